@@ -1,0 +1,108 @@
+package dev.mcprace.cli;
+
+import dev.mcprace.base.Deadline;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Text;
+import dev.mcprace.report.Lines;
+import dev.mcprace.report.ReportFolder;
+import dev.mcprace.report.Secrets;
+import dev.mcprace.report.TerminalReport;
+import dev.mcprace.search.Outcome;
+import dev.mcprace.search.Progress;
+import dev.mcprace.search.Sighting;
+import dev.mcprace.search.Stats;
+import dev.mcprace.target.TargetSpec;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+
+/** What the commands that test a server share: live progress, reports, and errors with no secret in them. */
+final class Console implements Progress {
+    private static final long REDRAW_MILLIS = 100;
+    private static final String CLEAR_LINE = "\r\u001b[K";
+
+    private final CommandLine commandLine;
+    private final Secrets secrets;
+    private final @Nullable ReportFolder folder;
+    private final boolean live = isTerminal();
+    private final long began = System.nanoTime();
+    private Deadline nextDraw = Deadline.inMillis(0);
+
+    Console(CommandLine commandLine, TargetSpec target, @Nullable Path out) {
+        this.commandLine = commandLine;
+        this.secrets = new Secrets(target);
+        this.folder = out == null ? null : new ReportFolder(out, secrets);
+    }
+
+    /** From JDK 22 on there can be a console without a terminal, and only a newer method tells. */
+    @SuppressWarnings("SystemConsoleNull")
+    static boolean isTerminal() {
+        java.io.Console console = System.console();
+        if (console == null || "dumb".equals(System.getenv("TERM"))) {
+            return false;
+        }
+        try {
+            return (Boolean) java.io.Console.class.getMethod("isTerminal").invoke(console);
+        } catch (ReflectiveOperationException olderJdk) {
+            return true;
+        }
+    }
+
+    <T> T guarded(Function<Secrets, T> work) {
+        try {
+            return work.apply(secrets);
+        } catch (SetupException e) {
+            throw new SetupException(secrets.scrub(String.valueOf(e.getMessage())), e);
+        } finally {
+            draw("");
+        }
+    }
+
+    /** Runs the test, writes and prints its reports, and gives the outcome. */
+    Outcome report(Function<Progress, Outcome> test) {
+        if (folder != null) {
+            folder.requireWritable();
+        }
+        Outcome outcome = guarded(unused -> test.apply(this));
+        // A pending interrupt would close the report's files as they are written.
+        Thread.interrupted();
+        List<Path> files = List.of();
+        try {
+            files = folder == null ? files : folder.write(outcome);
+        } finally {
+            commandLine.getOut().print(TerminalReport.render(outcome, files, secrets));
+            commandLine.getOut().flush();
+        }
+        return outcome;
+    }
+
+    static int exitCode(Outcome outcome) {
+        return outcome.interrupted() ? Main.INTERRUPTED : outcome.verdict().exitCode();
+    }
+
+    @Override
+    public void status(String doing, Stats stats, int findings) {
+        if (nextDraw.passed()) {
+            nextDraw = Deadline.inMillis(REDRAW_MILLIS);
+            draw((System.nanoTime() - began) / 1_000_000_000 + " s  " + Text.count(stats.calls(), "call") + "  "
+                    + Text.count(findings, "finding") + "  " + doing);
+        }
+    }
+
+    @Override
+    public void suspected(Sighting sighting) {
+        draw("confirming and shrinking " + sighting.suspicion().rule().id());
+        if (folder != null) {
+            folder.saveFirstEvidence(sighting);
+        }
+    }
+
+    private void draw(String line) {
+        if (live) {
+            commandLine.getErr().print(CLEAR_LINE + Text.clip(line, Lines.WIDTH - 1));
+            commandLine.getErr().flush();
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package dev.mcprace.cli;
+
+import dev.mcprace.fixtures.FixtureServer;
+import dev.mcprace.search.Campaign;
+import dev.mcprace.search.Outcome;
+import dev.mcprace.search.Settings;
+import dev.mcprace.search.Verdict;
+import dev.mcprace.target.TargetSpec;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "demo", description = "Finds, shrinks and explains races in a bundled server. Needs no network.")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields
+final class DemoCommand implements Callable<Integer> {
+    @CommandLine.Spec
+    CommandLine.Model.CommandSpec spec;
+
+    @Mixin
+    RunOptions options = new RunOptions();
+
+    /** Exits 0 if the planted races were found, since that is the demo working. */
+    @Override
+    public Integer call() {
+        PrintWriter out = spec.commandLine().getOut();
+        out.println("Testing a bundled server with planted races. One call at a time, it is correct.\n");
+        options.allowWrites = true;
+        options.time = options.time == null ? Duration.ofSeconds(12) : options.time;
+        Settings settings = options.settings(new TargetSpec(
+                FixtureServer.command("--demo", "--dir", TargetSpec.DIR), null, Map.of(), Map.of(), null));
+        Outcome outcome = new Console(spec.commandLine(), settings.target(), options.outOrDefault())
+                .report(progress -> Campaign.run(settings, progress));
+        if (outcome.interrupted()) {
+            return Main.INTERRUPTED;
+        }
+        if (outcome.verdict() != Verdict.FAIL) {
+            return Verdict.INCONCLUSIVE.exitCode();
+        }
+        out.println(
+                "\nThose races were planted, so the demo worked. Now try your own server:\n  mcprace run -- node server.js");
+        return 0;
+    }
+}

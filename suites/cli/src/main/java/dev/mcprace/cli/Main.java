@@ -1,0 +1,97 @@
+package dev.mcprace.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.mcprace.base.Interrupted;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Threads;
+import dev.mcprace.report.Lines;
+import dev.mcprace.target.Cleanup;
+import dev.mcprace.wire.Envelope;
+import dev.mcprace.wire.Revision;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code mcprace} command. */
+@Command(
+        name = "mcprace",
+        mixinStandardHelpOptions = true,
+        version = "mcprace " + Envelope.VERSION,
+        scope = ScopeType.INHERIT,
+        sortOptions = false,
+        description = "Finds out whether an MCP server is safe when calls overlap.",
+        footer = {"", "Exit codes: 0 pass, 1 findings, 2 could not run, 3 inconclusive, 130 interrupted"},
+        subcommands = {DemoCommand.class, RunCommand.class, PlanCommand.class, ReplayCommand.class, RulesCommand.class})
+public final class Main {
+    static final int COULD_NOT_RUN = 2;
+    static final int INTERRUPTED = 130;
+
+    private Main() {}
+
+    public static void main(String[] args) {
+        Thread main = Thread.currentThread();
+        CompletableFuture<Boolean> finished = new CompletableFuture<>();
+        // On Ctrl-C the run unwinds and writes its report before the JVM goes.
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            main.interrupt();
+            Threads.finishes(finished, 5000);
+        }));
+        int code = execute(writer(FileDescriptor.out), writer(FileDescriptor.err), args);
+        finished.complete(true);
+        System.exit(code);
+    }
+
+    private static PrintWriter writer(FileDescriptor descriptor) {
+        return new PrintWriter(new FileOutputStream(descriptor), true, UTF_8);
+    }
+
+    static int execute(PrintWriter out, PrintWriter err, String... args) {
+        CommandLine commandLine = new CommandLine(new Main())
+                .setOut(out)
+                .setErr(err)
+                // A server's own arguments may start with @, as npm's scoped packages do.
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setOverwrittenOptionsAllowed(true)
+                .registerConverter(Duration.class, Converters::duration)
+                .registerConverter(Revision.class, Converters::revision)
+                .setParameterExceptionHandler(Main::wrongUsage)
+                .setExecutionExceptionHandler((failure, command, parsed) -> failed(failure, err));
+        try {
+            return commandLine.execute(args.length == 0 ? new String[] {"--help"} : args);
+        } catch (OutOfMemoryError | StackOverflowError e) {
+            return failed(e, err);
+        } finally {
+            out.flush();
+            err.flush();
+        }
+    }
+
+    private static int wrongUsage(CommandLine.ParameterException problem, String[] args) {
+        PrintWriter err = problem.getCommandLine().getErr();
+        err.println("mcprace: " + problem.getMessage());
+        CommandLine.UnmatchedArgumentException.printSuggestions(problem, err);
+        err.println("See '" + problem.getCommandLine().getCommandSpec().qualifiedName()
+                + " --help'. A server's command goes after --.");
+        return COULD_NOT_RUN;
+    }
+
+    private static int failed(Throwable failure, PrintWriter err) {
+        if (failure instanceof Interrupted || Cleanup.exiting()) {
+            return INTERRUPTED;
+        }
+        if (failure instanceof SetupException) {
+            ("mcprace: " + failure.getMessage()).lines().map(Lines::inert).forEach(err::println);
+        } else {
+            err.println("mcprace: internal error, which says nothing about the server. Please report it:");
+            failure.printStackTrace(err);
+        }
+        return COULD_NOT_RUN;
+    }
+}

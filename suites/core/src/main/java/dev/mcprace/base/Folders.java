@@ -1,0 +1,67 @@
+package dev.mcprace.base;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.File;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Removes and writes files without following links or leaving half of one behind. */
+public final class Folders {
+    private Folders() {}
+
+    /** Best effort: a scratch file that cannot be removed must not hide the run's result. */
+    public static void delete(Path root) {
+        if (Files.isDirectory(root, LinkOption.NOFOLLOW_LINKS)) {
+            empty(root);
+        }
+        root.toFile().delete();
+    }
+
+    public static void empty(Path folder) {
+        folder.toFile().setWritable(true);
+        File[] children = folder.toFile().listFiles();
+        if (children != null) {
+            for (File child : children) {
+                delete(child.toPath());
+            }
+        }
+    }
+
+    public static void writeAtomically(Path file, String content) {
+        writeAllOrNone(
+                requireNonNull(file.toAbsolutePath().getParent()), Map.of(String.valueOf(file.getFileName()), content));
+    }
+
+    /** Nothing is replaced until every file has been written in full, so a full disk costs no earlier file. */
+    public static void writeAllOrNone(Path root, Map<String, String> contentByName) {
+        Map<Path, Path> partials = new LinkedHashMap<>();
+        try {
+            for (Map.Entry<String, String> entry : contentByName.entrySet()) {
+                Path file = root.resolve(entry.getKey()).toAbsolutePath();
+                Path partial = file.resolveSibling(
+                        "." + file.getFileName() + "." + ProcessHandle.current().pid() + ".tmp");
+                partials.put(file, partial);
+                Files.createDirectories(requireNonNull(file.getParent()));
+                // A stream and not a channel, which an interrupt would close half way.
+                try (OutputStream out = new FileOutputStream(partial.toFile())) {
+                    out.write(entry.getValue().getBytes(UTF_8));
+                }
+            }
+            for (Map.Entry<Path, Path> entry : partials.entrySet()) {
+                Files.move(entry.getValue(), entry.getKey(), StandardCopyOption.ATOMIC_MOVE);
+            }
+        } catch (IOException e) {
+            partials.values().forEach(Folders::delete);
+            throw new SetupException("cannot write to " + root + ": " + SetupException.reason(e), e);
+        }
+    }
+}

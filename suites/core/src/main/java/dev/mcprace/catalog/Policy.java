@@ -1,0 +1,56 @@
+package dev.mcprace.catalog;
+
+import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Text;
+import java.util.Collection;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Which tools may be called. We call real tools, so the default has to be harmless. */
+public record Policy(boolean allowWrites, boolean realState, Set<String> only, Set<String> skipped) {
+    public static final String NEEDS_WRITES = "not marked read-only; needs --allow-writes";
+
+    private static final Pattern OUTSIDE_PATH =
+            Pattern.compile("^(/|~|[A-Za-z]:[\\\\/]|\\\\\\\\|file:)|(^|[\\\\/])\\.\\.([\\\\/]|$)");
+
+    public boolean writes(Tool tool) {
+        return !tool.hints("readOnlyHint");
+    }
+
+    /** Why the tool must not be called, if it must not. */
+    public Optional<String> objection(Tool tool) {
+        if (skipped.contains(tool.name())) {
+            return Optional.of("named by --skip-tool");
+        }
+        if (!only.isEmpty() && !only.contains(tool.name())) {
+            return Optional.of("not named by --tool");
+        }
+        Optional<String> hazard = only.isEmpty() ? Hazards.of(tool) : Optional.empty();
+        if (hazard.isPresent()) {
+            return hazard.map(why -> why + "; needs --tool");
+        }
+        return writes(tool) && !allowWrites ? Optional.of(NEEDS_WRITES) : Optional.empty();
+    }
+
+    public static boolean mayRead(String resourceUri) {
+        return mayReuse(resourceUri.replaceFirst("^file://(?=\\{dir})", "")) && !Hazards.namesSecrets(resourceUri);
+    }
+
+    /** Whether a value from the server may go back to it as an argument. The scratch folder is written {dir} here. */
+    public static boolean mayReuse(String value) {
+        return !Hazards.isUrl(value) && !OUTSIDE_PATH.matcher(value).find();
+    }
+
+    /** A misspelt name would silently call a tool that the user meant to skip. */
+    public void requireKnownNames(Collection<String> offered) {
+        Stream.concat(only.stream(), skipped.stream())
+                .filter(name -> !offered.contains(name))
+                .findFirst()
+                .ifPresent(name -> {
+                    throw new SetupException(
+                            "the server lists no tool '" + name + "'." + Text.suggestion(name, offered));
+                });
+    }
+}

@@ -1,0 +1,36 @@
+package dev.mcprace.check;
+
+import java.util.List;
+
+/** Runs every check on a history, and keeps the suspicions that the traffic we sent entitles us to. */
+public final class Checks {
+    private static final List<Check> ALL =
+            List.of(new FrameCheck(), new DeliveryCheck(), new OwnershipCheck(), new LivenessCheck());
+
+    private Checks() {}
+
+    public static List<Suspicion> inspect(Evidence evidence) {
+        if (evidence.ledger().exchanges().stream()
+                .anyMatch(exchange -> !exchange.id().wellTyped())) {
+            // Whether 1.0 is an id at all is open, so nothing that follows from it is judged.
+            return List.of();
+        }
+        List<Suspicion> found =
+                ALL.stream().flatMap(check -> check.inspect(evidence)).toList();
+        boolean repliesWentAstray = found.stream().anyMatch(Checks::explainsSilence);
+        return found.stream()
+                .filter(suspicion ->
+                        !(repliesWentAstray && (suspicion.rule() == Rule.LOST_REPLY || suspicion.rule() == Rule.HANG)))
+                .map(suspicion -> Fairness.weigh(suspicion, evidence))
+                .toList();
+    }
+
+    /** Whether a reply has been seen to go astray, so that its caller will wait in vain. */
+    public static boolean explainsSilence(Suspicion suspicion) {
+        return switch (suspicion.rule()) {
+            case WRONG_CALLER -> suspicion.proof() != Proof.INFERRED;
+            case WRONG_ID, DUPLICATE_REPLY, TORN_FRAME, REUSED_ID, REUSED_ID_AFTER_DROP, LARGE_ID -> true;
+            default -> false;
+        };
+    }
+}

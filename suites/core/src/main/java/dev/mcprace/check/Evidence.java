@@ -1,0 +1,47 @@
+package dev.mcprace.check;
+
+import dev.mcprace.catalog.Profiles;
+import dev.mcprace.history.Event;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.history.History;
+import dev.mcprace.history.Labels;
+import dev.mcprace.history.Ledger;
+import dev.mcprace.scenario.Scenario;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** All that a check may look at. */
+public record Evidence(Scenario scenario, History history, Ledger ledger, Profiles profiles) {
+    public static Evidence of(Scenario scenario, History history, Profiles profiles) {
+        return new Evidence(scenario, history, Ledger.of(history), profiles);
+    }
+
+    /** The other requests that were in flight at some moment of this one's life. */
+    public Stream<Exchange> neighbours(Exchange exchange) {
+        return ledger.exchanges().stream()
+                .filter(other -> !other.call().equals(exchange.call()) && other.overlaps(exchange));
+    }
+
+    public List<Exchange> exchanges(Collection<String> labels) {
+        return labels.stream().flatMap(label -> ledger.find(label).stream()).toList();
+    }
+
+    /** The tools or methods of these calls, sorted. */
+    public List<String> subjects(Collection<String> labels) {
+        return exchanges(labels).stream()
+                .filter(exchange -> !Labels.isOurs(exchange.call()))
+                .map(Exchange::subject)
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    /** The text with this run's scratch folder written as {dir}. */
+    public String portable(String text) {
+        return history.all(Event.Began.class)
+                .findFirst()
+                .map(began -> text.replace(began.dir(), "{dir}"))
+                .orElse(text);
+    }
+}

@@ -1,0 +1,36 @@
+package dev.mcprace.check;
+
+import dev.mcprace.history.Exchange;
+import dev.mcprace.history.Ledger;
+import java.util.List;
+
+/** Lowers a suspicion to a warning when our own traffic was illegal, or beyond what most peers can do. */
+final class Fairness {
+    private Fairness() {}
+
+    static Suspicion weigh(Suspicion suspicion, Evidence evidence) {
+        Rule rule = suspicion.rule();
+        Ledger ledger = evidence.ledger();
+        boolean liveness = rule.family().equals("liveness");
+        boolean aboutReplies = rule.family().equals("reply") || rule == Rule.INVALID_MESSAGE;
+        List<Exchange> involved = evidence.exchanges(suspicion.calls());
+        if ((aboutReplies || liveness)
+                && rule != Rule.EXIT
+                && ledger.exchanges().stream()
+                        .anyMatch(exchange -> exchange.id().unsafeInteger())) {
+            return suspicion.as(Rule.LARGE_ID);
+        }
+        // Harm to another client, who did nothing wrong, stays an error. A crash is judged by what provoked it.
+        boolean provoked = ledger.anyBreach()
+                && (rule == Rule.EXIT
+                        || involved.stream().allMatch(exchange -> ledger.breached(exchange.connection())));
+        if (!provoked || !(aboutReplies || liveness)) {
+            return suspicion;
+        }
+        if (liveness) {
+            return suspicion.as(Rule.AFTER_BREACH);
+        }
+        return suspicion.as(
+                involved.stream().anyMatch(Exchange::abandoned) ? Rule.REUSED_ID_AFTER_DROP : Rule.REUSED_ID);
+    }
+}

@@ -1,0 +1,150 @@
+package dev.mcprace.check;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mcprace.base.Text;
+import dev.mcprace.history.Event;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.history.Labels;
+import dev.mcprace.history.Transport;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Nothing hangs, crashes or loses a reply. */
+final class LivenessCheck implements Check {
+    @Override
+    public Stream<Suspicion> inspect(Evidence evidence) {
+        return exit(evidence)
+                .or(() -> silence(evidence))
+                .or(() -> cutShort(evidence))
+                .or(() -> broken(evidence))
+                .stream();
+    }
+
+    private static List<Exchange> unanswered(Evidence evidence, Predicate<Exchange> filter) {
+        return evidence.ledger().exchanges().stream()
+                .filter(exchange -> exchange.reply().isEmpty()
+                        && !exchange.abandoned()
+                        && !evidence.ledger().hungUp(exchange.connection())
+                        && filter.test(exchange))
+                .toList();
+    }
+
+    private static Optional<Suspicion> exit(Evidence evidence) {
+        if (evidence.ledger().connectionsHungUp()
+                && evidence.ledger().connection(0).transport() == Transport.STDIO) {
+            return Optional.empty();
+        }
+        List<Exchange> lost = unanswered(
+                evidence, exchange -> !Labels.isOurs(exchange.call()) && exchange.state() != Exchange.State.REFUSED);
+        String toll = lost.isEmpty() ? "." : ", leaving " + Text.count(lost.size(), "call") + " unanswered.";
+        Optional<Event.Exited> exited =
+                evidence.history().all(Event.Exited.class).findFirst();
+        if (exited.isPresent()) {
+            return Optional.of(Suspicion.of(
+                            Rule.EXIT,
+                            Proof.FRAMES,
+                            "The server exited with code " + exited.get().code() + toll,
+                            lost)
+                    .explained(lastWords(exited.get().stderr())));
+        }
+        List<Exchange> probes = evidence.ledger().exchanges().stream()
+                .filter(exchange -> Labels.isProbe(exchange.call()))
+                .toList();
+        boolean refused = !probes.isEmpty()
+                && probes.stream()
+                        .allMatch(probe -> evidence.history()
+                                .all(Event.Ended.class)
+                                .anyMatch(ended -> ended.how() == Event.Ending.UNREACHABLE
+                                        && ended.connection() == probe.connection()
+                                        && ended.stream() == probe.stream()));
+        return refused
+                ? Optional.of(
+                        Suspicion.of(Rule.EXIT, Proof.FRAMES, "The server stopped accepting connections" + toll, lost))
+                : Optional.empty();
+    }
+
+    static List<String> lastWords(String stderr) {
+        List<String> lines = stderr.lines()
+                .filter(line -> !line.isBlank() && !line.matches("\\s+at .*"))
+                .toList();
+        return lines.isEmpty()
+                ? List.of()
+                : Stream.concat(
+                                Stream.of("The end of its stderr:"),
+                                lines.stream()
+                                        .skip(Math.max(0, lines.size() - 6))
+                                        .map(line -> "  " + Text.clip(line.strip(), 150)))
+                        .toList();
+    }
+
+    private static Optional<Suspicion> silence(Evidence evidence) {
+        Map<String, Event.Overdue> overdue = new HashMap<>();
+        evidence.history()
+                .all(Event.Overdue.class)
+                .forEach(event -> event.calls().forEach(call -> overdue.put(call, event)));
+        List<Exchange> silent = unanswered(
+                evidence,
+                exchange -> exchange.state() == Exchange.State.PENDING && overdue.containsKey(exchange.call()));
+        if (silent.isEmpty()) {
+            return Optional.empty();
+        }
+        String waited =
+                Text.seconds(requireNonNull(overdue.get(silent.get(0).call())).quietMillis());
+        List<Exchange> calls = silent.stream()
+                .filter(exchange -> !Labels.isProbe(exchange.call()))
+                .toList();
+        if (calls.isEmpty()) {
+            return Optional.of(Suspicion.of(
+                    Rule.HANG,
+                    Proof.TIMING,
+                    "The server stopped answering: a later request got no reply in " + waited + ".",
+                    silent));
+        }
+        String what = describe(calls) + " got no reply in " + waited;
+        return Optional.of(
+                calls.size() < silent.size()
+                        ? Suspicion.of(
+                                Rule.HANG, Proof.TIMING, what + ", and the server answered nothing after that.", silent)
+                        : Suspicion.of(
+                                Rule.LOST_REPLY,
+                                Proof.TIMING,
+                                what + ", though the server answered a later request.",
+                                calls));
+    }
+
+    private static Optional<Suspicion> cutShort(Evidence evidence) {
+        List<Exchange> cut = unanswered(
+                evidence,
+                exchange -> exchange.state() == Exchange.State.CUT_SHORT
+                        && !exchange.request().method().equals("subscriptions/listen"));
+        return cut.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Suspicion.of(
+                        Rule.LOST_REPLY,
+                        Proof.TIMING,
+                        describe(cut) + " got no reply: the server ended the stream that it was due on.",
+                        cut));
+    }
+
+    private static Optional<Suspicion> broken(Evidence evidence) {
+        List<Exchange> broken = unanswered(evidence, exchange -> exchange.state() == Exchange.State.BROKEN);
+        return broken.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Suspicion.of(
+                        Rule.DROPPED_CONNECTION,
+                        Proof.TIMING,
+                        describe(broken) + " got no reply: " + broken.get(0).outcome() + ".",
+                        broken));
+    }
+
+    static String describe(List<Exchange> calls) {
+        return calls.size() == 1
+                ? "A call to " + calls.get(0).subject() + " (id " + calls.get(0).id() + ")"
+                : Text.count(calls.size(), "call");
+    }
+}

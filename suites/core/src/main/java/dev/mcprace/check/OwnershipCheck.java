@@ -1,0 +1,207 @@
+package dev.mcprace.check;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.base.Text;
+import dev.mcprace.catalog.Profiles;
+import dev.mcprace.catalog.Schemas;
+import dev.mcprace.catalog.Shapes;
+import dev.mcprace.history.Delivery;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.wire.Markers;
+import dev.mcprace.wire.Message;
+import dev.mcprace.wire.Payload;
+import dev.mcprace.wire.Revision;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Whose reply is this? In real cross-talk the id is right and the content is wrong, so the content has to tell. */
+final class OwnershipCheck implements Check {
+    private static final Map<String, String> REQUIRED_FIELD = Map.of(
+            "tools/call",
+            "content",
+            "tools/list",
+            "tools",
+            "resources/list",
+            "resources",
+            "resources/templates/list",
+            "resourceTemplates",
+            "resources/read",
+            "contents",
+            "prompts/list",
+            "prompts",
+            "prompts/get",
+            "messages",
+            "initialize",
+            "protocolVersion",
+            "server/discover",
+            "supportedVersions");
+
+    @Override
+    public Stream<Suspicion> inspect(Evidence evidence) {
+        Map<String, Call> calls = new HashMap<>();
+        evidence.scenario().calls().forEach(call -> calls.put(call.label(), call));
+        return evidence.ledger().deliveries().stream().flatMap(delivery -> {
+            Exchange exchange = delivery.exchange();
+            Message reply = delivery.response();
+            if (exchange == null
+                    || delivery.kind() != Delivery.Kind.PROPER
+                    || reply.defect().isPresent()
+                    || interim(exchange, reply)
+                    || evidence.ledger().ambiguous(exchange)) {
+                return Stream.empty();
+            }
+            Call call = calls.get(exchange.call());
+            return byMethod(exchange, reply, evidence)
+                    .or(() -> call != null && call.solo().reflects()
+                            ? byMarker(exchange, reply, evidence)
+                            : Optional.empty())
+                    .or(() -> byOutputSchema(exchange, reply, evidence))
+                    .or(() -> byLearnedShape(exchange, reply, evidence))
+                    .stream();
+        });
+    }
+
+    /** A request for input or a task handle stands in for the result, and has a form of its own. */
+    private static boolean interim(Exchange exchange, Message reply) {
+        return !reply.result().path("resultType").asText("complete").equals("complete")
+                || exchange.request().params().has("task");
+    }
+
+    private static Optional<Suspicion> byMethod(Exchange exchange, Message reply, Evidence evidence) {
+        String method = exchange.request().method();
+        String field = REQUIRED_FIELD.get(method);
+        if (reply.isError()
+                || (field == null ? !method.equals("ping") : reply.result().has(field))) {
+            return Optional.empty();
+        }
+        Optional<Suspicion> crossed = evidence.neighbours(exchange)
+                .filter(other -> reply.result()
+                        .has(REQUIRED_FIELD.getOrDefault(other.request().method(), "")))
+                .min(Comparator.comparing(other -> Collections.disjoint(other.markers(), Markers.in(reply.json()))))
+                .map(owner -> crossed(
+                        exchange,
+                        owner,
+                        Proof.FRAMES,
+                        "It has the form of a " + owner.request().method() + " result."));
+        return crossed.isPresent() || field == null
+                ? crossed
+                : Optional.of(Suspicion.of(
+                        Rule.MALFORMED_RESULT,
+                        Proof.FRAMES,
+                        "The result of " + exchange.subject() + " has no '" + field + "'.",
+                        exchange));
+    }
+
+    private static Optional<Suspicion> byMarker(Exchange exchange, Message reply, Evidence evidence) {
+        Set<String> returned = Markers.in(reply.outcome());
+        if (returned.isEmpty() || !Collections.disjoint(returned, exchange.markers())) {
+            return Optional.empty();
+        }
+        Optional<JsonNode> shape = Shapes.of(reply);
+        return evidence.neighbours(exchange)
+                .filter(other -> !Collections.disjoint(returned, other.markers()))
+                // "Busy with X" rightly names a neighbour. Only a neighbour's or the call's own usual reply counts.
+                .filter(other -> shape.map(form -> evidence.profiles().fits(other.request(), form)
+                                || evidence.profiles().fits(exchange.request(), form))
+                        .orElseGet(() -> !Collections.disjoint(
+                                        returned,
+                                        Markers.in(other.request()
+                                                .params()
+                                                .path("name")
+                                                .asText()))
+                                && !Payload.busy(reply)))
+                .findFirst()
+                .map(owner -> crossed(
+                        exchange,
+                        owner,
+                        Proof.MARKER,
+                        "It holds that call's marker "
+                                + returned.stream()
+                                        .filter(owner.markers()::contains)
+                                        .findFirst()
+                                        .orElseThrow()
+                                + " and not its own, which it always echoed when called alone."));
+    }
+
+    private static Optional<Suspicion> byOutputSchema(Exchange exchange, Message reply, Evidence evidence) {
+        JsonNode schema = evidence.profiles().toolOf(exchange.request()).outputSchema();
+        if (!schema.isObject()
+                || Payload.flaggedAsError(reply)
+                || !evidence.ledger()
+                        .connection(exchange.connection())
+                        .revision()
+                        .atLeast(Revision.V2025_06_18)) {
+            return Optional.empty();
+        }
+        JsonNode structured = reply.result().path("structuredContent");
+        List<Schemas.Violation> violations = structured.isMissingNode()
+                ? Payload.failed(reply)
+                        ? List.of()
+                        : List.of(new Schemas.Violation("required", "there is no structuredContent"))
+                : Schemas.validate(schema, structured).orElse(List.of());
+        // Regular expressions and formats mean slightly different things to each validator.
+        if (violations.isEmpty()
+                || violations.stream().anyMatch(violation -> violation.keyword().matches("pattern.*|format"))) {
+            return Optional.empty();
+        }
+        String why = "It does not fit the outputSchema of " + exchange.subject() + ": "
+                + Text.clip(violations.get(0).text(), 120) + ".";
+        Optional<JsonNode> shape =
+                Shapes.of(reply).filter(form -> !evidence.profiles().fits(exchange.request(), form));
+        return evidence.neighbours(exchange)
+                .filter(other -> shape.isPresent()
+                        && (evidence.profiles().fits(other.request(), shape.get())
+                                || (!structured.isMissingNode()
+                                        && Schemas.accepts(
+                                                evidence.profiles()
+                                                        .toolOf(other.request())
+                                                        .outputSchema(),
+                                                structured))))
+                .findFirst()
+                .map(owner -> crossed(exchange, owner, Proof.FRAMES, why))
+                .or(() -> Optional.of(Suspicion.of(
+                                Rule.OUTPUT_SCHEMA,
+                                Proof.FRAMES,
+                                "The result of " + exchange.subject() + " breaks its own schema.",
+                                exchange)
+                        .explained(List.of(why))));
+    }
+
+    private static Optional<Suspicion> byLearnedShape(Exchange exchange, Message reply, Evidence evidence) {
+        Profiles profiles = evidence.profiles();
+        if (!profiles.knowsShapeOf(exchange.request())) {
+            return Optional.empty();
+        }
+        return Shapes.of(reply)
+                .filter(shape -> !profiles.fits(exchange.request(), shape) && !Payload.busy(reply))
+                .flatMap(shape -> evidence.neighbours(exchange)
+                        .filter(other -> profiles.fits(other.request(), shape))
+                        .findFirst())
+                .map(owner -> crossed(
+                        exchange,
+                        owner,
+                        Proof.INFERRED,
+                        "It has the shape that " + owner.subject() + " returns, and none that " + exchange.subject()
+                                + " returned when called alone."));
+    }
+
+    private static Suspicion crossed(Exchange victim, Exchange owner, Proof proof, String why) {
+        String whose = victim.connection() != owner.connection()
+                ? "another client's call to "
+                : victim.subject().equals(owner.subject()) ? "another call to " : "a call to ";
+        return Suspicion.of(
+                        Rule.WRONG_CALLER,
+                        proof,
+                        "A call to " + victim.subject() + " got the reply of " + whose + owner.subject() + ".",
+                        victim,
+                        owner)
+                .explained(List.of(why));
+    }
+}

@@ -1,0 +1,179 @@
+package dev.mcprace.check;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Text;
+import java.util.Arrays;
+
+/** Every rule. An id never changes once it is released. */
+public enum Rule {
+    WRONG_CALLER(
+            "reply/wrong-caller",
+            Basis.MUST,
+            "basic#responses",
+            "A reply holds the outcome of its own request, not that of a neighbour.",
+            "Likely state shared between requests: a table keyed by id alone, or a variable kept across an await."),
+    WRONG_ID(
+            "reply/wrong-id",
+            Basis.MUST,
+            "basic#responses",
+            "A reply bears the id of a request that was sent, in the same type and with the same value.",
+            "Likely ids converted to strings or numbers, or a shared \"current id\"."),
+    DUPLICATE_REPLY(
+            "reply/duplicate",
+            Basis.MUST,
+            "JSON-RPC 2.0, section 5",
+            "A request is answered once.",
+            "Likely two paths that both complete the request, or a shared \"current id\"."),
+    WRONG_STREAM(
+            "reply/wrong-stream",
+            Basis.MUST,
+            "basic/transports",
+            "A reply goes to the client that asked, and not onto a GET stream or, in 2026-07-28, another request's stream.",
+            "Likely one \"current\" transport or response shared by all clients."),
+    OTHER_POST(
+            "reply/other-post",
+            Basis.SHOULD,
+            "basic/transports#sending-messages-to-the-server",
+            "Within a session, a reply travels on the POST that carried its request.",
+            "Likely replies written to whichever stream was opened last."),
+    MALFORMED_RESULT(
+            "reply/malformed",
+            Basis.MUST,
+            "schema",
+            "A result has the field that its method requires.",
+            "Likely a result built from state that another request changed."),
+    OUTPUT_SCHEMA(
+            "reply/output-schema",
+            Basis.MUST,
+            "server/tools#output-schema",
+            "A tool's structured result fits its outputSchema.",
+            "Likely a result built from state that another request changed."),
+    LARGE_ID(
+            "reply/large-id",
+            Basis.SHOULD,
+            "basic#responses",
+            "An integer id above 2^53 comes back exactly. Only a warning, since every JavaScript peer rounds or drops it.",
+            "Likely ids parsed as doubles."),
+    REUSED_ID(
+            "reply/reused-id",
+            Basis.HARDENING,
+            "",
+            "When a client uses one id twice, each call gets its own reply or a clean refusal.",
+            "The client breaks the spec here, but shipping clients do. Refuse an id that is in flight, or route replies by request and not by id."),
+    REUSED_ID_AFTER_DROP(
+            "reply/reused-id-after-drop",
+            Basis.HARDENING,
+            "",
+            "When a client hangs up on a call and uses its id again, the new call does not get the old reply.",
+            "The client breaks the spec here, but reconnecting clients do. Tie the reply to the request and not to its id."),
+    STRAY_OUTPUT(
+            "frame/stray-output",
+            Basis.MUST,
+            "basic/transports#stdio",
+            "Only MCP messages travel on the protocol's channel: no banner and no log line.",
+            "Write logs to stderr."),
+    TORN_FRAME(
+            "frame/torn",
+            Basis.MUST,
+            "basic/transports#stdio",
+            "Each line or event holds exactly one whole message.",
+            "Likely two writers on one stream with no lock around a whole frame."),
+    INVALID_MESSAGE(
+            "frame/invalid-message",
+            Basis.MUST,
+            "basic#messages",
+            "Each frame is a valid JSON-RPC message in UTF-8.",
+            "Likely a message built by hand, or from state that another request changed."),
+    LOST_REPLY(
+            "liveness/lost-reply",
+            Basis.MUST,
+            "JSON-RPC 2.0, section 5",
+            "Every request that was not cancelled is answered.",
+            "Likely a reply overwritten in a table of pending calls, dropped from a full queue, or stuck behind a lock."),
+    HANG(
+            "liveness/hang",
+            Basis.SAFETY,
+            "",
+            "The server goes on answering under legal traffic.",
+            "Likely a deadlock, or a read loop that has died. Take a thread dump during the replay."),
+    EXIT(
+            "liveness/exit",
+            Basis.SAFETY,
+            "",
+            "The server stays up under legal traffic.",
+            "Likely an unhandled error in a handler or in the transport."),
+    SLOW_CALL(
+            "liveness/slow-call",
+            Basis.SHOULD,
+            "",
+            "A tool that answered quickly at first does not later outlast the timeout even when called alone.",
+            "It may be waiting by design. If so, leave it out with --skip-tool."),
+    DROPPED_CONNECTION(
+            "liveness/dropped-connection",
+            Basis.SHOULD,
+            "",
+            "The server does not break the connection of a request that it has not answered.",
+            "Likely an unhandled error in a handler, or a listen backlog that is too short."),
+    AFTER_BREACH(
+            "liveness/after-breach",
+            Basis.HARDENING,
+            "",
+            "A client that breaks the protocol gets an answer or a refusal, and no hang or crash.",
+            "Refuse the offending request with an error.");
+
+    private final String id;
+    private final Basis basis;
+    private final String clause;
+    private final String statement;
+    private final String advice;
+
+    Rule(String id, Basis basis, String clause, String statement, String advice) {
+        this.id = id;
+        this.basis = basis;
+        this.clause = clause;
+        this.statement = statement;
+        this.advice = advice;
+    }
+
+    @JsonCreator
+    public static Rule byId(String id) {
+        return Arrays.stream(values())
+                .filter(rule -> rule.id.equals(id))
+                .findFirst()
+                .orElseThrow(() -> new SetupException("there is no rule '" + id + "'."
+                        + Text.suggestion(
+                                id, Arrays.stream(values()).map(Rule::id).toList())));
+    }
+
+    @JsonValue
+    public String id() {
+        return id;
+    }
+
+    public String family() {
+        return id.substring(0, id.indexOf('/'));
+    }
+
+    public Basis basis() {
+        return basis;
+    }
+
+    public Severity severity() {
+        return basis.severity();
+    }
+
+    /** Where the specification says so; empty if it does not. */
+    public String clause() {
+        return clause;
+    }
+
+    public String statement() {
+        return statement;
+    }
+
+    public String advice() {
+        return advice;
+    }
+}

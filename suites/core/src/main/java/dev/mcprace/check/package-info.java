@@ -1,0 +1,2 @@
+/** Pure functions from evidence to suspicions, and the rules that they stand for. Nothing here touches a target. */
+package dev.mcprace.check;

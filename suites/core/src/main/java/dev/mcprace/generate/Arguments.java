@@ -1,0 +1,57 @@
+package dev.mcprace.generate;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.base.Threads;
+import dev.mcprace.catalog.Schemas;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.SplittableRandom;
+import net.jqwik.api.RandomGenerator;
+import net.jqwik.api.sessions.JqwikSession;
+
+/** Draws arguments that the tool's own schema accepts. */
+public final class Arguments {
+    private static final int TRIES = 40;
+
+    private Arguments() {}
+
+    /** Empty if no valid value was found. The same seed gives the same value. */
+    public static Optional<ObjectNode> draw(JsonNode inputSchema, Style style, boolean scratchFolder, long seed) {
+        ObjectNode schema = inputSchema.isObject() ? inputSchema.deepCopy() : Json.object();
+        schema.put("type", "object");
+        // A jqwik session cannot be opened on a thread that is running a property.
+        return Threads.result(Threads.supply(() -> {
+            List<ObjectNode> found = new ArrayList<>();
+            JqwikSession.run(() -> search(schema, style, scratchFolder, seed).ifPresent(found::add));
+            return found.stream().findFirst();
+        }));
+    }
+
+    private static Optional<ObjectNode> search(ObjectNode schema, Style style, boolean scratchFolder, long seed) {
+        // Neighbouring seeds give java.util.Random nearly the same first values.
+        Random random = new Random(new SplittableRandom(seed).nextLong());
+        RandomGenerator<JsonNode> generator = new Values(schema, style, scratchFolder)
+                .of(schema, new Field("", ""), 0)
+                .generator(100);
+        for (int i = 0; i < TRIES; i++) {
+            if (generator.next(random).value() instanceof ObjectNode value && Schemas.accepts(schema, value)) {
+                return Optional.of(value.deepCopy());
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Whether the schema accepts these arguments. A tool with no schema accepts any. */
+    public static boolean valid(JsonNode inputSchema, JsonNode arguments) {
+        return !inputSchema.isObject() || Schemas.accepts(inputSchema, arguments);
+    }
+
+    public static JsonNode number(double value) {
+        return Numbers.node(new BigDecimal(value, new java.math.MathContext(2)));
+    }
+}

@@ -1,0 +1,31 @@
+package dev.mcprace.history;
+
+/** What an awkward peer can do to a connection besides sending frames. */
+public enum Action {
+    STALL("stop reading"),
+    BLOCKED("the server's output is full"),
+    RESUME("read again"),
+    STALL_STDERR("stop reading stderr"),
+    FREEZE("freeze the server"),
+    THAW("thaw the server"),
+    END_SESSION("end the session"),
+    CLOSE_INPUT("close the server's stdin"),
+    CLOSE_OUTPUT("close our end of its stdout"),
+    LISTEN("open another GET stream"),
+    HOLD_ANSWERS("hold back our answers");
+
+    private final String description;
+
+    Action(String description) {
+        this.description = description;
+    }
+
+    public String description() {
+        return description;
+    }
+
+    /** Whether the server owes the connection nothing afterwards. */
+    public boolean hangsUp() {
+        return this == END_SESSION || this == CLOSE_INPUT || this == CLOSE_OUTPUT;
+    }
+}

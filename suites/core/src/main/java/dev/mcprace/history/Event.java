@@ -1,0 +1,85 @@
+package dev.mcprace.history;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.mcprace.wire.Frame;
+import dev.mcprace.wire.RequestId;
+import dev.mcprace.wire.Revision;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One observation, stamped in nanoseconds. A send is stamped before its first byte and a reply after its last, so two
+ * calls that look ordered really were. Stream 0 is a connection's shared stream; each HTTP exchange has its own number.
+ */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "event")
+@JsonSubTypes({
+    @JsonSubTypes.Type(value = Event.Began.class, name = "began"),
+    @JsonSubTypes.Type(value = Event.Opened.class, name = "opened"),
+    @JsonSubTypes.Type(value = Event.Sent.class, name = "sent"),
+    @JsonSubTypes.Type(value = Event.Received.class, name = "received"),
+    @JsonSubTypes.Type(value = Event.Status.class, name = "status"),
+    @JsonSubTypes.Type(value = Event.Ended.class, name = "ended"),
+    @JsonSubTypes.Type(value = Event.Acted.class, name = "acted"),
+    @JsonSubTypes.Type(value = Event.Overdue.class, name = "overdue"),
+    @JsonSubTypes.Type(value = Event.Stderr.class, name = "stderr"),
+    @JsonSubTypes.Type(value = Event.Exited.class, name = "exited")
+})
+public sealed interface Event {
+    long at();
+
+    /** The scenario starts, with this scratch folder for {dir}. */
+    record Began(long at, String dir) implements Event {}
+
+    /** A connection is in use. {@code leftovers} are requests of earlier scenarios that may still be answered. */
+    record Opened(long at, int connection, Transport transport, Revision revision, List<RequestId> leftovers)
+            implements Event {}
+
+    /** {@code calls} holds the scenario's label for each message of the frame. */
+    record Sent(long at, int connection, int stream, List<String> calls, Frame frame) implements Event {}
+
+    record Received(
+            long at,
+            int connection,
+            int stream,
+            Frame frame,
+            @Nullable String eventId) implements Event {}
+
+    /** An HTTP status line arrived. {@code method} is POST, GET, DELETE or RESUME (a GET with Last-Event-ID). */
+    record Status(
+            long at,
+            int connection,
+            int stream,
+            String method,
+            int code,
+            @Nullable String session,
+            String detail) implements Event {}
+
+    record Ended(long at, int connection, int stream, Ending how, String detail) implements Event {}
+
+    /** We did something other than send a frame. */
+    record Acted(long at, int connection, Action action) implements Event {}
+
+    /**
+     * These calls outlived the deadline that their solo times allow. {@code patient} means that we then waited for the
+     * whole of the call timeout.
+     */
+    record Overdue(long at, List<String> calls, long quietMillis, boolean patient) implements Event {}
+
+    record Stderr(long at, String text) implements Event {}
+
+    record Exited(long at, int code, String stderr) implements Event {}
+
+    enum Ending {
+        /** The peer finished the stream. */
+        COMPLETE,
+        /** The connection failed after it was made. */
+        BROKEN,
+        /** No connection could be made. */
+        UNREACHABLE,
+        /** We hung up. */
+        DROPPED,
+        /** One of our own limits was passed. */
+        LIMIT
+    }
+}

@@ -1,0 +1,150 @@
+package dev.mcprace.history;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.mcprace.wire.Markers;
+import dev.mcprace.wire.Message;
+import dev.mcprace.wire.Payload;
+import dev.mcprace.wire.RequestId;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One request and what became of it. Only its {@link Ledger} changes it. */
+public final class Exchange {
+    public enum State {
+        PENDING,
+        ANSWERED,
+        /** An HTTP error status, which is an answer too. */
+        REFUSED,
+        /** The server finished the request's stream with no reply on it. */
+        CUT_SHORT,
+        /** The connection failed or could not be made. */
+        BROKEN
+    }
+
+    private final String call;
+    private final Event.Sent sent;
+    private final Message request;
+    private final Set<String> markers;
+    State state = State.PENDING;
+    boolean abandoned;
+    int status;
+    String detail = "";
+    long endedAt = Long.MAX_VALUE;
+
+    @Nullable
+    Message reply;
+
+    Exchange(String call, Event.Sent sent, Message request) {
+        this.call = call;
+        this.sent = sent;
+        this.request = request;
+        JsonNode params = request.params();
+        this.markers = Markers.in(
+                params.has("arguments") ? params.path("name").asText() + params.path("arguments") : params.toString());
+    }
+
+    /** The label in the scenario. The rounds of one {@code input_required} chain share it. */
+    public String call() {
+        return call;
+    }
+
+    public int connection() {
+        return sent.connection();
+    }
+
+    public int stream() {
+        return sent.stream();
+    }
+
+    public Message request() {
+        return request;
+    }
+
+    public RequestId id() {
+        return request.id();
+    }
+
+    public Set<String> markers() {
+        return markers;
+    }
+
+    public State state() {
+        return state;
+    }
+
+    /** We cancelled it or hung up, so no reply is owed and its effect is unknown. */
+    public boolean abandoned() {
+        return abandoned;
+    }
+
+    public long sentAt() {
+        return sent.at();
+    }
+
+    /** When it was settled, or {@code Long.MAX_VALUE}. */
+    public long endedAt() {
+        return endedAt;
+    }
+
+    public long millis() {
+        return (endedAt - sentAt()) / 1_000_000;
+    }
+
+    public int status() {
+        return status;
+    }
+
+    public Optional<Message> reply() {
+        return Optional.ofNullable(reply);
+    }
+
+    /** The result, or a missing node. */
+    public JsonNode result() {
+        return reply == null ? MissingNode.getInstance() : reply.result();
+    }
+
+    public boolean accepted() {
+        return reply != null && !Payload.failed(reply);
+    }
+
+    public boolean isToolCall() {
+        return request.method().equals("tools/call");
+    }
+
+    /** Still waiting for a reply that the server must give. */
+    public boolean owed() {
+        return state == State.PENDING && !abandoned && !request.method().equals("subscriptions/listen");
+    }
+
+    public boolean overlaps(Exchange other) {
+        return sentAt() < other.endedAt && other.sentAt() < endedAt;
+    }
+
+    /** A tool's name, or else the method. */
+    public String subject() {
+        return subject(request.method(), request.params());
+    }
+
+    public static String subject(String method, JsonNode params) {
+        String name = params.path("name").asText();
+        if (!method.equals("tools/call")) {
+            return method;
+        }
+        return Markers.in(name).isEmpty() ? name : "(unknown tool)";
+    }
+
+    /** What came back, in a few words. */
+    public String outcome() {
+        return switch (state) {
+            case ANSWERED -> Payload.describe(requireNonNull(reply));
+            case REFUSED -> ("HTTP " + status + " " + detail).strip();
+            case PENDING -> "no reply";
+            case CUT_SHORT -> ("stream ended with no reply " + detail).strip();
+            case BROKEN -> "connection failed: " + detail;
+        };
+    }
+}

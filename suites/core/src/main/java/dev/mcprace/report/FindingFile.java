@@ -1,0 +1,84 @@
+package dev.mcprace.report;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.catalog.Profiles;
+import dev.mcprace.check.Evidence;
+import dev.mcprace.check.Proof;
+import dev.mcprace.check.Rule;
+import dev.mcprace.check.Suspicion;
+import dev.mcprace.history.Transport;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.search.Sighting;
+import dev.mcprace.target.TargetSpec;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** A saved finding: all that {@code replay} needs, but for the values that were withheld. */
+public record FindingFile(
+        Rule rule,
+        String summary,
+        String cause,
+        boolean serial,
+        TargetSpec target,
+        Transport transport,
+        Scenario scenario,
+        Profiles profiles) {
+    private static final String KIND = "finding";
+
+    static String render(
+            Sighting sighting,
+            boolean serial,
+            TargetSpec target,
+            Transport transport,
+            String history,
+            Secrets secrets) {
+        Suspicion suspicion = sighting.suspicion();
+        ObjectNode json = Json.object(
+                "formatVersion",
+                Stored.FORMAT_VERSION,
+                "kind",
+                KIND,
+                "rule",
+                suspicion.rule(),
+                "severity",
+                suspicion.rule().severity(),
+                "basis",
+                suspicion.rule().basis(),
+                "details",
+                suspicion.details(),
+                "tools",
+                sighting.tools(),
+                "history",
+                history);
+        json.setAll((ObjectNode) Json.tree(new FindingFile(
+                suspicion.rule(),
+                suspicion.summary(),
+                suspicion.cause(),
+                serial,
+                secrets.withhold(target),
+                transport,
+                sighting.scenario(),
+                profilesOf(sighting.evidence()))));
+        return Json.pretty(secrets.scrub(json));
+    }
+
+    static Profiles profilesOf(Evidence evidence) {
+        return evidence.profiles()
+                .restrictedTo(evidence.scenario().calls().stream()
+                        .map(call -> Profiles.key(call.method(), call.params()))
+                        .collect(Collectors.toSet()));
+    }
+
+    public static FindingFile read(Path file) {
+        JsonNode json = Stored.json(Stored.text(file), file, 1);
+        Stored.requireKind(json, KIND, file);
+        return Stored.value(json, FindingFile.class, file.toString());
+    }
+
+    public Suspicion kind() {
+        return new Suspicion(rule, Proof.FRAMES, summary, List.of(), List.of(), cause);
+    }
+}

@@ -1,0 +1,77 @@
+package dev.mcprace.report;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.catalog.Profiles;
+import dev.mcprace.check.Evidence;
+import dev.mcprace.history.Event;
+import dev.mcprace.history.History;
+import dev.mcprace.scenario.Scenario;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A saved history: JSON Lines, with a header that holds the scenario and then one event a line. */
+public final class HistoryFile {
+    private static final String KIND = "history";
+
+    private HistoryFile() {}
+
+    static String render(Evidence evidence, Secrets secrets) {
+        JsonNode header = Json.object(
+                "formatVersion",
+                Stored.FORMAT_VERSION,
+                "kind",
+                KIND,
+                "scenario",
+                evidence.scenario(),
+                "profiles",
+                FindingFile.profilesOf(evidence));
+        return Stream.concat(
+                        Stream.of(header), evidence.history().events().stream().map(Json::tree))
+                .map(line -> secrets.scrub(line) + "\n")
+                .collect(joining());
+    }
+
+    public static boolean isOne(String text) {
+        return Json.parse(text.strip().lines().findFirst().orElse(""))
+                .path("kind")
+                .asText()
+                .equals(KIND);
+    }
+
+    public static Evidence read(Path file) {
+        List<String> lines = Stored.text(file).lines().toList();
+        JsonNode header = null;
+        List<Event> events = new ArrayList<>();
+        for (int i = 0; i < lines.size(); i++) {
+            if (lines.get(i).isBlank()) {
+                continue;
+            }
+            JsonNode line = Stored.json(lines.get(i), file, i + 1);
+            if (header == null) {
+                Stored.requireKind(line, KIND, file);
+                header = line;
+            } else {
+                Event event = Stored.value(line, Event.class, file + ":" + (i + 1));
+                if (event instanceof Event.Sent sent
+                        && sent.calls().size() != sent.frame().messages().size()) {
+                    throw new SetupException(
+                            file + ":" + (i + 1) + ": the frame does not hold one message for each of its calls");
+                }
+                events.add(event);
+            }
+        }
+        if (header == null || events.stream().noneMatch(Event.Opened.class::isInstance)) {
+            throw new SetupException(file + " holds no history");
+        }
+        return Evidence.of(
+                Stored.value(header.path("scenario"), Scenario.class, file + ":1"),
+                new History(events),
+                Stored.value(header.path("profiles"), Profiles.class, file + ":1"));
+    }
+}

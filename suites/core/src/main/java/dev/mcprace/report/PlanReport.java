@@ -1,0 +1,65 @@
+package dev.mcprace.report;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.mcprace.base.Text;
+import dev.mcprace.catalog.Catalog;
+import dev.mcprace.catalog.Policy;
+import dev.mcprace.catalog.Tool;
+import dev.mcprace.search.Settings;
+import dev.mcprace.survey.Survey;
+import dev.mcprace.workload.Lane;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** What a run would call and skip, and why. */
+public final class PlanReport {
+    private PlanReport() {}
+
+    public static String render(List<Lane> lanes, Settings settings, Secrets secrets) {
+        Lines lines = new Lines(secrets::scrub);
+        Lane first = lanes.get(0);
+        Catalog catalog = first.catalog();
+        lines.hanging(
+                        0,
+                        2,
+                        catalog.serverName() + " over " + first.transport().title() + ", in "
+                                + lanes.stream()
+                                        .map(lane ->
+                                                lane.revision() + (lane.onlyBatches() ? " (batch arrays only)" : ""))
+                                        .collect(joining(", ")))
+                .blank();
+        Set<String> seen = new HashSet<>();
+        int called = 0;
+        for (Lane lane : lanes) {
+            for (Tool tool : lane.catalog().tools().stream()
+                    .filter(tool -> seen.add(tool.name()))
+                    .toList()) {
+                Optional<String> obstacle = Survey.obstacle(tool, lane, settings.policy());
+                called += obstacle.isEmpty() ? 1 : 0;
+                lines.hanging(
+                        2,
+                        8,
+                        (obstacle.isEmpty() ? "call  " : "skip  ") + tool.name() + ": "
+                                + obstacle.orElse(settings.policy().writes(tool) ? "may write" : "read-only"));
+            }
+        }
+        lines.blank()
+                .wrapped(
+                        0,
+                        "A run would call " + called + " of " + Text.count(seen.size(), "tool")
+                                + ", and use the server's lists, "
+                                + Text.count(
+                                        catalog.resources().stream()
+                                                .filter(resource -> Policy.mayRead(
+                                                        resource.path("uri").asText()))
+                                                .count(),
+                                        "resource")
+                                + " and "
+                                + Text.count(catalog.prompts().size(), "prompt")
+                                + ". No tool was called for this plan.");
+        return lines.toString();
+    }
+}

@@ -1,0 +1,214 @@
+package dev.mcprace.report;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.base.Folders;
+import dev.mcprace.base.Json;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.check.Evidence;
+import dev.mcprace.check.Rule;
+import dev.mcprace.search.Finding;
+import dev.mcprace.search.Outcome;
+import dev.mcprace.search.Sighting;
+import dev.mcprace.search.Stats;
+import dev.mcprace.wire.Envelope;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Writes {@code report.json}, {@code findings/} and {@code histories/}. It removes only files that it wrote itself. */
+public final class ReportFolder {
+    private static final String REPORT = "report.json";
+    private static final Pattern OURS = Pattern.compile("(findings|histories)/[a-z0-9.-]+\\.jsonl?");
+
+    private final Path root;
+    private final Secrets secrets;
+    private final Map<String, String> pending = new LinkedHashMap<>();
+    private final Set<String> firstEvidence = new HashSet<>();
+
+    public ReportFolder(Path root, Secrets secrets) {
+        this.root = root;
+        this.secrets = secrets;
+    }
+
+    /** Fails now, and not after the whole run. */
+    public void requireWritable() {
+        Path existing = root.toAbsolutePath();
+        while (!Files.exists(existing)) {
+            existing = requireNonNull(existing.getParent());
+        }
+        if (!Files.isDirectory(existing) || !Files.isWritable(existing)) {
+            throw new SetupException("cannot write to --out " + root + ": " + existing
+                    + (Files.isDirectory(existing) ? " is not writable" : " is not a folder"));
+        }
+    }
+
+    /** Kept only if the run dies before it writes its report. */
+    public void saveFirstEvidence(Sighting sighting) {
+        String file = "histories/unconfirmed-" + slug(sighting.suspicion().rule()) + ".jsonl";
+        if (firstEvidence.add(file)) {
+            Folders.writeAtomically(root.resolve(file), HistoryFile.render(sighting.evidence(), secrets));
+        }
+    }
+
+    /** Gives the file of each finding, in the outcome's order. */
+    public List<Path> write(Outcome outcome) {
+        Set<String> stale = new HashSet<>(firstEvidence);
+        stale.addAll(filesOfEarlierReport());
+        Map<Rule, Integer> counts = new EnumMap<>(Rule.class);
+        List<ObjectNode> entries = outcome.findings().stream()
+                .map(finding -> entry(
+                        finding, slug(finding.rule()) + "-" + counts.merge(finding.rule(), 1, Integer::sum), outcome))
+                .toList();
+        outcome.samples()
+                .forEach(sample -> history("sample-" + sample.scenario().workload(), sample));
+        Stats stats = outcome.stats();
+        ObjectNode report = Json.object(
+                "formatVersion",
+                Stored.FORMAT_VERSION,
+                "kind",
+                "report",
+                "mcprace",
+                Envelope.VERSION,
+                "verdict",
+                outcome.verdict(),
+                "interrupted",
+                outcome.interrupted(),
+                "seed",
+                outcome.settings().seed(),
+                "server",
+                outcome.server(),
+                "target",
+                secrets.withhold(outcome.settings().target()),
+                "transport",
+                outcome.transport(),
+                "revisions",
+                outcome.revisions(),
+                "stats",
+                Json.object(
+                        "calls",
+                        stats.calls(),
+                        "scenarios",
+                        stats.scenarios(),
+                        "millis",
+                        outcome.millis(),
+                        "overlap",
+                        stats.overlap(),
+                        "toolOverlap",
+                        stats.toolOverlap(),
+                        "tools",
+                        stats.bySubject(),
+                        "workloads",
+                        stats.scenariosByWorkload()),
+                "findings",
+                entries,
+                "untestedTools",
+                outcome.untestedTools(),
+                "doubts",
+                outcome.doubts(),
+                "notes",
+                outcome.notes(),
+                "files",
+                pending.keySet());
+        pending.put(REPORT, Json.pretty(secrets.scrub(report)));
+        Folders.writeAllOrNone(root, pending);
+        stale.stream().filter(file -> !pending.containsKey(file)).forEach(file -> Folders.delete(root.resolve(file)));
+        return entries.stream()
+                .map(entry -> root.resolve(entry.path("file").asText()))
+                .toList();
+    }
+
+    private List<String> filesOfEarlierReport() {
+        try {
+            return Json.elements(
+                            Json.parse(Files.readString(root.resolve(REPORT))).path("files"))
+                    .map(JsonNode::asText)
+                    .filter(file -> OURS.matcher(file).matches())
+                    .toList();
+        } catch (IOException none) {
+            return List.of();
+        }
+    }
+
+    private ObjectNode entry(Finding finding, String name, Outcome outcome) {
+        Rule rule = finding.rule();
+        Sighting smallest = finding.smallest();
+        ArrayNode variants = Json.array();
+        for (Sighting variant : finding.variants()) {
+            variants.add(Json.object(
+                    "tools",
+                    variant.tools(),
+                    "file",
+                    findingFile(name + "-also-" + (variants.size() + 1), variant, finding, outcome)));
+        }
+        return Json.object(
+                "rule",
+                rule,
+                "severity",
+                finding.severity(),
+                "basis",
+                rule.basis(),
+                "summary",
+                smallest.suspicion().summary(),
+                "file",
+                findingFile(name, smallest, finding, outcome),
+                "details",
+                smallest.suspicion().details(),
+                "clause",
+                rule.clause(),
+                "revision",
+                smallest.scenario().revision(),
+                "tools",
+                finding.tools(),
+                "serial",
+                finding.serial(),
+                "reproduced",
+                finding.reproduced(),
+                "attempts",
+                finding.attempts(),
+                "calls",
+                smallest.scenario().calls().size(),
+                "overlapping",
+                smallest.scenario().phases().stream().mapToInt(List::size).max().orElse(0),
+                "shrunkFrom",
+                finding.first().scenario().calls().size(),
+                "firstHistory",
+                history(name + "-first", finding.first().evidence()),
+                "variants",
+                variants);
+    }
+
+    private String findingFile(String name, Sighting sighting, Finding finding, Outcome outcome) {
+        String file = "findings/" + name + ".json";
+        pending.put(
+                file,
+                FindingFile.render(
+                        sighting,
+                        finding.serial(),
+                        outcome.settings().target(),
+                        outcome.transport(),
+                        "../" + history(name, sighting.evidence()),
+                        secrets));
+        return file;
+    }
+
+    private String history(String name, Evidence evidence) {
+        String file = "histories/" + name + ".jsonl";
+        pending.put(file, HistoryFile.render(evidence, secrets));
+        return file;
+    }
+
+    private static String slug(Rule rule) {
+        return rule.id().replace('/', '-');
+    }
+}

@@ -1,0 +1,97 @@
+package dev.mcprace.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.target.TargetSpec;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import okhttp3.HttpUrl;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps header and variable values out of all output, even where the server echoes them. */
+public final class Secrets {
+    public static final String WITHHELD = "[withheld]";
+
+    private static final int SHORTEST = 8;
+
+    private final List<String> values;
+
+    public Secrets(TargetSpec target) {
+        Stream<String> given = Stream.concat(target.env().values().stream(), target.headers().values().stream())
+                .filter(value -> !isTemplate(value));
+        this.values = Stream.concat(given, inUrl(target.url()))
+                // "Bearer abc" is often echoed as "abc" alone.
+                .flatMap(value -> Stream.of(value, value.replaceFirst("^[A-Za-z]+ +(?=\\S+$)", "")))
+                .filter(value -> value.length() >= SHORTEST)
+                .flatMap(value -> Stream.of(
+                        value, escaped(value), escaped(escaped(value)), java.net.URLEncoder.encode(value, UTF_8)))
+                .distinct()
+                .sorted(Comparator.comparingInt(String::length).reversed())
+                .toList();
+    }
+
+    private static Stream<String> inUrl(@Nullable String url) {
+        HttpUrl parsed = url == null ? null : HttpUrl.parse(url.replace(TargetSpec.PORT, "1"));
+        if (parsed == null) {
+            return Stream.empty();
+        }
+        Stream<String> query = IntStream.range(0, parsed.querySize())
+                .mapToObj(parsed::queryParameterValue)
+                .filter(Objects::nonNull);
+        return Stream.concat(
+                Stream.of(
+                        parsed.password(),
+                        parsed.encodedPassword(),
+                        parsed.password().isEmpty() ? parsed.username() : ""),
+                query);
+    }
+
+    private static String escaped(String value) {
+        String quoted = TextNode.valueOf(value).toString();
+        return quoted.substring(1, quoted.length() - 1);
+    }
+
+    /** Replay needs these to stay in scratch state. */
+    private static boolean isTemplate(String value) {
+        return value.contains(TargetSpec.DIR) || value.contains(TargetSpec.PORT);
+    }
+
+    public String scrub(String text) {
+        String scrubbed = text;
+        for (String value : values) {
+            scrubbed = scrubbed.replace(value, WITHHELD);
+            // A line that was clipped for display may end in the first part of a value.
+            for (int end = value.length() - 1;
+                    end >= SHORTEST && scrubbed.contains(value.substring(0, SHORTEST));
+                    end--) {
+                scrubbed = scrubbed.replace(value.substring(0, end) + "...", WITHHELD + "...");
+            }
+        }
+        return scrubbed;
+    }
+
+    public JsonNode scrub(JsonNode json) {
+        return values.isEmpty() ? json : Json.mapText(json, this::scrub);
+    }
+
+    /** The target as it may be stored. */
+    public TargetSpec withhold(TargetSpec target) {
+        String url = target.url() == null ? null : target.url().replaceFirst("(?<=://)[^/@]*@", WITHHELD + "@");
+        return new TargetSpec(target.command(), url, withhold(target.env()), withhold(target.headers()), target.cwd())
+                .map(this::scrub);
+    }
+
+    private static Map<String, String> withhold(Map<String, String> named) {
+        Map<String, String> kept = new LinkedHashMap<>();
+        named.forEach((name, value) -> kept.put(name, isTemplate(value) ? value : WITHHELD));
+        return kept;
+    }
+}

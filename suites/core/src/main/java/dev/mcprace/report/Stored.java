@@ -1,0 +1,125 @@
+package dev.mcprace.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.base.SetupException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the files that mcprace writes. Each carries a version, and a newer one is refused by name. */
+public final class Stored {
+    public static final int FORMAT_VERSION = 1;
+
+    private Stored() {}
+
+    /** The text of a file as people save it: with or without a byte order mark, in UTF-8 or UTF-16. */
+    public static String text(Path file) {
+        byte[] bytes;
+        try {
+            bytes = Files.readAllBytes(file);
+        } catch (IOException e) {
+            throw new SetupException("cannot read " + file + ": " + SetupException.reason(e), e);
+        }
+        Charset charset = bytes.length < 2
+                ? UTF_8
+                : (bytes[0] == -1 && bytes[1] == -2) || (bytes[0] != 0 && bytes[1] == 0)
+                        ? StandardCharsets.UTF_16LE
+                        : (bytes[0] == -2 && bytes[1] == -1) || (bytes[0] == 0 && bytes[1] != 0)
+                                ? StandardCharsets.UTF_16BE
+                                : UTF_8;
+        try {
+            return charset.newDecoder()
+                    .decode(ByteBuffer.wrap(bytes))
+                    .toString()
+                    .replaceFirst("^\uFEFF", "");
+        } catch (CharacterCodingException e) {
+            throw new SetupException(file + " is neither UTF-8 nor UTF-16 text. Save it as UTF-8.", e);
+        }
+    }
+
+    /** @param line where the text starts in its file */
+    public static JsonNode json(String text, Path file, int line) {
+        try {
+            return Json.MAPPER.readTree(text);
+        } catch (JsonProcessingException e) {
+            int within =
+                    e.getLocation() == null ? 1 : Math.max(1, e.getLocation().getLineNr());
+            throw new SetupException(file + ":" + (line + within - 1) + ": not valid JSON: " + cause(e), e);
+        }
+    }
+
+    static void requireKind(JsonNode root, String kind, Path file) {
+        if (!root.path("kind").asText().equals(kind)
+                || !root.path("formatVersion").isInt()) {
+            throw new SetupException(file + " is not an mcprace " + kind + " file");
+        }
+        requireVersion(root.path("formatVersion").asInt(), file);
+    }
+
+    public static void requireVersion(int version, Path file) {
+        if (version > FORMAT_VERSION) {
+            throw new SetupException(file + " has format version " + version + ", and this mcprace reads up to "
+                    + FORMAT_VERSION + ". Upgrade mcprace.");
+        }
+    }
+
+    static <T> T value(JsonNode json, Class<T> type, String where) {
+        try {
+            T value = Json.MAPPER
+                    .readerFor(type)
+                    .with(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+                    .treeToValue(json, type);
+            if (value == null) {
+                throw new SetupException(
+                        where + ": its " + type.getSimpleName().toLowerCase(Locale.ROOT) + " is missing");
+            }
+            requireComplete(value, where);
+            return value;
+        } catch (JsonProcessingException e) {
+            throw new SetupException(where + ": " + cause(e), e);
+        } catch (IllegalArgumentException e) {
+            throw new SetupException(where + ": " + SetupException.reason(e), e);
+        }
+    }
+
+    /** Jackson leaves an absent field null, which would fail much later and far from its cause. */
+    private static void requireComplete(Object value, String where) {
+        if (value instanceof Collection<?> items) {
+            items.stream().filter(Objects::nonNull).forEach(item -> requireComplete(item, where));
+        }
+        if (!value.getClass().isRecord()) {
+            return;
+        }
+        for (java.lang.reflect.RecordComponent component : value.getClass().getRecordComponents()) {
+            try {
+                Object part = component.getAccessor().invoke(value);
+                if (part != null) {
+                    requireComplete(part, where);
+                } else if (component.getAnnotatedType().getAnnotation(Nullable.class) == null) {
+                    throw new SetupException(where + ": '" + component.getName() + "' is missing");
+                }
+            } catch (ReflectiveOperationException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+    }
+
+    private static String cause(JsonProcessingException e) {
+        return String.valueOf(e.getOriginalMessage())
+                .replaceAll("`?dev\\.mcprace\\.\\w+\\.([\\w$]+)`?", "$1")
+                .replaceAll("(?s) \\((start marker|for |bound as).*", "");
+    }
+}

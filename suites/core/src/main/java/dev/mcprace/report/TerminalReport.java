@@ -1,0 +1,150 @@
+package dev.mcprace.report;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.mcprace.base.Text;
+import dev.mcprace.check.Rule;
+import dev.mcprace.check.Severity;
+import dev.mcprace.search.Finding;
+import dev.mcprace.search.Outcome;
+import dev.mcprace.search.Sighting;
+import dev.mcprace.search.Stats;
+import dev.mcprace.wire.Revision;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** The report that people read: what was tested and what was not, each finding, and the verdict last. */
+public final class TerminalReport {
+    private static final int MOST_TOOL_ROWS = 40;
+
+    private final Outcome outcome;
+    private final Lines lines;
+
+    private TerminalReport(Outcome outcome, Secrets secrets) {
+        this.outcome = outcome;
+        this.lines = new Lines(secrets::scrub);
+    }
+
+    /** @param files the file of each finding; empty if none were written */
+    public static String render(Outcome outcome, List<Path> files, Secrets secrets) {
+        TerminalReport report = new TerminalReport(outcome, secrets);
+        report.coverage();
+        for (int i = 0; i < outcome.findings().size(); i++) {
+            report.finding(outcome.findings().get(i), files.stream().skip(i).findFirst());
+        }
+        report.verdict();
+        return report.lines.toString();
+    }
+
+    private void coverage() {
+        Stats stats = outcome.stats();
+        lines.hanging(
+                0,
+                2,
+                outcome.server() + " over " + outcome.transport().title() + ", in "
+                        + outcome.revisions().stream().map(Revision::toString).collect(joining(", ")));
+        lines.blank().exact(String.format(Locale.ROOT, "  %-46s %9s %9s", "Called", "calls", "accepted"));
+        stats.bySubject().entrySet().stream()
+                .sorted(Comparator.comparing(entry -> entry.getKey().matches("ping|.*[/(].*")))
+                .limit(MOST_TOOL_ROWS)
+                .forEach(entry -> lines.exact(String.format(
+                        Locale.ROOT,
+                        "  %-46s %9d %9d",
+                        Text.clip(entry.getKey(), 46),
+                        entry.getValue().calls(),
+                        entry.getValue().accepted())));
+        if (stats.bySubject().size() > MOST_TOOL_ROWS) {
+            lines.exact("  and " + (stats.bySubject().size() - MOST_TOOL_ROWS) + " more, in report.json");
+        }
+        lines.blank()
+                .hanging(
+                        2,
+                        2,
+                        "Overlap: up to " + stats.overlap() + " requests in flight, and " + stats.toolOverlap()
+                                + " accepted tool calls.");
+        lines.hanging(
+                2,
+                2,
+                "Scenarios: "
+                        + stats.scenariosByWorkload().entrySet().stream()
+                                .map(entry -> entry.getKey() + " " + entry.getValue())
+                                .collect(joining(", "))
+                        + ".");
+        Map<String, List<String>> byReason = new LinkedHashMap<>();
+        outcome.untestedTools()
+                .forEach((tool, why) -> byReason.computeIfAbsent(why, reason -> new ArrayList<>())
+                        .add(tool));
+        byReason.entrySet().stream()
+                .limit(MOST_TOOL_ROWS)
+                .forEach(entry ->
+                        lines.hanging(2, 2, "Not tested: " + some(entry.getValue()) + " (" + entry.getKey() + ")."));
+        outcome.notes().forEach(note -> lines.hanging(2, 2, note));
+    }
+
+    private static String some(List<String> names) {
+        return names.stream().limit(12).collect(joining(", "))
+                + (names.size() > 12 ? " and " + (names.size() - 12) + " more" : "");
+    }
+
+    private void finding(Finding finding, Optional<Path> file) {
+        Rule rule = finding.rule();
+        Sighting smallest = finding.smallest();
+        int from = finding.first().scenario().calls().size();
+        String title = finding.severity().name() + " " + rule.id() + " (" + rule.basis() + ")";
+        String count = (finding.attempts() == 0
+                        ? "seen in the search"
+                        : "reproduced " + finding.reproduced() + " of " + finding.attempts())
+                + (from > smallest.scenario().calls().size() ? ", shrunk from " + from + " calls" : "");
+        lines.blank();
+        if (title.length() + count.length() + 3 <= Lines.WIDTH) {
+            lines.exact(title + "   " + count);
+        } else {
+            lines.exact(title).exact("  " + count);
+        }
+        Timeline.draw(smallest, lines.blank());
+        lines.blank().wrapped(2, smallest.suspicion().summary());
+        smallest.suspicion()
+                .details()
+                .forEach(detail -> lines.hanging(
+                        2, detail.startsWith(" ") ? 4 : 0, smallest.evidence().portable(detail)));
+        if (finding.serial()) {
+            lines.wrapped(2, "This is no race: it also happens one call at a time.");
+        }
+        if (!rule.clause().isEmpty()) {
+            lines.wrapped(
+                    2, "Spec: " + rule.clause() + ", " + smallest.scenario().revision() + ".");
+        }
+        if (!finding.serial() || !rule.advice().startsWith("Likely")) {
+            lines.wrapped(2, rule.advice());
+        }
+        if (!finding.variants().isEmpty()) {
+            lines.wrapped(
+                    2,
+                    "Also seen with " + Text.count(finding.variants().size(), "other set") + " of calls, among "
+                            + some(finding.tools()) + ".");
+        }
+        file.ifPresent(path -> lines.exact("  Replay: mcprace replay " + Lines.quoted(path.toString())));
+    }
+
+    private void verdict() {
+        long errors = outcome.findings().stream()
+                .filter(finding -> finding.severity() == Severity.ERROR)
+                .count();
+        lines.blank();
+        outcome.doubts().forEach(doubt -> doubt.lines().forEach(line -> lines.wrapped(0, line)));
+        lines.wrapped(
+                0,
+                (outcome.interrupted() ? "INTERRUPTED" : outcome.verdict().name()) + ": " + Text.count(errors, "error")
+                        + ", "
+                        + Text.count(outcome.findings().size() - errors, "warning") + " in "
+                        + Text.count(outcome.stats().calls(), "call") + ", "
+                        + Text.seconds(outcome.millis()) + ", seed "
+                        + outcome.settings().seed());
+    }
+}

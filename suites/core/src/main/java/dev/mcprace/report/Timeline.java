@@ -1,0 +1,128 @@
+package dev.mcprace.report;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.base.Text;
+import dev.mcprace.check.Evidence;
+import dev.mcprace.history.Action;
+import dev.mcprace.history.Event;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.history.Labels;
+import dev.mcprace.search.Sighting;
+import dev.mcprace.wire.RequestId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Draws a history: a row for each call, whose bar shows what it overlapped, with our other actions in between. */
+final class Timeline {
+    private static final int MOST_ROWS = 10;
+    private static final int BAR = 12;
+
+    private record Row(long at, Consumer<Lines> draw) {}
+
+    private Timeline() {}
+
+    static void draw(Sighting sighting, Lines lines) {
+        Evidence evidence = sighting.evidence();
+        List<String> suspects = sighting.suspicion().calls();
+        List<Exchange> all = evidence.ledger().exchanges().stream()
+                .filter(exchange -> !Labels.isOurs(exchange.call()) || suspects.contains(exchange.call()))
+                .toList();
+        List<Exchange> shown = all.stream()
+                .sorted(Comparator.comparing(exchange -> !suspects.contains(exchange.call())))
+                .limit(MOST_ROWS)
+                .sorted(Comparator.comparingLong(Exchange::sentAt))
+                .toList();
+        List<Long> moments = shown.stream()
+                .flatMap(exchange -> Stream.of(exchange.sentAt(), exchange.endedAt()))
+                .distinct()
+                .sorted()
+                .toList();
+        boolean severalClients =
+                shown.stream().map(Exchange::connection).distinct().count() > 1;
+        boolean chosenIds = evidence.scenario().calls().stream().anyMatch(call -> call.id() != null);
+        List<Row> rows = new ArrayList<>();
+        for (Exchange exchange : shown) {
+            String who = (severalClients ? "client " + (exchange.connection() + 1) + ", " : "")
+                    + (chosenIds ? "id " + exchange.id() + ", " : "");
+            String head = "  " + name(evidence, exchange.call()) + " " + bar(exchange, moments) + " " + who
+                    + request(exchange, evidence);
+            rows.add(new Row(
+                    exchange.sentAt(),
+                    out -> out.exact(Text.clip(head, Lines.WIDTH))
+                            .exact(Text.clip(
+                                    " ".repeat(BAR + 6) + "-> " + evidence.portable(exchange.outcome()),
+                                    Lines.WIDTH))));
+        }
+        evidence.history()
+                .events()
+                .forEach(event -> action(event, evidence)
+                        .ifPresent(what -> rows.add(new Row(
+                                event.at(), out -> out.exact(" ".repeat(BAR + 6) + "(" + what + ")")))));
+        rows.stream()
+                .sorted(Comparator.comparingLong(Row::at))
+                .limit(MOST_ROWS + 6)
+                .forEach(row -> row.draw.accept(lines));
+        if (all.size() > shown.size()) {
+            lines.exact("  and " + (all.size() - shown.size()) + " more calls");
+        }
+    }
+
+    private static String name(Evidence evidence, String call) {
+        return String.format("%-2s", evidence.scenario().nameOf(call));
+    }
+
+    private static String bar(Exchange exchange, List<Long> moments) {
+        double step = (BAR - 1.0) / Math.max(1, moments.size() - 1);
+        int from = Math.min(BAR - 2, (int) Math.round(moments.indexOf(exchange.sentAt()) * step));
+        int to = Math.max(from + 1, (int) Math.round(moments.indexOf(exchange.endedAt()) * step));
+        return " ".repeat(from) + "|" + "-".repeat(to - from - 1) + (exchange.endedAt() == Long.MAX_VALUE ? "?" : "|")
+                + " ".repeat(BAR - 1 - to);
+    }
+
+    private static String request(Exchange exchange, Evidence evidence) {
+        if (!exchange.request().params().isObject()) {
+            return exchange.subject();
+        }
+        ObjectNode params = exchange.request().params().deepCopy();
+        params.remove("_meta");
+        JsonNode arguments = exchange.isToolCall() ? params.path("arguments") : params;
+        return (exchange.isToolCall() ? params.path("name").asText() : exchange.subject())
+                + (arguments.isEmpty() ? "" : " " + evidence.portable(Text.clip(arguments.toString(), 400)));
+    }
+
+    private static Optional<String> action(Event event, Evidence evidence) {
+        if (event instanceof Event.Acted acted) {
+            return Optional.of((acted.action() == Action.BLOCKED ? "" : "we ")
+                    + acted.action().description());
+        }
+        if (event instanceof Event.Exited exited) {
+            return Optional.of("the server exits with code " + exited.code());
+        }
+        if (event instanceof Event.Ended ended && ended.how() == Event.Ending.DROPPED && ended.stream() > 0) {
+            return evidence.ledger().onStream(ended.connection(), ended.stream()).stream()
+                    .findFirst()
+                    .map(exchange -> "we hang up on " + evidence.scenario().nameOf(exchange.call()));
+        }
+        if (event instanceof Event.Sent sent) {
+            return sent.frame().messages().stream()
+                    .filter(message -> message.method().equals("notifications/cancelled"))
+                    .findFirst()
+                    .map(cancel -> {
+                        JsonNode id = cancel.params().path("requestId");
+                        return "client " + (sent.connection() + 1) + " cancels "
+                                + evidence.ledger().exchanges().stream()
+                                        .filter(exchange -> exchange.connection() == sent.connection()
+                                                && exchange.id().equals(RequestId.of(id)))
+                                        .findFirst()
+                                        .map(exchange -> evidence.scenario().nameOf(exchange.call()))
+                                        .orElse("id " + id);
+                    });
+        }
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,41 @@
+package dev.mcprace.run;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.catalog.Policy;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.history.Ledger;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.ReplyValues;
+import dev.mcprace.target.TargetSpec;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** Fills in what a scenario leaves open until it runs: the scratch folder, and values from earlier replies. */
+final class Binder {
+    private Binder() {}
+
+    static ObjectNode params(Call call, Ledger ledger, Path dir) {
+        return (ObjectNode) Json.mapLeaves(call.params(), (pointer, leaf) -> {
+            Call.Reference reference = call.references().get(pointer);
+            JsonNode value = reference == null
+                    ? leaf
+                    : resolve(reference, ledger, dir)
+                            .flatMap(found -> ReplyValues.convert(found, leaf))
+                            .orElse(leaf);
+            return value.isTextual() && value.asText().contains(TargetSpec.DIR)
+                    ? TextNode.valueOf(value.asText().replace(TargetSpec.DIR, dir.toString()))
+                    : value;
+        });
+    }
+
+    private static Optional<JsonNode> resolve(Call.Reference reference, Ledger ledger, Path dir) {
+        return ledger.find(reference.call())
+                .filter(Exchange::accepted)
+                .flatMap(Exchange::reply)
+                .map(reply -> ReplyValues.of(reply).get(reference.selector()))
+                .filter(value -> Policy.mayReuse(value.asText().replace(dir.toString(), TargetSpec.DIR)));
+    }
+}

@@ -1,0 +1,183 @@
+package dev.mcprace.run;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.base.Deadline;
+import dev.mcprace.base.Json;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Text;
+import dev.mcprace.history.Action;
+import dev.mcprace.history.Event;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.history.Labels;
+import dev.mcprace.history.Transport;
+import dev.mcprace.target.Instance;
+import dev.mcprace.wire.Envelope;
+import dev.mcprace.wire.Message;
+import dev.mcprace.wire.Revision;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Opens a connection: {@code initialize} and {@code initialized}, or {@code server/discover} when stateless. */
+final class Handshake {
+    private static final String INITIALIZED = "~initialized";
+
+    private final Instance instance;
+    private final Transport transport;
+    private final Journal journal;
+    private final Duration patience;
+
+    Handshake(Instance instance, Transport transport, Journal journal, Duration patience) {
+        this.instance = instance;
+        this.transport = transport;
+        this.journal = journal;
+        this.patience = patience;
+    }
+
+    Connection connect(int number, Revision revision, boolean roots) {
+        instance.awaitListening(patience);
+        Connection connection;
+        try {
+            connection = new Connection(
+                    number,
+                    instance.connect(transport, number, Math.min(patience.toMillis(), 10_000)),
+                    transport,
+                    revision,
+                    roots);
+        } catch (SetupException e) {
+            throw failure(NotOpened.Reason.REFUSED, 0, String.valueOf(e.getMessage()));
+        }
+        if (revision.stateless()) {
+            connection.link.negotiated(revision);
+        }
+        // The link's reader may have recorded a banner already.
+        instance.recorder().prepend(connection.opened());
+        return connection;
+    }
+
+    static Message hello(Connection connection) {
+        return connection.revision.stateless()
+                ? connection.request(null, "server/discover", Json.object())
+                : connection.request(
+                        null, "initialize", Envelope.initialize(connection.revision, connection.capabilities()));
+    }
+
+    static Message initialized() {
+        return Message.notification("notifications/initialized", Json.object());
+    }
+
+    void perform(Connection connection) {
+        connection.send(hello(connection), Labels.handshake(connection.number));
+        awaitGreeting(connection);
+        if (!connection.revision.stateless()) {
+            connection.send(initialized(), INITIALIZED);
+            finish(connection);
+        }
+    }
+
+    void awaitGreeting(Connection connection) {
+        journal.advance(0);
+        Exchange hello =
+                journal.ledger.find(Labels.handshake(connection.number)).orElseThrow();
+        String method = hello.request().method();
+        journal.until(() -> hello.state() != Exchange.State.PENDING, Deadline.in(patience));
+        JsonNode greeting = hello.result();
+        if (hello.reply().isEmpty()) {
+            throw unanswered(hello, method);
+        }
+        if (connection.revision.stateless()) {
+            if (Json.elements(greeting.path("supportedVersions"))
+                    .noneMatch(version -> version.asText().equals(connection.revision.toString()))) {
+                throw failure(
+                        NotOpened.Reason.REFUSED,
+                        hello.status(),
+                        "the server does not speak " + connection.revision + ": " + method + " gave "
+                                + Text.clip(hello.outcome(), 300));
+            }
+        } else {
+            connection.revision = Revision.find(greeting.path("protocolVersion").asText())
+                    .filter(revision -> !revision.stateless())
+                    .orElseThrow(() -> failure(
+                            NotOpened.Reason.REFUSED,
+                            hello.status(),
+                            method + " gave no protocol version that mcprace speaks: "
+                                    + Text.clip(hello.outcome(), 300)));
+            connection.link.negotiated(connection.revision);
+        }
+        connection.greeting = greeting;
+    }
+
+    /** On HTTP a request could overtake {@code initialized}, and a server may then refuse it. */
+    void finish(Connection connection) {
+        if (transport == Transport.STDIO) {
+            return;
+        }
+        journal.advance(0);
+        int stream = journal
+                .history()
+                .all(Event.Sent.class)
+                .filter(sent -> sent.connection() == connection.number
+                        && sent.frame().text().contains("notifications/initialized"))
+                .findFirst()
+                .orElseThrow()
+                .stream();
+        Supplier<Optional<Event.Status>> status = () -> journal.history()
+                .all(Event.Status.class)
+                .filter(candidate -> candidate.connection() == connection.number && candidate.stream() == stream)
+                .findFirst();
+        journal.until(() -> status.get().isPresent(), Deadline.inMillis(Math.min(patience.toMillis(), 3000)));
+        status.get().filter(reply -> reply.code() >= 400).ifPresent(reply -> {
+            throw failure(
+                    NotOpened.Reason.REFUSED,
+                    reply.code(),
+                    "the server accepted initialize, then refused notifications/initialized with HTTP " + reply.code()
+                            + " " + Text.clip(reply.detail(), 300));
+        });
+        if (transport == Transport.HTTP && connection.link.hasSession()) {
+            connection.link.perform(Action.LISTEN);
+        }
+    }
+
+    private NotOpened unanswered(Exchange hello, String method) {
+        if (hello.state() != Exchange.State.PENDING && hello.status() == 0) {
+            instance.awaitExit(500);
+        }
+        if (!instance.alive()) {
+            return failure(
+                    NotOpened.Reason.EXITED, 0, "the server ended before it answered " + method + "." + otherOutput());
+        }
+        return switch (hello.state()) {
+            case PENDING ->
+                failure(
+                        NotOpened.Reason.SILENT,
+                        hello.status(),
+                        "the server stayed silent: no answer to " + method + " in "
+                                + Text.seconds(patience.toMillis())
+                                + ". If it is only slow to start, raise --start-timeout"
+                                + (transport == Transport.STDIO ? "; if it speaks HTTP, add --url." : ".")
+                                + otherOutput());
+            case BROKEN -> failure(NotOpened.Reason.UNREACHABLE, 0, hello.outcome());
+            default ->
+                failure(
+                        NotOpened.Reason.REFUSED,
+                        hello.status(),
+                        method + " gave " + Text.clip(hello.outcome(), 300) + otherOutput());
+        };
+    }
+
+    private String otherOutput() {
+        return journal.history()
+                .all(Event.Received.class)
+                .map(received -> received.frame().text().strip())
+                .filter(text -> !text.isEmpty())
+                .findFirst()
+                .map(text ->
+                        "\nIt sent this, which is not an MCP reply: " + Text.clip(text.replaceAll("\\s+", " "), 160))
+                .orElse("");
+    }
+
+    private NotOpened failure(NotOpened.Reason reason, int status, String what) {
+        return new NotOpened(
+                reason, status, String.valueOf(instance.failure(what).getMessage()));
+    }
+}

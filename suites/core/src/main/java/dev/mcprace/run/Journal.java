@@ -1,0 +1,87 @@
+package dev.mcprace.run;
+
+import dev.mcprace.base.Deadline;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.history.Event;
+import dev.mcprace.history.History;
+import dev.mcprace.history.Ledger;
+import dev.mcprace.history.Recorder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** The history of the scenario that is running, with its ledger kept up to date. */
+final class Journal {
+    private static final long SLICE_MILLIS = 50;
+
+    final Ledger ledger = new Ledger();
+    private final Recorder recorder;
+    private final List<Event> events = new ArrayList<>();
+    private Consumer<Event> listener = event -> {};
+    private boolean exited;
+
+    Journal(Recorder recorder) {
+        this.recorder = recorder;
+    }
+
+    void onEvent(Consumer<Event> reaction) {
+        listener = reaction;
+    }
+
+    /** Takes in what has happened, waiting at most a short slice of the given time for something to happen. */
+    void advance(long millis) {
+        // A reaction may send, and whoever asks the ledger next must see that request.
+        int rounds = 0;
+        for (List<Event> taken = recorder.take(Math.min(millis, SLICE_MILLIS));
+                !taken.isEmpty();
+                taken = rounds++ < 100 ? recorder.take(0) : List.of()) {
+            for (Event event : taken) {
+                if (event instanceof Event.Ended ended && ended.how() == Event.Ending.LIMIT) {
+                    throw new SetupException(ended.detail() + ", which is more than mcprace can take");
+                }
+                events.add(event);
+                ledger.accept(event);
+                exited |= event instanceof Event.Exited;
+                listener.accept(event);
+            }
+        }
+    }
+
+    /** Whether the condition came true before the deadline and before the server exited. */
+    boolean until(BooleanSupplier condition, Deadline deadline) {
+        advance(0);
+        while (!condition.getAsBoolean()) {
+            if (exited || deadline.passed()) {
+                return false;
+            }
+            advance(deadline.millisLeft());
+        }
+        return true;
+    }
+
+    void pause(long millis) {
+        until(() -> false, Deadline.inMillis(millis));
+    }
+
+    void record(java.util.function.LongFunction<Event> event) {
+        recorder.record(event);
+        advance(0);
+    }
+
+    long now() {
+        return recorder.now();
+    }
+
+    boolean exited() {
+        return exited;
+    }
+
+    List<Event> events() {
+        return events;
+    }
+
+    History history() {
+        return new History(events);
+    }
+}

@@ -1,0 +1,14 @@
+package dev.mcprace.run;
+
+import dev.mcprace.history.History;
+import dev.mcprace.history.Ledger;
+import dev.mcprace.scenario.Scenario;
+import java.nio.file.Path;
+
+/**
+ * The outcome of running a scenario.
+ *
+ * @param dir the scratch folder that {@code {dir}} stood for
+ * @param complete false if the runner stopped waiting, so that some outcomes are unknown
+ */
+public record Run(Scenario scenario, History history, Ledger ledger, Path dir, boolean complete) {}

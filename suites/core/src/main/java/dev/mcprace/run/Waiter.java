@@ -1,0 +1,119 @@
+package dev.mcprace.run;
+
+import dev.mcprace.base.Deadline;
+import dev.mcprace.history.Event;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.history.Ledger;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
+
+/**
+ * Waits for replies, and decides when one is overdue. The deadline grows with the solo times of all outstanding calls,
+ * since a server may run them one by one. It counts only quiet time: any reply restarts it, and our own stalls are left
+ * out.
+ */
+final class Waiter {
+    private static final long BASE_MILLIS = 1500;
+    private static final int SOLO_FACTOR = 3;
+    private static final long LOOK_AFTER_MILLIS = 120;
+    private static final long LONGEST_HONEST_SLICE_MILLIS = 150;
+
+    private final Journal journal;
+    private final Patience patience;
+    private final long timeoutMillis;
+    private final Deadline runEnds;
+    private final ToLongFunction<String> soloMillis;
+    private final Set<Exchange> givenUp = new HashSet<>();
+    private boolean complete = true;
+    private boolean decided;
+
+    Waiter(Journal journal, Patience patience, Duration timeout, Deadline runEnds, ToLongFunction<String> soloMillis) {
+        this.journal = journal;
+        this.patience = patience;
+        this.timeoutMillis = timeout.toMillis();
+        this.runEnds = runEnds;
+        this.soloMillis = soloMillis;
+    }
+
+    /** Whether every wait ended with its replies. */
+    boolean complete() {
+        return complete;
+    }
+
+    /** Whether there is no point in going on with the scenario. */
+    boolean over() {
+        return decided || journal.exited() || runEnds.passed();
+    }
+
+    void await(Predicate<Exchange> wanted) {
+        journal.advance(0);
+        long quiet = 0;
+        long lookAt = LOOK_AFTER_MILLIS;
+        List<Exchange> owed = owed(wanted);
+        while (!owed.isEmpty()) {
+            long allowed = BASE_MILLIS
+                    + SOLO_FACTOR
+                            * owed.stream()
+                                    .mapToLong(exchange -> soloMillis.applyAsLong(exchange.call()))
+                                    .sum();
+            if (quiet >= lookAt) {
+                decided = patience.decided().test(journal.history());
+                lookAt *= 2;
+            }
+            boolean patient =
+                    patience.patient() && givenUp.isEmpty() && owed.stream().anyMatch(this::bindsServer);
+            if (over() || quiet >= (patient ? timeoutMillis : Math.min(allowed, timeoutMillis))) {
+                giveUp(owed, quiet, allowed, patient);
+                return;
+            }
+            long before = System.nanoTime();
+            Deadline slice = Deadline.inMillis(40);
+            List<Exchange> waitingFor = owed;
+            boolean progressed = journal.until(() -> waitingFor.stream().anyMatch(exchange -> !exchange.owed()), slice);
+            quiet = progressed
+                    ? 0
+                    : quiet + Math.min(LONGEST_HONEST_SLICE_MILLIS, (System.nanoTime() - before) / 1_000_000);
+            owed = owed(wanted);
+        }
+    }
+
+    /** A miss that can only be a warning is not worth the long wait. */
+    private boolean bindsServer(Exchange exchange) {
+        Ledger ledger = journal.ledger;
+        return !ledger.breached(exchange.connection())
+                && !ledger.hungUp(exchange.connection())
+                && !exchange.id().unsafeInteger()
+                && exchange.id().wellTyped();
+    }
+
+    private void giveUp(List<Exchange> owed, long quiet, long allowed, boolean patient) {
+        complete = false;
+        givenUp.addAll(owed);
+        if (!over() && quiet >= allowed && !stillWorking(allowed)) {
+            journal.record(at ->
+                    new Event.Overdue(at, owed.stream().map(Exchange::call).toList(), quiet, patient));
+        } else {
+            // A server that is still at work on a slow call may rightly answer nothing else.
+            decided = true;
+        }
+    }
+
+    /** A call that reports progress is slow, not stuck. */
+    private boolean stillWorking(long withinMillis) {
+        long now = journal.now();
+        return journal.history()
+                .all(Event.Received.class)
+                .anyMatch(received -> now - received.at() < withinMillis * 500_000
+                        && received.frame().text().contains("notifications/progress"));
+    }
+
+    private List<Exchange> owed(Predicate<Exchange> wanted) {
+        return journal.ledger.exchanges().stream()
+                .filter(exchange -> exchange.owed() && !givenUp.contains(exchange) && wanted.test(exchange))
+                .toList();
+    }
+}

@@ -1,0 +1,62 @@
+package dev.mcprace.scenario;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.wire.RequestId;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request of a scenario.
+ *
+ * @param id the id to send; null for the next unused one
+ * @param params may hold {@code {dir}}, which each run fills in
+ * @param references arguments to take from earlier replies, by JSON pointer into {@code params}
+ */
+public record Call(
+        String label,
+        int connection,
+        @Nullable RequestId id,
+        String method,
+        ObjectNode params,
+        Map<String, Reference> references,
+        Solo solo) {
+    /** A value in the reply to an earlier call. Ids that a server mints differ from run to run. */
+    public record Reference(String call, String selector) {}
+
+    /** What the call did when it ran alone: how long it took, whether its reply held its marker, whether it may write. */
+    public record Solo(long millis, boolean reflects, boolean writes) {
+        public static final Solo HARMLESS = new Solo(5, false, false);
+    }
+
+    public static Call plain(String label, int connection, String method, ObjectNode params) {
+        return new Call(label, connection, null, method, params, Map.of(), Solo.HARMLESS);
+    }
+
+    public Call on(int other) {
+        return new Call(label, other, id, method, params, references, solo);
+    }
+
+    public Call withId(@Nullable RequestId other) {
+        return new Call(label, connection, other, method, params, references, solo);
+    }
+
+    public Call withParams(ObjectNode other) {
+        return new Call(label, connection, id, method, other, references, solo);
+    }
+
+    public Call labelled(String other) {
+        return new Call(other, connection, id, method, params, references, solo);
+    }
+
+    public Call withMeta(String key, Object value) {
+        ObjectNode copy = params.deepCopy();
+        copy.withObjectProperty("_meta").set(key, Json.tree(value));
+        return withParams(copy);
+    }
+
+    public String subject() {
+        return Exchange.subject(method, params);
+    }
+}

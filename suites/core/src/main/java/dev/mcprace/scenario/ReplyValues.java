@@ -1,0 +1,62 @@
+package dev.mcprace.scenario;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.base.Text;
+import dev.mcprace.wire.Markers;
+import dev.mcprace.wire.Message;
+import dev.mcprace.wire.Payload;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/** The values in a reply that a later call might need, each under a selector that finds its like in another run. */
+public final class ReplyValues {
+    private static final int MOST = 60;
+    private static final int LONGEST = 120;
+    private static final Pattern ID_IN_TEXT = Pattern.compile("(?<![\\w/.:-])(?=[\\w-]*\\d)\\w[\\w-]*+(?![/]|[.:]\\d)");
+
+    private ReplyValues() {}
+
+    /** A selector is a JSON pointer into the payload, with {@code #n} added for the n-th id-like word of a text. */
+    public static Map<String, JsonNode> of(Message reply) {
+        Map<String, JsonNode> values = new LinkedHashMap<>();
+        JsonNode payload = Payload.of(reply);
+        Json.leaves(payload).forEach((pointer, leaf) -> {
+            String text = leaf.asText();
+            if (values.size() >= MOST || leaf.isNull() || leaf.isBoolean() || text.isBlank()) {
+                return;
+            }
+            boolean sentence = leaf.isTextual() && (text.contains(" ") || text.contains("\n"));
+            if (text.length() <= LONGEST && !(sentence && pointer.isEmpty())) {
+                values.put(pointer, leaf);
+            }
+            if (sentence) {
+                List<String> words = ID_IN_TEXT
+                        .matcher(Text.clip(text, 2000))
+                        .results()
+                        .map(MatchResult::group)
+                        .filter(word -> Markers.in(word).isEmpty())
+                        .limit(4)
+                        .toList();
+                for (int i = 0; i < words.size(); i++) {
+                    values.put(pointer + "#" + i, TextNode.valueOf(words.get(i)));
+                }
+            }
+        });
+        return values;
+    }
+
+    /** The value in the JSON type of the argument that it replaces, if it has that form. */
+    public static Optional<JsonNode> convert(JsonNode value, JsonNode like) {
+        if (like.isTextual()) {
+            return Optional.of(TextNode.valueOf(value.asText()));
+        }
+        return Optional.of(value.isNumber() ? value : Json.parse(value.asText()))
+                .filter(number -> like.isNumber() && number.isNumber());
+    }
+}

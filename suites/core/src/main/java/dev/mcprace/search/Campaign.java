@@ -1,0 +1,208 @@
+package dev.mcprace.search;
+
+import dev.mcprace.base.Deadline;
+import dev.mcprace.base.Interrupted;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Threads;
+import dev.mcprace.catalog.Profiles;
+import dev.mcprace.catalog.Tool;
+import dev.mcprace.run.NotOpened;
+import dev.mcprace.run.Patience;
+import dev.mcprace.run.Run;
+import dev.mcprace.run.Stage;
+import dev.mcprace.survey.Discovery;
+import dev.mcprace.survey.Survey;
+import dev.mcprace.target.Target;
+import dev.mcprace.workload.Lane;
+import dev.mcprace.workload.Recipe;
+import dev.mcprace.workload.Repertoire;
+import dev.mcprace.workload.Workload;
+import dev.mcprace.workload.Workloads;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** One {@code mcprace run}: each revision in turn is surveyed and then searched. */
+public final class Campaign {
+    private static final double FIRST_LANE_UNTIL = 0.6;
+    private static final double OTHER_ERA_UNTIL = 0.86;
+    private static final double BATCH_SHARE = 0.11;
+    private static final int MOST_FAILED_OPENINGS = 5;
+
+    private final Settings settings;
+    private final Progress progress;
+    private final Stage stage;
+    private final List<Workload> workloads;
+    private final Stats stats = new Stats();
+    private final Examiner examiner;
+    private final Coverage coverage = new Coverage();
+    private final Budget budget;
+    private final Casebook casebook;
+    private boolean stopped;
+
+    private Campaign(Settings settings, Progress progress, Stage stage, List<Workload> workloads) {
+        this.settings = settings;
+        this.progress = progress;
+        this.stage = stage;
+        this.workloads = workloads;
+        this.examiner = new Examiner(stage, stats);
+        this.budget = new Budget(settings.time());
+        this.casebook = new Casebook(examiner, budget, progress);
+    }
+
+    public static Outcome run(Settings settings, Progress progress) {
+        List<Workload> workloads = Workloads.in(settings.suites());
+        settings.requireSafeWrites(settings.policy().allowWrites());
+        long began = System.nanoTime();
+        try (Stage stage = new Stage(new Target(settings.target()), settings.firstTransport(), settings.timeouts())) {
+            progress.status("starting the server", new Stats(), 0);
+            Discovery discovery = new Discovery(stage, settings.timeouts(), settings.revision());
+            Lane first = discovery.first();
+            settings.policy()
+                    .requireKnownNames(
+                            first.catalog().tools().stream().map(Tool::name).toList());
+            return new Campaign(settings, progress, stage, workloads).conduct(discovery, first, began);
+        }
+    }
+
+    /** The revisions that a run would visit. Calls no tool. */
+    public static List<Lane> lanes(Settings settings) {
+        try (Stage stage = new Stage(new Target(settings.target()), settings.firstTransport(), settings.timeouts())) {
+            Discovery discovery = new Discovery(stage, settings.timeouts(), settings.revision());
+            Lane first = discovery.first();
+            settings.policy()
+                    .requireKnownNames(
+                            first.catalog().tools().stream().map(Tool::name).toList());
+            return Stream.of(Optional.of(first), discovery.otherEra(first), discovery.batchRevision(first))
+                    .flatMap(Optional::stream)
+                    .toList();
+        }
+    }
+
+    private Outcome conduct(Discovery discovery, Lane first, long began) {
+        stage.endAt(budget.runEnds());
+        boolean interrupted = false;
+        try {
+            searchAll(discovery, first);
+        } catch (Interrupted e) {
+            interrupted = true;
+        } catch (SetupException e) {
+            if (casebook.findings().isEmpty() && stats.overlap() < 2) {
+                throw e;
+            }
+            coverage.doubt("The run stopped early: " + e.getMessage());
+        }
+        coverage.conclude(settings, workloads, first, stats, stopped || interrupted);
+        return new Outcome(
+                settings,
+                first.catalog().serverName(),
+                stage.transport(),
+                coverage.revisions(),
+                stats,
+                casebook.findings(),
+                Stream.concat(casebook.doubts().stream(), coverage.doubts().stream())
+                        .toList(),
+                coverage.untestedTools(stats),
+                Stream.concat(coverage.notes().stream(), casebook.notes().stream())
+                        .toList(),
+                coverage.samples(),
+                (System.nanoTime() - began) / 1_000_000,
+                interrupted);
+    }
+
+    /** The other revisions are probed only after the first has had its share, so that the first finding comes early. */
+    private void searchAll(Discovery discovery, Lane first) {
+        Schedule main = survey(first, List.of(), FIRST_LANE_UNTIL);
+        List<Recipe> known = main.repertoire().where(recipe -> recipe.callsTool() && recipe.accepted());
+        search(main, FIRST_LANE_UNTIL);
+        visit(() -> discovery.otherEra(first), known, OTHER_ERA_UNTIL);
+        visit(() -> discovery.batchRevision(first), known, budget.spent() + BATCH_SHARE);
+        search(main, 1);
+    }
+
+    private void visit(Supplier<Optional<Lane>> probe, List<Recipe> known, double until) {
+        if (stopped || budget.runEnds().passed()) {
+            return;
+        }
+        progress.status("probing other revisions", stats, casebook.findings().size());
+        try {
+            probe.get().ifPresent(lane -> {
+                double end = Math.max(until, budget.spent() + BATCH_SHARE / 2);
+                search(survey(lane, known, end), end);
+            });
+        } catch (SetupException e) {
+            coverage.note("Another revision that the server offers could not be tested: " + e.getMessage());
+        }
+    }
+
+    private Schedule survey(Lane lane, List<Recipe> known, double until) {
+        Profiles profiles = Profiles.of(lane.catalog().tools());
+        examiner.use(profiles);
+        List<Trial> suspect = new ArrayList<>();
+        Survey survey = new Survey(
+                lane,
+                settings.policy(),
+                settings.target().throwaway(),
+                profiles,
+                scenario -> {
+                    progress.status(
+                            "learning the tools in " + lane.revision(),
+                            stats,
+                            casebook.findings().size());
+                    Run run = stage.run(scenario, profiles, Patience.FULL);
+                    Optional.of(examiner.judge(run))
+                            .filter(trial -> !trial.suspicions().isEmpty() && suspect.size() < 50)
+                            .ifPresent(suspect::add);
+                    return run;
+                },
+                settings.seed());
+        Deadline laneEnds = budget.at(until);
+        Repertoire repertoire = survey.perform(
+                stage.probeMethod(), known, laneEnds.share(known.isEmpty() ? 0.5 : 0.25), laneEnds.share(0.8));
+        suspect.forEach(this::consider);
+        Schedule schedule = new Schedule(workloads, repertoire, settings.seed());
+        coverage.surveyed(lane, survey.untested(), schedule.workloads());
+        return schedule;
+    }
+
+    private void search(Schedule schedule, double until) {
+        examiner.use(schedule.repertoire().profiles());
+        int failedOpenings = 0;
+        while (!stopped
+                && budget.spent() < until
+                && !budget.runEnds().passed()
+                && schedule.next().isPresent()) {
+            Schedule.Turn turn = schedule.next().orElseThrow();
+            progress.status(
+                    turn.workload() + " in " + schedule.repertoire().lane().revision(),
+                    stats,
+                    casebook.findings().size());
+            stage.lateExit().map(examiner::judge).ifPresent(this::consider);
+            long began = System.nanoTime();
+            try {
+                Trial trial = examiner.examine(schedule.plan(turn), !casebook.knowsSilence());
+                long took = System.nanoTime() - began;
+                coverage.ran(trial);
+                turn.charge(took, consider(trial));
+                failedOpenings = 0;
+            } catch (NotOpened e) {
+                if (++failedOpenings >= MOST_FAILED_OPENINGS) {
+                    throw e;
+                }
+                // A server may limit how fast sessions are opened.
+                Threads.sleep(Math.min(budget.at(until).millisLeft(), 100L << failedOpenings));
+                turn.charge(System.nanoTime() - began, true);
+            }
+        }
+    }
+
+    private boolean consider(Trial trial) {
+        boolean known = casebook.consider(trial);
+        stopped |= settings.failFast()
+                && casebook.findings().stream()
+                        .anyMatch(finding -> finding.severity().compareTo(settings.failOn()) >= 0);
+        return known;
+    }
+}

@@ -1,0 +1,155 @@
+package dev.mcprace.search;
+
+import dev.mcprace.check.Proof;
+import dev.mcprace.check.Rule;
+import dev.mcprace.check.Severity;
+import dev.mcprace.check.Suspicion;
+import dev.mcprace.shrink.Shrinker;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Turns suspicions into findings, one for each likely cause: a missing lock shows up as a dozen pairs of tools. */
+final class Casebook {
+    private static final int MOST_VARIANTS = 60;
+    private static final int MOST_INQUIRIES = 3;
+
+    private record Cause(Rule rule, String cause, boolean serial) {}
+
+    private final Examiner examiner;
+    private final Budget budget;
+    private final Progress progress;
+    private final Map<Cause, Finding> findings = new LinkedHashMap<>();
+    private final Map<String, Integer> inquiries = new HashMap<>();
+    private final Map<Rule, String> unrepeated = new EnumMap<>(Rule.class);
+    private final Map<Rule, String> unsettled = new EnumMap<>(Rule.class);
+
+    Casebook(Examiner examiner, Budget budget, Progress progress) {
+        this.examiner = examiner;
+        this.budget = budget;
+        this.progress = progress;
+    }
+
+    /** Whether the trial showed something that is a finding by now. */
+    boolean consider(Trial trial) {
+        Map<Cause, Suspicion> distinct = new LinkedHashMap<>();
+        trial.suspicions().forEach(suspicion -> distinct.putIfAbsent(cause(suspicion, false), suspicion));
+        distinct.values().forEach(suspicion -> consider(new Sighting(suspicion, trial.evidence())));
+        return distinct.values().stream()
+                .anyMatch(suspicion -> findings.containsKey(cause(suspicion, false))
+                        || (suspicion.proof() == Proof.TIMING && findings.containsKey(cause(suspicion, true))));
+    }
+
+    private static Cause cause(Suspicion suspicion, boolean serial) {
+        return new Cause(suspicion.rule(), suspicion.cause(), serial);
+    }
+
+    private void consider(Sighting sighting) {
+        Suspicion suspicion = sighting.suspicion();
+        Finding race = findings.get(cause(suspicion, false));
+        Finding alone = findings.get(cause(suspicion, true));
+        if (alone != null && alone.tools().containsAll(sighting.tools())) {
+            return;
+        }
+        if (race != null) {
+            if (isNewVariant(race, sighting) && survivesControl(sighting)) {
+                findings.put(cause(suspicion, false), race.with(sighting));
+            }
+            return;
+        }
+        boolean costly = suspicion.proof() == Proof.TIMING;
+        if (inquiries.merge(suspicion.rule().id() + (costly ? "" : sighting.tools()), 1, Integer::sum)
+                <= (costly && alone != null ? 1 : MOST_INQUIRIES)) {
+            investigate(sighting);
+        }
+    }
+
+    private static boolean isNewVariant(Finding finding, Sighting sighting) {
+        return finding.variants().size() < MOST_VARIANTS
+                && !sighting.tools().isEmpty()
+                && (sighting.tools().size() <= 2
+                        ? finding.sightings().noneMatch(known -> known.tools().equals(sighting.tools()))
+                        : !finding.tools().containsAll(sighting.tools()));
+    }
+
+    private boolean survivesControl(Sighting sighting) {
+        Proof proof = sighting.suspicion().proof();
+        return (proof != Proof.MARKER && proof != Proof.INFERRED)
+                || new Investigation(examiner, sighting, false, budget.runEnds(), budget.runEnds())
+                        .serialControl(
+                                Shrinker.focus(
+                                        sighting.scenario(),
+                                        sighting.suspicion().calls()),
+                                2,
+                                2)
+                        .isEmpty();
+    }
+
+    private void investigate(Sighting sighting) {
+        Suspicion suspicion = sighting.suspicion();
+        Rule rule = suspicion.rule();
+        progress.suspected(sighting);
+        boolean provisional = suspicion.proof() == Proof.FRAMES && !findings.containsKey(cause(suspicion, false));
+        // If the run is interrupted meanwhile, frames that prove a fault still count.
+        if (provisional) {
+            findings.put(cause(suspicion, false), new Finding(sighting, sighting, false, 0, 0, List.of()));
+        }
+        Investigation.Result result = budget.investigate(
+                rule.severity(),
+                deadline -> new Investigation(
+                                examiner,
+                                sighting,
+                                unrepeated.containsKey(rule) && suspicion.proof() == Proof.TIMING,
+                                deadline,
+                                budget.runEnds())
+                        .conclude());
+        if (provisional) {
+            findings.remove(cause(suspicion, false));
+        }
+        if (result instanceof Investigation.Confirmed confirmed) {
+            Finding finding = confirmed.finding();
+            findings.merge(
+                    cause(finding.smallest().suspicion(), finding.serial()),
+                    finding,
+                    (known, more) -> isNewVariant(known, more.smallest()) ? known.with(more.smallest()) : known);
+            unrepeated.remove(rule);
+            unsettled.remove(rule);
+        } else if (result instanceof Investigation.Unrepeated && !sighting.hasty()) {
+            unrepeated.put(rule, suspicion.summary());
+        } else if (result instanceof Investigation.OutOfTime && rule.severity() == Severity.ERROR) {
+            unsettled.put(rule, suspicion.summary());
+        }
+    }
+
+    /** Errors first. */
+    List<Finding> findings() {
+        return findings.values().stream()
+                .sorted(Comparator.comparing(Finding::severity).reversed())
+                .toList();
+    }
+
+    /** Once one silence has been waited out in full, the rest need not be. */
+    boolean knowsSilence() {
+        return findings.values().stream()
+                .anyMatch(finding -> finding.rule() == Rule.LOST_REPLY
+                        || finding.rule() == Rule.HANG
+                        || finding.rule() == Rule.SLOW_CALL);
+    }
+
+    List<String> notes() {
+        return unrepeated.entrySet().stream()
+                .map(entry -> "Seen once and not again, so not counted as "
+                        + entry.getKey().id() + ": " + entry.getValue())
+                .toList();
+    }
+
+    List<String> doubts() {
+        return unsettled.entrySet().stream()
+                .map(entry -> "The time ran out while checking a possible "
+                        + entry.getKey().id() + "; raise --time. " + entry.getValue())
+                .toList();
+    }
+}

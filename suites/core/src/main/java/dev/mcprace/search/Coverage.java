@@ -1,0 +1,123 @@
+package dev.mcprace.search;
+
+import dev.mcprace.base.Text;
+import dev.mcprace.catalog.Policy;
+import dev.mcprace.check.Evidence;
+import dev.mcprace.history.Transport;
+import dev.mcprace.wire.Revision;
+import dev.mcprace.workload.Lane;
+import dev.mcprace.workload.Workload;
+import dev.mcprace.workload.Workloads;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Keeps track of what a run left out, so that a pass can say what it does not cover. */
+final class Coverage {
+    private final List<Revision> revisions = new ArrayList<>();
+    private final Map<String, String> untested = new TreeMap<>();
+    private final Set<String> applicable = new HashSet<>();
+    private final Map<String, Evidence> samples = new LinkedHashMap<>();
+    private final Set<String> notes = new LinkedHashSet<>();
+    private final List<String> doubts = new ArrayList<>();
+    private boolean batches;
+    private int unfinished;
+
+    void surveyed(Lane lane, Map<String, String> untestedTools, Set<String> workloads) {
+        revisions.add(lane.revision());
+        untestedTools.forEach(untested::putIfAbsent);
+        applicable.addAll(workloads);
+        batches |= lane.batches();
+    }
+
+    void ran(Trial trial) {
+        samples.putIfAbsent(trial.scenario().workload(), trial.evidence());
+        if (!trial.complete()
+                && trial.suspicions().isEmpty()
+                && trial.evidence().ledger().exchanges().stream()
+                        .allMatch(exchange -> exchange.id().wellTyped())) {
+            unfinished++;
+        }
+    }
+
+    void note(String text) {
+        notes.add(text);
+    }
+
+    void doubt(String text) {
+        doubts.add(text);
+    }
+
+    void conclude(Settings settings, List<Workload> workloads, Lane first, Stats stats, boolean cutShort) {
+        if (cutShort) {
+            note("The run stopped before its time was up, so it covers less than a whole one.");
+            return;
+        }
+        for (Workload workload : workloads) {
+            if (!applicable.contains(workload.name())) {
+                note("The " + workload.name() + " workload did not apply: it needs " + workload.requirement() + ".");
+            } else if (!stats.scenariosByWorkload().containsKey(workload.name())) {
+                note("The " + workload.name() + " workload got no time; raise --time.");
+            }
+        }
+        if (!batches && settings.revision() == null) {
+            note("Batch arrays were not tested: the server does not take them in 2025-03-26.");
+        }
+        if (first.transport() != Transport.STDIO && !first.manyClients()) {
+            note("The server refused a second session, so only one client was tested.");
+        }
+        if (unfinished > 0) {
+            note(Text.count(unfinished, "scenario")
+                    + " reached --timeout or the end of the run; those calls have an unknown outcome.");
+        }
+        if (stats.scenariosByWorkload().keySet().stream().allMatch("survey"::equals)) {
+            doubt("No scenario ran: no chosen workload applies to this server, or --time is too short.");
+        } else if (!first.catalog().tools().isEmpty()
+                && stats.toolOverlap() < 2
+                && !Workloads.protocolOnly(settings.suites())) {
+            doubt("No two accepted tool calls were ever in flight together. " + remedy());
+        }
+    }
+
+    private String remedy() {
+        if (untested.containsValue(Policy.NEEDS_WRITES)) {
+            return "Add --allow-writes, with {dir} as the server's data folder; or --suite protocol to test the protocol alone.";
+        }
+        if (untested.values().stream().anyMatch(why -> why.endsWith("needs --tool"))) {
+            return "Name the tools that are safe to call with --tool.";
+        }
+        return "Check the reasons above; raise --timeout if the tools are slow, or use --suite protocol to test the protocol alone.";
+    }
+
+    List<Revision> revisions() {
+        return revisions;
+    }
+
+    Map<String, String> untestedTools(Stats stats) {
+        Map<String, String> left = new TreeMap<>(untested);
+        left.keySet()
+                .removeIf(tool -> stats.bySubject()
+                                .getOrDefault(tool, new Stats.Tally(0, 0))
+                                .accepted()
+                        > 0);
+        return left;
+    }
+
+    List<String> notes() {
+        return List.copyOf(notes);
+    }
+
+    List<String> doubts() {
+        return doubts;
+    }
+
+    Collection<Evidence> samples() {
+        return samples.values();
+    }
+}

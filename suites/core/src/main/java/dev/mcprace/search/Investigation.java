@@ -1,0 +1,177 @@
+package dev.mcprace.search;
+
+import dev.mcprace.base.Deadline;
+import dev.mcprace.check.Proof;
+import dev.mcprace.check.Rule;
+import dev.mcprace.check.Severity;
+import dev.mcprace.check.Suspicion;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Orders;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.shrink.Shrinker;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Takes one suspicion through its serial control, shrinking and a count of how often it comes back. */
+final class Investigation {
+    private static final int REPETITIONS = 20;
+    private static final int MOST_TRIES = 29;
+    private static final int MOST_ORDERS = 24;
+    private static final int LEAST_CONTROL_RUNS = 12;
+
+    /** What came of it. */
+    sealed interface Result {}
+
+    record Confirmed(Finding finding) implements Result {}
+
+    /** A serial order does the same, so the server is within its rights. */
+    record Dismissed() implements Result {}
+
+    /** Seen once and not again. */
+    record Unrepeated() implements Result {}
+
+    /** The time ran out before the control had run. */
+    record OutOfTime() implements Result {}
+
+    private final Examiner examiner;
+    private final Sighting first;
+    private final Suspicion kind;
+    private final Deadline deadline;
+    private final Deadline runEnds;
+    private Sighting best;
+    private boolean cameBack;
+    private int hits;
+    private int attempts;
+
+    /** @param seenBefore whether an earlier, unrepeated sighting counts as the repetition */
+    Investigation(Examiner examiner, Sighting first, boolean seenBefore, Deadline deadline, Deadline runEnds) {
+        this.examiner = examiner;
+        this.first = first;
+        this.kind = first.suspicion();
+        this.best = first;
+        this.cameBack = seenBefore;
+        this.deadline = deadline;
+        this.runEnds = runEnds;
+    }
+
+    Result conclude() {
+        boolean mayBeLegal = kind.proof() == Proof.MARKER || kind.proof() == Proof.INFERRED;
+        if (first.hasty() && kind.rule().severity() == Severity.ERROR && !recurs(first.scenario(), 2, true)) {
+            return new Unrepeated();
+        }
+        Optional<Sighting> alone =
+                first.scenario().alreadySerial() ? Optional.of(first) : serialControl(first.scenario(), 2, 2);
+        if (runEnds.passed() && kind.proof() != Proof.FRAMES) {
+            return new OutOfTime();
+        }
+        if (alone.isPresent() && mayBeLegal) {
+            return new Dismissed();
+        }
+        best = alone.orElse(best);
+        shrink();
+        if (mayBeLegal
+                && serialControl(best.scenario(), MOST_ORDERS, LEAST_CONTROL_RUNS)
+                        .isPresent()) {
+            return new Dismissed();
+        }
+        if (mayBeLegal && runEnds.passed()) {
+            return new OutOfTime();
+        }
+        count();
+        if (!cameBack && (kind.proof() == Proof.INFERRED || kind.proof() == Proof.TIMING)) {
+            return new Unrepeated();
+        }
+        boolean serial = alone.isPresent() || best.scenario().alreadySerial();
+        return new Confirmed(
+                new Finding(serial ? slowIfOnlyThat(best) : best, first, serial, hits, attempts, List.of()));
+    }
+
+    /** The spec sets no deadline, so a lone tool call that takes too long is only doubtful. */
+    private static Sighting slowIfOnlyThat(Sighting sighting) {
+        Suspicion suspicion = sighting.suspicion();
+        boolean ordinaryCalls = sighting.scenario().connections().size() == 1
+                && sighting.scenario().calls().stream().allMatch(call -> call.id() == null);
+        boolean stillPending = sighting.evidence().exchanges(suspicion.calls()).stream()
+                .anyMatch(exchange -> exchange.isToolCall() && exchange.owed());
+        return ordinaryCalls && stillPending && (suspicion.rule() == Rule.LOST_REPLY || suspicion.rule() == Rule.HANG)
+                ? new Sighting(suspicion.as(Rule.SLOW_CALL), sighting.evidence())
+                : sighting;
+    }
+
+    /** The same fault with no two calls overlapping, if some order shows it. */
+    Optional<Sighting> serialControl(Scenario scenario, int mostOrders, int leastRuns) {
+        List<List<Call>> orders = Orders.of(scenario, mostOrders);
+        Deadline enough = deadline.share(0.5);
+        Set<String> suspects = Set.copyOf(best.suspicion().calls());
+        for (int run = 0; !runEnds.passed() && (run < orders.size() || (run < leastRuns && !enough.passed())); run++) {
+            Optional<Sighting> alone = examiner.again(scenario.serial(orders.get(run % orders.size())), false)
+                    .flatMap(trial -> Controls.showsAlone(kind, suspects, trial));
+            if (alone.isPresent()) {
+                return alone;
+            }
+        }
+        return Optional.empty();
+    }
+
+    private void shrink() {
+        Deadline shrinking = deadline.share(0.6);
+        // Going straight to the suspects usually works, and spares measuring the whole scenario.
+        Scenario focused = Shrinker.focus(best.scenario(), best.suspicion().calls());
+        if (focused.calls().isEmpty() || focused.equals(best.scenario()) || !recurs(focused, 3, false)) {
+            for (attempts = 0;
+                    attempts < MOST_TRIES && hits < 2 && (attempts == 0 || !shrinking.passed());
+                    attempts++) {
+                hits += recurs(best.scenario(), 1, false) ? 1 : 0;
+            }
+            if (hits == 0) {
+                return;
+            }
+        }
+        // Enough tries for 95% confidence at half the rate seen, since smaller scenarios hit less often.
+        double rate = attempts == 0 ? 0.5 : 0.5 * hits / attempts;
+        int tries = (int) Math.min(MOST_TRIES, Math.ceil(Math.log(0.05) / Math.log(1 - rate)));
+        Shrinker.shrink(
+                best.scenario(),
+                best.suspicion().calls(),
+                candidate -> worthTrying(candidate) && recurs(candidate, candidate.alreadySerial() ? 1 : tries, false),
+                shrinking);
+    }
+
+    private boolean worthTrying(Scenario candidate) {
+        return kind.proof() == Proof.FRAMES || kind.proof() == Proof.TIMING || !candidate.alreadySerial();
+    }
+
+    private void count() {
+        int earlierHits = Math.max(hits, cameBack ? 1 : 0);
+        int earlierAttempts = Math.max(attempts, earlierHits);
+        hits = 0;
+        Scenario scenario = best.scenario();
+        Deadline counting = deadline.earlier(Deadline.inMillis(kind.rule().severity() == Severity.ERROR ? 4000 : 1000));
+        int least = kind.proof() == Proof.TIMING ? (cameBack ? 0 : 1) : 3;
+        for (attempts = 0;
+                attempts < REPETITIONS
+                        && !runEnds.passed()
+                        && (attempts < least || !counting.passed() || (!cameBack && !deadline.passed()));
+                attempts++) {
+            hits += recurs(scenario, 1, false) ? 1 : 0;
+        }
+        if (attempts == 0) {
+            hits = earlierHits;
+            attempts = earlierAttempts;
+        }
+    }
+
+    private boolean recurs(Scenario scenario, int tries, boolean patient) {
+        for (int i = 0; i < tries && !runEnds.passed() && (i == 0 || !deadline.passed()); i++) {
+            Optional<Sighting> seen = examiner.again(scenario, patient)
+                    .flatMap(trial -> trial.shows(kind).map(found -> new Sighting(found, trial.evidence())));
+            if (seen.isPresent()) {
+                best = seen.get();
+                cameBack = true;
+                return true;
+            }
+        }
+        return false;
+    }
+}

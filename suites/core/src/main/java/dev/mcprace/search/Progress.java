@@ -1,0 +1,11 @@
+package dev.mcprace.search;
+
+/** Hears of a run while it goes on. */
+public interface Progress {
+    Progress SILENT = new Progress() {};
+
+    default void status(String doing, Stats stats, int findings) {}
+
+    /** Called before anything is tried again, so that the first evidence can be saved. */
+    default void suspected(Sighting sighting) {}
+}

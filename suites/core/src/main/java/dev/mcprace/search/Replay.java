@@ -1,0 +1,110 @@
+package dev.mcprace.search;
+
+import dev.mcprace.base.Deadline;
+import dev.mcprace.base.Interrupted;
+import dev.mcprace.catalog.Profiles;
+import dev.mcprace.check.Proof;
+import dev.mcprace.check.Rule;
+import dev.mcprace.check.Severity;
+import dev.mcprace.check.Suspicion;
+import dev.mcprace.history.Transport;
+import dev.mcprace.run.Stage;
+import dev.mcprace.scenario.Need;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.survey.Discovery;
+import dev.mcprace.target.Target;
+import dev.mcprace.workload.Lane;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Runs a saved scenario again and again, and counts how often its fault shows. */
+public final class Replay {
+    private Replay() {}
+
+    public static Outcome run(
+            Settings settings,
+            Transport transport,
+            Suspicion kind,
+            boolean serial,
+            Scenario scenario,
+            Profiles profiles,
+            int times,
+            Progress progress) {
+        settings.requireSafeWrites(
+                scenario.calls().stream().anyMatch(call -> call.solo().writes()));
+        long began = System.nanoTime();
+        Stats stats = new Stats();
+        try (Stage stage = new Stage(new Target(settings.target()), transport, settings.timeouts())) {
+            Lane lane = new Discovery(stage, settings.timeouts(), scenario.revision()).first();
+            List<String> doubts = new ArrayList<>();
+            profiles.tools().keySet().stream()
+                    .filter(tool -> lane.catalog().tool(tool).isEmpty() && !scenario.has(Need.COLD))
+                    .forEach(tool -> doubts.add(
+                            "The server no longer lists the tool '" + tool + "', so the scenario tests nothing."));
+            Examiner examiner = new Examiner(stage, stats);
+            examiner.use(profiles);
+            List<Sighting> sightings = new ArrayList<>();
+            int runs = 0;
+            boolean interrupted = false;
+            try {
+                // A fault that costs a timeout each time needs no twenty of them once it has shown.
+                Deadline enough = Deadline.in(settings.time());
+                for (;
+                        runs < times
+                                && doubts.isEmpty()
+                                && (sightings.isEmpty() || !(enough.passed() || settings.failFast()));
+                        runs++) {
+                    progress.status("replay " + (runs + 1) + " of " + times, stats, Math.min(1, sightings.size()));
+                    Optional<Trial> trial = examiner.again(scenario, sightings.isEmpty());
+                    if (trial.isEmpty()) {
+                        if (sightings.isEmpty()) {
+                            doubts.add("The server stopped taking connections.");
+                        }
+                        break;
+                    }
+                    shown(trial.get(), kind)
+                            .ifPresent(found -> sightings.add(
+                                    new Sighting(found, trial.get().evidence())));
+                }
+            } catch (Interrupted e) {
+                interrupted = true;
+            }
+            List<Finding> findings = sightings.isEmpty()
+                    ? List.of()
+                    : List.of(
+                            new Finding(sightings.get(0), sightings.get(0), serial, sightings.size(), runs, List.of()));
+            List<String> notes = sightings.isEmpty()
+                    ? List.of(kind.rule().id() + " was reproduced 0 of " + runs + " times.")
+                    : List.of();
+            return new Outcome(
+                    settings,
+                    lane.catalog().serverName(),
+                    stage.transport(),
+                    List.of(scenario.revision()),
+                    stats,
+                    findings,
+                    doubts,
+                    Map.of(),
+                    notes,
+                    List.of(),
+                    (System.nanoTime() - began) / 1_000_000,
+                    interrupted);
+        }
+    }
+
+    /** The saved fault, or else any other error: a scenario that now fails in another way has not been fixed. */
+    private static Optional<Suspicion> shown(Trial trial, Suspicion kind) {
+        Stream<Suspicion> candidates = trial.suspicions().stream()
+                .map(found -> kind.rule() == Rule.SLOW_CALL && found.proof() == Proof.TIMING
+                        ? found.as(Rule.SLOW_CALL)
+                        : found);
+        return candidates
+                .filter(found -> found.rule() == kind.rule()
+                        || (found.rule().severity() == Severity.ERROR && found.proof() == Proof.FRAMES))
+                .min(Comparator.comparing(found -> found.rule() != kind.rule()));
+    }
+}

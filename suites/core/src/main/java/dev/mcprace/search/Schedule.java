@@ -1,0 +1,78 @@
+package dev.mcprace.search;
+
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.workload.Planner;
+import dev.mcprace.workload.Repertoire;
+import dev.mcprace.workload.Workload;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.stream.Collectors;
+
+/** Shares time between the arms of one lane: the arm that has had least for its weight goes next. */
+final class Schedule {
+    private static final double SETTLED_DISCOUNT = 8;
+
+    /** One arm's turn. */
+    static final class Turn {
+        private final String workload;
+        private final Workload.Arm arm;
+        private double cost;
+        private long taken;
+
+        Turn(String workload, Workload.Arm arm) {
+            this.workload = workload;
+            this.arm = arm;
+        }
+
+        String workload() {
+            return workload;
+        }
+
+        /** An arm that only shows a known finding again has less to give. */
+        void charge(long nanos, boolean showedKnownFinding) {
+            cost += nanos / arm.weight() * (showedKnownFinding ? SETTLED_DISCOUNT : 1);
+        }
+    }
+
+    private final Repertoire repertoire;
+    private final long seed;
+    private final List<Turn> turns = new ArrayList<>();
+
+    Schedule(List<Workload> workloads, Repertoire repertoire, long seed) {
+        this.repertoire = repertoire;
+        this.seed = seed;
+        for (Workload workload : workloads) {
+            workload.arms(repertoire).stream()
+                    .filter(arm -> arm.usesBatches() || !repertoire.lane().onlyBatches())
+                    .forEach(arm -> turns.add(new Turn(workload.name(), arm)));
+        }
+        // On a short budget the arms that matter most must come before those that may be slow.
+        turns.sort(Comparator.comparingDouble(turn -> -turn.arm.weight()));
+    }
+
+    Repertoire repertoire() {
+        return repertoire;
+    }
+
+    Set<String> workloads() {
+        return turns.stream().map(Turn::workload).collect(Collectors.toSet());
+    }
+
+    Optional<Turn> next() {
+        return turns.stream().min(Comparator.comparingDouble(turn -> turn.cost));
+    }
+
+    /** The n-th scenario of an arm depends on the seed and n, not on how time was shared. */
+    Scenario plan(Turn turn) {
+        long armSeed = new SplittableRandom(seed
+                        + (turn.workload + turn.arm.name() + repertoire.lane().revision()).hashCode())
+                .nextLong();
+        return turn.arm
+                .plan()
+                .apply(new Planner(armSeed + turn.taken++, repertoire.lane().revision()));
+    }
+}

@@ -1,0 +1,88 @@
+package dev.mcprace.search;
+
+import dev.mcprace.check.Evidence;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.scenario.Call;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.TreeMap;
+
+/** How much was really tested. */
+public final class Stats {
+    /** Calls to one tool or method. */
+    public record Tally(long calls, long accepted) {}
+
+    private final Map<String, Tally> bySubject = new TreeMap<>();
+    private final Map<String, Long> scenariosByWorkload = new LinkedHashMap<>();
+    private long calls;
+    private int overlap;
+    private int toolOverlap;
+
+    void add(Evidence evidence) {
+        scenariosByWorkload.merge(evidence.scenario().workload(), 1L, Long::sum);
+        List<Exchange> own = evidence.exchanges(
+                evidence.scenario().calls().stream().map(Call::label).toList());
+        for (Exchange exchange : own) {
+            calls++;
+            bySubject.merge(
+                    exchange.subject(),
+                    new Tally(1, exchange.accepted() ? 1 : 0),
+                    (sum, one) -> new Tally(sum.calls + 1, sum.accepted + one.accepted));
+        }
+        overlap = Math.max(
+                overlap,
+                mostInFlight(own.stream()
+                        .filter(exchange -> exchange.reply().isPresent())
+                        .toList()));
+        toolOverlap = Math.max(
+                toolOverlap,
+                mostInFlight(own.stream()
+                        .filter(exchange -> exchange.isToolCall() && exchange.accepted())
+                        .toList()));
+    }
+
+    private static int mostInFlight(List<Exchange> exchanges) {
+        PriorityQueue<Long> ends = new PriorityQueue<>();
+        int most = 0;
+        for (Exchange exchange : exchanges.stream()
+                .sorted(Comparator.comparingLong(Exchange::sentAt))
+                .toList()) {
+            while (!ends.isEmpty() && ends.element() <= exchange.sentAt()) {
+                ends.remove();
+            }
+            ends.add(exchange.endedAt());
+            most = Math.max(most, ends.size());
+        }
+        return most;
+    }
+
+    public long calls() {
+        return calls;
+    }
+
+    public long scenarios() {
+        return scenariosByWorkload.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    public Map<String, Tally> bySubject() {
+        return Collections.unmodifiableMap(bySubject);
+    }
+
+    public Map<String, Long> scenariosByWorkload() {
+        return Collections.unmodifiableMap(scenariosByWorkload);
+    }
+
+    /** The most answered requests that were in flight at once. */
+    public int overlap() {
+        return overlap;
+    }
+
+    /** The most accepted tool calls that were in flight at once. */
+    public int toolOverlap() {
+        return toolOverlap;
+    }
+}

@@ -1,0 +1,133 @@
+package dev.mcprace.survey;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.catalog.Policy;
+import dev.mcprace.catalog.Profiles;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.run.Run;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.ReplyValues;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
+import dev.mcprace.wire.Markers;
+import dev.mcprace.wire.Message;
+import dev.mcprace.wire.Revision;
+import dev.mcprace.workload.Planner;
+import dev.mcprace.workload.Recipe;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Makes one call alone, and turns what happened into a recipe. */
+final class Rehearsal {
+    private final Function<Scenario, Run> runner;
+    private final Revision revision;
+    private final Profiles profiles;
+    private final boolean realState;
+    private final Map<String, String> complaints = new HashMap<>();
+    private final Set<String> unusable = new HashSet<>();
+    private long seed;
+
+    Rehearsal(Function<Scenario, Run> runner, Revision revision, Profiles profiles, boolean realState, long seed) {
+        this.runner = runner;
+        this.revision = revision;
+        this.profiles = profiles;
+        this.realState = realState;
+        this.seed = seed;
+    }
+
+    /** Empty if no reply came; the tool is then not tried again. */
+    Optional<Recipe> perform(Recipe draft) {
+        if (unusable.contains(draft.key())
+                || (realState && draft.solo().writes() && !RealState.touchesOnlyOurs(draft))) {
+            return Optional.empty();
+        }
+        Planner planner = new Planner(seed++, revision);
+        Call call = planner.call(draft);
+        Run run = runner.apply(planner.scenario("survey", Step.Send.of(call)));
+        Optional<Exchange> last = run.ledger().find(call.label());
+        if (last.isEmpty()) {
+            return Optional.empty();
+        }
+        Exchange exchange = last.get();
+        if (!exchange.accepted()) {
+            complaints.putIfAbsent(
+                    draft.key(), exchange.outcome().replace(run.dir().toString(), "{dir}"));
+        }
+        if (exchange.state() != Exchange.State.ANSWERED && exchange.state() != Exchange.State.REFUSED) {
+            unusable.add(draft.key());
+            complaints.put(draft.key(), exchange.outcome() + " when called alone");
+            return Optional.empty();
+        }
+        exchange.reply().ifPresent(reply -> profiles.learn(exchange.request(), reply));
+        long began = run.ledger().exchanges().stream()
+                .filter(round -> round.call().equals(call.label()))
+                .findFirst()
+                .orElseThrow()
+                .sentAt();
+        boolean reflects = exchange.reply()
+                .filter(reply -> !Collections.disjoint(Markers.in(reply.outcome()), exchange.markers()))
+                .isPresent();
+        return Optional.of(new Recipe(
+                draft.method(),
+                draft.params(),
+                draft.sources(),
+                new Call.Solo(
+                        (exchange.endedAt() - began) / 1_000_000 + 1,
+                        reflects,
+                        draft.solo().writes()),
+                traits(exchange),
+                exchange.reply().map(reply -> reply.json().toString().length()).orElse(0),
+                offers(exchange, run.dir(), draft)));
+    }
+
+    private static Set<Recipe.Trait> traits(Exchange exchange) {
+        Set<Recipe.Trait> traits = EnumSet.noneOf(Recipe.Trait.class);
+        if (exchange.accepted()) {
+            traits.add(Recipe.Trait.ACCEPTED);
+        }
+        return traits;
+    }
+
+    private Map<String, JsonNode> offers(Exchange exchange, Path dir, Recipe draft) {
+        Map<String, JsonNode> offers = new LinkedHashMap<>();
+        if (!exchange.accepted() || !exchange.isToolCall()) {
+            return offers;
+        }
+        Message reply = exchange.reply().orElseThrow();
+        Collection<JsonNode> arguments =
+                Json.leaves(exchange.request().params()).values();
+        ReplyValues.of(reply).forEach((selector, value) -> {
+            JsonNode portable =
+                    value.isTextual() ? TextNode.valueOf(value.asText().replace(dir.toString(), "{dir}")) : value;
+            boolean echoed = value.isTextual() && arguments.contains(value);
+            if (!echoed
+                    && Policy.mayReuse(portable.asText())
+                    && (!realState
+                            || !draft.solo().writes()
+                            || RealState.minted(selector, reply, exchange.markers()))) {
+                offers.put(selector, portable);
+            }
+        });
+        return offers;
+    }
+
+    /** What the server said the first time that it refused this tool. */
+    Optional<String> complaint(String key) {
+        return Optional.ofNullable(complaints.get(key));
+    }
+
+    boolean unusable(String key) {
+        return unusable.contains(key);
+    }
+}

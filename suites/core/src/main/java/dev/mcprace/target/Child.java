@@ -1,0 +1,26 @@
+package dev.mcprace.target;
+
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.concurrent.CompletableFuture;
+
+/** A server that we started: a process tree. */
+public interface Child {
+    OutputStream stdin();
+
+    InputStream stdout();
+
+    InputStream stderr();
+
+    CompletableFuture<Integer> exitCode();
+
+    /** Whether {@link #freeze} works on this system. */
+    boolean freezable();
+
+    void freeze();
+
+    void thaw();
+
+    /** Ends it and all that it started, first politely. Safe to call twice and from any thread. */
+    void stop();
+}

@@ -1,0 +1,51 @@
+package dev.mcprace.target;
+
+import dev.mcprace.base.Interrupted;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** Undoes whatever is still up when the JVM ends, however it ends. */
+public final class Cleanup {
+    private static final Set<Instance> LIVE = new HashSet<>();
+    private static boolean exiting;
+
+    static {
+        try {
+            Runtime.getRuntime().addShutdownHook(new Thread(Cleanup::closeAll, "mcprace-cleanup"));
+        } catch (IllegalStateException alreadyEnding) {
+            exiting = true;
+        }
+    }
+
+    private Cleanup() {}
+
+    /** Starts and registers in one step, so that an exit cannot fall between the two. */
+    static synchronized Instance register(Supplier<Instance> start) {
+        if (exiting) {
+            throw new Interrupted(new InterruptedException("exiting"));
+        }
+        Instance instance = start.get();
+        LIVE.add(instance);
+        return instance;
+    }
+
+    static synchronized void forget(Instance instance) {
+        LIVE.remove(instance);
+    }
+
+    /** Whether the JVM is ending, so that a server's exit is our own doing. */
+    public static synchronized boolean exiting() {
+        return exiting;
+    }
+
+    private static void closeAll() {
+        List<Instance> live;
+        synchronized (Cleanup.class) {
+            exiting = true;
+            live = List.copyOf(LIVE);
+        }
+        live.parallelStream().forEach(Instance::close);
+    }
+}

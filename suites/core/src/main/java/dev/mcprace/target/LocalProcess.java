@@ -1,0 +1,202 @@
+package dev.mcprace.target;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.mcprace.base.Interrupted;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Threads;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A child process. Where {@code setsid} exists it leads its own group, so that orphaned grandchildren end with it. */
+final class LocalProcess implements Child {
+    /** What MCP clients pass on to the servers that they launch. */
+    private static final List<String> INHERITED = List.of(
+            "HOME",
+            "LOGNAME",
+            "PATH",
+            "SHELL",
+            "TERM",
+            "USER",
+            "LANG",
+            "LC_ALL",
+            "TMPDIR",
+            "JAVA_HOME",
+            "APPDATA",
+            "HOMEDRIVE",
+            "HOMEPATH",
+            "LOCALAPPDATA",
+            "PATHEXT",
+            "PROCESSOR_ARCHITECTURE",
+            "PROGRAMFILES",
+            "SYSTEMDRIVE",
+            "SYSTEMROOT",
+            "TEMP",
+            "USERNAME",
+            "USERPROFILE");
+
+    private static final boolean WINDOWS = File.separatorChar == '\\';
+    private static final Optional<Path> SETSID =
+            find("setsid", Objects.toString(System.getenv("PATH"), ""), Path.of(""));
+    private static final long TERM_GRACE_MILLIS = 700;
+
+    private final Process process;
+    private final CompletableFuture<Integer> exitCode;
+    private volatile boolean frozen;
+    private boolean stopped;
+
+    LocalProcess(TargetSpec spec) {
+        ProcessBuilder builder = new ProcessBuilder();
+        Map<String, String> env = builder.environment();
+        env.keySet().removeIf(name -> !INHERITED.contains(name.toUpperCase(Locale.ROOT)));
+        env.putAll(spec.env());
+        Path cwd = Path.of(Objects.toString(spec.cwd(), "")).toAbsolutePath();
+        if (!Files.isDirectory(cwd)) {
+            throw new SetupException("--cwd " + cwd + " is not a folder");
+        }
+        String program = spec.command().get(0);
+        String searchPath = env.getOrDefault("PATH", Objects.toString(System.getenv("PATH"), ""));
+        Path executable = find(program, searchPath, cwd).orElseThrow(() -> notRunnable(program, cwd));
+        List<String> command = new ArrayList<>(spec.command());
+        command.set(0, executable.toString());
+        SETSID.ifPresent(setsid -> command.add(0, setsid.toString()));
+        try {
+            process = builder.command(command).directory(cwd.toFile()).start();
+        } catch (IOException e) {
+            throw new SetupException("cannot start '" + program + "': " + SetupException.reason(e), e);
+        }
+        // Not onExit(), which waits for a read of stdout that a grandchild can hold open.
+        exitCode = Threads.supply(() -> {
+            try {
+                return process.waitFor();
+            } catch (InterruptedException e) {
+                throw new Interrupted(e);
+            }
+        });
+    }
+
+    private static SetupException notRunnable(String program, Path cwd) {
+        if (new File(cwd.toFile(), program).exists() || new File(program).exists()) {
+            return new SetupException("cannot start '" + program
+                    + "': it is not executable, or not on PATH. Name its interpreter, or give its path.");
+        }
+        return new SetupException("cannot start '" + program + "': command not found"
+                + (program.contains(" ") ? ". Give the command as separate words, without quotes." : ""));
+    }
+
+    private static Optional<Path> find(String program, String searchPath, Path cwd) {
+        Stream<String> folders = program.contains("/") || program.contains(File.separator)
+                ? Stream.of("")
+                : Pattern.compile(File.pathSeparator).splitAsStream(searchPath);
+        List<String> endings = WINDOWS ? List.of(".exe", ".cmd", ".bat", "") : List.of("");
+        return folders.flatMap(folder ->
+                        endings.stream().map(ending -> cwd.resolve(folder).resolve(program + ending)))
+                .filter(path -> Files.isRegularFile(path) && Files.isExecutable(path))
+                .findFirst();
+    }
+
+    @Override
+    public OutputStream stdin() {
+        return process.getOutputStream();
+    }
+
+    @Override
+    public InputStream stdout() {
+        return process.getInputStream();
+    }
+
+    @Override
+    public InputStream stderr() {
+        return process.getErrorStream();
+    }
+
+    @Override
+    public CompletableFuture<Integer> exitCode() {
+        return exitCode;
+    }
+
+    @Override
+    public boolean freezable() {
+        return !WINDOWS;
+    }
+
+    @Override
+    public void freeze() {
+        frozen = true;
+        signal("STOP");
+    }
+
+    @Override
+    public void thaw() {
+        signal("CONT");
+        frozen = false;
+    }
+
+    @Override
+    public synchronized void stop() {
+        if (stopped) {
+            return;
+        }
+        stopped = true;
+        // Listed first, as a dead parent has no descendants. Handles, because Process.destroy blocks on a full pipe.
+        List<ProcessHandle> tree = tree();
+        if (frozen) {
+            thaw();
+        }
+        tree.forEach(ProcessHandle::destroy);
+        awaitExit(process, TERM_GRACE_MILLIS);
+        tree.forEach(ProcessHandle::destroyForcibly);
+        if (SETSID.isPresent()) {
+            signal("KILL");
+        }
+        awaitExit(process, TERM_GRACE_MILLIS);
+    }
+
+    private List<ProcessHandle> tree() {
+        return Stream.concat(process.descendants(), Stream.of(process.toHandle()))
+                .toList();
+    }
+
+    private void signal(String name) {
+        String ids = SETSID.isPresent()
+                ? "-" + process.pid()
+                : tree().stream().map(handle -> Long.toString(handle.pid())).collect(joining(" "));
+        try {
+            awaitExit(
+                    new ProcessBuilder("/bin/sh", "-c", "kill -s " + name + " -- " + ids)
+                            .redirectError(ProcessBuilder.Redirect.DISCARD)
+                            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                            .start(),
+                    5000);
+        } catch (IOException e) {
+            throw new SetupException("cannot signal the server: " + SetupException.reason(e), e);
+        }
+    }
+
+    /** Clean-up has to finish even while the run is being interrupted. */
+    private static void awaitExit(Process process, long millis) {
+        boolean interrupted = Thread.interrupted();
+        try {
+            process.waitFor(millis, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            interrupted = true;
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

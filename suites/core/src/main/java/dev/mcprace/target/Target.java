@@ -1,0 +1,114 @@
+package dev.mcprace.target;
+
+import dev.mcprace.base.Folders;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Threads;
+import dev.mcprace.history.Recorder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Hands out fresh instances of a target, starting the next ones ahead where two can be up at once. */
+public final class Target implements AutoCloseable {
+    private final TargetSpec spec;
+    private final Deque<Instance> spares = new ArrayDeque<>();
+    private final List<Future<?>> closing = new ArrayList<>();
+    private boolean sideBySide;
+    private int sparesWanted;
+
+    public Target(TargetSpec spec) {
+        this.spec = spec;
+        this.sideBySide = spec.runsSideBySide();
+    }
+
+    public TargetSpec spec() {
+        return spec;
+    }
+
+    /** Called once the first instance is up, so that a first run's downloads and builds happen only once. */
+    public void startAhead(int count) {
+        sparesWanted = count;
+        while (sideBySide && spares.size() < sparesWanted) {
+            spares.add(start());
+        }
+    }
+
+    /** Stops starting ahead, for a server that turns out to hold a lock or a port. False if that was not being done. */
+    public boolean oneAtATime() {
+        boolean changed = sideBySide && sparesWanted > 0;
+        sideBySide = false;
+        close();
+        return changed;
+    }
+
+    public Instance fresh() {
+        Instance instance = spares.isEmpty() ? start() : spares.remove();
+        startAhead(sparesWanted);
+        return instance;
+    }
+
+    public void retire(Instance instance) {
+        if (sideBySide) {
+            closing.removeIf(Future::isDone);
+            closing.add(Threads.supply(() -> {
+                instance.close();
+                return true;
+            }));
+        } else {
+            instance.close();
+        }
+    }
+
+    private Instance start() {
+        String url = spec.url();
+        if (spec.launched() && url != null && !url.contains(TargetSpec.PORT) && Ports.accepts(url)) {
+            throw new SetupException("something already listens on " + url
+                    + ", so the server that we launch could not. Stop it, or use {port}.");
+        }
+        return Cleanup.register(() -> {
+            Path dir = scratchFolder();
+            try {
+                return new Instance(resolve(dir), dir, true, new Recorder());
+            } catch (RuntimeException e) {
+                Folders.delete(dir);
+                throw e;
+            }
+        });
+    }
+
+    private TargetSpec resolve(Path dir) {
+        String port = spec.mentions(TargetSpec.PORT) ? Integer.toString(Ports.free()) : "";
+        return spec.map(value -> value.replace(TargetSpec.DIR, dir.toString()).replace(TargetSpec.PORT, port));
+    }
+
+    private static Path scratchFolder() {
+        try {
+            // Of fixed length, so that sizes of files that hold the path are equal between instances.
+            String name = "mcprace-"
+                    + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+            Path dir = Files.createDirectory(
+                    Path.of(System.getProperty("java.io.tmpdir")).toRealPath().resolve(name));
+            if (dir.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+                Files.setPosixFilePermissions(
+                        dir, java.nio.file.attribute.PosixFilePermissions.fromString("rwx------"));
+            }
+            return dir;
+        } catch (IOException e) {
+            throw new SetupException("cannot make a scratch folder: " + SetupException.reason(e), e);
+        }
+    }
+
+    @Override
+    public void close() {
+        spares.forEach(Instance::close);
+        spares.clear();
+        closing.forEach(future -> Threads.finishes(future, 5000));
+    }
+}

@@ -1,0 +1,84 @@
+package dev.mcprace.target;
+
+import dev.mcprace.base.SetupException;
+import dev.mcprace.transport.Hosts;
+import dev.mcprace.transport.Http;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The user's description of a target. With a command we launch it; with a URL it speaks HTTP. {@code {dir}} and
+ * {@code {port}} stand for a fresh scratch folder and a free loopback port.
+ */
+public record TargetSpec(
+        List<String> command,
+        @Nullable String url,
+        Map<String, String> env,
+        Map<String, String> headers,
+        @Nullable String cwd) {
+    public static final String DIR = "{dir}";
+    public static final String PORT = "{port}";
+
+    public boolean launched() {
+        return !command.isEmpty();
+    }
+
+    /** Whether each instance keeps its state in a folder of ours. */
+    public boolean throwaway() {
+        return launched() && mentions(DIR);
+    }
+
+    /** Whether two instances can be up at once without fighting over a port. */
+    public boolean runsSideBySide() {
+        return launched() && (url == null || url.contains(PORT));
+    }
+
+    public boolean mentions(String placeholder) {
+        return Stream.of(command.stream(), env.values().stream(), Stream.ofNullable(cwd))
+                .flatMap(values -> values)
+                .anyMatch(value -> value.contains(placeholder));
+    }
+
+    public TargetSpec map(UnaryOperator<String> rewrite) {
+        return new TargetSpec(
+                command.stream().map(rewrite).toList(),
+                url == null ? null : rewrite.apply(url),
+                mapValues(env, rewrite),
+                mapValues(headers, rewrite),
+                cwd == null ? null : rewrite.apply(cwd));
+    }
+
+    private static Map<String, String> mapValues(Map<String, String> values, UnaryOperator<String> rewrite) {
+        Map<String, String> mapped = new LinkedHashMap<>();
+        values.forEach((name, value) -> mapped.put(name, rewrite.apply(value)));
+        return mapped;
+    }
+
+    /** Refuses what cannot work or is not allowed, before anything is started or contacted. */
+    public void validate(boolean allowRemote) {
+        if (!launched() && url == null) {
+            throw new SetupException("no target. Put the server's command after --, or give --url.");
+        }
+        headers.forEach((name, value) -> {
+            if (!name.matches("[!#$%&'*+.^_`|~0-9A-Za-z-]+") || !value.matches("[\\t -~]*")) {
+                throw new SetupException("the header '" + name + "' has a character that HTTP does not allow");
+            }
+        });
+        if (url == null) {
+            return;
+        }
+        if (url.contains(PORT) && !mentions(PORT)) {
+            throw new SetupException(
+                    "--url holds {port}, but nothing tells the server that port. Put {port} in its command, or add --env 'PORT={port}'.");
+        }
+        if (!allowRemote && !Hosts.isLocal(url)) {
+            throw new SetupException(
+                    Http.parse(url.replace(PORT, "1")).host()
+                            + " is not a loopback address. mcprace sends heavy and malformed traffic; add --allow-remote if that server is yours to test.");
+        }
+    }
+}

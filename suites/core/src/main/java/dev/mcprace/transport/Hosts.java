@@ -1,0 +1,20 @@
+package dev.mcprace.transport;
+
+import java.util.regex.Pattern;
+
+/** Decides whether a host is this machine, from its text alone: no name is looked up and nothing is contacted. */
+public final class Hosts {
+    private static final Pattern LOOPBACK =
+            Pattern.compile("localhost\\.?|127(\\.(25[0-5]|2[0-4]\\d|1?\\d?\\d)){3}|::1");
+
+    private Hosts() {}
+
+    /** Takes a host in the canonical form that {@link HttpUrl#host} gives. */
+    public static boolean isLoopback(String host) {
+        return LOOPBACK.matcher(host).matches();
+    }
+
+    public static boolean isLocal(String url) {
+        return isLoopback(Http.parse(url.replace("{port}", "1")).host());
+    }
+}

@@ -1,0 +1,155 @@
+package dev.mcprace.transport;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Threads;
+import dev.mcprace.wire.Envelope;
+import java.io.IOException;
+import java.net.Proxy;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import okhttp3.ConnectionPool;
+import okhttp3.ConnectionSpec;
+import okhttp3.HttpUrl;
+import okhttp3.MediaType;
+import okhttp3.OkHttpClient;
+import okhttp3.Protocol;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okhttp3.Response;
+import okio.BufferedSink;
+
+/** OkHttp with every default that would change a test turned off: retries, redirects, timeouts, pooling and gzip. */
+public final class Http {
+    private static final MediaType JSON = MediaType.get("application/json");
+
+    private final HttpUrl url;
+    private final Map<String, String> headers;
+    private final OkHttpClient client;
+    private volatile boolean holdsBackHeaders;
+
+    public Http(String url, Map<String, String> headers) {
+        this.url = parse(url);
+        this.headers = headers;
+        this.client = this.url.isHttps() ? Secure.CLIENT : Plain.CLIENT;
+    }
+
+    public static HttpUrl parse(String url) {
+        HttpUrl parsed = HttpUrl.parse(url);
+        if (parsed == null) {
+            throw new SetupException("'" + url + "' is not an http:// or https:// URL");
+        }
+        return parsed;
+    }
+
+    // Holders, because setting up TLS costs most of OkHttp's start-up time.
+    private static final class Plain {
+        static final OkHttpClient CLIENT =
+                builder().connectionSpecs(List.of(ConnectionSpec.CLEARTEXT)).build();
+    }
+
+    private static final class Secure {
+        static final OkHttpClient CLIENT = builder().build();
+    }
+
+    private static OkHttpClient.Builder builder() {
+        return new OkHttpClient.Builder()
+                .retryOnConnectionFailure(false)
+                .followRedirects(false)
+                .followSslRedirects(false)
+                .readTimeout(Duration.ZERO)
+                .writeTimeout(Duration.ZERO)
+                .connectTimeout(Duration.ofSeconds(10))
+                .protocols(List.of(Protocol.HTTP_1_1))
+                .proxy(Proxy.NO_PROXY)
+                // A pooled socket that the server has closed would look like the server's fault.
+                .connectionPool(new ConnectionPool(0, 1, TimeUnit.MILLISECONDS))
+                .socketFactory(new NoDelaySockets())
+                // OkHttp resends on a 503 with this header even when retries are off.
+                .addNetworkInterceptor(chain -> chain.proceed(chain.request())
+                        .newBuilder()
+                        .removeHeader("Retry-After")
+                        .build());
+    }
+
+    HttpUrl url() {
+        return url;
+    }
+
+    Request.Builder request(HttpUrl to) {
+        Request.Builder request = new Request.Builder()
+                .url(to)
+                .header("Accept-Encoding", "identity")
+                .header("Connection", "close")
+                .header("User-Agent", "mcprace/" + Envelope.VERSION);
+        if (!url.username().isEmpty()) {
+            request.header("Authorization", okhttp3.Credentials.basic(url.username(), url.password()));
+        }
+        headers.forEach(request::header);
+        return request;
+    }
+
+    okhttp3.Call call(Request.Builder request) {
+        return client.newCall(request.build());
+    }
+
+    /** Waits for a stream's status line. Some servers send none before the first event; that is learned once. */
+    void awaitHeaders(Future<?> headersArrived) {
+        if (!Threads.finishes(headersArrived, holdsBackHeaders ? 100 : 2000)) {
+            holdsBackHeaders = true;
+        }
+    }
+
+    /** A body that is written up to its last byte, which follows when the gate opens. */
+    static RequestBody gated(Outgoing outgoing, Gate gate, Runnable armed) {
+        byte[] bytes = outgoing.frame().text().getBytes(UTF_8);
+        return new RequestBody() {
+            @Override
+            public MediaType contentType() {
+                return JSON;
+            }
+
+            @Override
+            public long contentLength() {
+                return bytes.length;
+            }
+
+            @Override
+            public boolean isOneShot() {
+                return true;
+            }
+
+            @Override
+            public void writeTo(BufferedSink sink) throws IOException {
+                int ahead = outgoing.cutAt() > 0 ? outgoing.bytesAhead(bytes.length) : bytes.length - 1;
+                sink.write(bytes, 0, ahead).flush();
+                armed.run();
+                gate.pass(outgoing.delayMicros());
+                sink.write(bytes, ahead, bytes.length - ahead).flush();
+            }
+        };
+    }
+
+    static boolean isEventStream(Response response) {
+        return contentType(response).startsWith("text/event-stream");
+    }
+
+    static String contentType(Response response) {
+        return Objects.toString(response.header("Content-Type"), "").toLowerCase(Locale.ROOT);
+    }
+
+    /** What an error response says about itself. */
+    static String complaint(Response response) throws IOException {
+        String location = response.header("Location");
+        if (response.isRedirect() && location != null) {
+            return "(redirect to " + location + ")";
+        }
+        return isEventStream(response) ? "" : response.peekBody(8192).string().strip();
+    }
+}

@@ -1,0 +1,34 @@
+package dev.mcprace.transport;
+
+import dev.mcprace.history.Action;
+import dev.mcprace.wire.Revision;
+import java.util.List;
+
+/** One client's connection. No method blocks on the peer: what comes of it arrives as events. */
+public interface Link extends AutoCloseable {
+    /** Prepares the frames, which leave when the gate opens. */
+    void send(List<Outgoing> frames, Gate gate);
+
+    /** Does nothing if this transport has no such action. */
+    void perform(Action action);
+
+    /** Sets the revision that later HTTP requests name. */
+    default void negotiated(Revision revision) {}
+
+    /** Whether the server keeps a session for this connection alone. */
+    default boolean hasSession() {
+        return true;
+    }
+
+    /** Hangs up on one call, where a call has its own stream. */
+    default void drop(String call) {}
+
+    /** Breaks a call's stream and resumes it from its last event id, if it has one. */
+    default void reconnect(String call) {}
+
+    /** Whether a stalled link has taken in all that its buffers hold. */
+    boolean backedUp();
+
+    @Override
+    void close();
+}

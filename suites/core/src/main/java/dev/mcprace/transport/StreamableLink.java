@@ -1,0 +1,227 @@
+package dev.mcprace.transport;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mcprace.base.Threads;
+import dev.mcprace.history.Action;
+import dev.mcprace.history.Event;
+import dev.mcprace.wire.Frame;
+import dev.mcprace.wire.FrameBuffer;
+import dev.mcprace.wire.Message;
+import dev.mcprace.wire.Revision;
+import dev.mcprace.wire.SseParser;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import okhttp3.Request;
+import okhttp3.Response;
+import org.jspecify.annotations.Nullable;
+
+/** Streamable HTTP: with a session, without one, and stateless. */
+public final class StreamableLink extends HttpLink {
+    private static final int MOST_RESUMPTIONS = 200;
+    private static final long GOODBYE_MILLIS = 1000;
+
+    /** How far a POST's stream has come, which is what resuming it needs. */
+    private static final class Position {
+        final int stream;
+        volatile int owed;
+        volatile @Nullable String lastEventId;
+        volatile long retryMillis = 100;
+        volatile boolean interrupted;
+        volatile boolean finished;
+
+        Position(int stream, int owed) {
+            this.stream = stream;
+            this.owed = owed;
+        }
+    }
+
+    private final Map<String, Position> byCall = new ConcurrentHashMap<>();
+    private volatile @Nullable String session;
+    private volatile @Nullable Revision revision;
+    private volatile boolean ended;
+
+    public StreamableLink(Http http, Tap tap) {
+        super(http, tap);
+    }
+
+    @Override
+    public void negotiated(Revision agreed) {
+        revision = agreed;
+    }
+
+    @Override
+    public boolean hasSession() {
+        return session != null;
+    }
+
+    @Override
+    public void send(List<Outgoing> frames, Gate gate) {
+        for (Outgoing outgoing : frames) {
+            Position position = new Position(nextStream(), (int) outgoing.frame().messages().stream()
+                    .filter(Message::isRequest)
+                    .count());
+            outgoing.calls().forEach(call -> byCall.put(call, position));
+            post(
+                    position.stream,
+                    request("application/json, text/event-stream"),
+                    outgoing,
+                    gate,
+                    response -> read(response, "POST", position),
+                    completed -> finish(position, completed));
+        }
+    }
+
+    private Request.Builder request(String accept) {
+        Request.Builder request = http.request(http.url()).header("Accept", accept);
+        String id = session;
+        Revision agreed = revision;
+        if (id != null) {
+            request.header("Mcp-Session-Id", id);
+        }
+        if (agreed != null && agreed.atLeast(Revision.V2025_06_18)) {
+            request.header("MCP-Protocol-Version", agreed.toString());
+        }
+        return request;
+    }
+
+    private void read(Response response, String method, Position position) throws IOException {
+        String offered = response.header("Mcp-Session-Id");
+        if (revision == null && session == null && offered != null && offered.matches("[!-~]+")) {
+            session = offered;
+        }
+        if (!response.isSuccessful()) {
+            position.finished = true;
+            tap.status(position.stream, method, response.code(), offered, Http.complaint(response));
+            return;
+        }
+        tap.status(position.stream, method, response.code(), offered, Http.contentType(response));
+        if (Http.isEventStream(response)) {
+            pump(response, new SseParser(event -> received(position, event))::feed);
+        } else if (position.owed > 0) {
+            position.finished = true;
+            FrameBuffer body = new FrameBuffer();
+            pump(response, (bytes, length) -> body.append(bytes, 0, length));
+            Frame frame = body.take();
+            if (!frame.text().isBlank()) {
+                tap.received(position.stream, frame, null);
+            }
+        }
+    }
+
+    private void received(Position position, SseParser.SseEvent event) {
+        if (event.id() != null && event.id().matches("[ -~]+")) {
+            position.lastEventId = event.id();
+        }
+        if (event.retryMillis() != null) {
+            position.retryMillis = event.retryMillis();
+        }
+        if (event.carriesMessage()) {
+            position.owed = position.owed
+                    - (int) event.data().messages().stream()
+                            .filter(Message::isResponse)
+                            .count();
+            tap.received(position.stream, event.data(), event.id());
+        } else if (event.id() != null) {
+            tap.received(position.stream, Frame.of(""), event.id());
+        }
+    }
+
+    /** A server may close a stream early once it has sent an event id; the reply is then fetched by GET. */
+    private void finish(Position position, boolean completedFirst) {
+        boolean completed = completedFirst;
+        for (int round = 0;
+                round < MOST_RESUMPTIONS && resumable(position) && (completed || position.interrupted);
+                round++) {
+            Threads.sleep(position.interrupted ? 30 : Math.max(10, position.retryMillis));
+            position.interrupted = false;
+            Request.Builder request =
+                    request("text/event-stream").header("Last-Event-ID", requireNonNull(position.lastEventId));
+            completed = execute(
+                    position.stream,
+                    register(position.stream, request),
+                    response -> read(response, "RESUME", position));
+        }
+        if (completed) {
+            tap.ended(position.stream, resumable(position) ? Event.Ending.DROPPED : Event.Ending.COMPLETE, "");
+        }
+    }
+
+    private boolean resumable(Position position) {
+        Revision agreed = revision;
+        return position.owed > 0
+                && position.lastEventId != null
+                && !position.finished
+                && !ended
+                && !closed()
+                && (agreed == null || !agreed.stateless());
+    }
+
+    @Override
+    public void drop(String call) {
+        Position position = byCall.get(call);
+        if (position != null) {
+            position.finished = true;
+            hangUp(position);
+        }
+    }
+
+    @Override
+    public void reconnect(String call) {
+        Position position = byCall.get(call);
+        if (position != null && resumable(position)) {
+            position.interrupted = true;
+            hangUp(position);
+        }
+    }
+
+    private void hangUp(Position position) {
+        tap.ended(position.stream, Event.Ending.DROPPED, "");
+        cancel(position.stream);
+    }
+
+    @Override
+    public void perform(Action action) {
+        switch (action) {
+            case LISTEN -> listen();
+            case END_SESSION -> endSession();
+            default -> super.perform(action);
+        }
+    }
+
+    private void listen() {
+        Position position = new Position(nextStream(), 0);
+        okhttp3.Call call = register(position.stream, request("text/event-stream"));
+        CompletableFuture<Boolean> headers = new CompletableFuture<>();
+        Threads.start(() -> {
+            execute(position.stream, call, response -> {
+                headers.complete(true);
+                read(response, "GET", position);
+            });
+            headers.complete(false);
+        });
+        http.awaitHeaders(headers);
+    }
+
+    private void endSession() {
+        if (session == null || ended) {
+            return;
+        }
+        ended = true;
+        int stream = nextStream();
+        okhttp3.Call call =
+                http.call(request("application/json, text/event-stream").delete(null));
+        call.timeout().timeout(GOODBYE_MILLIS, TimeUnit.MILLISECONDS);
+        execute(stream, call, response -> tap.status(stream, "DELETE", response.code(), null, ""));
+    }
+
+    @Override
+    public void close() {
+        super.close();
+        endSession();
+    }
+}

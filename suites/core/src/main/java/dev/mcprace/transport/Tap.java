@@ -1,0 +1,63 @@
+package dev.mcprace.transport;
+
+import dev.mcprace.base.SetupException;
+import dev.mcprace.history.Event;
+import dev.mcprace.history.Recorder;
+import dev.mcprace.wire.Frame;
+import dev.mcprace.wire.FrameBuffer;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.UnknownHostException;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Records for one connection, until that connection is discarded. */
+public final class Tap {
+    private final Recorder recorder;
+    private final int connection;
+    private volatile boolean muted;
+
+    public Tap(Recorder recorder, int connection) {
+        this.recorder = recorder;
+        this.connection = connection;
+    }
+
+    void mute() {
+        synchronized (recorder) {
+            muted = true;
+        }
+    }
+
+    void sent(int stream, Outgoing outgoing) {
+        record(at -> new Event.Sent(at, connection, stream, outgoing.calls(), outgoing.frame()));
+    }
+
+    void received(int stream, Frame frame, @Nullable String eventId) {
+        record(at -> new Event.Received(at, connection, stream, frame, eventId));
+    }
+
+    void status(int stream, String method, int code, @Nullable String session, String detail) {
+        record(at -> new Event.Status(at, connection, stream, method, code, session, detail));
+    }
+
+    void ended(int stream, Event.Ending how, String detail) {
+        record(at -> new Event.Ended(at, connection, stream, how, detail));
+    }
+
+    void failed(int stream, IOException failure) {
+        Event.Ending how = failure instanceof FrameBuffer.TooLarge
+                ? Event.Ending.LIMIT
+                : failure instanceof ConnectException || failure instanceof UnknownHostException
+                        ? Event.Ending.UNREACHABLE
+                        : Event.Ending.BROKEN;
+        ended(stream, how, SetupException.reason(failure));
+    }
+
+    private void record(LongFunction<Event> event) {
+        synchronized (recorder) {
+            if (!muted) {
+                recorder.record(event);
+            }
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package dev.mcprace.wire;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.base.Json;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** What a caller would read in a reply, without the protocol's wrapping. */
+public final class Payload {
+    private static final Pattern FAILURE = Pattern.compile(
+            "^\\W*(error|failed|failure|invalid|unknown|cannot|can't|could not|couldn't|unable|exception|refused|denied|no such)\\b"
+                    + "|\\b(not found|does not exist|doesn't exist|already exists|access denied|permission denied|error:)",
+            Pattern.CASE_INSENSITIVE);
+    private static final Pattern BUSY = Pattern.compile(
+            "\\b(busy|try again|retry|too many|rate.?limit\\w*|in progress|is locked|locked by|overloaded|unavailable|conflict\\w*|concurrent\\w*)\\b",
+            Pattern.CASE_INSENSITIVE);
+    private static final int LONGEST_COMPLAINT = 400;
+
+    private Payload() {}
+
+    /** The text blocks of a tool result as values, JSON inside text included; any other outcome as it is. */
+    public static JsonNode of(Message reply) {
+        JsonNode content = reply.result().path("content");
+        if (!content.isArray()) {
+            if (!reply.outcome().isObject()) {
+                return reply.outcome();
+            }
+            ObjectNode outcome = reply.outcome().deepCopy();
+            return outcome.remove(List.of("_meta", "resultType", "ttlMs", "cacheScope"));
+        }
+        if (content.isEmpty() && reply.result().has("structuredContent")) {
+            return reply.result().path("structuredContent");
+        }
+        ArrayNode blocks = Json.array(Json.elements(content).map(Payload::block).toArray());
+        return blocks.size() == 1 ? blocks.path(0) : blocks;
+    }
+
+    private static JsonNode block(JsonNode block) {
+        if (!block.path("text").isTextual()) {
+            return block;
+        }
+        JsonNode embedded = Json.embedded(block.path("text").asText());
+        return embedded.isMissingNode() ? block.path("text") : embedded;
+    }
+
+    public static String describe(Message reply) {
+        JsonNode payload = reply.isError() ? reply.error().path("message") : of(reply);
+        return (flaggedAsError(reply) ? "error " : "") + payload;
+    }
+
+    public static boolean flaggedAsError(Message reply) {
+        return reply.isError() || reply.result().path("isError").asBoolean();
+    }
+
+    /** Many tools report a failure as a success, so this reads the words too. */
+    public static boolean failed(Message reply) {
+        if (flaggedAsError(reply)) {
+            return true;
+        }
+        if (!reply.result().has("content")) {
+            return false;
+        }
+        JsonNode payload = of(reply);
+        if (payload.isTextual()) {
+            return payload.asText().length() < LONGEST_COMPLAINT
+                    && FAILURE.matcher(payload.asText()).find();
+        }
+        JsonNode error = payload.path("error");
+        return (error.isTextual() && !error.asText().isEmpty())
+                || (error.isObject() && !error.isEmpty())
+                || error.asBoolean()
+                || Stream.of("success", "ok")
+                        .anyMatch(flag -> payload.path(flag).isBoolean()
+                                && !payload.path(flag).asBoolean())
+                || payload.path("status").asText().matches("(?i)error|failed|failure");
+    }
+
+    /** Whether the reply says "not now". No error code exists for that. */
+    public static boolean busy(Message reply) {
+        String text = describe(reply);
+        return text.length() < LONGEST_COMPLAINT && BUSY.matcher(text).find();
+    }
+}

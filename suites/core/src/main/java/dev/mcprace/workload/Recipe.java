@@ -1,0 +1,67 @@
+package dev.mcprace.workload;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.catalog.Profiles;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.wire.Markers;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A call that has been made alone, with what was learned from it. Scenarios are built from recipes and not from fresh
+ * arguments, because a hang can be told from slow work only if the time for these very numbers is known.
+ *
+ * @param sources the arguments that have to come from an earlier call, by JSON pointer into {@code params}
+ * @param offers the values in its reply that a later call may use, by selector
+ */
+public record Recipe(
+        String method,
+        ObjectNode params,
+        Map<String, Source> sources,
+        Call.Solo solo,
+        Set<Trait> traits,
+        int replyBytes,
+        Map<String, JsonNode> offers) {
+    /** An argument of an earlier call, by pointer, or a value of its reply, by selector. */
+    public record Source(Recipe recipe, boolean inReply, String selector) {}
+
+    public enum Trait {
+        ACCEPTED
+    }
+
+    /** A guess that has yet to be tried. */
+    public static Recipe draft(String method, ObjectNode params, Map<String, Source> sources, boolean writes) {
+        return new Recipe(
+                method, params, sources, new Call.Solo(Integer.MAX_VALUE, false, writes), Set.of(), 0, Map.of());
+    }
+
+    public boolean is(Trait trait) {
+        return traits.contains(trait);
+    }
+
+    public boolean accepted() {
+        return is(Trait.ACCEPTED);
+    }
+
+    public boolean callsTool() {
+        return method.equals("tools/call")
+                && Markers.in(params.path("name").asText()).isEmpty();
+    }
+
+    public String key() {
+        return Profiles.key(method, params);
+    }
+
+    public long millis() {
+        return solo.millis();
+    }
+
+    /** How many calls must come before it, one after the other. */
+    public int depth() {
+        return sources.values().stream()
+                .mapToInt(source -> source.recipe.depth() + 1)
+                .max()
+                .orElse(0);
+    }
+}

@@ -1,0 +1,39 @@
+package dev.mcprace.workload;
+
+import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Text;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Every workload, and the suites that name sets of them. */
+public final class Workloads {
+    private static final List<Workload> ALL = List.of(new IdCollisions(), new MixedBatches());
+    private static final Set<String> ABOUT_TOOLS = Set.of("all", "mixed", "state");
+
+    private Workloads() {}
+
+    public static List<String> suites() {
+        return Stream.concat(Stream.of("all", "protocol"), ALL.stream().map(Workload::name))
+                .toList();
+    }
+
+    public static List<Workload> in(Set<String> suites) {
+        suites.stream().filter(suite -> !suites().contains(suite)).findFirst().ifPresent(unknown -> {
+            throw new SetupException("there is no suite '" + unknown + "'." + Text.suggestion(unknown, suites())
+                    + " The suites are " + String.join(", ", suites()) + ".");
+        });
+        return ALL.stream()
+                .filter(workload -> suites.isEmpty()
+                        || suites.contains("all")
+                        || suites.contains(workload.name())
+                        || (suites.contains("protocol") && !workload.name().equals("state")))
+                .toList();
+    }
+
+    /** Whether a pass means something even if no two tool calls overlapped. */
+    public static boolean protocolOnly(Set<String> suites) {
+        return !suites.isEmpty() && Collections.disjoint(suites, ABOUT_TOOLS);
+    }
+}
