@@ -17,7 +17,7 @@ import java.util.function.ToLongFunction;
  * out.
  */
 final class Waiter {
-    private static final long BASE_MILLIS = 1500;
+    
     private static final int SOLO_FACTOR = 3;
     private static final long LOOK_AFTER_MILLIS = 120;
     private static final long LONGEST_HONEST_SLICE_MILLIS = 150;
@@ -55,7 +55,7 @@ final class Waiter {
         long lookAt = LOOK_AFTER_MILLIS;
         List<Exchange> owed = owed(wanted);
         while (!owed.isEmpty()) {
-            long allowed = BASE_MILLIS
+            long allowed = patience.level().baseMillis
                     + SOLO_FACTOR
                             * owed.stream()
                                     .mapToLong(exchange -> soloMillis.applyAsLong(exchange.call()))
@@ -65,7 +65,7 @@ final class Waiter {
                 lookAt *= 2;
             }
             boolean patient =
-                    patience.patient() && givenUp.isEmpty() && owed.stream().anyMatch(this::bindsServer);
+                    patience.level() == Patience.Level.FULL && givenUp.isEmpty() && owed.stream().anyMatch(this::bindsServer);
             if (over() || quiet >= (patient ? timeoutMillis : Math.min(allowed, timeoutMillis))) {
                 giveUp(owed, quiet, allowed, patient);
                 return;

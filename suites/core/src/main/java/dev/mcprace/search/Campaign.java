@@ -182,7 +182,7 @@ public final class Campaign {
             stage.lateExit().map(examiner::judge).ifPresent(this::consider);
             long began = System.nanoTime();
             try {
-                Trial trial = examiner.examine(schedule.plan(turn), !casebook.knowsSilence());
+                Trial trial = examiner.examine(schedule.plan(turn), casebook.knowsSilence() ? Patience.Level.BRIEF : Patience.Level.FULL);
                 long took = System.nanoTime() - began;
                 coverage.ran(trial);
                 turn.charge(took, consider(trial));
@@ -203,6 +203,7 @@ public final class Campaign {
         stopped |= settings.failFast()
                 && casebook.findings().stream()
                         .anyMatch(finding -> finding.severity().compareTo(settings.failOn()) >= 0);
-        return known;
+        stopped |= progress.satisfiedBy(casebook.findings());
+return known;
     }
 }

@@ -35,7 +35,7 @@ final class Examiner {
     }
 
     /** On new sessions where they are cheap, so that the scenario alone explains what happens. */
-    Trial examine(Scenario scenario, boolean patient) {
+    Trial examine(Scenario scenario, Patience.Level patient) {
         stage.renewSessions();
         // State that outlives the run would hold this seed's markers from the last time.
         Scenario fresh = stage.spec().throwaway()
@@ -53,7 +53,7 @@ final class Examiner {
     }
 
     /** Runs it once more with new markers. Empty if the target would not even open a connection. */
-    Optional<Trial> again(Scenario scenario, boolean patient) {
+    Optional<Trial> again(Scenario scenario, Patience.Level patient) {
         try {
             return Optional.of(examine(scenario.salted(salts.nextLong()), patient));
         } catch (NotOpened e) {

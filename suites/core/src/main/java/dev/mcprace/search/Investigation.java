@@ -1,5 +1,7 @@
 package dev.mcprace.search;
 
+import dev.mcprace.run.Patience.Level;
+
 import dev.mcprace.base.Deadline;
 import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
@@ -57,7 +59,7 @@ final class Investigation {
 
     Result conclude() {
         boolean mayBeLegal = kind.proof() == Proof.MARKER || kind.proof() == Proof.INFERRED;
-        if (first.hasty() && kind.rule().severity() == Severity.ERROR && !recurs(first.scenario(), 2, true)) {
+        if (first.hasty() && kind.rule().severity() == Severity.ERROR && !recurs(first.scenario(), 2, Level.FULL)) {
             return new Unrepeated();
         }
         Optional<Sighting> alone =
@@ -105,7 +107,7 @@ final class Investigation {
         Deadline enough = deadline.share(0.5);
         Set<String> suspects = Set.copyOf(best.suspicion().calls());
         for (int run = 0; !runEnds.passed() && (run < orders.size() || (run < leastRuns && !enough.passed())); run++) {
-            Optional<Sighting> alone = examiner.again(scenario.serial(orders.get(run % orders.size())), false)
+            Optional<Sighting> alone = examiner.again(scenario.serial(orders.get(run % orders.size())), Level.BRIEF)
                     .flatMap(trial -> Controls.showsAlone(kind, suspects, trial));
             if (alone.isPresent()) {
                 return alone;
@@ -115,54 +117,51 @@ final class Investigation {
     }
 
     private void shrink() {
-        Deadline shrinking = deadline.share(0.6);
-        // Going straight to the suspects usually works, and spares measuring the whole scenario.
-        Scenario focused = Shrinker.focus(best.scenario(), best.suspicion().calls());
-        if (focused.calls().isEmpty() || focused.equals(best.scenario()) || !recurs(focused, 3, false)) {
-            for (attempts = 0;
-                    attempts < MOST_TRIES && hits < 2 && (attempts == 0 || !shrinking.passed());
-                    attempts++) {
-                hits += recurs(best.scenario(), 1, false) ? 1 : 0;
-            }
-            if (hits == 0) {
-                return;
-            }
-        }
-        // Enough tries for 95% confidence at half the rate seen, since smaller scenarios hit less often.
-        double rate = attempts == 0 ? 0.5 : 0.5 * hits / attempts;
-        int tries = (int) Math.min(MOST_TRIES, Math.ceil(Math.log(0.05) / Math.log(1 - rate)));
-        Shrinker.shrink(
-                best.scenario(),
-                best.suspicion().calls(),
-                candidate -> worthTrying(candidate) && recurs(candidate, candidate.alreadySerial() ? 1 : tries, false),
-                shrinking);
-    }
-
-    private boolean worthTrying(Scenario candidate) {
-        return kind.proof() == Proof.FRAMES || kind.proof() == Proof.TIMING || !candidate.alreadySerial();
-    }
-
-    private void count() {
-        int earlierHits = Math.max(hits, cameBack ? 1 : 0);
-        int earlierAttempts = Math.max(attempts, earlierHits);
+    Sighting unshrunk = best;
+    boolean cameBackBefore = cameBack;
+    reduce(deadline.share(0.6));
+    if (kind.proof() == Proof.TIMING && !best.equals(unshrunk)) {
+        // A hurried wait proves nothing by itself.
+        cameBack = cameBackBefore;
+        if (!recurs(best.scenario(), MOST_TRIES, Level.BRIEF)) { best = unshrunk; }
         hits = 0;
-        Scenario scenario = best.scenario();
-        Deadline counting = deadline.earlier(Deadline.inMillis(kind.rule().severity() == Severity.ERROR ? 4000 : 1000));
-        int least = kind.proof() == Proof.TIMING ? (cameBack ? 0 : 1) : 3;
-        for (attempts = 0;
-                attempts < REPETITIONS
-                        && !runEnds.passed()
-                        && (attempts < least || !counting.passed() || (!cameBack && !deadline.passed()));
-                attempts++) {
-            hits += recurs(scenario, 1, false) ? 1 : 0;
-        }
-        if (attempts == 0) {
-            hits = earlierHits;
-            attempts = earlierAttempts;
-        }
+        attempts = 0;
     }
+}
 
-    private boolean recurs(Scenario scenario, int tries, boolean patient) {
+private void reduce(Deadline shrinking) {
+    // Going straight to the suspects usually works, and spares measuring the whole scenario.
+    Scenario focused = Shrinker.focus(best.scenario(), best.suspicion().calls());
+    if (focused.calls().isEmpty() || focused.equals(best.scenario()) || !recurs(focused, 3, Level.HURRIED)) {
+        for (attempts = 0; attempts < MOST_TRIES && hits < 2 && (attempts == 0 || !shrinking.passed()); attempts++) { hits += recurs(best.scenario(), 1, Level.HURRIED) ? 1 : 0; }
+        if (hits == 0) { return; }
+    }
+    // Enough tries for 95% confidence at half the rate seen, since smaller scenarios hit less often.
+    double rate = attempts == 0 ? 0.5 : 0.5 * hits / attempts;
+    int tries = (int) Math.min(MOST_TRIES, Math.ceil(Math.log(0.05) / Math.log(1 - rate)));
+    // Without overlap the control has answered already, unless it is the control that is being shrunk.
+    boolean serial = best.scenario().alreadySerial();
+    Shrinker.shrink(best.scenario(), best.suspicion().calls(), candidate -> candidate.alreadySerial()
+            ? serial && recurs(candidate, 1, Level.HURRIED) : recurs(candidate, tries, Level.HURRIED), shrinking);
+}
+
+private void count() {
+    int earlierHits = Math.max(hits, cameBack ? 1 : 0);
+    int earlierAttempts = Math.max(attempts, earlierHits);
+    Scenario scenario = best.scenario();
+    Deadline counting = deadline.earlier(Deadline.inMillis(kind.rule().severity() == Severity.ERROR ? 4000 : 1000));
+    int least = kind.proof() != Proof.TIMING ? 3 : cameBack ? 0 : 1;
+    hits = 0;
+    for (attempts = 0; attempts < REPETITIONS && !runEnds.passed() && (attempts < least || !counting.passed() || (!cameBack && !deadline.passed())); attempts++) {
+        hits += recurs(scenario, 1, Level.BRIEF) ? 1 : 0;
+    }
+    if (attempts == 0) {
+        hits = earlierHits;
+        attempts = earlierAttempts;
+    }
+}
+
+private boolean recurs(Scenario scenario, int tries, Level patient) {
         for (int i = 0; i < tries && !runEnds.passed() && (i == 0 || !deadline.passed()); i++) {
             Optional<Sighting> seen = examiner.again(scenario, patient)
                     .flatMap(trial -> trial.shows(kind).map(found -> new Sighting(found, trial.evidence())));

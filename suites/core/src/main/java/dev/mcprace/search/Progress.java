@@ -2,10 +2,13 @@ package dev.mcprace.search;
 
 /** Hears of a run while it goes on. */
 public interface Progress {
-    Progress SILENT = new Progress() {};
+    
 
     default void status(String doing, Stats stats, int findings) {}
 
     /** Called before anything is tried again, so that the first evidence can be saved. */
     default void suspected(Sighting sighting) {}
+
+/** Whether the listener has seen all that it came for, which ends the search. */
+default boolean satisfiedBy(List<Finding> findings) { return false; }
 }

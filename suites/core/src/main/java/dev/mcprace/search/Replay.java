@@ -59,7 +59,7 @@ public final class Replay {
                                 && (sightings.isEmpty() || !(enough.passed() || settings.failFast()));
                         runs++) {
                     progress.status("replay " + (runs + 1) + " of " + times, stats, Math.min(1, sightings.size()));
-                    Optional<Trial> trial = examiner.again(scenario, sightings.isEmpty());
+                    Optional<Trial> trial = examiner.again(scenario, sightings.isEmpty() ? Patience.Level.FULL : Patience.Level.BRIEF);
                     if (trial.isEmpty()) {
                         if (sightings.isEmpty()) {
                             doubts.add("The server stopped taking connections.");

@@ -80,15 +80,13 @@ final class IdCollisions implements Workload {
     private static List<Call> pair(Planner planner, Repertoire repertoire, boolean sharedStream) {
         Recipe first = planner.pick(repertoire.windows());
         List<Recipe> unlike = repertoire.where(other ->
-                !other.key().equals(first.key()) && other.accepted() && other.millis() <= 2 * first.millis() + 20);
+                !other.key().equals(first.key()) && other.accepted() && other.millis() <= 10 * first.millis());
         if (first.solo().reflects() || sharedStream || unlike.isEmpty()) {
             return List.of(planner.call(first), planner.call(first));
         }
         Recipe second = planner.pick(unlike);
-        return Stream.of(first, second)
-                .sorted(Comparator.comparingLong(Recipe::millis).reversed())
-                .map(planner::call)
-                .toList();
+        Comparator<Recipe> byTime = Comparator.comparingLong(Recipe::millis);
+return Stream.of(first, second).sorted(second.millis() >= 10 ? byTime : byTime.reversed()).map(planner::call).toList();
     }
 
     private static Scenario equalIds(

@@ -1,0 +1,33 @@
+package dev.mcprace.cli;
+
+/** The fixtures without their faults raise nothing, not even a warning, and all that we send them is legal. */
+class CorrectTwinsTest {
+    private static final String STATELESS_TOOLS = " --twin shared-buffer --twin shared-typed-serializer";
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', textBlock = """
+            --twin shared-buffer --twin shared-serializer | STDIO | 2025-11-25 2026-07-28 2025-03-26
+            --era stateless                               | STDIO | 2026-07-28
+            --one-at-a-time --era handshake               | STDIO | 2025-11-25 2025-03-26
+            http --twin shared-buffer --twin half-built-result | HTTP | 2025-11-25 2026-07-28 2025-03-26
+            http --json --sessionless                     | HTTP  | 2025-11-25 2026-07-28 2025-03-26
+            http --polling --era handshake                | HTTP  | 2025-11-25 2025-03-26
+            sse --twin shared-buffer                      | SSE   | 2025-11-25 2025-03-26
+            """)
+    void passesInEveryRevisionThatItSpeaks(String fixture, Transport transport, String revisions) {
+        Outcome outcome = Campaign.run(Fixtures.settings(fixture, "all", null, 12, 10), new Progress() {});
+
+        assertThat(outcome.findings()).as(Fixtures.describe(outcome)).isEmpty();
+        assertThat(outcome.verdict()).as(Fixtures.describe(outcome)).isEqualTo(Verdict.PASS);
+        assertThat(outcome.transport()).isEqualTo(transport);
+        assertThat(outcome.revisions().stream().map(Revision::toString).collect(joining(" "))).isEqualTo(revisions);
+    }
+
+    @Test
+    void refusingOverlapIsNoFault() {
+        Outcome outcome = Campaign.run(Fixtures.settings("--refuse-overlap" + STATELESS_TOOLS, "protocol", "2025-11-25", 5, 10), new Progress() {});
+
+        assertThat(outcome.findings()).as(Fixtures.describe(outcome)).isEmpty();
+        assertThat(outcome.stats().bySubject().get("echo").accepted()).isLessThan(outcome.stats().bySubject().get("echo").calls());
+    }
+}

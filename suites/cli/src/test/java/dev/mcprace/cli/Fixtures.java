@@ -1,0 +1,58 @@
+package dev.mcprace.cli;
+
+/** Runs mcprace against the fixture server. */
+final class Fixtures {
+    static final Path ROOT = Path.of(System.getProperty("mcprace.root"));
+
+    record Result(int code, String out, String err) {}
+
+    private Fixtures() {}
+
+    /** {@code options} are the fixture's, with "http" or "sse" as the first word for those transports. */
+    static TargetSpec target(String options) {
+        List<String> words = new ArrayList<>(List.of(options.strip().split(" +")));
+        String transport = words.get(0).matches("http|sse") ? words.remove(0) : "stdio";
+        words.addAll(List.of("--transport", transport, "--port", "{port}", "--dir", "{dir}"));
+        String url = transport.equals("stdio") ? null : "http://127.0.0.1:{port}/" + (transport.equals("sse") ? "sse" : "mcp");
+        return new TargetSpec(FixtureServer.command(words.toArray(String[]::new)), url, Map.of(), Map.of(), null);
+    }
+
+    static Settings settings(String fixture, String suites, String revision, int seconds, int timeoutSeconds) {
+        return new Settings(target(fixture), new Policy(true, false, Set.of(), Set.of()), Duration.ofSeconds(seconds), 1, Set.of(suites.split(" ")),
+                revision == null ? null : Revision.find(revision).orElseThrow(), new Timeouts(Duration.ofSeconds(timeoutSeconds), Duration.ofSeconds(30)), Severity.ERROR, false);
+    }
+
+    /** Searches until the rule has fired; the budget is only a deadline. */
+    static Outcome searchFor(Rule rule, Settings settings) {
+        return Campaign.run(settings, new Progress() {
+            @Override
+            public boolean satisfiedBy(List<Finding> findings) { return findings.stream().anyMatch(finding -> finding.rule() == rule); }
+        });
+    }
+
+    static String describe(Outcome outcome) { return TerminalReport.render(outcome, List.of(), new Secrets(outcome.settings().target())); }
+
+    static Result mcprace(Object... words) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        String[] args = Stream.of(words).flatMap(word -> word instanceof List<?> list ? list.stream() : Stream.of(word)).map(String::valueOf).toArray(String[]::new);
+        int code = Main.execute(new PrintWriter(out), new PrintWriter(err), args);
+        return new Result(code, out.toString(), err.toString());
+    }
+
+    /** The words that name the fixture on mcprace's command line. */
+    static List<String> words(String fixture) {
+        TargetSpec target = target(fixture);
+        return Stream.of(target.url() == null ? List.<String>of() : List.of("--url", target.url()), List.of("--"), target.command()).flatMap(List::stream).toList();
+    }
+
+    static JsonNode report(Path out) { return Json.parse(Stored.text(out.resolve("report.json"))); }
+
+    /** Public test data that is kept outside the project. */
+    static Path sharedData(String name) {
+        Path folder = ROOT.resolve("../shared/data").resolve(name).normalize();
+        if (System.getenv("CI") == null) { Assumptions.assumeTrue(Files.isDirectory(folder), "skipped: " + folder + " is absent"); }
+        assertThat(folder).isDirectory();
+        return folder;
+    }
+}
