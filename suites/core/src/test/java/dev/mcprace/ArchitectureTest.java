@@ -5,22 +5,43 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.syntax.ArchRuleDefinition;
 import com.tngtech.archunit.library.dependencies.SlicesRuleDefinition;
+import org.junit.jupiter.api.Test;
 
 /** Holds the arrows of docs/architecture.md. */
 class ArchitectureTest {
-    private static final JavaClasses CLASSES = new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("dev.mcprace");
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("dev.mcprace");
 
     @Test
-    void packagesFormNoCycle() { SlicesRuleDefinition.slices().matching("dev.mcprace.(*)..").should().beFreeOfCycles().check(CLASSES); }
+    void packagesFormNoCycle() {
+        SlicesRuleDefinition.slices()
+                .matching("dev.mcprace.(*)..")
+                .should()
+                .beFreeOfCycles()
+                .check(CLASSES);
+    }
 
     @Test
     void pureLayersTouchNoTarget() {
-        ArchRuleDefinition.noClasses().that().resideInAnyPackage("..check..", "..workload..", "..scenario..", "..shrink..", "..catalog..", "..history..")
-                .should().dependOnClassesThat().resideInAnyPackage("dev.mcprace.target", "dev.mcprace.transport", "dev.mcprace.run").check(CLASSES);
+        ArchRuleDefinition.noClasses()
+                .that()
+                .resideInAnyPackage(
+                        "..check..", "..workload..", "..scenario..", "..shrink..", "..catalog..", "..history..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("dev.mcprace.target", "dev.mcprace.transport", "dev.mcprace.run")
+                .check(CLASSES);
     }
 
     @Test
     void jqwikStaysInItsPackage() {
-        ArchRuleDefinition.noClasses().that().resideOutsideOfPackage("..generate..").should().dependOnClassesThat().resideInAPackage("net.jqwik..").check(CLASSES);
+        ArchRuleDefinition.noClasses()
+                .that()
+                .resideOutsideOfPackage("..generate..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("net.jqwik..")
+                .check(CLASSES);
     }
 }

@@ -1,5 +1,29 @@
 package dev.mcprace.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.sun.net.httpserver.HttpServer;
+import dev.mcprace.check.Checks;
+import dev.mcprace.check.Rule;
+import dev.mcprace.check.Suspicion;
+import dev.mcprace.report.HistoryFile;
+import dev.mcprace.report.RuleCatalogue;
+import dev.mcprace.report.Secrets;
+import dev.mcprace.report.Stored;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** The commands as a user meets them. */
 class CommandsTest {
     @TempDir
@@ -7,7 +31,16 @@ class CommandsTest {
 
     @Test
     void aFindingIsSavedAndReplaysUntilTheServerIsFixed() {
-        Fixtures.Result run = Fixtures.mcprace("run", "--fail-fast", "--suite", "mixed", "--seed", 7, "--out", out, Fixtures.words("--fault shared-serializer"));
+        Fixtures.Result run = Fixtures.mcprace(
+                "run",
+                "--fail-fast",
+                "--suite",
+                "mixed",
+                "--seed",
+                7,
+                "--out",
+                out,
+                Fixtures.words("--fault shared-serializer"));
         JsonNode report = Fixtures.report(out);
         Path file = out.resolve(report.at("/findings/0/file").asText());
 
@@ -17,7 +50,9 @@ class CommandsTest {
         assertThat(report.path("verdict").asText()).isEqualTo("fail");
         assertThat(report.at("/stats/calls").asInt()).isPositive();
         assertThat(report.at("/findings/0/basis").asText()).isEqualTo("must");
-        assertThat(Checks.inspect(HistoryFile.read(out.resolve("histories/reply-wrong-caller-1.jsonl")))).extracting(Suspicion::rule).contains(Rule.WRONG_CALLER);
+        assertThat(Checks.inspect(HistoryFile.read(out.resolve("histories/reply-wrong-caller-1.jsonl"))))
+                .extracting(Suspicion::rule)
+                .contains(Rule.WRONG_CALLER);
         assertThat(Fixtures.mcprace("replay", file).code()).isEqualTo(1);
         Fixtures.Result fixed = Fixtures.mcprace("replay", file, Fixtures.words("--twin shared-serializer"));
         assertThat(fixed.code()).isZero();
@@ -34,31 +69,57 @@ class CommandsTest {
 
     @Test
     void aRunWithNoToolOverlapIsInconclusiveUnlessOnlyTheProtocolWasAskedFor() {
-        List<String> options = List.of("--time", "3s", "--revision", "2025-11-25", "--out", out.toString(), "--skip-tool", "get_event", "--skip-tool", "get_analytics");
+        List<String> options = List.of(
+                "--time",
+                "3s",
+                "--revision",
+                "2025-11-25",
+                "--out",
+                out.toString(),
+                "--skip-tool",
+                "get_event",
+                "--skip-tool",
+                "get_analytics");
         Fixtures.Result run = Fixtures.mcprace("run", options, Fixtures.words("--twin shared-serializer"));
 
         assertThat(run.code()).isEqualTo(3);
         assertThat(run.out()).contains("No two accepted tool calls", "named by --skip-tool");
-        assertThat(Fixtures.mcprace("run", "--suite", "protocol", options, Fixtures.words("--twin shared-serializer")).code()).isZero();
+        assertThat(Fixtures.mcprace("run", "--suite", "protocol", options, Fixtures.words("--twin shared-serializer"))
+                        .code())
+                .isZero();
     }
 
     @Test
     void planListsEveryPageOfTools() {
         Fixtures.Result plan = Fixtures.mcprace("plan", "--skip-tool", "wait", Fixtures.words("--twin banner"));
 
-        assertThat(plan.out()).contains("call  echo: read-only", "skip  wait: named by --skip-tool", "call  last_echo", "2026-07-28");
+        assertThat(plan.out())
+                .contains("call  echo: read-only", "skip  wait: named by --skip-tool", "call  last_echo", "2026-07-28");
     }
 
     @Test
     void secretsStayOutOfAllOutputAndReplayAsksForThem() throws IOException {
         String fixture = "http --fault shared-serializer --token opensesame1";
-        Fixtures.Result refused = Fixtures.mcprace("run", "--out", out, "--header", "Authorization: Bearer wrongwrong1", Fixtures.words(fixture));
-        Fixtures.Result run = Fixtures.mcprace("run", "--fail-fast", "--suite", "mixed", "--out", out, "--header", "Authorization: Bearer opensesame1", Fixtures.words(fixture));
+        Fixtures.Result refused = Fixtures.mcprace(
+                "run", "--out", out, "--header", "Authorization: Bearer wrongwrong1", Fixtures.words(fixture));
+        Fixtures.Result run = Fixtures.mcprace(
+                "run",
+                "--fail-fast",
+                "--suite",
+                "mixed",
+                "--out",
+                out,
+                "--header",
+                "Authorization: Bearer opensesame1",
+                Fixtures.words(fixture));
 
         assertThat(refused.code()).isEqualTo(2);
         assertThat(refused.err()).contains("401", "--header", Secrets.WITHHELD).doesNotContain("wrongwrong1");
         assertThat(run.code()).isEqualTo(1);
-        try (Stream<Path> files = Files.walk(out)) { assertThat(files.filter(Files::isRegularFile).map(Stored::text)).noneMatch(text -> text.contains("opensesame1")); }
+        try (Stream<Path> files = Files.walk(out)) {
+            assertThat(files.filter(Files::isRegularFile).map(Stored::text))
+                    .noneMatch(text -> text.contains("opensesame1"));
+        }
         Fixtures.Result replay = Fixtures.mcprace("replay", out.resolve("findings/reply-wrong-caller-1.json"));
         assertThat(replay.code()).isEqualTo(2);
         assertThat(replay.err()).contains("Authorization was withheld");
@@ -86,7 +147,9 @@ class CommandsTest {
         site.createContext("/", exchange -> {
             exchange.getResponseHeaders().set("Content-Type", "text/html");
             exchange.sendResponseHeaders(200, 0);
-            try (exchange) { exchange.getResponseBody().write("<html>hello</html>".getBytes(UTF_8)); }
+            try (exchange) {
+                exchange.getResponseBody().write("<html>hello</html>".getBytes(UTF_8));
+            }
         });
         site.start();
         String url = "http://127.0.0.1:" + site.getAddress().getPort() + "/";
@@ -101,13 +164,16 @@ class CommandsTest {
     private static void assertRefused(Fixtures.Result result, String cause) {
         assertThat(result.code()).isEqualTo(2);
         assertThat(result.err()).containsPattern(cause).doesNotContain("\tat ");
-        assertThat(ProcessHandle.current().descendants().filter(ProcessHandle::isAlive)).isEmpty();
+        assertThat(ProcessHandle.current().descendants().filter(ProcessHandle::isAlive))
+                .isEmpty();
     }
 
     @Test
     void theRulesPageIsCurrent() throws IOException {
         Path page = Fixtures.ROOT.resolve("docs/rules.md");
-        if (System.getenv("UPDATE_DOCS") != null) { Files.writeString(page, RuleCatalogue.markdown()); }
+        if (System.getenv("UPDATE_DOCS") != null) {
+            Files.writeString(page, RuleCatalogue.markdown());
+        }
 
         assertThat(page).hasContent(RuleCatalogue.markdown());
         assertThat(Fixtures.mcprace("rules", "frame/torn").out()).contains("one whole message");

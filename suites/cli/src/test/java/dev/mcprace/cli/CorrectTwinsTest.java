@@ -1,5 +1,18 @@
 package dev.mcprace.cli;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mcprace.history.Transport;
+import dev.mcprace.search.Campaign;
+import dev.mcprace.search.Outcome;
+import dev.mcprace.search.Progress;
+import dev.mcprace.search.Verdict;
+import dev.mcprace.wire.Revision;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** The fixtures without their faults raise nothing, not even a warning, and all that we send them is legal. */
 class CorrectTwinsTest {
     private static final String STATELESS_TOOLS = " --twin shared-buffer --twin shared-typed-serializer";
@@ -20,14 +33,18 @@ class CorrectTwinsTest {
         assertThat(outcome.findings()).as(Fixtures.describe(outcome)).isEmpty();
         assertThat(outcome.verdict()).as(Fixtures.describe(outcome)).isEqualTo(Verdict.PASS);
         assertThat(outcome.transport()).isEqualTo(transport);
-        assertThat(outcome.revisions().stream().map(Revision::toString).collect(joining(" "))).isEqualTo(revisions);
+        assertThat(outcome.revisions().stream().map(Revision::toString).collect(joining(" ")))
+                .isEqualTo(revisions);
     }
 
     @Test
     void refusingOverlapIsNoFault() {
-        Outcome outcome = Campaign.run(Fixtures.settings("--refuse-overlap" + STATELESS_TOOLS, "protocol", "2025-11-25", 5, 10), new Progress() {});
+        Outcome outcome = Campaign.run(
+                Fixtures.settings("--refuse-overlap" + STATELESS_TOOLS, "protocol", "2025-11-25", 5, 10),
+                new Progress() {});
 
         assertThat(outcome.findings()).as(Fixtures.describe(outcome)).isEmpty();
-        assertThat(outcome.stats().bySubject().get("echo").accepted()).isLessThan(outcome.stats().bySubject().get("echo").calls());
+        assertThat(outcome.stats().bySubject().get("echo").accepted())
+                .isLessThan(outcome.stats().bySubject().get("echo").calls());
     }
 }

@@ -1,5 +1,36 @@
 package dev.mcprace.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.catalog.Policy;
+import dev.mcprace.check.Rule;
+import dev.mcprace.check.Severity;
+import dev.mcprace.fixtures.FixtureServer;
+import dev.mcprace.report.Secrets;
+import dev.mcprace.report.Stored;
+import dev.mcprace.report.TerminalReport;
+import dev.mcprace.run.Timeouts;
+import dev.mcprace.search.Campaign;
+import dev.mcprace.search.Finding;
+import dev.mcprace.search.Outcome;
+import dev.mcprace.search.Progress;
+import dev.mcprace.search.Settings;
+import dev.mcprace.target.TargetSpec;
+import dev.mcprace.wire.Revision;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
+
 /** Runs mcprace against the fixture server. */
 final class Fixtures {
     static final Path ROOT = Path.of(System.getProperty("mcprace.root"));
@@ -13,29 +44,47 @@ final class Fixtures {
         List<String> words = new ArrayList<>(List.of(options.strip().split(" +")));
         String transport = words.get(0).matches("http|sse") ? words.remove(0) : "stdio";
         words.addAll(List.of("--transport", transport, "--port", "{port}", "--dir", "{dir}"));
-        String url = transport.equals("stdio") ? null : "http://127.0.0.1:{port}/" + (transport.equals("sse") ? "sse" : "mcp");
+        String url = transport.equals("stdio")
+                ? null
+                : "http://127.0.0.1:{port}/" + (transport.equals("sse") ? "sse" : "mcp");
         return new TargetSpec(FixtureServer.command(words.toArray(String[]::new)), url, Map.of(), Map.of(), null);
     }
 
     static Settings settings(String fixture, String suites, String revision, int seconds, int timeoutSeconds) {
-        return new Settings(target(fixture), new Policy(true, false, Set.of(), Set.of()), Duration.ofSeconds(seconds), 1, Set.of(suites.split(" ")),
-                revision == null ? null : Revision.find(revision).orElseThrow(), new Timeouts(Duration.ofSeconds(timeoutSeconds), Duration.ofSeconds(30)), Severity.ERROR, false);
+        return new Settings(
+                target(fixture),
+                new Policy(true, false, Set.of(), Set.of()),
+                Duration.ofSeconds(seconds),
+                1,
+                Set.of(suites.split(" ")),
+                revision == null ? null : Revision.find(revision).orElseThrow(),
+                new Timeouts(Duration.ofSeconds(timeoutSeconds), Duration.ofSeconds(30)),
+                Severity.ERROR,
+                false);
     }
 
     /** Searches until the rule has fired; the budget is only a deadline. */
     static Outcome searchFor(Rule rule, Settings settings) {
         return Campaign.run(settings, new Progress() {
             @Override
-            public boolean satisfiedBy(List<Finding> findings) { return findings.stream().anyMatch(finding -> finding.rule() == rule); }
+            public boolean satisfiedBy(List<Finding> findings) {
+                return findings.stream().anyMatch(finding -> finding.rule() == rule);
+            }
         });
     }
 
-    static String describe(Outcome outcome) { return TerminalReport.render(outcome, List.of(), new Secrets(outcome.settings().target())); }
+    static String describe(Outcome outcome) {
+        return TerminalReport.render(
+                outcome, List.of(), new Secrets(outcome.settings().target()));
+    }
 
     static Result mcprace(Object... words) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        String[] args = Stream.of(words).flatMap(word -> word instanceof List<?> list ? list.stream() : Stream.of(word)).map(String::valueOf).toArray(String[]::new);
+        String[] args = Stream.of(words)
+                .flatMap(word -> word instanceof List<?> list ? list.stream() : Stream.of(word))
+                .map(String::valueOf)
+                .toArray(String[]::new);
         int code = Main.execute(new PrintWriter(out), new PrintWriter(err), args);
         return new Result(code, out.toString(), err.toString());
     }
@@ -43,15 +92,24 @@ final class Fixtures {
     /** The words that name the fixture on mcprace's command line. */
     static List<String> words(String fixture) {
         TargetSpec target = target(fixture);
-        return Stream.of(target.url() == null ? List.<String>of() : List.of("--url", target.url()), List.of("--"), target.command()).flatMap(List::stream).toList();
+        return Stream.of(
+                        target.url() == null ? List.<String>of() : List.of("--url", target.url()),
+                        List.of("--"),
+                        target.command())
+                .flatMap(List::stream)
+                .toList();
     }
 
-    static JsonNode report(Path out) { return Json.parse(Stored.text(out.resolve("report.json"))); }
+    static JsonNode report(Path out) {
+        return Json.parse(Stored.text(out.resolve("report.json")));
+    }
 
     /** Public test data that is kept outside the project. */
     static Path sharedData(String name) {
         Path folder = ROOT.resolve("../shared/data").resolve(name).normalize();
-        if (System.getenv("CI") == null) { Assumptions.assumeTrue(Files.isDirectory(folder), "skipped: " + folder + " is absent"); }
+        if (System.getenv("CI") == null) {
+            Assumptions.assumeTrue(Files.isDirectory(folder), "skipped: " + folder + " is absent");
+        }
         assertThat(folder).isDirectory();
         return folder;
     }

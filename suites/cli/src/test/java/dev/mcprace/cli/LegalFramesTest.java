@@ -1,11 +1,49 @@
 package dev.mcprace.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.base.Deadline;
+import dev.mcprace.base.Json;
+import dev.mcprace.base.Text;
+import dev.mcprace.catalog.Profiles;
+import dev.mcprace.catalog.Schemas;
+import dev.mcprace.history.Event;
+import dev.mcprace.history.History;
+import dev.mcprace.history.Transport;
+import dev.mcprace.report.Stored;
+import dev.mcprace.run.Patience;
+import dev.mcprace.run.Run;
+import dev.mcprace.run.Stage;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.search.Settings;
+import dev.mcprace.survey.Discovery;
+import dev.mcprace.survey.Survey;
+import dev.mcprace.target.Target;
+import dev.mcprace.wire.Frame;
+import dev.mcprace.wire.Message;
+import dev.mcprace.wire.Revision;
+import dev.mcprace.workload.Lane;
+import dev.mcprace.workload.Planner;
+import dev.mcprace.workload.Repertoire;
+import dev.mcprace.workload.Workloads;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
 /** Every frame that is meant to be legal fits the official schema of its revision. */
 class LegalFramesTest {
     @ParameterizedTest
     @EnumSource(Revision.class)
     void framesOfEveryArmFitTheOfficialSchema(Revision revision) {
-        JsonNode official = Json.parse(Stored.text(Fixtures.sharedData("mcp-schema").resolve(revision + ".json")));
+        JsonNode official =
+                Json.parse(Stored.text(Fixtures.sharedData("mcp-schema").resolve(revision + ".json")));
         Settings settings = Fixtures.settings("http --twin shared-buffer", "all", revision.toString(), 60, 10);
         List<History> histories = new ArrayList<>();
         try (Stage stage = new Stage(new Target(settings.target()), Transport.HTTP, settings.timeouts())) {
@@ -17,27 +55,42 @@ class LegalFramesTest {
                 histories.add(run.history());
                 return run;
             };
-            Repertoire repertoire = new Survey(lane, settings.policy(), true, profiles, runner, 1).perform("ping", List.of(), Deadline.inMillis(60_000), Deadline.inMillis(60_000));
-            Workloads.in(Set.of()).stream().flatMap(workload -> workload.arms(repertoire).stream()).filter(arm -> !arm.name().equals("1 and 1.0"))
-                    .forEach(arm -> histories.add(runner.apply(arm.plan().apply(new Planner(1, revision))).history()));
+            Repertoire repertoire = new Survey(lane, settings.policy(), true, profiles, runner, 1)
+                    .perform("ping", List.of(), Deadline.inMillis(60_000), Deadline.inMillis(60_000));
+            Workloads.in(Set.of()).stream()
+                    .flatMap(workload -> workload.arms(repertoire).stream())
+                    .filter(arm -> !arm.name().equals("1 and 1.0"))
+                    .forEach(arm -> histories.add(runner.apply(arm.plan().apply(new Planner(1, revision)))
+                            .history()));
         }
 
-        List<Frame> frames = histories.stream().flatMap(history -> history.all(Event.Sent.class)).map(Event.Sent::frame).toList();
+        List<Frame> frames = histories.stream()
+                .flatMap(history -> history.all(Event.Sent.class))
+                .map(Event.Sent::frame)
+                .toList();
         Map<String, JsonNode> schemas = new HashMap<>();
-        BiConsumer<String, JsonNode> require = (definition, value) ->
-                assertThat(Schemas.validate(schemas.computeIfAbsent(definition, name -> schemaFor(official, name)), value)).as(definition + " " + Text.clip(value.toString(), 300)).contains(List.of());
+        BiConsumer<String, JsonNode> require = (definition, value) -> assertThat(
+                        Schemas.validate(schemas.computeIfAbsent(definition, name -> schemaFor(official, name)), value))
+                .as(definition + " " + Text.clip(value.toString(), 300))
+                .contains(List.of());
         assertThat(frames).hasSizeGreaterThan(100);
         for (Frame frame : frames) {
             require.accept("JSONRPCMessage", frame.json());
             for (Message message : frame.messages()) {
                 // The tasks of 2026-07-28 are an extension, which the core schema does not describe.
-                if (message.isRequest() && !(revision.stateless() && message.method().startsWith("tasks/"))) {
+                if (message.isRequest()
+                        && !(revision.stateless() && message.method().startsWith("tasks/"))) {
                     require.accept("ClientRequest", message.json());
                 } else if (message.isNotification()) {
                     require.accept("ClientNotification", message.json());
                 } else if (message.json().has("result")) {
-                    require.accept(message.result().has("roots") ? "ListRootsResult" : message.result().has("action") ? "ElicitResult"
-                            : message.result().has("model") ? "CreateMessageResult" : "EmptyResult", message.result());
+                    require.accept(
+                            message.result().has("roots")
+                                    ? "ListRootsResult"
+                                    : message.result().has("action")
+                                            ? "ElicitResult"
+                                            : message.result().has("model") ? "CreateMessageResult" : "EmptyResult",
+                            message.result());
                 }
             }
         }
@@ -45,6 +98,12 @@ class LegalFramesTest {
 
     private static JsonNode schemaFor(JsonNode official, String definition) {
         String folder = official.has("$defs") ? "$defs" : "definitions";
-        return Json.object("$schema", official.path("$schema"), folder, official.path(folder), "allOf", Json.array(Json.object("$ref", "#/" + folder + "/" + definition)));
+        return Json.object(
+                "$schema",
+                official.path("$schema"),
+                folder,
+                official.path(folder),
+                "allOf",
+                Json.array(Json.object("$ref", "#/" + folder + "/" + definition)));
     }
 }

@@ -1,22 +1,49 @@
 package dev.mcprace.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mcprace.check.Rule;
+import dev.mcprace.check.Severity;
+import dev.mcprace.check.Suspicion;
+import dev.mcprace.fixtures.Fault;
+import dev.mcprace.report.Stored;
+import dev.mcprace.search.Finding;
+import dev.mcprace.search.Outcome;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
 
 /** Every rule fires on its faulty fixture, for the right reason. {@link CorrectTwinsTest} has the other half. */
 class PlantedFaultsTest {
     @ParameterizedTest(name = "{0}: {1}")
     @CsvFileSource(resources = "/planted-faults.csv", delimiter = '|')
-    void findsThePlantedFault(String ruleId, String fixture, String suite, String revision, int mostOverlapping, boolean serial, String reason) {
+    void findsThePlantedFault(
+            String ruleId,
+            String fixture,
+            String suite,
+            String revision,
+            int mostOverlapping,
+            boolean serial,
+            String reason) {
         Rule rule = Rule.byId(ruleId);
         Outcome outcome = Fixtures.searchFor(rule, Fixtures.settings(fixture, suite, revision, 40, 3));
 
         String report = Fixtures.describe(outcome);
-        Finding finding = outcome.findings().stream().filter(found -> found.rule() == rule).findFirst().orElseThrow(() -> new AssertionError(report));
+        Finding finding = outcome.findings().stream()
+                .filter(found -> found.rule() == rule)
+                .findFirst()
+                .orElseThrow(() -> new AssertionError(report));
         Suspicion suspicion = finding.smallest().suspicion();
         assertThat(suspicion.summary() + " " + suspicion.details()).as(report).containsPattern(reason);
         assertThat(finding.serial()).as(report).isEqualTo(serial);
-        if (mostOverlapping > 0) { assertThat(finding.smallest().scenario().phases()).as(report).allMatch(phase -> phase.size() <= mostOverlapping); }
-        if (rule.severity() == Severity.WARNING) { assertThat(outcome.findings()).as(report).allMatch(found -> found.severity() == Severity.WARNING); }
+        if (mostOverlapping > 0) {
+            assertThat(finding.smallest().scenario().phases())
+                    .as(report)
+                    .allMatch(phase -> phase.size() <= mostOverlapping);
+        }
+        if (rule.severity() == Severity.WARNING) {
+            assertThat(outcome.findings()).as(report).allMatch(found -> found.severity() == Severity.WARNING);
+        }
         assertThat(report.lines()).allMatch(line -> line.length() <= 80);
     }
 

@@ -1,5 +1,8 @@
 package dev.mcprace.run;
 
+import dev.mcprace.history.History;
+import java.util.function.Predicate;
+
 /**
  * How long to wait for a reply.
  *
@@ -19,6 +22,8 @@ public record Patience(Level level, Predicate<History> decided) {
 
         final long baseMillis;
 
-        Level(long baseMillis) { this.baseMillis = baseMillis; }
+        Level(long baseMillis) {
+            this.baseMillis = baseMillis;
+        }
     }
 }

@@ -17,7 +17,7 @@ import java.util.function.ToLongFunction;
  * out.
  */
 final class Waiter {
-    
+
     private static final int SOLO_FACTOR = 3;
     private static final long LOOK_AFTER_MILLIS = 120;
     private static final long LONGEST_HONEST_SLICE_MILLIS = 150;
@@ -64,8 +64,9 @@ final class Waiter {
                 decided = patience.decided().test(journal.history());
                 lookAt *= 2;
             }
-            boolean patient =
-                    patience.level() == Patience.Level.FULL && givenUp.isEmpty() && owed.stream().anyMatch(this::bindsServer);
+            boolean patient = patience.level() == Patience.Level.FULL
+                    && givenUp.isEmpty()
+                    && owed.stream().anyMatch(this::bindsServer);
             if (over() || quiet >= (patient ? timeoutMillis : Math.min(allowed, timeoutMillis))) {
                 giveUp(owed, quiet, allowed, patient);
                 return;

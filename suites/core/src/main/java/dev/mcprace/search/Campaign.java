@@ -182,7 +182,8 @@ public final class Campaign {
             stage.lateExit().map(examiner::judge).ifPresent(this::consider);
             long began = System.nanoTime();
             try {
-                Trial trial = examiner.examine(schedule.plan(turn), casebook.knowsSilence() ? Patience.Level.BRIEF : Patience.Level.FULL);
+                Trial trial = examiner.examine(
+                        schedule.plan(turn), casebook.knowsSilence() ? Patience.Level.BRIEF : Patience.Level.FULL);
                 long took = System.nanoTime() - began;
                 coverage.ran(trial);
                 turn.charge(took, consider(trial));
@@ -204,6 +205,6 @@ public final class Campaign {
                 && casebook.findings().stream()
                         .anyMatch(finding -> finding.severity().compareTo(settings.failOn()) >= 0);
         stopped |= progress.satisfiedBy(casebook.findings());
-return known;
+        return known;
     }
 }

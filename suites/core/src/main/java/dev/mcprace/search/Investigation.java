@@ -1,12 +1,11 @@
 package dev.mcprace.search;
 
-import dev.mcprace.run.Patience.Level;
-
 import dev.mcprace.base.Deadline;
 import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
 import dev.mcprace.check.Suspicion;
+import dev.mcprace.run.Patience.Level;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Orders;
 import dev.mcprace.scenario.Scenario;
@@ -117,51 +116,68 @@ final class Investigation {
     }
 
     private void shrink() {
-    Sighting unshrunk = best;
-    boolean cameBackBefore = cameBack;
-    reduce(deadline.share(0.6));
-    if (kind.proof() == Proof.TIMING && !best.equals(unshrunk)) {
-        // A hurried wait proves nothing by itself.
-        cameBack = cameBackBefore;
-        if (!recurs(best.scenario(), MOST_TRIES, Level.BRIEF)) { best = unshrunk; }
+        Sighting unshrunk = best;
+        boolean cameBackBefore = cameBack;
+        reduce(deadline.share(0.6));
+        if (kind.proof() == Proof.TIMING && !best.equals(unshrunk)) {
+            // A hurried wait proves nothing by itself.
+            cameBack = cameBackBefore;
+            if (!recurs(best.scenario(), MOST_TRIES, Level.BRIEF)) {
+                best = unshrunk;
+            }
+            hits = 0;
+            attempts = 0;
+        }
+    }
+
+    private void reduce(Deadline shrinking) {
+        // Going straight to the suspects usually works, and spares measuring the whole scenario.
+        Scenario focused = Shrinker.focus(best.scenario(), best.suspicion().calls());
+        if (focused.calls().isEmpty() || focused.equals(best.scenario()) || !recurs(focused, 3, Level.HURRIED)) {
+            for (attempts = 0;
+                    attempts < MOST_TRIES && hits < 2 && (attempts == 0 || !shrinking.passed());
+                    attempts++) {
+                hits += recurs(best.scenario(), 1, Level.HURRIED) ? 1 : 0;
+            }
+            if (hits == 0) {
+                return;
+            }
+        }
+        // Enough tries for 95% confidence at half the rate seen, since smaller scenarios hit less often.
+        double rate = attempts == 0 ? 0.5 : 0.5 * hits / attempts;
+        int tries = (int) Math.min(MOST_TRIES, Math.ceil(Math.log(0.05) / Math.log(1 - rate)));
+        // Without overlap the control has answered already, unless it is the control that is being shrunk.
+        boolean serial = best.scenario().alreadySerial();
+        Shrinker.shrink(
+                best.scenario(),
+                best.suspicion().calls(),
+                candidate -> candidate.alreadySerial()
+                        ? serial && recurs(candidate, 1, Level.HURRIED)
+                        : recurs(candidate, tries, Level.HURRIED),
+                shrinking);
+    }
+
+    private void count() {
+        int earlierHits = Math.max(hits, cameBack ? 1 : 0);
+        int earlierAttempts = Math.max(attempts, earlierHits);
+        Scenario scenario = best.scenario();
+        Deadline counting = deadline.earlier(Deadline.inMillis(kind.rule().severity() == Severity.ERROR ? 4000 : 1000));
+        int least = kind.proof() != Proof.TIMING ? 3 : cameBack ? 0 : 1;
         hits = 0;
-        attempts = 0;
+        for (attempts = 0;
+                attempts < REPETITIONS
+                        && !runEnds.passed()
+                        && (attempts < least || !counting.passed() || (!cameBack && !deadline.passed()));
+                attempts++) {
+            hits += recurs(scenario, 1, Level.BRIEF) ? 1 : 0;
+        }
+        if (attempts == 0) {
+            hits = earlierHits;
+            attempts = earlierAttempts;
+        }
     }
-}
 
-private void reduce(Deadline shrinking) {
-    // Going straight to the suspects usually works, and spares measuring the whole scenario.
-    Scenario focused = Shrinker.focus(best.scenario(), best.suspicion().calls());
-    if (focused.calls().isEmpty() || focused.equals(best.scenario()) || !recurs(focused, 3, Level.HURRIED)) {
-        for (attempts = 0; attempts < MOST_TRIES && hits < 2 && (attempts == 0 || !shrinking.passed()); attempts++) { hits += recurs(best.scenario(), 1, Level.HURRIED) ? 1 : 0; }
-        if (hits == 0) { return; }
-    }
-    // Enough tries for 95% confidence at half the rate seen, since smaller scenarios hit less often.
-    double rate = attempts == 0 ? 0.5 : 0.5 * hits / attempts;
-    int tries = (int) Math.min(MOST_TRIES, Math.ceil(Math.log(0.05) / Math.log(1 - rate)));
-    // Without overlap the control has answered already, unless it is the control that is being shrunk.
-    boolean serial = best.scenario().alreadySerial();
-    Shrinker.shrink(best.scenario(), best.suspicion().calls(), candidate -> candidate.alreadySerial()
-            ? serial && recurs(candidate, 1, Level.HURRIED) : recurs(candidate, tries, Level.HURRIED), shrinking);
-}
-
-private void count() {
-    int earlierHits = Math.max(hits, cameBack ? 1 : 0);
-    int earlierAttempts = Math.max(attempts, earlierHits);
-    Scenario scenario = best.scenario();
-    Deadline counting = deadline.earlier(Deadline.inMillis(kind.rule().severity() == Severity.ERROR ? 4000 : 1000));
-    int least = kind.proof() != Proof.TIMING ? 3 : cameBack ? 0 : 1;
-    hits = 0;
-    for (attempts = 0; attempts < REPETITIONS && !runEnds.passed() && (attempts < least || !counting.passed() || (!cameBack && !deadline.passed())); attempts++) {
-        hits += recurs(scenario, 1, Level.BRIEF) ? 1 : 0;
-    }
-    if (attempts == 0) {
-        hits = earlierHits;
-        attempts = earlierAttempts;
-    }
-}
-
-private boolean recurs(Scenario scenario, int tries, Level patient) {
+    private boolean recurs(Scenario scenario, int tries, Level patient) {
         for (int i = 0; i < tries && !runEnds.passed() && (i == 0 || !deadline.passed()); i++) {
             Optional<Sighting> seen = examiner.again(scenario, patient)
                     .flatMap(trial -> trial.shows(kind).map(found -> new Sighting(found, trial.evidence())));

@@ -1,14 +1,17 @@
 package dev.mcprace.search;
 
+import java.util.List;
+
 /** Hears of a run while it goes on. */
 public interface Progress {
-    
 
     default void status(String doing, Stats stats, int findings) {}
 
     /** Called before anything is tried again, so that the first evidence can be saved. */
     default void suspected(Sighting sighting) {}
 
-/** Whether the listener has seen all that it came for, which ends the search. */
-default boolean satisfiedBy(List<Finding> findings) { return false; }
+    /** Whether the listener has seen all that it came for, which ends the search. */
+    default boolean satisfiedBy(List<Finding> findings) {
+        return false;
+    }
 }

@@ -8,6 +8,7 @@ import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
 import dev.mcprace.check.Suspicion;
 import dev.mcprace.history.Transport;
+import dev.mcprace.run.Patience;
 import dev.mcprace.run.Stage;
 import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Scenario;
@@ -59,7 +60,8 @@ public final class Replay {
                                 && (sightings.isEmpty() || !(enough.passed() || settings.failFast()));
                         runs++) {
                     progress.status("replay " + (runs + 1) + " of " + times, stats, Math.min(1, sightings.size()));
-                    Optional<Trial> trial = examiner.again(scenario, sightings.isEmpty() ? Patience.Level.FULL : Patience.Level.BRIEF);
+                    Optional<Trial> trial =
+                            examiner.again(scenario, sightings.isEmpty() ? Patience.Level.FULL : Patience.Level.BRIEF);
                     if (trial.isEmpty()) {
                         if (sightings.isEmpty()) {
                             doubts.add("The server stopped taking connections.");

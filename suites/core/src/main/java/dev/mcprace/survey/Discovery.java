@@ -158,7 +158,8 @@ public final class Discovery {
     private boolean answered(Revision revision, Step.Send send, Predicate<Exchange> well) {
         // A later request is the fence, so that a server which ignores these costs no long wait.
         Call fence = Call.plain("fence", 0, "tools/list", Json.object());
-        Patience fenced = new Patience(Patience.Level.BRIEF,
+        Patience fenced = new Patience(
+                Patience.Level.BRIEF,
                 history -> Ledger.of(history)
                         .find("fence")
                         .filter(exchange -> !exchange.owed())

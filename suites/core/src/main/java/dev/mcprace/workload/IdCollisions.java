@@ -79,14 +79,17 @@ final class IdCollisions implements Workload {
     /** The first of a pair must end while the second is pending, and the two replies must be told apart. */
     private static List<Call> pair(Planner planner, Repertoire repertoire, boolean sharedStream) {
         Recipe first = planner.pick(repertoire.windows());
-        List<Recipe> unlike = repertoire.where(other ->
-                !other.key().equals(first.key()) && other.accepted() && other.millis() <= 10 * first.millis());
+        List<Recipe> unlike = repertoire.where(
+                other -> !other.key().equals(first.key()) && other.accepted() && other.millis() <= 10 * first.millis());
         if (first.solo().reflects() || sharedStream || unlike.isEmpty()) {
             return List.of(planner.call(first), planner.call(first));
         }
         Recipe second = planner.pick(unlike);
         Comparator<Recipe> byTime = Comparator.comparingLong(Recipe::millis);
-return Stream.of(first, second).sorted(second.millis() >= 10 ? byTime : byTime.reversed()).map(planner::call).toList();
+        return Stream.of(first, second)
+                .sorted(second.millis() >= 10 ? byTime : byTime.reversed())
+                .map(planner::call)
+                .toList();
     }
 
     private static Scenario equalIds(

@@ -1,36 +1,82 @@
 package dev.mcprace.catalog;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mcprace.base.Json;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class PolicyTest {
     private static final Policy WRITES = new Policy(true, false, Set.of(), Set.of());
 
     private static Tool tool(String name, String field) {
-        return new Tool(Json.object("name", name, "inputSchema", Json.object("properties", Json.object(field, Json.object()))));
+        return new Tool(
+                Json.object("name", name, "inputSchema", Json.object("properties", Json.object(field, Json.object()))));
     }
 
     @ParameterizedTest
-    @CsvSource({"get-env,x,environment", "fetchPage,x,fetches", "summarize,sourceUrl,fetches", "run_tests,x,runs commands", "job,command,runs commands",
-        "send_email,x,sends messages", "charge_card,x,pays", "login,api_key,secrets"})
+    @CsvSource({
+        "get-env,x,environment",
+        "fetchPage,x,fetches",
+        "summarize,sourceUrl,fetches",
+        "run_tests,x,runs commands",
+        "job,command,runs commands",
+        "send_email,x,sends messages",
+        "charge_card,x,pays",
+        "login,api_key,secrets"
+    })
     void skipsWhatReachesOutsideUnlessItIsNamed(String name, String field, String why) {
         assertThat(WRITES.objection(tool(name, field)).orElseThrow()).contains(why);
-        assertThat(new Policy(true, false, Set.of(name), Set.of()).objection(tool(name, field))).isEmpty();
+        assertThat(new Policy(true, false, Set.of(name), Set.of()).objection(tool(name, field)))
+                .isEmpty();
     }
 
     @ParameterizedTest
-    @CsvSource({"echo,message", "get_post,id", "trigger-long-running-operation,duration", "count_tokens,text", "edit_file,dryRun", "add_contact,email"})
-    void callsWhatOnlySoundsAlike(String name, String field) { assertThat(WRITES.objection(tool(name, field))).isEmpty(); }
+    @CsvSource({
+        "echo,message",
+        "get_post,id",
+        "trigger-long-running-operation,duration",
+        "count_tokens,text",
+        "edit_file,dryRun",
+        "add_contact,email"
+    })
+    void callsWhatOnlySoundsAlike(String name, String field) {
+        assertThat(WRITES.objection(tool(name, field))).isEmpty();
+    }
 
     @Test
     void aUrlDefaultOrAnOpenWorldHintIsEnough() {
-        assertThat(WRITES.objection(new Tool(Json.parse("{\"name\":\"zip\",\"inputSchema\":{\"properties\":{\"data\":{\"default\":\"https://a.invalid\"}}}}")))).isPresent();
-        assertThat(WRITES.objection(new Tool(Json.parse("{\"name\":\"look\",\"annotations\":{\"openWorldHint\":true}}")))).isPresent();
+        assertThat(
+                        WRITES.objection(
+                                new Tool(
+                                        Json.parse(
+                                                "{\"name\":\"zip\",\"inputSchema\":{\"properties\":{\"data\":{\"default\":\"https://a.invalid\"}}}}"))))
+                .isPresent();
+        assertThat(WRITES.objection(
+                        new Tool(Json.parse("{\"name\":\"look\",\"annotations\":{\"openWorldHint\":true}}"))))
+                .isPresent();
     }
 
     @Test
     void anUnannotatedToolNeedsAllowWritesEvenIfNamed() {
-        assertThat(new Policy(false, false, Set.of("add"), Set.of()).objection(tool("add", "x"))).contains(Policy.NEEDS_WRITES);
+        assertThat(new Policy(false, false, Set.of("add"), Set.of()).objection(tool("add", "x")))
+                .contains(Policy.NEEDS_WRITES);
     }
 
     @ParameterizedTest
-    @CsvSource({"{dir}/a,true", "note-7,true", "/etc/passwd,false", "../up,false", "{dir}/../up,false", "see https://a.invalid,false", "C:\\x,false", "~/x,false"})
-    void reusesNoUrlAndNoOutsidePath(String value, boolean allowed) { assertThat(Policy.mayReuse(value)).isEqualTo(allowed); }
+    @CsvSource({
+        "{dir}/a,true",
+        "note-7,true",
+        "/etc/passwd,false",
+        "../up,false",
+        "{dir}/../up,false",
+        "see https://a.invalid,false",
+        "C:\\x,false",
+        "~/x,false"
+    })
+    void reusesNoUrlAndNoOutsidePath(String value, boolean allowed) {
+        assertThat(Policy.mayReuse(value)).isEqualTo(allowed);
+    }
 }
