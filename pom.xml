@@ -16,6 +16,7 @@
 
   <modules>
     <module>fixtures</module>
+    <module>suites/linearizability</module>
     <module>suites/core</module>
     <module>suites/cli</module>
   </modules>

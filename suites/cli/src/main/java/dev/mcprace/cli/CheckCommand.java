@@ -1,52 +1,60 @@
 package dev.mcprace.cli;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import dev.mcprace.linearizability.Checker;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Text;
+import dev.mcprace.catalog.ModelMapping;
 import dev.mcprace.check.Checks;
-import picocli.CommandLine.Command;
-import picocli.CommandLine;
-import dev.mcprace.compare.Comparison;
-import java.time.Duration;
 import dev.mcprace.check.Evidence;
+import dev.mcprace.check.ModelCheck;
+import dev.mcprace.check.Proof;
+import dev.mcprace.check.SerialRuns;
+import dev.mcprace.check.Severity;
+import dev.mcprace.check.Suspicion;
+import dev.mcprace.compare.Comparison;
+import dev.mcprace.linearizability.Checker;
+import dev.mcprace.linearizability.Model;
+import dev.mcprace.linearizability.Models;
+import dev.mcprace.linearizability.Operation;
+import dev.mcprace.linearizability.Result;
 import dev.mcprace.report.HistoryFile;
 import dev.mcprace.report.JepsenHistory;
 import dev.mcprace.report.Lines;
+import dev.mcprace.report.Stored;
+import dev.mcprace.scenario.Need;
+import dev.mcprace.search.Verdict;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import dev.mcprace.linearizability.Model;
-import dev.mcprace.check.ModelCheck;
-import dev.mcprace.catalog.ModelMapping;
-import dev.mcprace.linearizability.Models;
-import dev.mcprace.scenario.Need;
-import org.jspecify.annotations.Nullable;
-import dev.mcprace.linearizability.Operation;
-import picocli.CommandLine.Option;
 import java.util.Optional;
-import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
-import dev.mcprace.check.Proof;
-import dev.mcprace.check.SerialRuns;
-import dev.mcprace.base.SetupException;
-import dev.mcprace.check.Severity;
-import dev.mcprace.report.Stored;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
-import dev.mcprace.check.Suspicion;
-import dev.mcprace.base.Text;
-import dev.mcprace.search.Verdict;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
-import dev.mcprace.linearizability.Result;
-
-@Command(name = "check", description = "Judges saved histories, offline. Prints one line a file; explanations go to stderr.")
+@Command(
+        name = "check",
+        description = "Judges saved histories, offline. Prints one line a file; explanations go to stderr.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class CheckCommand implements Callable<Integer> {
     @CommandLine.Spec
     CommandLine.Model.CommandSpec spec;
 
-    @Option(names = "--model", paramLabel = "NAME", description = "register, text-map, map, set, counter or queue. mcprace's own histories need none.")
-    @Nullable String modelName;
+    @Option(
+            names = "--model",
+            paramLabel = "NAME",
+            description = "register, text-map, map, set, counter or queue. mcprace's own histories need none.")
+    @Nullable
+    String modelName;
 
-    @Option(names = "--time", paramLabel = "TIME", description = "Budget for each file, after which it is unknown (default: 60s).")
+    @Option(
+            names = "--time",
+            paramLabel = "TIME",
+            description = "Budget for each file, after which it is unknown (default: 60s).")
     Duration time = Duration.ofSeconds(60);
 
     @Parameters(arity = "1..*", paramLabel = "HISTORY")
@@ -60,8 +68,13 @@ final class CheckCommand implements Callable<Integer> {
         boolean unknown = false;
         for (Path file : files) {
             String text = Stored.text(file);
-            Judgement judgement = HistoryFile.isOne(text) ? judgeOwn(file) : judge(model(file), JepsenHistory.read(file, text, model(file)));
-            spec.commandLine().getOut().println(Lines.inert(file + ": " + judgement.answer.name().toLowerCase(Locale.ROOT).replace('_', '-')));
+            Judgement judgement = HistoryFile.isOne(text)
+                    ? judgeOwn(file)
+                    : judge(model(file), JepsenHistory.read(file, text, model(file)));
+            spec.commandLine()
+                    .getOut()
+                    .println(Lines.inert(file + ": "
+                            + judgement.answer.name().toLowerCase(Locale.ROOT).replace('_', '-')));
             judgement.explanation.forEach(line -> spec.commandLine().getErr().println(Lines.inert("  " + line)));
             failed |= judgement.answer == Result.Answer.NOT_LINEARIZABLE || judgement.otherErrors;
             unknown |= judgement.answer == Result.Answer.UNKNOWN;
@@ -71,32 +84,60 @@ final class CheckCommand implements Callable<Integer> {
 
     private Model<?> model(Path file) {
         String names = " The models are " + String.join(", ", Models.names()) + ".";
-        String name = Optional.ofNullable(modelName).orElseThrow(() -> new SetupException(file + " is not one of mcprace's own histories, so it needs --model." + names));
-        return Models.named(name).orElseThrow(() -> new SetupException("there is no model '" + name + "'." + Text.suggestion(name, Models.names()) + names));
+        String name = Optional.ofNullable(modelName)
+                .orElseThrow(() -> new SetupException(
+                        file + " is not one of mcprace's own histories, so it needs --model." + names));
+        return Models.named(name)
+                .orElseThrow(() -> new SetupException(
+                        "there is no model '" + name + "'." + Text.suggestion(name, Models.names()) + names));
     }
 
     private Judgement judge(Model<?> model, List<Operation> operations) {
         Result result = Checker.check(model, operations, time);
-        return new Judgement(result.answer(), result.counterexample().map(ModelCheck::explain).orElse(List.of()), false);
+        return new Judgement(
+                result.answer(),
+                result.counterexample().map(ModelCheck::explain).orElse(List.of()),
+                false);
     }
 
     private Judgement judgeOwn(Path file) {
         Evidence evidence = HistoryFile.read(file);
-        ModelMapping mapping = evidence.scenario().has(Need.MODEL) ? evidence.profiles().hints().model() : null;
+        ModelMapping mapping = evidence.scenario().has(Need.MODEL)
+                ? evidence.profiles().hints().model()
+                : null;
         if (mapping != null) {
             try {
-                return judge(modelName == null ? Models.named(mapping.name()).orElseThrow() : model(file), List.copyOf(ModelCheck.operations(evidence, mapping).keySet()));
+                return judge(
+                        modelName == null ? Models.named(mapping.name()).orElseThrow() : model(file),
+                        List.copyOf(ModelCheck.operations(evidence, mapping).keySet()));
             } catch (IllegalArgumentException e) {
                 throw new SetupException(file + ":1: " + e.getMessage(), e);
             }
         }
-        if (modelName != null) { throw new SetupException(file + ":1: its tools are not mapped onto a model. Leave out --model, or record it with 'model' in mcprace.yaml."); }
-        List<Suspicion> errors = Checks.inspect(evidence).stream().filter(found -> found.rule().severity() == Severity.ERROR).toList();
-        List<String> explanation = errors.stream().flatMap(found -> Stream.concat(Stream.of(found.rule().id() + ": " + found.summary()), found.details().stream())).toList();
-        if (errors.stream().anyMatch(found -> found.proof() == Proof.SERIAL_RUNS)) { return new Judgement(Result.Answer.NOT_LINEARIZABLE, explanation, false); }
+        if (modelName != null) {
+            throw new SetupException(
+                    file
+                            + ":1: its tools are not mapped onto a model. Leave out --model, or record it with 'model' in mcprace.yaml.");
+        }
+        List<Suspicion> errors = Checks.inspect(evidence).stream()
+                .filter(found -> found.rule().severity() == Severity.ERROR)
+                .toList();
+        List<String> explanation = errors.stream()
+                .flatMap(found ->
+                        Stream.concat(Stream.of(found.rule().id() + ": " + found.summary()), found.details().stream()))
+                .toList();
+        if (errors.stream().anyMatch(found -> found.proof() == Proof.SERIAL_RUNS)) {
+            return new Judgement(Result.Answer.NOT_LINEARIZABLE, explanation, false);
+        }
         Comparison comparison = evidence.comparison();
-        boolean explained = comparison != null && !evidence.scenario().has(Need.WIDE) && new SerialRuns(evidence.scenario(), comparison).explained();
-        return new Judgement(explained ? Result.Answer.LINEARIZABLE : Result.Answer.UNKNOWN,
-                explained || !errors.isEmpty() ? explanation : List.of("It holds no serial run that decides it, and no mapping onto a model."), !errors.isEmpty());
+        boolean explained = comparison != null
+                && !evidence.scenario().has(Need.WIDE)
+                && new SerialRuns(evidence.scenario(), comparison).explained();
+        return new Judgement(
+                explained ? Result.Answer.LINEARIZABLE : Result.Answer.UNKNOWN,
+                explained || !errors.isEmpty()
+                        ? explanation
+                        : List.of("It holds no serial run that decides it, and no mapping onto a model."),
+                !errors.isEmpty());
     }
 }

@@ -12,6 +12,12 @@ final class Converters {
 
     private Converters() {}
 
+    static CommandLine registeredOn(CommandLine parser) {
+        return parser.setCaseInsensitiveEnumValuesAllowed(true)
+                .registerConverter(Duration.class, Converters::duration)
+                .registerConverter(Revision.class, Converters::revision);
+    }
+
     static Duration duration(String text) {
         double millis = PART.matcher(text)
                 .results()

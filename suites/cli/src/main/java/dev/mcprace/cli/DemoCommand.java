@@ -4,11 +4,13 @@ import dev.mcprace.fixtures.FixtureServer;
 import dev.mcprace.search.Campaign;
 import dev.mcprace.search.Outcome;
 import dev.mcprace.search.Settings;
+import dev.mcprace.search.StateOptions;
 import dev.mcprace.search.Verdict;
 import dev.mcprace.target.TargetSpec;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -29,9 +31,13 @@ final class DemoCommand implements Callable<Integer> {
         PrintWriter out = spec.commandLine().getOut();
         out.println("Testing a bundled server with planted races. One call at a time, it is correct.\n");
         options.allowWrites = true;
-        options.time = options.time == null ? Duration.ofSeconds(12) : options.time;
-        Settings settings = options.settings(new TargetSpec(
-                FixtureServer.command("--demo", "--dir", TargetSpec.DIR), null, Map.of(), Map.of(), null));
+        options.time = options.time == null ? Duration.ofSeconds(20) : options.time;
+        Settings settings = options.settings(
+                new TargetSpec(
+                        FixtureServer.command("--demo", "--dir", TargetSpec.DIR), null, Map.of(), Map.of(), null),
+                Set.of(),
+                Set.of(),
+                StateOptions.NONE);
         Outcome outcome = new Console(spec.commandLine(), settings.target(), options.outOrDefault())
                 .report(progress -> Campaign.run(settings, progress));
         if (outcome.interrupted()) {

@@ -8,11 +8,9 @@ import dev.mcprace.base.Threads;
 import dev.mcprace.report.Lines;
 import dev.mcprace.target.Cleanup;
 import dev.mcprace.wire.Envelope;
-import dev.mcprace.wire.Revision;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
-import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -27,7 +25,14 @@ import picocli.CommandLine.ScopeType;
         sortOptions = false,
         description = "Finds out whether an MCP server is safe when calls overlap.",
         footer = {"", "Exit codes: 0 pass, 1 findings, 2 could not run, 3 inconclusive, 130 interrupted"},
-        subcommands = {DemoCommand.class, RunCommand.class, PlanCommand.class, ReplayCommand.class, RulesCommand.class})
+        subcommands = {
+            DemoCommand.class,
+            RunCommand.class,
+            PlanCommand.class,
+            ReplayCommand.class,
+            CheckCommand.class,
+            RulesCommand.class
+        })
 public final class Main {
     static final int COULD_NOT_RUN = 2;
     static final int INTERRUPTED = 130;
@@ -52,15 +57,12 @@ public final class Main {
     }
 
     static int execute(PrintWriter out, PrintWriter err, String... args) {
-        CommandLine commandLine = new CommandLine(new Main())
+        CommandLine commandLine = Converters.registeredOn(new CommandLine(new Main()))
                 .setOut(out)
                 .setErr(err)
                 // A server's own arguments may start with @, as npm's scoped packages do.
                 .setExpandAtFiles(false)
-                .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOverwrittenOptionsAllowed(true)
-                .registerConverter(Duration.class, Converters::duration)
-                .registerConverter(Revision.class, Converters::revision)
                 .setParameterExceptionHandler(Main::wrongUsage)
                 .setExecutionExceptionHandler((failure, command, parsed) -> failed(failure, err));
         try {

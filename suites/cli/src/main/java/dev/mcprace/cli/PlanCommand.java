@@ -3,22 +3,16 @@ package dev.mcprace.cli;
 import dev.mcprace.report.PlanReport;
 import dev.mcprace.search.Campaign;
 import dev.mcprace.search.Settings;
-import java.util.ArrayList;
-import java.util.List;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "plan",
         description = "Shows what a run would call and skip, and why. Calls no tool.",
         customSynopsis = "mcprace plan [OPTIONS] [--url URL] [-- COMMAND...]")
-final class PlanCommand extends ServerCommand {
-    @Parameters(paramLabel = "COMMAND", description = "The command that starts the server.")
-    List<String> command = new ArrayList<>();
-
+final class PlanCommand extends ConfiguredCommand {
     @Override
     public Integer call() {
-        Settings settings = settings(target.spec(command));
+        Settings settings = configured();
         settings.requireSafeWrites(settings.policy().allowWrites());
         String plan = new Console(spec.commandLine(), settings.target(), null)
                 .guarded(secrets -> PlanReport.render(Campaign.lanes(settings), settings, secrets));

@@ -69,7 +69,7 @@ final class ReplayCommand extends ServerCommand {
             throw new SetupException(
                     "part of the saved target was withheld as a secret. Give the target again, with --url or after --.");
         }
-        return whole;
+        return whole.with(saved.setup());
     }
 
     private static Map<String, String> overlay(Map<String, String> saved, Map<String, String> given, String option) {

@@ -2,10 +2,7 @@ package dev.mcprace.cli;
 
 import dev.mcprace.search.Campaign;
 import dev.mcprace.search.Settings;
-import java.util.ArrayList;
-import java.util.List;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "run",
@@ -14,13 +11,10 @@ import picocli.CommandLine.Parameters;
             "mcprace run [OPTIONS] -- COMMAND...",
             "       mcprace run [OPTIONS] --url URL [-- COMMAND...]"
         })
-final class RunCommand extends ServerCommand {
-    @Parameters(paramLabel = "COMMAND", description = "The command that starts the server.")
-    List<String> command = new ArrayList<>();
-
+final class RunCommand extends ConfiguredCommand {
     @Override
     public Integer call() {
-        Settings settings = settings(target.spec(command));
+        Settings settings = configured();
         return Console.exitCode(new Console(spec.commandLine(), settings.target(), options.outOrDefault())
                 .report(progress -> Campaign.run(settings, progress)));
     }

@@ -4,6 +4,7 @@ import dev.mcprace.catalog.Policy;
 import dev.mcprace.check.Severity;
 import dev.mcprace.run.Timeouts;
 import dev.mcprace.search.Settings;
+import dev.mcprace.search.StateOptions;
 import dev.mcprace.target.TargetSpec;
 import dev.mcprace.wire.Revision;
 import dev.mcprace.workload.Workloads;
@@ -67,6 +68,13 @@ final class RunOptions {
     @Option(names = "--skip-tool", paramLabel = "NAME", description = "Never call these tools.")
     Set<String> skippedTools = new LinkedHashSet<>();
 
+    @Option(
+            names = "--verify",
+            paramLabel = "COMMAND",
+            description = "Your own check of {dir}, run after overlapping writes. Exit 0 means intact.")
+    @Nullable
+    String verify;
+
     @Option(names = "--fail-on", paramLabel = "LEVEL", description = "error (the default) or warning.")
     Severity failOn = Severity.ERROR;
 
@@ -84,16 +92,17 @@ final class RunOptions {
         return out == null ? DEFAULT_OUT : out;
     }
 
-    Settings settings(TargetSpec target) {
+    Settings settings(TargetSpec target, Set<String> reading, Set<String> writing, StateOptions state) {
         return new Settings(
                 target,
-                new Policy(allowWrites, allowRealState, tools, skippedTools),
+                new Policy(allowWrites, allowRealState, tools, skippedTools, reading, writing),
                 time == null ? Duration.ofSeconds(60) : time,
                 seed,
                 suites,
                 revision,
                 new Timeouts(timeout, startTimeout),
                 failOn,
-                failFast);
+                failFast,
+                new StateOptions(state.hints(), verify, state.operations()));
     }
 }

@@ -1,7 +1,9 @@
 package dev.mcprace.cli;
 
 import dev.mcprace.search.Settings;
+import dev.mcprace.search.StateOptions;
 import dev.mcprace.target.TargetSpec;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -20,6 +22,6 @@ abstract class ServerCommand implements Callable<Integer> {
 
     final Settings settings(TargetSpec described) {
         described.validate(target.allowRemote);
-        return options.settings(described);
+        return options.settings(described, Set.of(), Set.of(), StateOptions.NONE);
     }
 }

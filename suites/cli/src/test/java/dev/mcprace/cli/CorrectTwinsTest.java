@@ -3,6 +3,7 @@ package dev.mcprace.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mcprace.check.Rule;
 import dev.mcprace.history.Transport;
 import dev.mcprace.search.Campaign;
 import dev.mcprace.search.Outcome;
@@ -12,6 +13,7 @@ import dev.mcprace.wire.Revision;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The fixtures without their faults raise nothing, not even a warning, and all that we send them is legal. */
 class CorrectTwinsTest {
@@ -35,6 +37,26 @@ class CorrectTwinsTest {
         assertThat(outcome.transport()).isEqualTo(transport);
         assertThat(outcome.revisions().stream().map(Revision::toString).collect(joining(" ")))
                 .isEqualTo(revisions);
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @ValueSource(
+            strings = {
+                "--twin lost-update",
+                "http --twin lazy-open --twin debounced-registry --twin unlocked-sum",
+                "--twin unlocked-project",
+                "--twin unlocked-project --refuse-overlap",
+                "--twin lost-update --noisy"
+            })
+    void aCorrectStorePasses(String fixture) {
+        Outcome outcome = Campaign.run(Fixtures.settings(fixture, "state", null, 14, 10), new Progress() {});
+
+        // Two shuffles can agree by chance, and then a third differs in order alone.
+        assertThat(outcome.findings())
+                .as(Fixtures.describe(outcome))
+                .allMatch(finding -> fixture.contains("noisy") && finding.rule() == Rule.ORDER_ONLY);
+        assertThat(outcome.verdict()).as(Fixtures.describe(outcome)).isEqualTo(Verdict.PASS);
+        assertThat(outcome.notes()).noneMatch(note -> note.contains("cannot be reset"));
     }
 
     @Test

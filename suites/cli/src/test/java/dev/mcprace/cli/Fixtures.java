@@ -17,6 +17,7 @@ import dev.mcprace.search.Finding;
 import dev.mcprace.search.Outcome;
 import dev.mcprace.search.Progress;
 import dev.mcprace.search.Settings;
+import dev.mcprace.search.StateOptions;
 import dev.mcprace.target.TargetSpec;
 import dev.mcprace.wire.Revision;
 import java.io.PrintWriter;
@@ -60,7 +61,8 @@ final class Fixtures {
                 revision == null ? null : Revision.find(revision).orElseThrow(),
                 new Timeouts(Duration.ofSeconds(timeoutSeconds), Duration.ofSeconds(30)),
                 Severity.ERROR,
-                false);
+                false,
+                StateOptions.NONE);
     }
 
     /** Searches until the rule has fired; the budget is only a deadline. */

@@ -56,7 +56,7 @@ class LegalFramesTest {
                 return run;
             };
             Repertoire repertoire = new Survey(lane, settings.policy(), true, profiles, runner, 1)
-                    .perform("ping", List.of(), Deadline.inMillis(60_000), Deadline.inMillis(60_000));
+                    .perform("ping", List.of(), List.of(), Deadline.inMillis(60_000), Deadline.inMillis(60_000));
             Workloads.in(Set.of()).stream()
                     .flatMap(workload -> workload.arms(repertoire).stream())
                     .filter(arm -> !arm.name().equals("1 and 1.0"))

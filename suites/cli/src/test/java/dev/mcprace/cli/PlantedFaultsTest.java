@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.CsvFileSource;
 /** Every rule fires on its faulty fixture, for the right reason. {@link CorrectTwinsTest} has the other half. */
 class PlantedFaultsTest {
     @ParameterizedTest(name = "{0}: {1}")
-    @CsvFileSource(resources = "/planted-faults.csv", delimiter = '|')
+    @CsvFileSource(resources = "/planted-faults.csv", delimiter = ';')
     void findsThePlantedFault(
             String ruleId,
             String fixture,
@@ -26,7 +26,7 @@ class PlantedFaultsTest {
             boolean serial,
             String reason) {
         Rule rule = Rule.byId(ruleId);
-        Outcome outcome = Fixtures.searchFor(rule, Fixtures.settings(fixture, suite, revision, 40, 3));
+        Outcome outcome = Fixtures.searchFor(rule, Fixtures.settings(fixture, suite, revision, 60, 3));
 
         String report = Fixtures.describe(outcome);
         Finding finding = outcome.findings().stream()
@@ -51,7 +51,11 @@ class PlantedFaultsTest {
     void everyRuleAndEveryFaultHasARow() {
         String rows = Stored.text(Fixtures.ROOT.resolve("suites/cli/src/test/resources/planted-faults.csv"));
 
-        assertThat(Rule.values()).allMatch(rule -> rows.contains("\n" + rule.id() + " "));
+        // Those two need the user's word, and fire in ConfigurationTest.
+        assertThat(Rule.values())
+                .allMatch(rule -> rule == Rule.MODEL_VIOLATED
+                        || rule == Rule.VERIFY_FAILS
+                        || rows.contains("\n" + rule.id() + " "));
         assertThat(Fault.values()).allMatch(fault -> rows.contains("--fault " + fault + " "));
     }
 }

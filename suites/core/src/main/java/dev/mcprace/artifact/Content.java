@@ -1,19 +1,18 @@
 package dev.mcprace.artifact;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import java.io.ByteArrayInputStream;
-import dev.mcprace.wire.Frame;
-import java.io.IOException;
-import dev.mcprace.base.Json;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Locale;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.TextNode;
-
 import com.fasterxml.jackson.databind.MappingIterator;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.dataformat.toml.TomlMapper;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.mcprace.base.Json;
+import dev.mcprace.wire.Frame;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
 import javax.xml.parsers.ParserConfigurationException;
 import javax.xml.parsers.SAXParserFactory;
 import org.xml.sax.SAXException;
@@ -30,36 +29,61 @@ public record Content(String format, JsonNode value, String problem) {
     public static final String OPAQUE = "opaque";
 
     // Holders, since most runs meet neither format.
-    private static final class Yaml { static final ObjectMapper MAPPER = new YAMLMapper(); }
+    private static final class Yaml {
+        static final ObjectMapper MAPPER = new YAMLMapper();
+    }
 
-    private static final class Toml { static final ObjectMapper MAPPER = new TomlMapper(); }
+    private static final class Toml {
+        static final ObjectMapper MAPPER = new TomlMapper();
+    }
 
-    static Content opaque(String what) { return new Content(OPAQUE, TextNode.valueOf(what), ""); }
+    static Content opaque(String what) {
+        return new Content(OPAQUE, TextNode.valueOf(what), "");
+    }
 
-    public boolean structured() { return !format.equals(TEXT) && !format.equals(OPAQUE); }
+    public boolean structured() {
+        return !format.equals(TEXT) && !format.equals(OPAQUE);
+    }
 
     static Content of(String name, byte[] bytes) {
         Frame decoded = Frame.decode(bytes, 0, bytes.length);
         String text = decoded.text().replaceFirst("^\uFEFF", "");
         String start = text.stripLeading();
         // Binary layouts differ byte by byte between equal runs, so only reads can speak for them.
-        if ((!decoded.utf8() || text.contains("\0")) && !start.startsWith("{")) { return opaque("binary"); }
+        if ((!decoded.utf8() || text.contains("\0")) && !start.startsWith("{")) {
+            return opaque("binary");
+        }
         String extension = name.substring(name.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
         try {
-            if (extension.matches("ya?ml")) { return new Content("YAML", yaml(text), ""); }
-            if (extension.equals("toml")) { return new Content("TOML", Toml.MAPPER.readTree(text), ""); }
-            if (extension.matches("xml|svg") || start.startsWith("<?xml")) { return xml(bytes, text); }
-            if (extension.matches("json|jsonl|ndjson") || start.startsWith("{") || start.startsWith("[")) { return json(text, extension); }
+            if (extension.matches("ya?ml")) {
+                return new Content("YAML", yaml(text), "");
+            }
+            if (extension.equals("toml")) {
+                return new Content("TOML", Toml.MAPPER.readTree(text), "");
+            }
+            if (extension.matches("xml|svg") || start.startsWith("<?xml")) {
+                return xml(bytes, text);
+            }
+            if (extension.matches("json|jsonl|ndjson") || start.startsWith("{") || start.startsWith("[")) {
+                return json(text, extension);
+            }
             return new Content(TEXT, TextNode.valueOf(text), "");
         } catch (IOException | SAXException | RuntimeException e) {
-            return new Content(TEXT, TextNode.valueOf(text), String.valueOf(e.getMessage()).lines().findFirst().orElse("it does not parse"));
+            return new Content(
+                    TEXT,
+                    TextNode.valueOf(text),
+                    String.valueOf(e.getMessage()).lines().findFirst().orElse("it does not parse"));
         }
     }
 
     private static Content json(String text, String extension) throws IOException {
         JsonNode whole = Json.parse(text);
-        if (!whole.isMissingNode() && (extension.equals("json") || text.strip().contains("\n"))) { return new Content("JSON", whole, ""); }
-        if (text.isBlank() && extension.equals("json")) { throw new IOException("it is empty"); }
+        if (!whole.isMissingNode() && (extension.equals("json") || text.strip().contains("\n"))) {
+            return new Content("JSON", whole, "");
+        }
+        if (text.isBlank() && extension.equals("json")) {
+            throw new IOException("it is empty");
+        }
         ArrayNode records = Json.array();
         for (String line : text.lines().filter(line -> !line.isBlank()).toList()) {
             JsonNode record = Json.parse(line);
@@ -70,7 +94,8 @@ public record Content(String format, JsonNode value, String problem) {
     }
 
     private static JsonNode yaml(String text) throws IOException {
-        try (MappingIterator<JsonNode> documents = Yaml.MAPPER.readerFor(JsonNode.class).readValues(Yaml.MAPPER.createParser(text))) {
+        try (MappingIterator<JsonNode> documents =
+                Yaml.MAPPER.readerFor(JsonNode.class).readValues(Yaml.MAPPER.createParser(text))) {
             List<JsonNode> all = documents.readAll();
             return all.size() == 1 ? all.get(0) : Json.array(all.toArray());
         }

@@ -1,27 +1,33 @@
 package dev.mcprace.artifact;
 
-import java.util.Arrays;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.util.Collections;
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Threads;
+import dev.mcprace.wire.Markers;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
-import java.util.Map;
 import java.nio.file.NoSuchFileException;
-import java.util.Objects;
 import java.nio.file.Path;
-import dev.mcprace.base.SetupException;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
-import dev.mcprace.base.Threads;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /** The contents of a folder at one moment. Links are recorded and never followed; pipes and sockets are never opened. */
 public final class Snapshot {
-    public static final Snapshot EMPTY = new Snapshot(new TreeMap<>(), new TreeSet<>(), new TreeMap<>(), true);
 
     private static final int MOST_ENTRIES = 5000;
     private static final long MOST_BYTES = 64L << 20;
@@ -32,7 +38,11 @@ public final class Snapshot {
     private final SortedMap<String, String> others;
     private final boolean whole;
 
-    private Snapshot(SortedMap<String, byte[]> files, SortedSet<String> folders, SortedMap<String, String> others, boolean whole) {
+    private Snapshot(
+            SortedMap<String, byte[]> files,
+            SortedSet<String> folders,
+            SortedMap<String, String> others,
+            boolean whole) {
         this.files = files;
         this.folders = folders;
         this.others = others;
@@ -45,7 +55,9 @@ public final class Snapshot {
         for (int look = 0; look < MOST_LOOKS && earlier.whole; look++) {
             Threads.sleep(1 + 2L * look);
             Snapshot later = of(root);
-            if (later.sameAs(earlier)) { return later; }
+            if (later.sameAs(earlier)) {
+                return later;
+            }
             earlier = later;
         }
         return new Snapshot(earlier.files, earlier.folders, earlier.others, false);
@@ -53,7 +65,9 @@ public final class Snapshot {
 
     public static Snapshot of(Path root) {
         Snapshot taken = new Snapshot(new TreeMap<>(), new TreeSet<>(), new TreeMap<>(), true);
-        return taken.read(root, "", new long[] {MOST_BYTES}) ? taken : new Snapshot(taken.files, taken.folders, taken.others, false);
+        return taken.read(root, "", new long[] {MOST_BYTES})
+                ? taken
+                : new Snapshot(taken.files, taken.folders, taken.others, false);
     }
 
     private boolean read(Path folder, String prefix, long[] bytesLeft) {
@@ -61,16 +75,25 @@ public final class Snapshot {
             String name = prefix + child;
             try {
                 Path path = folder.resolve(child);
-                BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+                BasicFileAttributes attributes =
+                        Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
                 bytesLeft[0] -= attributes.size();
-                if (bytesLeft[0] < 0 || files.size() + folders.size() + others.size() >= MOST_ENTRIES) { return false; }
+                if (bytesLeft[0] < 0 || files.size() + folders.size() + others.size() >= MOST_ENTRIES) {
+                    return false;
+                }
                 if (attributes.isRegularFile()) {
-                    try (InputStream in = Files.newInputStream(path, LinkOption.NOFOLLOW_LINKS)) { files.put(name, in.readNBytes((int) MOST_BYTES)); }
+                    try (InputStream in = Files.newInputStream(path, LinkOption.NOFOLLOW_LINKS)) {
+                        files.put(name, in.readNBytes((int) MOST_BYTES));
+                    }
                 } else if (attributes.isDirectory()) {
                     folders.add(name);
-                    if (!read(path, name + "/", bytesLeft)) { return false; }
+                    if (!read(path, name + "/", bytesLeft)) {
+                        return false;
+                    }
                 } else {
-                    others.put(name, attributes.isSymbolicLink() ? "link to " + Files.readSymbolicLink(path) : "special file");
+                    others.put(
+                            name,
+                            attributes.isSymbolicLink() ? "link to " + Files.readSymbolicLink(path) : "special file");
                 }
             } catch (NoSuchFileException gone) {
                 // It was renamed as we looked; the next look will differ.
@@ -82,17 +105,43 @@ public final class Snapshot {
     }
 
     public boolean sameAs(Snapshot other) {
-        return folders.equals(other.folders) && others.equals(other.others) && files.keySet().equals(other.files.keySet())
-                && files.entrySet().stream().allMatch(file -> Arrays.equals(file.getValue(), other.files.get(file.getKey())));
+        return folders.equals(other.folders)
+                && others.equals(other.others)
+                && files.keySet().equals(other.files.keySet())
+                && files.entrySet().stream()
+                        .allMatch(file -> Arrays.equals(file.getValue(), other.files.get(file.getKey())));
     }
 
     /** False if the folder was too large to take in, or never came to rest. */
-    public boolean whole() { return whole; }
+    public boolean whole() {
+        return whole;
+    }
 
-    public SortedMap<String, byte[]> files() { return Collections.unmodifiableSortedMap(files); }
+    public SortedMap<String, byte[]> files() {
+        return Collections.unmodifiableSortedMap(files);
+    }
+
+    /** The markers in the names and bytes of its files. */
+    public Set<String> markers() {
+        return files.entrySet().stream()
+                .flatMap(file -> Markers.in(file.getKey() + " " + new String(file.getValue(), UTF_8)).stream())
+                .collect(Collectors.toSet());
+    }
+
+    /** A copy with the text of each file rewritten, and its other bytes as they were. */
+    public Snapshot mapText(UnaryOperator<String> rewrite) {
+        SortedMap<String, byte[]> rewritten = new TreeMap<>();
+        files.forEach((name, bytes) -> rewritten.put(
+                rewrite.apply(name),
+                rewrite.apply(new String(bytes, StandardCharsets.ISO_8859_1)).getBytes(StandardCharsets.ISO_8859_1)));
+        return new Snapshot(
+                rewritten, folders.stream().map(rewrite).collect(Collectors.toCollection(TreeSet::new)), others, whole);
+    }
 
     /** Whether {@link #writeTo} would give back everything. */
-    public boolean restorable() { return whole && others.isEmpty(); }
+    public boolean restorable() {
+        return whole && others.isEmpty();
+    }
 
     /** What each entry means, by name. A folder's name ends in a slash. */
     public SortedMap<String, Content> contents() {
@@ -100,7 +149,13 @@ public final class Snapshot {
         folders.forEach(name -> contents.put(name + "/", Content.opaque("folder")));
         others.forEach((name, what) -> contents.put(name, Content.opaque(what)));
         files.forEach((name, bytes) -> {
-            if (!Sqlite.isSideFile(name, files)) { contents.put(name, Sqlite.isDatabase(bytes) ? Sqlite.dump(bytes, files.get(name + "-wal")) : Content.of(name, bytes)); }
+            if (!Sqlite.isSideFile(name, files)) {
+                contents.put(
+                        name,
+                        Sqlite.isDatabase(bytes)
+                                ? Sqlite.dump(bytes, files.get(name + "-wal"))
+                                : Content.of(name, bytes));
+            }
         });
         return contents;
     }
@@ -108,8 +163,12 @@ public final class Snapshot {
     public void writeTo(Path root) {
         try {
             Files.createDirectories(root);
-            for (String name : folders) { Files.createDirectories(root.resolve(name)); }
-            for (Map.Entry<String, byte[]> file : files.entrySet()) { Files.write(root.resolve(file.getKey()), file.getValue()); }
+            for (String name : folders) {
+                Files.createDirectories(root.resolve(name));
+            }
+            for (Map.Entry<String, byte[]> file : files.entrySet()) {
+                Files.write(root.resolve(file.getKey()), file.getValue());
+            }
         } catch (IOException e) {
             throw new SetupException("cannot write to " + root + ": " + SetupException.reason(e), e);
         }

@@ -1,7 +1,7 @@
 package dev.mcprace.catalog;
 
-import java.util.Map;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Map;
 
 /** Says which tool is which operation of a model, so that long histories can be checked. */
 public record ModelMapping(String name, Map<String, Mapped> operations) {

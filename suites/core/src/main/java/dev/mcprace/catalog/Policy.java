@@ -9,14 +9,25 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Which tools may be called. We call real tools, so the default has to be harmless. */
-public record Policy(boolean allowWrites, boolean realState, Set<String> only, Set<String> skipped) {
+public record Policy(
+        boolean allowWrites,
+        boolean realState,
+        Set<String> only,
+        Set<String> skipped,
+        Set<String> reading,
+        Set<String> writing) {
     public static final String NEEDS_WRITES = "not marked read-only; needs --allow-writes";
 
     private static final Pattern OUTSIDE_PATH =
             Pattern.compile("^(/|~|[A-Za-z]:[\\\\/]|\\\\\\\\|file:)|(^|[\\\\/])\\.\\.([\\\\/]|$)");
 
+    public Policy(boolean allowWrites, boolean realState, Set<String> only, Set<String> skipped) {
+        this(allowWrites, realState, only, skipped, Set.of(), Set.of());
+    }
+
+    /** The user's word outranks the tool's annotation. */
     public boolean writes(Tool tool) {
-        return !tool.hints("readOnlyHint");
+        return writing.contains(tool.name()) || !(reading.contains(tool.name()) || tool.hints("readOnlyHint"));
     }
 
     /** Why the tool must not be called, if it must not. */
@@ -45,7 +56,8 @@ public record Policy(boolean allowWrites, boolean realState, Set<String> only, S
 
     /** A misspelt name would silently call a tool that the user meant to skip. */
     public void requireKnownNames(Collection<String> offered) {
-        Stream.concat(only.stream(), skipped.stream())
+        Stream.of(only, skipped, reading, writing)
+                .flatMap(Set::stream)
                 .filter(name -> !offered.contains(name))
                 .findFirst()
                 .ifPresent(name -> {

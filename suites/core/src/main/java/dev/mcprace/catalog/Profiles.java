@@ -11,13 +11,17 @@ import java.util.Map;
 import java.util.Set;
 
 /** The tools' definitions, and the shapes of their replies when called alone. A finding keeps its share for replay. */
-public record Profiles(Map<String, JsonNode> tools, Map<String, Set<JsonNode>> shapes) {
+public record Profiles(Map<String, JsonNode> tools, Map<String, Set<JsonNode>> shapes, Hints hints) {
     private static final int MOST_SHAPES = 40;
 
     public static Profiles of(List<Tool> tools) {
         Map<String, JsonNode> byName = new LinkedHashMap<>();
         tools.forEach(tool -> byName.put(tool.name(), tool.json()));
-        return new Profiles(byName, new LinkedHashMap<>());
+        return new Profiles(byName, new LinkedHashMap<>(), Hints.NONE);
+    }
+
+    public Profiles with(Hints given) {
+        return new Profiles(tools, shapes, given);
     }
 
     /** Names one tool, prompt or resource. */
@@ -64,6 +68,6 @@ public record Profiles(Map<String, JsonNode> tools, Map<String, Set<JsonNode>> s
         someTools.keySet().removeIf(name -> !keys.contains("tools/call " + name));
         Map<String, Set<JsonNode>> someShapes = new LinkedHashMap<>(shapes);
         someShapes.keySet().retainAll(keys);
-        return new Profiles(someTools, someShapes);
+        return new Profiles(someTools, someShapes, hints);
     }
 }

@@ -1,12 +1,11 @@
 package dev.mcprace.check;
 
+import dev.mcprace.base.Text;
+import dev.mcprace.compare.Noise.View;
+import dev.mcprace.compare.Observation;
 import java.util.Comparator;
 import java.util.List;
-import dev.mcprace.compare.Observation;
 import java.util.Optional;
-import dev.mcprace.base.Text;
-
-import dev.mcprace.compare.Noise.View;
 
 /** The files are whole, agree with the replies, and could have come from a serial run. */
 final class ArtifactCheck {
@@ -14,31 +13,61 @@ final class ArtifactCheck {
 
     static Optional<Suspicion> unparsable(SerialRuns runs, Contrast contrast) {
         return runs.observed.problems().entrySet().stream()
-                .filter(problem -> Observation.isFile(problem.getKey()) && !runs.observed.formats().containsKey(problem.getKey())
+                .filter(problem -> Observation.isFile(problem.getKey())
+                        && !runs.observed.formats().containsKey(problem.getKey())
                         && runs.serial.stream().allMatch(run -> run.formats().containsKey(problem.getKey())))
-                .findFirst().map(problem -> contrast.suspect(Rule.UNPARSABLE, contrast.name(problem.getKey()) + " is " + runs.serial.get(0).formats().get(problem.getKey())
-                        + " after every serial run, and now does not parse: " + Text.clip(problem.getValue().isEmpty() ? "it is binary" : problem.getValue(), 120), List.of(problem.getKey())));
+                .findFirst()
+                .map(problem -> contrast.suspect(
+                        Rule.UNPARSABLE,
+                        contrast.name(problem.getKey()) + " is "
+                                + runs.serial.get(0).formats().get(problem.getKey())
+                                + " after every serial run, and now does not parse: "
+                                + Text.clip(problem.getValue().isEmpty() ? "it is binary" : problem.getValue(), 120),
+                        List.of(problem.getKey())));
     }
 
     static Optional<Suspicion> failedCheck(String what, Rule rule, String summary, SerialRuns runs, Contrast contrast) {
         return Optional.ofNullable(runs.observed.problems().get(what))
-                .filter(output -> runs.serial.stream().noneMatch(run -> run.problems().containsKey(what)))
-                .map(output -> contrast.suspect(rule, summary, List.of()).explained(output.lines().filter(line -> !line.isBlank()).limit(8).map(line -> "  " + Text.clip(line, 150)).toList()));
+                .filter(output ->
+                        runs.serial.stream().noneMatch(run -> run.problems().containsKey(what)))
+                .map(output -> contrast.suspect(rule, summary, List.of())
+                        .explained(output.lines()
+                                .filter(line -> !line.isBlank())
+                                .limit(8)
+                                .map(line -> "  " + Text.clip(line, 150))
+                                .toList()));
     }
 
     /** Every reply is that of some serial run, but the files are not. */
     static Suspicion filesAlone(SerialRuns runs, Contrast contrast) {
         Observation nearest = runs.agreeing(View.UNORDERED, item -> !Observation.isFile(item)).stream()
-                .min(Comparator.comparingInt(run -> runs.differences(run, View.UNORDERED, Observation::isFile).size())).orElseThrow();
+                .min(Comparator.comparingInt(run -> runs.differences(run, View.UNORDERED, Observation::isFile)
+                        .size()))
+                .orElseThrow();
         List<String> differing = runs.differences(nearest, View.UNORDERED, Observation::isFile);
-        List<String> notLogs = differing.stream().filter(file -> !(runs.serial.stream().anyMatch(run -> run.logs().contains(file))
-                && runs.observed.markers(file::equals).containsAll(nearest.markers(file::equals)))).toList();
-        if (notLogs.isEmpty()) { return contrast.suspect(Rule.LOG_DIFFERS, "An append-only file holds every write, but is not that of a serial run:", differing); }
-        if (notLogs.stream().allMatch(file -> runs.observed.items().containsKey(file) && runs.serial.stream().noneMatch(run -> run.items().containsKey(file)))) {
+        List<String> notLogs = differing.stream()
+                .filter(file ->
+                        !(runs.serial.stream().anyMatch(run -> run.logs().contains(file))
+                                && runs.observed.markers(file::equals).containsAll(nearest.markers(file::equals))))
+                .toList();
+        if (notLogs.isEmpty()) {
+            return contrast.suspect(
+                    Rule.LOG_DIFFERS,
+                    "An append-only file holds every write, but is not that of a serial run:",
+                    differing);
+        }
+        if (notLogs.stream()
+                .allMatch(file -> runs.observed.items().containsKey(file)
+                        && runs.serial.stream().noneMatch(run -> run.items().containsKey(file)))) {
             return contrast.suspect(Rule.LEFTOVER, "A file is left that no serial run leaves:", notLogs);
         }
-        boolean eachAloneFits = notLogs.stream().allMatch(file -> !runs.agreeing(View.UNORDERED, file::equals).isEmpty());
-        return contrast.suspect(Rule.DIVERGED, eachAloneFits ? "The files disagree with each other or with the replies: each is from another serial order."
-                : "The replies are those of a serial run, but the files are not:", notLogs);
+        boolean eachAloneFits = notLogs.stream()
+                .allMatch(file -> !runs.agreeing(View.UNORDERED, file::equals).isEmpty());
+        return contrast.suspect(
+                Rule.DIVERGED,
+                eachAloneFits
+                        ? "The files disagree with each other or with the replies: each is from another serial order."
+                        : "The replies are those of a serial run, but the files are not:",
+                notLogs);
     }
 }

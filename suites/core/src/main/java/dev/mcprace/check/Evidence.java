@@ -1,6 +1,8 @@
 package dev.mcprace.check;
 
+import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.catalog.Profiles;
+import dev.mcprace.compare.Comparison;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.History;
@@ -10,11 +12,23 @@ import dev.mcprace.scenario.Scenario;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** All that a check may look at. */
-public record Evidence(Scenario scenario, History history, Ledger ledger, Profiles profiles) {
+public record Evidence(
+        Scenario scenario,
+        History history,
+        Ledger ledger,
+        Profiles profiles,
+        @Nullable Comparison comparison,
+        @Nullable Snapshot files) {
+    /** With the serial runs of the same calls, and the files that this run left. */
+    public Evidence compared(Comparison serialRuns, @Nullable Snapshot left) {
+        return new Evidence(scenario, history, ledger, profiles, serialRuns, left);
+    }
+
     public static Evidence of(Scenario scenario, History history, Profiles profiles) {
-        return new Evidence(scenario, history, Ledger.of(history), profiles);
+        return new Evidence(scenario, history, Ledger.of(history), profiles, null, null);
     }
 
     /** The other requests that were in flight at some moment of this one's life. */

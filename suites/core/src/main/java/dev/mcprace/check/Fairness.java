@@ -2,6 +2,7 @@ package dev.mcprace.check;
 
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Ledger;
+import dev.mcprace.scenario.Need;
 import java.util.List;
 
 /** Lowers a suspicion to a warning when our own traffic was illegal, or beyond what most peers can do. */
@@ -11,6 +12,10 @@ final class Fairness {
     static Suspicion weigh(Suspicion suspicion, Evidence evidence) {
         Rule rule = suspicion.rule();
         Ledger ledger = evidence.ledger();
+        if (evidence.scenario().has(Need.TWO_PROCESSES)
+                && !evidence.profiles().hints().shared()) {
+            return suspicion.as(Rule.TWO_PROCESSES);
+        }
         boolean liveness = rule.family().equals("liveness");
         boolean aboutReplies = rule.family().equals("reply") || rule == Rule.INVALID_MESSAGE;
         List<Exchange> involved = evidence.exchanges(suspicion.calls());

@@ -3,6 +3,7 @@ package dev.mcprace.check;
 import static java.util.Objects.requireNonNull;
 
 import dev.mcprace.base.Text;
+import dev.mcprace.compare.Observation;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Labels;
@@ -18,6 +19,12 @@ import java.util.stream.Stream;
 final class LivenessCheck implements Check {
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {
+        // A restart that fails is the state check's to explain.
+        if (evidence.history()
+                .all(Event.Checked.class)
+                .anyMatch(checked -> checked.what().equals(Observation.RESTART))) {
+            return Stream.empty();
+        }
         return exit(evidence)
                 .or(() -> silence(evidence))
                 .or(() -> cutShort(evidence))
@@ -39,6 +46,7 @@ final class LivenessCheck implements Check {
                 && evidence.ledger().connection(0).transport() == Transport.STDIO) {
             return Optional.empty();
         }
+
         List<Exchange> lost = unanswered(
                 evidence, exchange -> !Labels.isOurs(exchange.call()) && exchange.state() != Exchange.State.REFUSED);
         String toll = lost.isEmpty() ? "." : ", leaving " + Text.count(lost.size(), "call") + " unanswered.";

@@ -1,18 +1,19 @@
 package dev.mcprace.check;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.mcprace.compare.Observation;
 import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Need;
+import dev.mcprace.scenario.Scenario;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.mcprace.scenario.Need;
-import dev.mcprace.compare.Observation;
 import java.util.Optional;
-import java.util.function.Predicate;
-import dev.mcprace.scenario.Scenario;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Predicate;
 
 /**
  * The test for wide batches, which have too many orders to try: if every write's marker survives the serial controls,
@@ -30,27 +31,60 @@ public final class MarkerSurvival {
     /** Whether anything is missing, and so whether the controls have to run. */
     public static boolean needsControls(Scenario scenario, Observation observed) {
         Cast cast = Cast.of(scenario);
-        return observed.problems().values().stream().anyMatch(problem -> !problem.isEmpty()) || places(scenario, cast).stream().map(observed::markers).anyMatch(present ->
-                cast.burst().stream().anyMatch(call -> !observed.failed().contains(call.label()) && !present.containsAll(cast.ownMarkers(call))));
+        List<Set<String>> acknowledged = cast.burst().stream()
+                .filter(call -> !observed.failed().contains(call.label()))
+                .map(cast::ownMarkers)
+                .toList();
+        // The writes are alike, so a place that shows as many markers of each has lost none of them.
+        return observed.problems().values().stream().anyMatch(problem -> !problem.isEmpty())
+                || places(scenario, cast).stream()
+                        .map(observed::markers)
+                        .anyMatch(present -> acknowledged.stream()
+                                        .map(own -> own.stream()
+                                                .filter(present::contains)
+                                                .count())
+                                        .distinct()
+                                        .count()
+                                > 1);
     }
 
     static Optional<Suspicion> inspect(SerialRuns runs, Contrast contrast, Scenario scenario) {
         List<Call> writes = runs.cast.burst();
         Map<Call, Set<String>> own = new HashMap<>();
         writes.forEach(call -> own.put(call, runs.cast.ownMarkers(call)));
-        if (runs.serial.stream().anyMatch(run -> writes.stream().anyMatch(call -> run.failed().contains(call.label())))) { return Optional.empty(); }
+        if (runs.serial.stream()
+                .anyMatch(run -> writes.stream().anyMatch(call -> run.failed().contains(call.label())))) {
+            return Optional.empty();
+        }
         for (Predicate<String> place : places(scenario, runs.cast)) {
             Set<String> surviving = new HashSet<>(runs.serial.get(0).markers(place));
             runs.serial.forEach(run -> surviving.retainAll(run.markers(place)));
             Set<String> present = runs.observed.markers(place);
-            List<Call> lost = writes.stream().filter(call -> !runs.failed.contains(call.label())
-                    && requireNonNull(own.get(call)).stream().anyMatch(marker -> surviving.contains(marker) && !present.contains(marker))).toList();
-            boolean readsFailed = runs.cast.reads().stream().map(Call::label).anyMatch(label -> place.test(label) && runs.observed.failed().contains(label) && runs.observed.busy().contains(label));
-            if (!lost.isEmpty() && !readsFailed && own.values().stream().noneMatch(markers -> Collections.disjoint(markers, surviving))) {
+            List<Call> lost = writes.stream()
+                    .filter(call -> !runs.failed.contains(call.label())
+                            && requireNonNull(own.get(call)).stream()
+                                    .anyMatch(marker -> surviving.contains(marker) && !present.contains(marker)))
+                    .toList();
+            boolean readsFailed = runs.cast.reads().stream()
+                    .map(Call::label)
+                    .anyMatch(label -> place.test(label)
+                            && runs.observed.failed().contains(label)
+                            && runs.observed.busy().contains(label));
+            if (!lost.isEmpty()
+                    && !readsFailed
+                    && own.values().stream().noneMatch(markers -> Collections.disjoint(markers, surviving))) {
                 Set<String> gone = requireNonNull(own.get(lost.get(0)));
-                List<String> where = runs.serial.get(0).items().keySet().stream().filter(place).filter(item -> !Collections.disjoint(runs.serial.get(0).markers(item::equals), gone)).limit(1).toList();
-                return Optional.of(contrast.suspect(Rule.LOST_UPDATE, lost.size() + " of " + (writes.size() - runs.failed.size())
-                        + " acknowledged writes " + (lost.size() == 1 ? "is" : "are") + " gone. One at a time, in either order, all of them stay:", where));
+                List<String> where = runs.serial.get(0).items().keySet().stream()
+                        .filter(place)
+                        .filter(item -> !Collections.disjoint(runs.serial.get(0).markers(item::equals), gone))
+                        .limit(1)
+                        .toList();
+                return Optional.of(contrast.suspect(
+                        Rule.LOST_UPDATE,
+                        lost.size() + " of " + (writes.size() - runs.failed.size()) + " acknowledged writes "
+                                + (lost.size() == 1 ? "is" : "are")
+                                + " gone. One at a time, in either order, all of them stay:",
+                        where));
             }
         }
         return Optional.empty();

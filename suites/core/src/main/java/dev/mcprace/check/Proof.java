@@ -8,6 +8,8 @@ public enum Proof {
     MARKER,
     /** Likely but circumstantial. It must happen again, and no serial order may do the same. */
     INFERRED,
+    /** It differs from serial or settled runs. It must do so again on fresh processes, with long settling times. */
+    SERIAL_RUNS,
     /** Something did not come in time. It must happen again, and the serial control must be on time. */
     TIMING
 }

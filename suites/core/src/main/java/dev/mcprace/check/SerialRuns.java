@@ -1,21 +1,21 @@
 package dev.mcprace.check;
 
-import dev.mcprace.scenario.Call;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import dev.mcprace.compare.Comparison;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.compare.Comparison;
+import dev.mcprace.compare.Noise;
+import dev.mcprace.compare.Observation;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Scenario;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import dev.mcprace.compare.Noise;
 import java.util.Objects;
-import dev.mcprace.compare.Observation;
-import java.util.function.Predicate;
-import dev.mcprace.scenario.Scenario;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Sets a run with overlap against the serial runs of its calls, and says which of them it is like. */
 public final class SerialRuns {
@@ -39,37 +39,64 @@ public final class SerialRuns {
     List<String> differences(Observation run, Noise.View view, Predicate<String> interesting) {
         Map<String, JsonNode> ours = noise.apply(observed, view);
         Map<String, JsonNode> theirs = noise.apply(run, view);
-        return Stream.concat(ours.keySet().stream(), theirs.keySet().stream()).distinct().filter(interesting).filter(item -> !Objects.equals(ours.get(item), theirs.get(item))).toList();
+        return Stream.concat(ours.keySet().stream(), theirs.keySet().stream())
+                .distinct()
+                .filter(interesting)
+                .filter(item -> !Objects.equals(ours.get(item), theirs.get(item)))
+                .toList();
     }
 
     /** The serial runs that agree on these items, whatever the failed calls replied. */
     List<Observation> agreeing(Noise.View view, Predicate<String> interesting) {
-        return serial.stream().filter(run -> differences(run, view, interesting.and(item -> !failed.contains(item))).isEmpty()).toList();
+        return serial.stream()
+                .filter(run -> differences(run, view, interesting.and(item -> !failed.contains(item)))
+                        .isEmpty())
+                .toList();
     }
 
     /** Whether one serial run has the very same replies and files. */
-    boolean identical() { return serial.stream().anyMatch(run -> differences(run, Noise.View.MASKED, item -> true).isEmpty()); }
+    boolean identical() {
+        return serial.stream()
+                .anyMatch(
+                        run -> differences(run, Noise.View.MASKED, item -> true).isEmpty());
+    }
 
     /** Whether further serial runs could still change the verdict. */
     public boolean explained() {
-        return identical() || agreeing(Noise.View.MASKED, item -> true).stream().anyMatch(run -> Collections.disjoint(run.order(), refusedWrites()));
+        return identical()
+                || agreeing(Noise.View.MASKED, item -> true).stream()
+                        .anyMatch(run -> Collections.disjoint(run.order(), refusedWrites()));
     }
 
     /** Writes that said "not now", or failed in a way that no serial run does. */
     Set<String> refusedWrites() {
-        return cast.burst().stream().filter(call -> call.solo().writes()).map(Call::label).filter(label -> failed.contains(label) && observed.busy().contains(label)).collect(Collectors.toSet());
+        return cast.burst().stream()
+                .filter(call -> call.solo().writes())
+                .map(Call::label)
+                .filter(label -> failed.contains(label) && observed.busy().contains(label))
+                .collect(Collectors.toSet());
     }
 
     /** Calls whose failure no serial run shows, for this call or for another to the same tool. */
     List<Call> strangeFailures() {
-        return cast.burst().stream().filter(call -> failed.contains(call.label()) && !observed.busy().contains(call.label())
-                && serial.stream().noneMatch(run -> run.failed().contains(call.label()))).toList();
+        return cast.burst().stream()
+                .filter(call -> failed.contains(call.label())
+                        && !observed.busy().contains(call.label())
+                        && serial.stream().noneMatch(run -> run.failed().contains(call.label())))
+                .toList();
     }
 
-    boolean isFinal(String item) { return Observation.isFile(item) || Cast.labels(cast.reads()).contains(item); }
+    boolean isFinal(String item) {
+        return Observation.isFile(item) || Cast.labels(cast.reads()).contains(item);
+    }
 
     Observation closest() {
-        return serial.stream().min(Comparator.comparingInt((Observation run) -> differences(run, Noise.View.UNORDERED, item -> !failed.contains(item)).size())
-                .thenComparingInt(run -> differences(run, Noise.View.MASKED, item -> !failed.contains(item)).size())).orElseThrow();
+        return serial.stream()
+                .min(Comparator.comparingInt((Observation run) -> differences(
+                                        run, Noise.View.UNORDERED, item -> !failed.contains(item))
+                                .size())
+                        .thenComparingInt(run -> differences(run, Noise.View.MASKED, item -> !failed.contains(item))
+                                .size()))
+                .orElseThrow();
     }
 }

@@ -1,24 +1,23 @@
 package dev.mcprace.check;
 
-import java.util.ArrayList;
-import dev.mcprace.scenario.Call;
-import java.util.stream.Collectors;
-import dev.mcprace.compare.Comparison;
-import java.util.HashSet;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.compare.Comparison;
+import dev.mcprace.compare.Noise.View;
+import dev.mcprace.compare.Observation;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Need;
+import dev.mcprace.wire.Markers;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.mcprace.wire.Markers;
-import dev.mcprace.scenario.Need;
-import dev.mcprace.compare.Observation;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
-
-import dev.mcprace.compare.Noise.View;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Linearizability with no model: some serial order of the same calls must give the same replies and the same files.
@@ -31,55 +30,115 @@ final class StateCheck implements Check {
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {
         Comparison comparison = evidence.comparison();
-        if (comparison == null || comparison.serial().isEmpty()) { return Stream.empty(); }
+        if (comparison == null || comparison.serial().isEmpty()) {
+            return Stream.empty();
+        }
         SerialRuns runs = new SerialRuns(evidence.scenario(), comparison);
         Contrast contrast = new Contrast(evidence.scenario(), runs);
         Optional<Suspicion> main = ArtifactCheck.unparsable(runs, contrast)
-                .or(() -> ArtifactCheck.failedCheck(Observation.RESTART, Rule.RESTART_FAILS, "The server cannot restart on what it left.", runs, contrast))
-                .or(() -> !evidence.scenario().has(Need.WIDE) ? narrow(runs, contrast) : MarkerSurvival.inspect(runs, contrast, evidence.scenario()));
-        return Stream.concat(main.stream(), ArtifactCheck.failedCheck(Observation.VERIFY, Rule.VERIFY_FAILS, "Your --verify command fails, and passes after every serial run.", runs, contrast).stream());
+                .or(() -> ArtifactCheck.failedCheck(
+                        Observation.RESTART,
+                        Rule.RESTART_FAILS,
+                        "The server cannot restart on what it left.",
+                        runs,
+                        contrast))
+                .or(() -> !evidence.scenario().has(Need.WIDE)
+                        ? narrow(runs, contrast)
+                        : MarkerSurvival.inspect(runs, contrast, evidence.scenario()));
+        return Stream.concat(
+                main.stream(),
+                ArtifactCheck.failedCheck(
+                        Observation.VERIFY,
+                        Rule.VERIFY_FAILS,
+                        "Your --verify command fails, and passes after every serial run.",
+                        runs,
+                        contrast)
+                        .stream());
     }
 
     private static Optional<Suspicion> narrow(SerialRuns runs, Contrast contrast) {
-        if (runs.identical()) { return Optional.empty(); }
+        if (runs.identical()) {
+            return Optional.empty();
+        }
         List<Call> strange = runs.strangeFailures();
         List<Observation> agreeing = runs.agreeing(View.MASKED, EVERYTHING);
         if (!agreeing.isEmpty() && !runs.explained()) {
-            return Optional.of(contrast.suspect(Rule.REFUSAL_TOOK_EFFECT, "A call that was refused as busy took effect all the same.", List.of()));
+            return Optional.of(contrast.suspect(
+                    Rule.REFUSAL_TOOK_EFFECT, "A call that was refused as busy took effect all the same.", List.of()));
         }
         // A write that failed may have done part of its work, so nothing else about the state is proved.
-        if (!strange.isEmpty() && (!agreeing.isEmpty() || strange.stream().anyMatch(call -> call.solo().writes()))) {
-            return strange.stream().filter(call -> !runs.observed.item(call.label()).asText().equals("no reply")).findFirst().map(call ->
-                    contrast.suspect(Rule.ERROR_UNDER_OVERLAP, "A call to " + call.subject() + " failed under overlap, and in no serial order.", List.of(call.label())));
+        if (!strange.isEmpty()
+                && (!agreeing.isEmpty()
+                        || strange.stream().anyMatch(call -> call.solo().writes()))) {
+            return strange.stream()
+                    .filter(call -> !runs.observed.item(call.label()).asText().equals("no reply"))
+                    .findFirst()
+                    .map(call -> contrast.suspect(
+                            Rule.ERROR_UNDER_OVERLAP,
+                            "A call to " + call.subject() + " failed under overlap, and in no serial order.",
+                            List.of(call.label())));
         }
-        if (!agreeing.isEmpty()) { return Optional.empty(); }
+        if (!agreeing.isEmpty()) {
+            return Optional.empty();
+        }
         List<String> differing = runs.differences(runs.closest(), View.UNORDERED, item -> !runs.failed.contains(item));
         if (differing.isEmpty()) {
-            return Optional.of(contrast.suspect(Rule.ORDER_ONLY, "The result differs from a serial one in order alone.", runs.differences(runs.closest(), View.MASKED, EVERYTHING)));
+            return Optional.of(contrast.suspect(
+                    Rule.ORDER_ONLY,
+                    "The result differs from a serial one in order alone.",
+                    runs.differences(runs.closest(), View.MASKED, EVERYTHING)));
         }
-        if (!runs.agreeing(View.UNORDERED, REPLIES).isEmpty()) { return Optional.of(ArtifactCheck.filesAlone(runs, contrast)); }
-        return Optional.of(lostUpdate(runs, contrast).or(() -> duplicate(runs, contrast)).or(() -> overlappingRepliesAlone(runs, contrast))
+        if (!runs.agreeing(View.UNORDERED, REPLIES).isEmpty()) {
+            return Optional.of(ArtifactCheck.filesAlone(runs, contrast));
+        }
+        return Optional.of(lostUpdate(runs, contrast)
+                .or(() -> duplicate(runs, contrast))
+                .or(() -> overlappingRepliesAlone(runs, contrast))
                 .orElseGet(() -> sameReplies(runs)
-                        ? contrast.suspect(Rule.LOST_UPDATE, "Two writes gave the same reply, as if each had been alone, and no serial order explains the result:", differing)
+                        ? contrast.suspect(
+                                Rule.LOST_UPDATE,
+                                "Two writes gave the same reply, as if each had been alone, and no serial order explains the result:",
+                                differing)
                         : contrast.suspect(Rule.NOT_LINEARIZABLE, "No serial order explains the result:", differing)));
     }
 
     /** A write succeeded, its marker is gone, and no serial run has both. */
     private static Optional<Suspicion> lostUpdate(SerialRuns runs, Contrast contrast) {
-        List<String> succeeded = runs.cast.burst().stream().filter(call -> call.solo().writes() && !runs.failed.contains(call.label())).map(Call::label).toList();
-        List<Observation> alike = runs.serial.stream().filter(run -> runs.differences(run, View.UNORDERED, succeeded::contains).isEmpty()).toList();
+        List<String> succeeded = runs.cast.burst().stream()
+                .filter(call -> call.solo().writes() && !runs.failed.contains(call.label()))
+                .map(Call::label)
+                .toList();
+        List<Observation> alike = runs.serial.stream()
+                .filter(run -> runs.differences(run, View.UNORDERED, succeeded::contains)
+                        .isEmpty())
+                .toList();
         // A log would hold the marker of a write that the store has lost, so reads speak first.
         for (Predicate<String> where : List.of(REPLIES.and(runs::isFinal), REPLIES.negate())) {
             Set<String> present = runs.observed.markers(where);
             Set<String> inEveryRun = new HashSet<>(runs.serial.get(0).markers(where));
             runs.serial.forEach(run -> inEveryRun.retainAll(run.markers(where)));
-            Set<String> inSomeRun = runs.serial.stream().flatMap(run -> run.markers(where).stream()).collect(Collectors.toSet());
-            boolean lost = !alike.isEmpty() ? alike.stream().noneMatch(run -> present.containsAll(run.markers(where)))
-                    : !present.containsAll(inEveryRun) || runs.cast.burst().stream().filter(call -> succeeded.contains(call.label()))
-                            .anyMatch(call -> runs.cast.ownMarkers(call).stream().anyMatch(marker -> inSomeRun.contains(marker) && !present.contains(marker)));
-            if (lost && succeeded.size() > 1) {
-                List<String> differing = new ArrayList<>(runs.differences(runs.closest(), View.UNORDERED, item -> !runs.failed.contains(item)));
-                return Optional.of(contrast.suspect(Rule.LOST_UPDATE, (succeeded.size() == 2 ? "Both" : "The") + " writes succeeded, but data is gone, and no serial order explains it:", differing));
+            Set<String> inSomeRun = runs.serial.stream()
+                    .flatMap(run -> run.markers(where).stream())
+                    .collect(Collectors.toSet());
+            boolean lost = !alike.isEmpty()
+                    ? alike.stream().noneMatch(run -> present.containsAll(run.markers(where)))
+                    : !present.containsAll(inEveryRun)
+                            || runs.cast.burst().stream()
+                                    .filter(call -> succeeded.contains(call.label()))
+                                    .anyMatch(call -> runs.cast.ownMarkers(call).stream()
+                                            .anyMatch(
+                                                    marker -> inSomeRun.contains(marker) && !present.contains(marker)));
+            boolean cameBack = runs.cast.prefix().stream()
+                    .flatMap(call -> Markers.in(call.params()).stream())
+                    .anyMatch(marker -> present.contains(marker) && !inSomeRun.contains(marker));
+            if ((lost || cameBack) && succeeded.size() > 1) {
+                List<String> differing = new ArrayList<>(
+                        runs.differences(runs.closest(), View.UNORDERED, item -> !runs.failed.contains(item)));
+                return Optional.of(contrast.suspect(
+                        Rule.LOST_UPDATE,
+                        (succeeded.size() == 2 ? "Both" : "The")
+                                + " writes succeeded, but one is undone. No serial order does that:",
+                        differing));
             }
         }
         return Optional.empty();
@@ -87,37 +146,80 @@ final class StateCheck implements Check {
 
     private static Optional<Suspicion> duplicate(SerialRuns runs, Contrast contrast) {
         Set<String> markers = runs.observed.markers(runs::isFinal);
-        return runs.observed.items().keySet().stream().filter(runs::isFinal)
-                .filter(item -> markers.stream().anyMatch(marker -> occurrences(runs.observed, item, marker) > 1
-                        && runs.serial.stream().allMatch(run -> occurrences(run, item, marker) < occurrences(runs.observed, item, marker))))
-                .findFirst().map(item -> contrast.suspect(Rule.DUPLICATE, "Something is stored more often than in any serial order:", List.of(item)));
+        return runs.observed.items().keySet().stream()
+                .filter(runs::isFinal)
+                .filter(item -> markers.stream()
+                        .anyMatch(marker -> occurrences(runs.observed, item, marker) > 1
+                                && runs.serial.stream()
+                                        .allMatch(run -> occurrences(run, item, marker)
+                                                < occurrences(runs.observed, item, marker))))
+                .findFirst()
+                .map(item -> contrast.suspect(
+                        Rule.DUPLICATE, "Something is stored more often than in any serial order:", List.of(item)));
     }
 
-    private static long occurrences(Observation run, String item, String marker) { return Pattern.compile(marker).matcher(run.item(item).toString()).results().count(); }
+    private static long occurrences(Observation run, String item, String marker) {
+        return Pattern.compile(marker)
+                .matcher(run.item(item).toString())
+                .results()
+                .count();
+    }
 
     /** The final state is a serial one; only what the overlapping calls replied is not. */
     private static Optional<Suspicion> overlappingRepliesAlone(SerialRuns runs, Contrast contrast) {
-        Set<String> readers = runs.cast.burst().stream().filter(call -> !call.solo().writes()).map(Call::label).collect(Collectors.toSet());
-        return runs.agreeing(View.UNORDERED, item -> !readers.contains(item)).stream().findFirst().map(run -> {
-            List<String> differing = runs.differences(run, View.UNORDERED, readers::contains);
-            boolean severalFiles = runs.observed.items().keySet().stream().filter(item -> Observation.isFile(item) && !item.endsWith("/")).count() > 1;
-            return severalFiles ? contrast.suspect(Rule.MULTI_FILE_READ, "A read of a store with several files saw a state that no serial order has:", differing)
-                    : contrast.suspect(Rule.TORN_READ, "A read saw a state that no serial order has:", differing);
-        }).or(() -> runs.agreeing(View.UNORDERED, runs::isFinal).stream().findFirst().map(run -> {
-            List<String> differing = runs.differences(run, View.UNORDERED, item -> !runs.failed.contains(item));
-            boolean bothWon = differing.stream().anyMatch(run.failed()::contains);
-            return bothWon || sameReplies(runs)
-                    ? contrast.suspect(Rule.DUPLICATE, "Two writes were given an outcome that serially only one of them gets:", differing)
-                    : contrast.suspect(Rule.ODD_REPLY, "The final state is a serial one, but a write's reply is not:", differing);
-        }));
+        Set<String> readers = runs.cast.burst().stream()
+                .filter(call -> !call.solo().writes())
+                .map(Call::label)
+                .collect(Collectors.toSet());
+        return runs.agreeing(View.UNORDERED, item -> !readers.contains(item)).stream()
+                .findFirst()
+                .map(run -> {
+                    List<String> differing = runs.differences(run, View.UNORDERED, readers::contains);
+                    boolean severalFiles = runs.observed.items().keySet().stream()
+                                    .filter(item -> Observation.isFile(item)
+                                            && !runs.observed
+                                                    .markers(item::equals)
+                                                    .isEmpty())
+                                    .count()
+                            > 1;
+                    return severalFiles
+                            ? contrast.suspect(
+                                    Rule.MULTI_FILE_READ,
+                                    "A read of a store with several files saw a state that no serial order has:",
+                                    differing)
+                            : contrast.suspect(
+                                    Rule.TORN_READ, "A read saw a state that no serial order has:", differing);
+                })
+                .or(() -> runs.agreeing(View.UNORDERED, runs::isFinal).stream()
+                        .findFirst()
+                        .map(run -> {
+                            List<String> differing =
+                                    runs.differences(run, View.UNORDERED, item -> !runs.failed.contains(item));
+                            boolean bothWon = differing.stream().anyMatch(run.failed()::contains);
+                            return bothWon || sameReplies(runs)
+                                    ? contrast.suspect(
+                                            Rule.DUPLICATE,
+                                            "Two writes were given an outcome that serially only one of them gets:",
+                                            differing)
+                                    : contrast.suspect(
+                                            Rule.ODD_REPLY,
+                                            "The final state is a serial one, but a write's reply is not:",
+                                            differing);
+                        }));
     }
 
     /** Two writes replied alike, markers apart, where serially they never do: the same counter value, say. */
     private static boolean sameReplies(SerialRuns runs) {
-        List<String> writes = runs.cast.burst().stream().filter(call -> call.solo().writes() && !runs.failed.contains(call.label())).map(Call::label).toList();
+        List<String> writes = runs.cast.burst().stream()
+                .filter(call -> call.solo().writes() && !runs.failed.contains(call.label()))
+                .map(Call::label)
+                .toList();
         ToLongFunction<Observation> kinds = run -> {
             Map<String, JsonNode> items = runs.noise.apply(run, View.UNORDERED);
-            return writes.stream().map(label -> String.valueOf(items.get(label)).replaceAll(Markers.PATTERN.pattern() + "\\w*", "*")).distinct().count();
+            return writes.stream()
+                    .map(label -> String.valueOf(items.get(label)).replaceAll(Markers.PATTERN.pattern() + "\\w*", "*"))
+                    .distinct()
+                    .count();
         };
         return runs.serial.stream().allMatch(run -> kinds.applyAsLong(run) > kinds.applyAsLong(runs.observed));
     }

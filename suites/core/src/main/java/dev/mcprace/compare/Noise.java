@@ -1,30 +1,31 @@
 package dev.mcprace.compare;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.base.Text;
+import dev.mcprace.wire.Markers;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.mcprace.base.Json;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.mcprace.wire.Markers;
-import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
-import com.fasterxml.jackson.databind.node.MissingNode;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.Set;
-import java.util.stream.Stream;
-import dev.mcprace.base.Text;
-import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What differs between two equal serial runs, and so cannot count as a difference. For each item it settles on the
@@ -35,7 +36,12 @@ public final class Noise {
     private static final Pattern WORD = Pattern.compile("<\\w+>|\\w+(?:[.-]\\w+)*");
 
     /** From fine to coarse. */
-    public enum View { MASKED, UNORDERED, MARKERS, NOTHING }
+    public enum View {
+        MASKED,
+        UNORDERED,
+        MARKERS,
+        NOTHING
+    }
 
     private final Map<String, Set<String>> masks = new TreeMap<>();
     private final Map<String, View> views = new TreeMap<>();
@@ -45,7 +51,8 @@ public final class Noise {
         Noise noise = new Noise();
         Map<List<String>, Observation> firstByOrder = new HashMap<>();
         List<List<Observation>> twins = new ArrayList<>();
-        serial.forEach(run -> Optional.ofNullable(firstByOrder.putIfAbsent(run.order(), run)).ifPresent(first -> twins.add(List.of(first, run))));
+        serial.forEach(run -> Optional.ofNullable(firstByOrder.putIfAbsent(run.order(), run))
+                .ifPresent(first -> twins.add(List.of(first, run))));
         twins.forEach(pair -> noise.learnNames(pair.get(0), pair.get(1)));
         twins.forEach(pair -> noise.learn(noise.pooled(pair.get(0)), noise.pooled(pair.get(1))));
         return noise;
@@ -62,11 +69,17 @@ public final class Noise {
 
     private Map<String, JsonNode> pooled(Observation run) {
         Set<String> stable = stableFiles;
-        if (stable == null) { return run.items(); }
+        if (stable == null) {
+            return run.items();
+        }
         Map<String, JsonNode> items = new LinkedHashMap<>();
         List<String> markers = new ArrayList<>();
         run.items().forEach((name, value) -> {
-            if (!Observation.isFile(name) || stable.contains(name)) { items.put(name, value); } else { markers.addAll(Markers.in(name + " " + value)); }
+            if (!Observation.isFile(name) || stable.contains(name)) {
+                items.put(name, value);
+            } else {
+                markers.addAll(Markers.in(name + " " + value));
+            }
         });
         items.put(OTHER_FILES, Json.array(markers.stream().sorted().toArray()));
         return items;
@@ -75,26 +88,37 @@ public final class Noise {
     private void learn(Map<String, JsonNode> one, Map<String, JsonNode> other) {
         one.forEach((name, value) -> {
             JsonNode twin = other.getOrDefault(name, MissingNode.getInstance());
-            if (value.equals(twin)) { return; }
+            if (value.equals(twin)) {
+                return;
+            }
             Set<String> masked = masks.computeIfAbsent(name, key -> new TreeSet<>());
             // Aligned by markers, so that a change of order is not mistaken for values that vary.
             findVarying(byMarkers(value), byMarkers(twin), "", masked);
-            View view = Stream.of(View.values()).filter(candidate -> view(value, masked, candidate).equals(view(twin, masked, candidate))).findFirst().orElseThrow();
+            View view = Stream.of(View.values())
+                    .filter(candidate -> view(value, masked, candidate).equals(view(twin, masked, candidate)))
+                    .findFirst()
+                    .orElseThrow();
             views.merge(name, view, (known, now) -> known.compareTo(now) > 0 ? known : now);
         });
     }
 
-    private static JsonNode byMarkers(JsonNode value) { return sorted(value, Comparator.comparing(text -> Markers.in(text).toString())); }
+    private static JsonNode byMarkers(JsonNode value) {
+        return sorted(value, Comparator.comparing(text -> Markers.in(text).toString()));
+    }
 
     private static void findVarying(JsonNode one, JsonNode other, String path, Set<String> masked) {
         if (one.isObject() && other.isObject()) {
             one.forEachEntry((name, value) -> findVarying(value, other.path(name), path + "/" + generic(name), masked));
         } else if (one.isArray() && other.isArray()) {
-            for (int i = 0; i < Math.min(one.size(), other.size()); i++) { findVarying(one.get(i), other.get(i), path + "/*", masked); }
+            for (int i = 0; i < Math.min(one.size(), other.size()); i++) {
+                findVarying(one.get(i), other.get(i), path + "/*", masked);
+            }
         } else if (one.isTextual() && other.isTextual()) {
             List<String> lines = one.asText().lines().toList();
             List<String> otherLines = other.asText().lines().toList();
-            for (int i = 0; i < Math.min(lines.size(), otherLines.size()); i++) { findVaryingWords(words(lines.get(i)), words(otherLines.get(i)), path, masked); }
+            for (int i = 0; i < Math.min(lines.size(), otherLines.size()); i++) {
+                findVaryingWords(words(lines.get(i)), words(otherLines.get(i)), path, masked);
+            }
         } else if (one.isValueNode() && other.isValueNode() && !one.equals(other)) {
             masked.add(path);
         }
@@ -103,20 +127,28 @@ public final class Noise {
     /** A word is known by how many words its line has and by its place among them. */
     private static void findVaryingWords(List<String> one, List<String> other, String path, Set<String> masked) {
         for (int i = 0; i < one.size() && one.size() == other.size(); i++) {
-            if (!one.get(i).equals(other.get(i)) && Markers.in(one.get(i)).isEmpty()) { masked.add(path + " word " + (i + 1) + " of " + one.size()); }
+            if (!one.get(i).equals(other.get(i)) && Markers.in(one.get(i)).isEmpty()) {
+                masked.add(path + " word " + (i + 1) + " of " + one.size());
+            }
         }
     }
 
-    private static List<String> words(String line) { return WORD.matcher(line).results().map(MatchResult::group).toList(); }
+    private static List<String> words(String line) {
+        return WORD.matcher(line).results().map(MatchResult::group).toList();
+    }
 
-    private static String generic(String field) { return Markers.in(field).isEmpty() ? field.replaceAll(" \\(\\d+\\)$", "") : "*"; }
+    private static String generic(String field) {
+        return Markers.in(field).isEmpty() ? field.replaceAll(" \\(\\d+\\)$", "") : "*";
+    }
 
     /** The run's items, each in the view that equal runs agree on, and at least as coarse as the given one. */
     public Map<String, JsonNode> apply(Observation run, View atLeast) {
         Map<String, JsonNode> items = new LinkedHashMap<>();
         pooled(run).forEach((name, value) -> {
             View view = views.getOrDefault(name, atLeast);
-            items.put(name, view(value, masks.getOrDefault(name, Set.of()), view.compareTo(atLeast) > 0 ? view : atLeast));
+            items.put(
+                    name,
+                    view(value, masks.getOrDefault(name, Set.of()), view.compareTo(atLeast) > 0 ? view : atLeast));
         });
         return items;
     }
@@ -124,45 +156,94 @@ public final class Noise {
     private static JsonNode view(JsonNode value, Set<String> masked, View view) {
         return switch (view) {
             case MASKED -> mask(value, "", masked);
-            case UNORDERED -> sorted(Json.mapText(mask(value, "", masked), Noise::sortedItems), Comparator.naturalOrder());
+            case UNORDERED ->
+                sorted(Json.mapText(mask(value, "", masked), Noise::sortedItems), Comparator.naturalOrder());
             case MARKERS -> Json.array(Markers.in(value).stream().sorted().toArray());
             case NOTHING -> TextNode.valueOf(Normalizer.MASKED);
         };
     }
 
     /** A list written on one line, such as "found: b, a". */
-    private static String sortedItems(String text) { return text.lines().map(line -> line.matches(".*\\w[,;] ?\\w.*") ? words(line).stream().sorted().collect(joining(" ")) : line).collect(joining("\n")); }
+    private static String sortedItems(String text) {
+        return text.lines()
+                .map(line -> line.matches(".*\\w[,;] ?\\w.*")
+                        ? words(line).stream().sorted().collect(joining(" "))
+                        : line)
+                .collect(joining("\n"));
+    }
 
     private static JsonNode mask(JsonNode value, String path, Set<String> masked) {
-        if (masked.isEmpty()) { return value; }
-        if (value.isObject()) { return Normalizer.object(value.propertyStream().map(field -> Map.entry(field.getKey().replaceAll(" \\(\\d+\\)$", ""), mask(field.getValue(), path + "/" + generic(field.getKey()), masked)))); }
-        if (value.isArray()) { return Json.array(value.valueStream().map(element -> mask(element, path + "/*", masked)).toArray()); }
-        if (masked.contains(path) && Markers.in(value).isEmpty()) { return TextNode.valueOf(Normalizer.MASKED); }
-        return !value.isTextual() ? value : TextNode.valueOf(value.asText().lines().map(line -> {
-            int count = words(line).size();
-            int[] place = {0};
-            return WORD.matcher(line).replaceAll(word -> masked.contains(path + " word " + ++place[0] + " of " + count) && Markers.in(word.group()).isEmpty()
-                    ? Normalizer.MASKED : Matcher.quoteReplacement(word.group()));
-        }).collect(joining("\n")));
+        if (masked.isEmpty()) {
+            return value;
+        }
+        if (value.isObject()) {
+            return Normalizer.object(value.propertyStream()
+                    .map(field -> Map.entry(
+                            field.getKey().replaceAll(" \\(\\d+\\)$", ""),
+                            mask(field.getValue(), path + "/" + generic(field.getKey()), masked))));
+        }
+        if (value.isArray()) {
+            return Json.array(value.valueStream()
+                    .map(element -> mask(element, path + "/*", masked))
+                    .toArray());
+        }
+        if (masked.contains(path) && Markers.in(value).isEmpty()) {
+            return TextNode.valueOf(Normalizer.MASKED);
+        }
+        return !value.isTextual()
+                ? value
+                : TextNode.valueOf(value.asText()
+                        .lines()
+                        .map(line -> {
+                            int count = words(line).size();
+                            int[] place = {0};
+                            return WORD.matcher(line)
+                                    .replaceAll(word -> masked.contains(path + " word " + ++place[0] + " of " + count)
+                                                    && Markers.in(word.group()).isEmpty()
+                                            ? Normalizer.MASKED
+                                            : Matcher.quoteReplacement(word.group()));
+                        })
+                        .collect(joining("\n")));
     }
 
     /** Arrays and lines of text in the given order. */
     private static JsonNode sorted(JsonNode value, Comparator<String> order) {
-        if (value.isObject()) { return Normalizer.object(value.propertyStream().map(field -> Map.entry(field.getKey(), sorted(field.getValue(), order)))); }
-        if (value.isArray()) { return Json.array(value.valueStream().map(element -> sorted(element, order)).sorted(Comparator.comparing(JsonNode::toString, order)).toArray()); }
-        return value.isTextual() ? TextNode.valueOf(value.asText().lines().sorted(order).collect(joining("\n"))) : value;
+        if (value.isObject()) {
+            return Normalizer.object(value.propertyStream()
+                    .map(field -> Map.entry(field.getKey(), sorted(field.getValue(), order))));
+        }
+        if (value.isArray()) {
+            return Json.array(value.valueStream()
+                    .map(element -> sorted(element, order))
+                    .sorted(Comparator.comparing(JsonNode::toString, order))
+                    .toArray());
+        }
+        return value.isTextual()
+                ? TextNode.valueOf(value.asText().lines().sorted(order).collect(joining("\n")))
+                : value;
     }
 
     /** What is left out, for the report. */
     public List<String> describe(UnaryOperator<String> itemName) {
-        return views.entrySet().stream().map(entry -> itemName.apply(entry.getKey()) + switch (entry.getValue()) {
-            case MASKED -> " at " + Text.clip(String.join(", ", requireNonNull(masks.get(entry.getKey()))).strip(), 60);
-            case UNORDERED -> " (its order)";
-            case MARKERS -> " (all but our markers)";
-            case NOTHING -> " (all of it)";
-        }).distinct().toList();
+        return views.entrySet().stream()
+                .map(entry -> itemName.apply(entry.getKey())
+                        + switch (entry.getValue()) {
+                            case MASKED ->
+                                " at "
+                                        + Text.clip(
+                                                String.join(", ", requireNonNull(masks.get(entry.getKey())))
+                                                        .strip(),
+                                                60);
+                            case UNORDERED -> " (its order)";
+                            case MARKERS -> " (all but our markers)";
+                            case NOTHING -> " (all of it)";
+                        })
+                .distinct()
+                .toList();
     }
 
     /** Whether even the markers differ between equal runs, which means that the reset does not work. */
-    public boolean markersVary() { return views.containsValue(View.NOTHING); }
+    public boolean markersVary() {
+        return views.containsValue(View.NOTHING);
+    }
 }

@@ -1,33 +1,33 @@
 package dev.mcprace.compare;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.mcprace.scenario.Call;
-import java.util.Collections;
-import java.util.stream.Collectors;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcprace.artifact.Content;
+import dev.mcprace.artifact.Snapshot;
+import dev.mcprace.base.Json;
+import dev.mcprace.catalog.Hints;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
-import dev.mcprace.catalog.Hints;
 import dev.mcprace.history.History;
-import dev.mcprace.base.Json;
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.history.Ledger;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.wire.Markers;
+import dev.mcprace.wire.Message;
+import dev.mcprace.wire.Payload;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.mcprace.wire.Markers;
-import dev.mcprace.wire.Message;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import java.util.Optional;
-import dev.mcprace.wire.Payload;
-import java.util.function.Predicate;
-import dev.mcprace.scenario.Scenario;
 import java.util.Set;
-import dev.mcprace.artifact.Snapshot;
-import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * What one run of a scenario showed, normalized.
@@ -40,18 +40,38 @@ import java.util.TreeSet;
  * @param problems why a file does not parse, or why the user's check or a restart failed
  * @param logs the files that grew more than once and were never rewritten
  */
-public record Observation(List<String> order, Map<String, JsonNode> items, Set<String> failed, Set<String> busy, Map<String, String> formats, Map<String, String> problems, Set<String> logs) {
+public record Observation(
+        List<String> order,
+        Map<String, JsonNode> items,
+        Set<String> failed,
+        Set<String> busy,
+        Map<String, String> formats,
+        Map<String, String> problems,
+        Set<String> logs) {
     public static final String FILE = "file:";
     public static final String VERIFY = "~verify";
     public static final String RESTART = "~restart";
 
     /** @param snapshots the folder after each step at which it was looked at; the last is its final state */
-    public static Observation of(Scenario scenario, History history, Ledger ledger, List<Snapshot> snapshots, String dir, Hints hints) {
+    public static Observation of(
+            Scenario scenario, History history, Ledger ledger, List<Snapshot> snapshots, String dir, Hints hints) {
         Normalizer normalizer = new Normalizer(dir, hints);
-        Observation seen = new Observation(scenario.calls().stream().map(Call::label).toList(), new LinkedHashMap<>(), new TreeSet<>(), new TreeSet<>(), new TreeMap<>(), new TreeMap<>(), new TreeSet<>());
+        Observation seen = new Observation(
+                scenario.calls().stream().map(Call::label).toList(),
+                new LinkedHashMap<>(),
+                new TreeSet<>(),
+                new TreeSet<>(),
+                new TreeMap<>(),
+                new TreeMap<>(),
+                new TreeSet<>());
         seen.order.forEach(label -> seen.addReply(label, ledger.find(label), normalizer, hints));
-        if (!snapshots.isEmpty() && snapshots.get(snapshots.size() - 1).whole()) { seen.addFiles(snapshots, normalizer); }
-        history.all(Event.Checked.class).filter(checked -> !checked.passed()).forEach(checked -> seen.problems.put(checked.what(), checked.output().replace(dir, "{dir}")));
+        if (!snapshots.isEmpty() && snapshots.get(snapshots.size() - 1).whole()) {
+            seen.addFiles(snapshots, normalizer);
+        }
+        history.all(Event.Checked.class)
+                .filter(checked -> !checked.passed())
+                .forEach(checked ->
+                        seen.problems.put(checked.what(), checked.output().replace(dir, "{dir}")));
         return seen;
     }
 
@@ -60,16 +80,25 @@ public record Observation(List<String> order, Map<String, JsonNode> items, Set<S
         if (reply == null) {
             failed.add(label);
             int status = exchange.map(Exchange::status).orElse(0);
-            if (status == 409 || status == 423 || status == 429 || status == 503) { busy.add(label); }
+            if (status == 409 || status == 423 || status == 429 || status == 503) {
+                busy.add(label);
+            }
             items.put(label, TextNode.valueOf(status >= 300 ? "HTTP " + status : "no reply"));
             return;
         }
         JsonNode payload = normalizer.value(reply.isError() ? reply.error().path("message") : Payload.of(reply));
         items.put(label, Payload.flaggedAsError(reply) ? Json.object("error", payload) : payload);
         // A success that merely mentions a conflict or a retry still names what it stored.
-        boolean refusal = hints.isBusy(reply) && (hints.isFailure(reply) || Collections.disjoint(Markers.in(payload), exchange.orElseThrow().markers()));
-        if (refusal || hints.isFailure(reply)) { failed.add(label); }
-        if (refusal) { busy.add(label); }
+        boolean refusal = hints.isBusy(reply)
+                && (hints.isFailure(reply)
+                        || Collections.disjoint(
+                                Markers.in(payload), exchange.orElseThrow().markers()));
+        if (refusal || hints.isFailure(reply)) {
+            failed.add(label);
+        }
+        if (refusal) {
+            busy.add(label);
+        }
     }
 
     private void addFiles(List<Snapshot> snapshots, Normalizer normalizer) {
@@ -77,11 +106,23 @@ public record Observation(List<String> order, Map<String, JsonNode> items, Set<S
         snapshots.get(snapshots.size() - 1).contents().forEach((name, content) -> {
             String item = FILE + normalizer.text(name);
             // How many backups a run leaves depends on how often the clock ticked.
-            if (item.contains(Normalizer.TIME) && Markers.in(name).isEmpty()) { return; }
-            files.add(Map.entry(item, content.structured() ? normalizer.value(content.value()) : TextNode.valueOf(normalizer.text(content.value().asText()))));
-            if (content.structured()) { formats.putIfAbsent(item, content.format()); }
-            if (!content.problem().isEmpty() || content.format().equals(Content.OPAQUE)) { problems.put(item, content.problem()); }
-            if (name.endsWith(".log") || onlyGrew(name, snapshots)) { logs.add(item); }
+            if (item.contains(Normalizer.TIME) && Markers.in(name).isEmpty()) {
+                return;
+            }
+            files.add(Map.entry(
+                    item,
+                    content.structured()
+                            ? normalizer.value(content.value())
+                            : TextNode.valueOf(normalizer.text(content.value().asText()))));
+            if (content.structured()) {
+                formats.putIfAbsent(item, content.format());
+            }
+            if (!content.problem().isEmpty() || content.format().equals(Content.OPAQUE)) {
+                problems.put(item, content.problem());
+            }
+            if (name.endsWith(".log") || onlyGrew(name, snapshots)) {
+                logs.add(item);
+            }
         });
         Normalizer.object(files.stream()).forEachEntry(items::put);
     }
@@ -91,19 +132,28 @@ public record Observation(List<String> order, Map<String, JsonNode> items, Set<S
         int growths = 0;
         for (Snapshot snapshot : snapshots) {
             byte[] later = snapshot.files().getOrDefault(name, new byte[0]);
-            if (later.length < earlier.length || !Arrays.equals(earlier, 0, earlier.length, later, 0, earlier.length)) { return false; }
+            if (later.length < earlier.length || !Arrays.equals(earlier, 0, earlier.length, later, 0, earlier.length)) {
+                return false;
+            }
             growths += later.length > earlier.length ? 1 : 0;
             earlier = later;
         }
         return growths >= 2;
     }
 
-    public static boolean isFile(String item) { return item.startsWith(FILE); }
+    public static boolean isFile(String item) {
+        return item.startsWith(FILE);
+    }
 
-    public JsonNode item(String name) { return items.getOrDefault(name, MissingNode.getInstance()); }
+    public JsonNode item(String name) {
+        return items.getOrDefault(name, MissingNode.getInstance());
+    }
 
     /** The markers in these items, the names of files included. */
     public Set<String> markers(Predicate<String> which) {
-        return items.keySet().stream().filter(which).flatMap(name -> Markers.in(name + " " + item(name)).stream()).collect(Collectors.toSet());
+        return items.keySet().stream()
+                .filter(which)
+                .flatMap(name -> Markers.in(name + " " + item(name)).stream())
+                .collect(Collectors.toSet());
     }
 }

@@ -72,7 +72,7 @@ final class Strings {
                     case "date-time" -> day + "T10:00:00Z";
                     case "time" -> "10:00:00Z";
                     case "duration" -> "PT1S";
-                    case "email", "idn-email" -> marker + "@example.invalid";
+                    case "email", "idn-email" -> marker + "@example.com";
                     case "hostname", "idn-hostname" -> marker + ".invalid";
                     case "uri", "url", "iri", "uri-reference", "iri-reference", "uri-template" ->
                         "https://" + marker + ".invalid/";

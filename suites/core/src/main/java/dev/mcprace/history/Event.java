@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Event.Ended.class, name = "ended"),
     @JsonSubTypes.Type(value = Event.Acted.class, name = "acted"),
     @JsonSubTypes.Type(value = Event.Overdue.class, name = "overdue"),
+    @JsonSubTypes.Type(value = Event.Checked.class, name = "checked"),
     @JsonSubTypes.Type(value = Event.Stderr.class, name = "stderr"),
     @JsonSubTypes.Type(value = Event.Exited.class, name = "exited")
 })
@@ -65,6 +66,9 @@ public sealed interface Event {
      * whole of the call timeout.
      */
     record Overdue(long at, List<String> calls, long quietMillis, boolean patient) implements Event {}
+
+    /** Something outside the protocol was tried: the user's own check, a restart, or a new session. */
+    record Checked(long at, String what, boolean passed, String output) implements Event {}
 
     record Stderr(long at, String text) implements Event {}
 

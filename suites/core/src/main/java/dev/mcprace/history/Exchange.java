@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One request and what became of it. Only its {@link Ledger} changes it. */
 public final class Exchange {
+    /** The method under which the user's own HTTP requests and commands are recorded. It is never sent to a server. */
+    public static final String OPERATION = "mcprace/operation";
+
     public enum State {
         PENDING,
         ANSWERED,
@@ -112,7 +115,7 @@ public final class Exchange {
     }
 
     public boolean isToolCall() {
-        return request.method().equals("tools/call");
+        return request.method().equals("tools/call") || request.method().equals(OPERATION);
     }
 
     /** Still waiting for a reply that the server must give. */
@@ -131,7 +134,7 @@ public final class Exchange {
 
     public static String subject(String method, JsonNode params) {
         String name = params.path("name").asText();
-        if (!method.equals("tools/call")) {
+        if (!method.equals("tools/call") && !method.equals(OPERATION)) {
             return method;
         }
         return Markers.in(name).isEmpty() ? name : "(unknown tool)";

@@ -3,10 +3,12 @@ package dev.mcprace.report;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.catalog.Profiles;
 import dev.mcprace.check.Evidence;
+import dev.mcprace.compare.Comparison;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.History;
 import dev.mcprace.scenario.Scenario;
@@ -22,7 +24,7 @@ public final class HistoryFile {
     private HistoryFile() {}
 
     static String render(Evidence evidence, Secrets secrets) {
-        JsonNode header = Json.object(
+        ObjectNode header = Json.object(
                 "formatVersion",
                 Stored.FORMAT_VERSION,
                 "kind",
@@ -31,6 +33,9 @@ public final class HistoryFile {
                 evidence.scenario(),
                 "profiles",
                 FindingFile.profilesOf(evidence));
+        if (evidence.comparison() != null) {
+            header.set("comparison", Json.tree(evidence.comparison()));
+        }
         return Stream.concat(
                         Stream.of(header), evidence.history().events().stream().map(Json::tree))
                 .map(line -> secrets.scrub(line) + "\n")
@@ -69,9 +74,12 @@ public final class HistoryFile {
         if (header == null || events.stream().noneMatch(Event.Opened.class::isInstance)) {
             throw new SetupException(file + " holds no history");
         }
-        return Evidence.of(
+        Evidence evidence = Evidence.of(
                 Stored.value(header.path("scenario"), Scenario.class, file + ":1"),
                 new History(events),
                 Stored.value(header.path("profiles"), Profiles.class, file + ":1"));
+        return header.has("comparison")
+                ? evidence.compared(Stored.value(header.path("comparison"), Comparison.class, file + ":1"), null)
+                : evidence;
     }
 }

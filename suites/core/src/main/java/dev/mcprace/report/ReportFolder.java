@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.Folders;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
@@ -25,15 +26,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Writes {@code report.json}, {@code findings/} and {@code histories/}. It removes only files that it wrote itself. */
 public final class ReportFolder {
     private static final String REPORT = "report.json";
-    private static final Pattern OURS = Pattern.compile("(findings|histories)/[a-z0-9.-]+\\.jsonl?");
+    private static final Pattern OURS = Pattern.compile("(findings|histories)/[a-z0-9.-]+\\.(jsonl?|files)");
 
     private final Path root;
     private final Secrets secrets;
     private final Map<String, String> pending = new LinkedHashMap<>();
+    private final Map<String, Snapshot> folders = new LinkedHashMap<>();
     private final Set<String> firstEvidence = new HashSet<>();
 
     public ReportFolder(Path root, Secrets secrets) {
@@ -119,10 +122,12 @@ public final class ReportFolder {
                 "notes",
                 outcome.notes(),
                 "files",
-                pending.keySet());
+                Stream.concat(pending.keySet().stream(), folders.keySet().stream())
+                        .toList());
         pending.put(REPORT, Json.pretty(secrets.scrub(report)));
         Folders.writeAllOrNone(root, pending);
         stale.stream().filter(file -> !pending.containsKey(file)).forEach(file -> Folders.delete(root.resolve(file)));
+        folders.forEach((name, files) -> files.mapText(secrets::scrub).writeTo(root.resolve(name)));
         return entries.stream()
                 .map(entry -> root.resolve(entry.path("file").asText()))
                 .toList();
@@ -151,7 +156,7 @@ public final class ReportFolder {
                     "file",
                     findingFile(name + "-also-" + (variants.size() + 1), variant, finding, outcome)));
         }
-        return Json.object(
+        ObjectNode entry = Json.object(
                 "rule",
                 rule,
                 "severity",
@@ -170,6 +175,8 @@ public final class ReportFolder {
                 smallest.scenario().revision(),
                 "tools",
                 finding.tools(),
+                "shrunkTools",
+                smallest.tools(),
                 "serial",
                 finding.serial(),
                 "reproduced",
@@ -186,6 +193,12 @@ public final class ReportFolder {
                 history(name + "-first", finding.first().evidence()),
                 "variants",
                 variants);
+        Snapshot left = smallest.evidence().files();
+        if (left != null && !left.files().isEmpty()) {
+            folders.put("findings/" + name + ".files", left);
+            entry.put("folder", "findings/" + name + ".files");
+        }
+        return entry;
     }
 
     private String findingFile(String name, Sighting sighting, Finding finding, Outcome outcome) {

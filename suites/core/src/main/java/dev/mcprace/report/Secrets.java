@@ -85,7 +85,13 @@ public final class Secrets {
     /** The target as it may be stored. */
     public TargetSpec withhold(TargetSpec target) {
         String url = target.url() == null ? null : target.url().replaceFirst("(?<=://)[^/@]*@", WITHHELD + "@");
-        return new TargetSpec(target.command(), url, withhold(target.env()), withhold(target.headers()), target.cwd())
+        return new TargetSpec(
+                        target.command(),
+                        url,
+                        withhold(target.env()),
+                        withhold(target.headers()),
+                        target.cwd(),
+                        target.setup())
                 .map(this::scrub);
     }
 

@@ -50,7 +50,7 @@ public final class Stored {
         }
     }
 
-    /** @param line where the text starts in its file */
+    /** Parses text that starts at this line of its file. */
     public static JsonNode json(String text, Path file, int line) {
         try {
             return Json.MAPPER.readTree(text);

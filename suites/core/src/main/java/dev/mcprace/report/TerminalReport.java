@@ -2,6 +2,7 @@ package dev.mcprace.report;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.Text;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
@@ -31,7 +32,7 @@ public final class TerminalReport {
         this.lines = new Lines(secrets::scrub);
     }
 
-    /** @param files the file of each finding; empty if none were written */
+    /** Takes the file of each finding; empty if none were written */
     public static String render(Outcome outcome, List<Path> files, Secrets secrets) {
         TerminalReport report = new TerminalReport(outcome, secrets);
         report.coverage();
@@ -129,6 +130,9 @@ public final class TerminalReport {
                     "Also seen with " + Text.count(finding.variants().size(), "other set") + " of calls, among "
                             + some(finding.tools()) + ".");
         }
+        Snapshot left = smallest.evidence().files();
+        file.filter(path -> left != null && !left.files().isEmpty())
+                .ifPresent(path -> lines.exact("  Files:  " + path.toString().replaceAll("json$", "files")));
         file.ifPresent(path -> lines.exact("  Replay: mcprace replay " + Lines.quoted(path.toString())));
     }
 

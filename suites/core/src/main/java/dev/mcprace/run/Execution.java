@@ -1,144 +1,169 @@
 package dev.mcprace.run;
 
-import static java.util.Objects.requireNonNull;
-
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.artifact.Snapshot;
+import dev.mcprace.base.Deadline;
 import dev.mcprace.base.Json;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Profiles;
+import dev.mcprace.compare.Observation;
+import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Labels;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
-import dev.mcprace.target.Instance;
-import dev.mcprace.transport.Gate;
-import dev.mcprace.transport.Outgoing;
-import dev.mcprace.wire.Frame;
-import dev.mcprace.wire.Message;
-import dev.mcprace.wire.RequestId;
+import dev.mcprace.target.Shell;
+import dev.mcprace.wire.Payload;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 
 /** One run of one scenario, on connections that are already open. */
 final class Execution {
+    private static final long CAREFUL_SETTLING_MILLIS = 150;
+    private static final int NOT_RUNNABLE = 126;
+
+    /** What the stage has decided for all its scenarios. */
+    record Manner(String probeMethod, boolean careful, Duration opening) {}
+
     private final Scenario scenario;
-    private final Instance instance;
-    private final Map<Integer, Connection> connections;
+    private final Processes processes;
+    private final Clients clients;
     private final Journal journal;
     private final Waiter waiter;
-    private final Profiles profiles;
-    private final String probeMethod;
+    private final Manner manner;
+    private final Sender sender;
+    private final List<Snapshot> snapshots = new ArrayList<>();
+    private boolean down;
 
     Execution(
             Scenario scenario,
-            Instance instance,
-            Map<Integer, Connection> connections,
+            Processes processes,
+            Clients clients,
             Journal journal,
             Waiter waiter,
             Profiles profiles,
-            String probeMethod) {
-        this.probeMethod = probeMethod;
+            Manner manner) {
         this.scenario = scenario;
-        this.instance = instance;
-        this.connections = connections;
+        this.processes = processes;
+        this.clients = clients;
         this.journal = journal;
         this.waiter = waiter;
-        this.profiles = profiles;
+        this.manner = manner;
+        this.sender = new Sender(clients, journal, profiles, processes.current().dir());
+    }
+
+    List<Snapshot> snapshots() {
+        return snapshots;
+    }
+
+    void setUp(List<ObjectNode> calls, Duration limit) {
+        for (ObjectNode params : calls) {
+            sender.send(Step.Send.of(Call.plain("~setup", 0, "tools/call", params)));
+            journal.advance(0);
+            Exchange exchange = journal.ledger.find("~setup").orElseThrow();
+            journal.until(() -> !exchange.owed(), Deadline.in(limit));
+            if (exchange.reply().filter(reply -> !Payload.flaggedAsError(reply)).isEmpty()) {
+                throw new SetupException(
+                        "the set-up call to " + exchange.subject() + " gave " + Text.clip(exchange.outcome(), 300));
+            }
+        }
     }
 
     void perform() {
-        for (Step step : scenario.steps()) {
-            if (waiter.over()) {
-                return;
-            }
-            perform(step);
+        // Once a reply is overdue, later steps would only wait again.
+        scenario.steps().stream()
+                .takeWhile(step -> !down && !waiter.over() && waiter.complete())
+                .forEach(this::perform);
+        if (down) {
+            return;
         }
         waiter.await(exchange -> true);
+        probe();
     }
 
     private void perform(Step step) {
         if (step instanceof Step.Send send) {
-            send(send);
+            sender.send(send);
         } else if (step instanceof Step.Await) {
             waiter.await(exchange -> true);
+        } else if (step instanceof Step.AwaitNotice) {
+            awaitNotice();
         } else if (step instanceof Step.Pause pause) {
             journal.pause(pause.millis());
+        } else if (step instanceof Step.Settle settle) {
+            journal.pause(manner.careful ? 2 * settle.millis() + CAREFUL_SETTLING_MILLIS : settle.millis());
         } else if (step instanceof Step.Fence) {
             probe();
         } else if (step instanceof Step.Cancel cancel) {
-            cancel(cancel);
+            sender.cancel(cancel);
         } else if (step instanceof Step.Drop drop) {
-            journal.advance(0);
-            journal.ledger
-                    .find(drop.call())
-                    .filter(exchange -> exchange.state() == Exchange.State.PENDING)
-                    .ifPresent(
-                            exchange -> connection(exchange.connection()).link.drop(drop.call()));
+            sender.pending(drop.call()).ifPresent(link -> link.drop(drop.call()));
+        } else if (step instanceof Step.Look) {
+            snapshots.add(Snapshot.atRest(processes.current().dir()));
+        } else if (step instanceof Step.Verify verify) {
+            verify(verify.command());
+        } else if (step instanceof Step.Restart) {
+            restart();
         }
     }
 
-    private void cancel(Step.Cancel cancel) {
+    private void awaitNotice() {
         journal.advance(0);
-        Optional<RequestId> id = cancel.call() == null
-                ? Optional.ofNullable(cancel.id())
-                : journal.ledger.find(cancel.call()).map(Exchange::id);
-        id.ifPresent(target -> connection(cancel.connection())
-                .send(
-                        Message.notification("notifications/cancelled", Json.object("requestId", target.json())),
-                        "~cancel"));
+        int from = journal.events().size();
+        waiter.awaitUnless(
+                exchange -> true,
+                () -> journal.events().stream()
+                        .skip(from)
+                        .anyMatch(event -> event instanceof Event.Received received
+                                && received.frame().messages().stream()
+                                        .anyMatch(message -> message.method().endsWith("/list_changed"))));
     }
 
-    private void send(Step.Send send) {
-        Map<Connection, List<Outgoing>> frames = new LinkedHashMap<>();
-        for (int i = 0; i < send.calls().size(); i++) {
-            Call call = send.calls().get(i);
-            Connection connection = connection(call.connection());
-            Message request =
-                    connection.request(call.id(), call.method(), Binder.params(call, journal.ledger, instance.dir()));
-            frames.computeIfAbsent(connection, key -> new ArrayList<>())
-                    .add(connection.frame(
-                            request,
-                            call.label(),
-                            profiles.toolOf(request).inputSchema(),
-                            i * send.staggerMicros(),
-                            0));
+    private void verify(String command) {
+        Shell.Finished finished = Shell.run(processes.current().fill(command));
+        if (finished.code() == NOT_RUNNABLE || finished.code() == NOT_RUNNABLE + 1) {
+            throw new SetupException("the --verify command cannot be run: " + finished.output());
         }
-        Gate gate = new Gate();
-        frames.forEach((connection, own) ->
-                connection.link.send(send.packing() == Step.Packing.ARRAY ? List.of(batch(own)) : own, gate));
-        gate.open();
+        journal.record(at -> new Event.Checked(
+                at,
+                Observation.VERIFY,
+                finished.code() == 0,
+                Text.clip("exit " + finished.code() + ": " + finished.output(), 2000)));
     }
 
-    private static Outgoing batch(List<Outgoing> members) {
-        return new Outgoing(
-                Frame.batch(members.stream()
-                        .flatMap(member -> member.frame().messages().stream())
-                        .toList()),
-                members.stream().flatMap(member -> member.calls().stream()).toList(),
-                Map.of(),
-                0,
-                0);
+    private void restart() {
+        processes.relaunch(clients::closeAll);
+        try {
+            clients.open(scenario, journal, manner.opening);
+        } catch (SetupException e) {
+            down = true;
+            // Running out of our own time is no failure to start.
+            if (waiter.over() && !journal.exited()) {
+                waiter.abandon();
+            }
+            journal.record(at -> new Event.Checked(at, Observation.RESTART, false, String.valueOf(e.getMessage())));
+        }
     }
 
     /** Asks each connection for a sign of life. That also fences off late frames and tells a lost reply from a hang. */
-    void probe() {
+    private void probe() {
         if (waiter.over()) {
+            waiter.abandon();
             return;
         }
-        for (Connection connection : connections.values()) {
+        for (Connection connection : clients.all()) {
             if (!journal.ledger.hungUp(connection.number)) {
                 connection.send(
                         connection.request(
-                                null, connection.revision.stateless() ? "server/discover" : probeMethod, Json.object()),
+                                null,
+                                connection.revision.stateless() ? "server/discover" : manner.probeMethod,
+                                Json.object()),
                         Labels.probe(connection.number));
             }
         }
         waiter.await(exchange -> Labels.isProbe(exchange.call()));
-    }
-
-    private Connection connection(int number) {
-        return requireNonNull(connections.get(number));
     }
 }

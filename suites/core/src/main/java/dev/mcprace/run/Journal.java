@@ -1,5 +1,7 @@
 package dev.mcprace.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.mcprace.base.Deadline;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.history.Event;
@@ -9,7 +11,7 @@ import dev.mcprace.history.Recorder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The history of the scenario that is running, with its ledger kept up to date. */
 final class Journal {
@@ -18,15 +20,19 @@ final class Journal {
     final Ledger ledger = new Ledger();
     private final Recorder recorder;
     private final List<Event> events = new ArrayList<>();
-    private Consumer<Event> listener = event -> {};
+    private @Nullable Responder responder;
     private boolean exited;
 
     Journal(Recorder recorder) {
         this.recorder = recorder;
     }
 
-    void onEvent(Consumer<Event> reaction) {
-        listener = reaction;
+    void respondWith(Responder answering) {
+        responder = answering;
+    }
+
+    Responder responder() {
+        return requireNonNull(responder);
     }
 
     /** Takes in what has happened, waiting at most a short slice of the given time for something to happen. */
@@ -43,7 +49,7 @@ final class Journal {
                 events.add(event);
                 ledger.accept(event);
                 exited |= event instanceof Event.Exited;
-                listener.accept(event);
+                responder().react(event);
             }
         }
     }

@@ -1,9 +1,11 @@
 package dev.mcprace.run;
 
+import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.history.History;
 import dev.mcprace.history.Ledger;
 import dev.mcprace.scenario.Scenario;
 import java.nio.file.Path;
+import java.util.List;
 
 /**
  * The outcome of running a scenario.
@@ -11,4 +13,5 @@ import java.nio.file.Path;
  * @param dir the scratch folder that {@code {dir}} stood for
  * @param complete false if the runner stopped waiting, so that some outcomes are unknown
  */
-public record Run(Scenario scenario, History history, Ledger ledger, Path dir, boolean complete) {}
+public record Run(
+        Scenario scenario, History history, Ledger ledger, Path dir, boolean complete, List<Snapshot> snapshots) {}

@@ -1,10 +1,9 @@
 package dev.mcprace.run;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Deadline;
 import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Profiles;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
@@ -16,43 +15,44 @@ import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.target.Instance;
+import dev.mcprace.target.Shell;
 import dev.mcprace.target.Target;
 import dev.mcprace.target.TargetSpec;
-import dev.mcprace.wire.Message;
 import dev.mcprace.wire.Revision;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a target up between scenarios, and renews its process or its connections when a scenario needs that. */
+/** Keeps a target up between scenarios, and renews its process, its state or its connections when a scenario needs that. */
 public final class Stage implements AutoCloseable {
     private final Target target;
     private final Timeouts timeouts;
-    private final Map<Integer, Connection> connections = new TreeMap<>();
-    private Transport transport;
+    private final Processes processes;
+    private final Clients clients;
     private Deadline runEnds = Deadline.in(Duration.ofDays(3650));
     private String probeMethod = "ping";
     private boolean manySessions;
+    private boolean restoresFiles;
+    private boolean careful;
     private boolean everOpened;
-    private @Nullable Instance instance;
     private @Nullable Run last;
-    private boolean instanceSpoiled;
+    private boolean setUp;
+    private boolean processSpoiled;
     private boolean connectionsSpoiled;
 
     public Stage(Target target, Transport transport, Timeouts timeouts) {
         this.target = target;
-        this.transport = transport;
         this.timeouts = timeouts;
+        this.processes = new Processes(target);
+        this.clients = new Clients(processes, target.spec(), transport);
     }
 
     public Transport transport() {
-        return transport;
+        return clients.transport;
     }
 
     public TargetSpec spec() {
@@ -61,7 +61,7 @@ public final class Stage implements AutoCloseable {
 
     public void use(Transport other) {
         closeConnections();
-        transport = other;
+        clients.transport = other;
     }
 
     /** No wait lasts beyond this. */
@@ -87,50 +87,51 @@ public final class Stage implements AutoCloseable {
         return manySessions;
     }
 
+    /** Says that putting its files back resets the server, which spares a restart. */
+    public void restoresFiles(boolean proved) {
+        restoresFiles = proved;
+    }
+
+    /** While careful, every reset is a new process and every settling time is long. */
+    public void careful(boolean wanted) {
+        careful = wanted;
+    }
+
     /** Opens connection 0 anew, and gives the result of its handshake. */
     public JsonNode greet(Revision revision, Duration patience) {
         connectionsSpoiled = true;
         Scenario nothing = Scenario.of("handshake", revision);
-        Instance ready = prepare(nothing);
-        Journal journal = new Journal(ready.recorder());
-        journal.onEvent(new Responder(journal.ledger, connections, Profiles.of(List.of()), ready.dir())::react);
-        open(nothing, ready, journal, patience);
-        // What a server prints as it starts belongs in the first history that is checked.
-        journal.history()
-                .all(Event.Received.class)
-                .filter(received -> received.frame().messages().stream().noneMatch(Message::isResponse)
-                        && received.frame().messages().stream().noneMatch(Message::isRequest))
-                .forEach(early -> ready.recorder()
-                        .record(at -> new Event.Received(at, early.connection(), early.stream(), early.frame(), null)));
-        return requireNonNull(connections.get(0)).greeting;
+        prepare(nothing);
+        open(nothing, journal(Profiles.of(List.of())), patience);
+        return clients.get(0).greeting;
     }
 
     /** Opens a second session beside the first, and closes it again. */
     public boolean admitsAnotherClient(Revision revision) {
-        Instance ready = requireNonNull(instance);
-        Handshake handshake = new Handshake(ready, transport, new Journal(ready.recorder()), Duration.ofSeconds(3));
         try {
-            Connection second = handshake.connect(1, revision, false);
-            try {
-                handshake.perform(second);
-            } finally {
-                second.link.close();
-                ready.recorder().discardFrames();
-            }
+            clients.open(
+                    1,
+                    processes.current(),
+                    Scenario.of("handshake", revision),
+                    journal(Profiles.of(List.of())),
+                    Duration.ofSeconds(3));
             return true;
         } catch (NotOpened e) {
             return false;
+        } finally {
+            clients.close(1);
+            processes.current().recorder().discardFrames();
         }
     }
 
     /** A failure to test the server, with the end of its stderr. */
     public SetupException failure(String what) {
-        return instance == null ? new SetupException(what) : instance.failure(what);
+        return processes.running().map(instance -> instance.failure(what)).orElse(new SetupException(what));
     }
 
     /** Whether connection 0 has a session of its own on the server. */
     public boolean hasSession() {
-        return connections.values().stream().anyMatch(connection -> connection.link.hasSession());
+        return clients.get(0).link.hasSession();
     }
 
     public Run run(Scenario scenario, Profiles profiles, Patience patience) {
@@ -138,7 +139,10 @@ public final class Stage implements AutoCloseable {
             return attempt(scenario, profiles, patience);
         } catch (NotOpened e) {
             // A server that holds a lock or a fixed port cannot start while its predecessor is up.
-            if (e.reason() != NotOpened.Reason.REFUSED && !runEnds.passed() && target.oneAtATime()) {
+            if (e.reason() != NotOpened.Reason.REFUSED
+                    && !scenario.has(Need.TWO_PROCESSES)
+                    && !runEnds.passed()
+                    && target.oneAtATime()) {
                 return attempt(scenario, profiles, patience);
             }
             throw e;
@@ -146,48 +150,66 @@ public final class Stage implements AutoCloseable {
     }
 
     private Run attempt(Scenario scenario, Profiles profiles, Patience patience) {
-        Instance ready = prepare(scenario);
-        Journal journal = new Journal(ready.recorder());
-        journal.onEvent(new Responder(journal.ledger, connections, profiles, ready.dir())::react);
-        ready.recorder().record(at -> new Event.Began(at, ready.dir().toString()));
-        open(
-                scenario,
-                ready,
-                journal,
-                Duration.ofMillis(Math.min(
-                        (last == null ? timeouts.start() : timeouts.call()).toMillis(), runEnds.millisLeft() + 1000)));
+        prepare(scenario);
+        Journal journal = journal(profiles);
+        Instance instance = processes.current();
+        instance.recorder().record(at -> new Event.Began(at, instance.dir().toString()));
+        Duration opening = Duration.ofMillis(Math.min(
+                (last == null || scenario.has(Need.TWO_PROCESSES) ? timeouts.start() : timeouts.call()).toMillis(),
+                runEnds.millisLeft() + 1000));
+        open(scenario, journal, opening);
         Map<String, Long> solo = new HashMap<>();
         scenario.calls().forEach(call -> solo.put(call.label(), call.solo().millis()));
         Waiter waiter = new Waiter(journal, patience, timeouts.call(), runEnds, label -> solo.getOrDefault(label, 0L));
-        Execution execution = new Execution(scenario, ready, connections, journal, waiter, profiles, probeMethod);
-        execution.perform();
-        execution.probe();
-        if (journal.ledger.exchanges().stream()
-                .anyMatch(exchange ->
-                        exchange.state() == Exchange.State.BROKEN || exchange.state() == Exchange.State.CUT_SHORT)) {
-            ready.awaitExit(transport == Transport.STDIO ? 1000 : 100);
-            instanceSpoiled = transport == Transport.STDIO;
-            connectionsSpoiled = true;
+        Execution execution = new Execution(
+                scenario,
+                processes,
+                clients,
+                journal,
+                waiter,
+                profiles,
+                new Execution.Manner(probeMethod, careful, opening));
+        if (!setUp
+                && scenario.calls().stream()
+                        .anyMatch(call -> call.method().equals("tools/call") || call.connection() == Call.OPERATIONS)) {
+            execution.setUp(spec().setup().calls(), timeouts.call());
+            processes.rememberFiles();
+            setUp = true;
         }
-        journal.advance(0);
+        execution.perform();
         takeStock(journal, waiter);
-        last = new Run(scenario, journal.history(), journal.ledger, ready.dir(), waiter.complete());
+        last = new Run(
+                scenario, journal.history(), journal.ledger, instance.dir(), waiter.complete(), execution.snapshots());
         return last;
+    }
+
+    private Journal journal(Profiles profiles) {
+        Journal journal = new Journal(processes.current().recorder());
+        journal.respondWith(new Responder(
+                journal.ledger, clients.byNumber, profiles, processes.current().dir()));
+        return journal;
     }
 
     private void takeStock(Journal journal, Waiter waiter) {
         Ledger ledger = journal.ledger;
+        if (ledger.exchanges().stream()
+                .anyMatch(exchange ->
+                        exchange.state() == Exchange.State.BROKEN || exchange.state() == Exchange.State.CUT_SHORT)) {
+            processes.current().awaitExit(transport() == Transport.STDIO ? 1000 : 100);
+            connectionsSpoiled = true;
+        }
+        journal.advance(0);
         boolean unanswered = ledger.exchanges().stream()
                 .anyMatch(exchange -> exchange.owed()
                         && (Labels.isProbe(exchange.call()) || !ledger.breached(exchange.connection())));
-        instanceSpoiled |= journal.exited()
+        processSpoiled |= journal.exited()
+                || processes.shared()
                 || (unanswered
-                        && journal.history().all(Event.Overdue.class).findAny().isPresent());
-        connectionsSpoiled |= !waiter.complete()
-                || ledger.anyBreach()
-                || connections.keySet().stream().anyMatch(ledger::hungUp);
+                        && journal.history().all(Event.Overdue.class).findAny().isPresent())
+                || journal.history().all(Event.Checked.class).anyMatch(checked -> !checked.passed());
+        connectionsSpoiled |= !waiter.complete() || ledger.anyBreach() || ledger.connectionsHungUp();
         for (Exchange exchange : ledger.exchanges()) {
-            Connection connection = connections.get(exchange.connection());
+            Connection connection = clients.byNumber.get(exchange.connection());
             if (connection != null && exchange.reply().isEmpty()) {
                 connection.leftovers.add(exchange.id());
             }
@@ -196,21 +218,21 @@ public final class Stage implements AutoCloseable {
 
     /** The last run with its aftermath, if the server has exited since that run ended. */
     public Optional<Run> lateExit() {
-        Instance current = instance;
+        Instance current = processes.running().orElse(null);
         Run previous = last;
         if (current == null
                 || previous == null
-                || instanceSpoiled
+                || processSpoiled
                 || current.alive()
                 || previous.ledger().connectionsHungUp()) {
             return Optional.empty();
         }
-        instanceSpoiled = true;
+        processSpoiled = true;
         current.awaitExit(1000);
         History whole =
                 new History(Stream.concat(previous.history().events().stream(), current.recorder().take(0).stream())
                         .toList());
-        return Optional.of(new Run(previous.scenario(), whole, Ledger.of(whole), previous.dir(), false));
+        return Optional.of(new Run(previous.scenario(), whole, Ledger.of(whole), previous.dir(), false, List.of()));
     }
 
     /** The next scenario gets new connections, where that needs no new process. */
@@ -218,74 +240,70 @@ public final class Stage implements AutoCloseable {
         connectionsSpoiled |= manySessions;
     }
 
-    private Instance prepare(Scenario scenario) {
-        boolean reusable = !connectionsSpoiled
-                && scenario.connections().containsAll(connections.keySet())
-                && connections.values().stream()
-                        .allMatch(connection -> connection.revision == scenario.revision()
-                                && connection.canSend(scenario.calls().stream()
-                                        .filter(call -> call.connection() == connection.number)
-                                        .map(Call::id)
-                                        .filter(Objects::nonNull)));
-        Instance current = instance;
-        boolean restart = current != null
-                && spec().launched()
-                && (instanceSpoiled
-                        || !current.alive()
-                        || (scenario.has(Need.COLD) && (last != null || !connections.isEmpty()))
-                        || (!reusable && !manySessions && !connections.isEmpty()));
+    private void prepare(Scenario scenario) {
+        boolean reusable = !connectionsSpoiled && clients.suit(scenario);
+        boolean used = last != null || !clients.byNumber.isEmpty();
+        String resetCommand = scenario.has(Need.PRISTINE) ? spec().setup().reset() : null;
+        boolean restart = spec().launched()
+                && processes.running().isPresent()
+                && (processSpoiled
+                        || !processes.current().alive()
+                        || (used && scenario.has(Need.COLD))
+                        || (!reusable && !manySessions && !clients.byNumber.isEmpty())
+                        || (setUp
+                                && scenario.has(Need.PRISTINE)
+                                && (careful
+                                        || (resetCommand == null && !(restoresFiles && processes.restoreFiles())))));
         if (restart) {
             retire();
-        } else if (!reusable) {
+        } else if (!reusable && (spec().launched() || manySessions || !everOpened)) {
+            // The only session that a running server grants is kept, whatever has happened to it.
             closeConnections();
         }
-        instanceSpoiled = false;
+        processSpoiled = false;
         connectionsSpoiled = false;
-        if (instance == null) {
-            instance = target.fresh();
+        processes.current().beginScenario();
+        if (resetCommand != null) {
+            reset(resetCommand);
         }
-        instance.beginScenario();
-        return instance;
     }
 
-    private void open(Scenario scenario, Instance ready, Journal journal, Duration patience) {
-        Handshake handshake = new Handshake(ready, transport, journal, patience);
-        for (Connection connection : connections.values()) {
-            ready.recorder().prepend(connection.opened());
+    private void reset(String command) {
+        processes.current().awaitListening(timeouts.start());
+        Shell.Finished finished = Shell.run(processes.current().fill(command));
+        if (finished.code() != 0) {
+            throw new SetupException(
+                    "the reset command exited with code " + finished.code() + ": " + Text.clip(finished.output(), 300));
         }
+        setUp = false;
+    }
+
+    private void open(Scenario scenario, Journal journal, Duration patience) {
+        clients.announce();
         try {
-            for (int number : scenario.connections()) {
-                if (!connections.containsKey(number)) {
-                    Connection connection = handshake.connect(number, scenario.revision(), false);
-                    connections.put(number, connection);
-                    handshake.perform(connection);
-                }
-            }
+            clients.open(scenario, journal, patience);
         } catch (SetupException e) {
             connectionsSpoiled = true;
-            instanceSpoiled = transport == Transport.STDIO || everOpened;
+            processSpoiled = transport() == Transport.STDIO || everOpened;
+            if (transport() != Transport.STDIO) {
+                closeConnections();
+            }
             throw e;
         }
         everOpened = true;
-        target.startAhead(1);
+        target.startAhead(scenario.has(Need.PRISTINE) && (careful || !restoresFiles) ? 2 : 1);
     }
 
     private void closeConnections() {
-        connections.values().forEach(connection -> connection.link.close());
-        connections.clear();
-        if (instance != null) {
-            instance.recorder().discardFrames();
-        }
+        clients.closeAll();
+        processes.running().ifPresent(instance -> instance.recorder().discardFrames());
     }
 
     private void retire() {
-        Instance current = instance;
         closeConnections();
-        instance = null;
+        processes.retire();
         last = null;
-        if (current != null) {
-            target.retire(current);
-        }
+        setUp = false;
     }
 
     @Override

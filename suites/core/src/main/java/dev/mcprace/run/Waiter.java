@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 
@@ -49,12 +50,21 @@ final class Waiter {
         return decided || journal.exited() || runEnds.passed();
     }
 
+    /** Notes that the scenario was not run to its end. */
+    void abandon() {
+        complete = false;
+    }
+
     void await(Predicate<Exchange> wanted) {
+        awaitUnless(wanted, () -> false);
+    }
+
+    void awaitUnless(Predicate<Exchange> wanted, BooleanSupplier enough) {
         journal.advance(0);
         long quiet = 0;
         long lookAt = LOOK_AFTER_MILLIS;
         List<Exchange> owed = owed(wanted);
-        while (!owed.isEmpty()) {
+        while (!owed.isEmpty() && !enough.getAsBoolean()) {
             long allowed = patience.level().baseMillis
                     + SOLO_FACTOR
                             * owed.stream()
@@ -74,7 +84,8 @@ final class Waiter {
             long before = System.nanoTime();
             Deadline slice = Deadline.inMillis(40);
             List<Exchange> waitingFor = owed;
-            boolean progressed = journal.until(() -> waitingFor.stream().anyMatch(exchange -> !exchange.owed()), slice);
+            boolean progressed = journal.until(
+                    () -> enough.getAsBoolean() || waitingFor.stream().anyMatch(exchange -> !exchange.owed()), slice);
             quiet = progressed
                     ? 0
                     : quiet + Math.min(LONGEST_HONEST_SLICE_MILLIS, (System.nanoTime() - before) / 1_000_000);

@@ -22,6 +22,9 @@ public record Call(
         ObjectNode params,
         Map<String, Reference> references,
         Solo solo) {
+    /** The connection that the user's own operations travel on. */
+    public static final int OPERATIONS = 100;
+
     /** A value in the reply to an earlier call. Ids that a server mints differ from run to run. */
     public record Reference(String call, String selector) {}
 
@@ -35,7 +38,8 @@ public record Call(
     }
 
     public Call on(int other) {
-        return new Call(label, other, id, method, params, references, solo);
+        return new Call(
+                label, method.equals(Exchange.OPERATION) ? OPERATIONS : other, id, method, params, references, solo);
     }
 
     public Call withId(@Nullable RequestId other) {

@@ -13,6 +13,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A program for the runner. After its last step the runner awaits all replies and probes that the target still serves. */
@@ -37,12 +38,12 @@ public record Scenario(String workload, Revision revision, Set<Need> needs, List
     }
 
     public SortedSet<Integer> connections() {
-        SortedSet<Integer> numbers = new TreeSet<>();
+        SortedSet<Integer> numbers = new TreeSet<>(Set.of(0));
         calls().forEach(call -> numbers.add(call.connection()));
         steps.stream()
                 .filter(Step.Cancel.class::isInstance)
                 .forEach(step -> numbers.add(((Step.Cancel) step).connection()));
-        return numbers.isEmpty() ? new TreeSet<>(Set.of(0)) : numbers;
+        return numbers;
     }
 
     /** What reports call a call: A, B, C and so on, in the order written. */
@@ -63,6 +64,14 @@ public record Scenario(String workload, Revision revision, Set<Need> needs, List
         Set<Need> more = new HashSet<>(needs);
         more.add(need);
         return new Scenario(workload, revision, more, steps);
+    }
+
+    public Scenario without(Need need) {
+        return new Scenario(
+                workload,
+                revision,
+                needs.stream().filter(other -> other != need).collect(Collectors.toSet()),
+                steps);
     }
 
     public Scenario mapCalls(UnaryOperator<Call> change) {

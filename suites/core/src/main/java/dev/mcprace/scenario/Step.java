@@ -14,6 +14,11 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Step.Pause.class, name = "pause"),
     @JsonSubTypes.Type(value = Step.Cancel.class, name = "cancel"),
     @JsonSubTypes.Type(value = Step.Fence.class, name = "fence"),
+    @JsonSubTypes.Type(value = Step.AwaitNotice.class, name = "await-notice"),
+    @JsonSubTypes.Type(value = Step.Settle.class, name = "settle"),
+    @JsonSubTypes.Type(value = Step.Look.class, name = "look"),
+    @JsonSubTypes.Type(value = Step.Verify.class, name = "verify"),
+    @JsonSubTypes.Type(value = Step.Restart.class, name = "restart"),
     @JsonSubTypes.Type(value = Step.Drop.class, name = "drop")
 })
 public sealed interface Step {
@@ -54,11 +59,26 @@ public sealed interface Step {
     /** Waits until the server has answered a later request on each connection, and so has read what came before. */
     record Fence() implements Step {}
 
+    /** Waits for a {@code list_changed} notification, or else for every reply. */
+    record AwaitNotice() implements Step {}
+
+    /** Gives a write the time to show. It lasts longer while a finding is being confirmed. */
+    record Settle(long millis) implements Step {}
+
+    /** Takes a snapshot of {dir} at rest. */
+    record Look() implements Step {}
+
+    /** Runs the user's own check of {dir}. */
+    record Verify(String command) implements Step {}
+
+    /** Stops the server and starts it again on the same folder. */
+    record Restart() implements Step {}
+
     /** Hangs up on one call's POST. */
     record Drop(String call) implements Step {}
 
     /** Whether it is something that a well-behaved, quiet client would not do. */
     default boolean disturbs() {
-        return !(this instanceof Send || this instanceof Await || this instanceof Pause || this instanceof Fence);
+        return this instanceof Cancel || this instanceof Drop || this instanceof Restart;
     }
 }

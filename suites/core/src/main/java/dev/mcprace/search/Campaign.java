@@ -5,12 +5,14 @@ import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Threads;
 import dev.mcprace.catalog.Profiles;
-import dev.mcprace.catalog.Tool;
 import dev.mcprace.run.NotOpened;
 import dev.mcprace.run.Patience;
 import dev.mcprace.run.Run;
 import dev.mcprace.run.Stage;
+import dev.mcprace.scenario.Need;
+import dev.mcprace.scenario.Scenario;
 import dev.mcprace.survey.Discovery;
+import dev.mcprace.survey.StateSurvey;
 import dev.mcprace.survey.Survey;
 import dev.mcprace.target.Target;
 import dev.mcprace.workload.Lane;
@@ -21,13 +23,15 @@ import dev.mcprace.workload.Workloads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** One {@code mcprace run}: each revision in turn is surveyed and then searched. */
 public final class Campaign {
     private static final double FIRST_LANE_UNTIL = 0.6;
-    private static final double OTHER_ERA_UNTIL = 0.86;
+    private static final double FIRST_LANE_WITH_STATE_UNTIL = 0.75;
+    private static final double OTHER_ERA_UNTIL = 0.88;
     private static final double BATCH_SHARE = 0.11;
     private static final int MOST_FAILED_OPENINGS = 5;
 
@@ -47,7 +51,7 @@ public final class Campaign {
         this.progress = progress;
         this.stage = stage;
         this.workloads = workloads;
-        this.examiner = new Examiner(stage, stats);
+        this.examiner = new Examiner(stage, stats, settings.policy());
         this.budget = new Budget(settings.time());
         this.casebook = new Casebook(examiner, budget, progress);
     }
@@ -60,9 +64,7 @@ public final class Campaign {
             progress.status("starting the server", new Stats(), 0);
             Discovery discovery = new Discovery(stage, settings.timeouts(), settings.revision());
             Lane first = discovery.first();
-            settings.policy()
-                    .requireKnownNames(
-                            first.catalog().tools().stream().map(Tool::name).toList());
+            settings.requireOffered(first.catalog());
             return new Campaign(settings, progress, stage, workloads).conduct(discovery, first, began);
         }
     }
@@ -72,9 +74,7 @@ public final class Campaign {
         try (Stage stage = new Stage(new Target(settings.target()), settings.firstTransport(), settings.timeouts())) {
             Discovery discovery = new Discovery(stage, settings.timeouts(), settings.revision());
             Lane first = discovery.first();
-            settings.policy()
-                    .requireKnownNames(
-                            first.catalog().tools().stream().map(Tool::name).toList());
+            settings.requireOffered(first.catalog());
             return Stream.of(Optional.of(first), discovery.otherEra(first), discovery.batchRevision(first))
                     .flatMap(Optional::stream)
                     .toList();
@@ -89,12 +89,17 @@ public final class Campaign {
         } catch (Interrupted e) {
             interrupted = true;
         } catch (SetupException e) {
-            if (casebook.findings().isEmpty() && stats.overlap() < 2) {
+            if (casebook.findings().isEmpty() && stats.overlap() < 2 && !(e instanceof LeakWatch.Leak)) {
                 throw e;
             }
             coverage.doubt("The run stopped early: " + e.getMessage());
         }
-        coverage.conclude(settings, workloads, first, stats, stopped || interrupted);
+        coverage.conclude(
+                settings,
+                workloads,
+                first,
+                stats,
+                stopped || interrupted || !coverage.doubts().isEmpty());
         return new Outcome(
                 settings,
                 first.catalog().serverName(),
@@ -114,11 +119,17 @@ public final class Campaign {
 
     /** The other revisions are probed only after the first has had its share, so that the first finding comes early. */
     private void searchAll(Discovery discovery, Lane first) {
-        Schedule main = survey(first, List.of(), FIRST_LANE_UNTIL);
-        List<Recipe> known = main.repertoire().where(recipe -> recipe.callsTool() && recipe.accepted());
-        search(main, FIRST_LANE_UNTIL);
-        visit(() -> discovery.otherEra(first), known, OTHER_ERA_UNTIL);
-        visit(() -> discovery.batchRevision(first), known, budget.spent() + BATCH_SHARE);
+        Schedule main = survey(first, List.of(), true, FIRST_LANE_UNTIL);
+        List<Recipe> known = main.repertoire()
+                .where(recipe -> recipe.method().equals("tools/call") && recipe.callsTool() && recipe.accepted());
+        // State does not depend on the revision, so it is searched in the first alone, which then needs more of the
+        // time.
+        boolean state = main.workloads().contains("state");
+        search(main, state ? FIRST_LANE_WITH_STATE_UNTIL : FIRST_LANE_UNTIL);
+        if (workloads.stream().anyMatch(workload -> !workload.name().equals("state"))) {
+            visit(() -> discovery.otherEra(first), known, OTHER_ERA_UNTIL);
+            visit(() -> discovery.batchRevision(first), known, budget.spent() + BATCH_SHARE);
+        }
         search(main, 1);
     }
 
@@ -130,37 +141,47 @@ public final class Campaign {
         try {
             probe.get().ifPresent(lane -> {
                 double end = Math.max(until, budget.spent() + BATCH_SHARE / 2);
-                search(survey(lane, known, end), end);
+                search(survey(lane, known, false, end), end);
             });
+        } catch (LeakWatch.Leak e) {
+            throw e;
         } catch (SetupException e) {
             coverage.note("Another revision that the server offers could not be tested: " + e.getMessage());
         }
     }
 
-    private Schedule survey(Lane lane, List<Recipe> known, double until) {
-        Profiles profiles = Profiles.of(lane.catalog().tools());
+    private Schedule survey(Lane lane, List<Recipe> known, boolean first, double until) {
+        Profiles profiles =
+                Profiles.of(lane.catalog().tools()).with(settings.state().hints());
         examiner.use(profiles);
         List<Trial> suspect = new ArrayList<>();
-        Survey survey = new Survey(
-                lane,
-                settings.policy(),
-                settings.target().throwaway(),
-                profiles,
-                scenario -> {
-                    progress.status(
-                            "learning the tools in " + lane.revision(),
-                            stats,
-                            casebook.findings().size());
-                    Run run = stage.run(scenario, profiles, Patience.FULL);
-                    Optional.of(examiner.judge(run))
-                            .filter(trial -> !trial.suspicions().isEmpty() && suspect.size() < 50)
-                            .ifPresent(suspect::add);
-                    return run;
-                },
-                settings.seed());
+        Function<Scenario, Run> runner = scenario -> {
+            progress.status(
+                    "learning the tools in " + lane.revision(),
+                    stats,
+                    casebook.findings().size());
+            Run run = stage.run(scenario, profiles, Patience.FULL);
+            Optional.of(examiner.judge(run))
+                    .filter(trial -> !trial.suspicions().isEmpty() && suspect.size() < 50)
+                    .ifPresent(suspect::add);
+            return run;
+        };
+        Survey survey =
+                new Survey(lane, settings.policy(), settings.target().throwaway(), profiles, runner, settings.seed());
         Deadline laneEnds = budget.at(until);
         Repertoire repertoire = survey.perform(
-                stage.probeMethod(), known, laneEnds.share(known.isEmpty() ? 0.5 : 0.25), laneEnds.share(0.8));
+                stage.probeMethod(),
+                known,
+                first ? settings.state().operations() : List.of(),
+                laneEnds.share(first ? 0.5 : 0.25),
+                laneEnds.share(0.8));
+        if (first
+                && settings.policy().allowWrites()
+                && workloads.stream().anyMatch(workload -> workload.name().equals("state"))) {
+            repertoire = repertoire.with(
+                    new StateSurvey(stage, runner, repertoire, settings.policy(), coverage::note, settings.seed())
+                            .perform(settings.state().verify(), laneEnds.share(0.3)));
+        }
         suspect.forEach(this::consider);
         Schedule schedule = new Schedule(workloads, repertoire, settings.seed());
         coverage.surveyed(lane, survey.untested(), schedule.workloads());
@@ -180,15 +201,21 @@ public final class Campaign {
                     stats,
                     casebook.findings().size());
             stage.lateExit().map(examiner::judge).ifPresent(this::consider);
+            Scenario scenario = schedule.plan(turn);
             long began = System.nanoTime();
             try {
                 Trial trial = examiner.examine(
-                        schedule.plan(turn), casebook.knowsSilence() ? Patience.Level.BRIEF : Patience.Level.FULL);
+                        scenario, casebook.knowsSilence() ? Patience.Level.BRIEF : Patience.Level.FULL);
                 long took = System.nanoTime() - began;
                 coverage.ran(trial);
                 turn.charge(took, consider(trial));
                 failedOpenings = 0;
             } catch (NotOpened e) {
+                if (scenario.has(Need.TWO_PROCESSES)) {
+                    coverage.note("A second process would not start on the same folder, which is one way to be safe.");
+                    turn.drop();
+                    continue;
+                }
                 if (++failedOpenings >= MOST_FAILED_OPENINGS) {
                     throw e;
                 }

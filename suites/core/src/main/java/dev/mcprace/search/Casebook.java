@@ -51,7 +51,7 @@ final class Casebook {
         Suspicion suspicion = sighting.suspicion();
         Finding race = findings.get(cause(suspicion, false));
         Finding alone = findings.get(cause(suspicion, true));
-        if (alone != null && alone.tools().containsAll(sighting.tools())) {
+        if (alone != null && (suspicion.rule() == Rule.LARGE_ID || alone.tools().containsAll(sighting.tools()))) {
             return;
         }
         if (race != null) {

@@ -78,6 +78,8 @@ final class Coverage {
         }
         if (stats.scenariosByWorkload().keySet().stream().allMatch("survey"::equals)) {
             doubt("No scenario ran: no chosen workload applies to this server, or --time is too short.");
+        } else if (applicable.contains("state") && !samples.containsKey("state")) {
+            doubt("The time ran out before any writes had been raced; raise --time.");
         } else if (!first.catalog().tools().isEmpty()
                 && stats.toolOverlap() < 2
                 && !Workloads.protocolOnly(settings.suites())) {

@@ -1,72 +1,139 @@
 package dev.mcprace.search;
 
 import dev.mcprace.base.Interrupted;
+import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Profiles;
 import dev.mcprace.check.Checks;
 import dev.mcprace.check.Evidence;
+import dev.mcprace.check.Rule;
+import dev.mcprace.check.Suspicion;
+import dev.mcprace.history.Labels;
+import dev.mcprace.history.Transport;
 import dev.mcprace.run.NotOpened;
 import dev.mcprace.run.Patience;
 import dev.mcprace.run.Run;
 import dev.mcprace.run.Stage;
+import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.target.Cleanup;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Runs a scenario and checks its history. */
+/** Runs a scenario, with the serial runs that it needs, and checks the result. */
 final class Examiner {
     private final Stage stage;
     private final Stats stats;
+    private final Oracle oracle;
+    private final @Nullable LeakWatch leaks;
     private final SplittableRandom salts = new SplittableRandom();
     private Profiles profiles = Profiles.of(List.of());
+    private boolean careful;
 
-    Examiner(Stage stage, Stats stats) {
+    Examiner(Stage stage, Stats stats, Policy policy) {
         this.stage = stage;
         this.stats = stats;
+        this.leaks = stage.spec().throwaway() && !policy.realState() ? new LeakWatch() : null;
+        this.oracle = new Oracle(
+                serial -> {
+                    stage.renewSessions();
+                    return counted(stage.run(serial, profiles, Patience.BRIEF));
+                },
+                () -> profiles.hints());
     }
 
     void use(Profiles learned) {
         profiles = learned;
     }
 
-    Profiles profiles() {
-        return profiles;
+    /** On fresh processes and with long settling times, as a state finding has to be confirmed. */
+    <T> T carefully(Supplier<T> work) {
+        careful = true;
+        stage.careful(true);
+        try {
+            return work.get();
+        } finally {
+            careful = false;
+            stage.careful(false);
+        }
     }
 
     /** On new sessions where they are cheap, so that the scenario alone explains what happens. */
-    Trial examine(Scenario scenario, Patience.Level patient) {
-        stage.renewSessions();
+    Trial examine(Scenario scenario, Patience.Level level) {
         // State that outlives the run would hold this seed's markers from the last time.
-        Scenario fresh = stage.spec().throwaway()
-                        || scenario.calls().stream()
-                                .noneMatch(call -> call.solo().writes())
-                ? scenario
-                : scenario.salted(salts.nextLong());
-        return judge(stage.run(
-                fresh,
-                profiles,
-                new Patience(
-                        patient,
-                        history -> Checks.inspect(Evidence.of(fresh, history, profiles)).stream()
-                                .anyMatch(Checks::explainsSilence))));
+        return run(
+                stage.spec().throwaway()
+                                || scenario.calls().stream()
+                                        .noneMatch(call -> call.solo().writes())
+                        ? scenario
+                        : renewed(scenario),
+                level);
     }
 
-    /** Runs it once more with new markers. Empty if the target would not even open a connection. */
-    Optional<Trial> again(Scenario scenario, Patience.Level patient) {
+    /** Runs it once more. Empty if the target would not even open a connection. */
+    Optional<Trial> again(Scenario scenario, Patience.Level level) {
         try {
-            return Optional.of(examine(scenario.salted(salts.nextLong()), patient));
+            return Optional.of(run(renewed(scenario), level));
         } catch (NotOpened e) {
             return Optional.empty();
         }
     }
 
+    private Scenario renewed(Scenario scenario) {
+        return scenario.has(Need.PRISTINE) ? scenario : scenario.salted(salts.nextLong());
+    }
+
+    private Trial run(Scenario scenario, Patience.Level level) {
+        stage.renewSessions();
+        Run run = stage.run(
+                scenario,
+                profiles,
+                new Patience(
+                        level,
+                        history -> Checks.inspect(Evidence.of(scenario, history, profiles)).stream()
+                                .anyMatch(Checks::explainsSilence)));
+        Trial trial = judge(run);
+        if (!(scenario.has(Need.SERIAL_ORDERS) || scenario.has(Need.WIDE)) || !run.complete()) {
+            return trial;
+        }
+        return oracle.compare(run, careful)
+                .map(comparison -> {
+                    Evidence compared = trial.evidence()
+                            .compared(
+                                    comparison,
+                                    run.snapshots().isEmpty()
+                                            ? null
+                                            : run.snapshots()
+                                                    .get(run.snapshots().size() - 1));
+                    return new Trial(compared, Checks.inspect(compared), true);
+                })
+                .orElse(new Trial(trial.evidence(), trial.suspicions(), false));
+    }
+
     Trial judge(Run run) {
-        Evidence evidence = new Evidence(run.scenario(), run.history(), run.ledger(), profiles);
+        counted(run);
+        Evidence evidence = new Evidence(run.scenario(), run.history(), run.ledger(), profiles, null, null);
+        List<Suspicion> suspicions = Checks.inspect(evidence);
+        // A banner is printed once in a process's life, so only a new process can show it again.
+        boolean atStart = run.ledger().find(Labels.handshake(0)).isPresent()
+                && stage.transport() == Transport.STDIO
+                && suspicions.stream().anyMatch(suspicion -> suspicion.rule() == Rule.STRAY_OUTPUT);
+        return new Trial(
+                atStart ? Evidence.of(run.scenario().needing(Need.COLD), run.history(), profiles) : evidence,
+                suspicions,
+                run.complete());
+    }
+
+    private Run counted(Run run) {
         if (Cleanup.exiting()) {
             throw new Interrupted(new InterruptedException("the server was stopped by our own exit"));
         }
-        stats.add(evidence);
-        return new Trial(evidence, Checks.inspect(evidence), run.complete());
+        stats.add(run.scenario(), run.ledger());
+        if (leaks != null) {
+            leaks.inspect(run);
+        }
+        return run;
     }
 }

@@ -57,6 +57,9 @@ final class Investigation {
     }
 
     Result conclude() {
+        if (kind.proof() == Proof.SERIAL_RUNS) {
+            return concludeAboutState();
+        }
         boolean mayBeLegal = kind.proof() == Proof.MARKER || kind.proof() == Proof.INFERRED;
         if (first.hasty() && kind.rule().severity() == Severity.ERROR && !recurs(first.scenario(), 2, Level.FULL)) {
             return new Unrepeated();
@@ -86,6 +89,20 @@ final class Investigation {
         boolean serial = alone.isPresent() || best.scenario().alreadySerial();
         return new Confirmed(
                 new Finding(serial ? slowIfOnlyThat(best) : best, first, serial, hits, attempts, List.of()));
+    }
+
+    /** Its serial runs were its control. What is left is to rule out our own shortcuts: restored files and short waits. */
+    private Result concludeAboutState() {
+        reduce(deadline.share(0.5));
+        Scenario smallest = best.scenario();
+        if (!examiner.carefully(() -> recurs(smallest, MOST_TRIES, Level.BRIEF, 3))) {
+            return runEnds.passed() ? new OutOfTime() : new Unrepeated();
+        }
+        Sighting confirmed = best;
+        hits = 0;
+        attempts = 0;
+        count();
+        return new Confirmed(new Finding(confirmed, first, false, hits, attempts, List.of()));
     }
 
     /** The spec sets no deadline, so a lone tool call that takes too long is only doubtful. */
@@ -132,7 +149,8 @@ final class Investigation {
 
     private void reduce(Deadline shrinking) {
         // Going straight to the suspects usually works, and spares measuring the whole scenario.
-        Scenario focused = Shrinker.focus(best.scenario(), best.suspicion().calls());
+        Scenario focused =
+                Shrinker.focusWithCauses(best.scenario(), best.suspicion().calls());
         if (focused.calls().isEmpty() || focused.equals(best.scenario()) || !recurs(focused, 3, Level.HURRIED)) {
             for (attempts = 0;
                     attempts < MOST_TRIES && hits < 2 && (attempts == 0 || !shrinking.passed());
@@ -147,7 +165,7 @@ final class Investigation {
         double rate = attempts == 0 ? 0.5 : 0.5 * hits / attempts;
         int tries = (int) Math.min(MOST_TRIES, Math.ceil(Math.log(0.05) / Math.log(1 - rate)));
         // Without overlap the control has answered already, unless it is the control that is being shrunk.
-        boolean serial = best.scenario().alreadySerial();
+        boolean serial = best.scenario().alreadySerial() || kind.rule() == Rule.STALE_READ;
         Shrinker.shrink(
                 best.scenario(),
                 best.suspicion().calls(),
@@ -161,8 +179,8 @@ final class Investigation {
         int earlierHits = Math.max(hits, cameBack ? 1 : 0);
         int earlierAttempts = Math.max(attempts, earlierHits);
         Scenario scenario = best.scenario();
-        Deadline counting = deadline.earlier(Deadline.inMillis(kind.rule().severity() == Severity.ERROR ? 4000 : 1000));
-        int least = kind.proof() != Proof.TIMING ? 3 : cameBack ? 0 : 1;
+        Deadline counting = deadline.earlier(Deadline.inMillis(kind.rule().severity() == Severity.ERROR ? 2000 : 700));
+        int least = kind.proof() == Proof.TIMING ? (cameBack ? 0 : 1) : kind.proof() == Proof.SERIAL_RUNS ? 1 : 3;
         hits = 0;
         for (attempts = 0;
                 attempts < REPETITIONS
@@ -171,14 +189,20 @@ final class Investigation {
                 attempts++) {
             hits += recurs(scenario, 1, Level.BRIEF) ? 1 : 0;
         }
-        if (attempts == 0) {
+        if (attempts == 0 || (hits == 0 && kind.proof() == Proof.SERIAL_RUNS)) {
+            earlierAttempts += attempts;
             hits = earlierHits;
             attempts = earlierAttempts;
         }
     }
 
-    private boolean recurs(Scenario scenario, int tries, Level patient) {
-        for (int i = 0; i < tries && !runEnds.passed() && (i == 0 || !deadline.passed()); i++) {
+    private boolean recurs(Scenario scenario, int tries, Level level) {
+        return recurs(scenario, tries, level, 1);
+    }
+
+    /** Past the deadline, only the least number of tries is made. */
+    private boolean recurs(Scenario scenario, int tries, Level patient, int least) {
+        for (int i = 0; i < tries && !runEnds.passed() && (i < least || !deadline.passed()); i++) {
             Optional<Sighting> seen = examiner.again(scenario, patient)
                     .flatMap(trial -> trial.shows(kind).map(found -> new Sighting(found, trial.evidence())));
             if (seen.isPresent()) {

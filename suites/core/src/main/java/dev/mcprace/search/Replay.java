@@ -46,7 +46,7 @@ public final class Replay {
                     .filter(tool -> lane.catalog().tool(tool).isEmpty() && !scenario.has(Need.COLD))
                     .forEach(tool -> doubts.add(
                             "The server no longer lists the tool '" + tool + "', so the scenario tests nothing."));
-            Examiner examiner = new Examiner(stage, stats);
+            Examiner examiner = new Examiner(stage, stats, settings.policy());
             examiner.use(profiles);
             List<Sighting> sightings = new ArrayList<>();
             int runs = 0;
@@ -60,8 +60,8 @@ public final class Replay {
                                 && (sightings.isEmpty() || !(enough.passed() || settings.failFast()));
                         runs++) {
                     progress.status("replay " + (runs + 1) + " of " + times, stats, Math.min(1, sightings.size()));
-                    Optional<Trial> trial =
-                            examiner.again(scenario, sightings.isEmpty() ? Patience.Level.FULL : Patience.Level.BRIEF);
+                    Optional<Trial> trial = examiner.carefully(() ->
+                            examiner.again(scenario, sightings.isEmpty() ? Patience.Level.FULL : Patience.Level.BRIEF));
                     if (trial.isEmpty()) {
                         if (sightings.isEmpty()) {
                             doubts.add("The server stopped taking connections.");
@@ -106,7 +106,8 @@ public final class Replay {
                         : found);
         return candidates
                 .filter(found -> found.rule() == kind.rule()
-                        || (found.rule().severity() == Severity.ERROR && found.proof() == Proof.FRAMES))
+                        || (found.rule().severity() == Severity.ERROR
+                                && (found.proof() == Proof.FRAMES || found.proof() == Proof.SERIAL_RUNS)))
                 .min(Comparator.comparing(found -> found.rule() != kind.rule()));
     }
 }

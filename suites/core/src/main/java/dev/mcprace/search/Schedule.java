@@ -32,6 +32,10 @@ final class Schedule {
             return workload;
         }
 
+        void drop() {
+            cost = Double.POSITIVE_INFINITY;
+        }
+
         /** An arm that only shows a known finding again has less to give. */
         void charge(long nanos, boolean showedKnownFinding) {
             cost += nanos / arm.weight() * (showedKnownFinding ? SETTLED_DISCOUNT : 1);
@@ -73,6 +77,6 @@ final class Schedule {
                 .nextLong();
         return turn.arm
                 .plan()
-                .apply(new Planner(armSeed + turn.taken++, repertoire.lane().revision()));
+                .apply(new Planner(armSeed + turn.taken, repertoire.lane().revision()).at(turn.taken++));
     }
 }

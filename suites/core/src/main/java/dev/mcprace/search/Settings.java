@@ -1,13 +1,18 @@
 package dev.mcprace.search;
 
 import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Text;
+import dev.mcprace.catalog.Catalog;
+import dev.mcprace.catalog.ModelMapping;
 import dev.mcprace.catalog.Policy;
+import dev.mcprace.catalog.Tool;
 import dev.mcprace.check.Severity;
 import dev.mcprace.history.Transport;
 import dev.mcprace.run.Timeouts;
 import dev.mcprace.target.TargetSpec;
 import dev.mcprace.wire.Revision;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -21,14 +26,35 @@ public record Settings(
         @Nullable Revision revision,
         Timeouts timeouts,
         Severity failOn,
-        boolean failFast) {
+        boolean failFast,
+        StateOptions state) {
+    /** Refuses settings that name what the server does not offer, or that may not be called. */
+    void requireOffered(Catalog catalog) {
+        List<String> offered = catalog.tools().stream().map(Tool::name).toList();
+        policy.requireKnownNames(offered);
+        ModelMapping model = state.hints().model();
+        for (ModelMapping.Mapped mapped : model == null
+                ? List.<ModelMapping.Mapped>of()
+                : model.operations().values()) {
+            Tool tool = catalog.tool(mapped.tool())
+                    .orElseThrow(() -> new SetupException("the model names the tool '" + mapped.tool()
+                            + "', which the server does not list." + Text.suggestion(mapped.tool(), offered)));
+            policy.objection(tool).ifPresent(why -> {
+                throw new SetupException("the model needs the tool '" + mapped.tool() + "': " + why);
+            });
+        }
+    }
+
     public Transport firstTransport() {
         return target.url() == null ? Transport.STDIO : Transport.HTTP;
     }
 
     /** Writes need state that can be thrown away, or the user's word that the real state may be written. */
     public void requireSafeWrites(boolean writing) {
-        if (writing && !target.throwaway() && !policy.realState()) {
+        if (state.verify() != null && !policy.allowWrites()) {
+            throw new SetupException("--verify checks what writes leave behind, so it needs --allow-writes");
+        }
+        if ((writing || !target.setup().calls().isEmpty()) && !target.throwaway() && !policy.realState()) {
             throw new SetupException(
                     "writing needs throwaway state. Put {dir} where the server is told its data folder, as in --env 'DATA_DIR={dir}' or"
                             + " --cwd '{dir}'. To write to its real state instead, add --allow-real-state.");

@@ -1,5 +1,6 @@
 package dev.mcprace.search;
 
+import dev.mcprace.check.Cast;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Proof;
 import dev.mcprace.check.Suspicion;
@@ -14,7 +15,9 @@ public record Sighting(Suspicion suspicion, Evidence evidence) {
     }
 
     public List<String> tools() {
-        return evidence.subjects(suspicion.calls());
+        // The reads that merely showed a broken state are not what broke it.
+        boolean compared = evidence.comparison() != null && suspicion.proof() == Proof.SERIAL_RUNS;
+        return evidence.subjects(compared ? Cast.labels(Cast.of(scenario()).burst()) : suspicion.calls());
     }
 
     /** Whether it rests on a wait that was cut short to save time. */

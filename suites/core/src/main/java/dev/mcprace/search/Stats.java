@@ -1,8 +1,8 @@
 package dev.mcprace.search;
 
-import dev.mcprace.check.Evidence;
 import dev.mcprace.history.Exchange;
-import dev.mcprace.scenario.Call;
+import dev.mcprace.history.Ledger;
+import dev.mcprace.scenario.Scenario;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -22,10 +22,11 @@ public final class Stats {
     private int overlap;
     private int toolOverlap;
 
-    void add(Evidence evidence) {
-        scenariosByWorkload.merge(evidence.scenario().workload(), 1L, Long::sum);
-        List<Exchange> own = evidence.exchanges(
-                evidence.scenario().calls().stream().map(Call::label).toList());
+    void add(Scenario scenario, Ledger ledger) {
+        scenariosByWorkload.merge(scenario.workload(), 1L, Long::sum);
+        List<Exchange> own = scenario.calls().stream()
+                .flatMap(call -> ledger.find(call.label()).stream())
+                .toList();
         for (Exchange exchange : own) {
             calls++;
             bySubject.merge(

@@ -2,10 +2,14 @@ package dev.mcprace.shrink;
 
 import dev.mcprace.base.Deadline;
 import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
+import dev.mcprace.wire.Markers;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -24,13 +28,12 @@ public final class Shrinker {
         this.deadline = deadline;
     }
 
-    /** @param suspects the calls that the evidence points at, which are tried on their own first */
+    /** The suspects are the calls that the evidence points at, which are tried on their own first. */
     public static Scenario shrink(
             Scenario failing, Collection<String> suspects, Predicate<Scenario> fails, Deadline deadline) {
         Shrinker shrinker = new Shrinker(failing, fails, deadline);
-        if (!shrinker.keepOnly(suspects) && suspects.size() > 2) {
-            shrinker.keepOnly(suspects.stream().limit(2).toList());
-        }
+        shrinker.adopt(focusWithCauses(failing, suspects));
+        shrinker.narrowToPair(suspects);
         shrinker.removeCalls();
         shrinker.removeSteps();
         shrinker.simplify();
@@ -47,6 +50,36 @@ public final class Shrinker {
             }
         }
         return scenario.keeping(call -> kept.contains(call.label()));
+    }
+
+    /** The same, and also the earlier writes that made the things which these calls name. */
+    public static Scenario focusWithCauses(Scenario scenario, Collection<String> labels) {
+        Set<String> kept = new HashSet<>(labels);
+        Set<String> named = new HashSet<>();
+        List<List<Call>> phases = scenario.phases();
+        for (int i = phases.size() - 1; i >= 0; i--) {
+            List<Call> phase = phases.get(i);
+            if (phase.size() == 1
+                    && phase.get(0).solo().writes()
+                    && !Collections.disjoint(named, Markers.in(phase.get(0).params()))) {
+                kept.add(phase.get(0).label());
+            }
+            phase.stream()
+                    .filter(call -> kept.contains(call.label()))
+                    .forEach(call -> named.addAll(Markers.in(call.params())));
+        }
+        return focus(scenario, kept);
+    }
+
+    /** Two calls are enough for most races, and getting there in one step saves most of the runs. */
+    private void narrowToPair(Collection<String> suspects) {
+        List<String> widest = best.phases().stream().max(Comparator.comparingInt(List::size)).orElse(List.of()).stream()
+                .map(Call::label)
+                .sorted(Comparator.comparing(label -> !suspects.contains(label)))
+                .toList();
+        if (widest.size() > 2) {
+            adopt(best.keeping(call -> widest.indexOf(call.label()) < 2));
+        }
     }
 
     private boolean keepOnly(Collection<String> labels) {
@@ -97,7 +130,8 @@ public final class Shrinker {
                 .toList()));
         // Putting equal ids on one connection would turn legal traffic into a breach.
         if (best.calls().stream().allMatch(call -> call.id() == null)
-                && best.steps().stream().noneMatch(Step::disturbs)) {
+                && best.steps().stream().noneMatch(Step::disturbs)
+                && !best.has(Need.TWO_PROCESSES)) {
             adopt(best.mapCalls(call -> call.on(0)));
         }
     }

@@ -2,6 +2,7 @@ package dev.mcprace.survey;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Profiles;
@@ -37,6 +38,9 @@ final class Rehearsal {
     private final Map<String, String> complaints = new HashMap<>();
     private final Set<String> unusable = new HashSet<>();
     private long seed;
+    private boolean cautious;
+    private boolean wroteToFolder;
+    private boolean wrote;
 
     Rehearsal(Function<Scenario, Run> runner, Revision revision, Profiles profiles, boolean realState, long seed) {
         this.runner = runner;
@@ -46,10 +50,23 @@ final class Rehearsal {
         this.seed = seed;
     }
 
+    /** While cautious, writes are held to what {@link RealState} allows. */
+    void cautious(boolean wanted) {
+        cautious = wanted;
+    }
+
+    /** Whether there were writes, and none was seen to land in the scratch folder. */
+    boolean stateMayBeElsewhere() {
+        return wrote && !wroteToFolder;
+    }
+
     /** Empty if no reply came; the tool is then not tried again. */
     Optional<Recipe> perform(Recipe draft) {
         if (unusable.contains(draft.key())
-                || (realState && draft.solo().writes() && !RealState.touchesOnlyOurs(draft))) {
+                || ((realState || cautious)
+                        && draft.solo().writes()
+                        && !draft.method().equals(Exchange.OPERATION)
+                        && !RealState.touchesOnlyOurs(draft))) {
             return Optional.empty();
         }
         Planner planner = new Planner(seed++, revision);
@@ -60,7 +77,14 @@ final class Rehearsal {
             return Optional.empty();
         }
         Exchange exchange = last.get();
-        if (!exchange.accepted()) {
+        boolean accepted = exchange.reply()
+                .filter(reply -> !profiles.hints().isFailure(reply))
+                .isPresent();
+        if (cautious && accepted && draft.solo().writes() && !wroteToFolder) {
+            wrote = true;
+            wroteToFolder = !Collections.disjoint(Snapshot.of(run.dir()).markers(), exchange.markers());
+        }
+        if (!accepted) {
             complaints.putIfAbsent(
                     draft.key(), exchange.outcome().replace(run.dir().toString(), "{dir}"));
         }
@@ -86,14 +110,14 @@ final class Rehearsal {
                         (exchange.endedAt() - began) / 1_000_000 + 1,
                         reflects,
                         draft.solo().writes()),
-                traits(exchange),
+                traits(accepted),
                 exchange.reply().map(reply -> reply.json().toString().length()).orElse(0),
                 offers(exchange, run.dir(), draft)));
     }
 
-    private static Set<Recipe.Trait> traits(Exchange exchange) {
+    private static Set<Recipe.Trait> traits(boolean accepted) {
         Set<Recipe.Trait> traits = EnumSet.noneOf(Recipe.Trait.class);
-        if (exchange.accepted()) {
+        if (accepted) {
             traits.add(Recipe.Trait.ACCEPTED);
         }
         return traits;

@@ -1,5 +1,6 @@
 package dev.mcprace.survey;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Deadline;
 import dev.mcprace.base.Json;
@@ -11,14 +12,18 @@ import dev.mcprace.catalog.Tool;
 import dev.mcprace.generate.Arguments;
 import dev.mcprace.generate.Field;
 import dev.mcprace.generate.Style;
+import dev.mcprace.history.Transport;
 import dev.mcprace.run.Run;
 import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.MirroredHeaders;
 import dev.mcprace.workload.Lane;
+import dev.mcprace.workload.Planner;
 import dev.mcprace.workload.Recipe;
 import dev.mcprace.workload.Repertoire;
+import dev.mcprace.workload.StateFacts;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -56,6 +61,7 @@ public final class Survey {
     private final boolean scratchFolder;
     private final Profiles profiles;
     private final Rehearsal rehearsal;
+    private final Function<Scenario, Run> runner;
     private final Random random;
     private final List<Recipe> recipes = new ArrayList<>();
     private final Map<String, List<Recipe>> drafts = new HashMap<>();
@@ -70,6 +76,7 @@ public final class Survey {
             Function<Scenario, Run> runner,
             long seed) {
         this.lane = lane;
+        this.runner = runner;
         this.policy = policy;
         this.scratchFolder = scratchFolder;
         this.profiles = profiles;
@@ -101,8 +108,14 @@ public final class Survey {
      * Every tool gets a first try until {@code last}; the search for better arguments ends at {@code soft}.
      *
      * @param known recipes from another revision, which only need to be tried again
+     * @param operations the user's own HTTP requests and commands
      */
-    public Repertoire perform(String probeMethod, List<Recipe> known, Deadline soft, Deadline last) {
+    public Repertoire perform(
+            String probeMethod, List<Recipe> known, List<Recipe> operations, Deadline soft, Deadline last) {
+        if (lane.transport() == Transport.STDIO && known.isEmpty()) {
+            onNewProcess(List.of(Recipe.draft("tools/list", Json.object(), Map.of(), false)));
+        }
+        rehearsal.cautious(known.isEmpty() && scratchFolder);
         ProtocolCalls.drafts(lane, probeMethod, random)
                 .forEach(draft -> rehearsal.perform(draft).ifPresent(recipes::add));
         if (recipes.isEmpty()) {
@@ -126,6 +139,22 @@ public final class Survey {
                 }
             });
         }
+        lookForStateElsewhere();
+        tools.stream()
+                .filter(tool -> policy.writes(tool) && accepted(tool).isEmpty() && !last.passed())
+                .forEach(tool -> {
+                    drafts.remove(tool.name());
+                    attempt(tool, Style.BARE);
+                });
+        operations.stream()
+                .filter(operation -> policy.allowWrites() || !operation.solo().writes())
+                .forEach(operation -> {
+                    if (keepIfAccepted(operation).isEmpty()) {
+                        throw new SetupException("the operation '"
+                                + operation.params().path("name").asText() + "' gave "
+                                + rehearsal.complaint(operation.key()).orElse("no reply"));
+                    }
+                });
         List<Tool> unfamiliar = tools.stream()
                 .filter(tool -> known.stream().noneMatch(recipe -> recipe.key().equals(key(tool))))
                 .toList();
@@ -134,7 +163,29 @@ public final class Survey {
                         unfamiliar.stream().takeWhile(tool -> !soft.passed()).forEach(pass));
         tools.stream().filter(tool -> accepted(tool).isEmpty()).forEach(this::giveUpOn);
         recipes.removeIf(recipe -> rehearsal.unusable(recipe.key()));
-        return new Repertoire(lane, List.copyOf(recipes), profiles);
+        return new Repertoire(lane, List.copyOf(recipes), profiles, StateFacts.NONE);
+    }
+
+    /**
+     * Until now only new things were written. If a new process can read them, the runner stops the run before any
+     * tool has had the chance to delete real data. Twice, because the first was started ahead of those writes.
+     */
+    private void lookForStateElsewhere() {
+        if (rehearsal.stateMayBeElsewhere()) {
+            onNewProcess(List.of());
+            onNewProcess(recipes.stream()
+                    .filter(recipe -> Effects.reads(recipe, policy))
+                    .toList());
+        }
+        rehearsal.cautious(false);
+    }
+
+    /** A new process is also where a banner on stdout shows. */
+    private void onNewProcess(List<Recipe> reads) {
+        Planner planner = new Planner(0, lane.revision());
+        Scenario nothing = planner.scenario("survey").needing(Need.COLD);
+        Run unused = runner.apply(nothing.serial(
+                reads.stream().map(Recipe::asReader).map(planner::call).toList()));
     }
 
     private static String key(Tool tool) {
@@ -153,7 +204,7 @@ public final class Survey {
                 .ifPresent(arguments -> {
                     Recipe draft = Recipe.draft(
                             "tools/call",
-                            Json.object("name", tool.name(), "arguments", arguments),
+                            Json.object("name", tool.name(), "arguments", withUsersValues(tool, arguments, style)),
                             Map.of(),
                             policy.writes(tool));
                     List<Recipe> earlier = drafts.computeIfAbsent(tool.name(), name -> new ArrayList<>());
@@ -162,6 +213,27 @@ public final class Survey {
                         keepIfAccepted(draft);
                     }
                 });
+    }
+
+    /** The user's pools replace what was drawn, and supply the optional fields that they name. */
+    private JsonNode withUsersValues(Tool tool, ObjectNode arguments, Style style) {
+        Map<String, List<JsonNode>> pools = profiles.hints().values();
+        Function<String, Optional<JsonNode>> choice =
+                field -> Optional.ofNullable(pools.getOrDefault(tool.name() + "." + field, pools.get(field)))
+                        .filter(pool -> !pool.isEmpty())
+                        .map(pool -> pool.get(style == Style.BARE ? 0 : random.nextInt(pool.size())));
+        ObjectNode chosen = (ObjectNode) Json.mapLeaves(
+                arguments,
+                (pointer, drawn) -> choice.apply(Field.at(pointer).name())
+                        .filter(JsonNode::isValueNode)
+                        .orElse(drawn));
+        tool.inputSchema()
+                .path("properties")
+                .fieldNames()
+                .forEachRemaining(field -> choice.apply(field)
+                        .filter(value -> value.isContainerNode() || !chosen.has(field))
+                        .ifPresent(value -> chosen.set(field, value)));
+        return Arguments.valid(tool.inputSchema(), chosen) ? chosen : arguments;
     }
 
     private static String form(Recipe recipe) {
@@ -263,7 +335,7 @@ public final class Survey {
         Map<String, Recipe> providers = new LinkedHashMap<>();
         // The richest call of each tool has the most to offer; one that stands alone is preferred.
         recipes.stream()
-                .filter(recipe -> recipe.callsTool()
+                .filter(recipe -> recipe.method().equals("tools/call")
                         && recipe.accepted()
                         && recipe.depth() < 3
                         && recipe.millis() < SLOW_MILLIS

@@ -20,6 +20,7 @@ import dev.mcprace.transport.Tap;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One life of a target: a launched server with its scratch folder, or a server that was already running. */
@@ -27,6 +28,7 @@ public final class Instance implements AutoCloseable {
     private final Recorder recorder;
     private final Path dir;
     private final boolean ownsDir;
+    private final UnaryOperator<String> placeholders;
     private final @Nullable String url;
     private final @Nullable Http http;
     private final @Nullable Child child;
@@ -34,7 +36,11 @@ public final class Instance implements AutoCloseable {
     private final CompletableFuture<Boolean> exitRecorded = new CompletableFuture<>();
     private volatile boolean closing;
 
-    Instance(TargetSpec resolved, Path dir, boolean ownsDir, Recorder recorder) {
+    Instance(TargetSpec spec, Path dir, boolean ownsDir, Recorder recorder) {
+        String port = spec.mentions(TargetSpec.PORT) ? Integer.toString(Ports.free()) : TargetSpec.PORT;
+        this.placeholders =
+                value -> value.replace(TargetSpec.DIR, dir.toString()).replace(TargetSpec.PORT, port);
+        TargetSpec resolved = spec.map(placeholders);
         this.recorder = recorder;
         this.dir = dir;
         this.ownsDir = ownsDir;
@@ -67,6 +73,11 @@ public final class Instance implements AutoCloseable {
 
     public Path dir() {
         return dir;
+    }
+
+    /** The text with this instance's {dir} and {port}. */
+    public String fill(String template) {
+        return placeholders.apply(template);
     }
 
     public boolean alive() {
@@ -149,13 +160,23 @@ public final class Instance implements AutoCloseable {
         }
     }
 
-    @Override
-    public synchronized void close() {
+    /** From now on an exit is our own doing. */
+    public void expectExit() {
         closing = true;
+    }
+
+    /** Ends the server and keeps its folder. */
+    public synchronized void stop() {
+        expectExit();
         if (child != null && stderr != null) {
             stderr.valve.open();
             child.stop();
         }
+    }
+
+    @Override
+    public synchronized void close() {
+        stop();
         if (ownsDir) {
             Folders.delete(dir);
         }

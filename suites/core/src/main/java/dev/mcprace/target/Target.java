@@ -1,5 +1,6 @@
 package dev.mcprace.target;
 
+import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.Folders;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Threads;
@@ -75,7 +76,10 @@ public final class Target implements AutoCloseable {
         return Cleanup.register(() -> {
             Path dir = scratchFolder();
             try {
-                return new Instance(resolve(dir), dir, true, new Recorder());
+                if (spec.setup().folder() != null) {
+                    copyStartingFiles(Path.of(spec.setup().folder()), dir);
+                }
+                return new Instance(spec, dir, true, new Recorder());
             } catch (RuntimeException e) {
                 Folders.delete(dir);
                 throw e;
@@ -83,9 +87,19 @@ public final class Target implements AutoCloseable {
         });
     }
 
-    private TargetSpec resolve(Path dir) {
-        String port = spec.mentions(TargetSpec.PORT) ? Integer.toString(Ports.free()) : "";
-        return spec.map(value -> value.replace(TargetSpec.DIR, dir.toString()).replace(TargetSpec.PORT, port));
+    /** Another process on the same folder, whose events go into the same history. */
+    public Instance beside(Instance first) {
+        return Cleanup.register(() -> new Instance(spec, first.dir(), false, first.recorder()));
+    }
+
+    private static void copyStartingFiles(Path from, Path dir) {
+        Snapshot files = Snapshot.of(from);
+        // A link could lead the server's writes out of the scratch folder.
+        if (!Files.isDirectory(from) || !files.restorable()) {
+            throw new SetupException(
+                    "the start-folder " + from + " is missing or too large, or holds a link or a special file");
+        }
+        files.writeTo(dir);
     }
 
     private static Path scratchFolder() {

@@ -19,9 +19,23 @@ public record TargetSpec(
         @Nullable String url,
         Map<String, String> env,
         Map<String, String> headers,
-        @Nullable String cwd) {
+        @Nullable String cwd,
+        Setup setup) {
     public static final String DIR = "{dir}";
     public static final String PORT = "{port}";
+
+    public TargetSpec(
+            List<String> command,
+            @Nullable String url,
+            Map<String, String> env,
+            Map<String, String> headers,
+            @Nullable String cwd) {
+        this(command, url, env, headers, cwd, Setup.NONE);
+    }
+
+    public TargetSpec with(Setup other) {
+        return new TargetSpec(command, url, env, headers, cwd, other);
+    }
 
     public boolean launched() {
         return !command.isEmpty();
@@ -49,7 +63,8 @@ public record TargetSpec(
                 url == null ? null : rewrite.apply(url),
                 mapValues(env, rewrite),
                 mapValues(headers, rewrite),
-                cwd == null ? null : rewrite.apply(cwd));
+                cwd == null ? null : rewrite.apply(cwd),
+                setup);
     }
 
     private static Map<String, String> mapValues(Map<String, String> values, UnaryOperator<String> rewrite) {
@@ -62,6 +77,9 @@ public record TargetSpec(
     public void validate(boolean allowRemote) {
         if (!launched() && url == null) {
             throw new SetupException("no target. Put the server's command after --, or give --url.");
+        }
+        if (setup.folder() != null && !throwaway()) {
+            throw new SetupException("start-folder is copied into {dir}, but the server is not told of {dir}");
         }
         headers.forEach((name, value) -> {
             if (!name.matches("[!#$%&'*+.^_`|~0-9A-Za-z-]+") || !value.matches("[\\t -~]*")) {

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import okhttp3.Request;
 import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,7 @@ public final class StreamableLink extends HttpLink {
     /** How far a POST's stream has come, which is what resuming it needs. */
     private static final class Position {
         final int stream;
-        volatile int owed;
+        final AtomicInteger owed;
         volatile @Nullable String lastEventId;
         volatile long retryMillis = 100;
         volatile boolean interrupted;
@@ -36,7 +37,7 @@ public final class StreamableLink extends HttpLink {
 
         Position(int stream, int owed) {
             this.stream = stream;
-            this.owed = owed;
+            this.owed = new AtomicInteger(owed);
         }
     }
 
@@ -102,7 +103,7 @@ public final class StreamableLink extends HttpLink {
         tap.status(position.stream, method, response.code(), offered, Http.contentType(response));
         if (Http.isEventStream(response)) {
             pump(response, new SseParser(event -> received(position, event))::feed);
-        } else if (position.owed > 0) {
+        } else if (position.owed.get() > 0) {
             position.finished = true;
             FrameBuffer body = new FrameBuffer();
             pump(response, (bytes, length) -> body.append(bytes, 0, length));
@@ -121,10 +122,8 @@ public final class StreamableLink extends HttpLink {
             position.retryMillis = event.retryMillis();
         }
         if (event.carriesMessage()) {
-            position.owed = position.owed
-                    - (int) event.data().messages().stream()
-                            .filter(Message::isResponse)
-                            .count();
+            position.owed.addAndGet(-(int)
+                    event.data().messages().stream().filter(Message::isResponse).count());
             tap.received(position.stream, event.data(), event.id());
         } else if (event.id() != null) {
             tap.received(position.stream, Frame.of(""), event.id());
@@ -153,7 +152,7 @@ public final class StreamableLink extends HttpLink {
 
     private boolean resumable(Position position) {
         Revision agreed = revision;
-        return position.owed > 0
+        return position.owed.get() > 0
                 && position.lastEventId != null
                 && !position.finished
                 && !ended

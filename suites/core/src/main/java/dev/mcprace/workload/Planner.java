@@ -31,6 +31,8 @@ public final class Planner {
     private final List<Planned> prefix = new ArrayList<>();
     private double sharing = 0.7;
     private int labels;
+    private long turn;
+    private long settleMillis;
 
     public Planner(long seed, Revision revision) {
         this.random = new Random(new SplittableRandom(seed).nextLong());
@@ -64,6 +66,32 @@ public final class Planner {
         sharing = probability;
     }
 
+    /** Says that this is its arm's n-th scenario. */
+    public Planner at(long n) {
+        turn = n;
+        return this;
+    }
+
+    /** A recipe of the tool whose turn it is. */
+    public Recipe inTurn(List<Recipe> recipes) {
+        List<String> keys = recipes.stream().map(Recipe::key).distinct().toList();
+        String key = keys.get((int) (turn % keys.size()));
+        return oneOf(recipes.stream().filter(recipe -> recipe.key().equals(key)).toList());
+    }
+
+    /** How often each of these tools has had its turn. */
+    public long round(List<Recipe> recipes) {
+        return turn / recipes.stream().map(Recipe::key).distinct().count();
+    }
+
+    public List<Call> prefix() {
+        return prefix.stream().map(Planned::call).toList();
+    }
+
+    public void settleAfterEach(long millis) {
+        settleMillis = millis;
+    }
+
     public String label() {
         return "c" + ++labels;
     }
@@ -95,7 +123,7 @@ public final class Planner {
             JsonNode given = provider.params().at(source.inReply() ? "/none" : source.selector());
             return given.isValueNode() ? given : leaf;
         });
-        return new Call(label(), 0, null, recipe.method(), params, references, recipe.solo());
+        return new Call(label(), 0, null, recipe.method(), params, references, recipe.solo()).on(0);
     }
 
     private static String renewed(String text, long salt) {
@@ -127,7 +155,12 @@ public final class Planner {
 
     public Scenario scenario(String workload, List<Step> steps) {
         List<Step> all = new ArrayList<>();
-        prefix.forEach(planned -> all.addAll(List.of(Step.Send.of(planned.call), new Step.Await())));
+        for (Call call : prefix()) {
+            all.addAll(List.of(Step.Send.of(call), new Step.Await()));
+            if (settleMillis > 0) {
+                all.add(new Step.Settle(settleMillis));
+            }
+        }
         all.addAll(steps);
         return new Scenario(workload, revision, Set.of(), all);
     }

@@ -3,6 +3,7 @@ package dev.mcprace.workload;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.catalog.Profiles;
+import dev.mcprace.history.Exchange;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.wire.Markers;
 import java.util.Map;
@@ -45,8 +46,20 @@ public record Recipe(
     }
 
     public boolean callsTool() {
-        return method.equals("tools/call")
+        return (method.equals("tools/call") || method.equals(Exchange.OPERATION))
                 && Markers.in(params.path("name").asText()).isEmpty();
+    }
+
+    /** For a call that is not marked read-only but is only used to read. */
+    public Recipe asReader() {
+        return new Recipe(
+                method,
+                params,
+                sources,
+                new Call.Solo(solo.millis(), solo.reflects(), false),
+                traits,
+                replyBytes,
+                offers);
     }
 
     public String key() {

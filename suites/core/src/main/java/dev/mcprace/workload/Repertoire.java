@@ -5,9 +5,13 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** All that workloads know of a server in one revision. */
-public record Repertoire(Lane lane, List<Recipe> recipes, Profiles profiles) {
+public record Repertoire(Lane lane, List<Recipe> recipes, Profiles profiles, StateFacts state) {
     private static final long QUICK_MILLIS = 250;
     private static final long WINDOW_MILLIS = 15;
+
+    public Repertoire with(StateFacts facts) {
+        return new Repertoire(lane, recipes, profiles, facts);
+    }
 
     public List<Recipe> where(Predicate<Recipe> wanted) {
         return recipes.stream().filter(wanted).toList();

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 
 /** Every workload, and the suites that name sets of them. */
 public final class Workloads {
-    private static final List<Workload> ALL = List.of(new IdCollisions(), new MixedBatches());
+    private static final List<Workload> ALL = List.of(new IdCollisions(), new MixedBatches(), new StateRaces());
     private static final Set<String> ABOUT_TOOLS = Set.of("all", "mixed", "state");
 
     private Workloads() {}

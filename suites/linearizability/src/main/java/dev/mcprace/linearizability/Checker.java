@@ -1,9 +1,9 @@
 package dev.mcprace.linearizability;
 
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,10 @@ public final class Checker {
             model.validate(operation);
             // A read that nobody saw constrains nothing.
             if (!(operation.unknown() && model.onlyReads(operation))) {
-                partitions.computeIfAbsent(model.partitionsByKey() ? operation.key() : Operation.NIL, key -> new ArrayList<>()).add(operation);
+                partitions
+                        .computeIfAbsent(
+                                model.partitionsByKey() ? operation.key() : Operation.NIL, key -> new ArrayList<>())
+                        .add(operation);
             }
         }
         // Keys take turns: one that fails at once must not queue behind one that takes minutes.
@@ -33,9 +36,16 @@ public final class Checker {
             while (!searches.isEmpty()) {
                 Search<S> search = searches.remove();
                 Result.Answer answer = search.advance(STEPS_PER_TURN);
-                if (answer == Result.Answer.NOT_LINEARIZABLE) { return new Result(answer, Optional.of(search.counterexample())); }
-                if (answer == Result.Answer.UNKNOWN) { searches.add(search); }
-                if (!searches.isEmpty() && Duration.ofNanos(System.nanoTime() - began).compareTo(budget) > 0) { return new Result(Result.Answer.UNKNOWN, Optional.empty()); }
+                if (answer == Result.Answer.NOT_LINEARIZABLE) {
+                    return new Result(answer, Optional.of(search.counterexample()));
+                }
+                if (answer == Result.Answer.UNKNOWN) {
+                    searches.add(search);
+                }
+                if (!searches.isEmpty()
+                        && Duration.ofNanos(System.nanoTime() - began).compareTo(budget) > 0) {
+                    return new Result(Result.Answer.UNKNOWN, Optional.empty());
+                }
             }
         } catch (OutOfMemoryError e) {
             searches.clear();

@@ -14,10 +14,14 @@ public interface Model<S> {
     Optional<S> step(S state, Operation operation);
 
     /** Whether operations with different keys never affect each other. Each key then starts from the initial state. */
-    default boolean partitionsByKey() { return false; }
+    default boolean partitionsByKey() {
+        return false;
+    }
 
     /** Whether the operation leaves every state in which it is legal as it was. Saying so makes the search much faster. */
-    default boolean onlyReads(Operation operation) { return false; }
+    default boolean onlyReads(Operation operation) {
+        return false;
+    }
 
     /** Throws {@link IllegalArgumentException} for an operation that is not one of this model's. */
     default void validate(Operation operation) {}

@@ -18,17 +18,28 @@ public record Operation(String name, Object key, Object input, Object output, lo
         NIL;
 
         @Override
-        public String toString() { return "null"; }
+        public String toString() {
+            return "null";
+        }
     }
 
     public Operation {
-        if (ended < began) { throw new IllegalArgumentException("an operation cannot end before it begins"); }
+        if (ended < began) {
+            throw new IllegalArgumentException("an operation cannot end before it begins");
+        }
     }
 
-    public boolean unknown() { return ended == NEVER; }
+    public boolean unknown() {
+        return ended == NEVER;
+    }
 
     @Override
     public String toString() {
-        return name + (key.equals(NIL) ? "" : " " + key) + (input.equals(NIL) ? "" : " " + input) + (unknown() ? " (outcome unknown)" : output.equals(input) && !input.equals(NIL) ? "" : " -> " + output);
+        return name
+                + (key.equals(NIL) ? "" : " " + key)
+                + (input.equals(NIL) ? "" : " " + input)
+                + (unknown()
+                        ? " (outcome unknown)"
+                        : output.equals(input) && !input.equals(NIL) ? "" : " -> " + output);
     }
 }

@@ -9,7 +9,11 @@ import java.util.Optional;
  * @param counterexample present exactly if the history is not linearizable
  */
 public record Result(Answer answer, Optional<Counterexample> counterexample) {
-    public enum Answer { LINEARIZABLE, NOT_LINEARIZABLE, UNKNOWN }
+    public enum Answer {
+        LINEARIZABLE,
+        NOT_LINEARIZABLE,
+        UNKNOWN
+    }
 
     /** The longest legal order that was found, the state after it, and an operation that is due and cannot follow. */
     public record Counterexample(List<Operation> legalOrder, Object state, Operation stuck) {}

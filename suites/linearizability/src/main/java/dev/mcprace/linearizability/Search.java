@@ -7,10 +7,10 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * A depth-first search for a legal order (Wing and Gong), which remembers the positions that it has been in (Lowe) and
@@ -51,17 +51,24 @@ final class Search<S> {
             this.frontier = frontier;
             this.state = state;
             int mixed = state.hashCode();
-            for (int number : frontier) { mixed = Integer.rotateLeft((mixed ^ number) * 0x9E3779B1, 13); }
+            for (int number : frontier) {
+                mixed = Integer.rotateLeft((mixed ^ number) * 0x9E3779B1, 13);
+            }
             this.hash = mixed;
         }
 
         @Override
         public boolean equals(Object other) {
-            return other instanceof Position position && hash == position.hash && Arrays.equals(frontier, position.frontier) && state.equals(position.state);
+            return other instanceof Position position
+                    && hash == position.hash
+                    && Arrays.equals(frontier, position.frontier)
+                    && state.equals(position.state);
         }
 
         @Override
-        public int hashCode() { return hash; }
+        public int hashCode() {
+            return hash;
+        }
     }
 
     private final Model<S> model;
@@ -102,13 +109,17 @@ final class Search<S> {
         deepest = top;
     }
 
-    private Operation operation(int number) { return operations.get(number - 1); }
+    private Operation operation(int number) {
+        return operations.get(number - 1);
+    }
 
     /** {@code UNKNOWN} means that it is not finished. Unknown operations that are still unplaced never happened. */
     Result.Answer advance(int steps) {
         for (int step = 0; step < steps && top.known < knownCount; step++) {
             if (!descend()) {
-                if (top.parent.isEmpty()) { return Result.Answer.NOT_LINEARIZABLE; }
+                if (top.parent.isEmpty()) {
+                    return Result.Answer.NOT_LINEARIZABLE;
+                }
                 relink(top.operation);
                 top = top.parent.get();
             }
@@ -118,7 +129,9 @@ final class Search<S> {
 
     private boolean descend() {
         Placed<S> from = top;
-        if (from.cursor == Integer.MAX_VALUE) { return false; }
+        if (from.cursor == Integer.MAX_VALUE) {
+            return false;
+        }
         long horizon = horizon();
         if (from.cursor == 0) {
             // A read that fits now loses nothing by going first, so no alternative to it needs trying.
@@ -136,7 +149,9 @@ final class Search<S> {
                 if (!reads[i] && unknown == (offset > 0) && i + offset > from.cursor) {
                     from.cursor = i + offset;
                     Optional<S> after = model.step(from.state, operation(i));
-                    if (after.isPresent() && !(unknown && after.get().equals(from.state)) && place(i, after.get())) { return true; }
+                    if (after.isPresent() && !(unknown && after.get().equals(from.state)) && place(i, after.get())) {
+                        return true;
+                    }
                 }
             }
         }
@@ -146,7 +161,9 @@ final class Search<S> {
     /** When the first unplaced operation ended. Nothing that began later can be next. */
     private long horizon() {
         long earliest = Operation.NEVER;
-        for (int i = next[NONE]; i != NONE && began[i] <= earliest; i = next[i]) { earliest = Math.min(earliest, ended[i]); }
+        for (int i = next[NONE]; i != NONE && began[i] <= earliest; i = next[i]) {
+            earliest = Math.min(earliest, ended[i]);
+        }
         return earliest;
     }
 
@@ -158,7 +175,8 @@ final class Search<S> {
             relink(number);
             return false;
         }
-        top = new Placed<>(Optional.of(top), number, state, highest, top.known + (ended[number] == Operation.NEVER ? 0 : 1));
+        top = new Placed<>(
+                Optional.of(top), number, state, highest, top.known + (ended[number] == Operation.NEVER ? 0 : 1));
         deepest = top.known > deepest.known ? top : deepest;
         return true;
     }
@@ -170,9 +188,13 @@ final class Search<S> {
 
     private int[] frontier(int highest) {
         int count = 0;
-        for (int i = next[NONE]; i != NONE && i < highest; i = next[i]) { count++; }
+        for (int i = next[NONE]; i != NONE && i < highest; i = next[i]) {
+            count++;
+        }
         int[] frontier = new int[count + 1];
-        for (int i = next[NONE], at = 0; at < count; i = next[i]) { frontier[at++] = i; }
+        for (int i = next[NONE], at = 0; at < count; i = next[i]) {
+            frontier[at++] = i;
+        }
         frontier[count] = highest;
         return frontier;
     }
@@ -184,7 +206,11 @@ final class Search<S> {
             order.addFirst(operation(at.operation));
             placed.set(at.operation);
         }
-        Operation stuck = IntStream.rangeClosed(1, size).filter(i -> !placed.get(i)).mapToObj(this::operation).min(Comparator.comparingLong(Operation::ended)).orElseThrow();
+        Operation stuck = IntStream.rangeClosed(1, size)
+                .filter(i -> !placed.get(i))
+                .mapToObj(this::operation)
+                .min(Comparator.comparingLong(Operation::ended))
+                .orElseThrow();
         return new Result.Counterexample(List.copyOf(order), deepest.state, stuck);
     }
 }

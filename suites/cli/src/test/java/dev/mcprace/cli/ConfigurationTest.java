@@ -1,0 +1,209 @@
+package dev.mcprace.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.check.Rule;
+import dev.mcprace.check.Severity;
+import dev.mcprace.fixtures.FixtureServer;
+import dev.mcprace.report.Lines;
+import dev.mcprace.report.Stored;
+import dev.mcprace.scenario.Need;
+import dev.mcprace.search.Outcome;
+import dev.mcprace.search.Settings;
+import dev.mcprace.search.StateOptions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What only {@code mcprace.yaml} and the state options can ask for. */
+class ConfigurationTest {
+    @TempDir
+    Path folder;
+
+    private Fixtures.Result run(String yaml, Object... words) throws IOException {
+        Path file = Files.writeString(folder.resolve("mcprace.yaml"), yaml);
+        return Fixtures.mcprace(
+                "run",
+                "--settings",
+                file,
+                "--out",
+                folder.resolve("out"),
+                "--seed",
+                1,
+                "--suite",
+                "state",
+                "--allow-writes",
+                Stream.of(words)
+                        .flatMap(word -> word instanceof List<?> list ? list.stream() : Stream.of(word))
+                        .toList());
+    }
+
+    private Outcome searchFor(Rule rule, String fixture, String yaml, String verify, int seconds) throws IOException {
+        Configuration configuration = new Configuration(Files.writeString(folder.resolve("mcprace.yaml"), yaml));
+        Settings plain = Fixtures.settings(fixture, "state", null, seconds, 10);
+        return Fixtures.searchFor(
+                rule,
+                new Settings(
+                        plain.target().with(configuration.setup()),
+                        plain.policy(),
+                        plain.time(),
+                        1,
+                        plain.suites(),
+                        null,
+                        plain.timeouts(),
+                        Severity.ERROR,
+                        false,
+                        new StateOptions(configuration.hints(), verify, configuration.operations())));
+    }
+
+    @Test
+    void aStateFindingKeepsItsFolderAndIsJudgedAgainOfflineAndByReplay() throws IOException {
+        Fixtures.Result result =
+                run("fail-fast: true\nskip-tool: delete_note\n", Fixtures.words("--fault lost-update"));
+        JsonNode finding = Fixtures.report(folder.resolve("out")).at("/findings/0");
+        Path file = folder.resolve("out").resolve(finding.path("file").asText());
+
+        assertThat(result.code()).as(result.out()).isEqualTo(1);
+        assertThat(folder.resolve("out")
+                        .resolve(finding.path("folder").asText())
+                        .resolve("notes.json"))
+                .exists();
+        assertThat(Fixtures.mcprace(
+                                "check",
+                                file.resolveSibling(Json.parse(Stored.text(file))
+                                        .path("history")
+                                        .asText()))
+                        .out())
+                .endsWith(": not-linearizable\n");
+        assertThat(Fixtures.mcprace("replay", file, "--fail-fast").code()).isEqualTo(1);
+        assertThat(Fixtures.mcprace("replay", file, "--times", 2, Fixtures.words("--twin lost-update"))
+                        .code())
+                .isZero();
+    }
+
+    @Test
+    void theUsersOwnCheckFindsDriftAndPassesTheTwin() throws IOException {
+        String verify = FixtureServer.command("--check", "--dir", "{dir}").stream()
+                .map(Lines::quoted)
+                .collect(joining(" "));
+
+        assertThat(Fixtures.describe(searchFor(Rule.VERIFY_FAILS, "--fault unlocked-project", "", verify, 60)))
+                .contains("artifact/verify", "disagrees with the index");
+        assertThat(searchFor(Rule.VERIFY_FAILS, "--twin unlocked-project", "", verify, 8)
+                        .findings())
+                .isEmpty();
+    }
+
+    @Test
+    void aModelJudgesLongHistories() throws IOException {
+        String yaml =
+                "model:\n  name: counter\n  operations:\n    add: {tool: deposit, value: amount}\n    read: {tool: balance, result: total}\n";
+
+        assertThat(Fixtures.describe(searchFor(Rule.MODEL_VIOLATED, "--fault unlocked-sum", yaml, null, 60)))
+                .contains("state/model", "cannot follow");
+        assertThat(searchFor(Rule.MODEL_VIOLATED, "--twin unlocked-sum", yaml, null, 8)
+                        .findings())
+                .isEmpty();
+    }
+
+    @Test
+    void aHostsOwnEndpointsAreRacedAgainstItsToolListUnlessTheLagIsDeclared() throws IOException {
+        String yaml = """
+                skip-tool: [add_server, remove_server]
+                fail-fast: yes
+                operations:
+                  attach: {http: "PUT http://127.0.0.1:{port}/servers/{marker}"}
+                  detach: {http: "DELETE http://127.0.0.1:{port}/servers/{marker}", after: attach}
+                """;
+
+        assertThat(run(yaml, Fixtures.words("http --fault debounced-registry")).out())
+                .containsPattern("(?s)state/stale-read.*(attach|detach) had returned");
+        assertThat(run(yaml + "settle: 1s\ntime: 12s\n", Fixtures.words("http --fault debounced-registry"))
+                        .out())
+                .doesNotContain("ERROR");
+    }
+
+    @Test
+    void twoProcessesAreAnErrorOnceTheUserSaysThatTheyShareAFolder() throws IOException {
+        assertThat(searchFor(Rule.LOST_UPDATE, "--fault process-lock-only", "shared-folder: true", null, 60)
+                        .findings())
+                .anyMatch(finding -> finding.rule() == Rule.LOST_UPDATE
+                        && finding.smallest().scenario().has(Need.TWO_PROCESSES));
+    }
+
+    @Test
+    void theStartingFolderSetUpCallsAndValuePoolsReachTheServer() throws IOException {
+        Files.writeString(
+                Files.createDirectory(folder.resolve("seed")).resolve("notes.json"),
+                "[{\"id\":\"n-1\",\"number\":1,\"title\":\"from the folder\"}]");
+        String yaml =
+                "start-folder: seed\nsetup:\n  - {tool: add_note, arguments: {title: from the call, body: b}}\nvalues:\n  add_note.body: [from the pool]\n";
+
+        Outcome outcome = searchFor(Rule.LOST_UPDATE, "--fault lost-update", yaml, null, 60);
+
+        assertThat(new String(
+                        outcome.findings()
+                                .get(0)
+                                .smallest()
+                                .evidence()
+                                .files()
+                                .files()
+                                .get("notes.json"),
+                        UTF_8))
+                .contains("from the folder", "from the call", "from the pool");
+    }
+
+    @Test
+    void stateThatOutlivesItsScratchFolderStopsTheWriting() throws IOException {
+        Fixtures.Result result = run(
+                "",
+                "--env",
+                "UNUSED={dir}",
+                "--",
+                FixtureServer.command("--twin", "lost-update", "--dir", folder.toString()));
+
+        assertThat(result.code()).isEqualTo(3);
+        assertThat(result.out().replace('\n', ' ')).contains("keeps state somewhere real");
+    }
+
+    @Test
+    void realStateIsJudgedByMarkersAndKeepsWhatWasThere() throws IOException {
+        Path notes = Files.writeString(
+                folder.resolve("notes.json"), "[{\"id\":\"n-1\",\"number\":1,\"title\":\"precious\"}]");
+
+        Fixtures.Result result = run(
+                "allow-real-state: true\nfail-fast: true",
+                "--",
+                FixtureServer.command("--fault", "lost-update", "--dir", folder.toString()));
+
+        assertThat(result.out()).contains("state/lost-update", "cannot be reset");
+        assertThat(notes).content().contains("precious");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            time: 5s~alow-writes: true           | mcprace.yaml:2: unknown key 'alow-writes'. Did you mean 'allow-writes'?
+            seed: 1~timeout: soon                | mcprace.yaml:2: Invalid value for 'timeout'
+            seed: 1~masks: ['(']                 | mcprace.yaml:2: not a regular expression
+            seed: 1~  reads: [                   | mcprace.yaml:2: not valid YAML
+            model:~  name: registr               | mcprace.yaml:2: there is no model 'registr'. Did you mean 'register'?
+            operations:~  a:~    htp: x          | mcprace.yaml:3: unknown key 'htp'. Did you mean 'http'?
+            formatVersion: 9                     | format version 9
+            """)
+    void aMistakeNamesItsLineAndCause(String yaml, String message) throws IOException {
+        Fixtures.Result result = run(yaml.replace('~', '\n'), "--", "true");
+
+        assertThat(result.code()).isEqualTo(2);
+        assertThat(result.err()).contains(message);
+    }
+}

@@ -1,0 +1,89 @@
+package dev.mcprace.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mcprace.history.Transport;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Need;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.target.Instance;
+import dev.mcprace.target.TargetSpec;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** The open connections of a stage, by number. */
+final class Clients {
+    final Map<Integer, Connection> byNumber = new TreeMap<>();
+    private final Processes processes;
+    private final TargetSpec spec;
+    Transport transport;
+
+    Clients(Processes processes, TargetSpec spec, Transport transport) {
+        this.processes = processes;
+        this.spec = spec;
+        this.transport = transport;
+    }
+
+    Connection get(int number) {
+        return requireNonNull(byNumber.get(number));
+    }
+
+    /** Those that speak MCP. */
+    List<Connection> all() {
+        return byNumber.values().stream()
+                .filter(connection -> connection.number != Call.OPERATIONS)
+                .toList();
+    }
+
+    /** Whether the scenario can run on these connections as if they were new. */
+    boolean suit(Scenario scenario) {
+        return all().stream()
+                .allMatch(connection -> scenario.connections().contains(connection.number)
+                        && connection.revision == scenario.revision()
+                        && connection.canSend(scenario.calls().stream()
+                                .filter(call -> call.connection() == connection.number)
+                                .map(Call::id)
+                                .filter(Objects::nonNull)));
+    }
+
+    void announce() {
+        byNumber.values().forEach(connection -> processes.current().recorder().prepend(connection.opened()));
+    }
+
+    /** Opens those of the scenario's connections that are not open yet. */
+    void open(Scenario scenario, Journal journal, Duration patience) {
+        for (int number : scenario.connections()) {
+            if (number == Call.OPERATIONS) {
+                byNumber.computeIfAbsent(
+                        number, key -> Operations.connect(processes.current(), spec, scenario.revision()));
+            } else if (!byNumber.containsKey(number)) {
+                open(
+                        number,
+                        number == 1 && scenario.has(Need.TWO_PROCESSES) ? processes.second() : processes.current(),
+                        scenario,
+                        journal,
+                        patience);
+            }
+        }
+    }
+
+    Connection open(int number, Instance instance, Scenario scenario, Journal journal, Duration patience) {
+        Handshake handshake = new Handshake(instance, transport, journal, patience);
+        Connection connection = handshake.connect(number, scenario.revision(), false);
+        byNumber.put(number, connection);
+        handshake.perform(connection);
+        return connection;
+    }
+
+    void close(int number) {
+        Optional.ofNullable(byNumber.remove(number)).ifPresent(connection -> connection.link.close());
+    }
+
+    void closeAll() {
+        List.copyOf(byNumber.keySet()).forEach(this::close);
+    }
+}

@@ -1,0 +1,84 @@
+package dev.mcprace.run;
+
+import dev.mcprace.base.Json;
+import dev.mcprace.catalog.Profiles;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Step;
+import dev.mcprace.transport.Gate;
+import dev.mcprace.transport.Link;
+import dev.mcprace.transport.Outgoing;
+import dev.mcprace.wire.Frame;
+import dev.mcprace.wire.Message;
+import dev.mcprace.wire.RequestId;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Turns a scenario's calls and cancellations into frames, and releases them. */
+final class Sender {
+    private final Clients clients;
+    private final Journal journal;
+    private final Profiles profiles;
+    private final Path dir;
+
+    Sender(Clients clients, Journal journal, Profiles profiles, Path dir) {
+        this.clients = clients;
+        this.journal = journal;
+        this.profiles = profiles;
+        this.dir = dir;
+    }
+
+    void send(Step.Send send) {
+        Map<Connection, List<Outgoing>> frames = new LinkedHashMap<>();
+        for (int i = 0; i < send.calls().size(); i++) {
+            Call call = send.calls().get(i);
+            frames.computeIfAbsent(clients.get(call.connection()), key -> new ArrayList<>())
+                    .add(frame(call, i * send.staggerMicros(), 0));
+        }
+        Gate gate = new Gate();
+        frames.forEach((connection, own) ->
+                connection.link.send(send.packing() == Step.Packing.ARRAY ? List.of(batch(own)) : own, gate));
+        gate.open();
+    }
+
+    Outgoing frame(Call call, long delayMicros, double cutAt) {
+        Connection connection = clients.get(call.connection());
+        Message request = connection.request(call.id(), call.method(), Binder.params(call, journal.ledger, dir));
+        return connection.frame(request, call.label(), profiles.toolOf(request).inputSchema(), delayMicros, cutAt);
+    }
+
+    static Outgoing batch(List<Outgoing> members) {
+        return new Outgoing(
+                Frame.batch(members.stream()
+                        .flatMap(member -> member.frame().messages().stream())
+                        .toList()),
+                members.stream().flatMap(member -> member.calls().stream()).toList(),
+                Map.of(),
+                0,
+                0);
+    }
+
+    void cancel(Step.Cancel cancel) {
+        journal.advance(0);
+        Optional<RequestId> id = cancel.call() == null
+                ? Optional.ofNullable(cancel.id())
+                : journal.ledger.find(cancel.call()).map(Exchange::id);
+        id.ifPresent(target -> clients.get(cancel.connection())
+                .send(
+                        Message.notification("notifications/cancelled", Json.object("requestId", target.json())),
+                        "~cancel"));
+    }
+
+    /** The link of a call that is still unanswered. */
+    Optional<Link> pending(String call) {
+        journal.advance(0);
+        return journal.ledger
+                .find(call)
+                .filter(exchange -> exchange.state() == Exchange.State.PENDING)
+                .map(exchange -> clients.get(exchange.connection()).link);
+    }
+}

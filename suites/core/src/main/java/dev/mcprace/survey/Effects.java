@@ -1,0 +1,142 @@
+package dev.mcprace.survey;
+
+import dev.mcprace.base.Deadline;
+import dev.mcprace.base.Text;
+import dev.mcprace.catalog.Policy;
+import dev.mcprace.catalog.Profiles;
+import dev.mcprace.compare.Observation;
+import dev.mcprace.run.Run;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
+import dev.mcprace.workload.Observers;
+import dev.mcprace.workload.Planner;
+import dev.mcprace.workload.Recipe;
+import dev.mcprace.workload.Repertoire;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Sorts calls into writers and readers by what they are seen to do, since most servers annotate neither. */
+final class Effects {
+    private static final Pattern READING_NAME = Pattern.compile(
+            "\\b(get|list|read|search|find|query|show|describe|view|count|lookup|open|stats?|status|info|peek|has|exists|contains|recall|retrieve|tree|snapshot|dump|balance|all)\\b");
+    private static final Pattern WRITING_NAME = Pattern.compile(
+            "\\b(add|create|set|put|write|update|edit|delete|remove|clear|reset|move|rename|append|insert|save|store|mark|next|pop|increment|toggle|claim)\\b");
+    private static final int MOST_OBSERVERS = 16;
+    private static final long SLOWEST_MILLIS = 400;
+
+    private final Function<Scenario, Run> runner;
+    private final Repertoire repertoire;
+    private final Policy policy;
+    private final boolean files;
+    private final List<Recipe> candidates;
+    private final Set<String> sensitive = new HashSet<>();
+    private long seed;
+
+    Effects(Function<Scenario, Run> runner, Repertoire repertoire, Policy policy, boolean files, long seed) {
+        this.runner = runner;
+        this.repertoire = repertoire;
+        this.policy = policy;
+        this.files = files;
+        this.seed = seed;
+        this.candidates = repertoire
+                .where(recipe -> recipe.accepted()
+                        && recipe.millis() < SLOWEST_MILLIS
+                        && reads(recipe, policy)
+                        && !recipe.method().matches("ping|server/discover|prompts/get"))
+                .stream()
+                .sorted(Comparator.comparing((Recipe recipe) -> !recipe.callsTool())
+                        .thenComparing(recipe -> !recipe.method().endsWith("/list")))
+                .map(Recipe::asReader)
+                .toList();
+    }
+
+    static boolean reads(Recipe recipe, Policy policy) {
+        String name = recipe.params().path("name").asText();
+        String words = String.join(" ", Text.words(name));
+        return !recipe.solo().writes()
+                || (!policy.writing().contains(name)
+                        && READING_NAME.matcher(words).find()
+                        && !WRITING_NAME.matcher(words).find()
+                        && recipe.method().equals("tools/call"));
+    }
+
+    /** A tool none of whose calls shows an effect keeps one, since its effect may be in its own replies. */
+    List<Recipe> findWriters(Deadline deadline) {
+        List<Recipe> all = repertoire.where(recipe -> recipe.accepted() && !reads(recipe, policy));
+        List<Recipe> effective = all.stream()
+                .filter(writer -> deadline.passed() || changesSomething(writer))
+                .toList();
+        Map<String, Recipe> others = new LinkedHashMap<>();
+        all.stream()
+                .filter(writer ->
+                        effective.stream().noneMatch(known -> known.key().equals(writer.key())))
+                .forEach(writer -> others.put(writer.key(), writer));
+        return Stream.concat(effective.stream(), others.values().stream()).toList();
+    }
+
+    /** Those that saw a change. Any other only adds noise. */
+    List<Recipe> readers() {
+        return candidates.stream()
+                .filter(reader -> sensitive.contains(reader.key()))
+                .toList();
+    }
+
+    List<Recipe> possibleReaders() {
+        return candidates;
+    }
+
+    void noteSensitive(Call read) {
+        sensitive.add(Profiles.key(read.method(), read.params()));
+    }
+
+    private boolean changesSomething(Recipe writer) {
+        Planner planner = new Planner(seed++, repertoire.lane().revision());
+        Call write = planner.call(writer);
+        List<Call> before = Observers.of(
+                planner,
+                candidates,
+                Stream.concat(planner.prefix().stream(), Stream.of(write)).toList(),
+                MOST_OBSERVERS);
+        List<Step> steps = new ArrayList<>(observe(before, ""));
+        steps.addAll(List.of(Step.Send.of(write), new Step.Await()));
+        steps.addAll(observe(before, "+"));
+        Run run = runner.apply(planner.scenario("survey", steps));
+        Observation seen = Observation.of(
+                run.scenario(),
+                run.history(),
+                run.ledger(),
+                List.of(),
+                run.dir().toString(),
+                repertoire.profiles().hints());
+        List<Call> changed = before.stream()
+                .filter(read -> !seen.item(read.label()).equals(seen.item(read.label() + "+")))
+                .toList();
+        changed.forEach(this::noteSensitive);
+        return !seen.failed().contains(write.label())
+                && (!changed.isEmpty()
+                        || (run.snapshots().size() == 2
+                                && !run.snapshots()
+                                        .get(0)
+                                        .sameAs(run.snapshots().get(1))));
+    }
+
+    /** The reads one at a time, under labels with this suffix, and then a look at the files. */
+    List<Step> observe(List<Call> reads, String suffix) {
+        List<Step> steps = new ArrayList<>();
+        reads.forEach(read ->
+                steps.addAll(List.of(Step.Send.of(read.labelled(read.label() + suffix)), new Step.Await())));
+        if (files) {
+            steps.add(new Step.Look());
+        }
+        return steps;
+    }
+}

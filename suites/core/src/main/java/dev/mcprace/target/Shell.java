@@ -1,0 +1,66 @@
+package dev.mcprace.target;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.mcprace.base.Interrupted;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Text;
+import dev.mcprace.base.Threads;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** Runs a command that the user wrote, with the user's own environment. */
+public final class Shell {
+    private static final long LIMIT_MILLIS = 60_000;
+    private static final int MOST_OUTPUT_BYTES = 1 << 20;
+
+    public record Finished(int code, String output) {}
+
+    private Shell() {}
+
+    public static Finished run(String command) {
+        Process process;
+        try {
+            process = new ProcessBuilder(
+                            File.separatorChar == '\\'
+                                    ? List.of("cmd", "/c", command)
+                                    : List.of("/bin/sh", "-c", command))
+                    .redirectErrorStream(true)
+                    .start();
+            process.getOutputStream().close();
+        } catch (IOException e) {
+            throw new SetupException("cannot run '" + command + "': " + SetupException.reason(e), e);
+        }
+        CompletableFuture<String> output = Threads.supply(() -> drain(process.getInputStream()));
+        try {
+            if (!process.waitFor(LIMIT_MILLIS, TimeUnit.MILLISECONDS)) {
+                throw new SetupException("'" + command + "' did not end in " + Text.seconds(LIMIT_MILLIS));
+            }
+            return new Finished(process.exitValue(), Threads.finishes(output, 1000) ? Threads.result(output) : "");
+        } catch (InterruptedException e) {
+            throw new Interrupted(e);
+        } finally {
+            if (process.isAlive()) {
+                Stream.concat(process.descendants(), Stream.of(process.toHandle()))
+                        .toList()
+                        .forEach(ProcessHandle::destroyForcibly);
+            }
+        }
+    }
+
+    private static String drain(InputStream in) {
+        try {
+            String kept = new String(in.readNBytes(MOST_OUTPUT_BYTES), UTF_8);
+            in.transferTo(OutputStream.nullOutputStream());
+            return kept.strip();
+        } catch (IOException e) {
+            return "";
+        }
+    }
+}

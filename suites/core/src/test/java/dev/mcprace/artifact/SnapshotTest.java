@@ -1,0 +1,67 @@
+package dev.mcprace.artifact;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mcprace.base.Folders;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.util.Arrays;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SnapshotTest {
+    @TempDir
+    Path dir;
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            a.json  | {"a":1}              | JSON       | {"a":1}}
+            a.jsonl | {"a":1}~{"a":2}      | JSON Lines | {"a":1}~a":2}
+            store   | {"a":1}              | JSON Lines | {"a":1}x
+            a.yaml  | a: [1]               | YAML       | a: [1~b: 2
+            a.toml  | a = 1                | TOML       | a = 1 = 2
+            a.xml   | <a><b/></a>          | XML        | <a><b/></a>/a>
+            """)
+    void aWholeFileParsesAndATornOneSaysWhy(String name, String whole, String format, String torn) {
+        assertThat(Content.of(name, whole.replace('~', '\n').getBytes(UTF_8)).format())
+                .isEqualTo(format);
+        assertThat(Content.of(name, torn.replace('~', '\n').getBytes(UTF_8)).problem())
+                .isNotEmpty();
+    }
+
+    @Test
+    void aLinkIsNotFollowed(@TempDir Path outside) throws IOException {
+        Path secret = Files.writeString(outside.resolve("secret"), "mine");
+        Files.createSymbolicLink(dir.resolve("out"), outside);
+
+        assertThat(Snapshot.atRest(dir).contents()).containsOnlyKeys("out");
+        Folders.empty(dir);
+        assertThat(secret).exists();
+    }
+
+    @Test
+    void databasesAreComparedByRowsAndCheckedForIntegrity() throws Exception {
+        try (java.sql.Connection one = DriverManager.getConnection("jdbc:sqlite:" + dir.resolve("one"));
+                java.sql.Connection two = DriverManager.getConnection("jdbc:sqlite:" + dir.resolve("two"))) {
+            one.createStatement()
+                    .executeUpdate("PRAGMA journal_mode=WAL; CREATE TABLE t(v); INSERT INTO t VALUES ('a'), ('b')");
+            two.createStatement()
+                    .executeUpdate(
+                            "CREATE TABLE t(v); INSERT INTO t VALUES ('b'), ('x'), ('a'); DELETE FROM t WHERE v = 'x'");
+            Snapshot snapshot = Snapshot.atRest(dir);
+            byte[] torn = snapshot.files().get("two").clone();
+            Arrays.fill(torn, 4096, 4200, (byte) 7);
+
+            assertThat(snapshot.contents()).containsOnlyKeys("one", "two");
+            assertThat(snapshot.contents().get("one"))
+                    .isEqualTo(snapshot.contents().get("two"));
+            assertThat(snapshot.contents().get("one").value().path("t")).hasSize(2);
+            assertThat(Sqlite.dump(torn, null).problem()).isNotEmpty();
+        }
+    }
+}
