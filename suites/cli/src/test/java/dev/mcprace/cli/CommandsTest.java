@@ -25,6 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The commands as a user meets them. */
+@org.junit.jupiter.api.parallel.Isolated("it asserts that no child process is left")
 class CommandsTest {
     @TempDir
     Path out;

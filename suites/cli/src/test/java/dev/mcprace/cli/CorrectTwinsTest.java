@@ -21,16 +21,16 @@ class CorrectTwinsTest {
 
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', textBlock = """
-            --twin shared-buffer --twin shared-serializer | STDIO | 2025-11-25 2026-07-28 2025-03-26
-            --era stateless                               | STDIO | 2026-07-28
-            --one-at-a-time --era handshake               | STDIO | 2025-11-25 2025-03-26
-            http --twin shared-buffer --twin half-built-result | HTTP | 2025-11-25 2026-07-28 2025-03-26
-            http --json --sessionless                     | HTTP  | 2025-11-25 2026-07-28 2025-03-26
-            http --polling --era handshake                | HTTP  | 2025-11-25 2025-03-26
-            sse --twin shared-buffer                      | SSE   | 2025-11-25 2025-03-26
+            --twin banner --twin shared-serializer --twin lock-order --logs-race | STDIO | 2025-11-25 2026-07-28 2025-03-26
+            --twin answers-in-order --twin broadcast --twin shared-task-input --stops-reading | STDIO | 2025-11-25 2026-07-28 2025-03-26
+            --era stateless --one-at-a-time | STDIO | 2026-07-28
+            http --twin answers-in-order --twin broadcast --twin shared-task-input | HTTP | 2025-11-25 2026-07-28 2025-03-26
+            http --twin banner --twin half-built-result --json --sessionless | HTTP | 2025-11-25 2026-07-28 2025-03-26
+            http --twin banner --polling --era handshake | HTTP | 2025-11-25 2025-03-26
+            sse --twin answers-in-order --twin broadcast | SSE | 2025-11-25 2025-03-26
             """)
     void passesInEveryRevisionThatItSpeaks(String fixture, Transport transport, String revisions) {
-        Outcome outcome = Campaign.run(Fixtures.settings(fixture, "all", null, 12, 10), new Progress() {});
+        Outcome outcome = Campaign.run(Fixtures.settings(fixture, "all", null, 24, 10), new Progress() {});
 
         assertThat(outcome.findings()).as(Fixtures.describe(outcome)).isEmpty();
         assertThat(outcome.verdict()).as(Fixtures.describe(outcome)).isEqualTo(Verdict.PASS);

@@ -23,7 +23,7 @@ class PlantedFaultsTest {
             String suite,
             String revision,
             int mostOverlapping,
-            boolean serial,
+            Boolean serial,
             String reason) {
         Rule rule = Rule.byId(ruleId);
         Outcome outcome = Fixtures.searchFor(rule, Fixtures.settings(fixture, suite, revision, 60, 3));
@@ -35,7 +35,9 @@ class PlantedFaultsTest {
                 .orElseThrow(() -> new AssertionError(report));
         Suspicion suspicion = finding.smallest().suspicion();
         assertThat(suspicion.summary() + " " + suspicion.details()).as(report).containsPattern(reason);
-        assertThat(finding.serial()).as(report).isEqualTo(serial);
+        if (serial != null) {
+            assertThat(finding.serial()).as(report).isEqualTo(serial);
+        }
         if (mostOverlapping > 0) {
             assertThat(finding.smallest().scenario().phases())
                     .as(report)

@@ -6,6 +6,8 @@ import java.util.Map;
 /** Says which tool is which operation of a model, so that long histories can be checked. */
 public record ModelMapping(String name, Map<String, Mapped> operations) {
     /**
+     * One operation.
+     *
      * @param key the argument that holds the key
      * @param value the argument that holds the value
      * @param expected the argument that holds what a {@code cas} expects

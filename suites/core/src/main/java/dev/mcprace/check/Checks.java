@@ -11,7 +11,16 @@ public final class Checks {
             new LivenessCheck(),
             new StateCheck(),
             new StaleReadCheck(),
-            new ModelCheck());
+            new ModelCheck(),
+            new RecoveryCheck(),
+            new SessionCheck(),
+            new AnswerCheck(),
+            new ProgressCheck(),
+            new LeakCheck(),
+            new StreamCheck(),
+            new SubscriptionCheck(),
+            new TaskCheck(),
+            new DetectorCheck());
 
     private Checks() {}
 
@@ -27,6 +36,8 @@ public final class Checks {
         return found.stream()
                 .filter(suspicion ->
                         !(repliesWentAstray && (suspicion.rule() == Rule.LOST_REPLY || suspicion.rule() == Rule.HANG)))
+                .filter(suspicion -> suspicion.rule() != Rule.EXIT
+                        || found.stream().noneMatch(other -> other.rule() == Rule.GO_CONCURRENT_MAP))
                 .map(suspicion -> Fairness.weigh(suspicion, evidence))
                 .toList();
     }
@@ -35,7 +46,8 @@ public final class Checks {
     public static boolean explainsSilence(Suspicion suspicion) {
         return switch (suspicion.rule()) {
             case WRONG_CALLER -> suspicion.proof() != Proof.INFERRED;
-            case WRONG_ID, DUPLICATE_REPLY, TORN_FRAME, REUSED_ID, REUSED_ID_AFTER_DROP, LARGE_ID -> true;
+            case REQUEST_AS_ANSWER, WRONG_ID, DUPLICATE_REPLY, TORN_FRAME, REUSED_ID, REUSED_ID_AFTER_DROP, LARGE_ID ->
+                true;
             default -> false;
         };
     }

@@ -45,6 +45,11 @@ final class DeliveryCheck implements Check {
         Exchange[] involved =
                 Stream.concat(Stream.of(exchange), hosts.stream().limit(1)).toArray(Exchange[]::new);
         String reply = "The reply to " + exchange.subject() + " (id " + exchange.id() + ")";
+
+        if (ledger.wasResumed(arrival.connection(), arrival.stream())) {
+            return suspect(
+                    Rule.REPLAYED_OTHER_STREAM, reply + " was replayed on another request's resumed stream.", involved);
+        }
         if (arrival.connection() != exchange.connection()) {
             return suspect(Rule.WRONG_STREAM, reply + " went to another client.", involved);
         }

@@ -11,13 +11,17 @@ final class Fairness {
 
     static Suspicion weigh(Suspicion suspicion, Evidence evidence) {
         Rule rule = suspicion.rule();
+        if (rule.family().equals("race")) {
+            return suspicion;
+        }
         Ledger ledger = evidence.ledger();
         if (evidence.scenario().has(Need.TWO_PROCESSES)
                 && !evidence.profiles().hints().shared()) {
             return suspicion.as(Rule.TWO_PROCESSES);
         }
         boolean liveness = rule.family().equals("liveness");
-        boolean aboutReplies = rule.family().equals("reply") || rule == Rule.INVALID_MESSAGE;
+        boolean aboutReplies =
+                rule.family().equals("reply") || rule.family().equals("session") || rule == Rule.INVALID_MESSAGE;
         List<Exchange> involved = evidence.exchanges(suspicion.calls());
         if ((aboutReplies || liveness)
                 && rule != Rule.EXIT
@@ -32,7 +36,8 @@ final class Fairness {
         if (!provoked || !(aboutReplies || liveness)) {
             return suspicion;
         }
-        if (liveness) {
+        boolean reusedId = involved.stream().map(Exchange::id).distinct().count() < involved.size();
+        if (liveness || !reusedId) {
             return suspicion.as(Rule.AFTER_BREACH);
         }
         return suspicion.as(

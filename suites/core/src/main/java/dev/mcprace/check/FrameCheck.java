@@ -5,6 +5,7 @@ import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.wire.Frame;
 import dev.mcprace.wire.Markers;
+import dev.mcprace.wire.Message;
 import dev.mcprace.wire.Revision;
 import java.util.Collections;
 import java.util.List;
@@ -56,6 +57,13 @@ final class FrameCheck implements Check {
             return suspect(
                     Rule.INVALID_MESSAGE,
                     "The server sent a batch array, which " + revision + " does not have.",
+                    received,
+                    evidence);
+        }
+        if (revision.stateless() && frame.messages().stream().anyMatch(Message::isRequest)) {
+            return suspect(
+                    Rule.INVALID_MESSAGE,
+                    "The server sent a request, which " + revision + " does not allow.",
                     received,
                     evidence);
         }

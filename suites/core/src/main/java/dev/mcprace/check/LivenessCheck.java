@@ -36,6 +36,7 @@ final class LivenessCheck implements Check {
         return evidence.ledger().exchanges().stream()
                 .filter(exchange -> exchange.reply().isEmpty()
                         && !exchange.abandoned()
+                        && !exchange.request().method().matches("tasks/result|subscriptions/listen")
                         && !evidence.ledger().hungUp(exchange.connection())
                         && filter.test(exchange))
                 .toList();
@@ -113,6 +114,14 @@ final class LivenessCheck implements Check {
                     "The server stopped answering: a later request got no reply in " + waited + ".",
                     silent));
         }
+        if (calls.size() == silent.size()
+                && calls.stream().allMatch(call -> call.call().equals(Labels.sameId(call.connection(), call.id())))) {
+            return Optional.of(Suspicion.of(
+                    Rule.REQUEST_AS_ANSWER,
+                    Proof.TIMING,
+                    "We sent a request with the id of the server's pending one, and it was never answered.",
+                    calls));
+        }
         String what = describe(calls) + " got no reply in " + waited;
         return Optional.of(
                 calls.size() < silent.size()
@@ -126,10 +135,7 @@ final class LivenessCheck implements Check {
     }
 
     private static Optional<Suspicion> cutShort(Evidence evidence) {
-        List<Exchange> cut = unanswered(
-                evidence,
-                exchange -> exchange.state() == Exchange.State.CUT_SHORT
-                        && !exchange.request().method().equals("subscriptions/listen"));
+        List<Exchange> cut = unanswered(evidence, exchange -> exchange.state() == Exchange.State.CUT_SHORT);
         return cut.isEmpty()
                 ? Optional.empty()
                 : Optional.of(Suspicion.of(

@@ -24,8 +24,6 @@ import java.util.stream.Stream;
  * Where none does, this names what went wrong.
  */
 final class StateCheck implements Check {
-    private static final Predicate<String> EVERYTHING = item -> true;
-    private static final Predicate<String> REPLIES = item -> !Observation.isFile(item);
 
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {
@@ -61,7 +59,7 @@ final class StateCheck implements Check {
             return Optional.empty();
         }
         List<Call> strange = runs.strangeFailures();
-        List<Observation> agreeing = runs.agreeing(View.MASKED, EVERYTHING);
+        List<Observation> agreeing = runs.agreeing(View.MASKED, item -> true);
         if (!agreeing.isEmpty() && !runs.explained()) {
             return Optional.of(contrast.suspect(
                     Rule.REFUSAL_TOOK_EFFECT, "A call that was refused as busy took effect all the same.", List.of()));
@@ -86,9 +84,9 @@ final class StateCheck implements Check {
             return Optional.of(contrast.suspect(
                     Rule.ORDER_ONLY,
                     "The result differs from a serial one in order alone.",
-                    runs.differences(runs.closest(), View.MASKED, EVERYTHING)));
+                    runs.differences(runs.closest(), View.MASKED, item -> true)));
         }
-        if (!runs.agreeing(View.UNORDERED, REPLIES).isEmpty()) {
+        if (!runs.agreeing(View.UNORDERED, item -> !Observation.isFile(item)).isEmpty()) {
             return Optional.of(ArtifactCheck.filesAlone(runs, contrast));
         }
         return Optional.of(lostUpdate(runs, contrast)
@@ -113,7 +111,8 @@ final class StateCheck implements Check {
                         .isEmpty())
                 .toList();
         // A log would hold the marker of a write that the store has lost, so reads speak first.
-        for (Predicate<String> where : List.of(REPLIES.and(runs::isFinal), REPLIES.negate())) {
+        for (Predicate<String> where : List.<Predicate<String>>of(
+                item -> !Observation.isFile(item) && runs.isFinal(item), Observation::isFile)) {
             Set<String> present = runs.observed.markers(where);
             Set<String> inEveryRun = new HashSet<>(runs.serial.get(0).markers(where));
             runs.serial.forEach(run -> inEveryRun.retainAll(run.markers(where)));

@@ -52,7 +52,7 @@ public record Observation(
     public static final String VERIFY = "~verify";
     public static final String RESTART = "~restart";
 
-    /** @param snapshots the folder after each step at which it was looked at; the last is its final state */
+    /** The snapshots are the folder after each step at which it was looked at; the last is its final state */
     public static Observation of(
             Scenario scenario, History history, Ledger ledger, List<Snapshot> snapshots, String dir, Hints hints) {
         Normalizer normalizer = new Normalizer(dir, hints);

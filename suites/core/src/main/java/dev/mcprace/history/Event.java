@@ -68,7 +68,10 @@ public sealed interface Event {
     record Overdue(long at, List<String> calls, long quietMillis, boolean patient) implements Event {}
 
     /** Something outside the protocol was tried: the user's own check, a restart, or a new session. */
-    record Checked(long at, String what, boolean passed, String output) implements Event {}
+    record Checked(long at, String what, boolean passed, String output) implements Event {
+        public static final String NEW_SESSION = "~new-session";
+        public static final String SERVED_WHILE_STALLED = "~served-while-stalled";
+    }
 
     record Stderr(long at, String text) implements Event {}
 

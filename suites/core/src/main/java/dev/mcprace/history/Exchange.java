@@ -123,6 +123,14 @@ public final class Exchange {
         return state == State.PENDING && !abandoned && !request.method().equals("subscriptions/listen");
     }
 
+    /** The task that the server started in place of an answer, in either format. */
+    public Optional<String> taskId() {
+        JsonNode task = result().path("resultType").asText().equals("task")
+                ? result()
+                : request.params().has("task") ? result().path("task") : MissingNode.getInstance();
+        return Optional.ofNullable(task.path("taskId").textValue());
+    }
+
     public boolean overlaps(Exchange other) {
         return sentAt() < other.endedAt && other.sentAt() < endedAt;
     }

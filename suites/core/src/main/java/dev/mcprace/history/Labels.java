@@ -1,5 +1,7 @@
 package dev.mcprace.history;
 
+import dev.mcprace.wire.RequestId;
+
 /** The labels of requests that the runner adds around a scenario's own calls. */
 public final class Labels {
     private Labels() {}
@@ -12,8 +14,19 @@ public final class Labels {
         return "~probe" + connection;
     }
 
-    public static boolean isHandshake(String label) {
-        return label.startsWith("~hello");
+    /** Our request that has the id of one of the server's. */
+    public static String sameId(int connection, RequestId id) {
+        return "~same" + connection + "/" + id;
+    }
+
+    /** The requests that fetch the outcome of a call's task. */
+    public static String task(String call) {
+        return "~task:" + call;
+    }
+
+    /** The scenario's call that a request serves. */
+    public static String origin(String label) {
+        return label.replaceFirst("^~task:", "");
     }
 
     public static boolean isProbe(String label) {

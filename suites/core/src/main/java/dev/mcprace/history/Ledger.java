@@ -30,6 +30,7 @@ public final class Ledger {
     private final Set<StreamKey> resumed = new HashSet<>();
     private final Set<Integer> breached = new HashSet<>();
     private final Set<Integer> hungUp = new HashSet<>();
+    private final Set<Integer> deaf = new HashSet<>();
 
     public static Ledger of(History history) {
         Ledger ledger = new Ledger();
@@ -121,6 +122,8 @@ public final class Ledger {
             breached.add(sent.connection());
         }
         Exchange exchange = new Exchange(call, sent, message);
+        // Nothing can come back on a stream that we have closed.
+        exchange.abandoned = deaf.contains(sent.connection());
         sameId.add(exchange);
         exchanges.add(exchange);
         latestByCall.put(call, exchange);
@@ -232,6 +235,9 @@ public final class Ledger {
             return;
         }
         boolean shared = ended.stream() == 0;
+        if (shared && ended.how() == Event.Ending.DROPPED) {
+            deaf.add(ended.connection());
+        }
         if (opened.transport() == Transport.SSE && !shared && ended.how() == Event.Ending.COMPLETE) {
             return;
         }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** The open connections of a stage, by number. */
@@ -41,13 +42,16 @@ final class Clients {
 
     /** Whether the scenario can run on these connections as if they were new. */
     boolean suit(Scenario scenario) {
-        return all().stream()
-                .allMatch(connection -> scenario.connections().contains(connection.number)
-                        && connection.revision == scenario.revision()
-                        && connection.canSend(scenario.calls().stream()
-                                .filter(call -> call.connection() == connection.number)
-                                .map(Call::id)
-                                .filter(Objects::nonNull)));
+        return (all().isEmpty() || Openings.ownedBy(scenario).isEmpty())
+                && all().stream()
+                        .allMatch(connection -> connection.roots == scenario.has(Need.ROOTS)
+                                && !connection.greeting.isMissingNode()
+                                && scenario.connections().contains(connection.number)
+                                && connection.revision == scenario.revision()
+                                && connection.canSend(scenario.calls().stream()
+                                        .filter(call -> call.connection() == connection.number)
+                                        .map(Call::id)
+                                        .filter(Objects::nonNull)));
     }
 
     void announce() {
@@ -56,8 +60,16 @@ final class Clients {
 
     /** Opens those of the scenario's connections that are not open yet. */
     void open(Scenario scenario, Journal journal, Duration patience) {
+        Set<Integer> raced = Openings.ownedBy(scenario);
         for (int number : scenario.connections()) {
-            if (number == Call.OPERATIONS) {
+            if (raced.contains(number)) {
+                byNumber.put(number, handshake(journal, patience).connect(number, scenario.revision(), false));
+            } else if (number == 0
+                    && !raced.isEmpty()
+                    && scenario.calls().stream().noneMatch(call -> call.connection() == 0)) {
+                // The raced handshakes are to be the process's first.
+                continue;
+            } else if (number == Call.OPERATIONS) {
                 byNumber.computeIfAbsent(
                         number, key -> Operations.connect(processes.current(), spec, scenario.revision()));
             } else if (!byNumber.containsKey(number)) {
@@ -71,9 +83,13 @@ final class Clients {
         }
     }
 
+    Handshake handshake(Journal journal, Duration patience) {
+        return new Handshake(processes.current(), transport, journal, patience);
+    }
+
     Connection open(int number, Instance instance, Scenario scenario, Journal journal, Duration patience) {
         Handshake handshake = new Handshake(instance, transport, journal, patience);
-        Connection connection = handshake.connect(number, scenario.revision(), false);
+        Connection connection = handshake.connect(number, scenario.revision(), scenario.has(Need.ROOTS));
         byNumber.put(number, connection);
         handshake.perform(connection);
         return connection;

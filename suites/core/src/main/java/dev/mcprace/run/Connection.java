@@ -81,6 +81,14 @@ final class Connection {
         return at -> new Event.Opened(at, number, transport, revision, List.copyOf(leftovers));
     }
 
+    /** Whether an id that the server picked is surely one that we have not used, and will not. */
+    boolean mayChoose(RequestId id) {
+        return !chosenIds.contains(id)
+                && (id.json().isTextual()
+                        || id.json().asLong() < 1000
+                        || id.json().asLong() > NEXT_ID.get() + 100_000_000);
+    }
+
     /** Whether a scenario's own ids are still free here. */
     boolean canSend(Stream<RequestId> ids) {
         return ids.noneMatch(id -> leftovers.contains(id) || (!revision.stateless() && chosenIds.contains(id)));

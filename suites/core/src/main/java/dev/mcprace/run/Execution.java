@@ -11,7 +11,9 @@ import dev.mcprace.compare.Observation;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Labels;
+import dev.mcprace.history.Transport;
 import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.target.Shell;
@@ -24,9 +26,10 @@ import java.util.List;
 final class Execution {
     private static final long CAREFUL_SETTLING_MILLIS = 150;
     private static final int NOT_RUNNABLE = 126;
+    private static final int NEWCOMER = 99;
 
     /** What the stage has decided for all its scenarios. */
-    record Manner(String probeMethod, boolean careful, Duration opening) {}
+    record Manner(String probeMethod, boolean manySessions, boolean careful, Duration opening) {}
 
     private final Scenario scenario;
     private final Processes processes;
@@ -35,6 +38,7 @@ final class Execution {
     private final Waiter waiter;
     private final Manner manner;
     private final Sender sender;
+    private final Mischief mischief;
     private final List<Snapshot> snapshots = new ArrayList<>();
     private boolean down;
 
@@ -53,6 +57,7 @@ final class Execution {
         this.waiter = waiter;
         this.manner = manner;
         this.sender = new Sender(clients, journal, profiles, processes.current().dir());
+        this.mischief = new Mischief(processes, clients, journal, sender);
     }
 
     List<Snapshot> snapshots() {
@@ -80,15 +85,74 @@ final class Execution {
         if (down) {
             return;
         }
+        mischief.relent();
         waiter.await(exchange -> true);
+        mischief.noteBackPressure();
+        mischief.awaitExit();
         probe();
+        if (clients.transport != Transport.STDIO
+                && manner.manySessions
+                && waiter.complete()
+                && !journal.exited()
+                && (scenario.steps().stream().anyMatch(Step::disturbs)
+                        || !Openings.ownedBy(scenario).isEmpty())) {
+            admitNewcomer();
+        }
+        // A detector's report is on another pipe than the replies, and a cold process gets no second look.
+        if (scenario.has(Need.COLD)) {
+            journal.pause(15);
+        }
+        if (journal.exited() && clients.transport == Transport.STDIO) {
+            journal.drain();
+        }
+    }
+
+    /** A server that limits its sessions has not broken down, so "not now" passes and a refusal is tried again. */
+    private void admitNewcomer() {
+        for (int attempt = 1; !waiter.over(); attempt++) {
+            try {
+                clients.open(NEWCOMER, processes.current(), scenario, journal, manner.opening);
+                return;
+            } catch (NotOpened e) {
+                if (e.status() == 429 || e.status() == 503 || waiter.over()) {
+                    return;
+                }
+                if (attempt == 3 || e.reason() == NotOpened.Reason.SILENT) {
+                    journal.record(at ->
+                            new Event.Checked(at, Event.Checked.NEW_SESSION, false, String.valueOf(e.getMessage())));
+                    return;
+                }
+                journal.pause(100);
+            } finally {
+                clients.close(NEWCOMER);
+            }
+        }
     }
 
     private void perform(Step step) {
-        if (step instanceof Step.Send send) {
+        if (step instanceof Step.Send send
+                && send.lead() != Step.Lead.NONE
+                && !send.calls().isEmpty()) {
+            raceHandshake(send);
+        } else if (step instanceof Step.Send send) {
             sender.send(send);
+        } else if (step instanceof Step.Await && mischief.stalling()) {
+            mischief.awaitOthers(waiter::soloMillis);
         } else if (step instanceof Step.Await) {
+            mischief.relent();
             waiter.await(exchange -> true);
+        } else if (step instanceof Step.AwaitFirst) {
+            awaitFirst();
+        } else if (step instanceof Step.AwaitBlocked) {
+            mischief.awaitBlocked();
+        } else if (step instanceof Step.Act act) {
+            mischief.act(act.action(), act.connection());
+        } else if (step instanceof Step.Freeze freeze) {
+            mischief.freeze(freeze.millis());
+        } else if (step instanceof Step.Answer answer) {
+            mischief.answer(answer);
+        } else if (step instanceof Step.Reconnect reconnect) {
+            sender.pending(reconnect.call()).ifPresent(link -> link.reconnect(reconnect.call()));
         } else if (step instanceof Step.AwaitNotice) {
             awaitNotice();
         } else if (step instanceof Step.Pause pause) {
@@ -108,6 +172,25 @@ final class Execution {
         } else if (step instanceof Step.Restart) {
             restart();
         }
+    }
+
+    private void raceHandshake(Step.Send send) {
+        try {
+            Openings.send(
+                    send,
+                    clients.handshake(journal, manner.opening),
+                    clients.get(send.calls().get(0).connection()),
+                    sender);
+        } catch (NotOpened e) {
+            // A refusal is within the server's rights, and an exit is in the history.
+            down = true;
+            waiter.abandon();
+        }
+    }
+
+    private void awaitFirst() {
+        int before = journal.ledger.deliveries().size();
+        waiter.awaitUnless(exchange -> true, () -> journal.ledger.deliveries().size() > before);
     }
 
     private void awaitNotice() {
@@ -155,7 +238,7 @@ final class Execution {
             return;
         }
         for (Connection connection : clients.all()) {
-            if (!journal.ledger.hungUp(connection.number)) {
+            if (!journal.ledger.hungUp(connection.number) && !connection.greeting.isMissingNode()) {
                 connection.send(
                         connection.request(
                                 null,

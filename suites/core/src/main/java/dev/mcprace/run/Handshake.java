@@ -20,7 +20,7 @@ import java.util.function.Supplier;
 
 /** Opens a connection: {@code initialize} and {@code initialized}, or {@code server/discover} when stateless. */
 final class Handshake {
-    private static final String INITIALIZED = "~initialized";
+    static final String INITIALIZED = "~initialized";
 
     private final Instance instance;
     private final Transport transport;

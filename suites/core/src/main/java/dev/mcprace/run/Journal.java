@@ -66,6 +66,15 @@ final class Journal {
         return true;
     }
 
+    /** A server's exit can be recorded before its last output has been read. */
+    void drain() {
+        Deadline deadline = Deadline.inMillis(1000);
+        while (!deadline.passed()
+                && events.stream().noneMatch(event -> event instanceof Event.Ended ended && ended.stream() == 0)) {
+            advance(deadline.millisLeft());
+        }
+    }
+
     void pause(long millis) {
         until(() -> false, Deadline.inMillis(millis));
     }

@@ -1,30 +1,45 @@
 package dev.mcprace.run;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Profiles;
 import dev.mcprace.history.Delivery;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
+import dev.mcprace.history.Labels;
 import dev.mcprace.history.Ledger;
+import dev.mcprace.wire.Envelope;
 import dev.mcprace.wire.Message;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** Answers what the server asks of us: its requests, and the {@code input_required} rounds that replace them. */
+/** Answers what the server asks of us: its requests, the {@code input_required} rounds that replace them, and task handles. */
 final class Responder {
     private static final int MOST_ROUNDS = 8;
+    private static final int MOST_POLLS = 300;
+    private static final long POLL_MICROS = 20_000;
     private static final int MOST_ANSWERS = 5000;
-    private static final String ANSWER = "~answer";
+
+    /** Something that the server is waiting for. {@code interim} is the reply that asked, where no request did. */
+    record Ask(
+            Connection connection,
+            Message message,
+            @Nullable Exchange interim) {}
 
     private final Ledger ledger;
     private final Map<Integer, Connection> connections;
     private final Profiles profiles;
     private final Path dir;
     private final Map<String, Integer> rounds = new HashMap<>();
+    private final List<Ask> held = new ArrayList<>();
+    private boolean holding;
     private int answers;
     private int deliveriesSeen;
 
@@ -33,6 +48,22 @@ final class Responder {
         this.connections = connections;
         this.profiles = profiles;
         this.dir = dir;
+    }
+
+    void hold() {
+        holding = true;
+    }
+
+    List<Ask> held() {
+        return held;
+    }
+
+    /** Stops holding, and gives what was held. */
+    List<Ask> release() {
+        List<Ask> released = List.copyOf(held);
+        held.clear();
+        holding = false;
+        return released;
     }
 
     void react(Event event) {
@@ -48,32 +79,56 @@ final class Responder {
                     && message.id().wellTyped()
                     && !connection.revision.stateless()
                     && answers++ < MOST_ANSWERS) {
-                answer(connection, message);
+                asked(new Ask(connection, message, null));
             }
         }
         for (; deliveriesSeen < ledger.deliveries().size(); deliveriesSeen++) {
             Delivery delivery = ledger.deliveries().get(deliveriesSeen);
             Exchange exchange = delivery.exchange();
-            if (exchange != null
-                    && delivery.kind() == Delivery.Kind.PROPER
-                    && !exchange.abandoned()
-                    && delivery.response().result().path("resultType").asText().equals("input_required")
-                    && rounds.merge(exchange.call(), 1, Integer::sum) <= MOST_ROUNDS) {
-                retry(connection, exchange);
+            if (exchange == null
+                    || delivery.kind() != Delivery.Kind.PROPER
+                    || exchange.abandoned()
+                    || ledger.hungUp(connection.number)) {
+                continue;
             }
+            if (exchange.result().path("resultType").asText().equals("input_required")
+                    && rounds.merge(exchange.call(), 1, Integer::sum) <= MOST_ROUNDS) {
+                asked(new Ask(connection, delivery.response(), exchange));
+            } else {
+                followTask(connection, exchange);
+            }
+        }
+    }
+
+    private void asked(Ask ask) {
+        if (holding && !ask.message.method().equals("ping")) {
+            held.add(ask);
+        } else {
+            answer(ask, true);
+        }
+    }
+
+    /** Unwillingly, a request gets an error and a round is left as it is. */
+    void answer(Ask ask, boolean willingly) {
+        Message request = ask.message;
+        if (ask.interim != null) {
+            if (willingly) {
+                retry(ask.connection, ask.interim);
+            }
+        } else {
+            ask.connection.send(
+                    !willingly
+                            ? Message.failure(request.id(), Message.INTERNAL_ERROR, "The user is away")
+                            : answerTo(ask.connection, request.json())
+                                    .map(result -> Message.success(request.id(), result))
+                                    .orElse(Message.failure(
+                                            request.id(), Message.METHOD_NOT_FOUND, "Method not found")),
+                    "~answer");
         }
     }
 
     private Optional<JsonNode> answerTo(Connection connection, JsonNode request) {
         return Answers.to(request.path("method").asText(), request.path("params"), connection.roots ? dir : null);
-    }
-
-    private void answer(Connection connection, Message request) {
-        connection.send(
-                answerTo(connection, request.json())
-                        .map(result -> Message.success(request.id(), result))
-                        .orElse(Message.failure(request.id(), Message.METHOD_NOT_FOUND, "Method not found")),
-                ANSWER);
     }
 
     private void retry(Connection connection, Exchange interim) {
@@ -90,5 +145,27 @@ final class Responder {
         Message next = connection.request(null, interim.request().method(), params);
         connection.send(
                 connection.frame(next, interim.call(), profiles.toolOf(next).inputSchema(), 0, 0));
+    }
+
+    /** 2025-11-25 has a request that waits for the outcome; the later extension has to be polled. */
+    private void followTask(Connection connection, Exchange exchange) {
+        boolean polling = exchange.request().method().equals("tasks/get")
+                && Labels.isOurs(exchange.call())
+                && exchange.result().path("status").asText().equals("working");
+        Optional<String> task =
+                polling ? Optional.of(exchange.request().params().path("taskId").asText()) : exchange.taskId();
+        String label = polling ? exchange.call() : Labels.task(exchange.call());
+        if (task.isEmpty() || rounds.merge(label, 1, Integer::sum) > MOST_POLLS) {
+            return;
+        }
+        ObjectNode params = Json.object("taskId", task.get());
+        if (connection.revision.stateless()) {
+            params.set(
+                    "_meta",
+                    Json.object(Envelope.META + "clientCapabilities", Envelope.withTasks(connection.capabilities())));
+        }
+        Message request =
+                connection.request(null, connection.revision.stateless() ? "tasks/get" : "tasks/result", params);
+        connection.send(connection.frame(request, label, MissingNode.getInstance(), polling ? POLL_MICROS : 0, 0));
     }
 }

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Turns a scenario's calls and cancellations into frames, and releases them. */
 final class Sender {
@@ -33,25 +34,36 @@ final class Sender {
     }
 
     void send(Step.Send send) {
+        send(send, List.of());
+    }
+
+    /** Those ahead go first, in the same write, on the first call's connection. */
+    void send(Step.Send send, List<Outgoing> ahead) {
         Map<Connection, List<Outgoing>> frames = new LinkedHashMap<>();
         for (int i = 0; i < send.calls().size(); i++) {
             Call call = send.calls().get(i);
+            boolean cut = send.cutAt() > 0 && i == send.calls().size() - 1;
+            long delayMicros = send.staggerMicros() * (send.cutAt() == 0 ? i : cut ? 1 : 0);
             frames.computeIfAbsent(clients.get(call.connection()), key -> new ArrayList<>())
-                    .add(frame(call, i * send.staggerMicros(), 0));
+                    .add(frame(call, delayMicros, cut ? send.cutAt() : 0));
         }
         Gate gate = new Gate();
-        frames.forEach((connection, own) ->
-                connection.link.send(send.packing() == Step.Packing.ARRAY ? List.of(batch(own)) : own, gate));
+        frames.forEach((connection, own) -> connection.link.send(
+                Stream.concat(
+                                ahead.stream(),
+                                send.packing() == Step.Packing.ARRAY ? Stream.of(batch(own)) : own.stream())
+                        .toList(),
+                gate));
         gate.open();
     }
 
-    Outgoing frame(Call call, long delayMicros, double cutAt) {
+    private Outgoing frame(Call call, long delayMicros, double cutAt) {
         Connection connection = clients.get(call.connection());
         Message request = connection.request(call.id(), call.method(), Binder.params(call, journal.ledger, dir));
         return connection.frame(request, call.label(), profiles.toolOf(request).inputSchema(), delayMicros, cutAt);
     }
 
-    static Outgoing batch(List<Outgoing> members) {
+    private static Outgoing batch(List<Outgoing> members) {
         return new Outgoing(
                 Frame.batch(members.stream()
                         .flatMap(member -> member.frame().messages().stream())

@@ -160,7 +160,8 @@ public final class Stage implements AutoCloseable {
         open(scenario, journal, opening);
         Map<String, Long> solo = new HashMap<>();
         scenario.calls().forEach(call -> solo.put(call.label(), call.solo().millis()));
-        Waiter waiter = new Waiter(journal, patience, timeouts.call(), runEnds, label -> solo.getOrDefault(label, 0L));
+        Waiter waiter = new Waiter(
+                journal, patience, timeouts.call(), runEnds, label -> solo.getOrDefault(Labels.origin(label), 0L));
         Execution execution = new Execution(
                 scenario,
                 processes,
@@ -168,8 +169,9 @@ public final class Stage implements AutoCloseable {
                 journal,
                 waiter,
                 profiles,
-                new Execution.Manner(probeMethod, careful, opening));
+                new Execution.Manner(probeMethod, manySessions, careful, opening));
         if (!setUp
+                && Openings.ownedBy(scenario).isEmpty()
                 && scenario.calls().stream()
                         .anyMatch(call -> call.method().equals("tools/call") || call.connection() == Call.OPERATIONS)) {
             execution.setUp(spec().setup().calls(), timeouts.call());
@@ -201,12 +203,18 @@ public final class Stage implements AutoCloseable {
         journal.advance(0);
         boolean unanswered = ledger.exchanges().stream()
                 .anyMatch(exchange -> exchange.owed()
-                        && (Labels.isProbe(exchange.call()) || !ledger.breached(exchange.connection())));
+                        && (Labels.isProbe(exchange.call())
+                                || !(ledger.breached(exchange.connection()) || ledger.hungUp(exchange.connection()))));
         processSpoiled |= journal.exited()
                 || processes.shared()
                 || (unanswered
                         && journal.history().all(Event.Overdue.class).findAny().isPresent())
                 || journal.history().all(Event.Checked.class).anyMatch(checked -> !checked.passed());
+        // A subscription that is still open would speak into the next scenario.
+        connectionsSpoiled |= ledger.exchanges().stream()
+                .anyMatch(exchange -> exchange.request().method().equals("subscriptions/listen")
+                        && !exchange.abandoned()
+                        && exchange.reply().isEmpty());
         connectionsSpoiled |= !waiter.complete() || ledger.anyBreach() || ledger.connectionsHungUp();
         for (Exchange exchange : ledger.exchanges()) {
             Connection connection = clients.byNumber.get(exchange.connection());

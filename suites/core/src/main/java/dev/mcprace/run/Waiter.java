@@ -50,6 +50,10 @@ final class Waiter {
         return decided || journal.exited() || runEnds.passed();
     }
 
+    long soloMillis(String call) {
+        return soloMillis.applyAsLong(call);
+    }
+
     /** Notes that the scenario was not run to its end. */
     void abandon() {
         complete = false;
@@ -96,7 +100,8 @@ final class Waiter {
     /** A miss that can only be a warning is not worth the long wait. */
     private boolean bindsServer(Exchange exchange) {
         Ledger ledger = journal.ledger;
-        return !ledger.breached(exchange.connection())
+        return !exchange.request().method().equals("tasks/result")
+                && !ledger.breached(exchange.connection())
                 && !ledger.hungUp(exchange.connection())
                 && !exchange.id().unsafeInteger()
                 && exchange.id().wellTyped();

@@ -4,6 +4,8 @@ package dev.mcprace.scenario;
 public enum Need {
     /** A process that has served nothing yet. */
     COLD,
+    /** Clients that declare roots, and give the scratch folder as the only one. */
+    ROOTS,
     /** The state that the target starts with. */
     PRISTINE,
     /** Judged against every serial order of its overlapping calls. */

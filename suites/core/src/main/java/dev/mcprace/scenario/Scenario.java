@@ -43,6 +43,7 @@ public record Scenario(String workload, Revision revision, Set<Need> needs, List
         steps.stream()
                 .filter(Step.Cancel.class::isInstance)
                 .forEach(step -> numbers.add(((Step.Cancel) step).connection()));
+        steps.stream().filter(Step.Act.class::isInstance).forEach(step -> numbers.add(((Step.Act) step).connection()));
         return numbers;
     }
 
@@ -85,11 +86,16 @@ public record Scenario(String workload, Revision revision, Set<Need> needs, List
     /** Only these calls, without the steps that then have nothing to do. */
     public Scenario keeping(Predicate<Call> wanted) {
         List<Step> kept = new ArrayList<>();
+        Set<String> labels = calls().stream().filter(wanted).map(Call::label).collect(Collectors.toSet());
         for (Step step : steps) {
             Step reduced = step instanceof Step.Send send
                     ? send.with(send.calls().stream().filter(wanted).toList())
                     : step;
             boolean idle = (reduced instanceof Step.Send send && send.calls().isEmpty())
+                    || (reduced instanceof Step.Cancel cancel
+                            && cancel.call() != null
+                            && !labels.contains(cancel.call()))
+                    || (reduced instanceof Step.Drop drop && !labels.contains(drop.call()))
                     || (reduced instanceof Step.Await
                             && (kept.isEmpty() || kept.get(kept.size() - 1) instanceof Step.Await));
             if (!idle) {
@@ -130,6 +136,7 @@ public record Scenario(String workload, Revision revision, Set<Need> needs, List
 
     /** Whether it is its own control. */
     public boolean alreadySerial() {
-        return steps.stream().noneMatch(Step::disturbs) && phases().stream().allMatch(phase -> phase.size() == 1);
+        return steps.stream().noneMatch(step -> step.disturbs() || (step instanceof Step.Send send && send.awkward()))
+                && phases().stream().allMatch(phase -> phase.size() == 1);
     }
 }

@@ -2,6 +2,7 @@ package dev.mcprace.scenario;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.mcprace.history.Action;
 import dev.mcprace.wire.RequestId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,11 +20,31 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Step.Look.class, name = "look"),
     @JsonSubTypes.Type(value = Step.Verify.class, name = "verify"),
     @JsonSubTypes.Type(value = Step.Restart.class, name = "restart"),
+    @JsonSubTypes.Type(value = Step.Act.class, name = "act"),
+    @JsonSubTypes.Type(value = Step.AwaitFirst.class, name = "await-first"),
+    @JsonSubTypes.Type(value = Step.AwaitBlocked.class, name = "await-blocked"),
+    @JsonSubTypes.Type(value = Step.Freeze.class, name = "freeze"),
+    @JsonSubTypes.Type(value = Step.Answer.class, name = "answer"),
+    @JsonSubTypes.Type(value = Step.Reconnect.class, name = "reconnect"),
     @JsonSubTypes.Type(value = Step.Drop.class, name = "drop")
 })
 public sealed interface Step {
-    /** Releases calls together, or each {@code staggerMicros} after the one before. Does not wait for replies. */
-    record Send(List<Call> calls, Packing packing, long staggerMicros) implements Step {
+    /**
+     * Releases calls together, or each {@code staggerMicros} after the one before. Does not wait for replies.
+     *
+     * @param cutAt if above 0, all go at once but for the last, which stops at this share of its bytes for {@code staggerMicros}
+     * @param lead the part of the handshake that goes in the same write
+     */
+    record Send(List<Call> calls, Packing packing, long staggerMicros, double cutAt, Lead lead) implements Step {
+        public Send(List<Call> calls, Packing packing, long staggerMicros) {
+            this(calls, packing, staggerMicros, 0, Lead.NONE);
+        }
+
+        /** Whether even one call sent this way is more than an ordinary request. */
+        public boolean awkward() {
+            return cutAt > 0 || lead != Lead.NONE;
+        }
+
         public static Send of(Call... calls) {
             return together(List.of(calls));
         }
@@ -33,9 +54,40 @@ public sealed interface Step {
         }
 
         public Send with(List<Call> others) {
-            return new Send(others, packing, staggerMicros);
+            return new Send(others, packing, staggerMicros, cutAt, lead);
         }
     }
+
+    enum Lead {
+        NONE,
+        INITIALIZE,
+        INITIALIZED
+    }
+
+    /** How held questions are answered. It is always newest first. */
+    enum Manner {
+        WILLINGLY,
+        SOME_ERRORS,
+        ONE_NEVER,
+        AFTER_SAME_ID
+    }
+
+    record Act(Action action, int connection) implements Step {}
+
+    /** Waits for the next reply. */
+    record AwaitFirst() implements Step {}
+
+    /** Waits, for a short time, until the output that we are not reading is full. */
+    record AwaitBlocked() implements Step {}
+
+    /** Stops the server's processes for this long. */
+    record Freeze(long millis) implements Step {}
+
+    /** Waits for the server's questions, keeps it waiting this long, and answers them. */
+    record Answer(Manner manner, long afterMillis) implements Step {}
+
+    /** Breaks a call's stream and resumes it with {@code Last-Event-ID}. */
+    record Reconnect(String call) implements Step {}
 
     enum Packing {
         SEPARATE,
@@ -79,6 +131,12 @@ public sealed interface Step {
 
     /** Whether it is something that a well-behaved, quiet client would not do. */
     default boolean disturbs() {
-        return this instanceof Cancel || this instanceof Drop || this instanceof Restart;
+        return this instanceof Cancel
+                || this instanceof Drop
+                || this instanceof Restart
+                || this instanceof Act
+                || this instanceof Freeze
+                || this instanceof Answer
+                || this instanceof Reconnect;
     }
 }

@@ -162,7 +162,9 @@ public final class Campaign {
                     casebook.findings().size());
             Run run = stage.run(scenario, profiles, Patience.FULL);
             Optional.of(examiner.judge(run))
-                    .filter(trial -> !trial.suspicions().isEmpty() && suspect.size() < 50)
+                    .filter(trial -> !scenario.workload().equals(Survey.SIZING)
+                            && !trial.suspicions().isEmpty()
+                            && suspect.size() < 50)
                     .ifPresent(suspect::add);
             return run;
         };

@@ -51,7 +51,9 @@ final class Casebook {
         Suspicion suspicion = sighting.suspicion();
         Finding race = findings.get(cause(suspicion, false));
         Finding alone = findings.get(cause(suspicion, true));
-        if (alone != null && (suspicion.rule() == Rule.LARGE_ID || alone.tools().containsAll(sighting.tools()))) {
+        if (alone != null
+                && (suspicion.rule().severity() == Severity.WARNING
+                        || alone.tools().containsAll(sighting.tools()))) {
             return;
         }
         if (race != null) {
@@ -61,7 +63,8 @@ final class Casebook {
             return;
         }
         boolean costly = suspicion.proof() == Proof.TIMING;
-        if (inquiries.merge(suspicion.rule().id() + (costly ? "" : sighting.tools()), 1, Integer::sum)
+        if (inquiries.merge(
+                        suspicion.rule().id() + suspicion.cause() + (costly ? "" : sighting.tools()), 1, Integer::sum)
                 <= (costly && alone != null ? 1 : MOST_INQUIRIES)) {
             investigate(sighting);
         }

@@ -3,6 +3,9 @@ package dev.mcprace.search;
 import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.check.Evidence;
+import dev.mcprace.history.Action;
+import dev.mcprace.history.Event;
+import dev.mcprace.history.History;
 import dev.mcprace.history.Transport;
 import dev.mcprace.wire.Revision;
 import dev.mcprace.workload.Lane;
@@ -20,6 +23,9 @@ import java.util.TreeMap;
 
 /** Keeps track of what a run left out, so that a pass can say what it does not cover. */
 final class Coverage {
+    private static final long LARGEST_SAMPLE_CHARS = 200_000;
+
+    private final Set<String> raced = new HashSet<>();
     private final List<Revision> revisions = new ArrayList<>();
     private final Map<String, String> untested = new TreeMap<>();
     private final Set<String> applicable = new HashSet<>();
@@ -27,6 +33,8 @@ final class Coverage {
     private final Set<String> notes = new LinkedHashSet<>();
     private final List<String> doubts = new ArrayList<>();
     private boolean batches;
+    private boolean stalled;
+    private boolean blocked;
     private int unfinished;
 
     void surveyed(Lane lane, Map<String, String> untestedTools, Set<String> workloads) {
@@ -37,9 +45,21 @@ final class Coverage {
     }
 
     void ran(Trial trial) {
-        samples.putIfAbsent(trial.scenario().workload(), trial.evidence());
+        History history = trial.evidence().history();
+        raced.add(trial.scenario().workload());
+        if (!samples.containsKey(trial.scenario().workload())
+                && history.all(Event.Received.class)
+                                .mapToLong(received -> received.frame().text().length())
+                                .sum()
+                        < LARGEST_SAMPLE_CHARS) {
+            samples.put(trial.scenario().workload(), trial.evidence());
+        }
+        stalled |= history.did(Action.STALL);
+        blocked |= history.did(Action.BLOCKED);
         if (!trial.complete()
                 && trial.suspicions().isEmpty()
+                && !trial.evidence().ledger().connectionsHungUp()
+                && !trial.evidence().ledger().anyBreach()
                 && trial.evidence().ledger().exchanges().stream()
                         .allMatch(exchange -> exchange.id().wellTyped())) {
             unfinished++;
@@ -72,13 +92,16 @@ final class Coverage {
         if (first.transport() != Transport.STDIO && !first.manyClients()) {
             note("The server refused a second session, so only one client was tested.");
         }
+        if (stalled && !blocked) {
+            note("Back-pressure was not reached: no reply was large enough to fill the buffers while we did not read.");
+        }
         if (unfinished > 0) {
             note(Text.count(unfinished, "scenario")
                     + " reached --timeout or the end of the run; those calls have an unknown outcome.");
         }
-        if (stats.scenariosByWorkload().keySet().stream().allMatch("survey"::equals)) {
+        if (raced.isEmpty()) {
             doubt("No scenario ran: no chosen workload applies to this server, or --time is too short.");
-        } else if (applicable.contains("state") && !samples.containsKey("state")) {
+        } else if (applicable.contains("state") && !raced.contains("state")) {
             doubt("The time ran out before any writes had been raced; raise --time.");
         } else if (!first.catalog().tools().isEmpty()
                 && stats.toolOverlap() < 2

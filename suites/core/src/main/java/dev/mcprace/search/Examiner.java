@@ -116,10 +116,12 @@ final class Examiner {
         counted(run);
         Evidence evidence = new Evidence(run.scenario(), run.history(), run.ledger(), profiles, null, null);
         List<Suspicion> suspicions = Checks.inspect(evidence);
-        // A banner is printed once in a process's life, so only a new process can show it again.
-        boolean atStart = run.ledger().find(Labels.handshake(0)).isPresent()
-                && stage.transport() == Transport.STDIO
-                && suspicions.stream().anyMatch(suspicion -> suspicion.rule() == Rule.STRAY_OUTPUT);
+        // A banner, and a detector's report, come once in a process's life, so only a new process can show them again.
+        boolean atStart = suspicions.stream()
+                .anyMatch(suspicion -> suspicion.rule().family().equals("race")
+                        || (suspicion.rule() == Rule.STRAY_OUTPUT
+                                && run.ledger().find(Labels.handshake(0)).isPresent()
+                                && stage.transport() == Transport.STDIO));
         return new Trial(
                 atStart ? Evidence.of(run.scenario().needing(Need.COLD), run.history(), profiles) : evidence,
                 suspicions,

@@ -64,8 +64,11 @@ final class Investigation {
         if (first.hasty() && kind.rule().severity() == Severity.ERROR && !recurs(first.scenario(), 2, Level.FULL)) {
             return new Unrepeated();
         }
-        Optional<Sighting> alone =
-                first.scenario().alreadySerial() ? Optional.of(first) : serialControl(first.scenario(), 2, 2);
+        // A detector sees threads, which race whether or not our calls overlap.
+        boolean detected = kind.rule().family().equals("race");
+        Optional<Sighting> alone = detected
+                ? Optional.empty()
+                : first.scenario().alreadySerial() ? Optional.of(first) : serialControl(first.scenario(), 2, 2);
         if (runEnds.passed() && kind.proof() != Proof.FRAMES) {
             return new OutOfTime();
         }
@@ -86,7 +89,7 @@ final class Investigation {
         if (!cameBack && (kind.proof() == Proof.INFERRED || kind.proof() == Proof.TIMING)) {
             return new Unrepeated();
         }
-        boolean serial = alone.isPresent() || best.scenario().alreadySerial();
+        boolean serial = alone.isPresent() || (!detected && best.scenario().alreadySerial());
         return new Confirmed(
                 new Finding(serial ? slowIfOnlyThat(best) : best, first, serial, hits, attempts, List.of()));
     }

@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 /** Shares time between the arms of one lane: the arm that has had least for its weight goes next. */
 final class Schedule {
     private static final double SETTLED_DISCOUNT = 8;
+    private static final double EARLY_RANK = 1.9;
 
     /** One arm's turn. */
     static final class Turn {
@@ -55,7 +56,7 @@ final class Schedule {
                     .forEach(arm -> turns.add(new Turn(workload.name(), arm)));
         }
         // On a short budget the arms that matter most must come before those that may be slow.
-        turns.sort(Comparator.comparingDouble(turn -> -turn.arm.weight()));
+        turns.sort(Comparator.comparingDouble(turn -> turn.arm.early() ? -EARLY_RANK : -turn.arm.weight()));
     }
 
     Repertoire repertoire() {

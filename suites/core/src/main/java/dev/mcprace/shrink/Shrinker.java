@@ -116,6 +116,7 @@ public final class Shrinker {
     private void removeSteps() {
         for (int i = best.steps().size() - 1; i >= 0; i--) {
             List<Step> rest = new ArrayList<>(best.steps());
+
             if (rest.remove(i).disturbs()) {
                 adopt(best.with(rest));
             }
@@ -125,11 +126,12 @@ public final class Shrinker {
     private void simplify() {
         adopt(best.with(best.steps().stream()
                 .map(step -> step instanceof Step.Send send && send.packing() == Step.Packing.ARRAY
-                        ? Step.Send.together(send.calls())
+                        ? new Step.Send(send.calls(), Step.Packing.SEPARATE, 0, 0, send.lead())
                         : step)
                 .toList()));
         // Putting equal ids on one connection would turn legal traffic into a breach.
-        if (best.calls().stream().allMatch(call -> call.id() == null)
+        if (best.calls().stream()
+                        .allMatch(call -> call.id() == null && !call.method().equals("initialize"))
                 && best.steps().stream().noneMatch(Step::disturbs)
                 && !best.has(Need.TWO_PROCESSES)) {
             adopt(best.mapCalls(call -> call.on(0)));

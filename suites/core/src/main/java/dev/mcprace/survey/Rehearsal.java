@@ -6,9 +6,12 @@ import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Profiles;
+import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
+import dev.mcprace.history.Labels;
 import dev.mcprace.run.Run;
 import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.ReplyValues;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
@@ -20,14 +23,15 @@ import dev.mcprace.workload.Recipe;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Makes one call alone, and turns what happened into a recipe. */
 final class Rehearsal {
@@ -71,7 +75,11 @@ final class Rehearsal {
         }
         Planner planner = new Planner(seed++, revision);
         Call call = planner.call(draft);
-        Run run = runner.apply(planner.scenario("survey", Step.Send.of(call)));
+        // Whether a server takes a large request is not our question, so what comes of one is not judged.
+        Scenario scenario = planner.scenario(
+                draft.is(Recipe.Trait.BULK) ? Survey.SIZING : "survey",
+                Step.Send.of(draft.callsTool() ? call.withMeta("progressToken", "p" + seed) : call));
+        Run run = runner.apply(draft.is(Recipe.Trait.ROOTS) ? scenario.needing(Need.ROOTS) : scenario);
         Optional<Exchange> last = run.ledger().find(call.label());
         if (last.isEmpty()) {
             return Optional.empty();
@@ -89,17 +97,25 @@ final class Rehearsal {
                     draft.key(), exchange.outcome().replace(run.dir().toString(), "{dir}"));
         }
         if (exchange.state() != Exchange.State.ANSWERED && exchange.state() != Exchange.State.REFUSED) {
+            if (!draft.ordinary()) {
+                return Optional.empty();
+            }
             unusable.add(draft.key());
             complaints.put(draft.key(), exchange.outcome() + " when called alone");
             return Optional.empty();
         }
-        exchange.reply().ifPresent(reply -> profiles.learn(exchange.request(), reply));
-        long began = run.ledger().exchanges().stream()
+        Exchange outcome = run.ledger().find(Labels.task(call.label())).orElse(exchange);
+        if (outcome.state() == Exchange.State.PENDING) {
+            return Optional.empty();
+        }
+        exchange.reply()
+                .filter(reply -> exchange.taskId().isEmpty())
+                .ifPresent(reply -> profiles.learn(exchange.request(), reply));
+        Exchange firstRound = run.ledger().exchanges().stream()
                 .filter(round -> round.call().equals(call.label()))
                 .findFirst()
-                .orElseThrow()
-                .sentAt();
-        boolean reflects = exchange.reply()
+                .orElseThrow();
+        boolean reflects = outcome.reply()
                 .filter(reply -> !Collections.disjoint(Markers.in(reply.outcome()), exchange.markers()))
                 .isPresent();
         return Optional.of(new Recipe(
@@ -107,20 +123,37 @@ final class Rehearsal {
                 draft.params(),
                 draft.sources(),
                 new Call.Solo(
-                        (exchange.endedAt() - began) / 1_000_000 + 1,
+                        (outcome.endedAt() - firstRound.sentAt()) / 1_000_000 + 1,
                         reflects,
                         draft.solo().writes()),
-                traits(accepted),
+                traits(draft, accepted, firstRound, run),
                 exchange.reply().map(reply -> reply.json().toString().length()).orElse(0),
                 offers(exchange, run.dir(), draft)));
     }
 
-    private static Set<Recipe.Trait> traits(boolean accepted) {
-        Set<Recipe.Trait> traits = EnumSet.noneOf(Recipe.Trait.class);
-        if (accepted) {
-            traits.add(Recipe.Trait.ACCEPTED);
-        }
-        return traits;
+    private static Set<Recipe.Trait> traits(Recipe draft, boolean accepted, Exchange firstRound, Run run) {
+        List<Message> heard = run.history()
+                .all(Event.Received.class)
+                .filter(received -> received.at() > firstRound.sentAt())
+                .flatMap(received -> received.frame().messages().stream())
+                .toList();
+        Map<Recipe.Trait, Boolean> shown = Map.of(
+                Recipe.Trait.ACCEPTED, accepted,
+                Recipe.Trait.ASKS,
+                        firstRound.result().has("inputRequests")
+                                || heard.stream()
+                                        .anyMatch(message -> message.isRequest()
+                                                && !message.method().equals("ping")),
+                Recipe.Trait.TALKS,
+                        heard.stream()
+                                .anyMatch(message -> message.method().matches("notifications/(progress|message)")),
+                Recipe.Trait.TASK, firstRound.taskId().isPresent(),
+                Recipe.Trait.BULK, draft.is(Recipe.Trait.BULK),
+                Recipe.Trait.ROOTS, draft.is(Recipe.Trait.ROOTS));
+        return shown.entrySet().stream()
+                .filter(Map.Entry::getValue)
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
     }
 
     private Map<String, JsonNode> offers(Exchange exchange, Path dir, Recipe draft) {

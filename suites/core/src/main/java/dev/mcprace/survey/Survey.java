@@ -1,5 +1,7 @@
 package dev.mcprace.survey;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Deadline;
@@ -42,6 +44,9 @@ import java.util.stream.Stream;
 
 /** Calls everything that the policy allows, one call at a time, until it has found arguments that the server accepts. */
 public final class Survey {
+    /** The workload name of scenarios that only find out how large a call may be. */
+    public static final String SIZING = "sizing";
+
     private static final long SLOW_MILLIS = 300;
     private static final long WINDOW_MILLIS = 60;
     private static final long LONG_MILLIS = 700;
@@ -88,7 +93,8 @@ public final class Survey {
     public static Optional<String> obstacle(Tool tool, Lane lane, Policy policy) {
         return policy.objection(tool)
                 .or(() -> Optional.of("it can only run as a task")
-                        .filter(why -> tool.taskSupport().equals("required")))
+                        .filter(why -> tool.taskSupport().equals("required")
+                                && !lane.catalog().capabilities().has("tasks")))
                 .or(() -> Optional.of("its x-mcp-header marks are invalid, so a client must drop it")
                         .filter(why -> lane.revision().stateless()
                                 && lane.streamPerCall()
@@ -161,6 +167,7 @@ public final class Survey {
         Stream.<Consumer<Tool>>of(this::findWindow, this::vary, this::link, this::link, this::link)
                 .forEach(pass ->
                         unfamiliar.stream().takeWhile(tool -> !soft.passed()).forEach(pass));
+        findSpecialCalls(tools, last);
         tools.stream().filter(tool -> accepted(tool).isEmpty()).forEach(this::giveUpOn);
         recipes.removeIf(recipe -> rehearsal.unusable(recipe.key()));
         return new Repertoire(lane, List.copyOf(recipes), profiles, StateFacts.NONE);
@@ -363,6 +370,35 @@ public final class Survey {
                 return;
             }
         }
+    }
+
+    private void findSpecialCalls(List<Tool> tools, Deadline last) {
+        SpecialCalls special = new SpecialCalls(lane, rehearsal);
+        Map<Tool, Recipe> plainest = new LinkedHashMap<>();
+        tools.forEach(tool -> Stream.concat(
+                        accepted(tool).stream(), drafts.getOrDefault(tool.name(), List.of()).stream())
+                .findFirst()
+                .ifPresent(recipe -> plainest.put(
+                        tool,
+                        Recipe.draft(
+                                recipe.method(),
+                                recipe.params(),
+                                recipe.sources(),
+                                recipe.solo().writes()))));
+        if (!last.passed()) {
+            special.bulk(recipes).ifPresent(recipes::add);
+        }
+        plainest.keySet().stream()
+                .takeWhile(tool -> !last.passed())
+                .forEach(tool ->
+                        special.asTask(tool, requireNonNull(plainest.get(tool))).ifPresent(recipes::add));
+        plainest.keySet().stream()
+                .takeWhile(tool -> !last.passed())
+                .forEach(tool -> special.askingForRoots(
+                                tool,
+                                requireNonNull(plainest.get(tool)),
+                                !accepted(tool).isEmpty())
+                        .ifPresent(recipes::add));
     }
 
     /** A refused call still has a reply that can go astray, so one is kept. */

@@ -21,6 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A child process. Where {@code setsid} exists it leads its own group, so that orphaned grandchildren end with it. */
 final class LocalProcess implements Child {
@@ -57,6 +58,7 @@ final class LocalProcess implements Child {
     private final Process process;
     private final CompletableFuture<Integer> exitCode;
     private volatile boolean frozen;
+    private @Nullable Signaller signaller;
     private boolean stopped;
 
     LocalProcess(TargetSpec spec) {
@@ -135,14 +137,19 @@ final class LocalProcess implements Child {
     }
 
     @Override
-    public void freeze() {
+    public synchronized void freeze() {
+        if (stopped) {
+            return;
+        }
         frozen = true;
         signal("STOP");
     }
 
     @Override
-    public void thaw() {
-        signal("CONT");
+    public synchronized void thaw() {
+        if (frozen) {
+            signal("CONT");
+        }
         frozen = false;
     }
 
@@ -163,6 +170,9 @@ final class LocalProcess implements Child {
         if (SETSID.isPresent()) {
             signal("KILL");
         }
+        if (signaller != null) {
+            signaller.close();
+        }
         awaitExit(process, TERM_GRACE_MILLIS);
     }
 
@@ -171,20 +181,17 @@ final class LocalProcess implements Child {
                 .toList();
     }
 
-    private void signal(String name) {
-        String ids = SETSID.isPresent()
-                ? "-" + process.pid()
-                : tree().stream().map(handle -> Long.toString(handle.pid())).collect(joining(" "));
-        try {
-            awaitExit(
-                    new ProcessBuilder("/bin/sh", "-c", "kill -s " + name + " -- " + ids)
-                            .redirectError(ProcessBuilder.Redirect.DISCARD)
-                            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                            .start(),
-                    5000);
-        } catch (IOException e) {
-            throw new SetupException("cannot signal the server: " + SetupException.reason(e), e);
+    private synchronized void signal(String name) {
+        if (signaller == null) {
+            signaller = new Signaller();
         }
+        signaller.send(
+                name,
+                SETSID.isPresent()
+                        ? "-" + process.pid()
+                        : tree().stream()
+                                .map(handle -> Long.toString(handle.pid()))
+                                .collect(joining(" ")));
     }
 
     /** Clean-up has to finish even while the run is being interrupted. */

@@ -9,6 +9,7 @@ public final class Envelope {
     /** The prefix of the protocol's own {@code _meta} keys. */
     public static final String META = "io.modelcontextprotocol/";
 
+    public static final String TASKS = META + "tasks";
     public static final String VERSION = "0.1.0";
 
     private Envelope() {}
@@ -37,6 +38,10 @@ public final class Envelope {
             capabilities.putObject("roots");
         }
         return capabilities;
+    }
+
+    public static ObjectNode withTasks(ObjectNode capabilities) {
+        return capabilities.deepCopy().set("extensions", Json.object(TASKS, Json.object()));
     }
 
     private static ObjectNode clientInfo() {

@@ -36,15 +36,16 @@ final class IdCollisions implements Workload {
         // Where the server cannot tell one client from two, it is run as two, which is legal.
         boolean oneClientVisible = lane.sessions() || !lane.streamPerCall();
         if (lane.manyClients()) {
-            arms.add(Arm.of("two clients", 1, planner -> equalIds(planner, repertoire, 1, Step.Packing.SEPARATE)));
+            arms.add(Arm.early("two clients", 1, planner -> equalIds(planner, repertoire, 1, Step.Packing.SEPARATE)));
         }
-        arms.add(Arm.of("number and string", 0.5, planner -> numberAndString(planner, repertoire)));
+        arms.add(Arm.early("number and string", 0.5, planner -> numberAndString(planner, repertoire)));
         if (oneClientVisible) {
-            arms.add(
-                    Arm.of("reuse in flight", 0.3, planner -> equalIds(planner, repertoire, 0, Step.Packing.SEPARATE)));
+            arms.add(Arm.early(
+                    "reuse in flight", 0.3, planner -> equalIds(planner, repertoire, 0, Step.Packing.SEPARATE)));
         }
         if (lane.streamPerCall() && oneClientVisible) {
-            arms.add(Arm.of("reuse after a disconnect", 0.3, planner -> afterAbandoning(planner, repertoire, 0, true)));
+            arms.add(Arm.early(
+                    "reuse after a disconnect", 0.3, planner -> afterAbandoning(planner, repertoire, 0, true)));
         }
         if (lane.streamPerCall() && lane.manyClients()) {
             arms.add(Arm.of(

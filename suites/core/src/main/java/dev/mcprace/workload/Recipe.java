@@ -8,6 +8,8 @@ import dev.mcprace.scenario.Call;
 import dev.mcprace.wire.Markers;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A call that has been made alone, with what was learned from it. Scenarios are built from recipes and not from fresh
@@ -28,7 +30,33 @@ public record Recipe(
     public record Source(Recipe recipe, boolean inReply, String selector) {}
 
     public enum Trait {
-        ACCEPTED
+        ACCEPTED,
+        /** The server asks the client something before it answers. */
+        ASKS,
+        /** It reports progress or logs. */
+        TALKS,
+        /** Its reply is large. */
+        BULK,
+        /** It needs a client that declares roots. */
+        ROOTS,
+        /** It runs as a task. */
+        TASK
+    }
+
+    public Recipe with(Trait trait) {
+        return new Recipe(
+                method,
+                params,
+                sources,
+                solo,
+                Stream.concat(traits.stream(), Stream.of(trait)).collect(Collectors.toSet()),
+                replyBytes,
+                offers);
+    }
+
+    /** Whether any workload can use it as it is. */
+    public boolean ordinary() {
+        return !is(Trait.BULK) && !is(Trait.ROOTS) && !is(Trait.TASK);
     }
 
     /** A guess that has yet to be tried. */

@@ -14,12 +14,43 @@ public record Repertoire(Lane lane, List<Recipe> recipes, Profiles profiles, Sta
     }
 
     public List<Recipe> where(Predicate<Recipe> wanted) {
-        return recipes.stream().filter(wanted).toList();
+        return recipes.stream().filter(Recipe::ordinary).filter(wanted).toList();
     }
 
-    /** The recipes that pass the filters, giving up filters from the last until some do. */
+    public List<Recipe> having(Recipe.Trait trait) {
+        return recipes.stream().filter(recipe -> recipe.is(trait)).toList();
+    }
+
+    /** Calls that last long enough to be interrupted, where there are any. */
+    public List<Recipe> slowOrAny() {
+        return preferring(
+                recipes,
+                List.of(
+                        Recipe::callsTool,
+                        Recipe::accepted,
+                        recipe -> recipe.millis() >= 3 * WINDOW_MILLIS,
+                        recipe -> recipe.millis() >= WINDOW_MILLIS,
+                        recipe -> recipe.millis() <= QUICK_MILLIS
+                                || recipes.stream()
+                                        .noneMatch(other -> other.key().equals(recipe.key())
+                                                && other.millis() >= 3 * WINDOW_MILLIS
+                                                && other.millis() <= QUICK_MILLIS)));
+    }
+
+    /** Calls that report progress, log or ask, where there are any. */
+    public List<Recipe> talkative() {
+        return preferring(
+                recipes,
+                List.of(
+                        Recipe::callsTool,
+                        Recipe::accepted,
+                        recipe -> recipe.is(Recipe.Trait.TALKS) || recipe.is(Recipe.Trait.ASKS),
+                        recipe -> recipe.millis() <= QUICK_MILLIS));
+    }
+
+    /** The ordinary recipes, narrowed by each filter in turn unless it would leave none. */
     private static List<Recipe> preferring(List<Recipe> from, List<Predicate<Recipe>> filters) {
-        List<Recipe> chosen = from;
+        List<Recipe> chosen = from.stream().filter(Recipe::ordinary).toList();
         for (Predicate<Recipe> filter : filters) {
             List<Recipe> narrower = chosen.stream().filter(filter).toList();
             chosen = narrower.isEmpty() ? chosen : narrower;

@@ -10,13 +10,18 @@ public interface Workload {
      * One variety of the workload. The search shares its time between arms by weight, so that a slow one cannot starve
      * the rest.
      */
-    record Arm(String name, double weight, boolean usesBatches, Function<Planner, Scenario> plan) {
+    record Arm(String name, double weight, boolean usesBatches, boolean early, Function<Planner, Scenario> plan) {
         static Arm of(String name, double weight, Function<Planner, Scenario> plan) {
-            return new Arm(name, weight, false, plan);
+            return new Arm(name, weight, false, false, plan);
+        }
+
+        /** For an arm whose first scenario tells most of what it can, so that even a short run gets to it. */
+        static Arm early(String name, double weight, Function<Planner, Scenario> plan) {
+            return new Arm(name, weight, false, true, plan);
         }
 
         static Arm batched(String name, double weight, Function<Planner, Scenario> plan) {
-            return new Arm(name, weight, true, plan);
+            return new Arm(name, weight, true, false, plan);
         }
     }
 

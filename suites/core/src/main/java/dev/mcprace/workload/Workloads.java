@@ -9,7 +9,17 @@ import java.util.stream.Stream;
 
 /** Every workload, and the suites that name sets of them. */
 public final class Workloads {
-    private static final List<Workload> ALL = List.of(new IdCollisions(), new MixedBatches(), new StateRaces());
+    private static final List<Workload> ALL = List.of(
+            new IdCollisions(),
+            new MixedBatches(),
+            new StateRaces(),
+            new Isolation(),
+            new Cancellations(),
+            new Disconnects(),
+            new ServerRequests(),
+            new BlockedPipes(),
+            new HandshakeRaces(),
+            new Freezes());
     private static final Set<String> ABOUT_TOOLS = Set.of("all", "mixed", "state");
 
     private Workloads() {}

@@ -1,0 +1,146 @@
+package dev.mcprace.survey;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.base.Text;
+import dev.mcprace.catalog.Tool;
+import dev.mcprace.generate.Arguments;
+import dev.mcprace.generate.Field;
+import dev.mcprace.history.Transport;
+import dev.mcprace.wire.Envelope;
+import dev.mcprace.wire.Markers;
+import dev.mcprace.wire.Revision;
+import dev.mcprace.workload.Lane;
+import dev.mcprace.workload.Recipe;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Finds the calls that only some workloads want: those with a large reply, those that ask for roots, and tasks. */
+final class SpecialCalls {
+    private static final Set<String> SIZE = Set.of("size", "bytes", "kb", "kib", "length", "chars", "characters");
+
+    private final Lane lane;
+    private final Rehearsal rehearsal;
+
+    SpecialCalls(Lane lane, Rehearsal rehearsal) {
+        this.lane = lane;
+        this.rehearsal = rehearsal;
+    }
+
+    /** Grows an echoed text or a size, step by step, for as long as the reply grows with it. Only tools that do not write. */
+    Optional<Recipe> bulk(List<Recipe> recipes) {
+        List<Integer> sizes = switch (lane.transport()) {
+            // Longer lines are more than some stdio servers read.
+            case STDIO -> List.of(30_000);
+            case SSE -> List.of(90_000, 1_000_000);
+            case HTTP -> List.of(90_000, 2_600_000, 5_000_000);
+        };
+        Map<String, Recipe> quickest = new LinkedHashMap<>();
+        recipes.stream()
+                .filter(recipe -> recipe.callsTool()
+                        && recipe.accepted()
+                        && !recipe.solo().writes()
+                        && !recipe.is(Recipe.Trait.ASKS)
+                        && recipe.millis() < 300)
+                .sorted(Comparator.comparingLong(Recipe::millis))
+                .forEach(recipe -> quickest.putIfAbsent(recipe.key(), recipe));
+        return quickest.values().stream()
+                .flatMap(recipe -> Links.arguments(recipe).entrySet().stream()
+                        .filter(argument -> !recipe.sources().containsKey(argument.getKey())
+                                && enlargeable(recipe, Field.at(argument.getKey()), argument.getValue()))
+                        .limit(1)
+                        .flatMap(argument -> grow(
+                                recipe,
+                                argument.getKey(),
+                                argument.getValue().isNumber() ? List.of(30, 1000, 30_000, 300_000, 5_000_000) : sizes)
+                                .stream()))
+                .limit(2)
+                .max(Comparator.comparingInt(Recipe::replyBytes));
+    }
+
+    private static boolean enlargeable(Recipe recipe, Field field, JsonNode value) {
+        return value.isNumber()
+                ? !Collections.disjoint(Text.words(field.name()), SIZE)
+                : recipe.solo().reflects()
+                        && !field.isKey()
+                        && !Markers.in(value).isEmpty();
+    }
+
+    private Optional<Recipe> grow(Recipe base, String pointer, List<Integer> sizes) {
+        JsonNode schema = lane.catalog()
+                .tool(base.params().path("name").asText())
+                .map(Tool::inputSchema)
+                .orElse(MissingNode.getInstance());
+        int enough = lane.transport() == Transport.STDIO ? 200_000 : 4_600_000;
+        Optional<Recipe> largest = Optional.empty();
+        for (int size : schema.at(pointer.replace("/arguments", "/properties")).has("x-mcp-header")
+                        && lane.revision().stateless()
+                ? List.<Integer>of()
+                : sizes) {
+            ObjectNode params = (ObjectNode) Json.mapLeaves(
+                    base.params(),
+                    (at, leaf) -> !at.equals(pointer)
+                            ? leaf
+                            : leaf.isNumber() ? Json.tree(size) : Json.tree(leaf.asText() + "w".repeat(size)));
+            int before = largest.orElse(base).replyBytes();
+            Optional<Recipe> grown = Optional.of(Recipe.draft(base.method(), params, base.sources(), false)
+                            .with(Recipe.Trait.BULK))
+                    .filter(draft -> Arguments.valid(schema, params.path("arguments")))
+                    .flatMap(rehearsal::perform)
+                    .filter(recipe ->
+                            recipe.accepted() && recipe.replyBytes() >= before + size / 3 && recipe.millis() < 1500);
+            largest = grown.isPresent() ? grown : largest;
+            if (grown.isEmpty()
+                    || (long) grown.get().replyBytes() >= enough
+                    || grown.get().replyBytes() > 20L * size + 30_000) {
+                break;
+            }
+        }
+        return largest;
+    }
+
+    /** Tools that speak of roots, or that refused every call, are tried again by a client that has roots. */
+    Optional<Recipe> askingForRoots(Tool tool, Recipe draft, boolean accepted) {
+        boolean likely = lane.renewable()
+                && ((!accepted
+                                && rehearsal
+                                        .complaint(draft.key())
+                                        .orElse("")
+                                        .matches("(?is).*(root|capabilit|not support|method not found).*"))
+                        || (tool.name() + " " + tool.json().path("description"))
+                                .matches("(?is).*(?<![a-z])roots(?![a-z]).*"));
+        return likely
+                ? rehearsal.perform(draft.with(Recipe.Trait.ROOTS)).filter(recipe -> recipe.is(Recipe.Trait.ASKS))
+                : Optional.empty();
+    }
+
+    /** In 2025-11-25 the client asks for a task; in the later extension it only says that it would take one. */
+    Optional<Recipe> asTask(Tool tool, Recipe draft) {
+        JsonNode capabilities = lane.catalog().capabilities();
+        ObjectNode params = draft.params().deepCopy();
+        if (lane.revision().stateless() && capabilities.path("extensions").has(Envelope.TASKS)) {
+            params.set(
+                    "_meta",
+                    Json.object(
+                            Envelope.META + "clientCapabilities",
+                            Envelope.withTasks(Envelope.capabilities(lane.revision(), false))));
+        } else if (lane.revision() == Revision.V2025_11_25
+                && capabilities.at("/tasks/requests/tools").has("call")
+                && !tool.taskSupport().equals("forbidden")) {
+            params.set("task", Json.object("ttl", 60_000));
+        } else {
+            return Optional.empty();
+        }
+        return rehearsal
+                .perform(Recipe.draft(
+                        draft.method(), params, draft.sources(), draft.solo().writes()))
+                .filter(recipe -> recipe.is(Recipe.Trait.TASK));
+    }
+}
