@@ -1,5 +1,8 @@
 package dev.mcprace.cli;
 
+import dev.mcprace.report.ConformancePage;
+import java.util.Map;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -170,13 +173,11 @@ class CommandsTest {
     }
 
     @Test
-    void theRulesPageIsCurrent() throws IOException {
-        Path page = Fixtures.ROOT.resolve("docs/rules.md");
-        if (System.getenv("UPDATE_DOCS") != null) {
-            Files.writeString(page, RuleCatalogue.markdown());
-        }
-
-        assertThat(page).hasContent(RuleCatalogue.markdown());
+    void theGeneratedPagesAreCurrent() throws IOException {
+for (Map.Entry<String, String> page : Map.of("docs/rules.md", RuleCatalogue.markdown(), "docs/conformance.md", ConformancePage.markdown()).entrySet()) {
+    if (System.getenv("UPDATE_DOCS") != null) { Files.writeString(Fixtures.ROOT.resolve(page.getKey()), page.getValue()); }
+    assertThat(Fixtures.ROOT.resolve(page.getKey())).hasContent(page.getValue());
+}
         assertThat(Fixtures.mcprace("rules", "frame/torn").out()).contains("one whole message");
         assertThat(Fixtures.mcprace("rules", "frame/tron").err()).contains("Did you mean 'frame/torn'");
     }

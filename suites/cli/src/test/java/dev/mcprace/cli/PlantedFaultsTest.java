@@ -26,7 +26,7 @@ class PlantedFaultsTest {
             Boolean serial,
             String reason) {
         Rule rule = Rule.byId(ruleId);
-        Outcome outcome = Fixtures.searchFor(rule, Fixtures.settings(fixture, suite, revision, 60, 3));
+        Outcome outcome = Fixtures.searchFor(rule, Fixtures.settings(fixture, suite, revision, 45, 3));
 
         String report = Fixtures.describe(outcome);
         Finding finding = outcome.findings().stream()

@@ -23,7 +23,7 @@ public final class SerialRuns {
     final List<Observation> serial;
     final Cast cast;
     final Noise noise;
-    /** The overlapping calls that failed. Each may or may not have taken effect. */
+    /** The calls whose replies are not compared: above all overlapping ones that failed, and may or may not have taken effect. */
     final Set<String> failed;
 
     public SerialRuns(Scenario scenario, Comparison comparison) {
@@ -33,6 +33,8 @@ public final class SerialRuns {
         this.noise = Noise.of(serial);
         this.failed = new TreeSet<>(observed.failed());
         failed.retainAll(Cast.labels(cast.burst()));
+// A read that needed an id from a failed call asked for something else than it does where that call succeeds.
+cast.reads().stream().filter(read -> read.references().values().stream().anyMatch(reference -> failed.contains(reference.call()))).forEach(read -> failed.add(read.label()));
     }
 
     /** The items, among those of interest, in which a serial run differs from the observed one. */

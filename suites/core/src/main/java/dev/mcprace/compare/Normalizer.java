@@ -44,7 +44,7 @@ public final class Normalizer {
         shapes.put(
                 Pattern.compile(
                         edge
-                                + "20\\d\\d-?[01]\\d-?[0-3]\\d[T _-]?[0-2]\\d[:-]?[0-5]\\d([:-]?[0-5]\\d)?([.,_-]\\d{3,9})?(Z|[+-]\\d\\d:?\\d\\d)?"),
+                                + "20\\d\\d-?[01]\\d-?[0-3]\\d[T _-]?[0-2]\\d[:-]?[0-5]\\d([:-]?[0-5]\\d)?([.,]\\d{1,9}|[_-]\\d{3,9})?(Z|[+-]\\d\\d:?\\d\\d)?"),
                 TIME);
         shapes.put(Pattern.compile(edge + "\\d\\d?:\\d\\d:\\d\\d([.,]\\d+)?"), TIME);
         shapes.put(Pattern.compile("(?<!\\d)1[5-9]\\d{8}(\\d{3}){0,3}(\\.\\d+)?(?!\\d)"), TIME);

@@ -64,7 +64,7 @@ public record Observation(
                 new TreeMap<>(),
                 new TreeMap<>(),
                 new TreeSet<>());
-        seen.order.forEach(label -> seen.addReply(label, ledger.find(label), normalizer, hints));
+        scenario.calls().forEach(call -> seen.addReply(call, ledger.find(call.label()), normalizer, hints));
         if (!snapshots.isEmpty() && snapshots.get(snapshots.size() - 1).whole()) {
             seen.addFiles(snapshots, normalizer);
         }
@@ -75,7 +75,8 @@ public record Observation(
         return seen;
     }
 
-    private void addReply(String label, Optional<Exchange> exchange, Normalizer normalizer, Hints hints) {
+    private void addReply(Call call, Optional<Exchange> exchange, Normalizer normalizer, Hints hints) {
+String label = call.label();
         Message reply = exchange.flatMap(Exchange::reply).orElse(null);
         if (reply == null) {
             failed.add(label);
@@ -93,7 +94,9 @@ public record Observation(
                 && (hints.isFailure(reply)
                         || Collections.disjoint(
                                 Markers.in(payload), exchange.orElseThrow().markers()));
-        if (refusal || hints.isFailure(reply)) {
+        // To a read, "there is none" is an answer about the state like any other.
+boolean absence = !call.solo().writes() && Payload.saysAbsent(reply);
+if (refusal || (hints.isFailure(reply) && !absence)) {
             failed.add(label);
         }
         if (refusal) {

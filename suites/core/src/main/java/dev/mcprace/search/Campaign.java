@@ -185,7 +185,7 @@ public final class Campaign {
                             .perform(settings.state().verify(), laneEnds.share(0.3)));
         }
         suspect.forEach(this::consider);
-        Schedule schedule = new Schedule(workloads, repertoire, settings.seed());
+        Schedule schedule = new Schedule(workloads, repertoire, settings.seed(), settings.time());
         coverage.surveyed(lane, survey.untested(), schedule.workloads());
         return schedule;
     }

@@ -1,5 +1,7 @@
 package dev.mcprace.search;
 
+import java.time.Duration;
+
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.workload.Planner;
 import dev.mcprace.workload.Repertoire;
@@ -15,7 +17,8 @@ import java.util.stream.Collectors;
 /** Shares time between the arms of one lane: the arm that has had least for its weight goes next. */
 final class Schedule {
     private static final double SETTLED_DISCOUNT = 8;
-    private static final double EARLY_RANK = 1.9;
+    private static final double HEAVY = 2;
+private static final double HEAD_START = 0.003;
 
     /** One arm's turn. */
     static final class Turn {
@@ -47,7 +50,7 @@ final class Schedule {
     private final long seed;
     private final List<Turn> turns = new ArrayList<>();
 
-    Schedule(List<Workload> workloads, Repertoire repertoire, long seed) {
+    Schedule(List<Workload> workloads, Repertoire repertoire, long seed, Duration time) {
         this.repertoire = repertoire;
         this.seed = seed;
         for (Workload workload : workloads) {
@@ -55,8 +58,9 @@ final class Schedule {
                     .filter(arm -> arm.usesBatches() || !repertoire.lane().onlyBatches())
                     .forEach(arm -> turns.add(new Turn(workload.name(), arm)));
         }
-        // On a short budget the arms that matter most must come before those that may be slow.
-        turns.sort(Comparator.comparingDouble(turn -> turn.arm.early() ? -EARLY_RANK : -turn.arm.weight()));
+        // One turn of every arm can outlast a short budget, so the heavy arms get a head start, and then the early ones go.
+turns.sort(Comparator.comparingDouble(turn -> -turn.arm.weight()));
+turns.forEach(turn -> turn.cost = time.toNanos() * HEAD_START * (turn.arm.weight() >= HEAVY ? 0 : turn.arm.early() ? 1 : 1.5));
     }
 
     Repertoire repertoire() {

@@ -1,5 +1,7 @@
 package dev.mcprace.wire;
 
+import dev.mcprace.base.Text;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -78,7 +80,9 @@ public final class Payload {
                 || payload.path("status").asText().matches("(?i)error|failed|failure");
     }
 
-    /** Whether the reply says "not now". No error code exists for that. */
+    public static boolean saysAbsent(Message reply) { return Text.clip(describe(reply), LONGEST_COMPLAINT).matches("(?is).*(not found|no such|does not exist|doesn't exist).*"); }
+
+/** Whether the reply says "not now". No error code exists for that. */
     public static boolean busy(Message reply) {
         String text = describe(reply);
         return text.length() < LONGEST_COMPLAINT && BUSY.matcher(text).find();
