@@ -1,5 +1,7 @@
 package dev.mcprace.cli;
 
+import dev.mcprace.check.Rule;
+
 import dev.mcprace.base.Deadline;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
@@ -99,7 +101,16 @@ final class Console implements Progress {
         }
     }
 
-    private void draw(String line) {
+    /** A CI log gets no live line, and should not stay empty for a minute. */
+@Override
+public void confirmed(Sighting sighting) {
+    Rule rule = sighting.suspicion().rule();
+    if (!live) {
+        commandLine.getErr().println(Lines.inert(secrets.scrub("mcprace: found " + rule.severity() + " " + rule.id() + " " + Text.clip(sighting.tools().toString(), 120))));
+    }
+}
+
+private void draw(String line) {
         if (live) {
             commandLine.getErr().print(CLEAR_LINE + Text.clip(line, Lines.WIDTH - 1));
             commandLine.getErr().flush();

@@ -1,8 +1,5 @@
 package dev.mcprace.cli;
 
-import dev.mcprace.report.ConformancePage;
-import java.util.Map;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +8,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.mcprace.check.Checks;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Suspicion;
+import dev.mcprace.report.ConformancePage;
 import dev.mcprace.report.HistoryFile;
 import dev.mcprace.report.RuleCatalogue;
 import dev.mcprace.report.Secrets;
@@ -21,6 +19,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -174,10 +173,14 @@ class CommandsTest {
 
     @Test
     void theGeneratedPagesAreCurrent() throws IOException {
-for (Map.Entry<String, String> page : Map.of("docs/rules.md", RuleCatalogue.markdown(), "docs/conformance.md", ConformancePage.markdown()).entrySet()) {
-    if (System.getenv("UPDATE_DOCS") != null) { Files.writeString(Fixtures.ROOT.resolve(page.getKey()), page.getValue()); }
-    assertThat(Fixtures.ROOT.resolve(page.getKey())).hasContent(page.getValue());
-}
+        for (Map.Entry<String, String> page : Map.of(
+                        "docs/rules.md", RuleCatalogue.markdown(), "docs/conformance.md", ConformancePage.markdown())
+                .entrySet()) {
+            if (System.getenv("UPDATE_DOCS") != null) {
+                Files.writeString(Fixtures.ROOT.resolve(page.getKey()), page.getValue());
+            }
+            assertThat(Fixtures.ROOT.resolve(page.getKey())).hasContent(page.getValue());
+        }
         assertThat(Fixtures.mcprace("rules", "frame/torn").out()).contains("one whole message");
         assertThat(Fixtures.mcprace("rules", "frame/tron").err()).contains("Did you mean 'frame/torn'");
     }

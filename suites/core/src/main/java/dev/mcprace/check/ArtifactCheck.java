@@ -38,7 +38,17 @@ final class ArtifactCheck {
                                 .toList()));
     }
 
-    /** Every reply is that of some serial run, but the files are not. */
+    /** A text file that starts as one serial order leaves it and ends as another does. */
+static Optional<Suspicion> blend(SerialRuns runs, Contrast contrast) {
+    return runs.observed.items().keySet().stream().filter(file -> Observation.isFile(file) && runs.observed.item(file).isTextual()).filter(file -> {
+        String text = runs.observed.item(file).asText();
+        List<String> serial = runs.serial.stream().map(run -> run.item(file).asText()).toList();
+        return !serial.contains(text) && serial.stream().anyMatch(shorter -> !shorter.isEmpty() && text.startsWith(shorter)
+                && serial.stream().anyMatch(longer -> longer.endsWith(text.substring(shorter.length()))));
+    }).findFirst().map(file -> contrast.suspect(Rule.DIVERGED, "A file is a blend of two writes:", List.of(file)));
+}
+
+/** Every reply is that of some serial run, but the files are not. */
     static Suspicion filesAlone(SerialRuns runs, Contrast contrast) {
         Observation nearest = runs.agreeing(View.UNORDERED, item -> !Observation.isFile(item)).stream()
                 .min(Comparator.comparingInt(run -> runs.differences(run, View.UNORDERED, Observation::isFile)

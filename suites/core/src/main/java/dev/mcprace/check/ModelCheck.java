@@ -81,7 +81,8 @@ public final class ModelCheck implements Check {
                 Optional<JsonNode> output = reply.filter(message -> !hints.isFailure(message))
                         .map(message -> Payload.of(message).at(mapped.result()))
                         .or(() -> reply.filter(message -> name.matches("get|read|dequeue")
-                                        && (Payload.saysAbsent(message) || Payload.describe(message).contains("empty")))
+                                        && (Payload.saysAbsent(message)
+                                                || Payload.describe(message).contains("empty")))
                                 .map(message -> NullNode.getInstance()));
                 operations.put(
                         new Operation(

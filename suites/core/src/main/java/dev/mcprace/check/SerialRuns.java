@@ -33,8 +33,11 @@ public final class SerialRuns {
         this.noise = Noise.of(serial);
         this.failed = new TreeSet<>(observed.failed());
         failed.retainAll(Cast.labels(cast.burst()));
-// A read that needed an id from a failed call asked for something else than it does where that call succeeds.
-cast.reads().stream().filter(read -> read.references().values().stream().anyMatch(reference -> failed.contains(reference.call()))).forEach(read -> failed.add(read.label()));
+        // A read that needed an id from a failed call asked for something else than it does where that call succeeds.
+        cast.reads().stream()
+                .filter(read ->
+                        read.references().values().stream().anyMatch(reference -> failed.contains(reference.call())))
+                .forEach(read -> failed.add(read.label()));
     }
 
     /** The items, among those of interest, in which a serial run differs from the observed one. */

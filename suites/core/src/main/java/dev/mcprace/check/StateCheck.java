@@ -91,7 +91,7 @@ final class StateCheck implements Check {
         }
         return Optional.of(lostUpdate(runs, contrast)
                 .or(() -> duplicate(runs, contrast))
-                .or(() -> overlappingRepliesAlone(runs, contrast))
+                .or(() -> overlappingRepliesAlone(runs, contrast)).or(() -> ArtifactCheck.blend(runs, contrast))
                 .orElseGet(() -> sameReplies(runs)
                         ? contrast.suspect(
                                 Rule.LOST_UPDATE,

@@ -76,7 +76,7 @@ public record Observation(
     }
 
     private void addReply(Call call, Optional<Exchange> exchange, Normalizer normalizer, Hints hints) {
-String label = call.label();
+        String label = call.label();
         Message reply = exchange.flatMap(Exchange::reply).orElse(null);
         if (reply == null) {
             failed.add(label);
@@ -95,8 +95,8 @@ String label = call.label();
                         || Collections.disjoint(
                                 Markers.in(payload), exchange.orElseThrow().markers()));
         // To a read, "there is none" is an answer about the state like any other.
-boolean absence = !call.solo().writes() && Payload.saysAbsent(reply);
-if (refusal || (hints.isFailure(reply) && !absence)) {
+        boolean absence = !call.solo().writes() && Payload.saysAbsent(reply);
+        if (refusal || (hints.isFailure(reply) && !absence)) {
             failed.add(label);
         }
         if (refusal) {

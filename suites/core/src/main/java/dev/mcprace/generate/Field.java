@@ -81,7 +81,10 @@ public record Field(String name, String description) {
         return named(LIFETIME);
     }
 
-    public boolean isDate() {
+    /** A token of the version that the caller last saw, which is empty for something new. */
+public boolean isPrecondition() { return named(Set.of("hash", "etag", "checksum", "sha")); }
+
+public boolean isDate() {
         return named(Set.of("date", "time", "timestamp", "datetime", "start", "end", "due", "at"));
     }
 

@@ -1,13 +1,14 @@
 package dev.mcprace.report;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.mcprace.check.Rule;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.regex.Pattern;
-import dev.mcprace.check.Rule;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.UncheckedIOException;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
+import java.util.regex.Pattern;
 
 /** The page that maps the specification's demands on a server to our rules. A rule id that does not exist fails it. */
 public final class ConformancePage {
@@ -28,8 +29,16 @@ public final class ConformancePage {
 
                     | The server | Level | Revisions | Rule |
                     |---|---|---|---|
-                    """ + new String(table.readAllBytes(), UTF_8).lines().filter(line -> !line.startsWith("#"))
-                    .map(line -> "| " + RULE_ID.matcher(line.replace("\t", " | ")).replaceAll(id -> "`" + Rule.byId(id.group()).id() + "`") + " |\n").collect(joining());
+                    """
+                    + new String(table.readAllBytes(), UTF_8)
+                            .lines()
+                            .filter(line -> !line.startsWith("#"))
+                            .map(line -> "| "
+                                    + RULE_ID.matcher(line.replace("\t", " | "))
+                                            .replaceAll(id ->
+                                                    "`" + Rule.byId(id.group()).id() + "`")
+                                    + " |\n")
+                            .collect(joining());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -1,5 +1,8 @@
 package dev.mcprace.report;
 
+import java.util.Locale;
+import dev.mcprace.scenario.Step;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Text;
@@ -67,12 +70,19 @@ final class Timeline {
                 .sorted(Comparator.comparingLong(Row::at))
                 .limit(MOST_ROWS + 6)
                 .forEach(row -> row.draw.accept(lines));
-        if (all.size() > shown.size()) {
+        evidence.scenario().steps().stream().flatMap(step -> step instanceof Step.Send send ? manner(send) : Stream.empty()).distinct().forEach(how -> lines.exact("  (" + how + ")"));
+if (all.size() > shown.size()) {
             lines.exact("  and " + (all.size() - shown.size()) + " more calls");
         }
     }
 
-    private static String name(Evidence evidence, String call) {
+    private static Stream<String> manner(Step.Send send) {
+    return Stream.of(send.packing() == Step.Packing.ARRAY ? "sent as one batch array" : "",
+            send.lead() == Step.Lead.NONE ? "" : "in the same write as " + send.lead().name().toLowerCase(Locale.ROOT) + ", on a new process",
+            send.cutAt() > 0 ? "the last request pauses for " + send.staggerMicros() / 1000 + " ms part way through" : "").filter(how -> !how.isEmpty());
+}
+
+private static String name(Evidence evidence, String call) {
         return String.format("%-2s", evidence.scenario().nameOf(call));
     }
 

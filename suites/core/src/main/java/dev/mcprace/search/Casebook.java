@@ -59,6 +59,7 @@ final class Casebook {
         if (race != null) {
             if (isNewVariant(race, sighting) && survivesControl(sighting)) {
                 findings.put(cause(suspicion, false), race.with(sighting));
+progress.confirmed(sighting);
             }
             return;
         }
@@ -118,7 +119,8 @@ final class Casebook {
                     cause(finding.smallest().suspicion(), finding.serial()),
                     finding,
                     (known, more) -> isNewVariant(known, more.smallest()) ? known.with(more.smallest()) : known);
-            unrepeated.remove(rule);
+            progress.confirmed(finding.smallest());
+unrepeated.remove(rule);
             unsettled.remove(rule);
         } else if (result instanceof Investigation.Unrepeated && !sighting.hasty()) {
             unrepeated.put(rule, suspicion.summary());

@@ -66,7 +66,11 @@ final class Coverage {
         }
     }
 
-    void note(String text) {
+    void probedForBatches() {
+    if (!batches) { note("Batch arrays were not tested: the server was not seen to take them in 2025-03-26."); }
+}
+
+void note(String text) {
         notes.add(text);
     }
 
@@ -86,9 +90,7 @@ final class Coverage {
                 note("The " + workload.name() + " workload got no time; raise --time.");
             }
         }
-        if (!batches && settings.revision() == null) {
-            note("Batch arrays were not tested: the server does not take them in 2025-03-26.");
-        }
+        
         if (first.transport() != Transport.STDIO && !first.manyClients()) {
             note("The server refused a second session, so only one client was tested.");
         }

@@ -10,7 +10,10 @@ public interface Progress {
     /** Called before anything is tried again, so that the first evidence can be saved. */
     default void suspected(Sighting sighting) {}
 
-    /** Whether the listener has seen all that it came for, which ends the search. */
+    /** Called for each finding, and again for each further set of tools that it is seen with. */
+default void confirmed(Sighting sighting) {}
+
+/** Whether the listener has seen all that it came for, which ends the search. */
     default boolean satisfiedBy(List<Finding> findings) {
         return false;
     }

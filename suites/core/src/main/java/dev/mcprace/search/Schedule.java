@@ -1,11 +1,10 @@
 package dev.mcprace.search;
 
-import java.time.Duration;
-
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.workload.Planner;
 import dev.mcprace.workload.Repertoire;
 import dev.mcprace.workload.Workload;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -18,7 +17,7 @@ import java.util.stream.Collectors;
 final class Schedule {
     private static final double SETTLED_DISCOUNT = 8;
     private static final double HEAVY = 2;
-private static final double HEAD_START = 0.003;
+    private static final double HEAD_START = 0.003;
 
     /** One arm's turn. */
     static final class Turn {
@@ -58,9 +57,11 @@ private static final double HEAD_START = 0.003;
                     .filter(arm -> arm.usesBatches() || !repertoire.lane().onlyBatches())
                     .forEach(arm -> turns.add(new Turn(workload.name(), arm)));
         }
-        // One turn of every arm can outlast a short budget, so the heavy arms get a head start, and then the early ones go.
-turns.sort(Comparator.comparingDouble(turn -> -turn.arm.weight()));
-turns.forEach(turn -> turn.cost = time.toNanos() * HEAD_START * (turn.arm.weight() >= HEAVY ? 0 : turn.arm.early() ? 1 : 1.5));
+        // One turn of every arm can outlast a short budget, so the heavy arms get a head start, and then the early ones
+        // go.
+        turns.sort(Comparator.comparingDouble(turn -> -turn.arm.weight()));
+        turns.forEach(turn -> turn.cost =
+                time.toNanos() * HEAD_START * (turn.arm.weight() >= HEAVY ? 0 : turn.arm.early() ? 1 : 1.5));
     }
 
     Repertoire repertoire() {

@@ -34,7 +34,10 @@ final class Links {
 
     /** For each likely provider, guesses in the order in which to try them. */
     static List<List<Recipe>> guesses(Recipe draft, JsonNode schema, List<Recipe> providers, boolean desperate) {
-return providers.stream().map(provider -> links(draft, schema, provider).stream().filter(link -> desperate || !link.source.inReply() || namedAlike(link)).toList())
+        return providers.stream()
+                .map(provider -> links(draft, schema, provider).stream()
+                        .filter(link -> desperate || !link.source.inReply() || namedAlike(link))
+                        .toList())
                 .filter(links -> !links.isEmpty())
                 .sorted(Comparator.comparingInt(links -> -links.get(0).affinity()))
                 .limit(MOST_PROVIDERS)
@@ -43,13 +46,16 @@ return providers.stream().map(provider -> links(draft, schema, provider).stream(
     }
 
     /** A tool that takes made-up values anyway is given an id only where it asks for one. */
-private static boolean namedAlike(Link link) {
-    Set<String> wanted = stems(Field.at(link.pointer).name());
-    return wanted.contains("id") || !Collections.disjoint(wanted, stems(Field.at(link.source.selector()).name()))
-            || !Collections.disjoint(wanted, stems(link.source.recipe().params().path("name").asText()));
-}
+    private static boolean namedAlike(Link link) {
+        Set<String> wanted = stems(Field.at(link.pointer).name());
+        return wanted.contains("id")
+                || !Collections.disjoint(
+                        wanted, stems(Field.at(link.source.selector()).name()))
+                || !Collections.disjoint(
+                        wanted, stems(link.source.recipe().params().path("name").asText()));
+    }
 
-/** For a tool that joins two things, each made by another tool. */
+    /** For a tool that joins two things, each made by another tool. */
     static Stream<Recipe> pairs(List<List<Recipe>> guesses) {
         List<Recipe> likeliest =
                 guesses.stream().map(alternatives -> alternatives.get(0)).toList();

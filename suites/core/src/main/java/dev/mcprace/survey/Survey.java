@@ -354,7 +354,8 @@ public final class Survey {
                 ? accepted.stream().filter(recipe -> recipe.depth() == 0).toList()
                 : drafts.getOrDefault(tool.name(), List.of());
         for (Recipe draft : own.stream().limit(accepted.isEmpty() ? 4 : 2).toList()) {
-            List<List<Recipe>> guesses = Links.guesses(draft, tool.inputSchema(), List.copyOf(providers.values()), accepted.isEmpty());
+            List<List<Recipe>> guesses =
+                    Links.guesses(draft, tool.inputSchema(), List.copyOf(providers.values()), accepted.isEmpty());
             guesses.stream()
                     .limit(accepted.isEmpty() ? guesses.size() : 2)
                     .forEach(alternatives -> firstAccepted(alternatives.stream()));

@@ -1,11 +1,10 @@
 package dev.mcprace.wire;
 
-import dev.mcprace.base.Text;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
+import dev.mcprace.base.Text;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -70,19 +69,22 @@ public final class Payload {
             return payload.asText().length() < LONGEST_COMPLAINT
                     && FAILURE.matcher(payload.asText()).find();
         }
-        JsonNode error = payload.path("error");
-        return (error.isTextual() && !error.asText().isEmpty())
-                || (error.isObject() && !error.isEmpty())
-                || error.asBoolean()
-                || Stream.of("success", "ok")
-                        .anyMatch(flag -> payload.path(flag).isBoolean()
-                                && !payload.path(flag).asBoolean())
-                || payload.path("status").asText().matches("(?i)error|failed|failure");
+        // A tool that works on several things gives a verdict for each.
+return saysFailed(payload) || (!payload.isEmpty() && payload.valueStream().allMatch(part -> part.has("result") && saysFailed(part))); }
+
+private static boolean saysFailed(JsonNode record) {
+    JsonNode error = record.path("error");
+    return (error.isTextual() && !error.asText().isEmpty()) || (error.isObject() && !error.isEmpty()) || error.asBoolean()
+            || Stream.of("success", "ok").anyMatch(flag -> record.path(flag).isBoolean() && !record.path(flag).asBoolean())
+            || Stream.of("status", "result").anyMatch(verdict -> record.path(verdict).asText().matches("(?i)error|failed|failure"));
+}
+
+    public static boolean saysAbsent(Message reply) {
+        return Text.clip(describe(reply), LONGEST_COMPLAINT)
+                .matches("(?is).*(not found|no such|does not exist|doesn't exist).*");
     }
 
-    public static boolean saysAbsent(Message reply) { return Text.clip(describe(reply), LONGEST_COMPLAINT).matches("(?is).*(not found|no such|does not exist|doesn't exist).*"); }
-
-/** Whether the reply says "not now". No error code exists for that. */
+    /** Whether the reply says "not now". No error code exists for that. */
     public static boolean busy(Message reply) {
         String text = describe(reply);
         return text.length() < LONGEST_COMPLAINT && BUSY.matcher(text).find();

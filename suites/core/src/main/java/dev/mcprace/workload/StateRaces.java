@@ -46,7 +46,9 @@ final class StateRaces implements Workload {
                     "one tool",
                     14,
                     planner -> narrow(planner, repertoire, sameTool(planner, repertoire, facts.writers()), false)));
-            arms.add(Arm.of("several tools", 5,
+            arms.add(Arm.of(
+                    "several tools",
+                    5,
                     planner -> narrow(planner, repertoire, severalTools(planner, repertoire), false)));
         }
         if (facts.resettable() && repertoire.lane().launched() && !independent.isEmpty()) {
@@ -57,9 +59,12 @@ final class StateRaces implements Workload {
                             .needing(Need.COLD)));
         }
         if (facts.resettable() && !facts.readers().isEmpty()) {
-    arms.add(Arm.of("write beside read", 2.5, planner -> narrow(planner, repertoire, writeBesideRead(planner, facts), false)));
-}
-if (facts.resettable() && facts.files()) {
+            arms.add(Arm.of(
+                    "write beside read",
+                    2.5,
+                    planner -> narrow(planner, repertoire, writeBesideRead(planner, facts), false)));
+        }
+        if (facts.resettable() && facts.files()) {
             arms.add(Arm.of(
                     "restart",
                     1.5,
@@ -115,26 +120,33 @@ if (facts.resettable() && facts.files()) {
     }
 
     private static List<Call> severalTools(Planner planner, Repertoire repertoire) {
-    StateFacts facts = repertoire.state();
-    planner.share(0.85);
-    if (planner.chance(0.6)) { planner.ahead(planner.pick(facts.writers())); }
-    List<Call> calls = new ArrayList<>();
-    for (int width = planner.oneOf(List.of(2, 2, 2, 2, 3, 3, 4)); calls.size() < width; ) {
-        Recipe recipe = planner.pick(facts.writers());
-        Call call = planner.call(recipe);
-        calls.add(calls.isEmpty() || planner.chance(0.6) ? Conflicts.lengthen(planner, recipe, call, repertoire) : Conflicts.collide(planner, recipe, call, calls.get(0)));
+        StateFacts facts = repertoire.state();
+        planner.share(0.85);
+        if (planner.chance(0.6)) {
+            planner.ahead(planner.pick(facts.writers()));
+        }
+        List<Call> calls = new ArrayList<>();
+        for (int width = planner.oneOf(List.of(2, 2, 2, 2, 3, 3, 4)); calls.size() < width; ) {
+            Recipe recipe = planner.pick(facts.writers());
+            Call call = planner.call(recipe);
+            calls.add(
+                    calls.isEmpty() || planner.chance(0.6)
+                            ? Conflicts.lengthen(planner, recipe, call, repertoire)
+                            : Conflicts.collide(planner, recipe, call, calls.get(0)));
+        }
+        return calls;
     }
-    return calls;
-}
 
-/** Something is written first, so that a half-made state differs from the empty one. */
-private static List<Call> writeBesideRead(Planner planner, StateFacts facts) {
-    Recipe recipe = planner.inTurn(facts.writers());
-    Call earlier = planner.ahead(recipe);
-    Call write = planner.chance(0.7) ? planner.call(recipe) : Conflicts.collide(planner, recipe, planner.call(recipe), earlier);
-    List<Call> reads = Observers.of(planner, facts.readers(), planner.prefix(), MOST_READS);
-    return List.of(write, reads.isEmpty() ? planner.call(recipe) : planner.oneOf(reads));
-}
+    /** Something is written first, so that a half-made state differs from the empty one. */
+    private static List<Call> writeBesideRead(Planner planner, StateFacts facts) {
+        Recipe recipe = planner.inTurn(facts.writers());
+        Call earlier = planner.ahead(recipe);
+        Call write = planner.chance(0.7)
+                ? planner.call(recipe)
+                : Conflicts.collide(planner, recipe, planner.call(recipe), earlier);
+        List<Call> reads = Observers.of(planner, facts.readers(), planner.prefix(), MOST_READS);
+        return List.of(write, reads.isEmpty() ? planner.call(recipe) : planner.oneOf(reads));
+    }
 
     private static Scenario narrow(Planner planner, Repertoire repertoire, List<Call> burst, boolean restart) {
         int connections = repertoire.lane().manyClients() && !restart ? planner.between(1, 2) : 1;
