@@ -1,10 +1,9 @@
 package dev.mcprace.cli;
 
-import dev.mcprace.check.Rule;
-
 import dev.mcprace.base.Deadline;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
+import dev.mcprace.check.Rule;
 import dev.mcprace.report.Lines;
 import dev.mcprace.report.ReportFolder;
 import dev.mcprace.report.Secrets;
@@ -102,15 +101,18 @@ final class Console implements Progress {
     }
 
     /** A CI log gets no live line, and should not stay empty for a minute. */
-@Override
-public void confirmed(Sighting sighting) {
-    Rule rule = sighting.suspicion().rule();
-    if (!live) {
-        commandLine.getErr().println(Lines.inert(secrets.scrub("mcprace: found " + rule.severity() + " " + rule.id() + " " + Text.clip(sighting.tools().toString(), 120))));
+    @Override
+    public void confirmed(Sighting sighting) {
+        Rule rule = sighting.suspicion().rule();
+        if (!live) {
+            commandLine
+                    .getErr()
+                    .println(Lines.inert(secrets.scrub("mcprace: found " + rule.severity() + " " + rule.id() + " "
+                            + Text.clip(sighting.tools().toString(), 120))));
+        }
     }
-}
 
-private void draw(String line) {
+    private void draw(String line) {
         if (live) {
             commandLine.getErr().print(CLEAR_LINE + Text.clip(line, Lines.WIDTH - 1));
             commandLine.getErr().flush();

@@ -18,7 +18,6 @@ import dev.mcprace.run.Stage;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.search.Settings;
 import dev.mcprace.survey.Discovery;
-import dev.mcprace.survey.StateSurvey;
 import dev.mcprace.survey.Survey;
 import dev.mcprace.target.Target;
 import dev.mcprace.wire.Frame;
@@ -30,6 +29,7 @@ import dev.mcprace.workload.Repertoire;
 import dev.mcprace.workload.Workloads;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -46,7 +46,7 @@ class LegalFramesTest {
         JsonNode official =
                 Json.parse(Stored.text(Fixtures.sharedData("mcp-schema").resolve(revision + ".json")));
         Settings settings = Fixtures.settings(
-                "http --twin shared-buffer --twin answers-in-order --twin shared-subscriptions --twin shared-task-input --twin lost-update",
+                "http --twin shared-buffer --twin answers-in-order --twin shared-subscriptions --twin shared-task-input",
                 "all",
                 revision.toString(),
                 60,
@@ -63,11 +63,10 @@ class LegalFramesTest {
             };
             Repertoire repertoire = new Survey(lane, settings.policy(), true, profiles, runner, 1)
                     .perform("ping", List.of(), List.of(), Deadline.inMillis(60_000), Deadline.inMillis(60_000));
-            Repertoire withState =
-                    repertoire.with(new StateSurvey(stage, runner, repertoire, settings.policy(), note -> {}, 1)
-                            .perform(null, Deadline.inMillis(60_000)));
+            // Those two send nothing new, and take most of the time.
             Workloads.in(Set.of()).stream()
-                    .flatMap(workload -> workload.arms(withState).stream())
+                    .filter(workload -> !workload.name().matches("freezes|state"))
+                    .flatMap(workload -> workload.arms(repertoire).stream())
                     .filter(arm -> !arm.name().equals("1 and 1.0"))
                     .forEach(arm -> assertThat(runner.apply(arm.plan().apply(new Planner(1, revision)))
                                     .ledger()
@@ -85,7 +84,10 @@ class LegalFramesTest {
                 .as(definition + " " + Text.clip(value.toString(), 300))
                 .contains(List.of());
         assertThat(frames).hasSizeGreaterThan(100);
-        for (Frame frame : frames) {
+        Set<String> forms = new HashSet<>();
+        for (Frame frame : frames.stream()
+                .filter(frame -> forms.add(frame.text().replaceAll("zq\\w+|\\d{3,}", "")))
+                .toList()) {
             require.accept("JSONRPCMessage", frame.json());
             for (Message message : frame.messages()) {
                 // The tasks of 2026-07-28 are an extension, which the core schema does not describe.

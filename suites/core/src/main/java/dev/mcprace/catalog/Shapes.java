@@ -39,6 +39,11 @@ public final class Shapes {
         return Json.leaves(payload).isEmpty() ? Optional.empty() : Optional.of(structure(payload));
     }
 
+    /** The first words of a text, less markers and numbers. */
+    public static JsonNode opening(String text) {
+        return template(text, WORDS);
+    }
+
     private static JsonNode template(String text, int words) {
         String fixed = VARIABLE.matcher(Text.clip(text, 400)).replaceAll(" ");
         return TextNode.valueOf("text:"

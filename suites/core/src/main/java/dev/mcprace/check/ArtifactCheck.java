@@ -6,6 +6,7 @@ import dev.mcprace.compare.Observation;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** The files are whole, agree with the replies, and could have come from a serial run. */
 final class ArtifactCheck {
@@ -39,16 +40,28 @@ final class ArtifactCheck {
     }
 
     /** A text file that starts as one serial order leaves it and ends as another does. */
-static Optional<Suspicion> blend(SerialRuns runs, Contrast contrast) {
-    return runs.observed.items().keySet().stream().filter(file -> Observation.isFile(file) && runs.observed.item(file).isTextual()).filter(file -> {
-        String text = runs.observed.item(file).asText();
-        List<String> serial = runs.serial.stream().map(run -> run.item(file).asText()).toList();
-        return !serial.contains(text) && serial.stream().anyMatch(shorter -> !shorter.isEmpty() && text.startsWith(shorter)
-                && serial.stream().anyMatch(longer -> longer.endsWith(text.substring(shorter.length()))));
-    }).findFirst().map(file -> contrast.suspect(Rule.DIVERGED, "A file is a blend of two writes:", List.of(file)));
-}
+    static Optional<Suspicion> blend(SerialRuns runs, Contrast contrast) {
+        return runs.observed.items().keySet().stream()
+                .filter(file ->
+                        Observation.isFile(file) && runs.observed.item(file).isTextual())
+                .filter(file -> {
+                    String text = runs.observed.item(file).asText();
+                    List<String> serial = runs.serial.stream()
+                            .map(run -> run.item(file).asText())
+                            .toList();
+                    return !serial.contains(text)
+                            && serial.stream()
+                                    .anyMatch(shorter -> !shorter.isEmpty()
+                                            && text.startsWith(shorter)
+                                            && serial.stream()
+                                                    .anyMatch(longer ->
+                                                            longer.endsWith(text.substring(shorter.length()))));
+                })
+                .findFirst()
+                .map(file -> contrast.suspect(Rule.DIVERGED, "A file is a blend of two writes:", List.of(file)));
+    }
 
-/** Every reply is that of some serial run, but the files are not. */
+    /** Every reply is that of some serial run, but the files are not. */
     static Suspicion filesAlone(SerialRuns runs, Contrast contrast) {
         Observation nearest = runs.agreeing(View.UNORDERED, item -> !Observation.isFile(item)).stream()
                 .min(Comparator.comparingInt(run -> runs.differences(run, View.UNORDERED, Observation::isFile)
@@ -65,6 +78,19 @@ static Optional<Suspicion> blend(SerialRuns runs, Contrast contrast) {
                     Rule.LOG_DIFFERS,
                     "An append-only file holds every write, but is not that of a serial run:",
                     differing);
+        }
+        // Writes that share one flush leave the same data under another generation number.
+        UnaryOperator<String> withoutCounters = text -> text.replaceAll(
+                "(?i)(\"[\\w-]*(generation|version|revision|saves|writes|flushes|commits?|epoch)[\\w-]*\":)\\d+", "$1");
+        if (notLogs.stream()
+                .allMatch(file -> !runs.observed.markers(file::equals).isEmpty()
+                        && withoutCounters
+                                .apply(runs.observed.item(file).toString())
+                                .equals(withoutCounters.apply(nearest.item(file).toString())))) {
+            return contrast.suspect(
+                    Rule.LOG_DIFFERS,
+                    "A file holds every write, and differs from a serial run's only in a count of saves:",
+                    notLogs);
         }
         if (notLogs.stream()
                 .allMatch(file -> runs.observed.items().containsKey(file)

@@ -84,8 +84,7 @@ final class FrameCheck implements Check {
                 .filter(exchange -> !Collections.disjoint(exchange.markers(), markers))
                 .limit(2)
                 .toList();
-        String shown =
-                text.length() <= 150 ? text : text.substring(0, 75) + " ... " + text.substring(text.length() - 70);
+        String shown = text.length() <= 150 ? text : text.substring(0, 75) + "..." + text.substring(text.length() - 70);
         return Optional.of(
                 Suspicion.of(rule, Proof.FRAMES, summary, involved).explained(List.of("The frame: " + shown)));
     }

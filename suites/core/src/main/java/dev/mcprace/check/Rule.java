@@ -180,8 +180,8 @@ public enum Rule {
             "artifact/log-differs",
             Basis.SHOULD,
             "",
-            "An append-only file that holds every write is also otherwise that of a serial run.",
-            "Harmless if it is only a log."),
+            "A file that holds every write does not differ from a serial run's in further log lines or in a count of saves.",
+            "Harmless if it is only bookkeeping. A field can be left out with 'masks' in mcprace.yaml."),
     RESTART_FAILS(
             "artifact/restart-fails",
             Basis.SAFETY,

@@ -1,11 +1,13 @@
 package dev.mcprace.check;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.catalog.Shapes;
 import dev.mcprace.compare.Comparison;
 import dev.mcprace.compare.Noise;
 import dev.mcprace.compare.Observation;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
+import dev.mcprace.wire.Markers;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -33,11 +35,24 @@ public final class SerialRuns {
         this.noise = Noise.of(serial);
         this.failed = new TreeSet<>(observed.failed());
         failed.retainAll(Cast.labels(cast.burst()));
+        cast.burst().stream().filter(this::repliedInNewWords).forEach(call -> failed.add(call.label()));
         // A read that needed an id from a failed call asked for something else than it does where that call succeeds.
         cast.reads().stream()
                 .filter(read ->
                         read.references().values().stream().anyMatch(reference -> failed.contains(reference.call())))
                 .forEach(read -> failed.add(read.label()));
+    }
+
+    /** A sentence that no serial run gives is no acknowledgement: it may be a refusal in words that we do not know. */
+    private boolean repliedInNewWords(Call call) {
+        JsonNode reply = observed.item(call.label());
+        return call.solo().writes()
+                && reply.isTextual()
+                && !serial.isEmpty()
+                && Markers.in(reply).isEmpty()
+                && serial.stream()
+                        .flatMap(run -> cast.burst().stream().map(any -> run.item(any.label())))
+                        .noneMatch(known -> Shapes.opening(known.asText()).equals(Shapes.opening(reply.asText())));
     }
 
     /** The items, among those of interest, in which a serial run differs from the observed one. */

@@ -91,7 +91,8 @@ final class StateCheck implements Check {
         }
         return Optional.of(lostUpdate(runs, contrast)
                 .or(() -> duplicate(runs, contrast))
-                .or(() -> overlappingRepliesAlone(runs, contrast)).or(() -> ArtifactCheck.blend(runs, contrast))
+                .or(() -> overlappingRepliesAlone(runs, contrast))
+                .or(() -> ArtifactCheck.blend(runs, contrast))
                 .orElseGet(() -> sameReplies(runs)
                         ? contrast.suspect(
                                 Rule.LOST_UPDATE,
@@ -195,7 +196,16 @@ final class StateCheck implements Check {
                             List<String> differing =
                                     runs.differences(run, View.UNORDERED, item -> !runs.failed.contains(item));
                             boolean bothWon = differing.stream().anyMatch(run.failed()::contains);
-                            return bothWon || sameReplies(runs)
+                            // A total that is read after the lock is released repeats too, and harms nobody.
+                            boolean total = differing.stream()
+                                            .allMatch(
+                                                    item -> runs.observed
+                                                            .item(item)
+                                                            .toString()
+                                                            .matches(
+                                                                    "(?is).*(total|count|size|length|remaining|\\bnow\\b|\\d+ [a-z]+s\\b).*"))
+                                    && !runs.observed.markers(runs::isFinal).isEmpty();
+                            return bothWon || (sameReplies(runs) && !total)
                                     ? contrast.suspect(
                                             Rule.DUPLICATE,
                                             "Two writes were given an outcome that serially only one of them gets:",

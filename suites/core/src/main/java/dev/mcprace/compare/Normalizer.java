@@ -24,7 +24,7 @@ public final class Normalizer {
 
     private static final Map<Pattern, String> SHAPES = shapes();
     private static final Pattern VOLATILE_FIELD = Pattern.compile(
-            "\\b(elapsed|duration|took|latency|uptime|age|time|timestamp|ts|mtime|ctime|atime|ms|millis|nanos|pid|thread|port|etag|nonce|retries|attempts?|waited"
+            "\\b(elapsed|duration|took|latency|uptime|time|timestamp|ts|mtime|ctime|atime|ms|millis|nanos|pid|etag|nonce|retries|attempts?|waited"
                     + "|in ?flight|concurrent|concurrency|active requests|queue (position|depth|length)|rss|heap|cpu)\\b|\\w at$");
 
     private final String dir;
@@ -47,9 +47,9 @@ public final class Normalizer {
                                 + "20\\d\\d-?[01]\\d-?[0-3]\\d[T _-]?[0-2]\\d[:-]?[0-5]\\d([:-]?[0-5]\\d)?([.,]\\d{1,9}|[_-]\\d{3,9})?(Z|[+-]\\d\\d:?\\d\\d)?"),
                 TIME);
         shapes.put(Pattern.compile(edge + "\\d\\d?:\\d\\d:\\d\\d([.,]\\d+)?"), TIME);
-        shapes.put(Pattern.compile("(?<!\\d)1[5-9]\\d{8}(\\d{3}){0,3}(\\.\\d+)?(?!\\d)"), TIME);
+        shapes.put(Pattern.compile("(?<!\\d)1[5-9]\\d{8}(\\d{3}){0,3}(\\.\\d+)?(?!\\d)([-_]\\d{1,4}(?!\\w))?"), TIME);
         shapes.put(Pattern.compile(edge + "\\d+(\\.\\d+)? ?(ms|[uµn]s|s|secs?|seconds?|milliseconds?)\\b"), TIME);
-        shapes.put(Pattern.compile(edge + "(?=[A-Fa-f]*\\d)\\p{XDigit}{8,}+(?![A-Za-z0-9])"), "<id>");
+        shapes.put(Pattern.compile(edge + "(?!000\\d*\\b)(?=[A-Fa-f]*\\d)\\p{XDigit}{8,}+(?![A-Za-z0-9])"), "<id>");
         shapes.put(Pattern.compile(edge + "(?=[A-Za-z]*\\d+[A-Za-z]+\\d)[A-Za-z0-9]{10,}+"), "<id>");
         return shapes;
     }

@@ -7,6 +7,8 @@ import dev.mcprace.artifact.Content;
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Hints;
+import dev.mcprace.catalog.Profiles;
+import dev.mcprace.catalog.Shapes;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.History;
@@ -54,8 +56,13 @@ public record Observation(
 
     /** The snapshots are the folder after each step at which it was looked at; the last is its final state */
     public static Observation of(
-            Scenario scenario, History history, Ledger ledger, List<Snapshot> snapshots, String dir, Hints hints) {
-        Normalizer normalizer = new Normalizer(dir, hints);
+            Scenario scenario,
+            History history,
+            Ledger ledger,
+            List<Snapshot> snapshots,
+            String dir,
+            Profiles profiles) {
+        Normalizer normalizer = new Normalizer(dir, profiles.hints());
         Observation seen = new Observation(
                 scenario.calls().stream().map(Call::label).toList(),
                 new LinkedHashMap<>(),
@@ -64,7 +71,7 @@ public record Observation(
                 new TreeMap<>(),
                 new TreeMap<>(),
                 new TreeSet<>());
-        scenario.calls().forEach(call -> seen.addReply(call, ledger.find(call.label()), normalizer, hints));
+        scenario.calls().forEach(call -> seen.addReply(call, ledger.find(call.label()), normalizer, profiles));
         if (!snapshots.isEmpty() && snapshots.get(snapshots.size() - 1).whole()) {
             seen.addFiles(snapshots, normalizer);
         }
@@ -75,7 +82,8 @@ public record Observation(
         return seen;
     }
 
-    private void addReply(Call call, Optional<Exchange> exchange, Normalizer normalizer, Hints hints) {
+    private void addReply(Call call, Optional<Exchange> exchange, Normalizer normalizer, Profiles profiles) {
+        Hints hints = profiles.hints();
         String label = call.label();
         Message reply = exchange.flatMap(Exchange::reply).orElse(null);
         if (reply == null) {
@@ -89,11 +97,16 @@ public record Observation(
         }
         JsonNode payload = normalizer.value(reply.isError() ? reply.error().path("message") : Payload.of(reply));
         items.put(label, Payload.flaggedAsError(reply) ? Json.object("error", payload) : payload);
-        // A success that merely mentions a conflict or a retry still names what it stored.
+        // A success may mention a conflict or a retry too, but it names what it stored or has the tool's usual shape.
+        Exchange made = exchange.orElseThrow();
+        boolean usual = !Collections.disjoint(Markers.in(payload), made.markers())
+                || Shapes.of(reply)
+                        .filter(shape -> profiles.fits(made.request(), shape))
+                        .isPresent();
         boolean refusal = hints.isBusy(reply)
                 && (hints.isFailure(reply)
-                        || Collections.disjoint(
-                                Markers.in(payload), exchange.orElseThrow().markers()));
+                        || !usual
+                        || payload.path("status").asText().equalsIgnoreCase("busy"));
         // To a read, "there is none" is an answer about the state like any other.
         boolean absence = !call.solo().writes() && Payload.saysAbsent(reply);
         if (refusal || (hints.isFailure(reply) && !absence)) {

@@ -82,9 +82,11 @@ public record Field(String name, String description) {
     }
 
     /** A token of the version that the caller last saw, which is empty for something new. */
-public boolean isPrecondition() { return named(Set.of("hash", "etag", "checksum", "sha")); }
+    public boolean isPrecondition() {
+        return named(Set.of("hash", "etag", "checksum", "sha"));
+    }
 
-public boolean isDate() {
+    public boolean isDate() {
         return named(Set.of("date", "time", "timestamp", "datetime", "start", "end", "due", "at"));
     }
 

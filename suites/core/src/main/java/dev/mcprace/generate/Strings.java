@@ -46,8 +46,10 @@ final class Strings {
         if (style == Style.SUGGESTED && !field.quoted().isEmpty() && !field.isPath()) {
             return field.quoted().get(random.nextInt(field.quoted().size()));
         }
-        if (style == Style.SUGGESTED && field.isPrecondition()) { return ""; }
-if (style == Style.SUGGESTED && field.isDate()) {
+        if (style == Style.SUGGESTED && field.isPrecondition()) {
+            return "";
+        }
+        if (style == Style.SUGGESTED && field.isDate()) {
             return formatted(random.nextBoolean() ? "date" : "date-time", marker, random)
                     .orElseThrow();
         }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.target.TargetSpec;
+import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,7 +33,11 @@ public final class Secrets {
                 .flatMap(value -> Stream.of(value, value.replaceFirst("^[A-Za-z]+ +(?=\\S+$)", "")))
                 .filter(value -> value.length() >= SHORTEST)
                 .flatMap(value -> Stream.of(
-                        value, escaped(value), escaped(escaped(value)), java.net.URLEncoder.encode(value, UTF_8)))
+                        value,
+                        escaped(value),
+                        escaped(escaped(value)),
+                        new String(value.getBytes(UTF_8), StandardCharsets.ISO_8859_1),
+                        java.net.URLEncoder.encode(value, UTF_8)))
                 .distinct()
                 .sorted(Comparator.comparingInt(String::length).reversed())
                 .toList();
@@ -68,11 +73,10 @@ public final class Secrets {
         String scrubbed = text;
         for (String value : values) {
             scrubbed = scrubbed.replace(value, WITHHELD);
-            // A line that was clipped for display may end in the first part of a value.
-            for (int end = value.length() - 1;
-                    end >= SHORTEST && scrubbed.contains(value.substring(0, SHORTEST));
-                    end--) {
-                scrubbed = scrubbed.replace(value.substring(0, end) + "...", WITHHELD + "...");
+            // A line that was clipped for display may end in the first part of a value, or start in its last.
+            for (int length = value.length() - 1; length >= SHORTEST && scrubbed.contains("..."); length--) {
+                scrubbed = scrubbed.replace(value.substring(0, length) + "...", WITHHELD + "...")
+                        .replace("..." + value.substring(value.length() - length), "..." + WITHHELD);
             }
         }
         return scrubbed;

@@ -1,8 +1,5 @@
 package dev.mcprace.report;
 
-import java.util.Locale;
-import dev.mcprace.scenario.Step;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Text;
@@ -11,11 +8,13 @@ import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Labels;
+import dev.mcprace.scenario.Step;
 import dev.mcprace.search.Sighting;
 import dev.mcprace.wire.RequestId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -70,19 +69,29 @@ final class Timeline {
                 .sorted(Comparator.comparingLong(Row::at))
                 .limit(MOST_ROWS + 6)
                 .forEach(row -> row.draw.accept(lines));
-        evidence.scenario().steps().stream().flatMap(step -> step instanceof Step.Send send ? manner(send) : Stream.empty()).distinct().forEach(how -> lines.exact("  (" + how + ")"));
-if (all.size() > shown.size()) {
+        evidence.scenario().steps().stream()
+                .flatMap(step -> step instanceof Step.Send send ? manner(send) : Stream.empty())
+                .distinct()
+                .forEach(how -> lines.exact("  (" + how + ")"));
+        if (all.size() > shown.size()) {
             lines.exact("  and " + (all.size() - shown.size()) + " more calls");
         }
     }
 
     private static Stream<String> manner(Step.Send send) {
-    return Stream.of(send.packing() == Step.Packing.ARRAY ? "sent as one batch array" : "",
-            send.lead() == Step.Lead.NONE ? "" : "in the same write as " + send.lead().name().toLowerCase(Locale.ROOT) + ", on a new process",
-            send.cutAt() > 0 ? "the last request pauses for " + send.staggerMicros() / 1000 + " ms part way through" : "").filter(how -> !how.isEmpty());
-}
+        return Stream.of(
+                        send.packing() == Step.Packing.ARRAY ? "sent as one batch array" : "",
+                        send.lead() == Step.Lead.NONE
+                                ? ""
+                                : "in the same write as " + send.lead().name().toLowerCase(Locale.ROOT)
+                                        + ", on a new process",
+                        send.cutAt() > 0
+                                ? "the last request pauses for " + send.staggerMicros() / 1000 + " ms part way through"
+                                : "")
+                .filter(how -> !how.isEmpty());
+    }
 
-private static String name(Evidence evidence, String call) {
+    private static String name(Evidence evidence, String call) {
         return String.format("%-2s", evidence.scenario().nameOf(call));
     }
 

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeMap;
 
 /** The open connections of a stage, by number. */
@@ -61,14 +62,14 @@ final class Clients {
     /** Opens those of the scenario's connections that are not open yet. */
     void open(Scenario scenario, Journal journal, Duration patience) {
         Set<Integer> raced = Openings.ownedBy(scenario);
-        for (int number : scenario.connections()) {
+        SortedSet<Integer> numbers = scenario.connections();
+        // The raced handshakes are to be the process's first, unless the scenario has a bystander.
+        if (!raced.isEmpty() && scenario.calls().stream().noneMatch(call -> call.connection() == 0)) {
+            numbers.remove(0);
+        }
+        for (int number : numbers) {
             if (raced.contains(number)) {
                 byNumber.put(number, handshake(journal, patience).connect(number, scenario.revision(), false));
-            } else if (number == 0
-                    && !raced.isEmpty()
-                    && scenario.calls().stream().noneMatch(call -> call.connection() == 0)) {
-                // The raced handshakes are to be the process's first.
-                continue;
             } else if (number == Call.OPERATIONS) {
                 byNumber.computeIfAbsent(
                         number, key -> Operations.connect(processes.current(), spec, scenario.revision()));

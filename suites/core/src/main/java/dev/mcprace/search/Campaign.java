@@ -129,7 +129,10 @@ public final class Campaign {
         if (workloads.stream().anyMatch(workload -> !workload.name().equals("state"))) {
             visit(() -> discovery.otherEra(first), known, OTHER_ERA_UNTIL);
             visit(() -> discovery.batchRevision(first), known, budget.spent() + BATCH_SHARE);
-if (!stopped && !budget.runEnds().passed() && settings.revision() == null) { coverage.probedForBatches(); } }
+            if (!stopped && !budget.runEnds().passed() && settings.revision() == null) {
+                coverage.probedForBatches();
+            }
+        }
         search(main, 1);
     }
 

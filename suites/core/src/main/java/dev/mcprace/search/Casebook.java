@@ -59,7 +59,7 @@ final class Casebook {
         if (race != null) {
             if (isNewVariant(race, sighting) && survivesControl(sighting)) {
                 findings.put(cause(suspicion, false), race.with(sighting));
-progress.confirmed(sighting);
+                progress.confirmed(sighting);
             }
             return;
         }
@@ -120,7 +120,7 @@ progress.confirmed(sighting);
                     finding,
                     (known, more) -> isNewVariant(known, more.smallest()) ? known.with(more.smallest()) : known);
             progress.confirmed(finding.smallest());
-unrepeated.remove(rule);
+            unrepeated.remove(rule);
             unsettled.remove(rule);
         } else if (result instanceof Investigation.Unrepeated && !sighting.hasty()) {
             unrepeated.put(rule, suspicion.summary());

@@ -67,10 +67,12 @@ final class Coverage {
     }
 
     void probedForBatches() {
-    if (!batches) { note("Batch arrays were not tested: the server was not seen to take them in 2025-03-26."); }
-}
+        if (!batches) {
+            note("Batch arrays were not tested: the server was not seen to take them in 2025-03-26.");
+        }
+    }
 
-void note(String text) {
+    void note(String text) {
         notes.add(text);
     }
 
@@ -90,7 +92,7 @@ void note(String text) {
                 note("The " + workload.name() + " workload got no time; raise --time.");
             }
         }
-        
+
         if (first.transport() != Transport.STDIO && !first.manyClients()) {
             note("The server refused a second session, so only one client was tested.");
         }

@@ -41,7 +41,7 @@ final class Examiner {
                     stage.renewSessions();
                     return counted(stage.run(serial, profiles, Patience.BRIEF));
                 },
-                () -> profiles.hints());
+                () -> profiles);
     }
 
     void use(Profiles learned) {

@@ -3,7 +3,7 @@ package dev.mcprace.search;
 import dev.mcprace.base.Deadline;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Threads;
-import dev.mcprace.catalog.Hints;
+import dev.mcprace.catalog.Profiles;
 import dev.mcprace.check.Cast;
 import dev.mcprace.check.MarkerSurvival;
 import dev.mcprace.check.SerialRuns;
@@ -42,14 +42,14 @@ final class Oracle {
     private record Key(Scenario serial, boolean careful, int repetition) {}
 
     private final Function<Scenario, Run> runner;
-    private final Supplier<Hints> hints;
+    private final Supplier<Profiles> profiles;
     private final Map<Key, Observation> cache = new LinkedHashMap<>();
     private final Map<Key, Deadline> tickAfter = new HashMap<>();
     private final SplittableRandom salts = new SplittableRandom();
 
-    Oracle(Function<Scenario, Run> runner, Supplier<Hints> hints) {
+    Oracle(Function<Scenario, Run> runner, Supplier<Profiles> profiles) {
         this.runner = runner;
-        this.hints = hints;
+        this.profiles = profiles;
     }
 
     /** A serial run did not finish, so nothing is known. */
@@ -78,7 +78,7 @@ final class Oracle {
                 run.ledger(),
                 run.snapshots(),
                 run.dir().toString(),
-                hints.get());
+                profiles.get());
     }
 
     private List<Observation> orders(Run run, Observation observed, boolean careful) {

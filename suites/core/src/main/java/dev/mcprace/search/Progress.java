@@ -11,9 +11,9 @@ public interface Progress {
     default void suspected(Sighting sighting) {}
 
     /** Called for each finding, and again for each further set of tools that it is seen with. */
-default void confirmed(Sighting sighting) {}
+    default void confirmed(Sighting sighting) {}
 
-/** Whether the listener has seen all that it came for, which ends the search. */
+    /** Whether the listener has seen all that it came for, which ends the search. */
     default boolean satisfiedBy(List<Finding> findings) {
         return false;
     }

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Sorts calls into writers and readers by what they are seen to do, since most servers annotate neither. */
@@ -30,6 +31,8 @@ final class Effects {
             "\\b(get|list|read|search|find|query|show|describe|view|count|lookup|open|stats?|status|info|peek|has|exists|contains|recall|retrieve|tree|snapshot|dump|balance|all)\\b");
     private static final Pattern WRITING_NAME = Pattern.compile(
             "\\b(add|create|set|put|write|update|edit|delete|remove|clear|reset|move|rename|append|insert|save|store|mark|next|pop|increment|toggle|claim)\\b");
+    private static final Pattern PLAINLY_READING_NAME =
+            Pattern.compile("\\b(get|list|read|search|find|query|show|describe|view|lookup)\\b");
     private static final int MOST_OBSERVERS = 16;
     private static final long SLOWEST_MILLIS = 400;
 
@@ -37,7 +40,7 @@ final class Effects {
     private final Repertoire repertoire;
     private final Policy policy;
     private final boolean files;
-    private final List<Recipe> candidates;
+    private List<Recipe> candidates;
     private final Set<String> sensitive = new HashSet<>();
     private long seed;
 
@@ -71,7 +74,28 @@ final class Effects {
 
     /** A tool none of whose calls shows an effect keeps one, since its effect may be in its own replies. */
     List<Recipe> findWriters(Deadline deadline) {
-        List<Recipe> all = repertoire.where(recipe -> recipe.accepted() && !reads(recipe, policy));
+        // A name such as "open_ticket" could be either, so the tool is watched once, by readers that are beyond doubt.
+        List<Recipe> doubtful = repertoire.where(recipe -> recipe.accepted()
+                && recipe.solo().writes()
+                && reads(recipe, policy)
+                && !PLAINLY_READING_NAME
+                        .matcher(String.join(
+                                " ", Text.words(recipe.params().path("name").asText())))
+                        .find());
+        List<Recipe> everyReader = candidates;
+        candidates = everyReader.stream()
+                .filter(reader ->
+                        doubtful.stream().noneMatch(other -> other.key().equals(reader.key())))
+                .toList();
+        Set<String> disguised = doubtful.stream()
+                .filter(recipe -> !deadline.passed() && changesSomething(recipe))
+                .map(Recipe::key)
+                .collect(Collectors.toSet());
+        candidates = everyReader.stream()
+                .filter(reader -> !disguised.contains(reader.key()))
+                .toList();
+        List<Recipe> all = repertoire.where(
+                recipe -> recipe.accepted() && (!reads(recipe, policy) || disguised.contains(recipe.key())));
         List<Recipe> effective = all.stream()
                 .filter(writer -> deadline.passed() || changesSomething(writer))
                 .toList();
@@ -116,7 +140,7 @@ final class Effects {
                 run.ledger(),
                 List.of(),
                 run.dir().toString(),
-                repertoire.profiles().hints());
+                repertoire.profiles());
         List<Call> changed = before.stream()
                 .filter(read -> !seen.item(read.label()).equals(seen.item(read.label() + "+")))
                 .toList();

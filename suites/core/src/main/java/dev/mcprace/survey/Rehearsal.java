@@ -2,7 +2,6 @@ package dev.mcprace.survey;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Profiles;
@@ -43,7 +42,7 @@ final class Rehearsal {
     private final Set<String> unusable = new HashSet<>();
     private long seed;
     private boolean cautious;
-    private boolean wroteToFolder;
+
     private boolean wrote;
 
     Rehearsal(Function<Scenario, Run> runner, Revision revision, Profiles profiles, boolean realState, long seed) {
@@ -59,9 +58,9 @@ final class Rehearsal {
         cautious = wanted;
     }
 
-    /** Whether there were writes, and none was seen to land in the scratch folder. */
-    boolean stateMayBeElsewhere() {
-        return wrote && !wroteToFolder;
+    /** Whether a marker has been written, by which state outside the scratch folder can be found. */
+    boolean wroteMarker() {
+        return wrote;
     }
 
     /** Empty if no reply came; the tool is then not tried again. */
@@ -88,10 +87,7 @@ final class Rehearsal {
         boolean accepted = exchange.reply()
                 .filter(reply -> !profiles.hints().isFailure(reply))
                 .isPresent();
-        if (cautious && accepted && draft.solo().writes() && !wroteToFolder) {
-            wrote = true;
-            wroteToFolder = !Collections.disjoint(Snapshot.of(run.dir()).markers(), exchange.markers());
-        }
+        wrote |= cautious && accepted && draft.solo().writes();
         if (!accepted) {
             complaints.putIfAbsent(
                     draft.key(), exchange.outcome().replace(run.dir().toString(), "{dir}"));

@@ -194,6 +194,6 @@ public final class StateSurvey {
                 run.ledger(),
                 run.snapshots(),
                 run.dir().toString(),
-                repertoire.profiles().hints());
+                repertoire.profiles());
     }
 }

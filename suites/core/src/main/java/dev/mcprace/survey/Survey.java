@@ -27,6 +27,7 @@ import dev.mcprace.workload.Recipe;
 import dev.mcprace.workload.Repertoire;
 import dev.mcprace.workload.StateFacts;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -130,6 +131,11 @@ public final class Survey {
         List<Tool> tools = new ArrayList<>();
         for (Tool tool : lane.catalog().tools()) {
             Optional<String> obstacle = policy.objection(tool)
+                    .or(() -> Optional.of("it was not tested in the first revision")
+                            .filter(why -> !known.isEmpty()
+                                    && policy.writes(tool)
+                                    && known.stream()
+                                            .noneMatch(recipe -> recipe.key().equals(key(tool)))))
                     .or(() -> last.passed()
                             ? Optional.of("the time ran out first; raise --time")
                             : obstacle(tool, lane, policy));
@@ -146,6 +152,9 @@ public final class Survey {
             });
         }
         lookForStateElsewhere();
+        if (known.isEmpty() && scratchFolder && !rehearsal.wroteMarker()) {
+            holdBackErasers(tools);
+        }
         tools.stream()
                 .filter(tool -> policy.writes(tool) && accepted(tool).isEmpty() && !last.passed())
                 .forEach(tool -> {
@@ -178,13 +187,37 @@ public final class Survey {
      * tool has had the chance to delete real data. Twice, because the first was started ahead of those writes.
      */
     private void lookForStateElsewhere() {
-        if (rehearsal.stateMayBeElsewhere()) {
+        if (rehearsal.wroteMarker()) {
             onNewProcess(List.of());
             onNewProcess(recipes.stream()
                     .filter(recipe -> Effects.reads(recipe, policy))
                     .toList());
         }
         rehearsal.cautious(false);
+    }
+
+    /** With no marker written, nothing shows that what such a tool would erase is in the scratch folder. */
+    private void holdBackErasers(List<Tool> tools) {
+        List<Tool> erasers = tools.stream()
+                .filter(tool -> policy.writes(tool)
+                        && !policy.only().contains(tool.name())
+                        && accepted(tool).isEmpty()
+                        && !Collections.disjoint(
+                                Text.words(tool.name()),
+                                Set.of(
+                                        "clear",
+                                        "reset",
+                                        "delete",
+                                        "remove",
+                                        "drop",
+                                        "purge",
+                                        "wipe",
+                                        "truncate",
+                                        "erase")))
+                .toList();
+        erasers.forEach(tool -> untested.put(
+                tool.name(), "it erases, and no write has shown that the state is in {dir}; needs --tool"));
+        tools.removeAll(erasers);
     }
 
     /** A new process is also where a banner on stdout shows. */

@@ -2,6 +2,7 @@ package dev.mcprace.wire;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
@@ -16,7 +17,7 @@ public final class Payload {
                     + "|\\b(not found|does not exist|doesn't exist|already exists|access denied|permission denied|error:)",
             Pattern.CASE_INSENSITIVE);
     private static final Pattern BUSY = Pattern.compile(
-            "\\b(busy|try again|retry|too many|rate.?limit\\w*|in progress|is locked|locked by|overloaded|unavailable|conflict\\w*|concurrent\\w*)\\b",
+            "\\b(busy|try again|retry|too many|rate.?limit\\w*|in progress|please wait|already running|is locked|locked by|overloaded|unavailable|conflict\\w*|concurrent\\w*)\\b",
             Pattern.CASE_INSENSITIVE);
     private static final int LONGEST_COMPLAINT = 400;
 
@@ -34,6 +35,15 @@ public final class Payload {
         }
         if (content.isEmpty() && reply.result().has("structuredContent")) {
             return reply.result().path("structuredContent");
+        }
+        JsonNode structured = reply.result().path("structuredContent");
+        JsonNode sentence = content.size() == 1 ? block(content.path(0)) : MissingNode.getInstance();
+        // The text is usually a copy of the structured result, but may be only a caption for it.
+        if (structured.isObject()
+                && sentence.isTextual()
+                && !flaggedAsError(reply)
+                && structured.valueStream().noneMatch(value -> value.asText().equals(sentence.asText()))) {
+            return Json.object().<ObjectNode>setAll((ObjectNode) structured).set("(text)", sentence);
         }
         ArrayNode blocks = Json.array(Json.elements(content).map(Payload::block).toArray());
         return blocks.size() == 1 ? blocks.path(0) : blocks;
@@ -70,14 +80,22 @@ public final class Payload {
                     && FAILURE.matcher(payload.asText()).find();
         }
         // A tool that works on several things gives a verdict for each.
-return saysFailed(payload) || (!payload.isEmpty() && payload.valueStream().allMatch(part -> part.has("result") && saysFailed(part))); }
+        return saysFailed(payload)
+                || (!payload.isEmpty()
+                        && payload.valueStream().allMatch(part -> part.has("result") && saysFailed(part)));
+    }
 
-private static boolean saysFailed(JsonNode record) {
-    JsonNode error = record.path("error");
-    return (error.isTextual() && !error.asText().isEmpty()) || (error.isObject() && !error.isEmpty()) || error.asBoolean()
-            || Stream.of("success", "ok").anyMatch(flag -> record.path(flag).isBoolean() && !record.path(flag).asBoolean())
-            || Stream.of("status", "result").anyMatch(verdict -> record.path(verdict).asText().matches("(?i)error|failed|failure"));
-}
+    private static boolean saysFailed(JsonNode record) {
+        JsonNode error = record.path("error");
+        return (error.isTextual() && !error.asText().isEmpty())
+                || (error.isObject() && !error.isEmpty())
+                || error.asBoolean()
+                || Stream.of("success", "ok")
+                        .anyMatch(flag -> record.path(flag).isBoolean()
+                                && !record.path(flag).asBoolean())
+                || Stream.of("status", "result")
+                        .anyMatch(verdict -> record.path(verdict).asText().matches("(?i)error|failed|failure"));
+    }
 
     public static boolean saysAbsent(Message reply) {
         return Text.clip(describe(reply), LONGEST_COMPLAINT)

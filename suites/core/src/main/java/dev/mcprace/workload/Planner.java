@@ -76,7 +76,15 @@ public final class Planner {
     public Recipe inTurn(List<Recipe> recipes) {
         List<String> keys = recipes.stream().map(Recipe::key).distinct().toList();
         String key = keys.get((int) (turn % keys.size()));
-        return oneOf(recipes.stream().filter(recipe -> recipe.key().equals(key)).toList());
+        List<Recipe> own =
+                recipes.stream().filter(recipe -> recipe.key().equals(key)).toList();
+        // Long chains of earlier calls are many, and mostly accidents of the survey.
+        return oneOf(round(recipes) < 2 || chance(0.6) ? shallowest(own) : own);
+    }
+
+    public static List<Recipe> shallowest(List<Recipe> recipes) {
+        int least = recipes.stream().mapToInt(Recipe::depth).min().orElse(0);
+        return recipes.stream().filter(recipe -> recipe.depth() == least).toList();
     }
 
     /** How often each of these tools has had its turn. */

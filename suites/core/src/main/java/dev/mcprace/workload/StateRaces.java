@@ -140,7 +140,7 @@ final class StateRaces implements Workload {
     /** Something is written first, so that a half-made state differs from the empty one. */
     private static List<Call> writeBesideRead(Planner planner, StateFacts facts) {
         Recipe recipe = planner.inTurn(facts.writers());
-        Call earlier = planner.ahead(recipe);
+        Call earlier = planner.ahead(recipe.depth() == 0 ? recipe : planner.pick(Planner.shallowest(facts.writers())));
         Call write = planner.chance(0.7)
                 ? planner.call(recipe)
                 : Conflicts.collide(planner, recipe, planner.call(recipe), earlier);
