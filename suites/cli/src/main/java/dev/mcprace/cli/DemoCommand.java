@@ -31,6 +31,9 @@ final class DemoCommand implements Callable<Integer> {
         PrintWriter out = spec.commandLine().getOut();
         out.println("Testing a bundled server with planted races. One call at a time, it is correct.\n");
         options.allowWrites = true;
+        if (options.suites.isEmpty()) {
+            options.suites = Set.of("mixed", "state");
+        }
         options.time = options.time == null ? Duration.ofSeconds(20) : options.time;
         Settings settings = options.settings(
                 new TargetSpec(

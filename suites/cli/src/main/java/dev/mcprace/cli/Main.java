@@ -45,7 +45,7 @@ public final class Main {
         // On Ctrl-C the run unwinds and writes its report before the JVM goes.
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             main.interrupt();
-            Threads.finishes(finished, 5000);
+            Threads.finishes(finished, 9000);
         }));
         int code = execute(writer(FileDescriptor.out), writer(FileDescriptor.err), args);
         finished.complete(true);

@@ -14,6 +14,7 @@ import dev.mcprace.scenario.Scenario;
 import dev.mcprace.survey.Discovery;
 import dev.mcprace.survey.StateSurvey;
 import dev.mcprace.survey.Survey;
+import dev.mcprace.target.Cleanup;
 import dev.mcprace.target.Target;
 import dev.mcprace.workload.Lane;
 import dev.mcprace.workload.Recipe;
@@ -89,7 +90,11 @@ public final class Campaign {
         } catch (Interrupted e) {
             interrupted = true;
         } catch (SetupException e) {
-            if (casebook.findings().isEmpty() && stats.overlap() < 2 && !(e instanceof LeakWatch.Leak)) {
+            interrupted = Cleanup.exiting();
+            if (!interrupted
+                    && casebook.findings().isEmpty()
+                    && stats.overlap() < 2
+                    && !(e instanceof LeakWatch.Leak)) {
                 throw e;
             }
             coverage.doubt("The run stopped early: " + e.getMessage());

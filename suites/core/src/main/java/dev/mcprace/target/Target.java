@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -20,7 +21,7 @@ import java.util.concurrent.ThreadLocalRandom;
 public final class Target implements AutoCloseable {
     private final TargetSpec spec;
     private final Deque<Instance> spares = new ArrayDeque<>();
-    private final List<Future<?>> closing = new ArrayList<>();
+    private final List<CompletableFuture<Boolean>> closing = new ArrayList<>();
     private boolean sideBySide;
     private int sparesWanted;
 
@@ -123,6 +124,7 @@ public final class Target implements AutoCloseable {
     public void close() {
         spares.forEach(Instance::close);
         spares.clear();
-        closing.forEach(future -> Threads.finishes(future, 5000));
+        // Not interruptibly: a Ctrl-C that lands here must not cost the run its report.
+        closing.forEach(future -> future.exceptionally(failure -> false).join());
     }
 }
