@@ -126,9 +126,11 @@ final class Investigation {
         Deadline enough = deadline.share(0.5);
         Set<String> suspects = Set.copyOf(best.suspicion().calls());
         for (int run = 0; !runEnds.passed() && (run < orders.size() || (run < leastRuns && !enough.passed())); run++) {
-            Optional<Sighting> alone = examiner.again(scenario.serial(orders.get(run % orders.size())), Level.BRIEF)
-                    .flatMap(trial -> Controls.showsAlone(kind, suspects, trial));
-            if (alone.isPresent()) {
+            Optional<Trial> control = examiner.again(scenario.serial(orders.get(run % orders.size())), Level.BRIEF);
+            Optional<Sighting> alone = control.flatMap(trial -> Controls.showsAlone(kind, suspects, trial));
+            // A server that loses replies even one call at a time would make each further order cost a deadline.
+            if (alone.isPresent()
+                    || (run > 0 && control.filter(trial -> !trial.complete()).isPresent())) {
                 return alone;
             }
         }

@@ -215,7 +215,9 @@ public final class StreamableLink extends HttpLink {
         okhttp3.Call call =
                 http.call(request("application/json, text/event-stream").delete(null));
         call.timeout().timeout(GOODBYE_MILLIS, TimeUnit.MILLISECONDS);
-        execute(stream, call, response -> tap.status(stream, "DELETE", response.code(), null, ""));
+        // On another thread, because OkHttp throws an undeclared exception at an interrupted one, and this is clean-up.
+        Threads.supply(() -> execute(stream, call, response -> tap.status(stream, "DELETE", response.code(), null, "")))
+                .join();
     }
 
     @Override
