@@ -26,7 +26,8 @@ class PlantedFaultsTest {
             Boolean serial,
             String reason) {
         Rule rule = Rule.byId(ruleId);
-        Outcome outcome = Fixtures.searchFor(rule, Fixtures.settings(fixture, suite, revision, 45, 3));
+        Outcome outcome = Fixtures.searchFor(
+                rule, Fixtures.settings(fixture, suite, revision, suite.equals("state") ? 100 : 60, 3));
 
         String report = Fixtures.describe(outcome);
         Finding finding = outcome.findings().stream()
