@@ -23,7 +23,7 @@ final class StreamCheck implements Check {
                         && !ledger.connection(received.connection()).revision().stateless())
                 .forEach(received -> {
                     Event.Received first =
-                            byEventId.putIfAbsent(List.of(received.connection(), received.eventId()), received);
+                            byEventId.putIfAbsent(List.of(ledger.sessionOf(received), received.eventId()), received);
                     if (first == null || first.stream() == received.stream()) {
                         return;
                     }
@@ -50,7 +50,10 @@ final class StreamCheck implements Check {
                         (heard.message().isRequest() || heard.is("notifications/progress")) && !heard.replayed(ledger))
                 .forEach(heard -> {
                     Heard first = once.putIfAbsent(
-                            List.of(heard.connection(), heard.message().json()), heard);
+                            List.of(
+                                    ledger.sessionOf(heard.event()),
+                                    heard.message().json()),
+                            heard);
                     boolean session = evidence.history()
                             .all(Event.Status.class)
                             .anyMatch(status -> status.connection() == heard.connection() && status.session() != null);

@@ -27,6 +27,7 @@ public final class Ledger {
     private final Map<IdKey, List<Exchange>> byId = new HashMap<>();
     private final Map<StreamKey, List<Exchange>> byStream = new HashMap<>();
     private final Map<Integer, Event.Opened> connections = new HashMap<>();
+    private final List<Event.Opened> openings = new ArrayList<>();
     private final Set<StreamKey> resumed = new HashSet<>();
     private final Set<Integer> breached = new HashSet<>();
     private final Set<Integer> hungUp = new HashSet<>();
@@ -82,9 +83,18 @@ public final class Ledger {
         return opened != null ? opened : connections.values().iterator().next();
     }
 
+    /** Tells apart the sessions that one connection has had, as it does before and after a restart. */
+    public Event.Opened sessionOf(Event.Received event) {
+        return openings.stream()
+                .filter(opened -> opened.connection() == event.connection() && opened.at() <= event.at())
+                .reduce((earlier, later) -> later)
+                .orElseGet(() -> connection(event.connection()));
+    }
+
     public void accept(Event event) {
         if (event instanceof Event.Opened opened) {
             connections.put(opened.connection(), opened);
+            openings.add(opened);
         } else if (event instanceof Event.Sent sent) {
             List<Message> messages = sent.frame().messages();
             for (int i = 0; i < messages.size(); i++) {

@@ -1,6 +1,8 @@
 package dev.mcprace.run;
 
 import dev.mcprace.artifact.Snapshot;
+import dev.mcprace.catalog.Profiles;
+import dev.mcprace.compare.Observation;
 import dev.mcprace.history.History;
 import dev.mcprace.history.Ledger;
 import dev.mcprace.scenario.Scenario;
@@ -14,4 +16,8 @@ import java.util.List;
  * @param complete false if the runner stopped waiting, so that some outcomes are unknown
  */
 public record Run(
-        Scenario scenario, History history, Ledger ledger, Path dir, boolean complete, List<Snapshot> snapshots) {}
+        Scenario scenario, History history, Ledger ledger, Path dir, boolean complete, List<Snapshot> snapshots) {
+    public Observation observation(Profiles profiles) {
+        return Observation.of(scenario, history, ledger, snapshots, dir.toString(), profiles);
+    }
+}

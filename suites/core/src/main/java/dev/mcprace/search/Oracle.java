@@ -59,7 +59,7 @@ final class Oracle {
 
     /** Empty if the serial runs could not all be made. */
     Optional<Comparison> compare(Run run, boolean careful) {
-        Observation observed = observe(run);
+        Observation observed = run.observation(profiles.get());
         try {
             return Optional.of(new Comparison(
                     observed,
@@ -69,16 +69,6 @@ final class Oracle {
         } catch (Unfinished | NotOpened e) {
             return Optional.empty();
         }
-    }
-
-    private Observation observe(Run run) {
-        return Observation.of(
-                run.scenario(),
-                run.history(),
-                run.ledger(),
-                run.snapshots(),
-                run.dir().toString(),
-                profiles.get());
     }
 
     private List<Observation> orders(Run run, Observation observed, boolean careful) {
@@ -219,7 +209,7 @@ final class Oracle {
         if (!run.complete()) {
             throw new Unfinished();
         }
-        return observe(run);
+        return run.observation(profiles.get());
     }
 
     /** Runs it with new markers, and tells the result in the old ones. What the first run left is thereby hidden. */

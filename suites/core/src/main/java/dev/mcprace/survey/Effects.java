@@ -134,13 +134,7 @@ final class Effects {
         steps.addAll(List.of(Step.Send.of(write), new Step.Await()));
         steps.addAll(observe(before, "+"));
         Run run = runner.apply(planner.scenario("survey", steps));
-        Observation seen = Observation.of(
-                run.scenario(),
-                run.history(),
-                run.ledger(),
-                List.of(),
-                run.dir().toString(),
-                repertoire.profiles());
+        Observation seen = run.observation(repertoire.profiles());
         List<Call> changed = before.stream()
                 .filter(read -> !seen.item(read.label()).equals(seen.item(read.label() + "+")))
                 .toList();

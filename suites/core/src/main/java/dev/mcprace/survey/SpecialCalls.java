@@ -3,6 +3,7 @@ package dev.mcprace.survey;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.base.Deadline;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Tool;
@@ -14,6 +15,7 @@ import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Revision;
 import dev.mcprace.workload.Lane;
 import dev.mcprace.workload.Recipe;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -21,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Finds the calls that only some workloads want: those with a large reply, those that ask for roots, and tasks. */
 final class SpecialCalls {
@@ -34,8 +37,25 @@ final class SpecialCalls {
         this.rehearsal = rehearsal;
     }
 
+    /** Large replies are slow to try, so past {@code soft} only the smallest size is. */
+    List<Recipe> find(Map<Tool, Recipe> plainest, List<Recipe> known, Deadline soft, Deadline last) {
+        List<Recipe> found = new ArrayList<>();
+        plainest.forEach((tool, draft) -> {
+            if (!last.passed()) {
+                asTask(tool, draft).ifPresent(found::add);
+                boolean accepted = Stream.concat(known.stream(), found.stream())
+                        .anyMatch(recipe -> recipe.accepted() && recipe.key().equals(draft.key()));
+                askingForRoots(tool, draft, accepted).ifPresent(found::add);
+            }
+        });
+        if (!last.passed()) {
+            bulk(known, soft).ifPresent(found::add);
+        }
+        return found;
+    }
+
     /** Grows an echoed text or a size, step by step, for as long as the reply grows with it. Only tools that do not write. */
-    Optional<Recipe> bulk(List<Recipe> recipes) {
+    private Optional<Recipe> bulk(List<Recipe> recipes, Deadline soft) {
         List<Integer> sizes = switch (lane.transport()) {
             // Longer lines are more than some stdio servers read.
             case STDIO -> List.of(30_000);
@@ -59,7 +79,8 @@ final class SpecialCalls {
                         .flatMap(argument -> grow(
                                 recipe,
                                 argument.getKey(),
-                                argument.getValue().isNumber() ? List.of(30, 1000, 30_000, 300_000, 5_000_000) : sizes)
+                                argument.getValue().isNumber() ? List.of(30, 1000, 30_000, 300_000, 5_000_000) : sizes,
+                                soft)
                                 .stream()))
                 .limit(2)
                 .max(Comparator.comparingInt(Recipe::replyBytes));
@@ -73,7 +94,7 @@ final class SpecialCalls {
                         && !Markers.in(value).isEmpty();
     }
 
-    private Optional<Recipe> grow(Recipe base, String pointer, List<Integer> sizes) {
+    private Optional<Recipe> grow(Recipe base, String pointer, List<Integer> sizes, Deadline soft) {
         JsonNode schema = lane.catalog()
                 .tool(base.params().path("name").asText())
                 .map(Tool::inputSchema)
@@ -98,6 +119,7 @@ final class SpecialCalls {
                             recipe.accepted() && recipe.replyBytes() >= before + size / 3 && recipe.millis() < 1500);
             largest = grown.isPresent() ? grown : largest;
             if (grown.isEmpty()
+                    || soft.passed()
                     || (long) grown.get().replyBytes() >= enough
                     || grown.get().replyBytes() > 20L * size + 30_000) {
                 break;
@@ -107,7 +129,7 @@ final class SpecialCalls {
     }
 
     /** Tools that speak of roots, or that refused every call, are tried again by a client that has roots. */
-    Optional<Recipe> askingForRoots(Tool tool, Recipe draft, boolean accepted) {
+    private Optional<Recipe> askingForRoots(Tool tool, Recipe draft, boolean accepted) {
         boolean likely = lane.renewable()
                 && ((!accepted
                                 && rehearsal
@@ -122,7 +144,7 @@ final class SpecialCalls {
     }
 
     /** In 2025-11-25 the client asks for a task; in the later extension it only says that it would take one. */
-    Optional<Recipe> asTask(Tool tool, Recipe draft) {
+    private Optional<Recipe> asTask(Tool tool, Recipe draft) {
         JsonNode capabilities = lane.catalog().capabilities();
         ObjectNode params = draft.params().deepCopy();
         if (lane.revision().stateless() && capabilities.path("extensions").has(Envelope.TASKS)) {

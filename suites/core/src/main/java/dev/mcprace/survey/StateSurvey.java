@@ -188,12 +188,6 @@ public final class StateSurvey {
     }
 
     private Observation observation(Run run) {
-        return Observation.of(
-                run.scenario(),
-                run.history(),
-                run.ledger(),
-                run.snapshots(),
-                run.dir().toString(),
-                repertoire.profiles());
+        return run.observation(repertoire.profiles());
     }
 }

@@ -1,7 +1,5 @@
 package dev.mcprace.survey;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Deadline;
@@ -17,17 +15,14 @@ import dev.mcprace.generate.Style;
 import dev.mcprace.history.Transport;
 import dev.mcprace.run.Run;
 import dev.mcprace.scenario.Call;
-import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.MirroredHeaders;
 import dev.mcprace.workload.Lane;
-import dev.mcprace.workload.Planner;
 import dev.mcprace.workload.Recipe;
 import dev.mcprace.workload.Repertoire;
 import dev.mcprace.workload.StateFacts;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -67,7 +62,7 @@ public final class Survey {
     private final boolean scratchFolder;
     private final Profiles profiles;
     private final Rehearsal rehearsal;
-    private final Function<Scenario, Run> runner;
+    private final StateGuard guard;
     private final Random random;
     private final List<Recipe> recipes = new ArrayList<>();
     private final Map<String, List<Recipe>> drafts = new HashMap<>();
@@ -82,12 +77,13 @@ public final class Survey {
             Function<Scenario, Run> runner,
             long seed) {
         this.lane = lane;
-        this.runner = runner;
+
         this.policy = policy;
         this.scratchFolder = scratchFolder;
         this.profiles = profiles;
         this.random = new Random(new SplittableRandom(seed).nextLong());
         this.rehearsal = new Rehearsal(runner, lane.revision(), profiles, policy.realState(), random.nextLong());
+        this.guard = new StateGuard(runner, lane.revision(), policy);
     }
 
     /** Why this tool will not be called, if it will not. It needs no server. */
@@ -120,7 +116,7 @@ public final class Survey {
     public Repertoire perform(
             String probeMethod, List<Recipe> known, List<Recipe> operations, Deadline soft, Deadline last) {
         if (lane.transport() == Transport.STDIO && known.isEmpty()) {
-            onNewProcess(List.of(Recipe.draft("tools/list", Json.object(), Map.of(), false)));
+            guard.onNewProcess(List.of(Recipe.draft("tools/list", Json.object(), Map.of(), false)));
         }
         rehearsal.cautious(known.isEmpty() && scratchFolder);
         ProtocolCalls.drafts(lane, probeMethod, random)
@@ -151,10 +147,16 @@ public final class Survey {
                 }
             });
         }
-        lookForStateElsewhere();
-        if (known.isEmpty() && scratchFolder && !rehearsal.wroteMarker()) {
-            holdBackErasers(tools);
+        if (rehearsal.wroteMarker()) {
+            guard.lookForStateElsewhere(recipes);
+        } else if (known.isEmpty() && scratchFolder) {
+            List<Tool> erasers = tools.stream()
+                    .filter(tool -> guard.erases(tool) && accepted(tool).isEmpty())
+                    .toList();
+            erasers.forEach(tool -> untested.put(tool.name(), StateGuard.UNPROVED));
+            tools.removeAll(erasers);
         }
+        rehearsal.cautious(false);
         tools.stream()
                 .filter(tool -> policy.writes(tool) && accepted(tool).isEmpty() && !last.passed())
                 .forEach(tool -> {
@@ -176,56 +178,10 @@ public final class Survey {
         Stream.<Consumer<Tool>>of(this::findWindow, this::vary, this::link, this::link, this::link)
                 .forEach(pass ->
                         unfamiliar.stream().takeWhile(tool -> !soft.passed()).forEach(pass));
-        findSpecialCalls(tools, last);
+        recipes.addAll(new SpecialCalls(lane, rehearsal).find(plainestCalls(tools), recipes, soft, last));
         tools.stream().filter(tool -> accepted(tool).isEmpty()).forEach(this::giveUpOn);
         recipes.removeIf(recipe -> rehearsal.unusable(recipe.key()));
         return new Repertoire(lane, List.copyOf(recipes), profiles, StateFacts.NONE);
-    }
-
-    /**
-     * Until now only new things were written. If a new process can read them, the runner stops the run before any
-     * tool has had the chance to delete real data. Twice, because the first was started ahead of those writes.
-     */
-    private void lookForStateElsewhere() {
-        if (rehearsal.wroteMarker()) {
-            onNewProcess(List.of());
-            onNewProcess(recipes.stream()
-                    .filter(recipe -> Effects.reads(recipe, policy))
-                    .toList());
-        }
-        rehearsal.cautious(false);
-    }
-
-    /** With no marker written, nothing shows that what such a tool would erase is in the scratch folder. */
-    private void holdBackErasers(List<Tool> tools) {
-        List<Tool> erasers = tools.stream()
-                .filter(tool -> policy.writes(tool)
-                        && !policy.only().contains(tool.name())
-                        && accepted(tool).isEmpty()
-                        && !Collections.disjoint(
-                                Text.words(tool.name()),
-                                Set.of(
-                                        "clear",
-                                        "reset",
-                                        "delete",
-                                        "remove",
-                                        "drop",
-                                        "purge",
-                                        "wipe",
-                                        "truncate",
-                                        "erase")))
-                .toList();
-        erasers.forEach(tool -> untested.put(
-                tool.name(), "it erases, and no write has shown that the state is in {dir}; needs --tool"));
-        tools.removeAll(erasers);
-    }
-
-    /** A new process is also where a banner on stdout shows. */
-    private void onNewProcess(List<Recipe> reads) {
-        Planner planner = new Planner(0, lane.revision());
-        Scenario nothing = planner.scenario("survey").needing(Need.COLD);
-        Run unused = runner.apply(nothing.serial(
-                reads.stream().map(Recipe::asReader).map(planner::call).toList()));
     }
 
     private static String key(Tool tool) {
@@ -406,8 +362,7 @@ public final class Survey {
         }
     }
 
-    private void findSpecialCalls(List<Tool> tools, Deadline last) {
-        SpecialCalls special = new SpecialCalls(lane, rehearsal);
+    private Map<Tool, Recipe> plainestCalls(List<Tool> tools) {
         Map<Tool, Recipe> plainest = new LinkedHashMap<>();
         tools.forEach(tool -> Stream.concat(
                         accepted(tool).stream(), drafts.getOrDefault(tool.name(), List.of()).stream())
@@ -419,20 +374,7 @@ public final class Survey {
                                 recipe.params(),
                                 recipe.sources(),
                                 recipe.solo().writes()))));
-        if (!last.passed()) {
-            special.bulk(recipes).ifPresent(recipes::add);
-        }
-        plainest.keySet().stream()
-                .takeWhile(tool -> !last.passed())
-                .forEach(tool ->
-                        special.asTask(tool, requireNonNull(plainest.get(tool))).ifPresent(recipes::add));
-        plainest.keySet().stream()
-                .takeWhile(tool -> !last.passed())
-                .forEach(tool -> special.askingForRoots(
-                                tool,
-                                requireNonNull(plainest.get(tool)),
-                                !accepted(tool).isEmpty())
-                        .ifPresent(recipes::add));
+        return plainest;
     }
 
     /** A refused call still has a reply that can go astray, so one is kept. */

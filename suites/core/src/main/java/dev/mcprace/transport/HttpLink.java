@@ -16,6 +16,9 @@ abstract class HttpLink implements Link {
     // Socket buffers on loopback take about 4 MB before a writer stalls.
     private static final long FULL_SOCKET_BYTES = 4_500_000;
 
+    // Over all links, since a connection that is opened again after a restart keeps its number in the history.
+    private static final AtomicInteger STREAMS = new AtomicInteger();
+
     interface Reader {
         void read(Response response) throws IOException;
     }
@@ -23,7 +26,7 @@ abstract class HttpLink implements Link {
     final Http http;
     final Tap tap;
     final Valve valve = new Valve();
-    private final AtomicInteger streams = new AtomicInteger();
+
     private final Map<Integer, okhttp3.Call> open = new ConcurrentHashMap<>();
     private volatile boolean closed;
     private volatile boolean backedUp;
@@ -34,7 +37,7 @@ abstract class HttpLink implements Link {
     }
 
     final int nextStream() {
-        return streams.incrementAndGet();
+        return STREAMS.incrementAndGet();
     }
 
     /** Starts a POST whose last byte waits for the gate. {@code then} learns whether the exchange ran to its end. */
