@@ -19,6 +19,8 @@
     <module>suites/linearizability</module>
     <module>suites/core</module>
     <module>suites/cli</module>
+    <module>suites/jcstress</module>
+    <module>drivers/java</module>
   </modules>
 
   <properties>
@@ -26,6 +28,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <!-- Pinned: never 1.10 or newer. -->
     <jqwik.version>1.9.3</jqwik.version>
+    <javac.lint>-Xlint:all</javac.lint>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone.flags>
   </properties>
 
@@ -97,6 +100,10 @@
           </configuration>
         </plugin>
         <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.8.1</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-resources-plugin</artifactId>
           <version>3.3.1</version>
         </plugin>
@@ -143,7 +150,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs>
-                    <arg>-Xlint:all</arg>
+                    <arg>${javac.lint}</arg>
                     <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>

@@ -30,6 +30,7 @@ import picocli.CommandLine.ScopeType;
             RunCommand.class,
             PlanCommand.class,
             ReplayCommand.class,
+            ClientCommand.class,
             CheckCommand.class,
             RulesCommand.class
         })

@@ -3,6 +3,7 @@ package dev.mcprace.cli;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.report.FindingFile;
 import dev.mcprace.report.Secrets;
+import dev.mcprace.scenario.Need;
 import dev.mcprace.search.Replay;
 import dev.mcprace.search.Settings;
 import dev.mcprace.target.TargetSpec;
@@ -42,7 +43,7 @@ final class ReplayCommand extends ServerCommand {
         return Console.exitCode(new Console(spec.commandLine(), settings.target(), options.out)
                 .report(progress -> Replay.run(
                         settings,
-                        settings.firstTransport(),
+                        finding.scenario().has(Need.CLIENT) ? finding.transport() : settings.firstTransport(),
                         finding.kind(),
                         finding.serial(),
                         finding.scenario(),

@@ -52,8 +52,12 @@ final class Fixtures {
     }
 
     static Settings settings(String fixture, String suites, String revision, int seconds, int timeoutSeconds) {
+        return settings(target(fixture), suites, revision, seconds, timeoutSeconds);
+    }
+
+    static Settings settings(TargetSpec target, String suites, String revision, int seconds, int timeoutSeconds) {
         return new Settings(
-                target(fixture),
+                target,
                 new Policy(true, false, Set.of(), Set.of()),
                 Duration.ofSeconds(seconds),
                 1,
@@ -67,12 +71,16 @@ final class Fixtures {
 
     /** Searches until the rule has fired; the budget is only a deadline. */
     static Outcome searchFor(Rule rule, Settings settings) {
-        return Campaign.run(settings, new Progress() {
+        return Campaign.run(settings, until(rule));
+    }
+
+    static Progress until(Rule rule) {
+        return new Progress() {
             @Override
             public boolean satisfiedBy(List<Finding> findings) {
                 return findings.stream().anyMatch(finding -> finding.rule() == rule);
             }
-        });
+        };
     }
 
     static String describe(Outcome outcome) {

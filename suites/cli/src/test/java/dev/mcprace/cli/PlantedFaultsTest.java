@@ -52,12 +52,15 @@ class PlantedFaultsTest {
 
     @Test
     void everyRuleAndEveryFaultHasARow() {
-        String rows = Stored.text(Fixtures.ROOT.resolve("suites/cli/src/test/resources/planted-faults.csv"));
+        String rows = Stored.text(Fixtures.ROOT.resolve("suites/cli/src/test/resources/planted-faults.csv"))
+                + Stored.text(Fixtures.ROOT.resolve("suites/cli/src/test/resources/planted-client-faults.csv"));
 
-        // Those two need the user's word, and fire in ConfigurationTest.
+        // Two need the user's word, and fire in ConfigurationTest; two are tested in suites/jcstress.
         assertThat(Rule.values())
                 .allMatch(rule -> rule == Rule.MODEL_VIOLATED
                         || rule == Rule.VERIFY_FAILS
+                        || rule == Rule.FORBIDDEN_OUTCOME
+                        || rule == Rule.LATE_REFUSAL
                         || rows.contains("\n" + rule.id() + " "));
         assertThat(Fault.values()).allMatch(fault -> rows.contains("--fault " + fault + " "));
     }

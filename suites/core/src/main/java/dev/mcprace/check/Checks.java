@@ -1,5 +1,6 @@
 package dev.mcprace.check;
 
+import dev.mcprace.scenario.Need;
 import java.util.List;
 
 /** Runs every check on a history, and keeps the suspicions that the traffic we sent entitles us to. */
@@ -25,6 +26,9 @@ public final class Checks {
     private Checks() {}
 
     public static List<Suspicion> inspect(Evidence evidence) {
+        if (evidence.scenario().has(Need.CLIENT)) {
+            return ClientChecks.inspect(evidence);
+        }
         if (evidence.ledger().exchanges().stream()
                 .anyMatch(exchange -> !exchange.id().wellTyped())) {
             // Whether 1.0 is an id at all is open, so nothing that follows from it is judged.
@@ -46,8 +50,15 @@ public final class Checks {
     public static boolean explainsSilence(Suspicion suspicion) {
         return switch (suspicion.rule()) {
             case WRONG_CALLER -> suspicion.proof() != Proof.INFERRED;
-            case REQUEST_AS_ANSWER, WRONG_ID, DUPLICATE_REPLY, TORN_FRAME, REUSED_ID, REUSED_ID_AFTER_DROP, LARGE_ID ->
-                true;
+            case REQUEST_AS_ANSWER,
+                    REQUEST_AS_REPLY,
+                    DUPLICATE_ID,
+                    WRONG_ID,
+                    DUPLICATE_REPLY,
+                    TORN_FRAME,
+                    REUSED_ID,
+                    REUSED_ID_AFTER_DROP,
+                    LARGE_ID -> true;
             default -> false;
         };
     }

@@ -8,6 +8,7 @@ import dev.mcprace.history.Exchange;
 import dev.mcprace.history.History;
 import dev.mcprace.history.Labels;
 import dev.mcprace.history.Ledger;
+import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Scenario;
 import java.util.Collection;
 import java.util.List;
@@ -29,6 +30,11 @@ public record Evidence(
 
     public static Evidence of(Scenario scenario, History history, Profiles profiles) {
         return new Evidence(scenario, history, Ledger.of(history), profiles, null, null);
+    }
+
+    /** What is under test. */
+    public String peer() {
+        return scenario.has(Need.CLIENT) ? "client" : "server";
     }
 
     /** The other requests that were in flight at some moment of this one's life. */

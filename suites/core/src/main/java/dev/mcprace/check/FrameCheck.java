@@ -3,6 +3,7 @@ package dev.mcprace.check;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
+import dev.mcprace.scenario.Need;
 import dev.mcprace.wire.Frame;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Message;
@@ -48,7 +49,11 @@ final class FrameCheck implements Check {
             return suspect(Rule.TORN_FRAME, "A frame holds part of a message, or more than one.", received, evidence);
         }
         if (!batch && !json.has("jsonrpc") && !json.has("id") && !json.has("method")) {
-            return suspect(Rule.STRAY_OUTPUT, "The server sent something that is no MCP message.", received, evidence);
+            return suspect(
+                    Rule.STRAY_OUTPUT,
+                    "The " + evidence.peer() + " sent something that is no MCP message.",
+                    received,
+                    evidence);
         }
         Revision revision = evidence.ledger().connection(received.connection()).revision();
         if (batch
@@ -56,11 +61,13 @@ final class FrameCheck implements Check {
                 && !evidence.ledger().breached(received.connection())) {
             return suspect(
                     Rule.INVALID_MESSAGE,
-                    "The server sent a batch array, which " + revision + " does not have.",
+                    "The " + evidence.peer() + " sent a batch array, which " + revision + " does not have.",
                     received,
                     evidence);
         }
-        if (revision.stateless() && frame.messages().stream().anyMatch(Message::isRequest)) {
+        if (revision.stateless()
+                && !evidence.scenario().has(Need.CLIENT)
+                && frame.messages().stream().anyMatch(Message::isRequest)) {
             return suspect(
                     Rule.INVALID_MESSAGE,
                     "The server sent a request, which " + revision + " does not allow.",

@@ -374,12 +374,120 @@ public enum Rule {
             "",
             "A JVM server prints no ConcurrentModificationException trace.",
             "Likely a collection that one call iterates while another changes it."),
+    FORBIDDEN_OUTCOME(
+            "race/forbidden-outcome",
+            Basis.SAFETY,
+            "",
+            "No jcstress test of a JVM transport sees a forbidden outcome.",
+            "The finding names the test, whose source says what the two threads did."),
+    LATE_REFUSAL(
+            "race/late-refusal",
+            Basis.SHOULD,
+            "",
+            "A JVM transport does not give up on a send after retrying it for 100 ms.",
+            "A pause of the other sender, as in a garbage collection, is enough. Queue the message or wait for a lock."),
     AFTER_BREACH(
             "liveness/after-breach",
             Basis.HARDENING,
             "",
-            "A client that breaks the protocol gets an answer or a refusal, and no hang or crash.",
-            "Refuse the offending request with an error.");
+            "A peer that breaks the protocol gets an answer or a refusal, and causes no hang, crash or wrong result.",
+            "Refuse or ignore the offending message."),
+    REQUEST_AS_REPLY(
+            "reply/request-as-reply",
+            Basis.MUST,
+            "basic#requests",
+            "A client does not take a server's request for the reply to its own call with the same id.",
+            "Classify a message by its members before looking up its id."),
+    ALTERED_REPLY(
+            "reply/altered",
+            Basis.MUST,
+            "basic#responses",
+            "A client hands its caller the result that the server sent, however the bytes were cut.",
+            "Likely bytes decoded chunk by chunk, or a buffer shared between replies."),
+    UNKNOWN_METHOD(
+            "reply/unknown-method",
+            Basis.MUST,
+            "JSON-RPC 2.0, section 5.1",
+            "A client answers a request that it does not know with an error.",
+            "Answer -32601. The server waits for ever otherwise."),
+    WRONG_ERROR_CODE(
+            "reply/wrong-error-code",
+            Basis.SHOULD,
+            "JSON-RPC 2.0, section 5.1",
+            "A client's error for an unknown method has the code -32601. It is a warning because the server is still refused.",
+            "Look the method up before validating the request."),
+    DUPLICATE_ID(
+            "frame/duplicate-id",
+            Basis.MUST,
+            "basic#requests",
+            "A client gives each of its requests an id of its own.",
+            "Likely a counter that is read and written with no lock."),
+    STALE_TOOL_LIST(
+            "state/stale-tool-list",
+            Basis.SHOULD,
+            "server/tools#list-changed-notification",
+            "Once a client has read list_changed, its view of the tools shows the change.",
+            "Likely a cache that is not invalidated, or a debounce that snapshots do not wait for."),
+    FAILED_CALL(
+            "liveness/failed-call",
+            Basis.SAFETY,
+            "",
+            "A client does not fail a call that the server would have answered.",
+            "Likely a send that gives up when another thread is sending."),
+    BLOCKED_DISPATCH(
+            "liveness/blocked-dispatch",
+            Basis.SAFETY,
+            "",
+            "A client goes on handing replies to callers while the server is not reading.",
+            "Likely a write from the read loop, or a lock that both need. With a server that is itself blocked on a write, that is a deadlock."),
+    DEADLINE_MISSED(
+            "liveness/deadline-missed",
+            Basis.SAFETY,
+            "",
+            "A call's deadline holds while the server is not reading.",
+            "Likely a write, or a wait for the write lock, that the deadline does not cover."),
+    CLOSE_HANGS(
+            "liveness/close-hangs",
+            Basis.SHOULD,
+            "basic/lifecycle#shutdown",
+            "Closing a client returns while the server is not reading.",
+            "Do not wait for blocked writes; end the server's process."),
+    THREAD_PILE_UP(
+            "liveness/thread-pile-up",
+            Basis.SAFETY,
+            "",
+            "A flood of requests from a server that is not reading does not add threads without bound.",
+            "Answer through one bounded queue, and drop what does not fit."),
+    MEMORY_PILE_UP(
+            "liveness/memory-pile-up",
+            Basis.SHOULD,
+            "",
+            "A flood of requests from a server that is not reading does not add memory without bound.",
+            "Answer through one bounded queue, and drop what does not fit."),
+    UNREAD_STDERR(
+            "liveness/unread-stderr",
+            Basis.SAFETY,
+            "",
+            "A client does not let a server's stderr fill up, which would block the server.",
+            "Read it, inherit it or discard it."),
+    UNNOTICED_END(
+            "liveness/unnoticed-end",
+            Basis.SHOULD,
+            "",
+            "When the server exits, or ends a call's stream with nothing to resume from, the caller is told without waiting out its timeout.",
+            "Fail the pending calls when their channel ends."),
+    SLOW_CALLBACK(
+            "liveness/slow-callback",
+            Basis.SHOULD,
+            "",
+            "A reply does not wait for a client's sampling callback.",
+            "Run callbacks outside the read loop."),
+    LOST_PROGRESS(
+            "session/lost-progress",
+            Basis.SHOULD,
+            "basic/utilities/progress",
+            "Progress that arrives before a reply reaches the caller.",
+            "Likely notifications that are handled later than replies, when the handler has gone.");
 
     private final String id;
     private final Basis basis;

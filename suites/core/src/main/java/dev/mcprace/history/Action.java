@@ -12,7 +12,12 @@ public enum Action {
     CLOSE_INPUT("close the server's stdin"),
     CLOSE_OUTPUT("close our end of its stdout"),
     LISTEN("open another GET stream"),
-    HOLD_ANSWERS("hold back our answers");
+    HOLD_ANSWERS("hold back our answers"),
+    EXIT("exit"),
+    END_STREAM("end a call's stream with no reply"),
+    FLOOD("send a flood of requests"),
+    FLOOD_STDERR("write a megabyte to stderr"),
+    BREACH("break the protocol");
 
     private final String description;
 

@@ -69,6 +69,8 @@ public sealed interface Event {
 
     /** Something outside the protocol was tried: the user's own check, a restart, or a new session. */
     record Checked(long at, String what, boolean passed, String output) implements Event {
+        public static final String THREADS = "~threads";
+        public static final String MEMORY = "~memory";
         public static final String NEW_SESSION = "~new-session";
         public static final String SERVED_WHILE_STALLED = "~served-while-stalled";
     }

@@ -4,6 +4,9 @@ import dev.mcprace.wire.RequestId;
 
 /** The labels of requests that the runner adds around a scenario's own calls. */
 public final class Labels {
+    /** A caller's last call of a scenario, which shows that the client still works. */
+    public static final String FENCE = "~fence";
+
     private Labels() {}
 
     public static String handshake(int connection) {

@@ -8,8 +8,11 @@ import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Labels;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.search.Sighting;
+import dev.mcprace.wire.Message;
 import dev.mcprace.wire.RequestId;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -49,8 +52,10 @@ final class Timeline {
         boolean chosenIds = evidence.scenario().calls().stream().anyMatch(call -> call.id() != null);
         List<Row> rows = new ArrayList<>();
         for (Exchange exchange : shown) {
-            String who = (severalClients ? "client " + (exchange.connection() + 1) + ", " : "")
-                    + (chosenIds ? "id " + exchange.id() + ", " : "");
+            String who = evidence.scenario().has(Need.CLIENT)
+                    ? (exchange.connection() == Call.WIRE ? "we ask, id " + exchange.id() + ", " : "")
+                    : (severalClients ? "client " + (exchange.connection() + 1) + ", " : "")
+                            + (chosenIds ? "id " + exchange.id() + ", " : "");
             String head = "  " + name(evidence, exchange.call()) + " " + bar(exchange, moments) + " " + who
                     + request(exchange, evidence);
             rows.add(new Row(
@@ -127,6 +132,9 @@ final class Timeline {
                     .findFirst()
                     .map(exchange -> "we hang up on " + evidence.scenario().nameOf(exchange.call()));
         }
+        if (event instanceof Event.Sent sent && evidence.scenario().has(Need.CLIENT)) {
+            return served(sent, evidence);
+        }
         if (event instanceof Event.Sent sent) {
             return sent.frame().messages().stream()
                     .filter(message -> message.method().equals("notifications/cancelled"))
@@ -143,5 +151,18 @@ final class Timeline {
                     });
         }
         return Optional.empty();
+    }
+
+    /** What we sent as the server, apart from requests, which have rows of their own. */
+    private static Optional<String> served(Event.Sent sent, Evidence evidence) {
+        Message message = new Message(sent.frame().json());
+        String call = sent.calls().get(0);
+        if (message.isRequest() || Labels.isOurs(call)) {
+            return Optional.empty();
+        }
+        String what = message.result().has("requestState")
+                ? "input_required"
+                : message.isResponse() ? "the reply" : message.method();
+        return Optional.of("we send " + what + " for " + evidence.scenario().nameOf(call));
     }
 }

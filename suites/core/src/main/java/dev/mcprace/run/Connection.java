@@ -10,6 +10,7 @@ import dev.mcprace.transport.Link;
 import dev.mcprace.transport.Outgoing;
 import dev.mcprace.wire.Envelope;
 import dev.mcprace.wire.Frame;
+import dev.mcprace.wire.Ids;
 import dev.mcprace.wire.Message;
 import dev.mcprace.wire.MirroredHeaders;
 import dev.mcprace.wire.RequestId;
@@ -19,14 +20,13 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A client of the server: a link, the revision spoken on it and the ids used up. It can outlive a scenario. */
 final class Connection {
-    // Scenarios choose ids below this. Ours are unique over all connections, so ids collide only on purpose.
-    private static final AtomicLong NEXT_ID = new AtomicLong(1000);
+    // One source for all connections, so that ids collide only on purpose.
+    private static final Ids IDS = new Ids();
 
     final int number;
     final Link link;
@@ -50,7 +50,7 @@ final class Connection {
             chosenIds.add(chosen);
         }
         return Message.request(
-                chosen != null ? chosen : RequestId.of(NEXT_ID.incrementAndGet()),
+                chosen != null ? chosen : IDS.next(),
                 method,
                 revision.stateless() ? Envelope.stateless(params, revision, capabilities()) : params);
     }
@@ -83,10 +83,7 @@ final class Connection {
 
     /** Whether an id that the server picked is surely one that we have not used, and will not. */
     boolean mayChoose(RequestId id) {
-        return !chosenIds.contains(id)
-                && (id.json().isTextual()
-                        || id.json().asLong() < 1000
-                        || id.json().asLong() > NEXT_ID.get() + 100_000_000);
+        return !chosenIds.contains(id) && IDS.neverGives(id);
     }
 
     /** Whether a scenario's own ids are still free here. */

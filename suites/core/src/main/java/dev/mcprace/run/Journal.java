@@ -11,24 +11,32 @@ import dev.mcprace.history.Recorder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The history of the scenario that is running, with its ledger kept up to date. */
-final class Journal {
+public final class Journal {
     private static final long SLICE_MILLIS = 50;
 
-    final Ledger ledger = new Ledger();
+    public final Ledger ledger = new Ledger();
     private final Recorder recorder;
     private final List<Event> events = new ArrayList<>();
     private @Nullable Responder responder;
+    private Consumer<Event> reaction = event -> {};
     private boolean exited;
 
-    Journal(Recorder recorder) {
+    public Journal(Recorder recorder) {
         this.recorder = recorder;
     }
 
     void respondWith(Responder answering) {
         responder = answering;
+        reactWith(answering::react);
+    }
+
+    public void reactWith(Consumer<Event> reacting) {
+        reaction = reacting;
     }
 
     Responder responder() {
@@ -36,7 +44,7 @@ final class Journal {
     }
 
     /** Takes in what has happened, waiting at most a short slice of the given time for something to happen. */
-    void advance(long millis) {
+    public void advance(long millis) {
         // A reaction may send, and whoever asks the ledger next must see that request.
         int rounds = 0;
         for (List<Event> taken = recorder.take(Math.min(millis, SLICE_MILLIS));
@@ -49,13 +57,13 @@ final class Journal {
                 events.add(event);
                 ledger.accept(event);
                 exited |= event instanceof Event.Exited;
-                responder().react(event);
+                reaction.accept(event);
             }
         }
     }
 
     /** Whether the condition came true before the deadline and before the server exited. */
-    boolean until(BooleanSupplier condition, Deadline deadline) {
+    public boolean until(BooleanSupplier condition, Deadline deadline) {
         advance(0);
         while (!condition.getAsBoolean()) {
             if (exited || deadline.passed()) {
@@ -75,11 +83,11 @@ final class Journal {
         }
     }
 
-    void pause(long millis) {
+    public void pause(long millis) {
         until(() -> false, Deadline.inMillis(millis));
     }
 
-    void record(java.util.function.LongFunction<Event> event) {
+    public void record(LongFunction<Event> event) {
         recorder.record(event);
         advance(0);
     }
@@ -88,7 +96,7 @@ final class Journal {
         return recorder.now();
     }
 
-    boolean exited() {
+    public boolean exited() {
         return exited;
     }
 
@@ -96,7 +104,7 @@ final class Journal {
         return events;
     }
 
-    History history() {
+    public History history() {
         return new History(events);
     }
 }

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a target up between scenarios, and renews its process, its state or its connections when a scenario needs that. */
-public final class Stage implements AutoCloseable {
+public final class Stage implements Runner {
     private final Target target;
     private final Timeouts timeouts;
     private final Processes processes;
@@ -51,10 +51,12 @@ public final class Stage implements AutoCloseable {
         this.clients = new Clients(processes, target.spec(), transport);
     }
 
+    @Override
     public Transport transport() {
         return clients.transport;
     }
 
+    @Override
     public TargetSpec spec() {
         return target.spec();
     }
@@ -93,6 +95,7 @@ public final class Stage implements AutoCloseable {
     }
 
     /** While careful, every reset is a new process and every settling time is long. */
+    @Override
     public void careful(boolean wanted) {
         careful = wanted;
     }
@@ -134,6 +137,7 @@ public final class Stage implements AutoCloseable {
         return clients.get(0).link.hasSession();
     }
 
+    @Override
     public Run run(Scenario scenario, Profiles profiles, Patience patience) {
         try {
             return attempt(scenario, profiles, patience);
@@ -244,6 +248,7 @@ public final class Stage implements AutoCloseable {
     }
 
     /** The next scenario gets new connections, where that needs no new process. */
+    @Override
     public void renewSessions() {
         connectionsSpoiled |= manySessions;
     }

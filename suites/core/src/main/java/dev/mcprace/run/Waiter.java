@@ -17,7 +17,7 @@ import java.util.function.ToLongFunction;
  * since a server may run them one by one. It counts only quiet time: any reply restarts it, and our own stalls are left
  * out.
  */
-final class Waiter {
+public final class Waiter {
 
     private static final int SOLO_FACTOR = 3;
     private static final long LOOK_AFTER_MILLIS = 120;
@@ -32,7 +32,8 @@ final class Waiter {
     private boolean complete = true;
     private boolean decided;
 
-    Waiter(Journal journal, Patience patience, Duration timeout, Deadline runEnds, ToLongFunction<String> soloMillis) {
+    public Waiter(
+            Journal journal, Patience patience, Duration timeout, Deadline runEnds, ToLongFunction<String> soloMillis) {
         this.journal = journal;
         this.patience = patience;
         this.timeoutMillis = timeout.toMillis();
@@ -41,12 +42,12 @@ final class Waiter {
     }
 
     /** Whether every wait ended with its replies. */
-    boolean complete() {
+    public boolean complete() {
         return complete;
     }
 
     /** Whether there is no point in going on with the scenario. */
-    boolean over() {
+    public boolean over() {
         return decided || journal.exited() || runEnds.passed();
     }
 
@@ -55,11 +56,11 @@ final class Waiter {
     }
 
     /** Notes that the scenario was not run to its end. */
-    void abandon() {
+    public void abandon() {
         complete = false;
     }
 
-    void await(Predicate<Exchange> wanted) {
+    public void await(Predicate<Exchange> wanted) {
         awaitUnless(wanted, () -> false);
     }
 

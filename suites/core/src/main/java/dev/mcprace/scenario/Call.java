@@ -25,6 +25,12 @@ public record Call(
     /** The connection that the user's own operations travel on. */
     public static final int OPERATIONS = 100;
 
+    /** When a client is tested: what its callers ask and get, as the driver tells it. */
+    public static final int CALLERS = 0;
+
+    /** When a client is tested: its connection to us. */
+    public static final int WIRE = 1;
+
     /** A value in the reply to an earlier call. Ids that a server mints differ from run to run. */
     public record Reference(String call, String selector) {}
 

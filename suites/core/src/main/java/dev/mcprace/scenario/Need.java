@@ -17,5 +17,7 @@ public enum Need {
     /** Repeats reads around a write. */
     READ_AFTER_WRITE,
     /** Judged against the user's model. */
-    MODEL
+    MODEL,
+    /** We play the server. Calls on {@link Call#CALLERS} are made by the driver, and those on {@link Call#WIRE} by us. */
+    CLIENT
 }

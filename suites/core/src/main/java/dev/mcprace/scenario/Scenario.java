@@ -95,6 +95,8 @@ public record Scenario(String workload, Revision revision, Set<Need> needs, List
                     || (reduced instanceof Step.Cancel cancel
                             && cancel.call() != null
                             && !labels.contains(cancel.call()))
+                    || (reduced instanceof Step.Serve serve
+                            && serve.cues().stream().noneMatch(cue -> labels.contains(cue.call())))
                     || (reduced instanceof Step.Drop drop && !labels.contains(drop.call()))
                     || (reduced instanceof Step.Await
                             && (kept.isEmpty() || kept.get(kept.size() - 1) instanceof Step.Await));

@@ -26,7 +26,10 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Step.Freeze.class, name = "freeze"),
     @JsonSubTypes.Type(value = Step.Answer.class, name = "answer"),
     @JsonSubTypes.Type(value = Step.Reconnect.class, name = "reconnect"),
-    @JsonSubTypes.Type(value = Step.Drop.class, name = "drop")
+    @JsonSubTypes.Type(value = Step.Drop.class, name = "drop"),
+    @JsonSubTypes.Type(value = Step.Serve.class, name = "serve"),
+    @JsonSubTypes.Type(value = Step.Flood.class, name = "flood"),
+    @JsonSubTypes.Type(value = Step.Siege.class, name = "siege")
 })
 public sealed interface Step {
     /**
@@ -129,6 +132,23 @@ public sealed interface Step {
     /** Hangs up on one call's POST. */
     record Drop(String call) implements Step {}
 
+    /** As the server, waits for the cues' calls to arrive and then plays the cues. Any other wait answers them plainly. */
+    record Serve(List<Cue> cues, Framing framing) implements Step {}
+
+    enum Framing {
+        APART,
+        /** In one write. */
+        JOINED,
+        /** Each in two writes, cut inside a character. */
+        SPLIT
+    }
+
+    /** As the server, sends this many requests whose answers are large. None is recorded or owed. */
+    record Flood(int requests) implements Step {}
+
+    /** As the server, floods without reading, and watches the client's threads and memory. */
+    record Siege() implements Step {}
+
     /** Whether it is something that a well-behaved, quiet client would not do. */
     default boolean disturbs() {
         return this instanceof Cancel
@@ -137,6 +157,9 @@ public sealed interface Step {
                 || this instanceof Act
                 || this instanceof Freeze
                 || this instanceof Answer
-                || this instanceof Reconnect;
+                || this instanceof Reconnect
+                || this instanceof Serve
+                || this instanceof Flood
+                || this instanceof Siege;
     }
 }

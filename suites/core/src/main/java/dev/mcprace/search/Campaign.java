@@ -105,21 +105,8 @@ public final class Campaign {
                 first,
                 stats,
                 stopped || interrupted || !coverage.doubts().isEmpty());
-        return new Outcome(
-                settings,
-                first.catalog().serverName(),
-                stage.transport(),
-                coverage.revisions(),
-                stats,
-                casebook.findings(),
-                Stream.concat(casebook.doubts().stream(), coverage.doubts().stream())
-                        .toList(),
-                coverage.untestedTools(stats),
-                Stream.concat(coverage.notes().stream(), casebook.notes().stream())
-                        .toList(),
-                coverage.samples(),
-                (System.nanoTime() - began) / 1_000_000,
-                interrupted);
+        return coverage.outcome(
+                settings, first.catalog().serverName(), stage.transport(), stats, casebook, began, interrupted);
     }
 
     /** The other revisions are probed only after the first has had its share, so that the first finding comes early. */
@@ -238,10 +225,7 @@ public final class Campaign {
 
     private boolean consider(Trial trial) {
         boolean known = casebook.consider(trial);
-        stopped |= settings.failFast()
-                && casebook.findings().stream()
-                        .anyMatch(finding -> finding.severity().compareTo(settings.failOn()) >= 0);
-        stopped |= progress.satisfiedBy(casebook.findings());
+        stopped |= casebook.satisfies(settings);
         return known;
     }
 }

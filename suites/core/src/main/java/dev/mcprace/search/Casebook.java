@@ -136,6 +136,14 @@ final class Casebook {
                 .toList();
     }
 
+    /** Whether the search has found all that it is wanted for. */
+    boolean satisfies(Settings settings) {
+        return (settings.failFast()
+                        && findings.values().stream()
+                                .anyMatch(finding -> finding.severity().compareTo(settings.failOn()) >= 0))
+                || progress.satisfiedBy(findings());
+    }
+
     /** Once one silence has been waited out in full, the rest need not be. */
     boolean knowsSilence() {
         return findings.values().stream()

@@ -12,7 +12,6 @@ import dev.mcprace.workload.Lane;
 import dev.mcprace.workload.Workload;
 import dev.mcprace.workload.Workloads;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -20,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Keeps track of what a run left out, so that a pass can say what it does not cover. */
 final class Coverage {
@@ -124,11 +124,30 @@ final class Coverage {
         return "Check the reasons above; raise --timeout if the tools are slow, or use --suite protocol to test the protocol alone.";
     }
 
-    List<Revision> revisions() {
-        return revisions;
+    Outcome outcome(
+            Settings settings,
+            String name,
+            Transport transport,
+            Stats stats,
+            Casebook casebook,
+            long beganNanos,
+            boolean interrupted) {
+        return new Outcome(
+                settings,
+                name,
+                transport,
+                revisions,
+                stats,
+                casebook.findings(),
+                Stream.concat(casebook.doubts().stream(), doubts.stream()).toList(),
+                untestedTools(stats),
+                Stream.concat(notes.stream(), casebook.notes().stream()).toList(),
+                samples.values(),
+                (System.nanoTime() - beganNanos) / 1_000_000,
+                interrupted);
     }
 
-    Map<String, String> untestedTools(Stats stats) {
+    private Map<String, String> untestedTools(Stats stats) {
         Map<String, String> left = new TreeMap<>(untested);
         left.keySet()
                 .removeIf(tool -> stats.bySubject()
@@ -138,15 +157,7 @@ final class Coverage {
         return left;
     }
 
-    List<String> notes() {
-        return List.copyOf(notes);
-    }
-
     List<String> doubts() {
         return doubts;
-    }
-
-    Collection<Evidence> samples() {
-        return samples.values();
     }
 }

@@ -12,7 +12,7 @@ import dev.mcprace.history.Transport;
 import dev.mcprace.run.NotOpened;
 import dev.mcprace.run.Patience;
 import dev.mcprace.run.Run;
-import dev.mcprace.run.Stage;
+import dev.mcprace.run.Runner;
 import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.target.Cleanup;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a scenario, with the serial runs that it needs, and checks the result. */
 final class Examiner {
-    private final Stage stage;
+    private final Runner stage;
     private final Stats stats;
     private final Oracle oracle;
     private final @Nullable LeakWatch leaks;
@@ -32,7 +32,7 @@ final class Examiner {
     private Profiles profiles = Profiles.of(List.of());
     private boolean careful;
 
-    Examiner(Stage stage, Stats stats, Policy policy) {
+    Examiner(Runner stage, Stats stats, Policy policy) {
         this.stage = stage;
         this.stats = stats;
         this.leaks = stage.spec().throwaway() && !policy.realState() ? new LeakWatch() : null;

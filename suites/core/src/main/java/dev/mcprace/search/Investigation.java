@@ -7,6 +7,7 @@ import dev.mcprace.check.Severity;
 import dev.mcprace.check.Suspicion;
 import dev.mcprace.run.Patience.Level;
 import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Orders;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.shrink.Shrinker;
@@ -111,7 +112,8 @@ final class Investigation {
     /** The spec sets no deadline, so a lone tool call that takes too long is only doubtful. */
     private static Sighting slowIfOnlyThat(Sighting sighting) {
         Suspicion suspicion = sighting.suspicion();
-        boolean ordinaryCalls = sighting.scenario().connections().size() == 1
+        boolean ordinaryCalls = !sighting.scenario().has(Need.CLIENT)
+                && sighting.scenario().connections().size() == 1
                 && sighting.scenario().calls().stream().allMatch(call -> call.id() == null);
         boolean stillPending = sighting.evidence().exchanges(suspicion.calls()).stream()
                 .anyMatch(exchange -> exchange.isToolCall() && exchange.owed());

@@ -7,8 +7,10 @@ import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
 import dev.mcprace.check.Suspicion;
+import dev.mcprace.client.ClientStage;
 import dev.mcprace.history.Transport;
 import dev.mcprace.run.Patience;
+import dev.mcprace.run.Runner;
 import dev.mcprace.run.Stage;
 import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Scenario;
@@ -39,8 +41,13 @@ public final class Replay {
                 scenario.calls().stream().anyMatch(call -> call.solo().writes()));
         long began = System.nanoTime();
         Stats stats = new Stats();
-        try (Stage stage = new Stage(new Target(settings.target()), transport, settings.timeouts())) {
-            Lane lane = new Discovery(stage, settings.timeouts(), scenario.revision()).first();
+        Target target = new Target(settings.target());
+        try (Runner stage = scenario.has(Need.CLIENT)
+                ? new ClientStage(target, transport, settings.timeouts())
+                : new Stage(target, transport, settings.timeouts())) {
+            Lane lane = stage instanceof ClientStage client
+                    ? client.greet(scenario.revision())
+                    : new Discovery((Stage) stage, settings.timeouts(), scenario.revision()).first();
             List<String> doubts = new ArrayList<>();
             profiles.tools().keySet().stream()
                     .filter(tool -> lane.catalog().tool(tool).isEmpty() && !scenario.has(Need.COLD))

@@ -35,6 +35,10 @@ final class Schedule {
             return workload;
         }
 
+        String name() {
+            return workload + " (" + arm.name() + ")";
+        }
+
         void drop() {
             cost = Double.POSITIVE_INFINITY;
         }
@@ -70,6 +74,13 @@ final class Schedule {
 
     Set<String> workloads() {
         return turns.stream().map(Turn::workload).collect(Collectors.toSet());
+    }
+
+    /** The heavy arms first, then the early ones. */
+    List<Turn> turns() {
+        return turns.stream()
+                .sorted(Comparator.comparingDouble(turn -> turn.cost))
+                .toList();
     }
 
     Optional<Turn> next() {

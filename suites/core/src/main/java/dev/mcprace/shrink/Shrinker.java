@@ -133,7 +133,8 @@ public final class Shrinker {
         if (best.calls().stream()
                         .allMatch(call -> call.id() == null && !call.method().equals("initialize"))
                 && best.steps().stream().noneMatch(Step::disturbs)
-                && !best.has(Need.TWO_PROCESSES)) {
+                && !best.has(Need.TWO_PROCESSES)
+                && !best.has(Need.CLIENT)) {
             adopt(best.mapCalls(call -> call.on(0)));
         }
     }

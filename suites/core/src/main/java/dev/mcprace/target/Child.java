@@ -2,6 +2,7 @@ package dev.mcprace.target;
 
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** A server that we started: a process tree. */
@@ -23,4 +24,9 @@ public interface Child {
 
     /** Ends it and all that it started, first politely. Safe to call twice and from any thread. */
     void stop();
+
+    /** Empty where the system does not tell. */
+    default Optional<Usage> usage() {
+        return Optional.empty();
+    }
 }

@@ -100,6 +100,11 @@ public final class Instance implements AutoCloseable {
         };
     }
 
+    /** For a process that speaks something other than MCP. */
+    public Child child() {
+        return requireNonNull(child);
+    }
+
     /** Waits until a launched HTTP server accepts connections. */
     public void awaitListening(Duration patience) {
         if (child == null || url == null) {

@@ -176,6 +176,11 @@ final class LocalProcess implements Child {
         awaitExit(process, TERM_GRACE_MILLIS);
     }
 
+    @Override
+    public Optional<Usage> usage() {
+        return Usage.of(tree());
+    }
+
     private List<ProcessHandle> tree() {
         return Stream.concat(process.descendants(), Stream.of(process.toHandle()))
                 .toList();

@@ -13,6 +13,7 @@ import dev.mcprace.wire.SseParser;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -55,6 +56,10 @@ public final class StreamableLink extends HttpLink {
         revision = agreed;
     }
 
+    public Optional<Revision> revision() {
+        return Optional.ofNullable(revision);
+    }
+
     @Override
     public boolean hasSession() {
         return session != null;
@@ -80,13 +85,12 @@ public final class StreamableLink extends HttpLink {
     private Request.Builder request(String accept) {
         Request.Builder request = http.request(http.url()).header("Accept", accept);
         String id = session;
-        Revision agreed = revision;
         if (id != null) {
             request.header("Mcp-Session-Id", id);
         }
-        if (agreed != null && agreed.atLeast(Revision.V2025_06_18)) {
-            request.header("MCP-Protocol-Version", agreed.toString());
-        }
+        revision()
+                .filter(agreed -> agreed.atLeast(Revision.V2025_06_18))
+                .ifPresent(agreed -> request.header("MCP-Protocol-Version", agreed.toString()));
         return request;
     }
 

@@ -29,11 +29,15 @@ public final class Workloads {
                 .toList();
     }
 
-    public static List<Workload> in(Set<String> suites) {
-        suites.stream().filter(suite -> !suites().contains(suite)).findFirst().ifPresent(unknown -> {
-            throw new SetupException("there is no suite '" + unknown + "'." + Text.suggestion(unknown, suites())
-                    + " The suites are " + String.join(", ", suites()) + ".");
+    static void requireKnown(Set<String> suites, List<String> known) {
+        suites.stream().filter(suite -> !known.contains(suite)).findFirst().ifPresent(unknown -> {
+            throw new SetupException("there is no suite '" + unknown + "'." + Text.suggestion(unknown, known)
+                    + " The suites are " + String.join(", ", known) + ".");
         });
+    }
+
+    public static List<Workload> in(Set<String> suites) {
+        requireKnown(suites, suites());
         return ALL.stream()
                 .filter(workload -> suites.isEmpty()
                         || suites.contains("all")

@@ -1,0 +1,109 @@
+"""Installs real servers and clients from their registries, and gives the commands that run them."""
+
+import functools
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent.parent
+REAL = ROOT / "fixtures" / "real"
+CACHE = ROOT / ".cache"
+DRIVERS = ROOT / "drivers"
+NPM_CI = ["npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund"]
+
+
+class MissingToolchain(Exception):
+    pass
+
+
+def install(name: str, recipe: list[list[str]], inputs: list[Path], cwd: Path = REAL) -> None:
+    """Runs the recipe unless it has succeeded before with the same inputs."""
+    stamp = CACHE / "stamps" / name
+    digest = hashlib.sha256(repr(recipe).encode() + b"".join(path.read_bytes() for path in inputs)).hexdigest()
+    if stamp.exists() and stamp.read_text() == digest:
+        return
+    for command in recipe:
+        if shutil.which(command[0]) is None:
+            raise MissingToolchain(command[0])
+        subprocess.run(command, cwd=cwd, check=True, stdout=sys.stderr, stdin=subprocess.DEVNULL)
+    stamp.parent.mkdir(parents=True, exist_ok=True)
+    stamp.write_text(digest)
+
+
+@functools.cache
+def jar() -> str:
+    """A copy of the jar, so that a rebuild does not disturb a long count."""
+    subprocess.run([ROOT / "scripts" / "mcprace", "--version"], check=True, stdout=subprocess.DEVNULL)
+    CACHE.mkdir(exist_ok=True)
+    return str(shutil.copy(ROOT / "suites/cli/target/mcprace.jar", CACHE / f"mcprace-{os.getpid()}.jar"))
+
+
+def java(*arguments: str) -> list[str]:
+    return ["java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", *arguments]
+
+
+def java_sdk_server(version: str) -> list[str]:
+    folder = CACHE / "java-sdk" / version
+    source = REAL / "java-sdk" / "JavaSdkServer.java"
+    fetch = ["mvn", "-B", "-q", "dependency:copy-dependencies", f"-Dsdk.version={version}", f"-DoutputDirectory={folder}"]
+    compile_it = ["javac", "-Xlint:all", "-Werror", "-proc:none", "-cp", f"{folder}/*", "-d", str(folder), str(source)]
+    install(f"java-sdk-{version}", [fetch, compile_it], [source], source.parent)
+    return ["java", "-XX:+UseSerialGC", "-cp", f"{folder}{os.pathsep}{folder}/*", "JavaSdkServer"]
+
+
+def java_sdk_class_path(version: str) -> str:
+    """The Java driver, with the SDK's jars at this version."""
+    module = DRIVERS / "java"
+    recipe = [["mvn", "-B", "-q", "package", f"-Dsdk.version={version}", f"-Ddriver.directory={CACHE}/java-driver"]]
+    install(f"java-driver-{version}", recipe, [module / "pom.xml", *module.glob("src/**/*.java")], module)
+    return f"{CACHE}/java-driver/{version}/*"
+
+
+def go_sdk_server(version: str) -> list[str]:
+    folder = CACHE / "go-sdk" / version
+    folder.mkdir(parents=True, exist_ok=True)
+    source = Path(shutil.copy(REAL / "go-sdk" / "main.go", folder))
+    (folder / "go.mod").write_text(f"module server\ngo 1.25\nrequire github.com/modelcontextprotocol/go-sdk {version}\n")
+    recipe = [["go", "mod", "tidy"], ["go", "vet"], ["go", "build", "-race", "-o", "server"]]
+    install(f"go-sdk-{version}", recipe, [source], folder)
+    return [str(folder / "server")]
+
+
+@functools.cache
+def expand(word: str) -> list[str]:
+    """Turns an @word of a row into a path or a command, installing what it needs."""
+    kind, _, version = word.partition(":")
+    if word == "@fixture":
+        return java("-cp", jar(), "dev.mcprace.fixtures.FixtureServer")
+    if word == "@fixture-client":
+        return java("-cp", jar(), "dev.mcprace.fixtures.FixtureDriver")
+    if word.startswith(("@npm", "@real")) and word.endswith(".js"):
+        install("npm", [NPM_CI], [REAL / "package-lock.json"])
+    if word.startswith("@drivers/typescript"):
+        install("npm-drivers", [NPM_CI], [DRIVERS / "typescript/package-lock.json"], DRIVERS / "typescript")
+    if kind == "@java-driver":
+        return java("-cp", java_sdk_class_path(version), "dev.mcprace.driver.JavaDriver")
+    if kind == "@java-sdk-jars":
+        return [java_sdk_server(version)[-2]]
+    if word == "@go-driver":
+        recipe = [["go", "vet"], ["go", "build", "-o", str(CACHE / "go-driver")]]
+        install("go-driver", recipe, [DRIVERS / "go/main.go", DRIVERS / "go/go.mod"], DRIVERS / "go")
+        return [str(CACHE / "go-driver")]
+    if kind == "@python":
+        python = str(CACHE / "python" / version.replace("==", "-") / "bin" / "python")
+        create = [sys.executable, "-m", "venv", str(Path(python).parent.parent)]
+        install(version, [create, [python, "-m", "pip", "-q", "install", *version.split(",")]], [])
+        return [python]
+    if kind == "@java-sdk":
+        return java_sdk_server(version)
+    if kind == "@go-sdk":
+        return go_sdk_server(version)
+    word = word.replace("@real", str(REAL)).replace("@drivers", str(DRIVERS))
+    return [word.replace("@npm", str(REAL / "node_modules"))]
+
+
+if __name__ == "__main__":
+    print(*expand(sys.argv[1]), sep="\n")

@@ -1,0 +1,104 @@
+package dev.mcprace.client;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.mcprace.base.Deadline;
+import dev.mcprace.base.Json;
+import dev.mcprace.history.Event;
+import dev.mcprace.run.Journal;
+import dev.mcprace.scenario.ClientCalls;
+import dev.mcprace.target.Child;
+import dev.mcprace.target.Usage;
+import dev.mcprace.wire.Frame;
+import dev.mcprace.wire.Message;
+import dev.mcprace.wire.RequestId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Sends requests with long ids, which any answer has to repeat. */
+final class Floods {
+    private static final int ID_BYTES = 8000;
+    private static final int SLICE = 200;
+    private static final int WAVE = 5000;
+    private static final long MOST_NEW_THREADS = 1500;
+    private static final long DRAINING_MILLIS = 1000;
+
+    private final StandIn server;
+    private final Journal journal;
+    private final Child driver;
+    private final String prefix = StandIn.FLOOD_ID + "w".repeat(ID_BYTES) + System.nanoTime() + "-";
+    private long sent;
+
+    Floods(StandIn server, Journal journal, Child driver) {
+        this.server = server;
+        this.journal = journal;
+        this.driver = driver;
+    }
+
+    /** False if the client has stopped taking them. */
+    boolean send(int requests) {
+        List<Frame> frames = Stream.generate(() -> Frame.of(Message.request(
+                        RequestId.of(prefix + ++sent),
+                        sent % 2 == 0 ? "ping" : ClientCalls.UNKNOWN_METHOD,
+                        Json.object())))
+                .limit(requests)
+                .toList();
+        server.streamForRequests().ifPresent(stream -> server.front.write(stream, frames, false));
+        return drains();
+    }
+
+    private boolean drains() {
+        Deadline deadline = Deadline.inMillis(DRAINING_MILLIS);
+        while (!server.front.drained() && !deadline.passed()) {
+            journal.advance(2);
+        }
+        return server.front.drained();
+    }
+
+    /**
+     * One wave is read, which grows the heap as far as garbage alone would. Two more are not. A bound that the first of
+     * those fills leaves the second flat, so only growth in both counts.
+     */
+    void siege(Runnable stall) {
+        Usage start = driver.usage().orElse(null);
+        if (start == null || !wave(start)) {
+            return;
+        }
+        stall.run();
+        List<Usage> usages = new ArrayList<>(driver.usage().stream().toList());
+        while (usages.size() < 3 && wave(start)) {
+            usages.add(driver.usage().orElse(start));
+        }
+        journal.pause(200);
+        long threads = driver.usage().orElse(start).threads() - start.threads();
+        if (threads > MOST_NEW_THREADS) {
+            failed(Event.Checked.THREADS, "it had " + threads + " more threads than before");
+        } else if (usages.size() == 3 && grew(usages.get(0), usages.get(1)) && grew(usages.get(1), usages.get(2))) {
+            failed(
+                    Event.Checked.MEMORY,
+                    "its memory went from "
+                            + usages.stream()
+                                    .map(usage -> (usage.residentBytes() >> 20) + " MiB")
+                                    .collect(joining(" to "))
+                            + " over two waves of " + WAVE + " requests");
+        }
+    }
+
+    private static boolean grew(Usage before, Usage after) {
+        return after.residentBytes() - before.residentBytes() > 0.8 * WAVE * ID_BYTES;
+    }
+
+    private boolean wave(Usage start) {
+        for (int count = 0; count < WAVE; count += SLICE) {
+            if (!send(SLICE) || driver.usage().orElse(start).threads() - start.threads() > MOST_NEW_THREADS + SLICE) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void failed(String what, String how) {
+        journal.record(at -> new Event.Checked(at, what, false, how));
+    }
+}

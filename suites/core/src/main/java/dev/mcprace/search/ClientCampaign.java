@@ -1,0 +1,146 @@
+package dev.mcprace.search;
+
+import dev.mcprace.base.Interrupted;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.catalog.Profiles;
+import dev.mcprace.check.Severity;
+import dev.mcprace.client.ClientStage;
+import dev.mcprace.history.Transport;
+import dev.mcprace.run.Patience;
+import dev.mcprace.target.Cleanup;
+import dev.mcprace.target.Target;
+import dev.mcprace.wire.Revision;
+import dev.mcprace.workload.ClientWorkloads;
+import dev.mcprace.workload.Lane;
+import dev.mcprace.workload.Repertoire;
+import dev.mcprace.workload.StateFacts;
+import dev.mcprace.workload.Workload;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One {@code mcprace client}: each era that the client speaks gets a share of the time. */
+public final class ClientCampaign {
+    private static final double FIRST_ERA_UNTIL = 0.65;
+
+    private final Settings settings;
+    private final Progress progress;
+    private final ClientStage stage;
+    private final List<Workload> workloads;
+    private final Stats stats = new Stats();
+    private final Coverage coverage = new Coverage();
+    private final List<String> untried = new ArrayList<>();
+    private final Examiner examiner;
+    private final Budget budget;
+    private final Casebook casebook;
+    private boolean stopped;
+
+    private ClientCampaign(Settings settings, Progress progress, ClientStage stage, List<Workload> workloads) {
+        this.settings = settings;
+        this.progress = progress;
+        this.stage = stage;
+        this.workloads = workloads;
+        this.examiner = new Examiner(stage, stats, settings.policy());
+        this.budget = new Budget(settings.time());
+        this.casebook = new Casebook(examiner, budget, progress);
+    }
+
+    public static Outcome run(Settings settings, Transport transport, Progress progress) {
+        List<Workload> workloads = ClientWorkloads.in(settings.suites());
+        long began = System.nanoTime();
+        try (ClientStage stage = new ClientStage(new Target(settings.target()), transport, settings.timeouts())) {
+            progress.status("starting the driver", new Stats(), 0);
+            List<Lane> lanes = lanes(stage, settings.revision());
+            return new ClientCampaign(settings, progress, stage, workloads).conduct(lanes, began);
+        }
+    }
+
+    private static List<Lane> lanes(ClientStage stage, @Nullable Revision pinned) {
+        List<Revision> eras = pinned != null
+                ? List.of(pinned)
+                : stage.transport() == Transport.SSE
+                        ? List.of(Revision.V2025_11_25)
+                        : List.of(Revision.V2026_07_28, Revision.V2025_11_25);
+        List<Lane> lanes = new ArrayList<>();
+        for (Revision era : eras) {
+            try {
+                lanes.add(0, stage.greet(era));
+            } catch (ClientStage.Refused e) {
+                if (lanes.isEmpty() && era == eras.get(eras.size() - 1)) {
+                    throw e;
+                }
+            }
+        }
+        if (pinned != null && lanes.get(0).revision() != pinned) {
+            throw new SetupException("the client does not speak " + pinned + "; it asked for "
+                    + lanes.get(0).revision());
+        }
+        return lanes;
+    }
+
+    private Outcome conduct(List<Lane> lanes, long began) {
+        stage.endAt(budget.runEnds());
+        boolean interrupted = false;
+        try {
+            for (int i = 0; i < lanes.size() && !stopped; i++) {
+                search(lanes.get(i), i < lanes.size() - 1 ? FIRST_ERA_UNTIL : 1);
+            }
+        } catch (Interrupted e) {
+            interrupted = true;
+        } catch (SetupException e) {
+            interrupted = Cleanup.exiting();
+            if (!interrupted
+                    && casebook.findings().stream().noneMatch(finding -> finding.severity() == Severity.ERROR)) {
+                throw e;
+            }
+            coverage.doubt("The run stopped early: " + e.getMessage());
+        }
+        if (!stopped && !untried.isEmpty()) {
+            coverage.note("These got no time; raise --time: " + String.join(", ", untried) + ".");
+        }
+        if (lanes.size() == 1 && settings.revision() == null && stage.transport() != Transport.SSE) {
+            coverage.note("The client did not connect in the other era, so only "
+                    + lanes.get(0).revision() + " was tested.");
+        }
+        if (!lanes.get(0).catalog().capabilities().has("sampling")) {
+            coverage.note("The client declares no sampling, so no slow callback was tested.");
+        }
+        if (stats.scenarios() == 0) {
+            coverage.doubt("No scenario ran: no chosen workload applies to this client, or --time is too short.");
+        }
+        return coverage.outcome(
+                settings, lanes.get(0).catalog().serverName(), stage.transport(), stats, casebook, began, interrupted);
+    }
+
+    /** Every arm has one turn before any has a second, since most of what a client does wrong shows at once. */
+    private void search(Lane lane, double until) {
+        Schedule schedule = new Schedule(
+                workloads,
+                new Repertoire(lane, List.of(), Profiles.of(List.of()), StateFacts.NONE),
+                settings.seed(),
+                settings.time());
+        coverage.surveyed(lane, Map.of(), schedule.workloads());
+        Deque<Schedule.Turn> first = new ArrayDeque<>(schedule.turns());
+        while (!stopped
+                && !budget.runEnds().passed()
+                && schedule.next().isPresent()
+                && budget.spent() < (first.isEmpty() ? until : 1)) {
+            Schedule.Turn turn = first.isEmpty() ? schedule.next().orElseThrow() : first.remove();
+            progress.status(
+                    turn.workload() + " in " + lane.revision(),
+                    stats,
+                    casebook.findings().size());
+            long start = System.nanoTime();
+            // An error for silence is waited out in full when it is confirmed.
+            Trial trial = examiner.examine(schedule.plan(turn), Patience.Level.BRIEF);
+            long took = System.nanoTime() - start;
+            coverage.ran(trial);
+            turn.charge(took, casebook.consider(trial));
+            stopped = casebook.satisfies(settings);
+        }
+        first.forEach(turn -> untried.add(turn.name() + " in " + lane.revision()));
+    }
+}

@@ -1,0 +1,35 @@
+package dev.mcprace.target;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What a process tree holds, as Linux tells it. */
+public record Usage(long threads, long residentBytes) {
+    static Optional<Usage> of(List<ProcessHandle> tree) {
+        return tree.stream()
+                .flatMap(process -> of(process).stream())
+                .reduce((one, other) ->
+                        new Usage(one.threads + other.threads, one.residentBytes + other.residentBytes));
+    }
+
+    private static Optional<Usage> of(ProcessHandle process) {
+        try (InputStream in = new FileInputStream("/proc/" + process.pid() + "/status")) {
+            String status = new String(in.readAllBytes(), UTF_8);
+            return Optional.of(new Usage(field(status, "Threads"), field(status, "VmRSS") * 1024));
+        } catch (IOException goneOrNotLinux) {
+            return Optional.empty();
+        }
+    }
+
+    private static long field(String status, String name) {
+        Matcher number = Pattern.compile(name + ":\\s*(\\d+)").matcher(status);
+        return number.find() ? Long.parseLong(number.group(1)) : 0;
+    }
+}

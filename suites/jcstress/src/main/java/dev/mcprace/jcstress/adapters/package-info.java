@@ -1,0 +1,2 @@
+/** The adapters that come with the kit. */
+package dev.mcprace.jcstress.adapters;
