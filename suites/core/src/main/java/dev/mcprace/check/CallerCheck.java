@@ -55,7 +55,7 @@ final class CallerCheck implements Check {
     private static Optional<Suspicion> failed(Served call, Message reply, Evidence evidence) {
         boolean excused = call.hasDeadline()
                 || call.askedForInput()
-                || Payload.busy(reply)
+                || Payload.describe(reply).matches("(?is).*\\b(busy|too many|rate.?limit).*")
                 || Stream.of(Action.STALL, Action.EXIT, Action.END_STREAM, Action.FLOOD)
                         .anyMatch(evidence.history()::did)
                 || evidence.scenario().calls().stream()
