@@ -18,7 +18,9 @@
     <module>fixtures</module>
     <module>suites/linearizability</module>
     <module>suites/core</module>
+    <module>suites/container</module>
     <module>suites/cli</module>
+    <module>suites/junit</module>
     <module>suites/jcstress</module>
     <module>drivers/java</module>
   </modules>
@@ -28,6 +30,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <!-- Pinned: never 1.10 or newer. -->
     <jqwik.version>1.9.3</jqwik.version>
+    <testcontainers.version>2.0.5</testcontainers.version>
+    <sqlite.version>3.54.1.0</sqlite.version>
     <javac.lint>-Xlint:all</javac.lint>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone.flags>
   </properties>

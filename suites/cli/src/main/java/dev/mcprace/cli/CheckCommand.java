@@ -108,7 +108,7 @@ final class CheckCommand implements Callable<Integer> {
         if (mapping != null) {
             try {
                 return judge(
-                        modelName == null ? Models.named(mapping.name()).orElseThrow() : model(file),
+                        modelName == null ? mapping.model() : model(file),
                         List.copyOf(ModelCheck.operations(evidence, mapping).keySet()));
             } catch (IllegalArgumentException e) {
                 throw new SetupException(file + ":1: " + e.getMessage(), e);

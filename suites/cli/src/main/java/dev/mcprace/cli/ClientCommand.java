@@ -27,11 +27,11 @@ final class ClientCommand extends ServerCommand {
 
     @Override
     public Integer call() {
-        if (command.isEmpty() || target.url != null) {
-            throw new SetupException("client needs a driver's command after --, and no --url: mcprace is the server.");
+        if (command.isEmpty() || target.named()) {
+            throw new SetupException(
+                    "client needs a driver's command after --, and no --url, --image or --config: mcprace is the server.");
         }
         Settings settings = settings(target.spec(command));
-        return Console.exitCode(new Console(spec.commandLine(), settings.target(), options.outOrDefault())
-                .report(progress -> ClientCampaign.run(settings, transport, progress)));
+        return conduct(settings, options.outOrDefault(), progress -> ClientCampaign.run(settings, transport, progress));
     }
 }

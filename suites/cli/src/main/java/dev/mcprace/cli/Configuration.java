@@ -38,7 +38,10 @@ import picocli.CommandLine;
 final class Configuration {
     static final Path DEFAULT_FILE = Path.of("mcprace.yaml");
 
-    private static final List<String> OWN_KEYS = List.of(
+    /** The options that may be written as a mapping. */
+    static final String MAPPINGS = "env|header.*|severity";
+
+    static final List<String> OWN_KEYS = List.of(
             "formatVersion",
             "command",
             "start-folder",
@@ -66,7 +69,7 @@ final class Configuration {
     }
 
     /** Sets the options that the command line left alone. Variables and headers from both are kept, the command line's last. */
-    void applyTo(CommandLine commandLine, Object... mixins) {
+    void applyTo(CommandLine commandLine, Set<String> overridden, Object... mixins) {
         List<String> known = new ArrayList<>(OWN_KEYS);
         Stream.of(mixins)
                 .forEach(mixin -> new CommandLine(mixin)
@@ -83,7 +86,10 @@ final class Configuration {
                         : Optional.ofNullable(commandLine.getParseResult().matchedOption("--" + key))
                                 .map(matched -> matched.originalStringValues())
                                 .orElse(List.of());
-                if (option != null && value.present() && (given.isEmpty() || key.matches("env|header.*"))) {
+                if (option != null
+                        && value.present()
+                        && !overridden.contains(key)
+                        && (given.isEmpty() || key.matches(MAPPINGS))) {
                     try {
                         parser.parseArgs(Stream.concat(words(key, value, option).stream(), given.stream())
                                 .map(word -> "--" + key + "=" + word)
@@ -100,7 +106,7 @@ final class Configuration {
         if (option.type() == boolean.class) {
             return List.of(Boolean.toString(value.flag()));
         }
-        if (value.json.isObject() && key.matches("env|header.*")) {
+        if (value.json.isObject() && key.matches(MAPPINGS)) {
             return value.entries(List.of()).entrySet().stream()
                     .map(entry -> entry.getKey()
                             + (entry.getValue().present()

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -30,8 +31,8 @@ abstract class ConfiguredCommand extends ServerCommand {
         }
         Path file = settingsFile == null ? Configuration.DEFAULT_FILE : settingsFile;
         Configuration configuration = new Configuration(file);
-        boolean targetGiven = !command.isEmpty() || target.url != null;
-        configuration.applyTo(spec.commandLine(), target, options);
+        boolean targetGiven = !command.isEmpty() || target.named();
+        configuration.applyTo(spec.commandLine(), targetGiven ? TargetOptions.NAMING : Set.of(), target, options);
         StateOptions state = new StateOptions(configuration.hints(), null, configuration.operations());
         TargetSpec described =
                 target.spec(targetGiven ? command : configuration.command()).with(configuration.setup());

@@ -15,6 +15,7 @@ import dev.mcprace.search.Stats;
 import dev.mcprace.target.TargetSpec;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -51,6 +52,17 @@ final class Console implements Progress {
         }
     }
 
+    /** Only a person at a terminal can say yes. */
+    @SuppressWarnings("SystemConsoleNull")
+    static boolean confirms(String question) {
+        java.io.Console console = System.console();
+        return console != null
+                && isTerminal()
+                && String.valueOf(console.readLine("%sGo on? [y/N] ", question))
+                        .strip()
+                        .matches("(?i)y|yes");
+    }
+
     <T> T guarded(Function<Secrets, T> work) {
         try {
             return work.apply(secrets);
@@ -73,10 +85,24 @@ final class Console implements Progress {
         try {
             files = folder == null ? files : folder.write(outcome);
         } finally {
-            commandLine.getOut().print(TerminalReport.render(outcome, files, secrets));
+            String text = TerminalReport.render(outcome, files, secrets);
+            commandLine
+                    .getOut()
+                    .print(
+                            live
+                                            && Objects.toString(System.getenv("NO_COLOR"), "")
+                                                    .isEmpty()
+                                    ? coloured(text)
+                                    : text);
             commandLine.getOut().flush();
         }
         return outcome;
+    }
+
+    private static String coloured(String report) {
+        return report.replaceAll("(?m)^(ERROR|FAIL)\\b", "\u001b[1;31m$1\u001b[0m")
+                .replaceAll("(?m)^(WARNING|INCONCLUSIVE|INTERRUPTED)\\b", "\u001b[1;33m$1\u001b[0m")
+                .replaceAll("(?m)^PASS\\b", "\u001b[1;32m$0\u001b[0m");
     }
 
     static int exitCode(Outcome outcome) {

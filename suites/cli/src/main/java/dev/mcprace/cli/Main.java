@@ -23,7 +23,7 @@ import picocli.CommandLine.ScopeType;
         version = "mcprace " + Envelope.VERSION,
         scope = ScopeType.INHERIT,
         sortOptions = false,
-        description = "Finds out whether an MCP server is safe when calls overlap.",
+        description = "Finds out whether an MCP server or client is safe when calls overlap.",
         footer = {"", "Exit codes: 0 pass, 1 findings, 2 could not run, 3 inconclusive, 130 interrupted"},
         subcommands = {
             DemoCommand.class,
@@ -32,7 +32,9 @@ import picocli.CommandLine.ScopeType;
             ReplayCommand.class,
             ClientCommand.class,
             CheckCommand.class,
-            RulesCommand.class
+            InitCommand.class,
+            RulesCommand.class,
+            CompletionCommand.class
         })
 public final class Main {
     static final int COULD_NOT_RUN = 2;

@@ -15,7 +15,6 @@ final class RunCommand extends ConfiguredCommand {
     @Override
     public Integer call() {
         Settings settings = configured();
-        return Console.exitCode(new Console(spec.commandLine(), settings.target(), options.outOrDefault())
-                .report(progress -> Campaign.run(settings, progress)));
+        return conduct(settings, options.outOrDefault(), progress -> Campaign.run(settings, progress));
     }
 }

@@ -1,17 +1,26 @@
 package dev.mcprace.cli;
 
+import dev.mcprace.base.SetupException;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.check.Severity;
+import dev.mcprace.report.BaselineFile;
+import dev.mcprace.report.Secrets;
 import dev.mcprace.run.Timeouts;
+import dev.mcprace.search.Baseline;
+import dev.mcprace.search.Grading;
+import dev.mcprace.search.Outcome;
 import dev.mcprace.search.Settings;
 import dev.mcprace.search.StateOptions;
 import dev.mcprace.target.TargetSpec;
 import dev.mcprace.wire.Revision;
 import dev.mcprace.workload.Workloads;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -78,6 +87,22 @@ final class RunOptions {
     @Option(names = "--fail-on", paramLabel = "LEVEL", description = "error (the default) or warning.")
     Severity failOn = Severity.ERROR;
 
+    @Option(
+            names = "--severity",
+            paramLabel = "RULE=LEVEL",
+            description = "error, warning or off, for a rule or for FAMILY/*.")
+    List<String> severities = new ArrayList<>();
+
+    @Option(
+            names = "--baseline",
+            paramLabel = "FILE",
+            description = "Findings in this file are known, and do not fail the run.")
+    @Nullable
+    Path baseline;
+
+    @Option(names = "--update-baseline", description = "Add this run's findings to the --baseline file.")
+    boolean updateBaseline;
+
     @Option(names = "--fail-fast", description = "Stop at the first finding of that level.")
     boolean failFast;
 
@@ -86,6 +111,30 @@ final class RunOptions {
         public Iterator<String> iterator() {
             return Workloads.suites().iterator();
         }
+    }
+
+    Grading grading() {
+        if (updateBaseline && baseline == null) {
+            throw new SetupException("--update-baseline needs --baseline FILE");
+        }
+        if (baseline != null && !updateBaseline && !Files.exists(baseline)) {
+            throw new SetupException("there is no baseline " + baseline + ". Add --update-baseline to write one.");
+        }
+        return Grading.of(
+                failOn,
+                severities,
+                baseline != null && Files.exists(baseline) ? BaselineFile.read(baseline) : Baseline.EMPTY);
+    }
+
+    /** The outcome as it stands once --update-baseline has been obeyed. */
+    Outcome baselined(Outcome outcome) {
+        if (!updateBaseline || baseline == null) {
+            return outcome;
+        }
+        Grading grading = outcome.settings().grading();
+        Baseline updated = grading.baseline().with(outcome.findings());
+        BaselineFile.write(baseline, updated, new Secrets(outcome.settings().target()));
+        return outcome.graded(grading.with(updated));
     }
 
     Path outOrDefault() {
@@ -101,7 +150,7 @@ final class RunOptions {
                 suites,
                 revision,
                 new Timeouts(timeout, startTimeout),
-                failOn,
+                grading(),
                 failFast,
                 new StateOptions(state.hints(), verify, state.operations()));
     }

@@ -1,10 +1,15 @@
 package dev.mcprace.cli;
 
+import dev.mcprace.search.Outcome;
+import dev.mcprace.search.Progress;
 import dev.mcprace.search.Settings;
 import dev.mcprace.search.StateOptions;
 import dev.mcprace.target.TargetSpec;
+import java.nio.file.Path;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 
@@ -23,5 +28,11 @@ abstract class ServerCommand implements Callable<Integer> {
     final Settings settings(TargetSpec described) {
         described.validate(target.allowRemote);
         return options.settings(described, Set.of(), Set.of(), StateOptions.NONE);
+    }
+
+    /** Runs the test, writes and prints its reports, and gives the exit code. */
+    final int conduct(Settings settings, @Nullable Path out, Function<Progress, Outcome> test) {
+        return Console.exitCode(new Console(spec.commandLine(), settings.target(), out)
+                .report(progress -> options.baselined(test.apply(progress))));
     }
 }

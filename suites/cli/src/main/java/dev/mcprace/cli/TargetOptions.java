@@ -1,16 +1,23 @@
 package dev.mcprace.cli;
 
 import dev.mcprace.base.SetupException;
+import dev.mcprace.target.Container;
 import dev.mcprace.target.TargetSpec;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that say what to test. */
 final class TargetOptions {
+    /** The options that name a target by themselves. */
+    static final Set<String> NAMING = Set.of("url", "image", "dockerfile", "config");
+
     @Option(
             names = "--url",
             paramLabel = "URL",
@@ -41,25 +48,105 @@ final class TargetOptions {
     @Option(names = "--allow-remote", description = "Allow a host that is not loopback.")
     boolean allowRemote;
 
+    @Option(
+            names = "--image",
+            paramLabel = "NAME",
+            description = "Run the server in a container of this image. Words after -- are its arguments.")
+    @Nullable
+    String image;
+
+    @Option(
+            names = "--dockerfile",
+            paramLabel = "PATH",
+            description = "Build this first, with its folder as the context.")
+    @Nullable
+    Path dockerfile;
+
+    @Option(
+            names = "--port",
+            paramLabel = "N",
+            description = "The container's HTTP port. Without it, the container speaks stdio.")
+    @Nullable
+    Integer port;
+
+    @Option(
+            names = "--network",
+            paramLabel = "NAME",
+            description = "The container's network (default: none for stdio, bridge for HTTP).")
+    @Nullable
+    String network;
+
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            description = "A client's configuration: Claude, Cursor, VS Code or Codex.")
+    @Nullable
+    Path config;
+
+    @Option(names = "--server", paramLabel = "NAME", description = "The entry of --config to test.")
+    @Nullable
+    String server;
+
+    boolean named() {
+        return url != null || image != null || dockerfile != null || config != null;
+    }
+
+    private @Nullable Container container() {
+        if (image == null && dockerfile == null) {
+            if (port != null || network != null) {
+                throw new SetupException("--port and --network are for a container, and need --image or --dockerfile");
+            }
+            return null;
+        }
+        if (port != null && (port < 1 || port > 65_535)) {
+            throw new SetupException("--port must be from 1 to 65535");
+        }
+        return new Container(
+                image,
+                dockerfile == null
+                        ? null
+                        : dockerfile.toAbsolutePath().normalize().toString(),
+                port,
+                network);
+    }
+
+    /** What stands on the command line wins over the entry of --config. */
     TargetSpec spec(List<String> command) {
-        Map<String, String> variables = new LinkedHashMap<>();
-        for (String entry : env) {
-            String[] parts = entry.split("=", 2);
+        if (config == null && server != null) {
+            throw new SetupException("--server names an entry of --config FILE");
+        }
+        if (config != null && container() != null) {
+            throw new SetupException("give either --config or a container, not both");
+        }
+        TargetSpec entry = config == null
+                ? new TargetSpec(List.of(), null, Map.of(), Map.of(), null)
+                : new ClientConfiguration(config, System.getenv()).target(server);
+        Map<String, String> variables = new LinkedHashMap<>(entry.env());
+        for (String assignment : env) {
+            String[] parts = assignment.split("=", 2);
             if (parts[0].isBlank()) {
                 throw new SetupException("--env needs NAME or NAME=VALUE");
             }
             variables.put(parts[0], parts.length == 2 ? parts[1] : variable(parts[0], "--env"));
         }
-        Map<String, String> named = new LinkedHashMap<>();
-        for (String entry : headers) {
-            String[] parts = split(entry, ":", "--header needs 'NAME: VALUE'");
+        Map<String, String> named = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        named.putAll(entry.headers());
+        for (String header : headers) {
+            String[] parts = split(header, ":", "--header needs 'NAME: VALUE'");
             named.put(parts[0].strip(), parts[1].strip());
         }
-        for (String entry : headerVariables) {
-            String[] parts = split(entry, "=", "--header-env needs NAME=VARIABLE");
+        for (String header : headerVariables) {
+            String[] parts = split(header, "=", "--header-env needs NAME=VARIABLE");
             named.put(parts[0].strip(), variable(parts[1], "--header-env").strip());
         }
-        return new TargetSpec(command, url, variables, named, cwd);
+        return new TargetSpec(
+                        command.isEmpty() ? entry.command() : command,
+                        url == null ? entry.url() : url,
+                        variables,
+                        named,
+                        cwd == null ? entry.cwd() : cwd)
+                .in(container())
+                .hiding(entry.secrets());
     }
 
     private static String[] split(String entry, String separator, String usage) {

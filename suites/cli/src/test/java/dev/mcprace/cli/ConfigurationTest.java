@@ -7,11 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.check.Rule;
-import dev.mcprace.check.Severity;
 import dev.mcprace.fixtures.FixtureServer;
 import dev.mcprace.report.Lines;
 import dev.mcprace.report.Stored;
 import dev.mcprace.scenario.Need;
+import dev.mcprace.search.Grading;
 import dev.mcprace.search.Outcome;
 import dev.mcprace.search.Settings;
 import dev.mcprace.search.StateOptions;
@@ -61,7 +61,7 @@ class ConfigurationTest {
                         plain.suites(),
                         null,
                         plain.timeouts(),
-                        Severity.ERROR,
+                        Grading.DEFAULT,
                         false,
                         new StateOptions(configuration.hints(), verify, configuration.operations())));
     }

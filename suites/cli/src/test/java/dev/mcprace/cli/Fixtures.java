@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.check.Rule;
-import dev.mcprace.check.Severity;
 import dev.mcprace.fixtures.FixtureServer;
 import dev.mcprace.report.Secrets;
 import dev.mcprace.report.Stored;
@@ -14,6 +13,7 @@ import dev.mcprace.report.TerminalReport;
 import dev.mcprace.run.Timeouts;
 import dev.mcprace.search.Campaign;
 import dev.mcprace.search.Finding;
+import dev.mcprace.search.Grading;
 import dev.mcprace.search.Outcome;
 import dev.mcprace.search.Progress;
 import dev.mcprace.search.Settings;
@@ -64,7 +64,7 @@ final class Fixtures {
                 Set.of(suites.split(" ")),
                 revision == null ? null : Revision.find(revision).orElseThrow(),
                 new Timeouts(Duration.ofSeconds(timeoutSeconds), Duration.ofSeconds(30)),
-                Severity.ERROR,
+                Grading.DEFAULT,
                 false,
                 StateOptions.NONE);
     }

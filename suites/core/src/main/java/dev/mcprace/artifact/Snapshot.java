@@ -23,6 +23,7 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
@@ -50,11 +51,11 @@ public final class Snapshot {
     }
 
     /** Reads the folder until two looks agree, so that a write in progress is not taken for a torn file. */
-    public static Snapshot atRest(Path root) {
-        Snapshot earlier = of(root);
+    public static Snapshot atRest(Supplier<Path> upToDate) {
+        Snapshot earlier = of(upToDate.get());
         for (int look = 0; look < MOST_LOOKS && earlier.whole; look++) {
             Threads.sleep(1 + 2L * look);
-            Snapshot later = of(root);
+            Snapshot later = of(upToDate.get());
             if (later.sameAs(earlier)) {
                 return later;
             }

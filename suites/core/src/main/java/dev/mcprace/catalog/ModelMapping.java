@@ -1,10 +1,31 @@
 package dev.mcprace.catalog;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.linearizability.Model;
+import dev.mcprace.linearizability.Models;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Says which tool is which operation of a model, so that long histories can be checked. */
-public record ModelMapping(String name, Map<String, Mapped> operations) {
+public record ModelMapping(
+        String name,
+        Map<String, Mapped> operations,
+        @JsonIgnore @Nullable Model<?> own) {
+    public ModelMapping(String name, Map<String, Mapped> operations) {
+        this(name, operations, null);
+    }
+
+    /** The user's own, or else the built-in one of that name. */
+    public Model<?> model() {
+        return own != null
+                ? own
+                : Models.named(name)
+                        .orElseThrow(() -> new SetupException("the model " + name
+                                + " is not built in, so only the Java test that has it can judge this"));
+    }
+
     /**
      * One operation.
      *

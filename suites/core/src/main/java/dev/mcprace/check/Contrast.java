@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Words a state suspicion: the serial outcomes beside the observed one, and a diff for a file. */
-final class Contrast {
+public final class Contrast {
     private static final int MOST_ORDERS = 3;
     private static final int MOST_DIFF_LINES = 6;
     private static final int VALUE_WIDTH = 62;
@@ -25,7 +25,7 @@ final class Contrast {
     private final Scenario scenario;
     private final SerialRuns runs;
 
-    Contrast(Scenario scenario, SerialRuns runs) {
+    public Contrast(Scenario scenario, SerialRuns runs) {
         this.scenario = scenario;
         this.runs = runs;
     }
@@ -56,7 +56,25 @@ final class Contrast {
         return new Suspicion(rule, Proof.SERIAL_RUNS, summary.replaceAll(":$", "."), calls, details, "");
     }
 
-    String name(String item) {
+    /** The observed run, and then one run of each serial order. */
+    public Map<String, Observation> columns() {
+        Map<String, Observation> columns = new LinkedHashMap<>(Map.of("overlapping", runs.observed));
+        runs.serial.stream()
+                .takeWhile(run -> columns.size() <= MOST_ORDERS)
+                .forEach(run -> columns.putIfAbsent(order(run), run));
+        return columns;
+    }
+
+    /** The replies and files that differ from the closest serial run's. */
+    public List<String> differing() {
+        Observation serial = runs.closest();
+        return Stream.concat(runs.observed.items().keySet().stream(), serial.items().keySet().stream())
+                .distinct()
+                .filter(item -> !runs.observed.item(item).equals(serial.item(item)))
+                .toList();
+    }
+
+    public String name(String item) {
         if (Observation.isFile(item)) {
             return "The file " + item.substring(Observation.FILE.length());
         }
@@ -117,21 +135,31 @@ final class Contrast {
             return List.of("It ends in: "
                     + (text.length() > VALUE_WIDTH ? "..." + text.substring(text.length() - VALUE_WIDTH) : text));
         }
-        List<String> expected = lines(serial.item(item));
-        Stream<String> changes = UnifiedDiffUtils.generateUnifiedDiff(
-                        "", "", expected, DiffUtils.diff(expected, lines(runs.observed.item(item))), 0)
-                .stream()
-                .skip(2)
-                .filter(line -> !line.startsWith("@@"));
-        String state = runs.observed.item(item).isMissingNode()
-                ? " is missing"
-                : serial.item(item).isMissingNode() ? " is extra" : "";
         return Stream.concat(
-                        Stream.of(name(item) + state + " (- " + order(serial) + ", + overlapping):"),
-                        changes.limit(MOST_DIFF_LINES)
+                        Stream.of(diffTitle(item)),
+                        changes(item, 0)
+                                .limit(MOST_DIFF_LINES)
                                 .map(line -> "  " + line.charAt(0) + " "
                                         + Text.clip(line.substring(1).strip(), DIFF_WIDTH)))
                 .toList();
+    }
+
+    public String diffTitle(String file) {
+        Observation serial = runs.closest();
+        String state = runs.observed.item(file).isMissingNode()
+                ? " is missing"
+                : serial.item(file).isMissingNode() ? " is extra" : "";
+        return name(file) + state + " (- " + order(serial) + ", + overlapping):";
+    }
+
+    /** The lines of a unified diff from the closest serial run, with this many unchanged ones around each change. */
+    public Stream<String> changes(String file, int context) {
+        List<String> expected = lines(runs.closest().item(file));
+        return UnifiedDiffUtils.generateUnifiedDiff(
+                        "", "", expected, DiffUtils.diff(expected, lines(runs.observed.item(file))), context)
+                .stream()
+                .skip(2)
+                .filter(line -> !line.startsWith("@@"));
     }
 
     private static List<String> lines(JsonNode value) {

@@ -10,7 +10,6 @@ import dev.mcprace.catalog.Hints;
 import dev.mcprace.catalog.ModelMapping;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.linearizability.Checker;
-import dev.mcprace.linearizability.Models;
 import dev.mcprace.linearizability.Operation;
 import dev.mcprace.linearizability.Result;
 import dev.mcprace.scenario.Need;
@@ -36,9 +35,7 @@ public final class ModelCheck implements Check {
             return Stream.empty();
         }
         Map<Operation, Exchange> operations = operations(evidence, mapping);
-        return Checker.check(Models.named(mapping.name()).orElseThrow(), List.copyOf(operations.keySet()), BUDGET)
-                .counterexample()
-                .stream()
+        return Checker.check(mapping.model(), List.copyOf(operations.keySet()), BUDGET).counterexample().stream()
                 .map(found -> Suspicion.of(
                                 Rule.MODEL_VIOLATED,
                                 Proof.FRAMES,

@@ -148,6 +148,12 @@ public final class Exchange {
         return Markers.in(name).isEmpty() ? name : "(unknown tool)";
     }
 
+    /** Whether a subject is a method of the protocol, and not a tool. */
+    public static boolean isProtocol(String subject) {
+        return subject.matches(
+                "ping|initialize|close|\\(unknown tool\\)|(tools|resources|prompts|server|logging|tasks|subscriptions|completion|sampling|mcprace)/.*");
+    }
+
     /** What came back, in a few words. */
     public String outcome() {
         return switch (state) {

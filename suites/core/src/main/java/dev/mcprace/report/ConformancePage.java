@@ -1,13 +1,9 @@
 package dev.mcprace.report;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.mcprace.base.Resources;
 import dev.mcprace.check.Rule;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.regex.Pattern;
 
 /** The page that maps the specification's demands on a server to our rules. A rule id that does not exist fails it. */
@@ -17,8 +13,8 @@ public final class ConformancePage {
     private ConformancePage() {}
 
     public static String markdown() {
-        try (InputStream table = requireNonNull(ConformancePage.class.getResourceAsStream("conformance.tsv"))) {
-            return """
+
+        return """
                     # Conformance
 
                     <!-- Generated from conformance.tsv. To update: UPDATE_DOCS=1 scripts/test -->
@@ -30,17 +26,14 @@ public final class ConformancePage {
                     | The server | Level | Revisions | Rule |
                     |---|---|---|---|
                     """
-                    + new String(table.readAllBytes(), UTF_8)
-                            .lines()
-                            .filter(line -> !line.startsWith("#"))
-                            .map(line -> "| "
-                                    + RULE_ID.matcher(line.replace("\t", " | "))
-                                            .replaceAll(id ->
-                                                    "`" + Rule.byId(id.group()).id() + "`")
-                                    + " |\n")
-                            .collect(joining());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+                + Resources.text(ConformancePage.class, "conformance.tsv")
+                        .lines()
+                        .filter(line -> !line.startsWith("#"))
+                        .map(line -> "| "
+                                + RULE_ID.matcher(line.replace("\t", " | "))
+                                        .replaceAll(id ->
+                                                "`" + Rule.byId(id.group()).id() + "`")
+                                + " |\n")
+                        .collect(joining());
     }
 }

@@ -9,12 +9,16 @@ import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Suspicion;
 import dev.mcprace.history.Transport;
+import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
 import dev.mcprace.search.Sighting;
 import dev.mcprace.target.TargetSpec;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A saved finding: all that {@code replay} needs, but for the values that were withheld. */
 public record FindingFile(
@@ -62,7 +66,7 @@ public record FindingFile(
                 transport,
                 sighting.scenario(),
                 profilesOf(sighting.evidence()))));
-        return Json.pretty(secrets.scrub(json));
+        return Json.pretty(Seal.applied((ObjectNode) secrets.scrub(json)));
     }
 
     static Profiles profilesOf(Evidence evidence) {
@@ -80,5 +84,44 @@ public record FindingFile(
 
     public Suspicion kind() {
         return new Suspicion(rule, Proof.FRAMES, summary, List.of(), List.of(), cause);
+    }
+
+    /** All that a replay would run or reach on the file's word. A variable can make a server run code, unless it only names scratch state. */
+    public List<String> effects(boolean targetGiven) {
+        Stream<String> saved = targetGiven
+                ? Stream.empty()
+                : Stream.of(
+                        String.join(" ", target.command()),
+                        target.url(),
+                        Objects.toString(target.container(), ""),
+                        target.cwd());
+        Stream<String> variables = target.env().entrySet().stream()
+                .filter(variable -> !variable.getValue().equals(Secrets.WITHHELD) && !isScratch(variable.getValue()))
+                .map(Object::toString);
+        Stream<String> steps =
+                scenario.steps().stream().map(step -> step instanceof Step.Verify verify ? verify.command() : "");
+        Stream<String> operations = scenario.calls().stream()
+                .filter(call -> call.connection() == Call.OPERATIONS)
+                .map(call -> call.params()
+                        .path("command")
+                        .asText(call.params().path("url").asText()));
+        String cwd = Objects.toString(target.cwd(), "");
+        return Stream.of(
+                        saved,
+                        variables,
+                        steps,
+                        operations,
+                        Stream.of(
+                                target.setup().reset(),
+                                target.setup().folder(),
+                                cwd.contains(TargetSpec.DIR) && !isScratch(cwd) ? cwd : ""))
+                .flatMap(some -> some)
+                .filter(effect -> effect != null && !effect.isEmpty())
+                .distinct()
+                .toList();
+    }
+
+    private static boolean isScratch(String value) {
+        return value.matches("\\{dir}(/\\w[\\w.-]*)*|\\{port}");
     }
 }

@@ -11,6 +11,7 @@ import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Rule;
+import dev.mcprace.search.Baseline;
 import dev.mcprace.search.Finding;
 import dev.mcprace.search.Outcome;
 import dev.mcprace.search.Sighting;
@@ -31,7 +32,7 @@ import java.util.stream.Stream;
 /** Writes {@code report.json}, {@code findings/} and {@code histories/}. It removes only files that it wrote itself. */
 public final class ReportFolder {
     private static final String REPORT = "report.json";
-    private static final Pattern OURS = Pattern.compile("(findings|histories)/[a-z0-9.-]+\\.(jsonl?|files)");
+    private static final Pattern OURS = Pattern.compile("(findings|histories)/[a-z0-9.-]+\\.(jsonl?|files|md)");
 
     private final Path root;
     private final Secrets secrets;
@@ -121,13 +122,25 @@ public final class ReportFolder {
                 outcome.doubts(),
                 "notes",
                 outcome.notes(),
+                "notices",
+                outcome.settings().grading().baseline().silent(outcome.findings()).stream()
+                        .map(Baseline.Entry::toString)
+                        .toList(),
+                "pairs",
+                outcome.pairs().cells(outcome),
                 "files",
                 Stream.concat(pending.keySet().stream(), folders.keySet().stream())
                         .toList());
+        List<String> files =
+                entries.stream().map(entry -> entry.path("file").asText()).toList();
+        pending.put("report.html", HtmlReport.render(outcome, files, secrets));
+        pending.put("junit.xml", JUnitReport.render(outcome, files, secrets));
+        pending.put("report.sarif", SarifReport.render(outcome, files, root, secrets));
+        pending.put("summary.md", MarkdownReport.summary(outcome, secrets));
         pending.put(REPORT, Json.pretty(secrets.scrub(report)));
         Folders.writeAllOrNone(root, pending);
         stale.stream().filter(file -> !pending.containsKey(file)).forEach(file -> Folders.delete(root.resolve(file)));
-        folders.forEach((name, files) -> files.mapText(secrets::scrub).writeTo(root.resolve(name)));
+        folders.forEach((name, left) -> left.mapText(secrets::scrub).writeTo(root.resolve(name)));
         return entries.stream()
                 .map(entry -> root.resolve(entry.path("file").asText()))
                 .toList();
@@ -160,7 +173,9 @@ public final class ReportFolder {
                 "rule",
                 rule,
                 "severity",
-                finding.severity(),
+                outcome.settings().grading().severity(finding),
+                "baselined",
+                outcome.settings().grading().known(finding),
                 "basis",
                 rule.basis(),
                 "summary",
@@ -193,6 +208,7 @@ public final class ReportFolder {
                 history(name + "-first", finding.first().evidence()),
                 "variants",
                 variants);
+        pending.put("findings/" + name + ".md", MarkdownReport.bugReport(finding, outcome, secrets));
         Snapshot left = smallest.evidence().files();
         if (left != null && !left.files().isEmpty()) {
             folders.put("findings/" + name + ".files", left);

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import okhttp3.HttpUrl;
@@ -22,13 +23,22 @@ public final class Secrets {
     public static final String WITHHELD = "[withheld]";
 
     private static final int SHORTEST = 8;
+    private static final Pattern SECRET_OPTION = Pattern.compile(
+            "(?im)^(?:-[\\w-]*(?:key|token|secret|password)[=\\n]|[\\w-]*(?:key|token|secret|password)=|authorization: *)(?!-)(.+)$");
+    private static final Pattern URL_PASSWORD = Pattern.compile("://[^/:@\\s]*:([^/@\\s]+)@");
+    private static final int SHORTEST_IN_PATH = 20;
 
     private final List<String> values;
 
     public Secrets(TargetSpec target) {
         Stream<String> given = Stream.concat(target.env().values().stream(), target.headers().values().stream())
                 .filter(value -> !isTemplate(value));
-        this.values = Stream.concat(given, inUrl(target.url()))
+        this.values = Stream.of(
+                        given,
+                        inUrl(target.url()),
+                        inCommand(target.command()),
+                        Objects.requireNonNullElse(target.secrets(), List.<String>of()).stream())
+                .flatMap(some -> some)
                 // "Bearer abc" is often echoed as "abc" alone.
                 .flatMap(value -> Stream.of(value, value.replaceFirst("^[A-Za-z]+ +(?=\\S+$)", "")))
                 .filter(value -> value.length() >= SHORTEST)
@@ -41,6 +51,15 @@ public final class Secrets {
                 .distinct()
                 .sorted(Comparator.comparingInt(String::length).reversed())
                 .toList();
+    }
+
+    /** The value of an option that is named like a secret, and the password in any URL. */
+    private static Stream<String> inCommand(List<String> command) {
+        String words = String.join("\n", command);
+        return Stream.of(SECRET_OPTION, URL_PASSWORD)
+                .flatMap(pattern -> pattern.matcher(words).results())
+                .map(match -> match.group(1))
+                .filter(value -> !isTemplate(value));
     }
 
     private static Stream<String> inUrl(@Nullable String url) {
@@ -56,7 +75,11 @@ public final class Secrets {
                         parsed.password(),
                         parsed.encodedPassword(),
                         parsed.password().isEmpty() ? parsed.username() : ""),
-                query);
+                Stream.concat(
+                        query,
+                        parsed.pathSegments().stream()
+                                .filter(segment ->
+                                        segment.length() >= SHORTEST_IN_PATH && segment.matches(".*\\d.*"))));
     }
 
     private static String escaped(String value) {
@@ -65,7 +88,7 @@ public final class Secrets {
     }
 
     /** Replay needs these to stay in scratch state. */
-    private static boolean isTemplate(String value) {
+    public static boolean isTemplate(String value) {
         return value.contains(TargetSpec.DIR) || value.contains(TargetSpec.PORT);
     }
 
@@ -95,7 +118,9 @@ public final class Secrets {
                         withhold(target.env()),
                         withhold(target.headers()),
                         target.cwd(),
-                        target.setup())
+                        target.setup(),
+                        target.container(),
+                        null)
                 .map(this::scrub);
     }
 

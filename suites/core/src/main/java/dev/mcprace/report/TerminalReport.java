@@ -6,7 +6,9 @@ import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.Text;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
+import dev.mcprace.history.Exchange;
 import dev.mcprace.search.Finding;
+import dev.mcprace.search.Grading;
 import dev.mcprace.search.Outcome;
 import dev.mcprace.search.Sighting;
 import dev.mcprace.search.Stats;
@@ -52,7 +54,7 @@ public final class TerminalReport {
                         + outcome.revisions().stream().map(Revision::toString).collect(joining(", ")));
         lines.blank().exact(String.format(Locale.ROOT, "  %-46s %9s %9s", "Called", "calls", "accepted"));
         stats.bySubject().entrySet().stream()
-                .sorted(Comparator.comparing(entry -> entry.getKey().matches("ping|.*[/(].*")))
+                .sorted(Comparator.comparing(entry -> Exchange.isProtocol(entry.getKey())))
                 .limit(MOST_TOOL_ROWS)
                 .forEach(entry -> lines.exact(String.format(
                         Locale.ROOT,
@@ -85,7 +87,7 @@ public final class TerminalReport {
                 .limit(MOST_TOOL_ROWS)
                 .forEach(entry ->
                         lines.hanging(2, 2, "Not tested: " + some(entry.getValue()) + " (" + entry.getKey() + ")."));
-        outcome.notes().forEach(note -> lines.hanging(2, 2, note));
+        outcome.notesAndNotices().forEach(note -> lines.hanging(2, 2, note));
     }
 
     private static String some(List<String> names) {
@@ -93,11 +95,24 @@ public final class TerminalReport {
                 + (names.size() > 12 ? " and " + (names.size() - 12) + " more" : "");
     }
 
+    /** One finding as the terminal shows it, for the other reports. */
+    static String describe(Finding finding, Outcome outcome, Secrets secrets) {
+        TerminalReport report = new TerminalReport(outcome, secrets);
+        report.finding(finding, Optional.empty());
+        return report.lines.toString().strip();
+    }
+
+    static String verdictOf(Outcome outcome, Secrets secrets) {
+        TerminalReport report = new TerminalReport(outcome, secrets);
+        report.verdict();
+        return report.lines.toString().strip();
+    }
+
     private void finding(Finding finding, Optional<Path> file) {
         Rule rule = finding.rule();
         Sighting smallest = finding.smallest();
         int from = finding.first().scenario().calls().size();
-        String title = finding.severity().name() + " " + rule.id() + " (" + rule.basis() + ")";
+        String title = outcome.settings().grading().label(finding) + " " + rule.id() + " (" + rule.basis() + ")";
         String count = (finding.attempts() == 0
                         ? "seen in the search"
                         : "reproduced " + finding.reproduced() + " of " + finding.attempts())
@@ -137,8 +152,12 @@ public final class TerminalReport {
     }
 
     private void verdict() {
-        long errors = outcome.findings().stream()
-                .filter(finding -> finding.severity() == Severity.ERROR)
+        Grading grading = outcome.settings().grading();
+        List<Finding> fresh = outcome.findings().stream()
+                .filter(finding -> !grading.known(finding))
+                .toList();
+        long errors = fresh.stream()
+                .filter(finding -> grading.severity(finding) == Severity.ERROR)
                 .count();
         lines.blank();
         outcome.doubts().forEach(doubt -> doubt.lines().forEach(line -> lines.wrapped(0, line)));
@@ -146,7 +165,11 @@ public final class TerminalReport {
                 0,
                 (outcome.interrupted() ? "INTERRUPTED" : outcome.verdict().name()) + ": " + Text.count(errors, "error")
                         + ", "
-                        + Text.count(outcome.findings().size() - errors, "warning") + " in "
+                        + Text.count(fresh.size() - errors, "warning")
+                        + (fresh.size() < outcome.findings().size()
+                                ? ", " + (outcome.findings().size() - fresh.size()) + " known"
+                                : "")
+                        + " in "
                         + Text.count(outcome.stats().calls(), "call") + ", "
                         + Text.seconds(outcome.millis()) + ", seed "
                         + outcome.settings().seed());

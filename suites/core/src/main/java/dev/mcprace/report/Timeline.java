@@ -31,22 +31,35 @@ final class Timeline {
 
     private Timeline() {}
 
-    static void draw(Sighting sighting, Lines lines) {
-        Evidence evidence = sighting.evidence();
-        List<String> suspects = sighting.suspicion().calls();
-        List<Exchange> all = evidence.ledger().exchanges().stream()
-                .filter(exchange -> !Labels.isOurs(exchange.call()) || suspects.contains(exchange.call()))
-                .toList();
-        List<Exchange> shown = all.stream()
-                .sorted(Comparator.comparing(exchange -> !suspects.contains(exchange.call())))
-                .limit(MOST_ROWS)
+    private static Stream<Exchange> calls(Sighting sighting) {
+        return sighting.evidence().ledger().exchanges().stream()
+                .filter(exchange -> !Labels.isOurs(exchange.call())
+                        || sighting.suspicion().calls().contains(exchange.call()));
+    }
+
+    /** The suspects, and as many other calls as there is room for, in the order sent. */
+    static List<Exchange> shown(Sighting sighting, int most) {
+        return calls(sighting)
+                .sorted(Comparator.comparing(
+                        exchange -> !sighting.suspicion().calls().contains(exchange.call())))
+                .limit(most)
                 .sorted(Comparator.comparingLong(Exchange::sentAt))
                 .toList();
-        List<Long> moments = shown.stream()
+    }
+
+    static List<Long> moments(List<Exchange> calls) {
+        return calls.stream()
                 .flatMap(exchange -> Stream.of(exchange.sentAt(), exchange.endedAt()))
                 .distinct()
                 .sorted()
                 .toList();
+    }
+
+    static void draw(Sighting sighting, Lines lines) {
+        Evidence evidence = sighting.evidence();
+        List<Exchange> all = calls(sighting).toList();
+        List<Exchange> shown = shown(sighting, MOST_ROWS);
+        List<Long> moments = moments(shown);
         boolean severalClients =
                 shown.stream().map(Exchange::connection).distinct().count() > 1;
         boolean chosenIds = evidence.scenario().calls().stream().anyMatch(call -> call.id() != null);
@@ -119,7 +132,7 @@ final class Timeline {
                 + (arguments.isEmpty() ? "" : " " + evidence.portable(Text.clip(arguments.toString(), 400)));
     }
 
-    private static Optional<String> action(Event event, Evidence evidence) {
+    static Optional<String> action(Event event, Evidence evidence) {
         if (event instanceof Event.Acted acted) {
             return Optional.of((acted.action() == Action.BLOCKED ? "" : "we ")
                     + acted.action().description());

@@ -17,6 +17,7 @@ import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.target.Shell;
+import dev.mcprace.target.TargetSpec;
 import dev.mcprace.wire.Payload;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -166,7 +167,7 @@ final class Execution {
         } else if (step instanceof Step.Drop drop) {
             sender.pending(drop.call()).ifPresent(link -> link.drop(drop.call()));
         } else if (step instanceof Step.Look) {
-            snapshots.add(Snapshot.atRest(processes.current().dir()));
+            snapshots.add(Snapshot.atRest(processes.current()::files));
         } else if (step instanceof Step.Verify verify) {
             verify(verify.command());
         } else if (step instanceof Step.Restart) {
@@ -206,7 +207,14 @@ final class Execution {
     }
 
     private void verify(String command) {
-        Shell.Finished finished = Shell.run(processes.current().fill(command));
+        Shell.Finished finished = Shell.run(
+                command.contains(TargetSpec.DIR)
+                        ? processes
+                                .current()
+                                .fill(command.replace(
+                                        TargetSpec.DIR,
+                                        processes.current().files().toString()))
+                        : processes.current().fill(command));
         if (finished.code() == NOT_RUNNABLE || finished.code() == NOT_RUNNABLE + 1) {
             throw new SetupException("the --verify command cannot be run: " + finished.output());
         }

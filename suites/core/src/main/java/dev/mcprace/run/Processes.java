@@ -54,7 +54,7 @@ final class Processes {
     }
 
     void rememberFiles() {
-        startingFiles = target.spec().throwaway() ? Snapshot.of(current().dir()) : null;
+        startingFiles = target.spec().hasFolder() ? Snapshot.of(current().dir()) : null;
     }
 
     /** Puts the starting files back under the running server. False if that cannot be done. */

@@ -54,7 +54,7 @@ public final class Campaign {
         this.workloads = workloads;
         this.examiner = new Examiner(stage, stats, settings.policy());
         this.budget = new Budget(settings.time());
-        this.casebook = new Casebook(examiner, budget, progress);
+        this.casebook = new Casebook(examiner, budget, progress, settings.grading());
     }
 
     public static Outcome run(Settings settings, Progress progress) {

@@ -17,17 +17,20 @@ final class Casebook {
     private static final int MOST_VARIANTS = 60;
     private static final int MOST_INQUIRIES = 3;
 
-    private record Cause(Rule rule, String cause, boolean serial) {}
+    /** What the baseline knows is kept apart, so that a new fault cannot hide in its group. */
+    private record Cause(Rule rule, String cause, boolean serial, boolean baselined) {}
 
     private final Examiner examiner;
     private final Budget budget;
     private final Progress progress;
+    private final Grading grading;
     private final Map<Cause, Finding> findings = new LinkedHashMap<>();
     private final Map<String, Integer> inquiries = new HashMap<>();
     private final Map<Rule, String> unrepeated = new EnumMap<>(Rule.class);
     private final Map<Rule, String> unsettled = new EnumMap<>(Rule.class);
 
-    Casebook(Examiner examiner, Budget budget, Progress progress) {
+    Casebook(Examiner examiner, Budget budget, Progress progress, Grading grading) {
+        this.grading = grading;
         this.examiner = examiner;
         this.budget = budget;
         this.progress = progress;
@@ -35,22 +38,30 @@ final class Casebook {
 
     /** Whether the trial showed something that is a finding by now. */
     boolean consider(Trial trial) {
-        Map<Cause, Suspicion> distinct = new LinkedHashMap<>();
-        trial.suspicions().forEach(suspicion -> distinct.putIfAbsent(cause(suspicion, false), suspicion));
-        distinct.values().forEach(suspicion -> consider(new Sighting(suspicion, trial.evidence())));
+        Map<Cause, Sighting> distinct = new LinkedHashMap<>();
+        trial.suspicions().stream()
+                .filter(suspicion -> !grading.off().contains(suspicion.rule()))
+                .map(suspicion -> new Sighting(suspicion, trial.evidence()))
+                .forEach(sighting -> distinct.putIfAbsent(cause(sighting, false), sighting));
+        distinct.values().forEach(this::consider);
         return distinct.values().stream()
-                .anyMatch(suspicion -> findings.containsKey(cause(suspicion, false))
-                        || (suspicion.proof() == Proof.TIMING && findings.containsKey(cause(suspicion, true))));
+                .anyMatch(sighting -> findings.containsKey(cause(sighting, false))
+                        || (sighting.suspicion().proof() == Proof.TIMING
+                                && findings.containsKey(cause(sighting, true))));
     }
 
-    private static Cause cause(Suspicion suspicion, boolean serial) {
-        return new Cause(suspicion.rule(), suspicion.cause(), serial);
+    private Cause cause(Sighting sighting, boolean serial) {
+        return new Cause(
+                sighting.suspicion().rule(),
+                sighting.suspicion().cause(),
+                serial,
+                grading.baseline().knows(sighting));
     }
 
     private void consider(Sighting sighting) {
         Suspicion suspicion = sighting.suspicion();
-        Finding race = findings.get(cause(suspicion, false));
-        Finding alone = findings.get(cause(suspicion, true));
+        Finding race = findings.get(cause(sighting, false));
+        Finding alone = findings.get(cause(sighting, true));
         if (alone != null
                 && (suspicion.rule().severity() == Severity.WARNING
                         || alone.tools().containsAll(sighting.tools()))) {
@@ -58,7 +69,7 @@ final class Casebook {
         }
         if (race != null) {
             if (isNewVariant(race, sighting) && survivesControl(sighting)) {
-                findings.put(cause(suspicion, false), race.with(sighting));
+                findings.put(cause(sighting, false), race.with(sighting));
                 progress.confirmed(sighting);
             }
             return;
@@ -96,10 +107,10 @@ final class Casebook {
         Suspicion suspicion = sighting.suspicion();
         Rule rule = suspicion.rule();
         progress.suspected(sighting);
-        boolean provisional = suspicion.proof() == Proof.FRAMES && !findings.containsKey(cause(suspicion, false));
+        boolean provisional = suspicion.proof() == Proof.FRAMES && !findings.containsKey(cause(sighting, false));
         // If the run is interrupted meanwhile, frames that prove a fault still count.
         if (provisional) {
-            findings.put(cause(suspicion, false), new Finding(sighting, sighting, false, 0, 0, List.of()));
+            findings.put(cause(sighting, false), new Finding(sighting, sighting, false, 0, 0, List.of()));
         }
         Investigation.Result result = budget.investigate(
                 rule.severity(),
@@ -111,12 +122,12 @@ final class Casebook {
                                 budget.runEnds())
                         .conclude());
         if (provisional) {
-            findings.remove(cause(suspicion, false));
+            findings.remove(cause(sighting, false));
         }
         if (result instanceof Investigation.Confirmed confirmed) {
             Finding finding = confirmed.finding();
             findings.merge(
-                    cause(finding.smallest().suspicion(), finding.serial()),
+                    cause(finding.smallest(), finding.serial()),
                     finding,
                     (known, more) -> isNewVariant(known, more.smallest()) ? known.with(more.smallest()) : known);
             progress.confirmed(finding.smallest());
@@ -138,9 +149,7 @@ final class Casebook {
 
     /** Whether the search has found all that it is wanted for. */
     boolean satisfies(Settings settings) {
-        return (settings.failFast()
-                        && findings.values().stream()
-                                .anyMatch(finding -> finding.severity().compareTo(settings.failOn()) >= 0))
+        return (settings.failFast() && findings.values().stream().anyMatch(grading::fails))
                 || progress.satisfiedBy(findings());
     }
 

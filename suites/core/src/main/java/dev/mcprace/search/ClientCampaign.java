@@ -15,16 +15,15 @@ import dev.mcprace.workload.Lane;
 import dev.mcprace.workload.Repertoire;
 import dev.mcprace.workload.StateFacts;
 import dev.mcprace.workload.Workload;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One {@code mcprace client}: each era that the client speaks gets a share of the time. */
 public final class ClientCampaign {
-    private static final double FIRST_ERA_UNTIL = 0.65;
+    private static final double FIRST_ERA_SHARE = 0.65;
 
     private final Settings settings;
     private final Progress progress;
@@ -45,7 +44,7 @@ public final class ClientCampaign {
         this.workloads = workloads;
         this.examiner = new Examiner(stage, stats, settings.policy());
         this.budget = new Budget(settings.time());
-        this.casebook = new Casebook(examiner, budget, progress);
+        this.casebook = new Casebook(examiner, budget, progress, settings.grading());
     }
 
     public static Outcome run(Settings settings, Transport transport, Progress progress) {
@@ -85,9 +84,7 @@ public final class ClientCampaign {
         stage.endAt(budget.runEnds());
         boolean interrupted = false;
         try {
-            for (int i = 0; i < lanes.size() && !stopped; i++) {
-                search(lanes.get(i), i < lanes.size() - 1 ? FIRST_ERA_UNTIL : 1);
-            }
+            search(lanes);
         } catch (Interrupted e) {
             interrupted = true;
         } catch (SetupException e) {
@@ -116,31 +113,47 @@ public final class ClientCampaign {
     }
 
     /** Every arm has one turn before any has a second, since most of what a client does wrong shows at once. */
-    private void search(Lane lane, double until) {
-        Schedule schedule = new Schedule(
-                workloads,
-                new Repertoire(lane, List.of(), Profiles.of(List.of()), StateFacts.NONE),
-                settings.seed(),
-                settings.time());
-        coverage.surveyed(lane, Map.of(), schedule.workloads());
-        Deque<Schedule.Turn> first = new ArrayDeque<>(schedule.turns());
-        while (!stopped
-                && !budget.runEnds().passed()
-                && schedule.next().isPresent()
-                && budget.spent() < (first.isEmpty() ? until : 1)) {
-            Schedule.Turn turn = first.isEmpty() ? schedule.next().orElseThrow() : first.remove();
-            progress.status(
-                    turn.workload() + " in " + lane.revision(),
-                    stats,
-                    casebook.findings().size());
-            long start = System.nanoTime();
-            // An error for silence is waited out in full when it is confirmed.
-            Trial trial = examiner.examine(schedule.plan(turn), Patience.Level.BRIEF);
-            long took = System.nanoTime() - start;
-            coverage.ran(trial);
-            turn.charge(took, casebook.consider(trial));
-            stopped = casebook.satisfies(settings);
+    private void search(List<Lane> lanes) {
+        List<Schedule> schedules = lanes.stream()
+                .map(lane -> new Schedule(
+                        workloads,
+                        new Repertoire(lane, List.of(), Profiles.of(List.of()), StateFacts.NONE),
+                        settings.seed(),
+                        settings.time()))
+                .toList();
+        schedules.forEach(schedule -> coverage.surveyed(schedule.repertoire().lane(), Map.of(), schedule.workloads()));
+        for (boolean urgent : List.of(true, false)) {
+            schedules.forEach(schedule -> schedule.turns(urgent).forEach(turn -> {
+                if (!take(schedule, turn, 1)) {
+                    untried.add(
+                            turn.name() + " in " + schedule.repertoire().lane().revision());
+                }
+            }));
         }
-        first.forEach(turn -> untried.add(turn.name() + " in " + lane.revision()));
+        for (Schedule schedule : schedules) {
+            double until = schedule.equals(schedules.get(schedules.size() - 1))
+                    ? 1
+                    : budget.spent() + (1 - budget.spent()) * FIRST_ERA_SHARE;
+            Optional<Schedule.Turn> turn = schedule.next();
+            while (turn.isPresent() && take(schedule, turn.get(), until)) {
+                turn = schedule.next();
+            }
+        }
+    }
+
+    /** False if there was no time for it. */
+    private boolean take(Schedule schedule, Schedule.Turn turn, double until) {
+        if (stopped || budget.runEnds().passed() || budget.spent() >= until) {
+            return false;
+        }
+        progress.status(turn.name(), stats, casebook.findings().size());
+        long start = System.nanoTime();
+        // An error for silence is waited out in full when it is confirmed.
+        Trial trial = examiner.examine(schedule.plan(turn), Patience.Level.BRIEF);
+        long took = System.nanoTime() - start;
+        coverage.ran(trial);
+        turn.charge(took, casebook.consider(trial));
+        stopped = casebook.satisfies(settings);
+        return true;
     }
 }

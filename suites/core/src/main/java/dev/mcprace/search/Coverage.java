@@ -32,6 +32,7 @@ final class Coverage {
     private final Map<String, Evidence> samples = new LinkedHashMap<>();
     private final Set<String> notes = new LinkedHashSet<>();
     private final List<String> doubts = new ArrayList<>();
+    private final Pairs pairs = new Pairs();
     private boolean batches;
     private boolean stalled;
     private boolean blocked;
@@ -47,6 +48,7 @@ final class Coverage {
     void ran(Trial trial) {
         History history = trial.evidence().history();
         raced.add(trial.scenario().workload());
+        pairs.add(trial);
         if (!samples.containsKey(trial.scenario().workload())
                 && history.all(Event.Received.class)
                                 .mapToLong(received -> received.frame().text().length())
@@ -143,17 +145,14 @@ final class Coverage {
                 untestedTools(stats),
                 Stream.concat(notes.stream(), casebook.notes().stream()).toList(),
                 samples.values(),
+                pairs,
                 (System.nanoTime() - beganNanos) / 1_000_000,
                 interrupted);
     }
 
     private Map<String, String> untestedTools(Stats stats) {
         Map<String, String> left = new TreeMap<>(untested);
-        left.keySet()
-                .removeIf(tool -> stats.bySubject()
-                                .getOrDefault(tool, new Stats.Tally(0, 0))
-                                .accepted()
-                        > 0);
+        left.keySet().removeIf(stats::accepted);
         return left;
     }
 

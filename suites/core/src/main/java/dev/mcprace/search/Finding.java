@@ -19,6 +19,7 @@ public record Finding(
         return smallest.suspicion().rule();
     }
 
+    /** Its rule's own; a {@link Grading} may say otherwise. */
     public Severity severity() {
         return rule().severity();
     }
@@ -31,7 +32,7 @@ public record Finding(
                 .toList();
     }
 
-    Stream<Sighting> sightings() {
+    public Stream<Sighting> sightings() {
         return Stream.concat(Stream.of(smallest), variants.stream());
     }
 
@@ -43,5 +44,18 @@ public record Finding(
                 reproduced,
                 attempts,
                 Stream.concat(variants.stream(), Stream.of(variant)).toList());
+    }
+
+    /** The smaller of the two leads, and the other adds the sets of tools that are new. */
+    static Finding join(Finding one, Finding other) {
+        boolean smaller = other.smallest.scenario().calls().size()
+                < one.smallest.scenario().calls().size();
+        Finding joined = smaller ? other : one;
+        for (Sighting sighting : (smaller ? one : other).sightings().toList()) {
+            joined = joined.sightings().anyMatch(known -> known.tools().equals(sighting.tools()))
+                    ? joined
+                    : joined.with(sighting);
+        }
+        return joined;
     }
 }

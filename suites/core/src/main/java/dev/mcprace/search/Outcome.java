@@ -4,8 +4,13 @@ import dev.mcprace.check.Evidence;
 import dev.mcprace.history.Transport;
 import dev.mcprace.wire.Revision;
 import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * All that a run found out.
@@ -26,12 +31,85 @@ public record Outcome(
         Map<String, String> untestedTools,
         List<String> notes,
         Collection<Evidence> samples,
+        Pairs pairs,
         long millis,
         boolean interrupted) {
     public Verdict verdict() {
-        if (findings.stream().anyMatch(finding -> finding.severity().compareTo(settings.failOn()) >= 0)) {
+        if (findings.stream().anyMatch(settings.grading()::fails)) {
             return Verdict.FAIL;
         }
         return doubts.isEmpty() && !interrupted ? Verdict.PASS : Verdict.INCONCLUSIVE;
+    }
+
+    /** The notes, and one for each baseline entry that did not fire. */
+    public List<String> notesAndNotices() {
+        return Stream.concat(
+                        notes.stream(),
+                        settings.grading().baseline().silent(findings).stream()
+                                .map(entry -> "Notice: " + entry
+                                        + " is in the baseline and did not fire. A race that hid today is not fixed."))
+                .toList();
+    }
+
+    public Outcome graded(Grading grading) {
+        return new Outcome(
+                settings.graded(grading),
+                server,
+                transport,
+                revisions,
+                stats,
+                findings,
+                doubts,
+                untestedTools,
+                notes,
+                samples,
+                pairs,
+                millis,
+                interrupted);
+    }
+
+    /** Several runs as one, with one finding for each cause. */
+    public static Outcome join(List<Outcome> parts, long millis) {
+        Outcome first = parts.get(0);
+        Stats stats = new Stats();
+        Pairs pairs = new Pairs();
+        Map<List<Object>, Finding> findings = new LinkedHashMap<>();
+        Map<String, String> untested = new TreeMap<>();
+        Map<String, Evidence> samples = new LinkedHashMap<>();
+        for (Outcome part : parts) {
+            stats.add(part.stats);
+            pairs.add(part.pairs);
+            untested.putAll(part.untestedTools);
+            part.samples.forEach(sample -> samples.putIfAbsent(sample.scenario().workload(), sample));
+            part.findings.forEach(finding -> findings.merge(
+                    List.of(
+                            finding.rule(),
+                            finding.smallest().suspicion().cause(),
+                            finding.serial(),
+                            first.settings.grading().baseline().knows(finding.smallest())),
+                    finding,
+                    Finding::join));
+        }
+        untested.keySet().removeIf(stats::accepted);
+        return new Outcome(
+                first.settings,
+                first.server,
+                first.transport,
+                all(parts, Outcome::revisions),
+                stats,
+                findings.values().stream()
+                        .sorted(Comparator.comparing(Finding::severity).reversed())
+                        .toList(),
+                all(parts, Outcome::doubts),
+                untested,
+                all(parts, Outcome::notes),
+                samples.values(),
+                pairs,
+                millis,
+                parts.stream().anyMatch(Outcome::interrupted));
+    }
+
+    private static <T> List<T> all(List<Outcome> parts, Function<Outcome, List<T>> field) {
+        return parts.stream().map(field).flatMap(List::stream).distinct().toList();
     }
 }

@@ -22,11 +22,26 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Runs a saved scenario again and again, and counts how often its fault shows. */
 public final class Replay {
     private Replay() {}
+
+    /** One after the other, as a regression suite. */
+    public static Outcome all(List<Supplier<Outcome>> replays) {
+        List<Outcome> outcomes = new ArrayList<>();
+        for (Supplier<Outcome> replay : replays) {
+            if (outcomes.stream()
+                    .noneMatch(outcome -> outcome.interrupted()
+                            || (outcome.settings().failFast() && outcome.verdict() == Verdict.FAIL))) {
+                outcomes.add(replay.get());
+            }
+        }
+        return Outcome.join(
+                outcomes, outcomes.stream().mapToLong(Outcome::millis).sum());
+    }
 
     public static Outcome run(
             Settings settings,
@@ -83,6 +98,9 @@ public final class Replay {
                 interrupted = true;
             }
             List<Finding> findings = sightings.isEmpty()
+                            || settings.grading()
+                                    .off()
+                                    .contains(sightings.get(0).suspicion().rule())
                     ? List.of()
                     : List.of(
                             new Finding(sightings.get(0), sightings.get(0), serial, sightings.size(), runs, List.of()));
@@ -100,6 +118,7 @@ public final class Replay {
                     Map.of(),
                     notes,
                     List.of(),
+                    new Pairs(),
                     (System.nanoTime() - began) / 1_000_000,
                     interrupted);
         }

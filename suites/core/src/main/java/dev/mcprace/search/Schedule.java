@@ -76,10 +76,10 @@ final class Schedule {
         return turns.stream().map(Turn::workload).collect(Collectors.toSet());
     }
 
-    /** The heavy arms first, then the early ones. */
-    List<Turn> turns() {
+    /** The heavy and the early arms, or else the rest. */
+    List<Turn> turns(boolean urgent) {
         return turns.stream()
-                .sorted(Comparator.comparingDouble(turn -> turn.cost))
+                .filter(turn -> urgent == (turn.arm.weight() >= HEAVY || turn.arm.early()))
                 .toList();
     }
 

@@ -6,7 +6,6 @@ import dev.mcprace.catalog.Catalog;
 import dev.mcprace.catalog.ModelMapping;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
-import dev.mcprace.check.Severity;
 import dev.mcprace.history.Transport;
 import dev.mcprace.run.Timeouts;
 import dev.mcprace.target.TargetSpec;
@@ -25,7 +24,7 @@ public record Settings(
         Set<String> suites,
         @Nullable Revision revision,
         Timeouts timeouts,
-        Severity failOn,
+        Grading grading,
         boolean failFast,
         StateOptions state) {
     /** Refuses settings that name what the server does not offer, or that may not be called. */
@@ -43,6 +42,10 @@ public record Settings(
                 throw new SetupException("the model needs the tool '" + mapped.tool() + "': " + why);
             });
         }
+    }
+
+    public Settings graded(Grading other) {
+        return new Settings(target, policy, time, seed, suites, revision, timeouts, other, failFast, state);
     }
 
     public Transport firstTransport() {

@@ -14,7 +14,11 @@ import java.util.TreeMap;
 /** How much was really tested. */
 public final class Stats {
     /** Calls to one tool or method. */
-    public record Tally(long calls, long accepted) {}
+    public record Tally(long calls, long accepted) {
+        Tally plus(Tally other) {
+            return new Tally(calls + other.calls, accepted + other.accepted);
+        }
+    }
 
     private final Map<String, Tally> bySubject = new TreeMap<>();
     private final Map<String, Long> scenariosByWorkload = new LinkedHashMap<>();
@@ -29,10 +33,7 @@ public final class Stats {
                 .toList();
         for (Exchange exchange : own) {
             calls++;
-            bySubject.merge(
-                    exchange.subject(),
-                    new Tally(1, exchange.accepted() ? 1 : 0),
-                    (sum, one) -> new Tally(sum.calls + 1, sum.accepted + one.accepted));
+            bySubject.merge(exchange.subject(), new Tally(1, exchange.accepted() ? 1 : 0), Tally::plus);
         }
         overlap = Math.max(
                 overlap,
@@ -44,6 +45,30 @@ public final class Stats {
                 mostInFlight(own.stream()
                         .filter(exchange -> exchange.isToolCall() && exchange.accepted())
                         .toList()));
+    }
+
+    /** As a report stored them. */
+    public static Stats of(
+            Map<String, Tally> bySubject, Map<String, Long> scenariosByWorkload, int overlap, int toolOverlap) {
+        Stats stats = new Stats();
+        stats.bySubject.putAll(bySubject);
+        stats.scenariosByWorkload.putAll(scenariosByWorkload);
+        stats.calls = bySubject.values().stream().mapToLong(Tally::calls).sum();
+        stats.overlap = overlap;
+        stats.toolOverlap = toolOverlap;
+        return stats;
+    }
+
+    void add(Stats other) {
+        other.bySubject.forEach((subject, tally) -> bySubject.merge(subject, tally, Tally::plus));
+        other.scenariosByWorkload.forEach((workload, count) -> scenariosByWorkload.merge(workload, count, Long::sum));
+        calls += other.calls;
+        overlap = Math.max(overlap, other.overlap);
+        toolOverlap = Math.max(toolOverlap, other.toolOverlap);
+    }
+
+    boolean accepted(String subject) {
+        return bySubject.getOrDefault(subject, new Tally(0, 0)).accepted > 0;
     }
 
     private static int mostInFlight(List<Exchange> exchanges) {

@@ -53,7 +53,7 @@ public final class StateSurvey {
         this.repertoire = repertoire;
         this.notes = notes;
         this.seed = seed;
-        this.effects = new Effects(runner, repertoire, policy, stage.spec().throwaway(), seed);
+        this.effects = new Effects(runner, repertoire, policy, stage.spec().hasFolder(), seed);
     }
 
     public StateFacts perform(@Nullable String verify, Deadline deadline) {
@@ -78,9 +78,9 @@ public final class StateSurvey {
         }
         if (effects.readers().isEmpty()) {
             notes.accept("No call was seen to read what the tools write, so only "
-                    + (stage.spec().throwaway() ? "files and " : "") + "their own replies were compared.");
+                    + (stage.spec().hasFolder() ? "files and " : "") + "their own replies were compared.");
         }
-        boolean files = stage.spec().throwaway();
+        boolean files = stage.spec().hasFolder();
         return new StateFacts(
                 writers,
                 effects.readers(),
@@ -177,7 +177,8 @@ public final class StateSurvey {
             notes.accept("Masked, as it varies between equal serial runs: " + Text.clip(String.join("; ", masked), 400)
                     + ".");
         }
-        if (stage.spec().throwaway()
+        if (stage.spec().hasFolder()
+                && stage.spec().container() == null
                 && stage.spec().setup().reset() == null
                 && !fresh.get(0).markers(Observation::isFile).isEmpty()) {
             stage.restoresFiles(true);

@@ -5,7 +5,7 @@ import java.io.OutputStream;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-/** A server that we started: a process tree. */
+/** A server that we started: a process tree, or a container. */
 public interface Child {
     OutputStream stdin();
 
@@ -24,6 +24,14 @@ public interface Child {
 
     /** Ends it and all that it started, first politely. Safe to call twice and from any thread. */
     void stop();
+
+    /** Ends it for good, with whatever it kept outside the scratch folder. */
+    default void discard() {
+        stop();
+    }
+
+    /** Brings the scratch folder up to date, where the server works on a copy. */
+    default void fetchFiles() {}
 
     /** Empty where the system does not tell. */
     default Optional<Usage> usage() {

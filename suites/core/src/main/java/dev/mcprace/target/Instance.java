@@ -28,6 +28,7 @@ public final class Instance implements AutoCloseable {
     private final Recorder recorder;
     private final Path dir;
     private final boolean ownsDir;
+    private final boolean proxied;
     private final UnaryOperator<String> placeholders;
     private final @Nullable String url;
     private final @Nullable Http http;
@@ -35,9 +36,12 @@ public final class Instance implements AutoCloseable {
     private final @Nullable StderrWatch stderr;
     private final CompletableFuture<Boolean> exitRecorded = new CompletableFuture<>();
     private volatile boolean closing;
+    private boolean listening;
 
     Instance(TargetSpec spec, Path dir, boolean ownsDir, Recorder recorder) {
-        String port = spec.mentions(TargetSpec.PORT) ? Integer.toString(Ports.free()) : TargetSpec.PORT;
+        String port = spec.mentions(TargetSpec.PORT) || (spec.container() != null && spec.url() != null)
+                ? Integer.toString(Ports.free())
+                : TargetSpec.PORT;
         this.placeholders =
                 value -> value.replace(TargetSpec.DIR, dir.toString()).replace(TargetSpec.PORT, port);
         TargetSpec resolved = spec.map(placeholders);
@@ -45,7 +49,11 @@ public final class Instance implements AutoCloseable {
         this.dir = dir;
         this.ownsDir = ownsDir;
         this.url = resolved.url();
-        this.child = resolved.launched() ? new LocalProcess(resolved) : null;
+        this.child = spec.container() != null
+                ? Launcher.installed()
+                        .launch(spec, dir, ownsDir, port.equals(TargetSpec.PORT) ? 0 : Integer.parseInt(port))
+                : resolved.launched() ? new LocalProcess(resolved) : null;
+        this.proxied = spec.container() != null;
         this.stderr = child == null ? null : new StderrWatch(child.stderr(), recorder);
         this.http = url == null ? null : new Http(url, resolved.headers());
         if (child != null && stderr != null) {
@@ -72,6 +80,14 @@ public final class Instance implements AutoCloseable {
     }
 
     public Path dir() {
+        return dir;
+    }
+
+    /** The scratch folder, holding the server's files as they are now. */
+    public Path files() {
+        if (child != null) {
+            child.fetchFiles();
+        }
         return dir;
     }
 
@@ -111,16 +127,18 @@ public final class Instance implements AutoCloseable {
             return;
         }
         Deadline deadline = Deadline.in(patience);
-        while (!Ports.accepts(url)) {
+        while (!listening && !(proxied ? Ports.speaks(url) : Ports.accepts(url))) {
             if (!alive()) {
                 throw failure("the server ended before it listened on " + url);
             }
             if (deadline.passed()) {
                 throw failure("nothing listens on " + url + " after " + Text.seconds(patience.toMillis())
-                        + ". Check the port, or raise --start-timeout.");
+                        + ". Check the port" + (proxied ? " and that the server binds 0.0.0.0" : "")
+                        + ", or raise --start-timeout.");
             }
             Threads.sleep(10);
         }
+        listening = true;
     }
 
     /** A failure to start, with what the server itself had to say. */
@@ -181,7 +199,11 @@ public final class Instance implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        stop();
+        expectExit();
+        if (child != null && stderr != null) {
+            stderr.valve.open();
+            child.discard();
+        }
         if (ownsDir) {
             Folders.delete(dir);
         }

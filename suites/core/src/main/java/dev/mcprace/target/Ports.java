@@ -1,5 +1,7 @@
 package dev.mcprace.target;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.mcprace.base.SetupException;
 import dev.mcprace.transport.Http;
 import java.io.IOException;
@@ -42,6 +44,21 @@ final class Ports {
             return Arrays.stream(InetAddress.getAllByName(parsed.host()))
                     .anyMatch(address -> accepts(address, parsed.port()));
         } catch (UnknownHostException e) {
+            return false;
+        }
+    }
+
+    /** An engine's proxy accepts connections before the server behind it does, so only an answer counts. */
+    static boolean speaks(String url) {
+        HttpUrl parsed = Http.parse(url);
+        try (Socket socket = new Socket(Proxy.NO_PROXY)) {
+            socket.connect(new InetSocketAddress(parsed.host(), parsed.port()), 1000);
+            socket.setSoTimeout(2000);
+            socket.getOutputStream()
+                    .write("OPTIONS /mcprace-ready HTTP/1.1\r\nHost: 127.0.0.1\r\nConnection: close\r\n\r\n"
+                            .getBytes(UTF_8));
+            return socket.getInputStream().read() >= 0;
+        } catch (IOException e) {
             return false;
         }
     }

@@ -74,6 +74,9 @@ public final class Target implements AutoCloseable {
             throw new SetupException("something already listens on " + url
                     + ", so the server that we launch could not. Stop it, or use {port}.");
         }
+        if (spec.container() != null) {
+            Launcher.installed().prepare(spec.container());
+        }
         return Cleanup.register(() -> {
             Path dir = scratchFolder();
             try {

@@ -1,5 +1,6 @@
 package dev.mcprace.target;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.transport.Hosts;
 import dev.mcprace.transport.Http;
@@ -13,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The user's description of a target. With a command we launch it; with a URL it speaks HTTP. {@code {dir}} and
  * {@code {port}} stand for a fresh scratch folder and a free loopback port.
+ *
+ * @param container if there is one, the command and the variables are the container's
+ * @param secrets further values to keep out of all output
  */
 public record TargetSpec(
         List<String> command,
@@ -20,7 +24,9 @@ public record TargetSpec(
         Map<String, String> env,
         Map<String, String> headers,
         @Nullable String cwd,
-        Setup setup) {
+        Setup setup,
+        @Nullable Container container,
+        @JsonIgnore @Nullable List<String> secrets) {
     public static final String DIR = "{dir}";
     public static final String PORT = "{port}";
 
@@ -30,19 +36,41 @@ public record TargetSpec(
             Map<String, String> env,
             Map<String, String> headers,
             @Nullable String cwd) {
-        this(command, url, env, headers, cwd, Setup.NONE);
+        this(command, url, env, headers, cwd, Setup.NONE, null, null);
     }
 
     public TargetSpec with(Setup other) {
-        return new TargetSpec(command, url, env, headers, cwd, other);
+        return new TargetSpec(command, url, env, headers, cwd, other, container, secrets);
+    }
+
+    /** A container with a port is reached at /mcp unless a URL says otherwise. */
+    public TargetSpec in(@Nullable Container other) {
+        return new TargetSpec(
+                command,
+                url == null && other != null && other.port() != null ? "http://127.0.0.1:" + PORT + "/mcp" : url,
+                env,
+                headers,
+                cwd,
+                setup,
+                other,
+                secrets);
+    }
+
+    public TargetSpec hiding(@Nullable List<String> values) {
+        return new TargetSpec(command, url, env, headers, cwd, setup, container, values);
     }
 
     public boolean launched() {
-        return !command.isEmpty();
+        return !command.isEmpty() || container != null;
+    }
+
+    /** Whether each instance's state goes with it. */
+    public boolean throwaway() {
+        return hasFolder() || container != null;
     }
 
     /** Whether each instance keeps its state in a folder of ours. */
-    public boolean throwaway() {
+    public boolean hasFolder() {
         return launched() && mentions(DIR);
     }
 
@@ -64,7 +92,9 @@ public record TargetSpec(
                 mapValues(env, rewrite),
                 mapValues(headers, rewrite),
                 cwd == null ? null : rewrite.apply(cwd),
-                setup);
+                setup,
+                container,
+                secrets);
     }
 
     private static Map<String, String> mapValues(Map<String, String> values, UnaryOperator<String> rewrite) {
@@ -76,9 +106,10 @@ public record TargetSpec(
     /** Refuses what cannot work or is not allowed, before anything is started or contacted. */
     public void validate(boolean allowRemote) {
         if (!launched() && url == null) {
-            throw new SetupException("no target. Put the server's command after --, or give --url.");
+            throw new SetupException(
+                    "no target. Put the server's command after --, or give --url, --image or --config.");
         }
-        if (setup.folder() != null && !throwaway()) {
+        if (setup.folder() != null && !hasFolder()) {
             throw new SetupException("start-folder is copied into {dir}, but the server is not told of {dir}");
         }
         headers.forEach((name, value) -> {
@@ -89,7 +120,11 @@ public record TargetSpec(
         if (url == null) {
             return;
         }
-        if (url.contains(PORT) && !mentions(PORT)) {
+        if (container != null && !(url.contains(PORT) && Hosts.isLocal(url))) {
+            throw new SetupException(
+                    "a container's --url must be like http://127.0.0.1:{port}/mcp, since mcprace picks the port that it is published on");
+        }
+        if (url.contains(PORT) && !mentions(PORT) && (container == null || container.port() == null)) {
             throw new SetupException(
                     "--url holds {port}, but nothing tells the server that port. Put {port} in its command, or add --env 'PORT={port}'.");
         }

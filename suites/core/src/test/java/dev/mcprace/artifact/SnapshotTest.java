@@ -39,7 +39,7 @@ class SnapshotTest {
         Path secret = Files.writeString(outside.resolve("secret"), "mine");
         Files.createSymbolicLink(dir.resolve("out"), outside);
 
-        assertThat(Snapshot.atRest(dir).contents()).containsOnlyKeys("out");
+        assertThat(Snapshot.atRest(() -> dir).contents()).containsOnlyKeys("out");
         Folders.empty(dir);
         assertThat(secret).exists();
     }
@@ -53,7 +53,7 @@ class SnapshotTest {
             two.createStatement()
                     .executeUpdate(
                             "CREATE TABLE t(v); INSERT INTO t VALUES ('b'), ('x'), ('a'); DELETE FROM t WHERE v = 'x'");
-            Snapshot snapshot = Snapshot.atRest(dir);
+            Snapshot snapshot = Snapshot.atRest(() -> dir);
             byte[] torn = snapshot.files().get("two").clone();
             Arrays.fill(torn, 4096, 4200, (byte) 7);
 

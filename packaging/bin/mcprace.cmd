@@ -1,0 +1,11 @@
+@echo off
+setlocal
+set "MCPRACE_JAVA=java"
+if defined JAVA_HOME set "MCPRACE_JAVA=%JAVA_HOME%\bin\java.exe"
+"%MCPRACE_JAVA%" -version >nul 2>&1
+if errorlevel 1 (
+  echo mcprace: Java 17 or newer is needed, and was not found. Install it, or set JAVA_HOME. 1>&2
+  exit /b 2
+)
+"%MCPRACE_JAVA%" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -jar "%~dp0..\lib\mcprace.jar" %*
+exit /b %errorlevel%

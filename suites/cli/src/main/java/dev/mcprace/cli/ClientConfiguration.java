@@ -1,0 +1,155 @@
+package dev.mcprace.cli;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.mcprace.base.Json;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Text;
+import dev.mcprace.report.Stored;
+import dev.mcprace.target.TargetSpec;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a server's entry from the configuration of Claude, Cursor, VS Code or Codex. */
+final class ClientConfiguration {
+    private static final List<String> SECTIONS =
+            List.of("/mcpServers", "/servers", "/mcp/servers", "/mcp.servers", "/mcp_servers");
+
+    private final Path file;
+    private final JsonNode root;
+    private final Variables variables;
+
+    ClientConfiguration(Path file, Map<String, String> environment) {
+        this.file = file;
+        this.root = parse(file, Stored.text(file));
+        this.variables =
+                new Variables(file, environment, root.has("mcp") ? root.at("/mcp/inputs") : root.path("inputs"));
+    }
+
+    private static JsonNode parse(Path file, String text) {
+        boolean toml = file.toString().toLowerCase(Locale.ROOT).endsWith(".toml")
+                || Pattern.compile("(?m)^\\s*\\[mcp_servers").matcher(text).find();
+        ObjectMapper mapper = toml
+                ? new com.fasterxml.jackson.dataformat.toml.TomlMapper()
+                : JsonMapper.builder()
+                        .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
+                        .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                        .build();
+        try {
+            return mapper.readTree(text);
+        } catch (JsonProcessingException e) {
+            // The parser's message may quote the file, and with it a secret.
+            throw new SetupException(
+                    file + ":" + (e.getLocation() == null ? 1 : e.getLocation().getLineNr()) + ": not valid "
+                            + (toml ? "TOML: " : "JSON: ")
+                            + String.valueOf(e.getOriginalMessage())
+                                    .replaceAll("'[^']{8,}'", "here")
+                                    .replaceAll("(?s) \\((start marker|for |bound as).*", ""),
+                    e);
+        }
+    }
+
+    private Map<String, JsonNode> entries() {
+        Map<String, JsonNode> entries = new LinkedHashMap<>();
+        // Claude Code keeps a project's servers under the project's folder.
+        Stream.concat(
+                        Stream.of(root.path("projects")
+                                .path(Path.of("").toAbsolutePath().toString())
+                                .path("mcpServers")),
+                        SECTIONS.stream().map(root::at))
+                .forEach(section -> section.forEachEntry(entries::putIfAbsent));
+        return entries;
+    }
+
+    /** With no name, the only entry. */
+    TargetSpec target(@Nullable String wanted) {
+        Map<String, JsonNode> entries = entries();
+        if (entries.isEmpty()) {
+            throw new SetupException(
+                    file
+                            + " names no server: it has no mcpServers, servers or mcp_servers. mcprace's own file is given with --settings.");
+        }
+        String name = wanted == null && entries.size() == 1
+                ? entries.keySet().iterator().next()
+                : wanted;
+        JsonNode entry = entries.get(name);
+        if (name == null || entry == null) {
+            throw new SetupException(file
+                    + (name == null
+                            ? " has several servers; pick one with --server."
+                            : " has no server '" + name + "'." + Text.suggestion(name, entries.keySet()))
+                    + " Its servers are " + String.join(", ", entries.keySet()) + ".");
+        }
+        try {
+            return target(entry, root.has("mcp_servers") ? UnaryOperator.identity() : variables::expand);
+        } catch (SetupException e) {
+            throw new SetupException(file + ", server '" + name + "': " + e.getMessage(), e);
+        }
+    }
+
+    private TargetSpec target(JsonNode entry, UnaryOperator<String> expand) {
+        Function<String, @Nullable String> field =
+                key -> entry.hasNonNull(key) ? expand.apply(scalar(entry.path(key), key)) : null;
+        String program = field.apply("command");
+        String url = program != null
+                ? null
+                : Stream.of("url", "serverUrl", "httpUrl")
+                        .map(field)
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElseThrow(() -> new SetupException("it has neither a command nor a url"));
+        if (entry.hasNonNull("args") && !entry.path("args").isArray()) {
+            throw new SetupException("'args' must be a list");
+        }
+        Map<String, String> env = new LinkedHashMap<>();
+        Optional.ofNullable(field.apply("envFile")).ifPresent(envFile -> env.putAll(variables.fromFile(envFile)));
+        Json.elements(entry.path("env_vars"))
+                .map(name -> name.path("name").asText(name.asText()))
+                .forEach(name -> variables.find(name).ifPresent(value -> env.put(name, value)));
+        env.putAll(mapping(entry, "env", expand));
+        Map<String, String> headers = mapping(entry, entry.has("http_headers") ? "http_headers" : "headers", expand);
+        headers.putAll(mapping(entry, "env_http_headers", variables::require));
+        Optional.ofNullable(field.apply("bearer_token_env_var"))
+                .ifPresent(name -> headers.put("Authorization", "Bearer " + variables.require(name)));
+        List<String> command = program == null
+                ? List.of()
+                : Stream.concat(
+                                Stream.of(program),
+                                Json.elements(entry.path("args")).map(word -> expand.apply(scalar(word, "args"))))
+                        .toList();
+        return new TargetSpec(command, url, env, headers, field.apply("cwd")).hiding(variables.secrets());
+    }
+
+    private static Map<String, String> mapping(JsonNode entry, String key, UnaryOperator<String> expand) {
+        if (entry.hasNonNull(key) && !entry.path(key).isObject()) {
+            throw new SetupException("'" + key + "' must map names to values");
+        }
+        Map<String, String> values = new LinkedHashMap<>();
+        entry.path(key)
+                .propertyStream()
+                .filter(pair -> !pair.getValue().isNull())
+                .forEach(pair -> values.put(pair.getKey(), expand.apply(scalar(pair.getValue(), key))));
+        return values;
+    }
+
+    private static String scalar(JsonNode value, String key) {
+        if (value.isContainerNode()) {
+            throw new SetupException("'" + key + "' holds a list or an object where a single value belongs");
+        }
+        return value.asText();
+    }
+}

@@ -1,0 +1,117 @@
+package dev.mcprace.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.catalog.Policy;
+import dev.mcprace.report.Lines;
+import dev.mcprace.report.Secrets;
+import dev.mcprace.report.Stored;
+import dev.mcprace.search.Settings;
+import dev.mcprace.survey.Survey;
+import dev.mcprace.workload.Lane;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The text of a first {@code mcprace.yaml}. Values are written as JSON, which YAML reads, and secrets only by name. */
+final class StarterFile {
+    private final StringBuilder text = new StringBuilder();
+    private final Secrets secrets;
+
+    private StarterFile(Secrets secrets) {
+        this.secrets = secrets;
+    }
+
+    static String render(TargetOptions given, List<String> command, Settings settings, Lane lane, Secrets secrets) {
+        StarterFile file = new StarterFile(secrets);
+        file.line("# yaml-language-server: $schema=" + SettingsSchema.FILE)
+                .line("# For " + lane.catalog().serverName() + ". Any option of 'mcprace run' can stand here.")
+                .line("formatVersion: " + Stored.FORMAT_VERSION)
+                .line("");
+        file.target(given, command);
+        file.tools(settings, lane);
+        return file.text + """
+
+            # time: 60s
+            # fail-on: warning
+            # baseline: mcprace-baseline.json
+            # severity: {liveness/slow-ping: "off"}
+            """;
+    }
+
+    private StarterFile line(String line) {
+        text.append(Lines.inert(secrets.scrub(line))).append('\n');
+        return this;
+    }
+
+    private void key(String name, @Nullable Object value) {
+        if (value != null && !(value instanceof Collection<?> items && items.isEmpty())) {
+            String line = name + ": " + Json.tree(value instanceof Path path ? path.toString() : value);
+            line(
+                    secrets.scrub(line).equals(line)
+                            ? line
+                            : "# This holds a secret, so give it on the command line: " + line);
+        }
+    }
+
+    private void target(TargetOptions given, List<String> command) {
+        key("command", command);
+        key("url", given.url);
+        key("image", given.image);
+        key("dockerfile", given.dockerfile);
+        key("port", given.port);
+        key("network", given.network);
+        key("config", given.config);
+        key("server", given.server);
+        key("cwd", given.cwd);
+        key("allow-remote", given.allowRemote ? true : null);
+        List<String> env = given.env.stream()
+                .map(entry -> Secrets.isTemplate(entry) ? entry : entry.replaceFirst("(?s)=.*", ""))
+                .toList();
+        if (env.stream().anyMatch(entry -> !entry.contains("="))) {
+            line("# A name alone passes on your own variable of that name.");
+        }
+        key("env", env);
+        key(
+                "header-env",
+                Stream.concat(
+                                given.headerVariables.stream(),
+                                given.headers.stream()
+                                        .map(header -> header.replaceFirst("(?s):.*", "")
+                                                .strip())
+                                        .map(name -> name + "=MCP_"
+                                                + name.toUpperCase(Locale.ROOT).replaceAll("\\W", "_")))
+                        .toList());
+    }
+
+    private void tools(Settings settings, Lane lane) {
+        Policy writing = new Policy(true, false, Set.of(), Set.of());
+        line("").line("# The server's tools:");
+        lane.catalog()
+                .tools()
+                .forEach(tool -> line("#   " + tool.name() + ": "
+                        + Survey.obstacle(tool, lane, writing)
+                                .map(why -> "skipped, " + why)
+                                .orElse(writing.writes(tool) ? "may write" : "read-only")));
+        line("# skip-tool: []").line("# reads: []    # tools that only read, but are not marked so");
+        if (lane.catalog().tools().stream().anyMatch(writing::writes)) {
+            line("").line("# Most races are between writes. They need state that can be thrown away:")
+                    .line("# put {dir}, a fresh folder, where the server is told its data folder.")
+                    .line((settings.target().throwaway() ? "" : "# ") + "allow-writes: true");
+        }
+        Json.leaves(Json.tree(lane.catalog().tools().stream()
+                        .map(tool -> tool.inputSchema().path("required"))
+                        .toList()))
+                .values()
+                .stream()
+                .map(JsonNode::asText)
+                .filter(field -> !field.isEmpty())
+                .findFirst()
+                .ifPresent(field -> line("").line("# If a tool refuses made-up arguments, give it some:")
+                        .line("# values: {" + Json.tree(field) + ": [one, another]}"));
+    }
+}

@@ -1,0 +1,236 @@
+package dev.mcprace.junit;
+
+import dev.mcprace.base.SetupException;
+import dev.mcprace.catalog.Hints;
+import dev.mcprace.catalog.ModelMapping;
+import dev.mcprace.catalog.Policy;
+import dev.mcprace.check.Severity;
+import dev.mcprace.linearizability.Model;
+import dev.mcprace.report.BaselineFile;
+import dev.mcprace.report.ReportFolder;
+import dev.mcprace.report.Secrets;
+import dev.mcprace.report.TerminalReport;
+import dev.mcprace.run.Timeouts;
+import dev.mcprace.search.Baseline;
+import dev.mcprace.search.Campaign;
+import dev.mcprace.search.Grading;
+import dev.mcprace.search.Outcome;
+import dev.mcprace.search.Progress;
+import dev.mcprace.search.Settings;
+import dev.mcprace.search.StateOptions;
+import dev.mcprace.target.Container;
+import dev.mcprace.target.TargetSpec;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Races an MCP server from a test. Each method stands for the option of {@code mcprace run} with its name.
+ *
+ * <pre>{@code
+ * McpRace.create().command("java", "-jar", "notes.jar", "{dir}").allowWrites().run().assertPassed();
+ * }</pre>
+ */
+public final class McpRace {
+    private final Map<String, String> env = new LinkedHashMap<>();
+    private final Map<String, String> headers = new LinkedHashMap<>();
+    private final Set<String> suites = new LinkedHashSet<>();
+    private final Set<String> tools = new LinkedHashSet<>();
+    private final Set<String> skippedTools = new LinkedHashSet<>();
+    private final List<String> severities = new ArrayList<>();
+    private List<String> command = List.of();
+    private @Nullable String url;
+    private @Nullable Container container;
+    private @Nullable ModelMapping model;
+    private @Nullable Path out;
+    private Baseline baseline = Baseline.EMPTY;
+    private Duration time = Duration.ofSeconds(60);
+    private Duration timeout = Duration.ofSeconds(10);
+    private long seed = Long.getLong("mcprace.seed", ThreadLocalRandom.current().nextInt(1, 1_000_000));
+    private boolean allowWrites;
+    private boolean allowRealState;
+    private boolean allowRemote;
+    private boolean failFast;
+    private Consumer<Report> listener = report -> {};
+
+    private McpRace() {}
+
+    public static McpRace create() {
+        return new McpRace();
+    }
+
+    /** The server to launch. {@code {dir}} is a fresh folder, and {@code {port}} a free port. */
+    public McpRace command(String... words) {
+        command = List.of(words);
+        return this;
+    }
+
+    /** Launches a class of this test's class path in a JVM of its own. */
+    public McpRace mainClass(Class<?> main, String... arguments) {
+        command = Stream.concat(
+                        Stream.of(
+                                Path.of(System.getProperty("java.home"), "bin", "java")
+                                        .toString(),
+                                "-XX:TieredStopAtLevel=1",
+                                "-cp",
+                                System.getProperty("java.class.path"),
+                                main.getName()),
+                        Stream.of(arguments))
+                .toList();
+        return this;
+    }
+
+    public McpRace url(String endpoint) {
+        url = endpoint;
+        return this;
+    }
+
+    /** A container that speaks stdio. Needs mcprace-container. */
+    public McpRace image(String name) {
+        container = new Container(name, null, null, null);
+        return this;
+    }
+
+    /** A container that speaks HTTP on this port. Needs mcprace-container. */
+    public McpRace image(String name, int port) {
+        container = new Container(name, null, port, null);
+        return this;
+    }
+
+    public McpRace env(String name, String value) {
+        env.put(name, value);
+        return this;
+    }
+
+    public McpRace header(String name, String value) {
+        headers.put(name, value);
+        return this;
+    }
+
+    public McpRace allowWrites() {
+        allowWrites = true;
+        return this;
+    }
+
+    public McpRace allowRealState() {
+        allowRealState = true;
+        return this;
+    }
+
+    public McpRace allowRemote() {
+        allowRemote = true;
+        return this;
+    }
+
+    public McpRace suites(String... names) {
+        suites.addAll(List.of(names));
+        return this;
+    }
+
+    public McpRace tools(String... names) {
+        tools.addAll(List.of(names));
+        return this;
+    }
+
+    public McpRace skipTools(String... names) {
+        skippedTools.addAll(List.of(names));
+        return this;
+    }
+
+    public McpRace time(Duration budget) {
+        time = budget;
+        return this;
+    }
+
+    public McpRace timeout(Duration limit) {
+        timeout = limit;
+        return this;
+    }
+
+    /** Without it, the system property {@code mcprace.seed}, or else a random one. */
+    public McpRace seed(long value) {
+        seed = value;
+        return this;
+    }
+
+    public McpRace failFast() {
+        failFast = true;
+        return this;
+    }
+
+    /** The level is {@code error}, {@code warning} or {@code off}. */
+    public McpRace severity(String rule, String level) {
+        severities.add(rule + "=" + level);
+        return this;
+    }
+
+    public McpRace baseline(Path file) {
+        baseline = BaselineFile.read(file);
+        return this;
+    }
+
+    /** Without it, no report is written. */
+    public McpRace out(Path folder) {
+        out = folder;
+        return this;
+    }
+
+    /** Also checks long histories of these operations against the model. */
+    public McpRace model(Model<?> own, ToolOperation... operations) {
+        Map<String, ModelMapping.Mapped> mapped = new LinkedHashMap<>();
+        Stream.of(operations).forEach(operation -> mapped.put(operation.name(), operation.mapped()));
+        model = new ModelMapping(own.getClass().getName().replaceAll(".*[.$](?=\\D)", ""), mapped, own);
+        return this;
+    }
+
+    McpRace reportingTo(Consumer<Report> consumer) {
+        listener = consumer;
+        return this;
+    }
+
+    /** Throws {@link IllegalStateException} if the server could not be tested at all. */
+    public Report run() {
+        TargetSpec target = new TargetSpec(command, url, env, headers, null).in(container);
+        Secrets secrets = new Secrets(target);
+        try {
+            target.validate(allowRemote);
+            Hints hints = new Hints(List.of(), List.of(), List.of(), List.of(), 0, false, Map.of(), model);
+            Outcome outcome = Campaign.run(
+                    new Settings(
+                            target,
+                            new Policy(allowWrites, allowRealState, tools, skippedTools),
+                            time,
+                            seed,
+                            suites,
+                            null,
+                            new Timeouts(timeout, Duration.ofSeconds(30)),
+                            Grading.of(Severity.ERROR, severities, baseline),
+                            failFast,
+                            new StateOptions(hints, null, List.of())),
+                    new Progress() {});
+            List<Path> files = out == null ? List.of() : new ReportFolder(out, secrets).write(outcome);
+            if (outcome.interrupted()) {
+                Thread.currentThread().interrupt();
+            }
+            Report report = new Report(outcome, TerminalReport.render(outcome, files, secrets));
+            listener.accept(report);
+            return report;
+        } catch (SetupException e) {
+            throw couldNotRun(e, secrets);
+        }
+    }
+
+    /** Without its cause, whose message is not scrubbed. */
+    private static IllegalStateException couldNotRun(SetupException problem, Secrets secrets) {
+        return new IllegalStateException("mcprace: " + secrets.scrub(String.valueOf(problem.getMessage())));
+    }
+}

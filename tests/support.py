@@ -1,0 +1,48 @@
+"""What the end-to-end tests share. They test the built jar from outside, as users run it."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "scripts"))
+from lib.packages import CACHE, ROOT, expand, install, java
+
+__all__ = ["CACHE", "ROOT", "expand", "install", "java"]
+
+JAR = ROOT / "suites/cli/target/mcprace.jar"
+MCPRACE = java("-jar", str(JAR))
+FIXTURE = java("-cp", str(JAR), "dev.mcprace.fixtures.FixtureServer")
+K6 = ["--allow-writes", "--env", "MEMORY_FILE_PATH={dir}/memory.jsonl", "--suite", "state", "--tool", "create_entities"]
+K6 += ["--tool", "read_graph", "--fail-fast", "--time", "120s"]
+
+
+def need(what, present):
+    if not present:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is missing")
+
+
+def program(name):
+    need(name, shutil.which(name))
+    return shutil.which(name)
+
+
+def run(*words, **options):
+    text = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "stdin": subprocess.DEVNULL, "text": True}
+    return subprocess.run([str(word) for word in words], **{"timeout": 300, **text, **options}, check=False)
+
+
+def rules(out):
+    return [finding["rule"] for finding in json.loads((out / "report.json").read_text())["findings"]]
+
+
+def eventually(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "the deadline passed"
+        time.sleep(0.05)
