@@ -17,14 +17,17 @@ import dev.mcprace.target.Container;
 import dev.mcprace.target.Launcher;
 import dev.mcprace.target.TargetSpec;
 import java.io.File;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.dockerclient.DockerClientProviderStrategy;
+import org.testcontainers.dockerclient.TransportConfig;
 import org.testcontainers.utility.DockerImageName;
 
 /** Finds the engine, gets the image, and starts containers of it. */
@@ -36,8 +39,13 @@ public final class DockerLauncher implements Launcher {
     private static synchronized DockerClient docker() {
         if (client == null) {
             try {
-                client = DockerClientProviderStrategy.getClientForConfig(
-                        DockerClientFactory.instance().getTransportConfig());
+                TransportConfig engine = DockerClientFactory.instance().getTransportConfig();
+                String named = Objects.toString(System.getenv("DOCKER_HOST"), "");
+                // Testcontainers would go on to another engine than the one that the user named.
+                if (named.startsWith("unix:") && !URI.create(named).equals(engine.getDockerHost())) {
+                    throw new IllegalStateException(named);
+                }
+                client = DockerClientProviderStrategy.getClientForConfig(engine);
             } catch (RuntimeException e) {
                 throw new SetupException(
                         "no Docker engine was found. Start Docker, or point DOCKER_HOST at an engine; 'docker info' should then work.",
