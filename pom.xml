@@ -22,6 +22,7 @@
     <module>suites/cli</module>
     <module>suites/junit</module>
     <module>suites/jcstress</module>
+    <module>suites/bench</module>
     <module>drivers/java</module>
   </modules>
 

@@ -1,5 +1,6 @@
 """Installs real servers and clients from their registries, and gives the commands that run them."""
 
+import atexit
 import functools
 import hashlib
 import os
@@ -38,7 +39,9 @@ def jar() -> str:
     """A copy of the jar, so that a rebuild does not disturb a long count."""
     subprocess.run([ROOT / "scripts" / "mcprace", "--version"], check=True, stdout=subprocess.DEVNULL)
     CACHE.mkdir(exist_ok=True)
-    return str(shutil.copy(ROOT / "suites/cli/target/mcprace.jar", CACHE / f"mcprace-{os.getpid()}.jar"))
+    copy = CACHE / f"mcprace-{os.getpid()}.jar"
+    atexit.register(copy.unlink)
+    return str(shutil.copy(ROOT / "suites/cli/target/mcprace.jar", copy))
 
 
 def java(*arguments: str) -> list[str]:

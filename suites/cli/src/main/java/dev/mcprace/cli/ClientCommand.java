@@ -3,6 +3,7 @@ package dev.mcprace.cli;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.history.Transport;
 import dev.mcprace.search.ClientCampaign;
+import dev.mcprace.search.Jobs;
 import dev.mcprace.search.Settings;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,6 +33,10 @@ final class ClientCommand extends ServerCommand {
                     "client needs a driver's command after --, and no --url, --image or --config: mcprace is the server.");
         }
         Settings settings = settings(target.spec(command));
-        return conduct(settings, options.outOrDefault(), progress -> ClientCampaign.run(settings, transport, progress));
+        return conduct(
+                settings,
+                options.outOrDefault(),
+                progress -> Jobs.run(
+                        options.jobs, settings, progress, (share, told) -> ClientCampaign.run(share, transport, told)));
     }
 }

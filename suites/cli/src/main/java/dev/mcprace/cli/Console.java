@@ -14,8 +14,11 @@ import dev.mcprace.search.Sighting;
 import dev.mcprace.search.Stats;
 import dev.mcprace.target.TargetSpec;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -23,6 +26,7 @@ import picocli.CommandLine;
 /** What the commands that test a server share: live progress, reports, and errors with no secret in them. */
 final class Console implements Progress {
     private static final long REDRAW_MILLIS = 100;
+    private static final long LOG_MILLIS = 30_000;
     private static final String CLEAR_LINE = "\r\u001b[K";
 
     private final CommandLine commandLine;
@@ -30,7 +34,8 @@ final class Console implements Progress {
     private final @Nullable ReportFolder folder;
     private final boolean live = isTerminal();
     private final long began = System.nanoTime();
-    private Deadline nextDraw = Deadline.inMillis(0);
+    private final Map<Stats, Long> latest = new HashMap<>();
+    private Deadline nextDraw = Deadline.inMillis(live ? 0 : LOG_MILLIS);
 
     Console(CommandLine commandLine, TargetSpec target, @Nullable Path out) {
         this.commandLine = commandLine;
@@ -61,6 +66,10 @@ final class Console implements Progress {
                 && String.valueOf(console.readLine("%sGo on? [y/N] ", question))
                         .strip()
                         .matches("(?i)y|yes");
+    }
+
+    void withoutSeals() {
+        Optional.ofNullable(folder).ifPresent(ReportFolder::withoutSeals);
     }
 
     <T> T guarded(Function<Secrets, T> work) {
@@ -111,10 +120,17 @@ final class Console implements Progress {
 
     @Override
     public void status(String doing, Stats stats, int findings) {
+        latest.put(stats, stats.calls());
         if (nextDraw.passed()) {
-            nextDraw = Deadline.inMillis(REDRAW_MILLIS);
-            draw((System.nanoTime() - began) / 1_000_000_000 + " s  " + Text.count(stats.calls(), "call") + "  "
-                    + Text.count(findings, "finding") + "  " + doing);
+            nextDraw = Deadline.inMillis(live ? REDRAW_MILLIS : LOG_MILLIS);
+            String line = (System.nanoTime() - began) / 1_000_000_000 + " s  "
+                    + Text.count(
+                            latest.values().stream().mapToLong(Long::longValue).sum(), "call") + "  "
+                    + Text.count(findings, "finding") + "  " + doing;
+            draw(line);
+            if (!live) {
+                commandLine.getErr().println("mcprace: " + line);
+            }
         }
     }
 

@@ -34,7 +34,7 @@ final class DemoCommand implements Callable<Integer> {
         if (options.suites.isEmpty()) {
             options.suites = Set.of("mixed", "state");
         }
-        options.time = options.time == null ? Duration.ofSeconds(20) : options.time;
+        options.defaultTime = Duration.ofSeconds(20);
         Settings settings = options.settings(
                 new TargetSpec(
                         FixtureServer.command("--demo", "--dir", TargetSpec.DIR), null, Map.of(), Map.of(), null),

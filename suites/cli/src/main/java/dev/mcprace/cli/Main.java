@@ -28,10 +28,12 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             DemoCommand.class,
             RunCommand.class,
+            FuzzCommand.class,
             PlanCommand.class,
             ReplayCommand.class,
             ClientCommand.class,
             CheckCommand.class,
+            MergeCommand.class,
             InitCommand.class,
             RulesCommand.class,
             CompletionCommand.class

@@ -1,6 +1,7 @@
 package dev.mcprace.cli;
 
 import dev.mcprace.search.Campaign;
+import dev.mcprace.search.Jobs;
 import dev.mcprace.search.Settings;
 import picocli.CommandLine.Command;
 
@@ -15,6 +16,9 @@ final class RunCommand extends ConfiguredCommand {
     @Override
     public Integer call() {
         Settings settings = configured();
-        return conduct(settings, options.outOrDefault(), progress -> Campaign.run(settings, progress));
+        return conduct(
+                settings,
+                options.outOrDefault(),
+                progress -> Jobs.run(options.jobs, settings, progress, Campaign::run));
     }
 }

@@ -10,6 +10,7 @@ import dev.mcprace.search.Baseline;
 import dev.mcprace.search.Grading;
 import dev.mcprace.search.Outcome;
 import dev.mcprace.search.Settings;
+import dev.mcprace.search.Shard;
 import dev.mcprace.search.StateOptions;
 import dev.mcprace.target.TargetSpec;
 import dev.mcprace.wire.Revision;
@@ -28,7 +29,9 @@ import picocli.CommandLine.Option;
 
 /** The options that say how to test. */
 final class RunOptions {
-    private static final Path DEFAULT_OUT = Path.of("reports", "mcprace");
+    static final Path DEFAULT_OUT = Path.of("reports", "mcprace");
+
+    Duration defaultTime = Duration.ofSeconds(60);
 
     @Option(
             names = "--time",
@@ -106,6 +109,15 @@ final class RunOptions {
     @Option(names = "--fail-fast", description = "Stop at the first finding of that level.")
     boolean failFast;
 
+    @Option(names = "--jobs", paramLabel = "N", description = "Instances to test side by side (default: 1).")
+    int jobs = 1;
+
+    @Option(
+            names = "--shard",
+            paramLabel = "I/N",
+            description = "Run one of N disjoint shares, and join them with merge.")
+    String shard = Shard.WHOLE.toString();
+
     static final class Suites implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
@@ -134,7 +146,7 @@ final class RunOptions {
         Grading grading = outcome.settings().grading();
         Baseline updated = grading.baseline().with(outcome.findings());
         BaselineFile.write(baseline, updated, new Secrets(outcome.settings().target()));
-        return outcome.graded(grading.with(updated));
+        return outcome.with(outcome.settings().graded(grading.with(updated)));
     }
 
     Path outOrDefault() {
@@ -145,13 +157,14 @@ final class RunOptions {
         return new Settings(
                 target,
                 new Policy(allowWrites, allowRealState, tools, skippedTools, reading, writing),
-                time == null ? Duration.ofSeconds(60) : time,
+                time == null ? defaultTime : time,
                 seed,
                 suites,
                 revision,
                 new Timeouts(timeout, startTimeout),
                 grading(),
                 failFast,
-                new StateOptions(state.hints(), verify, state.operations()));
+                new StateOptions(state.hints(), verify, state.operations()),
+                Shard.parse(shard));
     }
 }

@@ -62,6 +62,8 @@ class PlantedFaultsTest {
                         || rule == Rule.FORBIDDEN_OUTCOME
                         || rule == Rule.LATE_REFUSAL
                         || rows.contains("\n" + rule.id() + " "));
-        assertThat(Fault.values()).allMatch(fault -> rows.contains("--fault " + fault + " "));
+        assertThat(Fault.values())
+                .filteredOn(fault -> !fault.toString().startsWith("deep-"))
+                .allMatch(fault -> rows.contains("--fault " + fault + " "));
     }
 }

@@ -32,7 +32,7 @@ public record FindingFile(
         Profiles profiles) {
     private static final String KIND = "finding";
 
-    static String render(
+    static ObjectNode render(
             Sighting sighting,
             boolean serial,
             TargetSpec target,
@@ -53,6 +53,10 @@ public record FindingFile(
                 suspicion.rule().basis(),
                 "details",
                 suspicion.details(),
+                "proof",
+                suspicion.proof(),
+                "calls",
+                suspicion.calls(),
                 "tools",
                 sighting.tools(),
                 "history",
@@ -66,7 +70,7 @@ public record FindingFile(
                 transport,
                 sighting.scenario(),
                 profilesOf(sighting.evidence()))));
-        return Json.pretty(Seal.applied((ObjectNode) secrets.scrub(json)));
+        return (ObjectNode) secrets.scrub(json);
     }
 
     static Profiles profilesOf(Evidence evidence) {

@@ -32,10 +32,11 @@ import java.util.stream.Stream;
 /** Writes {@code report.json}, {@code findings/} and {@code histories/}. It removes only files that it wrote itself. */
 public final class ReportFolder {
     private static final String REPORT = "report.json";
-    private static final Pattern OURS = Pattern.compile("(findings|histories)/[a-z0-9.-]+\\.(jsonl?|files|md)");
+    static final Pattern OURS = Pattern.compile("(findings|histories)/[a-z0-9.-]+\\.(jsonl?|files|md)");
 
     private final Path root;
     private final Secrets secrets;
+    private boolean sealing = true;
     private final Map<String, String> pending = new LinkedHashMap<>();
     private final Map<String, Snapshot> folders = new LinkedHashMap<>();
     private final Set<String> firstEvidence = new HashSet<>();
@@ -43,6 +44,11 @@ public final class ReportFolder {
     public ReportFolder(Path root, Secrets secrets) {
         this.root = root;
         this.secrets = secrets;
+    }
+
+    /** For findings that came from elsewhere, which must not come to look like this user's own. */
+    public void withoutSeals() {
+        sealing = false;
     }
 
     /** Fails now, and not after the whole run. */
@@ -90,6 +96,10 @@ public final class ReportFolder {
                 outcome.interrupted(),
                 "seed",
                 outcome.settings().seed(),
+                "shard",
+                outcome.settings().shard().toString(),
+                "grading",
+                outcome.settings().grading(),
                 "server",
                 outcome.server(),
                 "target",
@@ -219,15 +229,14 @@ public final class ReportFolder {
 
     private String findingFile(String name, Sighting sighting, Finding finding, Outcome outcome) {
         String file = "findings/" + name + ".json";
-        pending.put(
-                file,
-                FindingFile.render(
-                        sighting,
-                        finding.serial(),
-                        outcome.settings().target(),
-                        outcome.transport(),
-                        "../" + history(name, sighting.evidence()),
-                        secrets));
+        ObjectNode json = FindingFile.render(
+                sighting,
+                finding.serial(),
+                outcome.settings().target(),
+                outcome.transport(),
+                "../" + history(name, sighting.evidence()),
+                secrets);
+        pending.put(file, Json.pretty(sealing ? Seal.applied(json) : json));
         return file;
     }
 

@@ -56,6 +56,11 @@ public record Call(
         return new Call(label, connection, id, method, other, references, solo);
     }
 
+    public Call taking(long millis) {
+        return new Call(
+                label, connection, id, method, params, references, new Solo(millis, solo.reflects, solo.writes));
+    }
+
     public Call labelled(String other) {
         return new Call(other, connection, id, method, params, references, solo);
     }

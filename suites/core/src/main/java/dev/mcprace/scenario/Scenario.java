@@ -61,6 +61,10 @@ public record Scenario(String workload, Revision revision, Set<Need> needs, List
         return new Scenario(workload, revision, needs, others);
     }
 
+    public Scenario in(String otherWorkload) {
+        return new Scenario(otherWorkload, revision, needs, steps);
+    }
+
     public Scenario needing(Need need) {
         Set<Need> more = new HashSet<>(needs);
         more.add(need);

@@ -7,6 +7,9 @@ import java.util.function.Function;
 
 /** The time of a run. Confirming and shrinking stop the search's clock, until they have added half as much again. */
 final class Budget {
+    // An investigation gains nothing from more than its share of this.
+    private static final long LONG_RUN_MILLIS = 600_000;
+
     private final long totalMillis;
     private final long began = System.nanoTime();
     private final Deadline runEnds;
@@ -15,6 +18,10 @@ final class Budget {
     Budget(Duration time) {
         totalMillis = time.toMillis();
         runEnds = Deadline.inMillis(totalMillis * 3 / 2);
+    }
+
+    long minutesSpent() {
+        return (System.nanoTime() - began) / 60_000_000_000L;
     }
 
     Deadline runEnds() {
@@ -35,8 +42,9 @@ final class Budget {
     <T> T investigate(Severity severity, Function<Deadline, T> investigation) {
         long start = System.nanoTime();
         try {
-            return investigation.apply(Deadline.inMillis(totalMillis / (severity == Severity.ERROR ? 5 : 25))
-                    .earlier(runEnds.share(0.7)));
+            return investigation.apply(
+                    Deadline.inMillis(Math.min(totalMillis, LONG_RUN_MILLIS) / (severity == Severity.ERROR ? 5 : 25))
+                            .earlier(runEnds.share(0.7)));
         } finally {
             investigatedMillis += (System.nanoTime() - start) / 1_000_000;
         }

@@ -5,6 +5,8 @@ import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Threads;
 import dev.mcprace.catalog.Profiles;
+import dev.mcprace.fuzz.Corpus;
+import dev.mcprace.fuzz.Mutations;
 import dev.mcprace.run.NotOpened;
 import dev.mcprace.run.Patience;
 import dev.mcprace.run.Run;
@@ -27,6 +29,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One {@code mcprace run}: each revision in turn is surveyed and then searched. */
 public final class Campaign {
@@ -45,6 +48,7 @@ public final class Campaign {
     private final Coverage coverage = new Coverage();
     private final Budget budget;
     private final Casebook casebook;
+    private @Nullable Guide guide;
     private boolean stopped;
 
     private Campaign(Settings settings, Progress progress, Stage stage, List<Workload> workloads) {
@@ -58,7 +62,22 @@ public final class Campaign {
     }
 
     public static Outcome run(Settings settings, Progress progress) {
-        List<Workload> workloads = Workloads.in(settings.suites());
+        return run(settings, progress, Workloads.in(settings.suites()), null);
+    }
+
+    /** A run with mutations. Without learning the corpus stays as it is, which is what guidance is measured against. */
+    public static Outcome fuzz(Settings settings, Progress progress, Corpus corpus, boolean learning) {
+        List<Workload> plain = Workloads.in(settings.suites());
+        return run(
+                settings,
+                progress,
+                Stream.concat(plain.stream(), Stream.of(new Mutations(corpus, plain)))
+                        .toList(),
+                learning ? corpus : null);
+    }
+
+    private static Outcome run(
+            Settings settings, Progress progress, List<Workload> workloads, @Nullable Corpus corpus) {
         settings.requireSafeWrites(settings.policy().allowWrites());
         long began = System.nanoTime();
         try (Stage stage = new Stage(new Target(settings.target()), settings.firstTransport(), settings.timeouts())) {
@@ -66,7 +85,9 @@ public final class Campaign {
             Discovery discovery = new Discovery(stage, settings.timeouts(), settings.revision());
             Lane first = discovery.first();
             settings.requireOffered(first.catalog());
-            return new Campaign(settings, progress, stage, workloads).conduct(discovery, first, began);
+            Campaign campaign = new Campaign(settings, progress, stage, workloads);
+            campaign.guide = corpus == null ? null : new Guide(corpus, campaign::tryAgain);
+            return campaign.conduct(discovery, first, began);
         }
     }
 
@@ -156,7 +177,11 @@ public final class Campaign {
                     stats,
                     casebook.findings().size());
             Run run = stage.run(scenario, profiles, Patience.FULL);
-            Optional.of(examiner.judge(run))
+            Trial judged = examiner.judge(run);
+            if (guide != null) {
+                guide.takeForGranted(judged);
+            }
+            Optional.of(judged)
                     .filter(trial -> !scenario.workload().equals(Survey.SIZING)
                             && !trial.suspicions().isEmpty()
                             && suspect.size() < 50)
@@ -180,7 +205,7 @@ public final class Campaign {
                             .perform(settings.state().verify(), laneEnds.share(0.3)));
         }
         suspect.forEach(this::consider);
-        Schedule schedule = new Schedule(workloads, repertoire, settings.seed(), settings.time());
+        Schedule schedule = new Schedule(workloads, repertoire, settings);
         coverage.surveyed(lane, survey.untested(), schedule.workloads());
         return schedule;
     }
@@ -206,6 +231,9 @@ public final class Campaign {
                 long took = System.nanoTime() - began;
                 coverage.ran(trial);
                 turn.charge(took, consider(trial));
+                if (guide != null) {
+                    guide.learn(trial, budget.at(until));
+                }
                 failedOpenings = 0;
             } catch (NotOpened e) {
                 if (scenario.has(Need.TWO_PROCESSES)) {
@@ -221,6 +249,13 @@ public final class Campaign {
                 turn.charge(System.nanoTime() - began, true);
             }
         }
+    }
+
+    private Optional<Trial> tryAgain(Scenario scenario) {
+        progress.status("minimizing a new behaviour", stats, casebook.findings().size());
+        Optional<Trial> trial = stopped ? Optional.empty() : examiner.again(scenario, Patience.Level.BRIEF);
+        trial.ifPresent(this::consider);
+        return trial;
     }
 
     private boolean consider(Trial trial) {

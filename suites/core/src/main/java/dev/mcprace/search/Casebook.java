@@ -75,10 +75,13 @@ final class Casebook {
             return;
         }
         boolean costly = suspicion.proof() == Proof.TIMING;
-        if (inquiries.merge(
-                        suspicion.rule().id() + suspicion.cause() + (costly ? "" : sighting.tools()), 1, Integer::sum)
-                <= (costly && alone != null ? 1 : MOST_INQUIRIES)) {
+        String inquiry = suspicion.rule().id() + suspicion.cause() + (costly ? "" : sighting.tools());
+        if (inquiries.merge(inquiry, 1, Integer::sum)
+                <= (costly && alone != null ? 1 : MOST_INQUIRIES) + budget.minutesSpent() / 2) {
             investigate(sighting);
+        } else {
+            // A suspicion that was passed over must not use up the inquiries that a long run earns later.
+            inquiries.merge(inquiry, -1, Integer::sum);
         }
     }
 

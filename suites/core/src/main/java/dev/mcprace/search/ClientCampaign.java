@@ -116,10 +116,7 @@ public final class ClientCampaign {
     private void search(List<Lane> lanes) {
         List<Schedule> schedules = lanes.stream()
                 .map(lane -> new Schedule(
-                        workloads,
-                        new Repertoire(lane, List.of(), Profiles.of(List.of()), StateFacts.NONE),
-                        settings.seed(),
-                        settings.time()))
+                        workloads, new Repertoire(lane, List.of(), Profiles.of(List.of()), StateFacts.NONE), settings))
                 .toList();
         schedules.forEach(schedule -> coverage.surveyed(schedule.repertoire().lane(), Map.of(), schedule.workloads()));
         for (boolean urgent : List.of(true, false)) {

@@ -51,15 +51,49 @@ public record Outcome(
                 .toList();
     }
 
-    public Outcome graded(Grading grading) {
+    public Outcome with(Settings other) {
         return new Outcome(
-                settings.graded(grading),
+                other,
                 server,
                 transport,
                 revisions,
                 stats,
                 findings,
                 doubts,
+                untestedTools,
+                notes,
+                samples,
+                pairs,
+                millis,
+                interrupted);
+    }
+
+    public Outcome noting(String note) {
+        return new Outcome(
+                settings,
+                server,
+                transport,
+                revisions,
+                stats,
+                findings,
+                doubts,
+                untestedTools,
+                Stream.concat(notes.stream(), Stream.of(note)).toList(),
+                samples,
+                pairs,
+                millis,
+                interrupted);
+    }
+
+    public Outcome doubting(List<String> more) {
+        return new Outcome(
+                settings,
+                server,
+                transport,
+                revisions,
+                stats,
+                findings,
+                Stream.concat(doubts.stream(), more.stream()).toList(),
                 untestedTools,
                 notes,
                 samples,

@@ -4,7 +4,6 @@ import dev.mcprace.scenario.Scenario;
 import dev.mcprace.workload.Planner;
 import dev.mcprace.workload.Repertoire;
 import dev.mcprace.workload.Workload;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -51,11 +50,13 @@ final class Schedule {
 
     private final Repertoire repertoire;
     private final long seed;
+    private final Shard shard;
     private final List<Turn> turns = new ArrayList<>();
 
-    Schedule(List<Workload> workloads, Repertoire repertoire, long seed, Duration time) {
+    Schedule(List<Workload> workloads, Repertoire repertoire, Settings settings) {
+        this.shard = settings.shard();
         this.repertoire = repertoire;
-        this.seed = seed;
+        this.seed = settings.seed();
         for (Workload workload : workloads) {
             workload.arms(repertoire).stream()
                     .filter(arm -> arm.usesBatches() || !repertoire.lane().onlyBatches())
@@ -64,8 +65,9 @@ final class Schedule {
         // One turn of every arm can outlast a short budget, so the heavy arms get a head start, and then the early ones
         // go.
         turns.sort(Comparator.comparingDouble(turn -> -turn.arm.weight()));
-        turns.forEach(turn -> turn.cost =
-                time.toNanos() * HEAD_START * (turn.arm.weight() >= HEAVY ? 0 : turn.arm.early() ? 1 : 1.5));
+        turns.forEach(turn -> turn.cost = Math.min(settings.time().toNanos(), 60e9)
+                * HEAD_START
+                * (turn.arm.weight() >= HEAVY ? 0 : turn.arm.early() ? 1 : 1.5));
     }
 
     Repertoire repertoire() {
@@ -92,8 +94,7 @@ final class Schedule {
         long armSeed = new SplittableRandom(seed
                         + (turn.workload + turn.arm.name() + repertoire.lane().revision()).hashCode())
                 .nextLong();
-        return turn.arm
-                .plan()
-                .apply(new Planner(armSeed + turn.taken, repertoire.lane().revision()).at(turn.taken++));
+        long n = shard.nth(turn.taken++);
+        return turn.arm.plan().apply(new Planner(armSeed + n, repertoire.lane().revision()).at(n));
     }
 }

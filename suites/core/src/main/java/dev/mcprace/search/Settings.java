@@ -26,7 +26,26 @@ public record Settings(
         Timeouts timeouts,
         Grading grading,
         boolean failFast,
-        StateOptions state) {
+        StateOptions state,
+        Shard shard) {
+    public Settings(
+            TargetSpec target,
+            Policy policy,
+            Duration time,
+            long seed,
+            Set<String> suites,
+            @Nullable Revision revision,
+            Timeouts timeouts,
+            Grading grading,
+            boolean failFast,
+            StateOptions state) {
+        this(target, policy, time, seed, suites, revision, timeouts, grading, failFast, state, Shard.WHOLE);
+    }
+
+    public Settings sharded(Shard other) {
+        return new Settings(target, policy, time, seed, suites, revision, timeouts, grading, failFast, state, other);
+    }
+
     /** Refuses settings that name what the server does not offer, or that may not be called. */
     void requireOffered(Catalog catalog) {
         List<String> offered = catalog.tools().stream().map(Tool::name).toList();
@@ -45,7 +64,7 @@ public record Settings(
     }
 
     public Settings graded(Grading other) {
-        return new Settings(target, policy, time, seed, suites, revision, timeouts, other, failFast, state);
+        return new Settings(target, policy, time, seed, suites, revision, timeouts, other, failFast, state, shard);
     }
 
     public Transport firstTransport() {

@@ -25,7 +25,7 @@ final class ClientEndings implements Workload {
     /** The time that the call is said to take allows for a client that first tries to reconnect. */
     private Scenario ending(Planner planner, boolean streamOnly) {
         Script script = new Script(planner);
-        Call call = Script.taking(script.echo(), 500);
+        Call call = script.echo().taking(500);
         script.hold(call).then(new Step.Pause(20));
         return (streamOnly ? script.serve(Cue.Kind.END_STREAM, call) : script.act(Action.EXIT)).as(this);
     }

@@ -34,7 +34,7 @@ final class ClientPipes implements Workload {
         if (lane.transport() == Transport.STDIO) {
             arms.add(Arm.early("stderr", 0.3, planner -> {
                 Script script = new Script(planner);
-                return script.hold(Script.taking(script.echo(), 200))
+                return script.hold(script.echo().taking(200))
                         .act(Action.FLOOD_STDERR)
                         .as(this);
             }));
@@ -63,7 +63,7 @@ final class ClientPipes implements Workload {
 
     private Scenario replies(Planner planner, boolean asks) {
         Script script = new Script(planner);
-        return block(planner, script.hold(Script.taking(script.echo(), 100)), asks)
+        return block(planner, script.hold(script.echo().taking(100)), asks)
                 .await()
                 .as(this);
     }
@@ -89,7 +89,7 @@ final class ClientPipes implements Workload {
     private Scenario close(Planner planner, boolean asks) {
         Script script = new Script(planner);
         return block(planner, script, asks)
-                .send(Script.taking(planner.plain(ClientCalls.CLOSE, Json.object()), CLOSING_MILLIS))
+                .send(planner.plain(ClientCalls.CLOSE, Json.object()).taking(CLOSING_MILLIS))
                 .await()
                 .as(this);
     }

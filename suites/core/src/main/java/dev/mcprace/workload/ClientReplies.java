@@ -112,7 +112,7 @@ final class ClientReplies implements Workload {
     private Scenario rounds(Planner planner) {
         Script script = new Script(planner);
         List<Call> calls = script.echoes(planner.between(2, 6)).stream()
-                .map(call -> Script.taking(call, 300))
+                .map(call -> call.taking(300))
                 .toList();
         return script.send(calls)
                 .serve(Script.cues(Cue.Kind.INPUT_REQUIRED, script.shuffled(calls)), Step.Framing.JOINED)

@@ -79,11 +79,10 @@ final class ClientRequests implements Workload {
         Call unrelated = script.echo();
         return script.hold(script.echo())
                 .hold(unrelated)
-                .send(Script.taking(
-                        script.request(
+                .send(script.request(
                                 ClientCalls.SAMPLING,
-                                ClientCalls.sampling(Markers.next(planner.random()), CALLBACK_MILLIS)),
-                        CALLBACK_MILLIS))
+                                ClientCalls.sampling(Markers.next(planner.random()), CALLBACK_MILLIS))
+                        .taking(CALLBACK_MILLIS))
                 .then(new Step.Pause(30))
                 .serve(Cue.Kind.REPLY, unrelated)
                 .as(this);

@@ -157,6 +157,11 @@ public final class Planner {
         return call;
     }
 
+    /** The same for a call that has been planned elsewhere. */
+    public void adopt(Recipe recipe, Call call) {
+        prefix.add(new Planned(recipe, call));
+    }
+
     public Scenario scenario(String workload, Step... steps) {
         return scenario(workload, List.of(steps));
     }

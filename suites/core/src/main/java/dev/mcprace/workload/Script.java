@@ -11,7 +11,6 @@ import dev.mcprace.scenario.Step;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /** Builds a scenario in which we play the server. */
@@ -40,18 +39,7 @@ final class Script {
 
     Call withDeadline() {
         Call call = echo();
-        return taking(call.withParams(call.params().put(Cue.TIMEOUT, DEADLINE_MILLIS)), DEADLINE_MILLIS);
-    }
-
-    static Call taking(Call call, long millis) {
-        return new Call(
-                call.label(),
-                call.connection(),
-                call.id(),
-                call.method(),
-                call.params(),
-                Map.of(),
-                new Call.Solo(millis, false, false));
+        return call.withParams(call.params().put(Cue.TIMEOUT, DEADLINE_MILLIS)).taking(DEADLINE_MILLIS);
     }
 
     /** A request of ours to the client. */

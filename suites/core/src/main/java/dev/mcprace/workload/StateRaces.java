@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Overlapping writes, followed by reads and a look at the files. */
-final class StateRaces implements Workload {
+public final class StateRaces implements Workload {
     static final String NAME = "state";
 
     private static final List<Long> STAGGERS_MICROS = List.of(0L, 0L, 0L, 0L, 100L, 1000L);
@@ -148,7 +148,8 @@ final class StateRaces implements Workload {
         return List.of(write, reads.isEmpty() ? planner.call(recipe) : planner.oneOf(reads));
     }
 
-    private static Scenario narrow(Planner planner, Repertoire repertoire, List<Call> burst, boolean restart) {
+    /** The burst after the planner's prefix, judged against its serial orders. */
+    public static Scenario narrow(Planner planner, Repertoire repertoire, List<Call> burst, boolean restart) {
         int connections = repertoire.lane().manyClients() && !restart ? planner.between(1, 2) : 1;
         return scenario(planner, repertoire, burst, connections, MOST_READS, restart)
                 .needing(Need.SERIAL_ORDERS)

@@ -11,7 +11,7 @@ public interface Workload {
      * the rest.
      */
     record Arm(String name, double weight, boolean usesBatches, boolean early, Function<Planner, Scenario> plan) {
-        static Arm of(String name, double weight, Function<Planner, Scenario> plan) {
+        public static Arm of(String name, double weight, Function<Planner, Scenario> plan) {
             return new Arm(name, weight, false, false, plan);
         }
 

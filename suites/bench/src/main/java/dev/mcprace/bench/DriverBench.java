@@ -1,0 +1,142 @@
+package dev.mcprace.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.base.Deadline;
+import dev.mcprace.base.Json;
+import dev.mcprace.catalog.Profiles;
+import dev.mcprace.check.Checks;
+import dev.mcprace.check.Evidence;
+import dev.mcprace.history.Transport;
+import dev.mcprace.run.Patience;
+import dev.mcprace.run.Run;
+import dev.mcprace.run.Stage;
+import dev.mcprace.run.Timeouts;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
+import dev.mcprace.target.Target;
+import dev.mcprace.target.TargetSpec;
+import dev.mcprace.wire.Markers;
+import dev.mcprace.wire.Revision;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Calls a second against a trivial responder. Arguments: {@code mcprace} or {@code bare}, then the responder's command. */
+public final class DriverBench {
+    private static final int IN_FLIGHT = 64;
+    private static final int ROUNDS = 4;
+    private static final long WARMING_MILLIS = 6000;
+    private static final long TIMED_MILLIS = 2000;
+
+    private interface Batch {
+        long calls() throws IOException;
+    }
+
+    private DriverBench() {}
+
+    public static void main(String[] args) throws IOException {
+        List<String> command = List.of(args).subList(1, args.length);
+        System.out.println(args[0].equals("bare") ? bare(command) : mcprace(command));
+    }
+
+    private static long rate(Batch batch) throws IOException {
+        for (Deadline warm = Deadline.inMillis(WARMING_MILLIS); !warm.passed(); ) {
+            batch.calls();
+        }
+        long began = System.nanoTime();
+        long calls = 0;
+        for (Deadline timed = Deadline.inMillis(TIMED_MILLIS); !timed.passed(); ) {
+            calls += batch.calls();
+        }
+        return calls * 1_000_000_000L / (System.nanoTime() - began);
+    }
+
+    /** The product's own runner, recorder and every check, on rounds of 64 calls whose replies must hold their markers. */
+    private static long mcprace(List<String> command) throws IOException {
+        Random random = new Random(1);
+        AtomicInteger labels = new AtomicInteger();
+        Supplier<Call> echo = () -> new Call(
+                "c" + labels.incrementAndGet(),
+                0,
+                null,
+                "tools/call",
+                Json.object("name", "echo", "arguments", Json.object("text", Markers.next(random))),
+                Map.of(),
+                new Call.Solo(1, true, false));
+        Scenario scenario = new Scenario(
+                "mixed",
+                Revision.V2025_11_25,
+                Set.of(),
+                Stream.generate(() -> Step.Send.together(
+                                Stream.generate(echo).limit(IN_FLIGHT).toList()))
+                        .limit(ROUNDS)
+                        .<Step>flatMap(send -> Stream.of(send, new Step.Await()))
+                        .toList());
+        Profiles profiles = Profiles.of(List.of());
+        try (Stage stage = new Stage(
+                new Target(new TargetSpec(command, null, Map.of(), Map.of(), null)),
+                Transport.STDIO,
+                new Timeouts(Duration.ofSeconds(10), Duration.ofSeconds(30)))) {
+            stage.run(scenario.serial(scenario.calls().subList(0, 1)), profiles, Patience.FULL)
+                    .ledger()
+                    .exchanges()
+                    .forEach(solo -> profiles.learn(solo.request(), solo.reply().orElseThrow()));
+            return rate(() -> {
+                Run run = stage.run(scenario, profiles, Patience.FULL);
+                if (!run.complete()
+                        || !Checks.inspect(new Evidence(scenario, run.history(), run.ledger(), profiles, null, null))
+                                .isEmpty()) {
+                    throw new IllegalStateException("the responder is at fault");
+                }
+                return (long) ROUNDS * IN_FLIGHT;
+            });
+        }
+    }
+
+    /** Builds and parses each message with Jackson, keeps 64 in flight, and looks at nothing but the id. */
+    private static long bare(List<String> command) throws IOException {
+        Process responder = new ProcessBuilder(command).start();
+        OutputStream out = responder.getOutputStream();
+        BufferedReader in = responder.inputReader(UTF_8);
+        Set<Long> pending = new HashSet<>();
+        AtomicLong ids = new AtomicLong();
+        try {
+            return rate(() -> {
+                while (pending.size() < IN_FLIGHT) {
+                    ObjectNode request = Json.object()
+                            .put("jsonrpc", "2.0")
+                            .put("id", ids.incrementAndGet())
+                            .put("method", "tools/call");
+                    request.putObject("params")
+                            .put("name", "echo")
+                            .putObject("arguments")
+                            .put("text", "zqbcdfgh");
+                    pending.add(ids.get());
+                    out.write(Json.MAPPER.writeValueAsBytes(request));
+                    out.write('\n');
+                }
+                out.flush();
+                do {
+                    pending.remove(
+                            Json.MAPPER.readTree(in.readLine()).path("id").asLong());
+                } while (in.ready());
+                return IN_FLIGHT - pending.size();
+            });
+        } finally {
+            responder.destroy();
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package dev.mcprace.bench;
+
+import dev.mcprace.catalog.Policy;
+import dev.mcprace.check.Rule;
+import dev.mcprace.check.Severity;
+import dev.mcprace.fixtures.FixtureServer;
+import dev.mcprace.fuzz.Corpus;
+import dev.mcprace.run.Timeouts;
+import dev.mcprace.search.Baseline;
+import dev.mcprace.search.Campaign;
+import dev.mcprace.search.Grading;
+import dev.mcprace.search.Progress;
+import dev.mcprace.search.Settings;
+import dev.mcprace.search.Sighting;
+import dev.mcprace.search.StateOptions;
+import dev.mcprace.search.Stats;
+import dev.mcprace.target.TargetSpec;
+import dev.mcprace.wire.Revision;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Scenarios until the first suspicion on a deep fixture, the survey left out and minimizing counted. Arguments: the
+ * fault, {@code guided} or {@code blind}, the seed, and the count at which to give up. Blind search has the same
+ * workloads and mutations, and keeps nothing.
+ */
+public final class SearchBench implements Progress {
+    private final long most;
+    private long scenarios;
+
+    private SearchBench(long most) {
+        this.most = most;
+    }
+
+    public static void main(String[] args) {
+        Settings settings = new Settings(
+                new TargetSpec(FixtureServer.command("--fault", args[0]), null, Map.of(), Map.of(), null),
+                new Policy(false, false, Set.of(), Set.of()),
+                Duration.ofMinutes(10),
+                Long.parseLong(args[2]),
+                Set.of(),
+                Revision.V2025_11_25,
+                new Timeouts(Duration.ofSeconds(10), Duration.ofSeconds(30)),
+                Grading.of(
+                        Severity.ERROR,
+                        Stream.of(Rule.values())
+                                .filter(rule -> rule.severity() == Severity.WARNING)
+                                .map(rule -> rule.id() + "=off")
+                                .toList(),
+                        Baseline.EMPTY),
+                true,
+                StateOptions.NONE);
+        Campaign.fuzz(
+                settings,
+                new SearchBench(Long.parseLong(args[3])),
+                new Corpus(List.of(), Corpus.Store.NOWHERE),
+                args[1].equals("guided"));
+    }
+
+    @Override
+    public void status(String doing, Stats stats, int findings) {
+        scenarios = stats.scenarios()
+                - stats.scenariosByWorkload().getOrDefault("survey", 0L)
+                - stats.scenariosByWorkload().getOrDefault("sizing", 0L);
+        if (scenarios >= most) {
+            end();
+        }
+    }
+
+    @Override
+    public void suspected(Sighting sighting) {
+        scenarios++;
+        end();
+    }
+
+    private void end() {
+        System.out.println(scenarios);
+        System.exit(0);
+    }
+}

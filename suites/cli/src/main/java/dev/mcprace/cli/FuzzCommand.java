@@ -1,0 +1,46 @@
+package dev.mcprace.cli;
+
+import dev.mcprace.fuzz.Corpus;
+import dev.mcprace.report.CorpusFolder;
+import dev.mcprace.report.Secrets;
+import dev.mcprace.search.Campaign;
+import dev.mcprace.search.Jobs;
+import dev.mcprace.search.Settings;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "fuzz",
+        description =
+                "Searches as run does, and also keeps and mutates what reaches something new. Default --time: 10m.",
+        customSynopsis = "mcprace fuzz [OPTIONS] [--url URL] [-- COMMAND...]")
+final class FuzzCommand extends ConfiguredCommand {
+    @Option(
+            names = "--corpus",
+            paramLabel = "DIR",
+            description = "Where scenarios are kept and resumed from (default: corpus, under --out).")
+    @Nullable
+    Path folder;
+
+    @Override
+    public Integer call() {
+        options.defaultTime = Duration.ofMinutes(10);
+        Settings settings = configured();
+        CorpusFolder store = new CorpusFolder(
+                folder != null ? folder : options.outOrDefault().resolve(MergeCommand.CORPUS),
+                new Secrets(settings.target()));
+        Corpus corpus = new Corpus(store.read(), store);
+        return conduct(
+                settings,
+                options.outOrDefault(),
+                progress -> Jobs.run(
+                                options.jobs,
+                                settings,
+                                progress,
+                                (share, told) -> Campaign.fuzz(share, told, corpus, true))
+                        .noting(corpus.describe()));
+    }
+}

@@ -1,0 +1,150 @@
+package dev.mcprace.fuzz;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.catalog.Profiles;
+import dev.mcprace.generate.Arguments;
+import dev.mcprace.generate.Field;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.wire.Markers;
+import dev.mcprace.workload.Planner;
+import dev.mcprace.workload.Recipe;
+import dev.mcprace.workload.Repertoire;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+
+/** A scenario taken apart for mutation: calls made one at a time, which the planner holds, and then a burst. */
+final class Sketch {
+    private static final int MOST_CALLS = 100;
+
+    final Planner planner;
+    final List<Call> burst = new ArrayList<>();
+    private final Repertoire repertoire;
+
+    Sketch(Planner planner, Repertoire repertoire) {
+        this.planner = planner;
+        this.repertoire = repertoire;
+        planner.share(0.9);
+    }
+
+    /** Adds a scenario's calls after those that are there, with new labels and markers. Its last phase is the burst. */
+    void append(Scenario scenario) {
+        serialize();
+        Scenario fresh = scenario.salted(planner.random().nextLong());
+        Map<String, String> labels = new HashMap<>();
+        for (List<Call> phase : fresh.phases()) {
+            serialize();
+            for (Call call : phase) {
+                labels.put(call.label(), planner.label());
+                Map<String, Call.Reference> references = new LinkedHashMap<>();
+                call.references()
+                        .forEach((pointer, reference) -> references.put(
+                                pointer,
+                                new Call.Reference(labels.getOrDefault(reference.call(), ""), reference.selector())));
+                ObjectNode params = call.params().deepCopy();
+                burst.add(new Call(
+                                requireNonNull(labels.get(call.label())),
+                                0,
+                                null,
+                                call.method(),
+                                params.without("_meta"),
+                                references,
+                                call.solo())
+                        .on(0));
+            }
+        }
+    }
+
+    /** Makes the burst part of the set-up. */
+    void serialize() {
+        burst.forEach(call -> planner.adopt(recipesOf(call).get(0), call));
+        burst.clear();
+    }
+
+    List<Recipe> recipesOf(Call call) {
+        String key = Profiles.key(call.method(), call.params());
+        return repertoire.where(recipe -> recipe.key().equals(key));
+    }
+
+    List<Call> calls() {
+        return Stream.concat(planner.prefix().stream(), burst.stream()).toList();
+    }
+
+    boolean hasRoom() {
+        List<Call> calls = calls();
+        return calls.size() < MOST_CALLS
+                && calls.stream().mapToLong(call -> call.solo().millis()).sum() < 1500;
+    }
+
+    /** A call that names what the latest call with a key names. */
+    Call callOnSameKey(Recipe recipe) {
+        List<Call> earlier = calls();
+        Call call = planner.call(recipe);
+        for (int i = earlier.size() - 1; i >= 0; i--) {
+            Map<String, JsonNode> theirs = keys(earlier.get(i));
+            if (!theirs.isEmpty()) {
+                Map<String, JsonNode> own = keys(call);
+                own.keySet().removeAll(recipe.sources().keySet());
+                return changed(
+                        call,
+                        (pointer, leaf) -> !own.containsKey(pointer)
+                                ? leaf
+                                : theirs.getOrDefault(
+                                        pointer,
+                                        pointer.equals(own.keySet().iterator().next())
+                                                ? planner.oneOf(List.copyOf(theirs.values()))
+                                                : leaf));
+            }
+        }
+        return call;
+    }
+
+    /** The arguments that hold a marker: those named like a key, if there are any. */
+    private static Map<String, JsonNode> keys(Call call) {
+        Map<String, JsonNode> marked = Json.leaves(call.params());
+        marked.entrySet()
+                .removeIf(leaf -> !leaf.getKey().startsWith("/arguments/")
+                        || Markers.in(leaf.getValue()).isEmpty());
+        if (marked.keySet().stream().anyMatch(pointer -> Field.at(pointer).isKey())) {
+            marked.keySet().removeIf(pointer -> !Field.at(pointer).isKey());
+        }
+        return marked;
+    }
+
+    /** Numbers stay as they are: the solo time is known only for those. */
+    Call withOtherChoices(Call call) {
+        JsonNode schema = schemaOf(call);
+        return changed(call, (pointer, leaf) -> {
+            List<JsonNode> choices = Json.elements(
+                            schema.at(pointer.replaceFirst("^/arguments", "/properties") + "/enum"))
+                    .filter(JsonNode::isTextual)
+                    .toList();
+            return !choices.isEmpty()
+                    ? planner.oneOf(choices)
+                    : leaf.isBoolean() && planner.chance(0.5) ? Json.tree(!leaf.booleanValue()) : leaf;
+        });
+    }
+
+    private Call changed(Call call, BiFunction<String, JsonNode, JsonNode> change) {
+        ObjectNode params = (ObjectNode) Json.mapLeaves(call.params(), change);
+        return Arguments.valid(schemaOf(call), params.path("arguments")) ? call.withParams(params) : call;
+    }
+
+    private JsonNode schemaOf(Call call) {
+        return repertoire
+                .profiles()
+                .tools()
+                .getOrDefault(call.subject(), MissingNode.getInstance())
+                .path("inputSchema");
+    }
+}

@@ -1,0 +1,160 @@
+package dev.mcprace.report;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.artifact.Snapshot;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.catalog.Policy;
+import dev.mcprace.check.Evidence;
+import dev.mcprace.check.Suspicion;
+import dev.mcprace.compare.Comparison;
+import dev.mcprace.history.Transport;
+import dev.mcprace.run.Timeouts;
+import dev.mcprace.search.Finding;
+import dev.mcprace.search.Grading;
+import dev.mcprace.search.Outcome;
+import dev.mcprace.search.Pairs;
+import dev.mcprace.search.Settings;
+import dev.mcprace.search.Shard;
+import dev.mcprace.search.Sighting;
+import dev.mcprace.search.StateOptions;
+import dev.mcprace.search.Stats;
+import dev.mcprace.target.TargetSpec;
+import dev.mcprace.wire.Revision;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a report's folder back into an outcome, so that it can be merged and rendered again. */
+public final class StoredReport {
+    /** What is read of {@code report.json}. */
+    public record Fields(
+            long seed,
+            String server,
+            TargetSpec target,
+            Transport transport,
+            List<Revision> revisions,
+            Totals stats,
+            List<Entry> findings,
+            Map<String, String> untestedTools,
+            List<String> doubts,
+            List<String> notes,
+            List<Pairs.Cell> pairs,
+            boolean interrupted,
+            String shard,
+            Grading grading) {}
+
+    public record Totals(
+            long millis, int overlap, int toolOverlap, Map<String, Stats.Tally> tools, Map<String, Long> workloads) {}
+
+    public record Entry(
+            String file,
+            boolean serial,
+            int reproduced,
+            int attempts,
+            String firstHistory,
+            List<Variant> variants,
+            @Nullable String folder) {}
+
+    public record Variant(String file) {}
+
+    private final Path root;
+    private final Fields fields;
+
+    /** Takes a folder, or the {@code report.json} in it. */
+    public StoredReport(Path given) {
+        Path file = Files.isDirectory(given) ? given.resolve("report.json") : given;
+        JsonNode json = Stored.json(Stored.text(file), file, 1);
+        Stored.requireKind(json, "report", file);
+        this.root = requireNonNull(file.toAbsolutePath().getParent());
+        this.fields = Stored.value(json, Fields.class, file.toString());
+    }
+
+    public Path folder() {
+        return root;
+    }
+
+    /** Whether this user saved all of its findings. */
+    public boolean sealed() {
+        return fields.findings.stream()
+                .flatMap(entry -> Stream.concat(
+                        Stream.of(entry.file), entry.variants.stream().map(Variant::file)))
+                .map(this::inside)
+                .allMatch(file ->
+                        Seal.isOurs(file) && FindingFile.read(file).target().equals(fields.target));
+    }
+
+    public Outcome outcome() {
+        Totals totals = fields.stats;
+        Settings settings = new Settings(
+                fields.target,
+                new Policy(false, false, Set.of(), Set.of()),
+                Duration.ofMillis(totals.millis),
+                fields.seed,
+                Set.of(),
+                null,
+                new Timeouts(Duration.ZERO, Duration.ZERO),
+                fields.grading,
+                false,
+                StateOptions.NONE,
+                Shard.parse(fields.shard));
+        return new Outcome(
+                settings,
+                fields.server,
+                fields.transport,
+                fields.revisions,
+                Stats.of(totals.tools, totals.workloads, totals.overlap, totals.toolOverlap),
+                fields.findings.stream().map(this::finding).toList(),
+                fields.doubts,
+                fields.untestedTools,
+                fields.notes,
+                List.of(),
+                Pairs.of(fields.pairs),
+                totals.millis,
+                fields.interrupted);
+    }
+
+    private Finding finding(Entry entry) {
+        Sighting smallest = sighting(entry.file, entry.folder);
+        return new Finding(
+                smallest,
+                new Sighting(smallest.suspicion(), HistoryFile.read(inside(entry.firstHistory))),
+                entry.serial,
+                entry.reproduced,
+                entry.attempts,
+                entry.variants.stream()
+                        .map(variant -> sighting(variant.file, null))
+                        .toList());
+    }
+
+    private Sighting sighting(String name, @Nullable String folder) {
+        Path file = inside(name);
+        JsonNode json = Stored.json(Stored.text(file), file, 1);
+        Stored.requireKind(json, "finding", file);
+        Evidence evidence =
+                HistoryFile.read(inside(json.path("history").asText().replaceFirst("^\\.\\./", "")));
+        Comparison comparison = evidence.comparison();
+        Evidence whole = new Evidence(
+                FindingFile.read(file).scenario(),
+                evidence.history(),
+                evidence.ledger(),
+                evidence.profiles(),
+                comparison,
+                folder == null ? null : Snapshot.of(inside(folder)));
+        return new Sighting(Stored.value(json, Suspicion.class, file.toString()), whole);
+    }
+
+    private Path inside(String name) {
+        Path path = root.resolve(name);
+        if (!ReportFolder.OURS.matcher(name).matches() || Files.isSymbolicLink(path)) {
+            throw new SetupException(root + " names '" + name + "', which is not a file of a report");
+        }
+        return path;
+    }
+}

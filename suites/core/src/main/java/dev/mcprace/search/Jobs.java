@@ -1,0 +1,100 @@
+package dev.mcprace.search;
+
+import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Threads;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.FutureTask;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** Runs several campaigns side by side, each with its own instances and its own share of the scenarios. */
+public final class Jobs {
+    private Jobs() {}
+
+    public static Outcome run(
+            int jobs, Settings settings, Progress progress, BiFunction<Settings, Progress, Outcome> campaign) {
+        if (jobs < 1 || jobs > 256) {
+            throw new SetupException("--jobs must be from 1 to 256");
+        }
+        if (jobs == 1) {
+            return campaign.apply(settings, progress);
+        }
+        if (!settings.target().runsSideBySide()
+                || (settings.policy().allowWrites() && !settings.target().throwaway())) {
+            throw new SetupException(
+                    "--jobs needs instances that do not share a port or state: a server that mcprace launches, with {port} and {dir}");
+        }
+        long began = System.nanoTime();
+        Shared shared = new Shared(progress);
+        List<FutureTask<Outcome>> tasks = IntStream.range(0, jobs)
+                .mapToObj(job -> new FutureTask<>(() -> shared.conduct(
+                        () -> campaign.apply(settings.sharded(settings.shard().part(job, jobs)), shared), settings)))
+                .toList();
+        List<Thread> threads =
+                tasks.stream().map(task -> new Thread(task, "mcprace-job")).toList();
+        threads.forEach(Thread::start);
+        threads.forEach(thread -> join(thread, threads));
+        return Outcome.join(tasks.stream().map(Threads::result).toList(), (System.nanoTime() - began) / 1_000_000)
+                .with(settings);
+    }
+
+    /** An interrupt is passed on, and the jobs still get to hand in what they have. */
+    private static void join(Thread thread, List<Thread> all) {
+        while (thread.isAlive()) {
+            try {
+                thread.join();
+            } catch (InterruptedException e) {
+                all.forEach(Thread::interrupt);
+            }
+        }
+    }
+
+    /** Lets one job speak at a time, says each finding once, and stops all when one has seen enough. */
+    private static final class Shared implements Progress {
+        private final Progress progress;
+        private final Set<List<Object>> announced = new HashSet<>();
+        private volatile boolean over;
+
+        Shared(Progress progress) {
+            this.progress = progress;
+        }
+
+        Outcome conduct(Supplier<Outcome> campaign, Settings settings) {
+            boolean enough = true;
+            try {
+                Outcome outcome = campaign.get();
+                enough = settings.failFast() && outcome.verdict() == Verdict.FAIL;
+                return outcome;
+            } finally {
+                if (enough) {
+                    over = true;
+                }
+            }
+        }
+
+        @Override
+        public synchronized void status(String doing, Stats stats, int findings) {
+            progress.status(doing, stats, findings);
+        }
+
+        @Override
+        public synchronized void suspected(Sighting sighting) {
+            progress.suspected(sighting);
+        }
+
+        @Override
+        public synchronized void confirmed(Sighting sighting) {
+            if (announced.add(List.of(sighting.suspicion().rule(), sighting.tools()))) {
+                progress.confirmed(sighting);
+            }
+        }
+
+        @Override
+        public synchronized boolean satisfiedBy(List<Finding> findings) {
+            return over || progress.satisfiedBy(findings);
+        }
+    }
+}
