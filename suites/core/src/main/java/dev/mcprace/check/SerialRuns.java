@@ -41,6 +41,18 @@ public final class SerialRuns {
                 .filter(read ->
                         read.references().values().stream().anyMatch(reference -> failed.contains(reference.call())))
                 .forEach(read -> failed.add(read.label()));
+        // So may one that took its id from a text whose records come in another order each time.
+        cast.reads().stream()
+                .filter(read -> read.references().values().stream()
+                        .anyMatch(reference -> reference.selector().contains("#") && reordered(reference.call())))
+                .forEach(read -> failed.add(read.label()));
+    }
+
+    private boolean reordered(String item) {
+        Set<String> seen = Markers.in(observed.item(item));
+        return serial.stream()
+                .map(run -> Markers.in(run.item(item)))
+                .anyMatch(theirs -> theirs.equals(seen) && !List.copyOf(theirs).equals(List.copyOf(seen)));
     }
 
     /** A sentence that no serial run gives is no acknowledgement: it may be a refusal in words that we do not know. */

@@ -1,16 +1,21 @@
 package dev.mcprace.scenario;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Message;
 import dev.mcprace.wire.Payload;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
@@ -25,7 +30,7 @@ public final class ReplyValues {
     /** A selector is a JSON pointer into the payload, with {@code #n} added for the n-th id-like word of a text. */
     public static Map<String, JsonNode> of(Message reply) {
         Map<String, JsonNode> values = new LinkedHashMap<>();
-        JsonNode payload = Payload.of(reply);
+        JsonNode payload = inOrderOfMarkers(Payload.of(reply));
         Json.leaves(payload).forEach((pointer, leaf) -> {
             String text = leaf.asText();
             if (values.size() >= MOST || leaf.isNull() || leaf.isBoolean() || text.isBlank()) {
@@ -49,6 +54,28 @@ public final class ReplyValues {
             }
         });
         return values;
+    }
+
+    /** A list may come in any order, and "its first item" must be the same thing in every run. */
+    private static JsonNode inOrderOfMarkers(JsonNode value) {
+        Comparator<Object> byMarkers =
+                Comparator.comparing(item -> new TreeSet<>(Markers.in(item.toString())).toString());
+        if (value.isObject()) {
+            ObjectNode copy = Json.object();
+            value.forEachEntry((name, field) -> copy.set(name, inOrderOfMarkers(field)));
+            return copy;
+        }
+        if (value.isArray()) {
+            return Json.array(value.valueStream()
+                    .limit(1000)
+                    .map(ReplyValues::inOrderOfMarkers)
+                    .sorted(byMarkers)
+                    .toArray());
+        }
+        return value.isTextual() && value.asText().contains("\n")
+                ? TextNode.valueOf(
+                        value.asText().lines().limit(1000).sorted(byMarkers).collect(joining("\n")))
+                : value;
     }
 
     /** The value in the JSON type of the argument that it replaces, if it has that form. */
