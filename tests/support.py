@@ -46,3 +46,14 @@ def eventually(condition, seconds=60):
     while not condition():
         assert time.monotonic() < deadline, "the deadline passed"
         time.sleep(0.05)
+
+
+def stored_files_are_whole(out):
+    files = [file for file in out.rglob("*") if file.is_file() and not file.parent.name.endswith(".files")]
+    assert not [file for file in files if file.suffix == ".tmp"]
+    for file in files:
+        if file.suffix in (".json", ".sarif", ".jsonl"):
+            text = file.read_text()
+            assert all(json.loads(part) for part in (text.splitlines() if file.suffix == ".jsonl" else [text]))
+    if (out / "report.json").exists():
+        assert all((out / name).exists() for name in json.loads((out / "report.json").read_text())["files"])

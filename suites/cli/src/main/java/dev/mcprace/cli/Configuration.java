@@ -39,7 +39,7 @@ final class Configuration {
     static final Path DEFAULT_FILE = Path.of("mcprace.yaml");
 
     /** The options that may be written as a mapping. */
-    static final String MAPPINGS = "env|header.*|severity";
+    static final String MAPPINGS = "env|header.*|severity|limit";
 
     static final List<String> OWN_KEYS = List.of(
             "formatVersion",

@@ -1,5 +1,6 @@
 package dev.mcprace.cli;
 
+import dev.mcprace.base.Limit;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.check.Severity;
@@ -118,6 +119,9 @@ final class RunOptions {
             description = "Run one of N disjoint shares, and join them with merge.")
     String shard = Shard.WHOLE.toString();
 
+    @Option(names = "--limit", paramLabel = "NAME=N", description = "Change a limit, such as frame-bytes=64M.")
+    List<String> limits = new ArrayList<>();
+
     static final class Suites implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
@@ -154,6 +158,7 @@ final class RunOptions {
     }
 
     Settings settings(TargetSpec target, Set<String> reading, Set<String> writing, StateOptions state) {
+        limits.forEach(Limit::set);
         return new Settings(
                 target,
                 new Policy(allowWrites, allowRealState, tools, skippedTools, reading, writing),

@@ -8,6 +8,7 @@ import com.github.dockerjava.api.model.Mount;
 import com.github.dockerjava.api.model.MountType;
 import com.github.dockerjava.api.model.VolumeOptions;
 import dev.mcprace.base.Folders;
+import dev.mcprace.base.Limit;
 import dev.mcprace.base.SetupException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -27,8 +28,6 @@ import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
  */
 final class Volume {
     static final Map<String, String> LABELS = Map.of("dev.mcprace", "true");
-    private static final int MOST_ENTRIES = 20_000;
-    private static final long MOST_BYTES = 256L << 20;
 
     private final DockerClient docker;
     private final Path dir;
@@ -93,9 +92,9 @@ final class Volume {
             for (int count = 0; entry != null; count++, entry = tar.getNextEntry()) {
                 Path path = dir.resolveSibling(entry.getName()).normalize();
                 bytes += entry.getSize();
-                if (count > MOST_ENTRIES || bytes > MOST_BYTES || !path.startsWith(dir)) {
-                    throw new SetupException("the container's {dir} holds more than " + MOST_ENTRIES + " files or "
-                            + (MOST_BYTES >> 20) + " MiB, which is more than mcprace copies out");
+                if (count > Limit.FILES.get() || bytes > Limit.FILE_BYTES.get() || !path.startsWith(dir)) {
+                    throw new SetupException("the container's {dir} holds " + Limit.FILES.passed() + " files, or "
+                            + Limit.FILE_BYTES.passed());
                 }
                 Path original = dir.resolveSibling(entry.getLinkName()).normalize();
                 if (entry.isDirectory()) {

@@ -2,6 +2,7 @@ package dev.mcprace.artifact;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mcprace.base.Limit;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Threads;
 import dev.mcprace.wire.Markers;
@@ -30,8 +31,6 @@ import java.util.stream.Collectors;
 /** The contents of a folder at one moment. Links are recorded and never followed; pipes and sockets are never opened. */
 public final class Snapshot {
 
-    private static final int MOST_ENTRIES = 5000;
-    private static final long MOST_BYTES = 64L << 20;
     private static final int MOST_LOOKS = 20;
 
     private final SortedMap<String, byte[]> files;
@@ -66,7 +65,7 @@ public final class Snapshot {
 
     public static Snapshot of(Path root) {
         Snapshot taken = new Snapshot(new TreeMap<>(), new TreeSet<>(), new TreeMap<>(), true);
-        return taken.read(root, "", new long[] {MOST_BYTES})
+        return taken.read(root, "", new long[] {Limit.FILE_BYTES.get()})
                 ? taken
                 : new Snapshot(taken.files, taken.folders, taken.others, false);
     }
@@ -79,12 +78,12 @@ public final class Snapshot {
                 BasicFileAttributes attributes =
                         Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
                 bytesLeft[0] -= attributes.size();
-                if (bytesLeft[0] < 0 || files.size() + folders.size() + others.size() >= MOST_ENTRIES) {
+                if (bytesLeft[0] < 0 || files.size() + folders.size() + others.size() >= Limit.FILES.get()) {
                     return false;
                 }
                 if (attributes.isRegularFile()) {
                     try (InputStream in = Files.newInputStream(path, LinkOption.NOFOLLOW_LINKS)) {
-                        files.put(name, in.readNBytes((int) MOST_BYTES));
+                        files.put(name, in.readNBytes(Limit.FILE_BYTES.get()));
                     }
                 } else if (attributes.isDirectory()) {
                     folders.add(name);

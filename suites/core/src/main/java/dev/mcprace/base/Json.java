@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -23,9 +24,9 @@ import java.util.stream.Stream;
 /** One strict mapper: by default Jackson drops trailing junk, which would hide interleaved writes. */
 public final class Json {
     public static final ObjectMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
-                    .streamReadConstraints(StreamReadConstraints.builder()
-                            .maxStringLength(Integer.MAX_VALUE)
-                            .maxNameLength(Integer.MAX_VALUE)
+                    .streamReadConstraints(new Constraints())
+                    .streamWriteConstraints(StreamWriteConstraints.builder()
+                            .maxNestingDepth(Integer.MAX_VALUE)
                             .build())
                     .build())
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS, DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
@@ -35,6 +36,25 @@ public final class Json {
             .defaultPropertyInclusion(
                     JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
             .build();
+
+    /** Frames are bounded before they are parsed, so only the nesting is left to bound. */
+    private static final class Constraints extends StreamReadConstraints {
+        private static final long serialVersionUID = 1L;
+        // Our own files hold a server's values a few levels down.
+        private static final int WRAPPING = 20;
+
+        Constraints() {
+            super(Integer.MAX_VALUE, -1, DEFAULT_MAX_NUM_LEN, Integer.MAX_VALUE, Integer.MAX_VALUE, -1);
+        }
+
+        @Override
+        public void validateNestingDepth(int depth) throws com.fasterxml.jackson.core.exc.StreamConstraintsException {
+            if (depth > Limit.NESTING.get() + WRAPPING) {
+                throw new com.fasterxml.jackson.core.exc.StreamConstraintsException(
+                        "it is nested " + Limit.NESTING.passed() + " deep");
+            }
+        }
+    }
 
     private Json() {}
 

@@ -12,8 +12,12 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Validates against schemas that come from the server, and so may be broken, remote or endless. Fetches nothing. */
 public final class Schemas {
-    private static final SchemaRegistry REGISTRY =
-            SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12);
+    private static final SchemaRegistry REGISTRY = SchemaRegistry.withDefaultDialect(
+            SpecificationVersion.DRAFT_2020_12,
+            builder -> builder.schemaRegistryConfig(com.networknt.schema.SchemaRegistryConfig.builder()
+                    .regularExpressionFactory(regex -> BoundedPattern.of(regex)::find)
+                    .build()));
+    private static final int MOST_COMPILED = 2000;
     private static final Map<JsonNode, Optional<Schema>> COMPILED = new ConcurrentHashMap<>();
 
     /** One way in which a value does not fit. */
@@ -23,6 +27,9 @@ public final class Schemas {
 
     /** Empty if the schema itself cannot be used, which says nothing about the value. */
     public static Optional<List<Violation>> validate(JsonNode schema, JsonNode value) {
+        if (COMPILED.size() > MOST_COMPILED) {
+            COMPILED.clear();
+        }
         try {
             return COMPILED.computeIfAbsent(schema, Schemas::compile)
                     .map(compiled -> compiled.validate(value).stream()
@@ -40,7 +47,7 @@ public final class Schemas {
     }
 
     private static Optional<Schema> compile(JsonNode schema) {
-        if (!schema.isObject()) {
+        if (!schema.isObject() || SchemaSize.tooLarge(schema)) {
             return Optional.empty();
         }
         ObjectNode copy = schema.deepCopy();

@@ -7,6 +7,7 @@ import com.github.curiousoddman.rgxgen.RgxGen;
 import com.github.curiousoddman.rgxgen.config.RgxGenOption;
 import com.github.curiousoddman.rgxgen.config.RgxGenProperties;
 import dev.mcprace.base.Text;
+import dev.mcprace.catalog.BoundedPattern;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.wire.Markers;
 import java.util.Base64;
@@ -14,6 +15,8 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Random;
 import java.util.UUID;
+import java.util.function.ToDoubleFunction;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -23,6 +26,7 @@ import net.jqwik.api.Arbitrary;
 /** Strings for a schema: a marker wherever one fits, and nothing that names a real host or file. */
 final class Strings {
     private static final int LONGEST = 10_000;
+    private static final double MOST_REPEATS = 5e6;
 
     private Strings() {}
 
@@ -90,15 +94,35 @@ final class Strings {
                 });
     }
 
+    /** A rough upper bound on the length of what the pattern generates, since repeated groups multiply. */
+    private static double repeats(String regex, int unbounded) {
+        ToDoubleFunction<MatchResult> count = quantifier -> quantifier.group(1) == null
+                ? Math.max(6, unbounded)
+                : Math.max(1, Double.parseDouble(quantifier.group(1)));
+        String quantifier = "(?:[*+]|\\{(?:\\d*,)?(\\d+),?})";
+        return Pattern.compile(quantifier)
+                        .matcher(regex)
+                        .results()
+                        .mapToDouble(count)
+                        .max()
+                        .orElse(1)
+                * Pattern.compile("\\)" + quantifier)
+                        .matcher(regex)
+                        .results()
+                        .mapToDouble(count)
+                        .reduce(1, (product, factor) -> product * factor);
+    }
+
     /** rgxgen gets lookaheads wrong, so each string is tested; a miss is left for the validator to refuse. */
     private static String matching(String regex, String preferred, int shortest, int longest, Random random) {
         try {
-            Pattern pattern = Pattern.compile(regex);
+            BoundedPattern pattern = BoundedPattern.of(regex);
             RgxGenProperties properties = new RgxGenProperties();
-            RgxGenOption.INFINITE_PATTERN_REPETITION.setInProperties(properties, Math.max(6, shortest));
+            RgxGenOption.INFINITE_PATTERN_REPETITION.setInProperties(
+                    properties, Math.max(6, repeats(regex, shortest) > MOST_REPEATS ? 0 : shortest));
             Stream<String> made = Stream.generate(
                             () -> RgxGen.parse(properties, regex).generate(random))
-                    .limit(30)
+                    .limit(repeats(regex, 0) > MOST_REPEATS ? 0 : 30)
                     // A wildcard brings any punctuation; plain tokens are what is safe to send.
                     .flatMap(text -> Stream.of(text.replaceAll("[^\\w.@:+-]", "a"), text))
                     .filter(Policy::mayReuse);
@@ -106,9 +130,8 @@ final class Strings {
                             Stream.of(
                                     preferred, preferred.toUpperCase(Locale.ROOT), preferred + "A1", preferred + "A1!"),
                             made)
-                    .filter(text -> text.length() >= Math.max(1, shortest)
-                            && text.length() <= longest
-                            && pattern.matcher(text).find())
+                    .filter(text ->
+                            text.length() >= Math.max(1, shortest) && text.length() <= longest && pattern.find(text))
                     .findFirst()
                     .orElse(preferred);
         } catch (RuntimeException | StackOverflowError unsupported) {

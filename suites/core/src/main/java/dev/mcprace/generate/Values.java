@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
+import dev.mcprace.base.Limit;
 import dev.mcprace.catalog.Policy;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -21,7 +22,7 @@ import net.jqwik.api.Combinators;
 /** Turns a JSON Schema into an arbitrary. It aims at valid values; {@link Arguments} checks each one. */
 final class Values {
     private static final int OPTIONAL_DEPTH = 4;
-    private static final int DEEPEST = 24;
+
     private static final int MOST_NODES = 5000;
 
     private final SchemaView view;
@@ -39,7 +40,7 @@ final class Values {
     Arbitrary<JsonNode> of(JsonNode schema, Field field, int depth) {
         return Arbitraries.just(schema).flatMap(unfolded -> {
             nodes = depth == 0 ? 0 : nodes + 1;
-            return depth > DEEPEST || nodes > MOST_NODES
+            return depth > Limit.SCHEMA_DEPTH.get() || nodes > MOST_NODES
                     ? just(NullNode.getInstance())
                     : build(view.flatten(unfolded), field, depth);
         });

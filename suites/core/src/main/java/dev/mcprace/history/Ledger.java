@@ -22,6 +22,7 @@ public final class Ledger {
     private record StreamKey(int connection, int stream) {}
 
     private final List<Exchange> exchanges = new ArrayList<>();
+    private final List<Exchange> pending = new ArrayList<>();
     private final List<Delivery> deliveries = new ArrayList<>();
     private final Map<String, Exchange> latestByCall = new LinkedHashMap<>();
     private final Map<IdKey, List<Exchange>> byId = new HashMap<>();
@@ -41,6 +42,12 @@ public final class Ledger {
 
     public List<Exchange> exchanges() {
         return Collections.unmodifiableList(exchanges);
+    }
+
+    /** Those that have not been settled, oldest first. */
+    public List<Exchange> pending() {
+        pending.removeIf(exchange -> exchange.state != Exchange.State.PENDING);
+        return Collections.unmodifiableList(pending);
     }
 
     public List<Delivery> deliveries() {
@@ -136,6 +143,7 @@ public final class Ledger {
         exchange.abandoned = deaf.contains(sent.connection());
         sameId.add(exchange);
         exchanges.add(exchange);
+        pending.add(exchange);
         latestByCall.put(call, exchange);
         byStream.computeIfAbsent(new StreamKey(sent.connection(), sent.stream()), key -> new ArrayList<>())
                 .add(exchange);

@@ -2,6 +2,7 @@ package dev.mcprace.history;
 
 import dev.mcprace.base.Deadline;
 import dev.mcprace.base.Interrupted;
+import dev.mcprace.base.Limit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongFunction;
@@ -11,12 +12,55 @@ public final class Recorder {
     private final long origin = System.nanoTime();
     private List<Event> unread = new ArrayList<>();
 
+    private long frames;
+    private long chars;
+    private volatile long lastPartAt = Long.MIN_VALUE / 2;
+
+    private boolean flooded() {
+        return frames > Limit.SCENARIO_FRAMES.get() || chars > Limit.SCENARIO_BYTES.get();
+    }
+
+    /** A flood stays one: what it dropped is gone. */
+    public synchronized void renewAllowance() {
+        if (!flooded()) {
+            frames = 0;
+            chars = 0;
+        }
+    }
+
+    /** Notes that bytes have come which do not end a frame. */
+    public void heardPart() {
+        lastPartAt = now();
+    }
+
+    public long lastPartAt() {
+        return lastPartAt;
+    }
+
     public long now() {
         return System.nanoTime() - origin;
     }
 
     public synchronized void record(LongFunction<Event> stamped) {
-        unread.add(stamped.apply(now()));
+        Event event = stamped.apply(now());
+        if (event instanceof Event.Received received) {
+            if (flooded()) {
+                return;
+            }
+            frames++;
+            chars += received.frame().text().length();
+            if (flooded()) {
+                event = new Event.Ended(
+                        event.at(),
+                        received.connection(),
+                        received.stream(),
+                        Event.Ending.LIMIT,
+                        frames > Limit.SCENARIO_FRAMES.get()
+                                ? "the frames of one scenario number " + Limit.SCENARIO_FRAMES.passed()
+                                : "the frames of one scenario hold " + Limit.SCENARIO_BYTES.passed());
+            }
+        }
+        unread.add(event);
         if (unread.size() == 1) {
             notifyAll();
         }

@@ -1,5 +1,6 @@
 package dev.mcprace.report;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -18,6 +19,7 @@ import dev.mcprace.search.Sighting;
 import dev.mcprace.search.Stats;
 import dev.mcprace.wire.Envelope;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
@@ -60,6 +62,22 @@ public final class ReportFolder {
         if (!Files.isDirectory(existing) || !Files.isWritable(existing)) {
             throw new SetupException("cannot write to --out " + root + ": " + existing
                     + (Files.isDirectory(existing) ? " is not writable" : " is not a folder"));
+        }
+        Stream.of("report.html", "junit.xml", "report.sarif", "summary.md")
+                .map(root::resolve)
+                .filter(file -> Files.exists(file) && !mentionsUs(file))
+                .findFirst()
+                .ifPresent(file -> {
+                    throw new SetupException(
+                            file + " was not written by mcprace, and a report would replace it. Choose another --out.");
+                });
+    }
+
+    private static boolean mentionsUs(Path file) {
+        try (InputStream in = Files.newInputStream(file)) {
+            return new String(in.readNBytes(1000), UTF_8).contains("mcprace");
+        } catch (IOException e) {
+            return false;
         }
     }
 

@@ -3,6 +3,7 @@ package dev.mcprace.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.target.TargetSpec;
@@ -23,6 +24,9 @@ public final class Secrets {
     public static final String WITHHELD = "[withheld]";
 
     private static final int SHORTEST = 8;
+    /** What may stand in place of the rest of a value, where a text was clipped or normalized. */
+    private static final List<String> CUTS = List.of("...", "<id>", "<time>", "<masked>", "*");
+
     private static final Pattern SECRET_OPTION = Pattern.compile(
             "(?im)^(?:-[\\w-]*(?:key|token|secret|password)[=\\n]|[\\w-]*(?:key|token|secret|password)=|authorization: *)(?!-)(.+)$");
     private static final Pattern URL_PASSWORD = Pattern.compile("://[^/:@\\s]*:([^/@\\s]+)@");
@@ -74,6 +78,9 @@ public final class Secrets {
                 Stream.of(
                         parsed.password(),
                         parsed.encodedPassword(),
+                        parsed.username().isEmpty()
+                                ? ""
+                                : okhttp3.Credentials.basic(parsed.username(), parsed.password()),
                         parsed.password().isEmpty() ? parsed.username() : ""),
                 Stream.concat(
                         query,
@@ -96,17 +103,30 @@ public final class Secrets {
         String scrubbed = text;
         for (String value : values) {
             scrubbed = scrubbed.replace(value, WITHHELD);
-            // A line that was clipped for display may end in the first part of a value, or start in its last.
-            for (int length = value.length() - 1; length >= SHORTEST && scrubbed.contains("..."); length--) {
-                scrubbed = scrubbed.replace(value.substring(0, length) + "...", WITHHELD + "...")
-                        .replace("..." + value.substring(value.length() - length), "..." + WITHHELD);
+            for (String cut : CUTS) {
+                for (int length = value.length() - 1; length >= SHORTEST && scrubbed.contains(cut); length--) {
+                    scrubbed = scrubbed.replace(value.substring(0, length) + cut, WITHHELD + cut)
+                            .replace(cut + value.substring(value.length() - length), cut + WITHHELD);
+                }
             }
         }
         return scrubbed;
     }
 
     public JsonNode scrub(JsonNode json) {
-        return values.isEmpty() ? json : Json.mapText(json, this::scrub);
+        if (values.isEmpty() || !(json.isContainerNode() || json.isTextual())) {
+            return json;
+        }
+        if (json.isObject()) {
+            ObjectNode copy = Json.object();
+            // Our own field names are plain words, which a variable's value may be too.
+            json.forEachEntry(
+                    (name, value) -> copy.set(name.matches("[a-zA-Z]{1,16}") ? name : scrub(name), scrub(value)));
+            return copy;
+        }
+        return json.isArray()
+                ? Json.array(json.valueStream().map(this::scrub).toArray())
+                : TextNode.valueOf(scrub(json.asText()));
     }
 
     /** The target as it may be stored. */

@@ -3,6 +3,7 @@ package dev.mcprace.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.mcprace.base.Deadline;
+import dev.mcprace.base.Limit;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.History;
@@ -54,6 +55,13 @@ public final class Journal {
                 if (event instanceof Event.Ended ended && ended.how() == Event.Ending.LIMIT) {
                     throw new SetupException(ended.detail() + ", which is more than mcprace can take");
                 }
+                // Left unparsed, it would pass for a reply that never came.
+                if (event instanceof Event.Received received
+                        && received.frame().json().isMissingNode()
+                        && received.frame().beyondLimits()) {
+                    throw new SetupException("a frame has an enormous number, or is nested " + Limit.NESTING.passed()
+                            + " deep, which is more than mcprace can take");
+                }
                 events.add(event);
                 ledger.accept(event);
                 exited |= event instanceof Event.Exited;
@@ -90,6 +98,11 @@ public final class Journal {
     public void record(LongFunction<Event> event) {
         recorder.record(event);
         advance(0);
+    }
+
+    /** Whether part of a frame has come within this time. */
+    boolean trickling(long withinMillis) {
+        return recorder.now() - recorder.lastPartAt() < withinMillis * 1_000_000;
     }
 
     long now() {

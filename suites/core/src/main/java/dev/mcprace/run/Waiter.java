@@ -120,17 +120,18 @@ public final class Waiter {
         }
     }
 
-    /** A call that reports progress is slow, not stuck. */
+    /** A call that reports progress, or whose reply is on its way, is slow, not stuck. */
     private boolean stillWorking(long withinMillis) {
         long now = journal.now();
-        return journal.history()
-                .all(Event.Received.class)
-                .anyMatch(received -> now - received.at() < withinMillis * 500_000
-                        && received.frame().text().contains("notifications/progress"));
+        return journal.trickling(withinMillis / 2)
+                || journal.history()
+                        .all(Event.Received.class)
+                        .anyMatch(received -> now - received.at() < withinMillis * 500_000
+                                && received.frame().text().contains("notifications/progress"));
     }
 
     private List<Exchange> owed(Predicate<Exchange> wanted) {
-        return journal.ledger.exchanges().stream()
+        return journal.ledger.pending().stream()
                 .filter(exchange -> exchange.owed() && !givenUp.contains(exchange) && wanted.test(exchange))
                 .toList();
     }

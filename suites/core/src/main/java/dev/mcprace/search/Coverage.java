@@ -1,5 +1,7 @@
 package dev.mcprace.search;
 
+import dev.mcprace.artifact.Snapshot;
+import dev.mcprace.base.Limit;
 import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.check.Evidence;
@@ -55,6 +57,11 @@ final class Coverage {
                                 .sum()
                         < LARGEST_SAMPLE_CHARS) {
             samples.put(trial.scenario().workload(), trial.evidence());
+        }
+        Snapshot files = trial.evidence().files();
+        if (files != null && !files.whole()) {
+            note("At times {dir} was not compared: it kept changing, or held " + Limit.FILES.passed() + " files or "
+                    + Limit.FILE_BYTES.passed() + ".");
         }
         stalled |= history.did(Action.STALL);
         blocked |= history.did(Action.BLOCKED);

@@ -8,11 +8,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.mcprace.base.Json;
+import dev.mcprace.base.Limit;
 import dev.mcprace.base.Threads;
 import dev.mcprace.history.Action;
 import dev.mcprace.transport.Valve;
 import dev.mcprace.wire.Frame;
-import dev.mcprace.wire.FrameBuffer;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Collection;
@@ -88,7 +88,7 @@ final class HttpFront implements Front {
     }
 
     private void post(HttpExchange exchange) throws IOException {
-        byte[] body = exchange.getRequestBody().readNBytes(FrameBuffer.MAX_FRAME_BYTES);
+        byte[] body = exchange.getRequestBody().readNBytes(Limit.FRAME_BYTES.get());
         Frame frame = Frame.decode(body, 0, body.length);
         if (legacy
                 || frame.messages().stream()

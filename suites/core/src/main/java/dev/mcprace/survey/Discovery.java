@@ -129,7 +129,7 @@ public final class Discovery {
     private Lane lane(JsonNode greeting, boolean onlyBatches) {
         Revision revision = revisionOf(greeting);
         boolean sessions = stage.hasSession();
-        Catalog catalog = new Listing(stage, revision).catalog(greeting);
+        Catalog catalog = new Listing(stage, revision, timeouts.start()).catalog(greeting);
         boolean renewable = stage.manySessions() || stage.spec().launched();
         boolean batches = revision.hasBatches() && renewable && answersBatches(revision);
         return new Lane(

@@ -3,7 +3,9 @@ package dev.mcprace.survey;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.base.Deadline;
 import dev.mcprace.base.Json;
+import dev.mcprace.base.Limit;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Catalog;
@@ -17,6 +19,7 @@ import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Revision;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,12 +29,14 @@ import java.util.Set;
 
 /** Reads all pages of a server's lists, on one session, since a cursor need not outlive it. */
 final class Listing {
-    private static final int MOST_PAGES = 1000;
 
     private final Stage stage;
     private final Revision revision;
 
-    Listing(Stage stage, Revision revision) {
+    private final Deadline enough;
+
+    Listing(Stage stage, Revision revision, Duration patience) {
+        this.enough = Deadline.in(patience);
         this.stage = stage;
         this.revision = revision;
     }
@@ -69,19 +74,24 @@ final class Listing {
                         + Text.clip(page.map(Exchange::outcome).orElse("no reply"), 300));
             }
             result.path(field).forEach(items::add);
+            if (items.size() > Limit.TOOLS.get()) {
+                throw new SetupException(method + " has " + Limit.TOOLS.passed() + " entries");
+            }
             if (!result.path("nextCursor").isTextual()) {
                 return List.copyOf(items);
             }
             String cursor = result.path("nextCursor").asText();
-            if (!cursors.add(cursor) || cursors.size() > MOST_PAGES) {
+            if (!cursors.add(cursor) || cursors.size() > Limit.PAGES.get() || enough.passed()) {
                 // Some servers end a list with an empty cursor and then start over; what they listed is still whole.
                 if (cursor.isEmpty()) {
                     return List.copyOf(items);
                 }
                 throw new SetupException(method + " does not end: "
-                        + (cursors.size() > MOST_PAGES
-                                ? "it has over " + MOST_PAGES + " pages"
-                                : "it gave the same cursor twice"));
+                        + (enough.passed()
+                                ? "it is still going after --start-timeout"
+                                : cursors.size() > Limit.PAGES.get()
+                                        ? "it has " + Limit.PAGES.passed() + " pages"
+                                        : "it gave the same cursor twice"));
             }
             params = Json.object("cursor", cursor);
         }

@@ -156,6 +156,7 @@ public final class Instance implements AutoCloseable {
     }
 
     public void beginScenario() {
+        recorder.renewAllowance();
         if (stderr != null) {
             stderr.renewAllowance();
         }

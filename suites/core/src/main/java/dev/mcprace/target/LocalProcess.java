@@ -55,6 +55,7 @@ final class LocalProcess implements Child {
             find("setsid", Objects.toString(System.getenv("PATH"), ""), Path.of(""));
     private static final long TERM_GRACE_MILLIS = 700;
 
+    private final Strays strays = new Strays();
     private final Process process;
     private final CompletableFuture<Integer> exitCode;
     private volatile boolean frozen;
@@ -66,6 +67,7 @@ final class LocalProcess implements Child {
         Map<String, String> env = builder.environment();
         env.keySet().removeIf(name -> !INHERITED.contains(name.toUpperCase(Locale.ROOT)));
         env.putAll(spec.env());
+        env.put(Strays.VARIABLE, strays.tag);
         Path cwd = Path.of(Objects.toString(spec.cwd(), "")).toAbsolutePath();
         if (!Files.isDirectory(cwd)) {
             throw new SetupException("--cwd " + cwd + " is not a folder");
@@ -173,6 +175,7 @@ final class LocalProcess implements Child {
         if (signaller != null) {
             signaller.close();
         }
+        strays.end();
         awaitExit(process, TERM_GRACE_MILLIS);
     }
 

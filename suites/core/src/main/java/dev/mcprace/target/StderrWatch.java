@@ -2,6 +2,7 @@ package dev.mcprace.target;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mcprace.base.Limit;
 import dev.mcprace.base.Threads;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Recorder;
@@ -16,12 +17,11 @@ import java.util.concurrent.atomic.AtomicLong;
 final class StderrWatch {
     private static final int TAIL_CHARS = 4000;
     private static final int TAIL_LINES = 15;
-    private static final int RECORDED_BYTES_PER_SCENARIO = 512 * 1024;
 
     final Valve valve = new Valve();
     private final Recorder recorder;
     private final StringBuilder tail = new StringBuilder();
-    private final AtomicLong allowance = new AtomicLong(RECORDED_BYTES_PER_SCENARIO);
+    private final AtomicLong allowance = new AtomicLong(Limit.STDERR_BYTES.get());
     private final CompletableFuture<Boolean> drained;
 
     StderrWatch(InputStream stderr, Recorder recorder) {
@@ -54,7 +54,7 @@ final class StderrWatch {
     }
 
     void renewAllowance() {
-        allowance.set(RECORDED_BYTES_PER_SCENARIO);
+        allowance.set(Limit.STDERR_BYTES.get());
     }
 
     /** The last lines, once a server that has exited has been read to its end. */

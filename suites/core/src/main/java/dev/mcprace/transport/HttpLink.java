@@ -96,7 +96,7 @@ abstract class HttpLink implements Link {
             if (sinceStall[0] > FULL_SOCKET_BYTES) {
                 backedUp = true;
             }
-            sink.feed(bytes, length);
+            tap.watching(sink).feed(bytes, length);
         });
     }
 

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
+import dev.mcprace.base.Limit;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Threads;
 import dev.mcprace.history.Action;
 import dev.mcprace.wire.Frame;
-import dev.mcprace.wire.FrameBuffer;
 import dev.mcprace.wire.Message;
 import java.io.IOException;
 import java.util.List;
@@ -71,7 +71,7 @@ public final class OperationLink implements Link {
             return new Reply(
                     response.isSuccessful(),
                     (response.isSuccessful() ? "" : "HTTP " + response.code() + " " + response.message() + " ")
-                            + response.peekBody(FrameBuffer.MAX_FRAME_BYTES).string());
+                            + response.peekBody(Limit.FRAME_BYTES.get()).string());
         } catch (IOException e) {
             return new Reply(false, SetupException.reason(e));
         }

@@ -88,7 +88,7 @@ public final class StdioLink implements Link {
     private void readLoop() {
         LineFramer framer = new LineFramer(frame -> tap.received(0, frame, null));
         try {
-            valve.pump(stdout, framer::feed);
+            valve.pump(stdout, tap.watching(framer::feed));
             tap.ended(0, Event.Ending.COMPLETE, "");
         } catch (IOException e) {
             if (!outputClosed) {

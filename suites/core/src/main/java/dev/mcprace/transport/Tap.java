@@ -36,6 +36,16 @@ public final class Tap {
         record(at -> new Event.Received(at, connection, stream, frame, eventId));
     }
 
+    /** The sink, with a note of each chunk that stops short of a line's end. */
+    Valve.Sink watching(Valve.Sink sink) {
+        return (bytes, length) -> {
+            if (length > 0 && bytes[length - 1] != '\n') {
+                recorder.heardPart();
+            }
+            sink.feed(bytes, length);
+        };
+    }
+
     void status(int stream, String method, int code, @Nullable String session, String detail) {
         record(at -> new Event.Status(at, connection, stream, method, code, session, detail));
     }

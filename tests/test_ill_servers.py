@@ -1,0 +1,127 @@
+"""No server makes mcprace hang, run out of a 512 MB heap, or leave something behind."""
+
+import os
+import random
+import re
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+from support import FIXTURE, JAR, MCPRACE, ROOT, eventually, java, program, run, stored_files_are_whole
+
+ILL = ROOT / "fixtures/real/ill.js"
+# --start-timeout, half as much again as --time, and the grace of docs/limits.md.
+DEADLINE = 5 + 1.5 * 4 + 20
+
+
+def processes_naming(folder):
+    found = []
+    for command in Path("/proc").glob("[0-9]*/cmdline"):
+        try:
+            found += [command.parent.name] * (str(folder).encode() in command.read_bytes())
+        except OSError:
+            continue
+    return found
+
+
+def in_scratch(tmp_path):
+    (tmp_path / "tmp").mkdir(exist_ok=True)
+    return java("-Xmx512m", f"-Djava.io.tmpdir={tmp_path}/tmp", "-jar", str(JAR))
+
+
+def assert_nothing_is_left(tmp_path):
+    eventually(lambda: not processes_naming(tmp_path), 5)
+    assert list((tmp_path / "tmp").iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("mode", "codes", "said"),
+    [
+        ("endless-line", {2}, "--limit frame-bytes"),
+        ("binary", {1, 2}, "--limit scenario-|frame/"),
+        ("invalid-utf8", {1}, "not valid UTF-8"),
+        ("deep-nesting", {2}, "--limit nesting"),
+        ("notification-flood", {2}, "--limit scenario-frames"),
+        ("stderr-flood", {0, 3}, "0 errors"),
+        ("cursor-loop", {2}, "same cursor twice"),
+        ("endless-pages", {2}, "--limit pages"),
+        ("many-tools", {0, 3}, "0 errors"),
+        ("recursive-schema", {0, 3}, "(?s)Not tested: doubling.*0 errors"),
+        ("backtracking", {0, 3}, "(?s)Not tested: huge.*0 errors"),
+        ("trickle", {3}, "0 errors, 0 warnings"),
+        ("never-reads", {2}, "stayed silent"),
+        ("ignores-sigterm", {0, 3}, "0 errors"),
+        ("grandchildren", {0, 3}, "0 errors"),
+        ("odd-files", {0, 3}, "0 errors"),
+        ("http endless-stream", {3}, "0 errors"),
+        ("http redirect", {2}, "redirect to /mcp"),
+    ],
+)
+def test_it_ends_in_time_with_a_documented_code(mode, codes, said, tmp_path):
+    http = mode.startswith("http ")
+    options = ["--allow-writes", "--time", "4s", "--start-timeout", "5s", "--limit", "pages=300", "--out", tmp_path / "out"]
+    server = [*["--url", "http://127.0.0.1:{port}/mcp"] * http, "--", program("node"), ILL, mode.split()[-1], "{dir}", *["{port}"] * http]
+    result = run(*in_scratch(tmp_path), "run", *options, *server, timeout=DEADLINE)
+
+    assert result.returncode in codes, result.stdout
+    assert re.search(said, re.sub(r"\s+", " ", result.stdout)), result.stdout
+    assert_nothing_is_left(tmp_path)
+
+
+def test_a_reply_of_32_mib_is_taken(tmp_path):
+    options = ["--env", f"PADDING={32 << 20}", "--suite", "mixed", "--time", "4s", "--out", tmp_path / "out"]
+    result = run(*in_scratch(tmp_path), "run", *options, "--", program("node"), ILL, "plain")
+
+    assert "frame-bytes" not in result.stdout
+    assert "internal error" not in result.stdout
+    assert "ERROR" not in result.stdout
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("INTERRUPTIONS", "3"))))
+def test_an_interruption_leaves_nothing_running_and_no_half_written_file(seed, tmp_path):
+    chance = random.Random(seed)
+    server = [*FIXTURE, "--fault", "lost-update", "--dir", "{dir}"]
+    suites = chance.choice(["all", "state", "freezes"])
+    words = [chance.choice(["run", "fuzz"]), "--allow-writes", "--suite", suites, "--jobs", chance.choice("112"), "--out", tmp_path / "out"]
+    stop = chance.choice([signal.SIGINT, signal.SIGTERM])
+    quiet = {"stdout": subprocess.DEVNULL, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    with subprocess.Popen([*in_scratch(tmp_path), *words, "--", *server], **quiet) as process:
+        eventually(lambda: any((tmp_path / "tmp").iterdir()))
+        # The moment is the input here; any is as good as another.
+        time.sleep(chance.uniform(0, 9))
+        process.send_signal(stop)
+        assert process.wait(30) == 128 + stop
+
+    assert_nothing_is_left(tmp_path)
+    stored_files_are_whole(tmp_path / "out")
+
+
+def test_an_echoed_secret_is_in_no_output(tmp_path):
+    secret = 'swordfish-"9f8e7d6c5b4a3210'
+    options = ["--env", f"SECRET={secret}", "--suite", "mixed", "--fail-fast", "--out", tmp_path]
+    result = run(*MCPRACE, "fuzz", *options, "--", program("node"), ILL, "tells-secrets")
+    everything = result.stdout + "".join(file.read_text() for file in tmp_path.rglob("*") if file.is_file())
+
+    assert "[withheld]" in everything
+    assert "swordfish" not in everything
+    assert "9f8e7d6c" not in everything
+    assert "withheld from the finding" in run(*MCPRACE, "replay", tmp_path).stdout
+
+
+def test_a_full_disk_costs_no_earlier_report_and_no_file_of_the_user(tmp_path):
+    (tmp_path / "report.json").write_text("earlier")
+    (tmp_path / "notes.txt").write_text("mine")
+    words = [*MCPRACE, "run", "--suite", "mixed", "--time", "2s", "--out", tmp_path, "--", *FIXTURE]
+    result = run("bash", "-c", 'trap "" XFSZ; ulimit -f 1; exec "$@"', "-", *words)
+
+    assert (result.returncode, "cannot write to" in result.stdout) == (2, True), result.stdout
+    assert {file.name: file.read_text() for file in tmp_path.rglob("*") if file.is_file()} == {"report.json": "earlier", "notes.txt": "mine"}
+
+
+def test_a_users_file_with_one_of_our_names_is_not_replaced(tmp_path):
+    (tmp_path / "summary.md").write_text("mine")
+    result = run(*MCPRACE, "run", "--out", tmp_path, "--", *FIXTURE)
+
+    assert (result.returncode, (tmp_path / "summary.md").read_text()) == (2, "mine")
