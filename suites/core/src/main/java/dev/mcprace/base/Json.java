@@ -15,9 +15,11 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -95,6 +97,24 @@ public final class Json {
     public static JsonNode embedded(String text) {
         String stripped = text.strip();
         return stripped.startsWith("{") || stripped.startsWith("[") ? parse(stripped) : MissingNode.getInstance();
+    }
+
+    /** As {@code toString}, but quicker. */
+    public static String write(JsonNode node) {
+        try {
+            return MAPPER.writeValueAsString(node);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static boolean anyText(JsonNode node, Predicate<String> wanted) {
+        for (JsonNode child : node) {
+            if (anyText(child, wanted)) {
+                return true;
+            }
+        }
+        return node.isTextual() && wanted.test(node.asText());
     }
 
     public static String pretty(JsonNode node) {

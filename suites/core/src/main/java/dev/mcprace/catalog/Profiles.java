@@ -26,11 +26,8 @@ public record Profiles(Map<String, JsonNode> tools, Map<String, Set<JsonNode>> s
 
     /** Names one tool, prompt or resource. */
     public static String key(String method, JsonNode params) {
-        return Markers.PATTERN
-                .matcher((method + " "
-                                + params.path("name").asText(params.path("uri").asText("")))
-                        .strip())
-                .replaceAll("*");
+        JsonNode name = params.has("name") ? params.path("name") : params.path("uri");
+        return name.asText("").isEmpty() ? method : Markers.blanked(method + " " + name.asText());
     }
 
     private static String key(Message request) {

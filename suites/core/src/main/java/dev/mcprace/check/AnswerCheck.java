@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
+import dev.mcprace.history.Heard;
 import dev.mcprace.history.Labels;
 import dev.mcprace.history.Ledger;
 import dev.mcprace.wire.Markers;
@@ -24,7 +25,7 @@ final class AnswerCheck implements Check {
         Ledger ledger = evidence.ledger();
         Map<String, Set<String>> answersByCall = new LinkedHashMap<>();
         List<Suspicion> found = new ArrayList<>();
-        for (Heard ask : Heard.in(evidence).stream()
+        for (Heard ask : evidence.ledger().heard().stream()
                 .filter(heard -> heard.message().isRequest())
                 .toList()) {
             Optional<Event.Sent> answer = evidence.history()

@@ -1,6 +1,7 @@
 package dev.mcprace.check;
 
 import dev.mcprace.history.Exchange;
+import dev.mcprace.history.Heard;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.ClientCalls;
 import dev.mcprace.scenario.Cue;
@@ -21,7 +22,7 @@ final class CallbackCheck implements Check {
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {
         List<Served> calls = Served.in(evidence);
-        List<Heard> reports = Heard.in(evidence).stream()
+        List<Heard> reports = evidence.ledger().heard().stream()
                 .filter(heard -> heard.connection() == Call.CALLERS)
                 .toList();
         return Stream.concat(

@@ -2,6 +2,7 @@ package dev.mcprace.check;
 
 import dev.mcprace.base.Text;
 import dev.mcprace.history.Exchange;
+import dev.mcprace.history.Heard;
 import dev.mcprace.history.Ledger;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.wire.Envelope;
@@ -20,7 +21,7 @@ final class LeakCheck implements Check {
 
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {
-        return Heard.in(evidence).stream()
+        return evidence.ledger().heard().stream()
                 .flatMap(heard -> leak(heard, evidence)
                         .or(() -> unaskedLog(heard, evidence.ledger()))
                         .or(() -> unaskedUpdate(heard, evidence))

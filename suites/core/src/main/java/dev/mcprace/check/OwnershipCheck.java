@@ -47,6 +47,13 @@ final class OwnershipCheck implements Check {
     public Stream<Suspicion> inspect(Evidence evidence) {
         Map<String, Call> calls = new HashMap<>();
         evidence.scenario().calls().forEach(call -> calls.put(call.label(), call));
+        // A reply can only have another tool's shape where there is another tool.
+        boolean severalKinds = evidence.scenario().calls().stream()
+                        .map(call -> Profiles.key(call.method(), call.params()))
+                        .distinct()
+                        .limit(2)
+                        .count()
+                > 1;
         return evidence.ledger().deliveries().stream().flatMap(delivery -> {
             Exchange exchange = delivery.exchange();
             Message reply = delivery.response();
@@ -63,7 +70,7 @@ final class OwnershipCheck implements Check {
                             ? byMarker(exchange, reply, evidence)
                             : Optional.empty())
                     .or(() -> byOutputSchema(exchange, reply, evidence))
-                    .or(() -> byLearnedShape(exchange, reply, evidence))
+                    .or(() -> severalKinds ? byLearnedShape(exchange, reply, evidence) : Optional.empty())
                     .stream();
         });
     }

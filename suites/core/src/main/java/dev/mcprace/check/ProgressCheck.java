@@ -3,6 +3,7 @@ package dev.mcprace.check;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
+import dev.mcprace.history.Heard;
 import dev.mcprace.history.Ledger;
 import dev.mcprace.history.Transport;
 import java.util.ArrayList;
@@ -30,7 +31,7 @@ final class ProgressCheck implements Check {
         }
         Map<List<Object>, Double> last = new HashMap<>();
         List<Suspicion> found = new ArrayList<>();
-        for (Heard heard : Heard.in(evidence)) {
+        for (Heard heard : evidence.ledger().heard()) {
             JsonNode token = heard.message().params().path("progressToken");
             Exchange owner =
                     heard.is("notifications/progress") && !severalRounds.contains(token) ? owners.get(token) : null;

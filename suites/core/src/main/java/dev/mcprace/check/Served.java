@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 record Served(Exchange caller, List<Message> requests, List<Event.Sent> sent) {
     static List<Served> in(Evidence evidence) {
         Map<String, List<Message>> byMarker = new HashMap<>();
-        Heard.in(evidence).stream()
+        evidence.ledger().heard().stream()
                 .filter(heard -> heard.connection() == Call.WIRE && heard.is("tools/call"))
                 .forEach(heard -> Markers.in(heard.message().params().at("/arguments/text"))
                         .forEach(marker -> byMarker.computeIfAbsent(marker, key -> new ArrayList<>())

@@ -91,7 +91,7 @@ final class SessionCheck implements Check {
                 && !hellos.isEmpty()
                 && names.get(0).equals(names.get(1))
                 && !names.get(1).equals(names.get(2))
-                && Heard.in(evidence).stream()
+                && evidence.ledger().heard().stream()
                         .noneMatch(heard -> heard.is("notifications/tools/list_changed") && heard.connection() == 0);
         return changed
                 ? Optional.of(Suspicion.of(

@@ -3,6 +3,7 @@ package dev.mcprace.check;
 import dev.mcprace.base.Text;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
+import dev.mcprace.history.Heard;
 import dev.mcprace.history.Ledger;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -45,7 +46,7 @@ final class StreamCheck implements Check {
                 });
         // Two equal notifications may be two events; a request or a step of progress is one.
         Map<List<Object>, Heard> once = new HashMap<>();
-        Heard.in(evidence).stream()
+        evidence.ledger().heard().stream()
                 .filter(heard ->
                         (heard.message().isRequest() || heard.is("notifications/progress")) && !heard.replayed(ledger))
                 .forEach(heard -> {

@@ -1,6 +1,7 @@
 package dev.mcprace.check;
 
 import dev.mcprace.history.Exchange;
+import dev.mcprace.history.Heard;
 import dev.mcprace.history.Ledger;
 import dev.mcprace.wire.Envelope;
 import dev.mcprace.wire.RequestId;
@@ -33,7 +34,8 @@ final class SubscriptionCheck implements Check {
                 .toList();
         Set<Exchange> acknowledged = new HashSet<>();
         List<Suspicion> found = new ArrayList<>();
-        for (Heard heard : listens.isEmpty() ? List.<Heard>of() : Heard.in(evidence)) {
+        for (Heard heard :
+                listens.isEmpty() ? List.<Heard>of() : evidence.ledger().heard()) {
             RequestId tag = RequestId.of(heard.message().params().path("_meta").path(Envelope.META + "subscriptionId"));
             Optional<Exchange> host =
                     heard.hosts(ledger).stream().filter(listens::contains).findFirst();

@@ -32,6 +32,8 @@ public final class Exchange {
     private final Event.Sent sent;
     private final Message request;
     private final Set<String> markers;
+    private final RequestId id;
+    private @Nullable Boolean accepted;
     State state = State.PENDING;
     boolean abandoned;
     int status;
@@ -46,8 +48,9 @@ public final class Exchange {
         this.sent = sent;
         this.request = request;
         JsonNode params = request.params();
-        this.markers = Markers.in(
-                params.has("arguments") ? params.path("name").asText() + params.path("arguments") : params.toString());
+        this.markers = Markers.in(params.has("arguments") ? params.path("arguments") : params);
+        markers.addAll(Markers.in(params.path("name")));
+        this.id = request.id();
     }
 
     /** The label in the scenario. The rounds of one {@code input_required} chain share it. */
@@ -68,7 +71,7 @@ public final class Exchange {
     }
 
     public RequestId id() {
-        return request.id();
+        return id;
     }
 
     public Set<String> markers() {
@@ -111,7 +114,10 @@ public final class Exchange {
     }
 
     public boolean accepted() {
-        return reply != null && !Payload.failed(reply);
+        if (accepted == null && reply != null) {
+            accepted = !Payload.failed(reply);
+        }
+        return accepted != null && accepted;
     }
 
     public boolean isToolCall() {

@@ -7,6 +7,8 @@ public final class Labels {
     /** A caller's last call of a scenario, which shows that the client still works. */
     public static final String FENCE = "~fence";
 
+    private static final String TASK = "~task:";
+
     private Labels() {}
 
     public static String handshake(int connection) {
@@ -24,12 +26,12 @@ public final class Labels {
 
     /** The requests that fetch the outcome of a call's task. */
     public static String task(String call) {
-        return "~task:" + call;
+        return TASK + call;
     }
 
     /** The scenario's call that a request serves. */
     public static String origin(String label) {
-        return label.replaceFirst("^~task:", "");
+        return label.startsWith(TASK) ? label.substring(TASK.length()) : label;
     }
 
     public static boolean isProbe(String label) {

@@ -23,8 +23,11 @@ public final class Ledger {
 
     private final List<Exchange> exchanges = new ArrayList<>();
     private final List<Exchange> pending = new ArrayList<>();
+    private final List<Heard> heard = new ArrayList<>();
+
     private final List<Delivery> deliveries = new ArrayList<>();
     private final Map<String, Exchange> latestByCall = new LinkedHashMap<>();
+    private final Map<Integer, Exchange> handshakes = new HashMap<>();
     private final Map<IdKey, List<Exchange>> byId = new HashMap<>();
     private final Map<StreamKey, List<Exchange>> byStream = new HashMap<>();
     private final Map<Integer, Event.Opened> connections = new HashMap<>();
@@ -48,6 +51,10 @@ public final class Ledger {
     public List<Exchange> pending() {
         pending.removeIf(exchange -> exchange.state != Exchange.State.PENDING);
         return Collections.unmodifiableList(pending);
+    }
+
+    public List<Heard> heard() {
+        return Collections.unmodifiableList(heard);
     }
 
     public List<Delivery> deliveries() {
@@ -99,6 +106,7 @@ public final class Ledger {
     }
 
     public void accept(Event event) {
+
         if (event instanceof Event.Opened opened) {
             connections.put(opened.connection(), opened);
             openings.add(opened);
@@ -111,6 +119,8 @@ public final class Ledger {
             for (Message message : received.frame().messages()) {
                 if (message.isResponse() && connections.containsKey(received.connection())) {
                     received(received, message);
+                } else if (message.json().has("method")) {
+                    heard.add(new Heard(received, message));
                 }
             }
         } else if (event instanceof Event.Status status) {
@@ -133,9 +143,9 @@ public final class Ledger {
         }
         boolean stateless = connection(sent.connection()).revision().stateless();
         List<Exchange> sameId =
-                byId.computeIfAbsent(new IdKey(sent.connection(), message.id()), key -> new ArrayList<>());
-        boolean reused = sameId.stream().anyMatch(earlier -> !stateless || earlier.reply == null);
-        if (reused || (!message.method().equals("ping") && initializing(sent.connection()))) {
+                byId.computeIfAbsent(new IdKey(sent.connection(), message.id()), key -> new ArrayList<>(1));
+        boolean reused = !sameId.isEmpty() && sameId.stream().anyMatch(earlier -> !stateless || earlier.reply == null);
+        if (reused || (initializing(sent.connection()) && !message.method().equals("ping"))) {
             breached.add(sent.connection());
         }
         Exchange exchange = new Exchange(call, sent, message);
@@ -145,12 +155,15 @@ public final class Ledger {
         exchanges.add(exchange);
         pending.add(exchange);
         latestByCall.put(call, exchange);
+        if (Labels.isOurs(call) && call.equals(Labels.handshake(sent.connection()))) {
+            handshakes.put(sent.connection(), exchange);
+        }
         byStream.computeIfAbsent(new StreamKey(sent.connection(), sent.stream()), key -> new ArrayList<>())
                 .add(exchange);
     }
 
     private boolean initializing(int connection) {
-        Exchange handshake = latestByCall.get(Labels.handshake(connection));
+        Exchange handshake = handshakes.get(connection);
         return handshake != null
                 && handshake.state == Exchange.State.PENDING
                 && handshake.request().method().equals("initialize");
@@ -208,6 +221,10 @@ public final class Ledger {
      */
     private boolean deliverToFirst(
             Delivery.Kind kind, Event.Received event, Message response, List<Exchange> candidates) {
+        if (candidates.size() == 1 && candidates.get(0).reply == null) {
+            deliver(kind, event, response, candidates.get(0));
+            return true;
+        }
         Stream<Exchange> unanswered = candidates.stream().filter(candidate -> candidate.reply == null);
         Set<String> markers = candidates.size() > 1 ? Markers.in(response.json()) : Set.of();
         Optional<Exchange> chosen = unanswered.min(
@@ -221,10 +238,12 @@ public final class Ledger {
     /** Whether another request had the same id on the same stream at the same time, so that replies were matched by guess. */
     public boolean ambiguous(Exchange exchange) {
         boolean ownStreams = connection(exchange.connection()).transport() == Transport.HTTP;
-        return withId(exchange.connection(), exchange.id()).stream()
-                .anyMatch(other -> !other.equals(exchange)
-                        && other.overlaps(exchange)
-                        && (!ownStreams || other.stream() == exchange.stream()));
+        List<Exchange> sameId = withId(exchange.connection(), exchange.id());
+        return sameId.size() > 1
+                && sameId.stream()
+                        .anyMatch(other -> !other.equals(exchange)
+                                && other.overlaps(exchange)
+                                && (!ownStreams || other.stream() == exchange.stream()));
     }
 
     private void deliver(Delivery.Kind kind, Event.Received event, Message response, Exchange exchange) {

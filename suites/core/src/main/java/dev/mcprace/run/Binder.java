@@ -18,6 +18,9 @@ final class Binder {
     private Binder() {}
 
     static ObjectNode params(Call call, Ledger ledger, Path dir) {
+        if (call.references().isEmpty() && !Json.anyText(call.params(), text -> text.contains(TargetSpec.DIR))) {
+            return call.params();
+        }
         return (ObjectNode) Json.mapLeaves(call.params(), (pointer, leaf) -> {
             Call.Reference reference = call.references().get(pointer);
             JsonNode value = reference == null

@@ -33,6 +33,7 @@ public final class Tap {
     }
 
     void received(int stream, Frame frame, @Nullable String eventId) {
+
         record(at -> new Event.Received(at, connection, stream, frame, eventId));
     }
 

@@ -31,7 +31,7 @@ public final class Frame {
     }
 
     public static Frame of(Message message) {
-        return new Frame(message.json().toString(), true, message.json());
+        return new Frame(Json.write(message.json()), true, message.json());
     }
 
     public static Frame batch(List<Message> messages) {

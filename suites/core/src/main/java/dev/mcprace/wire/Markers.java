@@ -31,19 +31,52 @@ public final class Markers {
 
     public static Set<String> in(String text) {
         Set<String> found = new LinkedHashSet<>();
-        for (int i = 0; i + LENGTH <= text.length(); i++) {
-            if ((text.charAt(i) | 0x20) == 'z' && (text.charAt(i + 1) | 0x20) == 'q') {
-                String candidate = text.substring(i, i + LENGTH).toLowerCase(Locale.ROOT);
-                if (candidate.chars().skip(2).allMatch(letter -> ALPHABET.indexOf(letter) >= 0)) {
-                    found.add(candidate);
-                }
-            }
-        }
+        collect(text, found);
         return found;
     }
 
+    /** In field names and texts, in document order. */
     public static Set<String> in(JsonNode json) {
-        return in(json.toString());
+        Set<String> found = new LinkedHashSet<>();
+        collect(json, found);
+        return found;
+    }
+
+    private static void collect(JsonNode json, Set<String> found) {
+        if (json.isTextual()) {
+            collect(json.asText(), found);
+        } else if (json.isObject()) {
+            json.forEachEntry((name, value) -> {
+                collect(name, found);
+                collect(value, found);
+            });
+        } else if (json.isArray()) {
+            json.forEach(element -> collect(element, found));
+        }
+    }
+
+    private static void collect(String text, Set<String> found) {
+        for (int i = 0; i + LENGTH <= text.length(); i++) {
+            if ((text.charAt(i) | 0x20) == 'z' && (text.charAt(i + 1) | 0x20) == 'q' && endsMarker(text, i)) {
+                found.add(text.substring(i, i + LENGTH).toLowerCase(Locale.ROOT));
+            }
+        }
+    }
+
+    private static boolean endsMarker(String text, int start) {
+        for (int i = start + 2; i < start + LENGTH; i++) {
+            if (ALPHABET.indexOf(Character.toLowerCase(text.charAt(i))) < 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** The text with a star for each marker. */
+    public static String blanked(String text) {
+        return text.indexOf('q') < 0 && text.indexOf('Q') < 0
+                ? text
+                : PATTERN.matcher(text).replaceAll("*");
     }
 
     /** The text with each marker replaced by one that depends only on the old one and the salt. */

@@ -2,6 +2,7 @@ package dev.mcprace.wire;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import java.util.Optional;
 
@@ -11,7 +12,11 @@ public record Message(JsonNode json) {
     public static final int INTERNAL_ERROR = -32603;
 
     public static Message request(RequestId id, String method, JsonNode params) {
-        return new Message(Json.object("jsonrpc", "2.0", "id", id.json(), "method", method, "params", params));
+        return new Message(Json.object()
+                .put("jsonrpc", "2.0")
+                .<ObjectNode>set("id", id.json())
+                .put("method", method)
+                .set("params", params));
     }
 
     public static Message notification(String method, JsonNode params) {

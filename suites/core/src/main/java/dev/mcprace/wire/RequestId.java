@@ -10,15 +10,25 @@ import org.jspecify.annotations.Nullable;
 
 /** A request id. Numbers compare by exact value and never equal a string, which no view of a JsonNode gives. */
 public final class RequestId {
-    private static final BigDecimal LARGEST_SAFE = BigDecimal.valueOf((1L << 53) - 1);
+    private static final double LARGEST_SAFE = (double) ((1L << 53) - 1);
 
     private final JsonNode json;
     private final Object value;
 
     private RequestId(JsonNode json) {
         this.json = json;
-        this.value =
-                json.isNumber() ? json.decimalValue().stripTrailingZeros() : json.isTextual() ? json.asText() : json;
+        this.value = json.isInt() || json.isLong()
+                ? (Object) json.longValue()
+                : json.isNumber()
+                        ? exact(json.decimalValue().stripTrailingZeros())
+                        : json.isTextual() ? json.asText() : json;
+    }
+
+    private static Object exact(BigDecimal number) {
+        boolean whole = number.scale() <= 0
+                && number.precision() - (long) number.scale() <= 19
+                && number.toBigInteger().bitLength() < 64;
+        return whole ? (Object) number.longValue() : number;
     }
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
@@ -45,7 +55,7 @@ public final class RequestId {
 
     /** Too large for a peer that reads numbers as doubles. */
     public boolean unsafeInteger() {
-        return json.isIntegralNumber() && json.decimalValue().abs().compareTo(LARGEST_SAFE) > 0;
+        return json.isIntegralNumber() && Math.abs(json.doubleValue()) > LARGEST_SAFE;
     }
 
     /** Whether a peer that converts types or rounds could have turned this id into the other. */
