@@ -7,12 +7,15 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent.parent
 REAL = ROOT / "fixtures" / "real"
 CACHE = ROOT / ".cache"
 DRIVERS = ROOT / "drivers"
+GO_MODULES = {"go-sdk": "github.com/modelcontextprotocol/go-sdk", "mcp-go": "github.com/mark3labs/mcp-go"}
+INSTALLING = threading.Lock()
 NPM_CI = ["npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund"]
 
 
@@ -24,14 +27,15 @@ def install(name: str, recipe: list[list[str]], inputs: list[Path], cwd: Path = 
     """Runs the recipe unless it has succeeded before with the same inputs."""
     stamp = CACHE / "stamps" / name
     digest = hashlib.sha256(repr(recipe).encode() + b"".join(path.read_bytes() for path in inputs)).hexdigest()
-    if stamp.exists() and stamp.read_text() == digest:
-        return
-    for command in recipe:
-        if shutil.which(command[0]) is None:
-            raise MissingToolchain(command[0])
-        subprocess.run(command, cwd=cwd, check=True, stdout=sys.stderr, stdin=subprocess.DEVNULL)
-    stamp.parent.mkdir(parents=True, exist_ok=True)
-    stamp.write_text(digest)
+    with INSTALLING:
+        if stamp.exists() and stamp.read_text() == digest:
+            return
+        for command in recipe:
+            if shutil.which(command[0]) is None:
+                raise MissingToolchain(command[0])
+            subprocess.run(command, cwd=cwd, check=True, stdout=sys.stderr, stdin=subprocess.DEVNULL)
+        stamp.parent.mkdir(parents=True, exist_ok=True)
+        stamp.write_text(digest)
 
 
 @functools.cache
@@ -52,7 +56,7 @@ def java_sdk_server(version: str) -> list[str]:
     folder = CACHE / "java-sdk" / version
     source = REAL / "java-sdk" / "JavaSdkServer.java"
     fetch = ["mvn", "-B", "-q", "dependency:copy-dependencies", f"-Dsdk.version={version}", f"-DoutputDirectory={folder}"]
-    compile_it = ["javac", "-Xlint:all", "-Werror", "-proc:none", "-cp", f"{folder}/*", "-d", str(folder), str(source)]
+    compile_it = ["javac", "-Xlint:all,-deprecation,-classfile", "-Werror", "-proc:none", "-cp", f"{folder}/*", "-d", str(folder), str(source)]
     install(f"java-sdk-{version}", [fetch, compile_it], [source], source.parent)
     return ["java", "-XX:+UseSerialGC", "-cp", f"{folder}{os.pathsep}{folder}/*", "JavaSdkServer"]
 
@@ -65,14 +69,21 @@ def java_sdk_class_path(version: str) -> str:
     return f"{CACHE}/java-driver/{version}/*"
 
 
-def go_sdk_server(version: str) -> list[str]:
-    folder = CACHE / "go-sdk" / version
+def go_server(kind: str, version: str) -> list[str]:
+    folder = CACHE / kind / version
     folder.mkdir(parents=True, exist_ok=True)
-    source = Path(shutil.copy(REAL / "go-sdk" / "main.go", folder))
-    (folder / "go.mod").write_text(f"module server\ngo 1.25\nrequire github.com/modelcontextprotocol/go-sdk {version}\n")
+    source = Path(shutil.copy(REAL / kind / "main.go", folder))
+    (folder / "go.mod").write_text(f"module server\ngo 1.25\nrequire {GO_MODULES[kind]} {version}\n")
     recipe = [["go", "mod", "tidy"], ["go", "vet"], ["go", "build", "-race", "-o", "server"]]
-    install(f"go-sdk-{version}", recipe, [source], folder)
+    install(f"{kind}-{version}", recipe, [source], folder)
     return [str(folder / "server")]
+
+
+def rust_server() -> list[str]:
+    crate = REAL / "rust-sdk"
+    recipe = [["cargo", "build", "--quiet", "--target-dir", str(CACHE / "rust-sdk")]]
+    install("rust-sdk", recipe, [crate / "Cargo.toml", crate / "src/main.rs"], crate)
+    return [str(CACHE / "rust-sdk/debug/server")]
 
 
 @functools.cache
@@ -102,8 +113,10 @@ def expand(word: str) -> list[str]:
         return [python]
     if kind == "@java-sdk":
         return java_sdk_server(version)
-    if kind == "@go-sdk":
-        return go_sdk_server(version)
+    if kind[1:] in GO_MODULES:
+        return go_server(kind[1:], version)
+    if word == "@rust-sdk":
+        return rust_server()
     word = word.replace("@real", str(REAL)).replace("@drivers", str(DRIVERS))
     return [word.replace("@npm", str(REAL / "node_modules"))]
 

@@ -5,6 +5,7 @@ const results = {
 };
 let rest = "";
 process.stdin.setEncoding("utf8").on("data", (chunk) => {
+  if (!chunk.includes("\n")) return void (rest += chunk);
   const lines = (rest + chunk).split("\n");
   rest = lines.pop();
   let replies = "";

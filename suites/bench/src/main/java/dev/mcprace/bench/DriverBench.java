@@ -64,8 +64,7 @@ public final class DriverBench {
         return calls * 1_000_000_000L / (System.nanoTime() - began);
     }
 
-    /** The product's own runner, recorder and every check, on rounds of 64 calls whose replies must hold their markers. */
-    private static long mcprace(List<String> command) throws IOException {
+    static Scenario echoes(int rounds, int width, int padding) {
         Random random = new Random(1);
         AtomicInteger labels = new AtomicInteger();
         Supplier<Call> echo = () -> new Call(
@@ -73,36 +72,49 @@ public final class DriverBench {
                 0,
                 null,
                 "tools/call",
-                Json.object("name", "echo", "arguments", Json.object("text", Markers.next(random))),
+                Json.object(
+                        "name", "echo", "arguments", Json.object("text", Markers.next(random) + "w".repeat(padding))),
                 Map.of(),
                 new Call.Solo(1, true, false));
-        Scenario scenario = new Scenario(
+        return new Scenario(
                 "mixed",
                 Revision.V2025_11_25,
                 Set.of(),
                 Stream.generate(() -> Step.Send.together(
-                                Stream.generate(echo).limit(IN_FLIGHT).toList()))
-                        .limit(ROUNDS)
+                                Stream.generate(echo).limit(width).toList()))
+                        .limit(rounds)
                         .<Step>flatMap(send -> Stream.of(send, new Step.Await()))
                         .toList());
-        Profiles profiles = Profiles.of(List.of());
-        try (Stage stage = new Stage(
+    }
+
+    static Stage stage(List<String> command) {
+        return new Stage(
                 new Target(new TargetSpec(command, null, Map.of(), Map.of(), null)),
                 Transport.STDIO,
-                new Timeouts(Duration.ofSeconds(10), Duration.ofSeconds(30)))) {
-            stage.run(scenario.serial(scenario.calls().subList(0, 1)), profiles, Patience.FULL)
+                new Timeouts(Duration.ofSeconds(10), Duration.ofSeconds(30)));
+    }
+
+    /** The product's own runner, recorder and every check. Each reply must hold its call's marker. */
+    static Run checked(Stage stage, Scenario scenario, Profiles profiles) {
+        Run run = stage.run(scenario, profiles, Patience.FULL);
+        if (!run.complete()
+                || !Checks.inspect(new Evidence(scenario, run.history(), run.ledger(), profiles, null, null))
+                        .isEmpty()) {
+            throw new IllegalStateException("the responder is at fault");
+        }
+        return run;
+    }
+
+    private static long mcprace(List<String> command) throws IOException {
+        Scenario scenario = echoes(ROUNDS, IN_FLIGHT, 0);
+        Profiles profiles = Profiles.of(List.of());
+        try (Stage stage = stage(command)) {
+            checked(stage, echoes(1, 1, 0), profiles)
                     .ledger()
                     .exchanges()
                     .forEach(solo -> profiles.learn(solo.request(), solo.reply().orElseThrow()));
-            return rate(() -> {
-                Run run = stage.run(scenario, profiles, Patience.FULL);
-                if (!run.complete()
-                        || !Checks.inspect(new Evidence(scenario, run.history(), run.ledger(), profiles, null, null))
-                                .isEmpty()) {
-                    throw new IllegalStateException("the responder is at fault");
-                }
-                return (long) ROUNDS * IN_FLIGHT;
-            });
+            return rate(
+                    () -> checked(stage, scenario, profiles).scenario().calls().size());
         }
     }
 

@@ -46,12 +46,14 @@ public final class Shapes {
 
     private static JsonNode template(String text, int words) {
         String fixed = VARIABLE.matcher(Text.clip(text, 400)).replaceAll(" ");
+        // Shapes are stored, and the words could be part of a secret that scrubbing no longer recognises.
         return TextNode.valueOf("text:"
                 + WORD.matcher(fixed)
                         .results()
                         .limit(words)
                         .map(MatchResult::group)
-                        .collect(joining(" ")));
+                        .collect(joining(" "))
+                        .hashCode());
     }
 
     private static JsonNode structure(JsonNode value) {

@@ -5,7 +5,7 @@ import java.util.List;
 
 /** Runs every check on a history, and keeps the suspicions that the traffic we sent entitles us to. */
 public final class Checks {
-    private static final List<Check> ALL = List.of(
+    static final List<Check> ALL = List.of(
             new FrameCheck(),
             new DeliveryCheck(),
             new OwnershipCheck(),

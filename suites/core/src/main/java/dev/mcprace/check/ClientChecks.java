@@ -5,7 +5,7 @@ import java.util.List;
 
 /** The checks for a history in which we played the server. */
 final class ClientChecks {
-    private static final List<Check> ALL = List.of(
+    static final List<Check> ALL = List.of(
             new FrameCheck(),
             new DeliveryCheck(),
             new CallerCheck(),

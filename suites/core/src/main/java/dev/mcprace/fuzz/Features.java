@@ -29,8 +29,9 @@ public final class Features {
 
     /** A kind of reply or of state. {@code call} is the label of one call that showed it; empty for files. */
     public record Behaviour(String subject, String kind, String call) {
+        /** Keys are stored, so they do not hold the server's words. */
         public String key() {
-            return subject + " " + kind;
+            return subject + " #" + Integer.toHexString(kind.hashCode());
         }
     }
 

@@ -16,7 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Locale;
-import java.util.Objects;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the files that mcprace writes. Each carries a version, and a newer one is refused by name. */
@@ -97,8 +97,13 @@ public final class Stored {
 
     /** Jackson leaves an absent field null, which would fail much later and far from its cause. */
     private static void requireComplete(Object value, String where) {
-        if (value instanceof Collection<?> items) {
-            items.stream().filter(Objects::nonNull).forEach(item -> requireComplete(item, where));
+        if (value instanceof Collection<?> || value instanceof Map<?, ?>) {
+            for (Object item : value instanceof Map<?, ?> map ? map.values() : (Collection<?>) value) {
+                if (item == null) {
+                    throw new SetupException(where + ": a list holds a null");
+                }
+                requireComplete(item, where);
+            }
         }
         if (!value.getClass().isRecord()) {
             return;

@@ -1,0 +1,57 @@
+"""Turns one run of each server of fixtures/scoreboard.toml into reports/scoreboard.md, with a finding for each mark."""
+
+import json
+import re
+import shutil
+import sys
+from pathlib import Path
+from typing import Any
+
+from lib.packages import ROOT
+
+FOLDER = ROOT / "reports/scoreboard"
+HEAD = """# Scoreboard
+
+<!-- Written by scripts/corpus --scoreboard -->
+
+One `mcprace run --time {time} --seed {seed}` of each server, {jobs} at a time on 2 cores. Each SDK serves one tool that waits and
+echoes, set up as its documentation shows ([sources](../fixtures/real)); the Go ones are built with `-race`. A row covers the
+revisions that it lists. An empty cell means that this run found nothing, not that nothing is there.
+
+Each mark links to its finding. Once `scripts/corpus --scoreboard` has installed the servers, replay it from the checkout's
+root with `scripts/mcprace replay --trust FILE`. `mcprace rules ID` explains a rule.
+
+| Server | Transport | Revisions | Calls | Errors | Warnings |
+|---|---|---|---|---|---|
+"""
+
+
+def slug(name: str, transport: str) -> str:
+    return re.sub(r"[^a-z0-9.]+", "-", f"{name} {transport}".lower()).strip("-")
+
+
+def keep(source: Path, name: str) -> str:
+    """A copy with this machine's folders taken out."""
+    text = source.read_text().replace(f"{ROOT}/", "./").replace(sys.base_prefix, "(python)").replace(str(Path.home()), "~")
+    finding = {key: value for key, value in json.loads(text).items() if key not in ("seal", "history")}
+    (FOLDER / name).mkdir(parents=True, exist_ok=True)
+    (FOLDER / name / source.name).write_text(json.dumps(finding, separators=(",", ":")) + "\n")
+    return f"[{finding['rule']}](scoreboard/{name}/{source.name})"
+
+
+def row(name: str, transport: str, out: Path) -> str:
+    if not (out / "report.json").exists():
+        return f"| {name} | {transport} | | | could not be tested | |\n"
+    report = json.loads((out / "report.json").read_text())
+
+    def marks(severity: str) -> str:
+        findings: list[dict[str, Any]] = [found for found in report["findings"] if found["severity"] == severity]
+        return ", ".join(keep(out / found["file"], slug(name, transport)) for found in findings)
+
+    errors = marks("error") or ("inconclusive" if report["verdict"] == "inconclusive" else "")
+    return f"| {name} | {transport} | {', '.join(report['revisions'])} | {report['stats']['calls']} | {errors} | {marks('warning')} |\n"
+
+
+def write(runs: list[tuple[str, str, Path]], time: str, seed: int, jobs: int) -> None:
+    shutil.rmtree(FOLDER, ignore_errors=True)
+    FOLDER.with_suffix(".md").write_text(HEAD.format(time=time, seed=seed, jobs=jobs) + "".join(row(*run) for run in runs))
