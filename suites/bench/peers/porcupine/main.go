@@ -4,7 +4,9 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"hash/maphash"
 	"log"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
@@ -42,6 +44,8 @@ var register = porcupine.Model{
 	},
 }
 
+var seed = maphash.MakeSeed()
+
 var textMap = porcupine.Model{
 	Partition: func(history []porcupine.Operation) (parts [][]porcupine.Operation) {
 		byKey := map[string][]porcupine.Operation{}
@@ -49,12 +53,13 @@ var textMap = porcupine.Model{
 			key := operation.Input.(*event).Key
 			byKey[key] = append(byKey[key], operation)
 		}
-		for _, part := range byKey {
-			parts = append(parts, part)
+		for _, key := range slices.Sorted(maps.Keys(byKey)) {
+			parts = append(parts, byKey[key])
 		}
 		return parts
 	},
 	Init: func() any { return "" },
+	Hash: func(state any) uint64 { return maphash.String(seed, state.(string)) },
 	Step: func(state, input, output any) (bool, any) {
 		call, reply := input.(*event), output.(*event)
 		switch call.F {
@@ -88,7 +93,8 @@ func read(name string) (history []porcupine.Operation) {
 		if next.Type == "ok" {
 			operation.Output, operation.Return = next, now
 		}
-		if next.Type != "fail" {
+		// A read that nobody saw constrains nothing, and mcprace leaves it out too.
+		if next.Type == "ok" || (next.Type == "info" && next.F != "read" && next.F != "get") {
 			history = append(history, operation)
 		}
 	}

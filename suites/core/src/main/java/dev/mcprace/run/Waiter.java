@@ -89,9 +89,13 @@ public final class Waiter {
             long before = System.nanoTime();
             Deadline slice = Deadline.inMillis(40);
             List<Exchange> waitingFor = owed;
-            boolean progressed = journal.until(
-                    () -> enough.getAsBoolean() || waitingFor.stream().anyMatch(exchange -> !exchange.owed()), slice);
-            quiet = progressed
+            // The last is looked at first, so that a long list is not walked again for every reply.
+            journal.until(
+                    () -> enough.getAsBoolean()
+                            || (!waitingFor.get(waitingFor.size() - 1).owed()
+                                    && waitingFor.stream().noneMatch(Exchange::owed)),
+                    slice);
+            quiet = waitingFor.stream().anyMatch(exchange -> !exchange.owed())
                     ? 0
                     : quiet + Math.min(LONGEST_HONEST_SLICE_MILLIS, (System.nanoTime() - before) / 1_000_000);
             owed = owed(wanted);

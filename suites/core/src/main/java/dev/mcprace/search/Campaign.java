@@ -5,6 +5,7 @@ import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Threads;
 import dev.mcprace.catalog.Profiles;
+import dev.mcprace.check.Proof;
 import dev.mcprace.fuzz.Corpus;
 import dev.mcprace.fuzz.Mutations;
 import dev.mcprace.run.NotOpened;
@@ -196,10 +197,9 @@ public final class Campaign {
                 known,
                 first ? settings.state().operations() : List.of(),
                 laneEnds.share(first ? 0.5 : 0.25),
-                laneEnds.share(0.8));
-        if (first
-                && settings.policy().allowWrites()
-                && workloads.stream().anyMatch(workload -> workload.name().equals("state"))) {
+                laneEnds.share(0.8),
+                this::looksBroken);
+        if (first && racesState()) {
             repertoire = repertoire.with(
                     new StateSurvey(stage, runner, repertoire, settings.policy(), coverage::note, settings.seed())
                             .perform(settings.state().verify(), laneEnds.share(0.3)));
@@ -208,6 +208,29 @@ public final class Campaign {
         Schedule schedule = new Schedule(workloads, repertoire, settings);
         coverage.surveyed(lane, survey.untested(), schedule.workloads());
         return schedule;
+    }
+
+    private boolean racesState() {
+        return settings.policy().allowWrites()
+                && workloads.stream().anyMatch(workload -> workload.name().equals("state"));
+    }
+
+    /**
+     * How late writes show is not known yet, so a loss here is only saved and announced, and the search has to find it
+     * again. With --fail-fast, the rest of the survey is then cut short.
+     */
+    private boolean looksBroken(List<Scenario> looks) {
+        Optional<Sighting> loss = looks.stream()
+                .filter(look -> racesState())
+                .map(look -> examiner.examine(look, Patience.Level.BRIEF))
+                .flatMap(trial -> trial.suspicions().stream()
+                        .filter(found -> found.proof() == Proof.SERIAL_RUNS)
+                        .map(found -> new Sighting(found, trial.evidence())))
+                .findFirst();
+        loss.ifPresent(progress::suspected);
+        return settings.failFast()
+                && loss.filter(sighting -> !settings.grading().baseline().knows(sighting))
+                        .isPresent();
     }
 
     private void search(Schedule schedule, double until) {

@@ -72,7 +72,7 @@ final class Effects {
                         && recipe.method().equals("tools/call"));
     }
 
-    /** A tool none of whose calls shows an effect keeps one, since its effect may be in its own replies. */
+    /** A tool none of whose calls shows an effect keeps its first and its last, since its effect may be in its own replies. */
     List<Recipe> findWriters(Deadline deadline) {
         // A name such as "open_ticket" could be either, so the tool is watched once, by readers that are beyond doubt.
         List<Recipe> doubtful = repertoire.where(recipe -> recipe.accepted()
@@ -103,8 +103,13 @@ final class Effects {
         all.stream()
                 .filter(writer ->
                         effective.stream().noneMatch(known -> known.key().equals(writer.key())))
-                .forEach(writer -> others.put(writer.key(), writer));
-        return Stream.concat(effective.stream(), others.values().stream()).toList();
+                .forEach(writer -> {
+                    // Its effect may only be late, and then it is the plain call that shows it.
+                    others.putIfAbsent(writer.key() + " first", writer);
+                    others.put(writer.key(), writer);
+                });
+        return Stream.concat(effective.stream(), others.values().stream().distinct())
+                .toList();
     }
 
     /** Those that saw a change. Any other only adds noise. */

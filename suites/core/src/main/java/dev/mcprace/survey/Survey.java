@@ -1,5 +1,7 @@
 package dev.mcprace.survey;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Deadline;
@@ -22,6 +24,7 @@ import dev.mcprace.workload.Lane;
 import dev.mcprace.workload.Recipe;
 import dev.mcprace.workload.Repertoire;
 import dev.mcprace.workload.StateFacts;
+import dev.mcprace.workload.StateRaces;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -36,6 +39,8 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Calls everything that the policy allows, one call at a time, until it has found arguments that the server accepts. */
@@ -108,13 +113,19 @@ public final class Survey {
     }
 
     /**
-     * Every tool gets a first try until {@code last}; the search for better arguments ends at {@code soft}.
+     * Every tool gets a first try until {@code last}; the search for better arguments ends at {@code unhurried}.
      *
      * @param known recipes from another revision, which only need to be tried again
      * @param operations the user's own HTTP requests and commands
+     * @param hurry gets a first look at the state as soon as writing is safe, and says whether that is all that is wanted
      */
     public Repertoire perform(
-            String probeMethod, List<Recipe> known, List<Recipe> operations, Deadline soft, Deadline last) {
+            String probeMethod,
+            List<Recipe> known,
+            List<Recipe> operations,
+            Deadline unhurried,
+            Deadline last,
+            Predicate<List<Scenario>> hurry) {
         if (lane.transport() == Transport.STDIO && known.isEmpty()) {
             guard.onNewProcess(List.of(Recipe.draft("tools/list", Json.object(), Map.of(), false)));
         }
@@ -140,7 +151,7 @@ public final class Survey {
                 known.stream()
                         .filter(recipe -> recipe.key().equals(key(tool)))
                         .sorted(Comparator.comparingLong(Recipe::millis))
-                        .filter(recipe -> !soft.passed() || accepted(tool).isEmpty())
+                        .filter(recipe -> !unhurried.passed() || accepted(tool).isEmpty())
                         .forEach(this::keepIfAccepted);
                 if (accepted(tool).isEmpty()) {
                     attempt(tool, Style.BARE);
@@ -157,6 +168,7 @@ public final class Survey {
             tools.removeAll(erasers);
         }
         rehearsal.cautious(false);
+        Deadline soft = known.isEmpty() && scratchFolder && hurry.test(firstLooks()) ? Deadline.inMillis(0) : unhurried;
         tools.stream()
                 .filter(tool -> policy.writes(tool) && accepted(tool).isEmpty() && !last.passed())
                 .forEach(tool -> {
@@ -182,6 +194,19 @@ public final class Survey {
         tools.stream().filter(tool -> accepted(tool).isEmpty()).forEach(this::giveUpOn);
         recipes.removeIf(recipe -> rehearsal.unusable(recipe.key()));
         return new Repertoire(lane, List.copyOf(recipes), profiles, StateFacts.NONE);
+    }
+
+    private List<Scenario> firstLooks() {
+        Map<Boolean, List<Recipe>> byReading = recipes.stream()
+                .filter(recipe -> recipe.callsTool() && recipe.accepted())
+                .collect(Collectors.partitioningBy(recipe -> Effects.reads(recipe, policy)));
+        return StateRaces.firstLooks(
+                new Repertoire(lane, recipes, profiles, StateFacts.NONE),
+                requireNonNull(byReading.get(false)),
+                requireNonNull(byReading.get(true)).stream()
+                        .map(Recipe::asReader)
+                        .toList(),
+                random.nextLong());
     }
 
     private static String key(Tool tool) {

@@ -33,6 +33,8 @@ public final class Tap {
     }
 
     void received(int stream, Frame frame, @Nullable String eventId) {
+        // On the reader's thread, which leaves the runner's free to pair what came before.
+        frame.parse();
 
         record(at -> new Event.Received(at, connection, stream, frame, eventId));
     }

@@ -74,6 +74,10 @@ public final class Frame {
         return utf8;
     }
 
+    public void parse() {
+        parsed = json();
+    }
+
     /** A missing node unless the text is exactly one JSON value. */
     public JsonNode json() {
         JsonNode json = parsed;

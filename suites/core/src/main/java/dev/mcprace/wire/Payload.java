@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -21,10 +22,23 @@ public final class Payload {
             Pattern.CASE_INSENSITIVE);
     private static final int LONGEST_COMPLAINT = 400;
 
+    // Several questions are asked of one reply in a row, and JSON inside text is costly to parse each time.
+    private static final ThreadLocal<Map.Entry<JsonNode, JsonNode>> LAST = new ThreadLocal<>();
+
     private Payload() {}
 
     /** The text blocks of a tool result as values, JSON inside text included; any other outcome as it is. */
+    @SuppressWarnings("ReferenceEquality") // the same reply, not an equal one
     public static JsonNode of(Message reply) {
+        Map.Entry<JsonNode, JsonNode> last = LAST.get();
+        if (last == null || last.getKey() != reply.json()) {
+            last = Map.entry(reply.json(), unwrapped(reply));
+            LAST.set(last);
+        }
+        return last.getValue();
+    }
+
+    private static JsonNode unwrapped(Message reply) {
         JsonNode content = reply.result().path("content");
         if (!content.isArray()) {
             if (!reply.outcome().isObject()) {

@@ -95,6 +95,34 @@ public final class StateRaces implements Workload {
         return arms;
     }
 
+    /** A small wide batch for each of the first tools that create something. It needs nothing to be known about the state. */
+    public static List<Scenario> firstLooks(
+            Repertoire repertoire, List<Recipe> writers, List<Recipe> readers, long seed) {
+        Repertoire guessed = repertoire.with(new StateFacts(writers, readers, false, 0, false, false, null));
+        return writers.stream()
+                .filter(writer -> writer.sources().isEmpty()
+                        && bringsMarker(writer)
+                        && writer.millis() < 100
+                        && !readers.isEmpty())
+                .limit(2)
+                .map(writer -> {
+                    Planner planner = new Planner(
+                            seed + writer.key().hashCode(), repertoire.lane().revision());
+                    return scenario(
+                                    planner,
+                                    guessed,
+                                    Stream.generate(() -> planner.call(writer))
+                                            .limit(4)
+                                            .toList(),
+                                    1,
+                                    MOST_READS,
+                                    false)
+                            .needing(Need.WIDE)
+                            .in("survey");
+                })
+                .toList();
+    }
+
     private static boolean bringsMarker(Recipe recipe) {
         return Json.leaves(recipe.params()).entrySet().stream()
                 .anyMatch(leaf -> !recipe.sources().containsKey(leaf.getKey())

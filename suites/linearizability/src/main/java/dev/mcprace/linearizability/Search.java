@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * A depth-first search for a legal order (Wing and Gong), which remembers the positions that it has been in (Lowe) and
+ * A depth-first search for a legal order (Wing and Gong), which remembers its dead ends (Lowe) and
  * can be paused.
  *
  * <p>Operations are numbered by when they began, and those not yet placed form a linked list. A position is named by
@@ -22,6 +22,7 @@ import java.util.stream.IntStream;
  */
 final class Search<S> {
     private static final int NONE = 0;
+    private static final int FORGETTING_EVERY = 4096;
 
     /** A placed operation. The chain of parents is the order so far, and outlives backtracking for a counterexample. */
     private static final class Placed<S> {
@@ -80,7 +81,8 @@ final class Search<S> {
     private final int[] previous;
     private final int size;
     private final int knownCount;
-    private final Set<Position> visited = new HashSet<>();
+    private final Set<Position> deadEnds = new HashSet<>();
+    private int highestEver;
     private Placed<S> top;
     private Placed<S> deepest;
 
@@ -120,6 +122,8 @@ final class Search<S> {
                 if (top.parent.isEmpty()) {
                     return Result.Answer.NOT_LINEARIZABLE;
                 }
+                // A position on the current path cannot come up again below itself, so only dead ends are remembered.
+                deadEnds.add(new Position(frontier(top.highest), top.state));
                 relink(top.operation);
                 top = top.parent.get();
             }
@@ -171,13 +175,20 @@ final class Search<S> {
         next[previous[number]] = next[number];
         previous[next[number]] = previous[number];
         int highest = Math.max(top.highest, number);
-        if (!visited.add(new Position(frontier(highest), state))) {
+        if (highest <= highestEver && deadEnds.contains(new Position(frontier(highest), state))) {
             relink(number);
             return false;
         }
         top = new Placed<>(
                 Optional.of(top), number, state, highest, top.known + (ended[number] == Operation.NEVER ? 0 : 1));
-        deepest = top.known > deepest.known ? top : deepest;
+        highestEver = Math.max(highestEver, highest);
+        if (top.known > deepest.known) {
+            deepest = top;
+            // Dead ends far behind are rarely met again, and finding one out twice costs less than keeping them all.
+            if (top.known % FORGETTING_EVERY == 0) {
+                deadEnds.clear();
+            }
+        }
         return true;
     }
 
