@@ -62,7 +62,15 @@ def assert_nothing_is_left(tmp_path):
 def test_it_ends_in_time_with_a_documented_code(mode, codes, said, tmp_path):
     http = mode.startswith("http ")
     options = ["--allow-writes", "--time", "4s", "--start-timeout", "5s", "--limit", "pages=300", "--out", tmp_path / "out"]
-    server = [*["--url", "http://127.0.0.1:{port}/mcp"] * http, "--", program("node"), ILL, mode.split()[-1], "{dir}", *["{port}"] * http]
+    server = [
+        *["--url", "http://127.0.0.1:{port}/mcp"] * http,
+        "--",
+        program("node"),
+        ILL,
+        mode.split()[-1],
+        "{dir}",
+        *["{port}"] * http,
+    ]
     result = run(*in_scratch(tmp_path), "run", *options, *server, timeout=DEADLINE)
 
     assert result.returncode in codes, result.stdout
@@ -84,7 +92,16 @@ def test_an_interruption_leaves_nothing_running_and_no_half_written_file(seed, t
     chance = random.Random(seed)
     server = [*FIXTURE, "--fault", "lost-update", "--dir", "{dir}"]
     suites = chance.choice(["all", "state", "freezes"])
-    words = [chance.choice(["run", "fuzz"]), "--allow-writes", "--suite", suites, "--jobs", chance.choice("112"), "--out", tmp_path / "out"]
+    words = [
+        chance.choice(["run", "fuzz"]),
+        "--allow-writes",
+        "--suite",
+        suites,
+        "--jobs",
+        chance.choice("112"),
+        "--out",
+        tmp_path / "out",
+    ]
     stop = chance.choice([signal.SIGINT, signal.SIGTERM])
     quiet = {"stdout": subprocess.DEVNULL, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
     with subprocess.Popen([*in_scratch(tmp_path), *words, "--", *server], **quiet) as process:
@@ -117,7 +134,10 @@ def test_a_full_disk_costs_no_earlier_report_and_no_file_of_the_user(tmp_path):
     result = run("bash", "-c", 'trap "" XFSZ; ulimit -f 1; exec "$@"', "-", *words)
 
     assert (result.returncode, "cannot write to" in result.stdout) == (2, True), result.stdout
-    assert {file.name: file.read_text() for file in tmp_path.rglob("*") if file.is_file()} == {"report.json": "earlier", "notes.txt": "mine"}
+    assert {file.name: file.read_text() for file in tmp_path.rglob("*") if file.is_file()} == {
+        "report.json": "earlier",
+        "notes.txt": "mine",
+    }
 
 
 def test_a_users_file_with_one_of_our_names_is_not_replaced(tmp_path):

@@ -8,7 +8,10 @@ from support import ROOT, run
 def installed():
     """The same as 'mvn install', without building again."""
     junit = ROOT / "suites/junit/target"
-    for pom, file in ((ROOT / "pom.xml", ROOT / "pom.xml"), (junit / "reduced-pom.xml", next(junit.glob("mcprace-junit-*.jar")))):
+    for pom, file in (
+        (ROOT / "pom.xml", ROOT / "pom.xml"),
+        (junit / "reduced-pom.xml", next(junit.glob("mcprace-junit-*.jar"))),
+    ):
         result = run("mvn", "-B", "-q", "-N", "install:install-file", f"-DpomFile={pom}", f"-Dfile={file}", cwd=ROOT)
         assert result.returncode == 0, result.stdout
 

@@ -61,7 +61,10 @@ def test_a_servers_text_steers_no_terminal_log_or_markdown(finished):
 
 
 def test_the_page_works_offline_and_shows_frames_on_click(finished):
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program("chromium"), args=QUIET) as browser:
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=program("chromium"), args=QUIET) as browser,
+    ):
         page = browser.new_page(offline=True)
         requests = []
         page.on("request", lambda request: requests.append(request.url))

@@ -56,7 +56,17 @@ def java_sdk_server(version: str) -> list[str]:
     folder = CACHE / "java-sdk" / version
     source = REAL / "java-sdk" / "JavaSdkServer.java"
     fetch = ["mvn", "-B", "-q", "dependency:copy-dependencies", f"-Dsdk.version={version}", f"-DoutputDirectory={folder}"]
-    compile_it = ["javac", "-Xlint:all,-deprecation,-classfile", "-Werror", "-proc:none", "-cp", f"{folder}/*", "-d", str(folder), str(source)]
+    compile_it = [
+        "javac",
+        "-Xlint:all,-deprecation,-classfile",
+        "-Werror",
+        "-proc:none",
+        "-cp",
+        f"{folder}/*",
+        "-d",
+        str(folder),
+        str(source),
+    ]
     install(f"java-sdk-{version}", [fetch, compile_it], [source], source.parent)
     return ["java", "-XX:+UseSerialGC", "-cp", f"{folder}{os.pathsep}{folder}/*", "JavaSdkServer"]
 

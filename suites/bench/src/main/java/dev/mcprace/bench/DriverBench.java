@@ -145,7 +145,7 @@ public final class DriverBench {
                     pending.remove(
                             Json.MAPPER.readTree(in.readLine()).path("id").asLong());
                 } while (in.ready());
-                return IN_FLIGHT - pending.size();
+                return (long) IN_FLIGHT - pending.size();
             });
         } finally {
             responder.destroy();

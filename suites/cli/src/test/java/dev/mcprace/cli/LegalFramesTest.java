@@ -62,7 +62,13 @@ class LegalFramesTest {
                 return run;
             };
             Repertoire repertoire = new Survey(lane, settings.policy(), true, profiles, runner, 1)
-                    .perform("ping", List.of(), List.of(), Deadline.inMillis(60_000), Deadline.inMillis(60_000));
+                    .perform(
+                            "ping",
+                            List.of(),
+                            List.of(),
+                            Deadline.inMillis(60_000),
+                            Deadline.inMillis(60_000),
+                            looks -> false);
             // Those two send nothing new, and take most of the time.
             Workloads.in(Set.of()).stream()
                     .filter(workload -> !workload.name().matches("freezes|state"))

@@ -98,15 +98,16 @@ public final class Mutations implements Workload {
         private boolean usable(Scenario scenario) {
             return scenario.calls().stream().allMatch(call -> {
                 Recipe known = allowed.get(Profiles.key(call.method(), call.params()));
-                return known != null
-                        && (call.connection() != Call.OPERATIONS
-                                        && !call.method().equals(Exchange.OPERATION)
-                                ? Json.leaves(call.params().path("arguments")).values().stream()
-                                        .allMatch(leaf -> Policy.mayReuse(leaf.asText()))
-                                : Stream.of("command", "url", "method", "body")
-                                        .allMatch(field -> call.params()
-                                                .path(field)
-                                                .equals(known.params().path(field))));
+                if (known == null) {
+                    return false;
+                }
+                return call.method().equals(Exchange.OPERATION)
+                        ? Stream.of("command", "url", "method", "body")
+                                .allMatch(field -> call.params()
+                                        .path(field)
+                                        .equals(known.params().path(field)))
+                        : call.connection() != Call.OPERATIONS
+                                && !Json.anyText(call.params().path("arguments"), text -> !Policy.mayReuse(text));
             });
         }
 

@@ -65,7 +65,7 @@ final class Schedule {
         // One turn of every arm can outlast a short budget, so the heavy arms get a head start, and then the early ones
         // go.
         turns.sort(Comparator.comparingDouble(turn -> -turn.arm.weight()));
-        turns.forEach(turn -> turn.cost = Math.min(settings.time().toNanos(), 60e9)
+        turns.forEach(turn -> turn.cost = Math.min((double) settings.time().toNanos(), 60e9)
                 * HEAD_START
                 * (turn.arm.weight() >= HEAVY ? 0 : turn.arm.early() ? 1 : 1.5));
     }

@@ -46,7 +46,7 @@ final class HttpFront implements Front {
         this.legacy = legacy;
         this.listener = listener;
         System.setProperty("sun.net.httpserver.nodelay", "true");
-        server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 1024);
+        server = HttpServer.create(new InetSocketAddress(Relay.loopback(), 0), 1024);
         server.setExecutor(Threads::start);
         server.createContext(path(), this::handle);
         server.start();

@@ -10,6 +10,7 @@ import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.Socket;
@@ -62,13 +63,18 @@ public final class Relay {
     /** Takes mcprace's port and the word that admits it. */
     public static void main(String[] args) {
         try (Socket socket = new Socket(Proxy.NO_PROXY)) {
-            socket.connect(new InetSocketAddress("127.0.0.1", Integer.parseInt(args[0])));
+            socket.connect(new InetSocketAddress(loopback(), Integer.parseInt(args[0])));
             socket.setTcpNoDelay(true);
             socket.getOutputStream().write(args[1].getBytes(UTF_8));
             new Relay(socket).serve();
         } catch (IOException mcpraceHasGone) {
             System.exit(0);
         }
+    }
+
+    /** By number, since a client may not try both families of "localhost". */
+    static InetAddress loopback() throws IOException {
+        return InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
     }
 
     private void serve() throws IOException {

@@ -13,7 +13,6 @@ import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URISyntaxException;
@@ -34,7 +33,7 @@ public final class StdioFront implements Front {
     private static final byte[] FLOOD =
             (LOG_LINE + ".".repeat(985) + "\n").repeat(1024).getBytes(UTF_8);
 
-    private final ServerSocket server = new ServerSocket(0, 8, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
+    private final ServerSocket server = new ServerSocket(0, 8, Relay.loopback());
     private final String password = UUID.randomUUID().toString();
     private final Map<Integer, Socket> relays = new ConcurrentHashMap<>();
     private final AtomicInteger unfinished = new AtomicInteger();
