@@ -14,8 +14,8 @@ HEAD = """# Scoreboard
 
 <!-- Written by scripts/corpus --scoreboard -->
 
-One `mcprace run --time {time} --seed {seed}` of each server, {jobs} at a time on 2 cores. Each SDK serves one tool that waits and
-echoes, set up as its documentation shows ([sources](../fixtures/real)); the Go ones are built with `-race`. A row covers the
+One `mcprace run --time {time} --seed {seed}` of each server, {jobs} at a time on 2 cores. Each SDK serves one tool that
+waits and echoes ([sources](../fixtures/real)); the Go ones are built with `-race`. A row covers the
 revisions that it lists. An empty cell means that this run found nothing, not that nothing is there.
 
 Each mark links to its finding. Once `scripts/corpus --scoreboard` has installed the servers, replay it from the checkout's
@@ -49,7 +49,8 @@ def row(name: str, transport: str, out: Path) -> str:
         return ", ".join(keep(out / found["file"], slug(name, transport)) for found in findings)
 
     errors = marks("error") or ("inconclusive" if report["verdict"] == "inconclusive" else "")
-    return f"| {name} | {transport} | {', '.join(report['revisions'])} | {report['stats']['calls']} | {errors} | {marks('warning')} |\n"
+    revisions = ", ".join(report["revisions"])
+    return f"| {name} | {transport} | {revisions} | {report['stats']['calls']} | {errors} | {marks('warning')} |\n"
 
 
 def write(runs: list[tuple[str, str, Path]], time: str, seed: int, jobs: int) -> None:
