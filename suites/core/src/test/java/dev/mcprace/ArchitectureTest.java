@@ -27,10 +27,22 @@ class ArchitectureTest {
         ArchRuleDefinition.noClasses()
                 .that()
                 .resideInAnyPackage(
-                        "..check..", "..workload..", "..scenario..", "..shrink..", "..catalog..", "..history..")
+                        "..check..",
+                        "..workload..",
+                        "..scenario..",
+                        "..shrink..",
+                        "..catalog..",
+                        "..history..",
+                        "..fuzz..",
+                        "..compare..")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("dev.mcprace.target", "dev.mcprace.transport", "dev.mcprace.run")
+                .resideInAnyPackage(
+                        "dev.mcprace.target",
+                        "dev.mcprace.transport",
+                        "dev.mcprace.run",
+                        "dev.mcprace.serve",
+                        "dev.mcprace.client")
                 .check(CLASSES);
     }
 
