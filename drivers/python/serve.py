@@ -53,9 +53,12 @@ class Driver:
         if operation["op"] == "connect":
             connected = asyncio.get_running_loop().create_future()
             self.connection = asyncio.create_task(self.stay_connected(operation, connected))
-            return await connected
+            await connected
+            return None
         self.closing.set()
-        return self.connection and await self.connection
+        if self.connection:
+            await self.connection
+        return None
 
     async def answer(self, operation: Json) -> None:
         if operation["op"] not in ("connect", "call", "tools", "close"):

@@ -88,6 +88,7 @@ final class Console implements Progress {
             folder.requireWritable();
         }
         Outcome outcome = guarded(unused -> test.apply(this));
+        secrets.sparing(outcome.stats().bySubject().keySet());
         // A pending interrupt would close the report's files as they are written.
         Thread.interrupted();
         List<Path> files = List.of();

@@ -149,7 +149,11 @@ final class RunOptions {
         }
         Grading grading = outcome.settings().grading();
         Baseline updated = grading.baseline().with(outcome.findings());
-        BaselineFile.write(baseline, updated, new Secrets(outcome.settings().target()));
+        BaselineFile.write(
+                baseline,
+                updated,
+                new Secrets(outcome.settings().target())
+                        .sparing(outcome.stats().bySubject().keySet()));
         return outcome.with(outcome.settings().graded(grading.with(updated)));
     }
 

@@ -108,8 +108,8 @@ final class StarterFile {
                         .toList()))
                 .values()
                 .stream()
+                .filter(JsonNode::isTextual)
                 .map(JsonNode::asText)
-                .filter(field -> !field.isEmpty())
                 .findFirst()
                 .ifPresent(field -> line("").line("# If a tool refuses made-up arguments, give it some:")
                         .line("# values: {" + Json.tree(field) + ": [one, another]}"));

@@ -92,6 +92,31 @@ class GateTest {
     }
 
     @Test
+    void aReplayWhoseCallsAreAllRefusedIsNoPass() throws IOException {
+        Fixtures.mcprace(
+                "run",
+                "--suite",
+                "mixed",
+                "--tool",
+                "echo",
+                "--fail-fast",
+                "--out",
+                folder,
+                Fixtures.words("--fault shared-buffer"));
+        Path finding =
+                folder.resolve(Fixtures.report(folder).at("/findings/0/file").asText());
+        ObjectNode json = (ObjectNode) Json.parse(Stored.text(finding).replace("echo", "gone"));
+        json.withObjectProperty("profiles").putObject("tools");
+        Files.writeString(finding, json.toString());
+
+        Fixtures.Result result =
+                Fixtures.mcprace("replay", finding, "--times", 2, Fixtures.words("--twin shared-buffer"));
+
+        assertThat(result.code()).as(result.out()).isEqualTo(3);
+        assertThat(result.out()).contains("refuses every call");
+    }
+
+    @Test
     void aRulesSeverityCanBeRaised() {
         Fixtures.Result result = Fixtures.mcprace(
                 "run",

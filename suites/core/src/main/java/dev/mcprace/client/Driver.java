@@ -99,7 +99,7 @@ final class Driver {
         JsonNode line = frame.json();
         long ref = line.path("ref").asLong(-1);
         RequestId id = RequestId.of(ref);
-        if (line.has("progress") && ref >= 0) {
+        if (line.hasNonNull("progress") && ref >= 0) {
             record(Message.notification(
                     "notifications/progress", Json.object("progressToken", ref, "value", line.path("progress"))));
         } else if (!(line.has("result") || line.has("error") || line.has("unsupported")) || !open.remove(ref)) {

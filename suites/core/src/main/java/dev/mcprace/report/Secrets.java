@@ -7,7 +7,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.target.TargetSpec;
+import dev.mcprace.wire.Revision;
 import java.nio.charset.StandardCharsets;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,7 +34,7 @@ public final class Secrets {
     private static final Pattern URL_PASSWORD = Pattern.compile("://[^/:@\\s]*:([^/@\\s]+)@");
     private static final int SHORTEST_IN_PATH = 20;
 
-    private final List<String> values;
+    private volatile List<String> values;
 
     public Secrets(TargetSpec target) {
         Stream<String> given = Stream.concat(target.env().values().stream(), target.headers().values().stream())
@@ -41,11 +43,13 @@ public final class Secrets {
                         given,
                         inUrl(target.url()),
                         inCommand(target.command()),
+                        inCommand(List.copyOf(target.env().values())),
                         Objects.requireNonNullElse(target.secrets(), List.<String>of()).stream())
                 .flatMap(some -> some)
                 // "Bearer abc" is often echoed as "abc" alone.
                 .flatMap(value -> Stream.of(value, value.replaceFirst("^[A-Za-z]+ +(?=\\S+$)", "")))
-                .filter(value -> value.length() >= SHORTEST)
+                .filter(value ->
+                        value.length() >= SHORTEST && Revision.find(value).isEmpty())
                 .flatMap(value -> Stream.of(
                         value,
                         escaped(value),
@@ -97,6 +101,12 @@ public final class Secrets {
     /** Replay needs these to stay in scratch state. */
     public static boolean isTemplate(String value) {
         return value.contains(TargetSpec.DIR) || value.contains(TargetSpec.PORT);
+    }
+
+    /** A variable may name one of the server's tools. That is no secret, and findings and baselines need the name. */
+    public synchronized Secrets sparing(Collection<String> tools) {
+        values = values.stream().filter(value -> !tools.contains(value)).toList();
+        return this;
     }
 
     public String scrub(String text) {

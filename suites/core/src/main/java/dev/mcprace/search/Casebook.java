@@ -138,7 +138,7 @@ final class Casebook {
             unsettled.remove(rule);
         } else if (result instanceof Investigation.Unrepeated && !sighting.hasty()) {
             unrepeated.put(rule, suspicion.summary());
-        } else if (result instanceof Investigation.OutOfTime && rule.severity() == Severity.ERROR) {
+        } else if (result instanceof Investigation.OutOfTime && grading.wouldFail(sighting)) {
             unsettled.put(rule, suspicion.summary());
         }
     }
@@ -173,8 +173,11 @@ final class Casebook {
 
     List<String> doubts() {
         return unsettled.entrySet().stream()
-                .map(entry -> "The time ran out while checking a possible "
-                        + entry.getKey().id() + "; raise --time. " + entry.getValue())
+                .map(entry -> unsettledAbout(entry.getKey()) + entry.getValue())
                 .toList();
+    }
+
+    static String unsettledAbout(Rule rule) {
+        return "The time ran out while checking a possible " + rule.id() + "; raise --time. ";
     }
 }

@@ -105,8 +105,10 @@ public final class ClientCampaign {
         if (!lanes.get(0).catalog().capabilities().has("sampling")) {
             coverage.note("The client declares no sampling, so no slow callback was tested.");
         }
-        if (stats.scenarios() == 0) {
-            coverage.doubt("No scenario ran: no chosen workload applies to this client, or --time is too short.");
+        coverage.noteUnfinished();
+        if (coverage.nothingFinished()) {
+            coverage.doubt(
+                    "No scenario ran to its end: no chosen workload applies to this client, or --time or --timeout is too short.");
         }
         return coverage.outcome(
                 settings, lanes.get(0).catalog().serverName(), stage.transport(), stats, casebook, began, interrupted);

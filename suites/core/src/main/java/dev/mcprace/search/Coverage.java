@@ -39,6 +39,7 @@ final class Coverage {
     private boolean stalled;
     private boolean blocked;
     private int unfinished;
+    private long trials;
 
     void surveyed(Lane lane, Map<String, String> untestedTools, Set<String> workloads) {
         revisions.add(lane.revision());
@@ -51,6 +52,7 @@ final class Coverage {
         History history = trial.evidence().history();
         raced.add(trial.scenario().workload());
         pairs.add(trial);
+        trials++;
         if (!samples.containsKey(trial.scenario().workload())
                 && history.all(Event.Received.class)
                                 .mapToLong(received -> received.frame().text().length())
@@ -108,10 +110,7 @@ final class Coverage {
         if (stalled && !blocked) {
             note("Back-pressure was not reached: no reply was large enough to fill the buffers while we did not read.");
         }
-        if (unfinished > 0) {
-            note(Text.count(unfinished, "scenario")
-                    + " reached --timeout or the end of the run; those calls have an unknown outcome.");
-        }
+        noteUnfinished();
         if (raced.isEmpty()) {
             doubt("No scenario ran: no chosen workload applies to this server, or --time is too short.");
         } else if (applicable.contains("state") && !raced.contains("state")) {
@@ -121,6 +120,17 @@ final class Coverage {
                 && !Workloads.protocolOnly(settings.suites())) {
             doubt("No two accepted tool calls were ever in flight together. " + remedy());
         }
+    }
+
+    void noteUnfinished() {
+        if (unfinished > 0) {
+            note(Text.count(unfinished, "scenario")
+                    + " reached --timeout or the end of the run; those calls have an unknown outcome.");
+        }
+    }
+
+    boolean nothingFinished() {
+        return unfinished == trials;
     }
 
     private String remedy() {

@@ -60,6 +60,10 @@ public record Grading(Severity failOn, Map<Rule, Severity> severities, Set<Rule>
         return !known(finding) && severity(finding).compareTo(failOn) >= 0;
     }
 
+    boolean wouldFail(Sighting sighting) {
+        return fails(new Finding(sighting, sighting, false, 0, 0, List.of()));
+    }
+
     public String label(Finding finding) {
         return known(finding) ? "KNOWN" : severity(finding).name();
     }

@@ -134,7 +134,10 @@ public record Outcome(
                 findings.values().stream()
                         .sorted(Comparator.comparing(Finding::severity).reversed())
                         .toList(),
-                all(parts, Outcome::doubts),
+                all(parts, Outcome::doubts).stream()
+                        .filter(doubt -> findings.values().stream()
+                                .noneMatch(finding -> doubt.startsWith(Casebook.unsettledAbout(finding.rule()))))
+                        .toList(),
                 untested,
                 all(parts, Outcome::notes),
                 samples.values(),

@@ -2,12 +2,15 @@ package dev.mcprace.search;
 
 import dev.mcprace.base.Deadline;
 import dev.mcprace.base.Interrupted;
+import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Profiles;
+import dev.mcprace.check.Cast;
 import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
 import dev.mcprace.check.Suspicion;
 import dev.mcprace.client.ClientStage;
+import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Transport;
 import dev.mcprace.run.Patience;
 import dev.mcprace.run.Runner;
@@ -71,6 +74,7 @@ public final class Replay {
             Examiner examiner = new Examiner(stage, stats, settings.policy());
             examiner.use(profiles);
             List<Sighting> sightings = new ArrayList<>();
+            List<Exchange> raced = new ArrayList<>();
             int runs = 0;
             boolean interrupted = false;
             try {
@@ -90,12 +94,25 @@ public final class Replay {
                         }
                         break;
                     }
+                    raced.addAll(trial
+                            .get()
+                            .evidence()
+                            .exchanges(Cast.labels(Cast.of(scenario).burst()))
+                            .stream()
+                            .filter(call -> call.isToolCall() && call.reply().isPresent())
+                            .toList());
                     shown(trial.get(), kind)
                             .ifPresent(found -> sightings.add(
                                     new Sighting(found, trial.get().evidence())));
                 }
             } catch (Interrupted e) {
                 interrupted = true;
+            }
+            if (sightings.isEmpty()
+                    && !raced.isEmpty()
+                    && raced.stream().allMatch(call -> !call.accepted() && profiles.knowsShapeOf(call.request()))) {
+                doubts.add("The server now refuses every call of the race, so the scenario tests nothing. It said: "
+                        + Text.clip(raced.get(0).outcome(), 200));
             }
             List<Finding> findings = sightings.isEmpty()
                             || settings.grading()
