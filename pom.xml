@@ -88,7 +88,7 @@
           <configuration>
             <systemPropertyVariables>
               <mcprace.root>${maven.multiModuleProjectDirectory}</mcprace.root>
-              <junit.jupiter.execution.timeout.default>180s</junit.jupiter.execution.timeout.default>
+              <junit.jupiter.execution.timeout.default>240s</junit.jupiter.execution.timeout.default>
             </systemPropertyVariables>
           </configuration>
         </plugin>
