@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class ClientTest {
     private static Settings settings(String suite, String revision, int seconds, String... faults) {
         return Fixtures.settings(
-                new TargetSpec(FixtureDriver.command(faults), null, Map.of(), Map.of(), null),
+                new TargetSpec(QuickStart.of(FixtureDriver.command(faults)), null, Map.of(), Map.of(), null),
                 suite,
                 revision,
                 seconds,

@@ -48,7 +48,8 @@ final class Fixtures {
         String url = transport.equals("stdio")
                 ? null
                 : "http://127.0.0.1:{port}/" + (transport.equals("sse") ? "sse" : "mcp");
-        return new TargetSpec(FixtureServer.command(words.toArray(String[]::new)), url, Map.of(), Map.of(), null);
+        return new TargetSpec(
+                QuickStart.of(FixtureServer.command(words.toArray(String[]::new))), url, Map.of(), Map.of(), null);
     }
 
     static Settings settings(String fixture, String suites, String revision, int seconds, int timeoutSeconds) {
