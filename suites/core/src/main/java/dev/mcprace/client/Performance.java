@@ -1,5 +1,6 @@
 package dev.mcprace.client;
 
+import dev.mcprace.base.Deadline;
 import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
@@ -16,10 +17,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 
 /** One run of one scenario against a client that is already connected. */
 final class Performance {
+    private static final long BLOCKING_MILLIS = 1000;
+
     private final StandIn server;
     private final Driver driver;
     private final Journal journal;
@@ -67,6 +71,8 @@ final class Performance {
             act(act.action());
         } else if (step instanceof Step.Pause pause) {
             journal.pause(pause.millis());
+        } else if (step instanceof Step.AwaitBlocked) {
+            awaitBriefly(server.front::holdsUpClient);
         } else if (step instanceof Step.Flood flood) {
             note(Action.FLOOD);
             floods.send(flood.requests());
@@ -100,7 +106,15 @@ final class Performance {
         over |= action == Action.EXIT;
         if (action == Action.STALL || action == Action.RESUME) {
             stalled = action == Action.STALL;
-            journal.pause(stalled ? 20 : 0);
+            awaitBriefly(server.front::drained);
+        }
+    }
+
+    /** For what no event announces. */
+    private void awaitBriefly(BooleanSupplier condition) {
+        for (Deadline enough = Deadline.inMillis(BLOCKING_MILLIS);
+                stalled && !condition.getAsBoolean() && !enough.passed(); ) {
+            journal.advance(2);
         }
     }
 

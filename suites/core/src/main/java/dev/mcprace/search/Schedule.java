@@ -64,7 +64,8 @@ final class Schedule {
         }
         // One turn of every arm can outlast a short budget, so the heavy arms get a head start, and then the early ones
         // go.
-        turns.sort(Comparator.comparingDouble(turn -> -turn.arm.weight()));
+        turns.sort(Comparator.comparing((Turn turn) -> !(turn.arm.early() && turn.arm.weight() >= HEAVY))
+                .thenComparingDouble(turn -> -turn.arm.weight()));
         turns.forEach(turn -> turn.cost = Math.min((double) settings.time().toNanos(), 60e9)
                 * HEAD_START
                 * (turn.arm.weight() >= HEAVY ? 0 : turn.arm.early() ? 1 : 1.5));

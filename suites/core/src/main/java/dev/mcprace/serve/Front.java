@@ -40,6 +40,9 @@ public interface Front extends AutoCloseable {
 
     void perform(Action action);
 
+    /** Whether the client has begun to send something that a stall keeps us from reading. */
+    boolean holdsUpClient();
+
     /** Whether all that was written has left us. */
     boolean drained();
 

@@ -41,6 +41,7 @@ final class HttpFront implements Front {
     private final AtomicInteger writing = new AtomicInteger();
     private final AtomicBoolean stopped = new AtomicBoolean();
     private volatile int standalone;
+    private volatile boolean holding;
 
     HttpFront(boolean legacy, Listener listener) throws IOException {
         this.legacy = legacy;
@@ -69,6 +70,7 @@ final class HttpFront implements Front {
         // A kept connection that we later closed could fail a call, and that would be our doing.
         exchange.getResponseHeaders().set("Connection", "close");
         try (exchange) {
+            holding = valve.isShut();
             valve.pass();
             switch (exchange.getRequestMethod()) {
                 case "POST" -> post(exchange);
@@ -176,6 +178,11 @@ final class HttpFront implements Front {
             case EXIT -> close();
             default -> {}
         }
+    }
+
+    @Override
+    public boolean holdsUpClient() {
+        return holding;
     }
 
     @Override

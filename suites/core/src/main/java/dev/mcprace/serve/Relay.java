@@ -32,6 +32,7 @@ public final class Relay {
     static final int RESUME = 'r';
     static final int STDIN = 'i';
     static final int DONE = 'd';
+    static final int HELD = 'h';
 
     @SuppressWarnings("ArrayRecordComponent") // never compared
     record Packet(int kind, byte[] bytes) {
@@ -97,6 +98,9 @@ public final class Relay {
     private void readStdin() {
         try {
             valve.pump(new FileInputStream(FileDescriptor.in), (bytes, length) -> {
+                if (valve.isShut()) {
+                    report(Packet.of(HELD));
+                }
                 valve.pass();
                 report(new Packet(STDIN, Arrays.copyOf(bytes, length)));
             });

@@ -39,6 +39,7 @@ public final class StdioFront implements Front {
     private final AtomicInteger unfinished = new AtomicInteger();
     private final Listener listener;
     private volatile int current;
+    private volatile boolean holding;
 
     StdioFront(Listener listener) throws IOException {
         this.listener = listener;
@@ -102,7 +103,10 @@ public final class StdioFront implements Front {
                 Relay.Packet packet = Relay.Packet.read(in);
                 if (packet.kind() == Relay.DONE) {
                     unfinished.decrementAndGet();
+                } else if (packet.kind() == Relay.HELD) {
+                    holding = true;
                 } else {
+                    holding = false;
                     framer.feed(packet.bytes(), packet.bytes().length);
                 }
             }
@@ -155,6 +159,11 @@ public final class StdioFront implements Front {
             case FLOOD_STDERR -> send(current, new Relay.Packet(Relay.STDERR, FLOOD));
             default -> {}
         }
+    }
+
+    @Override
+    public boolean holdsUpClient() {
+        return holding;
     }
 
     @Override

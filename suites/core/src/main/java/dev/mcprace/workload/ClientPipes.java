@@ -52,11 +52,14 @@ final class ClientPipes implements Workload {
     private static Script block(Planner planner, Script script, boolean asks) {
         script.act(Action.STALL);
         if (!asks || planner.chance(0.5)) {
-            script.send(script.padded(BLOCKING_BYTES)).then(new Step.Pause(60));
+            script.send(script.padded(BLOCKING_BYTES))
+                    .then(new Step.AwaitBlocked())
+                    .then(new Step.Pause(20));
         }
         return asks
                 ? script.send(script.request(ClientCalls.UNKNOWN_METHOD, Json.object()))
                         .then(new Step.Flood(BLOCKING_REQUESTS))
+                        .then(new Step.AwaitBlocked())
                         .then(new Step.Pause(60))
                 : script;
     }

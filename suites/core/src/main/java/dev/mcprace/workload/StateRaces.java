@@ -87,7 +87,7 @@ public final class StateRaces implements Workload {
                     planner -> wide(planner, repertoire, marking, 2).needing(Need.TWO_PROCESSES)));
         }
         if (!facts.readers().isEmpty()) {
-            arms.add(Arm.of("read after write", 3.5, planner -> ReadAfterWrite.plan(planner, repertoire)));
+            arms.add(Arm.early("read after write", 3.5, planner -> ReadAfterWrite.plan(planner, repertoire)));
         }
         if (facts.resettable() && repertoire.profiles().hints().model() != null) {
             arms.add(Arm.of("model", 8, planner -> ModelHistories.plan(planner, repertoire)));
@@ -154,7 +154,10 @@ public final class StateRaces implements Workload {
             planner.ahead(planner.pick(facts.writers()));
         }
         List<Call> calls = new ArrayList<>();
-        for (int width = planner.oneOf(List.of(2, 2, 2, 2, 3, 3, 4)); calls.size() < width; ) {
+        // Four calls can take 48 serial runs, which is most of a short budget, so the wider ones come later.
+        List<Integer> widths =
+                List.of(2, 2, 2, 2, 3, 3, 4).subList(0, (int) Math.min(7, 3 + planner.round(facts.writers())));
+        for (int width = planner.oneOf(widths); calls.size() < width; ) {
             Recipe recipe = planner.pick(facts.writers());
             Call call = planner.call(recipe);
             calls.add(
