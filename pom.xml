@@ -39,6 +39,12 @@
 
   <dependencyManagement>
     <dependencies>
+      <!-- Testcontainers asks for 1.7, which would not find the silent provider of 2.0. -->
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-api</artifactId>
+        <version>2.0.17</version>
+      </dependency>
       <dependency>
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
