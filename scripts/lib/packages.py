@@ -52,9 +52,9 @@ def java(*arguments: str) -> list[str]:
     return ["java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", *arguments]
 
 
-def java_sdk_server(version: str) -> list[str]:
+def java_sdk_server(version: str, main: str = "JavaSdkServer") -> list[str]:
     folder = CACHE / "java-sdk" / version
-    source = REAL / "java-sdk" / "JavaSdkServer.java"
+    sources = sorted({REAL / "java-sdk" / f"{name}.java" for name in ("JavaSdkServer", main)})
     fetch = ["mvn", "-B", "-q", "dependency:copy-dependencies", f"-Dsdk.version={version}", f"-DoutputDirectory={folder}"]
     compile_it = [
         "javac",
@@ -65,10 +65,10 @@ def java_sdk_server(version: str) -> list[str]:
         f"{folder}/*",
         "-d",
         str(folder),
-        str(source),
+        *map(str, sources),
     ]
-    install(f"java-sdk-{version}", [fetch, compile_it], [source], source.parent)
-    return ["java", "-XX:+UseSerialGC", "-cp", f"{folder}{os.pathsep}{folder}/*", "JavaSdkServer"]
+    install(f"{main}-{version}", [fetch, compile_it], sources, REAL / "java-sdk")
+    return ["java", "-XX:+UseSerialGC", "-cp", f"{folder}{os.pathsep}{folder}/*", main]
 
 
 def java_sdk_class_path(version: str) -> str:
@@ -123,6 +123,8 @@ def expand(word: str) -> list[str]:
         return [python]
     if kind == "@java-sdk":
         return java_sdk_server(version)
+    if kind == "@java-sdk-modern":
+        return java_sdk_server(version, "ModernJavaSdkServer")
     if kind[1:] in GO_MODULES:
         return go_server(kind[1:], version)
     if word == "@rust-sdk":

@@ -17,12 +17,19 @@ class ServerRaceTest {
 
     @Test
     void overlappingCallsAreSafe(McpRace race) {
-        race.command("java", "-cp", JAR, MAIN).suites("ids").time(Duration.ofSeconds(4)).run().assertPassed();
+        race.command("java", "-cp", JAR, MAIN)
+                .suites("ids")
+                .time(Duration.ofSeconds(4))
+                .run()
+                .assertPassed();
     }
 
     @Test
     void aPlantedRaceIsFound(McpRace race) {
-        Report report = race.command("java", "-cp", JAR, MAIN, "--fault", "half-built-result").suites("mixed").failFast().run();
+        Report report = race.command("java", "-cp", JAR, MAIN, "--fault", "half-built-result")
+                .suites("mixed")
+                .failFast()
+                .run();
 
         assertTrue(report.rules().contains("reply/output-schema"), report::toString);
     }

@@ -56,8 +56,10 @@ final class ClientConfiguration {
             throw new SetupException(
                     file + ":" + (e.getLocation() == null ? 1 : e.getLocation().getLineNr()) + ": not valid "
                             + (toml ? "TOML: " : "JSON: ")
-                            + String.valueOf(e.getOriginalMessage())
-                                    .replaceAll("'[^']{8,}'", "here")
+                            + Pattern.compile("'[^']+'")
+                                    .matcher(String.valueOf(e.getOriginalMessage()))
+                                    .replaceAll(
+                                            quoted -> quoted.group().matches("'(.|null|true|false)'") ? "$0" : "here")
                                     .replaceAll("(?s) \\((start marker|for |bound as).*", ""),
                     e);
         }
@@ -105,6 +107,9 @@ final class ClientConfiguration {
         Function<String, @Nullable String> field =
                 key -> entry.hasNonNull(key) ? expand.apply(scalar(entry.path(key), key)) : null;
         String program = field.apply("command");
+        if (program != null && program.isBlank()) {
+            throw new SetupException("its command is empty");
+        }
         String url = program != null
                 ? null
                 : Stream.of("url", "serverUrl", "httpUrl")

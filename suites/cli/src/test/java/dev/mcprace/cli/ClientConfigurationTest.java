@@ -101,6 +101,9 @@ class ClientConfigurationTest {
         assertThatThrownBy(() -> read("a.json", "{\n\"a\": s3cret_value}", UTF_8, "notes"))
                 .hasMessageContaining("a.json:2: not valid JSON")
                 .hasMessageNotContaining("s3cret");
+        assertThatThrownBy(() -> read("a.json", "{\"a\": }", UTF_8, "notes")).hasMessageNotContaining("here");
+        assertThatThrownBy(() -> read("a.json", "{\"servers\": {\"notes\": {\"command\": \"\"}}}", UTF_8, "notes"))
+                .hasMessageContaining("its command is empty");
     }
 
     @Test

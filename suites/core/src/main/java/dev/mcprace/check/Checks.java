@@ -42,6 +42,7 @@ public final class Checks {
                         !(repliesWentAstray && (suspicion.rule() == Rule.LOST_REPLY || suspicion.rule() == Rule.HANG)))
                 .filter(suspicion -> suspicion.rule() != Rule.EXIT
                         || found.stream().noneMatch(other -> other.rule() == Rule.GO_CONCURRENT_MAP))
+                .filter(suspicion -> Fairness.admits(suspicion, evidence))
                 .map(suspicion -> Fairness.weigh(suspicion, evidence))
                 .toList();
     }

@@ -9,6 +9,16 @@ import java.util.List;
 final class Fairness {
     private Fairness() {}
 
+    /** Two processes that only read owe each other nothing but their own replies. */
+    static boolean admits(Suspicion suspicion, Evidence evidence) {
+        return suspicion.rule() == Rule.WRONG_CALLER || !onlyAboutIds(evidence);
+    }
+
+    private static boolean onlyAboutIds(Evidence evidence) {
+        return evidence.scenario().has(Need.TWO_PROCESSES)
+                && !evidence.scenario().has(Need.WIDE);
+    }
+
     static Suspicion weigh(Suspicion suspicion, Evidence evidence) {
         Rule rule = suspicion.rule();
         if (rule.family().equals("race")) {
@@ -16,7 +26,8 @@ final class Fairness {
         }
         Ledger ledger = evidence.ledger();
         if (evidence.scenario().has(Need.TWO_PROCESSES)
-                && !evidence.profiles().hints().shared()) {
+                && !evidence.profiles().hints().shared()
+                && !onlyAboutIds(evidence)) {
             return suspicion.as(Rule.TWO_PROCESSES);
         }
         boolean liveness = rule.family().equals("liveness");

@@ -39,6 +39,7 @@ public final class Stage implements Runner {
     private boolean restoresFiles;
     private boolean careful;
     private boolean everOpened;
+    private long slowestOpeningMillis;
     private @Nullable Run last;
     private boolean setUp;
     private boolean processSpoiled;
@@ -158,9 +159,7 @@ public final class Stage implements Runner {
         Journal journal = journal(profiles);
         Instance instance = processes.current();
         instance.recorder().record(at -> new Event.Began(at, instance.dir().toString()));
-        Duration opening = Duration.ofMillis(Math.min(
-                (last == null || scenario.has(Need.TWO_PROCESSES) ? timeouts.start() : timeouts.call()).toMillis(),
-                runEnds.millisLeft() + 1000));
+        Duration opening = Duration.ofMillis(Math.min(openingMillis(scenario), runEnds.millisLeft() + 1000));
         open(scenario, journal, opening);
         Map<String, Long> solo = new HashMap<>();
         scenario.calls().forEach(call -> solo.put(call.label(), call.solo().millis()));
@@ -187,6 +186,14 @@ public final class Stage implements Runner {
         last = new Run(
                 scenario, journal.history(), journal.ledger, instance.dir(), waiter.complete(), execution.snapshots());
         return last;
+    }
+
+    /** A second process may wait for ever for the first one's lock, so it gets only a few times the usual start. */
+    private long openingMillis(Scenario scenario) {
+        if (scenario.has(Need.TWO_PROCESSES) && everOpened) {
+            return Math.min(timeouts.start().toMillis(), 3000 + 4 * slowestOpeningMillis);
+        }
+        return (last == null ? timeouts.start() : timeouts.call()).toMillis();
     }
 
     private Journal journal(Profiles profiles) {
@@ -293,6 +300,7 @@ public final class Stage implements Runner {
 
     private void open(Scenario scenario, Journal journal, Duration patience) {
         clients.announce();
+        long began = System.nanoTime();
         try {
             clients.open(scenario, journal, patience);
         } catch (SetupException e) {
@@ -304,6 +312,7 @@ public final class Stage implements Runner {
             throw e;
         }
         everOpened = true;
+        slowestOpeningMillis = Math.max(slowestOpeningMillis, (System.nanoTime() - began) / 1_000_000);
         target.startAhead(scenario.has(Need.PRISTINE) && (careful || !restoresFiles) ? 2 : 1);
     }
 

@@ -260,7 +260,7 @@ public final class Campaign {
                 failedOpenings = 0;
             } catch (NotOpened e) {
                 if (scenario.has(Need.TWO_PROCESSES)) {
-                    coverage.note("A second process would not start on the same folder, which is one way to be safe.");
+                    coverage.note("A second process would not start beside the first, which is one way to be safe.");
                     turn.drop();
                     continue;
                 }

@@ -1,7 +1,9 @@
 package dev.mcprace.workload;
 
 import dev.mcprace.base.Json;
+import dev.mcprace.history.Transport;
 import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.RequestId;
@@ -37,6 +39,17 @@ final class IdCollisions implements Workload {
         boolean oneClientVisible = lane.sessions() || !lane.streamPerCall();
         if (lane.manyClients()) {
             arms.add(Arm.early("two clients", 1, planner -> equalIds(planner, repertoire, 1, Step.Packing.SEPARATE)));
+        }
+        // Processes meet in whatever they share: a daemon behind them, or files named after ids.
+        Repertoire readers = repertoire.keeping(recipe ->
+                recipe.callsTool() && recipe.solo().reflects() && !recipe.solo().writes());
+        if (lane.transport() == Transport.STDIO
+                && !readers.where(Recipe::accepted).isEmpty()) {
+            arms.add(Arm.of(
+                    "two processes",
+                    0.1,
+                    planner ->
+                            equalIds(planner, readers, 1, Step.Packing.SEPARATE).needing(Need.TWO_PROCESSES)));
         }
         arms.add(Arm.early("number and string", 0.5, planner -> numberAndString(planner, repertoire)));
         if (oneClientVisible) {

@@ -17,6 +17,10 @@ public record Repertoire(Lane lane, List<Recipe> recipes, Profiles profiles, Sta
         return recipes.stream().filter(Recipe::ordinary).filter(wanted).toList();
     }
 
+    Repertoire keeping(Predicate<Recipe> wanted) {
+        return new Repertoire(lane, where(wanted), profiles, state);
+    }
+
     public List<Recipe> having(Recipe.Trait trait) {
         return recipes.stream().filter(recipe -> recipe.is(trait)).toList();
     }

@@ -30,11 +30,13 @@ public class ConcurrentSends {
 
     @Actor
     public void first() {
+        subject.meet();
         send(0);
     }
 
     @Actor
     public void second() {
+        subject.meet();
         send(1);
     }
 

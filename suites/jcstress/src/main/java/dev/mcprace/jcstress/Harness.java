@@ -40,6 +40,8 @@ final class Harness {
             VersionAgainstBatch.class,
             Adapter.Negotiates.class);
 
+    private static final int MOST_PASSES = 3;
+
     private Harness() {}
 
     /** A tally for each test that applies to each adapter, whether or not it ran. */
@@ -57,6 +59,18 @@ final class Harness {
         if (tallies.isEmpty()) {
             throw new SetupException("the adapter implements none of the interfaces in Adapter, so no test applies");
         }
+        Files.deleteIfExists(log);
+        // On a busy machine a test may get too few samples to catch its twin, and is then run again for longer.
+        List<Tally> wanting = tallies;
+        for (int pass = 1; pass <= MOST_PASSES && !wanting.isEmpty(); pass++) {
+            pass(command(adapters, wanting, thorough, pass), log, tallies);
+            wanting =
+                    tallies.stream().filter(tally -> tally.doubt().isPresent()).toList();
+        }
+        return tallies;
+    }
+
+    private static List<String> command(List<String> adapters, List<Tally> tallies, boolean thorough, int pass) {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-cp",
@@ -88,13 +102,18 @@ final class Harness {
                 "-iters",
                 thorough ? "10" : "3",
                 "-time",
-                thorough ? "1000" : "300"));
+                Integer.toString((thorough ? 1000 : 300) * pass * pass)));
+        return command;
+    }
+
+    private static void pass(List<String> command, Path log, List<Tally> tallies)
+            throws IOException, InterruptedException {
         Path scratch = Files.createTempDirectory("mcprace-jcstress");
         try {
             new ProcessBuilder(command)
                     .directory(scratch.toFile())
                     .redirectErrorStream(true)
-                    .redirectOutput(log.toFile())
+                    .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
                     .start()
                     .waitFor();
             for (File results : requireNonNull(
@@ -104,7 +123,6 @@ final class Harness {
         } finally {
             Folders.delete(scratch);
         }
-        return tallies;
     }
 
     private static void read(File file, List<Tally> tallies) throws IOException {

@@ -19,11 +19,13 @@ public class IdAllocation {
 
     @Actor
     public void first() {
+        subject.meet();
         ids[0] = subject.adapter.nextId();
     }
 
     @Actor
     public void second() {
+        subject.meet();
         ids[1] = subject.adapter.nextId();
     }
 

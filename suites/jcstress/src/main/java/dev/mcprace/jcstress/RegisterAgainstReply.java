@@ -23,11 +23,13 @@ public class RegisterAgainstReply {
 
     @Actor
     public void caller() {
+        subject.meet();
         subject.adapter.call(subject.id, request);
     }
 
     @Actor
     public void reader() {
+        subject.meet();
         for (int spins = 0; spins < MOST_SPINS && !subject.wire.used(); spins++) {
             Thread.onSpinWait();
         }

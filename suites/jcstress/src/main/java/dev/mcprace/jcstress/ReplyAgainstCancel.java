@@ -23,11 +23,13 @@ public class ReplyAgainstCancel {
 
     @Actor
     public void reader() {
+        subject.meet();
         subject.adapter.receive(reply);
     }
 
     @Actor
     public void caller() {
+        subject.meet();
         subject.adapter.cancel(subject.id);
     }
 

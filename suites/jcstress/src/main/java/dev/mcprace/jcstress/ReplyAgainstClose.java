@@ -23,11 +23,13 @@ public class ReplyAgainstClose {
 
     @Actor
     public void reader() {
+        subject.meet();
         subject.adapter.receive(reply);
     }
 
     @Actor
     public void closer() {
+        subject.meet();
         subject.adapter.close();
     }
 

@@ -19,11 +19,13 @@ public class RequestWithPendingId {
 
     @Actor
     public void caller() {
+        subject.meet();
         subject.adapter.call(subject.id, request);
     }
 
     @Actor
     public void reader() {
+        subject.meet();
         subject.adapter.receive(request);
     }
 

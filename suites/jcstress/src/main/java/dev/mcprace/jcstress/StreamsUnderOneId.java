@@ -28,11 +28,13 @@ public class StreamsUnderOneId {
 
     @Actor
     public void first() {
+        subject.meet();
         first = subject.adapter.register(subject.id, streams.get(0)::add);
     }
 
     @Actor
     public void second() {
+        subject.meet();
         second = subject.adapter.register(subject.id, streams.get(1)::add);
     }
 

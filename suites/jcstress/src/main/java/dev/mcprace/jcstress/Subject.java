@@ -5,6 +5,7 @@ import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.openjdk.jcstress.infra.results.LL_Result;
@@ -16,9 +17,11 @@ final class Subject<T extends Adapter> {
     /** Matches the outcomes, of any adapter, that are fine. */
     static final String ACCEPTED = "[^,]*, ok.*";
 
+    private static final long LONGEST_WAIT_NANOS = 300_000;
     private static final AtomicLong IDS = new AtomicLong(1_000_000);
     private static final Map<Class<?>, List<Class<?>>> BY_PART = new ConcurrentHashMap<>();
 
+    private final AtomicInteger arrived = new AtomicInteger();
     final Wire wire = new Wire();
     final long id = IDS.addAndGet(2);
     final T adapter;
@@ -49,6 +52,15 @@ final class Subject<T extends Adapter> {
         } catch (ClassCastException | NoSuchMethodException e) {
             throw new SetupException(
                     name + " must implement Adapter, and have a public constructor that takes an OutputStream", e);
+        }
+    }
+
+    /** jcstress aligns its actors once for many pairs, and with calls as slow as these they would drift apart. */
+    void meet() {
+        arrived.incrementAndGet();
+        long until = System.nanoTime() + LONGEST_WAIT_NANOS;
+        while (arrived.get() < 2 && System.nanoTime() < until) {
+            Thread.onSpinWait();
         }
     }
 

@@ -19,11 +19,13 @@ public class VersionAgainstBatch {
 
     @Actor
     public void handshake() {
+        subject.meet();
         subject.adapter.negotiated("2025-03-26");
     }
 
     @Actor
     public void reader() {
+        subject.meet();
         refused = !subject.adapter.allowsBatch().orElse(true);
     }
 
