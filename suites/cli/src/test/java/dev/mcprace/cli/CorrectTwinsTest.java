@@ -44,7 +44,7 @@ class CorrectTwinsTest {
             strings = {
                 "--twin lost-update",
                 "http --twin lazy-open --twin debounced-registry --twin unlocked-sum",
-                "--twin unlocked-project",
+                "--twin unlocked-project --twin unlocked-book",
                 "--twin unlocked-project --refuse-overlap",
                 "--twin lost-update --noisy"
             })

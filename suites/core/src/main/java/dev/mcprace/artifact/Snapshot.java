@@ -154,7 +154,7 @@ public final class Snapshot {
                         name,
                         Sqlite.isDatabase(bytes)
                                 ? Sqlite.dump(bytes, files.get(name + "-wal"))
-                                : Content.of(name, bytes));
+                                : Archive.isArchive(bytes) ? Archive.read(bytes) : Content.of(name, bytes));
             }
         });
         return contents;

@@ -6,10 +6,27 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Small pieces of wording. */
 public final class Text {
+    private static final Pattern QUOTED = Pattern.compile("['\"`](\\w[\\w./:+-]{0,39})['\"`]");
+    private static final Pattern LISTED = Pattern.compile(
+            "(?i)\\b(?:one of|such as|e\\.g\\.|for example|(?:allowed|valid|supported|available)(?: \\w+)?(?: are|(?=:)))[:,]? \\[?(\\w[\\w./:+-]{0,39}+(?:(?:,? or |, ?| ?\\| ?)\\w[\\w./:+-]{0,39}+){0,24}+)");
+
     private Text() {}
+
+    /** The plain words that a text quotes, or lists after words such as "one of". */
+    public static List<String> examples(String text) {
+        return Stream.concat(
+                        QUOTED.matcher(text).results().map(match -> match.group(1)),
+                        LISTED.matcher(text)
+                                .results()
+                                .flatMap(match -> Stream.of(match.group(1).split(",? or |, ?| ?\\| ?", -1)))
+                                .map(word -> word.replaceFirst("[.:]$", "")))
+                .distinct()
+                .toList();
+    }
 
     public static String clip(String text, int most) {
         if (text.length() <= most) {

@@ -2,6 +2,7 @@ package dev.mcprace.catalog;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Text;
+import java.net.URL;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -67,7 +68,7 @@ final class Hazards {
         Set<String> fields = new LinkedHashSet<>();
         collectFields(schema, fields);
         for (Hazard hazard : ALL) {
-            if (says(hazard.inName, tool.name())) {
+            if (says(hazard.inName, tool.name()) || says(hazard.inName, tool.action())) {
                 return Optional.of("its name says that it " + hazard.what);
             }
             for (String field : fields) {

@@ -3,6 +3,7 @@ package dev.mcprace.catalog;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -28,6 +29,13 @@ public record Policy(
     /** The user's word outranks the tool's annotation. */
     public boolean writes(Tool tool) {
         return writing.contains(tool.name()) || !(reading.contains(tool.name()) || tool.hints("readOnlyHint"));
+    }
+
+    /** The tools, those that may be called split into their actions. Each action has to pass {@link #objection} too. */
+    public List<Tool> callable(List<Tool> tools) {
+        return tools.stream()
+                .flatMap(tool -> objection(tool).isPresent() ? Stream.of(tool) : Actions.split(tool).stream())
+                .toList();
     }
 
     /** Why the tool must not be called, if it must not. */

@@ -24,10 +24,13 @@ public record Profiles(Map<String, JsonNode> tools, Map<String, Set<JsonNode>> s
         return new Profiles(tools, shapes, given);
     }
 
-    /** Names one tool, prompt or resource. */
+    /** Names one tool or action of a tool, prompt or resource. */
     public static String key(String method, JsonNode params) {
         JsonNode name = params.has("name") ? params.path("name") : params.path("uri");
-        return name.asText("").isEmpty() ? method : Markers.blanked(method + " " + name.asText());
+        String action = Actions.of(params);
+        return name.asText("").isEmpty()
+                ? method
+                : Markers.blanked(method + " " + name.asText() + (action.isEmpty() ? "" : " " + action));
     }
 
     private static String key(Message request) {
@@ -62,7 +65,9 @@ public record Profiles(Map<String, JsonNode> tools, Map<String, Set<JsonNode>> s
 
     public Profiles restrictedTo(Set<String> keys) {
         Map<String, JsonNode> someTools = new LinkedHashMap<>(tools);
-        someTools.keySet().removeIf(name -> !keys.contains("tools/call " + name));
+        someTools
+                .keySet()
+                .removeIf(name -> keys.stream().noneMatch(key -> (key + " ").startsWith("tools/call " + name + " ")));
         Map<String, Set<JsonNode>> someShapes = new LinkedHashMap<>(shapes);
         someShapes.keySet().retainAll(keys);
         return new Profiles(someTools, someShapes, hints);

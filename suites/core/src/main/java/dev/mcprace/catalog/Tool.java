@@ -1,9 +1,48 @@
 package dev.mcprace.catalog;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.base.Text;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
-/** An entry of {@code tools/list}. */
-public record Tool(JsonNode json) {
+/**
+ * An entry of {@code tools/list}.
+ *
+ * @param action the one of its {@link Actions} to which its schema has been narrowed; empty for the whole tool
+ */
+public record Tool(JsonNode json, String action) {
+    private static final Set<String> CREATING = Set.of("create", "new", "init", "add", "insert", "write");
+
+    public Tool(JsonNode json) {
+        this(json, "");
+    }
+
+    public String label() {
+        return action.isEmpty() ? name() : name() + " (" + action + ")";
+    }
+
+    /** By its name alone. */
+    public boolean creates() {
+        return !Collections.disjoint(Text.words(label()), CREATING);
+    }
+
+    public Tool requiring(List<String> fields) {
+        JsonNode copy = json.deepCopy();
+        copy.withObject("/inputSchema")
+                .set(
+                        "required",
+                        Json.array(Stream.concat(
+                                        Json.elements(inputSchema().path("required"))
+                                                .map(JsonNode::asText),
+                                        fields.stream())
+                                .distinct()
+                                .toArray()));
+        return new Tool(copy, action);
+    }
+
     public String name() {
         return json.path("name").asText();
     }

@@ -135,13 +135,26 @@ public final class Contrast {
             return List.of("It ends in: "
                     + (text.length() > VALUE_WIDTH ? "..." + text.substring(text.length() - VALUE_WIDTH) : text));
         }
+        List<String> changed = changes(item, 0).limit(MOST_DIFF_LINES).toList();
         return Stream.concat(
                         Stream.of(diffTitle(item)),
-                        changes(item, 0)
-                                .limit(MOST_DIFF_LINES)
+                        changed.stream()
                                 .map(line -> "  " + line.charAt(0) + " "
-                                        + Text.clip(line.substring(1).strip(), DIFF_WIDTH)))
+                                        + Text.clip(fromDifference(line, changed), DIFF_WIDTH)))
                 .toList();
+    }
+
+    /** A long line is shown from where it departs from its counterpart, if that is beyond the margin. */
+    private static String fromDifference(String line, List<String> changed) {
+        int common = changed.stream()
+                .filter(other -> other.charAt(0) != line.charAt(0))
+                .mapToInt(other -> Arrays.mismatch(
+                        line.substring(1).toCharArray(), other.substring(1).toCharArray()))
+                .max()
+                .orElse(0);
+        return common > DIFF_WIDTH - 15
+                ? "..." + line.substring(common - 25)
+                : line.substring(1).strip();
     }
 
     public String diffTitle(String file) {
@@ -169,8 +182,8 @@ public final class Contrast {
         return (value.isArray()
                         ? value.valueStream().map(JsonNode::toString)
                         : value.propertyStream()
-                                .flatMap(field -> field.getValue().isContainerNode()
-                                                && field.getValue().size() > 0
+                                .flatMap(field -> field.getValue().size() > 0
+                                                || field.getValue().asText().contains("\n")
                                         ? lines(field.getValue()).stream().map(line -> field.getKey() + ": " + line)
                                         : Stream.of(field.getKey() + ": " + field.getValue())))
                 .limit(2000)

@@ -123,6 +123,20 @@ final class LivenessCheck implements Check {
                     calls));
         }
         String what = describe(calls) + " got no reply in " + waited;
+        Optional<Exchange> lookalike = evidence.neighbours(calls.get(0))
+                .filter(other -> other.abandoned()
+                        && !other.id().equals(calls.get(0).id())
+                        && other.id().confusableWith(calls.get(0).id()))
+                .findFirst();
+        if (silent.size() == 1 && lookalike.isPresent()) {
+            return Optional.of(new Suspicion(
+                    Rule.LOST_REPLY,
+                    Proof.TIMING,
+                    what + ", after we had cancelled the id " + lookalike.get().id() + ".",
+                    List.of(calls.get(0).call(), lookalike.get().call()),
+                    List.of("A number and a string are different ids, and the cancellation seems to have hit both."),
+                    "a cancelled id of the other type"));
+        }
         return Optional.of(
                 calls.size() < silent.size()
                         ? Suspicion.of(

@@ -32,7 +32,7 @@ public final class SerialRuns {
         this.observed = comparison.observed();
         this.serial = comparison.serial();
         this.cast = Cast.of(scenario);
-        this.noise = Noise.of(serial);
+        this.noise = Noise.of(serial, comparison.masks());
         this.failed = new TreeSet<>(observed.failed());
         failed.retainAll(Cast.labels(cast.burst()));
         cast.burst().stream().filter(this::repliedInNewWords).forEach(call -> failed.add(call.label()));

@@ -47,8 +47,13 @@ public final class Noise {
     private final Map<String, View> views = new TreeMap<>();
     private @Nullable Set<String> stableFiles;
 
-    public static Noise of(List<Observation> serial) {
+    /** {@code known} holds, by item, places that are known to vary. */
+    public static Noise of(List<Observation> serial, Map<String, Set<String>> known) {
         Noise noise = new Noise();
+        known.forEach((item, places) -> {
+            noise.masks.put(item, new TreeSet<>(places));
+            noise.views.put(item, View.MASKED);
+        });
         Map<List<String>, Observation> firstByOrder = new HashMap<>();
         List<List<Observation>> twins = new ArrayList<>();
         serial.forEach(run -> Optional.ofNullable(firstByOrder.putIfAbsent(run.order(), run))
@@ -240,6 +245,11 @@ public final class Noise {
                         })
                 .distinct()
                 .toList();
+    }
+
+    /** The places in an item whose values vary. None where its order varies too, since places are then a guess. */
+    public Set<String> varyingValues(String item) {
+        return views.get(item) == View.MASKED ? masks.getOrDefault(item, Set.of()) : Set.of();
     }
 
     /** Whether even the markers differ between equal runs, which means that the reset does not work. */

@@ -165,6 +165,13 @@ public record Observation(
         return items.getOrDefault(name, MissingNode.getInstance());
     }
 
+    /** Whether each reply and file holds the same markers as in the other run, and the same files parse. */
+    public boolean hasMarkersOf(Observation other) {
+        return formats.equals(other.formats)
+                && items.keySet().stream()
+                        .allMatch(name -> Markers.in(item(name)).equals(Markers.in(other.item(name))));
+    }
+
     /** The markers in these items, the names of files included. */
     public Set<String> markers(Predicate<String> which) {
         return items.keySet().stream()

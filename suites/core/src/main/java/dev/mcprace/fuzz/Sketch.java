@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
+import dev.mcprace.catalog.Actions;
 import dev.mcprace.catalog.Profiles;
 import dev.mcprace.generate.Arguments;
 import dev.mcprace.generate.Field;
@@ -129,7 +130,7 @@ final class Sketch {
                             schema.at(pointer.replaceFirst("^/arguments", "/properties") + "/enum"))
                     .filter(JsonNode::isTextual)
                     .toList();
-            return !choices.isEmpty()
+            return !choices.isEmpty() && !Actions.chosenAt(pointer)
                     ? planner.oneOf(choices)
                     : leaf.isBoolean() && planner.chance(0.5) ? Json.tree(!leaf.booleanValue()) : leaf;
         });

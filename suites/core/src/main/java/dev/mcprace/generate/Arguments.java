@@ -51,6 +51,14 @@ public final class Arguments {
         return !inputSchema.isObject() || Schemas.accepts(inputSchema, arguments);
     }
 
+    /** The values that a top-level field is limited to, if it is. */
+    public static List<JsonNode> choices(JsonNode inputSchema, String field) {
+        return Json.elements(new SchemaView(inputSchema)
+                        .flatten(inputSchema.path("properties").path(field))
+                        .path("enum"))
+                .toList();
+    }
+
     public static JsonNode number(double value) {
         return Numbers.node(new BigDecimal(value, new java.math.MathContext(2)));
     }

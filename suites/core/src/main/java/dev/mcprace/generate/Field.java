@@ -1,11 +1,13 @@
 package dev.mcprace.generate;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Policy;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What a field's name and description suggest about the value that it wants. */
 public record Field(String name, String description) {
@@ -49,6 +51,28 @@ public record Field(String name, String description) {
     private static final Set<String> LIFETIME =
             Set.of("timeout", "ttl", "expires", "expiry", "expire", "expiration", "lifetime", "deadline");
 
+    private static final List<Map.Entry<String, String>> FORMS = List.of(
+            Map.entry("DDTHH", "2031-03-11T10:00:00"),
+            Map.entry("DD HH:MM:SS", "2031-03-11 10:00:00"),
+            Map.entry("YYYY-MM-DD", "2031-03-11"),
+            Map.entry("HH:MM:SS", "10:00:00"),
+            Map.entry("HH:MM", "10:00"),
+            Map.entry("8601", "2031-03-11T10:00:00Z"));
+
+    /** With the description that the schema gives a field of that name. */
+    public static Field in(JsonNode schema, String pointer) {
+        String name = at(pointer).name();
+        return new Field(
+                name,
+                schema.findValues("properties").stream()
+                        .flatMap(
+                                fields -> Stream.concat(Stream.of(fields.path(name)), fields.findValues(name).stream()))
+                        .map(field -> field.path("description").asText(""))
+                        .filter(text -> !text.isEmpty())
+                        .findFirst()
+                        .orElse(""));
+    }
+
     /** The field that a JSON pointer ends in, passing over array positions. */
     public static Field at(String pointer) {
         return new Field(pointer.replaceAll("(/\\d+)+$", "").replaceAll(".*/", ""), "");
@@ -90,12 +114,13 @@ public record Field(String name, String description) {
         return named(Set.of("date", "time", "timestamp", "datetime", "start", "end", "due", "at"));
     }
 
-    /** Values that the description quotes, for enums that the schema does not spell out. */
-    public List<String> quoted() {
-        return Pattern.compile("['\"`]([\\w][\\w./:+-]{0,39})['\"`]")
-                .matcher(description)
-                .results()
-                .map(match -> match.group(1))
+    /** Values that the description quotes, lists or gives the form of, where the schema does not spell them out. */
+    public List<String> suggestions() {
+        Stream<String> forms = FORMS.stream()
+                .filter(form -> description.contains(form.getKey()))
+                .map(Map.Entry::getValue)
+                .limit(1);
+        return Stream.concat(forms, Text.examples(description).stream())
                 .filter(Policy::mayReuse)
                 .limit(8)
                 .toList();

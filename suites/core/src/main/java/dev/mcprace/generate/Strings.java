@@ -47,8 +47,8 @@ final class Strings {
     }
 
     private static String free(Field field, Style style, boolean scratchFolder, String marker, Random random) {
-        if (style == Style.SUGGESTED && !field.quoted().isEmpty() && !field.isPath()) {
-            return field.quoted().get(random.nextInt(field.quoted().size()));
+        if (style == Style.SUGGESTED && !field.suggestions().isEmpty() && !field.isPath()) {
+            return field.suggestions().get(random.nextInt(field.suggestions().size()));
         }
         if (style == Style.SUGGESTED && field.isPrecondition()) {
             return "";

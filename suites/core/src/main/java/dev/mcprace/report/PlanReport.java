@@ -34,15 +34,15 @@ public final class PlanReport {
         Set<String> seen = new HashSet<>();
         int called = 0;
         for (Lane lane : lanes) {
-            for (Tool tool : lane.catalog().tools().stream()
-                    .filter(tool -> seen.add(tool.name()))
+            for (Tool tool : settings.policy().callable(lane.catalog().tools()).stream()
+                    .filter(tool -> seen.add(tool.label()))
                     .toList()) {
                 Optional<String> obstacle = Survey.obstacle(tool, lane, settings.policy());
                 called += obstacle.isEmpty() ? 1 : 0;
                 lines.hanging(
                         2,
                         8,
-                        (obstacle.isEmpty() ? "call  " : "skip  ") + tool.name() + ": "
+                        (obstacle.isEmpty() ? "call  " : "skip  ") + tool.label() + ": "
                                 + obstacle.orElse(settings.policy().writes(tool) ? "may write" : "read-only"));
             }
         }

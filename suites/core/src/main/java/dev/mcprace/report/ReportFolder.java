@@ -81,9 +81,9 @@ public final class ReportFolder {
         }
     }
 
-    /** Kept only if the run dies before it writes its report. */
+    /** Kept unless a finding of its rule takes its place. */
     public void saveFirstEvidence(Sighting sighting) {
-        String file = "histories/unconfirmed-" + slug(sighting.suspicion().rule()) + ".jsonl";
+        String file = unconfirmed(sighting.suspicion().rule());
         if (firstEvidence.add(file)) {
             Folders.writeAtomically(root.resolve(file), HistoryFile.render(sighting.evidence(), secrets));
         }
@@ -93,6 +93,8 @@ public final class ReportFolder {
     public List<Path> write(Outcome outcome) {
         Set<String> stale = new HashSet<>(firstEvidence);
         stale.addAll(filesOfEarlierReport());
+        outcome.findings().forEach(finding -> firstEvidence.remove(unconfirmed(finding.rule())));
+        stale.removeAll(firstEvidence);
         Map<Rule, Integer> counts = new EnumMap<>(Rule.class);
         List<ObjectNode> entries = outcome.findings().stream()
                 .map(finding -> entry(
@@ -157,7 +159,8 @@ public final class ReportFolder {
                 "pairs",
                 outcome.pairs().cells(outcome),
                 "files",
-                Stream.concat(pending.keySet().stream(), folders.keySet().stream())
+                Stream.of(pending.keySet(), folders.keySet(), firstEvidence)
+                        .flatMap(Set::stream)
                         .toList());
         List<String> files =
                 entries.stream().map(entry -> entry.path("file").asText()).toList();
@@ -262,6 +265,10 @@ public final class ReportFolder {
         String file = "histories/" + name + ".jsonl";
         pending.put(file, HistoryFile.render(evidence, secrets));
         return file;
+    }
+
+    private static String unconfirmed(Rule rule) {
+        return "histories/unconfirmed-" + slug(rule) + ".jsonl";
     }
 
     private static String slug(Rule rule) {

@@ -25,6 +25,7 @@ import java.util.Optional;
 /** The report that people read: what was tested and what was not, each finding, and the verdict last. */
 public final class TerminalReport {
     private static final int MOST_TOOL_ROWS = 40;
+    private static final int MOST_REASONS = 12;
 
     private final Outcome outcome;
     private final Lines lines;
@@ -84,9 +85,16 @@ public final class TerminalReport {
                 .forEach((tool, why) -> byReason.computeIfAbsent(why, reason -> new ArrayList<>())
                         .add(tool));
         byReason.entrySet().stream()
-                .limit(MOST_TOOL_ROWS)
+                .limit(MOST_REASONS)
                 .forEach(entry ->
                         lines.hanging(2, 2, "Not tested: " + some(entry.getValue()) + " (" + entry.getKey() + ")."));
+        List<String> others = byReason.values().stream()
+                .skip(MOST_REASONS)
+                .flatMap(List::stream)
+                .toList();
+        if (!others.isEmpty()) {
+            lines.hanging(2, 2, "Not tested, for the reasons in report.json: " + some(others) + ".");
+        }
         outcome.notesAndNotices().forEach(note -> lines.hanging(2, 2, note));
     }
 

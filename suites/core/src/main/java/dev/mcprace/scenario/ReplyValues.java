@@ -21,6 +21,7 @@ import java.util.regex.Pattern;
 
 /** The values in a reply that a later call might need, each under a selector that finds its like in another run. */
 public final class ReplyValues {
+    private static final String LONG_WORD = "#long";
     private static final int MOST = 60;
     private static final int LONGEST = 120;
     private static final Pattern ID_IN_TEXT = Pattern.compile("(?<![\\w/.:-])(?=[\\w-]*\\d)\\w[\\w-]*+(?![/]|[.:]\\d)");
@@ -42,18 +43,31 @@ public final class ReplyValues {
             }
             if (sentence) {
                 List<String> words = ID_IN_TEXT
-                        .matcher(Text.clip(text, 2000))
+                        .matcher(Text.clip(text, 20_000))
                         .results()
                         .map(MatchResult::group)
                         .filter(word -> Markers.in(word).isEmpty())
-                        .limit(4)
                         .toList();
-                for (int i = 0; i < words.size(); i++) {
-                    values.put(pointer + "#" + i, TextNode.valueOf(words.get(i)));
-                }
+                // In a long text the first of them are mostly the numbers of a list.
+                number(values, pointer + "#", words.stream().limit(4).toList());
+                number(
+                        values,
+                        pointer + LONG_WORD,
+                        words.stream()
+                                .skip(4)
+                                .filter(word -> word.length() >= 8)
+                                .distinct()
+                                .limit(2)
+                                .toList());
             }
         });
         return values;
+    }
+
+    private static void number(Map<String, JsonNode> values, String prefix, List<String> words) {
+        for (int i = 0; i < words.size(); i++) {
+            values.put(prefix + i, TextNode.valueOf(words.get(i)));
+        }
     }
 
     /** A list may come in any order, and "its first item" must be the same thing in every run. */

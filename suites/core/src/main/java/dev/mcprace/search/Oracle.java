@@ -36,6 +36,7 @@ import java.util.stream.Stream;
 /** Makes the serial runs that a state scenario is compared with, stopping at the first that explains it. */
 final class Oracle {
     private static final int MOST_ORDERS = 60;
+    private static final int EXTRA_RUNS = 6;
     private static final int MOST_CACHED = 300;
     private static final long CLOCK_TICK_MILLIS = 1100;
 
@@ -45,6 +46,7 @@ final class Oracle {
     private final Supplier<Profiles> profiles;
     private final Map<Key, Observation> cache = new LinkedHashMap<>();
     private final Map<Key, Deadline> tickAfter = new HashMap<>();
+    private final NoiseMemory noise = new NoiseMemory();
     private final SplittableRandom salts = new SplittableRandom();
 
     Oracle(Function<Scenario, Run> runner, Supplier<Profiles> profiles) {
@@ -61,7 +63,8 @@ final class Oracle {
     Optional<Comparison> compare(Run run, boolean careful) {
         Observation observed = run.observation(profiles.get());
         try {
-            return Optional.of(new Comparison(
+            return Optional.of(noise.comparison(
+                    run.scenario(),
                     observed,
                     run.scenario().has(Need.WIDE)
                             ? controls(run.scenario(), observed, careful)
@@ -85,12 +88,20 @@ final class Oracle {
             plan.add(1, new Key(candidates.get(0), false, 2));
         }
         candidates.forEach(order -> plan.add(new Key(order, careful, 1)));
+        int planned = plan.size();
+        for (int extra = 0; careful && extra < EXTRA_RUNS; extra++) {
+            plan.add(new Key(candidates.get(extra % candidates.size()), true, 2 + extra));
+        }
         for (Key key : plan) {
-            if (serial.size() > 2 * MOST_ORDERS) {
+            // Noise with few values, such as the size of a compressed file, can hide in two runs. It moves no marker.
+            if (serial.size() == planned && (brokeSomething || serial.stream().noneMatch(observed::hasMarkersOf))) {
+                break;
+            }
+            if (serial.size() > 2 * MOST_ORDERS + EXTRA_RUNS) {
                 throw new Unfinished();
             }
             serial.add(serialRun(key));
-            if (!brokeSomething && new SerialRuns(scenario, new Comparison(observed, serial)).explained()) {
+            if (!brokeSomething && new SerialRuns(scenario, noise.comparison(scenario, observed, serial)).explained()) {
                 break;
             }
         }

@@ -2,6 +2,7 @@ package dev.mcprace.survey;
 
 import dev.mcprace.base.Deadline;
 import dev.mcprace.base.Text;
+import dev.mcprace.catalog.Actions;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Profiles;
 import dev.mcprace.compare.Observation;
@@ -64,7 +65,7 @@ final class Effects {
 
     static boolean reads(Recipe recipe, Policy policy) {
         String name = recipe.params().path("name").asText();
-        String words = String.join(" ", Text.words(name));
+        String words = words(recipe);
         return !recipe.solo().writes()
                 || (!policy.writing().contains(name)
                         && READING_NAME.matcher(words).find()
@@ -72,16 +73,27 @@ final class Effects {
                         && recipe.method().equals("tools/call"));
     }
 
+    /** Those of its action where they tell, and else those of its name. */
+    private static String words(Recipe recipe) {
+        String action = String.join(" ", Text.words(Actions.of(recipe.params())));
+        return READING_NAME.matcher(action).find()
+                        || WRITING_NAME.matcher(action).find()
+                ? action
+                : String.join(" ", Text.words(recipe.params().path("name").asText()));
+    }
+
+    private static boolean plainlyReads(Recipe recipe) {
+        String action = Actions.of(recipe.params());
+        return PLAINLY_READING_NAME
+                .matcher(action.isEmpty() ? words(recipe) : String.join(" ", Text.words(action)))
+                .find();
+    }
+
     /** A tool none of whose calls shows an effect keeps its first and its last, since its effect may be in its own replies. */
     List<Recipe> findWriters(Deadline deadline) {
         // A name such as "open_ticket" could be either, so the tool is watched once, by readers that are beyond doubt.
-        List<Recipe> doubtful = repertoire.where(recipe -> recipe.accepted()
-                && recipe.solo().writes()
-                && reads(recipe, policy)
-                && !PLAINLY_READING_NAME
-                        .matcher(String.join(
-                                " ", Text.words(recipe.params().path("name").asText())))
-                        .find());
+        List<Recipe> doubtful = repertoire.where(recipe ->
+                recipe.accepted() && recipe.solo().writes() && reads(recipe, policy) && !plainlyReads(recipe));
         List<Recipe> everyReader = candidates;
         candidates = everyReader.stream()
                 .filter(reader ->
@@ -108,14 +120,17 @@ final class Effects {
                     others.putIfAbsent(writer.key() + " first", writer);
                     others.put(writer.key(), writer);
                 });
-        return Stream.concat(effective.stream(), others.values().stream().distinct())
+        return Stream.concat(
+                        effective.stream(),
+                        others.values().stream().distinct().map(writer -> writer.with(Recipe.Trait.QUIET)))
                 .toList();
     }
 
     /** Those that saw a change. Any other only adds noise. */
     List<Recipe> readers() {
         return candidates.stream()
-                .filter(reader -> sensitive.contains(reader.key()))
+                .filter(reader -> sensitive.contains(
+                        reader.keyless() ? Recipe.variant(reader.method(), reader.params()) : reader.key()))
                 .toList();
     }
 
@@ -125,6 +140,7 @@ final class Effects {
 
     void noteSensitive(Call read) {
         sensitive.add(Profiles.key(read.method(), read.params()));
+        sensitive.add(Recipe.variant(read.method(), read.params()));
     }
 
     private boolean changesSomething(Recipe writer) {

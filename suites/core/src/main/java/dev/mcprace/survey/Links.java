@@ -119,7 +119,10 @@ final class Links {
             return 0;
         }
         Set<String> words = stems(wanted.name());
-        int score = 1 + (wanted.isKey() && offered.isKey() ? 2 : 0) + (ownIsPath ? 2 : 0);
+        int score = 1
+                + (wanted.isKey() && offered.isKey() ? 2 : 0)
+                + (ownIsPath ? 2 : 0)
+                + (inText && value.asText().length() >= 8 ? 1 : 0);
         score += words.equals(stems(offered.name()))
                 ? (wanted.isKey() ? 4 : 1)
                 : Collections.disjoint(words, stems(offered.name())) ? 0 : 2;

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Profiles;
+import dev.mcprace.catalog.Tool;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Labels;
@@ -39,6 +40,7 @@ final class Rehearsal {
     private final Profiles profiles;
     private final boolean realState;
     private final Map<String, String> complaints = new HashMap<>();
+    private final Map<String, Refusal> refusals = new LinkedHashMap<>();
     private final Set<String> unusable = new HashSet<>();
     private long seed;
     private boolean cautious;
@@ -89,8 +91,10 @@ final class Rehearsal {
                 .isPresent();
         wrote |= cautious && accepted && draft.solo().writes();
         if (!accepted) {
-            complaints.putIfAbsent(
-                    draft.key(), exchange.outcome().replace(run.dir().toString(), "{dir}"));
+            Refusal refusal = Refusal.of(draft, exchange, run.dir());
+            if (refusals.putIfAbsent(draft.key() + refusal.kind(), refusal) == null) {
+                complaints.put(draft.key(), refusal.words());
+            }
         }
         if (exchange.state() != Exchange.State.ANSWERED && exchange.state() != Exchange.State.REFUSED) {
             if (!draft.ordinary()) {
@@ -175,7 +179,14 @@ final class Rehearsal {
         return offers;
     }
 
-    /** What the server said the first time that it refused this tool. */
+    /** One for each reason that the server has given, oldest first. */
+    List<Refusal> refusals(Tool tool) {
+        return refusals.values().stream()
+                .filter(refusal -> refusal.draft().calls(tool))
+                .toList();
+    }
+
+    /** The newest reason that the server has given for refusing this tool. */
     Optional<String> complaint(String key) {
         return Optional.ofNullable(complaints.get(key));
     }

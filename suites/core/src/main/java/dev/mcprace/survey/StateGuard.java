@@ -44,7 +44,7 @@ final class StateGuard {
     boolean erases(Tool tool) {
         return policy.writes(tool)
                 && !policy.only().contains(tool.name())
-                && !Collections.disjoint(Text.words(tool.name()), ERASING);
+                && !Collections.disjoint(Text.words(tool.label()), ERASING);
     }
 
     /** A new process is also where a banner on stdout shows. */

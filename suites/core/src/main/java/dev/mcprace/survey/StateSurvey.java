@@ -76,7 +76,12 @@ public final class StateSurvey {
                     "The state cannot be reset, so writes are judged by their markers and by read-after-write alone: no serial orders, "
                             + "comparison of files, cold starts, restarts or model. A reset command in mcprace.yaml would allow those.");
         }
-        if (effects.readers().isEmpty()) {
+        if (writers.stream().allMatch(writer -> writer.is(Recipe.Trait.QUIET))
+                && effects.readers().isEmpty()
+                && settleMillis == 0) {
+            notes.accept(
+                    "No write was seen to change a read or a file, so only their own replies were compared. If the server does store things, give it arguments that work under 'values' in mcprace.yaml.");
+        } else if (effects.readers().isEmpty()) {
             notes.accept("No call was seen to read what the tools write, so only "
                     + (stage.spec().hasFolder() ? "files and " : "") + "their own replies were compared.");
         }
@@ -158,7 +163,7 @@ public final class StateSurvey {
                     "the --verify command fails even with no calls overlapping, so it can tell nothing: "
                             + Text.clip(output, 400));
         });
-        Noise noise = Noise.of(fresh);
+        Noise noise = Noise.of(fresh, Map.of());
         // With nothing to read the state through, only a scratch folder or the user's own command vouches for a reset.
         boolean blind = reads.isEmpty()
                 && !stage.spec().throwaway()

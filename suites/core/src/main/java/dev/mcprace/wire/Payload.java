@@ -13,9 +13,10 @@ import java.util.stream.Stream;
 
 /** What a caller would read in a reply, without the protocol's wrapping. */
 public final class Payload {
+    // The escapes are the Chinese and Japanese words for an error and a failure.
     private static final Pattern FAILURE = Pattern.compile(
             "^\\W*(error|failed|failure|invalid|unknown|cannot|can't|could not|couldn't|unable|exception|refused|denied|no such)\\b"
-                    + "|\\b(not found|does not exist|doesn't exist|already exists|access denied|permission denied|error:)",
+                    + "|\\b(not found|does not exist|doesn't exist|already exists|access denied|permission denied|is not valid|error:)|\\u932F\\u8AA4|\\u9519\\u8BEF|\\u5931[\\u6557\\u8D25]",
             Pattern.CASE_INSENSITIVE);
     private static final Pattern BUSY = Pattern.compile(
             "\\b(busy|try again|retry|too many|rate.?limit\\w*|in progress|please wait|already running|is locked|locked by|overloaded|unavailable|conflict\\w*|concurrent\\w*)\\b",

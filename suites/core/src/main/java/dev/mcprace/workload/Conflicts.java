@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcprace.base.Json;
+import dev.mcprace.catalog.Actions;
 import dev.mcprace.catalog.Tool;
 import dev.mcprace.generate.Arguments;
 import dev.mcprace.generate.Field;
@@ -50,9 +51,10 @@ final class Conflicts {
     private static Call change(Call call, Recipe recipe, BiFunction<String, JsonNode, JsonNode> change) {
         return call.withParams((ObjectNode) Json.mapLeaves(
                 call.params(),
-                (pointer, own) ->
-                        pointer.startsWith("/arguments/") && !recipe.sources().containsKey(pointer)
-                                ? change.apply(pointer, own)
-                                : own));
+                (pointer, own) -> pointer.startsWith("/arguments/")
+                                && !Actions.chosenAt(pointer)
+                                && !recipe.sources().containsKey(pointer)
+                        ? change.apply(pointer, own)
+                        : own));
     }
 }

@@ -21,9 +21,9 @@ public final class Observers {
     public static List<Call> of(Planner planner, List<Recipe> readers, List<Call> written, int most) {
         Map<List<Object>, Call> reads = new LinkedHashMap<>();
         readers.stream()
-                .filter(reader -> reader.sources().isEmpty()
-                        && Markers.in(reader.params()).isEmpty())
-                .forEach(reader -> reads.computeIfAbsent(List.of(reader.key()), key -> planner.call(reader)));
+                .filter(Recipe::keyless)
+                .forEach(reader -> reads.computeIfAbsent(
+                        List.of(Recipe.variant(reader.method(), reader.params())), key -> planner.call(reader)));
         List<Call> newestFirst = new ArrayList<>(written);
         Collections.reverse(newestFirst);
         for (Call write : newestFirst) {

@@ -2,7 +2,9 @@ package dev.mcprace.workload;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.catalog.Actions;
 import dev.mcprace.catalog.Profiles;
+import dev.mcprace.catalog.Tool;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.wire.Markers;
@@ -39,6 +41,8 @@ public record Recipe(
         BULK,
         /** It needs a client that declares roots. */
         ROOTS,
+        /** It may write, but was not seen to change what any read or file shows. */
+        QUIET,
         /** It runs as a task. */
         TASK
     }
@@ -92,6 +96,27 @@ public record Recipe(
 
     public String key() {
         return Profiles.key(method, params);
+    }
+
+    public boolean calls(Tool tool) {
+        return method.equals("tools/call")
+                && params.path("name").asText().equals(tool.name())
+                && (tool.action().isEmpty() || tool.action().equals(Actions.of(params)));
+    }
+
+    /** Whether it names nothing in particular, as a list does. */
+    public boolean keyless() {
+        return sources.isEmpty() && Markers.in(params).isEmpty();
+    }
+
+    /** Tells apart the calls of one tool by the words that they choose, such as a filter. */
+    public static String variant(String method, JsonNode params) {
+        return Profiles.key(method, params)
+                + params.path("arguments")
+                        .valueStream()
+                        .map(JsonNode::textValue)
+                        .filter(word -> word != null && word.matches("[A-Za-z_ -]+"))
+                        .toList();
     }
 
     public long millis() {

@@ -22,4 +22,12 @@ public record StateFacts(
         boolean sharable,
         @Nullable String verify) {
     public static final StateFacts NONE = new StateFacts(List.of(), List.of(), false, 0, false, false, null);
+
+    /** Those that were seen to change something, if there are any. */
+    List<Recipe> provenWriters() {
+        List<Recipe> proven = writers.stream()
+                .filter(writer -> !writer.is(Recipe.Trait.QUIET))
+                .toList();
+        return proven.isEmpty() ? writers : proven;
+    }
 }

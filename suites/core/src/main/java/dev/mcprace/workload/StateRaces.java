@@ -26,7 +26,7 @@ public final class StateRaces implements Workload {
 
     @Override
     public String requirement() {
-        return "--allow-writes, and a tool that writes";
+        return "--allow-writes, and a write that the server accepts";
     }
 
     @Override
@@ -36,20 +36,29 @@ public final class StateRaces implements Workload {
         if (facts.writers().isEmpty()) {
             return arms;
         }
-        List<Recipe> independent = facts.writers().stream()
-                .filter(writer -> writer.sources().isEmpty())
+        List<Recipe> proven = facts.provenWriters();
+        List<Recipe> quiet = facts.writers().stream()
+                .filter(writer -> !proven.contains(writer))
                 .toList();
-        List<Recipe> marking =
-                facts.writers().stream().filter(StateRaces::bringsMarker).toList();
+        List<Recipe> independent =
+                proven.stream().filter(writer -> writer.sources().isEmpty()).toList();
+        List<Recipe> marking = proven.stream().filter(StateRaces::bringsMarker).toList();
         if (facts.resettable()) {
             arms.add(Arm.of(
                     "one tool",
                     14,
-                    planner -> narrow(planner, repertoire, sameTool(planner, repertoire, facts.writers()), false)));
+                    planner -> narrow(planner, repertoire, sameTool(planner, repertoire, proven), false)));
             arms.add(Arm.of(
                     "several tools",
                     5,
                     planner -> narrow(planner, repertoire, severalTools(planner, repertoire), false)));
+        }
+        // Their effect may be late, or show only in their own replies.
+        if (facts.resettable() && !quiet.isEmpty()) {
+            arms.add(Arm.of(
+                    "one quiet tool",
+                    3,
+                    planner -> narrow(planner, repertoire, sameTool(planner, repertoire, quiet), false)));
         }
         if (facts.resettable() && repertoire.lane().launched() && !independent.isEmpty()) {
             arms.add(Arm.of(
@@ -68,7 +77,7 @@ public final class StateRaces implements Workload {
             arms.add(Arm.of(
                     "restart",
                     1.5,
-                    planner -> narrow(planner, repertoire, sameTool(planner, repertoire, facts.writers()), true)));
+                    planner -> narrow(planner, repertoire, sameTool(planner, repertoire, proven), true)));
         }
         if (!marking.isEmpty() && (facts.files() || !facts.readers().isEmpty())) {
             arms.add(Arm.of(
@@ -158,7 +167,7 @@ public final class StateRaces implements Workload {
         List<Integer> widths =
                 List.of(2, 2, 2, 2, 3, 3, 4).subList(0, (int) Math.min(7, 3 + planner.round(facts.writers())));
         for (int width = planner.oneOf(widths); calls.size() < width; ) {
-            Recipe recipe = planner.pick(facts.writers());
+            Recipe recipe = planner.pick(planner.chance(0.8) ? facts.provenWriters() : facts.writers());
             Call call = planner.call(recipe);
             calls.add(
                     calls.isEmpty() || planner.chance(0.6)
@@ -170,7 +179,7 @@ public final class StateRaces implements Workload {
 
     /** Something is written first, so that a half-made state differs from the empty one. */
     private static List<Call> writeBesideRead(Planner planner, StateFacts facts) {
-        Recipe recipe = planner.inTurn(facts.writers());
+        Recipe recipe = planner.inTurn(facts.provenWriters());
         Call earlier = planner.ahead(recipe.depth() == 0 ? recipe : planner.pick(Planner.shallowest(facts.writers())));
         Call write = planner.chance(0.7)
                 ? planner.call(recipe)

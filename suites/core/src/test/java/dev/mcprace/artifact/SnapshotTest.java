@@ -4,11 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mcprace.base.Folders;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.util.Arrays;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,6 +34,22 @@ class SnapshotTest {
         assertThat(Content.of(name, whole.replace('~', '\n').getBytes(UTF_8)).format())
                 .isEqualTo(format);
         assertThat(Content.of(name, torn.replace('~', '\n').getBytes(UTF_8)).problem())
+                .isNotEmpty();
+    }
+
+    @Test
+    void anArchiveIsComparedByItsMembersAndMustEndInItsDirectory() throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
+            zip.putNextEntry(new ZipEntry("a.json"));
+            zip.write("{\"a\": 1}".getBytes(UTF_8));
+        }
+        byte[] whole = bytes.toByteArray();
+
+        assertThat(Archive.read(whole).value()).hasToString("{\"a.json\":{\"a\":1}}");
+        assertThat(Archive.read(Arrays.copyOf(whole, whole.length - 1)).problem())
+                .isNotEmpty();
+        assertThat(Archive.read(Arrays.copyOf(whole, whole.length + 1)).problem())
                 .isNotEmpty();
     }
 

@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Hints;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -30,9 +33,28 @@ class NoiseTest {
             """)
     void whatVariesBetweenEqualRunsIsIgnoredAndMarkersNeverAre(
             String serial, String again, String observed, boolean alike) {
-        Noise noise = Noise.of(List.of(run(serial), run(again)));
+        Noise noise = Noise.of(List.of(run(serial), run(again)), Map.of());
 
         assertThat(noise.apply(run(observed), Noise.View.MASKED).equals(noise.apply(run(serial), Noise.View.MASKED)))
                 .isEqualTo(alike);
+    }
+
+    @Test
+    void whatIsKnownToVaryIsMaskedThoughTheseRunsAgree() {
+        Noise noise = Noise.of(List.of(), Map.of("c1", Set.of("/size")));
+        Function<String, Object> seen = reply -> noise.apply(
+                new Observation(
+                        List.of("c1"),
+                        Map.of("c1", Json.parse(reply)),
+                        Set.of(),
+                        Set.of(),
+                        Map.of(),
+                        Map.of(),
+                        Set.of()),
+                Noise.View.MASKED);
+
+        assertThat(seen.apply("{\"size\":1,\"count\":1}"))
+                .isEqualTo(seen.apply("{\"size\":2,\"count\":1}"))
+                .isNotEqualTo(seen.apply("{\"size\":1,\"count\":2}"));
     }
 }

@@ -84,4 +84,14 @@ class ArgumentsTest {
                         .asText())
                 .startsWith("{dir}/zq");
     }
+
+    @Test
+    void aFieldThatHoldsJsonFollowsItsDescriptionsExample() {
+        Field field = new Field("rows", "A list [of rows], such as [{name: 'a b', kind: 'NEW', tags: ['/etc/x']}].");
+
+        assertThat(JsonTexts.of(field, "zqbbbbbb").subList(0, 2))
+                .containsExactly(
+                        "[{\"name\":\"zqbbbbbbwwww\",\"kind\":\"NEW\"}]",
+                        "[{\"name\":\"zqbbbbbbwwww\",\"kind\":\"NEW\",\"tags\":[\"zqbbbbbbwwww\"]}]");
+    }
 }

@@ -1,0 +1,64 @@
+package dev.mcprace.catalog;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.base.Text;
+import dev.mcprace.wire.Markers;
+import java.util.List;
+
+/** Many servers put several operations into one tool, chosen by a field. Each is then treated as a tool of its own. */
+public final class Actions {
+    private static final List<String> FIELDS = List.of("action", "operation", "op");
+    private static final int MOST = 24;
+
+    private Actions() {}
+
+    public static boolean chosenAt(String pointer) {
+        return FIELDS.stream().anyMatch(field -> pointer.equals("/arguments/" + field));
+    }
+
+    /** The action that a call asks for; empty if none. */
+    public static String of(JsonNode params) {
+        JsonNode arguments = params.path("arguments");
+        for (String field : FIELDS) {
+            if (arguments.path(field).isTextual()
+                    && Markers.in(arguments.path(field)).isEmpty()) {
+                return arguments.path(field).asText();
+            }
+        }
+        return "";
+    }
+
+    /** The tool once for each action that its schema or the field's description lists, or else as it is. */
+    static List<Tool> split(Tool tool) {
+        for (String field : FIELDS) {
+            JsonNode property = tool.inputSchema().path("properties").path(field);
+            JsonNode defined = property.path("$ref").asText().startsWith("#/")
+                    ? tool.inputSchema().at(property.path("$ref").asText().substring(1))
+                    : property;
+            List<String> actions = defined.has("enum")
+                    ? Json.elements(defined.path("enum"))
+                            .filter(JsonNode::isTextual)
+                            .map(JsonNode::asText)
+                            .toList()
+                    : Text.examples(
+                            property.path("type").asText().equals("string")
+                                    ? property.path("description").asText("")
+                                    : "");
+            if (actions.size() > 1) {
+                return actions.stream()
+                        .filter(Policy::mayReuse)
+                        .limit(MOST)
+                        .map(action -> only(tool, field, action))
+                        .toList();
+            }
+        }
+        return List.of(tool);
+    }
+
+    private static Tool only(Tool tool, String field, String action) {
+        JsonNode json = tool.requiring(List.of(field)).json();
+        json.withObject("/inputSchema/properties").set(field, Json.object("const", action));
+        return new Tool(json, action);
+    }
+}

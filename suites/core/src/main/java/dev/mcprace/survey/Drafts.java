@@ -1,0 +1,28 @@
+package dev.mcprace.survey;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.catalog.Tool;
+import dev.mcprace.generate.Arguments;
+import dev.mcprace.workload.Recipe;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Makes one guess from another. Each is empty unless the tool's schema accepts it. */
+final class Drafts {
+    private Drafts() {}
+
+    static Optional<Recipe> with(Recipe base, Tool tool, String pointer, JsonNode value) {
+        Map<String, Recipe.Source> others = new LinkedHashMap<>(base.sources());
+        others.remove(pointer);
+        return of(base, tool, Json.mapLeaves(base.params(), (at, leaf) -> at.equals(pointer) ? value : leaf), others);
+    }
+
+    static Optional<Recipe> of(Recipe base, Tool tool, JsonNode params, Map<String, Recipe.Source> sources) {
+        return Optional.of(Recipe.draft(
+                        base.method(), (ObjectNode) params, sources, base.solo().writes()))
+                .filter(draft -> Arguments.valid(tool.inputSchema(), params.path("arguments")));
+    }
+}
