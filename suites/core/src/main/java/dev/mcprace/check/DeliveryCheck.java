@@ -14,6 +14,7 @@ final class DeliveryCheck implements Check {
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {
         return evidence.ledger().deliveries().stream()
+                .filter(delivery -> delivery.kind() != Delivery.Kind.PROPER)
                 .flatMap(delivery -> inspect(delivery, evidence.ledger()).stream());
     }
 

@@ -23,7 +23,9 @@ final class FrameCheck implements Check {
     public Stream<Suspicion> inspect(Evidence evidence) {
         List<Suspicion> found = evidence.history()
                 .all(Event.Received.class)
-                .flatMap(received -> inspect(received, evidence).stream())
+                .map(received -> inspect(received, evidence))
+                .filter(Optional::isPresent)
+                .map(Optional::get)
                 .toList();
         // The far half of a torn frame looks like stray output.
         boolean torn = found.stream().anyMatch(suspicion -> suspicion.rule() == Rule.TORN_FRAME);
@@ -41,6 +43,9 @@ final class FrameCheck implements Check {
             return suspect(Rule.INVALID_MESSAGE, "A frame is not valid UTF-8.", received, evidence);
         }
         JsonNode json = frame.json();
+        if (json.isObject() && isSoundResponse(frame.messages().get(0))) {
+            return Optional.empty();
+        }
         boolean batch = json.isArray() && json.path(0).has("jsonrpc");
         if (json.isMissingNode() && frame.beyondLimits()) {
             return Optional.empty();
@@ -82,6 +87,10 @@ final class FrameCheck implements Check {
                         "A frame is no valid JSON-RPC message: " + defect + ".",
                         received,
                         evidence));
+    }
+
+    private static boolean isSoundResponse(Message message) {
+        return message.isResponse() && message.defect().isEmpty();
     }
 
     private static Optional<Suspicion> suspect(Rule rule, String summary, Event.Received received, Evidence evidence) {

@@ -14,11 +14,11 @@ import dev.mcprace.wire.Payload;
 import dev.mcprace.wire.Revision;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Whose reply is this? In real cross-talk the id is right and the content is wrong, so the content has to tell. */
@@ -45,16 +45,18 @@ final class OwnershipCheck implements Check {
 
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {
-        Map<String, Call> calls = new HashMap<>();
-        evidence.scenario().calls().forEach(call -> calls.put(call.label(), call));
+        List<Call> calls = evidence.scenario().calls();
+        Set<String> reflecting = calls.stream()
+                .filter(call -> call.solo().reflects())
+                .map(Call::label)
+                .collect(Collectors.toSet());
+        String firstKind = calls.isEmpty()
+                ? ""
+                : Profiles.key(calls.get(0).method(), calls.get(0).params());
         // A reply can only have another tool's shape where there is another tool.
-        boolean severalKinds = evidence.scenario().calls().stream()
-                        .map(call -> Profiles.key(call.method(), call.params()))
-                        .distinct()
-                        .limit(2)
-                        .count()
-                > 1;
-        return evidence.ledger().deliveries().stream().flatMap(delivery -> {
+        boolean severalKinds = calls.stream()
+                .anyMatch(call -> !Profiles.key(call.method(), call.params()).equals(firstKind));
+        return evidence.ledger().deliveries().stream().mapMulti((delivery, found) -> {
             Exchange exchange = delivery.exchange();
             Message reply = delivery.response();
             if (exchange == null
@@ -62,16 +64,15 @@ final class OwnershipCheck implements Check {
                     || reply.defect().isPresent()
                     || interim(exchange, reply)
                     || evidence.ledger().ambiguous(exchange)) {
-                return Stream.empty();
+                return;
             }
-            Call call = calls.get(exchange.call());
-            return byMethod(exchange, reply, evidence)
-                    .or(() -> call != null && call.solo().reflects()
+            byMethod(exchange, reply, evidence)
+                    .or(() -> reflecting.contains(exchange.call())
                             ? byMarker(exchange, reply, evidence)
                             : Optional.empty())
                     .or(() -> byOutputSchema(exchange, reply, evidence))
                     .or(() -> severalKinds ? byLearnedShape(exchange, reply, evidence) : Optional.empty())
-                    .stream();
+                    .ifPresent(found);
         });
     }
 

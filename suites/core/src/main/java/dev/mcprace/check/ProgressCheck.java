@@ -23,7 +23,7 @@ final class ProgressCheck implements Check {
         Ledger ledger = evidence.ledger();
         Map<JsonNode, Exchange> owners = new HashMap<>();
         Set<JsonNode> severalRounds = new HashSet<>();
-        for (Exchange exchange : ledger.exchanges()) {
+        for (Exchange exchange : ledger.heard().isEmpty() ? List.<Exchange>of() : ledger.exchanges()) {
             JsonNode token = exchange.request().params().at("/_meta/progressToken");
             if (!token.isMissingNode() && owners.put(token, exchange) != null) {
                 severalRounds.add(token);

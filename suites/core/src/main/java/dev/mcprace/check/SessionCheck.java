@@ -29,10 +29,8 @@ final class SessionCheck implements Check {
     }
 
     private static List<Exchange> withMethod(Evidence evidence, String method) {
-        return evidence.ledger().exchanges().stream()
-                .filter(exchange -> exchange.request().method().equals(method)
-                        && !Labels.isOurs(exchange.call())
-                        && exchange.accepted())
+        return evidence.ledger().withMethod(method).stream()
+                .filter(exchange -> !Labels.isOurs(exchange.call()) && exchange.accepted())
                 .toList();
     }
 
@@ -120,6 +118,9 @@ final class SessionCheck implements Check {
     }
 
     private static Optional<Suspicion> wronglyCancelled(Evidence evidence) {
+        if (evidence.ledger().exchanges().stream().noneMatch(Exchange::abandoned)) {
+            return Optional.empty();
+        }
         return evidence.ledger().exchanges().stream()
                 .filter(call -> !call.abandoned()
                         && call.reply().filter(Payload::flaggedAsError).isPresent()

@@ -29,9 +29,7 @@ final class SubscriptionCheck implements Check {
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {
         Ledger ledger = evidence.ledger();
-        List<Exchange> listens = ledger.exchanges().stream()
-                .filter(exchange -> exchange.request().method().equals("subscriptions/listen"))
-                .toList();
+        List<Exchange> listens = ledger.withMethod("subscriptions/listen");
         Set<Exchange> acknowledged = new HashSet<>();
         List<Suspicion> found = new ArrayList<>();
         for (Heard heard :

@@ -8,6 +8,7 @@ import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Message;
 import dev.mcprace.wire.Payload;
 import dev.mcprace.wire.RequestId;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -31,11 +32,14 @@ public final class Exchange {
     private final String call;
     private final Event.Sent sent;
     private final Message request;
-    private final Set<String> markers;
+    private @Nullable Set<String> markers;
     private final RequestId id;
     private @Nullable Boolean accepted;
     State state = State.PENDING;
     boolean abandoned;
+    /** All requests with this id on its connection, itself included. */
+    List<Exchange> sameId = List.of();
+
     int status;
     String detail = "";
     long endedAt = Long.MAX_VALUE;
@@ -47,9 +51,7 @@ public final class Exchange {
         this.call = call;
         this.sent = sent;
         this.request = request;
-        JsonNode params = request.params();
-        this.markers = Markers.in(params.has("arguments") ? params.path("arguments") : params);
-        markers.addAll(Markers.in(params.path("name")));
+
         this.id = request.id();
     }
 
@@ -75,6 +77,10 @@ public final class Exchange {
     }
 
     public Set<String> markers() {
+        if (markers == null) {
+            JsonNode params = request.params();
+            markers = Markers.in(params.has("arguments") ? params.path("arguments") : params, params.path("name"));
+        }
         return markers;
     }
 

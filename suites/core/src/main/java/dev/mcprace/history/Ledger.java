@@ -29,6 +29,7 @@ public final class Ledger {
     private final Map<String, Exchange> latestByCall = new LinkedHashMap<>();
     private final Map<Integer, Exchange> handshakes = new HashMap<>();
     private final Map<IdKey, List<Exchange>> byId = new HashMap<>();
+    private final Map<String, List<Exchange>> byMethod = new HashMap<>();
     private final Map<StreamKey, List<Exchange>> byStream = new HashMap<>();
     private final Map<Integer, Event.Opened> connections = new HashMap<>();
     private final List<Event.Opened> openings = new ArrayList<>();
@@ -51,6 +52,10 @@ public final class Ledger {
     public List<Exchange> pending() {
         pending.removeIf(exchange -> exchange.state != Exchange.State.PENDING);
         return Collections.unmodifiableList(pending);
+    }
+
+    public List<Exchange> withMethod(String method) {
+        return byMethod.getOrDefault(method, List.of());
     }
 
     public List<Heard> heard() {
@@ -152,6 +157,8 @@ public final class Ledger {
         // Nothing can come back on a stream that we have closed.
         exchange.abandoned = deaf.contains(sent.connection());
         sameId.add(exchange);
+        exchange.sameId = sameId;
+        byMethod.computeIfAbsent(message.method(), method -> new ArrayList<>()).add(exchange);
         exchanges.add(exchange);
         pending.add(exchange);
         latestByCall.put(call, exchange);
@@ -237,13 +244,14 @@ public final class Ledger {
 
     /** Whether another request had the same id on the same stream at the same time, so that replies were matched by guess. */
     public boolean ambiguous(Exchange exchange) {
-        boolean ownStreams = connection(exchange.connection()).transport() == Transport.HTTP;
-        List<Exchange> sameId = withId(exchange.connection(), exchange.id());
+
+        List<Exchange> sameId = exchange.sameId;
         return sameId.size() > 1
                 && sameId.stream()
                         .anyMatch(other -> !other.equals(exchange)
                                 && other.overlaps(exchange)
-                                && (!ownStreams || other.stream() == exchange.stream()));
+                                && (connection(exchange.connection()).transport() != Transport.HTTP
+                                        || other.stream() == exchange.stream()));
     }
 
     private void deliver(Delivery.Kind kind, Event.Received event, Message response, Exchange exchange) {

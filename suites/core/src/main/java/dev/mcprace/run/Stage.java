@@ -222,14 +222,12 @@ public final class Stage implements Runner {
                         && journal.history().all(Event.Overdue.class).findAny().isPresent())
                 || journal.history().all(Event.Checked.class).anyMatch(checked -> !checked.passed());
         // A subscription that is still open would speak into the next scenario.
-        connectionsSpoiled |= ledger.exchanges().stream()
-                .anyMatch(exchange -> exchange.request().method().equals("subscriptions/listen")
-                        && !exchange.abandoned()
-                        && exchange.reply().isEmpty());
+        connectionsSpoiled |= ledger.withMethod("subscriptions/listen").stream()
+                .anyMatch(exchange -> !exchange.abandoned() && exchange.reply().isEmpty());
         connectionsSpoiled |= !waiter.complete() || ledger.anyBreach() || ledger.connectionsHungUp();
         for (Exchange exchange : ledger.exchanges()) {
-            Connection connection = clients.byNumber.get(exchange.connection());
-            if (connection != null && exchange.reply().isEmpty()) {
+            Connection connection = exchange.reply().isEmpty() ? clients.byNumber.get(exchange.connection()) : null;
+            if (connection != null) {
                 connection.leftovers.add(exchange.id());
             }
         }

@@ -32,9 +32,9 @@ public record Scenario(String workload, Revision revision, Set<Need> needs, List
     }
 
     public List<Call> calls() {
-        return steps.stream()
-                .flatMap(step -> step instanceof Step.Send send ? send.calls().stream() : Stream.empty())
-                .toList();
+        List<Call> calls = new ArrayList<>();
+        steps.forEach(step -> calls.addAll(step instanceof Step.Send send ? send.calls() : List.of()));
+        return Collections.unmodifiableList(calls);
     }
 
     public SortedSet<Integer> connections() {

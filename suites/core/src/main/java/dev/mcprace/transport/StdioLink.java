@@ -5,11 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.mcprace.base.Threads;
 import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
+import dev.mcprace.wire.Frame;
 import dev.mcprace.wire.LineFramer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -86,9 +88,17 @@ public final class StdioLink implements Link {
     }
 
     private void readLoop() {
-        LineFramer framer = new LineFramer(frame -> tap.received(0, frame, null));
+        List<Frame> frames = new ArrayList<>();
+        LineFramer framer = new LineFramer(frames::add);
         try {
-            valve.pump(stdout, tap.watching(framer::feed));
+            valve.pump(stdout, tap.watching((bytes, length) -> {
+                try {
+                    framer.feed(bytes, length);
+                } finally {
+                    tap.received(frames);
+                    frames.clear();
+                }
+            }));
             tap.ended(0, Event.Ending.COMPLETE, "");
         } catch (IOException e) {
             if (!outputClosed) {

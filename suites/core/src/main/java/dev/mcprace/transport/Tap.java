@@ -8,6 +8,7 @@ import dev.mcprace.wire.FrameBuffer;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
+import java.util.List;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,14 @@ public final class Tap {
         frame.parse();
 
         record(at -> new Event.Received(at, connection, stream, frame, eventId));
+    }
+
+    /** Frames that came in one read wake the runner once. */
+    void received(List<Frame> frames) {
+        frames.forEach(Frame::parse);
+        synchronized (recorder) {
+            frames.forEach(frame -> received(0, frame, null));
+        }
     }
 
     /** The sink, with a note of each chunk that stops short of a line's end. */

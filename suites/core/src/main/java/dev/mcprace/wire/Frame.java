@@ -19,6 +19,7 @@ public final class Frame {
     private final String text;
     private final boolean utf8;
     private volatile @Nullable JsonNode parsed;
+    private volatile @Nullable List<Message> messages;
 
     private Frame(String text, boolean utf8, @Nullable JsonNode parsed) {
         this.text = text;
@@ -31,7 +32,9 @@ public final class Frame {
     }
 
     public static Frame of(Message message) {
-        return new Frame(Json.write(message.json()), true, message.json());
+        Frame frame = new Frame(FrameText.of(message.json()), true, message.json());
+        frame.messages = List.of(message);
+        return frame;
     }
 
     public static Frame batch(List<Message> messages) {
@@ -75,14 +78,14 @@ public final class Frame {
     }
 
     public void parse() {
-        parsed = json();
+        messages = messages();
     }
 
     /** A missing node unless the text is exactly one JSON value. */
     public JsonNode json() {
         JsonNode json = parsed;
         if (json == null) {
-            json = Json.parse(text);
+            json = PlainJson.parse(text);
             parsed = json;
         }
         return json;
@@ -101,6 +104,10 @@ public final class Frame {
     }
 
     public List<Message> messages() {
+        List<Message> known = messages;
+        if (known != null) {
+            return known;
+        }
         JsonNode json = json();
         if (json.isArray()) {
             return Json.elements(json).map(Message::new).toList();

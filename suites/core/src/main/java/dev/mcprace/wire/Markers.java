@@ -19,6 +19,12 @@ public final class Markers {
     // No vowels, so that a marker spells no word; no z or q, so that none starts inside another.
     private static final String ALPHABET = "bcdfghjkmnprstvx23456789";
 
+    private static final boolean[] IN_ALPHABET = new boolean[128];
+
+    static {
+        (ALPHABET + ALPHABET.toUpperCase(Locale.ROOT)).chars().forEach(letter -> IN_ALPHABET[letter] = true);
+    }
+
     private Markers() {}
 
     public static String next(Random random) {
@@ -36,9 +42,11 @@ public final class Markers {
     }
 
     /** In field names and texts, in document order. */
-    public static Set<String> in(JsonNode json) {
-        Set<String> found = new LinkedHashSet<>();
-        collect(json, found);
+    public static Set<String> in(JsonNode... values) {
+        Set<String> found = new LinkedHashSet<>(4);
+        for (JsonNode json : values) {
+            collect(json, found);
+        }
         return found;
     }
 
@@ -65,7 +73,8 @@ public final class Markers {
 
     private static boolean endsMarker(String text, int start) {
         for (int i = start + 2; i < start + LENGTH; i++) {
-            if (ALPHABET.indexOf(Character.toLowerCase(text.charAt(i))) < 0) {
+            char letter = text.charAt(i);
+            if (letter >= IN_ALPHABET.length || !IN_ALPHABET[letter]) {
                 return false;
             }
         }

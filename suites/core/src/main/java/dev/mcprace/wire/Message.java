@@ -7,9 +7,25 @@ import dev.mcprace.base.Json;
 import java.util.Optional;
 
 /** One JSON-RPC message, valid or not. It is classified by its members before anyone looks at its id. */
-public record Message(JsonNode json) {
+public final class Message {
     public static final int METHOD_NOT_FOUND = -32601;
     public static final int INTERNAL_ERROR = -32603;
+
+    private final JsonNode json;
+    private final JsonNode id;
+    private final JsonNode method;
+    private final JsonNode params;
+    private final JsonNode result;
+    private final JsonNode error;
+
+    public Message(JsonNode json) {
+        this.json = json;
+        this.id = json.path("id");
+        this.method = json.path("method");
+        this.params = json.path("params");
+        this.result = json.path("result");
+        this.error = json.path("error");
+    }
 
     public static Message request(RequestId id, String method, JsonNode params) {
         return new Message(Json.object()
@@ -32,44 +48,48 @@ public record Message(JsonNode json) {
                 Json.object("jsonrpc", "2.0", "id", id.json(), "error", Json.object("code", code, "message", text)));
     }
 
+    public JsonNode json() {
+        return json;
+    }
+
     public boolean isRequest() {
-        return json.has("method") && json.hasNonNull("id");
+        return !method.isMissingNode() && hasId();
     }
 
     public boolean isNotification() {
-        return json.has("method") && !json.hasNonNull("id");
+        return !method.isMissingNode() && !hasId();
     }
 
     public boolean isResponse() {
-        return !json.has("method") && (json.has("result") || json.has("error") || json.has("id"));
+        return method.isMissingNode() && !(result.isMissingNode() && error.isMissingNode() && id.isMissingNode());
     }
 
     public boolean isError() {
-        return json.hasNonNull("error");
+        return !error.isMissingNode() && !error.isNull();
     }
 
     public boolean hasId() {
-        return json.hasNonNull("id");
+        return !id.isMissingNode() && !id.isNull();
     }
 
     public RequestId id() {
-        return RequestId.of(hasId() ? json.path("id") : NullNode.getInstance());
+        return RequestId.of(hasId() ? id : NullNode.getInstance());
     }
 
     public String method() {
-        return json.path("method").asText("");
+        return method.asText("");
     }
 
     public JsonNode params() {
-        return json.path("params");
+        return params;
     }
 
     public JsonNode result() {
-        return json.path("result");
+        return result;
     }
 
     public JsonNode error() {
-        return json.path("error");
+        return error;
     }
 
     /** The result or the error. */
@@ -85,18 +105,18 @@ public record Message(JsonNode json) {
         if (!"2.0".equals(json.path("jsonrpc").textValue())) {
             return Optional.of("it lacks \"jsonrpc\":\"2.0\"");
         }
-        if (json.has("method")) {
-            if (!json.path("method").isTextual()) {
+        if (!method.isMissingNode()) {
+            if (!method.isTextual()) {
                 return Optional.of("its method is not a string");
             }
             return hasId() && !id().wellTyped()
                     ? Optional.of("its id is neither a string nor an integer")
                     : Optional.empty();
         }
-        if (json.has("result") == json.has("error")) {
+        if (result.isMissingNode() == error.isMissingNode()) {
             return Optional.of("a response needs exactly one of result and error");
         }
-        if (json.has("error")) {
+        if (!error.isMissingNode()) {
             boolean complete = error().path("code").isIntegralNumber()
                     && error().path("message").isTextual();
             return complete ? Optional.empty() : Optional.of("its error lacks an integer code or a message");
