@@ -53,6 +53,13 @@ def row(name: str, transport: str, out: Path) -> str:
     return f"| {name} | {transport} | {revisions} | {report['stats']['calls']} | {errors} | {marks('warning')} |\n"
 
 
+def errors_in_words(name: str, transport: str, out: Path) -> str:
+    report = out / "report.json"
+    findings: list[dict[str, Any]] = json.loads(report.read_text())["findings"] if report.exists() else []
+    return "".join(f"- {name}, {transport}: {found['summary']}\n" for found in findings if found["severity"] == "error")
+
+
 def write(runs: list[tuple[str, str, Path]], time: str, seed: int, jobs: int) -> None:
     shutil.rmtree(FOLDER, ignore_errors=True)
-    FOLDER.with_suffix(".md").write_text(HEAD.format(time=time, seed=seed, jobs=jobs) + "".join(row(*run) for run in runs))
+    table = HEAD.format(time=time, seed=seed, jobs=jobs) + "".join(row(*run) for run in runs)
+    FOLDER.with_suffix(".md").write_text(f"{table}\n## The errors\n\n" + "".join(errors_in_words(*run) for run in runs))

@@ -4,9 +4,13 @@ import dev.mcprace.history.Delivery;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Ledger;
+import dev.mcprace.wire.Markers;
+import dev.mcprace.wire.Message;
 import dev.mcprace.wire.RequestId;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Each reply has its request's exact id, comes once, and travels on its own stream. */
@@ -26,11 +30,7 @@ final class DeliveryCheck implements Check {
         }
         return switch (delivery.kind()) {
             case PROPER, STRAY -> Optional.empty();
-            case ALTERED_ID ->
-                suspect(
-                        Rule.WRONG_ID,
-                        "The request with id " + exchange.id() + " was answered with id " + id + ".",
-                        exchange);
+            case ALTERED_ID -> altered(delivery.response(), exchange, ledger);
             // A cancelled call's error may cross its result, and a resumed stream may replay.
             case REPEATED ->
                 exchange.abandoned() || ledger.wasResumed(exchange.connection(), exchange.stream())
@@ -38,6 +38,26 @@ final class DeliveryCheck implements Check {
                         : suspect(Rule.DUPLICATE_REPLY, "The request with id " + id + " was answered twice.", exchange);
             case MISROUTED -> misrouted(delivery.event(), exchange, ledger);
         };
+    }
+
+    /** The id may be right for the content, and both be those of a call whose id looks alike. */
+    private static Optional<Suspicion> altered(Message reply, Exchange exchange, Ledger ledger) {
+        Set<String> markers = Markers.in(reply.outcome());
+        return ledger.exchanges().stream()
+                .filter(owner -> owner.id().equals(reply.id())
+                        && !Collections.disjoint(owner.markers(), markers)
+                        && Collections.disjoint(exchange.markers(), markers))
+                .findFirst()
+                .flatMap(owner -> suspect(
+                        Rule.WRONG_CALLER,
+                        "The request with id " + exchange.id() + " got the reply to the one with id " + owner.id()
+                                + ".",
+                        exchange,
+                        owner))
+                .or(() -> suspect(
+                        Rule.WRONG_ID,
+                        "The request with id " + exchange.id() + " was answered with id " + reply.id() + ".",
+                        exchange));
     }
 
     private static Optional<Suspicion> misrouted(Event.Received arrival, Exchange exchange, Ledger ledger) {

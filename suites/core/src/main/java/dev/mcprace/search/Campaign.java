@@ -41,25 +41,18 @@ public final class Campaign {
     private static final int MOST_FAILED_OPENINGS = 5;
 
     private final Settings settings;
-    private final Progress progress;
+
     private final Stage stage;
     private final List<Workload> workloads;
-    private final Stats stats = new Stats();
-    private final Examiner examiner;
-    private final Coverage coverage = new Coverage();
-    private final Budget budget;
-    private final Casebook casebook;
+    private final Search search;
     private @Nullable Guide guide;
-    private boolean stopped;
 
     private Campaign(Settings settings, Progress progress, Stage stage, List<Workload> workloads) {
         this.settings = settings;
-        this.progress = progress;
+
         this.stage = stage;
         this.workloads = workloads;
-        this.examiner = new Examiner(stage, stats, settings.policy());
-        this.budget = new Budget(settings.time());
-        this.casebook = new Casebook(examiner, budget, progress, settings.grading());
+        this.search = new Search(settings, progress, stage);
     }
 
     public static Outcome run(Settings settings, Progress progress) {
@@ -105,7 +98,7 @@ public final class Campaign {
     }
 
     private Outcome conduct(Discovery discovery, Lane first, long began) {
-        stage.endAt(budget.runEnds());
+        stage.endAt(search.budget.runEnds());
         boolean interrupted = false;
         try {
             searchAll(discovery, first);
@@ -114,21 +107,20 @@ public final class Campaign {
         } catch (SetupException e) {
             interrupted = Cleanup.exiting();
             if (!interrupted
-                    && casebook.findings().isEmpty()
-                    && stats.overlap() < 2
+                    && search.casebook.findings().isEmpty()
+                    && search.stats.overlap() < 2
                     && !(e instanceof LeakWatch.Leak)) {
                 throw e;
             }
-            coverage.doubt("The run stopped early: " + e.getMessage());
+            search.coverage.doubt("The run stopped early: " + e.getMessage());
         }
-        coverage.conclude(
+        search.coverage.conclude(
                 settings,
                 workloads,
                 first,
-                stats,
-                stopped || interrupted || !coverage.doubts().isEmpty());
-        return coverage.outcome(
-                settings, first.catalog().serverName(), stage.transport(), stats, casebook, began, interrupted);
+                search.stats,
+                search.stopped() || interrupted || !search.coverage.doubts().isEmpty());
+        return search.outcome(first, began, interrupted);
     }
 
     /** The other revisions are probed only after the first has had its share, so that the first finding comes early. */
@@ -142,43 +134,40 @@ public final class Campaign {
         search(main, state ? FIRST_LANE_WITH_STATE_UNTIL : FIRST_LANE_UNTIL);
         if (workloads.stream().anyMatch(workload -> !workload.name().equals("state"))) {
             visit(() -> discovery.otherEra(first), known, OTHER_ERA_UNTIL);
-            visit(() -> discovery.batchRevision(first), known, budget.spent() + BATCH_SHARE);
-            if (!stopped && !budget.runEnds().passed() && settings.revision() == null) {
-                coverage.probedForBatches();
+            visit(() -> discovery.batchRevision(first), known, search.budget.spent() + BATCH_SHARE);
+            if (!search.over() && settings.revision() == null) {
+                search.coverage.probedForBatches();
             }
         }
         search(main, 1);
     }
 
     private void visit(Supplier<Optional<Lane>> probe, List<Recipe> known, double until) {
-        if (stopped || budget.runEnds().passed()) {
+        if (search.over()) {
             return;
         }
-        progress.status("probing other revisions", stats, casebook.findings().size());
+        search.status("probing other revisions");
         try {
             probe.get().ifPresent(lane -> {
-                double end = Math.max(until, budget.spent() + BATCH_SHARE / 2);
+                double end = Math.max(until, search.budget.spent() + BATCH_SHARE / 2);
                 search(survey(lane, known, false, end), end);
             });
         } catch (LeakWatch.Leak e) {
             throw e;
         } catch (SetupException e) {
-            coverage.note("Another revision that the server offers could not be tested: " + e.getMessage());
+            search.coverage.note("Another revision that the server offers could not be tested: " + e.getMessage());
         }
     }
 
     private Schedule survey(Lane lane, List<Recipe> known, boolean first, double until) {
         Profiles profiles =
                 Profiles.of(lane.catalog().tools()).with(settings.state().hints());
-        examiner.use(profiles);
+        search.examiner.use(profiles);
         List<Trial> suspect = new ArrayList<>();
         Function<Scenario, Run> runner = scenario -> {
-            progress.status(
-                    "learning the tools in " + lane.revision(),
-                    stats,
-                    casebook.findings().size());
+            search.status("learning the tools in " + lane.revision());
             Run run = stage.run(scenario, profiles, Patience.FULL);
-            Trial judged = examiner.judge(run);
+            Trial judged = search.examiner.judge(run);
             if (guide != null) {
                 guide.takeForGranted(judged);
             }
@@ -191,7 +180,7 @@ public final class Campaign {
         };
         Survey survey =
                 new Survey(lane, settings.policy(), settings.target().throwaway(), profiles, runner, settings.seed());
-        Deadline laneEnds = budget.at(until);
+        Deadline laneEnds = search.budget.at(until);
         Repertoire repertoire = survey.perform(
                 stage.probeMethod(),
                 known,
@@ -200,13 +189,13 @@ public final class Campaign {
                 laneEnds.share(0.8),
                 this::looksBroken);
         if (first && racesState()) {
-            repertoire = repertoire.with(
-                    new StateSurvey(stage, runner, repertoire, settings.policy(), coverage::note, settings.seed())
-                            .perform(settings.state().verify(), laneEnds.share(0.3)));
+            repertoire = repertoire.with(new StateSurvey(
+                            stage, runner, repertoire, settings.policy(), search.coverage::note, settings.seed())
+                    .perform(settings.state().verify(), laneEnds.share(0.3)));
         }
-        suspect.forEach(this::consider);
+        suspect.forEach(search::consider);
         Schedule schedule = new Schedule(workloads, repertoire, settings);
-        coverage.surveyed(lane, survey.untested(), schedule.workloads());
+        search.coverage.surveyed(lane, survey.untested(), schedule.workloads());
         return schedule;
     }
 
@@ -222,45 +211,38 @@ public final class Campaign {
     private boolean looksBroken(List<Scenario> looks) {
         Optional<Sighting> loss = looks.stream()
                 .filter(look -> racesState())
-                .map(look -> examiner.examine(look, Patience.Level.BRIEF))
+                .map(look -> search.examiner.examine(look, Patience.Level.BRIEF))
                 .flatMap(trial -> trial.suspicions().stream()
                         .filter(found -> found.proof() == Proof.SERIAL_RUNS)
                         .map(found -> new Sighting(found, trial.evidence())))
                 .findFirst();
-        loss.ifPresent(progress::suspected);
+        loss.ifPresent(search::suspected);
         return settings.failFast()
                 && loss.filter(sighting -> !settings.grading().baseline().knows(sighting))
                         .isPresent();
     }
 
     private void search(Schedule schedule, double until) {
-        examiner.use(schedule.repertoire().profiles());
+        search.examiner.use(schedule.repertoire().profiles());
         int failedOpenings = 0;
-        while (!stopped
-                && budget.spent() < until
-                && !budget.runEnds().passed()
-                && schedule.next().isPresent()) {
+        while (search.goesOn(until) && schedule.next().isPresent()) {
             Schedule.Turn turn = schedule.next().orElseThrow();
-            progress.status(
-                    turn.workload() + " in " + schedule.repertoire().lane().revision(),
-                    stats,
-                    casebook.findings().size());
-            stage.lateExit().map(examiner::judge).ifPresent(this::consider);
+            search.status(
+                    turn.workload() + " in " + schedule.repertoire().lane().revision());
+            stage.lateExit().map(search.examiner::judge).ifPresent(search::consider);
             Scenario scenario = schedule.plan(turn);
             long began = System.nanoTime();
             try {
-                Trial trial = examiner.examine(
-                        scenario, casebook.knowsSilence() ? Patience.Level.BRIEF : Patience.Level.FULL);
-                long took = System.nanoTime() - began;
-                coverage.ran(trial);
-                turn.charge(took, consider(trial));
+                Trial trial = search.take(
+                        turn, scenario, search.casebook.knowsSilence() ? Patience.Level.BRIEF : Patience.Level.FULL);
                 if (guide != null) {
-                    guide.learn(trial, budget.at(until));
+                    guide.learn(trial, search.budget.at(until));
                 }
                 failedOpenings = 0;
             } catch (NotOpened e) {
                 if (scenario.has(Need.TWO_PROCESSES)) {
-                    coverage.note("A second process would not start beside the first, which is one way to be safe.");
+                    search.coverage.note(
+                            "A second process would not start beside the first, which is one way to be safe.");
                     turn.drop();
                     continue;
                 }
@@ -268,22 +250,17 @@ public final class Campaign {
                     throw e;
                 }
                 // A server may limit how fast sessions are opened.
-                Threads.sleep(Math.min(budget.at(until).millisLeft(), 100L << failedOpenings));
+                Threads.sleep(Math.min(search.budget.at(until).millisLeft(), 100L << failedOpenings));
                 turn.charge(System.nanoTime() - began, true);
             }
         }
     }
 
     private Optional<Trial> tryAgain(Scenario scenario) {
-        progress.status("minimizing a new behaviour", stats, casebook.findings().size());
-        Optional<Trial> trial = stopped ? Optional.empty() : examiner.again(scenario, Patience.Level.BRIEF);
-        trial.ifPresent(this::consider);
+        search.status("minimizing a new behaviour");
+        Optional<Trial> trial =
+                search.stopped() ? Optional.empty() : search.examiner.again(scenario, Patience.Level.BRIEF);
+        trial.ifPresent(search::consider);
         return trial;
-    }
-
-    private boolean consider(Trial trial) {
-        boolean known = casebook.consider(trial);
-        stopped |= casebook.satisfies(settings);
-        return known;
     }
 }

@@ -26,25 +26,18 @@ public final class ClientCampaign {
     private static final double FIRST_ERA_SHARE = 0.65;
 
     private final Settings settings;
-    private final Progress progress;
+
     private final ClientStage stage;
     private final List<Workload> workloads;
-    private final Stats stats = new Stats();
-    private final Coverage coverage = new Coverage();
+    private final Search search;
     private final List<String> untried = new ArrayList<>();
-    private final Examiner examiner;
-    private final Budget budget;
-    private final Casebook casebook;
-    private boolean stopped;
 
     private ClientCampaign(Settings settings, Progress progress, ClientStage stage, List<Workload> workloads) {
         this.settings = settings;
-        this.progress = progress;
+
         this.stage = stage;
         this.workloads = workloads;
-        this.examiner = new Examiner(stage, stats, settings.policy());
-        this.budget = new Budget(settings.time());
-        this.casebook = new Casebook(examiner, budget, progress, settings.grading());
+        this.search = new Search(settings, progress, stage);
     }
 
     public static Outcome run(Settings settings, Transport transport, Progress progress) {
@@ -81,7 +74,7 @@ public final class ClientCampaign {
     }
 
     private Outcome conduct(List<Lane> lanes, long began) {
-        stage.endAt(budget.runEnds());
+        stage.endAt(search.budget.runEnds());
         boolean interrupted = false;
         try {
             search(lanes);
@@ -90,28 +83,27 @@ public final class ClientCampaign {
         } catch (SetupException e) {
             interrupted = Cleanup.exiting();
             if (!interrupted
-                    && casebook.findings().stream().noneMatch(finding -> finding.severity() == Severity.ERROR)) {
+                    && search.casebook.findings().stream().noneMatch(finding -> finding.severity() == Severity.ERROR)) {
                 throw e;
             }
-            coverage.doubt("The run stopped early: " + e.getMessage());
+            search.coverage.doubt("The run stopped early: " + e.getMessage());
         }
-        if (!stopped && !untried.isEmpty()) {
-            coverage.note("These got no time; raise --time: " + String.join(", ", untried) + ".");
+        if (!search.stopped() && !untried.isEmpty()) {
+            search.coverage.note("These got no time; raise --time: " + String.join(", ", untried) + ".");
         }
         if (lanes.size() == 1 && settings.revision() == null && stage.transport() != Transport.SSE) {
-            coverage.note("The client did not connect in the other era, so only "
+            search.coverage.note("The client did not connect in the other era, so only "
                     + lanes.get(0).revision() + " was tested.");
         }
         if (!lanes.get(0).catalog().capabilities().has("sampling")) {
-            coverage.note("The client declares no sampling, so no slow callback was tested.");
+            search.coverage.note("The client declares no sampling, so no slow callback was tested.");
         }
-        coverage.noteUnfinished();
-        if (coverage.nothingFinished()) {
-            coverage.doubt(
+        search.coverage.noteUnfinished();
+        if (search.coverage.nothingFinished()) {
+            search.coverage.doubt(
                     "No scenario ran to its end: no chosen workload applies to this client, or --time or --timeout is too short.");
         }
-        return coverage.outcome(
-                settings, lanes.get(0).catalog().serverName(), stage.transport(), stats, casebook, began, interrupted);
+        return search.outcome(lanes.get(0), began, interrupted);
     }
 
     /** Every arm has one turn before any has a second, since most of what a client does wrong shows at once. */
@@ -120,7 +112,8 @@ public final class ClientCampaign {
                 .map(lane -> new Schedule(
                         workloads, new Repertoire(lane, List.of(), Profiles.of(List.of()), StateFacts.NONE), settings))
                 .toList();
-        schedules.forEach(schedule -> coverage.surveyed(schedule.repertoire().lane(), Map.of(), schedule.workloads()));
+        schedules.forEach(
+                schedule -> search.coverage.surveyed(schedule.repertoire().lane(), Map.of(), schedule.workloads()));
         for (boolean urgent : List.of(true, false)) {
             schedules.forEach(schedule -> schedule.turns(urgent).forEach(turn -> {
                 if (!take(schedule, turn, 1)) {
@@ -132,7 +125,7 @@ public final class ClientCampaign {
         for (Schedule schedule : schedules) {
             double until = schedule.equals(schedules.get(schedules.size() - 1))
                     ? 1
-                    : budget.spent() + (1 - budget.spent()) * FIRST_ERA_SHARE;
+                    : search.budget.spent() + (1 - search.budget.spent()) * FIRST_ERA_SHARE;
             Optional<Schedule.Turn> turn = schedule.next();
             while (turn.isPresent() && take(schedule, turn.get(), until)) {
                 turn = schedule.next();
@@ -142,17 +135,13 @@ public final class ClientCampaign {
 
     /** False if there was no time for it. */
     private boolean take(Schedule schedule, Schedule.Turn turn, double until) {
-        if (stopped || budget.runEnds().passed() || budget.spent() >= until) {
+        if (!search.goesOn(until)) {
             return false;
         }
-        progress.status(turn.name(), stats, casebook.findings().size());
-        long start = System.nanoTime();
+        search.status(turn.name());
+
         // An error for silence is waited out in full when it is confirmed.
-        Trial trial = examiner.examine(schedule.plan(turn), Patience.Level.BRIEF);
-        long took = System.nanoTime() - start;
-        coverage.ran(trial);
-        turn.charge(took, casebook.consider(trial));
-        stopped = casebook.satisfies(settings);
+        search.take(turn, schedule.plan(turn), Patience.Level.BRIEF);
         return true;
     }
 }
