@@ -2,7 +2,7 @@ name: mcprace
 description: Fails the job if an MCP server or client is not safe when calls overlap. Needs a JDK 17 and Maven on the runner.
 inputs:
   args:
-    description: Options and the target, as on the command line. Quotes work; variables are not expanded. Empty to use mcprace.yaml.
+    description: Options and the target, as on the command line. Quotes work; variables are not expanded. Empty, run and fuzz use mcprace.yaml.
     default: ""
   command:
     description: run, fuzz, client, replay or merge.

@@ -2,7 +2,7 @@
 setlocal
 set "MCPRACE_JAVA=java"
 if defined JAVA_HOME set "MCPRACE_JAVA=%JAVA_HOME%\bin\java.exe"
-"%MCPRACE_JAVA%" -version >nul 2>&1
+"%MCPRACE_JAVA%" --enable-native-access=ALL-UNNAMED -version >nul 2>&1
 if errorlevel 1 (
   echo mcprace: Java 17 or newer is needed, and was not found. Install it, or set JAVA_HOME. 1>&2
   exit /b 2

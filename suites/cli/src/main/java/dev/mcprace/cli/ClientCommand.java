@@ -5,8 +5,11 @@ import dev.mcprace.history.Transport;
 import dev.mcprace.search.ClientCampaign;
 import dev.mcprace.search.Jobs;
 import dev.mcprace.search.Settings;
+import dev.mcprace.target.TargetSpec;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -14,6 +17,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "client",
         description = "Tests an MCP client. mcprace plays the server, and a driver reports what callers got.",
+        footer = "For a client, --suite is replies, server-requests, pipes or disconnects.",
         customSynopsis = "mcprace client [OPTIONS] [--transport stdio|http|sse] -- DRIVER...")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class ClientCommand extends ServerCommand {
@@ -26,13 +30,22 @@ final class ClientCommand extends ServerCommand {
     @Parameters(paramLabel = "DRIVER", description = "The command that starts the driver.")
     List<String> command = new ArrayList<>();
 
+    @Option(
+            names = "--settings",
+            paramLabel = "FILE",
+            description = "Read the driver's command and the options from this file.")
+    @Nullable
+    Path settingsFile;
+
     @Override
     public Integer call() {
-        if (command.isEmpty() || target.named()) {
+        TargetSpec driver =
+                settingsFile == null ? target.spec(command) : adopt(new Configuration(settingsFile), command);
+        if (driver.command().isEmpty() || target.named()) {
             throw new SetupException(
                     "client needs a driver's command after --, and no --url, --image or --config: mcprace is the server.");
         }
-        Settings settings = settings(target.spec(command));
+        Settings settings = settings(driver);
         return conduct(
                 settings,
                 options.outOrDefault(),

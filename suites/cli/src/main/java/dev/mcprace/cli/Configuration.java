@@ -68,7 +68,7 @@ final class Configuration {
         Stored.requireVersion(root.get("formatVersion").json.asInt(1), file);
     }
 
-    /** Sets the options that the command line left alone. Variables and headers from both are kept, the command line's last. */
+    /** Sets the options that the command line left alone. Variables, headers and skipped tools from both are kept, the command line's last. */
     void applyTo(CommandLine commandLine, Set<String> overridden, Object... mixins) {
         List<String> known = new ArrayList<>(OWN_KEYS);
         Stream.of(mixins)
@@ -89,7 +89,7 @@ final class Configuration {
                 if (option != null
                         && value.present()
                         && !overridden.contains(key)
-                        && (given.isEmpty() || key.matches(MAPPINGS))) {
+                        && (given.isEmpty() || key.matches(MAPPINGS + "|skip-tool"))) {
                     try {
                         parser.parseArgs(Stream.concat(words(key, value, option).stream(), given.stream())
                                 .map(word -> "--" + key + "=" + word)

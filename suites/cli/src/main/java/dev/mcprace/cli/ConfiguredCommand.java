@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -31,11 +30,8 @@ abstract class ConfiguredCommand extends ServerCommand {
         }
         Path file = settingsFile == null ? Configuration.DEFAULT_FILE : settingsFile;
         Configuration configuration = new Configuration(file);
-        boolean targetGiven = !command.isEmpty() || target.named();
-        configuration.applyTo(spec.commandLine(), targetGiven ? TargetOptions.NAMING : Set.of(), target, options);
+        TargetSpec described = adopt(configuration, command);
         StateOptions state = new StateOptions(configuration.hints(), null, configuration.operations());
-        TargetSpec described =
-                target.spec(targetGiven ? command : configuration.command()).with(configuration.setup());
         described.validate(target.allowRemote);
         spec.commandLine().getErr().println(Lines.inert("mcprace: using " + file));
         return options.settings(described, configuration.tools("reads"), configuration.tools("writes"), state);

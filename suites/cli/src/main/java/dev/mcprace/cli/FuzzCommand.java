@@ -6,6 +6,7 @@ import dev.mcprace.report.Secrets;
 import dev.mcprace.search.Campaign;
 import dev.mcprace.search.Jobs;
 import dev.mcprace.search.Settings;
+import dev.mcprace.survey.RealState;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -14,8 +15,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "fuzz",
-        description =
-                "Searches as run does, and also keeps and mutates what reaches something new. Default --time: 10m.",
+        description = "Searches as run does, and also keeps and mutates what reaches something new.",
         customSynopsis = "mcprace fuzz [OPTIONS] [--url URL] [-- COMMAND...]")
 final class FuzzCommand extends ConfiguredCommand {
     @Option(
@@ -32,7 +32,11 @@ final class FuzzCommand extends ConfiguredCommand {
         CorpusFolder store = new CorpusFolder(
                 folder != null ? folder : options.outOrDefault().resolve(MergeCommand.CORPUS),
                 new Secrets(settings.target()));
-        Corpus corpus = new Corpus(store.read(), store);
+        Corpus corpus = new Corpus(
+                store.read().stream()
+                        .filter(entry -> !settings.policy().realState() || RealState.touchesOnlyOurs(entry.scenario()))
+                        .toList(),
+                store);
         return conduct(
                 settings,
                 options.outOrDefault(),

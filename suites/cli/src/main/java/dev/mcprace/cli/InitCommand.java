@@ -9,7 +9,10 @@ import dev.mcprace.search.Settings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -39,7 +42,12 @@ final class InitCommand extends ServerCommand {
         Settings settings = settings(target.spec(command));
         String yaml = new Console(spec.commandLine(), settings.target(), null)
                 .guarded(secrets -> StarterFile.render(
-                        target, command, settings, Campaign.lanes(settings).get(0), secrets));
+                        target,
+                        givenOptions(),
+                        command,
+                        settings,
+                        Campaign.lanes(settings).get(0),
+                        secrets));
         Folders.writeAtomically(file.resolveSibling(SettingsSchema.FILE), Json.pretty(SettingsSchema.json()));
         Folders.writeAtomically(file, yaml);
         spec.commandLine()
@@ -49,5 +57,22 @@ final class InitCommand extends ServerCommand {
                                 ? ""
                                 : " --settings " + Lines.quoted(file.toString()))));
         return 0;
+    }
+
+    private Map<String, Object> givenOptions() {
+        CommandLine.Model.CommandSpec known = new CommandLine(new RunOptions()).getCommandSpec();
+        Map<String, Object> given = new LinkedHashMap<>();
+        spec.commandLine().getParseResult().matchedOptionsSet().stream()
+                .filter(option -> known.findOption(option.longestName()) != null)
+                .forEach(option -> {
+                    Object value = option.getValue();
+                    List<String> words = option.stringValues();
+                    given.put(
+                            option.longestName().substring(2),
+                            value instanceof Boolean || value instanceof Number
+                                    ? value
+                                    : option.isMultiValue() ? words : words.get(words.size() - 1));
+                });
+        return given;
     }
 }

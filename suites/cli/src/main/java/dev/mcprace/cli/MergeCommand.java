@@ -8,6 +8,7 @@ import dev.mcprace.report.StoredReport;
 import dev.mcprace.search.Outcome;
 import dev.mcprace.search.Settings;
 import dev.mcprace.search.Shard;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -44,7 +45,11 @@ final class MergeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        List<Path> absent = given.stream()
+                .filter(path -> !Files.exists(Files.isDirectory(path) ? path.resolve("report.json") : path))
+                .toList();
         List<StoredReport> reports = given.stream()
+                .filter(path -> absent.size() == given.size() || !absent.contains(path))
                 .map(StoredReport::new)
                 .collect(Collectors.toMap(
                         report -> report.folder().normalize(),
@@ -72,7 +77,11 @@ final class MergeCommand implements Callable<Integer> {
         if (!reports.stream().allMatch(StoredReport::sealed)) {
             console.withoutSeals();
         }
-        Outcome outcome = console.report(progress -> joined.with(settings).doubting(missingShards(parts)));
+        Outcome outcome = console.report(progress -> joined.with(settings)
+                .doubting(missingShards(parts))
+                .doubting(absent.stream()
+                        .map(path -> "There is no report at " + path + ".")
+                        .toList()));
         entries.forEach(new CorpusFolder(out.resolve(CORPUS), secrets)::put);
         return outcome.verdict().exitCode();
     }

@@ -2,6 +2,7 @@ package dev.mcprace.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.report.FindingFile;
 import dev.mcprace.report.Lines;
@@ -12,17 +13,21 @@ import dev.mcprace.search.Outcome;
 import dev.mcprace.search.Progress;
 import dev.mcprace.search.Replay;
 import dev.mcprace.search.Settings;
+import dev.mcprace.survey.RealState;
 import dev.mcprace.target.TargetSpec;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -45,17 +50,47 @@ final class ReplayCommand extends ServerCommand {
     @Option(names = "--trust", description = "Run the commands inside a finding that this user did not save.")
     boolean trust;
 
+    @Option(
+            names = "--settings",
+            paramLabel = "FILE",
+            description = "Take the target, its set-up and the options, but for --out, from this file.")
+    @Nullable
+    Path settingsFile;
+
+    /** The commands that the user has given, and which need no consent where a finding holds them too. */
+    private final Set<String> ownCommands = new HashSet<>();
+
+    private final Set<FindingFile> foreign = new HashSet<>();
+
     @Override
     public Integer call() {
         if (times < 1) {
             throw new SetupException("--times must be at least 1");
         }
-        TargetSpec given = target.spec(command);
+        TargetSpec given = given();
         Map<FindingFile, Settings> replays = new LinkedHashMap<>();
         for (Path each : files()) {
-            FindingFile finding = FindingFile.read(each);
-            requireConsent(each, finding, given.launched() || given.url() != null);
-            replays.put(finding, settings(completed(finding.target(), given)));
+            FindingFile stored = FindingFile.read(each);
+            FindingFile finding = stored.refilled(given.env());
+            if (!trust && !Seal.isOurs(each)) {
+                requireConsent(each, stored, given);
+                foreign.add(finding);
+            }
+            Settings settings = settings(completed(finding.target(), given));
+            if (Secrets.lacksSomething(Json.tree(finding.scenario()) + " "
+                    + settings.target().setup() + settings.target().cwd())) {
+                throw new SetupException(
+                        each
+                                + " lacks a value that was withheld as a secret. Give the variables of its run with --env, and any set-up with --settings.");
+            }
+            if (options.allowRealState
+                    && finding.target().throwaway()
+                    && !settings.target().throwaway()
+                    && !RealState.touchesOnlyOurs(finding.scenario())) {
+                throw new SetupException(
+                        each + " writes to things that it did not create, so it needs {dir} or a container");
+            }
+            replays.put(finding, settings);
         }
         Settings first = replays.values().iterator().next();
         if (options.out != null
@@ -71,6 +106,27 @@ final class ReplayCommand extends ServerCommand {
                         .toList()));
     }
 
+    private TargetSpec given() {
+        TargetSpec given;
+        if (settingsFile == null) {
+            given = target.spec(command);
+        } else {
+            Configuration configuration = new Configuration(settingsFile);
+            // The report would take the place of the findings that are being replayed.
+            given = adopt(configuration, command, "out");
+            configuration
+                    .operations()
+                    .forEach(operation -> ownCommands.add(operation
+                            .params()
+                            .path("command")
+                            .asText(operation.params().path("url").asText())));
+        }
+        // A finding runs the check that it was found with, and no other.
+        ownCommands.add(Objects.toString(options.verify, ""));
+        options.verify = null;
+        return given;
+    }
+
     private Outcome run(FindingFile finding, Settings settings, Progress progress) {
         return Replay.run(
                 settings,
@@ -78,6 +134,7 @@ final class ReplayCommand extends ServerCommand {
                 finding.kind(),
                 finding.serial(),
                 finding.scenario(),
+                foreign.contains(finding),
                 finding.profiles(),
                 times,
                 progress);
@@ -100,9 +157,12 @@ final class ReplayCommand extends ServerCommand {
         return files;
     }
 
-    private void requireConsent(Path path, FindingFile finding, boolean targetGiven) {
-        List<String> effects = finding.effects(targetGiven);
-        if (trust || effects.isEmpty() || Seal.isOurs(path)) {
+    private void requireConsent(Path path, FindingFile finding, TargetSpec given) {
+        boolean targetGiven = given.launched() || given.url() != null;
+        List<String> effects = finding.effects(targetGiven, settingsFile != null).stream()
+                .filter(effect -> !ownCommands.contains(Secrets.refilled(effect, given.env())))
+                .toList();
+        if (effects.isEmpty()) {
             return;
         }
         String question = path + " was not saved by this user, or has been changed. Replaying it would use:\n"
@@ -110,13 +170,13 @@ final class ReplayCommand extends ServerCommand {
                         .map(effect -> "  " + Lines.inert(effect) + "\n")
                         .collect(joining());
         if (!Console.confirms(question)) {
-            throw new SetupException(
-                    question + "Add --trust to allow that" + (targetGiven ? "." : ", or give the target yourself."));
+            throw new SetupException(question + "Add --trust to allow that"
+                    + (targetGiven ? "." : ", or give the target yourself, or with --settings."));
         }
     }
 
     /** What the user gives wins. Saved templates stay, since they keep a server in scratch state. */
-    private static TargetSpec completed(TargetSpec saved, TargetSpec given) {
+    private TargetSpec completed(TargetSpec saved, TargetSpec given) {
         boolean replaced = given.launched() || given.url() != null;
         boolean keepsUrl = given.url() == null && (!replaced || (saved.launched() && given.mentions(TargetSpec.PORT)));
         TargetSpec whole = new TargetSpec(
@@ -138,7 +198,7 @@ final class ReplayCommand extends ServerCommand {
             throw new SetupException(
                     "part of the saved target was withheld as a secret. Give the target again, with --url, with --config or after --.");
         }
-        return whole.with(saved.setup());
+        return whole.with(settingsFile == null ? saved.setup() : given.setup());
     }
 
     private static Map<String, String> overlay(Map<String, String> saved, Map<String, String> given, String option) {

@@ -1,5 +1,6 @@
 package dev.mcprace.cli;
 
+import dev.mcprace.base.Folders;
 import dev.mcprace.base.Limit;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.catalog.Policy;
@@ -37,7 +38,8 @@ final class RunOptions {
     @Option(
             names = "--time",
             paramLabel = "TIME",
-            description = "Budget for the search (default: 60s). Shrinking may add half as much again.")
+            description =
+                    "Budget for the search (default: 60s, and 10m for fuzz). Shrinking may add half as much again.")
     @Nullable
     Duration time;
 
@@ -53,14 +55,17 @@ final class RunOptions {
             paramLabel = "NAME",
             split = ",",
             completionCandidates = Suites.class,
-            description = "Only these workloads: ${COMPLETION-CANDIDATES}.")
+            description = "Only these workloads. For a server: ${COMPLETION-CANDIDATES}.")
     Set<String> suites = new LinkedHashSet<>();
 
     @Option(names = "--revision", paramLabel = "DATE", description = "Pin the protocol revision.")
     @Nullable
     Revision revision;
 
-    @Option(names = "--timeout", paramLabel = "TIME", description = "The limit for one call (default: 10s).")
+    @Option(
+            names = "--timeout",
+            paramLabel = "TIME",
+            description = "How long a server may stay quiet while it owes a reply (default: 10s).")
     Duration timeout = Duration.ofSeconds(10);
 
     @Option(
@@ -132,6 +137,9 @@ final class RunOptions {
     Grading grading() {
         if (updateBaseline && baseline == null) {
             throw new SetupException("--update-baseline needs --baseline FILE");
+        }
+        if (baseline != null && updateBaseline) {
+            Folders.requireWritable(baseline.toAbsolutePath().resolveSibling(""), "--baseline " + baseline);
         }
         if (baseline != null && !updateBaseline && !Files.exists(baseline)) {
             throw new SetupException("there is no baseline " + baseline + ". Add --update-baseline to write one.");

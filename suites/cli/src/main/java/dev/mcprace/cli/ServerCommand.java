@@ -6,6 +6,8 @@ import dev.mcprace.search.Settings;
 import dev.mcprace.search.StateOptions;
 import dev.mcprace.target.TargetSpec;
 import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
@@ -28,6 +30,15 @@ abstract class ServerCommand implements Callable<Integer> {
     final Settings settings(TargetSpec described) {
         described.validate(target.allowRemote);
         return options.settings(described, Set.of(), Set.of(), StateOptions.NONE);
+    }
+
+    /** The target that the command line gives, or else the file's, with the file's set-up. The file's options are taken on too. */
+    final TargetSpec adopt(Configuration configuration, List<String> command, String... ignoredKeys) {
+        boolean targetGiven = !command.isEmpty() || target.named();
+        Set<String> overridden = new HashSet<>(targetGiven ? target.displaced() : Set.of());
+        overridden.addAll(List.of(ignoredKeys));
+        configuration.applyTo(spec.commandLine(), overridden, target, options);
+        return target.spec(targetGiven ? command : configuration.command()).with(configuration.setup());
     }
 
     /** Runs the test, writes and prints its reports, and gives the exit code. */

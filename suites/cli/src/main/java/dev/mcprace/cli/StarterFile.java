@@ -13,7 +13,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,21 +26,33 @@ final class StarterFile {
         this.secrets = secrets;
     }
 
-    static String render(TargetOptions given, List<String> command, Settings settings, Lane lane, Secrets secrets) {
+    static String render(
+            TargetOptions given,
+            Map<String, Object> options,
+            List<String> command,
+            Settings settings,
+            Lane lane,
+            Secrets secrets) {
         StarterFile file = new StarterFile(secrets);
         file.line("# yaml-language-server: $schema=" + SettingsSchema.FILE)
                 .line("# For " + lane.catalog().serverName() + ". Any option of 'mcprace run' can stand here.")
                 .line("formatVersion: " + Stored.FORMAT_VERSION)
                 .line("");
         file.target(given, command);
+        options.forEach(file::key);
         file.tools(settings, lane);
-        return file.text + """
+        return file.line("")
+                .suggest("# time: 60s")
+                .suggest("# fail-on: warning")
+                .suggest("# baseline: mcprace-baseline.json")
+                .suggest("# severity: {liveness/slow-ping: \"off\"}")
+                .text
+                .toString();
+    }
 
-            # time: 60s
-            # fail-on: warning
-            # baseline: mcprace-baseline.json
-            # severity: {liveness/slow-ping: "off"}
-            """;
+    /** Unless that key is there already. */
+    private StarterFile suggest(String line) {
+        return text.indexOf("\n" + line.replaceFirst("(# )?([\\w-]+:).*", "$2")) < 0 ? line(line) : this;
     }
 
     private StarterFile line(String line) {
@@ -89,7 +101,8 @@ final class StarterFile {
     }
 
     private void tools(Settings settings, Lane lane) {
-        Policy writing = new Policy(true, false, Set.of(), Set.of());
+        Policy writing = new Policy(
+                true, false, settings.policy().only(), settings.policy().skipped());
         line("").line("# The server's tools:");
         lane.catalog()
                 .tools()
@@ -97,11 +110,11 @@ final class StarterFile {
                         + Survey.obstacle(tool, lane, writing)
                                 .map(why -> "skipped, " + why)
                                 .orElse(writing.writes(tool) ? "may write" : "read-only")));
-        line("# skip-tool: []").line("# reads: []    # tools that only read, but are not marked so");
+        suggest("# skip-tool: []").line("# reads: []    # tools that only read, but are not marked so");
         if (lane.catalog().tools().stream().anyMatch(writing::writes)) {
             line("").line("# Most races are between writes. They need state that can be thrown away:")
                     .line("# put {dir}, a fresh folder, where the server is told its data folder.")
-                    .line((settings.target().throwaway() ? "" : "# ") + "allow-writes: true");
+                    .suggest((settings.target().throwaway() ? "" : "# ") + "allow-writes: true");
         }
         Json.leaves(Json.tree(lane.catalog().tools().stream()
                         .map(tool -> tool.inputSchema().path("required"))

@@ -5,6 +5,7 @@ import dev.mcprace.target.Container;
 import dev.mcprace.target.TargetSpec;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,8 +16,6 @@ import picocli.CommandLine.Option;
 
 /** The options that say what to test. */
 final class TargetOptions {
-    /** The options that name a target by themselves. */
-    static final Set<String> NAMING = Set.of("url", "image", "dockerfile", "config");
 
     @Option(
             names = "--url",
@@ -89,6 +88,14 @@ final class TargetOptions {
 
     boolean named() {
         return url != null || image != null || dockerfile != null || config != null;
+    }
+
+    /** The keys of a file that a target on the command line makes void. */
+    Set<String> displaced() {
+        Set<String> keys = new HashSet<>(Set.of("url", "image", "dockerfile", "config"));
+        keys.addAll(config == null ? Set.of("server") : Set.of());
+        keys.addAll(image == null && dockerfile == null ? Set.of("port", "network") : Set.of());
+        return keys;
     }
 
     private @Nullable Container container() {

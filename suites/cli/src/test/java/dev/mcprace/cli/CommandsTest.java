@@ -93,6 +93,32 @@ class CommandsTest {
     }
 
     @Test
+    void initKeepsTheOptionsThatItWasGiven() {
+        Path file = out.resolve("mcprace.yaml");
+        Fixtures.mcprace(
+                "init",
+                "--settings",
+                file,
+                "--skip-tool",
+                "delete_note",
+                "--time",
+                "2m",
+                "--allow-writes",
+                Fixtures.words("--twin lost-update"));
+
+        assertThat(Stored.text(file)).contains("\ntime: \"2m\"").containsOnlyOnce("\nallow-writes:");
+        assertThat(Fixtures.mcprace("plan", "--settings", file).out())
+                .contains("skip  delete_note: named by --skip-tool", "call  add_note");
+    }
+
+    @Test
+    void anotherToolsReportIsNotReplaced() throws IOException {
+        Files.writeString(out.resolve("report.json"), "{\"coverage\": 80}");
+
+        assertRefused(Fixtures.mcprace("run", "--out", out, "--", "true"), "report.json was not written by mcprace");
+    }
+
+    @Test
     void planListsEveryPageOfTools() {
         Fixtures.Result plan = Fixtures.mcprace("plan", "--skip-tool", "wait", Fixtures.words("--twin banner"));
 
@@ -134,7 +160,7 @@ class CommandsTest {
             --,sh,-c,echo it broke >&2; exit 7                      | (?s)code 7.*it broke
             --start-timeout,1s,--,sh,-c,echo waiting >&2; sleep 300 | (?s)stayed silent.*waiting
             --url,http://127.0.0.1:{port}/,--,sh,-c,exit 3,{port}   | (?s)before it listened.*code 3
-            --url,ftp://127.0.0.1/                                  | not an http
+            --url,ftp://127.0.0.1/?key=secret                       | /' is not an http
             --time,soon,--,true                                     | not a time
             --suite,mixd,--,true                                    | Did you mean 'mixed'
             --allow-writes,--,true                                  | throwaway state

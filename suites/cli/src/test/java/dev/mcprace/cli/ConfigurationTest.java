@@ -177,6 +177,41 @@ class ConfigurationTest {
     }
 
     @Test
+    void nothingIsErasedWhileNoReadAndNoFileShowsWhereWritesGo() throws IOException {
+        Path notes = Files.writeString(
+                folder.resolve("notes.json"), "[{\"id\":\"n-1\",\"number\":1,\"title\":\"precious\"}]");
+        run(
+                "skip-tool: [list_notes, get_note]\nvalues: {id: [n-1]}\ntime: 6s",
+                "--env",
+                "UNUSED={dir}",
+                "--",
+                FixtureServer.command("--twin", "lost-update", "--dir", folder.toString()));
+
+        assertThat(notes).content().contains("precious", "zq");
+    }
+
+    @Test
+    void aCheckThatNeverRanIsNoPass() {
+        Fixtures.Result result = Fixtures.mcprace(
+                "run",
+                "--allow-writes",
+                "--verify",
+                "false",
+                "--suite",
+                "mixed",
+                "--revision",
+                "2025-11-25",
+                "--time",
+                "4s",
+                "--out",
+                folder,
+                Fixtures.words("--twin banner"));
+
+        assertThat(result.code()).as(result.out()).isEqualTo(3);
+        assertThat(result.out()).contains("--verify command never ran");
+    }
+
+    @Test
     void realStateIsJudgedByMarkersAndKeepsWhatWasThere() throws IOException {
         Path notes = Files.writeString(
                 folder.resolve("notes.json"), "[{\"id\":\"n-1\",\"number\":1,\"title\":\"precious\"}]");

@@ -6,17 +6,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.mcprace.check.Rule;
 import dev.mcprace.history.Transport;
 import dev.mcprace.search.Campaign;
+import dev.mcprace.search.Finding;
 import dev.mcprace.search.Outcome;
 import dev.mcprace.search.Progress;
 import dev.mcprace.search.Verdict;
 import dev.mcprace.wire.Revision;
+import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The fixtures without their faults raise nothing, not even a warning, and all that we send them is legal. */
 class CorrectTwinsTest {
+    @TempDir
+    Path out;
+
     private static final String STATELESS_TOOLS = " --twin shared-buffer --twin shared-typed-serializer";
 
     @ParameterizedTest(name = "{0}")
@@ -57,6 +64,45 @@ class CorrectTwinsTest {
                 .allMatch(finding -> fixture.contains("noisy") && finding.rule() == Rule.ORDER_ONLY);
         assertThat(outcome.verdict()).as(Fixtures.describe(outcome)).isEqualTo(Verdict.PASS);
         assertThat(outcome.notes()).noneMatch(note -> note.contains("cannot be reset"));
+    }
+
+    @ParameterizedTest(name = "{1}")
+    @CsvSource({
+        "state, add_card rename_card list_cards",
+        "state, add_card delete_card get_stats",
+        "state, start_job list_results",
+        "cancel, add_card cancel_booking"
+    })
+    void looseRepliesAndBackupsAreNoErrors(String suite, String tools) {
+        Fixtures.Result result = Fixtures.mcprace(
+                "run",
+                "--allow-writes",
+                "--time",
+                "12s",
+                "--seed",
+                1,
+                "--revision",
+                "2025-11-25",
+                "--suite",
+                suite,
+                "--out",
+                out,
+                Stream.of(tools.split(" ")).map(tool -> "--tool=" + tool).toList(),
+                Fixtures.words("--loose"));
+
+        assertThat(result.code()).as(result.out()).isZero();
+        assertThat(result.out()).doesNotContain("Not tested: " + tools.split(" ")[1] + " ");
+    }
+
+    @Test
+    void aLimiterThatWaitsLosesNoReply() {
+        Outcome outcome =
+                Fixtures.searchFor(Rule.SLOW_CALL, Fixtures.settings("--rate-limited", "mixed", "2025-11-25", 90, 3));
+
+        assertThat(outcome.findings())
+                .as(Fixtures.describe(outcome))
+                .extracting(Finding::rule)
+                .containsOnly(Rule.SLOW_CALL);
     }
 
     @Test

@@ -117,8 +117,11 @@ final class Fixtures {
 
     /** Public test data that is kept outside the project. */
     static Path sharedData(String name) {
-        Path folder = ROOT.resolve("../shared/data").resolve(name).normalize();
-        if (System.getenv("CI") == null) {
+        String named = System.getenv("MCPRACE_TEST_DATA");
+        Path folder = ROOT.resolve(named == null ? "../shared/data" : named)
+                .resolve(name)
+                .normalize();
+        if (named == null) {
             Assumptions.assumeTrue(Files.isDirectory(folder), "skipped: " + folder + " is absent");
         }
         assertThat(folder).isDirectory();

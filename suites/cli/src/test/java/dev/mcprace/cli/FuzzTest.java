@@ -103,7 +103,8 @@ class FuzzTest {
                                 "--fail-fast")
                         .code())
                 .isEqualTo(1);
-        assertThat(Fixtures.mcprace("merge", "--out", out, folder.resolve("s1")).out())
+        assertThat(Fixtures.mcprace("merge", "--out", out, folder.resolve("s1"), folder.resolve("died"))
+                        .out())
                 .contains("The report of shard 2/2 is missing");
     }
 

@@ -61,7 +61,7 @@ class LegalFramesTest {
                 histories.add(run.history());
                 return run;
             };
-            Repertoire repertoire = new Survey(lane, settings.policy(), true, profiles, runner, 1)
+            Repertoire repertoire = new Survey(lane, settings.policy(), settings.target(), profiles, runner, 1)
                     .perform(
                             "ping",
                             List.of(),

@@ -36,6 +36,9 @@ class PlantedFaultsTest {
                 .orElseThrow(() -> new AssertionError(report));
         Suspicion suspicion = finding.smallest().suspicion();
         assertThat(suspicion.summary() + " " + suspicion.details()).as(report).containsPattern(reason);
+        if (rule == Rule.EXIT) {
+            assertThat(finding.reproduced()).as(report).isPositive();
+        }
         if (serial != null) {
             assertThat(finding.serial()).as(report).isEqualTo(serial);
         }

@@ -36,6 +36,33 @@ public final class Folders {
         }
     }
 
+    /** Fails now, and not after the whole run. The folder need not exist yet. */
+    public static void requireWritable(Path folder, String what) {
+        Path existing = folder.toAbsolutePath();
+        while (!Files.exists(existing)) {
+            existing = requireNonNull(existing.getParent());
+        }
+        if (!Files.isDirectory(existing) || !Files.isWritable(existing)) {
+            throw new SetupException("cannot write to " + what + ": " + existing
+                    + (Files.isDirectory(existing) ? " is not writable" : " is not a folder"));
+        }
+    }
+
+    /** Where something is written before it takes this name. */
+    public static Path partial(Path file) {
+        return file.resolveSibling(
+                "." + file.getFileName() + "." + ProcessHandle.current().pid() + ".tmp");
+    }
+
+    public static void replace(Path target, Path finished) {
+        delete(target);
+        try {
+            Files.move(finished, target, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw new SetupException("cannot write to " + target + ": " + SetupException.reason(e), e);
+        }
+    }
+
     public static void writeAtomically(Path file, String content) {
         writeAllOrNone(
                 requireNonNull(file.toAbsolutePath().getParent()), Map.of(String.valueOf(file.getFileName()), content));
@@ -47,8 +74,7 @@ public final class Folders {
         try {
             for (Map.Entry<String, String> entry : contentByName.entrySet()) {
                 Path file = root.resolve(entry.getKey()).toAbsolutePath();
-                Path partial = file.resolveSibling(
-                        "." + file.getFileName() + "." + ProcessHandle.current().pid() + ".tmp");
+                Path partial = partial(file);
                 partials.put(file, partial);
                 Files.createDirectories(requireNonNull(file.getParent()));
                 // A stream and not a channel, which an interrupt would close half way.

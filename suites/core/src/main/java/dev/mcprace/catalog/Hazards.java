@@ -21,6 +21,10 @@ final class Hazards {
     private static final Pattern URL = Pattern.compile("(?i)\\b(https?|ftps?|wss?|ssh|git)://");
     private static final Set<String> URL_FORMATS =
             Set.of("uri", "url", "iri", "uri-reference", "iri-reference", "uri-template");
+    /** A verb that is a noun too counts where it leads, or where no other verb makes it the thing that is stored. */
+    private static final String AS_VERB =
+            "(^|^(?!.*\\b(get|list|read|search|find|show|view|count|status|create|add|set|save|update|edit|delete|remove)\\b).*\\b)";
+
     private static final Hazard SECRETS = new Hazard(
             "reads the environment or secrets",
             "env|envs|getenv|printenv|dotenv|environ|environment|secrets?|credentials?|passwords?|api ?keys?|private key|keychain|vault|(get|read|show|access|auth|api) token",
@@ -32,11 +36,12 @@ final class Hazards {
                     "urls?|href|endpoint|webhook|host|hostname"),
             new Hazard(
                     "runs commands",
-                    "^run|exec|execute|shell|bash|powershell|terminal|command|cmd|eval|spawn|kill|reboot|shutdown|deploy|install|ssh|subprocess",
+                    AS_VERB
+                            + "run|exec|execute|shell|bash|powershell|terminal|command|cmd|eval|spawn|kill|reboot|shutdown|deploy|install|ssh|subprocess",
                     "commands?|cmd|script|shell|argv|executable"),
             new Hazard(
                     "sends messages",
-                    "send|sms|tweet|^(post|publish|notify|broadcast|email|mail|reply|forward|invite)",
+                    "send|sms|tweet|" + AS_VERB + "(post|publish|notify|broadcast|email|mail|reply|forward|invite)",
                     "recipients?|cc|bcc|to (email|address|number)"),
             new Hazard(
                     "pays",

@@ -63,4 +63,11 @@ public record Tool(JsonNode json, String action) {
     public String taskSupport() {
         return json.path("execution").path("taskSupport").asText("forbidden");
     }
+
+    /** Whether these words, of a tool's name and action, say that it takes something away. */
+    public static boolean erases(String name) {
+        return !Collections.disjoint(
+                Text.words(name),
+                Set.of("clear", "reset", "delete", "remove", "drop", "purge", "wipe", "truncate", "erase"));
+    }
 }

@@ -1,10 +1,12 @@
 package dev.mcprace.check;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Profiles;
 import dev.mcprace.catalog.Schemas;
 import dev.mcprace.catalog.Shapes;
+import dev.mcprace.generate.Field;
 import dev.mcprace.history.Delivery;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.scenario.Call;
@@ -114,7 +116,8 @@ final class OwnershipCheck implements Check {
         }
         Optional<JsonNode> shape = Shapes.of(reply);
         return evidence.neighbours(exchange)
-                .filter(other -> !Collections.disjoint(returned, other.markers()))
+                .filter(other ->
+                        !Collections.disjoint(returned, other.markers()) && !writeOneRecord(exchange, other, evidence))
                 // "Busy with X" rightly names a neighbour. Only a neighbour's or the call's own usual reply counts.
                 .filter(other -> shape.map(form -> evidence.profiles().fits(other.request(), form)
                                 || evidence.profiles().fits(exchange.request(), form))
@@ -136,6 +139,18 @@ final class OwnershipCheck implements Check {
                                         .findFirst()
                                         .orElseThrow()
                                 + " and not its own, which it always echoed when called alone."));
+    }
+
+    /** A write may reply with the record as it is by then, which the other has changed. The state check judges that. */
+    private static boolean writeOneRecord(Exchange one, Exchange other, Evidence evidence) {
+        JsonNode theirs = other.request().params().path("arguments");
+        return evidence.scenario().calls().stream()
+                        .filter(call ->
+                                call.label().equals(one.call()) || call.label().equals(other.call()))
+                        .allMatch(call -> call.solo().writes())
+                && Json.leaves(one.request().params().path("arguments")).entrySet().stream()
+                        .anyMatch(argument -> Field.at(argument.getKey()).isKey()
+                                && argument.getValue().equals(theirs.at(argument.getKey())));
     }
 
     private static Optional<Suspicion> byOutputSchema(Exchange exchange, Message reply, Evidence evidence) {

@@ -180,7 +180,7 @@ public enum Rule {
             "artifact/log-differs",
             Basis.SHOULD,
             "",
-            "A file that holds every write does not differ from a serial run's in further log lines or in a count of saves.",
+            "Files that hold every write do not differ from a serial run's in further log lines, in a count of saves or in a backup.",
             "Harmless if it is only bookkeeping. A field can be left out with 'masks' in mcprace.yaml."),
     RESTART_FAILS(
             "artifact/restart-fails",

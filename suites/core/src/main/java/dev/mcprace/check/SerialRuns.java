@@ -16,11 +16,14 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Sets a run with overlap against the serial runs of its calls, and says which of them it is like. */
 public final class SerialRuns {
+    private static final Pattern BACKUP = Pattern.compile("(?i)(\\.(bak|backup|old|orig|prev)(\\.?\\d+)?|~)$");
+
     final Observation observed;
     final List<Observation> serial;
     final Cast cast;
@@ -100,6 +103,33 @@ public final class SerialRuns {
                         .anyMatch(run -> Collections.disjoint(run.order(), refusedWrites()));
     }
 
+    List<String> succeededWrites() {
+        return cast.burst().stream()
+                .filter(call -> call.solo().writes() && !failed.contains(call.label()))
+                .map(Call::label)
+                .toList();
+    }
+
+    /** Overlapping reads that differ from themselves with no write between, as a count of requests does. They see calls, not the state. */
+    Set<String> restlessReads() {
+        List<String> writes = Cast.labels(
+                cast.burst().stream().filter(call -> call.solo().writes()).toList());
+        return cast.burst().stream()
+                .filter(read -> !read.solo().writes())
+                .filter(read -> cast.reads().stream()
+                        .filter(later -> later.method().equals(read.method())
+                                && later.params().equals(read.params())
+                                && later.references().equals(read.references()))
+                        .anyMatch(later -> serial.stream()
+                                .filter(run -> writes.stream()
+                                        .allMatch(write -> run.order().indexOf(write)
+                                                < run.order().indexOf(read.label())))
+                                .map(run -> noise.apply(run, Noise.View.UNORDERED))
+                                .anyMatch(items -> !Objects.equals(items.get(read.label()), items.get(later.label())))))
+                .map(Call::label)
+                .collect(Collectors.toSet());
+    }
+
     /** Writes that said "not now", or failed in a way that no serial run does. */
     Set<String> refusedWrites() {
         return cast.burst().stream()
@@ -120,6 +150,20 @@ public final class SerialRuns {
 
     boolean isFinal(String item) {
         return Observation.isFile(item) || Cast.labels(cast.reads()).contains(item);
+    }
+
+    boolean isStored(String item) {
+        return isFinal(item) && !isBackup(item);
+    }
+
+    /** A copy of another file as it was before the last save, which depends on how many writes shared that save. */
+    boolean isBackup(String item) {
+        String original = BACKUP.matcher(item).replaceFirst("");
+        return Observation.isFile(item)
+                && !original.equals(item)
+                && observed.items().keySet().stream()
+                        .anyMatch(other -> !other.equals(item)
+                                && other.replaceFirst("\\.\\w+$", "").equals(original.replaceFirst("\\.\\w+$", "")));
     }
 
     Observation closest() {

@@ -123,13 +123,12 @@ final class SessionCheck implements Check {
         }
         return evidence.ledger().exchanges().stream()
                 .filter(call -> !call.abandoned()
-                        && call.reply().filter(Payload::flaggedAsError).isPresent()
-                        && call.outcome().matches("(?is).*(cancel|abort).*")
+                        && call.reply().filter(Payload::saysCancelled).isPresent()
                         && !evidence.ledger().anyBreach())
                 .flatMap(call -> cancelledBeside(call, evidence)
                         .map(cancelled -> Suspicion.of(
                                 Rule.CANCEL_CROSSED,
-                                Proof.TIMING,
+                                Proof.INFERRED,
                                 "We cancelled one call, and a call to " + call.subject() + " (id " + call.id()
                                         + ") was cancelled in its place or with it.",
                                 call,

@@ -12,8 +12,10 @@ import dev.mcprace.wire.Payload;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -22,6 +24,8 @@ import java.util.stream.Stream;
  */
 final class StaleReadCheck implements Check {
     private static final long CLOCK_TICK_NANOS = 1_050_000_000L;
+    private static final Pattern DEFERRED = Pattern.compile(
+            "\\b(queued|enqueued|pending|scheduled|started|submitted|processing|in.progress|background)\\b");
 
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {
@@ -71,7 +75,7 @@ final class StaleReadCheck implements Check {
                         && Json.leaves(seen.get(1)).size()
                                 != Json.leaves(seen.get(2)).size());
         boolean returned = write.endedAt() < prompt.sentAt();
-        if (!byTheWrite || !(returned || announced(prompt, evidence))) {
+        if (!byTheWrite || !(returned || announced(prompt, evidence)) || onlyBegan(write, seen.get(2))) {
             return Optional.empty();
         }
         String where = prompt.connection() == write.connection() || write.connection() == Call.OPERATIONS
@@ -88,6 +92,14 @@ final class StaleReadCheck implements Check {
                         reads.get(2),
                         reads.get(3))
                 .explained(List.of("  at once      " + tail(seen.get(1)), "  once settled " + tail(seen.get(2)))));
+    }
+
+    /** The write said that its work was still to come. If the settled read says the same, that was just a record's status. */
+    private static boolean onlyBegan(Exchange write, JsonNode settled) {
+        String later = settled.toString().toLowerCase(Locale.ROOT);
+        return DEFERRED.matcher(write.outcome().toLowerCase(Locale.ROOT))
+                .results()
+                .anyMatch(word -> !later.contains(word.group()));
     }
 
     private static String tail(JsonNode value) {

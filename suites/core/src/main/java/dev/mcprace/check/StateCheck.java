@@ -1,6 +1,5 @@
 package dev.mcprace.check;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.compare.Comparison;
 import dev.mcprace.compare.Noise.View;
 import dev.mcprace.compare.Observation;
@@ -8,13 +7,12 @@ import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Need;
 import dev.mcprace.wire.Markers;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -28,7 +26,10 @@ final class StateCheck implements Check {
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {
         Comparison comparison = evidence.comparison();
-        if (comparison == null || comparison.serial().isEmpty()) {
+        if (comparison == null) {
+            return FailedReads.inspect(evidence).stream();
+        }
+        if (comparison.serial().isEmpty()) {
             return Stream.empty();
         }
         SerialRuns runs = new SerialRuns(evidence.scenario(), comparison);
@@ -89,11 +90,16 @@ final class StateCheck implements Check {
         if (!runs.agreeing(View.UNORDERED, item -> !Observation.isFile(item)).isEmpty()) {
             return Optional.of(ArtifactCheck.filesAlone(runs, contrast));
         }
+        Set<String> restless = runs.restlessReads();
+        if (!runs.agreeing(View.UNORDERED, item -> !restless.contains(item) && !runs.isBackup(item))
+                .isEmpty()) {
+            return Optional.empty();
+        }
         return Optional.of(lostUpdate(runs, contrast)
                 .or(() -> duplicate(runs, contrast))
                 .or(() -> overlappingRepliesAlone(runs, contrast))
                 .or(() -> ArtifactCheck.blend(runs, contrast))
-                .orElseGet(() -> sameReplies(runs)
+                .orElseGet(() -> WriteReplies.alike(runs)
                         ? contrast.suspect(
                                 Rule.LOST_UPDATE,
                                 "Two writes gave the same reply, as if each had been alone, and no serial order explains the result:",
@@ -103,17 +109,21 @@ final class StateCheck implements Check {
 
     /** A write succeeded, its marker is gone, and no serial run has both. */
     private static Optional<Suspicion> lostUpdate(SerialRuns runs, Contrast contrast) {
-        List<String> succeeded = runs.cast.burst().stream()
-                .filter(call -> call.solo().writes() && !runs.failed.contains(call.label()))
-                .map(Call::label)
-                .toList();
+        List<String> succeeded = runs.succeededWrites();
+        // One write may rightly overwrite the other.
+        if (runs.agreeing(View.UNORDERED, runs::isStored).stream()
+                .anyMatch(run -> Collections.disjoint(run.failed(), succeeded)
+                        && !run.markers(runs::isStored).isEmpty())) {
+            return Optional.empty();
+        }
         List<Observation> alike = runs.serial.stream()
                 .filter(run -> runs.differences(run, View.UNORDERED, succeeded::contains)
                         .isEmpty())
                 .toList();
         // A log would hold the marker of a write that the store has lost, so reads speak first.
         for (Predicate<String> where : List.<Predicate<String>>of(
-                item -> !Observation.isFile(item) && runs.isFinal(item), Observation::isFile)) {
+                item -> !Observation.isFile(item) && runs.isFinal(item),
+                item -> Observation.isFile(item) && !runs.isBackup(item))) {
             Set<String> present = runs.observed.markers(where);
             Set<String> inEveryRun = new HashSet<>(runs.serial.get(0).markers(where));
             runs.serial.forEach(run -> inEveryRun.retainAll(run.markers(where)));
@@ -171,12 +181,13 @@ final class StateCheck implements Check {
                 .filter(call -> !call.solo().writes())
                 .map(Call::label)
                 .collect(Collectors.toSet());
-        return runs.agreeing(View.UNORDERED, item -> !readers.contains(item)).stream()
+        return runs.agreeing(View.UNORDERED, item -> !readers.contains(item) && !runs.isBackup(item)).stream()
                 .findFirst()
                 .map(run -> {
                     List<String> differing = runs.differences(run, View.UNORDERED, readers::contains);
                     boolean severalFiles = runs.observed.items().keySet().stream()
                                     .filter(item -> Observation.isFile(item)
+                                            && !runs.isBackup(item)
                                             && !runs.observed
                                                     .markers(item::equals)
                                                     .isEmpty())
@@ -190,46 +201,8 @@ final class StateCheck implements Check {
                             : contrast.suspect(
                                     Rule.TORN_READ, "A read saw a state that no serial order has:", differing);
                 })
-                .or(() -> runs.agreeing(View.UNORDERED, runs::isFinal).stream()
+                .or(() -> runs.agreeing(View.UNORDERED, runs::isStored).stream()
                         .findFirst()
-                        .map(run -> {
-                            List<String> differing =
-                                    runs.differences(run, View.UNORDERED, item -> !runs.failed.contains(item));
-                            boolean bothWon = differing.stream().anyMatch(run.failed()::contains);
-                            // A total that is read after the lock is released repeats too, and harms nobody.
-                            boolean total = differing.stream()
-                                            .allMatch(
-                                                    item -> runs.observed
-                                                            .item(item)
-                                                            .toString()
-                                                            .matches(
-                                                                    "(?is).*(total|count|size|length|remaining|\\bnow\\b|\\d+ [a-z]+s\\b).*"))
-                                    && !runs.observed.markers(runs::isFinal).isEmpty();
-                            return bothWon || (sameReplies(runs) && !total)
-                                    ? contrast.suspect(
-                                            Rule.DUPLICATE,
-                                            "Two writes were given an outcome that serially only one of them gets:",
-                                            differing)
-                                    : contrast.suspect(
-                                            Rule.ODD_REPLY,
-                                            "The final state is a serial one, but a write's reply is not:",
-                                            differing);
-                        }));
-    }
-
-    /** Two writes replied alike, markers apart, where serially they never do: the same counter value, say. */
-    private static boolean sameReplies(SerialRuns runs) {
-        List<String> writes = runs.cast.burst().stream()
-                .filter(call -> call.solo().writes() && !runs.failed.contains(call.label()))
-                .map(Call::label)
-                .toList();
-        ToLongFunction<Observation> kinds = run -> {
-            Map<String, JsonNode> items = runs.noise.apply(run, View.UNORDERED);
-            return writes.stream()
-                    .map(label -> String.valueOf(items.get(label)).replaceAll(Markers.PATTERN.pattern() + "\\w*", "*"))
-                    .distinct()
-                    .count();
-        };
-        return runs.serial.stream().allMatch(run -> kinds.applyAsLong(run) > kinds.applyAsLong(runs.observed));
+                        .map(run -> WriteReplies.judge(runs, run, contrast)));
     }
 }

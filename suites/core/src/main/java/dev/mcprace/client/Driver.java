@@ -58,8 +58,7 @@ final class Driver {
     private static ObjectNode operation(Call call) {
         ObjectNode params = call.params();
         if (!call.method().equals("tools/call")) {
-            return Json.object("op", call.method().equals("tools/list") ? "tools" : call.method())
-                    .setAll(params);
+            return params.deepCopy().put("op", call.method().equals("tools/list") ? "tools" : call.method());
         }
         ObjectNode arguments = params.path("arguments").deepCopy();
         if (params.has(Cue.PADDING)) {

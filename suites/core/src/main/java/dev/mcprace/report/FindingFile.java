@@ -13,9 +13,11 @@ import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.search.Sighting;
+import dev.mcprace.target.Setup;
 import dev.mcprace.target.TargetSpec;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -70,6 +72,7 @@ public record FindingFile(
                 transport,
                 sighting.scenario(),
                 profilesOf(sighting.evidence()))));
+        Stream.of("target", "scenario").forEach(part -> json.set(part, Json.mapText(json.path(part), secrets::named)));
         return (ObjectNode) secrets.scrub(json);
     }
 
@@ -86,12 +89,19 @@ public record FindingFile(
         return Stored.value(json, FindingFile.class, file.toString());
     }
 
+    /** With the values of these variables back in its set-up and its calls. */
+    public FindingFile refilled(Map<String, String> variables) {
+        return Json.MAPPER.convertValue(
+                Json.mapText(Json.tree(this), text -> Secrets.refilled(text, variables)), FindingFile.class);
+    }
+
     public Suspicion kind() {
         return new Suspicion(rule, Proof.FRAMES, summary, List.of(), List.of(), cause);
     }
 
     /** All that a replay would run or reach on the file's word. A variable can make a server run code, unless it only names scratch state. */
-    public List<String> effects(boolean targetGiven) {
+    public List<String> effects(boolean targetGiven, boolean setupGiven) {
+        Setup setup = setupGiven ? Setup.NONE : target.setup();
         Stream<String> saved = targetGiven
                 ? Stream.empty()
                 : Stream.of(
@@ -109,15 +119,20 @@ public record FindingFile(
                 .map(call -> call.params()
                         .path("command")
                         .asText(call.params().path("url").asText()));
+        // A driver launches whatever a connect names.
+        Stream<String> connections = scenario.calls().stream()
+                .filter(call -> call.method().equals("connect"))
+                .map(call -> call.params().toString());
         String cwd = Objects.toString(target.cwd(), "");
         return Stream.of(
                         saved,
                         variables,
                         steps,
                         operations,
+                        connections,
                         Stream.of(
-                                target.setup().reset(),
-                                target.setup().folder(),
+                                setup.reset(),
+                                setup.folder(),
                                 cwd.contains(TargetSpec.DIR) && !isScratch(cwd) ? cwd : ""))
                 .flatMap(some -> some)
                 .filter(effect -> effect != null && !effect.isEmpty())

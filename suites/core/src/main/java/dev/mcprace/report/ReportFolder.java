@@ -1,7 +1,6 @@
 package dev.mcprace.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -34,6 +33,8 @@ import java.util.stream.Stream;
 /** Writes {@code report.json}, {@code findings/} and {@code histories/}. It removes only files that it wrote itself. */
 public final class ReportFolder {
     private static final String REPORT = "report.json";
+    private static final Pattern SIGNATURE =
+            Pattern.compile("mcprace|\"verdict\"\\s*:\\s*\"(pass|fail|inconclusive)\"");
     static final Pattern OURS = Pattern.compile("(findings|histories)/[a-z0-9.-]+\\.(jsonl?|files|md)");
 
     private final Path root;
@@ -55,15 +56,8 @@ public final class ReportFolder {
 
     /** Fails now, and not after the whole run. */
     public void requireWritable() {
-        Path existing = root.toAbsolutePath();
-        while (!Files.exists(existing)) {
-            existing = requireNonNull(existing.getParent());
-        }
-        if (!Files.isDirectory(existing) || !Files.isWritable(existing)) {
-            throw new SetupException("cannot write to --out " + root + ": " + existing
-                    + (Files.isDirectory(existing) ? " is not writable" : " is not a folder"));
-        }
-        Stream.of("report.html", "junit.xml", "report.sarif", "summary.md")
+        Folders.requireWritable(root, "--out " + root);
+        Stream.of(REPORT, "report.html", "junit.xml", "report.sarif", "summary.md")
                 .map(root::resolve)
                 .filter(file -> Files.exists(file) && !mentionsUs(file))
                 .findFirst()
@@ -75,7 +69,7 @@ public final class ReportFolder {
 
     private static boolean mentionsUs(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
-            return new String(in.readNBytes(1000), UTF_8).contains("mcprace");
+            return SIGNATURE.matcher(new String(in.readNBytes(1000), UTF_8)).find();
         } catch (IOException e) {
             return false;
         }
@@ -169,12 +163,27 @@ public final class ReportFolder {
         pending.put("report.sarif", SarifReport.render(outcome, files, root, secrets));
         pending.put("summary.md", MarkdownReport.summary(outcome, secrets));
         pending.put(REPORT, Json.pretty(secrets.scrub(report)));
-        Folders.writeAllOrNone(root, pending);
-        stale.stream().filter(file -> !pending.containsKey(file)).forEach(file -> Folders.delete(root.resolve(file)));
-        folders.forEach((name, left) -> left.mapText(secrets::scrub).writeTo(root.resolve(name)));
+        commit(stale);
         return entries.stream()
                 .map(entry -> root.resolve(entry.path("file").asText()))
                 .toList();
+    }
+
+    /** Nothing of the earlier report goes until all of this one is on disk. */
+    private void commit(Set<String> stale) {
+        try {
+            folders.forEach((name, left) -> left.mapText(secrets::scrub).writeTo(Folders.partial(root.resolve(name))));
+            Folders.writeAllOrNone(root, pending);
+            stale.stream()
+                    .filter(file -> !pending.containsKey(file))
+                    .map(root::resolve)
+                    .forEach(Folders::delete);
+            folders.keySet().stream()
+                    .map(root::resolve)
+                    .forEach(folder -> Folders.replace(folder, Folders.partial(folder)));
+        } finally {
+            folders.keySet().stream().map(root::resolve).map(Folders::partial).forEach(Folders::delete);
+        }
     }
 
     private List<String> filesOfEarlierReport() {

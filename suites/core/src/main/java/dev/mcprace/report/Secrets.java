@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcprace.base.Json;
+import dev.mcprace.base.Text;
 import dev.mcprace.target.TargetSpec;
 import dev.mcprace.wire.Revision;
 import java.nio.charset.StandardCharsets;
@@ -15,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -34,9 +36,13 @@ public final class Secrets {
     private static final Pattern URL_PASSWORD = Pattern.compile("://[^/:@\\s]*:([^/@\\s]+)@");
     private static final int SHORTEST_IN_PATH = 20;
 
+    private static final Pattern NAMED = Pattern.compile("\\[withheld:([^\\]]+)]");
+
+    private final Map<String, String> variables;
     private volatile List<String> values;
 
     public Secrets(TargetSpec target) {
+        this.variables = target.env();
         Stream<String> given = Stream.concat(target.env().values().stream(), target.headers().values().stream())
                 .filter(value -> !isTemplate(value));
         this.values = Stream.of(
@@ -46,6 +52,8 @@ public final class Secrets {
                         inCommand(List.copyOf(target.env().values())),
                         Objects.requireNonNullElse(target.secrets(), List.<String>of()).stream())
                 .flatMap(some -> some)
+                // A key of many lines is indented or cut where it is shown.
+                .flatMap(value -> Stream.concat(Stream.of(value), value.lines().map(String::strip)))
                 // "Bearer abc" is often echoed as "abc" alone.
                 .flatMap(value -> Stream.of(value, value.replaceFirst("^[A-Za-z]+ +(?=\\S+$)", "")))
                 .filter(value ->
@@ -75,9 +83,11 @@ public final class Secrets {
         if (parsed == null) {
             return Stream.empty();
         }
-        Stream<String> query = IntStream.range(0, parsed.querySize())
-                .mapToObj(parsed::queryParameterValue)
-                .filter(Objects::nonNull);
+        Stream<String> query = Stream.concat(
+                IntStream.range(0, parsed.querySize())
+                        .mapToObj(parsed::queryParameterValue)
+                        .filter(Objects::nonNull),
+                Pattern.compile("[?&][^=&]*=([^&#]*)").matcher(url).results().map(match -> match.group(1)));
         return Stream.concat(
                 Stream.of(
                         parsed.password(),
@@ -103,9 +113,13 @@ public final class Secrets {
         return value.contains(TargetSpec.DIR) || value.contains(TargetSpec.PORT);
     }
 
-    /** A variable may name one of the server's tools. That is no secret, and findings and baselines need the name. */
+    /** A variable may be a tool's name, or a word of one. That is no secret, and findings and baselines need the name. */
     public synchronized Secrets sparing(Collection<String> tools) {
-        values = values.stream().filter(value -> !tools.contains(value)).toList();
+        values = values.stream()
+                .filter(value -> tools.stream()
+                        .noneMatch(
+                                tool -> tool.equals(value) || Text.words(tool).contains(value)))
+                .toList();
         return this;
     }
 
@@ -137,6 +151,29 @@ public final class Secrets {
         return json.isArray()
                 ? Json.array(json.valueStream().map(this::scrub).toArray())
                 : TextNode.valueOf(scrub(json.asText()));
+    }
+
+    /** Puts a variable's name where its value stands, for {@link #refilled} to undo. */
+    String named(String text) {
+        String named = text;
+        for (String value : values) {
+            for (Map.Entry<String, String> variable : variables.entrySet()) {
+                named = variable.getValue().equals(value)
+                        ? named.replace(value, "[withheld:" + variable.getKey() + "]")
+                        : named;
+            }
+        }
+        return named;
+    }
+
+    /** A name with no value stays. */
+    public static String refilled(String text, Map<String, String> variables) {
+        return NAMED.matcher(text)
+                .replaceAll(match -> Matcher.quoteReplacement(variables.getOrDefault(match.group(1), match.group())));
+    }
+
+    public static boolean lacksSomething(String text) {
+        return text.contains(WITHHELD) || NAMED.matcher(text).find();
     }
 
     /** The target as it may be stored. */

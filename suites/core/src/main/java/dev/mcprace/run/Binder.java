@@ -10,14 +10,23 @@ import dev.mcprace.history.Ledger;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.ReplyValues;
 import dev.mcprace.target.TargetSpec;
+import dev.mcprace.wire.Markers;
 import java.nio.file.Path;
 import java.util.Optional;
 
 /** Fills in what a scenario leaves open until it runs: the scratch folder, and values from earlier replies. */
 final class Binder {
-    private Binder() {}
+    private static final int NOBODYS_NUMBER = 2_000_000_011;
 
-    static ObjectNode params(Call call, Ledger ledger, Path dir) {
+    private final Path dir;
+    private final boolean realState;
+
+    Binder(Path dir, boolean realState) {
+        this.dir = dir;
+        this.realState = realState;
+    }
+
+    ObjectNode params(Call call, Ledger ledger) {
         if (call.references().isEmpty() && !Json.anyText(call.params(), text -> text.contains(TargetSpec.DIR))) {
             return call.params();
         }
@@ -25,16 +34,23 @@ final class Binder {
             Call.Reference reference = call.references().get(pointer);
             JsonNode value = reference == null
                     ? leaf
-                    : resolve(reference, ledger, dir)
+                    : resolve(reference, ledger)
                             .flatMap(found -> ReplyValues.convert(found, leaf))
-                            .orElse(leaf);
+                            .orElse(realState && call.solo().writes() ? nobodys(leaf) : leaf);
             return value.isTextual() && value.asText().contains(TargetSpec.DIR)
                     ? TextNode.valueOf(value.asText().replace(TargetSpec.DIR, dir.toString()))
                     : value;
         });
     }
 
-    private static Optional<JsonNode> resolve(Call.Reference reference, Ledger ledger, Path dir) {
+    /** The thing to act on was not created, and the value that was drawn in its place could be the id of a real one. */
+    private static JsonNode nobodys(JsonNode drawn) {
+        return drawn.isNumber()
+                ? Json.tree(NOBODYS_NUMBER)
+                : Markers.in(drawn).isEmpty() ? TextNode.valueOf(Integer.toString(NOBODYS_NUMBER)) : drawn;
+    }
+
+    private Optional<JsonNode> resolve(Call.Reference reference, Ledger ledger) {
         return ledger.find(reference.call())
                 .filter(Exchange::accepted)
                 .flatMap(Exchange::reply)

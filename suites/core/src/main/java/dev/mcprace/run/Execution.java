@@ -30,7 +30,7 @@ final class Execution {
     private static final int NEWCOMER = 99;
 
     /** What the stage has decided for all its scenarios. */
-    record Manner(String probeMethod, boolean manySessions, boolean careful, Duration opening) {}
+    record Manner(String probeMethod, boolean manySessions, boolean careful, boolean realState, Duration opening) {}
 
     private final Scenario scenario;
     private final Processes processes;
@@ -57,7 +57,8 @@ final class Execution {
         this.journal = journal;
         this.waiter = waiter;
         this.manner = manner;
-        this.sender = new Sender(clients, journal, profiles, processes.current().dir());
+        this.sender = new Sender(
+                clients, journal, profiles, new Binder(processes.current().dir(), manner.realState));
         this.mischief = new Mischief(processes, clients, journal, sender);
     }
 
@@ -115,7 +116,7 @@ final class Execution {
                 clients.open(NEWCOMER, processes.current(), scenario, journal, manner.opening);
                 return;
             } catch (NotOpened e) {
-                if (e.status() == 429 || e.status() == 503 || waiter.over()) {
+                if (e.busy() || waiter.over()) {
                     return;
                 }
                 if (attempt == 3 || e.reason() == NotOpened.Reason.SILENT) {

@@ -11,7 +11,6 @@ import dev.mcprace.transport.Outgoing;
 import dev.mcprace.wire.Frame;
 import dev.mcprace.wire.Message;
 import dev.mcprace.wire.RequestId;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,13 +23,13 @@ final class Sender {
     private final Clients clients;
     private final Journal journal;
     private final Profiles profiles;
-    private final Path dir;
+    private final Binder binder;
 
-    Sender(Clients clients, Journal journal, Profiles profiles, Path dir) {
+    Sender(Clients clients, Journal journal, Profiles profiles, Binder binder) {
         this.clients = clients;
         this.journal = journal;
         this.profiles = profiles;
-        this.dir = dir;
+        this.binder = binder;
     }
 
     void send(Step.Send send) {
@@ -59,7 +58,7 @@ final class Sender {
 
     private Outgoing frame(Call call, long delayMicros, double cutAt) {
         Connection connection = clients.get(call.connection());
-        Message request = connection.request(call.id(), call.method(), Binder.params(call, journal.ledger, dir));
+        Message request = connection.request(call.id(), call.method(), binder.params(call, journal.ledger));
         return connection.frame(request, call.label(), profiles.toolOf(request).inputSchema(), delayMicros, cutAt);
     }
 

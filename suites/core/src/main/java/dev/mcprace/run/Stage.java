@@ -172,7 +172,7 @@ public final class Stage implements Runner {
                 journal,
                 waiter,
                 profiles,
-                new Execution.Manner(probeMethod, manySessions, careful, opening));
+                new Execution.Manner(probeMethod, manySessions, careful, !spec().throwaway(), opening));
         if (!setUp
                 && Openings.ownedBy(scenario).isEmpty()
                 && scenario.calls().stream()

@@ -112,7 +112,7 @@ public final class Campaign {
                     && !(e instanceof LeakWatch.Leak)) {
                 throw e;
             }
-            search.coverage.doubt("The run stopped early: " + e.getMessage());
+            search.coverage.doubt(Coverage.STOPPED_EARLY + e.getMessage());
         }
         search.coverage.conclude(
                 settings,
@@ -178,8 +178,7 @@ public final class Campaign {
                     .ifPresent(suspect::add);
             return run;
         };
-        Survey survey =
-                new Survey(lane, settings.policy(), settings.target().throwaway(), profiles, runner, settings.seed());
+        Survey survey = new Survey(lane, settings.policy(), settings.target(), profiles, runner, settings.seed());
         Deadline laneEnds = search.budget.at(until);
         Repertoire repertoire = survey.perform(
                 stage.probeMethod(),
@@ -192,6 +191,9 @@ public final class Campaign {
             repertoire = repertoire.with(new StateSurvey(
                             stage, runner, repertoire, settings.policy(), search.coverage::note, settings.seed())
                     .perform(settings.state().verify(), laneEnds.share(0.3)));
+        }
+        if (first) {
+            search.coverage.checkAsked(settings.state(), repertoire.state());
         }
         suspect.forEach(search::consider);
         Schedule schedule = new Schedule(workloads, repertoire, settings);

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Turns suspicions into findings, one for each likely cause: a missing lock shows up as a dozen pairs of tools. */
 final class Casebook {
@@ -119,7 +120,7 @@ final class Casebook {
                 rule.severity(),
                 deadline -> new Investigation(
                                 examiner,
-                                sighting,
+                                LateExit.traced(sighting, examiner, deadline.share(0.4)),
                                 unrepeated.containsKey(rule) && suspicion.proof() == Proof.TIMING,
                                 deadline,
                                 budget.runEnds())
@@ -172,8 +173,17 @@ final class Casebook {
     }
 
     List<String> doubts() {
-        return unsettled.entrySet().stream()
-                .map(entry -> unsettledAbout(entry.getKey()) + entry.getValue())
+        Stream<String> wedged = findings.values().stream()
+                .filter(finding -> finding.rule() == Rule.SLOW_CALL
+                        && !examiner.restarts()
+                        && !finding.first().scenario().alreadySerial())
+                .map(
+                        finding ->
+                                "A tool stopped answering under overlap and has been silent since. Only a restart can tell a deadlock from a wait, so let mcprace launch the server.")
+                .limit(1);
+        return Stream.concat(
+                        wedged,
+                        unsettled.entrySet().stream().map(entry -> unsettledAbout(entry.getKey()) + entry.getValue()))
                 .toList();
     }
 

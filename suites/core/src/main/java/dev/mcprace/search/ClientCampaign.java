@@ -86,7 +86,7 @@ public final class ClientCampaign {
                     && search.casebook.findings().stream().noneMatch(finding -> finding.severity() == Severity.ERROR)) {
                 throw e;
             }
-            search.coverage.doubt("The run stopped early: " + e.getMessage());
+            search.coverage.doubt(Coverage.STOPPED_EARLY + e.getMessage());
         }
         if (!search.stopped() && !untried.isEmpty()) {
             search.coverage.note("These got no time; raise --time: " + String.join(", ", untried) + ".");
@@ -97,6 +97,10 @@ public final class ClientCampaign {
         }
         if (!lanes.get(0).catalog().capabilities().has("sampling")) {
             search.coverage.note("The client declares no sampling, so no slow callback was tested.");
+        }
+        if (stage.transport() != Transport.STDIO || lanes.get(0).revision().stateless()) {
+            search.coverage.note(
+                    "Threads and memory under a flood of requests are measured only over stdio, after a handshake.");
         }
         search.coverage.noteUnfinished();
         if (search.coverage.nothingFinished()) {

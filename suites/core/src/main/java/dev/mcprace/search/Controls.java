@@ -2,10 +2,11 @@ package dev.mcprace.search;
 
 import dev.mcprace.catalog.Shapes;
 import dev.mcprace.check.Evidence;
-import dev.mcprace.check.Rule;
+import dev.mcprace.check.FailedReads;
 import dev.mcprace.check.Suspicion;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.wire.Markers;
+import dev.mcprace.wire.Payload;
 import java.util.Collections;
 import java.util.Optional;
 import java.util.Set;
@@ -28,8 +29,20 @@ final class Controls {
                         .flatMap(call -> evidence.ledger().find(call.label()).stream())
                         .anyMatch(Controls::holdsOnlyOthersMarkers);
             case INFERRED ->
-                kind.rule() == Rule.WRONG_CALLER
-                        && evidence.exchanges(suspects).stream().anyMatch(exchange -> hasNewShape(exchange, evidence));
+                switch (kind.rule()) {
+                    case WRONG_CALLER ->
+                        evidence.exchanges(suspects).stream().anyMatch(exchange -> hasNewShape(exchange, evidence));
+                    // "Already cancelled" goes to whichever call comes second.
+                    case CANCEL_CROSSED ->
+                        evidence.ledger().exchanges().stream()
+                                .anyMatch(exchange -> exchange.reply()
+                                        .filter(Payload::saysCancelled)
+                                        .isPresent());
+                    case ERROR_UNDER_OVERLAP ->
+                        evidence.exchanges(suspects).stream()
+                                .anyMatch(exchange -> FailedReads.failed(exchange, evidence.profiles()));
+                    default -> false;
+                };
             default -> false;
         };
         evidence.ledger()

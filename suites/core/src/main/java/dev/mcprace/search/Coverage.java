@@ -11,6 +11,7 @@ import dev.mcprace.history.History;
 import dev.mcprace.history.Transport;
 import dev.mcprace.wire.Revision;
 import dev.mcprace.workload.Lane;
+import dev.mcprace.workload.StateFacts;
 import dev.mcprace.workload.Workload;
 import dev.mcprace.workload.Workloads;
 import java.util.ArrayList;
@@ -25,6 +26,7 @@ import java.util.stream.Stream;
 
 /** Keeps track of what a run left out, so that a pass can say what it does not cover. */
 final class Coverage {
+    static final String STOPPED_EARLY = "The run stopped early: ";
     private static final long LARGEST_SAMPLE_CHARS = 200_000;
 
     private final Set<String> raced = new HashSet<>();
@@ -34,6 +36,7 @@ final class Coverage {
     private final Map<String, Evidence> samples = new LinkedHashMap<>();
     private final Set<String> notes = new LinkedHashSet<>();
     private final List<String> doubts = new ArrayList<>();
+    private final List<String> unmet = new ArrayList<>();
     private final Pairs pairs = new Pairs();
     private boolean batches;
     private boolean stalled;
@@ -77,6 +80,18 @@ final class Coverage {
         }
     }
 
+    /** A check that the user wrote, and that cannot run, must not pass for one that held. */
+    void checkAsked(StateOptions asked, StateFacts facts) {
+        if (asked.hints().model() != null && !facts.resettable()) {
+            unmet.add(
+                    "The model was not checked: it needs --allow-writes, the state workload, and a server that mcprace launches or a reset command.");
+        }
+        if (asked.verify() != null && facts.verify() == null) {
+            unmet.add(
+                    "The --verify command never ran: it needs the state workload, and a write that the server accepts.");
+        }
+    }
+
     void probedForBatches() {
         if (!batches) {
             note("Batch arrays were not tested: the server was not seen to take them in 2025-03-26.");
@@ -96,6 +111,7 @@ final class Coverage {
             note("The run stopped before its time was up, so it covers less than a whole one.");
             return;
         }
+        doubts.addAll(unmet);
         for (Workload workload : workloads) {
             if (!applicable.contains(workload.name())) {
                 note("The " + workload.name() + " workload did not apply: it needs " + workload.requirement() + ".");

@@ -31,6 +31,8 @@ final class Examiner {
     private final SplittableRandom salts = new SplittableRandom();
     private Profiles profiles = Profiles.of(List.of());
     private boolean careful;
+    private @Nullable Scenario latest;
+    private @Nullable Scenario previous;
 
     Examiner(Runner stage, Stats stats, Policy policy) {
         this.stage = stage;
@@ -79,6 +81,15 @@ final class Examiner {
         } catch (NotOpened e) {
             return Optional.empty();
         }
+    }
+
+    /** The scenario that ran before the latest. */
+    Optional<Scenario> previous() {
+        return Optional.ofNullable(previous);
+    }
+
+    boolean restarts() {
+        return stage.spec().launched();
     }
 
     private Scenario renewed(Scenario scenario) {
@@ -133,6 +144,8 @@ final class Examiner {
             throw new Interrupted(new InterruptedException("the server was stopped by our own exit"));
         }
         stats.add(run.scenario(), run.ledger());
+        previous = latest;
+        latest = run.scenario();
         if (leaks != null) {
             leaks.inspect(run);
         }

@@ -2,6 +2,7 @@ package dev.mcprace.search;
 
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Threads;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -37,8 +38,29 @@ public final class Jobs {
                 tasks.stream().map(task -> new Thread(task, "mcprace-job")).toList();
         threads.forEach(Thread::start);
         threads.forEach(thread -> join(thread, threads));
-        return Outcome.join(tasks.stream().map(Threads::result).toList(), (System.nanoTime() - began) / 1_000_000)
-                .with(settings);
+        return joined(tasks, (System.nanoTime() - began) / 1_000_000).with(settings);
+    }
+
+    /** What one job has found is not lost to another's failure. */
+    private static Outcome joined(List<FutureTask<Outcome>> tasks, long millis) {
+        List<Outcome> outcomes = new ArrayList<>();
+        List<SetupException> failures = new ArrayList<>();
+        for (FutureTask<Outcome> task : tasks) {
+            try {
+                outcomes.add(Threads.result(task));
+            } catch (SetupException e) {
+                failures.add(e);
+            }
+        }
+        if (!failures.isEmpty()
+                && outcomes.stream().allMatch(outcome -> outcome.findings().isEmpty())) {
+            throw failures.get(0);
+        }
+        return Outcome.join(outcomes, millis)
+                .doubting(failures.stream()
+                        .map(failure -> Coverage.STOPPED_EARLY + failure.getMessage())
+                        .distinct()
+                        .toList());
     }
 
     /** An interrupt is passed on, and the jobs still get to hand in what they have. */
@@ -66,7 +88,8 @@ public final class Jobs {
             boolean enough = true;
             try {
                 Outcome outcome = campaign.get();
-                enough = settings.failFast() && outcome.verdict() == Verdict.FAIL;
+                enough = (settings.failFast() && outcome.verdict() == Verdict.FAIL)
+                        || outcome.doubts().stream().anyMatch(doubt -> doubt.startsWith(Coverage.STOPPED_EARLY));
                 return outcome;
             } finally {
                 if (enough) {

@@ -90,11 +90,12 @@ public final class Pairs {
         suspected.computeIfAbsent(pair, key -> EnumSet.noneOf(Rule.class)).add(rule);
     }
 
-    /** A suspicion breaks its pair only if its rule was confirmed, as an error and as a race. */
+    /** A suspicion breaks its pair only if its rule was confirmed, as a race and as an error. Grading it down does not mend the pair. */
     public List<Cell> cells(Outcome outcome) {
         List<Finding> errors = outcome.findings().stream()
-                .filter(finding ->
-                        !finding.serial() && outcome.settings().grading().severity(finding) == Severity.ERROR)
+                .filter(finding -> !finding.serial()
+                        && (finding.severity() == Severity.ERROR
+                                || outcome.settings().grading().severity(finding) == Severity.ERROR))
                 .toList();
         errors.stream().flatMap(Finding::sightings).forEach(this::suspect);
         Set<Rule> confirmed = errors.stream().map(Finding::rule).collect(Collectors.toSet());

@@ -2,7 +2,10 @@ package dev.mcprace.search;
 
 import dev.mcprace.base.Deadline;
 import dev.mcprace.base.Interrupted;
+import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
+import dev.mcprace.catalog.Catalog;
+import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Profiles;
 import dev.mcprace.check.Cast;
 import dev.mcprace.check.Proof;
@@ -15,6 +18,7 @@ import dev.mcprace.history.Transport;
 import dev.mcprace.run.Patience;
 import dev.mcprace.run.Runner;
 import dev.mcprace.run.Stage;
+import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.survey.Discovery;
@@ -25,6 +29,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -46,17 +51,20 @@ public final class Replay {
                 outcomes, outcomes.stream().mapToLong(Outcome::millis).sum());
     }
 
+    /** A foreign scenario is one that this user has neither saved nor vouched for. */
     public static Outcome run(
             Settings settings,
             Transport transport,
             Suspicion kind,
             boolean serial,
             Scenario scenario,
+            boolean foreign,
             Profiles profiles,
             int times,
             Progress progress) {
         settings.requireSafeWrites(
                 scenario.calls().stream().anyMatch(call -> call.solo().writes()));
+
         long began = System.nanoTime();
         Stats stats = new Stats();
         Target target = new Target(settings.target());
@@ -66,6 +74,9 @@ public final class Replay {
             Lane lane = stage instanceof ClientStage client
                     ? client.greet(scenario.revision())
                     : new Discovery((Stage) stage, settings.timeouts(), scenario.revision()).first();
+            if (!scenario.has(Need.CLIENT)) {
+                requireAllowed(settings, scenario, foreign, lane.catalog());
+            }
             List<String> doubts = new ArrayList<>();
             profiles.tools().keySet().stream()
                     .filter(tool -> lane.catalog().tool(tool).isEmpty() && !scenario.has(Need.COLD))
@@ -139,6 +150,27 @@ public final class Replay {
                     (System.nanoTime() - began) / 1_000_000,
                     interrupted);
         }
+    }
+
+    /** What a foreign file says of its tools is not believed: the server's own list decides, as it does in a run. */
+    private static void requireAllowed(Settings settings, Scenario scenario, boolean foreign, Catalog catalog) {
+        Policy given = settings.policy();
+        Stream.concat(
+                        settings.target().setup().calls().stream(),
+                        scenario.calls().stream()
+                                .filter(call -> call.method().equals("tools/call"))
+                                .map(Call::params))
+                .flatMap(params -> catalog.tool(params.path("name").asText()).stream())
+                .forEach(tool -> {
+                    Set<String> named = foreign || !given.only().isEmpty() ? given.only() : Set.of(tool.name());
+                    new Policy(true, given.realState(), named, given.skipped())
+                            .objection(tool)
+                            .ifPresent(why -> {
+                                throw new SetupException(
+                                        "this finding calls '" + tool.name() + "', which may not be called: " + why);
+                            });
+                    settings.requireSafeWrites(foreign && given.writes(tool));
+                });
     }
 
     /** The saved fault, or else any other error: a scenario that now fails in another way has not been fixed. */

@@ -3,34 +3,52 @@ package dev.mcprace.survey;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Text;
 import dev.mcprace.generate.Field;
+import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.ReplyValues;
+import dev.mcprace.scenario.Scenario;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Message;
 import dev.mcprace.wire.Payload;
 import dev.mcprace.workload.Recipe;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Keeps writes on state that is not ours to throw away to the things that this run created. */
-final class RealState {
+public final class RealState {
     private RealState() {}
 
     /** A call with no marker could clear everything, and a made-up number could be someone's id. */
     static boolean touchesOnlyOurs(Recipe draft) {
-        boolean identifiesOurs = false;
-        for (Map.Entry<String, JsonNode> argument : Links.arguments(draft).entrySet()) {
-            Recipe.Source source = draft.sources().get(argument.getKey());
-            if (source != null && !source.recipe().solo().writes()) {
-                return false;
-            }
-            boolean ours = source != null || !Markers.in(argument.getValue()).isEmpty();
-            if (!ours && Field.at(argument.getKey()).isKey()) {
-                return false;
-            }
-            identifiesOurs |= ours;
-        }
-        return identifiesOurs;
+        return draft.sources().values().stream()
+                        .allMatch(source -> source.recipe().solo().writes())
+                && namesOnlyOurs(Links.arguments(draft), draft.sources().keySet());
+    }
+
+    /** The same for a stored scenario, which may have been made for state that could be thrown away. */
+    public static boolean touchesOnlyOurs(Scenario scenario) {
+        List<Call> writes =
+                scenario.calls().stream().filter(call -> call.solo().writes()).toList();
+        Set<String> labels = writes.stream().map(Call::label).collect(Collectors.toSet());
+        return writes.stream()
+                .filter(call -> call.connection() != Call.OPERATIONS)
+                .allMatch(call ->
+                        call.references().values().stream().allMatch(reference -> labels.contains(reference.call()))
+                                && namesOnlyOurs(
+                                        Links.arguments(Recipe.draft(call.method(), call.params(), Map.of(), true)),
+                                        call.references().keySet()));
+    }
+
+    private static boolean namesOnlyOurs(Map<String, JsonNode> arguments, Set<String> fromOurWrites) {
+        Predicate<Map.Entry<String, JsonNode>> ours = argument -> fromOurWrites.contains(argument.getKey())
+                || !Markers.in(argument.getValue()).isEmpty();
+        return arguments.entrySet().stream().anyMatch(ours)
+                && arguments.entrySet().stream()
+                        .allMatch(
+                                ours.or(argument -> !Field.at(argument.getKey()).isKey()));
     }
 
     /** Whether a value in a write's reply names what that write created, and not some other record that it lists. */

@@ -42,6 +42,7 @@ final class Rehearsal {
     private final Map<String, String> complaints = new HashMap<>();
     private final Map<String, Refusal> refusals = new LinkedHashMap<>();
     private final Set<String> unusable = new HashSet<>();
+    private final Set<String> confined = new HashSet<>();
     private long seed;
     private boolean cautious;
 
@@ -60,6 +61,11 @@ final class Rehearsal {
         cautious = wanted;
     }
 
+    /** Holds one tool to that for good. */
+    void confine(Tool tool) {
+        confined.add(tool.name());
+    }
+
     /** Whether a marker has been written, by which state outside the scratch folder can be found. */
     boolean wroteMarker() {
         return wrote;
@@ -68,7 +74,9 @@ final class Rehearsal {
     /** Empty if no reply came; the tool is then not tried again. */
     Optional<Recipe> perform(Recipe draft) {
         if (unusable.contains(draft.key())
-                || ((realState || cautious)
+                || ((realState
+                                || cautious
+                                || confined.contains(draft.params().path("name").asText()))
                         && draft.solo().writes()
                         && !draft.method().equals(Exchange.OPERATION)
                         && !RealState.touchesOnlyOurs(draft))) {

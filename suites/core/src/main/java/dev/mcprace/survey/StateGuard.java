@@ -1,15 +1,20 @@
 package dev.mcprace.survey;
 
-import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
+import dev.mcprace.history.Exchange;
 import dev.mcprace.run.Run;
+import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
+import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Revision;
 import dev.mcprace.workload.Planner;
 import dev.mcprace.workload.Recipe;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -17,8 +22,6 @@ import java.util.function.Function;
 /** Keeps a server whose state is not really in {dir} from losing real data to the survey. */
 final class StateGuard {
     static final String UNPROVED = "it erases, and no write has shown that the state is in {dir}; needs --tool";
-    private static final Set<String> ERASING =
-            Set.of("clear", "reset", "delete", "remove", "drop", "purge", "wipe", "truncate", "erase");
 
     private final Function<Scenario, Run> runner;
     private final Revision revision;
@@ -40,11 +43,37 @@ final class StateGuard {
                 recipes.stream().filter(recipe -> Effects.reads(recipe, policy)).toList());
     }
 
+    /** Whether a new marker shows in the folder or to a read. If it does not, its absence from a new process proves nothing. */
+    boolean seesWrites(List<Recipe> recipes, long seed) {
+        Planner planner = new Planner(seed, revision);
+        List<Call> writes = recipes.stream()
+                .filter(recipe -> recipe.accepted() && recipe.solo().writes() && !Effects.reads(recipe, policy))
+                .limit(4)
+                .map(planner::ahead)
+                .toList();
+        List<Call> reads = recipes.stream()
+                .filter(recipe -> Effects.reads(recipe, policy))
+                .map(Recipe::asReader)
+                .map(planner::call)
+                .toList();
+        List<Step> steps = new ArrayList<>();
+        reads.forEach(read -> steps.addAll(List.of(Step.Send.of(read), new Step.Await())));
+        steps.add(new Step.Look());
+        Run run = runner.apply(planner.scenario("survey", steps));
+        Set<String> shown = new HashSet<>();
+        run.snapshots().forEach(files -> shown.addAll(files.markers()));
+        reads.forEach(read -> run.ledger()
+                .find(read.label())
+                .flatMap(Exchange::reply)
+                .ifPresent(reply -> Markers.in(reply.outcome()).stream()
+                        .filter(marker -> !Markers.in(read.params()).contains(marker))
+                        .forEach(shown::add)));
+        return writes.stream().anyMatch(write -> !Collections.disjoint(shown, Markers.in(write.params())));
+    }
+
     /** Such a tool is held back unless a marker has shown that what it would erase is in the scratch folder. */
     boolean erases(Tool tool) {
-        return policy.writes(tool)
-                && !policy.only().contains(tool.name())
-                && !Collections.disjoint(Text.words(tool.label()), ERASING);
+        return policy.writes(tool) && !policy.only().contains(tool.name()) && Tool.erases(tool.label());
     }
 
     /** A new process is also where a banner on stdout shows. */

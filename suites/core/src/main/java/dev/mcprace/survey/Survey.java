@@ -14,6 +14,7 @@ import dev.mcprace.generate.Style;
 import dev.mcprace.history.Transport;
 import dev.mcprace.run.Run;
 import dev.mcprace.scenario.Scenario;
+import dev.mcprace.target.TargetSpec;
 import dev.mcprace.wire.MirroredHeaders;
 import dev.mcprace.workload.Lane;
 import dev.mcprace.workload.Recipe;
@@ -43,7 +44,7 @@ public final class Survey {
 
     private final Lane lane;
     private final Policy policy;
-    private final boolean scratchFolder;
+    private final TargetSpec target;
     private final Profiles profiles;
     private final Rehearsal rehearsal;
     private final StateGuard guard;
@@ -53,20 +54,15 @@ public final class Survey {
     private final Map<String, String> untested = new TreeMap<>();
 
     public Survey(
-            Lane lane,
-            Policy policy,
-            boolean scratchFolder,
-            Profiles profiles,
-            Function<Scenario, Run> runner,
-            long seed) {
+            Lane lane, Policy policy, TargetSpec target, Profiles profiles, Function<Scenario, Run> runner, long seed) {
         this.lane = lane;
         this.policy = policy;
-        this.scratchFolder = scratchFolder;
+        this.target = target;
         this.profiles = profiles;
         this.random = new Random(new SplittableRandom(seed).nextLong());
         this.rehearsal = new Rehearsal(runner, lane.revision(), profiles, policy.realState(), random.nextLong());
         this.guard = new StateGuard(runner, lane.revision(), policy);
-        this.trials = new Trials(rehearsal, policy, profiles, scratchFolder, random);
+        this.trials = new Trials(rehearsal, policy, profiles, target.throwaway(), random);
         this.repairs = new Repairs(trials, rehearsal, policy.realState());
     }
 
@@ -108,7 +104,7 @@ public final class Survey {
         if (lane.transport() == Transport.STDIO && known.isEmpty()) {
             guard.onNewProcess(List.of(Recipe.draft("tools/list", Json.object(), Map.of(), false)));
         }
-        boolean proving = known.isEmpty() && scratchFolder;
+        boolean proving = known.isEmpty() && target.throwaway();
         rehearsal.cautious(proving);
         ProtocolCalls.drafts(lane, probeMethod, random)
                 .forEach(draft -> rehearsal.perform(draft).ifPresent(trials.recipes::add));
@@ -127,9 +123,7 @@ public final class Survey {
                     trials.drafts(tool).clear();
                     trials.attempt(tool, Style.BARE);
                 });
-        operations.stream()
-                .filter(operation -> policy.allowWrites() || !operation.solo().writes())
-                .forEach(this::require);
+        operations.forEach(this::require);
         improve(
                 tools.stream()
                         .filter(tool -> known.stream().noneMatch(recipe -> recipe.calls(tool)))
@@ -179,19 +173,26 @@ public final class Survey {
                 .filter(tool -> policy.writes(tool) && !guard.erases(tool))
                 .takeWhile(tool -> !rehearsal.wroteMarker() && !unhurried.passed())
                 .forEach(repairs::mend);
+        List<Tool> erasers = tools.stream().filter(guard::erases).toList();
         if (rehearsal.wroteMarker()) {
+            if (!erasers.isEmpty()
+                    && target.container() == null
+                    && !guard.seesWrites(trials.recipes, random.nextLong())) {
+                erasers.forEach(rehearsal::confine);
+            }
             guard.lookForStateElsewhere(trials.recipes);
             return;
         }
-        List<Tool> erasers = tools.stream()
-                .filter(tool -> guard.erases(tool) && trials.refused(tool))
-                .toList();
-        erasers.forEach(tool -> untested.put(tool.label(), StateGuard.UNPROVED));
-        tools.removeAll(erasers);
+        erasers.stream().filter(trials::refused).forEach(tool -> {
+            untested.put(tool.label(), StateGuard.UNPROVED);
+            tools.remove(tool);
+        });
     }
 
     private void require(Recipe operation) {
-        if (trials.keepIfAccepted(operation).isEmpty()) {
+        if (operation.solo().writes() && !policy.allowWrites()) {
+            untested.put(operation.params().path("name").asText(), Policy.NEEDS_WRITES);
+        } else if (trials.keepIfAccepted(operation).isEmpty()) {
             throw new SetupException(
                     "the operation '" + operation.params().path("name").asText() + "' gave "
                             + rehearsal.complaint(operation.key()).orElse("no reply"));
@@ -270,7 +271,9 @@ public final class Survey {
                         .orElse(
                                 policy.realState()
                                         ? "it could touch state that this run did not create"
-                                        : "no arguments were found that its inputSchema accepts"));
+                                        : guard.erases(tool) && draft.isPresent()
+                                                ? StateGuard.UNPROVED
+                                                : "no arguments were found that its inputSchema accepts"));
         draft.flatMap(rehearsal::perform).ifPresent(trials.recipes::add);
     }
 }

@@ -9,6 +9,7 @@ import java.util.function.Supplier;
 /** Undoes whatever is still up when the JVM ends, however it ends. */
 public final class Cleanup {
     private static final Set<Instance> LIVE = new HashSet<>();
+    private static final Set<Process> COMMANDS = new HashSet<>();
     private static boolean exiting;
 
     static {
@@ -31,6 +32,15 @@ public final class Cleanup {
         return instance;
     }
 
+    /** One of the user's own commands, which may still be running at the end. */
+    static synchronized void watch(Process command) {
+        COMMANDS.removeIf(earlier -> !earlier.isAlive());
+        COMMANDS.add(command);
+        if (exiting) {
+            Shell.kill(command);
+        }
+    }
+
     static synchronized void forget(Instance instance) {
         LIVE.remove(instance);
     }
@@ -45,7 +55,10 @@ public final class Cleanup {
         synchronized (Cleanup.class) {
             exiting = true;
             live = List.copyOf(LIVE);
+            COMMANDS.forEach(Shell::kill);
         }
-        live.parallelStream().forEach(Instance::close);
+        // A volume cannot be removed while a second container has it.
+        live.parallelStream().filter(instance -> !instance.ownsDir()).forEach(Instance::close);
+        live.parallelStream().filter(Instance::ownsDir).forEach(Instance::close);
     }
 }

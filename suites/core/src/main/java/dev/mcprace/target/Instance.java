@@ -83,6 +83,10 @@ public final class Instance implements AutoCloseable {
         return dir;
     }
 
+    boolean ownsDir() {
+        return ownsDir;
+    }
+
     /** The scratch folder, holding the server's files as they are now. */
     public Path files() {
         if (child != null) {

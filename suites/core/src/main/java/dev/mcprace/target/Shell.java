@@ -33,6 +33,7 @@ public final class Shell {
                                     : List.of("/bin/sh", "-c", command))
                     .redirectErrorStream(true)
                     .start();
+            Cleanup.watch(process);
             process.getOutputStream().close();
         } catch (IOException e) {
             throw new SetupException("cannot run '" + command + "': " + SetupException.reason(e), e);
@@ -46,11 +47,15 @@ public final class Shell {
         } catch (InterruptedException e) {
             throw new Interrupted(e);
         } finally {
-            if (process.isAlive()) {
-                Stream.concat(process.descendants(), Stream.of(process.toHandle()))
-                        .toList()
-                        .forEach(ProcessHandle::destroyForcibly);
-            }
+            kill(process);
+        }
+    }
+
+    static void kill(Process process) {
+        if (process.isAlive()) {
+            Stream.concat(process.descendants(), Stream.of(process.toHandle()))
+                    .toList()
+                    .forEach(ProcessHandle::destroyForcibly);
         }
     }
 

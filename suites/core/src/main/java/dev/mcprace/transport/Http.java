@@ -43,7 +43,8 @@ public final class Http {
     public static HttpUrl parse(String url) {
         HttpUrl parsed = HttpUrl.parse(url);
         if (parsed == null) {
-            throw new SetupException("'" + url + "' is not an http:// or https:// URL");
+            throw new SetupException("'" + url.replaceFirst("[^/]*@", "").replaceFirst("\\?.*", "")
+                    + "' is not an http:// or https:// URL");
         }
         return parsed;
     }

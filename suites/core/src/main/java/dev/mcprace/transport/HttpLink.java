@@ -78,6 +78,9 @@ abstract class HttpLink implements Link {
                 failed(stream, e);
             }
             return false;
+        } catch (OutOfMemoryError e) {
+            tap.ranOutOfMemory(stream);
+            return false;
         } finally {
             open.remove(stream, call);
         }

@@ -104,6 +104,8 @@ public final class StdioLink implements Link {
             if (!outputClosed) {
                 tap.failed(0, e);
             }
+        } catch (OutOfMemoryError e) {
+            tap.ranOutOfMemory(0);
         }
     }
 

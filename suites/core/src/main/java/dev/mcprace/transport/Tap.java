@@ -75,6 +75,11 @@ public final class Tap {
         ended(stream, how, SetupException.reason(failure));
     }
 
+    /** A reader that died without a word would pass for a server that went silent. */
+    void ranOutOfMemory(int stream) {
+        ended(stream, Event.Ending.LIMIT, "a reply that fills the heap (JAVA_TOOL_OPTIONS=-Xmx2g raises it)");
+    }
+
     private void record(LongFunction<Event> event) {
         synchronized (recorder) {
             if (!muted) {

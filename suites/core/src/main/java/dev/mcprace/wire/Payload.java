@@ -112,6 +112,10 @@ public final class Payload {
                         .anyMatch(verdict -> record.path(verdict).asText().matches("(?i)error|failed|failure"));
     }
 
+    public static boolean saysCancelled(Message reply) {
+        return flaggedAsError(reply) && describe(reply).matches("(?is).*(cancel|abort).*");
+    }
+
     public static boolean saysAbsent(Message reply) {
         return Text.clip(describe(reply), LONGEST_COMPLAINT)
                 .matches("(?is).*(not found|no such|does not exist|doesn't exist).*");
@@ -119,7 +123,10 @@ public final class Payload {
 
     /** Whether the reply says "not now". No error code exists for that. */
     public static boolean busy(Message reply) {
-        String text = describe(reply);
+        return busy(describe(reply));
+    }
+
+    public static boolean busy(String text) {
         return text.length() < LONGEST_COMPLAINT && BUSY.matcher(text).find();
     }
 }

@@ -24,6 +24,8 @@ class PolicyTest {
         "run_tests,x,runs commands",
         "job,command,runs commands",
         "send_email,x,sends messages",
+        "chat_post_message,x,sends messages",
+        "python_run,x,runs commands",
         "charge_card,x,pays",
         "login,api_key,secrets"
     })
@@ -37,6 +39,8 @@ class PolicyTest {
     @CsvSource({
         "echo,message",
         "get_post,id",
+        "blog_post_create,title",
+        "test_run_status,id",
         "trigger-long-running-operation,duration",
         "count_tokens,text",
         "edit_file,dryRun",

@@ -35,4 +35,17 @@ class SecretsTest {
 
         assertThat(secrets.scrub("2025-11-25 add_note open-sesame")).isEqualTo("2025-11-25 add_note [withheld]");
     }
+
+    @Test
+    void aKeyOfManyLinesAndARawQueryValueAreWithheld() {
+        Secrets secrets = new Secrets(new TargetSpec(
+                List.of(),
+                "http://127.0.0.1/mcp?key=abc+def/123==",
+                Map.of("PEM", "first-line-1\nsecond-line-2"),
+                Map.of(),
+                null));
+
+        assertThat(secrets.scrub("  first-line-1\n  second-line-2 ?key=abc+def/123=="))
+                .isEqualTo("  [withheld]\n  [withheld] ?key=[withheld]");
+    }
 }

@@ -37,7 +37,7 @@ class StoredFilePropertiesTest {
             List.of("null", "[]", "{}", "[null]", "\"\"", "\"x\"", "-1", "99", "1e400", "true");
     private static final Map<String, Consumer<Path>> READERS = Map.of(
             "finding.json",
-            file -> FindingFile.read(file).effects(false),
+            file -> FindingFile.read(file).refilled(Map.of()).effects(false, false),
             "history.jsonl",
             file -> Checks.inspect(HistoryFile.read(file)),
             "baseline.json",

@@ -19,6 +19,7 @@ import dev.mcprace.search.Progress;
 import dev.mcprace.search.Settings;
 import dev.mcprace.search.StateOptions;
 import dev.mcprace.target.Container;
+import dev.mcprace.target.Setup;
 import dev.mcprace.target.TargetSpec;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -52,6 +53,7 @@ public final class McpRace {
     private @Nullable Container container;
     private @Nullable ModelMapping model;
     private @Nullable Path out;
+    private @Nullable String reset;
     private Baseline baseline = Baseline.EMPTY;
     private Duration time = Duration.ofSeconds(60);
     private Duration timeout = Duration.ofSeconds(10);
@@ -184,6 +186,12 @@ public final class McpRace {
         return this;
     }
 
+    /** A shell command that empties a running server's state, which serial orders and a model need. */
+    public McpRace reset(String shellCommand) {
+        reset = shellCommand;
+        return this;
+    }
+
     /** Also checks long histories of these operations against the model. */
     public McpRace model(Model<?> own, ToolOperation... operations) {
         Map<String, ModelMapping.Mapped> mapped = new LinkedHashMap<>();
@@ -199,10 +207,14 @@ public final class McpRace {
 
     /** Throws {@link IllegalStateException} if the server could not be tested at all. */
     public Report run() {
-        TargetSpec target = new TargetSpec(command, url, env, headers, null).in(container);
+        TargetSpec target =
+                new TargetSpec(command, url, env, headers, null).in(container).with(new Setup(null, List.of(), reset));
         Secrets secrets = new Secrets(target);
         try {
             target.validate(allowRemote);
+            if (out != null) {
+                new ReportFolder(out, secrets).requireWritable();
+            }
             Hints hints = new Hints(List.of(), List.of(), List.of(), List.of(), 0, false, Map.of(), model);
             Outcome outcome = Campaign.run(
                     new Settings(
