@@ -91,7 +91,7 @@ class CorrectTwinsTest {
                 Fixtures.words("--loose"));
 
         assertThat(result.code()).as(result.out()).isZero();
-        assertThat(result.out()).doesNotContain("Not tested: " + tools.split(" ")[1] + " ");
+        assertThat(result.out()).doesNotContain("Not tested: " + tools.split(" ", -1)[1] + " ");
     }
 
     @Test
