@@ -128,14 +128,15 @@ def test_an_echoed_secret_is_in_no_output(tmp_path):
 
 
 def test_a_full_disk_costs_no_earlier_report_and_no_file_of_the_user(tmp_path):
-    (tmp_path / "report.json").write_text("earlier")
+    earlier = '{"kind": "report", "mcprace": "0.1.0"}'
+    (tmp_path / "report.json").write_text(earlier)
     (tmp_path / "notes.txt").write_text("mine")
     words = [*MCPRACE, "run", "--suite", "mixed", "--time", "2s", "--out", tmp_path, "--", *FIXTURE]
     result = run("bash", "-c", 'trap "" XFSZ; ulimit -f 1; exec "$@"', "-", *words)
 
     assert (result.returncode, "cannot write to" in result.stdout) == (2, True), result.stdout
     assert {file.name: file.read_text() for file in tmp_path.rglob("*") if file.is_file()} == {
-        "report.json": "earlier",
+        "report.json": earlier,
         "notes.txt": "mine",
     }
 
