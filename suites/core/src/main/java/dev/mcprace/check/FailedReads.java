@@ -6,6 +6,7 @@ import dev.mcprace.history.Exchange;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Payload;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
@@ -22,6 +23,9 @@ public final class FailedReads {
         return evidence.ledger().exchanges().stream()
                 .filter(call -> plain && failed(call, evidence.profiles()))
                 .flatMap(call -> evidence.neighbours(call)
+                        // The likeliest partner comes first, since shrinking tries these two alone.
+                        .sorted(Comparator.comparing((Exchange other) -> !failed(other, evidence.profiles()))
+                                .thenComparing(other -> !other.subject().equals(call.subject())))
                         .limit(1)
                         .map(other -> Suspicion.of(
                                         Rule.ERROR_UNDER_OVERLAP,
