@@ -24,8 +24,8 @@ import java.util.stream.Stream;
 
 /**
  * Scenarios until the first suspicion on a deep fixture, the survey left out and minimizing counted. Arguments: the
- * fault, {@code guided} or {@code blind}, the seed, and the count at which to give up. Blind search has the same
- * workloads and mutations, and keeps nothing.
+ * fault, the mode, the seed, and the count at which to give up. {@code guided} is the fuzzer, {@code blind} is what
+ * {@code run} generates, and {@code forgetful} has the fuzzer's mutations and keeps nothing.
  */
 public final class SearchBench implements Progress {
     private final long most;
@@ -53,11 +53,12 @@ public final class SearchBench implements Progress {
                         Baseline.EMPTY),
                 true,
                 StateOptions.NONE);
-        Campaign.fuzz(
-                settings,
-                new SearchBench(Long.parseLong(args[3])),
-                new Corpus(List.of(), Corpus.Store.NOWHERE),
-                args[1].equals("guided"));
+        SearchBench counter = new SearchBench(Long.parseLong(args[3]));
+        if (args[1].equals("blind")) {
+            Campaign.run(settings, counter);
+        } else {
+            Campaign.fuzz(settings, counter, new Corpus(List.of(), Corpus.Store.NOWHERE), args[1].equals("guided"));
+        }
     }
 
     @Override
