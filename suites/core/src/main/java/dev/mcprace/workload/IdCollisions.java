@@ -38,7 +38,8 @@ final class IdCollisions implements Workload {
         // Where the server cannot tell one client from two, it is run as two, which is legal.
         boolean oneClientVisible = lane.sessions() || !lane.streamPerCall();
         if (lane.manyClients()) {
-            arms.add(Arm.early("two clients", 1, planner -> equalIds(planner, repertoire, 1, Step.Packing.SEPARATE)));
+            // First of all, since crossed clients otherwise show as hangs, which take long to wait out.
+            arms.add(Arm.early("two clients", 2, planner -> equalIds(planner, repertoire, 1, Step.Packing.SEPARATE)));
         }
         // Processes meet in whatever they share: a daemon behind them, or files named after ids.
         Repertoire readers = repertoire.keeping(recipe ->
