@@ -23,6 +23,7 @@ final class Floods {
     private static final int WAVE = 5000;
     private static final long MOST_NEW_THREADS = 1500;
     private static final long DRAINING_MILLIS = 1000;
+    private static final int SLOW_ROUNDS = 5;
 
     private final StandIn server;
     private final Journal journal;
@@ -62,9 +63,10 @@ final class Floods {
      */
     void siege(Runnable stall) {
         Usage start = driver.usage().orElse(null);
-        if (start == null || !wave(start)) {
+        if (start == null) {
             return;
         }
+        boolean warm = wave(start);
         stall.run();
         List<Usage> usages = new ArrayList<>(driver.usage().stream().toList());
         while (usages.size() < 3 && wave(start)) {
@@ -74,7 +76,10 @@ final class Floods {
         long threads = driver.usage().orElse(start).threads() - start.threads();
         if (threads > MOST_NEW_THREADS) {
             failed(Event.Checked.THREADS, "it had " + threads + " more threads than before");
-        } else if (usages.size() == 3 && grew(usages.get(0), usages.get(1)) && grew(usages.get(1), usages.get(2))) {
+        } else if (warm
+                && usages.size() == 3
+                && grew(usages.get(0), usages.get(1))
+                && grew(usages.get(1), usages.get(2))) {
             failed(
                     Event.Checked.MEMORY,
                     "its memory went from "
@@ -91,11 +96,30 @@ final class Floods {
 
     private boolean wave(Usage start) {
         for (int count = 0; count < WAVE; count += SLICE) {
-            if (!send(SLICE) || driver.usage().orElse(start).threads() - start.threads() > MOST_NEW_THREADS + SLICE) {
+            if (!(send(SLICE) || drainsSlowly())
+                    || driver.usage().orElse(start).threads() - start.threads() > MOST_NEW_THREADS + SLICE) {
                 return false;
             }
         }
         return true;
+    }
+
+    /** A client that is still starting threads has not stopped reading; the machine is only busy. */
+    private boolean drainsSlowly() {
+        for (int round = 0; round < SLOW_ROUNDS; round++) {
+            long before = threads();
+            if (drains()) {
+                return true;
+            }
+            if (threads() <= before) {
+                break;
+            }
+        }
+        return false;
+    }
+
+    private long threads() {
+        return driver.usage().map(Usage::threads).orElse(0L);
     }
 
     private void failed(String what, String how) {
