@@ -21,7 +21,6 @@ final class Investigation {
     private static final int MOST_TRIES = 29;
     private static final int MOST_ORDERS = 24;
     private static final int LEAST_CONTROL_RUNS = 12;
-    private static final long WEARING_MILLIS = 4000;
 
     /** What came of it. */
     sealed interface Result {}
@@ -42,18 +41,18 @@ final class Investigation {
     private final Suspicion kind;
     private final Deadline deadline;
     private final Deadline runEnds;
+    private final Endurance endurance;
     private Sighting best;
     private boolean cameBack;
     private int hits;
     private int attempts;
-    private int callsSinceHit;
-    private int mostCallsToHit;
 
     /** @param seenBefore whether an earlier, unrepeated sighting counts as the repetition */
     Investigation(Examiner examiner, Sighting first, boolean seenBefore, Deadline deadline, Deadline runEnds) {
         this.examiner = examiner;
         this.first = first;
         this.kind = first.suspicion();
+        this.endurance = new Endurance(first.scenario());
         this.best = first;
         this.cameBack = seenBefore;
         this.deadline = deadline;
@@ -95,36 +94,12 @@ final class Investigation {
         }
         boolean serial = alone.isPresent() || (!detected && best.scenario().alreadySerial());
         Sighting shown = serial ? slowIfOnlyThat(best) : best;
-        return new Confirmed(wearsOut(shown)
+        return new Confirmed(endurance
+                .stalls(shown, examiner, runEnds)
+                .map(Investigation::slowIfOnlyThat)
+                .filter(slow -> slow.suspicion().rule() == Rule.SLOW_CALL)
                 .map(worn -> new Finding(worn, first, true, 1, 1, List.of()))
                 .orElse(new Finding(shown, first, serial, hits, attempts, List.of())));
-    }
-
-    /** A limiter that waits silences whichever call passes its quota, so the control gets as many calls as the silence took. */
-    private Optional<Sighting> wearsOut(Sighting silence) {
-        Scenario scenario = silence.scenario();
-        Rule rule = silence.suspicion().rule();
-        if ((rule != Rule.LOST_REPLY && rule != Rule.HANG) || scenario.has(Need.CLIENT) || !examiner.restarts()) {
-            return Optional.empty();
-        }
-        Scenario plain = scenario.serial(scenario.calls().stream()
-                        .filter(call -> !call.method().equals("initialize")
-                                && !call.method().endsWith("/listen"))
-                        .map(call -> call.on(0).withId(null))
-                        .toList())
-                .without(Need.COLD)
-                .without(Need.PRISTINE);
-        Deadline enough = Deadline.inMillis(WEARING_MILLIS).earlier(runEnds.share(0.2));
-        int calls = Math.max(1, plain.calls().size());
-        for (int made = 0; mostCallsToHit > calls && made <= mostCallsToHit && !enough.passed(); made += calls) {
-            Optional<Sighting> alone =
-                    examiner.again(plain, Level.BRIEF).flatMap(trial -> Controls.showsAlone(kind, Set.of(), trial));
-            if (alone.isPresent()) {
-                return alone.map(Investigation::slowIfOnlyThat)
-                        .filter(slow -> slow.suspicion().rule() == Rule.SLOW_CALL);
-            }
-        }
-        return Optional.empty();
     }
 
     /** Its serial runs were its control. What is left is to rule out our own shortcuts: restored files and short waits. */
@@ -244,10 +219,8 @@ final class Investigation {
         for (int i = 0; i < tries && !runEnds.passed() && (i < least || !deadline.passed()); i++) {
             Optional<Sighting> seen = examiner.again(scenario, patient)
                     .flatMap(trial -> trial.shows(kind).map(found -> new Sighting(found, trial.evidence())));
-            callsSinceHit += scenario.calls().size();
+            endurance.ran(scenario, seen.isPresent());
             if (seen.isPresent()) {
-                mostCallsToHit = Math.max(mostCallsToHit, callsSinceHit);
-                callsSinceHit = 0;
                 best = seen.get();
                 cameBack = true;
                 return true;
