@@ -121,7 +121,7 @@ final class Fixtures {
         Path folder = ROOT.resolve(named == null ? "../shared/data" : named)
                 .resolve(name)
                 .normalize();
-        if (named == null) {
+        if (named == null && System.getenv("CI") == null) {
             Assumptions.assumeTrue(Files.isDirectory(folder), "skipped: " + folder + " is absent");
         }
         assertThat(folder).isDirectory();
