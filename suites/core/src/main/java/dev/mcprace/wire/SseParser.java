@@ -50,8 +50,7 @@ public final class SseParser {
     }
 
     private void endLine() throws FrameBuffer.TooLarge {
-        byte[] bytes = line.toByteArray();
-        line.reset();
+        byte[] bytes = line.takeBytes();
         int start = firstLine && new String(bytes, 0, Math.min(3, bytes.length), UTF_8).equals("\uFEFF") ? 3 : 0;
         firstLine = false;
         if (bytes.length == start) {

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FramingTest {
-    private static void feed(String text, int chunk, Valve.Sink sink) throws IOException {
+    static void feed(String text, int chunk, Valve.Sink sink) throws IOException {
         byte[] bytes = text.getBytes(UTF_8);
         for (int i = 0; i < bytes.length; i += chunk) {
             sink.feed(Arrays.copyOfRange(bytes, i, i + chunk), Math.min(chunk, bytes.length - i));

@@ -17,6 +17,7 @@ import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.constraints.IntRange;
 
 class ParserPropertiesTest {
     private static final List<String> PIECES = List.of(
@@ -74,6 +75,20 @@ class ParserPropertiesTest {
         feed(bytes, seed, new SseParser(chunked::add)::feed);
 
         assertThat(chunked).isEqualTo(whole);
+    }
+
+    @Property(seed = "7", tries = 40)
+    void framesOfSeveralBlocksComeOutWhole(
+            @ForAll @IntRange(min = 1, max = 3) int blocks,
+            @ForAll @IntRange(min = -2, max = 2) int beyond,
+            @ForAll @IntRange(min = 1000, max = 1_000_000) int chunk)
+            throws IOException {
+        String text = "0123456".repeat(FrameBuffer.BLOCK_BYTES).substring(0, blocks * FrameBuffer.BLOCK_BYTES + beyond);
+        List<Frame> frames = new ArrayList<>();
+        FramingTest.feed(text + "\n{}\n" + text + "\n", chunk, new LineFramer(frames::add)::feed);
+        FramingTest.feed("data:" + text + "\n\n", chunk, new SseParser(event -> frames.add(event.data()))::feed);
+
+        assertThat(frames).containsExactly(Frame.of(text), Frame.of("{}"), Frame.of(text), Frame.of(text));
     }
 
     @Property(seed = "3")
