@@ -31,7 +31,8 @@ final class Binder {
             return call.params();
         }
         return (ObjectNode) Json.mapLeaves(call.params(), (pointer, leaf) -> {
-            Call.Reference reference = call.references().get(pointer);
+            Call.Reference reference =
+                    mayComeFromReply(call, pointer) ? call.references().get(pointer) : null;
             JsonNode value = reference == null
                     ? leaf
                     : resolve(reference, ledger)
@@ -41,6 +42,12 @@ final class Binder {
                     ? TextNode.valueOf(value.asText().replace(TargetSpec.DIR, dir.toString()))
                     : value;
         });
+    }
+
+    /** Consent and the policy have judged a command, a URL or a tool's name as it is written, so no reply may change it. */
+    private static boolean mayComeFromReply(Call call, String pointer) {
+        return pointer.startsWith("/arguments/")
+                || (call.connection() != Call.OPERATIONS && !call.method().equals("tools/call"));
     }
 
     /** The thing to act on was not created, and the value that was drawn in its place could be the id of a real one. */
