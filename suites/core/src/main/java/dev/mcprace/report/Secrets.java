@@ -1,7 +1,5 @@
 package dev.mcprace.report;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -9,9 +7,9 @@ import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
 import dev.mcprace.target.TargetSpec;
 import dev.mcprace.wire.Revision;
-import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,19 +31,27 @@ public final class Secrets {
 
     private static final Pattern SECRET_OPTION = Pattern.compile(
             "(?im)^(?:-[\\w-]*(?:key|token|secret|password)[=\\n]|[\\w-]*(?:key|token|secret|password)=|authorization: *)(?!-)(.+)$");
-    private static final Pattern URL_PASSWORD = Pattern.compile("://[^/:@\\s]*:([^/@\\s]+)@");
+    private static final Pattern URL_PASSWORD = Pattern.compile("://[^/:@\\s]*:([^/@\\s]+(?:@[^/?#@\\s]*)*)@");
+    /** The parts of a URL that are secret by their place, however short. The groups stay. */
+    private static final Pattern IN_PLACE =
+            Pattern.compile("(?i)(://)[^/?#]+(@)|([?&][\\w-]*(?:key|token|secret|password|auth|sig)=)[^&#]+");
+
     private static final int SHORTEST_IN_PATH = 20;
 
     private static final Pattern NAMED = Pattern.compile("\\[withheld:([^\\]]+)]");
 
     private final Map<String, String> variables;
+    private final Map<String, String> inPlace = new LinkedHashMap<>();
+    private final Map<String, Pattern> escapings = new HashMap<>();
     private volatile List<String> values;
 
     public Secrets(TargetSpec target) {
         this.variables = target.env();
+        Comparator<String> longestFirst =
+                Comparator.comparingInt(String::length).reversed();
         Stream<String> given = Stream.concat(target.env().values().stream(), target.headers().values().stream())
                 .filter(value -> !isTemplate(value));
-        this.values = Stream.of(
+        List<String> secrets = Stream.of(
                         given,
                         inUrl(target.url()),
                         inCommand(target.command()),
@@ -58,15 +64,20 @@ public final class Secrets {
                 .flatMap(value -> Stream.of(value, value.replaceFirst("^[A-Za-z]+ +(?=\\S+$)", "")))
                 .filter(value ->
                         value.length() >= SHORTEST && Revision.find(value).isEmpty())
-                .flatMap(value -> Stream.of(
-                        value,
-                        escaped(value),
-                        escaped(escaped(value)),
-                        new String(value.getBytes(UTF_8), StandardCharsets.ISO_8859_1),
-                        java.net.URLEncoder.encode(value, UTF_8)))
                 .distinct()
-                .sorted(Comparator.comparingInt(String::length).reversed())
+                .sorted(longestFirst)
                 .toList();
+        this.values = secrets.stream()
+                .flatMap(Spellings::usual)
+                .distinct()
+                .sorted(longestFirst)
+                .toList();
+        secrets.forEach(value -> Spellings.anyEscaping(value).ifPresent(pattern -> escapings.put(value, pattern)));
+        IN_PLACE.matcher(Objects.toString(target.url(), ""))
+                .results()
+                .forEach(part -> inPlace.put(
+                        part.group(),
+                        part.group(3) == null ? part.group(1) + WITHHELD + part.group(2) : part.group(3) + WITHHELD));
     }
 
     /** The value of an option that is named like a secret, and the password in any URL. */
@@ -103,11 +114,6 @@ public final class Secrets {
                                         segment.length() >= SHORTEST_IN_PATH && segment.matches(".*\\d.*"))));
     }
 
-    private static String escaped(String value) {
-        String quoted = TextNode.valueOf(value).toString();
-        return quoted.substring(1, quoted.length() - 1);
-    }
-
     /** Replay needs these to stay in scratch state. */
     public static boolean isTemplate(String value) {
         return value.contains(TargetSpec.DIR) || value.contains(TargetSpec.PORT);
@@ -125,20 +131,38 @@ public final class Secrets {
 
     public String scrub(String text) {
         String scrubbed = text;
+        for (Map.Entry<String, String> part : inPlace.entrySet()) {
+            scrubbed = scrubbed.replace(part.getKey(), part.getValue());
+        }
+        boolean escapes = text.indexOf('\\') >= 0 || text.indexOf('%') >= 0;
         for (String value : values) {
             scrubbed = scrubbed.replace(value, WITHHELD);
+            Pattern escaping = escapes ? escapings.get(value) : null;
+            scrubbed = withoutCutCopies(
+                    escaping == null ? scrubbed : escaping.matcher(scrubbed).replaceAll(WITHHELD), value);
+        }
+        return scrubbed;
+    }
+
+    private static String withoutCutCopies(String text, String value) {
+        int length = SHORTEST;
+        while (length < value.length()
+                && (text.contains(value.substring(0, length))
+                        || text.contains(value.substring(value.length() - length)))) {
+            length++;
+        }
+        String scrubbed = text;
+        while (--length >= SHORTEST) {
             for (String cut : CUTS) {
-                for (int length = value.length() - 1; length >= SHORTEST && scrubbed.contains(cut); length--) {
-                    scrubbed = scrubbed.replace(value.substring(0, length) + cut, WITHHELD + cut)
-                            .replace(cut + value.substring(value.length() - length), cut + WITHHELD);
-                }
+                scrubbed = scrubbed.replace(value.substring(0, length) + cut, WITHHELD + cut)
+                        .replace(cut + value.substring(value.length() - length), cut + WITHHELD);
             }
         }
         return scrubbed;
     }
 
     public JsonNode scrub(JsonNode json) {
-        if (values.isEmpty() || !(json.isContainerNode() || json.isTextual())) {
+        if ((values.isEmpty() && inPlace.isEmpty()) || !(json.isContainerNode() || json.isTextual())) {
             return json;
         }
         if (json.isObject()) {
@@ -178,10 +202,10 @@ public final class Secrets {
 
     /** The target as it may be stored. */
     public TargetSpec withhold(TargetSpec target) {
-        String url = target.url() == null ? null : target.url().replaceFirst("(?<=://)[^/@]*@", WITHHELD + "@");
+
         return new TargetSpec(
                         target.command(),
-                        url,
+                        target.url(),
                         withhold(target.env()),
                         withhold(target.headers()),
                         target.cwd(),

@@ -7,6 +7,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SecretsTest {
     private static TargetSpec with(Map<String, String> env, String... command) {
@@ -26,6 +29,39 @@ class SecretsTest {
 
         assertThat(stored.env()).containsEntry("DB", "postgres://u:[withheld]@h/db?cert={dir}/c");
         assertThat(stored.command()).containsExactly("node", "--api-key", "[withheld]", "--port", "{port}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "k\\u002Bey/=\\u00E9-1234",
+                "k+ey\\/=\\u00e9-1234",
+                "k+ey/\\\\u003d\u00e9-1234",
+                "k%2bey/%3D%C3%A9-1234"
+            })
+    void aSecretIsWithheldHoweverTheServerEscapesIt(String echoed) {
+        assertThat(new Secrets(with(Map.of("KEY", "k+ey/=\u00e9-1234"))).scrub("<" + echoed + ">"))
+                .isEqualTo("<[withheld]>");
+    }
+
+    @Test
+    void aClippedSecretIsWithheldAndALookalikeIsNot() {
+        assertThat(new Secrets(with(Map.of("KEY", "0123456789abcdef")))
+                        .scrub("0123456789... ...6789abcdef 0123456789x"))
+                .isEqualTo("[withheld]... ...[withheld] 0123456789x");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "http://admin:p@ssw0rd-Xq77Zk@127.0.0.1/mcp, http://[withheld]@127.0.0.1/mcp",
+        "http://admin:short@127.0.0.1:{port}/mcp?v=2&api_key=k3Y, http://[withheld]@127.0.0.1:{port}/mcp?v=2&api_key=[withheld]",
+        "http://127.0.0.1/mcp?user=a@b, http://127.0.0.1/mcp?user=a@b"
+    })
+    void aUrlIsShownWithoutItsCredentialsHoweverShort(String url, String shown) {
+        TargetSpec target = new TargetSpec(List.of(), url, Map.of(), Map.of(), null);
+
+        assertThat(new Secrets(target).withhold(target).url()).isEqualTo(shown);
+        assertThat(new Secrets(target).scrub("cannot reach " + url)).isEqualTo("cannot reach " + shown);
     }
 
     @Test
