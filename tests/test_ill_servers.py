@@ -49,6 +49,8 @@ def assert_nothing_is_left(tmp_path):
         ("endless-pages", {2}, "--limit pages"),
         ("many-tools", {0, 3}, "0 errors"),
         ("recursive-schema", {0, 3}, "(?s)Not tested: doubling.*0 errors"),
+        ("recursive-union", {0, 3}, r"(?s)expression \d+ [1-9].*0 errors"),
+        ("huge-bound", {0, 3}, "(?s)Not tested: count.*0 errors"),
         ("backtracking", {0, 3}, "(?s)Not tested: huge.*0 errors"),
         ("trickle", {3}, "0 errors, 0 warnings"),
         ("never-reads", {2}, "stayed silent"),
@@ -141,8 +143,16 @@ def test_a_full_disk_costs_no_earlier_report_and_no_file_of_the_user(tmp_path):
     }
 
 
-def test_a_users_file_with_one_of_our_names_is_not_replaced(tmp_path):
-    (tmp_path / "summary.md").write_text("mine")
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("summary.md", "# Why we adopted mcprace"),
+        ("junit.xml", '<testsuites><testsuite name="my_mcprace_wrapper"/></testsuites>'),
+        ("report.json", '{"verdict": "pass"}'),
+    ],
+)
+def test_a_users_file_with_one_of_our_names_is_not_replaced(name, text, tmp_path):
+    (tmp_path / name).write_text(text)
     result = run(*MCPRACE, "run", "--out", tmp_path, "--", *FIXTURE)
 
-    assert (result.returncode, (tmp_path / "summary.md").read_text()) == (2, "mine")
+    assert (result.returncode, (tmp_path / name).read_text()) == (2, text)

@@ -46,7 +46,7 @@ final class MergeCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         List<Path> absent = given.stream()
-                .filter(path -> !Files.exists(Files.isDirectory(path) ? path.resolve("report.json") : path))
+                .filter(path -> !Files.exists(StoredReport.locate(path)))
                 .toList();
         List<StoredReport> reports = given.stream()
                 .filter(path -> absent.size() == given.size() || !absent.contains(path))

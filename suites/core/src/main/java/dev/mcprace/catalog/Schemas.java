@@ -2,9 +2,11 @@ package dev.mcprace.catalog;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.networknt.schema.OutputFormat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
+import dev.mcprace.base.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,6 +20,7 @@ public final class Schemas {
                     .regularExpressionFactory(regex -> BoundedPattern.of(regex)::find)
                     .build()));
     private static final int MOST_COMPILED = 2000;
+    private static final int MOST_DIGITS = 400;
     private static final Map<JsonNode, Optional<Schema>> COMPILED = new ConcurrentHashMap<>();
 
     /** One way in which a value does not fit. */
@@ -32,11 +35,18 @@ public final class Schemas {
         }
         try {
             return COMPILED.computeIfAbsent(schema, Schemas::compile)
-                    .map(compiled -> compiled.validate(value).stream()
-                            .map(error -> new Violation(
-                                    error.getKeyword(),
-                                    (error.getInstanceLocation() + " " + error.getMessage()).strip()))
-                            .toList());
+                    .map(compiled ->
+                            compiled
+                                    .validate(new BoundedValidation(compiled, value), value, OutputFormat.DEFAULT)
+                                    .stream()
+                                    .map(error -> new Violation(
+                                            error.getKeyword(),
+                                            (error.getInstanceLocation() + " " + error.getMessage()).strip()))
+                                    .toList());
+        } catch (BoundedValidation.TooCostly e) {
+            // The next reply would cost as much.
+            COMPILED.put(schema, Optional.empty());
+            return Optional.empty();
         } catch (RuntimeException | StackOverflowError unusable) {
             return Optional.empty();
         }
@@ -46,8 +56,15 @@ public final class Schemas {
         return validate(schema, value).map(List::isEmpty).orElse(false);
     }
 
+    /** Ten characters can spell a number with a billion digits. */
+    private static boolean beyondArithmetic(JsonNode leaf) {
+        return leaf.isBigDecimal() && Math.abs((long) leaf.decimalValue().scale()) > MOST_DIGITS;
+    }
+
     private static Optional<Schema> compile(JsonNode schema) {
-        if (!schema.isObject() || SchemaSize.tooLarge(schema)) {
+        if (!schema.isObject()
+                || SchemaSize.tooLarge(schema)
+                || Json.leaves(schema).values().stream().anyMatch(Schemas::beyondArithmetic)) {
             return Optional.empty();
         }
         ObjectNode copy = schema.deepCopy();

@@ -24,6 +24,9 @@ public final class Arguments {
     public static Optional<ObjectNode> draw(JsonNode inputSchema, Style style, boolean scratchFolder, long seed) {
         ObjectNode schema = inputSchema.isObject() ? inputSchema.deepCopy() : Json.object();
         schema.put("type", "object");
+        if (Schemas.validate(schema, Json.object()).isEmpty()) {
+            return Optional.empty();
+        }
         // A jqwik session cannot be opened on a thread that is running a property.
         return Threads.result(Threads.supply(() -> {
             List<ObjectNode> found = new ArrayList<>();

@@ -32,9 +32,20 @@ import java.util.stream.Stream;
 
 /** Writes {@code report.json}, {@code findings/} and {@code histories/}. It removes only files that it wrote itself. */
 public final class ReportFolder {
-    private static final String REPORT = "report.json";
-    private static final Pattern SIGNATURE =
-            Pattern.compile("mcprace|\"verdict\"\\s*:\\s*\"(pass|fail|inconclusive)\"");
+    static final String REPORT = "report.json";
+    /** What the start of each report holds. A user's own file may well mention mcprace. */
+    private static final Map<String, String> SIGNATURES = Map.of(
+            REPORT,
+            "\"kind\" ?: \"(report\",\\s*\"mcprace|jcstress-report)\"",
+            "report.html",
+            "<title>mcprace: ",
+            "junit.xml",
+            "<testsuite name=\"mcprace: ",
+            "report.sarif",
+            "\"driver\" : \\{\\s*\"name\" : \"mcprace\"",
+            "summary.md",
+            "\\A## mcprace: ");
+
     static final Pattern OURS = Pattern.compile("(findings|histories)/[a-z0-9.-]+\\.(jsonl?|files|md)");
 
     private final Path root;
@@ -57,9 +68,10 @@ public final class ReportFolder {
     /** Fails now, and not after the whole run. */
     public void requireWritable() {
         Folders.requireWritable(root, "--out " + root);
-        Stream.of(REPORT, "report.html", "junit.xml", "report.sarif", "summary.md")
-                .map(root::resolve)
-                .filter(file -> Files.exists(file) && !mentionsUs(file))
+        SIGNATURES.entrySet().stream()
+                .filter(report -> isSomeoneElses(root.resolve(report.getKey()), report.getValue()))
+                .map(report -> root.resolve(report.getKey()))
+                .sorted()
                 .findFirst()
                 .ifPresent(file -> {
                     throw new SetupException(
@@ -67,11 +79,13 @@ public final class ReportFolder {
                 });
     }
 
-    private static boolean mentionsUs(Path file) {
+    private static boolean isSomeoneElses(Path file, String signature) {
         try (InputStream in = Files.newInputStream(file)) {
-            return SIGNATURE.matcher(new String(in.readNBytes(1000), UTF_8)).find();
+            return !Pattern.compile(signature)
+                    .matcher(new String(in.readNBytes(1000), UTF_8))
+                    .find();
         } catch (IOException e) {
-            return false;
+            return Files.exists(file);
         }
     }
 

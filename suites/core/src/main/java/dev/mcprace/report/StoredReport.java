@@ -69,11 +69,15 @@ public final class StoredReport {
 
     /** Takes a folder, or the {@code report.json} in it. */
     public StoredReport(Path given) {
-        Path file = Files.isDirectory(given) ? given.resolve("report.json") : given;
+        Path file = locate(given);
         JsonNode json = Stored.json(Stored.text(file), file, 1);
         Stored.requireKind(json, "report", file);
         this.root = requireNonNull(file.toAbsolutePath().getParent());
         this.fields = Stored.value(json, Fields.class, file.toString());
+    }
+
+    public static Path locate(Path given) {
+        return Files.isDirectory(given) ? given.resolve(ReportFolder.REPORT) : given;
     }
 
     public Path folder() {
