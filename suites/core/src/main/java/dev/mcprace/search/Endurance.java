@@ -19,6 +19,7 @@ final class Endurance {
     private int recurrences;
     private long callsSinceRecurrence;
     private long mostCallsToRecur;
+    private int controlRuns;
 
     Endurance(Scenario first) {
         this.callsOfFirst = toolCalls(first);
@@ -58,10 +59,15 @@ final class Endurance {
         long calls = toolCalls(plain);
         Optional<Sighting> alone = Optional.empty();
         for (long made = 0; alone.isEmpty() && calls > 0 && made <= needed && !enough.passed(); made += calls) {
+            controlRuns++;
             alone = examiner.again(plain, Patience.Level.BRIEF)
                     .flatMap(trial -> Controls.showsAlone(silence.suspicion(), Set.of(), trial));
         }
         return alone;
+    }
+
+    int controlRuns() {
+        return controlRuns;
     }
 
     private static long toolCalls(Scenario scenario) {

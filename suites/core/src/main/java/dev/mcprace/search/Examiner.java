@@ -83,6 +83,12 @@ final class Examiner {
         }
     }
 
+    /** Runs it once more, and gives the same kind of fault if that shows. */
+    Optional<Sighting> seenAgain(Suspicion kind, Scenario scenario, Patience.Level level) {
+        return again(scenario, level)
+                .flatMap(trial -> trial.shows(kind).map(found -> new Sighting(found, trial.evidence())));
+    }
+
     /** The scenario that ran before the latest. */
     Optional<Scenario> previous() {
         return Optional.ofNullable(previous);

@@ -21,6 +21,7 @@ final class Investigation {
     private static final int MOST_TRIES = 29;
     private static final int MOST_ORDERS = 24;
     private static final int LEAST_CONTROL_RUNS = 12;
+    private static final int MOST_EXTENSIONS = 3;
 
     /** What came of it. */
     sealed interface Result {}
@@ -39,7 +40,7 @@ final class Investigation {
     private final Examiner examiner;
     private final Sighting first;
     private final Suspicion kind;
-    private final Deadline deadline;
+    private Deadline deadline;
     private final Deadline runEnds;
     private final Endurance endurance;
     private Sighting best;
@@ -98,7 +99,7 @@ final class Investigation {
                 .stalls(shown, examiner, runEnds)
                 .map(Investigation::slowIfOnlyThat)
                 .filter(slow -> slow.suspicion().rule() == Rule.SLOW_CALL)
-                .map(worn -> new Finding(worn, first, true, 1, 1, List.of()))
+                .map(worn -> new Finding(worn, first, true, 1, endurance.controlRuns(), List.of()))
                 .orElse(new Finding(shown, first, serial, hits, attempts, List.of())));
     }
 
@@ -149,13 +150,31 @@ final class Investigation {
     private void shrink() {
         Sighting unshrunk = best;
         boolean cameBackBefore = cameBack;
-        reduce(deadline.share(0.6));
+        reduceWhileItPays();
         if (kind.proof() == Proof.TIMING && !best.equals(unshrunk)) {
             // A hurried wait proves nothing by itself.
             cameBack = cameBackBefore;
             if (!recurs(best.scenario(), MOST_TRIES, Level.BRIEF)) {
                 best = unshrunk;
             }
+            hits = 0;
+            attempts = 0;
+        }
+    }
+
+    /** Each hit of a crash costs a restart, so a proved error that was still getting smaller is given its time again. */
+    private void reduceWhileItPays() {
+        long allowance = deadline.millisLeft();
+        boolean proved = kind.proof() == Proof.FRAMES && kind.rule().severity() == Severity.ERROR;
+        for (int extensions = proved ? MOST_EXTENSIONS : 0; ; extensions--) {
+            int before = best.scenario().calls().size();
+            Deadline shrinking = deadline.share(0.6);
+            reduce(shrinking);
+            int after = best.scenario().calls().size();
+            if (extensions == 0 || !shrinking.passed() || after == before || after <= 2) {
+                return;
+            }
+            deadline = Deadline.inMillis(allowance).earlier(runEnds.share(0.5));
             hits = 0;
             attempts = 0;
         }
@@ -217,8 +236,7 @@ final class Investigation {
     /** Past the deadline, only the least number of tries is made. */
     private boolean recurs(Scenario scenario, int tries, Level patient, int least) {
         for (int i = 0; i < tries && !runEnds.passed() && (i < least || !deadline.passed()); i++) {
-            Optional<Sighting> seen = examiner.again(scenario, patient)
-                    .flatMap(trial -> trial.shows(kind).map(found -> new Sighting(found, trial.evidence())));
+            Optional<Sighting> seen = examiner.seenAgain(kind, scenario, patient);
             endurance.ran(scenario, seen.isPresent());
             if (seen.isPresent()) {
                 best = seen.get();

@@ -35,8 +35,7 @@ final class LateExit {
             Suspicion kind, Scenario scenario, int tries, Examiner examiner, Deadline deadline) {
         Optional<Sighting> seen = Optional.empty();
         for (int i = 0; i < tries && seen.isEmpty() && !deadline.passed(); i++) {
-            seen = examiner.again(scenario, Patience.Level.HURRIED)
-                    .flatMap(trial -> trial.shows(kind).map(found -> new Sighting(found, trial.evidence())));
+            seen = examiner.seenAgain(kind, scenario, Patience.Level.HURRIED);
         }
         return seen;
     }
