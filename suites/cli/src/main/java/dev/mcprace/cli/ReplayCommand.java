@@ -1,14 +1,12 @@
 package dev.mcprace.cli;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.report.FindingFile;
-import dev.mcprace.report.Lines;
 import dev.mcprace.report.Seal;
 import dev.mcprace.report.Secrets;
 import dev.mcprace.scenario.Need;
+import dev.mcprace.scenario.Step;
 import dev.mcprace.search.Outcome;
 import dev.mcprace.search.Progress;
 import dev.mcprace.search.Replay;
@@ -57,9 +55,6 @@ final class ReplayCommand extends ServerCommand {
     @Nullable
     Path settingsFile;
 
-    /** The commands that the user has given, and which need no consent where a finding holds them too. */
-    private final Set<String> ownCommands = new HashSet<>();
-
     private final Set<FindingFile> foreign = new HashSet<>();
 
     @Override
@@ -67,13 +62,19 @@ final class ReplayCommand extends ServerCommand {
         if (times < 1) {
             throw new SetupException("--times must be at least 1");
         }
-        TargetSpec given = given();
+        Configuration configuration = settingsFile == null ? null : new Configuration(settingsFile);
+        // A report in the file's folder would take the place of the findings that are being replayed.
+        TargetSpec given = configuration == null ? target.spec(command) : adopt(configuration, command, "out");
+        String verify = options.verify;
+        // A finding runs the check that it was found with, and no other.
+        options.verify = null;
+        Consent consent = new Consent(given, configuration, verify);
         Map<FindingFile, Settings> replays = new LinkedHashMap<>();
         for (Path each : files()) {
             FindingFile stored = FindingFile.read(each);
             FindingFile finding = stored.refilled(given.env());
             if (!trust && !Seal.isOurs(each)) {
-                requireConsent(each, stored, given);
+                consent.require(each, stored);
                 foreign.add(finding);
             }
             Settings settings = settings(completed(finding.target(), given));
@@ -102,29 +103,9 @@ final class ReplayCommand extends ServerCommand {
                 first,
                 options.out,
                 progress -> Replay.all(replays.entrySet().stream()
-                        .<Supplier<Outcome>>map(replay -> () -> run(replay.getKey(), replay.getValue(), progress))
+                        .<Supplier<Outcome>>map(replay -> () -> notingUnused(
+                                verify, replay.getKey(), run(replay.getKey(), replay.getValue(), progress)))
                         .toList()));
-    }
-
-    private TargetSpec given() {
-        TargetSpec given;
-        if (settingsFile == null) {
-            given = target.spec(command);
-        } else {
-            Configuration configuration = new Configuration(settingsFile);
-            // The report would take the place of the findings that are being replayed.
-            given = adopt(configuration, command, "out");
-            configuration
-                    .operations()
-                    .forEach(operation -> ownCommands.add(operation
-                            .params()
-                            .path("command")
-                            .asText(operation.params().path("url").asText())));
-        }
-        // A finding runs the check that it was found with, and no other.
-        ownCommands.add(Objects.toString(options.verify, ""));
-        options.verify = null;
-        return given;
     }
 
     private Outcome run(FindingFile finding, Settings settings, Progress progress) {
@@ -138,6 +119,12 @@ final class ReplayCommand extends ServerCommand {
                 finding.profiles(),
                 times,
                 progress);
+    }
+
+    private static Outcome notingUnused(@Nullable String verify, FindingFile finding, Outcome outcome) {
+        return verify == null || finding.scenario().steps().contains(new Step.Verify(verify))
+                ? outcome
+                : outcome.noting("The --verify command runs only for a finding that was found with it.");
     }
 
     /** A report's folder stands for its findings. */
@@ -155,24 +142,6 @@ final class ReplayCommand extends ServerCommand {
             throw new SetupException(folder + " holds no finding");
         }
         return files;
-    }
-
-    private void requireConsent(Path path, FindingFile finding, TargetSpec given) {
-        boolean targetGiven = given.launched() || given.url() != null;
-        List<String> effects = finding.effects(targetGiven, settingsFile != null).stream()
-                .filter(effect -> !ownCommands.contains(Secrets.refilled(effect, given.env())))
-                .toList();
-        if (effects.isEmpty()) {
-            return;
-        }
-        String question = path + " was not saved by this user, or has been changed. Replaying it would use:\n"
-                + effects.stream()
-                        .map(effect -> "  " + Lines.inert(effect) + "\n")
-                        .collect(joining());
-        if (!Console.confirms(question)) {
-            throw new SetupException(question + "Add --trust to allow that"
-                    + (targetGiven ? "." : ", or give the target yourself, or with --settings."));
-        }
     }
 
     /** What the user gives wins. Saved templates stay, since they keep a server in scratch state. */
