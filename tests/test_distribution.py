@@ -52,6 +52,17 @@ def test_the_launchers_work_through_a_link_and_say_when_java_is_missing(dist, np
         assert (without.returncode, "Java 17 or newer is needed" in without.stdout) == (2, True)
 
 
+def test_the_launchers_do_not_take_an_old_java_for_findings(dist, npm_command, tmp_path):
+    shutil.unpack_archive(next(dist.glob("*.tar.gz")), tmp_path)
+    old = tmp_path / "bin/java"
+    old.parent.mkdir()
+    old.write_text("#!/bin/sh\necho 'openjdk full version \"11.0.2+9\"' >&2\n[ \"$1\" != -XX:+UseSerialGC ]\n")
+    old.chmod(0o755)
+    for command in (next(tmp_path.glob("mcprace-*/bin/mcprace")), npm_command, ROOT / "scripts/mcprace"):
+        result = run(command, "--version", env={**os.environ, "JAVA_HOME": str(tmp_path)})
+        assert (result.returncode, "is older" in result.stdout) == (2, True), result.stdout
+
+
 def test_the_actions_script_gates_and_expands_nothing(tmp_path):
     args = f"--suite mixed --fail-fast --env 'UNUSED=$(touch ran)' -- {' '.join(FIXTURE)} --fault shared-serializer"
     inputs = {"MCPRACE_ARGS": args, "MCPRACE_COMMAND": "run", "MCPRACE_OUT": "out"}

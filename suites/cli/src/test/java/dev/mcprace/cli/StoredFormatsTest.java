@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Files of every released format version, which every later release must open. Never edit them. */
 class StoredFormatsTest {
-    private static final Path VERSION_1 = Fixtures.ROOT.resolve("suites/cli/src/test/resources/formats/1");
+    static final Path VERSION_1 = Fixtures.ROOT.resolve("suites/cli/src/test/resources/formats/1");
 
     @Test
     void aVersion1FindingOpensWhole() {

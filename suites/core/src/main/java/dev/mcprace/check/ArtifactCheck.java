@@ -68,11 +68,11 @@ final class ArtifactCheck {
                         .size()))
                 .orElseThrow();
         List<String> differing = runs.differences(nearest, View.UNORDERED, Observation::isFile);
-        if (!runs.agreeing(View.UNORDERED, item -> !runs.isBackup(item)).isEmpty()) {
+        if (!runs.agreeingInSubstance(item -> true).isEmpty()) {
             return contrast.suspect(Rule.LOG_DIFFERS, "Only a backup is not that of a serial run:", differing);
         }
         List<String> notLogs = differing.stream()
-                .filter(file -> !runs.isBackup(file)
+                .filter(file -> runs.isDataFile(file)
                         && !(runs.serial.stream().anyMatch(run -> run.logs().contains(file))
                                 && runs.observed.markers(file::equals).containsAll(nearest.markers(file::equals))))
                 .toList();

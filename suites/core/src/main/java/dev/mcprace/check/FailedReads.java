@@ -20,8 +20,11 @@ public final class FailedReads {
                 && scenario.steps().stream()
                         .noneMatch(step -> step instanceof Step.Send send && send.packing() == Step.Packing.ARRAY)
                 && scenario.calls().stream().noneMatch(call -> call.solo().writes());
+        if (!plain) {
+            return Optional.empty();
+        }
         return evidence.ledger().exchanges().stream()
-                .filter(call -> plain && failed(call, evidence.profiles()))
+                .filter(call -> failed(call, evidence.profiles()))
                 .flatMap(call -> evidence.neighbours(call)
                         // The likeliest partner comes first, since shrinking tries these two alone.
                         .sorted(Comparator.comparing((Exchange other) -> !failed(other, evidence.profiles()))

@@ -89,6 +89,11 @@ public final class SerialRuns {
                 .toList();
     }
 
+    /** The same, whatever the order of records and whatever the backups hold. */
+    List<Observation> agreeingInSubstance(Predicate<String> interesting) {
+        return agreeing(Noise.View.UNORDERED, interesting.and(item -> !isBackup(item)));
+    }
+
     /** Whether one serial run has the very same replies and files. */
     boolean identical() {
         return serial.stream()
@@ -154,6 +159,10 @@ public final class SerialRuns {
 
     boolean isStored(String item) {
         return isFinal(item) && !isBackup(item);
+    }
+
+    boolean isDataFile(String item) {
+        return Observation.isFile(item) && !isBackup(item);
     }
 
     /** A copy of another file as it was before the last save, which depends on how many writes shared that save. */

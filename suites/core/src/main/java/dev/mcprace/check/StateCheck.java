@@ -91,8 +91,7 @@ final class StateCheck implements Check {
             return Optional.of(ArtifactCheck.filesAlone(runs, contrast));
         }
         Set<String> restless = runs.restlessReads();
-        if (!runs.agreeing(View.UNORDERED, item -> !restless.contains(item) && !runs.isBackup(item))
-                .isEmpty()) {
+        if (!runs.agreeingInSubstance(item -> !restless.contains(item)).isEmpty()) {
             return Optional.empty();
         }
         return Optional.of(lostUpdate(runs, contrast)
@@ -121,9 +120,8 @@ final class StateCheck implements Check {
                         .isEmpty())
                 .toList();
         // A log would hold the marker of a write that the store has lost, so reads speak first.
-        for (Predicate<String> where : List.<Predicate<String>>of(
-                item -> !Observation.isFile(item) && runs.isFinal(item),
-                item -> Observation.isFile(item) && !runs.isBackup(item))) {
+        for (Predicate<String> where :
+                List.<Predicate<String>>of(item -> !Observation.isFile(item) && runs.isFinal(item), runs::isDataFile)) {
             Set<String> present = runs.observed.markers(where);
             Set<String> inEveryRun = new HashSet<>(runs.serial.get(0).markers(where));
             runs.serial.forEach(run -> inEveryRun.retainAll(run.markers(where)));
@@ -181,13 +179,12 @@ final class StateCheck implements Check {
                 .filter(call -> !call.solo().writes())
                 .map(Call::label)
                 .collect(Collectors.toSet());
-        return runs.agreeing(View.UNORDERED, item -> !readers.contains(item) && !runs.isBackup(item)).stream()
+        return runs.agreeingInSubstance(item -> !readers.contains(item)).stream()
                 .findFirst()
                 .map(run -> {
                     List<String> differing = runs.differences(run, View.UNORDERED, readers::contains);
                     boolean severalFiles = runs.observed.items().keySet().stream()
-                                    .filter(item -> Observation.isFile(item)
-                                            && !runs.isBackup(item)
+                                    .filter(item -> runs.isDataFile(item)
                                             && !runs.observed
                                                     .markers(item::equals)
                                                     .isEmpty())

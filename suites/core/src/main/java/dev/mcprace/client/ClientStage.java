@@ -31,11 +31,9 @@ import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Revision;
 import dev.mcprace.workload.Lane;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -131,15 +129,11 @@ public final class ClientStage implements Runner {
                 || !waiter.complete()
                 || history.all(Event.Acted.class).findAny().isPresent()
                 || journal.ledger.exchanges().stream()
-                        .anyMatch(exchange ->
-                                exchange.reply().isEmpty() || !exchange.id().wellTyped() || gotAnothers(exchange));
+                        .anyMatch(exchange -> exchange.reply().isEmpty()
+                                || !exchange.id().wellTyped()
+                                // Its own reply is then still about, and would reach a caller of the next scenario.
+                                || (exchange.isToolCall() && exchange.gotOnlyOthersMarkers()));
         return new Run(scenario, history, journal.ledger, current.instance.dir(), waiter.complete(), List.of());
-    }
-
-    /** Its own reply is then still about, and would reach a caller of the next scenario. */
-    private static boolean gotAnothers(Exchange exchange) {
-        Set<String> returned = Markers.in(exchange.result());
-        return exchange.isToolCall() && !returned.isEmpty() && Collections.disjoint(returned, exchange.markers());
     }
 
     private Session start(Revision revision) {

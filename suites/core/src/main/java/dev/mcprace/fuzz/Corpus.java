@@ -129,7 +129,7 @@ public final class Corpus {
     }
 
     public synchronized String describe() {
-        return "The corpus has " + Text.count(slots.size(), "scenario") + " that reach "
+        return "The corpus has " + Text.count(slots.size(), "scenario") + " and knows "
                 + Text.count(seen.size(), "behaviour") + (resumed > 0 ? "; it was resumed with " + resumed + "." : ".");
     }
 }

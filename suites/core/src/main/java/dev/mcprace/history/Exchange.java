@@ -8,6 +8,7 @@ import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Message;
 import dev.mcprace.wire.Payload;
 import dev.mcprace.wire.RequestId;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -82,6 +83,12 @@ public final class Exchange {
             markers = Markers.in(params.has("arguments") ? params.path("arguments") : params, params.path("name"));
         }
         return markers;
+    }
+
+    /** Whether its reply holds markers, and none of its own. */
+    public boolean gotOnlyOthersMarkers() {
+        Set<String> returned = reply == null ? Set.of() : Markers.in(reply.outcome());
+        return !returned.isEmpty() && Collections.disjoint(returned, markers());
     }
 
     public State state() {

@@ -11,6 +11,7 @@ import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Labels;
 import dev.mcprace.history.Transport;
 import dev.mcprace.target.Instance;
+import dev.mcprace.transport.LegacySseLink;
 import dev.mcprace.wire.Envelope;
 import dev.mcprace.wire.Message;
 import dev.mcprace.wire.Revision;
@@ -45,7 +46,8 @@ final class Handshake {
                     revision,
                     roots);
         } catch (SetupException e) {
-            throw failure(NotOpened.Reason.REFUSED, 0, String.valueOf(e.getMessage()));
+            int status = e instanceof LegacySseLink.NoStream refusal ? refusal.status : 0;
+            throw failure(NotOpened.Reason.REFUSED, status, String.valueOf(e.getMessage()));
         }
         if (revision.stateless()) {
             connection.link.negotiated(revision);

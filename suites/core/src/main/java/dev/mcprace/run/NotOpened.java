@@ -41,6 +41,6 @@ public final class NotOpened extends SetupException {
                         || status == 503
                         || Payload.busy(said)
                         || said.matches(
-                                "(?i).*(HTTP (429|503)|capacity|(session|connection|client) limit|max(imum)? .{0,12}(sessions|connections|clients)).*"));
+                                "(?i).*(capacity|(session|connection|client) limit|max(imum)? .{0,12}(sessions|connections|clients)).*"));
     }
 }

@@ -5,9 +5,7 @@ import dev.mcprace.check.Evidence;
 import dev.mcprace.check.FailedReads;
 import dev.mcprace.check.Suspicion;
 import dev.mcprace.history.Exchange;
-import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Payload;
-import java.util.Collections;
 import java.util.Optional;
 import java.util.Set;
 
@@ -27,7 +25,7 @@ final class Controls {
                         .filter(call ->
                                 suspects.contains(call.label()) && call.solo().reflects())
                         .flatMap(call -> evidence.ledger().find(call.label()).stream())
-                        .anyMatch(Controls::holdsOnlyOthersMarkers);
+                        .anyMatch(Exchange::gotOnlyOthersMarkers);
             case INFERRED ->
                 switch (kind.rule()) {
                     case WRONG_CALLER ->
@@ -53,12 +51,6 @@ final class Controls {
         return serial.shows(kind)
                 .or(() -> Optional.of(kind).filter(same -> alike))
                 .map(found -> new Sighting(found, evidence));
-    }
-
-    private static boolean holdsOnlyOthersMarkers(Exchange exchange) {
-        Set<String> returned =
-                exchange.reply().map(reply -> Markers.in(reply.outcome())).orElse(Set.of());
-        return !returned.isEmpty() && Collections.disjoint(returned, exchange.markers());
     }
 
     private static boolean hasNewShape(Exchange exchange, Evidence evidence) {

@@ -168,14 +168,7 @@ final class Effects {
                                         .sameAs(run.snapshots().get(1))));
     }
 
-    /** The reads one at a time, under labels with this suffix, and then a look at the files. */
     List<Step> observe(List<Call> reads, String suffix) {
-        List<Step> steps = new ArrayList<>();
-        reads.forEach(read ->
-                steps.addAll(List.of(Step.Send.of(read.labelled(read.label() + suffix)), new Step.Await())));
-        if (files) {
-            steps.add(new Step.Look());
-        }
-        return steps;
+        return Observers.steps(reads, suffix, files);
     }
 }

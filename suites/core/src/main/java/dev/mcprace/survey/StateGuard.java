@@ -7,12 +7,11 @@ import dev.mcprace.run.Run;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Scenario;
-import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Revision;
+import dev.mcprace.workload.Observers;
 import dev.mcprace.workload.Planner;
 import dev.mcprace.workload.Recipe;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -56,10 +55,7 @@ final class StateGuard {
                 .map(Recipe::asReader)
                 .map(planner::call)
                 .toList();
-        List<Step> steps = new ArrayList<>();
-        reads.forEach(read -> steps.addAll(List.of(Step.Send.of(read), new Step.Await())));
-        steps.add(new Step.Look());
-        Run run = runner.apply(planner.scenario("survey", steps));
+        Run run = runner.apply(planner.scenario("survey", Observers.steps(reads, "", true)));
         Set<String> shown = new HashSet<>();
         run.snapshots().forEach(files -> shown.addAll(files.markers()));
         reads.forEach(read -> run.ledger()

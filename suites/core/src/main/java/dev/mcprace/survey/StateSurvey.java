@@ -40,6 +40,7 @@ public final class StateSurvey {
     private final Consumer<String> notes;
     private final Effects effects;
     private final long seed;
+    private boolean cutShort;
 
     public StateSurvey(
             Stage stage,
@@ -71,7 +72,10 @@ public final class StateSurvey {
                 .toList();
         long settleMillis = Math.max(repertoire.profiles().hints().settleMillis(), measureLag(sample));
         boolean resettable = proveReset(sample, settleMillis, verify);
-        if (!resettable) {
+        if (!resettable && cutShort) {
+            notes.accept(
+                    "A reset of the state was not proved in time, so no serial orders were run; raise --time or --timeout.");
+        } else if (!resettable) {
             notes.accept(
                     "The state cannot be reset, so writes are judged by their markers and by read-after-write alone: no serial orders, "
                             + "comparison of files, cold starts, restarts or model. A reset command in mcprace.yaml would allow those.");
@@ -194,6 +198,7 @@ public final class StateSurvey {
     }
 
     private Observation observation(Run run) {
+        cutShort |= !run.complete();
         return run.observation(repertoire.profiles());
     }
 }

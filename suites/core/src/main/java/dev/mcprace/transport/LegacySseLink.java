@@ -13,6 +13,18 @@ import okhttp3.Response;
 
 /** The HTTP+SSE transport of 2024-11-05: requests are posted, and everything from the server comes on one stream. */
 public final class LegacySseLink extends HttpLink {
+    /** The GET was answered, but not with an event stream. */
+    public static final class NoStream extends SetupException {
+        private static final long serialVersionUID = 1L;
+
+        public final int status;
+
+        NoStream(Response response) {
+            super(("GET gave HTTP " + response.code() + " " + Http.contentType(response)).strip());
+            this.status = response.code();
+        }
+    }
+
     private final CompletableFuture<HttpUrl> endpoint = new CompletableFuture<>();
 
     /** Connects, and waits for the server to say where to post. */
@@ -46,7 +58,7 @@ public final class LegacySseLink extends HttpLink {
 
     private void readStream(Response response) throws IOException {
         if (!response.isSuccessful() || !Http.isEventStream(response)) {
-            refuse(("GET gave HTTP " + response.code() + " " + Http.contentType(response)).strip());
+            endpoint.completeExceptionally(new NoStream(response));
             return;
         }
         pump(response, new SseParser(event -> {

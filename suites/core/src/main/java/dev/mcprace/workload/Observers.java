@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Profiles;
 import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Markers;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -37,6 +38,17 @@ public final class Observers {
             }
         }
         return reads.values().stream().limit(most).toList();
+    }
+
+    /** The reads one at a time, under labels with this suffix, and then a look at the files. */
+    public static List<Step> steps(List<Call> reads, String suffix, boolean files) {
+        List<Step> steps = new ArrayList<>();
+        reads.forEach(read ->
+                steps.addAll(List.of(Step.Send.of(read.labelled(read.label() + suffix)), new Step.Await())));
+        if (files) {
+            steps.add(new Step.Look());
+        }
+        return steps;
     }
 
     /** For each argument that can name what the write wrote: a value, or a reference into its reply. */

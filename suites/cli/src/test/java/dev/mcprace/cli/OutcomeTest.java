@@ -1,0 +1,47 @@
+package dev.mcprace.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mcprace.base.SetupException;
+import dev.mcprace.check.Rule;
+import dev.mcprace.check.Severity;
+import dev.mcprace.report.StoredReport;
+import dev.mcprace.search.Baseline;
+import dev.mcprace.search.Finding;
+import dev.mcprace.search.Grading;
+import dev.mcprace.search.Jobs;
+import dev.mcprace.search.Outcome;
+import dev.mcprace.search.Pairs;
+import dev.mcprace.search.Progress;
+import dev.mcprace.search.Verdict;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** What has been found stays found. */
+class OutcomeTest {
+    private final Outcome lostUpdate = new StoredReport(StoredFormatsTest.VERSION_1.resolve("report")).outcome();
+
+    @Test
+    void aJobThatFailsCostsNoFindingOfAnother() {
+        Outcome joined = Jobs.run(2, lostUpdate.settings(), new Progress() {}, (job, progress) -> {
+            if (job.shard().index() == 0) {
+                throw new SetupException("no port was free");
+            }
+            return lostUpdate;
+        });
+
+        assertThat(joined.findings()).extracting(Finding::rule).containsExactly(Rule.LOST_UPDATE);
+        assertThat(joined.doubts()).contains("The run stopped early: no port was free");
+    }
+
+    @Test
+    void gradingARuleDownDoesNotMendItsPair() {
+        Outcome graded = lostUpdate.with(
+                lostUpdate.settings().graded(Grading.of(Severity.ERROR, List.of("state/*=warning"), Baseline.EMPTY)));
+
+        assertThat(graded.verdict()).isNotEqualTo(Verdict.FAIL);
+        assertThat(graded.pairs().cells(graded))
+                .flatExtracting(Pairs.Cell::rules)
+                .contains(Rule.LOST_UPDATE);
+    }
+}
