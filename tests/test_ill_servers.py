@@ -107,11 +107,14 @@ def test_an_interruption_leaves_nothing_running_and_no_half_written_file(seed, t
     stop = chance.choice([signal.SIGINT, signal.SIGTERM])
     quiet = {"stdout": subprocess.DEVNULL, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
     with subprocess.Popen([*in_scratch(tmp_path), *words, "--", *server], **quiet) as process:
-        eventually(lambda: any((tmp_path / "tmp").iterdir()))
-        # The moment is the input here; any is as good as another.
-        time.sleep(chance.uniform(0, 9))
-        process.send_signal(stop)
-        assert process.wait(30) == 128 + stop
+        try:
+            eventually(lambda: any((tmp_path / "tmp").iterdir()))
+            # The moment is the input here; any is as good as another.
+            time.sleep(chance.uniform(0, 9))
+            process.send_signal(stop)
+            assert process.wait(30) == 128 + stop
+        finally:
+            process.kill()
 
     assert_nothing_is_left(tmp_path)
     stored_files_are_whole(tmp_path / "out")

@@ -1,5 +1,6 @@
 package dev.mcprace;
 
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -43,6 +44,17 @@ class ArchitectureTest {
                         "dev.mcprace.run",
                         "dev.mcprace.serve",
                         "dev.mcprace.client")
+                .check(CLASSES);
+    }
+
+    /** It has one worker on two cores, so a task that waits there can wait for ever. */
+    @Test
+    void nothingUsesTheCommonPool() {
+        ArchRuleDefinition.noClasses()
+                .should()
+                .callMethodWhere(DescribedPredicate.describe(
+                        "runs on the common pool",
+                        call -> call.getName().matches("onExit|parallel|parallelStream|commonPool|delayedExecutor")))
                 .check(CLASSES);
     }
 

@@ -4,7 +4,9 @@ import dev.mcprace.base.Interrupted;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Undoes whatever is still up when the JVM ends, however it ends. */
 public final class Cleanup {
@@ -58,7 +60,16 @@ public final class Cleanup {
             COMMANDS.forEach(Shell::kill);
         }
         // A volume cannot be removed while a second container has it.
-        live.parallelStream().filter(instance -> !instance.ownsDir()).forEach(Instance::close);
-        live.parallelStream().filter(Instance::ownsDir).forEach(Instance::close);
+        closeTogether(live.stream().filter(instance -> !instance.ownsDir()));
+        closeTogether(live.stream().filter(Instance::ownsDir));
+    }
+
+    private static void closeTogether(Stream<Instance> instances) {
+        awaitAll(instances.map(Instance::closeInBackground).toList());
+    }
+
+    /** Not interruptibly, and whatever fails: a Ctrl-C that lands here must not cost the run its report. */
+    static void awaitAll(List<CompletableFuture<Boolean>> closing) {
+        closing.forEach(future -> future.exceptionally(failure -> false).join());
     }
 }

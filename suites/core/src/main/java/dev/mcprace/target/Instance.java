@@ -202,6 +202,13 @@ public final class Instance implements AutoCloseable {
         }
     }
 
+    CompletableFuture<Boolean> closeInBackground() {
+        return Threads.supply(() -> {
+            close();
+            return true;
+        });
+    }
+
     @Override
     public synchronized void close() {
         expectExit();

@@ -203,7 +203,7 @@ final class LocalProcess implements Child {
     }
 
     /** Clean-up has to finish even while the run is being interrupted. */
-    private static void awaitExit(Process process, long millis) {
+    static void awaitExit(Process process, long millis) {
         boolean interrupted = Thread.interrupted();
         try {
             process.waitFor(millis, TimeUnit.MILLISECONDS);

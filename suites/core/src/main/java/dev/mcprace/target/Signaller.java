@@ -10,6 +10,8 @@ import java.io.IOException;
  * When its input ends, even because we were killed, it thaws the tree.
  */
 final class Signaller implements AutoCloseable {
+    private static final long EXIT_MILLIS = 1000;
+
     private final Process shell;
 
     Signaller() {
@@ -41,6 +43,6 @@ final class Signaller implements AutoCloseable {
     @Override
     public synchronized void close() {
         shell.destroyForcibly();
-        shell.onExit().join();
+        LocalProcess.awaitExit(shell, EXIT_MILLIS);
     }
 }

@@ -3,7 +3,6 @@ package dev.mcprace.target;
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.Folders;
 import dev.mcprace.base.SetupException;
-import dev.mcprace.base.Threads;
 import dev.mcprace.history.Recorder;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -59,10 +58,7 @@ public final class Target implements AutoCloseable {
     public void retire(Instance instance) {
         if (sideBySide) {
             closing.removeIf(Future::isDone);
-            closing.add(Threads.supply(() -> {
-                instance.close();
-                return true;
-            }));
+            closing.add(instance.closeInBackground());
         } else {
             instance.close();
         }
@@ -127,7 +123,6 @@ public final class Target implements AutoCloseable {
     public void close() {
         spares.forEach(Instance::close);
         spares.clear();
-        // Not interruptibly: a Ctrl-C that lands here must not cost the run its report.
-        closing.forEach(future -> future.exceptionally(failure -> false).join());
+        Cleanup.awaitAll(closing);
     }
 }
