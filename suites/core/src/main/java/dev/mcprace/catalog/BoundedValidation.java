@@ -8,6 +8,7 @@ import dev.mcprace.base.Limit;
 /** Counts the keywords that one validation applies. A recursive union applies a multiple of them at each level of a value. */
 final class BoundedValidation extends ExecutionContext {
     private static final int STEPS_PER_NODE = 200;
+    private static final int MOST_DIGITS = 400;
 
     /** Nothing is known about the value. */
     static final class TooCostly extends RuntimeException {
@@ -21,7 +22,15 @@ final class BoundedValidation extends ExecutionContext {
         this.stepsLeft = Limit.SCHEMA_SIZE.get() + STEPS_PER_NODE * nodes(value);
     }
 
+    /** Ten characters can spell a number with a billion digits. */
+    static boolean beyondArithmetic(JsonNode leaf) {
+        return leaf.isBigDecimal() && Math.abs((long) leaf.decimalValue().scale()) > MOST_DIGITS;
+    }
+
     private static long nodes(JsonNode value) {
+        if (beyondArithmetic(value)) {
+            throw new ArithmeticException("too many digits");
+        }
         long count = 1;
         for (JsonNode child : value) {
             count += nodes(child);

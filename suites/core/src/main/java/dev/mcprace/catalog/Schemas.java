@@ -20,7 +20,7 @@ public final class Schemas {
                     .regularExpressionFactory(regex -> BoundedPattern.of(regex)::find)
                     .build()));
     private static final int MOST_COMPILED = 2000;
-    private static final int MOST_DIGITS = 400;
+
     private static final Map<JsonNode, Optional<Schema>> COMPILED = new ConcurrentHashMap<>();
 
     /** One way in which a value does not fit. */
@@ -56,15 +56,10 @@ public final class Schemas {
         return validate(schema, value).map(List::isEmpty).orElse(false);
     }
 
-    /** Ten characters can spell a number with a billion digits. */
-    private static boolean beyondArithmetic(JsonNode leaf) {
-        return leaf.isBigDecimal() && Math.abs((long) leaf.decimalValue().scale()) > MOST_DIGITS;
-    }
-
     private static Optional<Schema> compile(JsonNode schema) {
         if (!schema.isObject()
                 || SchemaSize.tooLarge(schema)
-                || Json.leaves(schema).values().stream().anyMatch(Schemas::beyondArithmetic)) {
+                || Json.leaves(schema).values().stream().anyMatch(BoundedValidation::beyondArithmetic)) {
             return Optional.empty();
         }
         ObjectNode copy = schema.deepCopy();

@@ -48,8 +48,8 @@ final class Spellings {
                 .collect(joining());
         String url = HexFormat.of().withPrefix("%").formatHex(letter.getBytes(UTF_8));
         String brief = escaped(letter).replaceFirst("^\\\\", "");
-        return "(?:(?i:" + json + "|" + url + ")|" + BACKSLASHES + Pattern.quote(brief) + "|" + Pattern.quote(letter)
-                + ")";
+        return "(?:(?i:" + json + "|" + url + ")|" + BACKSLASHES + Pattern.quote(brief) + "|"
+                + (codePoint == ' ' ? "[ +]" : Pattern.quote(letter)) + ")";
     }
 
     private static boolean isPlain(int letter) {
