@@ -1,5 +1,6 @@
 package dev.mcprace.search;
 
+import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Threads;
 import java.util.ArrayList;
@@ -44,11 +45,11 @@ public final class Jobs {
     /** What one job has found is not lost to another's failure. */
     private static Outcome joined(List<FutureTask<Outcome>> tasks, long millis) {
         List<Outcome> outcomes = new ArrayList<>();
-        List<SetupException> failures = new ArrayList<>();
+        List<RuntimeException> failures = new ArrayList<>();
         for (FutureTask<Outcome> task : tasks) {
             try {
                 outcomes.add(Threads.result(task));
-            } catch (SetupException e) {
+            } catch (SetupException | Interrupted e) {
                 failures.add(e);
             }
         }
@@ -58,7 +59,8 @@ public final class Jobs {
         }
         return Outcome.join(outcomes, millis)
                 .doubting(failures.stream()
-                        .map(failure -> Coverage.STOPPED_EARLY + failure.getMessage())
+                        .map(failure -> Coverage.STOPPED_EARLY
+                                + (failure instanceof Interrupted ? "it was interrupted" : failure.getMessage()))
                         .distinct()
                         .toList());
     }
