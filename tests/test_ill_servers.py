@@ -14,6 +14,7 @@ from support import FIXTURE, JAR, MCPRACE, ROOT, eventually, java, program, run,
 ILL = ROOT / "fixtures/real/ill.js"
 # --start-timeout, half as much again as --time, and the grace of docs/limits.md.
 DEADLINE = 5 + 1.5 * 4 + 20
+INTERRUPTIBLE = {"stdout": subprocess.DEVNULL, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
 
 
 def processes_naming(folder):
@@ -105,8 +106,7 @@ def test_an_interruption_leaves_nothing_running_and_no_half_written_file(seed, t
         tmp_path / "out",
     ]
     stop = chance.choice([signal.SIGINT, signal.SIGTERM])
-    quiet = {"stdout": subprocess.DEVNULL, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
-    with subprocess.Popen([*in_scratch(tmp_path), *words, "--", *server], **quiet) as process:
+    with subprocess.Popen([*in_scratch(tmp_path), *words, "--", *server], **INTERRUPTIBLE) as process:
         try:
             eventually(lambda: any((tmp_path / "tmp").iterdir()))
             # The moment is the input here; any is as good as another.
@@ -118,6 +118,23 @@ def test_an_interruption_leaves_nothing_running_and_no_half_written_file(seed, t
 
     assert_nothing_is_left(tmp_path)
     stored_files_are_whole(tmp_path / "out")
+
+
+def test_ctrl_c_ends_what_a_running_check_has_put_in_the_background(tmp_path):
+    began = tmp_path / "began"
+    check = f"tail -f {began} >/dev/null & echo >{began}.now; wait"
+    began.touch()
+    words = ["run", "--allow-writes", "--suite", "state", "--verify", check, "--out", tmp_path / "out"]
+    words += ["--", *FIXTURE, "--twin", "lost-update", "--dir", "{dir}"]
+    with subprocess.Popen([*in_scratch(tmp_path), *words], start_new_session=True, **INTERRUPTIBLE) as process:
+        try:
+            eventually(began.with_suffix(".now").exists)
+            os.killpg(process.pid, signal.SIGINT)
+            assert process.wait(30) == 130
+        finally:
+            process.kill()
+
+    assert_nothing_is_left(tmp_path)
 
 
 def test_an_echoed_secret_is_in_no_output(tmp_path):

@@ -50,6 +50,8 @@ public final class Main {
         // On Ctrl-C the run unwinds and writes its report before the JVM goes.
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             main.interrupt();
+            // The report is written once the servers have gone, which can take a container engine a while.
+            Cleanup.closeAll();
             Threads.finishes(finished, 9000);
         }));
         int code = execute(writer(FileDescriptor.out), writer(FileDescriptor.err), args);

@@ -8,6 +8,7 @@ import com.github.dockerjava.api.async.ResultCallback;
 import com.github.dockerjava.api.command.AttachContainerCmd;
 import com.github.dockerjava.api.command.CreateContainerCmd;
 import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Text;
 import dev.mcprace.base.Threads;
 import dev.mcprace.target.Child;
 import java.io.Closeable;
@@ -15,7 +16,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
@@ -28,6 +28,9 @@ final class RunningContainer implements Child {
     private static final int DID_NOT_START = 125;
     private static final long TERM_GRACE_MILLIS = 700;
 
+    private static final long ENGINE_MILLIS = 30_000;
+    private static final long STALLED_ENGINE_MILLIS = 1000;
+
     private final DockerClient docker;
     private final Volume volume;
     private final Conduit stdin = new Conduit();
@@ -38,6 +41,7 @@ final class RunningContainer implements Child {
     private final CompletableFuture<Boolean> started;
     private volatile @Nullable String id;
     private boolean frozen;
+    private volatile boolean stalled;
 
     RunningContainer(DockerClient docker, CreateContainerCmd create, Volume volume) {
         this.docker = docker;
@@ -122,6 +126,12 @@ final class RunningContainer implements Child {
 
     @Override
     public synchronized void thaw() {
+        unpause();
+        // A server that is still paused would pass for one that hangs.
+        requireEngine();
+    }
+
+    private void unpause() {
         if (frozen) {
             attempt(container -> docker.unpauseContainerCmd(container).exec());
         }
@@ -130,12 +140,24 @@ final class RunningContainer implements Child {
 
     @Override
     public void fetchFiles() {
-        volume.fetch(requireNonNull(id));
+        CompletableFuture<Boolean> fetched = Threads.supply(() -> {
+            volume.fetch(requireNonNull(id));
+            return true;
+        });
+        await(fetched);
+        requireEngine();
+        Threads.result(fetched);
+    }
+
+    private void requireEngine() {
+        if (stalled) {
+            throw new SetupException("the container engine did not answer in " + Text.seconds(ENGINE_MILLIS));
+        }
     }
 
     @Override
     public synchronized void stop() {
-        thaw();
+        unpause();
         attempt(container ->
                 docker.killContainerCmd(container).withSignal("TERM").exec());
         exitCode.copy()
@@ -146,7 +168,7 @@ final class RunningContainer implements Child {
 
     @Override
     public synchronized void discard() {
-        started.join();
+        await(started);
         Stream.of(stdin, stdout, stderr).forEach(Conduit::abandon);
         attempt(container -> docker.removeContainerCmd(container)
                 .withForce(true)
@@ -165,14 +187,22 @@ final class RunningContainer implements Child {
 
     /** On another thread, which an interrupt cannot reach. The engine refuses if the container has ended already. */
     private void attempt(Consumer<String> action) {
-        String container = started.thenApply(done -> Objects.toString(id, "")).join();
-        if (!container.isEmpty()) {
-            Threads.supply(() -> {
-                        action.accept(container);
-                        return true;
-                    })
-                    .exceptionally(refused -> false)
-                    .join();
+        await(started);
+        String container = id;
+        if (container != null) {
+            await(Threads.supply(() -> {
+                action.accept(container);
+                return true;
+            }));
+        }
+    }
+
+    /** An engine that has stalled once is not waited for at length again. */
+    private void await(CompletableFuture<Boolean> request) {
+        if (!request.handle((done, refused) -> true)
+                .completeOnTimeout(false, stalled ? STALLED_ENGINE_MILLIS : ENGINE_MILLIS, TimeUnit.MILLISECONDS)
+                .join()) {
+            stalled = true;
         }
     }
 }

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 /** Undoes whatever is still up when the JVM ends, however it ends. */
 public final class Cleanup {
     private static final Set<Instance> LIVE = new HashSet<>();
-    private static final Set<Process> COMMANDS = new HashSet<>();
+    private static final Set<Shell> COMMANDS = new HashSet<>();
     private static boolean exiting;
 
     static {
@@ -35,12 +35,15 @@ public final class Cleanup {
     }
 
     /** One of the user's own commands, which may still be running at the end. */
-    static synchronized void watch(Process command) {
-        COMMANDS.removeIf(earlier -> !earlier.isAlive());
+    static synchronized void watch(Shell command) {
         COMMANDS.add(command);
         if (exiting) {
-            Shell.kill(command);
+            command.kill();
         }
+    }
+
+    static synchronized void forget(Shell command) {
+        COMMANDS.remove(command);
     }
 
     static synchronized void forget(Instance instance) {
@@ -52,7 +55,7 @@ public final class Cleanup {
         return exiting;
     }
 
-    private static void closeAll() {
+    public static void closeAll() {
         List<Instance> live;
         synchronized (Cleanup.class) {
             exiting = true;

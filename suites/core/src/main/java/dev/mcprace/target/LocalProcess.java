@@ -164,13 +164,14 @@ final class LocalProcess implements Child {
         // Listed first, as a dead parent has no descendants. Handles, because Process.destroy blocks on a full pipe.
         List<ProcessHandle> tree = tree();
         if (frozen) {
-            thaw();
+            signalIfPossible("CONT");
         }
+        frozen = false;
         tree.forEach(ProcessHandle::destroy);
         awaitExit(process, TERM_GRACE_MILLIS);
         tree.forEach(ProcessHandle::destroyForcibly);
         if (SETSID.isPresent()) {
-            signal("KILL");
+            signalIfPossible("KILL");
         }
         if (signaller != null) {
             signaller.close();
@@ -189,17 +190,26 @@ final class LocalProcess implements Child {
                 .toList();
     }
 
-    private synchronized void signal(String name) {
-        if (signaller == null) {
-            signaller = new Signaller();
+    private void signalIfPossible(String name) {
+        try {
+            signal(name);
+        } catch (SetupException e) {
+            // The handles and the tag still reach the processes.
         }
-        signaller.send(
-                name,
-                SETSID.isPresent()
-                        ? "-" + process.pid()
-                        : tree().stream()
-                                .map(handle -> Long.toString(handle.pid()))
-                                .collect(joining(" ")));
+    }
+
+    private synchronized void signal(String name) {
+        String ids = SETSID.isPresent()
+                ? "-" + process.pid()
+                : tree().stream().map(handle -> Long.toString(handle.pid())).collect(joining(" "));
+        try {
+            signaller = signaller == null ? new Signaller() : signaller;
+            signaller.send(name, ids);
+        } catch (SetupException e) {
+            // A Ctrl-C ends a shell that has not set its trap yet.
+            signaller = new Signaller();
+            signaller.send(name, ids);
+        }
     }
 
     /** Clean-up has to finish even while the run is being interrupted. */

@@ -19,25 +19,30 @@ import java.util.stream.Stream;
 public final class Shell {
     private static final long LIMIT_MILLIS = 60_000;
     private static final int MOST_OUTPUT_BYTES = 1 << 20;
+    private static final int ENDED_BY_SIGNAL = 128;
 
     public record Finished(int code, String output) {}
 
-    private Shell() {}
+    private final Strays strays = new Strays();
+    private final Process process;
+
+    private Shell(String command) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(
+                File.separatorChar == '\\' ? List.of("cmd", "/c", command) : List.of("/bin/sh", "-c", command));
+        builder.environment().put(Strays.VARIABLE, strays.tag);
+        process = builder.redirectErrorStream(true).start();
+    }
 
     public static Finished run(String command) {
-        Process process;
+        Shell shell;
         try {
-            process = new ProcessBuilder(
-                            File.separatorChar == '\\'
-                                    ? List.of("cmd", "/c", command)
-                                    : List.of("/bin/sh", "-c", command))
-                    .redirectErrorStream(true)
-                    .start();
-            Cleanup.watch(process);
-            process.getOutputStream().close();
+            shell = new Shell(command);
+            Cleanup.watch(shell);
+            shell.process.getOutputStream().close();
         } catch (IOException e) {
             throw new SetupException("cannot run '" + command + "': " + SetupException.reason(e), e);
         }
+        Process process = shell.process;
         CompletableFuture<String> output = Threads.supply(() -> drain(process.getInputStream()));
         try {
             if (!process.waitFor(LIMIT_MILLIS, TimeUnit.MILLISECONDS)) {
@@ -47,16 +52,21 @@ public final class Shell {
         } catch (InterruptedException e) {
             throw new Interrupted(e);
         } finally {
-            kill(process);
+            // What a command that ended by itself has left running is meant to stay, as a restarted database is.
+            if (process.isAlive() || process.exitValue() > ENDED_BY_SIGNAL) {
+                shell.kill();
+            }
+            Cleanup.forget(shell);
         }
     }
 
-    static void kill(Process process) {
+    void kill() {
         if (process.isAlive()) {
             Stream.concat(process.descendants(), Stream.of(process.toHandle()))
                     .toList()
                     .forEach(ProcessHandle::destroyForcibly);
         }
+        strays.end();
     }
 
     private static String drain(InputStream in) {
