@@ -17,6 +17,8 @@ import net.jqwik.api.sessions.JqwikSession;
 /** Draws arguments that the tool's own schema accepts. */
 public final class Arguments {
     private static final int TRIES = 40;
+    /** A value that cannot be judged has used up a whole limit, and the next will most likely do so too. */
+    private static final int MOST_UNJUDGED = 3;
 
     private Arguments() {}
 
@@ -41,9 +43,15 @@ public final class Arguments {
         RandomGenerator<JsonNode> generator = new Values(schema, style, scratchFolder)
                 .of(schema, new Field("", ""), 0)
                 .generator(100);
-        for (int i = 0; i < TRIES; i++) {
-            if (generator.next(random).value() instanceof ObjectNode value && Schemas.accepts(schema, value)) {
-                return Optional.of(value.deepCopy());
+        int unjudged = 0;
+        for (int i = 0; i < TRIES && unjudged < MOST_UNJUDGED; i++) {
+            if (generator.next(random).value() instanceof ObjectNode value) {
+                Optional<List<Schemas.Violation>> violations = Schemas.validate(schema, value);
+                if (violations.isEmpty()) {
+                    unjudged++;
+                } else if (violations.get().isEmpty()) {
+                    return Optional.of(value.deepCopy());
+                }
             }
         }
         return Optional.empty();
