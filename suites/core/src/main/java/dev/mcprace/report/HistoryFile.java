@@ -38,8 +38,8 @@ public final class HistoryFile {
         }
         return Stream.concat(
                         Stream.of(header), evidence.history().events().stream().map(Json::tree))
-                .map(line -> secrets.scrub(line) + "\n")
-                .collect(joining());
+                .map(line -> Json.write(secrets.scrub(line)))
+                .collect(joining("\n", "", "\n"));
     }
 
     public static boolean isOne(String text) {

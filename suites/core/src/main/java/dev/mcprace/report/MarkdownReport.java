@@ -99,6 +99,7 @@ final class MarkdownReport {
         boolean client = evidence.scenario().has(Need.CLIENT);
         List<String> lines = new ArrayList<>();
         long[] start = {-1};
+        int count = 0;
         for (Event event : evidence.history().events()) {
             Frame frame = event instanceof Event.Sent sent
                     ? sent.frame()
@@ -109,7 +110,8 @@ final class MarkdownReport {
             if (!frame.text().isBlank()
                     && !routine.contains(frame.json())
                     && !frame.text().contains("notifications/initialized")
-                    && !(client && connection == Call.CALLERS)) {
+                    && !(client && connection == Call.CALLERS)
+                    && ++count <= MOST_FRAMES) {
                 start[0] = start[0] < 0 ? event.at() : start[0];
                 lines.add(String.format(
                         Locale.ROOT,
@@ -120,7 +122,6 @@ final class MarkdownReport {
                         Text.clip(evidence.portable(secrets.scrub(frame.text())), 1200)));
             }
         }
-        return lines.stream().limit(MOST_FRAMES).collect(joining("\n"))
-                + (lines.size() > MOST_FRAMES ? "\nand " + (lines.size() - MOST_FRAMES) + " more" : "");
+        return String.join("\n", lines) + (count > MOST_FRAMES ? "\nand " + (count - MOST_FRAMES) + " more" : "");
     }
 }

@@ -23,6 +23,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +53,9 @@ public final class ReportFolder {
     private final Secrets secrets;
     private boolean sealing = true;
     private final Map<String, String> pending = new LinkedHashMap<>();
+    /** A finding that did not shrink has one history under two names, and it may be tens of megabytes. */
+    private final IdentityHashMap<Evidence, String> rendered = new IdentityHashMap<>();
+
     private final Map<String, Snapshot> folders = new LinkedHashMap<>();
     private final Set<String> firstEvidence = new HashSet<>();
 
@@ -286,7 +290,7 @@ public final class ReportFolder {
 
     private String history(String name, Evidence evidence) {
         String file = "histories/" + name + ".jsonl";
-        pending.put(file, HistoryFile.render(evidence, secrets));
+        pending.put(file, rendered.computeIfAbsent(evidence, same -> HistoryFile.render(same, secrets)));
         return file;
     }
 

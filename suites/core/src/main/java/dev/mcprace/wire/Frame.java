@@ -93,6 +93,9 @@ public final class Frame {
 
     /** Whether the text failed to parse only because of our own limits, which is not the peer's fault. */
     public boolean beyondLimits() {
+        if (!PlainJson.opensValue(text)) {
+            return false;
+        }
         try {
             Json.MAPPER.readTree(text);
             return false;

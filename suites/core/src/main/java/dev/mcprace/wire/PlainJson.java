@@ -29,9 +29,21 @@ final class PlainJson {
 
     /** As {@link Json#parse}. */
     static JsonNode parse(String text) {
+        if (!opensValue(text)) {
+            return MissingNode.getInstance();
+        }
         PlainJson reader = new PlainJson(text);
         JsonNode value = text.length() <= LONGEST ? reader.value(0) : GIVE_UP;
         return value.isMissingNode() || reader.at < text.length() ? Json.parse(text) : value;
+    }
+
+    /** Tells most stray output from JSON without the exception that Jackson would build for each line. */
+    static boolean opensValue(String text) {
+        int first = 0;
+        while (first < text.length() && text.charAt(first) <= ' ') {
+            first++;
+        }
+        return first < text.length() && "{[\"-0123456789tfn".indexOf(text.charAt(first)) >= 0;
     }
 
     private JsonNode value(int depth) {
