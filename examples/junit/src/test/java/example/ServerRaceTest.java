@@ -19,7 +19,7 @@ class ServerRaceTest {
     void overlappingCallsAreSafe(McpRace race) {
         race.command("java", "-cp", JAR, MAIN)
                 .suites("ids")
-                .time(Duration.ofSeconds(4))
+                .time(Duration.ofSeconds(15))
                 .run()
                 .assertPassed();
     }

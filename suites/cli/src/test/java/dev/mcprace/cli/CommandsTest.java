@@ -74,7 +74,7 @@ class CommandsTest {
     void aRunWithNoToolOverlapIsInconclusiveUnlessOnlyTheProtocolWasAskedFor() {
         List<String> options = List.of(
                 "--time",
-                "3s",
+                "6s",
                 "--revision",
                 "2025-11-25",
                 "--out",
