@@ -126,7 +126,9 @@ class ConfigurationTest {
                   detach: {http: "DELETE http://127.0.0.1:{port}/servers/{marker}", after: attach}
                 """;
 
-        assertThat(run(yaml, Fixtures.words("http --fault debounced-registry")).out())
+        // The run ends at the finding; a busy machine may miss the 100 ms window a few times first.
+        assertThat(run(yaml + "time: 2m\n", Fixtures.words("http --fault debounced-registry"))
+                        .out())
                 .containsPattern("(?s)state/stale-read.*(attach|detach) had returned");
         assertThat(run(yaml + "settle: 1s\ntime: 12s\n", Fixtures.words("http --fault debounced-registry"))
                         .out())

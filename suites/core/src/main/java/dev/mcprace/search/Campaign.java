@@ -234,9 +234,15 @@ public final class Campaign {
             stage.lateExit().map(search.examiner::judge).ifPresent(search::consider);
             Scenario scenario = schedule.plan(turn);
             long began = System.nanoTime();
+            int signsOfLag = search.casebook.signsOfLag();
             try {
                 Trial trial = search.take(
                         turn, scenario, search.casebook.knowsSilence() ? Patience.Level.BRIEF : Patience.Level.FULL);
+                // Read-after-write is what proves a lag, and more such inquiries could take the time before its next
+                // turn.
+                if (search.casebook.signsOfLag() > signsOfLag) {
+                    schedule.repeatEarlyArms(turn.workload());
+                }
                 if (guide != null) {
                     guide.learn(trial, search.budget.at(until));
                 }

@@ -29,6 +29,7 @@ final class Casebook {
     private final Map<String, Integer> inquiries = new HashMap<>();
     private final Map<Rule, String> unrepeated = new EnumMap<>(Rule.class);
     private final Map<Rule, String> unsettled = new EnumMap<>(Rule.class);
+    private int signsOfLag;
 
     Casebook(Examiner examiner, Budget budget, Progress progress, Grading grading) {
         this.grading = grading;
@@ -139,6 +140,7 @@ final class Casebook {
             unsettled.remove(rule);
         } else if (result instanceof Investigation.Unrepeated && !sighting.hasty()) {
             unrepeated.put(rule, suspicion.summary());
+            signsOfLag += suspicion.proof() == Proof.SERIAL_RUNS ? 1 : 0;
         } else if (result instanceof Investigation.OutOfTime && grading.wouldFail(sighting)) {
             unsettled.put(rule, suspicion.summary());
         }
@@ -163,6 +165,11 @@ final class Casebook {
                 .anyMatch(finding -> finding.rule() == Rule.LOST_REPLY
                         || finding.rule() == Rule.HANG
                         || finding.rule() == Rule.SLOW_CALL);
+    }
+
+    /** How many state faults went away under longer waits, as they do when a write shows late. */
+    int signsOfLag() {
+        return signsOfLag;
     }
 
     List<String> notes() {

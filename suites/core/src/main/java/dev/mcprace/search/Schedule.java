@@ -17,6 +17,7 @@ final class Schedule {
     private static final double SETTLED_DISCOUNT = 8;
     private static final double HEAVY = 2;
     private static final double HEAD_START = 0.003;
+    private static final int EXTRA_TURNS = 3;
 
     /** One arm's turn. */
     static final class Turn {
@@ -24,6 +25,7 @@ final class Schedule {
         private final Workload.Arm arm;
         private double cost;
         private long taken;
+        private int owed;
 
         Turn(String workload, Workload.Arm arm) {
             this.workload = workload;
@@ -87,7 +89,15 @@ final class Schedule {
     }
 
     Optional<Turn> next() {
-        return turns.stream().min(Comparator.comparingDouble(turn -> turn.cost));
+        return turns.stream()
+                .min(Comparator.comparing((Turn turn) -> turn.owed == 0).thenComparingDouble(turn -> turn.cost));
+    }
+
+    /** The workload's early arms go next, a few times, whatever they have had. */
+    void repeatEarlyArms(String workload) {
+        turns.stream()
+                .filter(turn -> turn.workload.equals(workload) && turn.arm.early())
+                .forEach(turn -> turn.owed = EXTRA_TURNS);
     }
 
     /** The n-th scenario of an arm depends on the seed and n, not on how time was shared. */
@@ -96,6 +106,7 @@ final class Schedule {
                         + (turn.workload + turn.arm.name() + repertoire.lane().revision()).hashCode())
                 .nextLong();
         long n = shard.nth(turn.taken++);
+        turn.owed = Math.max(0, turn.owed - 1);
         return turn.arm.plan().apply(new Planner(armSeed + n, repertoire.lane().revision()).at(n));
     }
 }
