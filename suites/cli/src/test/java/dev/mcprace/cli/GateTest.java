@@ -142,8 +142,29 @@ class GateTest {
     }
 
     @Test
+    void aFindingIsNotShrunkToWhatShowedOnlyByAFluke() {
+        Fixtures.Result found = Fixtures.mcprace(
+                "run",
+                "--suite",
+                "mixed",
+                "--tool",
+                "echo",
+                "--seed",
+                2,
+                "--fail-fast",
+                "--out",
+                folder,
+                Fixtures.words("--fault double-reply-with-fluke"));
+        Fixtures.Result replay = Fixtures.mcprace(
+                "replay", folder.resolve("findings"), "--fail-fast", Fixtures.words("--fault double-reply"));
+
+        assertThat(found.out()).contains("ERROR reply/duplicate").doesNotContain("reproduced 0 of");
+        assertThat(replay.code()).as(found.out() + replay.out()).isEqualTo(1);
+    }
+
+    @Test
     void aChangedFindingLaunchesNothingUnasked() throws IOException {
-        Fixtures.mcprace(
+        Fixtures.Result found = Fixtures.mcprace(
                 "run", "--suite", "mixed", "--fail-fast", "--out", folder, Fixtures.words("--fault double-reply"));
         Path finding =
                 folder.resolve(Fixtures.report(folder).at("/findings/0/file").asText());
@@ -156,6 +177,7 @@ class GateTest {
                 .contains("not saved by this user", "touch " + proof, "--trust");
         assertThat(Fixtures.mcprace("replay", finding, "--fail-fast", Fixtures.words("--fault double-reply"))
                         .code())
+                .as(found.out())
                 .isEqualTo(1);
 
         json.withObjectProperty("target")

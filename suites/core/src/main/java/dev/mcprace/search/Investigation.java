@@ -90,6 +90,11 @@ final class Investigation {
             return new OutOfTime();
         }
         count();
+        if (shrunkOnAFluke() && recurs(first.scenario(), 3, Level.BRIEF)) {
+            alone = Optional.empty();
+            shrink();
+            count();
+        }
         if (!cameBack && (kind.proof() == Proof.INFERRED || kind.proof() == Proof.TIMING)) {
             return new Unrepeated();
         }
@@ -101,6 +106,14 @@ final class Investigation {
                 .filter(slow -> slow.suspicion().rule() == Rule.SLOW_CALL)
                 .map(worn -> new Finding(worn, first, true, 1, endurance.controlRuns(), List.of()))
                 .orElse(new Finding(shown, first, serial, hits, attempts, List.of())));
+    }
+
+    /** One sighting is enough to take a smaller or serial scenario, and a finding that never replays is of little use. */
+    private boolean shrunkOnAFluke() {
+        return kind.proof() == Proof.FRAMES
+                && hits == 0
+                && attempts >= REPETITIONS / 2
+                && !best.scenario().equals(first.scenario());
     }
 
     /** Its serial runs were its control. What is left is to rule out our own shortcuts: restored files and short waits. */
