@@ -3,7 +3,6 @@ package dev.mcprace.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.mcprace.base.Deadline;
 import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Profiles;
 import dev.mcprace.check.Checks;
@@ -11,15 +10,17 @@ import dev.mcprace.check.Evidence;
 import dev.mcprace.history.Transport;
 import dev.mcprace.run.Patience;
 import dev.mcprace.run.Run;
-import dev.mcprace.run.Stage;
+import dev.mcprace.run.ServerRunner;
 import dev.mcprace.run.Timeouts;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
-import dev.mcprace.target.Target;
-import dev.mcprace.target.TargetSpec;
+import dev.mcprace.target.RealWorld;
+import dev.mcprace.target.SystemClock;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Revision;
+import dev.mcprace.world.Deadline;
+import dev.mcprace.world.TargetSpec;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -53,12 +54,12 @@ public final class DriverBench {
     }
 
     private static long rate(Batch batch) throws IOException {
-        for (Deadline warm = Deadline.inMillis(WARMING_MILLIS); !warm.passed(); ) {
+        for (Deadline warm = SystemClock.INSTANCE.in(WARMING_MILLIS); !warm.passed(); ) {
             batch.calls();
         }
         long began = System.nanoTime();
         long calls = 0;
-        for (Deadline timed = Deadline.inMillis(TIMED_MILLIS); !timed.passed(); ) {
+        for (Deadline timed = SystemClock.INSTANCE.in(TIMED_MILLIS); !timed.passed(); ) {
             calls += batch.calls();
         }
         return calls * 1_000_000_000L / (System.nanoTime() - began);
@@ -87,16 +88,17 @@ public final class DriverBench {
                         .toList());
     }
 
-    static Stage stage(List<String> command) {
-        return new Stage(
-                new Target(new TargetSpec(command, null, Map.of(), Map.of(), null)),
+    static ServerRunner runner(List<String> command) {
+        return new ServerRunner(
+                RealWorld.INSTANCE,
+                new TargetSpec(command, null, Map.of(), Map.of(), null),
                 Transport.STDIO,
                 new Timeouts(Duration.ofSeconds(10), Duration.ofSeconds(30)));
     }
 
     /** The product's own runner, recorder and every check. Each reply must hold its call's marker. */
-    static Run checked(Stage stage, Scenario scenario, Profiles profiles) {
-        Run run = stage.run(scenario, profiles, Patience.FULL);
+    static Run checked(ServerRunner runner, Scenario scenario, Profiles profiles) {
+        Run run = runner.run(scenario, profiles, Patience.FULL);
         if (!run.complete()
                 || !Checks.inspect(new Evidence(scenario, run.history(), run.ledger(), profiles, null, null))
                         .isEmpty()) {
@@ -108,13 +110,13 @@ public final class DriverBench {
     private static long mcprace(List<String> command) throws IOException {
         Scenario scenario = echoes(ROUNDS, IN_FLIGHT, 0);
         Profiles profiles = Profiles.of(List.of());
-        try (Stage stage = stage(command)) {
-            checked(stage, echoes(1, 1, 0), profiles)
+        try (ServerRunner runner = runner(command)) {
+            checked(runner, echoes(1, 1, 0), profiles)
                     .ledger()
                     .exchanges()
                     .forEach(solo -> profiles.learn(solo.request(), solo.reply().orElseThrow()));
             return rate(
-                    () -> checked(stage, scenario, profiles).scenario().calls().size());
+                    () -> checked(runner, scenario, profiles).scenario().calls().size());
         }
     }
 

@@ -1,9 +1,10 @@
 package dev.mcprace.bench;
 
-import dev.mcprace.base.Deadline;
 import dev.mcprace.catalog.Profiles;
-import dev.mcprace.run.Stage;
+import dev.mcprace.run.ServerRunner;
 import dev.mcprace.scenario.Scenario;
+import dev.mcprace.target.SystemClock;
+import dev.mcprace.world.Deadline;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.function.LongSupplier;
@@ -23,14 +24,14 @@ public final class ScalingBench {
                 .sum();
         double[] seconds = new double[ROUNDS];
         long bytes = 0;
-        try (Stage stage = DriverBench.stage(List.of(args).subList(2, args.length))) {
-            for (Deadline warm = Deadline.inMillis(3000); !warm.passed(); ) {
-                DriverBench.checked(stage, scenario, Profiles.of(List.of()));
+        try (ServerRunner runner = DriverBench.runner(List.of(args).subList(2, args.length))) {
+            for (Deadline warm = SystemClock.INSTANCE.in(3000); !warm.passed(); ) {
+                DriverBench.checked(runner, scenario, Profiles.of(List.of()));
             }
             for (int round = 0; round < ROUNDS; round++) {
                 long before = allocated.getAsLong();
                 long began = System.nanoTime();
-                DriverBench.checked(stage, scenario, Profiles.of(List.of()));
+                DriverBench.checked(runner, scenario, Profiles.of(List.of()));
                 seconds[round] = (System.nanoTime() - began) / 1e9;
                 bytes = allocated.getAsLong() - before;
             }

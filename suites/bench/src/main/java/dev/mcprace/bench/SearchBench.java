@@ -1,21 +1,22 @@
 package dev.mcprace.bench;
 
+import dev.mcprace.campaign.Baseline;
+import dev.mcprace.campaign.Campaign;
+import dev.mcprace.campaign.Counterexample;
+import dev.mcprace.campaign.Grading;
+import dev.mcprace.campaign.Progress;
+import dev.mcprace.campaign.Settings;
+import dev.mcprace.campaign.StateOptions;
+import dev.mcprace.campaign.Stats;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
 import dev.mcprace.fixtures.FixtureServer;
 import dev.mcprace.fuzz.Corpus;
 import dev.mcprace.run.Timeouts;
-import dev.mcprace.search.Baseline;
-import dev.mcprace.search.Campaign;
-import dev.mcprace.search.Grading;
-import dev.mcprace.search.Progress;
-import dev.mcprace.search.Settings;
-import dev.mcprace.search.Sighting;
-import dev.mcprace.search.StateOptions;
-import dev.mcprace.search.Stats;
-import dev.mcprace.target.TargetSpec;
+import dev.mcprace.target.RealWorld;
 import dev.mcprace.wire.Revision;
+import dev.mcprace.world.TargetSpec;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -55,9 +56,14 @@ public final class SearchBench implements Progress {
                 StateOptions.NONE);
         SearchBench counter = new SearchBench(Long.parseLong(args[3]));
         if (args[1].equals("blind")) {
-            Campaign.run(settings, counter);
+            Campaign.run(RealWorld.INSTANCE, settings, counter);
         } else {
-            Campaign.fuzz(settings, counter, new Corpus(List.of(), Corpus.Store.NOWHERE), args[1].equals("guided"));
+            Campaign.fuzz(
+                    RealWorld.INSTANCE,
+                    settings,
+                    counter,
+                    new Corpus(List.of(), Corpus.Store.NOWHERE),
+                    args[1].equals("guided"));
         }
     }
 
@@ -72,7 +78,7 @@ public final class SearchBench implements Progress {
     }
 
     @Override
-    public void suspected(Sighting sighting) {
+    public void suspected(Counterexample counterexample) {
         scenarios++;
         end();
     }

@@ -2,6 +2,7 @@ package dev.mcprace.cli;
 
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
+import dev.mcprace.campaign.Verdict;
 import dev.mcprace.catalog.ModelMapping;
 import dev.mcprace.check.Checks;
 import dev.mcprace.check.Evidence;
@@ -21,7 +22,6 @@ import dev.mcprace.report.JepsenHistory;
 import dev.mcprace.report.Lines;
 import dev.mcprace.report.Stored;
 import dev.mcprace.scenario.Need;
-import dev.mcprace.search.Verdict;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

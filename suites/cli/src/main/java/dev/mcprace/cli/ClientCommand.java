@@ -1,11 +1,11 @@
 package dev.mcprace.cli;
 
 import dev.mcprace.base.SetupException;
+import dev.mcprace.campaign.ClientCampaign;
+import dev.mcprace.campaign.Jobs;
+import dev.mcprace.campaign.Settings;
 import dev.mcprace.history.Transport;
-import dev.mcprace.search.ClientCampaign;
-import dev.mcprace.search.Jobs;
-import dev.mcprace.search.Settings;
-import dev.mcprace.target.TargetSpec;
+import dev.mcprace.world.TargetSpec;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -10,7 +10,7 @@ import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.report.Stored;
-import dev.mcprace.target.TargetSpec;
+import dev.mcprace.world.TargetSpec;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;

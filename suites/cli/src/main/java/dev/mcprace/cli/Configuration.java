@@ -14,9 +14,9 @@ import dev.mcprace.linearizability.Model;
 import dev.mcprace.linearizability.Models;
 import dev.mcprace.linearizability.Operation;
 import dev.mcprace.report.Stored;
-import dev.mcprace.target.Setup;
 import dev.mcprace.wire.Markers;
-import dev.mcprace.workload.Recipe;
+import dev.mcprace.workload.CallTemplate;
+import dev.mcprace.world.Setup;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -227,8 +227,8 @@ final class Configuration {
         return new ModelMapping(name, operations);
     }
 
-    List<Recipe> operations() {
-        Map<String, Recipe> drafts = new LinkedHashMap<>();
+    List<CallTemplate> operations() {
+        Map<String, CallTemplate> drafts = new LinkedHashMap<>();
         root.get("operations").entries(List.of()).forEach((name, operation) -> {
             operation.entries(List.of("http", "body", "command", "reads", "after"));
             if (operation.get("http").present() == operation.get("command").present()) {
@@ -263,13 +263,13 @@ final class Configuration {
             }
             drafts.put(
                     name,
-                    Recipe.draft(
+                    CallTemplate.draft(
                             Exchange.OPERATION,
                             params,
                             after.present()
                                     ? Map.of(
                                             "/arguments/key",
-                                            new Recipe.Source(
+                                            new CallTemplate.Source(
                                                     requireNonNull(drafts.get(after.text())), false, "/arguments/key"))
                                     : Map.of(),
                             !operation.get("reads").flag()));

@@ -1,9 +1,9 @@
 package dev.mcprace.cli;
 
+import dev.mcprace.campaign.Settings;
+import dev.mcprace.campaign.StateOptions;
 import dev.mcprace.report.Lines;
-import dev.mcprace.search.Settings;
-import dev.mcprace.search.StateOptions;
-import dev.mcprace.target.TargetSpec;
+import dev.mcprace.world.TargetSpec;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

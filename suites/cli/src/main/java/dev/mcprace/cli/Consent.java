@@ -6,7 +6,7 @@ import dev.mcprace.base.SetupException;
 import dev.mcprace.report.FindingFile;
 import dev.mcprace.report.Lines;
 import dev.mcprace.report.Secrets;
-import dev.mcprace.target.TargetSpec;
+import dev.mcprace.world.TargetSpec;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;

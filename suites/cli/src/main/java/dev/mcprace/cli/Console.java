@@ -1,18 +1,19 @@
 package dev.mcprace.cli;
 
-import dev.mcprace.base.Deadline;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
+import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Counterexample;
+import dev.mcprace.campaign.Progress;
+import dev.mcprace.campaign.Stats;
 import dev.mcprace.check.Rule;
 import dev.mcprace.report.Lines;
 import dev.mcprace.report.ReportFolder;
 import dev.mcprace.report.Secrets;
 import dev.mcprace.report.TerminalReport;
-import dev.mcprace.search.Outcome;
-import dev.mcprace.search.Progress;
-import dev.mcprace.search.Sighting;
-import dev.mcprace.search.Stats;
-import dev.mcprace.target.TargetSpec;
+import dev.mcprace.target.SystemClock;
+import dev.mcprace.world.Deadline;
+import dev.mcprace.world.TargetSpec;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -35,7 +36,7 @@ final class Console implements Progress {
     private final boolean live = isTerminal();
     private final long began = System.nanoTime();
     private final Map<Stats, Long> latest = new HashMap<>();
-    private Deadline nextDraw = Deadline.inMillis(live ? 0 : LOG_MILLIS);
+    private Deadline nextDraw = SystemClock.INSTANCE.in(live ? 0 : LOG_MILLIS);
 
     Console(CommandLine commandLine, TargetSpec target, @Nullable Path out) {
         this.commandLine = commandLine;
@@ -83,19 +84,19 @@ final class Console implements Progress {
     }
 
     /** Runs the test, writes and prints its reports, and gives the outcome. */
-    Outcome report(Function<Progress, Outcome> test) {
+    CampaignResult report(Function<Progress, CampaignResult> test) {
         if (folder != null) {
             folder.requireWritable();
         }
-        Outcome outcome = guarded(unused -> test.apply(this));
-        secrets.sparing(outcome.stats().bySubject().keySet());
+        CampaignResult result = guarded(unused -> test.apply(this));
+        secrets.sparing(result.stats().bySubject().keySet());
         // A pending interrupt would close the report's files as they are written.
         Thread.interrupted();
         List<Path> files = List.of();
         try {
-            files = folder == null ? files : folder.write(outcome);
+            files = folder == null ? files : folder.write(result);
         } finally {
-            String text = TerminalReport.render(outcome, files, secrets);
+            String text = TerminalReport.render(result, files, secrets);
             commandLine
                     .getOut()
                     .print(
@@ -106,7 +107,7 @@ final class Console implements Progress {
                                     : text);
             commandLine.getOut().flush();
         }
-        return outcome;
+        return result;
     }
 
     private static String coloured(String report) {
@@ -115,15 +116,15 @@ final class Console implements Progress {
                 .replaceAll("(?m)^PASS\\b", "\u001b[1;32m$0\u001b[0m");
     }
 
-    static int exitCode(Outcome outcome) {
-        return outcome.interrupted() ? Main.INTERRUPTED : outcome.verdict().exitCode();
+    static int exitCode(CampaignResult result) {
+        return result.interrupted() ? Main.INTERRUPTED : result.verdict().exitCode();
     }
 
     @Override
     public void status(String doing, Stats stats, int findings) {
         latest.put(stats, stats.calls());
         if (nextDraw.passed()) {
-            nextDraw = Deadline.inMillis(live ? REDRAW_MILLIS : LOG_MILLIS);
+            nextDraw = SystemClock.INSTANCE.in(live ? REDRAW_MILLIS : LOG_MILLIS);
             String line = (System.nanoTime() - began) / 1_000_000_000 + " s  "
                     + Text.count(
                             latest.values().stream().mapToLong(Long::longValue).sum(), "call") + "  "
@@ -136,22 +137,22 @@ final class Console implements Progress {
     }
 
     @Override
-    public void suspected(Sighting sighting) {
-        draw("confirming and shrinking " + sighting.suspicion().rule().id());
+    public void suspected(Counterexample counterexample) {
+        draw("confirming and shrinking " + counterexample.suspicion().rule().id());
         if (folder != null) {
-            folder.saveFirstEvidence(sighting);
+            folder.saveFirstEvidence(counterexample);
         }
     }
 
     /** A CI log gets no live line, and should not stay empty for a minute. */
     @Override
-    public void confirmed(Sighting sighting) {
-        Rule rule = sighting.suspicion().rule();
+    public void confirmed(Counterexample counterexample) {
+        Rule rule = counterexample.suspicion().rule();
         if (!live) {
             commandLine
                     .getErr()
                     .println(Lines.inert(secrets.scrub("mcprace: found " + rule.severity() + " " + rule.id() + " "
-                            + Text.clip(sighting.tools().toString(), 120))));
+                            + Text.clip(counterexample.tools().toString(), 120))));
         }
     }
 

@@ -1,12 +1,13 @@
 package dev.mcprace.cli;
 
+import dev.mcprace.campaign.Campaign;
+import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Settings;
+import dev.mcprace.campaign.StateOptions;
+import dev.mcprace.campaign.Verdict;
 import dev.mcprace.fixtures.FixtureServer;
-import dev.mcprace.search.Campaign;
-import dev.mcprace.search.Outcome;
-import dev.mcprace.search.Settings;
-import dev.mcprace.search.StateOptions;
-import dev.mcprace.search.Verdict;
-import dev.mcprace.target.TargetSpec;
+import dev.mcprace.target.RealWorld;
+import dev.mcprace.world.TargetSpec;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Map;
@@ -41,12 +42,12 @@ final class DemoCommand implements Callable<Integer> {
                 Set.of(),
                 Set.of(),
                 StateOptions.NONE);
-        Outcome outcome = new Console(spec.commandLine(), settings.target(), options.outOrDefault())
-                .report(progress -> Campaign.run(settings, progress));
-        if (outcome.interrupted()) {
+        CampaignResult result = new Console(spec.commandLine(), settings.target(), options.outOrDefault())
+                .report(progress -> Campaign.run(RealWorld.INSTANCE, settings, progress));
+        if (result.interrupted()) {
             return Main.INTERRUPTED;
         }
-        if (outcome.verdict() != Verdict.FAIL) {
+        if (result.verdict() != Verdict.FAIL) {
             return Verdict.INCONCLUSIVE.exitCode();
         }
         out.println(

@@ -1,12 +1,13 @@
 package dev.mcprace.cli;
 
+import dev.mcprace.campaign.Campaign;
+import dev.mcprace.campaign.Jobs;
+import dev.mcprace.campaign.Settings;
 import dev.mcprace.fuzz.Corpus;
+import dev.mcprace.learn.RealState;
 import dev.mcprace.report.CorpusFolder;
 import dev.mcprace.report.Secrets;
-import dev.mcprace.search.Campaign;
-import dev.mcprace.search.Jobs;
-import dev.mcprace.search.Settings;
-import dev.mcprace.survey.RealState;
+import dev.mcprace.target.RealWorld;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +45,7 @@ final class FuzzCommand extends ConfiguredCommand {
                                 options.jobs,
                                 settings,
                                 progress,
-                                (share, told) -> Campaign.fuzz(share, told, corpus, true))
+                                (share, told) -> Campaign.fuzz(RealWorld.INSTANCE, share, told, corpus, true))
                         .noting(corpus.describe()));
     }
 }

@@ -3,9 +3,10 @@ package dev.mcprace.cli;
 import dev.mcprace.base.Folders;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
+import dev.mcprace.campaign.Campaign;
+import dev.mcprace.campaign.Settings;
 import dev.mcprace.report.Lines;
-import dev.mcprace.search.Campaign;
-import dev.mcprace.search.Settings;
+import dev.mcprace.target.RealWorld;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -46,7 +47,7 @@ final class InitCommand extends ServerCommand {
                         givenOptions(),
                         command,
                         settings,
-                        Campaign.lanes(settings).get(0),
+                        Campaign.endpoints(RealWorld.INSTANCE, settings).get(0),
                         secrets));
         Folders.writeAtomically(file.resolveSibling(SettingsSchema.FILE), Json.pretty(SettingsSchema.json()));
         Folders.writeAtomically(file, yaml);

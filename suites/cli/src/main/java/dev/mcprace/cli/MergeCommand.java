@@ -1,13 +1,13 @@
 package dev.mcprace.cli;
 
 import dev.mcprace.base.SetupException;
+import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Settings;
+import dev.mcprace.campaign.Shard;
 import dev.mcprace.fuzz.Corpus;
 import dev.mcprace.report.CorpusFolder;
 import dev.mcprace.report.Secrets;
 import dev.mcprace.report.StoredReport;
-import dev.mcprace.search.Outcome;
-import dev.mcprace.search.Settings;
-import dev.mcprace.search.Shard;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -59,15 +59,15 @@ final class MergeCommand implements Callable<Integer> {
                 .values()
                 .stream()
                 .toList();
-        List<Outcome> parts = reports.stream().map(StoredReport::outcome).toList();
+        List<CampaignResult> parts = reports.stream().map(StoredReport::result).toList();
         Set<String> servers = parts.stream()
                 .map(part -> part.server() + " over " + part.transport().title())
                 .collect(Collectors.toCollection(TreeSet::new));
         if (servers.size() > 1) {
             throw new SetupException("these reports are of different targets: " + String.join("; ", servers));
         }
-        Outcome joined = Outcome.join(
-                parts, parts.stream().mapToLong(Outcome::millis).max().orElse(0));
+        CampaignResult joined = CampaignResult.join(
+                parts, parts.stream().mapToLong(CampaignResult::millis).max().orElse(0));
         Settings settings = joined.settings().sharded(Shard.WHOLE);
         Secrets secrets = new Secrets(settings.target());
         List<Corpus.Entry> entries = reports.stream()
@@ -77,17 +77,17 @@ final class MergeCommand implements Callable<Integer> {
         if (!reports.stream().allMatch(StoredReport::sealed)) {
             console.withoutSeals();
         }
-        Outcome outcome = console.report(progress -> joined.with(settings)
+        CampaignResult result = console.report(progress -> joined.with(settings)
                 .doubting(missingShards(parts))
                 .doubting(absent.stream()
                         .map(path -> "There is no report at " + path + ".")
                         .toList()));
         entries.forEach(new CorpusFolder(out.resolve(CORPUS), secrets)::put);
-        return outcome.verdict().exitCode();
+        return result.verdict().exitCode();
     }
 
     /** A shard whose job died leaves no report, and the rest must not pass for the whole. */
-    private static List<String> missingShards(List<Outcome> parts) {
+    private static List<String> missingShards(List<CampaignResult> parts) {
         Set<Shard> present = parts.stream().map(part -> part.settings().shard()).collect(Collectors.toSet());
         return present.stream()
                 .map(Shard::count)

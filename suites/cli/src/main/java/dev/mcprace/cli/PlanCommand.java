@@ -1,8 +1,9 @@
 package dev.mcprace.cli;
 
+import dev.mcprace.campaign.Campaign;
+import dev.mcprace.campaign.Settings;
 import dev.mcprace.report.PlanReport;
-import dev.mcprace.search.Campaign;
-import dev.mcprace.search.Settings;
+import dev.mcprace.target.RealWorld;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -15,7 +16,8 @@ final class PlanCommand extends ConfiguredCommand {
         Settings settings = configured();
         settings.requireSafeWrites(settings.policy().allowWrites());
         String plan = new Console(spec.commandLine(), settings.target(), null)
-                .guarded(secrets -> PlanReport.render(Campaign.lanes(settings), settings, secrets));
+                .guarded(secrets ->
+                        PlanReport.render(Campaign.endpoints(RealWorld.INSTANCE, settings), settings, secrets));
         spec.commandLine().getOut().print(plan);
         return 0;
     }

@@ -2,17 +2,17 @@ package dev.mcprace.cli;
 
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
+import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Progress;
+import dev.mcprace.campaign.Replay;
+import dev.mcprace.campaign.Settings;
+import dev.mcprace.learn.RealState;
 import dev.mcprace.report.FindingFile;
 import dev.mcprace.report.Seal;
 import dev.mcprace.report.Secrets;
 import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Step;
-import dev.mcprace.search.Outcome;
-import dev.mcprace.search.Progress;
-import dev.mcprace.search.Replay;
-import dev.mcprace.search.Settings;
-import dev.mcprace.survey.RealState;
-import dev.mcprace.target.TargetSpec;
+import dev.mcprace.world.TargetSpec;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -103,12 +103,12 @@ final class ReplayCommand extends ServerCommand {
                 first,
                 options.out,
                 progress -> Replay.all(replays.entrySet().stream()
-                        .<Supplier<Outcome>>map(replay -> () -> notingUnused(
+                        .<Supplier<CampaignResult>>map(replay -> () -> notingUnused(
                                 verify, replay.getKey(), run(replay.getKey(), replay.getValue(), progress)))
                         .toList()));
     }
 
-    private Outcome run(FindingFile finding, Settings settings, Progress progress) {
+    private CampaignResult run(FindingFile finding, Settings settings, Progress progress) {
         return Replay.run(
                 settings,
                 finding.scenario().has(Need.CLIENT) ? finding.transport() : settings.firstTransport(),
@@ -121,10 +121,10 @@ final class ReplayCommand extends ServerCommand {
                 progress);
     }
 
-    private static Outcome notingUnused(@Nullable String verify, FindingFile finding, Outcome outcome) {
+    private static CampaignResult notingUnused(@Nullable String verify, FindingFile finding, CampaignResult result) {
         return verify == null || finding.scenario().steps().contains(new Step.Verify(verify))
-                ? outcome
-                : outcome.noting("The --verify command runs only for a finding that was found with it.");
+                ? result
+                : result.noting("The --verify command runs only for a finding that was found with it.");
     }
 
     /** A report's folder stands for its findings. */

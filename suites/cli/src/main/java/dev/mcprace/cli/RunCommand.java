@@ -1,8 +1,9 @@
 package dev.mcprace.cli;
 
-import dev.mcprace.search.Campaign;
-import dev.mcprace.search.Jobs;
-import dev.mcprace.search.Settings;
+import dev.mcprace.campaign.Campaign;
+import dev.mcprace.campaign.Jobs;
+import dev.mcprace.campaign.Settings;
+import dev.mcprace.target.RealWorld;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -19,6 +20,10 @@ final class RunCommand extends ConfiguredCommand {
         return conduct(
                 settings,
                 options.outOrDefault(),
-                progress -> Jobs.run(options.jobs, settings, progress, Campaign::run));
+                progress -> Jobs.run(
+                        options.jobs,
+                        settings,
+                        progress,
+                        (share, told) -> Campaign.run(RealWorld.INSTANCE, share, told)));
     }
 }

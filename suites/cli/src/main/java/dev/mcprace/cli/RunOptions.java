@@ -3,20 +3,20 @@ package dev.mcprace.cli;
 import dev.mcprace.base.Folders;
 import dev.mcprace.base.Limit;
 import dev.mcprace.base.SetupException;
+import dev.mcprace.campaign.Baseline;
+import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Grading;
+import dev.mcprace.campaign.Settings;
+import dev.mcprace.campaign.Shard;
+import dev.mcprace.campaign.StateOptions;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.check.Severity;
 import dev.mcprace.report.BaselineFile;
 import dev.mcprace.report.Secrets;
 import dev.mcprace.run.Timeouts;
-import dev.mcprace.search.Baseline;
-import dev.mcprace.search.Grading;
-import dev.mcprace.search.Outcome;
-import dev.mcprace.search.Settings;
-import dev.mcprace.search.Shard;
-import dev.mcprace.search.StateOptions;
-import dev.mcprace.target.TargetSpec;
 import dev.mcprace.wire.Revision;
 import dev.mcprace.workload.Workloads;
+import dev.mcprace.world.TargetSpec;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -151,18 +151,18 @@ final class RunOptions {
     }
 
     /** The outcome as it stands once --update-baseline has been obeyed. */
-    Outcome baselined(Outcome outcome) {
+    CampaignResult baselined(CampaignResult result) {
         if (!updateBaseline || baseline == null) {
-            return outcome;
+            return result;
         }
-        Grading grading = outcome.settings().grading();
-        Baseline updated = grading.baseline().with(outcome.findings());
+        Grading grading = result.settings().grading();
+        Baseline updated = grading.baseline().with(result.findings());
         BaselineFile.write(
                 baseline,
                 updated,
-                new Secrets(outcome.settings().target())
-                        .sparing(outcome.stats().bySubject().keySet()));
-        return outcome.with(outcome.settings().graded(grading.with(updated)));
+                new Secrets(result.settings().target())
+                        .sparing(result.stats().bySubject().keySet()));
+        return result.with(result.settings().graded(grading.with(updated)));
     }
 
     Path outOrDefault() {

@@ -1,10 +1,10 @@
 package dev.mcprace.cli;
 
-import dev.mcprace.search.Outcome;
-import dev.mcprace.search.Progress;
-import dev.mcprace.search.Settings;
-import dev.mcprace.search.StateOptions;
-import dev.mcprace.target.TargetSpec;
+import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Progress;
+import dev.mcprace.campaign.Settings;
+import dev.mcprace.campaign.StateOptions;
+import dev.mcprace.world.TargetSpec;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -42,7 +42,7 @@ abstract class ServerCommand implements Callable<Integer> {
     }
 
     /** Runs the test, writes and prints its reports, and gives the exit code. */
-    final int conduct(Settings settings, @Nullable Path out, Function<Progress, Outcome> test) {
+    final int conduct(Settings settings, @Nullable Path out, Function<Progress, CampaignResult> test) {
         return Console.exitCode(new Console(spec.commandLine(), settings.target(), out)
                 .report(progress -> options.baselined(test.apply(progress))));
     }

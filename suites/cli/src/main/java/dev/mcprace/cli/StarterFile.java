@@ -2,13 +2,13 @@ package dev.mcprace.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
+import dev.mcprace.campaign.Settings;
 import dev.mcprace.catalog.Policy;
+import dev.mcprace.learn.Survey;
 import dev.mcprace.report.Lines;
 import dev.mcprace.report.Secrets;
 import dev.mcprace.report.Stored;
-import dev.mcprace.search.Settings;
-import dev.mcprace.survey.Survey;
-import dev.mcprace.workload.Lane;
+import dev.mcprace.workload.Endpoint;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
@@ -31,16 +31,16 @@ final class StarterFile {
             Map<String, Object> options,
             List<String> command,
             Settings settings,
-            Lane lane,
+            Endpoint endpoint,
             Secrets secrets) {
         StarterFile file = new StarterFile(secrets);
         file.line("# yaml-language-server: $schema=" + SettingsSchema.FILE)
-                .line("# For " + lane.catalog().serverName() + ". Any option of 'mcprace run' can stand here.")
+                .line("# For " + endpoint.catalog().serverName() + ". Any option of 'mcprace run' can stand here.")
                 .line("formatVersion: " + Stored.FORMAT_VERSION)
                 .line("");
         file.target(given, command);
         options.forEach(file::key);
-        file.tools(settings, lane);
+        file.tools(settings, endpoint);
         return file.line("")
                 .suggest("# time: 60s")
                 .suggest("# fail-on: warning")
@@ -100,23 +100,23 @@ final class StarterFile {
                         .toList());
     }
 
-    private void tools(Settings settings, Lane lane) {
+    private void tools(Settings settings, Endpoint endpoint) {
         Policy writing = new Policy(
                 true, false, settings.policy().only(), settings.policy().skipped());
         line("").line("# The server's tools:");
-        lane.catalog()
+        endpoint.catalog()
                 .tools()
                 .forEach(tool -> line("#   " + tool.name() + ": "
-                        + Survey.obstacle(tool, lane, writing)
+                        + Survey.obstacle(tool, endpoint, writing)
                                 .map(why -> "skipped, " + why)
                                 .orElse(writing.writes(tool) ? "may write" : "read-only")));
         suggest("# skip-tool: []").line("# reads: []    # tools that only read, but are not marked so");
-        if (lane.catalog().tools().stream().anyMatch(writing::writes)) {
+        if (endpoint.catalog().tools().stream().anyMatch(writing::writes)) {
             line("").line("# Most races are between writes. They need state that can be thrown away:")
                     .line("# put {dir}, a fresh folder, where the server is told its data folder.")
                     .suggest((settings.target().throwaway() ? "" : "# ") + "allow-writes: true");
         }
-        Json.leaves(Json.tree(lane.catalog().tools().stream()
+        Json.leaves(Json.tree(endpoint.catalog().tools().stream()
                         .map(tool -> tool.inputSchema().path("required"))
                         .toList()))
                 .values()

@@ -1,8 +1,8 @@
 package dev.mcprace.cli;
 
 import dev.mcprace.base.SetupException;
-import dev.mcprace.target.Container;
-import dev.mcprace.target.TargetSpec;
+import dev.mcprace.world.Container;
+import dev.mcprace.world.TargetSpec;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -8,7 +8,7 @@ import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Schemas;
 import dev.mcprace.report.Secrets;
 import dev.mcprace.report.Stored;
-import dev.mcprace.target.TargetSpec;
+import dev.mcprace.world.TargetSpec;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;

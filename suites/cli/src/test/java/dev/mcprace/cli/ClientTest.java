@@ -2,17 +2,17 @@ package dev.mcprace.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.ClientCampaign;
+import dev.mcprace.campaign.Progress;
+import dev.mcprace.campaign.Settings;
+import dev.mcprace.campaign.Verdict;
 import dev.mcprace.check.Rule;
 import dev.mcprace.fixtures.ClientFault;
 import dev.mcprace.fixtures.FixtureDriver;
 import dev.mcprace.history.Transport;
 import dev.mcprace.report.Stored;
-import dev.mcprace.search.ClientCampaign;
-import dev.mcprace.search.Outcome;
-import dev.mcprace.search.Progress;
-import dev.mcprace.search.Settings;
-import dev.mcprace.search.Verdict;
-import dev.mcprace.target.TargetSpec;
+import dev.mcprace.world.TargetSpec;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
@@ -43,7 +43,7 @@ class ClientTest {
         if (rule == Rule.CLOSE_HANGS) {
             settings = Fixtures.settings(settings.target(), suite, revision, 60, 10);
         }
-        Outcome outcome = ClientCampaign.run(
+        CampaignResult outcome = ClientCampaign.run(
                 settings, Transport.valueOf(transport.toUpperCase(Locale.ROOT)), Fixtures.until(rule));
         String report = Fixtures.describe(outcome);
 
@@ -69,7 +69,7 @@ class ClientTest {
     @ParameterizedTest
     @EnumSource(Transport.class)
     void theCorrectClientRaisesNothing(Transport transport) {
-        Outcome outcome = ClientCampaign.run(settings("all", null, 12), transport, new Progress() {});
+        CampaignResult outcome = ClientCampaign.run(settings("all", null, 12), transport, new Progress() {});
 
         assertThat(outcome.findings()).as(Fixtures.describe(outcome)).isEmpty();
         assertThat(outcome.verdict()).as(Fixtures.describe(outcome)).isEqualTo(Verdict.PASS);

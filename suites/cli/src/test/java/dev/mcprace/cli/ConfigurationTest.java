@@ -6,15 +6,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
+import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Grading;
+import dev.mcprace.campaign.Settings;
+import dev.mcprace.campaign.StateOptions;
 import dev.mcprace.check.Rule;
 import dev.mcprace.fixtures.FixtureServer;
 import dev.mcprace.report.Lines;
 import dev.mcprace.report.Stored;
 import dev.mcprace.scenario.Need;
-import dev.mcprace.search.Grading;
-import dev.mcprace.search.Outcome;
-import dev.mcprace.search.Settings;
-import dev.mcprace.search.StateOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,7 +48,8 @@ class ConfigurationTest {
                         .toList());
     }
 
-    private Outcome searchFor(Rule rule, String fixture, String yaml, String verify, int seconds) throws IOException {
+    private CampaignResult searchFor(Rule rule, String fixture, String yaml, String verify, int seconds)
+            throws IOException {
         Configuration configuration = new Configuration(Files.writeString(folder.resolve("mcprace.yaml"), yaml));
         Settings plain = Fixtures.settings(fixture, "state", null, seconds, 10);
         return Fixtures.searchFor(
@@ -151,7 +152,7 @@ class ConfigurationTest {
         String yaml =
                 "start-folder: seed\nsetup:\n  - {tool: add_note, arguments: {title: from the call, body: b}}\nvalues:\n  add_note.body: [from the pool]\n";
 
-        Outcome outcome = searchFor(Rule.LOST_UPDATE, "--fault lost-update", yaml, null, 60);
+        CampaignResult outcome = searchFor(Rule.LOST_UPDATE, "--fault lost-update", yaml, null, 60);
 
         assertThat(new String(
                         outcome.findings()

@@ -3,13 +3,14 @@ package dev.mcprace.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mcprace.campaign.Campaign;
+import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Finding;
+import dev.mcprace.campaign.Progress;
+import dev.mcprace.campaign.Verdict;
 import dev.mcprace.check.Rule;
 import dev.mcprace.history.Transport;
-import dev.mcprace.search.Campaign;
-import dev.mcprace.search.Finding;
-import dev.mcprace.search.Outcome;
-import dev.mcprace.search.Progress;
-import dev.mcprace.search.Verdict;
+import dev.mcprace.target.RealWorld;
 import dev.mcprace.wire.Revision;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -37,7 +38,8 @@ class CorrectTwinsTest {
             sse --twin answers-in-order --twin broadcast | SSE | 2025-11-25 2025-03-26
             """)
     void passesInEveryRevisionThatItSpeaks(String fixture, Transport transport, String revisions) {
-        Outcome outcome = Campaign.run(Fixtures.settings(fixture, "all", null, 24, 10), new Progress() {});
+        CampaignResult outcome =
+                Campaign.run(RealWorld.INSTANCE, Fixtures.settings(fixture, "all", null, 24, 10), new Progress() {});
 
         assertThat(outcome.findings()).as(Fixtures.describe(outcome)).isEmpty();
         assertThat(outcome.verdict()).as(Fixtures.describe(outcome)).isEqualTo(Verdict.PASS);
@@ -56,7 +58,8 @@ class CorrectTwinsTest {
                 "--twin lost-update --noisy"
             })
     void aCorrectStorePasses(String fixture) {
-        Outcome outcome = Campaign.run(Fixtures.settings(fixture, "state", null, 14, 10), new Progress() {});
+        CampaignResult outcome =
+                Campaign.run(RealWorld.INSTANCE, Fixtures.settings(fixture, "state", null, 14, 10), new Progress() {});
 
         // Two shuffles can agree by chance, and then a third differs in order alone.
         assertThat(outcome.findings())
@@ -96,7 +99,7 @@ class CorrectTwinsTest {
 
     @Test
     void aLimiterThatWaitsLosesNoReply() {
-        Outcome outcome =
+        CampaignResult outcome =
                 Fixtures.searchFor(Rule.SLOW_CALL, Fixtures.settings("--rate-limited", "mixed", "2025-11-25", 90, 3));
 
         assertThat(outcome.findings())
@@ -107,7 +110,8 @@ class CorrectTwinsTest {
 
     @Test
     void refusingOverlapIsNoFault() {
-        Outcome outcome = Campaign.run(
+        CampaignResult outcome = Campaign.run(
+                RealWorld.INSTANCE,
                 Fixtures.settings("--refuse-overlap" + STATELESS_TOOLS, "protocol", "2025-11-25", 5, 10),
                 new Progress() {});
 

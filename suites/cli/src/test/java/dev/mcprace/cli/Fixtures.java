@@ -4,6 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
+import dev.mcprace.campaign.Campaign;
+import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Finding;
+import dev.mcprace.campaign.Grading;
+import dev.mcprace.campaign.Progress;
+import dev.mcprace.campaign.Settings;
+import dev.mcprace.campaign.StateOptions;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.check.Rule;
 import dev.mcprace.fixtures.FixtureServer;
@@ -11,15 +18,9 @@ import dev.mcprace.report.Secrets;
 import dev.mcprace.report.Stored;
 import dev.mcprace.report.TerminalReport;
 import dev.mcprace.run.Timeouts;
-import dev.mcprace.search.Campaign;
-import dev.mcprace.search.Finding;
-import dev.mcprace.search.Grading;
-import dev.mcprace.search.Outcome;
-import dev.mcprace.search.Progress;
-import dev.mcprace.search.Settings;
-import dev.mcprace.search.StateOptions;
-import dev.mcprace.target.TargetSpec;
+import dev.mcprace.target.RealWorld;
 import dev.mcprace.wire.Revision;
+import dev.mcprace.world.TargetSpec;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
@@ -71,8 +72,8 @@ final class Fixtures {
     }
 
     /** Searches until the rule has fired; the budget is only a deadline. */
-    static Outcome searchFor(Rule rule, Settings settings) {
-        return Campaign.run(settings, until(rule));
+    static CampaignResult searchFor(Rule rule, Settings settings) {
+        return Campaign.run(RealWorld.INSTANCE, settings, until(rule));
     }
 
     static Progress until(Rule rule) {
@@ -84,9 +85,9 @@ final class Fixtures {
         };
     }
 
-    static String describe(Outcome outcome) {
+    static String describe(CampaignResult result) {
         return TerminalReport.render(
-                outcome, List.of(), new Secrets(outcome.settings().target()));
+                result, List.of(), new Secrets(result.settings().target()));
     }
 
     static Result mcprace(Object... words) {

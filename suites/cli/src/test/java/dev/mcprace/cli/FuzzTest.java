@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.mcprace.search.Shard;
+import dev.mcprace.campaign.Shard;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.LongStream;

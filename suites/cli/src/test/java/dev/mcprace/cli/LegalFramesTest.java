@@ -3,29 +3,29 @@ package dev.mcprace.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.mcprace.base.Deadline;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
+import dev.mcprace.campaign.Settings;
 import dev.mcprace.catalog.Profiles;
 import dev.mcprace.catalog.Schemas;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.History;
 import dev.mcprace.history.Transport;
+import dev.mcprace.learn.Discovery;
+import dev.mcprace.learn.Survey;
 import dev.mcprace.report.Stored;
 import dev.mcprace.run.Patience;
 import dev.mcprace.run.Run;
-import dev.mcprace.run.Stage;
+import dev.mcprace.run.ServerRunner;
 import dev.mcprace.scenario.Scenario;
-import dev.mcprace.search.Settings;
-import dev.mcprace.survey.Discovery;
-import dev.mcprace.survey.Survey;
-import dev.mcprace.target.Target;
+import dev.mcprace.target.RealWorld;
+import dev.mcprace.target.SystemClock;
 import dev.mcprace.wire.Frame;
 import dev.mcprace.wire.Message;
 import dev.mcprace.wire.Revision;
-import dev.mcprace.workload.Lane;
+import dev.mcprace.workload.Endpoint;
 import dev.mcprace.workload.Planner;
-import dev.mcprace.workload.Repertoire;
+import dev.mcprace.workload.ServerModel;
 import dev.mcprace.workload.Workloads;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -52,27 +52,28 @@ class LegalFramesTest {
                 60,
                 10);
         List<History> histories = new ArrayList<>();
-        try (Stage stage = new Stage(new Target(settings.target()), Transport.HTTP, settings.timeouts())) {
-            Lane lane = new Discovery(stage, settings.timeouts(), revision).first();
-            Profiles profiles = Profiles.of(lane.catalog().tools());
+        try (ServerRunner stage =
+                new ServerRunner(RealWorld.INSTANCE, settings.target(), Transport.HTTP, settings.timeouts())) {
+            Endpoint endpoint = new Discovery(stage, settings.timeouts(), revision).first();
+            Profiles profiles = Profiles.of(endpoint.catalog().tools());
             Function<Scenario, Run> runner = scenario -> {
                 stage.renewSessions();
                 Run run = stage.run(scenario, profiles, Patience.BRIEF);
                 histories.add(run.history());
                 return run;
             };
-            Repertoire repertoire = new Survey(lane, settings.policy(), settings.target(), profiles, runner, 1)
+            ServerModel model = new Survey(endpoint, settings.policy(), settings.target(), profiles, runner, 1)
                     .perform(
                             "ping",
                             List.of(),
                             List.of(),
-                            Deadline.inMillis(60_000),
-                            Deadline.inMillis(60_000),
+                            SystemClock.INSTANCE.in(60_000),
+                            SystemClock.INSTANCE.in(60_000),
                             looks -> false);
             // Those two send nothing new, and take most of the time.
             Workloads.in(Set.of()).stream()
                     .filter(workload -> !workload.name().matches("freezes|state"))
-                    .flatMap(workload -> workload.arms(repertoire).stream())
+                    .flatMap(workload -> workload.arms(model).stream())
                     .filter(arm -> !arm.name().equals("1 and 1.0"))
                     .forEach(arm -> assertThat(runner.apply(arm.plan().apply(new Planner(1, revision)))
                                     .ledger()

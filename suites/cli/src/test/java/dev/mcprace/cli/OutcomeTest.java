@@ -4,17 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.SetupException;
+import dev.mcprace.campaign.Baseline;
+import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Finding;
+import dev.mcprace.campaign.Grading;
+import dev.mcprace.campaign.Jobs;
+import dev.mcprace.campaign.Pairs;
+import dev.mcprace.campaign.Progress;
+import dev.mcprace.campaign.Verdict;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
 import dev.mcprace.report.StoredReport;
-import dev.mcprace.search.Baseline;
-import dev.mcprace.search.Finding;
-import dev.mcprace.search.Grading;
-import dev.mcprace.search.Jobs;
-import dev.mcprace.search.Outcome;
-import dev.mcprace.search.Pairs;
-import dev.mcprace.search.Progress;
-import dev.mcprace.search.Verdict;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,12 +22,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What has been found stays found. */
 class OutcomeTest {
-    private final Outcome lostUpdate = new StoredReport(StoredFormatsTest.VERSION_1.resolve("report")).outcome();
+    private final CampaignResult lostUpdate = new StoredReport(StoredFormatsTest.VERSION_1.resolve("report")).result();
 
     @ParameterizedTest
     @ValueSource(strings = {"no port was free", "it was interrupted"})
     void aJobThatFailsCostsNoFindingOfAnother(String why) {
-        Outcome joined = Jobs.run(2, lostUpdate.settings(), new Progress() {}, (job, progress) -> {
+        CampaignResult joined = Jobs.run(2, lostUpdate.settings(), new Progress() {}, (job, progress) -> {
             if (job.shard().index() == 0) {
                 throw why.contains("interrupted")
                         ? new Interrupted(new InterruptedException())
@@ -42,7 +42,7 @@ class OutcomeTest {
 
     @Test
     void gradingARuleDownDoesNotMendItsPair() {
-        Outcome graded = lostUpdate.with(
+        CampaignResult graded = lostUpdate.with(
                 lostUpdate.settings().graded(Grading.of(Severity.ERROR, List.of("state/*=warning"), Baseline.EMPTY)));
 
         assertThat(graded.verdict()).isNotEqualTo(Verdict.FAIL);

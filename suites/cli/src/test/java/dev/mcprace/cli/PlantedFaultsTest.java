@@ -2,13 +2,13 @@ package dev.mcprace.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Finding;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
 import dev.mcprace.check.Suspicion;
 import dev.mcprace.fixtures.Fault;
 import dev.mcprace.report.Stored;
-import dev.mcprace.search.Finding;
-import dev.mcprace.search.Outcome;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
@@ -26,7 +26,7 @@ class PlantedFaultsTest {
             Boolean serial,
             String reason) {
         Rule rule = Rule.byId(ruleId);
-        Outcome outcome = Fixtures.searchFor(
+        CampaignResult outcome = Fixtures.searchFor(
                 rule, Fixtures.settings(fixture, suite, revision, suite.equals("state") ? 100 : 60, 3));
 
         String report = Fixtures.describe(outcome);

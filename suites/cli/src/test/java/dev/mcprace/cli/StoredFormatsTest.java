@@ -3,6 +3,7 @@ package dev.mcprace.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.mcprace.campaign.CampaignResult;
 import dev.mcprace.check.Cast;
 import dev.mcprace.check.Rule;
 import dev.mcprace.report.BaselineFile;
@@ -12,7 +13,6 @@ import dev.mcprace.report.HistoryFile;
 import dev.mcprace.report.Stored;
 import dev.mcprace.report.StoredReport;
 import dev.mcprace.scenario.Step;
-import dev.mcprace.search.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,7 +50,7 @@ class StoredFormatsTest {
 
     @Test
     void aVersion1ReportMergesAndItsBaselineStillKnowsIt(@TempDir Path out) {
-        Outcome outcome = new StoredReport(VERSION_1.resolve("report")).outcome();
+        CampaignResult outcome = new StoredReport(VERSION_1.resolve("report")).result();
 
         assertThat(BaselineFile.read(VERSION_1.resolve("baseline.json"))
                         .knows(outcome.findings().get(0).smallest()))

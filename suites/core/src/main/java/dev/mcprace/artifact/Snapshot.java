@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mcprace.base.Limit;
 import dev.mcprace.base.SetupException;
-import dev.mcprace.base.Threads;
 import dev.mcprace.wire.Markers;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,6 +15,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
@@ -24,14 +24,11 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** The contents of a folder at one moment. Links are recorded and never followed; pipes and sockets are never opened. */
 public final class Snapshot {
-
-    private static final int MOST_LOOKS = 20;
 
     private final SortedMap<String, byte[]> files;
     private final SortedSet<String> folders;
@@ -49,25 +46,23 @@ public final class Snapshot {
         this.whole = whole;
     }
 
-    /** Reads the folder until two looks agree, so that a write in progress is not taken for a torn file. */
-    public static Snapshot atRest(Supplier<Path> upToDate) {
-        Snapshot earlier = of(upToDate.get());
-        for (int look = 0; look < MOST_LOOKS && earlier.whole; look++) {
-            Threads.sleep(1 + 2L * look);
-            Snapshot later = of(upToDate.get());
-            if (later.sameAs(earlier)) {
-                return later;
-            }
-            earlier = later;
-        }
-        return new Snapshot(earlier.files, earlier.folders, earlier.others, false);
+    /** Of files that are held in memory. */
+    public static Snapshot of(Map<String, byte[]> files, Collection<String> folders) {
+        return new Snapshot(new TreeMap<>(files), new TreeSet<>(folders), new TreeMap<>(), true);
+    }
+
+    /** The same, marked as not to be compared. */
+    public Snapshot partial() {
+        return new Snapshot(files, folders, others, false);
+    }
+
+    public SortedSet<String> folders() {
+        return Collections.unmodifiableSortedSet(folders);
     }
 
     public static Snapshot of(Path root) {
         Snapshot taken = new Snapshot(new TreeMap<>(), new TreeSet<>(), new TreeMap<>(), true);
-        return taken.read(root, "", new long[] {Limit.FILE_BYTES.get()})
-                ? taken
-                : new Snapshot(taken.files, taken.folders, taken.others, false);
+        return taken.read(root, "", new long[] {Limit.FILE_BYTES.get()}) ? taken : taken.partial();
     }
 
     private boolean read(Path folder, String prefix, long[] bytesLeft) {

@@ -12,26 +12,26 @@ import java.util.function.UnaryOperator;
 final class ArtifactCheck {
     private ArtifactCheck() {}
 
-    static Optional<Suspicion> unparsable(SerialRuns runs, Contrast contrast) {
+    static Optional<Suspicion> unparsable(SerialRuns runs, StateDiff diff) {
         return runs.observed.problems().entrySet().stream()
                 .filter(problem -> Observation.isFile(problem.getKey())
                         && !runs.observed.formats().containsKey(problem.getKey())
                         && runs.serial.stream().allMatch(run -> run.formats().containsKey(problem.getKey())))
                 .findFirst()
-                .map(problem -> contrast.suspect(
+                .map(problem -> diff.suspect(
                         Rule.UNPARSABLE,
-                        contrast.name(problem.getKey()) + " is "
+                        diff.name(problem.getKey()) + " is "
                                 + runs.serial.get(0).formats().get(problem.getKey())
                                 + " after every serial run, and now does not parse: "
                                 + Text.clip(problem.getValue().isEmpty() ? "it is binary" : problem.getValue(), 120),
                         List.of(problem.getKey())));
     }
 
-    static Optional<Suspicion> failedCheck(String what, Rule rule, String summary, SerialRuns runs, Contrast contrast) {
+    static Optional<Suspicion> failedCheck(String what, Rule rule, String summary, SerialRuns runs, StateDiff diff) {
         return Optional.ofNullable(runs.observed.problems().get(what))
                 .filter(output ->
                         runs.serial.stream().noneMatch(run -> run.problems().containsKey(what)))
-                .map(output -> contrast.suspect(rule, summary, List.of())
+                .map(output -> diff.suspect(rule, summary, List.of())
                         .explained(output.lines()
                                 .filter(line -> !line.isBlank())
                                 .limit(8)
@@ -40,7 +40,7 @@ final class ArtifactCheck {
     }
 
     /** A text file that starts as one serial order leaves it and ends as another does. */
-    static Optional<Suspicion> blend(SerialRuns runs, Contrast contrast) {
+    static Optional<Suspicion> blend(SerialRuns runs, StateDiff diff) {
         return runs.observed.items().keySet().stream()
                 .filter(file ->
                         Observation.isFile(file) && runs.observed.item(file).isTextual())
@@ -58,18 +58,18 @@ final class ArtifactCheck {
                                                             longer.endsWith(text.substring(shorter.length()))));
                 })
                 .findFirst()
-                .map(file -> contrast.suspect(Rule.DIVERGED, "A file is a blend of two writes:", List.of(file)));
+                .map(file -> diff.suspect(Rule.DIVERGED, "A file is a blend of two writes:", List.of(file)));
     }
 
     /** Every reply is that of some serial run, but the files are not. */
-    static Suspicion filesAlone(SerialRuns runs, Contrast contrast) {
+    static Suspicion filesAlone(SerialRuns runs, StateDiff diff) {
         Observation nearest = runs.agreeing(View.UNORDERED, item -> !Observation.isFile(item)).stream()
                 .min(Comparator.comparingInt(run -> runs.differences(run, View.UNORDERED, Observation::isFile)
                         .size()))
                 .orElseThrow();
         List<String> differing = runs.differences(nearest, View.UNORDERED, Observation::isFile);
         if (!runs.agreeingInSubstance(item -> true).isEmpty()) {
-            return contrast.suspect(Rule.LOG_DIFFERS, "Only a backup is not that of a serial run:", differing);
+            return diff.suspect(Rule.LOG_DIFFERS, "Only a backup is not that of a serial run:", differing);
         }
         List<String> notLogs = differing.stream()
                 .filter(file -> runs.isDataFile(file)
@@ -77,7 +77,7 @@ final class ArtifactCheck {
                                 && runs.observed.markers(file::equals).containsAll(nearest.markers(file::equals))))
                 .toList();
         if (notLogs.isEmpty()) {
-            return contrast.suspect(
+            return diff.suspect(
                     Rule.LOG_DIFFERS,
                     "An append-only file holds every write, but is not that of a serial run:",
                     differing);
@@ -90,7 +90,7 @@ final class ArtifactCheck {
                         && withoutCounters
                                 .apply(runs.observed.item(file).toString())
                                 .equals(withoutCounters.apply(nearest.item(file).toString())))) {
-            return contrast.suspect(
+            return diff.suspect(
                     Rule.LOG_DIFFERS,
                     "A file holds every write, and differs from a serial run's only in a count of saves:",
                     notLogs);
@@ -98,11 +98,11 @@ final class ArtifactCheck {
         if (notLogs.stream()
                 .allMatch(file -> runs.observed.items().containsKey(file)
                         && runs.serial.stream().noneMatch(run -> run.items().containsKey(file)))) {
-            return contrast.suspect(Rule.LEFTOVER, "A file is left that no serial run leaves:", notLogs);
+            return diff.suspect(Rule.LEFTOVER, "A file is left that no serial run leaves:", notLogs);
         }
         boolean eachAloneFits = notLogs.stream()
                 .allMatch(file -> !runs.agreeing(View.UNORDERED, file::equals).isEmpty());
-        return contrast.suspect(
+        return diff.suspect(
                 Rule.DIVERGED,
                 eachAloneFits
                         ? "The files disagree with each other or with the replies: each is from another serial order."

@@ -48,7 +48,7 @@ public final class MarkerSurvival {
                                 > 1);
     }
 
-    static Optional<Suspicion> inspect(SerialRuns runs, Contrast contrast, Scenario scenario) {
+    static Optional<Suspicion> inspect(SerialRuns runs, StateDiff diff, Scenario scenario) {
         List<Call> writes = runs.cast.burst();
         Map<Call, Set<String>> own = new HashMap<>();
         writes.forEach(call -> own.put(call, runs.cast.ownMarkers(call)));
@@ -79,7 +79,7 @@ public final class MarkerSurvival {
                         .filter(item -> !Collections.disjoint(runs.serial.get(0).markers(item::equals), gone))
                         .limit(1)
                         .toList();
-                return Optional.of(contrast.suspect(
+                return Optional.of(diff.suspect(
                         Rule.LOST_UPDATE,
                         lost.size() + " of " + (writes.size() - runs.failed.size()) + " acknowledged writes "
                                 + (lost.size() == 1 ? "is" : "are")

@@ -33,17 +33,17 @@ final class StateCheck implements Check {
             return Stream.empty();
         }
         SerialRuns runs = new SerialRuns(evidence.scenario(), comparison);
-        Contrast contrast = new Contrast(evidence.scenario(), runs);
-        Optional<Suspicion> main = ArtifactCheck.unparsable(runs, contrast)
+        StateDiff diff = new StateDiff(evidence.scenario(), runs);
+        Optional<Suspicion> main = ArtifactCheck.unparsable(runs, diff)
                 .or(() -> ArtifactCheck.failedCheck(
                         Observation.RESTART,
                         Rule.RESTART_FAILS,
                         "The server cannot restart on what it left.",
                         runs,
-                        contrast))
+                        diff))
                 .or(() -> !evidence.scenario().has(Need.WIDE)
-                        ? narrow(runs, contrast)
-                        : MarkerSurvival.inspect(runs, contrast, evidence.scenario()));
+                        ? narrow(runs, diff)
+                        : MarkerSurvival.inspect(runs, diff, evidence.scenario()));
         return Stream.concat(
                 main.stream(),
                 ArtifactCheck.failedCheck(
@@ -51,18 +51,18 @@ final class StateCheck implements Check {
                         Rule.VERIFY_FAILS,
                         "Your --verify command fails, and passes after every serial run.",
                         runs,
-                        contrast)
+                        diff)
                         .stream());
     }
 
-    private static Optional<Suspicion> narrow(SerialRuns runs, Contrast contrast) {
+    private static Optional<Suspicion> narrow(SerialRuns runs, StateDiff diff) {
         if (runs.identical()) {
             return Optional.empty();
         }
         List<Call> strange = runs.strangeFailures();
         List<Observation> agreeing = runs.agreeing(View.MASKED, item -> true);
         if (!agreeing.isEmpty() && !runs.explained()) {
-            return Optional.of(contrast.suspect(
+            return Optional.of(diff.suspect(
                     Rule.REFUSAL_TOOK_EFFECT, "A call that was refused as busy took effect all the same.", List.of()));
         }
         // A write that failed may have done part of its work, so nothing else about the state is proved.
@@ -72,7 +72,7 @@ final class StateCheck implements Check {
             return strange.stream()
                     .filter(call -> !runs.observed.item(call.label()).asText().equals("no reply"))
                     .findFirst()
-                    .map(call -> contrast.suspect(
+                    .map(call -> diff.suspect(
                             Rule.ERROR_UNDER_OVERLAP,
                             "A call to " + call.subject() + " failed under overlap, and in no serial order.",
                             List.of(call.label())));
@@ -82,32 +82,32 @@ final class StateCheck implements Check {
         }
         List<String> differing = runs.differences(runs.closest(), View.UNORDERED, item -> !runs.failed.contains(item));
         if (differing.isEmpty()) {
-            return Optional.of(contrast.suspect(
+            return Optional.of(diff.suspect(
                     Rule.ORDER_ONLY,
                     "The result differs from a serial one in order alone.",
                     runs.differences(runs.closest(), View.MASKED, item -> true)));
         }
         if (!runs.agreeing(View.UNORDERED, item -> !Observation.isFile(item)).isEmpty()) {
-            return Optional.of(ArtifactCheck.filesAlone(runs, contrast));
+            return Optional.of(ArtifactCheck.filesAlone(runs, diff));
         }
         Set<String> restless = runs.restlessReads();
         if (!runs.agreeingInSubstance(item -> !restless.contains(item)).isEmpty()) {
             return Optional.empty();
         }
-        return Optional.of(lostUpdate(runs, contrast)
-                .or(() -> duplicate(runs, contrast))
-                .or(() -> overlappingRepliesAlone(runs, contrast))
-                .or(() -> ArtifactCheck.blend(runs, contrast))
+        return Optional.of(lostUpdate(runs, diff)
+                .or(() -> duplicate(runs, diff))
+                .or(() -> overlappingRepliesAlone(runs, diff))
+                .or(() -> ArtifactCheck.blend(runs, diff))
                 .orElseGet(() -> WriteReplies.alike(runs)
-                        ? contrast.suspect(
+                        ? diff.suspect(
                                 Rule.LOST_UPDATE,
                                 "Two writes gave the same reply, as if each had been alone, and no serial order explains the result:",
                                 differing)
-                        : contrast.suspect(Rule.NOT_LINEARIZABLE, "No serial order explains the result:", differing)));
+                        : diff.suspect(Rule.NOT_LINEARIZABLE, "No serial order explains the result:", differing)));
     }
 
     /** A write succeeded, its marker is gone, and no serial run has both. */
-    private static Optional<Suspicion> lostUpdate(SerialRuns runs, Contrast contrast) {
+    private static Optional<Suspicion> lostUpdate(SerialRuns runs, StateDiff diff) {
         List<String> succeeded = runs.succeededWrites();
         // One write may rightly overwrite the other.
         if (runs.agreeing(View.UNORDERED, runs::isStored).stream()
@@ -142,7 +142,7 @@ final class StateCheck implements Check {
             if ((lost || cameBack) && succeeded.size() > 1) {
                 List<String> differing = new ArrayList<>(
                         runs.differences(runs.closest(), View.UNORDERED, item -> !runs.failed.contains(item)));
-                return Optional.of(contrast.suspect(
+                return Optional.of(diff.suspect(
                         Rule.LOST_UPDATE,
                         (succeeded.size() == 2 ? "Both" : "The")
                                 + " writes succeeded, but one is undone. No serial order does that:",
@@ -152,7 +152,7 @@ final class StateCheck implements Check {
         return Optional.empty();
     }
 
-    private static Optional<Suspicion> duplicate(SerialRuns runs, Contrast contrast) {
+    private static Optional<Suspicion> duplicate(SerialRuns runs, StateDiff diff) {
         Set<String> markers = runs.observed.markers(runs::isFinal);
         return runs.observed.items().keySet().stream()
                 .filter(runs::isFinal)
@@ -162,7 +162,7 @@ final class StateCheck implements Check {
                                         .allMatch(run -> occurrences(run, item, marker)
                                                 < occurrences(runs.observed, item, marker))))
                 .findFirst()
-                .map(item -> contrast.suspect(
+                .map(item -> diff.suspect(
                         Rule.DUPLICATE, "Something is stored more often than in any serial order:", List.of(item)));
     }
 
@@ -174,7 +174,7 @@ final class StateCheck implements Check {
     }
 
     /** The final state is a serial one; only what the overlapping calls replied is not. */
-    private static Optional<Suspicion> overlappingRepliesAlone(SerialRuns runs, Contrast contrast) {
+    private static Optional<Suspicion> overlappingRepliesAlone(SerialRuns runs, StateDiff diff) {
         Set<String> readers = runs.cast.burst().stream()
                 .filter(call -> !call.solo().writes())
                 .map(Call::label)
@@ -191,15 +191,14 @@ final class StateCheck implements Check {
                                     .count()
                             > 1;
                     return severalFiles
-                            ? contrast.suspect(
+                            ? diff.suspect(
                                     Rule.MULTI_FILE_READ,
                                     "A read of a store with several files saw a state that no serial order has:",
                                     differing)
-                            : contrast.suspect(
-                                    Rule.TORN_READ, "A read saw a state that no serial order has:", differing);
+                            : diff.suspect(Rule.TORN_READ, "A read saw a state that no serial order has:", differing);
                 })
                 .or(() -> runs.agreeing(View.UNORDERED, runs::isStored).stream()
                         .findFirst()
-                        .map(run -> WriteReplies.judge(runs, run, contrast)));
+                        .map(run -> WriteReplies.judge(runs, run, diff)));
     }
 }

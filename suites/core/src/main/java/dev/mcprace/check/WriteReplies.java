@@ -21,7 +21,7 @@ final class WriteReplies {
 
     private WriteReplies() {}
 
-    static Suspicion judge(SerialRuns runs, Observation sameState, Contrast contrast) {
+    static Suspicion judge(SerialRuns runs, Observation sameState, StateDiff diff) {
         List<String> differing = runs.differences(
                 sameState, View.UNORDERED, item -> !runs.failed.contains(item) && !runs.isBackup(item));
         List<Call> odd = runs.cast.burst().stream()
@@ -38,11 +38,11 @@ final class WriteReplies {
                                                 .find()
                                         || showsAnother(call, runs));
         return !removals && (bothWon || (alike(runs) && !readBack))
-                ? contrast.suspect(
+                ? diff.suspect(
                         Rule.DUPLICATE,
                         "Two writes were given an outcome that serially only one of them gets:",
                         differing)
-                : contrast.suspect(
+                : diff.suspect(
                         Rule.ODD_REPLY, "The final state is a serial one, but a write's reply is not:", differing);
     }
 

@@ -2,13 +2,12 @@ package dev.mcprace.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.mcprace.base.Deadline;
 import dev.mcprace.base.Json;
 import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Labels;
-import dev.mcprace.run.Journal;
+import dev.mcprace.run.LiveHistory;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.ClientCalls;
 import dev.mcprace.scenario.Cue;
@@ -31,23 +30,23 @@ final class Cues {
     private static final long ARRIVING_MILLIS = 1000;
     private static final long REPORTING_MILLIS = 500;
 
-    private final StandIn server;
-    private final Journal journal;
+    private final MockServer server;
+    private final LiveHistory live;
     private final Map<Integer, List<Frame>> unsent = new LinkedHashMap<>();
     private final Set<Integer> finished = new HashSet<>();
     private final Map<String, Integer> progress = new HashMap<>();
 
-    Cues(StandIn server, Journal journal) {
+    Cues(MockServer server, LiveHistory live) {
         this.server = server;
-        this.journal = journal;
+        this.live = live;
     }
 
     void play(Step.Serve serve) {
         // A client may send one call at a time, so those that do not come are left for the next wait.
-        journal.until(
+        live.until(
                 () -> serve.cues().stream()
                         .allMatch(cue -> server.arrival(cue.call()).isPresent() || settled(cue.call())),
-                Deadline.inMillis(ARRIVING_MILLIS));
+                live.clock().in(ARRIVING_MILLIS));
         boolean split = serve.framing() == Step.Framing.SPLIT;
         for (Cue cue : serve.cues()) {
             if (cue.kind() == Cue.Kind.WITHHOLD) {
@@ -63,16 +62,16 @@ final class Cues {
         finished.forEach(server.front::finish);
         finished.clear();
         if (!progress.isEmpty()) {
-            journal.until(this::progressReported, Deadline.inMillis(REPORTING_MILLIS));
+            live.until(this::progressReported, live.clock().in(REPORTING_MILLIS));
         }
     }
 
     private boolean settled(String call) {
-        return journal.ledger.find(call).filter(Exchange::owed).isEmpty();
+        return live.ledger.find(call).filter(Exchange::owed).isEmpty();
     }
 
     private boolean progressReported() {
-        return journal.history()
+        return live.history()
                         .all(Event.Received.class)
                         .filter(received -> received.connection() == Call.CALLERS
                                 && received.frame().json().has("method"))
@@ -80,9 +79,9 @@ final class Cues {
                 >= progress.values().stream().mapToInt(Integer::intValue).sum();
     }
 
-    private void play(Cue cue, StandIn.Arrival arrival, boolean split) {
+    private void play(Cue cue, MockServer.Arrival arrival, boolean split) {
         RequestId id = arrival.request().id();
-        String marker = StandIn.markerOf(arrival);
+        String marker = MockServer.markerOf(arrival);
         switch (cue.kind()) {
             case REPLY ->
                 conclude(
@@ -110,11 +109,11 @@ final class Cues {
             case SAME_ID -> pingWithIdOf(cue.call(), arrival);
             case CHANGE_TOOLS -> server.changeTools(cue.call(), arrival);
             case END_STREAM -> {
-                journal.record(at -> new Event.Acted(at, Call.WIRE, Action.END_STREAM));
+                live.record(at -> new Event.Acted(at, Call.WIRE, Action.END_STREAM));
                 server.take(cue.call()).ifPresent(taken -> finished.add(taken.stream()));
             }
             case REPEAT, STRAY -> {
-                journal.record(at -> new Event.Acted(at, Call.WIRE, Action.BREACH));
+                live.record(at -> new Event.Acted(at, Call.WIRE, Action.BREACH));
                 queue(
                         "~breach",
                         arrival,
@@ -127,13 +126,13 @@ final class Cues {
     }
 
     /** The reply is held until the ping has had some effect, so that a caller who ends sooner has taken the ping for it. */
-    private void pingWithIdOf(String call, StandIn.Arrival arrival) {
+    private void pingWithIdOf(String call, MockServer.Arrival arrival) {
         String label = Labels.sameId(Call.WIRE, arrival.request().id());
         server.ask(
                 Call.plain(label, Call.WIRE, "ping", Json.object())
                         .withId(arrival.request().id()),
                 OptionalInt.of(arrival.stream()));
-        journal.until(() -> settled(label) || settled(call), Deadline.inMillis(ARRIVING_MILLIS));
+        live.until(() -> settled(label) || settled(call), live.clock().in(ARRIVING_MILLIS));
     }
 
     private ObjectNode inputRequired(String marker) {
@@ -149,12 +148,12 @@ final class Cues {
         return result;
     }
 
-    private void conclude(Cue cue, StandIn.Arrival arrival, Message reply) {
+    private void conclude(Cue cue, MockServer.Arrival arrival, Message reply) {
         queue(cue.call(), arrival, reply);
         server.take(cue.call()).ifPresent(taken -> finished.add(taken.stream()));
     }
 
-    private void queue(String label, StandIn.Arrival arrival, Message message) {
+    private void queue(String label, MockServer.Arrival arrival, Message message) {
         unsent.computeIfAbsent(arrival.stream(), stream -> new ArrayList<>())
                 .add(server.recorded(arrival.stream(), label, message));
     }

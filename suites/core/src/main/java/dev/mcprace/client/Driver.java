@@ -11,7 +11,7 @@ import dev.mcprace.base.Threads;
 import dev.mcprace.history.Event;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Cue;
-import dev.mcprace.target.Instance;
+import dev.mcprace.target.RealInstance;
 import dev.mcprace.transport.Valve;
 import dev.mcprace.wire.Frame;
 import dev.mcprace.wire.LineFramer;
@@ -29,13 +29,13 @@ final class Driver {
     /** Long enough that only the deadlines which a scenario sets ever pass. */
     private static final long NO_DEADLINE_MILLIS = 120_000;
 
-    private final Instance instance;
+    private final RealInstance instance;
     private final Set<Long> open = ConcurrentHashMap.newKeySet();
     private CompletableFuture<Boolean> written = CompletableFuture.completedFuture(true);
     private volatile @Nullable String complaint;
     private long refs;
 
-    Driver(Instance instance) {
+    Driver(RealInstance instance) {
         this.instance = instance;
         Threads.start(this::read);
     }

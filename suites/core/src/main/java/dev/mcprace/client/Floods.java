@@ -2,16 +2,16 @@ package dev.mcprace.client;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.mcprace.base.Deadline;
 import dev.mcprace.base.Json;
 import dev.mcprace.history.Event;
-import dev.mcprace.run.Journal;
+import dev.mcprace.run.LiveHistory;
 import dev.mcprace.scenario.ClientCalls;
 import dev.mcprace.target.Child;
 import dev.mcprace.target.Usage;
 import dev.mcprace.wire.Frame;
 import dev.mcprace.wire.Message;
 import dev.mcprace.wire.RequestId;
+import dev.mcprace.world.Deadline;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -25,15 +25,15 @@ final class Floods {
     private static final long DRAINING_MILLIS = 1000;
     private static final int SLOW_ROUNDS = 5;
 
-    private final StandIn server;
-    private final Journal journal;
+    private final MockServer server;
+    private final LiveHistory live;
     private final Child driver;
-    private final String prefix = StandIn.FLOOD_ID + "w".repeat(ID_BYTES) + System.nanoTime() + "-";
+    private final String prefix = MockServer.FLOOD_ID + "w".repeat(ID_BYTES) + System.nanoTime() + "-";
     private long sent;
 
-    Floods(StandIn server, Journal journal, Child driver) {
+    Floods(MockServer server, LiveHistory live, Child driver) {
         this.server = server;
-        this.journal = journal;
+        this.live = live;
         this.driver = driver;
     }
 
@@ -50,9 +50,9 @@ final class Floods {
     }
 
     private boolean drains() {
-        Deadline deadline = Deadline.inMillis(DRAINING_MILLIS);
+        Deadline deadline = live.clock().in(DRAINING_MILLIS);
         while (!server.front.drained() && !deadline.passed()) {
-            journal.advance(2);
+            live.advance(2);
         }
         return server.front.drained();
     }
@@ -72,7 +72,7 @@ final class Floods {
         while (usages.size() < 3 && wave(start)) {
             usages.add(driver.usage().orElse(start));
         }
-        journal.pause(200);
+        live.pause(200);
         long threads = driver.usage().orElse(start).threads() - start.threads();
         if (threads > MOST_NEW_THREADS) {
             failed(Event.Checked.THREADS, "it had " + threads + " more threads than before");
@@ -123,6 +123,6 @@ final class Floods {
     }
 
     private void failed(String what, String how) {
-        journal.record(at -> new Event.Checked(at, what, false, how));
+        live.record(at -> new Event.Checked(at, what, false, how));
     }
 }

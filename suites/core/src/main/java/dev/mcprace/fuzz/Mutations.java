@@ -8,10 +8,10 @@ import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
-import dev.mcprace.workload.Lane;
+import dev.mcprace.workload.CallTemplate;
+import dev.mcprace.workload.Endpoint;
 import dev.mcprace.workload.Planner;
-import dev.mcprace.workload.Recipe;
-import dev.mcprace.workload.Repertoire;
+import dev.mcprace.workload.ServerModel;
 import dev.mcprace.workload.StateRaces;
 import dev.mcprace.workload.Workload;
 import java.util.ArrayList;
@@ -46,21 +46,21 @@ public final class Mutations implements Workload {
     }
 
     @Override
-    public List<Arm> arms(Repertoire repertoire) {
+    public List<Arm> arms(ServerModel model) {
         // A tool that asks is told apart from its neighbours by its marker, which shared keys would blur.
-        List<Recipe> tools = repertoire.where(
-                recipe -> recipe.callsTool() && recipe.millis() < 250 && !recipe.is(Recipe.Trait.ASKS));
+        List<CallTemplate> tools = model.where(
+                template -> template.callsTool() && template.millis() < 250 && !template.is(CallTemplate.Trait.ASKS));
         List<Arm> all = others.stream()
-                .flatMap(workload -> workload.arms(repertoire).stream())
+                .flatMap(workload -> workload.arms(model).stream())
                 .toList();
         List<Arm> hosts = others.stream()
                 .filter(workload -> GRAFTABLE.contains(workload.name()))
-                .flatMap(workload -> workload.arms(repertoire).stream())
+                .flatMap(workload -> workload.arms(model).stream())
                 .toList();
         if (tools.isEmpty()) {
             return List.of();
         }
-        Mutator mutator = new Mutator(repertoire, tools);
+        Mutator mutator = new Mutator(model, tools);
         double weight = 2 + all.stream().mapToDouble(Arm::weight).sum();
         List<Arm> arms = new ArrayList<>(List.of(Arm.of("mutate", 1.5 * weight, mutator::mutate)));
         if (!hosts.isEmpty()) {
@@ -82,22 +82,21 @@ public final class Mutations implements Workload {
     }
 
     private final class Mutator {
-        private final Repertoire repertoire;
-        private final List<Recipe> tools;
-        private final Map<String, Recipe> allowed = new HashMap<>();
+        private final ServerModel model;
+        private final List<CallTemplate> tools;
+        private final Map<String, CallTemplate> allowed = new HashMap<>();
 
-        Mutator(Repertoire repertoire, List<Recipe> tools) {
-            this.repertoire = repertoire;
+        Mutator(ServerModel model, List<CallTemplate> tools) {
+            this.model = model;
             this.tools = tools;
-            repertoire
-                    .where(recipe -> !recipe.is(Recipe.Trait.ASKS))
-                    .forEach(recipe -> allowed.putIfAbsent(recipe.key(), recipe));
+            model.where(template -> !template.is(CallTemplate.Trait.ASKS))
+                    .forEach(template -> allowed.putIfAbsent(template.key(), template));
         }
 
         /** A stored scenario may call what this run's policy does not allow, or hold a command that is not this run's. */
         private boolean usable(Scenario scenario) {
             return scenario.calls().stream().allMatch(call -> {
-                Recipe known = allowed.get(Profiles.key(call.method(), call.params()));
+                CallTemplate known = allowed.get(Profiles.key(call.method(), call.params()));
                 if (known == null) {
                     return false;
                 }
@@ -112,7 +111,7 @@ public final class Mutations implements Workload {
         }
 
         private Sketch begin(Planner planner) {
-            Sketch sketch = new Sketch(planner, repertoire);
+            Sketch sketch = new Sketch(planner, model);
             corpus.pick(planner.random(), this::usable)
                     .ifPresentOrElse(
                             sketch::append, () -> sketch.burst.add(sketch.withOtherChoices(planner.call(tools))));
@@ -155,41 +154,40 @@ public final class Mutations implements Workload {
             List<String> related = planner.chance(0.5)
                     ? corpus.relativesOf(planner.oneOf(sketch.calls()).subject())
                     : List.of();
-            List<Recipe> favoured = tools.stream()
-                    .filter(recipe ->
-                            related.contains(recipe.params().path("name").asText()))
+            List<CallTemplate> favoured = tools.stream()
+                    .filter(template ->
+                            related.contains(template.params().path("name").asText()))
                     .toList();
-            Recipe recipe = planner.pick(favoured.isEmpty() ? tools : favoured);
-            return planner.chance(0.85) ? sketch.callOnSameKey(recipe) : planner.call(recipe);
+            CallTemplate template = planner.pick(favoured.isEmpty() ? tools : favoured);
+            return planner.chance(0.85) ? sketch.callOnSameKey(template) : planner.call(template);
         }
 
         /** Every tool on the same key, in turn or at once. One scenario then tries all next steps. */
         private void sweep(Sketch sketch, boolean inTurn) {
-            Map<String, Recipe> oneOfEach = new LinkedHashMap<>();
-            List<Recipe> shuffled = new ArrayList<>(tools);
+            Map<String, CallTemplate> oneOfEach = new LinkedHashMap<>();
+            List<CallTemplate> shuffled = new ArrayList<>(tools);
             Collections.shuffle(shuffled, sketch.planner.random());
-            shuffled.forEach(recipe -> oneOfEach.putIfAbsent(recipe.key(), recipe));
+            shuffled.forEach(template -> oneOfEach.putIfAbsent(template.key(), template));
             oneOfEach.values().stream()
                     .limit(MOST_SWEPT)
-                    .takeWhile(recipe -> sketch.burst.isEmpty() || sketch.hasRoom())
-                    .forEach(recipe -> {
+                    .takeWhile(template -> sketch.burst.isEmpty() || sketch.hasRoom())
+                    .forEach(template -> {
                         if (inTurn) {
                             sketch.serialize();
                         }
-                        sketch.burst.add(sketch.callOnSameKey(recipe));
+                        sketch.burst.add(sketch.callOnSameKey(template));
                     });
         }
 
         private Scenario assemble(Sketch sketch, Planner planner) {
-            boolean resets = repertoire.state().resettable()
+            boolean resets = model.state().resettable()
                     && sketch.calls().stream().anyMatch(call -> call.solo().writes());
             boolean judged = resets
                     && sketch.burst.size() >= 2
                     && sketch.burst.size() <= 4
                     && sketch.burst.stream().anyMatch(call -> call.solo().writes());
             if (judged && planner.chance(0.85)) {
-                return StateRaces.narrow(planner, repertoire, sketch.burst, false)
-                        .in(NAME);
+                return StateRaces.narrow(planner, model, sketch.burst, false).in(NAME);
             }
             List<Step> steps = new ArrayList<>(
                     List.of(new Step.Send(sketch.burst, Step.Packing.SEPARATE, planner.oneOf(STAGGERS_MICROS))));
@@ -201,16 +199,16 @@ public final class Mutations implements Workload {
         }
 
         private List<Step> fault(Planner planner, Call victim) {
-            Lane lane = repertoire.lane();
+            Endpoint endpoint = model.endpoint();
             List<Step> faults = new ArrayList<>();
             Set<String> chosen = others.stream().map(Workload::name).collect(Collectors.toSet());
-            if (chosen.contains("cancel") && !(lane.revision().stateless() && lane.streamPerCall())) {
+            if (chosen.contains("cancel") && !(endpoint.revision().stateless() && endpoint.streamPerCall())) {
                 faults.add(Step.Cancel.of(victim));
             }
-            if (chosen.contains("disconnects") && lane.streamPerCall()) {
+            if (chosen.contains("disconnects") && endpoint.streamPerCall()) {
                 faults.add(new Step.Drop(victim.label()));
             }
-            if (chosen.contains("freezes") && lane.launched()) {
+            if (chosen.contains("freezes") && endpoint.launched()) {
                 faults.add(new Step.Freeze(planner.between(110, 160)));
             }
             long millis = victim.solo().millis();

@@ -13,9 +13,9 @@ import dev.mcprace.generate.Field;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.wire.Markers;
+import dev.mcprace.workload.CallTemplate;
 import dev.mcprace.workload.Planner;
-import dev.mcprace.workload.Recipe;
-import dev.mcprace.workload.Repertoire;
+import dev.mcprace.workload.ServerModel;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -30,11 +30,11 @@ final class Sketch {
 
     final Planner planner;
     final List<Call> burst = new ArrayList<>();
-    private final Repertoire repertoire;
+    private final ServerModel model;
 
-    Sketch(Planner planner, Repertoire repertoire) {
+    Sketch(Planner planner, ServerModel model) {
         this.planner = planner;
-        this.repertoire = repertoire;
+        this.model = model;
         planner.share(0.9);
     }
 
@@ -72,9 +72,9 @@ final class Sketch {
         burst.clear();
     }
 
-    List<Recipe> recipesOf(Call call) {
+    List<CallTemplate> recipesOf(Call call) {
         String key = Profiles.key(call.method(), call.params());
-        return repertoire.where(recipe -> recipe.key().equals(key));
+        return model.where(template -> template.key().equals(key));
     }
 
     List<Call> calls() {
@@ -88,14 +88,14 @@ final class Sketch {
     }
 
     /** A call that names what the latest call with a key names. */
-    Call callOnSameKey(Recipe recipe) {
+    Call callOnSameKey(CallTemplate template) {
         List<Call> earlier = calls();
-        Call call = planner.call(recipe);
+        Call call = planner.call(template);
         for (int i = earlier.size() - 1; i >= 0; i--) {
             Map<String, JsonNode> theirs = keys(earlier.get(i));
             if (!theirs.isEmpty()) {
                 Map<String, JsonNode> own = keys(call);
-                own.keySet().removeAll(recipe.sources().keySet());
+                own.keySet().removeAll(template.sources().keySet());
                 return changed(
                         call,
                         (pointer, leaf) -> !own.containsKey(pointer)
@@ -142,8 +142,7 @@ final class Sketch {
     }
 
     private JsonNode schemaOf(Call call) {
-        return repertoire
-                .profiles()
+        return model.profiles()
                 .tools()
                 .getOrDefault(call.subject(), MissingNode.getInstance())
                 .path("inputSchema");

@@ -3,7 +3,7 @@ package dev.mcprace.report;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Folders;
 import dev.mcprace.base.Json;
-import dev.mcprace.search.Baseline;
+import dev.mcprace.campaign.Baseline;
 import java.nio.file.Path;
 
 /** A baseline on disk, sorted so that it diffs well. */

@@ -3,6 +3,7 @@ package dev.mcprace.report;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
+import dev.mcprace.campaign.Counterexample;
 import dev.mcprace.catalog.Profiles;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Proof;
@@ -12,9 +13,8 @@ import dev.mcprace.history.Transport;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
-import dev.mcprace.search.Sighting;
-import dev.mcprace.target.Setup;
-import dev.mcprace.target.TargetSpec;
+import dev.mcprace.world.Setup;
+import dev.mcprace.world.TargetSpec;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -35,13 +35,13 @@ public record FindingFile(
     private static final String KIND = "finding";
 
     static ObjectNode render(
-            Sighting sighting,
+            Counterexample counterexample,
             boolean serial,
             TargetSpec target,
             Transport transport,
             String history,
             Secrets secrets) {
-        Suspicion suspicion = sighting.suspicion();
+        Suspicion suspicion = counterexample.suspicion();
         ObjectNode json = Json.object(
                 "formatVersion",
                 Stored.FORMAT_VERSION,
@@ -60,7 +60,7 @@ public record FindingFile(
                 "calls",
                 suspicion.calls(),
                 "tools",
-                sighting.tools(),
+                counterexample.tools(),
                 "history",
                 history);
         json.setAll((ObjectNode) Json.tree(new FindingFile(
@@ -70,8 +70,8 @@ public record FindingFile(
                 serial,
                 secrets.withhold(target),
                 transport,
-                sighting.scenario(),
-                profilesOf(sighting.evidence()))));
+                counterexample.scenario(),
+                profilesOf(counterexample.evidence()))));
         Stream.of("target", "scenario").forEach(part -> json.set(part, Json.mapText(json.path(part), secrets::named)));
         return (ObjectNode) secrets.scrub(json);
     }

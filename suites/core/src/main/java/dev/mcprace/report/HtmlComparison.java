@@ -3,9 +3,9 @@ package dev.mcprace.report;
 import static java.util.stream.Collectors.joining;
 
 import dev.mcprace.base.Text;
-import dev.mcprace.check.Contrast;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.SerialRuns;
+import dev.mcprace.check.StateDiff;
 import dev.mcprace.compare.Comparison;
 import dev.mcprace.compare.Observation;
 import java.util.List;
@@ -23,9 +23,9 @@ final class HtmlComparison {
         if (comparison == null || comparison.serial().isEmpty()) {
             return "";
         }
-        Contrast contrast = new Contrast(evidence.scenario(), new SerialRuns(evidence.scenario(), comparison));
-        Map<String, Observation> runs = contrast.columns();
-        List<String> replies = contrast.differing().stream()
+        StateDiff diff = new StateDiff(evidence.scenario(), new SerialRuns(evidence.scenario(), comparison));
+        Map<String, Observation> runs = diff.columns();
+        List<String> replies = diff.differing().stream()
                 .filter(item -> !Observation.isFile(item))
                 .limit(MOST_ITEMS)
                 .toList();
@@ -35,7 +35,7 @@ final class HtmlComparison {
                     + runs.keySet().stream()
                             .map(order -> "<th>" + markup.xml(order) + "</th>")
                             .collect(joining()) + "</tr>\n");
-            replies.forEach(item -> html.append("<tr><th>" + markup.xml(contrast.name(item)) + "</th>"
+            replies.forEach(item -> html.append("<tr><th>" + markup.xml(diff.name(item)) + "</th>"
                     + runs.values().stream()
                             .map(run -> "<td>"
                                     + markup.xml(Text.clip(
@@ -46,11 +46,11 @@ final class HtmlComparison {
                     + "</tr>\n"));
             html.append("</table></div>\n");
         }
-        contrast.differing().stream()
+        diff.differing().stream()
                 .filter(Observation::isFile)
                 .limit(MOST_ITEMS)
-                .forEach(file -> html.append("<pre class=\"diff\"><b>" + markup.xml(contrast.diffTitle(file)) + "</b>\n"
-                        + contrast.changes(file, 2)
+                .forEach(file -> html.append("<pre class=\"diff\"><b>" + markup.xml(diff.diffTitle(file)) + "</b>\n"
+                        + diff.changes(file, 2)
                                 .limit(MOST_DIFF_LINES)
                                 .map(line -> "<span class=\""
                                         + (line.startsWith("+") ? "added" : line.startsWith("-") ? "removed" : "same")

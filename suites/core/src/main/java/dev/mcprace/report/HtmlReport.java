@@ -4,13 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import dev.mcprace.base.Resources;
 import dev.mcprace.base.Text;
+import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Finding;
+import dev.mcprace.campaign.Pairs;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Suspicion;
 import dev.mcprace.history.Exchange;
-import dev.mcprace.search.Finding;
-import dev.mcprace.search.Outcome;
-import dev.mcprace.search.Pairs;
 import dev.mcprace.wire.Revision;
 import java.util.List;
 import java.util.Locale;
@@ -24,21 +24,21 @@ import org.jspecify.annotations.Nullable;
 final class HtmlReport {
     private static final int MOST_GRID_TOOLS = 60;
 
-    private final Outcome outcome;
+    private final CampaignResult result;
     private final Markup markup;
     private final StringBuilder html = new StringBuilder();
 
-    private HtmlReport(Outcome outcome, Secrets secrets) {
-        this.outcome = outcome;
+    private HtmlReport(CampaignResult result, Secrets secrets) {
+        this.result = result;
         this.markup = new Markup(secrets);
     }
 
-    static String render(Outcome outcome, List<String> files, Secrets secrets) {
-        HtmlReport page = new HtmlReport(outcome, secrets);
+    static String render(CampaignResult result, List<String> files, Secrets secrets) {
+        HtmlReport page = new HtmlReport(result, secrets);
         page.head();
         page.grid();
         IntStream.range(0, files.size())
-                .forEach(i -> page.finding(outcome.findings().get(i), i + 1, files.get(i)));
+                .forEach(i -> page.finding(result.findings().get(i), i + 1, files.get(i)));
         page.coverage();
         return page.html + "</body></html>\n";
     }
@@ -48,16 +48,16 @@ final class HtmlReport {
                         "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">")
                 .append(
                         "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">")
-                .append("<title>mcprace: " + outcome.verdict() + "</title><style>\n"
+                .append("<title>mcprace: " + result.verdict() + "</title><style>\n"
                         + Resources.text(HtmlReport.class, "report.css") + "</style></head><body>\n")
-                .append("<h1><span class=\"tag " + outcome.verdict() + "\">"
-                        + outcome.verdict().name() + "</span> " + markup.xml(outcome.server()) + "</h1>\n")
-                .append("<p class=\"quiet\">" + outcome.transport().title() + ", "
-                        + outcome.revisions().stream().map(Revision::toString).collect(joining(", ")) + ". "
-                        + markup.xml(TerminalReport.verdictOf(outcome, markup.secrets()))
+                .append("<h1><span class=\"tag " + result.verdict() + "\">"
+                        + result.verdict().name() + "</span> " + markup.xml(result.server()) + "</h1>\n")
+                .append("<p class=\"quiet\">" + result.transport().title() + ", "
+                        + result.revisions().stream().map(Revision::toString).collect(joining(", ")) + ". "
+                        + markup.xml(TerminalReport.verdictOf(result, markup.secrets()))
                         + "</p>\n<ul class=\"index\">");
-        for (int i = 0; i < outcome.findings().size(); i++) {
-            Finding finding = outcome.findings().get(i);
+        for (int i = 0; i < result.findings().size(); i++) {
+            Finding finding = result.findings().get(i);
             html.append("<li>" + tag(finding) + " <a href=\"#finding-" + (i + 1) + "\">"
                     + finding.rule().id() + "</a> "
                     + markup.xml(finding.smallest().suspicion().summary()) + "</li>\n");
@@ -66,21 +66,21 @@ final class HtmlReport {
     }
 
     private String tag(Finding finding) {
-        String label = outcome.settings().grading().label(finding);
+        String label = result.settings().grading().label(finding);
         return "<span class=\"tag " + label.toLowerCase(Locale.ROOT) + "\">" + label + "</span>";
     }
 
     private void grid() {
         Map<List<String>, Pairs.Cell> cells =
-                outcome.pairs().cells(outcome).stream().collect(Collectors.toMap(Pairs.Cell::tools, cell -> cell));
+                result.pairs().cells(result).stream().collect(Collectors.toMap(Pairs.Cell::tools, cell -> cell));
         List<String> all = Stream.of(
                         cells.values().stream()
                                 .filter(cell -> !cell.rules().isEmpty())
                                 .flatMap(cell -> cell.tools().stream())
                                 .sorted(),
                         cells.keySet().stream().flatMap(List::stream).sorted(),
-                        outcome.stats().bySubject().keySet().stream().filter(subject -> !Exchange.isProtocol(subject)),
-                        outcome.untestedTools().keySet().stream())
+                        result.stats().bySubject().keySet().stream().filter(subject -> !Exchange.isProtocol(subject)),
+                        result.untestedTools().keySet().stream())
                 .flatMap(tools -> tools)
                 .distinct()
                 .toList();
@@ -113,7 +113,7 @@ final class HtmlReport {
             return "<td class=\"clean\" title=\"" + title + ": clean in " + Text.count(cell.clean(), "race")
                     + "\">&#10003;</td>";
         }
-        int finding = outcome.findings().stream()
+        int finding = result.findings().stream()
                         .map(Finding::rule)
                         .toList()
                         .indexOf(cell.rules().get(0))
@@ -153,16 +153,16 @@ final class HtmlReport {
     private void coverage() {
         html.append(
                 "<section><h2>What was tested</h2><table><tr><th>Called</th><th>Calls</th><th>Accepted</th></tr>\n");
-        outcome.stats()
+        result.stats()
                 .bySubject()
                 .forEach((subject, tally) -> html.append("<tr><td>" + markup.xml(subject) + "</td><td>" + tally.calls()
                         + "</td><td>" + tally.accepted() + "</td></tr>\n"));
-        html.append("</table><ul><li>Up to " + outcome.stats().overlap() + " requests were in flight, and "
-                + outcome.stats().toolOverlap() + " accepted tool calls.</li>");
-        outcome.untestedTools()
+        html.append("</table><ul><li>Up to " + result.stats().overlap() + " requests were in flight, and "
+                + result.stats().toolOverlap() + " accepted tool calls.</li>");
+        result.untestedTools()
                 .forEach((tool, why) ->
                         html.append("<li>Not tested: " + markup.xml(tool + " (" + why + ").") + "</li>\n"));
-        outcome.notesAndNotices().forEach(note -> html.append("<li>" + markup.xml(note) + "</li>\n"));
+        result.notesAndNotices().forEach(note -> html.append("<li>" + markup.xml(note) + "</li>\n"));
         html.append("</ul></section>\n");
     }
 }

@@ -3,11 +3,11 @@ package dev.mcprace.report;
 import static java.util.stream.Collectors.joining;
 
 import dev.mcprace.base.Text;
+import dev.mcprace.campaign.Counterexample;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Need;
-import dev.mcprace.search.Sighting;
 import java.util.List;
 import java.util.Locale;
 import java.util.TreeMap;
@@ -20,10 +20,10 @@ final class HtmlTimeline {
 
     private HtmlTimeline() {}
 
-    static String render(Sighting sighting, String group, Markup markup) {
-        Evidence evidence = sighting.evidence();
-        List<String> suspects = sighting.suspicion().calls();
-        List<Exchange> calls = Timeline.shown(sighting, MOST_CALLS);
+    static String render(Counterexample counterexample, String group, Markup markup) {
+        Evidence evidence = counterexample.evidence();
+        List<String> suspects = counterexample.suspicion().calls();
+        List<Exchange> calls = Timeline.shown(counterexample, MOST_CALLS);
         List<Long> moments = Timeline.moments(calls);
         StringBuilder html = new StringBuilder("<div class=\"timeline\">");
         StringBuilder frames = new StringBuilder();

@@ -1,9 +1,9 @@
 package dev.mcprace.report;
 
-import dev.mcprace.search.Finding;
-import dev.mcprace.search.Grading;
-import dev.mcprace.search.Outcome;
-import dev.mcprace.search.Verdict;
+import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Finding;
+import dev.mcprace.campaign.Grading;
+import dev.mcprace.campaign.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -13,14 +13,14 @@ import java.util.function.Function;
 final class JUnitReport {
     private JUnitReport() {}
 
-    static String render(Outcome outcome, List<String> files, Secrets secrets) {
+    static String render(CampaignResult result, List<String> files, Secrets secrets) {
         Markup markup = new Markup(secrets);
-        Grading grading = outcome.settings().grading();
+        Grading grading = result.settings().grading();
         List<String> cases = new ArrayList<>();
         for (int i = 0; i < files.size(); i++) {
-            Finding finding = outcome.findings().get(i);
+            Finding finding = result.findings().get(i);
             String text = markup.xml(
-                    TerminalReport.describe(finding, outcome, secrets) + "\n  Replay: mcprace replay " + files.get(i));
+                    TerminalReport.describe(finding, result, secrets) + "\n  Replay: mcprace replay " + files.get(i));
             String message = markup.xml(finding.smallest().suspicion().summary());
             cases.add(testCase(
                     "mcprace.findings",
@@ -31,20 +31,20 @@ final class JUnitReport {
                             : "<skipped message=\"" + grading.label(finding) + ": " + message + "\"/><system-out>"
                                     + text + "</system-out>"));
         }
-        outcome.stats().scenariosByWorkload().keySet().stream()
-                .filter(workload -> outcome.findings().stream()
+        result.stats().scenariosByWorkload().keySet().stream()
+                .filter(workload -> result.findings().stream()
                         .noneMatch(finding -> grading.fails(finding)
                                 && finding.first().scenario().workload().equals(workload)))
                 .forEach(workload -> cases.add(testCase("mcprace.workloads", markup.xml(workload), "")));
-        outcome.untestedTools()
+        result.untestedTools()
                 .forEach((tool, why) -> cases.add(
                         testCase("mcprace.tools", markup.xml(tool), "<skipped message=\"" + markup.xml(why) + "\"/>")));
-        if (outcome.verdict() == Verdict.INCONCLUSIVE) {
+        if (result.verdict() == Verdict.INCONCLUSIVE) {
             cases.add(testCase(
                     "mcprace",
                     "verdict",
                     "<error type=\"inconclusive\" message=\"The run was inconclusive\">"
-                            + markup.xml(TerminalReport.verdictOf(outcome, secrets)) + "</error>"));
+                            + markup.xml(TerminalReport.verdictOf(result, secrets)) + "</error>"));
         }
         Function<String, Long> count = element ->
                 cases.stream().filter(one -> one.contains("<" + element + " ")).count();
@@ -57,12 +57,12 @@ final class JUnitReport {
             %s  </testsuite>
             </testsuites>
             """,
-                markup.xml(outcome.server()),
+                markup.xml(result.server()),
                 cases.size(),
                 count.apply("failure"),
                 count.apply("error"),
                 count.apply("skipped"),
-                outcome.millis() / 1000.0,
+                result.millis() / 1000.0,
                 String.join("", cases));
     }
 

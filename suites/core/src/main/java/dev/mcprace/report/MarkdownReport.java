@@ -4,16 +4,16 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Text;
+import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Finding;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Ledger;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Need;
-import dev.mcprace.search.Finding;
-import dev.mcprace.search.Outcome;
-import dev.mcprace.target.TargetSpec;
 import dev.mcprace.wire.Envelope;
 import dev.mcprace.wire.Frame;
+import dev.mcprace.world.TargetSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -29,28 +29,28 @@ final class MarkdownReport {
 
     private MarkdownReport() {}
 
-    static String summary(Outcome outcome, Secrets secrets) {
+    static String summary(CampaignResult result, Secrets secrets) {
         Markup markup = new Markup(secrets);
-        StringBuilder text = new StringBuilder("## mcprace: " + outcome.verdict() + "\n\n"
-                + markup.code(outcome.server()) + " over " + outcome.transport().title() + "\n\n"
-                + markup.fenced(TerminalReport.verdictOf(outcome, secrets)));
-        if (!outcome.findings().isEmpty()) {
+        StringBuilder text = new StringBuilder("## mcprace: " + result.verdict() + "\n\n"
+                + markup.code(result.server()) + " over " + result.transport().title() + "\n\n"
+                + markup.fenced(TerminalReport.verdictOf(result, secrets)));
+        if (!result.findings().isEmpty()) {
             text.append("\n| Level | Rule | Tools |\n|---|---|---|\n");
         }
-        outcome.findings()
+        result.findings()
                 .forEach(finding -> text.append("| "
-                        + outcome.settings().grading().label(finding).toLowerCase(Locale.ROOT) + " | `"
+                        + result.settings().grading().label(finding).toLowerCase(Locale.ROOT) + " | `"
                         + finding.rule().id() + "` | "
                         + finding.tools().stream().limit(12).map(markup::code).collect(joining(", ")) + " |\n"));
-        outcome.findings().stream()
+        result.findings().stream()
                 .limit(MOST_FINDINGS)
-                .forEach(finding -> text.append(folded(
-                        finding.rule().id(), markup.fenced(TerminalReport.describe(finding, outcome, secrets)))));
+                .forEach(finding -> text.append(
+                        folded(finding.rule().id(), markup.fenced(TerminalReport.describe(finding, result, secrets)))));
         List<String> gaps = Stream.concat(
-                        outcome.untestedTools().entrySet().stream()
+                        result.untestedTools().entrySet().stream()
                                 .limit(100)
                                 .map(tool -> "Not tested: " + tool.getKey() + " (" + tool.getValue() + ")."),
-                        outcome.notesAndNotices().stream())
+                        result.notesAndNotices().stream())
                 .toList();
         return text
                 + (gaps.isEmpty()
@@ -62,10 +62,10 @@ final class MarkdownReport {
         return "\n<details><summary>" + title + "</summary>\n\n" + body + "\n</details>\n";
     }
 
-    static String bugReport(Finding finding, Outcome outcome, Secrets secrets) {
+    static String bugReport(Finding finding, CampaignResult result, Secrets secrets) {
         Markup markup = new Markup(secrets);
         Evidence evidence = finding.smallest().evidence();
-        TargetSpec target = secrets.withhold(outcome.settings().target());
+        TargetSpec target = secrets.withhold(result.settings().target());
         String launch = Stream.of(
                         target.env().entrySet().stream()
                                 .map(variable -> variable.getKey() + "=" + Lines.quoted(variable.getValue())),
@@ -76,12 +76,12 @@ final class MarkdownReport {
                         Stream.ofNullable(target.url()).map(url -> "at " + url))
                 .flatMap(words -> words)
                 .collect(joining(" "));
-        return "# " + finding.rule().id() + " in " + markup.code(outcome.server()) + "\n\n**Expected:** "
+        return "# " + finding.rule().id() + " in " + markup.code(result.server()) + "\n\n**Expected:** "
                 + finding.rule().statement() + "\n\n"
                 + "**Tested:** MCP " + evidence.scenario().revision() + " over "
-                + outcome.transport().title() + ". `{dir}` is a new, empty folder.\n\n" + markup.fenced(launch)
+                + result.transport().title() + ". `{dir}` is a new, empty folder.\n\n" + markup.fenced(launch)
                 + "\n**Seen:** each bar runs from a request to its reply, so bars above each other overlap. Words that start with `zq` are unique test values.\n\n"
-                + markup.fenced(TerminalReport.describe(finding, outcome, secrets))
+                + markup.fenced(TerminalReport.describe(finding, result, secrets))
                 + "\n**To reproduce:** send these frames after the handshake. `>` goes to the " + evidence.peer()
                 + " and `<` comes from it; each line has its time and its connection.\n\n"
                 + markup.fenced(frames(evidence, secrets)) + "\nFound by mcprace " + Envelope.VERSION + ".\n";

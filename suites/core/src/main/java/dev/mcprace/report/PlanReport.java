@@ -3,12 +3,12 @@ package dev.mcprace.report;
 import static java.util.stream.Collectors.joining;
 
 import dev.mcprace.base.Text;
+import dev.mcprace.campaign.Settings;
 import dev.mcprace.catalog.Catalog;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
-import dev.mcprace.search.Settings;
-import dev.mcprace.survey.Survey;
-import dev.mcprace.workload.Lane;
+import dev.mcprace.learn.Survey;
+import dev.mcprace.workload.Endpoint;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -18,26 +18,26 @@ import java.util.Set;
 public final class PlanReport {
     private PlanReport() {}
 
-    public static String render(List<Lane> lanes, Settings settings, Secrets secrets) {
+    public static String render(List<Endpoint> endpoints, Settings settings, Secrets secrets) {
         Lines lines = new Lines(secrets::scrub);
-        Lane first = lanes.get(0);
+        Endpoint first = endpoints.get(0);
         Catalog catalog = first.catalog();
         lines.hanging(
                         0,
                         2,
                         catalog.serverName() + " over " + first.transport().title() + ", in "
-                                + lanes.stream()
-                                        .map(lane ->
-                                                lane.revision() + (lane.onlyBatches() ? " (batch arrays only)" : ""))
+                                + endpoints.stream()
+                                        .map(endpoint -> endpoint.revision()
+                                                + (endpoint.onlyBatches() ? " (batch arrays only)" : ""))
                                         .collect(joining(", ")))
                 .blank();
         Set<String> seen = new HashSet<>();
         int called = 0;
-        for (Lane lane : lanes) {
-            for (Tool tool : settings.policy().callable(lane.catalog().tools()).stream()
+        for (Endpoint endpoint : endpoints) {
+            for (Tool tool : settings.policy().callable(endpoint.catalog().tools()).stream()
                     .filter(tool -> seen.add(tool.label()))
                     .toList()) {
-                Optional<String> obstacle = Survey.obstacle(tool, lane, settings.policy());
+                Optional<String> obstacle = Survey.obstacle(tool, endpoint, settings.policy());
                 called += obstacle.isEmpty() ? 1 : 0;
                 lines.hanging(
                         2,

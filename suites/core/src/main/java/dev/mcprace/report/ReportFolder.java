@@ -9,13 +9,13 @@ import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.Folders;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
+import dev.mcprace.campaign.Baseline;
+import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Counterexample;
+import dev.mcprace.campaign.Finding;
+import dev.mcprace.campaign.Stats;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Rule;
-import dev.mcprace.search.Baseline;
-import dev.mcprace.search.Finding;
-import dev.mcprace.search.Outcome;
-import dev.mcprace.search.Sighting;
-import dev.mcprace.search.Stats;
 import dev.mcprace.wire.Envelope;
 import java.io.IOException;
 import java.io.InputStream;
@@ -94,27 +94,26 @@ public final class ReportFolder {
     }
 
     /** Kept unless a finding of its rule takes its place. */
-    public void saveFirstEvidence(Sighting sighting) {
-        String file = unconfirmed(sighting.suspicion().rule());
+    public void saveFirstEvidence(Counterexample counterexample) {
+        String file = unconfirmed(counterexample.suspicion().rule());
         if (firstEvidence.add(file)) {
-            Folders.writeAtomically(root.resolve(file), HistoryFile.render(sighting.evidence(), secrets));
+            Folders.writeAtomically(root.resolve(file), HistoryFile.render(counterexample.evidence(), secrets));
         }
     }
 
     /** Gives the file of each finding, in the outcome's order. */
-    public List<Path> write(Outcome outcome) {
+    public List<Path> write(CampaignResult result) {
         Set<String> stale = new HashSet<>(firstEvidence);
         stale.addAll(filesOfEarlierReport());
-        outcome.findings().forEach(finding -> firstEvidence.remove(unconfirmed(finding.rule())));
+        result.findings().forEach(finding -> firstEvidence.remove(unconfirmed(finding.rule())));
         stale.removeAll(firstEvidence);
         Map<Rule, Integer> counts = new EnumMap<>(Rule.class);
-        List<ObjectNode> entries = outcome.findings().stream()
+        List<ObjectNode> entries = result.findings().stream()
                 .map(finding -> entry(
-                        finding, slug(finding.rule()) + "-" + counts.merge(finding.rule(), 1, Integer::sum), outcome))
+                        finding, slug(finding.rule()) + "-" + counts.merge(finding.rule(), 1, Integer::sum), result))
                 .toList();
-        outcome.samples()
-                .forEach(sample -> history("sample-" + sample.scenario().workload(), sample));
-        Stats stats = outcome.stats();
+        result.samples().forEach(sample -> history("sample-" + sample.scenario().workload(), sample));
+        Stats stats = result.stats();
         ObjectNode report = Json.object(
                 "formatVersion",
                 Stored.FORMAT_VERSION,
@@ -123,23 +122,23 @@ public final class ReportFolder {
                 "mcprace",
                 Envelope.VERSION,
                 "verdict",
-                outcome.verdict(),
+                result.verdict(),
                 "interrupted",
-                outcome.interrupted(),
+                result.interrupted(),
                 "seed",
-                outcome.settings().seed(),
+                result.settings().seed(),
                 "shard",
-                outcome.settings().shard().toString(),
+                result.settings().shard().toString(),
                 "grading",
-                outcome.settings().grading(),
+                result.settings().grading(),
                 "server",
-                outcome.server(),
+                result.server(),
                 "target",
-                secrets.withhold(outcome.settings().target()),
+                secrets.withhold(result.settings().target()),
                 "transport",
-                outcome.transport(),
+                result.transport(),
                 "revisions",
-                outcome.revisions(),
+                result.revisions(),
                 "stats",
                 Json.object(
                         "calls",
@@ -147,7 +146,7 @@ public final class ReportFolder {
                         "scenarios",
                         stats.scenarios(),
                         "millis",
-                        outcome.millis(),
+                        result.millis(),
                         "overlap",
                         stats.overlap(),
                         "toolOverlap",
@@ -159,27 +158,27 @@ public final class ReportFolder {
                 "findings",
                 entries,
                 "untestedTools",
-                outcome.untestedTools(),
+                result.untestedTools(),
                 "doubts",
-                outcome.doubts(),
+                result.doubts(),
                 "notes",
-                outcome.notes(),
+                result.notes(),
                 "notices",
-                outcome.settings().grading().baseline().silent(outcome.findings()).stream()
+                result.settings().grading().baseline().silent(result.findings()).stream()
                         .map(Baseline.Entry::toString)
                         .toList(),
                 "pairs",
-                outcome.pairs().cells(outcome),
+                result.pairs().cells(result),
                 "files",
                 Stream.of(pending.keySet(), folders.keySet(), firstEvidence)
                         .flatMap(Set::stream)
                         .toList());
         List<String> files =
                 entries.stream().map(entry -> entry.path("file").asText()).toList();
-        pending.put("report.html", HtmlReport.render(outcome, files, secrets));
-        pending.put("junit.xml", JUnitReport.render(outcome, files, secrets));
-        pending.put("report.sarif", SarifReport.render(outcome, files, root, secrets));
-        pending.put("summary.md", MarkdownReport.summary(outcome, secrets));
+        pending.put("report.html", HtmlReport.render(result, files, secrets));
+        pending.put("junit.xml", JUnitReport.render(result, files, secrets));
+        pending.put("report.sarif", SarifReport.render(result, files, root, secrets));
+        pending.put("summary.md", MarkdownReport.summary(result, secrets));
         pending.put(REPORT, Json.pretty(secrets.scrub(report)));
         commit(stale);
         return entries.stream()
@@ -216,30 +215,30 @@ public final class ReportFolder {
         }
     }
 
-    private ObjectNode entry(Finding finding, String name, Outcome outcome) {
+    private ObjectNode entry(Finding finding, String name, CampaignResult result) {
         Rule rule = finding.rule();
-        Sighting smallest = finding.smallest();
+        Counterexample smallest = finding.smallest();
         ArrayNode variants = Json.array();
-        for (Sighting variant : finding.variants()) {
+        for (Counterexample variant : finding.variants()) {
             variants.add(Json.object(
                     "tools",
                     variant.tools(),
                     "file",
-                    findingFile(name + "-also-" + (variants.size() + 1), variant, finding, outcome)));
+                    findingFile(name + "-also-" + (variants.size() + 1), variant, finding, result)));
         }
         ObjectNode entry = Json.object(
                 "rule",
                 rule,
                 "severity",
-                outcome.settings().grading().severity(finding),
+                result.settings().grading().severity(finding),
                 "baselined",
-                outcome.settings().grading().known(finding),
+                result.settings().grading().known(finding),
                 "basis",
                 rule.basis(),
                 "summary",
                 smallest.suspicion().summary(),
                 "file",
-                findingFile(name, smallest, finding, outcome),
+                findingFile(name, smallest, finding, result),
                 "details",
                 smallest.suspicion().details(),
                 "clause",
@@ -266,7 +265,7 @@ public final class ReportFolder {
                 history(name + "-first", finding.first().evidence()),
                 "variants",
                 variants);
-        pending.put("findings/" + name + ".md", MarkdownReport.bugReport(finding, outcome, secrets));
+        pending.put("findings/" + name + ".md", MarkdownReport.bugReport(finding, result, secrets));
         Snapshot left = smallest.evidence().files();
         if (left != null && !left.files().isEmpty()) {
             folders.put("findings/" + name + ".files", left);
@@ -275,14 +274,14 @@ public final class ReportFolder {
         return entry;
     }
 
-    private String findingFile(String name, Sighting sighting, Finding finding, Outcome outcome) {
+    private String findingFile(String name, Counterexample counterexample, Finding finding, CampaignResult result) {
         String file = "findings/" + name + ".json";
         ObjectNode json = FindingFile.render(
-                sighting,
+                counterexample,
                 finding.serial(),
-                outcome.settings().target(),
-                outcome.transport(),
-                "../" + history(name, sighting.evidence()),
+                result.settings().target(),
+                result.transport(),
+                "../" + history(name, counterexample.evidence()),
                 secrets);
         pending.put(file, Json.pretty(sealing ? Seal.applied(json) : json));
         return file;

@@ -2,11 +2,11 @@ package dev.mcprace.report;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
+import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Finding;
+import dev.mcprace.campaign.Grading;
+import dev.mcprace.campaign.Verdict;
 import dev.mcprace.check.Rule;
-import dev.mcprace.search.Finding;
-import dev.mcprace.search.Grading;
-import dev.mcprace.search.Outcome;
-import dev.mcprace.search.Verdict;
 import dev.mcprace.wire.Envelope;
 import java.io.File;
 import java.net.URI;
@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 final class SarifReport {
     private SarifReport() {}
 
-    static String render(Outcome outcome, List<String> files, Path out, Secrets secrets) {
+    static String render(CampaignResult outcome, List<String> files, Path out, Secrets secrets) {
         List<Rule> rules =
                 outcome.findings().stream().map(Finding::rule).distinct().toList();
         ObjectNode driver = Json.object(
@@ -74,7 +74,7 @@ final class SarifReport {
                 "text", text.replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]"));
     }
 
-    private static ObjectNode result(Finding finding, Outcome outcome, String place, Secrets secrets) {
+    private static ObjectNode result(Finding finding, CampaignResult outcome, String place, Secrets secrets) {
         Grading grading = outcome.settings().grading();
         Markup markup = new Markup(secrets);
         ObjectNode result = Json.object(
@@ -102,7 +102,7 @@ final class SarifReport {
                 : result;
     }
 
-    private static String place(Outcome outcome, Path findingFile) {
+    private static String place(CampaignResult outcome, Path findingFile) {
         URI here = Path.of("").toAbsolutePath().toUri();
         return Stream.concat(
                         outcome.settings().target().command().stream()

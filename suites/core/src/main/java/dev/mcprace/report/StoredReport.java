@@ -5,23 +5,23 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.SetupException;
+import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Counterexample;
+import dev.mcprace.campaign.Finding;
+import dev.mcprace.campaign.Grading;
+import dev.mcprace.campaign.Pairs;
+import dev.mcprace.campaign.Settings;
+import dev.mcprace.campaign.Shard;
+import dev.mcprace.campaign.StateOptions;
+import dev.mcprace.campaign.Stats;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Suspicion;
 import dev.mcprace.compare.Comparison;
 import dev.mcprace.history.Transport;
 import dev.mcprace.run.Timeouts;
-import dev.mcprace.search.Finding;
-import dev.mcprace.search.Grading;
-import dev.mcprace.search.Outcome;
-import dev.mcprace.search.Pairs;
-import dev.mcprace.search.Settings;
-import dev.mcprace.search.Shard;
-import dev.mcprace.search.Sighting;
-import dev.mcprace.search.StateOptions;
-import dev.mcprace.search.Stats;
-import dev.mcprace.target.TargetSpec;
 import dev.mcprace.wire.Revision;
+import dev.mcprace.world.TargetSpec;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -94,7 +94,7 @@ public final class StoredReport {
                         Seal.isOurs(file) && FindingFile.read(file).target().equals(fields.target));
     }
 
-    public Outcome outcome() {
+    public CampaignResult result() {
         Totals totals = fields.stats;
         Settings settings = new Settings(
                 fields.target,
@@ -108,7 +108,7 @@ public final class StoredReport {
                 false,
                 StateOptions.NONE,
                 Shard.parse(fields.shard));
-        return new Outcome(
+        return new CampaignResult(
                 settings,
                 fields.server,
                 fields.transport,
@@ -125,19 +125,19 @@ public final class StoredReport {
     }
 
     private Finding finding(Entry entry) {
-        Sighting smallest = sighting(entry.file, entry.folder);
+        Counterexample smallest = counterexample(entry.file, entry.folder);
         return new Finding(
                 smallest,
-                new Sighting(smallest.suspicion(), HistoryFile.read(inside(entry.firstHistory))),
+                new Counterexample(smallest.suspicion(), HistoryFile.read(inside(entry.firstHistory))),
                 entry.serial,
                 entry.reproduced,
                 entry.attempts,
                 entry.variants.stream()
-                        .map(variant -> sighting(variant.file, null))
+                        .map(variant -> counterexample(variant.file, null))
                         .toList());
     }
 
-    private Sighting sighting(String name, @Nullable String folder) {
+    private Counterexample counterexample(String name, @Nullable String folder) {
         Path file = inside(name);
         JsonNode json = Stored.json(Stored.text(file), file, 1);
         Stored.requireKind(json, "finding", file);
@@ -151,7 +151,7 @@ public final class StoredReport {
                 evidence.profiles(),
                 comparison,
                 folder == null ? null : Snapshot.of(inside(folder)));
-        return new Sighting(Stored.value(json, Suspicion.class, file.toString()), whole);
+        return new Counterexample(Stored.value(json, Suspicion.class, file.toString()), whole);
     }
 
     private Path inside(String name) {

@@ -4,14 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.Text;
+import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Counterexample;
+import dev.mcprace.campaign.Finding;
+import dev.mcprace.campaign.Grading;
+import dev.mcprace.campaign.Stats;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
 import dev.mcprace.history.Exchange;
-import dev.mcprace.search.Finding;
-import dev.mcprace.search.Grading;
-import dev.mcprace.search.Outcome;
-import dev.mcprace.search.Sighting;
-import dev.mcprace.search.Stats;
 import dev.mcprace.wire.Revision;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,32 +27,32 @@ public final class TerminalReport {
     private static final int MOST_TOOL_ROWS = 40;
     private static final int MOST_REASONS = 12;
 
-    private final Outcome outcome;
+    private final CampaignResult result;
     private final Lines lines;
 
-    private TerminalReport(Outcome outcome, Secrets secrets) {
-        this.outcome = outcome;
+    private TerminalReport(CampaignResult result, Secrets secrets) {
+        this.result = result;
         this.lines = new Lines(secrets::scrub);
     }
 
     /** Takes the file of each finding; empty if none were written */
-    public static String render(Outcome outcome, List<Path> files, Secrets secrets) {
-        TerminalReport report = new TerminalReport(outcome, secrets);
+    public static String render(CampaignResult result, List<Path> files, Secrets secrets) {
+        TerminalReport report = new TerminalReport(result, secrets);
         report.coverage();
-        for (int i = 0; i < outcome.findings().size(); i++) {
-            report.finding(outcome.findings().get(i), files.stream().skip(i).findFirst());
+        for (int i = 0; i < result.findings().size(); i++) {
+            report.finding(result.findings().get(i), files.stream().skip(i).findFirst());
         }
         report.verdict();
         return report.lines.toString();
     }
 
     private void coverage() {
-        Stats stats = outcome.stats();
+        Stats stats = result.stats();
         lines.hanging(
                 0,
                 2,
-                outcome.server() + " over " + outcome.transport().title() + ", in "
-                        + outcome.revisions().stream().map(Revision::toString).collect(joining(", ")));
+                result.server() + " over " + result.transport().title() + ", in "
+                        + result.revisions().stream().map(Revision::toString).collect(joining(", ")));
         lines.blank().exact(String.format(Locale.ROOT, "  %-46s %9s %9s", "Called", "calls", "accepted"));
         stats.bySubject().entrySet().stream()
                 .sorted(Comparator.comparing(entry -> Exchange.isProtocol(entry.getKey())))
@@ -81,7 +81,7 @@ public final class TerminalReport {
                                 .collect(joining(", "))
                         + ".");
         Map<String, List<String>> byReason = new LinkedHashMap<>();
-        outcome.untestedTools()
+        result.untestedTools()
                 .forEach((tool, why) -> byReason.computeIfAbsent(why, reason -> new ArrayList<>())
                         .add(tool));
         byReason.entrySet().stream()
@@ -95,7 +95,7 @@ public final class TerminalReport {
         if (!others.isEmpty()) {
             lines.hanging(2, 2, "Not tested, for the reasons in report.json: " + some(others) + ".");
         }
-        outcome.notesAndNotices().forEach(note -> lines.hanging(2, 2, note));
+        result.notesAndNotices().forEach(note -> lines.hanging(2, 2, note));
     }
 
     private static String some(List<String> names) {
@@ -104,23 +104,23 @@ public final class TerminalReport {
     }
 
     /** One finding as the terminal shows it, for the other reports. */
-    static String describe(Finding finding, Outcome outcome, Secrets secrets) {
-        TerminalReport report = new TerminalReport(outcome, secrets);
+    static String describe(Finding finding, CampaignResult result, Secrets secrets) {
+        TerminalReport report = new TerminalReport(result, secrets);
         report.finding(finding, Optional.empty());
         return report.lines.toString().strip();
     }
 
-    static String verdictOf(Outcome outcome, Secrets secrets) {
-        TerminalReport report = new TerminalReport(outcome, secrets);
+    static String verdictOf(CampaignResult result, Secrets secrets) {
+        TerminalReport report = new TerminalReport(result, secrets);
         report.verdict();
         return report.lines.toString().strip();
     }
 
     private void finding(Finding finding, Optional<Path> file) {
         Rule rule = finding.rule();
-        Sighting smallest = finding.smallest();
+        Counterexample smallest = finding.smallest();
         int from = finding.first().scenario().calls().size();
-        String title = outcome.settings().grading().label(finding) + " " + rule.id() + " (" + rule.basis() + ")";
+        String title = result.settings().grading().label(finding) + " " + rule.id() + " (" + rule.basis() + ")";
         String count = (finding.attempts() == 0
                         ? "seen in the search"
                         : "reproduced " + finding.reproduced() + " of " + finding.attempts())
@@ -160,26 +160,26 @@ public final class TerminalReport {
     }
 
     private void verdict() {
-        Grading grading = outcome.settings().grading();
-        List<Finding> fresh = outcome.findings().stream()
+        Grading grading = result.settings().grading();
+        List<Finding> fresh = result.findings().stream()
                 .filter(finding -> !grading.known(finding))
                 .toList();
         long errors = fresh.stream()
                 .filter(finding -> grading.severity(finding) == Severity.ERROR)
                 .count();
         lines.blank();
-        outcome.doubts().forEach(doubt -> doubt.lines().forEach(line -> lines.wrapped(0, line)));
+        result.doubts().forEach(doubt -> doubt.lines().forEach(line -> lines.wrapped(0, line)));
         lines.wrapped(
                 0,
-                (outcome.interrupted() ? "INTERRUPTED" : outcome.verdict().name()) + ": " + Text.count(errors, "error")
+                (result.interrupted() ? "INTERRUPTED" : result.verdict().name()) + ": " + Text.count(errors, "error")
                         + ", "
                         + Text.count(fresh.size() - errors, "warning")
-                        + (fresh.size() < outcome.findings().size()
-                                ? ", " + (outcome.findings().size() - fresh.size()) + " known"
+                        + (fresh.size() < result.findings().size()
+                                ? ", " + (result.findings().size() - fresh.size()) + " known"
                                 : "")
                         + " in "
-                        + Text.count(outcome.stats().calls(), "call") + ", "
-                        + Text.seconds(outcome.millis()) + ", seed "
-                        + outcome.settings().seed());
+                        + Text.count(result.stats().calls(), "call") + ", "
+                        + Text.seconds(result.millis()) + ", seed "
+                        + result.settings().seed());
     }
 }

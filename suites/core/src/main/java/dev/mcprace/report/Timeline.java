@@ -3,6 +3,7 @@ package dev.mcprace.report;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Text;
+import dev.mcprace.campaign.Counterexample;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
@@ -11,7 +12,6 @@ import dev.mcprace.history.Labels;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Step;
-import dev.mcprace.search.Sighting;
 import dev.mcprace.wire.Message;
 import dev.mcprace.wire.RequestId;
 import java.util.ArrayList;
@@ -31,17 +31,17 @@ final class Timeline {
 
     private Timeline() {}
 
-    private static Stream<Exchange> calls(Sighting sighting) {
-        return sighting.evidence().ledger().exchanges().stream()
+    private static Stream<Exchange> calls(Counterexample counterexample) {
+        return counterexample.evidence().ledger().exchanges().stream()
                 .filter(exchange -> !Labels.isOurs(exchange.call())
-                        || sighting.suspicion().calls().contains(exchange.call()));
+                        || counterexample.suspicion().calls().contains(exchange.call()));
     }
 
     /** The suspects, and as many other calls as there is room for, in the order sent. */
-    static List<Exchange> shown(Sighting sighting, int most) {
-        return calls(sighting)
+    static List<Exchange> shown(Counterexample counterexample, int most) {
+        return calls(counterexample)
                 .sorted(Comparator.comparing(
-                        exchange -> !sighting.suspicion().calls().contains(exchange.call())))
+                        exchange -> !counterexample.suspicion().calls().contains(exchange.call())))
                 .limit(most)
                 .sorted(Comparator.comparingLong(Exchange::sentAt))
                 .toList();
@@ -55,10 +55,10 @@ final class Timeline {
                 .toList();
     }
 
-    static void draw(Sighting sighting, Lines lines) {
-        Evidence evidence = sighting.evidence();
-        List<Exchange> all = calls(sighting).toList();
-        List<Exchange> shown = shown(sighting, MOST_ROWS);
+    static void draw(Counterexample counterexample, Lines lines) {
+        Evidence evidence = counterexample.evidence();
+        List<Exchange> all = calls(counterexample).toList();
+        List<Exchange> shown = shown(counterexample, MOST_ROWS);
         List<Long> moments = moments(shown);
         boolean severalClients =
                 shown.stream().map(Exchange::connection).distinct().count() > 1;

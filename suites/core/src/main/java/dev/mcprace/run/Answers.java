@@ -7,7 +7,7 @@ import dev.mcprace.generate.Style;
 import dev.mcprace.wire.Markers;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 final class Answers {
     private Answers() {}
 
-    static Optional<JsonNode> to(String method, JsonNode params, @Nullable Path root) {
-        String marker = Markers.next(ThreadLocalRandom.current());
+    static Optional<JsonNode> to(String method, JsonNode params, @Nullable String root, Random random) {
+        String marker = Markers.next(random);
         return Optional.ofNullable(
                 switch (method) {
                     case "ping" -> Json.object();
@@ -36,8 +36,8 @@ final class Answers {
                                 ? null
                                 : Json.object(
                                         "roots",
-                                        Json.array(
-                                                Json.object("uri", root.toUri().toString(), "name", marker)));
+                                        Json.array(Json.object(
+                                                "uri", Path.of(root).toUri().toString(), "name", marker)));
                     default -> null;
                 });
     }

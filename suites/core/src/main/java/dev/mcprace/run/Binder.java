@@ -9,19 +9,18 @@ import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Ledger;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.ReplyValues;
-import dev.mcprace.target.TargetSpec;
 import dev.mcprace.wire.Markers;
-import java.nio.file.Path;
+import dev.mcprace.world.TargetSpec;
 import java.util.Optional;
 
 /** Fills in what a scenario leaves open until it runs: the scratch folder, and values from earlier replies. */
 final class Binder {
     private static final int NOBODYS_NUMBER = 2_000_000_011;
 
-    private final Path dir;
+    private final String dir;
     private final boolean realState;
 
-    Binder(Path dir, boolean realState) {
+    Binder(String dir, boolean realState) {
         this.dir = dir;
         this.realState = realState;
     }
@@ -39,7 +38,7 @@ final class Binder {
                             .flatMap(found -> ReplyValues.convert(found, leaf))
                             .orElse(realState && call.solo().writes() ? nobodys(leaf) : leaf);
             return value.isTextual() && value.asText().contains(TargetSpec.DIR)
-                    ? TextNode.valueOf(value.asText().replace(TargetSpec.DIR, dir.toString()))
+                    ? TextNode.valueOf(value.asText().replace(TargetSpec.DIR, dir))
                     : value;
         });
     }
@@ -62,6 +61,6 @@ final class Binder {
                 .filter(Exchange::accepted)
                 .flatMap(Exchange::reply)
                 .map(reply -> ReplyValues.of(reply).get(reference.selector()))
-                .filter(value -> Policy.mayReuse(value.asText().replace(dir.toString(), TargetSpec.DIR)));
+                .filter(value -> Policy.mayReuse(value.asText().replace(dir, TargetSpec.DIR)));
     }
 }

@@ -6,8 +6,11 @@ import dev.mcprace.history.Transport;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Scenario;
-import dev.mcprace.target.Instance;
-import dev.mcprace.target.TargetSpec;
+import dev.mcprace.wire.Ids;
+import dev.mcprace.world.Instance;
+import dev.mcprace.world.Link;
+import dev.mcprace.world.Outgoing;
+import dev.mcprace.world.TargetSpec;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +25,8 @@ final class Clients {
     final Map<Integer, Connection> byNumber = new TreeMap<>();
     private final Processes processes;
     private final TargetSpec spec;
+    // One source for all connections, so that ids collide only on purpose.
+    private final Ids ids = new Ids();
     Transport transport;
 
     Clients(Processes processes, TargetSpec spec, Transport transport) {
@@ -60,7 +65,7 @@ final class Clients {
     }
 
     /** Opens those of the scenario's connections that are not open yet. */
-    void open(Scenario scenario, Journal journal, Duration patience) {
+    void open(Scenario scenario, LiveHistory live, Duration patience) {
         Set<Integer> raced = Openings.ownedBy(scenario);
         SortedSet<Integer> numbers = scenario.connections();
         // The raced handshakes are to be the process's first, unless the scenario has a bystander.
@@ -69,27 +74,27 @@ final class Clients {
         }
         for (int number : numbers) {
             if (raced.contains(number)) {
-                byNumber.put(number, handshake(journal, patience).connect(number, scenario.revision(), false));
+                byNumber.put(number, handshake(live, patience).connect(number, scenario.revision(), false));
             } else if (number == Call.OPERATIONS) {
                 byNumber.computeIfAbsent(
-                        number, key -> Operations.connect(processes.current(), spec, scenario.revision()));
+                        number, key -> Operations.connect(processes.current(), spec, scenario.revision(), ids));
             } else if (!byNumber.containsKey(number)) {
                 open(
                         number,
                         number == 1 && scenario.has(Need.TWO_PROCESSES) ? processes.second() : processes.current(),
                         scenario,
-                        journal,
+                        live,
                         patience);
             }
         }
     }
 
-    Handshake handshake(Journal journal, Duration patience) {
-        return new Handshake(processes.current(), transport, journal, patience);
+    Handshake handshake(LiveHistory live, Duration patience) {
+        return new Handshake(processes.current(), transport, live, patience, ids);
     }
 
-    Connection open(int number, Instance instance, Scenario scenario, Journal journal, Duration patience) {
-        Handshake handshake = new Handshake(instance, transport, journal, patience);
+    Connection open(int number, Instance instance, Scenario scenario, LiveHistory live, Duration patience) {
+        Handshake handshake = new Handshake(instance, transport, live, patience, ids);
         Connection connection = handshake.connect(number, scenario.revision(), scenario.has(Need.ROOTS));
         byNumber.put(number, connection);
         handshake.perform(connection);
@@ -102,5 +107,9 @@ final class Clients {
 
     void closeAll() {
         List.copyOf(byNumber.keySet()).forEach(this::close);
+    }
+
+    void sendTogether(Map<Link, List<Outgoing>> frames) {
+        processes.target.sendTogether(frames);
     }
 }

@@ -5,9 +5,6 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Transport;
-import dev.mcprace.transport.Gate;
-import dev.mcprace.transport.Link;
-import dev.mcprace.transport.Outgoing;
 import dev.mcprace.wire.Envelope;
 import dev.mcprace.wire.Frame;
 import dev.mcprace.wire.Ids;
@@ -15,6 +12,8 @@ import dev.mcprace.wire.Message;
 import dev.mcprace.wire.MirroredHeaders;
 import dev.mcprace.wire.RequestId;
 import dev.mcprace.wire.Revision;
+import dev.mcprace.world.Link;
+import dev.mcprace.world.Outgoing;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,8 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A client of the server: a link, the revision spoken on it and the ids used up. It can outlive a scenario. */
 final class Connection {
-    // One source for all connections, so that ids collide only on purpose.
-    private static final Ids IDS = new Ids();
+    private final Ids ids;
 
     final int number;
     final Link link;
@@ -37,7 +35,8 @@ final class Connection {
     Revision revision;
     JsonNode greeting = MissingNode.getInstance();
 
-    Connection(int number, Link link, Transport transport, Revision revision, boolean roots) {
+    Connection(int number, Link link, Transport transport, Revision revision, boolean roots, Ids ids) {
+        this.ids = ids;
         this.number = number;
         this.link = link;
         this.transport = transport;
@@ -50,7 +49,7 @@ final class Connection {
             chosenIds.add(chosen);
         }
         return Message.request(
-                chosen != null ? chosen : IDS.next(),
+                chosen != null ? chosen : ids.next(),
                 method,
                 revision.stateless() ? Envelope.stateless(params, revision, capabilities()) : params);
     }
@@ -74,7 +73,7 @@ final class Connection {
     }
 
     void send(Outgoing frame) {
-        link.send(List.of(frame), Gate.alreadyOpen());
+        link.send(List.of(frame));
     }
 
     java.util.function.LongFunction<Event> opened() {
@@ -83,11 +82,11 @@ final class Connection {
 
     /** Whether an id that the server picked is surely one that we have not used, and will not. */
     boolean mayChoose(RequestId id) {
-        return !chosenIds.contains(id) && IDS.neverGives(id);
+        return !chosenIds.contains(id) && ids.neverGives(id);
     }
 
     /** Whether a scenario's own ids are still free here. */
-    boolean canSend(Stream<RequestId> ids) {
-        return ids.noneMatch(id -> leftovers.contains(id) || (!revision.stateless() && chosenIds.contains(id)));
+    boolean canSend(Stream<RequestId> chosen) {
+        return chosen.noneMatch(id -> leftovers.contains(id) || (!revision.stateless() && chosenIds.contains(id)));
     }
 }

@@ -2,7 +2,6 @@ package dev.mcprace.run;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.artifact.Snapshot;
-import dev.mcprace.base.Deadline;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
@@ -16,9 +15,9 @@ import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
-import dev.mcprace.target.Shell;
-import dev.mcprace.target.TargetSpec;
 import dev.mcprace.wire.Payload;
+import dev.mcprace.world.Instance;
+import dev.mcprace.world.TargetSpec;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,11 +34,11 @@ final class Execution {
     private final Scenario scenario;
     private final Processes processes;
     private final Clients clients;
-    private final Journal journal;
+    private final LiveHistory live;
     private final Waiter waiter;
     private final Manner manner;
     private final Sender sender;
-    private final Mischief mischief;
+    private final FaultInjector faults;
     private final List<Snapshot> snapshots = new ArrayList<>();
     private boolean down;
 
@@ -47,19 +46,19 @@ final class Execution {
             Scenario scenario,
             Processes processes,
             Clients clients,
-            Journal journal,
+            LiveHistory live,
             Waiter waiter,
             Profiles profiles,
             Manner manner) {
         this.scenario = scenario;
         this.processes = processes;
         this.clients = clients;
-        this.journal = journal;
+        this.live = live;
         this.waiter = waiter;
         this.manner = manner;
         this.sender = new Sender(
-                clients, journal, profiles, new Binder(processes.current().dir(), manner.realState));
-        this.mischief = new Mischief(processes, clients, journal, sender);
+                clients, live, profiles, new Binder(processes.current().store().location(), manner.realState));
+        this.faults = new FaultInjector(processes, clients, live, sender);
     }
 
     List<Snapshot> snapshots() {
@@ -69,9 +68,9 @@ final class Execution {
     void setUp(List<ObjectNode> calls, Duration limit) {
         for (ObjectNode params : calls) {
             sender.send(Step.Send.of(Call.plain("~setup", 0, "tools/call", params)));
-            journal.advance(0);
-            Exchange exchange = journal.ledger.find("~setup").orElseThrow();
-            journal.until(() -> !exchange.owed(), Deadline.in(limit));
+            live.advance(0);
+            Exchange exchange = live.ledger.find("~setup").orElseThrow();
+            live.until(() -> !exchange.owed(), live.clock().in(limit));
             if (exchange.reply().filter(reply -> !Payload.flaggedAsError(reply)).isEmpty()) {
                 throw new SetupException(
                         "the set-up call to " + exchange.subject() + " gave " + Text.clip(exchange.outcome(), 300));
@@ -87,25 +86,25 @@ final class Execution {
         if (down) {
             return;
         }
-        mischief.relent();
+        faults.relent();
         waiter.await(exchange -> true);
-        mischief.noteBackPressure();
-        mischief.awaitExit();
+        faults.noteBackPressure();
+        faults.awaitExit();
         probe();
         if (clients.transport != Transport.STDIO
                 && manner.manySessions
                 && waiter.complete()
-                && !journal.exited()
+                && !live.exited()
                 && (scenario.steps().stream().anyMatch(Step::disturbs)
                         || !Openings.ownedBy(scenario).isEmpty())) {
             admitNewcomer();
         }
         // A detector's report is on another pipe than the replies, and a cold process gets no second look.
         if (scenario.has(Need.COLD)) {
-            journal.pause(15);
+            live.pause(15);
         }
-        if (journal.exited() && clients.transport == Transport.STDIO) {
-            journal.drain();
+        if (live.exited() && clients.transport == Transport.STDIO) {
+            live.drain();
         }
     }
 
@@ -113,18 +112,18 @@ final class Execution {
     private void admitNewcomer() {
         for (int attempt = 1; !waiter.over(); attempt++) {
             try {
-                clients.open(NEWCOMER, processes.current(), scenario, journal, manner.opening);
+                clients.open(NEWCOMER, processes.current(), scenario, live, manner.opening);
                 return;
             } catch (NotOpened e) {
                 if (e.busy() || waiter.over()) {
                     return;
                 }
                 if (attempt == 3 || e.reason() == NotOpened.Reason.SILENT) {
-                    journal.record(at ->
+                    live.record(at ->
                             new Event.Checked(at, Event.Checked.NEW_SESSION, false, String.valueOf(e.getMessage())));
                     return;
                 }
-                journal.pause(100);
+                live.pause(100);
             } finally {
                 clients.close(NEWCOMER);
             }
@@ -138,29 +137,29 @@ final class Execution {
             raceHandshake(send);
         } else if (step instanceof Step.Send send) {
             sender.send(send);
-        } else if (step instanceof Step.Await && mischief.stalling()) {
-            mischief.awaitOthers(waiter::soloMillis);
+        } else if (step instanceof Step.Await && faults.stalling()) {
+            faults.awaitOthers(waiter::soloMillis);
         } else if (step instanceof Step.Await) {
-            mischief.relent();
+            faults.relent();
             waiter.await(exchange -> true);
         } else if (step instanceof Step.AwaitFirst) {
             awaitFirst();
         } else if (step instanceof Step.AwaitBlocked) {
-            mischief.awaitBlocked();
+            faults.awaitBlocked();
         } else if (step instanceof Step.Act act) {
-            mischief.act(act.action(), act.connection());
+            faults.act(act.action(), act.connection());
         } else if (step instanceof Step.Freeze freeze) {
-            mischief.freeze(freeze.millis());
+            faults.freeze(freeze.millis());
         } else if (step instanceof Step.Answer answer) {
-            mischief.answer(answer);
+            faults.answer(answer);
         } else if (step instanceof Step.Reconnect reconnect) {
             sender.pending(reconnect.call()).ifPresent(link -> link.reconnect(reconnect.call()));
         } else if (step instanceof Step.AwaitNotice) {
             awaitNotice();
         } else if (step instanceof Step.Pause pause) {
-            journal.pause(pause.millis());
+            live.pause(pause.millis());
         } else if (step instanceof Step.Settle settle) {
-            journal.pause(manner.careful ? 2 * settle.millis() + CAREFUL_SETTLING_MILLIS : settle.millis());
+            live.pause(manner.careful ? 2 * settle.millis() + CAREFUL_SETTLING_MILLIS : settle.millis());
         } else if (step instanceof Step.Fence) {
             probe();
         } else if (step instanceof Step.Cancel cancel) {
@@ -168,7 +167,7 @@ final class Execution {
         } else if (step instanceof Step.Drop drop) {
             sender.pending(drop.call()).ifPresent(link -> link.drop(drop.call()));
         } else if (step instanceof Step.Look) {
-            snapshots.add(Snapshot.atRest(processes.current()::files));
+            snapshots.add(processes.current().store().snapshot());
         } else if (step instanceof Step.Verify verify) {
             verify(verify.command());
         } else if (step instanceof Step.Restart) {
@@ -180,7 +179,7 @@ final class Execution {
         try {
             Openings.send(
                     send,
-                    clients.handshake(journal, manner.opening),
+                    clients.handshake(live, manner.opening),
                     clients.get(send.calls().get(0).connection()),
                     sender);
         } catch (NotOpened e) {
@@ -191,16 +190,16 @@ final class Execution {
     }
 
     private void awaitFirst() {
-        int before = journal.ledger.deliveries().size();
-        waiter.awaitUnless(exchange -> true, () -> journal.ledger.deliveries().size() > before);
+        int before = live.ledger.deliveries().size();
+        waiter.awaitUnless(exchange -> true, () -> live.ledger.deliveries().size() > before);
     }
 
     private void awaitNotice() {
-        journal.advance(0);
-        int from = journal.events().size();
+        live.advance(0);
+        int from = live.events().size();
         waiter.awaitUnless(
                 exchange -> true,
-                () -> journal.events().stream()
+                () -> live.events().stream()
                         .skip(from)
                         .anyMatch(event -> event instanceof Event.Received received
                                 && received.frame().messages().stream()
@@ -208,18 +207,16 @@ final class Execution {
     }
 
     private void verify(String command) {
-        Shell.Finished finished = Shell.run(
-                command.contains(TargetSpec.DIR)
-                        ? processes
-                                .current()
-                                .fill(command.replace(
-                                        TargetSpec.DIR,
-                                        processes.current().files().toString()))
-                        : processes.current().fill(command));
+        Instance instance = processes.current();
+        if (command.contains(TargetSpec.DIR)) {
+            // A container's files reach the folder only when they are looked at.
+            instance.store().snapshot();
+        }
+        Instance.Finished finished = instance.run(instance.fill(command));
         if (finished.code() == NOT_RUNNABLE || finished.code() == NOT_RUNNABLE + 1) {
             throw new SetupException("the --verify command cannot be run: " + finished.output());
         }
-        journal.record(at -> new Event.Checked(
+        live.record(at -> new Event.Checked(
                 at,
                 Observation.VERIFY,
                 finished.code() == 0,
@@ -229,14 +226,14 @@ final class Execution {
     private void restart() {
         processes.relaunch(clients::closeAll);
         try {
-            clients.open(scenario, journal, manner.opening);
+            clients.open(scenario, live, manner.opening);
         } catch (SetupException e) {
             down = true;
             // Running out of our own time is no failure to start.
-            if (waiter.over() && !journal.exited()) {
+            if (waiter.over() && !live.exited()) {
                 waiter.abandon();
             }
-            journal.record(at -> new Event.Checked(at, Observation.RESTART, false, String.valueOf(e.getMessage())));
+            live.record(at -> new Event.Checked(at, Observation.RESTART, false, String.valueOf(e.getMessage())));
         }
     }
 
@@ -247,7 +244,7 @@ final class Execution {
             return;
         }
         for (Connection connection : clients.all()) {
-            if (!journal.ledger.hungUp(connection.number) && !connection.greeting.isMissingNode()) {
+            if (!live.ledger.hungUp(connection.number) && !connection.greeting.isMissingNode()) {
                 connection.send(
                         connection.request(
                                 null,

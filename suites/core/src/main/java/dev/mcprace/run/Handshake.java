@@ -1,7 +1,6 @@
 package dev.mcprace.run;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.mcprace.base.Deadline;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
@@ -10,11 +9,12 @@ import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Labels;
 import dev.mcprace.history.Transport;
-import dev.mcprace.target.Instance;
-import dev.mcprace.transport.LegacySseLink;
 import dev.mcprace.wire.Envelope;
+import dev.mcprace.wire.Ids;
 import dev.mcprace.wire.Message;
 import dev.mcprace.wire.Revision;
+import dev.mcprace.world.Instance;
+import dev.mcprace.world.Link;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -25,13 +25,15 @@ final class Handshake {
 
     private final Instance instance;
     private final Transport transport;
-    private final Journal journal;
+    private final LiveHistory live;
     private final Duration patience;
+    private final Ids ids;
 
-    Handshake(Instance instance, Transport transport, Journal journal, Duration patience) {
+    Handshake(Instance instance, Transport transport, LiveHistory live, Duration patience, Ids ids) {
+        this.ids = ids;
         this.instance = instance;
         this.transport = transport;
-        this.journal = journal;
+        this.live = live;
         this.patience = patience;
     }
 
@@ -44,9 +46,10 @@ final class Handshake {
                     instance.connect(transport, number, Math.min(patience.toMillis(), 10_000)),
                     transport,
                     revision,
-                    roots);
+                    roots,
+                    ids);
         } catch (SetupException e) {
-            int status = e instanceof LegacySseLink.NoStream refusal ? refusal.status : 0;
+            int status = e instanceof Link.Refused refusal ? refusal.status : 0;
             throw failure(NotOpened.Reason.REFUSED, status, String.valueOf(e.getMessage()));
         }
         if (revision.stateless()) {
@@ -78,11 +81,10 @@ final class Handshake {
     }
 
     void awaitGreeting(Connection connection) {
-        journal.advance(0);
-        Exchange hello =
-                journal.ledger.find(Labels.handshake(connection.number)).orElseThrow();
+        live.advance(0);
+        Exchange hello = live.ledger.find(Labels.handshake(connection.number)).orElseThrow();
         String method = hello.request().method();
-        journal.until(() -> hello.state() != Exchange.State.PENDING, Deadline.in(patience));
+        live.until(() -> hello.state() != Exchange.State.PENDING, live.clock().in(patience));
         JsonNode greeting = hello.result();
         if (hello.reply().isEmpty()) {
             throw unanswered(hello, method);
@@ -114,8 +116,8 @@ final class Handshake {
         if (transport == Transport.STDIO) {
             return;
         }
-        journal.advance(0);
-        int stream = journal
+        live.advance(0);
+        int stream = live
                 .history()
                 .all(Event.Sent.class)
                 .filter(sent -> sent.connection() == connection.number
@@ -123,11 +125,11 @@ final class Handshake {
                 .findFirst()
                 .orElseThrow()
                 .stream();
-        Supplier<Optional<Event.Status>> status = () -> journal.history()
+        Supplier<Optional<Event.Status>> status = () -> live.history()
                 .all(Event.Status.class)
                 .filter(candidate -> candidate.connection() == connection.number && candidate.stream() == stream)
                 .findFirst();
-        journal.until(() -> status.get().isPresent(), Deadline.inMillis(Math.min(patience.toMillis(), 3000)));
+        live.until(() -> status.get().isPresent(), live.clock().in(Math.min(patience.toMillis(), 3000)));
         status.get().filter(reply -> reply.code() >= 400).ifPresent(reply -> {
             throw failure(
                     NotOpened.Reason.REFUSED,
@@ -168,7 +170,7 @@ final class Handshake {
     }
 
     private String otherOutput() {
-        return journal.history()
+        return live.history()
                 .all(Event.Received.class)
                 .map(received -> received.frame().text().strip())
                 .filter(text -> !text.isEmpty())

@@ -5,7 +5,7 @@ import dev.mcprace.history.Labels;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
-import dev.mcprace.transport.Outgoing;
+import dev.mcprace.world.Outgoing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

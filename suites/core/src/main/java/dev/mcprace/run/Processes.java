@@ -1,9 +1,9 @@
 package dev.mcprace.run;
 
 import dev.mcprace.artifact.Snapshot;
-import dev.mcprace.base.Folders;
-import dev.mcprace.target.Instance;
-import dev.mcprace.target.Target;
+import dev.mcprace.world.Instance;
+import dev.mcprace.world.Target;
+import dev.mcprace.world.TargetSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -11,13 +11,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The life of the target under a stage: its current process, any second one on the same folder, and its starting files. */
 final class Processes {
-    private final Target target;
+    final Target target;
+    private final TargetSpec spec;
     private final List<Instance> sharingFolder = new ArrayList<>();
     private @Nullable Instance owner;
     private @Nullable Instance current;
     private @Nullable Snapshot startingFiles;
 
-    Processes(Target target) {
+    Processes(Target target, TargetSpec spec) {
+        this.spec = spec;
         this.target = target;
     }
 
@@ -43,7 +45,7 @@ final class Processes {
     void relaunch(Runnable hangUp) {
         current().expectExit();
         hangUp.run();
-        current().awaitExit(target.spec().url() == null ? 300 : 0);
+        current().awaitExit(spec.url() == null ? 300 : 0);
         current().stop();
         current = second();
     }
@@ -54,7 +56,8 @@ final class Processes {
     }
 
     void rememberFiles() {
-        startingFiles = target.spec().hasFolder() ? Snapshot.of(current().dir()) : null;
+        startingFiles =
+                spec.hasFolder() && spec.container() == null ? current().store().snapshot() : null;
     }
 
     /** Puts the starting files back under the running server. False if that cannot be done. */
@@ -63,8 +66,7 @@ final class Processes {
         if (files == null || !files.restorable()) {
             return false;
         }
-        Folders.empty(current().dir());
-        files.writeTo(current().dir());
+        current().store().restore(files);
         return true;
     }
 

@@ -12,12 +12,12 @@ import dev.mcprace.history.Labels;
 import dev.mcprace.history.Ledger;
 import dev.mcprace.wire.Envelope;
 import dev.mcprace.wire.Message;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import org.jspecify.annotations.Nullable;
 
 /** Answers what the server asks of us: its requests, the {@code input_required} rounds that replace them, and task handles. */
@@ -36,14 +36,16 @@ final class Responder {
     private final Ledger ledger;
     private final Map<Integer, Connection> connections;
     private final Profiles profiles;
-    private final Path dir;
+    private final String dir;
+    private final Random random;
     private final Map<String, Integer> rounds = new HashMap<>();
     private final List<Ask> held = new ArrayList<>();
     private boolean holding;
     private int answers;
     private int deliveriesSeen;
 
-    Responder(Ledger ledger, Map<Integer, Connection> connections, Profiles profiles, Path dir) {
+    Responder(Ledger ledger, Map<Integer, Connection> connections, Profiles profiles, String dir, Random random) {
+        this.random = random;
         this.ledger = ledger;
         this.connections = connections;
         this.profiles = profiles;
@@ -128,7 +130,8 @@ final class Responder {
     }
 
     private Optional<JsonNode> answerTo(Connection connection, JsonNode request) {
-        return Answers.to(request.path("method").asText(), request.path("params"), connection.roots ? dir : null);
+        return Answers.to(
+                request.path("method").asText(), request.path("params"), connection.roots ? dir : null, random);
     }
 
     private void retry(Connection connection, Exchange interim) {

@@ -6,7 +6,6 @@ import dev.mcprace.compare.Observation;
 import dev.mcprace.history.History;
 import dev.mcprace.history.Ledger;
 import dev.mcprace.scenario.Scenario;
-import java.nio.file.Path;
 import java.util.List;
 
 /**
@@ -16,8 +15,8 @@ import java.util.List;
  * @param complete false if the runner stopped waiting, so that some outcomes are unknown
  */
 public record Run(
-        Scenario scenario, History history, Ledger ledger, Path dir, boolean complete, List<Snapshot> snapshots) {
+        Scenario scenario, History history, Ledger ledger, String dir, boolean complete, List<Snapshot> snapshots) {
     public Observation observation(Profiles profiles) {
-        return Observation.of(scenario, history, ledger, snapshots, dir.toString(), profiles);
+        return Observation.of(scenario, history, ledger, snapshots, dir, profiles);
     }
 }

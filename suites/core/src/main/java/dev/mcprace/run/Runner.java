@@ -3,10 +3,13 @@ package dev.mcprace.run;
 import dev.mcprace.catalog.Profiles;
 import dev.mcprace.history.Transport;
 import dev.mcprace.scenario.Scenario;
-import dev.mcprace.target.TargetSpec;
+import dev.mcprace.world.TargetSpec;
+import dev.mcprace.world.World;
 
 /** Runs scenarios against whatever is under test. */
 public interface Runner extends AutoCloseable {
+    World world();
+
     TargetSpec spec();
 
     Transport transport();

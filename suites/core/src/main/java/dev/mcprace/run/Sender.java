@@ -5,12 +5,11 @@ import dev.mcprace.catalog.Profiles;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Step;
-import dev.mcprace.transport.Gate;
-import dev.mcprace.transport.Link;
-import dev.mcprace.transport.Outgoing;
 import dev.mcprace.wire.Frame;
 import dev.mcprace.wire.Message;
 import dev.mcprace.wire.RequestId;
+import dev.mcprace.world.Link;
+import dev.mcprace.world.Outgoing;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,13 +20,13 @@ import java.util.stream.Stream;
 /** Turns a scenario's calls and cancellations into frames, and releases them. */
 final class Sender {
     private final Clients clients;
-    private final Journal journal;
+    private final LiveHistory live;
     private final Profiles profiles;
     private final Binder binder;
 
-    Sender(Clients clients, Journal journal, Profiles profiles, Binder binder) {
+    Sender(Clients clients, LiveHistory live, Profiles profiles, Binder binder) {
         this.clients = clients;
-        this.journal = journal;
+        this.live = live;
         this.profiles = profiles;
         this.binder = binder;
     }
@@ -46,19 +45,19 @@ final class Sender {
             frames.computeIfAbsent(clients.get(call.connection()), key -> new ArrayList<>())
                     .add(frame(call, delayMicros, cut ? send.cutAt() : 0));
         }
-        Gate gate = new Gate();
-        frames.forEach((connection, own) -> connection.link.send(
+        Map<Link, List<Outgoing>> byLink = new LinkedHashMap<>();
+        frames.forEach((connection, own) -> byLink.put(
+                connection.link,
                 Stream.concat(
                                 ahead.stream(),
                                 send.packing() == Step.Packing.ARRAY ? Stream.of(batch(own)) : own.stream())
-                        .toList(),
-                gate));
-        gate.open();
+                        .toList()));
+        clients.sendTogether(byLink);
     }
 
     private Outgoing frame(Call call, long delayMicros, double cutAt) {
         Connection connection = clients.get(call.connection());
-        Message request = connection.request(call.id(), call.method(), binder.params(call, journal.ledger));
+        Message request = connection.request(call.id(), call.method(), binder.params(call, live.ledger));
         return connection.frame(request, call.label(), profiles.toolOf(request).inputSchema(), delayMicros, cutAt);
     }
 
@@ -74,10 +73,10 @@ final class Sender {
     }
 
     void cancel(Step.Cancel cancel) {
-        journal.advance(0);
+        live.advance(0);
         Optional<RequestId> id = cancel.call() == null
                 ? Optional.ofNullable(cancel.id())
-                : journal.ledger.find(cancel.call()).map(Exchange::id);
+                : live.ledger.find(cancel.call()).map(Exchange::id);
         id.ifPresent(target -> clients.get(cancel.connection())
                 .send(
                         Message.notification("notifications/cancelled", Json.object("requestId", target.json())),
@@ -86,8 +85,8 @@ final class Sender {
 
     /** The link of a call that is still unanswered. */
     Optional<Link> pending(String call) {
-        journal.advance(0);
-        return journal.ledger
+        live.advance(0);
+        return live.ledger
                 .find(call)
                 .filter(exchange -> exchange.state() == Exchange.State.PENDING)
                 .map(exchange -> clients.get(exchange.connection()).link);

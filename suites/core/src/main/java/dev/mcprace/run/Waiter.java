@@ -1,9 +1,9 @@
 package dev.mcprace.run;
 
-import dev.mcprace.base.Deadline;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Ledger;
+import dev.mcprace.world.Deadline;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -23,7 +23,7 @@ public final class Waiter {
     private static final long LOOK_AFTER_MILLIS = 120;
     private static final long LONGEST_HONEST_SLICE_MILLIS = 150;
 
-    private final Journal journal;
+    private final LiveHistory live;
     private final Patience patience;
     private final long timeoutMillis;
     private final Deadline runEnds;
@@ -33,8 +33,12 @@ public final class Waiter {
     private boolean decided;
 
     public Waiter(
-            Journal journal, Patience patience, Duration timeout, Deadline runEnds, ToLongFunction<String> soloMillis) {
-        this.journal = journal;
+            LiveHistory live,
+            Patience patience,
+            Duration timeout,
+            Deadline runEnds,
+            ToLongFunction<String> soloMillis) {
+        this.live = live;
         this.patience = patience;
         this.timeoutMillis = timeout.toMillis();
         this.runEnds = runEnds;
@@ -48,7 +52,7 @@ public final class Waiter {
 
     /** Whether there is no point in going on with the scenario. */
     public boolean over() {
-        return decided || journal.exited() || runEnds.passed();
+        return decided || live.exited() || runEnds.passed();
     }
 
     long soloMillis(String call) {
@@ -65,7 +69,7 @@ public final class Waiter {
     }
 
     void awaitUnless(Predicate<Exchange> wanted, BooleanSupplier enough) {
-        journal.advance(0);
+        live.advance(0);
         long quiet = 0;
         long lookAt = LOOK_AFTER_MILLIS;
         List<Exchange> owed = owed(wanted);
@@ -76,7 +80,7 @@ public final class Waiter {
                                     .mapToLong(exchange -> soloMillis.applyAsLong(exchange.call()))
                                     .sum();
             if (quiet >= lookAt) {
-                decided = patience.decided().test(journal.history());
+                decided = patience.decided().test(live.history());
                 lookAt *= 2;
             }
             boolean patient = patience.level() == Patience.Level.FULL
@@ -86,25 +90,25 @@ public final class Waiter {
                 giveUp(owed, quiet, allowed, patient);
                 return;
             }
-            long before = System.nanoTime();
-            Deadline slice = Deadline.inMillis(40);
+            long before = live.now();
+            Deadline slice = live.clock().in(40);
             List<Exchange> waitingFor = owed;
             // The last is looked at first, so that a long list is not walked again for every reply.
-            journal.until(
+            live.until(
                     () -> enough.getAsBoolean()
                             || (!waitingFor.get(waitingFor.size() - 1).owed()
                                     && waitingFor.stream().noneMatch(Exchange::owed)),
                     slice);
             quiet = waitingFor.stream().anyMatch(exchange -> !exchange.owed())
                     ? 0
-                    : quiet + Math.min(LONGEST_HONEST_SLICE_MILLIS, (System.nanoTime() - before) / 1_000_000);
+                    : quiet + Math.min(LONGEST_HONEST_SLICE_MILLIS, (live.now() - before) / 1_000_000);
             owed = owed(wanted);
         }
     }
 
     /** A miss that can only be a warning is not worth the long wait. */
     private boolean bindsServer(Exchange exchange) {
-        Ledger ledger = journal.ledger;
+        Ledger ledger = live.ledger;
         return !exchange.request().method().equals("tasks/result")
                 && !ledger.breached(exchange.connection())
                 && !ledger.hungUp(exchange.connection())
@@ -116,7 +120,7 @@ public final class Waiter {
         complete = false;
         givenUp.addAll(owed);
         if (!over() && quiet >= allowed && !stillWorking(allowed)) {
-            journal.record(at ->
+            live.record(at ->
                     new Event.Overdue(at, owed.stream().map(Exchange::call).toList(), quiet, patient));
         } else {
             // A server that is still at work on a slow call may rightly answer nothing else.
@@ -126,16 +130,16 @@ public final class Waiter {
 
     /** A call that reports progress, or whose reply is on its way, is slow, not stuck. */
     private boolean stillWorking(long withinMillis) {
-        long now = journal.now();
-        return journal.trickling(withinMillis / 2)
-                || journal.history()
+        long now = live.now();
+        return live.trickling(withinMillis / 2)
+                || live.history()
                         .all(Event.Received.class)
                         .anyMatch(received -> now - received.at() < withinMillis * 500_000
                                 && received.frame().text().contains("notifications/progress"));
     }
 
     private List<Exchange> owed(Predicate<Exchange> wanted) {
-        return journal.ledger.pending().stream()
+        return live.ledger.pending().stream()
                 .filter(exchange -> exchange.owed() && !givenUp.contains(exchange) && wanted.test(exchange))
                 .toList();
     }

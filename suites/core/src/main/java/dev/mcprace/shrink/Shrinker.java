@@ -1,11 +1,11 @@
 package dev.mcprace.shrink;
 
-import dev.mcprace.base.Deadline;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Markers;
+import dev.mcprace.world.Deadline;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /** Undoes whatever is still up when the JVM ends, however it ends. */
 public final class Cleanup {
-    private static final Set<Instance> LIVE = new HashSet<>();
+    private static final Set<RealInstance> LIVE = new HashSet<>();
     private static final Set<Shell> COMMANDS = new HashSet<>();
     private static boolean exiting;
 
@@ -25,11 +25,11 @@ public final class Cleanup {
     private Cleanup() {}
 
     /** Starts and registers in one step, so that an exit cannot fall between the two. */
-    static synchronized Instance register(Supplier<Instance> start) {
+    static synchronized RealInstance register(Supplier<RealInstance> start) {
         if (exiting) {
             throw new Interrupted(new InterruptedException("exiting"));
         }
-        Instance instance = start.get();
+        RealInstance instance = start.get();
         LIVE.add(instance);
         return instance;
     }
@@ -46,7 +46,7 @@ public final class Cleanup {
         COMMANDS.remove(command);
     }
 
-    static synchronized void forget(Instance instance) {
+    static synchronized void forget(RealInstance instance) {
         LIVE.remove(instance);
     }
 
@@ -56,7 +56,7 @@ public final class Cleanup {
     }
 
     public static void closeAll() {
-        List<Instance> live;
+        List<RealInstance> live;
         synchronized (Cleanup.class) {
             exiting = true;
             live = List.copyOf(LIVE);
@@ -64,11 +64,11 @@ public final class Cleanup {
         }
         // A volume cannot be removed while a second container has it.
         closeTogether(live.stream().filter(instance -> !instance.ownsDir()));
-        closeTogether(live.stream().filter(Instance::ownsDir));
+        closeTogether(live.stream().filter(RealInstance::ownsDir));
     }
 
-    private static void closeTogether(Stream<Instance> instances) {
-        awaitAll(instances.map(Instance::closeInBackground).toList());
+    private static void closeTogether(Stream<RealInstance> instances) {
+        awaitAll(instances.map(RealInstance::closeInBackground).toList());
     }
 
     /** Not interruptibly, and whatever fails: a Ctrl-C that lands here must not cost the run its report. */

@@ -1,6 +1,8 @@
 package dev.mcprace.target;
 
 import dev.mcprace.base.SetupException;
+import dev.mcprace.world.Container;
+import dev.mcprace.world.TargetSpec;
 import java.nio.file.Path;
 import java.util.ServiceLoader;
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Threads;
+import dev.mcprace.world.TargetSpec;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;

@@ -3,7 +3,7 @@ package dev.mcprace.target;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mcprace.base.SetupException;
-import dev.mcprace.transport.Http;
+import dev.mcprace.world.Hosts;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -39,7 +39,7 @@ final class Ports {
     }
 
     static boolean accepts(String url) {
-        HttpUrl parsed = Http.parse(url);
+        HttpUrl parsed = Hosts.parse(url);
         try {
             return Arrays.stream(InetAddress.getAllByName(parsed.host()))
                     .anyMatch(address -> accepts(address, parsed.port()));
@@ -50,7 +50,7 @@ final class Ports {
 
     /** An engine's proxy accepts connections before the server behind it does, so only an answer counts. */
     static boolean speaks(String url) {
-        HttpUrl parsed = Http.parse(url);
+        HttpUrl parsed = Hosts.parse(url);
         try (Socket socket = new Socket(Proxy.NO_PROXY)) {
             socket.connect(new InetSocketAddress(parsed.host(), parsed.port()), 1000);
             socket.setSoTimeout(2000);

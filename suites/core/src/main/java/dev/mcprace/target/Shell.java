@@ -6,6 +6,7 @@ import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.base.Threads;
+import dev.mcprace.world.Instance;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,8 +22,6 @@ public final class Shell {
     private static final int MOST_OUTPUT_BYTES = 1 << 20;
     private static final int ENDED_BY_SIGNAL = 128;
 
-    public record Finished(int code, String output) {}
-
     private final Strays strays = new Strays();
     private final Process process;
 
@@ -33,7 +32,7 @@ public final class Shell {
         process = builder.redirectErrorStream(true).start();
     }
 
-    public static Finished run(String command) {
+    public static Instance.Finished run(String command) {
         Shell shell;
         try {
             shell = new Shell(command);
@@ -48,7 +47,8 @@ public final class Shell {
             if (!process.waitFor(LIMIT_MILLIS, TimeUnit.MILLISECONDS)) {
                 throw new SetupException("'" + command + "' did not end in " + Text.seconds(LIMIT_MILLIS));
             }
-            return new Finished(process.exitValue(), Threads.finishes(output, 1000) ? Threads.result(output) : "");
+            return new Instance.Finished(
+                    process.exitValue(), Threads.finishes(output, 1000) ? Threads.result(output) : "");
         } catch (InterruptedException e) {
             throw new Interrupted(e);
         } finally {

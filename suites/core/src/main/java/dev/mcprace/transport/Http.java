@@ -2,9 +2,10 @@ package dev.mcprace.transport;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Threads;
 import dev.mcprace.wire.Envelope;
+import dev.mcprace.world.Hosts;
+import dev.mcprace.world.Outgoing;
 import java.io.IOException;
 import java.net.Proxy;
 import java.time.Duration;
@@ -35,18 +36,9 @@ public final class Http {
     private volatile boolean holdsBackHeaders;
 
     public Http(String url, Map<String, String> headers) {
-        this.url = parse(url);
+        this.url = Hosts.parse(url);
         this.headers = headers;
         this.client = this.url.isHttps() ? Secure.CLIENT : Plain.CLIENT;
-    }
-
-    public static HttpUrl parse(String url) {
-        HttpUrl parsed = HttpUrl.parse(url);
-        if (parsed == null) {
-            throw new SetupException("'" + url.replaceFirst("[^/]*@", "").replaceFirst("\\?.*", "")
-                    + "' is not an http:// or https:// URL");
-        }
-        return parsed;
     }
 
     // Holders, because setting up TLS costs most of OkHttp's start-up time.

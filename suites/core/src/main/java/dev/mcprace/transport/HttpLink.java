@@ -2,6 +2,7 @@ package dev.mcprace.transport;
 
 import dev.mcprace.base.Threads;
 import dev.mcprace.history.Action;
+import dev.mcprace.world.Outgoing;
 import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -12,7 +13,7 @@ import okhttp3.Request;
 import okhttp3.Response;
 
 /** What the two HTTP transports share: each exchange is a numbered stream with a thread of its own. */
-abstract class HttpLink implements Link {
+abstract class HttpLink implements GatedLink {
     // Socket buffers on loopback take about 4 MB before a writer stalls.
     private static final long FULL_SOCKET_BYTES = 4_500_000;
 

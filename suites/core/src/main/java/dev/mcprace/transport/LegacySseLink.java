@@ -5,6 +5,9 @@ import dev.mcprace.base.Threads;
 import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
 import dev.mcprace.wire.SseParser;
+import dev.mcprace.world.Hosts;
+import dev.mcprace.world.Link;
+import dev.mcprace.world.Outgoing;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -13,17 +16,6 @@ import okhttp3.Response;
 
 /** The HTTP+SSE transport of 2024-11-05: requests are posted, and everything from the server comes on one stream. */
 public final class LegacySseLink extends HttpLink {
-    /** The GET was answered, but not with an event stream. */
-    public static final class NoStream extends SetupException {
-        private static final long serialVersionUID = 1L;
-
-        public final int status;
-
-        NoStream(Response response) {
-            super(("GET gave HTTP " + response.code() + " " + Http.contentType(response)).strip());
-            this.status = response.code();
-        }
-    }
 
     private final CompletableFuture<HttpUrl> endpoint = new CompletableFuture<>();
 
@@ -58,7 +50,7 @@ public final class LegacySseLink extends HttpLink {
 
     private void readStream(Response response) throws IOException {
         if (!response.isSuccessful() || !Http.isEventStream(response)) {
-            endpoint.completeExceptionally(new NoStream(response));
+            endpoint.completeExceptionally(new Link.Refused(response.code(), Http.contentType(response)));
             return;
         }
         pump(response, new SseParser(event -> {

@@ -8,8 +8,9 @@ import dev.mcprace.base.Limit;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Threads;
 import dev.mcprace.history.Action;
-import dev.mcprace.wire.Frame;
-import dev.mcprace.wire.Message;
+import dev.mcprace.world.ExternalCall;
+import dev.mcprace.world.Instance;
+import dev.mcprace.world.Outgoing;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -19,15 +20,17 @@ import okhttp3.MediaType;
 import okhttp3.RequestBody;
 
 /** Carries the user's own operations, plain HTTP requests and commands, and records each as if it were a tool call. */
-public final class OperationLink implements Link {
-    public record Reply(boolean succeeded, String text) {}
+public final class OperationLink implements GatedLink {
+    private record Reply(boolean succeeded, String text) {}
 
     private final Tap tap;
-    private final Function<JsonNode, Reply> perform;
+    private final Function<JsonNode, ExternalCall> meaning;
+    private final Function<String, Instance.Finished> shell;
 
-    public OperationLink(Tap tap, Function<JsonNode, Reply> perform) {
+    public OperationLink(Tap tap, Function<JsonNode, ExternalCall> meaning, Function<String, Instance.Finished> shell) {
         this.tap = tap;
-        this.perform = perform;
+        this.meaning = meaning;
+        this.shell = shell;
     }
 
     @Override
@@ -40,25 +43,24 @@ public final class OperationLink implements Link {
                         Reply reply;
                         try {
                             gate.pass(frame.delayMicros());
-                            reply = perform.apply(request.params());
+                            reply = perform(meaning.apply(request.params()));
                         } catch (IOException | SetupException e) {
                             reply = new Reply(false, SetupException.reason(e));
                         }
-                        tap.received(
-                                0,
-                                Frame.of(Message.success(
-                                        request.id(),
-                                        Json.object(
-                                                "content",
-                                                Json.array(Json.object("type", "text", "text", reply.text)),
-                                                "isError",
-                                                !reply.succeeded))),
-                                null);
+                        tap.received(0, ExternalCall.reply(request, reply.succeeded, reply.text), null);
                     }));
         }
     }
 
-    public static Reply request(String method, String url, String body, Map<String, String> headers) {
+    private Reply perform(ExternalCall call) {
+        if (call instanceof ExternalCall.HttpRequest request) {
+            return request(request.method(), request.url(), request.body(), request.headers());
+        }
+        Instance.Finished finished = shell.apply(((ExternalCall.Command) call).line());
+        return new Reply(finished.code() == 0, finished.output());
+    }
+
+    private static Reply request(String method, String url, String body, Map<String, String> headers) {
         Http http = new Http(url, headers);
         RequestBody content = method.matches("GET|HEAD")
                 ? null

@@ -7,6 +7,7 @@ import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
 import dev.mcprace.wire.Frame;
 import dev.mcprace.wire.LineFramer;
+import dev.mcprace.world.Outgoing;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,7 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 
 /** A connection over a child's stdin and stdout. Each has a thread, since a full pipe blocks beyond interruption. */
-public final class StdioLink implements Link {
+public final class StdioLink implements GatedLink {
     // A pipe holds 64 KiB in pages, which small writes fill only in part.
     private static final int FULL_PIPE_BYTES = 48 * 1024;
 

@@ -10,6 +10,7 @@ import dev.mcprace.wire.FrameBuffer;
 import dev.mcprace.wire.Message;
 import dev.mcprace.wire.Revision;
 import dev.mcprace.wire.SseParser;
+import dev.mcprace.world.Outgoing;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

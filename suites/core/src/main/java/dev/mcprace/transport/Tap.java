@@ -2,9 +2,10 @@ package dev.mcprace.transport;
 
 import dev.mcprace.base.SetupException;
 import dev.mcprace.history.Event;
-import dev.mcprace.history.Recorder;
 import dev.mcprace.wire.Frame;
 import dev.mcprace.wire.FrameBuffer;
+import dev.mcprace.world.Outgoing;
+import dev.mcprace.world.Recorder;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;

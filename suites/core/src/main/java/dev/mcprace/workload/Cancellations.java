@@ -20,62 +20,60 @@ final class Cancellations implements Workload {
     }
 
     @Override
-    public List<Arm> arms(Repertoire repertoire) {
-        Lane lane = repertoire.lane();
+    public List<Arm> arms(ServerModel model) {
+        Endpoint endpoint = model.endpoint();
         List<Arm> arms = new ArrayList<>(List.of(
-                Arm.early("during", 0.5, planner -> during(planner, repertoire, null, null, 0)),
-                Arm.of("burst", 0.7, planner -> burst(planner, repertoire))));
-        if (!byHangingUp(lane)) {
-            arms.add(Arm.of("after and unknown", 0.15, planner -> afterwards(planner, repertoire)));
+                Arm.early("during", 0.5, planner -> during(planner, model, null, null, 0)),
+                Arm.of("burst", 0.7, planner -> burst(planner, model))));
+        if (!byHangingUp(endpoint)) {
+            arms.add(Arm.of("after and unknown", 0.15, planner -> afterwards(planner, model)));
         }
-        if (lane.renewable()) {
-            arms.add(Arm.of("id 0", 0.1, planner -> during(planner, repertoire, RequestId.of(0), null, 0)));
+        if (endpoint.renewable()) {
+            arms.add(Arm.of("id 0", 0.1, planner -> during(planner, model, RequestId.of(0), null, 0)));
             arms.add(Arm.early("string beside number", 0.15, planner -> {
                 int id = planner.between(1, 999);
-                return during(planner, repertoire, RequestId.of(Integer.toString(id)), RequestId.of(id), 0);
+                return during(planner, model, RequestId.of(Integer.toString(id)), RequestId.of(id), 0);
             }));
         }
         // With no session, nothing says which client a cancellation comes from.
-        if (lane.manyClients() && (lane.sessions() || byHangingUp(lane))) {
+        if (endpoint.manyClients() && (endpoint.sessions() || byHangingUp(endpoint))) {
             arms.add(Arm.early(
-                    "another session",
-                    0.3,
-                    planner -> during(planner, repertoire, RequestId.of(7), RequestId.of(7), 1)));
+                    "another session", 0.3, planner -> during(planner, model, RequestId.of(7), RequestId.of(7), 1)));
         }
         return arms;
     }
 
-    private static boolean byHangingUp(Lane lane) {
-        return lane.revision().stateless() && lane.streamPerCall();
+    private static boolean byHangingUp(Endpoint endpoint) {
+        return endpoint.revision().stateless() && endpoint.streamPerCall();
     }
 
-    private static Step cancel(Lane lane, Call call) {
-        return byHangingUp(lane) ? new Step.Drop(call.label()) : Step.Cancel.of(call);
+    private static Step cancel(Endpoint endpoint, Call call) {
+        return byHangingUp(endpoint) ? new Step.Drop(call.label()) : Step.Cancel.of(call);
     }
 
     private static Scenario during(
             Planner planner,
-            Repertoire repertoire,
+            ServerModel model,
             @Nullable RequestId cancelledId,
             @Nullable RequestId neighbourId,
             int neighbourConnection) {
-        Recipe recipe = planner.inTurn(repertoire.slowOrAny());
-        Call cancelled = planner.call(recipe).withId(cancelledId);
+        CallTemplate template = planner.inTurn(model.slowOrAny());
+        Call cancelled = planner.call(template).withId(cancelledId);
         List<Call> calls = new ArrayList<>(
-                List.of(cancelled, planner.call(recipe).withId(neighbourId).on(neighbourConnection)));
+                List.of(cancelled, planner.call(template).withId(neighbourId).on(neighbourConnection)));
         Collections.shuffle(calls, planner.random());
         return planner.scenario(
                 NAME,
                 new Step.Send(calls, Step.Packing.SEPARATE, 1000),
                 Peers.partWay(cancelled),
-                cancel(repertoire.lane(), cancelled),
+                cancel(model.endpoint(), cancelled),
                 Peers.outlast(cancelled));
     }
 
     /** The cancellations come at once, or just as the replies do. */
-    private static Scenario burst(Planner planner, Repertoire repertoire) {
-        List<Call> calls = Peers.calls(
-                planner, planner.pick(planner.chance(0.5) ? repertoire.windows() : repertoire.quickTools()), 16);
+    private static Scenario burst(Planner planner, ServerModel model) {
+        List<Call> calls =
+                Peers.calls(planner, planner.pick(planner.chance(0.5) ? model.windows() : model.quickTools()), 16);
         List<Step> steps = new ArrayList<>(List.of(
                 Step.Send.together(calls),
                 planner.oneOf(List.of(
@@ -85,14 +83,14 @@ final class Cancellations implements Workload {
         calls.stream()
                 .skip(1)
                 .filter(call -> planner.chance(0.6))
-                .forEach(call -> steps.add(cancel(repertoire.lane(), call)));
+                .forEach(call -> steps.add(cancel(model.endpoint(), call)));
         steps.add(Peers.outlast(calls.get(0)));
         return planner.scenario(NAME, steps);
     }
 
-    private static Scenario afterwards(Planner planner, Repertoire repertoire) {
-        Call finished = planner.call(repertoire.telltales());
-        Call running = planner.call(repertoire.windows());
+    private static Scenario afterwards(Planner planner, ServerModel model) {
+        Call finished = planner.call(model.telltales());
+        Call running = planner.call(model.windows());
         // Ids that no scenario uses, in case the server remembers them.
         return planner.scenario(
                 NAME,

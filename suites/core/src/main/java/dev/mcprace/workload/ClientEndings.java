@@ -15,9 +15,9 @@ final class ClientEndings implements Workload {
     }
 
     @Override
-    public List<Arm> arms(Repertoire repertoire) {
+    public List<Arm> arms(ServerModel model) {
         Arm exit = Arm.early("exit", 0.4, planner -> ending(planner, false));
-        return repertoire.lane().streamPerCall()
+        return model.endpoint().streamPerCall()
                 ? List.of(Arm.early("end of stream", 0.5, planner -> ending(planner, true)), exit)
                 : List.of(exit);
     }

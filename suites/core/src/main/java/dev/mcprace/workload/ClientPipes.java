@@ -24,14 +24,14 @@ final class ClientPipes implements Workload {
     }
 
     @Override
-    public List<Arm> arms(Repertoire repertoire) {
-        Lane lane = repertoire.lane();
-        boolean asks = !lane.revision().stateless();
+    public List<Arm> arms(ServerModel model) {
+        Endpoint endpoint = model.endpoint();
+        boolean asks = !endpoint.revision().stateless();
         List<Arm> arms = new ArrayList<>(List.of(
                 Arm.early("replies", 1, planner -> replies(planner, asks)),
                 Arm.early("deadlines", 1, planner -> deadlines(planner, asks)),
                 Arm.of("close", 0.2, planner -> close(planner, asks))));
-        if (lane.transport() == Transport.STDIO) {
+        if (endpoint.transport() == Transport.STDIO) {
             arms.add(Arm.early("stderr", 0.3, planner -> {
                 Script script = new Script(planner);
                 return script.hold(script.echo().taking(200))
@@ -39,7 +39,7 @@ final class ClientPipes implements Workload {
                         .as(this);
             }));
         }
-        if (lane.transport() == Transport.STDIO && asks) {
+        if (endpoint.transport() == Transport.STDIO && asks) {
             arms.add(Arm.of(
                     "siege",
                     0.2,

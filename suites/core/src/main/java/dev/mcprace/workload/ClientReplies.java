@@ -17,7 +17,7 @@ final class ClientReplies implements Workload {
     }
 
     @Override
-    public List<Arm> arms(Repertoire repertoire) {
+    public List<Arm> arms(ServerModel model) {
         List<Arm> arms = new ArrayList<>(List.of(
                 Arm.of("out of order", 2, this::outOfOrder),
                 Arm.of("bursts", 3, this::bursts),
@@ -25,7 +25,7 @@ final class ClientReplies implements Workload {
                 Arm.early("tool list", 0.5, this::toolList),
                 Arm.of("late", 0.5, this::late),
                 Arm.of("unasked", 0.5, this::unasked)));
-        if (repertoire.lane().revision().stateless()) {
+        if (model.endpoint().revision().stateless()) {
             arms.add(Arm.of("rounds", 2, this::rounds));
         }
         return arms;

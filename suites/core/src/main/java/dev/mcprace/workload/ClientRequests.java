@@ -28,8 +28,8 @@ final class ClientRequests implements Workload {
     }
 
     @Override
-    public List<Arm> arms(Repertoire repertoire) {
-        if (repertoire.lane().revision().stateless()) {
+    public List<Arm> arms(ServerModel model) {
+        if (model.endpoint().revision().stateless()) {
             return List.of();
         }
         List<Arm> arms = new ArrayList<>(List.of(
@@ -38,7 +38,7 @@ final class ClientRequests implements Workload {
                 Arm.early("odd ids", 0.3, planner -> asking(planner, "ping", ODD_IDS)),
                 Arm.early("invalid ids", 0.3, this::invalidIds),
                 Arm.of("large id", 0.2, planner -> asking(planner, "ping", List.of("9007199254740993")))));
-        if (repertoire.lane().catalog().capabilities().has("sampling")) {
+        if (model.endpoint().catalog().capabilities().has("sampling")) {
             arms.add(Arm.early("slow callback", 0.5, this::slowCallback));
         }
         return arms;

@@ -18,8 +18,8 @@ final class Conflicts {
     private Conflicts() {}
 
     /** The call with some of the rival's keys in place of its own new ones. */
-    static Call collide(Planner planner, Recipe recipe, Call call, Call rival) {
-        return change(call, recipe, (pointer, own) -> {
+    static Call collide(Planner planner, CallTemplate template, Call call, Call rival) {
+        return change(call, template, (pointer, own) -> {
             JsonNode theirs = rival.params().at(pointer);
             return theirs.getNodeType() == own.getNodeType()
                             && planner.chance(Field.at(pointer).isKey() ? 0.9 : 0.1)
@@ -29,18 +29,17 @@ final class Conflicts {
     }
 
     /** A short write over a long one leaves the long one's tail, which equal lengths would hide. */
-    static Call lengthen(Planner planner, Recipe recipe, Call call, Repertoire repertoire) {
+    static Call lengthen(Planner planner, CallTemplate template, Call call, ServerModel model) {
         Call longer = change(
                 call,
-                recipe,
+                template,
                 (pointer, own) -> own.isTextual()
                                 && own.asText().matches(Markers.PATTERN.pattern())
                                 && !Field.at(pointer).isPath()
                                 && planner.chance(0.8)
                         ? TextNode.valueOf(own.asText() + "w".repeat(planner.between(3, 24)))
                         : own);
-        JsonNode schema = repertoire
-                .lane()
+        JsonNode schema = model.endpoint()
                 .catalog()
                 .tool(call.subject())
                 .map(Tool::inputSchema)
@@ -48,12 +47,12 @@ final class Conflicts {
         return Arguments.valid(schema, longer.params().path("arguments")) ? longer : call;
     }
 
-    private static Call change(Call call, Recipe recipe, BiFunction<String, JsonNode, JsonNode> change) {
+    private static Call change(Call call, CallTemplate template, BiFunction<String, JsonNode, JsonNode> change) {
         return call.withParams((ObjectNode) Json.mapLeaves(
                 call.params(),
                 (pointer, own) -> pointer.startsWith("/arguments/")
                                 && !Actions.chosenAt(pointer)
-                                && !recipe.sources().containsKey(pointer)
+                                && !template.sources().containsKey(pointer)
                         ? change.apply(pointer, own)
                         : own));
     }

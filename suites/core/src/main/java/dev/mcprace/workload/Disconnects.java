@@ -23,64 +23,64 @@ final class Disconnects implements Workload {
     }
 
     @Override
-    public List<Arm> arms(Repertoire repertoire) {
-        Lane lane = repertoire.lane();
+    public List<Arm> arms(ServerModel model) {
+        Endpoint endpoint = model.endpoint();
         List<Arm> arms = new ArrayList<>();
-        if (lane.streamPerCall()) {
-            arms.add(Arm.of("drop", 0.6, planner -> drop(planner, repertoire)));
+        if (endpoint.streamPerCall()) {
+            arms.add(Arm.of("drop", 0.6, planner -> drop(planner, model)));
         }
-        if (lane.sessions() && lane.manyClients()) {
-            arms.add(Arm.early("end a session", 0.5, planner -> endSession(planner, repertoire)));
+        if (endpoint.sessions() && endpoint.manyClients()) {
+            arms.add(Arm.early("end a session", 0.5, planner -> endSession(planner, model)));
         }
-        if (lane.streamPerCall() && lane.sessions()) {
-            arms.add(Arm.early("resume", 0.4, planner -> resume(planner, repertoire)));
+        if (endpoint.streamPerCall() && endpoint.sessions()) {
+            arms.add(Arm.early("resume", 0.4, planner -> resume(planner, model)));
             arms.add(Arm.of(
                     "several streams",
                     0.2,
                     planner -> planner.scenario(
                             NAME,
                             new Step.Act(Action.LISTEN, 0),
-                            Step.Send.together(Peers.calls(planner, planner.pick(repertoire.talkative()), 4).stream()
+                            Step.Send.together(Peers.calls(planner, planner.pick(model.talkative()), 4).stream()
                                     .map(call -> Peers.withProgress(planner, call))
                                     .toList()))));
         }
         return arms;
     }
 
-    private static Scenario drop(Planner planner, Repertoire repertoire) {
-        List<Call> calls = Peers.calls(planner, planner.pick(repertoire.windows()), 6);
+    private static Scenario drop(Planner planner, ServerModel model) {
+        List<Call> calls = Peers.calls(planner, planner.pick(model.windows()), 6);
         List<Step> steps = new ArrayList<>(List.of(Step.Send.together(calls), Peers.partWay(calls.get(0))));
         calls.stream().limit(calls.size() / 2).forEach(call -> steps.add(new Step.Drop(call.label())));
         steps.add(Peers.outlast(calls.get(0)));
         return planner.scenario(NAME, steps);
     }
 
-    private static Scenario endSession(Planner planner, Repertoire repertoire) {
-        Recipe recipe = planner.inTurn(repertoire.slowOrAny());
-        Call doomed = planner.call(recipe).on(1);
+    private static Scenario endSession(Planner planner, ServerModel model) {
+        CallTemplate template = planner.inTurn(model.slowOrAny());
+        Call doomed = planner.call(template).on(1);
         return planner.scenario(
                 NAME,
-                Step.Send.of(doomed, planner.call(recipe)),
+                Step.Send.of(doomed, planner.call(template)),
                 Peers.partWay(doomed),
                 new Step.Act(Action.END_SESSION, 1),
                 Peers.outlast(doomed),
                 Step.Send.together(
-                        repertoire.lane().streamPerCall()
+                        model.endpoint().streamPerCall()
                                 ? List.of(planner.plain("tools/list", Json.object())
                                         .on(1))
                                 : List.of()));
     }
 
     /** Other streams have events while this one is away, which a careless event store replays too. */
-    private static Scenario resume(Planner planner, Repertoire repertoire) {
-        Call slow = Peers.withProgress(planner, planner.call(planner.inTurn(repertoire.slowOrAny())));
+    private static Scenario resume(Planner planner, ServerModel model) {
+        Call slow = Peers.withProgress(planner, planner.call(planner.inTurn(model.slowOrAny())));
         return planner.scenario(
                 NAME,
                 Step.Send.of(slow),
                 Peers.partWay(slow),
                 Step.Send.of(
                         planner.plain("tools/list", Json.object()),
-                        Peers.withProgress(planner, planner.call(repertoire.talkative()))),
+                        Peers.withProgress(planner, planner.call(model.talkative()))),
                 new Step.AwaitFirst(),
                 new Step.Reconnect(slow.label()),
                 new Step.Pause(60),

@@ -21,21 +21,21 @@ final class Freezes implements Workload {
     }
 
     @Override
-    public List<Arm> arms(Repertoire repertoire) {
-        return repertoire.lane().launched() && File.separatorChar == '/'
-                ? List.of(Arm.of("rounds", 2, planner -> rounds(planner, repertoire)))
+    public List<Arm> arms(ServerModel model) {
+        return model.endpoint().launched() && File.separatorChar == '/'
+                ? List.of(Arm.of("rounds", 2, planner -> rounds(planner, model)))
                 : List.of();
     }
 
-    private static Scenario rounds(Planner planner, Repertoire repertoire) {
-        List<Recipe> brief = repertoire.where(
-                recipe -> recipe.callsTool() && recipe.accepted() && recipe.millis() >= 8 && recipe.millis() <= 40);
-        Recipe recipe = planner.pick(brief.isEmpty() || planner.chance(0.3) ? repertoire.quickTools() : brief);
+    private static Scenario rounds(Planner planner, ServerModel model) {
+        List<CallTemplate> brief = model.where(template ->
+                template.callsTool() && template.accepted() && template.millis() >= 8 && template.millis() <= 40);
+        CallTemplate template = planner.pick(brief.isEmpty() || planner.chance(0.3) ? model.quickTools() : brief);
         List<Step> steps = new ArrayList<>();
-        for (int round = recipe.millis() > 200 ? 1 : 5; round > 0; round--) {
+        for (int round = template.millis() > 200 ? 1 : 5; round > 0; round--) {
             steps.addAll(List.of(
-                    Step.Send.together(Peers.calls(planner, recipe, 32)),
-                    planner.chance(0.85) ? new Step.AwaitFirst() : new Step.Pause(recipe.millis() / 2),
+                    Step.Send.together(Peers.calls(planner, template, 32)),
+                    planner.chance(0.85) ? new Step.AwaitFirst() : new Step.Pause(template.millis() / 2),
                     new Step.Freeze(planner.between(110, 160)),
                     new Step.Await()));
         }

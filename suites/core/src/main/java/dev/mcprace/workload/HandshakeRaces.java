@@ -30,36 +30,39 @@ final class HandshakeRaces implements Workload {
     }
 
     @Override
-    public List<Arm> arms(Repertoire repertoire) {
-        Lane lane = repertoire.lane();
+    public List<Arm> arms(ServerModel model) {
+        Endpoint endpoint = model.endpoint();
         List<Arm> arms = new ArrayList<>();
-        if (!lane.renewable()) {
+        if (!endpoint.renewable()) {
             return arms;
         }
         // With a session, nothing can be sent until the reply to initialize has named it.
-        boolean canPipeline = !lane.streamPerCall() || !lane.sessions();
+        boolean canPipeline = !endpoint.streamPerCall() || !endpoint.sessions();
         for (Step.Lead lead : List.of(Step.Lead.INITIALIZE, Step.Lead.INITIALIZED)) {
-            if (lead == Step.Lead.INITIALIZE ? !canPipeline : lane.revision().stateless()) {
+            if (lead == Step.Lead.INITIALIZE
+                    ? !canPipeline
+                    : endpoint.revision().stateless()) {
                 continue;
             }
-            arms.add(Arm.of("with " + lead, 0.4, planner -> behind(planner, repertoire, lead, Step.Packing.SEPARATE)));
-            if (lane.batches()) {
+            arms.add(Arm.of("with " + lead, 0.4, planner -> behind(planner, model, lead, Step.Packing.SEPARATE)));
+            if (endpoint.batches()) {
                 arms.add(Arm.batched(
                         "array with " + lead,
                         lead == Step.Lead.INITIALIZE ? 6 : 2,
-                        planner -> behind(planner, repertoire, lead, Step.Packing.ARRAY)));
+                        planner -> behind(planner, model, lead, Step.Packing.ARRAY)));
             }
         }
-        if (lane.manyClients() && !lane.revision().stateless()) {
-            arms.add(Arm.early("many at once", 0.5, planner -> crowd(planner, lane)));
+        if (endpoint.manyClients() && !endpoint.revision().stateless()) {
+            arms.add(Arm.early("many at once", 0.5, planner -> crowd(planner, endpoint)));
         }
         return arms;
     }
 
-    private static Scenario behind(Planner planner, Repertoire repertoire, Step.Lead lead, Step.Packing packing) {
-        List<Recipe> standalone = repertoire.where(recipe -> recipe.sources().isEmpty() && recipe.millis() < 300);
+    private static Scenario behind(Planner planner, ServerModel model, Step.Lead lead, Step.Packing packing) {
+        List<CallTemplate> standalone =
+                model.where(template -> template.sources().isEmpty() && template.millis() < 300);
         List<Call> calls = Stream.generate(() -> planner.call(
-                        standalone.isEmpty() ? repertoire.where(recipe -> !recipe.callsTool()) : standalone))
+                        standalone.isEmpty() ? model.where(template -> !template.callsTool()) : standalone))
                 .limit(planner.between(2, 6))
                 .toList();
         Scenario scenario = planner.scenario(
@@ -76,7 +79,7 @@ final class HandshakeRaces implements Workload {
     }
 
     /** Each handshake is then repeated alone, which says what it should have got. A bystander's tools must stay its own. */
-    private static Scenario crowd(Planner planner, Lane lane) {
+    private static Scenario crowd(Planner planner, Endpoint endpoint) {
         List<Revision> revisions = Stream.of(Revision.values())
                 .filter(revision -> !revision.stateless())
                 .toList();
@@ -88,7 +91,7 @@ final class HandshakeRaces implements Workload {
                                     revision, n % 3 == 0 ? Envelope.capabilities(revision, false) : Json.object()))
                     .on(FIRST_NEWCOMER + n);
         };
-        boolean cold = lane.launched() && planner.chance(0.3);
+        boolean cold = endpoint.launched() && planner.chance(0.3);
         Supplier<List<Step>> list = () ->
                 cold ? List.of() : List.of(Step.Send.of(planner.plain("tools/list", Json.object())), new Step.Await());
         List<Step> steps = new ArrayList<>(list.get());

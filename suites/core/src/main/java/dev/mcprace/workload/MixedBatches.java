@@ -19,25 +19,22 @@ final class MixedBatches implements Workload {
     }
 
     @Override
-    public List<Arm> arms(Repertoire repertoire) {
+    public List<Arm> arms(ServerModel model) {
         List<Arm> arms = new ArrayList<>(List.of(
-                Arm.of(
-                        "narrow",
-                        3,
-                        planner -> burst(planner, repertoire, planner.between(2, 8), Step.Packing.SEPARATE)),
-                Arm.of("wide", 2, planner -> burst(planner, repertoire, planner.between(9, 64), Step.Packing.SEPARATE)),
-                Arm.of("one tool", 2, planner -> rounds(planner, repertoire))));
-        if (repertoire.lane().batches()) {
+                Arm.of("narrow", 3, planner -> burst(planner, model, planner.between(2, 8), Step.Packing.SEPARATE)),
+                Arm.of("wide", 2, planner -> burst(planner, model, planner.between(9, 64), Step.Packing.SEPARATE)),
+                Arm.of("one tool", 2, planner -> rounds(planner, model))));
+        if (model.endpoint().batches()) {
             arms.add(Arm.batched(
-                    "arrays", 3, planner -> burst(planner, repertoire, planner.between(2, 24), Step.Packing.ARRAY)));
+                    "arrays", 3, planner -> burst(planner, model, planner.between(2, 24), Step.Packing.ARRAY)));
         }
         return arms;
     }
 
-    private static Scenario burst(Planner planner, Repertoire repertoire, int width, Step.Packing packing) {
-        int connections = repertoire.lane().manyClients() ? planner.oneOf(List.of(1, 1, 2, 3)) : 1;
-        List<Recipe> tools = repertoire.where(Recipe::callsTool);
-        List<Recipe> quick = repertoire.quickTools();
+    private static Scenario burst(Planner planner, ServerModel model, int width, Step.Packing packing) {
+        int connections = model.endpoint().manyClients() ? planner.oneOf(List.of(1, 1, 2, 3)) : 1;
+        List<CallTemplate> tools = model.where(CallTemplate::callsTool);
+        List<CallTemplate> quick = model.quickTools();
         List<Call> calls = new ArrayList<>();
         long solo = 0;
         while (calls.size() < width && (calls.size() < 2 || solo < SOLO_ALLOWANCE_MILLIS)) {
@@ -46,7 +43,7 @@ final class MixedBatches implements Workload {
                             ? quick
                             : planner.chance(0.1) && !tools.isEmpty()
                                     ? tools
-                                    : repertoire.where(recipe -> !recipe.callsTool()));
+                                    : model.where(template -> !template.callsTool()));
             solo += call.solo().millis();
             calls.add(call.on(calls.size() % connections));
         }
@@ -56,14 +53,14 @@ final class MixedBatches implements Workload {
     }
 
     /** Calls to one tool finish at the same moment, which is when replies collide on their way out. */
-    private static Scenario rounds(Planner planner, Repertoire repertoire) {
-        Recipe recipe = planner.pick(planner.chance(0.5) ? repertoire.windows() : repertoire.quickTools());
+    private static Scenario rounds(Planner planner, ServerModel model) {
+        CallTemplate template = planner.pick(planner.chance(0.5) ? model.windows() : model.quickTools());
         int width = (int) Math.max(
-                2, Math.min(planner.oneOf(List.of(4, 16, 32)), SOLO_ALLOWANCE_MILLIS / Math.max(1, recipe.millis())));
+                2, Math.min(planner.oneOf(List.of(4, 16, 32)), SOLO_ALLOWANCE_MILLIS / Math.max(1, template.millis())));
         List<Step> steps = new ArrayList<>();
-        for (int round = recipe.millis() > 200 ? 1 : 3; round > 0; round--) {
+        for (int round = template.millis() > 200 ? 1 : 3; round > 0; round--) {
             steps.add(Step.Send.together(
-                    Stream.generate(() -> planner.call(recipe)).limit(width).toList()));
+                    Stream.generate(() -> planner.call(template)).limit(width).toList()));
             steps.add(new Step.Await());
         }
         return planner.scenario(NAME, steps);

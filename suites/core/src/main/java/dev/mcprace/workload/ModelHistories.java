@@ -25,21 +25,21 @@ final class ModelHistories {
 
     private ModelHistories() {}
 
-    static Scenario plan(Planner planner, Repertoire repertoire) {
-        ModelMapping mapping = requireNonNull(repertoire.profiles().hints().model());
+    static Scenario plan(Planner planner, ServerModel model) {
+        ModelMapping mapping = requireNonNull(model.profiles().hints().model());
         List<ModelMapping.Mapped> operations = List.copyOf(mapping.operations().values());
         List<String> keys = List.of(Markers.next(planner.random()), Markers.next(planner.random()));
         List<String> values = Stream.generate(() -> Markers.next(planner.random()))
                 .limit(mapping.name().equals("queue") ? 1000 : 4)
                 .toList();
-        int connections = repertoire.lane().manyClients() ? 3 : 1;
+        int connections = model.endpoint().manyClients() ? 3 : 1;
         List<Step> steps = new ArrayList<>();
         for (int round = 0; round < ROUNDS; round++) {
             // Every order of overlapping appends or enqueues is another state, so few of those overlap.
             int width = planner.between(2, mapping.name().matches("queue|text-map") ? 3 : 6);
             steps.add(new Step.Send(
                     IntStream.range(0, width)
-                            .mapToObj(i -> call(planner, repertoire, planner.oneOf(operations), keys, values)
+                            .mapToObj(i -> call(planner, model, planner.oneOf(operations), keys, values)
                                     .on(i % connections))
                             .toList(),
                     Step.Packing.SEPARATE,
@@ -50,19 +50,15 @@ final class ModelHistories {
     }
 
     private static Call call(
-            Planner planner,
-            Repertoire repertoire,
-            ModelMapping.Mapped mapped,
-            List<String> keys,
-            List<String> values) {
-        Tool tool = repertoire.lane().catalog().tool(mapped.tool()).orElseThrow();
-        Optional<Recipe> known = repertoire
-                .where(recipe -> recipe.callsTool()
-                        && recipe.params().path("name").asText().equals(mapped.tool()))
+            Planner planner, ServerModel model, ModelMapping.Mapped mapped, List<String> keys, List<String> values) {
+        Tool tool = model.endpoint().catalog().tool(mapped.tool()).orElseThrow();
+        Optional<CallTemplate> known = model
+                .where(template -> template.callsTool()
+                        && template.params().path("name").asText().equals(mapped.tool()))
                 .stream()
                 .findFirst();
-        ObjectNode arguments = known.map(recipe ->
-                        recipe.params().withObjectProperty("arguments").deepCopy())
+        ObjectNode arguments = known.map(template ->
+                        template.params().withObjectProperty("arguments").deepCopy())
                 .orElse(Json.object());
         BiConsumer<String, List<String>> choose = (field, pool) -> {
             boolean numeric = tool.inputSchema()
@@ -87,6 +83,6 @@ final class ModelHistories {
                 "tools/call",
                 Json.object("name", mapped.tool(), "arguments", arguments),
                 Map.of(),
-                new Call.Solo(known.map(Recipe::millis).orElse(100L), false, true));
+                new Call.Solo(known.map(CallTemplate::millis).orElse(100L), false, true));
     }
 }

@@ -19,16 +19,16 @@ public final class Observers {
     private Observers() {}
 
     /** Each reader once, and a reader that takes a key once for each thing that was written. */
-    public static List<Call> of(Planner planner, List<Recipe> readers, List<Call> written, int most) {
+    public static List<Call> of(Planner planner, List<CallTemplate> readers, List<Call> written, int most) {
         Map<List<Object>, Call> reads = new LinkedHashMap<>();
         readers.stream()
-                .filter(Recipe::keyless)
+                .filter(CallTemplate::keyless)
                 .forEach(reader -> reads.computeIfAbsent(
-                        List.of(Recipe.variant(reader.method(), reader.params())), key -> planner.call(reader)));
+                        List.of(CallTemplate.variant(reader.method(), reader.params())), key -> planner.call(reader)));
         List<Call> newestFirst = new ArrayList<>(written);
         Collections.reverse(newestFirst);
         for (Call write : newestFirst) {
-            for (Recipe reader : readers) {
+            for (CallTemplate reader : readers) {
                 Map<String, Object> bindings = bindings(reader, write);
                 if (!bindings.isEmpty()
                         && bindings.keySet().containsAll(reader.sources().keySet())) {
@@ -52,13 +52,13 @@ public final class Observers {
     }
 
     /** For each argument that can name what the write wrote: a value, or a reference into its reply. */
-    private static Map<String, Object> bindings(Recipe reader, Call write) {
+    private static Map<String, Object> bindings(CallTemplate reader, Call write) {
         Map<String, Object> bindings = new TreeMap<>();
         Json.leaves(reader.params()).forEach((pointer, own) -> {
-            Recipe.Source source = reader.sources().get(pointer);
+            CallTemplate.Source source = reader.sources().get(pointer);
             String selector = source == null ? pointer : source.selector();
             if (source != null && source.inReply()) {
-                if (source.recipe().key().equals(Profiles.key(write.method(), write.params()))) {
+                if (source.template().key().equals(Profiles.key(write.method(), write.params()))) {
                     bindings.put(pointer, new Call.Reference(write.label(), selector));
                 }
             } else if (pointer.startsWith("/arguments/")
@@ -74,7 +74,7 @@ public final class Observers {
         return bindings;
     }
 
-    private static Call bind(String label, Recipe reader, Map<String, Object> bindings) {
+    private static Call bind(String label, CallTemplate reader, Map<String, Object> bindings) {
         Map<String, Call.Reference> references = new LinkedHashMap<>();
         ObjectNode params = (ObjectNode) Json.mapLeaves(reader.params(), (pointer, own) -> {
             if (bindings.get(pointer) instanceof Call.Reference reference) {

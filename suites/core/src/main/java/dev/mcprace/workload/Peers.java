@@ -13,15 +13,15 @@ final class Peers {
     private Peers() {}
 
     /** Up to that many calls of one recipe, fewer if a server that runs them in turn would take long. */
-    static List<Call> calls(Planner planner, Recipe recipe, int most) {
-        return Stream.generate(() -> planner.call(recipe))
+    static List<Call> calls(Planner planner, CallTemplate template, int most) {
+        return Stream.generate(() -> planner.call(template))
                 .limit(Math.max(
-                        Math.min(2, most), Math.min(most, SOLO_ALLOWANCE_MILLIS / Math.max(1, recipe.millis()))))
+                        Math.min(2, most), Math.min(most, SOLO_ALLOWANCE_MILLIS / Math.max(1, template.millis()))))
                 .toList();
     }
 
-    static List<Call> quick(Planner planner, Repertoire repertoire, int most) {
-        return calls(planner, planner.pick(repertoire.telltales()), most);
+    static List<Call> quick(Planner planner, ServerModel model, int most) {
+        return calls(planner, planner.pick(model.telltales()), most);
     }
 
     static List<Call> on(int connection, List<Call> calls) {

@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
 public final class Planner {
     private static final Pattern UUID_TEXT = Pattern.compile("(?i)^[0-9a-f]{8}(?=(-[0-9a-f]{4}){3}-[0-9a-f]{12}$)");
 
-    private record Planned(Recipe recipe, Call call) {}
+    private record Planned(CallTemplate template, Call call) {}
 
     private final Random random;
     private final Revision revision;
@@ -56,9 +56,11 @@ public final class Planner {
     }
 
     /** Every tool is as likely as any other, however many recipes it has. */
-    public Recipe pick(List<Recipe> recipes) {
-        String key = oneOf(recipes.stream().map(Recipe::key).distinct().toList());
-        return oneOf(recipes.stream().filter(recipe -> recipe.key().equals(key)).toList());
+    public CallTemplate pick(List<CallTemplate> templates) {
+        String key = oneOf(templates.stream().map(CallTemplate::key).distinct().toList());
+        return oneOf(templates.stream()
+                .filter(template -> template.key().equals(key))
+                .toList());
     }
 
     /** How likely a call is to act on a thing that is already planned, and not on a new one. */
@@ -73,23 +75,24 @@ public final class Planner {
     }
 
     /** A recipe of the tool whose turn it is. */
-    public Recipe inTurn(List<Recipe> recipes) {
-        List<String> keys = recipes.stream().map(Recipe::key).distinct().toList();
+    public CallTemplate inTurn(List<CallTemplate> templates) {
+        List<String> keys = templates.stream().map(CallTemplate::key).distinct().toList();
         String key = keys.get((int) (turn % keys.size()));
-        List<Recipe> own =
-                recipes.stream().filter(recipe -> recipe.key().equals(key)).toList();
+        List<CallTemplate> own = templates.stream()
+                .filter(template -> template.key().equals(key))
+                .toList();
         // Long chains of earlier calls are many, and mostly accidents of the survey.
-        return oneOf(round(recipes) < 2 || chance(0.6) ? shallowest(own) : own);
+        return oneOf(round(templates) < 2 || chance(0.6) ? shallowest(own) : own);
     }
 
-    public static List<Recipe> shallowest(List<Recipe> recipes) {
-        int least = recipes.stream().mapToInt(Recipe::depth).min().orElse(0);
-        return recipes.stream().filter(recipe -> recipe.depth() == least).toList();
+    public static List<CallTemplate> shallowest(List<CallTemplate> templates) {
+        int least = templates.stream().mapToInt(CallTemplate::depth).min().orElse(0);
+        return templates.stream().filter(template -> template.depth() == least).toList();
     }
 
     /** How often each of these tools has had its turn. */
-    public long round(List<Recipe> recipes) {
-        return turn / recipes.stream().map(Recipe::key).distinct().count();
+    public long round(List<CallTemplate> templates) {
+        return turn / templates.stream().map(CallTemplate::key).distinct().count();
     }
 
     public List<Call> prefix() {
@@ -108,20 +111,20 @@ public final class Planner {
         return Call.plain(label(), 0, method, params);
     }
 
-    public Call call(List<Recipe> recipes) {
-        return call(pick(recipes));
+    public Call call(List<CallTemplate> templates) {
+        return call(pick(templates));
     }
 
-    public Call call(Recipe recipe) {
+    public Call call(CallTemplate template) {
         long salt = random.nextLong();
         Map<String, Call> providers = new HashMap<>();
         Map<String, Call.Reference> references = new LinkedHashMap<>();
-        ObjectNode params = (ObjectNode) Json.mapLeaves(recipe.params(), (pointer, leaf) -> {
-            Recipe.Source source = recipe.sources().get(pointer);
+        ObjectNode params = (ObjectNode) Json.mapLeaves(template.params(), (pointer, leaf) -> {
+            CallTemplate.Source source = template.sources().get(pointer);
             if (source == null) {
                 return leaf.isTextual() ? TextNode.valueOf(renewed(leaf.asText(), salt)) : leaf;
             }
-            Call provider = providers.computeIfAbsent(source.recipe().key(), key -> provider(source));
+            Call provider = providers.computeIfAbsent(source.template().key(), key -> provider(source));
             Call.Reference reference = source.inReply()
                     ? new Call.Reference(provider.label(), source.selector())
                     : provider.references().get(source.selector());
@@ -131,7 +134,7 @@ public final class Planner {
             JsonNode given = provider.params().at(source.inReply() ? "/none" : source.selector());
             return given.isValueNode() ? given : leaf;
         });
-        return new Call(label(), 0, null, recipe.method(), params, references, recipe.solo()).on(0);
+        return new Call(label(), 0, null, template.method(), params, references, template.solo()).on(0);
     }
 
     private static String renewed(String text, long salt) {
@@ -140,26 +143,28 @@ public final class Planner {
                 .replaceAll(HexFormat.of().toHexDigits((int) salt ^ text.hashCode()));
     }
 
-    private Call provider(Recipe.Source source) {
+    private Call provider(CallTemplate.Source source) {
         List<Planned> suitable = prefix.stream()
-                .filter(planned -> planned.recipe.key().equals(source.recipe().key())
+                .filter(planned -> planned.template
+                                .key()
+                                .equals(source.template().key())
                         && (source.inReply()
-                                ? planned.recipe.offers().containsKey(source.selector())
+                                ? planned.template.offers().containsKey(source.selector())
                                 : planned.call.params().at(source.selector()).isValueNode()))
                 .toList();
-        return !suitable.isEmpty() && chance(sharing) ? oneOf(suitable).call : ahead(source.recipe());
+        return !suitable.isEmpty() && chance(sharing) ? oneOf(suitable).call : ahead(source.template());
     }
 
     /** Plans a call that runs alone before the scenario proper. */
-    public Call ahead(Recipe recipe) {
-        Call call = call(recipe);
-        prefix.add(new Planned(recipe, call));
+    public Call ahead(CallTemplate template) {
+        Call call = call(template);
+        prefix.add(new Planned(template, call));
         return call;
     }
 
     /** The same for a call that has been planned elsewhere. */
-    public void adopt(Recipe recipe, Call call) {
-        prefix.add(new Planned(recipe, call));
+    public void adopt(CallTemplate template, Call call) {
+        prefix.add(new Planned(template, call));
     }
 
     public Scenario scenario(String workload, Step... steps) {

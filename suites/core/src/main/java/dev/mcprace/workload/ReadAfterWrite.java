@@ -15,8 +15,8 @@ final class ReadAfterWrite {
 
     private ReadAfterWrite() {}
 
-    static Scenario plan(Planner planner, Repertoire repertoire) {
-        StateFacts facts = repertoire.state();
+    static Scenario plan(Planner planner, ServerModel model) {
+        StateFacts facts = model.state();
         Call write = planner.call(planner.inTurn(facts.writers()));
         List<Call> once = Observers.of(
                 planner,
@@ -26,12 +26,12 @@ final class ReadAfterWrite {
         List<Call> reads = Stream.concat(
                         once.stream(),
                         once.stream()
-                                .filter(read -> repertoire.lane().manyClients() && read.connection() == 0)
+                                .filter(read -> model.endpoint().manyClients() && read.connection() == 0)
                                 .map(read -> read.on(1)))
                 .toList();
         Supplier<Step> readAll = () -> Step.Send.together(
                 reads.stream().map(read -> read.labelled(planner.label())).toList());
-        long declared = repertoire.profiles().hints().settleMillis();
+        long declared = model.profiles().hints().settleMillis();
         boolean thorough =
                 planner.round(facts.writers()) % 4 == 3 || (facts.settleMillis() > declared && planner.chance(0.5));
         long settling = Math.max(2 * facts.settleMillis(), thorough ? LONG_SETTLING_MILLIS : SHORT_SETTLING_MILLIS);

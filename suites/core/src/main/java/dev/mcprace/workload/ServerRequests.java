@@ -24,39 +24,42 @@ final class ServerRequests implements Workload {
     }
 
     @Override
-    public List<Arm> arms(Repertoire repertoire) {
-        List<Recipe> asking = repertoire.having(Recipe.Trait.ASKS).stream()
-                .filter(recipe -> !recipe.is(Recipe.Trait.TASK)
-                        && (repertoire.lane().renewable() || !recipe.is(Recipe.Trait.ROOTS)))
+    public List<Arm> arms(ServerModel model) {
+        List<CallTemplate> asking = model.having(CallTemplate.Trait.ASKS).stream()
+                .filter(template -> !template.is(CallTemplate.Trait.TASK)
+                        && (model.endpoint().renewable() || !template.is(CallTemplate.Trait.ROOTS)))
                 .toList();
         return asking.isEmpty()
                 ? List.of()
                 : Stream.of(Step.Manner.values())
                         .filter(manner -> manner != Step.Manner.AFTER_SAME_ID
-                                || !repertoire.lane().revision().stateless())
+                                || !model.endpoint().revision().stateless())
                         .map(manner -> Arm.early(
-                                manner.name(), 0.6, planner -> plan(planner, repertoire.lane(), asking, manner)))
+                                manner.name(), 0.6, planner -> plan(planner, model.endpoint(), asking, manner)))
                         .toList();
     }
 
-    private static Scenario plan(Planner planner, Lane lane, List<Recipe> asking, Step.Manner manner) {
+    private static Scenario plan(Planner planner, Endpoint endpoint, List<CallTemplate> asking, Step.Manner manner) {
         // With no session, nothing says which client an answer comes from.
-        int connections =
-                lane.manyClients() && (lane.sessions() || lane.revision().stateless()) ? planner.between(1, 2) : 1;
-        List<Recipe> chosen = Stream.generate(() -> planner.pick(asking))
+        int connections = endpoint.manyClients()
+                        && (endpoint.sessions() || endpoint.revision().stateless())
+                ? planner.between(1, 2)
+                : 1;
+        List<CallTemplate> chosen = Stream.generate(() -> planner.pick(asking))
                 .limit(planner.between(2, 4))
                 .toList();
         List<Call> calls = IntStream.range(0, chosen.size())
                 .mapToObj(i -> planner.call(chosen.get(i)).on(i % connections))
                 .toList();
         long late = Math.min(
-                1000, 40 + 2 * chosen.stream().mapToLong(Recipe::millis).max().orElse(0));
+                1000,
+                40 + 2 * chosen.stream().mapToLong(CallTemplate::millis).max().orElse(0));
         Scenario scenario = planner.scenario(
                 NAME,
                 new Step.Act(Action.HOLD_ANSWERS, 0),
                 new Step.Send(calls, Step.Packing.SEPARATE, planner.oneOf(List.of(0L, 2000L))),
                 new Step.Answer(manner, late));
-        return chosen.stream().anyMatch(recipe -> recipe.is(Recipe.Trait.ROOTS))
+        return chosen.stream().anyMatch(template -> template.is(CallTemplate.Trait.ROOTS))
                 ? scenario.needing(Need.ROOTS)
                 : scenario;
     }

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param sharable whether a second process can be started on the same folder
  */
 public record StateFacts(
-        List<Recipe> writers,
-        List<Recipe> readers,
+        List<CallTemplate> writers,
+        List<CallTemplate> readers,
         boolean resettable,
         long settleMillis,
         boolean files,
@@ -24,9 +24,9 @@ public record StateFacts(
     public static final StateFacts NONE = new StateFacts(List.of(), List.of(), false, 0, false, false, null);
 
     /** Those that were seen to change something, if there are any. */
-    List<Recipe> provenWriters() {
-        List<Recipe> proven = writers.stream()
-                .filter(writer -> !writer.is(Recipe.Trait.QUIET))
+    List<CallTemplate> provenWriters() {
+        List<CallTemplate> proven = writers.stream()
+                .filter(writer -> !writer.is(CallTemplate.Trait.QUIET))
                 .toList();
         return proven.isEmpty() ? writers : proven;
     }

@@ -30,84 +30,73 @@ public final class StateRaces implements Workload {
     }
 
     @Override
-    public List<Arm> arms(Repertoire repertoire) {
-        StateFacts facts = repertoire.state();
+    public List<Arm> arms(ServerModel model) {
+        StateFacts facts = model.state();
         List<Arm> arms = new ArrayList<>();
         if (facts.writers().isEmpty()) {
             return arms;
         }
-        List<Recipe> proven = facts.provenWriters();
-        List<Recipe> quiet = facts.writers().stream()
+        List<CallTemplate> proven = facts.provenWriters();
+        List<CallTemplate> quiet = facts.writers().stream()
                 .filter(writer -> !proven.contains(writer))
                 .toList();
-        List<Recipe> independent =
+        List<CallTemplate> independent =
                 proven.stream().filter(writer -> writer.sources().isEmpty()).toList();
-        List<Recipe> marking = proven.stream().filter(StateRaces::bringsMarker).toList();
+        List<CallTemplate> marking =
+                proven.stream().filter(StateRaces::bringsMarker).toList();
         if (facts.resettable()) {
-            arms.add(Arm.of(
-                    "one tool",
-                    14,
-                    planner -> narrow(planner, repertoire, sameTool(planner, repertoire, proven), false)));
-            arms.add(Arm.of(
-                    "several tools",
-                    5,
-                    planner -> narrow(planner, repertoire, severalTools(planner, repertoire), false)));
+            arms.add(
+                    Arm.of("one tool", 14, planner -> narrow(planner, model, sameTool(planner, model, proven), false)));
+            arms.add(
+                    Arm.of("several tools", 5, planner -> narrow(planner, model, severalTools(planner, model), false)));
         }
         // Their effect may be late, or show only in their own replies.
         if (facts.resettable() && !quiet.isEmpty()) {
             arms.add(Arm.of(
-                    "one quiet tool",
-                    3,
-                    planner -> narrow(planner, repertoire, sameTool(planner, repertoire, quiet), false)));
+                    "one quiet tool", 3, planner -> narrow(planner, model, sameTool(planner, model, quiet), false)));
         }
-        if (facts.resettable() && repertoire.lane().launched() && !independent.isEmpty()) {
+        if (facts.resettable() && model.endpoint().launched() && !independent.isEmpty()) {
             arms.add(Arm.of(
                     "cold",
                     3,
-                    planner -> narrow(planner, repertoire, sameTool(planner, repertoire, independent), false)
+                    planner -> narrow(planner, model, sameTool(planner, model, independent), false)
                             .needing(Need.COLD)));
         }
         if (facts.resettable() && !facts.readers().isEmpty()) {
             arms.add(Arm.of(
                     "write beside read",
                     2.5,
-                    planner -> narrow(planner, repertoire, writeBesideRead(planner, facts), false)));
+                    planner -> narrow(planner, model, writeBesideRead(planner, facts), false)));
         }
         if (facts.resettable() && facts.files()) {
-            arms.add(Arm.of(
-                    "restart",
-                    1.5,
-                    planner -> narrow(planner, repertoire, sameTool(planner, repertoire, proven), true)));
+            arms.add(Arm.of("restart", 1.5, planner -> narrow(planner, model, sameTool(planner, model, proven), true)));
         }
         if (!marking.isEmpty() && (facts.files() || !facts.readers().isEmpty())) {
             arms.add(Arm.of(
                     "wide",
                     4,
-                    planner -> wide(
-                            planner,
-                            repertoire,
-                            marking,
-                            repertoire.lane().manyClients() ? planner.between(1, 2) : 1)));
+                    planner ->
+                            wide(planner, model, marking, model.endpoint().manyClients() ? planner.between(1, 2) : 1)));
         }
         if (!marking.isEmpty() && facts.sharable()) {
             arms.add(Arm.of(
                     "two processes",
                     1.5,
-                    planner -> wide(planner, repertoire, marking, 2).needing(Need.TWO_PROCESSES)));
+                    planner -> wide(planner, model, marking, 2).needing(Need.TWO_PROCESSES)));
         }
         if (!facts.readers().isEmpty()) {
-            arms.add(Arm.early("read after write", 3.5, planner -> ReadAfterWrite.plan(planner, repertoire)));
+            arms.add(Arm.early("read after write", 3.5, planner -> ReadAfterWrite.plan(planner, model)));
         }
-        if (facts.resettable() && repertoire.profiles().hints().model() != null) {
-            arms.add(Arm.of("model", 8, planner -> ModelHistories.plan(planner, repertoire)));
+        if (facts.resettable() && model.profiles().hints().model() != null) {
+            arms.add(Arm.of("model", 8, planner -> ModelHistories.plan(planner, model)));
         }
         return arms;
     }
 
     /** A small wide batch for each of the first tools that create something. It needs nothing to be known about the state. */
     public static List<Scenario> firstLooks(
-            Repertoire repertoire, List<Recipe> writers, List<Recipe> readers, long seed) {
-        Repertoire guessed = repertoire.with(new StateFacts(writers, readers, false, 0, false, false, null));
+            ServerModel model, List<CallTemplate> writers, List<CallTemplate> readers, long seed) {
+        ServerModel guessed = model.with(new StateFacts(writers, readers, false, 0, false, false, null));
         return writers.stream()
                 .filter(writer -> writer.sources().isEmpty()
                         && bringsMarker(writer)
@@ -116,7 +105,7 @@ public final class StateRaces implements Workload {
                 .limit(2)
                 .map(writer -> {
                     Planner planner = new Planner(
-                            seed + writer.key().hashCode(), repertoire.lane().revision());
+                            seed + writer.key().hashCode(), model.endpoint().revision());
                     return scenario(
                                     planner,
                                     guessed,
@@ -132,23 +121,23 @@ public final class StateRaces implements Workload {
                 .toList();
     }
 
-    private static boolean bringsMarker(Recipe recipe) {
-        return Json.leaves(recipe.params()).entrySet().stream()
-                .anyMatch(leaf -> !recipe.sources().containsKey(leaf.getKey())
+    private static boolean bringsMarker(CallTemplate template) {
+        return Json.leaves(template.params()).entrySet().stream()
+                .anyMatch(leaf -> !template.sources().containsKey(leaf.getKey())
                         && !Markers.in(leaf.getValue()).isEmpty());
     }
 
     /** Tools take turns, and each gets both kinds of keys, since a slow server allows only a few dozen scenarios. */
-    private static List<Call> sameTool(Planner planner, Repertoire repertoire, List<Recipe> writers) {
-        Recipe recipe = planner.inTurn(writers);
+    private static List<Call> sameTool(Planner planner, ServerModel model, List<CallTemplate> writers) {
+        CallTemplate template = planner.inTurn(writers);
         boolean collide = planner.round(writers) % 2 == 1;
         // With colliding keys it is the things acted on that should differ, and the other way round.
         planner.share(planner.chance(0.75) == collide ? 0 : 1);
-        Call first = Conflicts.lengthen(planner, recipe, planner.call(recipe), repertoire);
+        Call first = Conflicts.lengthen(planner, template, planner.call(template), model);
         List<Call> calls = new ArrayList<>(List.of(first));
         for (int more = planner.chance(0.85) ? 1 : 2; more > 0; more--) {
-            Call next = planner.call(recipe);
-            calls.add(collide ? Conflicts.collide(planner, recipe, next, first) : next);
+            Call next = planner.call(template);
+            calls.add(collide ? Conflicts.collide(planner, template, next, first) : next);
         }
         if (planner.chance(0.25)) {
             Collections.reverse(calls);
@@ -156,8 +145,8 @@ public final class StateRaces implements Workload {
         return calls;
     }
 
-    private static List<Call> severalTools(Planner planner, Repertoire repertoire) {
-        StateFacts facts = repertoire.state();
+    private static List<Call> severalTools(Planner planner, ServerModel model) {
+        StateFacts facts = model.state();
         planner.share(0.85);
         if (planner.chance(0.6)) {
             planner.ahead(planner.pick(facts.writers()));
@@ -167,57 +156,60 @@ public final class StateRaces implements Workload {
         List<Integer> widths =
                 List.of(2, 2, 2, 2, 3, 3, 4).subList(0, (int) Math.min(7, 3 + planner.round(facts.writers())));
         for (int width = planner.oneOf(widths); calls.size() < width; ) {
-            Recipe recipe = planner.pick(planner.chance(0.8) ? facts.provenWriters() : facts.writers());
-            Call call = planner.call(recipe);
+            CallTemplate template = planner.pick(planner.chance(0.8) ? facts.provenWriters() : facts.writers());
+            Call call = planner.call(template);
             calls.add(
                     calls.isEmpty() || planner.chance(0.6)
-                            ? Conflicts.lengthen(planner, recipe, call, repertoire)
-                            : Conflicts.collide(planner, recipe, call, calls.get(0)));
+                            ? Conflicts.lengthen(planner, template, call, model)
+                            : Conflicts.collide(planner, template, call, calls.get(0)));
         }
         return calls;
     }
 
     /** Something is written first, so that a half-made state differs from the empty one. */
     private static List<Call> writeBesideRead(Planner planner, StateFacts facts) {
-        Recipe recipe = planner.inTurn(facts.provenWriters());
-        Call earlier = planner.ahead(recipe.depth() == 0 ? recipe : planner.pick(Planner.shallowest(facts.writers())));
+        CallTemplate template = planner.inTurn(facts.provenWriters());
+        Call earlier =
+                planner.ahead(template.depth() == 0 ? template : planner.pick(Planner.shallowest(facts.writers())));
         Call write = planner.chance(0.7)
-                ? planner.call(recipe)
-                : Conflicts.collide(planner, recipe, planner.call(recipe), earlier);
+                ? planner.call(template)
+                : Conflicts.collide(planner, template, planner.call(template), earlier);
         List<Call> reads = Observers.of(planner, facts.readers(), planner.prefix(), MOST_READS);
-        return List.of(write, reads.isEmpty() ? planner.call(recipe) : planner.oneOf(reads));
+        return List.of(write, reads.isEmpty() ? planner.call(template) : planner.oneOf(reads));
     }
 
     /** The burst after the planner's prefix, judged against its serial orders. */
-    public static Scenario narrow(Planner planner, Repertoire repertoire, List<Call> burst, boolean restart) {
-        int connections = repertoire.lane().manyClients() && !restart ? planner.between(1, 2) : 1;
-        return scenario(planner, repertoire, burst, connections, MOST_READS, restart)
+    public static Scenario narrow(Planner planner, ServerModel model, List<Call> burst, boolean restart) {
+        int connections = model.endpoint().manyClients() && !restart ? planner.between(1, 2) : 1;
+        return scenario(planner, model, burst, connections, MOST_READS, restart)
                 .needing(Need.SERIAL_ORDERS)
                 .needing(Need.PRISTINE);
     }
 
-    private static Scenario wide(Planner planner, Repertoire repertoire, List<Recipe> writers, int connections) {
-        Recipe recipe = planner.inTurn(writers);
+    private static Scenario wide(Planner planner, ServerModel model, List<CallTemplate> writers, int connections) {
+        CallTemplate template = planner.inTurn(writers);
         planner.share(1);
         long width = Math.max(
                 8,
                 Math.min(
                         planner.oneOf(List.of(8, 12, 24, 64)),
-                        600 / (recipe.millis() + repertoire.state().settleMillis())));
+                        600 / (template.millis() + model.state().settleMillis())));
         Scenario scenario = scenario(
                         planner,
-                        repertoire,
-                        Stream.generate(() -> planner.call(recipe)).limit(width).toList(),
+                        model,
+                        Stream.generate(() -> planner.call(template))
+                                .limit(width)
+                                .toList(),
                         connections,
                         2 * (int) width,
                         false)
                 .needing(Need.WIDE);
-        return repertoire.state().resettable() ? scenario.needing(Need.PRISTINE) : scenario;
+        return model.state().resettable() ? scenario.needing(Need.PRISTINE) : scenario;
     }
 
     private static Scenario scenario(
-            Planner planner, Repertoire repertoire, List<Call> burst, int connections, int mostReads, boolean restart) {
-        StateFacts facts = repertoire.state();
+            Planner planner, ServerModel model, List<Call> burst, int connections, int mostReads, boolean restart) {
+        StateFacts facts = model.state();
         Step settle = new Step.Settle(facts.settleMillis());
         List<Step> steps = new ArrayList<>();
         if (!planner.prefix().isEmpty()) {

@@ -29,7 +29,7 @@ public interface Workload {
     String name();
 
     /** The arms that apply to this server. */
-    List<Arm> arms(Repertoire repertoire);
+    List<Arm> arms(ServerModel model);
 
     /** What a server must have for any arm to apply. */
     default String requirement() {

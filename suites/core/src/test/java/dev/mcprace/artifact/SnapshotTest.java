@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mcprace.base.Folders;
+import dev.mcprace.target.ScratchFolder;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -58,7 +59,7 @@ class SnapshotTest {
         Path secret = Files.writeString(outside.resolve("secret"), "mine");
         Files.createSymbolicLink(dir.resolve("out"), outside);
 
-        assertThat(Snapshot.atRest(() -> dir).contents()).containsOnlyKeys("out");
+        assertThat(new ScratchFolder(dir, () -> {}).snapshot().contents()).containsOnlyKeys("out");
         Folders.empty(dir);
         assertThat(secret).exists();
     }
@@ -72,7 +73,7 @@ class SnapshotTest {
             two.createStatement()
                     .executeUpdate(
                             "CREATE TABLE t(v); INSERT INTO t VALUES ('b'), ('x'), ('a'); DELETE FROM t WHERE v = 'x'");
-            Snapshot snapshot = Snapshot.atRest(() -> dir);
+            Snapshot snapshot = new ScratchFolder(dir, () -> {}).snapshot();
             byte[] torn = snapshot.files().get("two").clone();
             Arrays.fill(torn, 4096, 4200, (byte) 7);
 

@@ -2,7 +2,7 @@ package dev.mcprace.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.mcprace.target.TargetSpec;
+import dev.mcprace.world.TargetSpec;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

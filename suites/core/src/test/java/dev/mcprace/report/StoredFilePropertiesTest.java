@@ -8,12 +8,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
+import dev.mcprace.campaign.Counterexample;
 import dev.mcprace.check.Checks;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Suspicion;
 import dev.mcprace.history.Transport;
-import dev.mcprace.search.Sighting;
-import dev.mcprace.target.TargetSpec;
+import dev.mcprace.world.TargetSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -121,7 +121,8 @@ class StoredFilePropertiesTest {
             Evidence again = HistoryFile.read(Files.writeString(file, HistoryFile.render(evidence, NONE)));
             FindingFile finding = FindingFile.read(Files.writeString(
                     file,
-                    FindingFile.render(new Sighting(suspicion, evidence), false, target, Transport.STDIO, "", NONE)
+                    FindingFile.render(
+                                    new Counterexample(suspicion, evidence), false, target, Transport.STDIO, "", NONE)
                             .toString()));
 
             assertThat(List.of(again.history(), again.scenario(), again.profiles()))

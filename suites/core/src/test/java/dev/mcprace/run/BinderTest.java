@@ -12,7 +12,6 @@ import dev.mcprace.wire.Frame;
 import dev.mcprace.wire.Message;
 import dev.mcprace.wire.RequestId;
 import dev.mcprace.wire.Revision;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -49,7 +48,7 @@ class BinderTest {
                 Map.of("/" + field, echoed, "/arguments/text", echoed),
                 Call.Solo.HARMLESS);
 
-        assertThat(new Binder(Path.of("d"), false).params(call, ledger))
+        assertThat(new Binder("d", false).params(call, ledger))
                 .isEqualTo(Json.object(field, "", "arguments", Json.object("text", "other")));
     }
 
@@ -57,11 +56,11 @@ class BinderTest {
     void aDrawnIdDoesNotStandInForOneThatWasNeverMintedOnRealState() {
         Ledger nothing = Ledger.of(new History(List.of()));
 
-        assertThat(new Binder(Path.of("d"), true)
+        assertThat(new Binder("d", true)
                         .params(DELETE, nothing)
                         .at("/arguments/id")
                         .asInt())
                 .isGreaterThan(1_000_000_000);
-        assertThat(new Binder(Path.of("d"), false).params(DELETE, nothing)).isEqualTo(DELETE.params());
+        assertThat(new Binder("d", false).params(DELETE, nothing)).isEqualTo(DELETE.params());
     }
 }

@@ -2,11 +2,11 @@ package dev.mcprace.shrink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.mcprace.base.Deadline;
 import dev.mcprace.base.Json;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
+import dev.mcprace.target.SystemClock;
 import dev.mcprace.wire.Revision;
 import java.util.List;
 import java.util.function.Predicate;
@@ -26,7 +26,7 @@ class ShrinkerTest {
         Predicate<Scenario> fails =
                 scenario -> scenario.calls().stream().map(Call::label).toList().containsAll(List.of("c9", "c41"));
 
-        Scenario shrunk = Shrinker.shrink(wide, List.of(), fails, Deadline.inMillis(60_000));
+        Scenario shrunk = Shrinker.shrink(wide, List.of(), fails, SystemClock.INSTANCE.in(60_000));
 
         assertThat(shrunk.calls()).extracting(Call::label).containsExactly("c9", "c41");
         assertThat(shrunk.steps()).hasSize(1);

@@ -3,7 +3,8 @@ package dev.mcprace.target;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.mcprace.transport.Hosts;
+import dev.mcprace.world.Hosts;
+import dev.mcprace.world.TargetSpec;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -2,8 +2,9 @@ package dev.mcprace.jcstress;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.mcprace.base.Deadline;
 import dev.mcprace.base.Interrupted;
+import dev.mcprace.target.SystemClock;
+import dev.mcprace.world.Deadline;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -34,7 +35,7 @@ final class Wire extends ByteArrayOutputStream {
 
     /** The lines, once there are this many or the patience has run out. */
     synchronized List<String> lines(long expected) {
-        Deadline deadline = Deadline.inMillis(WAITED_IN_VAIN.get() ? 5 : PATIENCE_MILLIS);
+        Deadline deadline = SystemClock.INSTANCE.in(WAITED_IN_VAIN.get() ? 5 : PATIENCE_MILLIS);
         try {
             while (toString(UTF_8).chars().filter(letter -> letter == '\n').count() < expected) {
                 if (deadline.passed()) {

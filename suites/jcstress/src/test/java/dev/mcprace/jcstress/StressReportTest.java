@@ -2,9 +2,9 @@ package dev.mcprace.jcstress;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mcprace.campaign.Verdict;
 import dev.mcprace.jcstress.adapters.BrokenTwin;
 import dev.mcprace.jcstress.adapters.OwnClasses;
-import dev.mcprace.search.Verdict;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -1,6 +1,13 @@
 package dev.mcprace.junit;
 
 import dev.mcprace.base.SetupException;
+import dev.mcprace.campaign.Baseline;
+import dev.mcprace.campaign.Campaign;
+import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Grading;
+import dev.mcprace.campaign.Progress;
+import dev.mcprace.campaign.Settings;
+import dev.mcprace.campaign.StateOptions;
 import dev.mcprace.catalog.Hints;
 import dev.mcprace.catalog.ModelMapping;
 import dev.mcprace.catalog.Policy;
@@ -11,16 +18,10 @@ import dev.mcprace.report.ReportFolder;
 import dev.mcprace.report.Secrets;
 import dev.mcprace.report.TerminalReport;
 import dev.mcprace.run.Timeouts;
-import dev.mcprace.search.Baseline;
-import dev.mcprace.search.Campaign;
-import dev.mcprace.search.Grading;
-import dev.mcprace.search.Outcome;
-import dev.mcprace.search.Progress;
-import dev.mcprace.search.Settings;
-import dev.mcprace.search.StateOptions;
-import dev.mcprace.target.Container;
-import dev.mcprace.target.Setup;
-import dev.mcprace.target.TargetSpec;
+import dev.mcprace.target.RealWorld;
+import dev.mcprace.world.Container;
+import dev.mcprace.world.Setup;
+import dev.mcprace.world.TargetSpec;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -216,7 +217,8 @@ public final class McpRace {
                 new ReportFolder(out, secrets).requireWritable();
             }
             Hints hints = new Hints(List.of(), List.of(), List.of(), List.of(), 0, false, Map.of(), model);
-            Outcome outcome = Campaign.run(
+            CampaignResult result = Campaign.run(
+                    RealWorld.INSTANCE,
                     new Settings(
                             target,
                             new Policy(allowWrites, allowRealState, tools, skippedTools),
@@ -229,11 +231,11 @@ public final class McpRace {
                             failFast,
                             new StateOptions(hints, null, List.of())),
                     new Progress() {});
-            List<Path> files = out == null ? List.of() : new ReportFolder(out, secrets).write(outcome);
-            if (outcome.interrupted()) {
+            List<Path> files = out == null ? List.of() : new ReportFolder(out, secrets).write(result);
+            if (result.interrupted()) {
                 Thread.currentThread().interrupt();
             }
-            Report report = new Report(outcome, TerminalReport.render(outcome, files, secrets));
+            Report report = new Report(result, TerminalReport.render(result, files, secrets));
             listener.accept(report);
             return report;
         } catch (SetupException e) {

@@ -1,0 +1,69 @@
+package dev.mcprace.campaign;
+
+import dev.mcprace.check.Rule;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** The findings that a project already knows of. */
+public record Baseline(List<Entry> entries) {
+    public static final Baseline EMPTY = new Baseline(List.of());
+    private static final String ANY_TOOL = "*";
+
+    /** It holds for any sighting of its rule in which one of its tools takes part, since each seed hits other pairs. */
+    public record Entry(Rule rule, String cause, List<String> tools) {
+        boolean covers(Counterexample counterexample) {
+            return sameCause(counterexample)
+                    && (tools.contains(ANY_TOOL)
+                            || counterexample.realTools().isEmpty()
+                            || !Collections.disjoint(tools, counterexample.realTools()));
+        }
+
+        private boolean sameCause(Counterexample counterexample) {
+            return rule == counterexample.suspicion().rule()
+                    && cause.equals(counterexample.suspicion().cause());
+        }
+
+        @Override
+        public String toString() {
+            return rule.id() + " with " + (tools.contains(ANY_TOOL) ? "any tool" : String.join(", ", tools));
+        }
+    }
+
+    public boolean knows(Counterexample counterexample) {
+        return entries.stream().anyMatch(entry -> entry.covers(counterexample));
+    }
+
+    public List<Entry> silent(List<Finding> findings) {
+        return entries.stream()
+                .filter(entry ->
+                        findings.stream().flatMap(Finding::counterexamples).noneMatch(entry::covers))
+                .toList();
+    }
+
+    /** Only adds: an entry that did not fire stays. */
+    public Baseline with(List<Finding> findings) {
+        List<Entry> all = new ArrayList<>(entries);
+        for (Finding finding : findings) {
+            SortedSet<String> tools = finding.counterexamples()
+                    .flatMap(counterexample -> counterexample.realTools().stream())
+                    .collect(Collectors.toCollection(TreeSet::new));
+            all.stream()
+                    .filter(entry -> entry.sameCause(finding.smallest()))
+                    .forEach(entry -> tools.addAll(entry.tools));
+            all.removeIf(entry -> entry.sameCause(finding.smallest()));
+            all.add(new Entry(
+                    finding.rule(),
+                    finding.smallest().suspicion().cause(),
+                    finding.smallest().withAnyTool() || tools.contains(ANY_TOOL)
+                            ? List.of(ANY_TOOL)
+                            : List.copyOf(tools)));
+        }
+        return new Baseline(
+                all.stream().sorted(Comparator.comparing(Entry::toString)).toList());
+    }
+}

@@ -1,0 +1,152 @@
+package dev.mcprace.campaign;
+
+import dev.mcprace.check.Evidence;
+import dev.mcprace.history.Transport;
+import dev.mcprace.wire.Revision;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * All that a run found out.
+ *
+ * @param doubts why the run proves less than a pass would; empty if it does not
+ * @param untestedTools by name, with the reason
+ * @param notes what else was left out or is worth knowing
+ * @param samples one history of each workload
+ */
+public record CampaignResult(
+        Settings settings,
+        String server,
+        Transport transport,
+        List<Revision> revisions,
+        Stats stats,
+        List<Finding> findings,
+        List<String> doubts,
+        Map<String, String> untestedTools,
+        List<String> notes,
+        Collection<Evidence> samples,
+        Pairs pairs,
+        long millis,
+        boolean interrupted) {
+    public Verdict verdict() {
+        if (findings.stream().anyMatch(settings.grading()::fails)) {
+            return Verdict.FAIL;
+        }
+        return doubts.isEmpty() && !interrupted ? Verdict.PASS : Verdict.INCONCLUSIVE;
+    }
+
+    /** The notes, and one for each baseline entry that did not fire. */
+    public List<String> notesAndNotices() {
+        return Stream.concat(
+                        notes.stream(),
+                        settings.grading().baseline().silent(findings).stream()
+                                .map(entry -> "Notice: " + entry
+                                        + " is in the baseline and did not fire. A race that hid today is not fixed."))
+                .toList();
+    }
+
+    public CampaignResult with(Settings other) {
+        return new CampaignResult(
+                other,
+                server,
+                transport,
+                revisions,
+                stats,
+                findings,
+                doubts,
+                untestedTools,
+                notes,
+                samples,
+                pairs,
+                millis,
+                interrupted);
+    }
+
+    public CampaignResult noting(String note) {
+        return new CampaignResult(
+                settings,
+                server,
+                transport,
+                revisions,
+                stats,
+                findings,
+                doubts,
+                untestedTools,
+                Stream.concat(notes.stream(), Stream.of(note)).toList(),
+                samples,
+                pairs,
+                millis,
+                interrupted);
+    }
+
+    public CampaignResult doubting(List<String> more) {
+        return new CampaignResult(
+                settings,
+                server,
+                transport,
+                revisions,
+                stats,
+                findings,
+                Stream.concat(doubts.stream(), more.stream()).toList(),
+                untestedTools,
+                notes,
+                samples,
+                pairs,
+                millis,
+                interrupted);
+    }
+
+    /** Several runs as one, with one finding for each cause. */
+    public static CampaignResult join(List<CampaignResult> parts, long millis) {
+        CampaignResult first = parts.get(0);
+        Stats stats = new Stats();
+        Pairs pairs = new Pairs();
+        Map<List<Object>, Finding> findings = new LinkedHashMap<>();
+        Map<String, String> untested = new TreeMap<>();
+        Map<String, Evidence> samples = new LinkedHashMap<>();
+        for (CampaignResult part : parts) {
+            stats.add(part.stats);
+            pairs.add(part.pairs);
+            untested.putAll(part.untestedTools);
+            part.samples.forEach(sample -> samples.putIfAbsent(sample.scenario().workload(), sample));
+            part.findings.forEach(finding -> findings.merge(
+                    List.of(
+                            finding.rule(),
+                            finding.smallest().suspicion().cause(),
+                            finding.serial(),
+                            first.settings.grading().baseline().knows(finding.smallest())),
+                    finding,
+                    Finding::join));
+        }
+        untested.keySet().removeIf(stats::accepted);
+        return new CampaignResult(
+                first.settings,
+                first.server,
+                first.transport,
+                all(parts, CampaignResult::revisions),
+                stats,
+                findings.values().stream()
+                        .sorted(Comparator.comparing(Finding::severity).reversed())
+                        .toList(),
+                all(parts, CampaignResult::doubts).stream()
+                        .filter(doubt -> findings.values().stream()
+                                .noneMatch(finding -> doubt.startsWith(Findings.unsettledAbout(finding.rule()))))
+                        .toList(),
+                untested,
+                all(parts, CampaignResult::notes),
+                samples.values(),
+                pairs,
+                millis,
+                parts.stream().anyMatch(CampaignResult::interrupted));
+    }
+
+    private static <T> List<T> all(List<CampaignResult> parts, Function<CampaignResult, List<T>> field) {
+        return parts.stream().map(field).flatMap(List::stream).distinct().toList();
+    }
+}

@@ -1,0 +1,152 @@
+package dev.mcprace.campaign;
+
+import dev.mcprace.base.Interrupted;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.catalog.Profiles;
+import dev.mcprace.check.Severity;
+import dev.mcprace.client.ClientRunner;
+import dev.mcprace.history.Transport;
+import dev.mcprace.run.Patience;
+import dev.mcprace.target.Cleanup;
+import dev.mcprace.wire.Revision;
+import dev.mcprace.workload.ClientWorkloads;
+import dev.mcprace.workload.Endpoint;
+import dev.mcprace.workload.ServerModel;
+import dev.mcprace.workload.StateFacts;
+import dev.mcprace.workload.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One {@code mcprace client}: each era that the client speaks gets a share of the time. */
+public final class ClientCampaign {
+    private static final double FIRST_ERA_SHARE = 0.65;
+
+    private final Settings settings;
+
+    private final ClientRunner stage;
+    private final List<Workload> workloads;
+    private final Search search;
+    private final List<String> untried = new ArrayList<>();
+
+    private ClientCampaign(Settings settings, Progress progress, ClientRunner stage, List<Workload> workloads) {
+        this.settings = settings;
+
+        this.stage = stage;
+        this.workloads = workloads;
+        this.search = new Search(settings, progress, stage);
+    }
+
+    public static CampaignResult run(Settings settings, Transport transport, Progress progress) {
+        List<Workload> workloads = ClientWorkloads.in(settings.suites());
+        long began = System.nanoTime();
+        try (ClientRunner stage = new ClientRunner(settings.target(), transport, settings.timeouts())) {
+            progress.status("starting the driver", new Stats(), 0);
+            List<Endpoint> endpoints = endpoints(stage, settings.revision());
+            return new ClientCampaign(settings, progress, stage, workloads).conduct(endpoints, began);
+        }
+    }
+
+    private static List<Endpoint> endpoints(ClientRunner stage, @Nullable Revision pinned) {
+        List<Revision> eras = pinned != null
+                ? List.of(pinned)
+                : stage.transport() == Transport.SSE
+                        ? List.of(Revision.V2025_11_25)
+                        : List.of(Revision.V2026_07_28, Revision.V2025_11_25);
+        List<Endpoint> endpoints = new ArrayList<>();
+        for (Revision era : eras) {
+            try {
+                endpoints.add(0, stage.greet(era));
+            } catch (ClientRunner.Refused e) {
+                if (endpoints.isEmpty() && era == eras.get(eras.size() - 1)) {
+                    throw e;
+                }
+            }
+        }
+        if (pinned != null && endpoints.get(0).revision() != pinned) {
+            throw new SetupException("the client does not speak " + pinned + "; it asked for "
+                    + endpoints.get(0).revision());
+        }
+        return endpoints;
+    }
+
+    private CampaignResult conduct(List<Endpoint> endpoints, long began) {
+        stage.endAt(search.budget.runEnds());
+        boolean interrupted = false;
+        try {
+            search(endpoints);
+        } catch (Interrupted e) {
+            interrupted = true;
+        } catch (SetupException e) {
+            interrupted = Cleanup.exiting();
+            if (!interrupted
+                    && search.casebook.findings().stream().noneMatch(finding -> finding.severity() == Severity.ERROR)) {
+                throw e;
+            }
+            search.coverage.doubt(Coverage.STOPPED_EARLY + e.getMessage());
+        }
+        if (!search.stopped() && !untried.isEmpty()) {
+            search.coverage.note("These got no time; raise --time: " + String.join(", ", untried) + ".");
+        }
+        if (endpoints.size() == 1 && settings.revision() == null && stage.transport() != Transport.SSE) {
+            search.coverage.note("The client did not connect in the other era, so only "
+                    + endpoints.get(0).revision() + " was tested.");
+        }
+        if (!endpoints.get(0).catalog().capabilities().has("sampling")) {
+            search.coverage.note("The client declares no sampling, so no slow callback was tested.");
+        }
+        if (stage.transport() != Transport.STDIO || endpoints.get(0).revision().stateless()) {
+            search.coverage.note(
+                    "Threads and memory under a flood of requests are measured only over stdio, after a handshake.");
+        }
+        search.coverage.noteUnfinished();
+        if (search.coverage.nothingFinished()) {
+            search.coverage.doubt(
+                    "No scenario ran to its end: no chosen workload applies to this client, or --time or --timeout is too short.");
+        }
+        return search.result(endpoints.get(0), began, interrupted);
+    }
+
+    /** Every arm has one turn before any has a second, since most of what a client does wrong shows at once. */
+    private void search(List<Endpoint> endpoints) {
+        List<Schedule> schedules = endpoints.stream()
+                .map(endpoint -> new Schedule(
+                        workloads,
+                        new ServerModel(endpoint, List.of(), Profiles.of(List.of()), StateFacts.NONE),
+                        settings))
+                .toList();
+        schedules.forEach(
+                schedule -> search.coverage.surveyed(schedule.model().endpoint(), Map.of(), schedule.workloads()));
+        for (boolean urgent : List.of(true, false)) {
+            schedules.forEach(schedule -> schedule.turns(urgent).forEach(turn -> {
+                if (!take(schedule, turn, 1)) {
+                    untried.add(
+                            turn.name() + " in " + schedule.model().endpoint().revision());
+                }
+            }));
+        }
+        for (Schedule schedule : schedules) {
+            double until = schedule.equals(schedules.get(schedules.size() - 1))
+                    ? 1
+                    : search.budget.spent() + (1 - search.budget.spent()) * FIRST_ERA_SHARE;
+            Optional<Schedule.Turn> turn = schedule.next();
+            while (turn.isPresent() && take(schedule, turn.get(), until)) {
+                turn = schedule.next();
+            }
+        }
+    }
+
+    /** False if there was no time for it. */
+    private boolean take(Schedule schedule, Schedule.Turn turn, double until) {
+        if (!search.goesOn(until)) {
+            return false;
+        }
+        search.status(turn.name());
+
+        // An error for silence is waited out in full when it is confirmed.
+        search.take(turn, schedule.plan(turn), Patience.Level.BRIEF);
+        return true;
+    }
+}

@@ -1,0 +1,114 @@
+package dev.mcprace.campaign;
+
+import dev.mcprace.check.Rule;
+import dev.mcprace.check.Severity;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Need;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Which tools have overlapped, and what came of it. It answers "may an agent call these two in parallel?". */
+public final class Pairs {
+    private static final int MOST_PAIRS = 100_000;
+
+    /** A pair that has no cell was not tried. {@code rules} are those that it broke; none if it was clean. */
+    public record Cell(List<String> tools, long clean, List<Rule> rules) {}
+
+    private final Map<List<String>, Long> clean = new HashMap<>();
+    private final Map<List<String>, Set<Rule>> suspected = new HashMap<>();
+
+    public static Pairs of(List<Cell> cells) {
+        Pairs pairs = new Pairs();
+        cells.forEach(cell -> {
+            pairs.clean.put(cell.tools, cell.clean);
+            cell.rules.forEach(rule -> pairs.suspect(cell.tools, rule));
+        });
+        return pairs;
+    }
+
+    public static List<String> pair(String one, String other) {
+        return one.compareTo(other) <= 0 ? List.of(one, other) : List.of(other, one);
+    }
+
+    /** A pair with a writer is clean only if the state was judged, not merely the replies. */
+    void add(Trial trial) {
+        trial.suspicions().forEach(suspicion -> suspect(new Counterexample(suspicion, trial.evidence())));
+        if (!trial.suspicions().isEmpty() || !trial.complete() || clean.size() > MOST_PAIRS) {
+            return;
+        }
+        boolean judged =
+                trial.evidence().comparison() != null || trial.scenario().has(Need.MODEL);
+        Set<List<String>> raced = new HashSet<>();
+        for (List<Call> phase : trial.scenario().phases()) {
+            List<Exchange> calls = trial
+                    .evidence()
+                    .exchanges(phase.stream()
+                            .filter(call -> judged || !call.solo().writes())
+                            .map(Call::label)
+                            .toList())
+                    .stream()
+                    .filter(exchange -> exchange.isToolCall() && exchange.accepted())
+                    .toList();
+            List<String> tools = calls.stream().map(Exchange::subject).toList();
+            for (int i = 0; i < calls.size(); i++) {
+                for (int j = 0; j < i; j++) {
+                    if (calls.get(i).overlaps(calls.get(j))) {
+                        raced.add(pair(tools.get(i), tools.get(j)));
+                    }
+                }
+            }
+        }
+        raced.forEach(pair -> clean.merge(pair, 1L, Long::sum));
+    }
+
+    void add(Pairs other) {
+        other.clean.forEach((pair, count) -> clean.merge(pair, count, Long::sum));
+        other.suspected.forEach((pair, rules) -> rules.forEach(rule -> suspect(pair, rule)));
+    }
+
+    /** With three tools or more, nothing says which two are at fault. */
+    private void suspect(Counterexample counterexample) {
+        List<String> tools = counterexample.realTools();
+        if (tools.equals(counterexample.tools())
+                && (tools.size() == 1 || tools.size() == 2)
+                && !counterexample.scenario().alreadySerial()) {
+            suspect(
+                    pair(tools.get(0), tools.get(tools.size() - 1)),
+                    counterexample.suspicion().rule());
+        }
+    }
+
+    private void suspect(List<String> pair, Rule rule) {
+        suspected.computeIfAbsent(pair, key -> EnumSet.noneOf(Rule.class)).add(rule);
+    }
+
+    /** A suspicion breaks its pair only if its rule was confirmed, as a race and as an error. Grading it down does not mend the pair. */
+    public List<Cell> cells(CampaignResult result) {
+        List<Finding> errors = result.findings().stream()
+                .filter(finding -> !finding.serial()
+                        && (finding.severity() == Severity.ERROR
+                                || result.settings().grading().severity(finding) == Severity.ERROR))
+                .toList();
+        errors.stream().flatMap(Finding::counterexamples).forEach(this::suspect);
+        Set<Rule> confirmed = errors.stream().map(Finding::rule).collect(Collectors.toSet());
+        return Stream.concat(clean.keySet().stream(), suspected.keySet().stream())
+                .distinct()
+                .sorted(Comparator.comparing(Object::toString))
+                .map(pair -> new Cell(
+                        pair,
+                        clean.getOrDefault(pair, 0L),
+                        suspected.getOrDefault(pair, Set.of()).stream()
+                                .filter(confirmed::contains)
+                                .toList()))
+                .filter(cell -> cell.clean > 0 || !cell.rules.isEmpty())
+                .toList();
+    }
+}

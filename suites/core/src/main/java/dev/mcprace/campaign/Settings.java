@@ -1,0 +1,85 @@
+package dev.mcprace.campaign;
+
+import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Text;
+import dev.mcprace.catalog.Catalog;
+import dev.mcprace.catalog.ModelMapping;
+import dev.mcprace.catalog.Policy;
+import dev.mcprace.catalog.Tool;
+import dev.mcprace.history.Transport;
+import dev.mcprace.run.Timeouts;
+import dev.mcprace.wire.Revision;
+import dev.mcprace.world.TargetSpec;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that the user decides about a run. */
+public record Settings(
+        TargetSpec target,
+        Policy policy,
+        Duration time,
+        long seed,
+        Set<String> suites,
+        @Nullable Revision revision,
+        Timeouts timeouts,
+        Grading grading,
+        boolean failFast,
+        StateOptions state,
+        Shard shard) {
+    public Settings(
+            TargetSpec target,
+            Policy policy,
+            Duration time,
+            long seed,
+            Set<String> suites,
+            @Nullable Revision revision,
+            Timeouts timeouts,
+            Grading grading,
+            boolean failFast,
+            StateOptions state) {
+        this(target, policy, time, seed, suites, revision, timeouts, grading, failFast, state, Shard.WHOLE);
+    }
+
+    public Settings sharded(Shard other) {
+        return new Settings(target, policy, time, seed, suites, revision, timeouts, grading, failFast, state, other);
+    }
+
+    /** Refuses settings that name what the server does not offer, or that may not be called. */
+    void requireOffered(Catalog catalog) {
+        List<String> offered = catalog.tools().stream().map(Tool::name).toList();
+        policy.requireKnownNames(offered);
+        ModelMapping model = state.hints().model();
+        for (ModelMapping.Mapped mapped : model == null
+                ? List.<ModelMapping.Mapped>of()
+                : model.operations().values()) {
+            Tool tool = catalog.tool(mapped.tool())
+                    .orElseThrow(() -> new SetupException("the model names the tool '" + mapped.tool()
+                            + "', which the server does not list." + Text.suggestion(mapped.tool(), offered)));
+            policy.objection(tool).ifPresent(why -> {
+                throw new SetupException("the model needs the tool '" + mapped.tool() + "': " + why);
+            });
+        }
+    }
+
+    public Settings graded(Grading other) {
+        return new Settings(target, policy, time, seed, suites, revision, timeouts, other, failFast, state, shard);
+    }
+
+    public Transport firstTransport() {
+        return target.url() == null ? Transport.STDIO : Transport.HTTP;
+    }
+
+    /** Writes need state that can be thrown away, or the user's word that the real state may be written. */
+    public void requireSafeWrites(boolean writing) {
+        if (state.verify() != null && !policy.allowWrites()) {
+            throw new SetupException("--verify checks what writes leave behind, so it needs --allow-writes");
+        }
+        if ((writing || !target.setup().calls().isEmpty()) && !target.throwaway() && !policy.realState()) {
+            throw new SetupException(
+                    "writing needs throwaway state. Put {dir} where the server is told its data folder, as in --env 'DATA_DIR={dir}' or"
+                            + " --cwd '{dir}'. To write to its real state instead, add --allow-real-state.");
+        }
+    }
+}

@@ -1,0 +1,226 @@
+package dev.mcprace.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mcprace.base.Json;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Text;
+import dev.mcprace.catalog.Catalog;
+import dev.mcprace.catalog.Profiles;
+import dev.mcprace.history.Event;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.history.History;
+import dev.mcprace.history.Transport;
+import dev.mcprace.run.LiveHistory;
+import dev.mcprace.run.Patience;
+import dev.mcprace.run.Run;
+import dev.mcprace.run.Runner;
+import dev.mcprace.run.Timeouts;
+import dev.mcprace.run.Waiter;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.ClientCalls;
+import dev.mcprace.scenario.Need;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.serve.StdioFront;
+import dev.mcprace.target.Cleanup;
+import dev.mcprace.target.RealInstance;
+import dev.mcprace.target.RealTarget;
+import dev.mcprace.target.RealWorld;
+import dev.mcprace.target.SystemClock;
+import dev.mcprace.wire.Markers;
+import dev.mcprace.wire.Revision;
+import dev.mcprace.workload.Endpoint;
+import dev.mcprace.world.Deadline;
+import dev.mcprace.world.TargetSpec;
+import dev.mcprace.world.World;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a driver connected between scenarios. A driver connects once, so a new connection is a new process. */
+public final class ClientRunner implements Runner {
+    private static final String CONNECT = "~connect";
+    private static final String WARM_UP = "~warm-up";
+
+    /** The driver is sound, but its client would not talk to us in this revision. */
+    public static final class Refused extends SetupException {
+        private static final long serialVersionUID = 1L;
+
+        Refused(SetupException cause) {
+            super(String.valueOf(cause.getMessage()), cause);
+        }
+    }
+
+    private record Session(RealInstance instance, Driver driver, MockServer server) {}
+
+    private final RealTarget target;
+    private final Transport transport;
+    private final Timeouts timeouts;
+    private Deadline runEnds = SystemClock.INSTANCE.in(Duration.ofDays(3650));
+    private @Nullable Session session;
+    private boolean spoiled;
+
+    public ClientRunner(TargetSpec driver, Transport transport, Timeouts timeouts) {
+        this.target = new RealTarget(driver);
+        this.transport = transport;
+        this.timeouts = timeouts;
+    }
+
+    @Override
+    public TargetSpec spec() {
+        return target.spec();
+    }
+
+    @Override
+    public Transport transport() {
+        return transport;
+    }
+
+    public void endAt(Deadline deadline) {
+        runEnds = deadline;
+    }
+
+    /** Connects a new client, and tells what it turned out to speak. */
+    public Endpoint greet(Revision newest) {
+        MockServer server = start(newest).server;
+        connect(live());
+        Catalog catalog = new Catalog(
+                Json.object(
+                        "serverInfo",
+                        server.clientInfo.isObject() ? server.clientInfo : Json.object("name", "unnamed client"),
+                        "capabilities",
+                        server.capabilities.isObject() ? server.capabilities : Json.object()),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of());
+        return new Endpoint(server.revision, transport, catalog, true, false, true, false, false);
+    }
+
+    @Override
+    public Run run(Scenario scenario, Profiles profiles, Patience patience) {
+        Session last = session;
+        boolean reusable = last != null
+                && !spoiled
+                && last.server.revision == scenario.revision()
+                && !scenario.has(Need.COLD)
+                && scenario.calls().stream().map(Call::id).noneMatch(last.server::hasUsed);
+        Session current = reusable ? requireNonNull(last) : start(scenario.revision());
+        LiveHistory live = live();
+        if (!reusable) {
+            connect(live);
+        }
+        spoiled = true;
+        Map<String, Long> solo = new HashMap<>();
+        scenario.calls().forEach(call -> solo.put(call.label(), call.solo().millis()));
+        Waiter waiter = new Waiter(live, patience, timeouts.call(), runEnds, label -> solo.getOrDefault(label, 0L));
+        new ClientExecution(current.server, current.driver, current.instance.child(), live, waiter).perform(scenario);
+        History history = new History(live.history().events().stream()
+                .filter(event ->
+                        !(event instanceof Event.Stderr stderr && stderr.text().contains(StdioFront.LOG_LINE)))
+                .toList());
+        boolean closed =
+                scenario.calls().stream().anyMatch(call -> call.method().equals(ClientCalls.CLOSE));
+        if (!closed && !Cleanup.exiting()) {
+            current.driver.requireSound("in a scenario of the " + scenario.workload() + " workload");
+        }
+        spoiled = closed
+                || !waiter.complete()
+                || history.all(Event.Acted.class).findAny().isPresent()
+                || live.ledger.exchanges().stream()
+                        .anyMatch(exchange -> exchange.reply().isEmpty()
+                                || !exchange.id().wellTyped()
+                                // Its own reply is then still about, and would reach a caller of the next scenario.
+                                || (exchange.isToolCall() && exchange.gotOnlyOthersMarkers()));
+        return new Run(
+                scenario, history, live.ledger, current.instance.store().location(), waiter.complete(), List.of());
+    }
+
+    private Session start(Revision revision) {
+        retire();
+        RealInstance instance = target.fresh();
+        session = new Session(instance, new Driver(instance), new MockServer(transport, revision, instance.recorder()));
+        return session;
+    }
+
+    private LiveHistory live() {
+        Session current = requireNonNull(session);
+        current.instance.beginScenario();
+        current.server.begin();
+        // Both are recorded as one shared stream: a client's answers do not come back on the stream that asked.
+        Stream.of(Call.CALLERS, Call.WIRE)
+                .forEach(connection -> current.instance
+                        .recorder()
+                        .prepend(at ->
+                                new Event.Opened(at, connection, Transport.STDIO, current.server.revision, List.of())));
+        LiveHistory live = new LiveHistory(current.instance.recorder());
+        live.reactWith(current.server::react);
+        return live;
+    }
+
+    /** One plain call follows, so that a driver which cannot report a result is not mistaken for a faulty client. */
+    private void connect(LiveHistory live) {
+        Session current = requireNonNull(session);
+        spoiled = true;
+        current.server.eager(true);
+        require(
+                live,
+                Call.plain(
+                        CONNECT,
+                        Call.CALLERS,
+                        "connect",
+                        current.server.front.address().put("revision", current.server.revision.toString())),
+                "connect");
+        require(live, ClientCalls.echo(WARM_UP, ThreadLocalRandom.current()), "a first call");
+        current.server.eager(false);
+        spoiled = false;
+        target.startAhead(1);
+    }
+
+    private void require(LiveHistory live, Call call, String what) {
+        Session current = requireNonNull(session);
+        current.server.expect(call);
+        current.driver.send(List.of(call));
+        live.advance(0);
+        Exchange exchange = live.ledger.find(call.label()).orElseThrow();
+        live.until(() -> !exchange.owed(), SystemClock.INSTANCE.in(timeouts.start()));
+        current.driver.requireSound("before it answered " + what);
+        String wire = live.history().all(Event.Received.class).anyMatch(received -> received.connection() == Call.WIRE)
+                ? ""
+                : " The client never reached our " + transport.title() + " server.";
+        if (exchange.owed()) {
+            throw current.instance.failure("the driver did not answer " + what + " in "
+                    + Text.seconds(timeouts.start().toMillis()) + "." + wire
+                    + " If it is only slow to start, raise --start-timeout.");
+        }
+        if (exchange.reply().orElseThrow().isError()
+                || (exchange.isToolCall() && !Markers.in(exchange.result()).containsAll(exchange.markers()))) {
+            throw new Refused(current.instance.failure(
+                    "the driver answered " + what + " with " + Text.clip(exchange.outcome(), 300) + "." + wire));
+        }
+    }
+
+    private void retire() {
+        if (session != null) {
+            session.instance.expectExit();
+            session.server.front.close();
+            target.retire(session.instance);
+        }
+        session = null;
+    }
+
+    @Override
+    public void close() {
+        retire();
+        target.close();
+    }
+
+    @Override
+    public World world() {
+        return RealWorld.INSTANCE;
+    }
+}

@@ -1,0 +1,174 @@
+package dev.mcprace.learn;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.catalog.Catalog;
+import dev.mcprace.catalog.Profiles;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.history.Ledger;
+import dev.mcprace.history.Transport;
+import dev.mcprace.run.NotOpened;
+import dev.mcprace.run.Patience;
+import dev.mcprace.run.Run;
+import dev.mcprace.run.ServerRunner;
+import dev.mcprace.run.Timeouts;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
+import dev.mcprace.wire.Revision;
+import dev.mcprace.workload.Endpoint;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a server's transport and revisions. It calls no tool. */
+public final class Discovery {
+    private static final Revision NEWEST_HANDSHAKE = Revision.V2025_11_25;
+    private static final Revision STATELESS = Revision.V2026_07_28;
+
+    private final ServerRunner runner;
+    private final Timeouts timeouts;
+    private final @Nullable Revision pinned;
+    private Duration probePatience = Duration.ofSeconds(3);
+
+    public Discovery(ServerRunner runner, Timeouts timeouts, @Nullable Revision pinned) {
+        this.runner = runner;
+        this.timeouts = timeouts;
+        this.pinned = pinned;
+    }
+
+    /** The handshake era comes first: most servers speak it, and some exit at any other first message. */
+    public Endpoint first() {
+        long began = runner.world().clock().nanos();
+        JsonNode greeting = firstGreeting();
+        probePatience =
+                Duration.ofNanos(2 * (runner.world().clock().nanos() - began)).plusSeconds(1);
+        Revision revision = revisionOf(greeting);
+        if (pinned != null && revision != pinned) {
+            throw new SetupException("the server does not speak " + pinned + "; it offered " + revision);
+        }
+        if (runner.transport() != Transport.STDIO) {
+            runner.manySessions(!runner.hasSession() || runner.admitsAnotherClient(revision));
+            if (runner.manySessions() || runner.spec().launched()) {
+                greeting = runner.greet(revision, timeouts.start());
+            }
+        }
+        if (!revision.stateless() && !answersPing(revision)) {
+            runner.probeWith("tools/list");
+        }
+        return endpoint(greeting, false);
+    }
+
+    private JsonNode firstGreeting() {
+        Revision wanted = pinned == null ? NEWEST_HANDSHAKE : pinned;
+        try {
+            return runner.greet(wanted, runner.spec().launched() ? timeouts.start() : timeouts.call());
+        } catch (NotOpened first) {
+            if (first.status() == 401 || first.status() == 403) {
+                throw new SetupException(
+                        "the server refused us as unauthorized. Pass credentials with --header or --header-env.\n"
+                                + first.getMessage(),
+                        first);
+            }
+            if (first.reason() == NotOpened.Reason.UNREACHABLE) {
+                throw new SetupException("cannot reach " + runner.spec().url() + ": " + first.getMessage(), first);
+            }
+            Optional<JsonNode> other = pinned == null ? tryGreeting(STATELESS) : Optional.empty();
+            if (other.isEmpty() && runner.transport() == Transport.HTTP && !wanted.stateless()) {
+                runner.use(Transport.SSE);
+                other = tryGreeting(wanted);
+            }
+            boolean notMcp = runner.spec().url() != null
+                    && first.reason() == NotOpened.Reason.REFUSED
+                    && first.status() < 500
+                    && pinned == null;
+            return other.orElseThrow(() -> notMcp
+                    ? new SetupException(
+                            runner.spec().url() + " is not an MCP endpoint; check its path. " + first.getMessage(),
+                            first)
+                    : first);
+        }
+    }
+
+    private Optional<JsonNode> tryGreeting(Revision revision) {
+        try {
+            return Optional.of(runner.greet(revision, probePatience));
+        } catch (NotOpened e) {
+            return Optional.empty();
+        }
+    }
+
+    private static Revision revisionOf(JsonNode greeting) {
+        return Revision.find(greeting.path("protocolVersion").asText()).orElse(STATELESS);
+    }
+
+    /** The stateless era of a server that speaks both. */
+    public Optional<Endpoint> otherEra(Endpoint first) {
+        boolean possible = pinned == null
+                && !first.revision().stateless()
+                && first.renewable()
+                && first.transport() != Transport.SSE;
+        return (possible ? tryGreeting(STATELESS) : Optional.<JsonNode>empty())
+                .map(greeting -> endpoint(greeting, false));
+    }
+
+    /** The one revision that has batch arrays, if the server speaks it and answers them. */
+    public Optional<Endpoint> batchRevision(Endpoint first) {
+        boolean possible = pinned == null
+                && first.renewable()
+                && first.revision().atLeast(Revision.V2025_06_18)
+                && !first.revision().stateless();
+        return (possible ? tryGreeting(Revision.V2025_03_26) : Optional.<JsonNode>empty())
+                .filter(greeting -> revisionOf(greeting).hasBatches())
+                .map(greeting -> endpoint(greeting, true))
+                .filter(Endpoint::batches);
+    }
+
+    private Endpoint endpoint(JsonNode greeting, boolean onlyBatches) {
+        Revision revision = revisionOf(greeting);
+        boolean sessions = runner.hasSession();
+        Catalog catalog = new Listing(runner, revision, timeouts.start()).catalog(greeting);
+        boolean renewable = runner.manySessions() || runner.spec().launched();
+        boolean batches = revision.hasBatches() && renewable && answersBatches(revision);
+        return new Endpoint(
+                revision,
+                runner.transport(),
+                catalog,
+                sessions,
+                runner.manySessions(),
+                runner.spec().launched(),
+                batches,
+                onlyBatches);
+    }
+
+    private boolean answersPing(Revision revision) {
+        return answered(
+                revision, Step.Send.of(Call.plain("a", 0, "ping", Json.object())), exchange -> !exchange.owed());
+    }
+
+    private boolean answersBatches(Revision revision) {
+        List<Call> calls = Stream.of("a", "b")
+                .map(label -> Call.plain(label, 0, runner.probeMethod(), Json.object()))
+                .toList();
+        return answered(revision, new Step.Send(calls, Step.Packing.ARRAY, 0), Exchange::accepted);
+    }
+
+    private boolean answered(Revision revision, Step.Send send, Predicate<Exchange> well) {
+        // A later request is the fence, so that a server which ignores these costs no long wait.
+        Call fence = Call.plain("fence", 0, "tools/list", Json.object());
+        Patience fenced = new Patience(
+                Patience.Level.BRIEF,
+                history -> Ledger.of(history)
+                        .find("fence")
+                        .filter(exchange -> !exchange.owed())
+                        .isPresent());
+        Run run =
+                runner.run(Scenario.of("survey", revision, send, Step.Send.of(fence)), Profiles.of(List.of()), fenced);
+        return send.calls().stream()
+                .allMatch(call -> run.ledger().find(call.label()).filter(well).isPresent());
+    }
+}

@@ -1,0 +1,179 @@
+package dev.mcprace.learn;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.base.Text;
+import dev.mcprace.generate.Arguments;
+import dev.mcprace.generate.Field;
+import dev.mcprace.scenario.ReplyValues;
+import dev.mcprace.workload.CallTemplate;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Guesses which arguments must name something that exists, and which earlier call made it. Random arguments are mostly
+ * refused; each guess is tried on the server and kept only if it is accepted.
+ */
+final class Links {
+    private static final int MOST_PROVIDERS = 5;
+    private static final int MOST_GUESSES = 7;
+    private static final int OBVIOUS = 3;
+
+    private record Link(String pointer, CallTemplate.Source source, int affinity) {}
+
+    private Links() {}
+
+    /** For each likely provider, guesses in the order in which to try them. */
+    static List<List<CallTemplate>> guesses(
+            CallTemplate draft, JsonNode schema, List<CallTemplate> providers, boolean desperate) {
+        return providers.stream()
+                .map(provider -> links(draft, schema, provider).stream()
+                        .filter(link -> desperate || !link.source.inReply() || namedAlike(link))
+                        .toList())
+                .filter(links -> !links.isEmpty())
+                .sorted(Comparator.comparingInt(links -> -links.get(0).affinity()))
+                .limit(MOST_PROVIDERS)
+                .map(links -> combinations(draft, links))
+                .toList();
+    }
+
+    /** A tool that takes made-up values anyway is given an id only where it asks for one. */
+    private static boolean namedAlike(Link link) {
+        Set<String> wanted = stems(Field.at(link.pointer).name());
+        return wanted.contains("id")
+                || !Collections.disjoint(
+                        wanted, stems(Field.at(link.source.selector()).name()))
+                || !Collections.disjoint(
+                        wanted,
+                        stems(link.source.template().params().path("name").asText()));
+    }
+
+    /** For a tool that joins two things, each made by another tool. */
+    static Stream<CallTemplate> pairs(List<List<CallTemplate>> guesses) {
+        List<CallTemplate> likeliest =
+                guesses.stream().map(alternatives -> alternatives.get(0)).toList();
+        return likeliest.stream()
+                .flatMap(one -> likeliest.stream()
+                        .filter(other -> !one.sources()
+                                .keySet()
+                                .containsAll(other.sources().keySet()))
+                        .map(other -> {
+                            Map<String, CallTemplate.Source> both = new LinkedHashMap<>(other.sources());
+                            both.putAll(one.sources());
+                            return CallTemplate.draft(
+                                    one.method(), one.params(), both, one.solo().writes());
+                        }))
+                .limit(MOST_GUESSES);
+    }
+
+    private static List<Link> links(CallTemplate draft, JsonNode schema, CallTemplate provider) {
+        List<Link> links = new ArrayList<>();
+        Map<String, JsonNode> given = arguments(provider);
+        arguments(draft).forEach((pointer, own) -> {
+            Field field = Field.at(pointer);
+            if (!(own.isTextual() || (own.isNumber() && field.isKey()))) {
+                return;
+            }
+            BiConsumer<CallTemplate.Source, JsonNode> consider = (source, value) -> ReplyValues.convert(value, own)
+                    .filter(converted -> Arguments.valid(
+                            schema,
+                            Json.mapLeaves(draft.params(), (at, leaf) -> at.equals(pointer) ? converted : leaf)
+                                    .path("arguments")))
+                    .ifPresent(converted ->
+                            links.add(new Link(pointer, source, affinity(pointer, own, source, value, draft))));
+            if (provider.solo().writes()) {
+                given.forEach((at, value) -> {
+                    if (value.isTextual() || Field.at(at).isKey()) {
+                        consider.accept(new CallTemplate.Source(provider, false, at), value);
+                    }
+                });
+            }
+            provider.offers()
+                    .forEach((selector, value) ->
+                            consider.accept(new CallTemplate.Source(provider, true, selector), value));
+        });
+        links.removeIf(link -> link.affinity <= 0);
+        links.sort(Comparator.comparingInt(link -> -link.affinity));
+        return links;
+    }
+
+    static Map<String, JsonNode> arguments(CallTemplate template) {
+        Map<String, JsonNode> leaves = Json.leaves(template.params());
+        leaves.keySet().removeIf(pointer -> !pointer.startsWith("/arguments/"));
+        return leaves;
+    }
+
+    private static int affinity(
+            String pointer, JsonNode own, CallTemplate.Source source, JsonNode value, CallTemplate draft) {
+        Field wanted = Field.at(pointer);
+        boolean inText = source.inReply() && source.selector().contains("#");
+        Field offered = inText ? new Field("id", "") : Field.at(source.selector());
+        boolean ownIsPath = own.asText().startsWith("{dir}");
+        boolean valueIsPath = value.asText().startsWith("{dir}");
+        if (ownIsPath != valueIsPath && !(valueIsPath && wanted.isKey())) {
+            return 0;
+        }
+        Set<String> words = stems(wanted.name());
+        int score = 1
+                + (wanted.isKey() && offered.isKey() ? 2 : 0)
+                + (ownIsPath ? 2 : 0)
+                + (inText && value.asText().length() >= 8 ? 1 : 0);
+        score += words.equals(stems(offered.name()))
+                ? (wanted.isKey() ? 4 : 1)
+                : Collections.disjoint(words, stems(offered.name())) ? 0 : 2;
+        // "note_id" and "delete_note" both point at "create_note".
+        Set<String> topic = stems(source.template().params().path("name").asText());
+        score += Collections.disjoint(words, topic) ? 0 : 2;
+        score += wanted.isKey()
+                        && !Collections.disjoint(
+                                stems(draft.params().path("name").asText()), topic)
+                ? 1
+                : 0;
+        return source.inReply() && !offered.isKey() && score < OBVIOUS ? 0 : score;
+    }
+
+    private static Set<String> stems(String name) {
+        return Text.words(name).stream()
+                .map(word -> word.replaceAll("ies$", "y").replaceAll("s$", ""))
+                .collect(Collectors.toSet());
+    }
+
+    /** The obvious links alone, then with each further one, then each link by itself. */
+    private static List<CallTemplate> combinations(CallTemplate draft, List<Link> links) {
+        Map<String, CallTemplate.Source> obvious = new LinkedHashMap<>();
+        for (Link link : links) {
+            if (link.affinity >= OBVIOUS && !obvious.containsValue(link.source)) {
+                obvious.putIfAbsent(link.pointer, link.source);
+            }
+        }
+        Set<Map<String, CallTemplate.Source>> bindings = new LinkedHashSet<>(List.of(obvious));
+        links.stream()
+                .filter(link -> !obvious.containsKey(link.pointer))
+                .limit(MOST_GUESSES - 3)
+                .forEach(link -> {
+                    Map<String, CallTemplate.Source> more = new LinkedHashMap<>(obvious);
+                    more.put(link.pointer, link.source);
+                    bindings.add(more);
+                });
+        links.forEach(link -> bindings.add(Map.of(link.pointer, link.source)));
+        return bindings.stream()
+                .filter(binding -> !binding.isEmpty())
+                .limit(MOST_GUESSES)
+                .map(binding -> {
+                    Map<String, CallTemplate.Source> all = new LinkedHashMap<>(draft.sources());
+                    all.putAll(binding);
+                    return CallTemplate.draft(
+                            draft.method(), draft.params(), all, draft.solo().writes());
+                })
+                .toList();
+    }
+}

@@ -1,0 +1,83 @@
+package dev.mcprace.learn;
+
+import dev.mcprace.catalog.Policy;
+import dev.mcprace.catalog.Tool;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.run.Run;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Need;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.wire.Markers;
+import dev.mcprace.wire.Revision;
+import dev.mcprace.workload.CallTemplate;
+import dev.mcprace.workload.Observers;
+import dev.mcprace.workload.Planner;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Keeps a server whose state is not really in {dir} from losing real data to the survey. */
+final class StateGuard {
+    static final String UNPROVED = "it erases, and no write has shown that the state is in {dir}; needs --tool";
+
+    private final Function<Scenario, Run> runner;
+    private final Revision revision;
+    private final Policy policy;
+
+    StateGuard(Function<Scenario, Run> runner, Revision revision, Policy policy) {
+        this.runner = runner;
+        this.revision = revision;
+        this.policy = policy;
+    }
+
+    /**
+     * Until now only new things were written. If a new process can read them, the runner stops the run before any
+     * tool has had the chance to delete real data. Twice, because the first was started ahead of those writes.
+     */
+    void lookForStateElsewhere(List<CallTemplate> templates) {
+        onNewProcess(List.of());
+        onNewProcess(templates.stream()
+                .filter(template -> Effects.reads(template, policy))
+                .toList());
+    }
+
+    /** Whether a new marker shows in the folder or to a read. If it does not, its absence from a new process proves nothing. */
+    boolean seesWrites(List<CallTemplate> templates, long seed) {
+        Planner planner = new Planner(seed, revision);
+        List<Call> writes = templates.stream()
+                .filter(template -> template.accepted() && template.solo().writes() && !Effects.reads(template, policy))
+                .limit(4)
+                .map(planner::ahead)
+                .toList();
+        List<Call> reads = templates.stream()
+                .filter(template -> Effects.reads(template, policy))
+                .map(CallTemplate::asReader)
+                .map(planner::call)
+                .toList();
+        Run run = runner.apply(planner.scenario("survey", Observers.steps(reads, "", true)));
+        Set<String> shown = new HashSet<>();
+        run.snapshots().forEach(files -> shown.addAll(files.markers()));
+        reads.forEach(read -> run.ledger()
+                .find(read.label())
+                .flatMap(Exchange::reply)
+                .ifPresent(reply -> Markers.in(reply.outcome()).stream()
+                        .filter(marker -> !Markers.in(read.params()).contains(marker))
+                        .forEach(shown::add)));
+        return writes.stream().anyMatch(write -> !Collections.disjoint(shown, Markers.in(write.params())));
+    }
+
+    /** Such a tool is held back unless a marker has shown that what it would erase is in the scratch folder. */
+    boolean erases(Tool tool) {
+        return policy.writes(tool) && !policy.only().contains(tool.name()) && Tool.erases(tool.label());
+    }
+
+    /** A new process is also where a banner on stdout shows. */
+    void onNewProcess(List<CallTemplate> reads) {
+        Planner planner = new Planner(0, revision);
+        Scenario nothing = planner.scenario("survey").needing(Need.COLD);
+        Run unused = runner.apply(nothing.serial(
+                reads.stream().map(CallTemplate::asReader).map(planner::call).toList()));
+    }
+}

@@ -1,0 +1,226 @@
+package dev.mcprace.target;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.base.Folders;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Text;
+import dev.mcprace.base.Threads;
+import dev.mcprace.history.Event;
+import dev.mcprace.history.Transport;
+import dev.mcprace.transport.Http;
+import dev.mcprace.transport.LegacySseLink;
+import dev.mcprace.transport.OperationLink;
+import dev.mcprace.transport.StdioLink;
+import dev.mcprace.transport.StreamableLink;
+import dev.mcprace.transport.Tap;
+import dev.mcprace.transport.Valve;
+import dev.mcprace.world.Deadline;
+import dev.mcprace.world.ExternalCall;
+import dev.mcprace.world.Instance;
+import dev.mcprace.world.Link;
+import dev.mcprace.world.Nemesis;
+import dev.mcprace.world.Recorder;
+import dev.mcprace.world.StateStore;
+import dev.mcprace.world.TargetSpec;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A process tree, a container or a running server, with its scratch folder. */
+public final class RealInstance implements Instance {
+    private final Recorder recorder;
+    private final Path dir;
+    private final boolean ownsDir;
+    private final boolean proxied;
+    private final UnaryOperator<String> placeholders;
+    private final @Nullable String url;
+    private final @Nullable Http http;
+    private final @Nullable Child child;
+    private final @Nullable StderrWatch stderr;
+    private final CompletableFuture<Boolean> exitRecorded = new CompletableFuture<>();
+    private volatile boolean closing;
+    private boolean listening;
+
+    RealInstance(TargetSpec spec, Path dir, boolean ownsDir, Recorder recorder) {
+        String port = spec.mentions(TargetSpec.PORT) || (spec.container() != null && spec.url() != null)
+                ? Integer.toString(Ports.free())
+                : TargetSpec.PORT;
+        this.placeholders =
+                value -> value.replace(TargetSpec.DIR, dir.toString()).replace(TargetSpec.PORT, port);
+        TargetSpec resolved = spec.map(placeholders);
+        this.recorder = recorder;
+        this.dir = dir;
+        this.ownsDir = ownsDir;
+        this.url = resolved.url();
+        this.child = spec.container() != null
+                ? Launcher.installed()
+                        .launch(spec, dir, ownsDir, port.equals(TargetSpec.PORT) ? 0 : Integer.parseInt(port))
+                : resolved.launched() ? new LocalProcess(resolved) : null;
+        this.proxied = spec.container() != null;
+        this.stderr = child == null ? null : new StderrWatch(child.stderr(), recorder);
+        this.http = url == null ? null : new Http(url, resolved.headers());
+        if (child != null && stderr != null) {
+            watch(child, stderr);
+        }
+    }
+
+    private void watch(Child launched, StderrWatch watch) {
+        if (url != null) {
+            watch.alsoDrain(launched.stdout());
+        }
+        Threads.start(() -> {
+            int code = Threads.result(launched.exitCode());
+            String lastWords = watch.lastWords();
+            if (!closing) {
+                recorder.record(at -> new Event.Exited(at, code, lastWords));
+            }
+            exitRecorded.complete(true);
+        });
+    }
+
+    @Override
+    public Recorder recorder() {
+        return recorder;
+    }
+
+    Path dir() {
+        return dir;
+    }
+
+    boolean ownsDir() {
+        return ownsDir;
+    }
+
+    @Override
+    public StateStore store() {
+        return new ScratchFolder(dir, child == null ? () -> {} : child::fetchFiles);
+    }
+
+    @Override
+    public Nemesis nemesis() {
+        return new ProcessNemesis(child, stderr == null ? new Valve() : stderr.valve);
+    }
+
+    @Override
+    public Finished run(String command) {
+        return Shell.run(command);
+    }
+
+    @Override
+    public Link connectOperations(int connection, Function<JsonNode, ExternalCall> meaning) {
+        return new OperationLink(new Tap(recorder, connection), meaning, Shell::run);
+    }
+
+    @Override
+    public String fill(String template) {
+        return placeholders.apply(template);
+    }
+
+    @Override
+    public boolean alive() {
+        return child == null || !child.exitCode().isDone();
+    }
+
+    @Override
+    public void awaitExit(long millis) {
+        if (child != null) {
+            Threads.finishes(exitRecorded, millis);
+        }
+    }
+
+    @Override
+    public Link connect(Transport transport, int connection, long patienceMillis) {
+        Tap tap = new Tap(recorder, connection);
+        return switch (transport) {
+            case STDIO -> new StdioLink(requireNonNull(child).stdin(), child.stdout(), tap);
+            case HTTP -> new StreamableLink(requireNonNull(http), tap);
+            case SSE -> new LegacySseLink(requireNonNull(http), tap, patienceMillis);
+        };
+    }
+
+    /** For a process that speaks something other than MCP. */
+    public Child child() {
+        return requireNonNull(child);
+    }
+
+    @Override
+    public void awaitListening(Duration patience) {
+        if (child == null || url == null) {
+            return;
+        }
+        Deadline deadline = SystemClock.INSTANCE.in(patience);
+        while (!listening && !(proxied ? Ports.speaks(url) : Ports.accepts(url))) {
+            if (!alive()) {
+                throw failure("the server ended before it listened on " + url);
+            }
+            if (deadline.passed()) {
+                throw failure("nothing listens on " + url + " after " + Text.seconds(patience.toMillis())
+                        + ". Check the port" + (proxied ? " and that the server binds 0.0.0.0" : "")
+                        + ", or raise --start-timeout.");
+            }
+            Threads.sleep(10);
+        }
+        listening = true;
+    }
+
+    @Override
+    public SetupException failure(String what) {
+        if (child == null || stderr == null) {
+            return new SetupException(what);
+        }
+        String exit = alive() ? "" : "\nIt exited with code " + child.exitCode().join() + ".";
+        String said = alive() ? stderr.tail() : stderr.lastWords();
+        return new SetupException(what
+                + exit
+                + (said.isEmpty()
+                        ? "\nIts stderr is empty."
+                        : "\nThe end of its stderr:\n" + said.indent(2).stripTrailing()));
+    }
+
+    @Override
+    public void beginScenario() {
+        recorder.renewAllowance();
+        if (stderr != null) {
+            stderr.renewAllowance();
+        }
+    }
+
+    @Override
+    public void expectExit() {
+        closing = true;
+    }
+
+    @Override
+    public synchronized void stop() {
+        expectExit();
+        if (child != null && stderr != null) {
+            stderr.valve.open();
+            child.stop();
+        }
+    }
+
+    CompletableFuture<Boolean> closeInBackground() {
+        return Threads.supply(() -> {
+            close();
+            return true;
+        });
+    }
+
+    @Override
+    public synchronized void close() {
+        expectExit();
+        if (child != null && stderr != null) {
+            stderr.valve.open();
+            child.discard();
+        }
+        if (ownsDir) {
+            Folders.delete(dir);
+        }
+        Cleanup.forget(this);
+    }
+}

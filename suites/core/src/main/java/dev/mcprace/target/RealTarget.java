@@ -1,0 +1,145 @@
+package dev.mcprace.target;
+
+import dev.mcprace.artifact.Snapshot;
+import dev.mcprace.base.Folders;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.transport.Gate;
+import dev.mcprace.transport.GatedLink;
+import dev.mcprace.world.Instance;
+import dev.mcprace.world.Link;
+import dev.mcprace.world.Outgoing;
+import dev.mcprace.world.Recorder;
+import dev.mcprace.world.Target;
+import dev.mcprace.world.TargetSpec;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Hands out fresh instances of a target, starting the next ones ahead where two can be up at once. */
+public final class RealTarget implements Target {
+    private final TargetSpec spec;
+    private final Deque<RealInstance> spares = new ArrayDeque<>();
+    private final List<CompletableFuture<Boolean>> closing = new ArrayList<>();
+    private boolean sideBySide;
+    private int sparesWanted;
+
+    public RealTarget(TargetSpec spec) {
+        this.spec = spec;
+        this.sideBySide = spec.runsSideBySide();
+    }
+
+    public TargetSpec spec() {
+        return spec;
+    }
+
+    @Override
+    public void startAhead(int count) {
+        sparesWanted = count;
+        while (sideBySide && spares.size() < sparesWanted) {
+            spares.add(start());
+        }
+    }
+
+    @Override
+    public boolean oneAtATime() {
+        boolean changed = sideBySide && sparesWanted > 0;
+        sideBySide = false;
+        close();
+        return changed;
+    }
+
+    @Override
+    public RealInstance fresh() {
+        RealInstance instance = spares.isEmpty() ? start() : spares.remove();
+        startAhead(sparesWanted);
+        return instance;
+    }
+
+    @Override
+    public void retire(Instance instance) {
+        if (sideBySide) {
+            closing.removeIf(Future::isDone);
+            closing.add(((RealInstance) instance).closeInBackground());
+        } else {
+            instance.close();
+        }
+    }
+
+    private RealInstance start() {
+        String url = spec.url();
+        if (spec.launched() && url != null && !url.contains(TargetSpec.PORT) && Ports.accepts(url)) {
+            throw new SetupException("something already listens on " + url
+                    + ", so the server that we launch could not. Stop it, or use {port}.");
+        }
+        if (spec.container() != null) {
+            Launcher.installed().prepare(spec.container());
+        }
+        return Cleanup.register(() -> {
+            Path dir = scratchFolder();
+            try {
+                if (spec.setup().folder() != null) {
+                    copyStartingFiles(Path.of(spec.setup().folder()), dir);
+                }
+                return new RealInstance(spec, dir, true, new Recorder(SystemClock.INSTANCE));
+            } catch (RuntimeException e) {
+                Folders.delete(dir);
+                throw e;
+            }
+        });
+    }
+
+    @Override
+    public RealInstance beside(Instance first) {
+        return Cleanup.register(() -> new RealInstance(spec, ((RealInstance) first).dir(), false, first.recorder()));
+    }
+
+    @Override
+    public void sendTogether(Map<Link, List<Outgoing>> frames) {
+        Gate gate = new Gate();
+        frames.forEach((link, own) -> ((GatedLink) link).send(own, gate));
+        gate.open();
+    }
+
+    private static void copyStartingFiles(Path from, Path dir) {
+        Snapshot files = Snapshot.of(from);
+        // A link could lead the server's writes out of the scratch folder.
+        if (!Files.isDirectory(from) || !files.restorable()) {
+            throw new SetupException(
+                    "the start-folder " + from + " is missing or too large, or holds a link or a special file");
+        }
+        files.writeTo(dir);
+    }
+
+    private static Path scratchFolder() {
+        try {
+            // Of fixed length, so that sizes of files that hold the path are equal between instances.
+            String name = "mcprace-"
+                    + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+            Path dir = Files.createDirectory(
+                    Path.of(System.getProperty("java.io.tmpdir")).toRealPath().resolve(name));
+            if (dir.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+                Files.setPosixFilePermissions(
+                        dir, java.nio.file.attribute.PosixFilePermissions.fromString("rwx------"));
+            }
+            return dir;
+        } catch (IOException e) {
+            throw new SetupException("cannot make a scratch folder: " + SetupException.reason(e), e);
+        }
+    }
+
+    @Override
+    public void close() {
+        spares.forEach(RealInstance::close);
+        spares.clear();
+        Cleanup.awaitAll(closing);
+    }
+}

@@ -1,0 +1,26 @@
+package dev.mcprace.target;
+
+import dev.mcprace.world.Clock;
+import dev.mcprace.world.Target;
+import dev.mcprace.world.TargetSpec;
+import dev.mcprace.world.World;
+
+/** Processes, containers, sockets, folders and the machine's clock. */
+public enum RealWorld implements World {
+    INSTANCE;
+
+    @Override
+    public Clock clock() {
+        return SystemClock.INSTANCE;
+    }
+
+    @Override
+    public Target target(TargetSpec spec) {
+        return new RealTarget(spec);
+    }
+
+    @Override
+    public boolean exiting() {
+        return Cleanup.exiting();
+    }
+}

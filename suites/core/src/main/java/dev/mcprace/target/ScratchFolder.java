@@ -1,0 +1,47 @@
+package dev.mcprace.target;
+
+import dev.mcprace.artifact.Snapshot;
+import dev.mcprace.base.Folders;
+import dev.mcprace.base.Threads;
+import dev.mcprace.world.StateStore;
+import java.nio.file.Path;
+
+/**
+ * A folder on this machine as a state store.
+ *
+ * @param refresh brings the folder up to date, where the server works on a copy
+ */
+public record ScratchFolder(Path path, Runnable refresh) implements StateStore {
+    private static final int MOST_LOOKS = 20;
+
+    @Override
+    public String location() {
+        return path.toString();
+    }
+
+    /** Reads the folder until two looks agree. */
+    @Override
+    public Snapshot snapshot() {
+        Snapshot earlier = look();
+        for (int look = 0; look < MOST_LOOKS && earlier.whole(); look++) {
+            Threads.sleep(1 + 2L * look);
+            Snapshot later = look();
+            if (later.sameAs(earlier)) {
+                return later;
+            }
+            earlier = later;
+        }
+        return earlier.partial();
+    }
+
+    private Snapshot look() {
+        refresh.run();
+        return Snapshot.of(path);
+    }
+
+    @Override
+    public void restore(Snapshot contents) {
+        Folders.empty(path);
+        contents.writeTo(path);
+    }
+}

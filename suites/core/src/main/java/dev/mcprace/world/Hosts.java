@@ -1,0 +1,31 @@
+package dev.mcprace.world;
+
+import dev.mcprace.base.SetupException;
+import java.util.regex.Pattern;
+import okhttp3.HttpUrl;
+
+/** Decides whether a host is this machine, from its text alone: no name is looked up and nothing is contacted. */
+public final class Hosts {
+    private static final Pattern LOOPBACK =
+            Pattern.compile("localhost\\.?|127(\\.(25[0-5]|2[0-4]\\d|1?\\d?\\d)){3}|::1");
+
+    private Hosts() {}
+
+    /** Takes a host in the canonical form that {@link HttpUrl#host} gives. */
+    public static boolean isLoopback(String host) {
+        return LOOPBACK.matcher(host).matches();
+    }
+
+    public static boolean isLocal(String url) {
+        return isLoopback(parse(url.replace("{port}", "1")).host());
+    }
+
+    public static HttpUrl parse(String url) {
+        HttpUrl parsed = HttpUrl.parse(url);
+        if (parsed == null) {
+            throw new SetupException("'" + url.replaceFirst("[^/]*@", "").replaceFirst("\\?.*", "")
+                    + "' is not an http:// or https:// URL");
+        }
+        return parsed;
+    }
+}

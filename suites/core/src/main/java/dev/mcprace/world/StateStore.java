@@ -1,0 +1,15 @@
+package dev.mcprace.world;
+
+import dev.mcprace.artifact.Snapshot;
+
+/** Where an instance keeps its state: the scratch folder. */
+public interface StateStore {
+    /** What {dir} stands for. */
+    String location();
+
+    /** Its contents at rest, so that a write in progress is not taken for a torn file. */
+    Snapshot snapshot();
+
+    /** Puts these contents in place of what is there. */
+    void restore(Snapshot contents);
+}

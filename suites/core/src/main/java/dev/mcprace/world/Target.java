@@ -1,0 +1,28 @@
+package dev.mcprace.world;
+
+import java.util.List;
+import java.util.Map;
+
+/** Hands out instances of the thing under test. */
+public interface Target extends AutoCloseable {
+    /** A new process on a new state store, or else the server that was already running. */
+    Instance fresh();
+
+    /** Another process on the same store, whose events go into the same history. */
+    Instance beside(Instance first);
+
+    /** Ends an instance and discards its store, perhaps in the background. */
+    void retire(Instance instance);
+
+    /** Keeps this many instances started ahead, where two can be up at once. */
+    void startAhead(int count);
+
+    /** Stops starting ahead, for a server that turns out to hold a lock or a port. False if that was not being done. */
+    boolean oneAtATime();
+
+    /** Releases frames on several of its links at one moment. */
+    void sendTogether(Map<Link, List<Outgoing>> frames);
+
+    @Override
+    void close();
+}
