@@ -18,6 +18,7 @@
     <module>fixtures</module>
     <module>suites/linearizability</module>
     <module>suites/core</module>
+    <module>suites/simulation</module>
     <module>suites/container</module>
     <module>suites/cli</module>
     <module>suites/junit</module>

@@ -1,0 +1,219 @@
+package dev.mcprace.simulation;
+
+import dev.mcprace.base.SetupException;
+import dev.mcprace.fixtures.FixtureServer;
+import dev.mcprace.fixtures.host.Disk;
+import dev.mcprace.fixtures.host.Exchange;
+import dev.mcprace.fixtures.host.Host;
+import dev.mcprace.fixtures.host.Promise;
+import dev.mcprace.world.TargetSpec;
+import java.io.UncheckedIOException;
+import java.net.BindException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Queue;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One life of the fixture server, whose loop is the virtual clock. */
+final class SimulatedProcess implements Host {
+    static final String PROGRAM = "fixture";
+
+    private static final long START_NANOS = 100_000_000;
+    private static final long TURN_NANOS = 20_000;
+    private static final long PAUSE_NANOS = 100_000_000;
+    private static final int TERMINATED = 143;
+
+    /** Unwinds the server's stack, past its handlers of exceptions. */
+    private static final class Exit extends Error {
+        private static final long serialVersionUID = 1L;
+
+        Exit() {
+            super(null, null, false, false);
+        }
+    }
+
+    final Pipe stdin;
+    final Pipe stdout;
+    final Pipe stderr;
+    /** The connections that break if it dies. */
+    final Set<HttpCall> connections = new LinkedHashSet<>();
+
+    private final Machine machine;
+    private final MemoryDisk disk;
+    private final Random random;
+    private final Queue<Runnable> postponed = new ArrayDeque<>();
+    private final List<Runnable> exitTasks = new ArrayList<>();
+    private @Nullable Integer exitCode;
+    private @Nullable Integer port;
+    private Runnable onExit = () -> {};
+    private boolean frozen;
+    private long frozenAt;
+    private long pauses;
+
+    SimulatedProcess(Machine machine, TargetSpec spec, MemoryFolder folder) {
+        String[] options = options(spec.command());
+        this.machine = machine;
+        this.stdin = new Pipe(machine);
+        this.stdout = new Pipe(machine);
+        this.stderr = new Pipe(machine);
+        this.disk = new MemoryDisk(this, folder, folder.location().equals(spec.cwd()) ? folder : machine.workingFolder);
+        this.random = new Random(machine.nextSeed());
+        after(START_NANOS + 20 * machine.latency(), () -> {
+            try {
+                FixtureServer.start(this, options);
+            } catch (IllegalArgumentException | UncheckedIOException e) {
+                log("Exception in thread \"main\" " + e);
+                exit(1);
+            }
+        });
+    }
+
+    private static String[] options(List<String> command) {
+        int program = command.get(0).equals(PROGRAM) ? 0 : command.indexOf(FixtureServer.class.getName());
+        if (program < 0) {
+            throw new SetupException("cannot start '" + command.get(0) + "': command not found");
+        }
+        return command.subList(program + 1, command.size()).toArray(String[]::new);
+    }
+
+    /** Runs server code now, or once the process can. Any other exception is a bug, and reaches whoever waits. */
+    void run(Runnable task) {
+        if (exitCode == null && (frozen || !postponed.isEmpty())) {
+            postponed.add(task);
+        } else {
+            runNow(task);
+        }
+    }
+
+    private void runNow(Runnable task) {
+        try {
+            if (exitCode == null) {
+                task.run();
+            }
+        } catch (Exit exit) {
+            // The process is gone, which is all that this says.
+        }
+    }
+
+    void freeze() {
+        frozenAt = frozen ? frozenAt : nanoTime();
+        frozen = true;
+    }
+
+    void thaw() {
+        if (!frozen) {
+            return;
+        }
+        frozen = false;
+        pauses += nanoTime() - frozenAt > PAUSE_NANOS ? 1 : 0;
+        machine.clock.after(TURN_NANOS, () -> {
+            while (!frozen && !postponed.isEmpty()) {
+                runNow(postponed.remove());
+            }
+        });
+    }
+
+    /** As SIGTERM does. */
+    void terminate() {
+        runNow(() -> exit(exitTasks.isEmpty() ? TERMINATED : 0));
+    }
+
+    @Nullable Integer exitCode() {
+        return exitCode;
+    }
+
+    void onExit(Runnable listener) {
+        onExit = listener;
+    }
+
+    @Override
+    public void exit(int code) {
+        if (code == 0) {
+            exitTasks.forEach(Runnable::run);
+        }
+        exitCode = code;
+        postponed.clear();
+        if (port != null) {
+            machine.listeners.remove(port);
+        }
+        stdin.closeReader();
+        stdout.closeWriter();
+        stderr.closeWriter();
+        List.copyOf(connections).forEach(HttpCall::serverDied);
+        disk.releaseLocks();
+        onExit.run();
+        throw new Exit();
+    }
+
+    @Override
+    public long nanoTime() {
+        return machine.clock.nanos();
+    }
+
+    @Override
+    public long wallMillis() {
+        return machine.clock.wallMillis();
+    }
+
+    @Override
+    public Random random() {
+        return random;
+    }
+
+    @Override
+    public void after(long nanos, Runnable task) {
+        machine.clock.after(nanos + TURN_NANOS, () -> run(task));
+    }
+
+    @Override
+    public long pauses() {
+        return pauses;
+    }
+
+    @Override
+    public Disk disk() {
+        return disk;
+    }
+
+    @Override
+    public Promise<byte[]> read() {
+        Promise<byte[]> read = new Promise<>();
+        stdin.read(1 << 16, bytes -> run(() -> read.resolve(bytes)));
+        return read;
+    }
+
+    @Override
+    public Promise<Boolean> writeOut(byte[] bytes) {
+        return write(stdout, bytes);
+    }
+
+    @Override
+    public Promise<Boolean> writeErr(byte[] bytes) {
+        return write(stderr, bytes);
+    }
+
+    private Promise<Boolean> write(Pipe pipe, byte[] bytes) {
+        Promise<Boolean> written = new Promise<>();
+        pipe.write(bytes, taken -> after(0, () -> written.resolve(taken)));
+        return written;
+    }
+
+    @Override
+    public void listen(int wanted, Consumer<Exchange> handler) {
+        int chosen = wanted == 0 ? machine.freePort() : wanted;
+        if (machine.listeners.putIfAbsent(chosen, new Machine.Listener(this, handler)) != null) {
+            throw new UncheckedIOException(new BindException("Address already in use"));
+        }
+        port = chosen;
+    }
+
+    @Override
+    public void beforeExit(Runnable task) {
+        exitTasks.add(task);
+    }
+}
