@@ -129,7 +129,8 @@ final class HttpCall implements Exchange {
         return status >= 200 && status < 300;
     }
 
-    @Nullable String responseHeader(String name) {
+    @Nullable
+    String responseHeader(String name) {
         return responseHeaders.get(name);
     }
 
@@ -169,7 +170,10 @@ final class HttpCall implements Exchange {
                 return;
             }
         } else if (unread.isEmpty()) {
-            conclude(client, requireNonNull(ending), ending == Event.Ending.UNREACHABLE ? "Connection refused" : "unexpected end of stream");
+            conclude(
+                    client,
+                    requireNonNull(ending),
+                    ending == Event.Ending.UNREACHABLE ? "Connection refused" : "unexpected end of stream");
             return;
         } else {
             try {

@@ -24,7 +24,8 @@ final class LegacySseLink extends HttpLink {
         start(call, 0, new Events());
         clock.await(() -> endpoint != null || refusal != null, patienceMillis);
         if (endpoint == null) {
-            SetupException why = refusal == null ? new SetupException("the event stream sent no endpoint event") : refusal;
+            SetupException why =
+                    refusal == null ? new SetupException("the event stream sent no endpoint event") : refusal;
             close();
             throw why;
         }
@@ -36,7 +37,8 @@ final class LegacySseLink extends HttpLink {
         }
 
         @Override
-        @Nullable Sink read(HttpCall call) {
+        @Nullable
+        Sink read(HttpCall call) {
             if (!call.succeeded() || !call.isEventStream()) {
                 refusal = new Link.Refused(call.status(), call.contentType());
                 return null;
@@ -74,11 +76,14 @@ final class LegacySseLink extends HttpLink {
     @Override
     public void send(List<Outgoing> frames) {
         for (Outgoing outgoing : frames) {
-            HttpCall call = http.call("POST", requireNonNull(endpoint), outgoing.frame().text());
+            HttpCall call =
+                    http.call("POST", requireNonNull(endpoint), outgoing.frame().text());
             post(call, outgoing, new Response(http.machine.nextStream()) {
                 @Override
-                @Nullable Sink read(HttpCall answered) {
-                    tap.status(stream, "POST", answered.status(), null, answered.succeeded() ? "" : answered.complaint());
+                @Nullable
+                Sink read(HttpCall answered) {
+                    tap.status(
+                            stream, "POST", answered.status(), null, answered.succeeded() ? "" : answered.complaint());
                     return null;
                 }
             });

@@ -98,9 +98,12 @@ final class MemoryDisk implements Disk {
         }
         Place place = place(file);
         Promise<T> result = new Promise<>();
-        place.folder.locks.acquire(place.name, process, () -> Promise.attempt(work)
-                .always(() -> place.folder.locks.release(place.name))
-                .listen(result::resolve, result::reject));
+        place.folder.locks.acquire(
+                place.name,
+                process,
+                () -> Promise.attempt(work)
+                        .always(() -> place.folder.locks.release(place.name))
+                        .listen(result::resolve, result::reject));
         return result;
     }
 

@@ -45,10 +45,12 @@ final class OperationLink implements Link {
             request(request, http);
             return;
         }
-        machine.clock.after(SHELL_MILLIS * 1_000_000 + machine.latency(), () -> orFail(request, () -> {
-            Instance.Finished finished = machine.shell.run(((ExternalCall.Command) call).line(), store);
-            reply(request, finished.code() == 0, finished.output());
-        }));
+        machine.clock.after(
+                SHELL_MILLIS * 1_000_000 + machine.latency(),
+                () -> orFail(request, () -> {
+                    Instance.Finished finished = machine.shell.run(((ExternalCall.Command) call).line(), store);
+                    reply(request, finished.code() == 0, finished.output());
+                }));
     }
 
     private void request(Message request, ExternalCall.HttpRequest wanted) {
@@ -56,7 +58,10 @@ final class OperationLink implements Link {
         http.call(wanted.method(), http.path, wanted.body()).start(0, new HttpCall.Reader() {
             @Override
             public boolean began(HttpCall call) {
-                reply(request, call.succeeded(), (call.succeeded() ? "" : "HTTP " + call.status() + " ") + call.wholeBody());
+                reply(
+                        request,
+                        call.succeeded(),
+                        (call.succeeded() ? "" : "HTTP " + call.status() + " ") + call.wholeBody());
                 return false;
             }
 

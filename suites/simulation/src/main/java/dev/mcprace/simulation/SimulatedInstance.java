@@ -46,7 +46,8 @@ final class SimulatedInstance implements Instance {
         this.process = spec.launched() ? new SimulatedProcess(machine, resolved, folder) : null;
         this.stderr = process == null
                 ? null
-                : new StderrWatch(process.stderr, recorder, () -> machine.clock.after(machine.latency(), this::recordExit));
+                : new StderrWatch(
+                        process.stderr, recorder, () -> machine.clock.after(machine.latency(), this::recordExit));
         if (process != null && stderr != null) {
             process.onExit(stderr.valve::open);
         }
@@ -55,7 +56,8 @@ final class SimulatedInstance implements Instance {
     private void recordExit() {
         if (!closing) {
             int code = requireNonNull(requireNonNull(process).exitCode());
-            recorder.record(at -> new Event.Exited(at, code, requireNonNull(stderr).tail()));
+            recorder.record(
+                    at -> new Event.Exited(at, code, requireNonNull(stderr).tail()));
         }
         exitRecorded = true;
     }

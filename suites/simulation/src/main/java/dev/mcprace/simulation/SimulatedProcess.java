@@ -123,7 +123,8 @@ final class SimulatedProcess implements Host {
         runNow(() -> exit(exitTasks.isEmpty() ? TERMINATED : 0));
     }
 
-    @Nullable Integer exitCode() {
+    @Nullable
+    Integer exitCode() {
         return exitCode;
     }
 

@@ -43,7 +43,10 @@ final class SimulatedTarget implements Target {
 
     private SimulatedInstance start() {
         String url = spec.url();
-        if (spec.launched() && url != null && !url.contains(TargetSpec.PORT) && new Http(machine, url, Map.of()).accepts()) {
+        if (spec.launched()
+                && url != null
+                && !url.contains(TargetSpec.PORT)
+                && new Http(machine, url, Map.of()).accepts()) {
             throw new SetupException("something already listens on " + url
                     + ", so the server that we launch could not. Stop it, or use {port}.");
         }

@@ -43,14 +43,16 @@ public final class SimulatedWorld implements World {
     public static TargetSpec spec(String options) {
         List<String> words = new ArrayList<>(List.of(options.strip().split(" +")));
         words.remove("");
-        String transport = !words.isEmpty() && List.of("http", "sse").contains(words.get(0)) ? words.remove(0) : "stdio";
+        String transport =
+                !words.isEmpty() && List.of("http", "sse").contains(words.get(0)) ? words.remove(0) : "stdio";
         words.addAll(List.of("--transport", transport, "--port", TargetSpec.PORT, "--dir", TargetSpec.DIR));
         String path = transport.equals("sse") ? "/sse" : "/mcp";
         return spec(words, transport.equals("stdio") ? null : "http://127.0.0.1:" + TargetSpec.PORT + path);
     }
 
     private static TargetSpec spec(List<String> options, @Nullable String url) {
-        List<String> command = Stream.concat(Stream.of(SimulatedProcess.PROGRAM), options.stream()).toList();
+        List<String> command = Stream.concat(Stream.of(SimulatedProcess.PROGRAM), options.stream())
+                .toList();
         return new TargetSpec(command, url, Map.of(), Map.of(), null);
     }
 

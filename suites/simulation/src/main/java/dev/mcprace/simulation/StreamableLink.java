@@ -25,7 +25,10 @@ final class StreamableLink extends HttpLink {
     private static final class Position {
         final int stream;
         int owed;
-        @Nullable String lastEventId;
+
+        @Nullable
+        String lastEventId;
+
         long retryMillis = 100;
         int resumptions;
         boolean answered;
@@ -51,13 +54,15 @@ final class StreamableLink extends HttpLink {
         }
 
         @Override
-        @Nullable Sink read(HttpCall call) {
+        @Nullable
+        Sink read(HttpCall call) {
             position.answered = true;
             String offered = call.responseHeader("Mcp-Session-Id");
             if (revision == null && session == null) {
                 session = offered;
             }
-            tap.status(stream, method, call.status(), offered, call.succeeded() ? call.contentType() : call.complaint());
+            tap.status(
+                    stream, method, call.status(), offered, call.succeeded() ? call.contentType() : call.complaint());
             if (call.succeeded() && call.isEventStream()) {
                 return new SseParser(event -> received(position, event))::feed;
             }
@@ -107,7 +112,9 @@ final class StreamableLink extends HttpLink {
     @Override
     public void send(List<Outgoing> frames) {
         for (Outgoing outgoing : frames) {
-            int requests = (int) outgoing.frame().messages().stream().filter(Message::isRequest).count();
+            int requests = (int) outgoing.frame().messages().stream()
+                    .filter(Message::isRequest)
+                    .count();
             Position position = new Position(http.machine.nextStream(), requests);
             outgoing.calls().forEach(call -> byCall.put(call, position));
             post(request("POST", outgoing.frame().text()), outgoing, new Part("POST", position));
@@ -135,7 +142,8 @@ final class StreamableLink extends HttpLink {
         }
         if (event.carriesMessage()) {
             tap.received(position.stream, event.data(), event.id());
-            position.owed -= (int) event.data().messages().stream().filter(Message::isResponse).count();
+            position.owed -= (int)
+                    event.data().messages().stream().filter(Message::isResponse).count();
         } else if (event.id() != null) {
             tap.received(position.stream, Frame.of(""), event.id());
         }
@@ -210,7 +218,8 @@ final class StreamableLink extends HttpLink {
         HttpCall call = request("DELETE", "");
         call.start(0, new Response(http.machine.nextStream()) {
             @Override
-            @Nullable Sink read(HttpCall answered) {
+            @Nullable
+            Sink read(HttpCall answered) {
                 tap.status(stream, "DELETE", answered.status(), null, "");
                 return null;
             }

@@ -35,7 +35,9 @@ class SimulatedWorldTest {
     }
 
     private static List<String> histories(CampaignResult result) {
-        return result.samples().stream().map(sample -> sample.history().events().toString()).toList();
+        return result.samples().stream()
+                .map(sample -> sample.history().events().toString())
+                .toList();
     }
 
     @Test
