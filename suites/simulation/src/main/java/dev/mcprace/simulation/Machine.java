@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 
 /** What all targets of one world share: the clock, the source of chance, the ports and the working folder. */
 final class Machine {
-    private static final int LEAST_LATENCY_NANOS = 150_000;
+    private static final long LEAST_LATENCY_NANOS = 150_000;
     private static final int LATENCY_SPREAD_NANOS = 300_000;
     private static final int FIRST_PORT = 20_000;
     private static final int PORTS = 40_000;
@@ -29,7 +29,7 @@ final class Machine {
 
     Machine(long seed, SimulatedWorld.Shell shell) {
         // Random's first values are alike for seeds that are.
-        this.random = new Random(seed * 0x9E3779B97F4A7C15L >>> 16);
+        this.random = new Random((seed * 0x9E3779B97F4A7C15L) >>> 16);
         this.shell = shell;
     }
 
