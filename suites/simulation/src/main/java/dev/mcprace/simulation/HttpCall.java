@@ -252,6 +252,7 @@ final class HttpCall implements Exchange {
             return;
         }
         byte[] bytes = chunk.getBytes(UTF_8);
+        requireNonNull(server).charge(bytes.length);
         for (int at = 0; at < bytes.length; at += Tap.READ_BYTES) {
             unread.add(Arrays.copyOfRange(bytes, at, Math.min(bytes.length, at + Tap.READ_BYTES)));
         }

@@ -39,12 +39,23 @@ final class MemoryDisk implements Disk {
 
     @Override
     public Optional<byte[]> read(String file) {
+        Optional<byte[]> content = find(file);
+        process.charge(content.orElse(EMPTY).length);
+        return content;
+    }
+
+    private Optional<byte[]> find(String file) {
         Place place = place(file);
         return Optional.ofNullable(place.folder.files.get(place.name));
     }
 
     @Override
     public void replace(String file, byte[] content) {
+        process.charge(content.length);
+        put(file, content);
+    }
+
+    private void put(String file, byte[] content) {
         Place place = place(file);
         int slash = place.name.lastIndexOf('/');
         if (slash >= 0 && !place.folder.folders.contains(place.name.substring(0, slash))) {
@@ -55,7 +66,7 @@ final class MemoryDisk implements Disk {
 
     @Override
     public void append(String file, byte[] content) {
-        byte[] before = read(file).orElse(EMPTY);
+        byte[] before = find(file).orElse(EMPTY);
         writeAt(file, before, before.length, content);
     }
 
@@ -66,13 +77,14 @@ final class MemoryDisk implements Disk {
 
     @Override
     public void overwrite(String file, byte[] content) {
-        writeAt(file, read(file).orElse(EMPTY), 0, content);
+        writeAt(file, find(file).orElse(EMPTY), 0, content);
     }
 
     private void writeAt(String file, byte[] before, int offset, byte[] content) {
         byte[] after = Arrays.copyOf(before, Math.max(before.length, offset + content.length));
         System.arraycopy(content, 0, after, offset, content.length);
-        replace(file, after);
+        process.charge(content.length);
+        put(file, after);
     }
 
     @Override
@@ -93,7 +105,7 @@ final class MemoryDisk implements Disk {
 
     @Override
     public <T> Promise<T> locked(String file, Supplier<Promise<T>> work) {
-        if (read(file).isEmpty()) {
+        if (find(file).isEmpty()) {
             truncate(file);
         }
         Place place = place(file);

@@ -26,6 +26,8 @@ final class SimulatedProcess implements Host {
     private static final long START_NANOS = 100_000_000;
     private static final long TURN_NANOS = 20_000;
     private static final long PAUSE_NANOS = 100_000_000;
+    private static final int BLOCK_BYTES = 8192;
+    private static final long BLOCK_NANOS = 200_000;
     private static final int TERMINATED = 143;
 
     /** Unwinds the server's stack, past its handlers of exceptions. */
@@ -54,6 +56,7 @@ final class SimulatedProcess implements Host {
     private boolean frozen;
     private long frozenAt;
     private long pauses;
+    private long busyUntil;
 
     SimulatedProcess(Machine machine, TargetSpec spec, MemoryFolder folder) {
         String[] options = options(spec.command());
@@ -83,11 +86,32 @@ final class SimulatedProcess implements Host {
 
     /** Runs server code now, or once the process can. Any other exception is a bug, and reaches whoever waits. */
     void run(Runnable task) {
-        if (exitCode == null && (frozen || !postponed.isEmpty())) {
+        if (exitCode == null && (frozen || nanoTime() < busyUntil || !postponed.isEmpty())) {
             postponed.add(task);
+            if (postponed.size() == 1) {
+                machine.clock.after(busyUntil - nanoTime(), this::catchUp);
+            }
         } else {
             runNow(task);
         }
+    }
+
+    private void catchUp() {
+        while (!frozen && !postponed.isEmpty()) {
+            if (nanoTime() < busyUntil) {
+                machine.clock.after(busyUntil - nanoTime(), this::catchUp);
+                return;
+            }
+            runNow(postponed.remove());
+        }
+    }
+
+    /**
+     * Keeps the loop busy for the parsing or writing of these bytes, or a store that grows would never slow down. Only
+     * whole blocks count, so that the length of a server's words does not move its timing.
+     */
+    void charge(int bytes) {
+        busyUntil = Math.max(busyUntil, nanoTime()) + bytes / BLOCK_BYTES * BLOCK_NANOS;
     }
 
     private void runNow(Runnable task) {
@@ -111,11 +135,7 @@ final class SimulatedProcess implements Host {
         }
         frozen = false;
         pauses += nanoTime() - frozenAt > PAUSE_NANOS ? 1 : 0;
-        machine.clock.after(TURN_NANOS, () -> {
-            while (!frozen && !postponed.isEmpty()) {
-                runNow(postponed.remove());
-            }
-        });
+        machine.clock.after(TURN_NANOS, this::catchUp);
     }
 
     /** As SIGTERM does. */
@@ -190,6 +210,7 @@ final class SimulatedProcess implements Host {
 
     @Override
     public Promise<Boolean> writeOut(byte[] bytes) {
+        charge(bytes.length);
         return write(stdout, bytes);
     }
 

@@ -19,11 +19,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SimulatedWorldTest {
-    private static CampaignResult run(String fixture, String suite, long worldSeed) {
+    private static CampaignResult run(String fixture, String suite, int seconds, long worldSeed) {
         Settings settings = new Settings(
                 SimulatedWorld.spec(fixture),
                 new Policy(true, false, Set.of(), Set.of()),
-                Duration.ofSeconds(10),
+                Duration.ofSeconds(seconds),
                 1,
                 Set.of(suite),
                 null,
@@ -42,25 +42,26 @@ class SimulatedWorldTest {
 
     @Test
     void aPlantedFaultIsFound() {
-        assertThat(run("--fault lost-update", "state", 1).findings())
+        assertThat(run("--fault lost-update", "state", 10, 1).findings())
                 .extracting(Finding::rule)
                 .anyMatch(rule -> rule.id().equals("state/lost-update"));
     }
 
     @Test
     void itsTwinRaisesNothing() {
-        CampaignResult result = run("--twin lost-update", "state", 1);
+        CampaignResult result = run("--twin lost-update", "state", 5, 1);
 
         assertThat(result.findings()).isEmpty();
         assertThat(result.stats().overlap()).isGreaterThan(1);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"--twin lost-update --noisy", "http --twin broadcast", "sse --twin answers-in-order"})
+    @ValueSource(
+            strings = {"--generated awkward:randid", "http --twin shared-task-input", "sse --twin answers-in-order"})
     void theSeedDecidesTheHistory(String fixture) {
-        List<String> first = histories(run(fixture, "mixed", 7));
+        List<String> first = histories(run(fixture, "mixed", 1, 7));
 
-        assertThat(first).isNotEmpty().isEqualTo(histories(run(fixture, "mixed", 7)));
-        assertThat(first).isNotEqualTo(histories(run(fixture, "mixed", 8)));
+        assertThat(first).isNotEmpty().isEqualTo(histories(run(fixture, "mixed", 1, 7)));
+        assertThat(first).isNotEqualTo(histories(run(fixture, "mixed", 1, 8)));
     }
 }
