@@ -5,7 +5,9 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.syntax.ArchRuleDefinition;
-import com.tngtech.archunit.library.dependencies.SlicesRuleDefinition;
+import dev.mcprace.base.Text;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Holds the package rules of docs/architecture.md. */
@@ -14,36 +16,111 @@ class ArchitectureTest {
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("dev.mcprace");
 
-    @Test
-    void packagesFormNoCycle() {
-        SlicesRuleDefinition.slices()
-                .matching("dev.mcprace.(*)..")
+    /** In the order in which data flows. Each may use only those before it. */
+    private static final List<String> ORDER = List.of(
+            "base",
+            "linearizability",
+            "wire",
+            "artifact",
+            "history",
+            "world",
+            "catalog",
+            "scenario",
+            "generate",
+            "model",
+            "compare",
+            "workload",
+            "check",
+            "fuzz",
+            "run",
+            "learn",
+            "confirm",
+            "transport",
+            "target",
+            "serve",
+            "client",
+            "campaign",
+            "report");
+
+    private static final String[] REAL_SIDE = packages("transport", "target", "serve", "client");
+
+    private static String[] packages(String... names) {
+        return Stream.of(names).map(name -> "dev.mcprace." + name).toArray(String[]::new);
+    }
+
+    private static void forbid(String[] users, String... used) {
+        ArchRuleDefinition.noClasses()
+                .that()
+                .resideInAnyPackage(users)
                 .should()
-                .beFreeOfCycles()
+                .dependOnClassesThat()
+                .resideInAnyPackage(used)
                 .check(CLASSES);
     }
 
     @Test
-    void pureLayersTouchNoTarget() {
+    void dataFlowsOneWay() {
+        ArchRuleDefinition.classes()
+                .should()
+                .resideInAnyPackage(packages(ORDER.toArray(String[]::new)))
+                .check(CLASSES);
+        for (int i = 0; i < ORDER.size() - 1; i++) {
+            forbid(
+                    packages(ORDER.get(i)),
+                    packages(ORDER.subList(i + 1, ORDER.size()).toArray(String[]::new)));
+        }
+    }
+
+    @Test
+    void whatRunsAScenarioNeitherMakesNorJudgesIt() {
+        forbid(packages("run", "learn"), packages("check", "workload", "fuzz"));
+        forbid(packages("check"), packages("workload", "generate"));
+    }
+
+    @Test
+    void generatorsAndChecksDoNotTouchTheWorld() {
+        forbid(
+                packages("catalog", "scenario", "generate", "model", "compare", "workload", "check", "fuzz"),
+                packages("world"));
+    }
+
+    /** A client is always a real process, so the campaign knows its runner. */
+    @Test
+    void theEngineKnowsTheWorldOnlyByItsInterfaces() {
+        forbid(packages("campaign", "report"), packages("transport", "target", "serve"));
+    }
+
+    /** Or else a campaign would not repeat from its seed. Jobs are whole campaigns side by side, and the seal needs a secret key. */
+    @Test
+    void onlyTheRealSideReadsTheTimeOrStartsAnything() {
         ArchRuleDefinition.noClasses()
                 .that()
-                .resideInAnyPackage(
-                        "..check..",
-                        "..workload..",
-                        "..scenario..",
-                        "..shrink..",
-                        "..catalog..",
-                        "..history..",
-                        "..fuzz..",
-                        "..compare..")
+                .resideOutsideOfPackages(REAL_SIDE)
+                .and()
+                .haveNameNotMatching(".*\\.(base\\.Threads|campaign\\.Jobs|report\\.Seal|linearizability\\..*)")
+                .should()
+                .callCodeUnitWhere(
+                        DescribedPredicate.describe(
+                                "is not repeatable",
+                                call -> call.getTarget()
+                                        .getFullName()
+                                        .matches(
+                                                "java\\.lang\\.(System\\.(nanoTime|currentTimeMillis)|Thread\\.(<init>|sleep)|Math\\.random|ProcessBuilder\\.).*|java\\.time\\.\\w+\\.now.*"
+                                                        + "|java\\.util\\.((Splittable)?Random\\.<init>\\(\\)|UUID\\.randomUUID.*|concurrent\\.ThreadLocalRandom.*)|java\\.security\\.SecureRandom.*")))
+                .check(CLASSES);
+    }
+
+    /** Words may suggest an argument or withhold a tool. They never reach a verdict. */
+    @Test
+    void noCheckReadsEnglish() {
+        ArchRuleDefinition.noClasses()
+                .that()
+                .resideInAnyPackage(packages("wire", "history", "model", "compare", "check", "run", "confirm"))
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(
-                        "dev.mcprace.target",
-                        "dev.mcprace.transport",
-                        "dev.mcprace.run",
-                        "dev.mcprace.serve",
-                        "dev.mcprace.client")
+                .haveNameMatching(".*\\.(Wording|Hazards|generate\\.Field)")
+                .orShould()
+                .callMethod(Text.class, "words", String.class)
                 .check(CLASSES);
     }
 
@@ -59,10 +136,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void jqwikStaysInItsPackage() {
+    void jqwikStaysWithTheGenerators() {
         ArchRuleDefinition.noClasses()
                 .that()
-                .resideOutsideOfPackage("..generate..")
+                .resideOutsideOfPackages(packages("generate", "workload", "fuzz"))
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("net.jqwik..")

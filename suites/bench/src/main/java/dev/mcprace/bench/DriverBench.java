@@ -4,10 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
-import dev.mcprace.catalog.Profiles;
 import dev.mcprace.check.Checks;
 import dev.mcprace.check.Evidence;
-import dev.mcprace.history.Transport;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.model.Hints;
+import dev.mcprace.model.Profiles;
+import dev.mcprace.model.Replies;
+import dev.mcprace.model.ReplyKind;
+import dev.mcprace.run.Mode;
 import dev.mcprace.run.Patience;
 import dev.mcprace.run.Run;
 import dev.mcprace.run.ServerRunner;
@@ -77,11 +81,8 @@ public final class DriverBench {
                         "name", "echo", "arguments", Json.object("text", Markers.next(random) + "w".repeat(padding))),
                 Map.of(),
                 new Call.Solo(1, true, false));
-        return new Scenario(
-                "mixed",
-                Revision.V2025_11_25,
-                Set.of(),
-                Stream.generate(() -> Step.Send.together(
+        return Scenario.of("mixed", Revision.V2025_11_25)
+                .overlapping(Stream.generate(() -> Step.Send.together(
                                 Stream.generate(echo).limit(width).toList()))
                         .limit(rounds)
                         .<Step>flatMap(send -> Stream.of(send, new Step.Await()))
@@ -92,13 +93,13 @@ public final class DriverBench {
         return new ServerRunner(
                 RealWorld.INSTANCE,
                 new TargetSpec(command, null, Map.of(), Map.of(), null),
-                Transport.STDIO,
-                new Timeouts(Duration.ofSeconds(10), Duration.ofSeconds(30)));
+                new Timeouts(Duration.ofSeconds(10), Duration.ofSeconds(30)),
+                run -> {});
     }
 
     /** The product's own runner, recorder and every check. Each reply must hold its call's marker. */
     static Run checked(ServerRunner runner, Scenario scenario, Profiles profiles) {
-        Run run = runner.run(scenario, profiles, Patience.FULL);
+        Run run = runner.run(scenario, profiles, Mode.solo(Patience.FULL));
         if (!run.complete()
                 || !Checks.inspect(new Evidence(scenario, run.history(), run.ledger(), profiles, null, null))
                         .isEmpty()) {
@@ -109,12 +110,26 @@ public final class DriverBench {
 
     private static long mcprace(List<String> command) throws IOException {
         Scenario scenario = echoes(ROUNDS, IN_FLIGHT, 0);
-        Profiles profiles = Profiles.of(List.of());
         try (ServerRunner runner = runner(command)) {
-            checked(runner, echoes(1, 1, 0), profiles)
+            Exchange solo = checked(runner, echoes(1, 1, 0), Profiles.NONE)
                     .ledger()
-                    .exchanges()
-                    .forEach(solo -> profiles.learn(solo.request(), solo.reply().orElseThrow()));
+                    .find("c1")
+                    .orElseThrow();
+            String key = Profiles.key(solo.request());
+            Profiles profiles = new Profiles(
+                    Map.of(),
+                    Map.of(
+                            key,
+                            Set.of(Profiles.NONE
+                                    .shapeOf(solo.reply().orElseThrow())
+                                    .orElseThrow())),
+                    Map.of(
+                            key,
+                            Replies.none(false)
+                                    .withSuccess(ReplyKind.of(
+                                            solo.request(), solo.reply().orElseThrow(), Hints.NONE, false))),
+                    Map.of(),
+                    Hints.NONE);
             return rate(
                     () -> checked(runner, scenario, profiles).scenario().calls().size());
         }

@@ -1,6 +1,6 @@
 package dev.mcprace.bench;
 
-import dev.mcprace.catalog.Profiles;
+import dev.mcprace.model.Profiles;
 import dev.mcprace.run.ServerRunner;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.target.SystemClock;
@@ -26,12 +26,12 @@ public final class ScalingBench {
         long bytes = 0;
         try (ServerRunner runner = DriverBench.runner(List.of(args).subList(2, args.length))) {
             for (Deadline warm = SystemClock.INSTANCE.in(3000); !warm.passed(); ) {
-                DriverBench.checked(runner, scenario, Profiles.of(List.of()));
+                DriverBench.checked(runner, scenario, Profiles.NONE);
             }
             for (int round = 0; round < ROUNDS; round++) {
                 long before = allocated.getAsLong();
                 long began = System.nanoTime();
-                DriverBench.checked(runner, scenario, Profiles.of(List.of()));
+                DriverBench.checked(runner, scenario, Profiles.NONE);
                 seconds[round] = (System.nanoTime() - began) / 1e9;
                 bytes = allocated.getAsLong() - before;
             }

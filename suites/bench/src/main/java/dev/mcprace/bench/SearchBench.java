@@ -2,17 +2,19 @@ package dev.mcprace.bench;
 
 import dev.mcprace.campaign.Baseline;
 import dev.mcprace.campaign.Campaign;
-import dev.mcprace.campaign.Counterexample;
 import dev.mcprace.campaign.Grading;
 import dev.mcprace.campaign.Progress;
 import dev.mcprace.campaign.Settings;
+import dev.mcprace.campaign.SharedModel;
 import dev.mcprace.campaign.StateOptions;
 import dev.mcprace.campaign.Stats;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
+import dev.mcprace.confirm.Counterexample;
 import dev.mcprace.fixtures.FixtureServer;
 import dev.mcprace.fuzz.Corpus;
+import dev.mcprace.learn.Learner;
 import dev.mcprace.run.Timeouts;
 import dev.mcprace.target.RealWorld;
 import dev.mcprace.wire.Revision;
@@ -62,6 +64,7 @@ public final class SearchBench implements Progress {
                     RealWorld.INSTANCE,
                     settings,
                     counter,
+                    SharedModel.none(),
                     new Corpus(List.of(), Corpus.Store.NOWHERE),
                     args[1].equals("guided"));
         }
@@ -70,8 +73,8 @@ public final class SearchBench implements Progress {
     @Override
     public void status(String doing, Stats stats, int findings) {
         scenarios = stats.scenarios()
-                - stats.scenariosByWorkload().getOrDefault("survey", 0L)
-                - stats.scenariosByWorkload().getOrDefault("sizing", 0L);
+                - stats.scenariosByWorkload().getOrDefault(Learner.NAME, 0L)
+                - stats.scenariosByWorkload().getOrDefault(Learner.SIZING, 0L);
         if (scenarios >= most) {
             end();
         }

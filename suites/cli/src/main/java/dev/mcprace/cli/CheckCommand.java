@@ -3,11 +3,11 @@ package dev.mcprace.cli;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.campaign.Verdict;
-import dev.mcprace.catalog.ModelMapping;
 import dev.mcprace.check.Checks;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.ModelCheck;
 import dev.mcprace.check.Proof;
+import dev.mcprace.check.Rule;
 import dev.mcprace.check.SerialRuns;
 import dev.mcprace.check.Severity;
 import dev.mcprace.check.Suspicion;
@@ -17,11 +17,12 @@ import dev.mcprace.linearizability.Model;
 import dev.mcprace.linearizability.Models;
 import dev.mcprace.linearizability.Operation;
 import dev.mcprace.linearizability.Result;
+import dev.mcprace.model.ModelMapping;
 import dev.mcprace.report.HistoryFile;
 import dev.mcprace.report.JepsenHistory;
 import dev.mcprace.report.Lines;
 import dev.mcprace.report.Stored;
-import dev.mcprace.scenario.Need;
+import dev.mcprace.scenario.Oracle;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -102,14 +103,14 @@ final class CheckCommand implements Callable<Integer> {
 
     private Judgement judgeOwn(Path file) {
         Evidence evidence = HistoryFile.read(file);
-        ModelMapping mapping = evidence.scenario().has(Need.MODEL)
+        ModelMapping mapping = evidence.scenario().oracle() == Oracle.MODEL
                 ? evidence.profiles().hints().model()
                 : null;
         if (mapping != null) {
             try {
                 return judge(
                         modelName == null ? mapping.model() : model(file),
-                        List.copyOf(ModelCheck.operations(evidence, mapping).keySet()));
+                        List.copyOf(ModelCheck.operations(evidence, mapping).values()));
             } catch (IllegalArgumentException e) {
                 throw new SetupException(file + ":1: " + e.getMessage(), e);
             }
@@ -120,7 +121,8 @@ final class CheckCommand implements Callable<Integer> {
                             + ":1: its tools are not mapped onto a model. Leave out --model, or record it with 'model' in mcprace.yaml.");
         }
         List<Suspicion> errors = Checks.inspect(evidence).stream()
-                .filter(found -> found.rule().severity() == Severity.ERROR)
+                .filter( // A stale read is not linearizable, even where a job may excuse it.
+                        found -> found.severity() == Severity.ERROR || found.rule() == Rule.STALE_READ)
                 .toList();
         List<String> explanation = errors.stream()
                 .flatMap(found ->
@@ -131,7 +133,7 @@ final class CheckCommand implements Callable<Integer> {
         }
         Comparison comparison = evidence.comparison();
         boolean explained = comparison != null
-                && !evidence.scenario().has(Need.WIDE)
+                && evidence.scenario().oracle() != Oracle.MARKER_SURVIVAL
                 && new SerialRuns(evidence.scenario(), comparison).explained();
         return new Judgement(
                 explained ? Result.Answer.LINEARIZABLE : Result.Answer.UNKNOWN,

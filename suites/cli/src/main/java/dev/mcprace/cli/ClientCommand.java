@@ -39,13 +39,13 @@ final class ClientCommand extends ServerCommand {
 
     @Override
     public Integer call() {
-        TargetSpec driver =
-                settingsFile == null ? target.spec(command) : adopt(new Configuration(settingsFile), command);
+        Configuration configuration = settingsFile == null ? null : new Configuration(settingsFile);
+        TargetSpec driver = configuration == null ? target.spec(command) : adopt(configuration, command);
         if (driver.command().isEmpty() || target.named()) {
             throw new SetupException(
                     "client needs a driver's command after --, and no --url, --image or --config: mcprace is the server.");
         }
-        Settings settings = settings(driver);
+        Settings settings = settings(driver, configuration);
         return conduct(
                 settings,
                 options.outOrDefault(),

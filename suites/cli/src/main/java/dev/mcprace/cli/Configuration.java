@@ -6,16 +6,16 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
-import dev.mcprace.catalog.Hints;
-import dev.mcprace.catalog.ModelMapping;
 import dev.mcprace.cli.YamlDocument.Value;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.linearizability.Model;
 import dev.mcprace.linearizability.Models;
 import dev.mcprace.linearizability.Operation;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Hints;
+import dev.mcprace.model.ModelMapping;
 import dev.mcprace.report.Stored;
 import dev.mcprace.wire.Markers;
-import dev.mcprace.workload.CallTemplate;
 import dev.mcprace.world.Setup;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -65,7 +65,7 @@ final class Configuration {
     Configuration(Path file) {
         this.file = file;
         this.root = new YamlDocument(file).root();
-        Stored.requireVersion(root.get("formatVersion").json.asInt(1), file);
+        Stored.requireVersion(root.get("formatVersion").json.asInt(1), Stored.FORMAT_VERSION, file);
     }
 
     /** Sets the options that the command line left alone. Variables, headers and skipped tools from both are kept, the command line's last. */

@@ -3,10 +3,10 @@ package dev.mcprace.cli;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.campaign.CampaignResult;
-import dev.mcprace.campaign.Counterexample;
 import dev.mcprace.campaign.Progress;
 import dev.mcprace.campaign.Stats;
-import dev.mcprace.check.Rule;
+import dev.mcprace.check.Suspicion;
+import dev.mcprace.confirm.Counterexample;
 import dev.mcprace.report.Lines;
 import dev.mcprace.report.ReportFolder;
 import dev.mcprace.report.Secrets;
@@ -147,11 +147,12 @@ final class Console implements Progress {
     /** A CI log gets no live line, and should not stay empty for a minute. */
     @Override
     public void confirmed(Counterexample counterexample) {
-        Rule rule = counterexample.suspicion().rule();
+        Suspicion suspicion = counterexample.suspicion();
         if (!live) {
             commandLine
                     .getErr()
-                    .println(Lines.inert(secrets.scrub("mcprace: found " + rule.severity() + " " + rule.id() + " "
+                    .println(Lines.inert(secrets.scrub("mcprace: found " + suspicion.severity() + " "
+                            + suspicion.rule().id() + " "
                             + Text.clip(counterexample.tools().toString(), 120))));
         }
     }

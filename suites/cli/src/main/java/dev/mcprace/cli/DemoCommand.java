@@ -6,7 +6,6 @@ import dev.mcprace.campaign.Settings;
 import dev.mcprace.campaign.StateOptions;
 import dev.mcprace.campaign.Verdict;
 import dev.mcprace.fixtures.FixtureServer;
-import dev.mcprace.target.RealWorld;
 import dev.mcprace.world.TargetSpec;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -43,7 +42,7 @@ final class DemoCommand implements Callable<Integer> {
                 Set.of(),
                 StateOptions.NONE);
         CampaignResult result = new Console(spec.commandLine(), settings.target(), options.outOrDefault())
-                .report(progress -> Campaign.run(RealWorld.INSTANCE, settings, progress));
+                .report(progress -> Campaign.run(Main.worldOf(spec), settings, progress));
         if (result.interrupted()) {
             return Main.INTERRUPTED;
         }

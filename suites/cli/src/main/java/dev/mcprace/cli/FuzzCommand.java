@@ -3,11 +3,12 @@ package dev.mcprace.cli;
 import dev.mcprace.campaign.Campaign;
 import dev.mcprace.campaign.Jobs;
 import dev.mcprace.campaign.Settings;
+import dev.mcprace.campaign.SharedModel;
 import dev.mcprace.fuzz.Corpus;
 import dev.mcprace.learn.RealState;
 import dev.mcprace.report.CorpusFolder;
+import dev.mcprace.report.ModelFile;
 import dev.mcprace.report.Secrets;
-import dev.mcprace.target.RealWorld;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,8 @@ final class FuzzCommand extends ConfiguredCommand {
                         .filter(entry -> !settings.policy().realState() || RealState.touchesOnlyOurs(entry.scenario()))
                         .toList(),
                 store);
+        SharedModel model =
+                ModelFile.read(options.outOrDefault(), settings.target().env());
         return conduct(
                 settings,
                 options.outOrDefault(),
@@ -45,7 +48,7 @@ final class FuzzCommand extends ConfiguredCommand {
                                 options.jobs,
                                 settings,
                                 progress,
-                                (share, told) -> Campaign.fuzz(RealWorld.INSTANCE, share, told, corpus, true))
+                                (share, told) -> Campaign.fuzz(Main.worldOf(spec), share, told, model, corpus, true))
                         .noting(corpus.describe()));
     }
 }

@@ -6,7 +6,6 @@ import dev.mcprace.base.SetupException;
 import dev.mcprace.campaign.Campaign;
 import dev.mcprace.campaign.Settings;
 import dev.mcprace.report.Lines;
-import dev.mcprace.target.RealWorld;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -47,7 +46,7 @@ final class InitCommand extends ServerCommand {
                         givenOptions(),
                         command,
                         settings,
-                        Campaign.endpoints(RealWorld.INSTANCE, settings).get(0),
+                        Campaign.endpoints(Main.worldOf(spec), settings).get(0),
                         secrets));
         Folders.writeAtomically(file.resolveSibling(SettingsSchema.FILE), Json.pretty(SettingsSchema.json()));
         Folders.writeAtomically(file, yaml);

@@ -7,7 +7,9 @@ import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Threads;
 import dev.mcprace.report.Lines;
 import dev.mcprace.target.Cleanup;
+import dev.mcprace.target.RealWorld;
 import dev.mcprace.wire.Envelope;
+import dev.mcprace.world.World;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
@@ -42,7 +44,15 @@ public final class Main {
     static final int COULD_NOT_RUN = 2;
     static final int INTERRUPTED = 130;
 
-    private Main() {}
+    private final World world;
+
+    private Main(World world) {
+        this.world = world;
+    }
+
+    static World worldOf(CommandLine.Model.CommandSpec command) {
+        return ((Main) command.root().userObject()).world;
+    }
 
     public static void main(String[] args) {
         Thread main = Thread.currentThread();
@@ -54,7 +64,7 @@ public final class Main {
             Cleanup.closeAll();
             Threads.finishes(finished, 9000);
         }));
-        int code = execute(writer(FileDescriptor.out), writer(FileDescriptor.err), args);
+        int code = execute(RealWorld.INSTANCE, writer(FileDescriptor.out), writer(FileDescriptor.err), args);
         finished.complete(true);
         System.exit(code);
     }
@@ -63,8 +73,8 @@ public final class Main {
         return new PrintWriter(new FileOutputStream(descriptor), true, UTF_8);
     }
 
-    static int execute(PrintWriter out, PrintWriter err, String... args) {
-        CommandLine commandLine = Converters.registeredOn(new CommandLine(new Main()))
+    static int execute(World world, PrintWriter out, PrintWriter err, String... args) {
+        CommandLine commandLine = Converters.registeredOn(new CommandLine(new Main(world)))
                 .setOut(out)
                 .setErr(err)
                 // A server's own arguments may start with @, as npm's scoped packages do.

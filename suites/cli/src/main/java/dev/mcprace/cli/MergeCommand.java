@@ -2,6 +2,7 @@ package dev.mcprace.cli;
 
 import dev.mcprace.base.SetupException;
 import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Doubt;
 import dev.mcprace.campaign.Settings;
 import dev.mcprace.campaign.Shard;
 import dev.mcprace.fuzz.Corpus;
@@ -80,14 +81,14 @@ final class MergeCommand implements Callable<Integer> {
         CampaignResult result = console.report(progress -> joined.with(settings)
                 .doubting(missingShards(parts))
                 .doubting(absent.stream()
-                        .map(path -> "There is no report at " + path + ".")
+                        .map(path -> Doubt.of("There is no report at " + path + "."))
                         .toList()));
         entries.forEach(new CorpusFolder(out.resolve(CORPUS), secrets)::put);
         return result.verdict().exitCode();
     }
 
     /** A shard whose job died leaves no report, and the rest must not pass for the whole. */
-    private static List<String> missingShards(List<CampaignResult> parts) {
+    private static List<Doubt> missingShards(List<CampaignResult> parts) {
         Set<Shard> present = parts.stream().map(part -> part.settings().shard()).collect(Collectors.toSet());
         return present.stream()
                 .map(Shard::count)
@@ -95,7 +96,7 @@ final class MergeCommand implements Callable<Integer> {
                 .flatMap(count -> IntStream.range(0, count).mapToObj(index -> new Shard(index, count)))
                 .filter(shard -> !present.contains(shard))
                 .limit(20)
-                .map(shard -> "The report of shard " + shard + " is missing.")
+                .map(shard -> Doubt.of("The report of shard " + shard + " is missing."))
                 .toList();
     }
 }

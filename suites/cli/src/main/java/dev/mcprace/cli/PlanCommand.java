@@ -3,7 +3,6 @@ package dev.mcprace.cli;
 import dev.mcprace.campaign.Campaign;
 import dev.mcprace.campaign.Settings;
 import dev.mcprace.report.PlanReport;
-import dev.mcprace.target.RealWorld;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -17,7 +16,7 @@ final class PlanCommand extends ConfiguredCommand {
         settings.requireSafeWrites(settings.policy().allowWrites());
         String plan = new Console(spec.commandLine(), settings.target(), null)
                 .guarded(secrets ->
-                        PlanReport.render(Campaign.endpoints(RealWorld.INSTANCE, settings), settings, secrets));
+                        PlanReport.render(Campaign.endpoints(Main.worldOf(spec), settings), settings, secrets));
         spec.commandLine().getOut().print(plan);
         return 0;
     }

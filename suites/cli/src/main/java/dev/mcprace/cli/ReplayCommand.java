@@ -10,7 +10,6 @@ import dev.mcprace.learn.RealState;
 import dev.mcprace.report.FindingFile;
 import dev.mcprace.report.Seal;
 import dev.mcprace.report.Secrets;
-import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.world.TargetSpec;
 import java.nio.file.Files;
@@ -77,7 +76,7 @@ final class ReplayCommand extends ServerCommand {
                 consent.require(each, stored);
                 foreign.add(finding);
             }
-            Settings settings = settings(completed(finding.target(), given));
+            Settings settings = settings(completed(finding.target(), given), configuration);
             if (Secrets.lacksSomething(Json.tree(finding.scenario()) + " "
                     + settings.target().setup() + settings.target().cwd())) {
                 throw new SetupException(
@@ -110,13 +109,15 @@ final class ReplayCommand extends ServerCommand {
 
     private CampaignResult run(FindingFile finding, Settings settings, Progress progress) {
         return Replay.run(
+                Main.worldOf(spec),
                 settings,
-                finding.scenario().has(Need.CLIENT) ? finding.transport() : settings.firstTransport(),
-                finding.kind(),
-                finding.serial(),
-                finding.scenario(),
-                foreign.contains(finding),
-                finding.profiles(),
+                new Replay.Case(
+                        finding.kind(),
+                        finding.serial(),
+                        finding.scenario(),
+                        finding.profiles(),
+                        finding.transport(),
+                        foreign.contains(finding)),
                 times,
                 progress);
     }

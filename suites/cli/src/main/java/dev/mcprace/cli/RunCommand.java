@@ -3,7 +3,8 @@ package dev.mcprace.cli;
 import dev.mcprace.campaign.Campaign;
 import dev.mcprace.campaign.Jobs;
 import dev.mcprace.campaign.Settings;
-import dev.mcprace.target.RealWorld;
+import dev.mcprace.campaign.SharedModel;
+import dev.mcprace.report.ModelFile;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -17,6 +18,8 @@ final class RunCommand extends ConfiguredCommand {
     @Override
     public Integer call() {
         Settings settings = configured();
+        SharedModel model =
+                ModelFile.read(options.outOrDefault(), settings.target().env());
         return conduct(
                 settings,
                 options.outOrDefault(),
@@ -24,6 +27,6 @@ final class RunCommand extends ConfiguredCommand {
                         options.jobs,
                         settings,
                         progress,
-                        (share, told) -> Campaign.run(RealWorld.INSTANCE, share, told)));
+                        (share, told) -> Campaign.run(Main.worldOf(spec), share, told, model)));
     }
 }

@@ -4,6 +4,7 @@ import dev.mcprace.campaign.CampaignResult;
 import dev.mcprace.campaign.Progress;
 import dev.mcprace.campaign.Settings;
 import dev.mcprace.campaign.StateOptions;
+import dev.mcprace.model.Hints;
 import dev.mcprace.world.TargetSpec;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -28,8 +29,17 @@ abstract class ServerCommand implements Callable<Integer> {
     RunOptions options = new RunOptions();
 
     final Settings settings(TargetSpec described) {
+        return settings(described, null);
+    }
+
+    /** With what the file says about replies. */
+    final Settings settings(TargetSpec described, @Nullable Configuration configuration) {
         described.validate(target.allowRemote);
-        return options.settings(described, Set.of(), Set.of(), StateOptions.NONE);
+        return options.settings(
+                described,
+                Set.of(),
+                Set.of(),
+                new StateOptions(configuration == null ? Hints.NONE : configuration.hints(), null, List.of()));
     }
 
     /** The target that the command line gives, or else the file's, with the file's set-up. The file's options are taken on too. */

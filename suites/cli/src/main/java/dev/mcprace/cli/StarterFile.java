@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.campaign.Settings;
 import dev.mcprace.catalog.Policy;
-import dev.mcprace.learn.Survey;
+import dev.mcprace.learn.Learner;
+import dev.mcprace.model.Endpoint;
 import dev.mcprace.report.Lines;
 import dev.mcprace.report.Secrets;
 import dev.mcprace.report.Stored;
-import dev.mcprace.workload.Endpoint;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
@@ -107,7 +107,7 @@ final class StarterFile {
         endpoint.catalog()
                 .tools()
                 .forEach(tool -> line("#   " + tool.name() + ": "
-                        + Survey.obstacle(tool, endpoint, writing)
+                        + Learner.obstacle(tool, endpoint, writing)
                                 .map(why -> "skipped, " + why)
                                 .orElse(writing.writes(tool) ? "may write" : "read-only")));
         suggest("# skip-tool: []").line("# reads: []    # tools that only read, but are not marked so");

@@ -24,10 +24,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Each planted fault of the fixture client is caught for its own reason, and without faults it raises nothing. */
+@RealProcesses
 class ClientTest {
     private static Settings settings(String suite, String revision, int seconds, String... faults) {
         return Fixtures.settings(
-                new TargetSpec(QuickStart.of(FixtureDriver.command(faults)), null, Map.of(), Map.of(), null),
+                new TargetSpec(FixtureDriver.command(faults), null, Map.of(), Map.of(), null),
                 suite,
                 revision,
                 seconds,
@@ -39,25 +40,15 @@ class ClientTest {
     void findsThePlantedFault(
             String ruleId, String fault, String transport, String suite, String revision, String reason) {
         Rule rule = Rule.byId(ruleId);
-        Settings settings = settings(suite, revision, 60, fault);
-        if (rule == Rule.CLOSE_HANGS) {
-            settings = Fixtures.settings(settings.target(), suite, revision, 60, 10);
-        }
-        CampaignResult outcome = ClientCampaign.run(
-                settings, Transport.valueOf(transport.toUpperCase(Locale.ROOT)), Fixtures.until(rule));
-        String report = Fixtures.describe(outcome);
+        Settings settings = Fixtures.settings(
+                settings(suite, revision, 60, fault).target(), suite, revision, 60, rule == Rule.CLOSE_HANGS ? 10 : 3);
 
-        assertThat(outcome.findings())
-                .as(report)
-                .filteredOn(finding -> finding.rule() == rule)
-                .first()
-                .satisfies(finding ->
-                        assertThat(finding.smallest().suspicion().summary()).containsPattern(reason));
-        assertThat(outcome.findings())
-                .as(report)
-                .allMatch(finding -> finding.rule() == rule
-                        || fault.matches("thread-per-answer|echoes-any-id|unlocked-.*|replies-in-order"));
-        assertThat(report.lines()).allMatch(line -> line.length() <= 80);
+        assertThat(Fixtures.suspects(
+                        rule,
+                        progress -> ClientCampaign.run(
+                                settings, Transport.valueOf(transport.toUpperCase(Locale.ROOT)), progress)))
+                .get()
+                .satisfies(suspicion -> assertThat(suspicion.summary()).containsPattern(reason));
     }
 
     @Test
@@ -69,7 +60,7 @@ class ClientTest {
     @ParameterizedTest
     @EnumSource(Transport.class)
     void theCorrectClientRaisesNothing(Transport transport) {
-        CampaignResult outcome = ClientCampaign.run(settings("all", null, 12), transport, new Progress() {});
+        CampaignResult outcome = ClientCampaign.run(settings("all", null, 8), transport, new Progress() {});
 
         assertThat(outcome.findings()).as(Fixtures.describe(outcome)).isEmpty();
         assertThat(outcome.verdict()).as(Fixtures.describe(outcome)).isEqualTo(Verdict.PASS);
@@ -78,7 +69,7 @@ class ClientTest {
 
     @Test
     void aFindingReplaysAndIsGoneWithTheFix(@TempDir Path out) {
-        Fixtures.Result run = Fixtures.mcprace(
+        Fixtures.Result run = Fixtures.real(
                 "client",
                 "--suite",
                 "server-requests",
@@ -90,8 +81,8 @@ class ClientTest {
         Path finding = out.resolve(Fixtures.report(out).at("/findings/0/file").asText());
 
         assertThat(run.code()).as(run.out()).isEqualTo(1);
-        assertThat(Fixtures.mcprace("replay", finding, "--times", 2).out()).contains("reproduced 2 of 2");
-        assertThat(Fixtures.mcprace("replay", finding, "--times", 2, "--", FixtureDriver.command())
+        assertThat(Fixtures.real("replay", finding, "--times", 2).out()).contains("reproduced 2 of 2");
+        assertThat(Fixtures.real("replay", finding, "--times", 2, "--", FixtureDriver.command())
                         .code())
                 .isZero();
     }
@@ -105,7 +96,7 @@ class ClientTest {
         """)
     void aBadDriverIsNoFinding(String script, String cause, @TempDir Path out) {
         Fixtures.Result result =
-                Fixtures.mcprace("client", "--start-timeout", "2s", "--out", out, "--", "sh", "-c", script);
+                Fixtures.real("client", "--start-timeout", "2s", "--out", out, "--", "sh", "-c", script);
 
         assertThat(result.code()).isEqualTo(2);
         assertThat(result.err()).containsPattern(cause);

@@ -127,11 +127,12 @@ class CommandsTest {
     }
 
     @Test
+    @RealProcesses
     void secretsStayOutOfAllOutputAndReplayAsksForThem() throws IOException {
         String fixture = "http --fault shared-serializer --token opensesame1";
-        Fixtures.Result refused = Fixtures.mcprace(
+        Fixtures.Result refused = Fixtures.real(
                 "run", "--out", out, "--header", "Authorization: Bearer wrongwrong1", Fixtures.words(fixture));
-        Fixtures.Result run = Fixtures.mcprace(
+        Fixtures.Result run = Fixtures.real(
                 "run",
                 "--fail-fast",
                 "--suite",
@@ -149,7 +150,7 @@ class CommandsTest {
             assertThat(files.filter(Files::isRegularFile).map(Stored::text))
                     .noneMatch(text -> text.contains("opensesame1"));
         }
-        Fixtures.Result replay = Fixtures.mcprace("replay", out.resolve("findings/reply-wrong-caller-1.json"));
+        Fixtures.Result replay = Fixtures.real("replay", out.resolve("findings/reply-wrong-caller-1.json"));
         assertThat(replay.code()).isEqualTo(2);
         assertThat(replay.err()).contains("Authorization was withheld");
     }
@@ -166,11 +167,13 @@ class CommandsTest {
             --allow-writes,--,true                                  | throwaway state
             --seed,1                                                | no target
             """)
+    @RealProcesses
     void badInputExitsTwoWithItsCause(String words, String cause) {
-        assertRefused(Fixtures.mcprace("run", "--out", out, List.of(words.split(","))), cause);
+        assertRefused(Fixtures.real("run", "--out", out, List.of(words.split(","))), cause);
     }
 
     @Test
+    @RealProcesses
     void aRefusedPortAndAUrlThatIsNotMcpAreNamed() throws IOException {
         HttpServer site = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         site.createContext("/", exchange -> {
@@ -183,11 +186,11 @@ class CommandsTest {
         site.start();
         String url = "http://127.0.0.1:" + site.getAddress().getPort() + "/";
         try {
-            assertRefused(Fixtures.mcprace("run", "--out", out, "--url", url), "(?s)not an MCP endpoint.*<html>");
+            assertRefused(Fixtures.real("run", "--out", out, "--url", url), "(?s)not an MCP endpoint.*<html>");
         } finally {
             site.stop(0);
         }
-        assertRefused(Fixtures.mcprace("run", "--out", out, "--url", url), "cannot reach.*refused");
+        assertRefused(Fixtures.real("run", "--out", out, "--url", url), "cannot reach.*refused");
     }
 
     private static void assertRefused(Fixtures.Result result, String cause) {

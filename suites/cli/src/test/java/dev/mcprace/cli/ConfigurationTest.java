@@ -1,24 +1,31 @@
 package dev.mcprace.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
+import dev.mcprace.campaign.Campaign;
 import dev.mcprace.campaign.CampaignResult;
 import dev.mcprace.campaign.Grading;
 import dev.mcprace.campaign.Settings;
 import dev.mcprace.campaign.StateOptions;
+import dev.mcprace.campaign.Verdict;
 import dev.mcprace.check.Rule;
+import dev.mcprace.confirm.Finding;
 import dev.mcprace.fixtures.FixtureServer;
-import dev.mcprace.report.Lines;
 import dev.mcprace.report.Stored;
-import dev.mcprace.scenario.Need;
+import dev.mcprace.simulation.SimulatedWorld;
+import dev.mcprace.target.RealWorld;
+import dev.mcprace.world.Instance;
+import dev.mcprace.world.StateStore;
+import dev.mcprace.world.World;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,9 +37,16 @@ class ConfigurationTest {
     @TempDir
     Path folder;
 
+    private final AtomicInteger checks = new AtomicInteger();
+
     private Fixtures.Result run(String yaml, Object... words) throws IOException {
+        return runIn(new SimulatedWorld(1), yaml, words);
+    }
+
+    private Fixtures.Result runIn(World world, String yaml, Object... words) throws IOException {
         Path file = Files.writeString(folder.resolve("mcprace.yaml"), yaml);
-        return Fixtures.mcprace(
+        return Fixtures.in(
+                world,
                 "run",
                 "--settings",
                 file,
@@ -52,8 +66,8 @@ class ConfigurationTest {
             throws IOException {
         Configuration configuration = new Configuration(Files.writeString(folder.resolve("mcprace.yaml"), yaml));
         Settings plain = Fixtures.settings(fixture, "state", null, seconds, 10);
-        return Fixtures.searchFor(
-                rule,
+        return Campaign.run(
+                new SimulatedWorld(1, this::check),
                 new Settings(
                         plain.target().with(configuration.setup()),
                         plain.policy(),
@@ -64,7 +78,8 @@ class ConfigurationTest {
                         plain.timeouts(),
                         Grading.DEFAULT,
                         false,
-                        new StateOptions(configuration.hints(), verify, configuration.operations())));
+                        new StateOptions(configuration.hints(), verify, configuration.operations())),
+                Fixtures.until(rule));
     }
 
     @Test
@@ -94,15 +109,26 @@ class ConfigurationTest {
 
     @Test
     void theUsersOwnCheckFindsDriftAndPassesTheTwin() throws IOException {
-        String verify = FixtureServer.command("--check", "--dir", "{dir}").stream()
-                .map(Lines::quoted)
-                .collect(joining(" "));
+        assertThat(Fixtures.describe(searchFor(Rule.VERIFY_FAILS, "--fault unlocked-project", "", "check {dir}", 60)))
+                .contains("artifact/verify", "is not in the index");
+        checks.set(0);
+        CampaignResult twin = searchFor(Rule.VERIFY_FAILS, "--twin unlocked-project", "", "check {dir}", 8);
 
-        assertThat(Fixtures.describe(searchFor(Rule.VERIFY_FAILS, "--fault unlocked-project", "", verify, 60)))
-                .contains("artifact/verify", "disagrees with the index");
-        assertThat(searchFor(Rule.VERIFY_FAILS, "--twin unlocked-project", "", verify, 8)
-                        .findings())
-                .isEmpty();
+        assertThat(twin.findings()).isEmpty();
+        assertThat(twin.verdict()).isEqualTo(Verdict.PASS);
+        assertThat(checks).hasValueGreaterThan(10);
+    }
+
+    /** Stands in for a user's command: every slice is in the index. */
+    private Instance.Finished check(String command, StateStore store) {
+        checks.incrementAndGet();
+        Map<String, byte[]> files = store.snapshot().files();
+        String index = new String(files.getOrDefault("index.json", new byte[0]), UTF_8);
+        return files.keySet().stream()
+                .filter(name -> name.endsWith(".slice") && !index.contains(name.replace(".slice", "")))
+                .findFirst()
+                .map(name -> new Instance.Finished(1, name + " is not in the index"))
+                .orElse(new Instance.Finished(0, ""));
     }
 
     @Test
@@ -112,9 +138,34 @@ class ConfigurationTest {
 
         assertThat(Fixtures.describe(searchFor(Rule.MODEL_VIOLATED, "--fault unlocked-sum", yaml, null, 60)))
                 .contains("state/model", "cannot follow");
-        assertThat(searchFor(Rule.MODEL_VIOLATED, "--twin unlocked-sum", yaml, null, 8)
+        CampaignResult twin = searchFor(Rule.MODEL_VIOLATED, "--twin unlocked-sum", yaml, null, 8);
+
+        assertThat(twin.findings()).isEmpty();
+        assertThat(twin.verdict()).isEqualTo(Verdict.PASS);
+        // The same run with a wrong mapping fails, so the twin's histories were judged.
+        assertThat(searchFor(
+                                Rule.MODEL_VIOLATED,
+                                "--twin unlocked-sum",
+                                yaml.replace("value: amount}", "value: amount, arguments: {amount: 1}}")
+                                        .replace("counter", "register")
+                                        .replace("add:", "write:"),
+                                null,
+                                8)
                         .findings())
-                .isEmpty();
+                .extracting(Finding::rule)
+                .contains(Rule.MODEL_VIOLATED);
+    }
+
+    @Test
+    void whatTheUserMasksOrCallsAFailureIsNoFinding() throws IOException {
+        List<String> retries = Fixtures.words("--generated locking=optimistic-retry,traits=attempts,storage=memory");
+        List<String> refuses = Fixtures.words("--generated awkward:occ:saved,storage=memory");
+
+        assertThat(run("time: 5s", retries).out()).contains("WARNING state/odd-reply", "tries");
+        assertThat(run("time: 5s\nmasks: [tries]", retries).out()).contains("PASS: 0 errors, 0 warnings");
+        assertThat(run("time: 5s\nfailed: ['\"saved\":false']", refuses).out())
+                .contains("WARNING state/error-under-overlap", "{\"error\":");
+        assertThat(run("time: 5s\nbusy: ['\"saved\":false']", refuses).out()).contains("PASS: 0 errors, 0 warnings");
     }
 
     @Test
@@ -127,13 +178,18 @@ class ConfigurationTest {
                   detach: {http: "DELETE http://127.0.0.1:{port}/servers/{marker}", after: attach}
                 """;
 
-        // The run ends at the finding; a busy machine may miss the 100 ms window a few times first.
         assertThat(run(yaml + "time: 2m\n", Fixtures.words("http --fault debounced-registry"))
                         .out())
                 .containsPattern("(?s)state/stale-read.*(attach|detach) had returned");
-        assertThat(run(yaml + "settle: 1s\ntime: 12s\n", Fixtures.words("http --fault debounced-registry"))
-                        .out())
-                .doesNotContain("ERROR");
+        Fixtures.Result declared =
+                run(yaml + "settle: 1s\ntime: 60s\n", Fixtures.words("http --fault debounced-registry"));
+
+        assertThat(declared.code()).as(declared.out()).isZero();
+        assertThat(Fixtures.report(folder.resolve("out")).path("findings")).isEmpty();
+        assertThat(Fixtures.report(folder.resolve("out"))
+                        .at("/stats/tools/attach/accepted")
+                        .asInt())
+                .isGreaterThan(10);
     }
 
     @Test
@@ -141,7 +197,7 @@ class ConfigurationTest {
         assertThat(searchFor(Rule.LOST_UPDATE, "--fault process-lock-only", "shared-folder: true", null, 60)
                         .findings())
                 .anyMatch(finding -> finding.rule() == Rule.LOST_UPDATE
-                        && finding.smallest().scenario().has(Need.TWO_PROCESSES));
+                        && finding.smallest().scenario().start().twoProcesses());
     }
 
     @Test
@@ -167,8 +223,10 @@ class ConfigurationTest {
     }
 
     @Test
+    @RealProcesses
     void stateThatOutlivesItsScratchFolderStopsTheWriting() throws IOException {
-        Fixtures.Result result = run(
+        Fixtures.Result result = runIn(
+                RealWorld.INSTANCE,
                 "",
                 "--env",
                 "UNUSED={dir}",
@@ -180,10 +238,12 @@ class ConfigurationTest {
     }
 
     @Test
+    @RealProcesses
     void nothingIsErasedWhileNoReadAndNoFileShowsWhereWritesGo() throws IOException {
         Path notes = Files.writeString(
                 folder.resolve("notes.json"), "[{\"id\":\"n-1\",\"number\":1,\"title\":\"precious\"}]");
-        run(
+        runIn(
+                RealWorld.INSTANCE,
                 "skip-tool: [list_notes, get_note]\nvalues: {id: [n-1]}\ntime: 6s",
                 "--env",
                 "UNUSED={dir}",
@@ -215,11 +275,13 @@ class ConfigurationTest {
     }
 
     @Test
+    @RealProcesses
     void realStateIsJudgedByMarkersAndKeepsWhatWasThere() throws IOException {
         Path notes = Files.writeString(
                 folder.resolve("notes.json"), "[{\"id\":\"n-1\",\"number\":1,\"title\":\"precious\"}]");
 
-        Fixtures.Result result = run(
+        Fixtures.Result result = runIn(
+                RealWorld.INSTANCE,
                 "allow-real-state: true\nfail-fast: true",
                 "--",
                 FixtureServer.command("--fault", "lost-update", "--dir", folder.toString()));

@@ -3,16 +3,16 @@ package dev.mcprace.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.mcprace.campaign.Campaign;
 import dev.mcprace.campaign.CampaignResult;
-import dev.mcprace.campaign.Finding;
-import dev.mcprace.campaign.Progress;
 import dev.mcprace.campaign.Verdict;
 import dev.mcprace.check.Rule;
+import dev.mcprace.confirm.Finding;
 import dev.mcprace.history.Transport;
-import dev.mcprace.target.RealWorld;
 import dev.mcprace.wire.Revision;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,8 +25,6 @@ class CorrectTwinsTest {
     @TempDir
     Path out;
 
-    private static final String STATELESS_TOOLS = " --twin shared-buffer --twin shared-typed-serializer";
-
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', textBlock = """
             --twin banner --twin shared-serializer --twin lock-order --logs-race | STDIO | 2025-11-25 2026-07-28 2025-03-26
@@ -38,8 +36,7 @@ class CorrectTwinsTest {
             sse --twin answers-in-order --twin broadcast | SSE | 2025-11-25 2025-03-26
             """)
     void passesInEveryRevisionThatItSpeaks(String fixture, Transport transport, String revisions) {
-        CampaignResult outcome =
-                Campaign.run(RealWorld.INSTANCE, Fixtures.settings(fixture, "all", null, 24, 10), new Progress() {});
+        CampaignResult outcome = Fixtures.run(Fixtures.settings(fixture, "all", null, 24, 10));
 
         assertThat(outcome.findings()).as(Fixtures.describe(outcome)).isEmpty();
         assertThat(outcome.verdict()).as(Fixtures.describe(outcome)).isEqualTo(Verdict.PASS);
@@ -54,12 +51,11 @@ class CorrectTwinsTest {
                 "--twin lost-update",
                 "http --twin lazy-open --twin debounced-registry --twin unlocked-sum",
                 "--twin unlocked-project --twin unlocked-book",
-                "--twin unlocked-project --refuse-overlap",
+                "--generated traits=token-at-start+token-by-count,storage=memory",
                 "--twin lost-update --noisy"
             })
     void aCorrectStorePasses(String fixture) {
-        CampaignResult outcome =
-                Campaign.run(RealWorld.INSTANCE, Fixtures.settings(fixture, "state", null, 14, 10), new Progress() {});
+        CampaignResult outcome = Fixtures.run(Fixtures.settings(fixture, "state", null, 14, 10));
 
         // Two shuffles can agree by chance, and then a third differs in order alone.
         assertThat(outcome.findings())
@@ -81,7 +77,7 @@ class CorrectTwinsTest {
                 "run",
                 "--allow-writes",
                 "--time",
-                "12s",
+                tools.contains("job") ? "60s" : "8s",
                 "--seed",
                 1,
                 "--revision",
@@ -108,15 +104,32 @@ class CorrectTwinsTest {
                 .containsOnly(Rule.SLOW_CALL);
     }
 
-    @Test
-    void refusingOverlapIsNoFault() {
-        CampaignResult outcome = Campaign.run(
-                RealWorld.INSTANCE,
-                Fixtures.settings("--refuse-overlap" + STATELESS_TOOLS, "protocol", "2025-11-25", 5, 10),
-                new Progress() {});
+    @ParameterizedTest
+    @CsvSource({"protocol, --twin shared-buffer --twin shared-typed-serializer", "state, --twin unlocked-project"})
+    void refusingOverlapIsAWarningUntilTheUserDeclaresIt(String suite, String tools) throws IOException {
+        List<Object> run = List.of(
+                "run",
+                "--allow-writes",
+                "--suite",
+                suite,
+                "--time",
+                "6s",
+                "--seed",
+                1,
+                "--revision",
+                "2025-11-25",
+                "--out",
+                out);
+        Path settings = Files.writeString(out.resolve("mcprace.yaml"), "busy: [busy]");
 
-        assertThat(outcome.findings()).as(Fixtures.describe(outcome)).isEmpty();
-        assertThat(outcome.stats().bySubject().get("echo").accepted())
-                .isLessThan(outcome.stats().bySubject().get("echo").calls());
+        assertThat(Fixtures.mcprace(run, Fixtures.words("--refuse-overlap " + tools))
+                        .code())
+                .isZero();
+        assertThat(Fixtures.report(out).path("findings").findValuesAsText("rule"))
+                .containsExactly("state/error-under-overlap");
+        assertThat(Fixtures.mcprace(run, "--settings", settings, Fixtures.words("--refuse-overlap " + tools))
+                        .code())
+                .isZero();
+        assertThat(Fixtures.report(out).path("findings")).isEmpty();
     }
 }

@@ -3,24 +3,29 @@ package dev.mcprace.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.Json;
 import dev.mcprace.campaign.Campaign;
 import dev.mcprace.campaign.CampaignResult;
-import dev.mcprace.campaign.Finding;
 import dev.mcprace.campaign.Grading;
 import dev.mcprace.campaign.Progress;
 import dev.mcprace.campaign.Settings;
 import dev.mcprace.campaign.StateOptions;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.check.Rule;
+import dev.mcprace.check.Suspicion;
+import dev.mcprace.confirm.Counterexample;
+import dev.mcprace.confirm.Finding;
 import dev.mcprace.fixtures.FixtureServer;
 import dev.mcprace.report.Secrets;
 import dev.mcprace.report.Stored;
 import dev.mcprace.report.TerminalReport;
 import dev.mcprace.run.Timeouts;
+import dev.mcprace.simulation.SimulatedWorld;
 import dev.mcprace.target.RealWorld;
 import dev.mcprace.wire.Revision;
 import dev.mcprace.world.TargetSpec;
+import dev.mcprace.world.World;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
@@ -29,11 +34,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 
-/** Runs mcprace against the fixture server. */
+/** Runs mcprace against the fixture server: in the simulated world, unless a method says otherwise. */
 final class Fixtures {
     static final Path ROOT = Path.of(System.getProperty("mcprace.root"));
 
@@ -49,8 +56,7 @@ final class Fixtures {
         String url = transport.equals("stdio")
                 ? null
                 : "http://127.0.0.1:{port}/" + (transport.equals("sse") ? "sse" : "mcp");
-        return new TargetSpec(
-                QuickStart.of(FixtureServer.command(words.toArray(String[]::new))), url, Map.of(), Map.of(), null);
+        return new TargetSpec(FixtureServer.command(words.toArray(String[]::new)), url, Map.of(), Map.of(), null);
     }
 
     static Settings settings(String fixture, String suites, String revision, int seconds, int timeoutSeconds) {
@@ -73,7 +79,11 @@ final class Fixtures {
 
     /** Searches until the rule has fired; the budget is only a deadline. */
     static CampaignResult searchFor(Rule rule, Settings settings) {
-        return Campaign.run(RealWorld.INSTANCE, settings, until(rule));
+        return Campaign.run(new SimulatedWorld(1), settings, until(rule));
+    }
+
+    static CampaignResult run(Settings settings) {
+        return Campaign.run(new SimulatedWorld(1), settings, new Progress() {});
     }
 
     static Progress until(Rule rule) {
@@ -85,19 +95,44 @@ final class Fixtures {
         };
     }
 
+    /** Ends a real run at the first suspicion of this rule. Confirming takes most of the time, and is tested in simulation. */
+    static Optional<Suspicion> suspects(Rule rule, Consumer<Progress> campaign) {
+        List<Suspicion> seen = new ArrayList<>();
+        campaign.accept(new Progress() {
+            @Override
+            public void suspected(Counterexample counterexample) {
+                if (counterexample.suspicion().rule() == rule) {
+                    seen.add(counterexample.suspicion());
+                    throw new Interrupted(new InterruptedException());
+                }
+            }
+        });
+        Thread.interrupted();
+        return seen.stream().findFirst();
+    }
+
     static String describe(CampaignResult result) {
         return TerminalReport.render(
                 result, List.of(), new Secrets(result.settings().target()));
     }
 
     static Result mcprace(Object... words) {
+        return in(new SimulatedWorld(1), words);
+    }
+
+    /** For tests that are marked with {@link RealProcesses}. */
+    static Result real(Object... words) {
+        return in(RealWorld.INSTANCE, words);
+    }
+
+    static Result in(World world, Object... words) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         String[] args = Stream.of(words)
                 .flatMap(word -> word instanceof List<?> list ? list.stream() : Stream.of(word))
                 .map(String::valueOf)
                 .toArray(String[]::new);
-        int code = Main.execute(new PrintWriter(out), new PrintWriter(err), args);
+        int code = Main.execute(world, new PrintWriter(out), new PrintWriter(err), args);
         return new Result(code, out.toString(), err.toString());
     }
 

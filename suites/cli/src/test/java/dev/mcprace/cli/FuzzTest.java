@@ -109,8 +109,9 @@ class FuzzTest {
     }
 
     @Test
+    @RealProcesses
     void jobsShareOneReport() {
-        Fixtures.Result result = Fixtures.mcprace(
+        Fixtures.Result result = Fixtures.real(
                 "run",
                 "--jobs",
                 2,
@@ -123,7 +124,7 @@ class FuzzTest {
 
         assertThat(result.code()).isEqualTo(1);
         assertThat(Fixtures.report(folder).findValuesAsText("rule")).containsExactly("reply/duplicate");
-        assertThat(Fixtures.mcprace("run", "--jobs", 2, "--url", "http://127.0.0.1:1/mcp")
+        assertThat(Fixtures.real("run", "--jobs", 2, "--url", "http://127.0.0.1:1/mcp")
                         .err())
                 .contains("--jobs needs instances");
     }

@@ -163,8 +163,9 @@ class GateTest {
     }
 
     @Test
+    @RealProcesses
     void aChangedFindingLaunchesNothingUnasked() throws IOException {
-        Fixtures.Result found = Fixtures.mcprace(
+        Fixtures.Result found = Fixtures.real(
                 "run", "--suite", "mixed", "--fail-fast", "--out", folder, Fixtures.words("--fault double-reply"));
         Path finding =
                 folder.resolve(Fixtures.report(folder).at("/findings/0/file").asText());
@@ -173,9 +174,9 @@ class GateTest {
         json.withObjectProperty("target").set("command", Json.array("touch", proof.toString()));
         Files.writeString(finding, json.toString());
 
-        assertThat(Fixtures.mcprace("replay", finding).err())
+        assertThat(Fixtures.real("replay", finding).err())
                 .contains("not saved by this user", "touch " + proof, "--trust");
-        assertThat(Fixtures.mcprace("replay", finding, "--fail-fast", Fixtures.words("--fault double-reply"))
+        assertThat(Fixtures.real("replay", finding, "--fail-fast", Fixtures.words("--fault double-reply"))
                         .code())
                 .as(found.out())
                 .isEqualTo(1);
@@ -184,12 +185,12 @@ class GateTest {
                 .withObjectProperty("env")
                 .put("JAVA_TOOL_OPTIONS", "-javaagent:{dir}/../x.jar");
         Files.writeString(finding, json.toString());
-        assertThat(Fixtures.mcprace("replay", finding, Fixtures.words("--twin banner"))
+        assertThat(Fixtures.real("replay", finding, Fixtures.words("--twin banner"))
                         .err())
                 .contains("JAVA_TOOL_OPTIONS", "--trust");
         assertThat(proof).doesNotExist();
 
-        Fixtures.mcprace("replay", finding, "--trust");
+        Fixtures.real("replay", finding, "--trust");
         assertThat(proof).exists();
     }
 }

@@ -6,35 +6,33 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
 import dev.mcprace.campaign.Settings;
-import dev.mcprace.catalog.Profiles;
 import dev.mcprace.catalog.Schemas;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.History;
-import dev.mcprace.history.Transport;
+import dev.mcprace.learn.Brief;
 import dev.mcprace.learn.Discovery;
-import dev.mcprace.learn.Survey;
+import dev.mcprace.learn.Learner;
+import dev.mcprace.model.Endpoint;
+import dev.mcprace.model.Hints;
+import dev.mcprace.model.ServerModel;
 import dev.mcprace.report.Stored;
+import dev.mcprace.run.Mode;
 import dev.mcprace.run.Patience;
-import dev.mcprace.run.Run;
 import dev.mcprace.run.ServerRunner;
-import dev.mcprace.scenario.Scenario;
-import dev.mcprace.target.RealWorld;
-import dev.mcprace.target.SystemClock;
+import dev.mcprace.simulation.SimulatedWorld;
 import dev.mcprace.wire.Frame;
 import dev.mcprace.wire.Message;
 import dev.mcprace.wire.Revision;
-import dev.mcprace.workload.Endpoint;
-import dev.mcprace.workload.Planner;
-import dev.mcprace.workload.ServerModel;
 import dev.mcprace.workload.Workloads;
+import dev.mcprace.world.World;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -42,7 +40,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class LegalFramesTest {
     @ParameterizedTest
     @EnumSource(Revision.class)
-    void framesOfEveryArmFitTheOfficialSchema(Revision revision) {
+    void framesOfEveryGeneratorFitTheOfficialSchema(Revision revision) {
         JsonNode official =
                 Json.parse(Stored.text(Fixtures.sharedData("mcp-schema").resolve(revision + ".json")));
         Settings settings = Fixtures.settings(
@@ -52,30 +50,25 @@ class LegalFramesTest {
                 60,
                 10);
         List<History> histories = new ArrayList<>();
-        try (ServerRunner stage =
-                new ServerRunner(RealWorld.INSTANCE, settings.target(), Transport.HTTP, settings.timeouts())) {
-            Endpoint endpoint = new Discovery(stage, settings.timeouts(), revision).first();
-            Profiles profiles = Profiles.of(endpoint.catalog().tools());
-            Function<Scenario, Run> runner = scenario -> {
-                stage.renewSessions();
-                Run run = stage.run(scenario, profiles, Patience.BRIEF);
-                histories.add(run.history());
-                return run;
-            };
-            ServerModel model = new Survey(endpoint, settings.policy(), settings.target(), profiles, runner, 1)
-                    .perform(
-                            "ping",
-                            List.of(),
-                            List.of(),
-                            SystemClock.INSTANCE.in(60_000),
-                            SystemClock.INSTANCE.in(60_000),
-                            looks -> false);
-            // Those two send nothing new, and take most of the time.
+        World world = new SimulatedWorld(1);
+        try (ServerRunner runner =
+                new ServerRunner(world, settings.target(), settings.timeouts(), run -> histories.add(run.history()))) {
+            Endpoint endpoint = new Discovery(runner, settings.timeouts(), revision).first();
+            ServerModel model = new Learner(
+                            runner,
+                            endpoint,
+                            new Brief(settings.policy(), Hints.NONE, List.of(), null, false),
+                            1,
+                            (run, profiles) -> {})
+                    .learn(Optional.empty(), settings.time(), world.clock().in(settings.time()))
+                    .model();
             Workloads.in(Set.of()).stream()
-                    .filter(workload -> !workload.name().matches("freezes|state"))
-                    .flatMap(workload -> workload.arms(model).stream())
-                    .filter(arm -> !arm.name().equals("1 and 1.0"))
-                    .forEach(arm -> assertThat(runner.apply(arm.plan().apply(new Planner(1, revision)))
+                    .flatMap(workload -> workload.generators(model).stream())
+                    .filter(generator -> !generator.name().equals("1 and 1.0"))
+                    .forEach(generator -> assertThat(runner.run(
+                                            generator.draw(0, 1),
+                                            model.profiles(),
+                                            new Mode(Patience.BRIEF, false, true))
                                     .ledger()
                                     .exchanges())
                             .isNotEmpty());

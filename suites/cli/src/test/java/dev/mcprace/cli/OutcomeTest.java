@@ -6,7 +6,7 @@ import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.campaign.Baseline;
 import dev.mcprace.campaign.CampaignResult;
-import dev.mcprace.campaign.Finding;
+import dev.mcprace.campaign.Doubt;
 import dev.mcprace.campaign.Grading;
 import dev.mcprace.campaign.Jobs;
 import dev.mcprace.campaign.Pairs;
@@ -14,6 +14,7 @@ import dev.mcprace.campaign.Progress;
 import dev.mcprace.campaign.Verdict;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
+import dev.mcprace.confirm.Finding;
 import dev.mcprace.report.StoredReport;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -37,7 +38,7 @@ class OutcomeTest {
         });
 
         assertThat(joined.findings()).extracting(Finding::rule).containsExactly(Rule.LOST_UPDATE);
-        assertThat(joined.doubts()).contains("The run stopped early: " + why);
+        assertThat(joined.doubts()).extracting(Doubt::text).contains("The run stopped early: " + why);
     }
 
     @Test

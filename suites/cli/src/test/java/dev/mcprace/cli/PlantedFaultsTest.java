@@ -3,10 +3,10 @@ package dev.mcprace.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mcprace.campaign.CampaignResult;
-import dev.mcprace.campaign.Finding;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
 import dev.mcprace.check.Suspicion;
+import dev.mcprace.confirm.Finding;
 import dev.mcprace.fixtures.Fault;
 import dev.mcprace.report.Stored;
 import org.junit.jupiter.api.Test;

@@ -84,12 +84,13 @@ class ReplaySafetyTest {
     }
 
     @Test
+    @RealProcesses
     void aForeignFileCannotPassAWriteOffAsARead(@TempDir Path real) throws IOException {
         Path forged = changed(
                 "forged.json",
                 text -> text.replaceAll("(\"writes\" ?: ?)true", "$1false")
                         .replaceAll("(\"folder\" ?: ?)\"[^\"]*\"", "$1null"));
-        Fixtures.Result replay = Fixtures.mcprace(
+        Fixtures.Result replay = Fixtures.real(
                 "replay",
                 forged,
                 "--env",

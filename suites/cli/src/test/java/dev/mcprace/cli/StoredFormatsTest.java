@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mcprace.campaign.CampaignResult;
-import dev.mcprace.check.Cast;
 import dev.mcprace.check.Rule;
 import dev.mcprace.report.BaselineFile;
 import dev.mcprace.report.CorpusFolder;
@@ -31,7 +30,7 @@ class StoredFormatsTest {
 
         assertThat(finding.rule()).isEqualTo(Rule.LOST_UPDATE);
         assertThat(finding.target().env()).containsEntry("MEMORY_FILE_PATH", "{dir}/memory.jsonl");
-        assertThat(Cast.of(finding.scenario()).burst()).hasSize(2);
+        assertThat(finding.scenario().burst()).hasSize(2);
     }
 
     @Test
@@ -88,10 +87,10 @@ class StoredFormatsTest {
         for (Map.Entry<String, Consumer<Path>> reader : readers.entrySet()) {
             Path newer = Files.writeString(
                     folder.resolve("newer"),
-                    Stored.text(VERSION_1.resolve(reader.getKey())).replaceFirst("(formatVersion\"? ?: ?)1", "$12"));
+                    Stored.text(VERSION_1.resolve(reader.getKey())).replaceFirst("(formatVersion\"? ?: ?)1", "$199"));
 
             assertThatThrownBy(() -> reader.getValue().accept(newer))
-                    .hasMessageContaining("format version 2")
+                    .hasMessageContaining("format version 99")
                     .hasMessageContaining("Upgrade mcprace");
         }
     }

@@ -4,17 +4,22 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.dataformat.toml.TomlMapper;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.mcprace.base.Json;
+import dev.mcprace.base.Limit;
 import dev.mcprace.wire.Frame;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
+import javax.xml.parsers.DocumentBuilder;
+import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
-import javax.xml.parsers.SAXParserFactory;
+import org.w3c.dom.NamedNodeMap;
+import org.w3c.dom.Node;
 import org.xml.sax.SAXException;
 import org.xml.sax.helpers.DefaultHandler;
 
@@ -62,7 +67,7 @@ public record Content(String format, JsonNode value, String problem) {
                 return new Content("TOML", Toml.MAPPER.readTree(text), "");
             }
             if (extension.matches("xml|svg") || start.startsWith("<?xml")) {
-                return xml(bytes, text);
+                return xml(bytes);
             }
             if (extension.matches("json|jsonl|ndjson") || start.startsWith("{") || start.startsWith("[")) {
                 return json(text, extension);
@@ -101,17 +106,40 @@ public record Content(String format, JsonNode value, String problem) {
         }
     }
 
-    private static Content xml(byte[] bytes, String text) throws IOException, SAXException {
+    private static Content xml(byte[] bytes) throws IOException, SAXException {
         try {
-            SAXParserFactory factory = SAXParserFactory.newDefaultInstance();
+            DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultInstance();
             factory.setFeature(javax.xml.XMLConstants.FEATURE_SECURE_PROCESSING, true);
             factory.setFeature("http://xml.org/sax/features/external-general-entities", false);
             factory.setFeature("http://xml.org/sax/features/external-parameter-entities", false);
             factory.setFeature("http://apache.org/xml/features/nonvalidating/load-external-dtd", false);
-            factory.newSAXParser().parse(new ByteArrayInputStream(bytes), new DefaultHandler());
+            factory.setAttribute("jdk.xml.maxElementDepth", Limit.NESTING.get());
+            DocumentBuilder parser = factory.newDocumentBuilder();
+            // The default one prints to stderr.
+            parser.setErrorHandler(new DefaultHandler());
+            return new Content(
+                    "XML", element(parser.parse(new ByteArrayInputStream(bytes)).getDocumentElement()), "");
         } catch (ParserConfigurationException e) {
             throw new IllegalStateException(e);
         }
-        return new Content("XML", TextNode.valueOf(text.replace("><", ">\n<")), "");
+    }
+
+    /** Its attributes in any order, and its children in theirs, without the white space between them. */
+    private static JsonNode element(Node node) {
+        ObjectNode element = Json.object();
+        NamedNodeMap attributes = node.getAttributes();
+        for (int i = 0; i < attributes.getLength(); i++) {
+            element.put(
+                    "@" + attributes.item(i).getNodeName(), attributes.item(i).getNodeValue());
+        }
+        ArrayNode children = element.putArray(node.getNodeName());
+        for (Node child = node.getFirstChild(); child != null; child = child.getNextSibling()) {
+            if (child.getNodeType() == Node.ELEMENT_NODE) {
+                children.add(element(child));
+            } else if (child instanceof org.w3c.dom.Text text && !text.getData().isBlank()) {
+                children.add(text.getData());
+            }
+        }
+        return element;
     }
 }

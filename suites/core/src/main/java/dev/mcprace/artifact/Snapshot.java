@@ -107,6 +107,20 @@ public final class Snapshot {
                         .allMatch(file -> Arrays.equals(file.getValue(), other.files.get(file.getKey())));
     }
 
+    /** Equal for equal contents. */
+    public long digest() {
+        return files.entrySet().stream()
+                .mapToLong(file -> 31L * file.getKey().hashCode() + Arrays.hashCode(file.getValue()))
+                .reduce(folders.hashCode(), (sum, file) -> 1_000_003 * sum + file);
+    }
+
+    /** Whether this file starts with all that it held then. */
+    public boolean extendsFileOf(Snapshot earlier, String name) {
+        byte[] then = earlier.files.getOrDefault(name, new byte[0]);
+        byte[] now = files.getOrDefault(name, new byte[0]);
+        return now.length >= then.length && Arrays.equals(then, 0, then.length, now, 0, then.length);
+    }
+
     /** False if the folder was too large to take in, or never came to rest. */
     public boolean whole() {
         return whole;

@@ -1,6 +1,8 @@
 package dev.mcprace.campaign;
 
 import dev.mcprace.check.Rule;
+import dev.mcprace.confirm.Counterexample;
+import dev.mcprace.confirm.Finding;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

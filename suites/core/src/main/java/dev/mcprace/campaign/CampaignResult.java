@@ -1,16 +1,20 @@
 package dev.mcprace.campaign;
 
 import dev.mcprace.check.Evidence;
+import dev.mcprace.confirm.Finding;
 import dev.mcprace.history.Transport;
+import dev.mcprace.model.SavedModel;
 import dev.mcprace.wire.Revision;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that a run found out.
@@ -19,6 +23,7 @@ import java.util.stream.Stream;
  * @param untestedTools by name, with the reason
  * @param notes what else was left out or is worth knowing
  * @param samples one history of each workload
+ * @param model what was learned of the server, if it was
  */
 public record CampaignResult(
         Settings settings,
@@ -27,13 +32,14 @@ public record CampaignResult(
         List<Revision> revisions,
         Stats stats,
         List<Finding> findings,
-        List<String> doubts,
+        List<Doubt> doubts,
         Map<String, String> untestedTools,
         List<String> notes,
         Collection<Evidence> samples,
         Pairs pairs,
         long millis,
-        boolean interrupted) {
+        boolean interrupted,
+        @Nullable SavedModel model) {
     public Verdict verdict() {
         if (findings.stream().anyMatch(settings.grading()::fails)) {
             return Verdict.FAIL;
@@ -65,7 +71,8 @@ public record CampaignResult(
                 samples,
                 pairs,
                 millis,
-                interrupted);
+                interrupted,
+                model);
     }
 
     public CampaignResult noting(String note) {
@@ -82,10 +89,11 @@ public record CampaignResult(
                 samples,
                 pairs,
                 millis,
-                interrupted);
+                interrupted,
+                model);
     }
 
-    public CampaignResult doubting(List<String> more) {
+    public CampaignResult doubting(List<Doubt> more) {
         return new CampaignResult(
                 settings,
                 server,
@@ -99,7 +107,8 @@ public record CampaignResult(
                 samples,
                 pairs,
                 millis,
-                interrupted);
+                interrupted,
+                model);
     }
 
     /** Several runs as one, with one finding for each cause. */
@@ -118,6 +127,7 @@ public record CampaignResult(
             part.findings.forEach(finding -> findings.merge(
                     List.of(
                             finding.rule(),
+                            finding.severity(),
                             finding.smallest().suspicion().cause(),
                             finding.serial(),
                             first.settings.grading().baseline().knows(finding.smallest())),
@@ -135,15 +145,20 @@ public record CampaignResult(
                         .sorted(Comparator.comparing(Finding::severity).reversed())
                         .toList(),
                 all(parts, CampaignResult::doubts).stream()
-                        .filter(doubt -> findings.values().stream()
-                                .noneMatch(finding -> doubt.startsWith(Findings.unsettledAbout(finding.rule()))))
+                        .filter(doubt ->
+                                findings.values().stream().noneMatch(finding -> finding.rule() == doubt.about()))
                         .toList(),
                 untested,
                 all(parts, CampaignResult::notes),
                 samples.values(),
                 pairs,
                 millis,
-                parts.stream().anyMatch(CampaignResult::interrupted));
+                parts.stream().anyMatch(CampaignResult::interrupted),
+                parts.stream()
+                        .map(CampaignResult::model)
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(null));
     }
 
     private static <T> List<T> all(List<CampaignResult> parts, Function<CampaignResult, List<T>> field) {

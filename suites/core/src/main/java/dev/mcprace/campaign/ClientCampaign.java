@@ -2,21 +2,17 @@ package dev.mcprace.campaign;
 
 import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.SetupException;
-import dev.mcprace.catalog.Profiles;
 import dev.mcprace.check.Severity;
 import dev.mcprace.client.ClientRunner;
 import dev.mcprace.history.Transport;
+import dev.mcprace.model.Endpoint;
+import dev.mcprace.model.ServerModel;
 import dev.mcprace.run.Patience;
-import dev.mcprace.target.Cleanup;
 import dev.mcprace.wire.Revision;
 import dev.mcprace.workload.ClientWorkloads;
-import dev.mcprace.workload.Endpoint;
-import dev.mcprace.workload.ServerModel;
-import dev.mcprace.workload.StateFacts;
 import dev.mcprace.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -26,39 +22,43 @@ public final class ClientCampaign {
 
     private final Settings settings;
 
-    private final ClientRunner stage;
+    private final ClientRunner runner;
     private final List<Workload> workloads;
     private final Search search;
     private final List<String> untried = new ArrayList<>();
 
-    private ClientCampaign(Settings settings, Progress progress, ClientRunner stage, List<Workload> workloads) {
+    private ClientCampaign(
+            Settings settings, Progress progress, ClientRunner runner, List<Workload> workloads, Stats stats) {
         this.settings = settings;
 
-        this.stage = stage;
+        this.runner = runner;
         this.workloads = workloads;
-        this.search = new Search(settings, progress, stage);
+        this.search = new Search(settings, progress, runner, stats);
     }
 
     public static CampaignResult run(Settings settings, Transport transport, Progress progress) {
         List<Workload> workloads = ClientWorkloads.in(settings.suites());
-        long began = System.nanoTime();
-        try (ClientRunner stage = new ClientRunner(settings.target(), transport, settings.timeouts())) {
-            progress.status("starting the driver", new Stats(), 0);
-            List<Endpoint> endpoints = endpoints(stage, settings.revision());
-            return new ClientCampaign(settings, progress, stage, workloads).conduct(endpoints, began);
+
+        Stats stats = new Stats();
+        try (ClientRunner runner = new ClientRunner(
+                settings.target(), transport, settings.timeouts(), run -> stats.add(run.scenario(), run.ledger()))) {
+            long began = runner.world().clock().nanos();
+            progress.status("starting the driver", stats, 0);
+            List<Endpoint> endpoints = endpoints(runner, settings.revision());
+            return new ClientCampaign(settings, progress, runner, workloads, stats).conduct(endpoints, began);
         }
     }
 
-    private static List<Endpoint> endpoints(ClientRunner stage, @Nullable Revision pinned) {
+    private static List<Endpoint> endpoints(ClientRunner runner, @Nullable Revision pinned) {
         List<Revision> eras = pinned != null
                 ? List.of(pinned)
-                : stage.transport() == Transport.SSE
+                : runner.transport() == Transport.SSE
                         ? List.of(Revision.V2025_11_25)
                         : List.of(Revision.V2026_07_28, Revision.V2025_11_25);
         List<Endpoint> endpoints = new ArrayList<>();
         for (Revision era : eras) {
             try {
-                endpoints.add(0, stage.greet(era));
+                endpoints.add(0, runner.greet(era));
             } catch (ClientRunner.Refused e) {
                 if (endpoints.isEmpty() && era == eras.get(eras.size() - 1)) {
                     throw e;
@@ -73,31 +73,30 @@ public final class ClientCampaign {
     }
 
     private CampaignResult conduct(List<Endpoint> endpoints, long began) {
-        stage.endAt(search.budget.runEnds());
         boolean interrupted = false;
         try {
             search(endpoints);
         } catch (Interrupted e) {
             interrupted = true;
         } catch (SetupException e) {
-            interrupted = Cleanup.exiting();
+            interrupted = runner.world().exiting();
             if (!interrupted
-                    && search.casebook.findings().stream().noneMatch(finding -> finding.severity() == Severity.ERROR)) {
+                    && search.findings.all().stream().noneMatch(finding -> finding.severity() == Severity.ERROR)) {
                 throw e;
             }
-            search.coverage.doubt(Coverage.STOPPED_EARLY + e.getMessage());
+            search.coverage.doubts.add(Doubt.stoppedEarly(e.getMessage()));
         }
         if (!search.stopped() && !untried.isEmpty()) {
             search.coverage.note("These got no time; raise --time: " + String.join(", ", untried) + ".");
         }
-        if (endpoints.size() == 1 && settings.revision() == null && stage.transport() != Transport.SSE) {
+        if (endpoints.size() == 1 && settings.revision() == null && runner.transport() != Transport.SSE) {
             search.coverage.note("The client did not connect in the other era, so only "
                     + endpoints.get(0).revision() + " was tested.");
         }
         if (!endpoints.get(0).catalog().capabilities().has("sampling")) {
             search.coverage.note("The client declares no sampling, so no slow callback was tested.");
         }
-        if (stage.transport() != Transport.STDIO || endpoints.get(0).revision().stateless()) {
+        if (runner.transport() != Transport.STDIO || endpoints.get(0).revision().stateless()) {
             search.coverage.note(
                     "Threads and memory under a flood of requests are measured only over stdio, after a handshake.");
         }
@@ -106,24 +105,20 @@ public final class ClientCampaign {
             search.coverage.doubt(
                     "No scenario ran to its end: no chosen workload applies to this client, or --time or --timeout is too short.");
         }
-        return search.result(endpoints.get(0), began, interrupted);
+        return search.result(endpoints.get(0), began, interrupted, null);
     }
 
-    /** Every arm has one turn before any has a second, since most of what a client does wrong shows at once. */
+    /** Every generator has one turn before any has a second, since most of what a client does wrong shows at once. */
     private void search(List<Endpoint> endpoints) {
         List<Schedule> schedules = endpoints.stream()
                 .map(endpoint -> new Schedule(
-                        workloads,
-                        new ServerModel(endpoint, List.of(), Profiles.of(List.of()), StateFacts.NONE),
-                        settings))
+                        workloads, ServerModel.empty(endpoint, settings.state().hints()), runner, settings))
                 .toList();
-        schedules.forEach(
-                schedule -> search.coverage.surveyed(schedule.model().endpoint(), Map.of(), schedule.workloads()));
+        schedules.forEach(schedule -> search.coverage.learned(schedule.model, schedule.workloads()));
         for (boolean urgent : List.of(true, false)) {
             schedules.forEach(schedule -> schedule.turns(urgent).forEach(turn -> {
                 if (!take(schedule, turn, 1)) {
-                    untried.add(
-                            turn.name() + " in " + schedule.model().endpoint().revision());
+                    untried.add(turn.name() + " in " + schedule.model.endpoint().revision());
                 }
             }));
         }
@@ -146,7 +141,7 @@ public final class ClientCampaign {
         search.status(turn.name());
 
         // An error for silence is waited out in full when it is confirmed.
-        search.take(turn, schedule.plan(turn), Patience.Level.BRIEF);
+        search.take(schedule, turn, schedule.plan(turn), Patience.BRIEF);
         return true;
     }
 }

@@ -1,17 +1,25 @@
 package dev.mcprace.campaign;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.Limit;
 import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Policy;
+import dev.mcprace.catalog.Tool;
 import dev.mcprace.check.Evidence;
+import dev.mcprace.compare.Observation;
+import dev.mcprace.confirm.Trial;
 import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.History;
 import dev.mcprace.history.Transport;
+import dev.mcprace.model.Endpoint;
+import dev.mcprace.model.Profiles;
+import dev.mcprace.model.ServerModel;
+import dev.mcprace.model.StateFacts;
 import dev.mcprace.wire.Revision;
-import dev.mcprace.workload.Endpoint;
-import dev.mcprace.workload.StateFacts;
+import dev.mcprace.workload.StateScenarios;
 import dev.mcprace.workload.Workload;
 import dev.mcprace.workload.Workloads;
 import java.util.ArrayList;
@@ -22,31 +30,32 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** Keeps track of what a run left out, so that a pass can say what it does not cover. */
 final class Coverage {
-    static final String STOPPED_EARLY = "The run stopped early: ";
+
     private static final long LARGEST_SAMPLE_CHARS = 200_000;
 
     private final Set<String> raced = new HashSet<>();
-    private final List<Revision> revisions = new ArrayList<>();
+    final List<Revision> revisions = new ArrayList<>();
     private final Map<String, String> untested = new TreeMap<>();
     private final Set<String> applicable = new HashSet<>();
-    private final Map<String, Evidence> samples = new LinkedHashMap<>();
-    private final Set<String> notes = new LinkedHashSet<>();
-    private final List<String> doubts = new ArrayList<>();
+    final Map<String, Evidence> samples = new LinkedHashMap<>();
+    final Set<String> notes = new LinkedHashSet<>();
+    final List<Doubt> doubts = new ArrayList<>();
     private final List<String> unmet = new ArrayList<>();
-    private final Pairs pairs = new Pairs();
+    final Pairs pairs = new Pairs();
     private boolean batches;
     private boolean stalled;
     private boolean blocked;
     private int unfinished;
     private long trials;
 
-    void surveyed(Endpoint endpoint, Map<String, String> untestedTools, Set<String> workloads) {
+    void learned(ServerModel model, Set<String> workloads) {
+        Endpoint endpoint = model.endpoint();
         revisions.add(endpoint.revision());
-        untestedTools.forEach(untested::putIfAbsent);
+        notes.addAll(model.notes());
+        model.untested().forEach(untested::putIfAbsent);
         applicable.addAll(workloads);
         batches |= endpoint.batches();
     }
@@ -92,6 +101,25 @@ final class Coverage {
         }
     }
 
+    void masked(Map<String, Set<String>> masks) {
+        if (!masks.isEmpty()) {
+            note("Masked, as it varies between equal serial runs: "
+                    + Text.clip(
+                            masks.entrySet().stream()
+                                    .map(mask -> mask.getKey().replaceFirst("^tools/call |^" + Observation.FILE, "")
+                                            + (mask.getValue().contains(Profiles.ALL_BUT_MARKERS)
+                                                    ? " (all but our markers)"
+                                                    : " at "
+                                                            + Text.clip(
+                                                                    String.join(", ", mask.getValue())
+                                                                            .strip(),
+                                                                    60)))
+                                    .collect(joining("; ")),
+                            400)
+                    + ".");
+        }
+    }
+
     void probedForBatches() {
         if (!batches) {
             note("Batch arrays were not tested: the server was not seen to take them in 2025-03-26.");
@@ -103,7 +131,7 @@ final class Coverage {
     }
 
     void doubt(String text) {
-        doubts.add(text);
+        doubts.add(Doubt.of(text));
     }
 
     void conclude(Settings settings, List<Workload> workloads, Endpoint first, Stats stats, boolean cutShort) {
@@ -111,7 +139,7 @@ final class Coverage {
             note("The run stopped before its time was up, so it covers less than a whole one.");
             return;
         }
-        doubts.addAll(unmet);
+        unmet.forEach(this::doubt);
         for (Workload workload : workloads) {
             if (!applicable.contains(workload.name())) {
                 note("The " + workload.name() + " workload did not apply: it needs " + workload.requirement() + ".");
@@ -129,12 +157,13 @@ final class Coverage {
         noteUnfinished();
         if (raced.isEmpty()) {
             doubt("No scenario ran: no chosen workload applies to this server, or --time is too short.");
-        } else if (applicable.contains("state") && !raced.contains("state")) {
+        } else if (applicable.contains(StateScenarios.NAME) && !raced.contains(StateScenarios.NAME)) {
             doubt("The time ran out before any writes had been raced; raise --time.");
         } else if (!first.catalog().tools().isEmpty()
                 && stats.toolOverlap() < 2
                 && !Workloads.protocolOnly(settings.suites())) {
-            doubt("No two accepted tool calls were ever in flight together. " + remedy());
+            doubt("No two accepted tool calls were ever in flight together. "
+                    + remedy(settings.policy(), first.catalog().tools()));
         }
     }
 
@@ -149,47 +178,22 @@ final class Coverage {
         return unfinished == trials;
     }
 
-    private String remedy() {
-        if (untested.containsValue(Policy.NEEDS_WRITES)) {
+    private static String remedy(Policy policy, List<Tool> tools) {
+        if (!policy.allowWrites()
+                && tools.stream()
+                        .anyMatch(tool ->
+                                policy.writes(tool) && policy.hazard(tool).isEmpty())) {
             return "Add --allow-writes, with {dir} as the server's data folder; or --suite protocol to test the protocol alone.";
         }
-        if (untested.values().stream().anyMatch(why -> why.endsWith("needs --tool"))) {
+        if (tools.stream().anyMatch(tool -> policy.hazard(tool).isPresent())) {
             return "Name the tools that are safe to call with --tool.";
         }
         return "Check the reasons above; raise --timeout if the tools are slow, or use --suite protocol to test the protocol alone.";
     }
 
-    CampaignResult result(
-            Settings settings,
-            String name,
-            Transport transport,
-            Stats stats,
-            Findings casebook,
-            long millis,
-            boolean interrupted) {
-        return new CampaignResult(
-                settings,
-                name,
-                transport,
-                revisions,
-                stats,
-                casebook.findings(),
-                Stream.concat(casebook.doubts().stream(), doubts.stream()).toList(),
-                untestedTools(stats),
-                Stream.concat(notes.stream(), casebook.notes().stream()).toList(),
-                samples.values(),
-                pairs,
-                millis,
-                interrupted);
-    }
-
-    private Map<String, String> untestedTools(Stats stats) {
+    Map<String, String> untested(Stats stats) {
         Map<String, String> left = new TreeMap<>(untested);
         left.keySet().removeIf(stats::accepted);
         return left;
-    }
-
-    List<String> doubts() {
-        return doubts;
     }
 }

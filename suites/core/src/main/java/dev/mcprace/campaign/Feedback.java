@@ -1,18 +1,20 @@
 package dev.mcprace.campaign;
 
-import dev.mcprace.check.Cast;
+import dev.mcprace.confirm.Shrinker;
+import dev.mcprace.confirm.Tester;
+import dev.mcprace.confirm.Trial;
 import dev.mcprace.fuzz.Corpus;
 import dev.mcprace.fuzz.Features;
 import dev.mcprace.fuzz.Mutations;
+import dev.mcprace.run.Patience;
 import dev.mcprace.scenario.Call;
-import dev.mcprace.scenario.Need;
+import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
-import dev.mcprace.shrink.Shrinker;
+import dev.mcprace.scenario.Slices;
 import dev.mcprace.world.Deadline;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Keeps what a trial reached that is new, cut down to the calls that reach it. */
@@ -20,11 +22,11 @@ final class Feedback {
     private static final long MINIMIZING_MILLIS = 8000;
 
     private final Corpus corpus;
-    private final Function<Scenario, Optional<Trial>> again;
+    private final Search search;
 
-    Feedback(Corpus corpus, Function<Scenario, Optional<Trial>> again) {
+    Feedback(Corpus corpus, Search search) {
         this.corpus = corpus;
-        this.again = again;
+        this.search = search;
     }
 
     /** What single calls do is where the search starts, and is not worth keeping. */
@@ -33,7 +35,7 @@ final class Feedback {
         Features.sharingState(trial.evidence()).forEach(corpus::relate);
     }
 
-    void learn(Trial trial, Deadline searchEnds) {
+    void learn(Tester tester, Trial trial, Deadline searchEnds) {
         Scenario scenario = trial.scenario();
         if (!trial.suspicions().isEmpty() || !trial.complete() || !Mutations.takesApart(scenario)) {
             return;
@@ -42,7 +44,7 @@ final class Feedback {
         for (Features.Behaviour behaviour : Features.behaviours(trial.evidence())) {
             if (!searchEnds.passed() && corpus.discover(behaviour)) {
                 corpus.add(new Corpus.Entry(
-                        minimized(trial, behaviour, searchEnds.within(MINIMIZING_MILLIS)),
+                        minimized(tester, trial, behaviour, searchEnds.within(MINIMIZING_MILLIS)),
                         List.of(behaviour.key()),
                         true));
             }
@@ -57,33 +59,28 @@ final class Feedback {
     }
 
     /** Nothing after the call that showed it can matter. Its solo time is taken anew, since a set-up may have changed it. */
-    private Scenario minimized(Trial trial, Features.Behaviour behaviour, Deadline deadline) {
+    private Scenario minimized(Tester tester, Trial trial, Features.Behaviour behaviour, Deadline deadline) {
         List<List<Call>> phases = trial.scenario().phases();
         if (behaviour.call().isEmpty()) {
-            return trial.scenario()
-                    .keeping(call -> !Cast.of(trial.scenario()).reads().contains(call));
+            return trial.scenario().observing(List.of());
         }
         int at = (int) phases.stream()
-                .takeWhile(phase -> !Cast.labels(phase).contains(behaviour.call()))
+                .takeWhile(phase -> !Call.labels(phase).contains(behaviour.call()))
                 .count();
         Set<String> upTo = phases.stream()
                 .limit(at + 1L)
                 .flatMap(List::stream)
                 .map(Call::label)
                 .collect(Collectors.toSet());
-        Scenario start = trial.scenario()
-                .keeping(call -> upTo.contains(call.label()))
-                .without(Need.SERIAL_ORDERS)
-                .without(Need.WIDE)
-                .without(Need.READ_AFTER_WRITE)
-                .without(Need.MODEL)
+        Scenario start = Slices.keeping(trial.scenario(), call -> upTo.contains(call.label()))
+                .judgedBy(Oracle.REPLIES)
                 .in(Mutations.NAME);
         Trial[] best = {trial};
         Scenario smallest = Shrinker.shrink(
                 start,
                 List.of(behaviour.call()),
-                candidate -> Cast.labels(candidate.calls()).contains(behaviour.call())
-                        && again.apply(candidate)
+                candidate -> Call.labels(candidate.calls()).contains(behaviour.call())
+                        && again(tester, candidate)
                                 .filter(tried -> {
                                     boolean shows = Features.behaviours(tried.evidence()).stream()
                                             .anyMatch(other -> other.key().equals(behaviour.key()));
@@ -91,7 +88,7 @@ final class Feedback {
                                     return shows;
                                 })
                                 .isPresent(),
-                deadline);
+                deadline::passed);
         return smallest.mapCalls(call -> best[0].evidence()
                 .ledger()
                 .find(call.label())
@@ -99,5 +96,12 @@ final class Feedback {
                         && exchange.millis() > call.solo().millis())
                 .map(exchange -> call.taking(exchange.millis()))
                 .orElse(call));
+    }
+
+    private Optional<Trial> again(Tester tester, Scenario scenario) {
+        search.status("minimizing a new behaviour");
+        Optional<Trial> trial = search.stopped() ? Optional.empty() : tester.again(scenario, Patience.BRIEF, false);
+        trial.ifPresent(made -> search.consider(tester, made, Patience.BRIEF));
+        return trial;
     }
 }

@@ -1,17 +1,27 @@
 package dev.mcprace.campaign;
 
+import dev.mcprace.check.Basis;
+import dev.mcprace.check.Checks;
 import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
 import dev.mcprace.check.Suspicion;
-import dev.mcprace.shrink.Shrinker;
+import dev.mcprace.confirm.Confirmation;
+import dev.mcprace.confirm.Counterexample;
+import dev.mcprace.confirm.Finding;
+import dev.mcprace.confirm.Tester;
+import dev.mcprace.confirm.Trial;
+import dev.mcprace.history.Event;
+import dev.mcprace.run.Patience;
+import dev.mcprace.scenario.Scenario;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Optional;
+import java.util.Set;
 
 /** Turns suspicions into findings, one for each likely cause: a missing lock shows up as a dozen pairs of tools. */
 final class Findings {
@@ -19,119 +29,113 @@ final class Findings {
     private static final int MOST_INQUIRIES = 3;
 
     /** What the baseline knows is kept apart, so that a new fault cannot hide in its group. */
-    private record Cause(Rule rule, String cause, boolean serial, boolean baselined) {}
+    private record Cause(Rule rule, Basis basis, String cause, boolean serial, boolean baselined) {}
 
-    private final Tester tester;
     private final Budget budget;
     private final Progress progress;
     private final Grading grading;
     private final Map<Cause, Finding> findings = new LinkedHashMap<>();
-    private final Map<String, Integer> inquiries = new HashMap<>();
+    private final Map<List<Object>, Integer> inquiries = new HashMap<>();
     private final Map<Rule, String> unrepeated = new EnumMap<>(Rule.class);
-    private final Map<Rule, String> unsettled = new EnumMap<>(Rule.class);
-    private int signsOfLag;
+    private final Map<Rule, Doubt> doubts = new EnumMap<>(Rule.class);
 
-    Findings(Tester tester, Budget budget, Progress progress, Grading grading) {
-        this.grading = grading;
-        this.tester = tester;
+    Findings(Budget budget, Progress progress, Grading grading) {
         this.budget = budget;
         this.progress = progress;
+        this.grading = grading;
     }
 
     /** Whether the trial showed something that is a finding by now. */
-    boolean consider(Trial trial) {
+    boolean consider(Tester tester, Trial trial, Patience patience, Optional<Scenario> previous) {
         Map<Cause, Counterexample> distinct = new LinkedHashMap<>();
         trial.suspicions().stream()
                 .filter(suspicion -> !grading.off().contains(suspicion.rule()))
                 .map(suspicion -> new Counterexample(suspicion, trial.evidence()))
-                .forEach(counterexample -> distinct.putIfAbsent(cause(counterexample, false), counterexample));
-        distinct.values().forEach(this::consider);
+                .forEach(seen -> distinct.putIfAbsent(cause(seen, false), seen));
+        distinct.values()
+                .forEach(seen -> consider(
+                        tester,
+                        seen,
+                        new Confirmation.Circumstances(
+                                patience,
+                                unrepeated.containsKey(seen.suspicion().rule()),
+                                previous)));
         return distinct.values().stream()
-                .anyMatch(counterexample -> findings.containsKey(cause(counterexample, false))
-                        || (counterexample.suspicion().proof() == Proof.TIMING
-                                && findings.containsKey(cause(counterexample, true))));
+                .anyMatch(seen -> findings.containsKey(cause(seen, false))
+                        || (seen.suspicion().proof() == Proof.TIMING && findings.containsKey(cause(seen, true))));
     }
 
-    private Cause cause(Counterexample counterexample, boolean serial) {
+    private Cause cause(Counterexample seen, boolean serial) {
+        Suspicion suspicion = seen.suspicion();
         return new Cause(
-                counterexample.suspicion().rule(),
-                counterexample.suspicion().cause(),
+                suspicion.rule(),
+                suspicion.basis(),
+                suspicion.cause(),
                 serial,
-                grading.baseline().knows(counterexample));
+                grading.baseline().knows(seen));
     }
 
-    private void consider(Counterexample counterexample) {
-        Suspicion suspicion = counterexample.suspicion();
-        Finding race = findings.get(cause(counterexample, false));
-        Finding alone = findings.get(cause(counterexample, true));
+    private void consider(Tester tester, Counterexample seen, Confirmation.Circumstances circumstances) {
+        Suspicion suspicion = seen.suspicion();
+        Finding race = findings.get(cause(seen, false));
+        Finding alone = findings.get(cause(seen, true));
         if (alone != null
-                && (suspicion.rule().severity() == Severity.WARNING
-                        || alone.tools().containsAll(counterexample.tools()))) {
+                && (suspicion.severity() == Severity.WARNING || alone.tools().containsAll(seen.tools()))) {
             return;
         }
-        if (race != null) {
-            if (isNewVariant(race, counterexample) && survivesControl(counterexample)) {
-                findings.put(cause(counterexample, false), race.with(counterexample));
-                progress.confirmed(counterexample);
-            }
-            return;
-        }
-        boolean costly = suspicion.proof() == Proof.TIMING;
-        String inquiry = suspicion.rule().id() + suspicion.cause() + (costly ? "" : counterexample.tools());
-        if (inquiries.merge(inquiry, 1, Integer::sum)
-                <= (costly && alone != null ? 1 : MOST_INQUIRIES) + budget.minutesSpent() / 2) {
-            investigate(counterexample);
-        } else {
-            // A suspicion that was passed over must not use up the inquiries that a long run earns later.
-            inquiries.merge(inquiry, -1, Integer::sum);
+        if (race == null && mayInquire(seen, suspicion.proof() == Proof.TIMING && alone != null ? 1 : MOST_INQUIRIES)) {
+            investigate(tester, seen, circumstances);
+        } else if (race != null
+                && isNewVariant(race, seen)
+                // Each control costs a restart, so a warning gets no more of them than it has tools.
+                && (suspicion.proof() != Proof.INFERRED
+                        || (!race.tools().containsAll(seen.tools()) && mayInquire(seen, MOST_INQUIRIES)))
+                && Confirmation.survivesControl(tester, seen, budget.runEnds())) {
+            findings.put(cause(seen, false), race.with(seen));
+            progress.confirmed(seen);
         }
     }
 
-    private static boolean isNewVariant(Finding finding, Counterexample counterexample) {
+    /** A long run earns more. What is circumstantial counts against the tool that suffered, whoever its neighbours were. */
+    private boolean mayInquire(Counterexample seen, int most) {
+        Suspicion suspicion = seen.suspicion();
+        List<String> tools = switch (suspicion.proof()) {
+            case TIMING -> List.of();
+            case INFERRED ->
+                seen.evidence().subjects(suspicion.calls().stream().limit(1).toList());
+            default -> seen.tools();
+        };
+        List<Object> inquiry =
+                List.of(suspicion.rule(), suspicion.basis(), suspicion.cause(), suspicion.proof(), tools);
+        boolean allowed = inquiries.getOrDefault(inquiry, 0) < most + budget.minutesSpent() / 2;
+        inquiries.merge(inquiry, allowed ? 1 : 0, Integer::sum);
+        return allowed;
+    }
+
+    private static boolean isNewVariant(Finding finding, Counterexample seen) {
+        List<String> tools = seen.tools();
         return finding.variants().size() < MOST_VARIANTS
-                && !counterexample.tools().isEmpty()
-                && (counterexample.tools().size() <= 2
+                && !tools.isEmpty()
+                && (tools.size() <= 2
                         ? finding.counterexamples()
-                                .noneMatch(known -> known.tools().equals(counterexample.tools()))
-                        : !finding.tools().containsAll(counterexample.tools()));
+                                .noneMatch(known -> known.tools().equals(tools))
+                        : !finding.tools().containsAll(tools));
     }
 
-    private boolean survivesControl(Counterexample counterexample) {
-        Proof proof = counterexample.suspicion().proof();
-        return (proof != Proof.MARKER && proof != Proof.INFERRED)
-                || new Investigation(tester, counterexample, false, budget.runEnds(), budget.runEnds())
-                        .serialControl(
-                                Shrinker.focus(
-                                        counterexample.scenario(),
-                                        counterexample.suspicion().calls()),
-                                2,
-                                2)
-                        .isEmpty();
-    }
-
-    private void investigate(Counterexample counterexample) {
-        Suspicion suspicion = counterexample.suspicion();
+    private void investigate(Tester tester, Counterexample seen, Confirmation.Circumstances circumstances) {
+        Suspicion suspicion = seen.suspicion();
         Rule rule = suspicion.rule();
-        progress.suspected(counterexample);
-        boolean provisional = suspicion.proof() == Proof.FRAMES && !findings.containsKey(cause(counterexample, false));
+        progress.suspected(seen);
         // If the run is interrupted meanwhile, frames that prove a fault still count.
-        if (provisional) {
-            findings.put(
-                    cause(counterexample, false), new Finding(counterexample, counterexample, false, 0, 0, List.of()));
+        if (suspicion.proof() == Proof.FRAMES) {
+            findings.put(cause(seen, false), new Finding(seen, seen, false, 0, 0, List.of()));
         }
-        Investigation.Result result = budget.investigate(
-                rule.severity(),
-                deadline -> new Investigation(
-                                tester,
-                                LateExit.traced(counterexample, tester, deadline.share(0.4)),
-                                unrepeated.containsKey(rule) && suspicion.proof() == Proof.TIMING,
-                                deadline,
-                                budget.runEnds())
-                        .conclude());
-        if (provisional) {
-            findings.remove(cause(counterexample, false));
-        }
-        if (result instanceof Investigation.Confirmed confirmed) {
+        Confirmation.Result result = budget.investigate(
+                suspicion.severity(),
+                deadline -> new Confirmation(tester, seen, circumstances, deadline, budget.runEnds()).conclude());
+        findings.remove(cause(seen, false));
+        boolean lasting = rule == Rule.STAYS_BROKEN && result instanceof Confirmation.Dismissed;
+        if (result instanceof Confirmation.Confirmed confirmed) {
             Finding finding = confirmed.finding();
             findings.merge(
                     cause(finding.smallest(), finding.serial()),
@@ -139,17 +143,36 @@ final class Findings {
                     (known, more) -> isNewVariant(known, more.smallest()) ? known.with(more.smallest()) : known);
             progress.confirmed(finding.smallest());
             unrepeated.remove(rule);
-            unsettled.remove(rule);
-        } else if (result instanceof Investigation.Unrepeated && !counterexample.hasty()) {
+            doubts.remove(rule);
+            lasting = finding.rule() == Rule.SLOW_CALL && !seen.scenario().alreadySerial();
+        } else if (result instanceof Confirmation.Unrepeated
+                && (suspicion.proof() != Proof.TIMING
+                        || circumstances.patience() == Patience.FULL
+                        || seen.evidence()
+                                .history()
+                                .all(Event.Overdue.class)
+                                .findAny()
+                                .isEmpty())) {
             unrepeated.put(rule, suspicion.summary());
-            signsOfLag += suspicion.proof() == Proof.SERIAL_RUNS ? 1 : 0;
-        } else if (result instanceof Investigation.OutOfTime && grading.wouldFail(counterexample)) {
-            unsettled.put(rule, suspicion.summary());
+        } else if (result instanceof Confirmation.OutOfTime && grading.wouldFail(seen)) {
+            doubts.put(
+                    rule,
+                    new Doubt(
+                            "The time ran out while checking a possible " + rule.id() + "; raise --time. "
+                                    + suspicion.summary(),
+                            false,
+                            rule));
+        }
+        if (lasting && !tester.runner().spec().launched()) {
+            doubts.put(
+                    Rule.STAYS_BROKEN,
+                    Doubt.of(
+                            "A tool stopped working under overlap and has not worked since. Only a restart can tell a fault from a quota or a wait, so let mcprace launch the server."));
         }
     }
 
     /** Errors first. */
-    List<Finding> findings() {
+    List<Finding> all() {
         return findings.values().stream()
                 .sorted(Comparator.comparing(Finding::severity).reversed())
                 .toList();
@@ -158,20 +181,19 @@ final class Findings {
     /** Whether the search has found all that it is wanted for. */
     boolean satisfies(Settings settings) {
         return (settings.failFast() && findings.values().stream().anyMatch(grading::fails))
-                || progress.satisfiedBy(findings());
+                || progress.satisfiedBy(all());
     }
 
-    /** Once one silence has been waited out in full, the rest need not be. */
-    boolean knowsSilence() {
+    /** Once one silence has been waited out in full, or replies are known to go astray, the rest need not be. */
+    Patience patience() {
         return findings.values().stream()
-                .anyMatch(finding -> finding.rule() == Rule.LOST_REPLY
-                        || finding.rule() == Rule.HANG
-                        || finding.rule() == Rule.SLOW_CALL);
-    }
-
-    /** How many state faults went away under longer waits, as they do when a write shows late. */
-    int signsOfLag() {
-        return signsOfLag;
+                        .anyMatch(finding -> Set.of(Rule.LOST_REPLY, Rule.HANG, Rule.SLOW_CALL, Rule.STAYS_BROKEN)
+                                        .contains(finding.rule())
+                                || (finding.severity() == Severity.ERROR
+                                        && Checks.explainsSilence(
+                                                finding.smallest().suspicion())))
+                ? Patience.BRIEF
+                : Patience.FULL;
     }
 
     List<String> notes() {
@@ -181,22 +203,7 @@ final class Findings {
                 .toList();
     }
 
-    List<String> doubts() {
-        Stream<String> wedged = findings.values().stream()
-                .filter(finding -> finding.rule() == Rule.SLOW_CALL
-                        && !tester.restarts()
-                        && !finding.first().scenario().alreadySerial())
-                .map(
-                        finding ->
-                                "A tool stopped answering under overlap and has been silent since. Only a restart can tell a deadlock from a wait, so let mcprace launch the server.")
-                .limit(1);
-        return Stream.concat(
-                        wedged,
-                        unsettled.entrySet().stream().map(entry -> unsettledAbout(entry.getKey()) + entry.getValue()))
-                .toList();
-    }
-
-    static String unsettledAbout(Rule rule) {
-        return "The time ran out while checking a possible " + rule.id() + "; raise --time. ";
+    List<Doubt> doubts() {
+        return List.copyOf(doubts.values());
     }
 }

@@ -3,6 +3,8 @@ package dev.mcprace.campaign;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
+import dev.mcprace.confirm.Counterexample;
+import dev.mcprace.confirm.Finding;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;

@@ -3,6 +3,8 @@ package dev.mcprace.campaign;
 import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Threads;
+import dev.mcprace.confirm.Counterexample;
+import dev.mcprace.confirm.Finding;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -29,7 +31,7 @@ public final class Jobs {
             throw new SetupException(
                     "--jobs needs instances that do not share a port or state: a server that mcprace launches, with {port} and {dir}");
         }
-        long began = System.nanoTime();
+
         Shared shared = new Shared(progress);
         List<FutureTask<CampaignResult>> tasks = IntStream.range(0, jobs)
                 .mapToObj(job -> new FutureTask<>(() -> shared.conduct(
@@ -39,11 +41,11 @@ public final class Jobs {
                 tasks.stream().map(task -> new Thread(task, "mcprace-job")).toList();
         threads.forEach(Thread::start);
         threads.forEach(thread -> join(thread, threads));
-        return joined(tasks, (System.nanoTime() - began) / 1_000_000).with(settings);
+        return joined(tasks).with(settings);
     }
 
     /** What one job has found is not lost to another's failure. */
-    private static CampaignResult joined(List<FutureTask<CampaignResult>> tasks, long millis) {
+    private static CampaignResult joined(List<FutureTask<CampaignResult>> tasks) {
         List<CampaignResult> outcomes = new ArrayList<>();
         List<RuntimeException> failures = new ArrayList<>();
         for (FutureTask<CampaignResult> task : tasks) {
@@ -57,10 +59,15 @@ public final class Jobs {
                 && outcomes.stream().allMatch(result -> result.findings().isEmpty())) {
             throw failures.get(0);
         }
-        return CampaignResult.join(outcomes, millis)
+        return CampaignResult.join(
+                        outcomes,
+                        outcomes.stream()
+                                .mapToLong(CampaignResult::millis)
+                                .max()
+                                .orElse(0))
                 .doubting(failures.stream()
-                        .map(failure -> Coverage.STOPPED_EARLY
-                                + (failure instanceof Interrupted ? "it was interrupted" : failure.getMessage()))
+                        .map(failure -> Doubt.stoppedEarly(
+                                failure instanceof Interrupted ? "it was interrupted" : failure.getMessage()))
                         .distinct()
                         .toList());
     }
@@ -91,7 +98,7 @@ public final class Jobs {
             try {
                 CampaignResult result = campaign.get();
                 enough = (settings.failFast() && result.verdict() == Verdict.FAIL)
-                        || result.doubts().stream().anyMatch(doubt -> doubt.startsWith(Coverage.STOPPED_EARLY));
+                        || result.doubts().stream().anyMatch(Doubt::fatal);
                 return result;
             } finally {
                 if (enough) {

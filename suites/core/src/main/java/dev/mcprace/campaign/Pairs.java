@@ -2,9 +2,12 @@ package dev.mcprace.campaign;
 
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
+import dev.mcprace.confirm.Counterexample;
+import dev.mcprace.confirm.Finding;
+import dev.mcprace.confirm.Trial;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.scenario.Call;
-import dev.mcprace.scenario.Need;
+import dev.mcprace.scenario.Oracle;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -45,7 +48,7 @@ public final class Pairs {
             return;
         }
         boolean judged =
-                trial.evidence().comparison() != null || trial.scenario().has(Need.MODEL);
+                trial.evidence().comparison() != null || trial.scenario().oracle() == Oracle.MODEL;
         Set<List<String>> raced = new HashSet<>();
         for (List<Call> phase : trial.scenario().phases()) {
             List<Exchange> calls = trial

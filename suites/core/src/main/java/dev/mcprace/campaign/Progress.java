@@ -1,5 +1,7 @@
 package dev.mcprace.campaign;
 
+import dev.mcprace.confirm.Counterexample;
+import dev.mcprace.confirm.Finding;
 import java.util.List;
 
 /** Hears of a run while it goes on. */

@@ -5,26 +5,29 @@ import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Catalog;
 import dev.mcprace.catalog.Policy;
-import dev.mcprace.catalog.Profiles;
-import dev.mcprace.check.Cast;
+import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
 import dev.mcprace.check.Suspicion;
 import dev.mcprace.client.ClientRunner;
+import dev.mcprace.confirm.Counterexample;
+import dev.mcprace.confirm.Finding;
+import dev.mcprace.confirm.Tester;
+import dev.mcprace.confirm.Trial;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Transport;
 import dev.mcprace.learn.Discovery;
+import dev.mcprace.learn.SoloReplies;
+import dev.mcprace.model.Endpoint;
+import dev.mcprace.model.Profiles;
 import dev.mcprace.run.Patience;
 import dev.mcprace.run.Runner;
 import dev.mcprace.run.ServerRunner;
 import dev.mcprace.scenario.Call;
-import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Scenario;
-import dev.mcprace.target.RealWorld;
-import dev.mcprace.target.SystemClock;
-import dev.mcprace.workload.Endpoint;
 import dev.mcprace.world.Deadline;
+import dev.mcprace.world.World;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -36,160 +39,170 @@ import java.util.stream.Stream;
 
 /** Runs a saved scenario again and again, and counts how often its fault shows. */
 public final class Replay {
-    private Replay() {}
-
-    /** One after the other, as a regression suite. */
-    public static CampaignResult all(List<Supplier<CampaignResult>> replays) {
-        List<CampaignResult> outcomes = new ArrayList<>();
-        for (Supplier<CampaignResult> replay : replays) {
-            if (outcomes.stream()
-                    .noneMatch(outcome -> outcome.interrupted()
-                            || (outcome.settings().failFast() && outcome.verdict() == Verdict.FAIL))) {
-                outcomes.add(replay.get());
-            }
-        }
-        return CampaignResult.join(
-                outcomes, outcomes.stream().mapToLong(CampaignResult::millis).sum());
-    }
-
-    /** A foreign scenario is one that this user has neither saved nor vouched for. */
-    public static CampaignResult run(
-            Settings settings,
-            Transport transport,
+    /**
+     * What is replayed.
+     *
+     * @param transport that of a client; a server's is found anew
+     * @param foreign whether this user has neither saved it nor vouched for it
+     */
+    public record Case(
             Suspicion kind,
             boolean serial,
             Scenario scenario,
-            boolean foreign,
             Profiles profiles,
-            int times,
-            Progress progress) {
-        settings.requireSafeWrites(
-                scenario.calls().stream().anyMatch(call -> call.solo().writes()));
+            Transport transport,
+            boolean foreign) {}
 
-        long began = System.nanoTime();
+    private final Settings settings;
+    private final Case saved;
+    private final List<Counterexample> seen = new ArrayList<>();
+    private final List<Exchange> raced = new ArrayList<>();
+    private final List<Doubt> doubts = new ArrayList<>();
+    private int runs;
+
+    private Replay(Settings settings, Case saved) {
+        this.settings = settings;
+        this.saved = saved;
+    }
+
+    /** One after the other, as a regression suite. */
+    public static CampaignResult all(List<Supplier<CampaignResult>> replays) {
+        List<CampaignResult> results = new ArrayList<>();
+        for (Supplier<CampaignResult> replay : replays) {
+            if (results.stream()
+                    .noneMatch(result -> result.interrupted()
+                            || (result.settings().failFast() && result.verdict() == Verdict.FAIL))) {
+                results.add(replay.get());
+            }
+        }
+        return CampaignResult.join(
+                results, results.stream().mapToLong(CampaignResult::millis).sum());
+    }
+
+    public static CampaignResult run(World world, Settings settings, Case saved, int times, Progress progress) {
+        Scenario scenario = saved.scenario;
+        settings.requireSafeWrites(scenario.writes());
+        long began = world.clock().nanos();
         Stats stats = new Stats();
-
-        try (Runner runner = scenario.has(Need.CLIENT)
-                ? new ClientRunner(settings.target(), transport, settings.timeouts())
-                : new ServerRunner(RealWorld.INSTANCE, settings.target(), transport, settings.timeouts())) {
+        try (Runner runner = scenario.testsClient()
+                ? new ClientRunner(settings.target(), saved.transport, settings.timeouts(), settings.watching(stats))
+                : new ServerRunner(world, settings.target(), settings.timeouts(), settings.watching(stats))) {
             Endpoint endpoint = runner instanceof ClientRunner client
                     ? client.greet(scenario.revision())
                     : new Discovery((ServerRunner) runner, settings.timeouts(), scenario.revision()).first();
-            if (!scenario.has(Need.CLIENT)) {
-                requireAllowed(settings, scenario, foreign, endpoint.catalog());
-            }
-            List<String> doubts = new ArrayList<>();
-            profiles.tools().keySet().stream()
-                    .filter(tool -> endpoint.catalog().tool(tool).isEmpty() && !scenario.has(Need.COLD))
-                    .forEach(tool -> doubts.add(
-                            "The server no longer lists the tool '" + tool + "', so the scenario tests nothing."));
-            Tester tester = new Tester(runner, stats, settings.policy());
-            tester.use(profiles);
-            List<Counterexample> counterexamples = new ArrayList<>();
-            List<Exchange> raced = new ArrayList<>();
-            int runs = 0;
+            Replay replay = new Replay(settings, saved);
+            replay.requireAllowed(endpoint.catalog());
             boolean interrupted = false;
             try {
-                // A fault that costs a timeout each time needs no twenty of them once it has shown.
-                Deadline enough = SystemClock.INSTANCE.in(settings.time());
-                for (;
-                        runs < times
-                                && doubts.isEmpty()
-                                && (counterexamples.isEmpty() || !(enough.passed() || settings.failFast()));
-                        runs++) {
-                    progress.status(
-                            "replay " + (runs + 1) + " of " + times, stats, Math.min(1, counterexamples.size()));
-                    Optional<Trial> trial = tester.carefully(() -> tester.again(
-                            scenario, counterexamples.isEmpty() ? Patience.Level.FULL : Patience.Level.BRIEF));
-                    if (trial.isEmpty()) {
-                        if (counterexamples.isEmpty()) {
-                            doubts.add("The server stopped taking connections.");
-                        }
-                        break;
-                    }
-                    raced.addAll(trial
-                            .get()
-                            .evidence()
-                            .exchanges(Cast.labels(Cast.of(scenario).burst()))
-                            .stream()
-                            .filter(call -> call.isToolCall() && call.reply().isPresent())
-                            .toList());
-                    shown(trial.get(), kind)
-                            .ifPresent(found -> counterexamples.add(
-                                    new Counterexample(found, trial.get().evidence())));
-                }
+                replay.repeat(runner, times, stats, progress);
             } catch (Interrupted e) {
                 interrupted = true;
             }
-            if (counterexamples.isEmpty()
-                    && !raced.isEmpty()
-                    && raced.stream().allMatch(call -> !call.accepted() && profiles.knowsShapeOf(call.request()))) {
-                doubts.add("The server now refuses every call of the race, so the scenario tests nothing. It said: "
-                        + Text.clip(raced.get(0).outcome(), 200));
-            }
-            List<Finding> findings = counterexamples.isEmpty()
-                            || settings.grading()
-                                    .off()
-                                    .contains(counterexamples.get(0).suspicion().rule())
-                    ? List.of()
-                    : List.of(new Finding(
-                            counterexamples.get(0),
-                            counterexamples.get(0),
-                            serial,
-                            counterexamples.size(),
-                            runs,
-                            List.of()));
-            List<String> notes = counterexamples.isEmpty()
-                    ? List.of(kind.rule().id() + " was reproduced 0 of " + runs + " times.")
-                    : List.of();
             return new CampaignResult(
                     settings,
                     endpoint.catalog().serverName(),
                     runner.transport(),
                     List.of(scenario.revision()),
                     stats,
-                    findings,
-                    doubts,
+                    replay.findings(),
+                    replay.doubts,
                     Map.of(),
-                    notes,
+                    replay.seen.isEmpty()
+                            ? List.of(saved.kind.rule().id() + " was reproduced 0 of " + replay.runs + " times.")
+                            : List.of(),
                     List.of(),
                     new Pairs(),
-                    (System.nanoTime() - began) / 1_000_000,
-                    interrupted);
+                    world.clock().millisSince(began),
+                    interrupted,
+                    null);
         }
     }
 
+    private void repeat(Runner runner, int times, Stats stats, Progress progress) {
+        Scenario scenario = saved.scenario;
+        Profiles profiles =
+                saved.profiles.with(saved.profiles.hints().plus(settings.state().hints()));
+        Tester tester =
+                new Tester(runner, doubts.isEmpty() ? SoloReplies.refreshed(profiles, scenario, runner) : profiles);
+        // A fault that costs a timeout each time needs no twenty of them once it has shown.
+        Deadline enough = runner.world().clock().in(settings.time());
+        for (;
+                runs < times && doubts.isEmpty() && (seen.isEmpty() || !(enough.passed() || settings.failFast()));
+                runs++) {
+            progress.status("replay " + (runs + 1) + " of " + times, stats, Math.min(1, seen.size()));
+            Optional<Trial> trial = tester.again(
+                    scenario,
+                    seen.isEmpty() && saved.kind.rule().family().equals("liveness") ? Patience.FULL : Patience.BRIEF,
+                    true);
+            if (trial.isEmpty()) {
+                if (seen.isEmpty()) {
+                    doubts.add(Doubt.of("The server stopped taking connections."));
+                }
+                break;
+            }
+            Evidence evidence = trial.get().evidence();
+            raced.addAll(evidence.exchanges(Call.labels(scenario.burst())).stream()
+                    .filter(call -> call.isToolCall() && call.reply().isPresent())
+                    .toList());
+            shown(trial.get()).ifPresent(found -> seen.add(new Counterexample(found, evidence)));
+        }
+        if (seen.isEmpty()
+                && !raced.isEmpty()
+                && raced.stream().allMatch(call -> !call.accepted() && profiles.knowsShapeOf(call.request()))) {
+            doubts.add(
+                    Doubt.of("The server now refuses every call of the race, so the scenario tests nothing. It said: "
+                            + Text.clip(raced.get(0).describe(), 200)));
+        }
+    }
+
+    private List<Finding> findings() {
+        return seen.stream()
+                .max(Comparator.comparing(found -> found.suspicion().severity()))
+                .filter(found ->
+                        !settings.grading().off().contains(found.suspicion().rule()))
+                .map(found -> new Finding(found, found, saved.serial, seen.size(), runs, List.of()))
+                .stream()
+                .toList();
+    }
+
     /** What a foreign file says of its tools is not believed: the server's own list decides, as it does in a run. */
-    private static void requireAllowed(Settings settings, Scenario scenario, boolean foreign, Catalog catalog) {
+    private void requireAllowed(Catalog catalog) {
+        if (saved.scenario.testsClient()) {
+            return;
+        }
         Policy given = settings.policy();
         Stream.concat(
                         settings.target().setup().calls().stream(),
-                        scenario.calls().stream()
+                        saved.scenario.calls().stream()
                                 .filter(call -> call.method().equals("tools/call"))
                                 .map(Call::params))
                 .flatMap(params -> catalog.tool(params.path("name").asText()).stream())
                 .forEach(tool -> {
-                    Set<String> named = foreign || !given.only().isEmpty() ? given.only() : Set.of(tool.name());
+                    Set<String> named = saved.foreign || !given.only().isEmpty() ? given.only() : Set.of(tool.name());
                     new Policy(true, given.realState(), named, given.skipped())
                             .objection(tool)
                             .ifPresent(why -> {
                                 throw new SetupException(
                                         "this finding calls '" + tool.name() + "', which may not be called: " + why);
                             });
-                    settings.requireSafeWrites(foreign && given.writes(tool));
+                    settings.requireSafeWrites(saved.foreign && given.writes(tool));
                 });
+        saved.profiles.tools().keySet().stream()
+                .filter(tool ->
+                        catalog.tool(tool).isEmpty() && !saved.scenario.start().cold())
+                .forEach(tool -> doubts.add(Doubt.of(
+                        "The server no longer lists the tool '" + tool + "', so the scenario tests nothing.")));
     }
 
     /** The saved fault, or else any other error: a scenario that now fails in another way has not been fixed. */
-    private static Optional<Suspicion> shown(Trial trial, Suspicion kind) {
-        Stream<Suspicion> candidates = trial.suspicions().stream()
-                .map(found -> kind.rule() == Rule.SLOW_CALL && found.proof() == Proof.TIMING
-                        ? found.as(Rule.SLOW_CALL)
-                        : found);
-        return candidates
-                .filter(found -> found.rule() == kind.rule()
-                        || (found.rule().severity() == Severity.ERROR
+    private Optional<Suspicion> shown(Trial trial) {
+        Rule rule = saved.kind.rule();
+        return trial.suspicions().stream()
+                .map(found ->
+                        rule == Rule.SLOW_CALL && found.proof() == Proof.TIMING ? found.as(Rule.SLOW_CALL) : found)
+                .filter(found -> found.rule() == rule
+                        || (found.severity() == Severity.ERROR
                                 && (found.proof() == Proof.FRAMES || found.proof() == Proof.SERIAL_RUNS)))
-                .min(Comparator.comparing(found -> found.rule() != kind.rule()));
+                .min(Comparator.comparing(found -> found.rule() != rule));
     }
 }

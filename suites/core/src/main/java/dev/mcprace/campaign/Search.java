@@ -1,30 +1,41 @@
 package dev.mcprace.campaign;
 
+import dev.mcprace.confirm.Tester;
+import dev.mcprace.confirm.Trial;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.history.Outcome;
+import dev.mcprace.model.Endpoint;
+import dev.mcprace.model.SavedModel;
 import dev.mcprace.run.Patience;
 import dev.mcprace.run.Runner;
+import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
-import dev.mcprace.workload.Endpoint;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What the search of a server and that of a client both keep and do. */
 final class Search {
-    final Stats stats = new Stats();
+    final Stats stats;
     final Coverage coverage = new Coverage();
-    final Tester tester;
     final Budget budget;
-    final Findings casebook;
-
+    final Findings findings;
     private final Settings settings;
     private final Progress progress;
     private final Runner runner;
+    private Optional<Scenario> previous = Optional.empty();
     private boolean stopped;
 
-    Search(Settings settings, Progress progress, Runner runner) {
+    Search(Settings settings, Progress progress, Runner runner, Stats stats) {
         this.settings = settings;
         this.progress = progress;
         this.runner = runner;
-        this.tester = new Tester(runner, stats, settings.policy());
+        this.stats = stats;
         this.budget = new Budget(runner.world().clock(), settings.time());
-        this.casebook = new Findings(tester, budget, progress, settings.grading());
+        this.findings = new Findings(budget, progress, settings.grading());
+        runner.endAt(budget.runEnds());
     }
 
     /** Whether it has found all that it is wanted for. */
@@ -42,38 +53,56 @@ final class Search {
     }
 
     void status(String doing) {
-        progress.status(doing, stats, casebook.findings().size());
-    }
-
-    void suspected(Counterexample counterexample) {
-        progress.suspected(counterexample);
+        progress.status(doing, stats, findings.all().size());
     }
 
     /** Runs the turn's next scenario, and follows up what it shows. */
-    Trial take(Schedule.Turn turn, Scenario scenario, Patience.Level patience) {
+    Trial take(Schedule schedule, Schedule.Turn turn, Scenario scenario, Patience patience) {
         long began = runner.world().clock().nanos();
-        Trial trial = tester.examine(scenario, patience);
+        Trial trial = schedule.tester.test(scenario, patience);
         long took = runner.world().clock().nanos() - began;
         coverage.ran(trial);
-        turn.charge(took, consider(trial));
+        turn.charge(took, consider(schedule.tester, trial, patience));
+        previous = Optional.of(scenario);
+        // A process whose quota is used up would let every later scenario pass.
+        List<Exchange> calls = trial.evidence().exchanges(Call.labels(scenario.calls())).stream()
+                .filter(Exchange::isToolCall)
+                .toList();
+        if (calls.size() > 1
+                && calls.stream()
+                        .allMatch(call -> call.outcome() == Outcome.UNKNOWN
+                                && trial.evidence().profiles().failedThoughItWorks(call))
+                && runner.spec().launched()) {
+            runner.renewProcess();
+        }
         return trial;
     }
 
     /** Whether the trial showed something that is a finding by now. */
-    boolean consider(Trial trial) {
-        boolean known = casebook.consider(trial);
-        stopped |= casebook.satisfies(settings);
+    boolean consider(Tester tester, Trial trial, Patience patience) {
+        boolean known = !trial.suspicions().isEmpty() && findings.consider(tester, trial, patience, previous);
+        stopped |= findings.satisfies(settings);
         return known;
     }
 
-    CampaignResult result(Endpoint first, long beganNanos, boolean interrupted) {
-        return coverage.result(
+    CampaignResult result(Endpoint first, long beganNanos, boolean interrupted, @Nullable SavedModel model) {
+        Map<String, String> untested = coverage.untested(stats);
+        return new CampaignResult(
                 settings,
                 first.catalog().serverName(),
                 runner.transport(),
+                coverage.revisions,
                 stats,
-                casebook,
+                findings.all(),
+                Stream.concat(findings.doubts().stream(), coverage.doubts.stream())
+                        .toList(),
+                untested,
+                Stream.concat(coverage.notes.stream(), findings.notes().stream())
+                        .toList(),
+                coverage.samples.values(),
+                coverage.pairs,
                 runner.world().clock().millisSince(beganNanos),
-                interrupted);
+                interrupted,
+                model);
     }
 }

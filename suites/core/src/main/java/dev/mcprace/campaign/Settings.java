@@ -3,16 +3,18 @@ package dev.mcprace.campaign;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Catalog;
-import dev.mcprace.catalog.ModelMapping;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
-import dev.mcprace.history.Transport;
+import dev.mcprace.model.ModelMapping;
+import dev.mcprace.run.LeakWatch;
+import dev.mcprace.run.Run;
 import dev.mcprace.run.Timeouts;
 import dev.mcprace.wire.Revision;
 import dev.mcprace.world.TargetSpec;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that the user decides about a run. */
@@ -67,8 +69,10 @@ public record Settings(
         return new Settings(target, policy, time, seed, suites, revision, timeouts, other, failFast, state, shard);
     }
 
-    public Transport firstTransport() {
-        return target.url() == null ? Transport.STDIO : Transport.HTTP;
+    /** Counts each run, and stops them all if state turns out to outlive the scratch folder. */
+    Consumer<Run> watching(Stats stats) {
+        Consumer<Run> counting = run -> stats.add(run.scenario(), run.ledger());
+        return target.throwaway() && !policy.realState() ? counting.andThen(new LeakWatch()::inspect) : counting;
     }
 
     /** Writes need state that can be thrown away, or the user's word that the real state may be written. */

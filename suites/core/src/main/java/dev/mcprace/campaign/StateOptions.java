@@ -1,7 +1,7 @@
 package dev.mcprace.campaign;
 
-import dev.mcprace.catalog.Hints;
-import dev.mcprace.workload.CallTemplate;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Hints;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,2 +1,2 @@
-/** Spends the budget: surveys, runs scenarios, and confirms, shrinks and groups what the checks suspect. */
+/** Spends the budget: has the server learned, chooses the next scenario, and groups what is confirmed. */
 package dev.mcprace.campaign;

@@ -46,11 +46,16 @@ public record Policy(
         if (!only.isEmpty() && !only.contains(tool.name())) {
             return Optional.of("not named by --tool");
         }
-        Optional<String> hazard = only.isEmpty() ? Hazards.of(tool) : Optional.empty();
+        Optional<String> hazard = hazard(tool);
         if (hazard.isPresent()) {
             return hazard.map(why -> why + "; needs --tool");
         }
         return writes(tool) && !allowWrites ? Optional.of(NEEDS_WRITES) : Optional.empty();
+    }
+
+    /** How it seems to reach outside the server, unless the user has named the tools. */
+    public Optional<String> hazard(Tool tool) {
+        return only.isEmpty() ? Hazards.of(tool) : Optional.empty();
     }
 
     public static boolean mayRead(String resourceUri) {

@@ -6,7 +6,7 @@ import dev.mcprace.compare.Observation;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
+import java.util.function.Predicate;
 
 /** The files are whole, agree with the replies, and could have come from a serial run. */
 final class ArtifactCheck {
@@ -62,51 +62,47 @@ final class ArtifactCheck {
     }
 
     /** Every reply is that of some serial run, but the files are not. */
-    static Suspicion filesAlone(SerialRuns runs, StateDiff diff) {
+    static Optional<Suspicion> filesAlone(SerialRuns runs, StateDiff diff) {
         Observation nearest = runs.agreeing(View.UNORDERED, item -> !Observation.isFile(item)).stream()
                 .min(Comparator.comparingInt(run -> runs.differences(run, View.UNORDERED, Observation::isFile)
                         .size()))
                 .orElseThrow();
         List<String> differing = runs.differences(nearest, View.UNORDERED, Observation::isFile);
         if (!runs.agreeingInSubstance(item -> true).isEmpty()) {
-            return diff.suspect(Rule.LOG_DIFFERS, "Only a backup is not that of a serial run:", differing);
+            return Optional.of(diff.suspect(Rule.LOG_DIFFERS, "Only a backup is not that of a serial run:", differing));
         }
-        List<String> notLogs = differing.stream()
-                .filter(file -> runs.isDataFile(file)
-                        && !(runs.serial.stream().anyMatch(run -> run.logs().contains(file))
-                                && runs.observed.markers(file::equals).containsAll(nearest.markers(file::equals))))
+        Predicate<String> wholeLog = file ->
+                runs.isLog(file) && runs.observed.markers(file::equals).containsAll(nearest.markers(file::equals));
+        List<String> data = differing.stream()
+                .filter(file -> runs.isDataFile(file) && !wholeLog.test(file))
                 .toList();
-        if (notLogs.isEmpty()) {
-            return diff.suspect(
+        if (data.isEmpty()) {
+            return Optional.of(diff.suspect(
                     Rule.LOG_DIFFERS,
                     "An append-only file holds every write, but is not that of a serial run:",
-                    differing);
+                    differing));
         }
-        // Writes that share one flush leave the same data under another generation number.
-        UnaryOperator<String> withoutCounters = text -> text.replaceAll(
-                "(?i)(\"[\\w-]*(generation|version|revision|saves|writes|flushes|commits?|epoch)[\\w-]*\":)\\d+", "$1");
-        if (notLogs.stream()
-                .allMatch(file -> !runs.observed.markers(file::equals).isEmpty()
-                        && withoutCounters
-                                .apply(runs.observed.item(file).toString())
-                                .equals(withoutCounters.apply(nearest.item(file).toString())))) {
-            return diff.suspect(
-                    Rule.LOG_DIFFERS,
-                    "A file holds every write, and differs from a serial run's only in a count of saves:",
-                    notLogs);
-        }
-        if (notLogs.stream()
+        if (data.stream()
                 .allMatch(file -> runs.observed.items().containsKey(file)
                         && runs.serial.stream().noneMatch(run -> run.items().containsKey(file)))) {
-            return diff.suspect(Rule.LEFTOVER, "A file is left that no serial run leaves:", notLogs);
+            return Optional.of(diff.suspect(Rule.LEFTOVER, "A file is left that no serial run leaves:", data));
         }
-        boolean eachAloneFits = notLogs.stream()
+        boolean eachAloneFits = data.stream()
                 .allMatch(file -> !runs.agreeing(View.UNORDERED, file::equals).isEmpty());
-        return diff.suspect(
-                Rule.DIVERGED,
-                eachAloneFits
-                        ? "The files disagree with each other or with the replies: each is from another serial order."
-                        : "The replies are those of a serial run, but the files are not:",
-                notLogs);
+        return switch (ValueEvidence.of(runs, item -> !runs.isBackup(item) && !wholeLog.test(item))) {
+            case NONE, GAP -> Optional.empty();
+            case BOOKKEEPING, SHORT_COUNT ->
+                Optional.of(diff.suspect(
+                        Rule.LOG_DIFFERS,
+                        "A file holds every write, and differs from a serial run's only in its bookkeeping:",
+                        data));
+            case DUPLICATE, MISSING_EFFECT, WRONG_VALUE ->
+                Optional.of(diff.suspect(
+                        Rule.DIVERGED,
+                        eachAloneFits
+                                ? "The files disagree with each other or with the replies: each is from another serial order."
+                                : "The replies are those of a serial run, but the files are not:",
+                        data));
+        };
     }
 }

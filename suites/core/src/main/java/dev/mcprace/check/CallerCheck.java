@@ -9,7 +9,6 @@ import dev.mcprace.scenario.ClientCalls;
 import dev.mcprace.scenario.Cue;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Message;
-import dev.mcprace.wire.Payload;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -47,7 +46,7 @@ final class CallerCheck implements Check {
                         Proof.FRAMES,
                         "We sent a ping with the id of a pending call (" + ping.id()
                                 + "). The ping got no answer, and the caller was handed "
-                                + Text.clip(caller.outcome(), 80) + " in place of our reply.",
+                                + Text.clip(caller.describe(), 80) + " in place of our reply.",
                         caller,
                         ping));
     }
@@ -55,7 +54,7 @@ final class CallerCheck implements Check {
     private static Optional<Suspicion> failed(Served call, Message reply, Evidence evidence) {
         boolean excused = call.hasDeadline()
                 || call.askedForInput()
-                || Payload.describe(reply).matches("(?is).*\\b(busy|too many|rate.?limit).*")
+                || evidence.profiles().hints().isBusy(reply)
                 || Stream.of(Action.STALL, Action.EXIT, Action.END_STREAM, Action.FLOOD)
                         .anyMatch(evidence.history()::did)
                 || evidence.scenario().calls().stream()
@@ -68,7 +67,7 @@ final class CallerCheck implements Check {
                 : Optional.of(Suspicion.of(
                         Rule.FAILED_CALL,
                         Proof.TIMING,
-                        "A caller got " + Text.clip(call.caller().outcome(), 200) + ". " + when,
+                        "A caller got " + Text.clip(call.caller().describe(), 200) + ". " + when,
                         call.caller()));
     }
 

@@ -1,6 +1,5 @@
 package dev.mcprace.check;
 
-import dev.mcprace.scenario.Need;
 import java.util.List;
 
 /** Runs every check on a history, and keeps the suspicions that the traffic we sent entitles us to. */
@@ -10,6 +9,7 @@ public final class Checks {
             new DeliveryCheck(),
             new OwnershipCheck(),
             new LivenessCheck(),
+            new FailureCheck(),
             new StateCheck(),
             new StaleReadCheck(),
             new ModelCheck(),
@@ -26,7 +26,7 @@ public final class Checks {
     private Checks() {}
 
     public static List<Suspicion> inspect(Evidence evidence) {
-        if (evidence.scenario().has(Need.CLIENT)) {
+        if (evidence.scenario().testsClient()) {
             return ClientChecks.inspect(evidence);
         }
         if (evidence.ledger().exchanges().stream()

@@ -42,7 +42,7 @@ final class DeliveryCheck implements Check {
 
     /** The id may be right for the content, and both be those of a call whose id looks alike. */
     private static Optional<Suspicion> altered(Message reply, Exchange exchange, Ledger ledger) {
-        Set<String> markers = Markers.in(reply.outcome());
+        Set<String> markers = Markers.in(reply.body());
         return ledger.exchanges().stream()
                 .filter(owner -> owner.id().equals(reply.id())
                         && !Collections.disjoint(owner.markers(), markers)

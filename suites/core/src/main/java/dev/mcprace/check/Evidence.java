@@ -1,14 +1,13 @@
 package dev.mcprace.check;
 
 import dev.mcprace.artifact.Snapshot;
-import dev.mcprace.catalog.Profiles;
 import dev.mcprace.compare.Comparison;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.History;
 import dev.mcprace.history.Labels;
 import dev.mcprace.history.Ledger;
-import dev.mcprace.scenario.Need;
+import dev.mcprace.model.Profiles;
 import dev.mcprace.scenario.Scenario;
 import java.util.Collection;
 import java.util.List;
@@ -29,12 +28,12 @@ public record Evidence(
     }
 
     public static Evidence of(Scenario scenario, History history, Profiles profiles) {
-        return new Evidence(scenario, history, Ledger.of(history), profiles, null, null);
+        return new Evidence(scenario, history, Ledger.of(history, profiles), profiles, null, null);
     }
 
     /** What is under test. */
     public String peer() {
-        return scenario.has(Need.CLIENT) ? "client" : "server";
+        return scenario.testsClient() ? "client" : "server";
     }
 
     /** The other requests that were in flight at some moment of this one's life. */

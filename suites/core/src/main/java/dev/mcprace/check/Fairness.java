@@ -2,7 +2,7 @@ package dev.mcprace.check;
 
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Ledger;
-import dev.mcprace.scenario.Need;
+import dev.mcprace.scenario.Oracle;
 import java.util.List;
 
 /** Lowers a suspicion to a warning when our own traffic was illegal, or beyond what most peers can do. */
@@ -15,8 +15,7 @@ final class Fairness {
     }
 
     private static boolean onlyAboutIds(Evidence evidence) {
-        return evidence.scenario().has(Need.TWO_PROCESSES)
-                && !evidence.scenario().has(Need.WIDE);
+        return evidence.scenario().start().twoProcesses() && evidence.scenario().oracle() != Oracle.MARKER_SURVIVAL;
     }
 
     static Suspicion weigh(Suspicion suspicion, Evidence evidence) {
@@ -25,7 +24,7 @@ final class Fairness {
             return suspicion;
         }
         Ledger ledger = evidence.ledger();
-        if (evidence.scenario().has(Need.TWO_PROCESSES)
+        if (evidence.scenario().start().twoProcesses()
                 && !evidence.profiles().hints().shared()
                 && !onlyAboutIds(evidence)) {
             return suspicion.as(Rule.TWO_PROCESSES);

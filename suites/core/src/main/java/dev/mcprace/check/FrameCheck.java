@@ -3,7 +3,6 @@ package dev.mcprace.check;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
-import dev.mcprace.scenario.Need;
 import dev.mcprace.wire.Frame;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Message;
@@ -71,7 +70,7 @@ final class FrameCheck implements Check {
                     evidence);
         }
         if (revision.stateless()
-                && !evidence.scenario().has(Need.CLIENT)
+                && !evidence.scenario().testsClient()
                 && frame.messages().stream().anyMatch(Message::isRequest)) {
             return suspect(
                     Rule.INVALID_MESSAGE,

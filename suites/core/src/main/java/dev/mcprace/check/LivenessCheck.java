@@ -166,7 +166,7 @@ final class LivenessCheck implements Check {
                 : Optional.of(Suspicion.of(
                         Rule.DROPPED_CONNECTION,
                         Proof.TIMING,
-                        describe(broken) + " got no reply: " + broken.get(0).outcome() + ".",
+                        describe(broken) + " got no reply: " + broken.get(0).describe() + ".",
                         broken));
     }
 

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.mcprace.compare.Observation;
 import dev.mcprace.scenario.Call;
-import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Scenario;
 import java.util.Collections;
 import java.util.HashMap;
@@ -22,22 +21,22 @@ import java.util.function.Predicate;
 public final class MarkerSurvival {
     private MarkerSurvival() {}
 
-    private static List<Predicate<String>> places(Scenario scenario, Cast cast) {
+    private static List<Predicate<String>> places(Scenario scenario) {
         // One process need not see what another has written, as long as the folder keeps it.
-        Predicate<String> reads = Cast.labels(cast.reads())::contains;
-        return scenario.has(Need.TWO_PROCESSES) ? List.of(Observation::isFile) : List.of(reads, Observation::isFile);
+        Predicate<String> reads = Call.labels(scenario.reads())::contains;
+        return scenario.start().twoProcesses() ? List.of(Observation::isFile) : List.of(reads, Observation::isFile);
     }
 
     /** Whether anything is missing, and so whether the controls have to run. */
     public static boolean needsControls(Scenario scenario, Observation observed) {
-        Cast cast = Cast.of(scenario);
-        List<Set<String>> acknowledged = cast.burst().stream()
+
+        List<Set<String>> acknowledged = scenario.burst().stream()
                 .filter(call -> !observed.failed().contains(call.label()))
-                .map(cast::ownMarkers)
+                .map(scenario::ownMarkers)
                 .toList();
         // The writes are alike, so a place that shows as many markers of each has lost none of them.
         return observed.problems().values().stream().anyMatch(problem -> !problem.isEmpty())
-                || places(scenario, cast).stream()
+                || places(scenario).stream()
                         .map(observed::markers)
                         .anyMatch(present -> acknowledged.stream()
                                         .map(own -> own.stream()
@@ -48,28 +47,31 @@ public final class MarkerSurvival {
                                 > 1);
     }
 
-    static Optional<Suspicion> inspect(SerialRuns runs, StateDiff diff, Scenario scenario) {
-        List<Call> writes = runs.cast.burst();
+    static Optional<Suspicion> inspect(SerialRuns runs, StateDiff diff) {
+        Scenario scenario = runs.scenario;
+        List<Call> writes = runs.burst;
         Map<Call, Set<String>> own = new HashMap<>();
-        writes.forEach(call -> own.put(call, runs.cast.ownMarkers(call)));
+        writes.forEach(call -> own.put(call, scenario.ownMarkers(call)));
         if (runs.serial.stream()
                 .anyMatch(run -> writes.stream().anyMatch(call -> run.failed().contains(call.label())))) {
             return Optional.empty();
         }
-        for (Predicate<String> place : places(scenario, runs.cast)) {
+        for (Predicate<String> place : places(scenario)) {
             Set<String> surviving = new HashSet<>(runs.serial.get(0).markers(place));
             runs.serial.forEach(run -> surviving.retainAll(run.markers(place)));
             Set<String> present = runs.observed.markers(place);
             List<Call> lost = writes.stream()
-                    .filter(call -> !runs.failed.contains(call.label())
+                    .filter(call -> !runs.excused.contains(call.label())
                             && requireNonNull(own.get(call)).stream()
                                     .anyMatch(marker -> surviving.contains(marker) && !present.contains(marker)))
                     .toList();
-            boolean readsFailed = runs.cast.reads().stream()
+            boolean readsFailed = scenario.reads().stream()
                     .map(Call::label)
                     .anyMatch(label -> place.test(label)
-                            && runs.observed.failed().contains(label)
-                            && runs.observed.busy().contains(label));
+                            && (runs.observed.unknown().contains(label)
+                                    || runs.observed.busy().contains(label))
+                            && scenario.call(label).orElseThrow().references().values().stream()
+                                    .noneMatch(reference -> runs.excused.contains(reference.call())));
             if (!lost.isEmpty()
                     && !readsFailed
                     && own.values().stream().noneMatch(markers -> Collections.disjoint(markers, surviving))) {
@@ -81,7 +83,7 @@ public final class MarkerSurvival {
                         .toList();
                 return Optional.of(diff.suspect(
                         Rule.LOST_UPDATE,
-                        lost.size() + " of " + (writes.size() - runs.failed.size()) + " acknowledged writes "
+                        lost.size() + " of " + runs.acknowledgedWrites().size() + " acknowledged writes "
                                 + (lost.size() == 1 ? "is" : "are")
                                 + " gone. One at a time, in either order, all of them stay:",
                         where));

@@ -1,20 +1,19 @@
 package dev.mcprace.check;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
-import dev.mcprace.catalog.Hints;
-import dev.mcprace.catalog.ModelMapping;
 import dev.mcprace.history.Exchange;
+import dev.mcprace.history.Outcome;
 import dev.mcprace.linearizability.Checker;
 import dev.mcprace.linearizability.Operation;
 import dev.mcprace.linearizability.Result;
-import dev.mcprace.scenario.Need;
-import dev.mcprace.wire.Message;
-import dev.mcprace.wire.Payload;
+import dev.mcprace.model.Hints;
+import dev.mcprace.model.ModelMapping;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Oracle;
+import dev.mcprace.wire.Markers;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -31,16 +30,19 @@ public final class ModelCheck implements Check {
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {
         ModelMapping mapping = evidence.profiles().hints().model();
-        if (mapping == null || !evidence.scenario().has(Need.MODEL)) {
+        if (mapping == null || evidence.scenario().oracle() != Oracle.MODEL) {
             return Stream.empty();
         }
-        Map<Operation, Exchange> operations = operations(evidence, mapping);
-        return Checker.check(mapping.model(), List.copyOf(operations.keySet()), BUDGET).counterexample().stream()
+        Map<Exchange, Operation> operations = operations(evidence, mapping);
+        return Checker.check(mapping.model(), List.copyOf(operations.values()), BUDGET).counterexample().stream()
                 .map(found -> Suspicion.of(
                                 Rule.MODEL_VIOLATED,
                                 Proof.FRAMES,
                                 "The history is not that of a " + mapping.name() + ".",
-                                requireNonNull(operations.get(found.stuck())))
+                                operations.keySet().stream()
+                                        .filter(call -> found.stuck().equals(operations.get(call)))
+                                        .limit(1)
+                                        .toList())
                         .explained(explain(found)));
     }
 
@@ -56,14 +58,14 @@ public final class ModelCheck implements Check {
         return lines;
     }
 
-    /** A call that said "busy" had no effect and is left out; any other failure has an unknown outcome. */
-    public static Map<Operation, Exchange> operations(Evidence evidence, ModelMapping mapping) {
+    /** A call that was refused as busy is left out. A known refusal of a read says that nothing is there. */
+    public static Map<Exchange, Operation> operations(Evidence evidence, ModelMapping mapping) {
         Hints hints = evidence.profiles().hints();
-        Map<Operation, Exchange> operations = new LinkedHashMap<>();
+        // By call, since two calls can be equal operations down to their times.
+        Map<Exchange, Operation> operations = new LinkedHashMap<>();
         for (Exchange exchange :
-                evidence.exchanges(Cast.labels(evidence.scenario().calls()))) {
-            Optional<Message> reply = exchange.reply();
-            if (reply.filter(hints::isFailure).filter(hints::isBusy).isPresent()) {
+                evidence.exchanges(Call.labels(evidence.scenario().calls()))) {
+            if (hints.isBusy(exchange)) {
                 continue;
             }
             mapping.operations().forEach((name, mapped) -> {
@@ -75,26 +77,31 @@ public final class ModelCheck implements Check {
                     return;
                 }
                 Object value = plain(arguments.path(mapped.value()));
-                Optional<JsonNode> output = reply.filter(message -> !hints.isFailure(message))
-                        .map(message -> Payload.of(message).at(mapped.result()))
-                        .or(() -> reply.filter(message -> name.matches("get|read|dequeue")
-                                        && (Payload.saysAbsent(message)
-                                                || Payload.describe(message).contains("empty")))
-                                .map(message -> NullNode.getInstance()));
+                Optional<JsonNode> output = output(exchange, name, mapped, hints);
                 operations.put(
+                        exchange,
                         new Operation(
                                 name,
                                 plain(arguments.path(mapped.key())),
                                 name.equals("cas") ? List.of(plain(arguments.path(mapped.expected())), value) : value,
-                                output.map(ModelCheck::scalarInText)
-                                        .map(ModelCheck::plain)
-                                        .orElse(Operation.NIL),
+                                output.map(ModelCheck::plain).orElse(Operation.NIL),
                                 exchange.sentAt(),
-                                output.isPresent() ? exchange.endedAt() : Operation.NEVER),
-                        exchange);
+                                output.isPresent() ? exchange.endedAt() : Operation.NEVER));
             });
         }
         return operations;
+    }
+
+    /** Empty if the outcome is unknown. We write only markers and numbers, so any other text says that nothing is there. */
+    private static Optional<JsonNode> output(Exchange call, String operation, ModelMapping.Mapped mapped, Hints hints) {
+        boolean reads = operation.matches("get|read|dequeue");
+        if (!call.accepted()) {
+            return Optional.<JsonNode>of(NullNode.getInstance())
+                    .filter(nothing -> reads && call.outcome() == Outcome.NO_EFFECT);
+        }
+        JsonNode value =
+                scalarInText(hints.masked(call.reply().orElseThrow().payload()).at(mapped.result()));
+        return Optional.of(reads && value.isTextual() && Markers.in(value).isEmpty() ? NullNode.getInstance() : value);
     }
 
     private static JsonNode scalarInText(JsonNode output) {

@@ -3,16 +3,14 @@ package dev.mcprace.check;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
-import dev.mcprace.catalog.Profiles;
 import dev.mcprace.catalog.Schemas;
-import dev.mcprace.catalog.Shapes;
-import dev.mcprace.generate.Field;
 import dev.mcprace.history.Delivery;
 import dev.mcprace.history.Exchange;
+import dev.mcprace.history.Outcome;
+import dev.mcprace.model.Profiles;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Message;
-import dev.mcprace.wire.Payload;
 import dev.mcprace.wire.Revision;
 import java.util.Collections;
 import java.util.Comparator;
@@ -64,7 +62,7 @@ final class OwnershipCheck implements Check {
             if (exchange == null
                     || delivery.kind() != Delivery.Kind.PROPER
                     || reply.defect().isPresent()
-                    || interim(exchange, reply)
+                    || reply.interim(exchange.request())
                     || evidence.ledger().ambiguous(exchange)) {
                 return;
             }
@@ -76,12 +74,6 @@ final class OwnershipCheck implements Check {
                     .or(() -> severalKinds ? byLearnedShape(exchange, reply, evidence) : Optional.empty())
                     .ifPresent(found);
         });
-    }
-
-    /** A request for input or a task handle stands in for the result, and has a form of its own. */
-    private static boolean interim(Exchange exchange, Message reply) {
-        return !reply.result().path("resultType").asText("complete").equals("complete")
-                || exchange.request().params().has("task");
     }
 
     private static Optional<Suspicion> byMethod(Exchange exchange, Message reply, Evidence evidence) {
@@ -110,11 +102,11 @@ final class OwnershipCheck implements Check {
     }
 
     private static Optional<Suspicion> byMarker(Exchange exchange, Message reply, Evidence evidence) {
-        Set<String> returned = Markers.in(reply.outcome());
+        Set<String> returned = Markers.in(reply.body());
         if (returned.isEmpty() || !Collections.disjoint(returned, exchange.markers())) {
             return Optional.empty();
         }
-        Optional<JsonNode> shape = Shapes.of(reply);
+        Optional<JsonNode> shape = evidence.profiles().shapeOf(reply);
         return evidence.neighbours(exchange)
                 .filter(other ->
                         !Collections.disjoint(returned, other.markers()) && !writeOneRecord(exchange, other, evidence))
@@ -122,12 +114,8 @@ final class OwnershipCheck implements Check {
                 .filter(other -> shape.map(form -> evidence.profiles().fits(other.request(), form)
                                 || evidence.profiles().fits(exchange.request(), form))
                         .orElseGet(() -> !Collections.disjoint(
-                                        returned,
-                                        Markers.in(other.request()
-                                                .params()
-                                                .path("name")
-                                                .asText()))
-                                && !Payload.busy(reply)))
+                                returned,
+                                Markers.in(other.request().params().path("name").asText()))))
                 .findFirst()
                 .map(owner -> crossed(
                         exchange,
@@ -149,14 +137,14 @@ final class OwnershipCheck implements Check {
                                 call.label().equals(one.call()) || call.label().equals(other.call()))
                         .allMatch(call -> call.solo().writes())
                 && Json.leaves(one.request().params().path("arguments")).entrySet().stream()
-                        .anyMatch(argument -> Field.at(argument.getKey()).isKey()
+                        .anyMatch(argument -> !argument.getValue().isBoolean()
                                 && argument.getValue().equals(theirs.at(argument.getKey())));
     }
 
     private static Optional<Suspicion> byOutputSchema(Exchange exchange, Message reply, Evidence evidence) {
         JsonNode schema = evidence.profiles().toolOf(exchange.request()).outputSchema();
         if (!schema.isObject()
-                || Payload.flaggedAsError(reply)
+                || evidence.profiles().hints().isFailure(reply)
                 || !evidence.ledger()
                         .connection(exchange.connection())
                         .revision()
@@ -165,7 +153,7 @@ final class OwnershipCheck implements Check {
         }
         JsonNode structured = reply.result().path("structuredContent");
         List<Schemas.Violation> violations = structured.isMissingNode()
-                ? Payload.failed(reply)
+                ? !exchange.accepted()
                         ? List.of()
                         : List.of(new Schemas.Violation("required", "there is no structuredContent"))
                 : Schemas.validate(schema, structured).orElse(List.of());
@@ -176,8 +164,9 @@ final class OwnershipCheck implements Check {
         }
         String why = "It does not fit the outputSchema of " + exchange.subject() + ": "
                 + Text.clip(violations.get(0).text(), 120) + ".";
-        Optional<JsonNode> shape =
-                Shapes.of(reply).filter(form -> !evidence.profiles().fits(exchange.request(), form));
+        Optional<JsonNode> shape = evidence.profiles()
+                .shapeOf(reply)
+                .filter(form -> !evidence.profiles().fits(exchange.request(), form));
         return evidence.neighbours(exchange)
                 .filter(other -> shape.isPresent()
                         && (evidence.profiles().fits(other.request(), shape.get())
@@ -202,10 +191,12 @@ final class OwnershipCheck implements Check {
         if (!profiles.knowsShapeOf(exchange.request())) {
             return Optional.empty();
         }
-        return Shapes.of(reply)
-                .filter(shape -> !profiles.fits(exchange.request(), shape) && !Payload.busy(reply))
+        return evidence.profiles()
+                .shapeOf(reply)
+                .filter(shape -> !profiles.fits(exchange.request(), shape))
                 .flatMap(shape -> evidence.neighbours(exchange)
-                        .filter(other -> profiles.fits(other.request(), shape))
+                        .filter(other -> profiles.fits(other.request(), shape)
+                                && profiles.classify(other.request(), reply) == Outcome.OK)
                         .findFirst())
                 .map(owner -> crossed(
                         exchange,

@@ -2,14 +2,14 @@ package dev.mcprace.check;
 
 /** How much a suspicion shows by itself, and so what has to happen before it becomes a finding. */
 public enum Proof {
-    /** The frames prove it. If it also shows one call at a time, it is reported as that. */
+    /** The frames prove it. */
     FRAMES,
-    /** One call's marker reached another. It stands unless some serial order does the same. */
+    /** One call's marker reached another. */
     MARKER,
-    /** Likely but circumstantial. It must happen again, and no serial order may do the same. */
+    /** Likely, but circumstantial: a reply has another tool's shape, or a call failed that works alone. */
     INFERRED,
-    /** It differs from serial or settled runs. It must do so again on fresh processes, with long settling times. */
+    /** It differs from serial or settled runs. */
     SERIAL_RUNS,
-    /** Something did not come in time. It must happen again, and the serial control must be on time. */
+    /** Something did not come in time. */
     TIMING
 }

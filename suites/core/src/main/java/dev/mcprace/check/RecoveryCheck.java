@@ -27,10 +27,16 @@ final class RecoveryCheck implements Check {
                 .flatMap(event -> switch (event.what()) {
                     case Event.Checked.NEW_SESSION ->
                         evidence.history().all(Event.Exited.class).findAny().isPresent()
+                                        || evidence.profiles()
+                                                .hints()
+                                                .isBusy(event.output()
+                                                        .lines()
+                                                        .findFirst()
+                                                        .orElse(""))
                                 ? Stream.empty()
                                 : Stream.of(Suspicion.of(
                                                 Rule.NO_RECOVERY,
-                                                Proof.TIMING,
+                                                Proof.INFERRED,
                                                 "Afterwards no new client could connect.")
                                         .explained(
                                                 event.output().lines().limit(6).toList()));
@@ -110,7 +116,7 @@ final class RecoveryCheck implements Check {
                 .filter(call -> call.solo().millis() >= SLOW_CALL_MILLIS)
                 .map(Call::label)
                 .toList());
-        return evidence.exchanges(Cast.labels(calls)).stream()
+        return evidence.exchanges(Call.labels(calls)).stream()
                 .filter(ping ->
                         ping.request().method().equals("ping") && ping.reply().isPresent())
                 .flatMap(ping -> slow.stream()

@@ -126,13 +126,13 @@ public enum Rule {
             "state/refusal-took-effect",
             Basis.SHOULD,
             "",
-            "A call that is refused as busy has no effect.",
+            "A call that is refused under overlap has no effect.",
             "A client that retries will apply it twice. Refuse before changing anything."),
     ERROR_UNDER_OVERLAP(
             "state/error-under-overlap",
             Basis.SHOULD,
             "",
-            "A call that succeeds in every serial order does not fail because another overlaps it, unless it says that it is busy.",
+            "A call that succeeds in every serial order does not fail because another overlaps it.",
             "If that is a clean refusal, match it with 'busy' in mcprace.yaml."),
     ORDER_ONLY(
             "state/order-only",
@@ -212,6 +212,12 @@ public enum Rule {
             "",
             "The server stays up under legal traffic.",
             "Likely an unhandled error in a handler or in the transport."),
+    STAYS_BROKEN(
+            "liveness/stays-broken",
+            Basis.SAFETY,
+            "",
+            "After calls have overlapped, a tool that worked alone works alone again.",
+            "Likely something that works once and was used twice, such as a refresh token, or a lock that an error left held."),
     SLOW_CALL(
             "liveness/slow-call",
             Basis.SHOULD,

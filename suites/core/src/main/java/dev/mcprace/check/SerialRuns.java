@@ -1,54 +1,76 @@
 package dev.mcprace.check;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.mcprace.catalog.Shapes;
 import dev.mcprace.compare.Comparison;
 import dev.mcprace.compare.Noise;
 import dev.mcprace.compare.Observation;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.wire.Markers;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Sets a run with overlap against the serial runs of its calls, and says which of them it is like. */
 public final class SerialRuns {
-    private static final Pattern BACKUP = Pattern.compile("(?i)(\\.(bak|backup|old|orig|prev)(\\.?\\d+)?|~)$");
-
+    final Scenario scenario;
     final Observation observed;
     final List<Observation> serial;
-    final Cast cast;
+    final List<Observation> partial;
     final Noise noise;
-    /** The calls whose replies are not compared: above all overlapping ones that failed, and may or may not have taken effect. */
-    final Set<String> failed;
+    final List<Call> burst;
+
+    /** The calls whose replies are not compared: above all writes that failed, and may or may not have taken effect. */
+    final Set<String> excused = new TreeSet<>();
+
+    private final Set<String> reads;
 
     public SerialRuns(Scenario scenario, Comparison comparison) {
+        this.scenario = scenario;
         this.observed = comparison.observed();
         this.serial = comparison.serial();
-        this.cast = Cast.of(scenario);
+        this.partial = comparison.partial();
         this.noise = Noise.of(serial, comparison.masks());
-        this.failed = new TreeSet<>(observed.failed());
-        failed.retainAll(Cast.labels(cast.burst()));
-        cast.burst().stream().filter(this::repliedInNewWords).forEach(call -> failed.add(call.label()));
-        // A read that needed an id from a failed call asked for something else than it does where that call succeeds.
-        cast.reads().stream()
-                .filter(read ->
-                        read.references().values().stream().anyMatch(reference -> failed.contains(reference.call())))
-                .forEach(read -> failed.add(read.label()));
-        // So may one that took its id from a text whose records come in another order each time.
-        cast.reads().stream()
+        this.burst = scenario.burst();
+        this.reads = Set.copyOf(Call.labels(scenario.reads()));
+        // To a read, a known "there is none" is an answer about the state like any other.
+        burst.stream()
+                .filter(call -> call.solo().writes()
+                        ? observed.failed().contains(call.label())
+                        : observed.flagged(call.label()))
+                .forEach(call -> excused.add(call.label()));
+        excused.addAll(observed.unknown());
+        excused.addAll(observed.busy());
+        // A read that took its id from an excused call, or from a text in changing order, asked for something else.
+        scenario.reads().stream()
                 .filter(read -> read.references().values().stream()
-                        .anyMatch(reference -> reference.selector().contains("#") && reordered(reference.call())))
-                .forEach(read -> failed.add(read.label()));
+                        .anyMatch(reference -> excused.contains(reference.call())
+                                || (reference.selector().contains("#") && reordered(reference.call()))))
+                .forEach(read -> excused.add(read.label()));
+        // So did one that asks by number, if the writes were given numbers that they get in no serial run.
+        if (burst.stream()
+                .anyMatch(call -> call.solo().writes() && !excused.contains(call.label()) && hasNewNumbers(call))) {
+            scenario.reads().stream()
+                    .filter(read -> read.references().isEmpty()
+                            && read.params().path("arguments").valueStream().anyMatch(JsonNode::isNumber))
+                    .forEach(read -> excused.add(read.label()));
+        }
+    }
+
+    private boolean hasNewNumbers(Call write) {
+        BiFunction<Observation, Call, String> digits = (run, call) -> Markers.blanked(
+                        String.valueOf(noise.apply(run, Noise.View.MASKED).get(call.label())))
+                .replaceAll("\\D+", " ");
+        return serial.stream()
+                .noneMatch(run ->
+                        burst.stream().anyMatch(call -> digits.apply(run, call).equals(digits.apply(observed, write))));
     }
 
     private boolean reordered(String item) {
@@ -58,22 +80,10 @@ public final class SerialRuns {
                 .anyMatch(theirs -> theirs.equals(seen) && !List.copyOf(theirs).equals(List.copyOf(seen)));
     }
 
-    /** A sentence that no serial run gives is no acknowledgement: it may be a refusal in words that we do not know. */
-    private boolean repliedInNewWords(Call call) {
-        JsonNode reply = observed.item(call.label());
-        return call.solo().writes()
-                && reply.isTextual()
-                && !serial.isEmpty()
-                && Markers.in(reply).isEmpty()
-                && serial.stream()
-                        .flatMap(run -> cast.burst().stream().map(any -> run.item(any.label())))
-                        .noneMatch(known -> Shapes.opening(known.asText()).equals(Shapes.opening(reply.asText())));
-    }
-
-    /** The items, among those of interest, in which a serial run differs from the observed one. */
-    List<String> differences(Observation run, Noise.View view, Predicate<String> interesting) {
-        Map<String, JsonNode> ours = noise.apply(observed, view);
-        Map<String, JsonNode> theirs = noise.apply(run, view);
+    /** The items, among those of interest, in which two runs differ. */
+    List<String> differences(Observation one, Observation other, Noise.View view, Predicate<String> interesting) {
+        Map<String, JsonNode> ours = noise.apply(one, view);
+        Map<String, JsonNode> theirs = noise.apply(other, view);
         return Stream.concat(ours.keySet().stream(), theirs.keySet().stream())
                 .distinct()
                 .filter(interesting)
@@ -81,11 +91,15 @@ public final class SerialRuns {
                 .toList();
     }
 
-    /** The serial runs that agree on these items, whatever the failed calls replied. */
+    /** Those in which a serial run differs from the observed one, whatever the excused calls replied. */
+    List<String> differences(Observation run, Noise.View view, Predicate<String> interesting) {
+        return differences(observed, run, view, interesting.and(item -> !excused.contains(item)));
+    }
+
+    /** The serial runs that agree on these items. */
     List<Observation> agreeing(Noise.View view, Predicate<String> interesting) {
         return serial.stream()
-                .filter(run -> differences(run, view, interesting.and(item -> !failed.contains(item)))
-                        .isEmpty())
+                .filter(run -> differences(run, view, interesting).isEmpty())
                 .toList();
     }
 
@@ -94,34 +108,58 @@ public final class SerialRuns {
         return agreeing(Noise.View.UNORDERED, interesting.and(item -> !isBackup(item)));
     }
 
-    /** Whether one serial run has the very same replies and files. */
-    boolean identical() {
-        return serial.stream()
-                .anyMatch(
-                        run -> differences(run, Noise.View.MASKED, item -> true).isEmpty());
-    }
-
-    /** Whether further serial runs could still change the verdict. */
+    /** Whether a serial run accounts for all of it, so that further runs could not change the verdict. */
     public boolean explained() {
-        return identical()
-                || agreeing(Noise.View.MASKED, item -> true).stream()
-                        .anyMatch(run -> Collections.disjoint(run.order(), refusedWrites()));
+        return (strangeFailures().isEmpty() && !agreeingWithout(refusedAsBusy()).isEmpty())
+                || serial.stream()
+                        .anyMatch(run -> differences(observed, run, Noise.View.MASKED, item -> true)
+                                .isEmpty());
     }
 
-    List<String> succeededWrites() {
-        return cast.burst().stream()
-                .filter(call -> call.solo().writes() && !failed.contains(call.label()))
-                .map(Call::label)
+    /** Whether a serial run has its state and its successes, whatever is to be said of its failures. */
+    public boolean stateExplained() {
+        return !agreeing(Noise.View.MASKED, item -> true).isEmpty();
+    }
+
+    /** The serial runs that agree, and in which none of these writes succeeded. */
+    List<Observation> agreeingWithout(List<Call> writes) {
+        return agreeing(Noise.View.MASKED, item -> true).stream()
+                .filter(run -> writes.stream()
+                        .allMatch(write -> !write.solo().writes()
+                                || !run.order().contains(write.label())
+                                || run.failed().contains(write.label())))
+                .toList();
+    }
+
+    public List<Call> acknowledgedWrites() {
+        return burst.stream()
+                .filter(call -> call.solo().writes() && !excused.contains(call.label()))
+                .toList();
+    }
+
+    List<Call> refusedAsBusy() {
+        return burst.stream()
+                .filter(call -> observed.busy().contains(call.label()))
+                .toList();
+    }
+
+    /** Overlapping calls that were answered with a failure, and that fail in no serial run. */
+    List<Call> strangeFailures() {
+        return burst.stream()
+                .filter(call -> excused.contains(call.label())
+                        && !observed.busy().contains(call.label())
+                        && !observed.item(call.label()).equals(Observation.NO_REPLY)
+                        && serial.stream().noneMatch(run -> run.failed().contains(call.label())))
                 .toList();
     }
 
     /** Overlapping reads that differ from themselves with no write between, as a count of requests does. They see calls, not the state. */
     Set<String> restlessReads() {
-        List<String> writes = Cast.labels(
-                cast.burst().stream().filter(call -> call.solo().writes()).toList());
-        return cast.burst().stream()
+        List<String> writes =
+                Call.labels(burst.stream().filter(call -> call.solo().writes()).toList());
+        return burst.stream()
                 .filter(read -> !read.solo().writes())
-                .filter(read -> cast.reads().stream()
+                .filter(read -> scenario.reads().stream()
                         .filter(later -> later.method().equals(read.method())
                                 && later.params().equals(read.params())
                                 && later.references().equals(read.references()))
@@ -135,26 +173,12 @@ public final class SerialRuns {
                 .collect(Collectors.toSet());
     }
 
-    /** Writes that said "not now", or failed in a way that no serial run does. */
-    Set<String> refusedWrites() {
-        return cast.burst().stream()
-                .filter(call -> call.solo().writes())
-                .map(Call::label)
-                .filter(label -> failed.contains(label) && observed.busy().contains(label))
-                .collect(Collectors.toSet());
-    }
-
-    /** Calls whose failure no serial run shows, for this call or for another to the same tool. */
-    List<Call> strangeFailures() {
-        return cast.burst().stream()
-                .filter(call -> failed.contains(call.label())
-                        && !observed.busy().contains(call.label())
-                        && serial.stream().noneMatch(run -> run.failed().contains(call.label())))
-                .toList();
+    boolean isFinalRead(String item) {
+        return reads.contains(item);
     }
 
     boolean isFinal(String item) {
-        return Observation.isFile(item) || Cast.labels(cast.reads()).contains(item);
+        return Observation.isFile(item) || isFinalRead(item);
     }
 
     boolean isStored(String item) {
@@ -165,22 +189,21 @@ public final class SerialRuns {
         return Observation.isFile(item) && !isBackup(item);
     }
 
-    /** A copy of another file as it was before the last save, which depends on how many writes shared that save. */
+    /** What a backup holds depends on how many writes shared the last save. */
     boolean isBackup(String item) {
-        String original = BACKUP.matcher(item).replaceFirst("");
         return Observation.isFile(item)
-                && !original.equals(item)
-                && observed.items().keySet().stream()
-                        .anyMatch(other -> !other.equals(item)
-                                && other.replaceFirst("\\.\\w+$", "").equals(original.replaceFirst("\\.\\w+$", "")));
+                && serial.stream().anyMatch(run -> run.backups().contains(item));
+    }
+
+    boolean isLog(String item) {
+        return serial.stream().anyMatch(run -> run.logs().contains(item));
     }
 
     Observation closest() {
         return serial.stream()
-                .min(Comparator.comparingInt((Observation run) -> differences(
-                                        run, Noise.View.UNORDERED, item -> !failed.contains(item))
+                .min(Comparator.comparingInt((Observation run) -> differences(run, Noise.View.UNORDERED, item -> true)
                                 .size())
-                        .thenComparingInt(run -> differences(run, Noise.View.MASKED, item -> !failed.contains(item))
+                        .thenComparingInt(run -> differences(run, Noise.View.MASKED, item -> true)
                                 .size()))
                 .orElseThrow();
     }

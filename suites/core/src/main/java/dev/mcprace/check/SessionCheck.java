@@ -5,7 +5,6 @@ import dev.mcprace.base.Json;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Labels;
-import dev.mcprace.wire.Payload;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,16 +14,12 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Sessions begin and end apart from each other, and a cancellation hits only the call that it names. */
+/** Sessions begin and end apart from each other. */
 final class SessionCheck implements Check {
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {
         return Stream.of(
-                        sharedId(evidence),
-                        crossedHandshake(evidence),
-                        changedList(evidence),
-                        outlivesItsEnd(evidence),
-                        wronglyCancelled(evidence))
+                        sharedId(evidence), crossedHandshake(evidence), changedList(evidence), outlivesItsEnd(evidence))
                 .flatMap(Optional::stream);
     }
 
@@ -115,28 +110,5 @@ final class SessionCheck implements Check {
                                 "A session was ended with DELETE, and then still served a request.",
                                 later)))
                 .findFirst();
-    }
-
-    private static Optional<Suspicion> wronglyCancelled(Evidence evidence) {
-        if (evidence.ledger().exchanges().stream().noneMatch(Exchange::abandoned)) {
-            return Optional.empty();
-        }
-        return evidence.ledger().exchanges().stream()
-                .filter(call -> !call.abandoned()
-                        && call.reply().filter(Payload::saysCancelled).isPresent()
-                        && !evidence.ledger().anyBreach())
-                .flatMap(call -> cancelledBeside(call, evidence)
-                        .map(cancelled -> Suspicion.of(
-                                Rule.CANCEL_CROSSED,
-                                Proof.INFERRED,
-                                "We cancelled one call, and a call to " + call.subject() + " (id " + call.id()
-                                        + ") was cancelled in its place or with it.",
-                                call,
-                                cancelled)))
-                .findFirst();
-    }
-
-    private static Stream<Exchange> cancelledBeside(Exchange call, Evidence evidence) {
-        return evidence.neighbours(call).filter(Exchange::abandoned).limit(1);
     }
 }

@@ -2,104 +2,170 @@ package dev.mcprace.check;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
+import dev.mcprace.compare.Noise;
 import dev.mcprace.compare.Normalizer;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
+import dev.mcprace.history.Heard;
+import dev.mcprace.history.Outcome;
+import dev.mcprace.model.Profiles;
 import dev.mcprace.scenario.Call;
-import dev.mcprace.scenario.Need;
+import dev.mcprace.scenario.Oracle;
+import dev.mcprace.scenario.Scenario;
 import dev.mcprace.wire.Markers;
-import dev.mcprace.wire.Payload;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * A finished write is seen by the next read. The same read is made four times on one connection: before the write, the
- * moment after it, and twice when all has settled. It is stale if the second is still the first and not yet the last two.
+ * A finished write is seen by the next read. The same read is made on one connection before the write, right after it,
+ * and twice when all has settled. It is stale if it is still the first answer, and not yet the last two.
+ *
+ * <p>A tool that only starts a job looks the same. So it is an error only with a witness that the write was complete.
  */
 final class StaleReadCheck implements Check {
     private static final long CLOCK_TICK_NANOS = 1_050_000_000L;
-    private static final Pattern DEFERRED = Pattern.compile(
-            "\\b(queued|enqueued|pending|scheduled|started|submitted|processing|in.progress|background)\\b");
+
+    /** One read at its moments, with what it gave. */
+    private record Series(List<Exchange> calls, List<JsonNode> seen) {
+        Exchange prompt() {
+            return calls.get(1);
+        }
+
+        /** The last of the prompt reads, which follows the look at the files. */
+        int lastPrompt() {
+            return calls.size() - 3;
+        }
+
+        JsonNode settled() {
+            return seen.get(seen.size() - 1);
+        }
+
+        boolean oldAt(int index) {
+            return seen.get(0).equals(seen.get(index));
+        }
+
+        boolean settledAt(int index) {
+            return seen.get(index).equals(settled());
+        }
+    }
 
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {
-        if (!evidence.scenario().has(Need.READ_AFTER_WRITE)) {
+        Scenario scenario = evidence.scenario();
+        if (scenario.oracle() != Oracle.READ_AFTER_WRITE) {
             return Stream.empty();
         }
         Map<List<Object>, List<String>> sameRead = new LinkedHashMap<>();
-        evidence.scenario().calls().stream()
+        scenario.calls().stream()
                 .filter(call -> !call.solo().writes())
                 .forEach(call -> sameRead.computeIfAbsent(
-                                List.of(call.connection(), call.method(), call.params()), key -> new ArrayList<>())
+                                List.of(call.connection(), call.method(), call.params(), call.references()),
+                                key -> new ArrayList<>())
                         .add(call.label()));
-        Optional<Exchange> write = evidence
-                .exchanges(evidence.scenario().calls().stream()
+        Normalizer normalizer = new Normalizer("{dir}", evidence.profiles().hints());
+        List<Series> reads = sameRead.values().stream()
+                .map(evidence::exchanges)
+                .filter(calls -> calls.size() >= 4
+                        && calls.stream()
+                                .allMatch(call -> call.reply().isPresent()
+                                        && call.outcome() != Outcome.UNKNOWN
+                                        && !evidence.profiles().hints().isBusy(call)))
+                .map(calls -> series(calls, normalizer, evidence.profiles()))
+                .toList();
+        return evidence
+                .exchanges(Call.labels(scenario.burst().stream()
                         .filter(call -> call.solo().writes())
-                        .map(Call::label)
-                        .toList())
+                        .toList()))
                 .stream()
-                .reduce((earlier, later) -> later);
-        return write.filter(Exchange::accepted).stream()
-                .flatMap(finished -> sameRead.values().stream()
-                        .map(evidence::exchanges)
-                        .filter(reads -> reads.size() == 4
-                                && reads.stream().allMatch(read -> read.reply().isPresent()))
-                        .flatMap(reads -> stale(finished, reads, evidence).stream()))
-                .limit(1);
+                .filter(Exchange::accepted)
+                .flatMap(write -> reads.stream().flatMap(read -> stale(write, read, reads, evidence).stream()))
+                .max(Comparator.comparing(Suspicion::severity))
+                .stream();
     }
 
-    private static Optional<Suspicion> stale(Exchange write, List<Exchange> reads, Evidence evidence) {
-        Normalizer normalizer = new Normalizer("{dir}", evidence.profiles().hints());
-        List<JsonNode> seen = reads.stream()
-                .map(read -> normalizer.value(Payload.of(read.reply().orElseThrow())))
+    /** Where markers come or go they alone are compared, and otherwise all that is not known as noise. */
+    private static Series series(List<Exchange> calls, Normalizer normalizer, Profiles profiles) {
+        List<JsonNode> values = calls.stream()
+                .map(call -> normalizer.value(call.reply().orElseThrow().payload()))
                 .toList();
-        Exchange prompt = reads.get(1);
-        if (!seen.get(0).equals(seen.get(1))
-                || seen.get(1).equals(seen.get(2))
-                || !seen.get(2).equals(seen.get(3))
-                || reads.get(0).endedAt() > write.sentAt()
-                || prompt.result().path("ttlMs").asLong() > 0
-                || evidence.profiles().hints().isBusy(prompt.reply().orElseThrow())) {
+        Set<String> varying =
+                profiles.noise().getOrDefault(Profiles.key(calls.get(0).request()), Set.of());
+        boolean marked = varying.contains(Profiles.ALL_BUT_MARKERS)
+                || values.stream().map(Markers::in).distinct().count() > 1;
+        return new Series(
+                calls,
+                values.stream()
+                        .map(value -> Noise.view(value, varying, marked ? Noise.View.MARKERS : Noise.View.UNORDERED))
+                        .toList());
+    }
+
+    private static Optional<Suspicion> stale(Exchange write, Series read, List<Series> all, Evidence evidence) {
+        Exchange prompt = read.prompt();
+        int last = read.calls.size() - 1;
+        if (!read.oldAt(1)
+                || read.settledAt(1)
+                || !read.settledAt(last - 1)
+                || read.calls.get(0).endedAt() > write.sentAt()
+                || prompt.result().path("ttlMs").asLong() > 0) {
             return Optional.empty();
         }
         // Anything but a marker or a list could be a clock, unless it then stood still for over a second.
-        boolean byTheWrite = !Markers.in(seen.get(1)).equals(Markers.in(seen.get(2)))
-                || reads.get(3).sentAt() - reads.get(2).endedAt() > CLOCK_TICK_NANOS
-                || (prompt.request().method().endsWith("/list")
-                        && Json.leaves(seen.get(1)).size()
-                                != Json.leaves(seen.get(2)).size());
+        boolean list = prompt.request().method().endsWith("/list");
+        Set<String> changed = new HashSet<>(Markers.in(read.seen.get(1), read.settled()));
+        changed.removeIf(marker -> Markers.in(read.seen.get(1)).contains(marker)
+                && Markers.in(read.settled()).contains(marker));
+        boolean byTheWrite = !Collections.disjoint(changed, write.markers())
+                || read.calls.get(last).sentAt() - read.calls.get(last - 1).endedAt() > CLOCK_TICK_NANOS
+                || (list
+                        && Json.leaves(read.seen.get(1)).size()
+                                != Json.leaves(read.settled()).size());
         boolean returned = write.endedAt() < prompt.sentAt();
-        if (!byTheWrite || !(returned || announced(prompt, evidence)) || onlyBegan(write, seen.get(2))) {
+        boolean announced = announced(prompt, evidence);
+        if (!byTheWrite || !(returned || announced)) {
             return Optional.empty();
         }
         String where = prompt.connection() == write.connection() || write.connection() == Call.OPERATIONS
                 ? ""
                 : " on another connection";
-        return Optional.of(Suspicion.of(
+        Suspicion stale = Suspicion.of(
                         Rule.STALE_READ,
                         Proof.SERIAL_RUNS,
                         write.subject() + (returned ? " had returned" : " had announced its change") + ", but "
                                 + prompt.subject() + where + " still gave the old answer.",
-                        write,
-                        reads.get(0),
-                        prompt,
-                        reads.get(2),
-                        reads.get(3))
-                .explained(List.of("  at once      " + tail(seen.get(1)), "  once settled " + tail(seen.get(2)))));
+                        Stream.concat(Stream.of(write), read.calls.stream()).toList())
+                .explained(
+                        List.of("  at once      " + tail(read.seen.get(1)), "  once settled " + tail(read.settled())));
+        // A client acts on its list of tools as soon as a call returns, and has no way to wait for a job.
+        return Optional.of(
+                list
+                                || announced
+                                || (read.lastPrompt() > 1 && read.oldAt(read.lastPrompt()) && witnessed(all, evidence))
+                        ? stale
+                        : stale.lowered(
+                                Basis.SHOULD,
+                                "Nothing else showed the write by then, so the tool may only start a job."));
     }
 
-    /** The write said that its work was still to come. If the settled read says the same, that was just a record's status. */
-    private static boolean onlyBegan(Exchange write, JsonNode settled) {
-        String later = settled.toString().toLowerCase(Locale.ROOT);
-        return DEFERRED.matcher(write.outcome().toLowerCase(Locale.ROOT))
-                .results()
-                .anyMatch(word -> !later.contains(word.group()));
+    /** The files or another read had the write at once, and nothing that showed it at once has changed since. */
+    private static boolean witnessed(List<Series> reads, Evidence evidence) {
+        List<Event.Looked> looks = evidence.history().all(Event.Looked.class).toList();
+        boolean filesMovedOn =
+                looks.size() == 3 && looks.get(1).digest() != looks.get(2).digest();
+        boolean stored = looks.size() == 3
+                && looks.get(0).digest() != looks.get(1).digest()
+                && !looks.get(1).onlyGrew();
+        List<Series> prompt = reads.stream().filter(read -> !read.oldAt(1)).toList();
+        boolean shown =
+                prompt.stream().anyMatch(read -> !Markers.in(read.seen.get(0)).equals(Markers.in(read.seen.get(1))));
+        return (stored || shown) && !filesMovedOn && prompt.stream().allMatch(read -> read.settledAt(1));
     }
 
     private static String tail(JsonNode value) {
@@ -109,14 +175,11 @@ final class StaleReadCheck implements Check {
 
     /** Only the last notice counts: an earlier one may have been about another change, or none. */
     private static boolean announced(Exchange read, Evidence evidence) {
-        List<Event.Received> notices = evidence.history()
-                .all(Event.Received.class)
-                .filter(received -> received.connection() == read.connection()
-                        && received.frame().messages().stream()
-                                .anyMatch(message -> message.method()
-                                        .equals("notifications/"
-                                                + read.request().method() + "_changed")))
+        List<Heard> notices = evidence.ledger().heard().stream()
+                .filter(heard -> heard.connection() == read.connection()
+                        && heard.is("notifications/" + read.request().method() + "_changed"))
                 .toList();
-        return !notices.isEmpty() && notices.stream().allMatch(notice -> notice.at() < read.sentAt());
+        return !notices.isEmpty()
+                && notices.stream().allMatch(notice -> notice.event().at() < read.sentAt());
     }
 }

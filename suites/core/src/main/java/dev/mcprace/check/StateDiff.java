@@ -5,7 +5,8 @@ import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
 import dev.mcprace.base.Text;
 import dev.mcprace.compare.Observation;
-import dev.mcprace.scenario.Need;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,8 +26,8 @@ public final class StateDiff {
     private final Scenario scenario;
     private final SerialRuns runs;
 
-    public StateDiff(Scenario scenario, SerialRuns runs) {
-        this.scenario = scenario;
+    public StateDiff(SerialRuns runs) {
+        this.scenario = runs.scenario;
         this.runs = runs;
     }
 
@@ -42,11 +43,11 @@ public final class StateDiff {
                 .limit(details.isEmpty() ? 2 : 1)
                 .forEach(item -> details.addAll(diff(item)));
         List<String> masked = runs.noise.describe(this::name);
-        if (!masked.isEmpty() && !scenario.has(Need.WIDE)) {
+        if (!masked.isEmpty() && scenario.oracle() != Oracle.MARKER_SURVIVAL) {
             details.add("Masked, as it varies between equal runs: " + Text.clip(String.join("; ", masked), 200) + ".");
         }
         List<String> calls = Stream.concat(
-                        Cast.labels(runs.cast.burst()).stream(),
+                        Call.labels(runs.burst).stream(),
                         items.stream()
                                 .filter(runs.observed.order()::contains)
                                 .filter(runs::isFinal)
@@ -86,7 +87,7 @@ public final class StateDiff {
     }
 
     private String order(Observation run) {
-        List<String> burst = Cast.labels(runs.cast.burst());
+        List<String> burst = Call.labels(runs.burst);
         List<String> names = run.order().stream()
                 .filter(burst::contains)
                 .map(scenario::nameOf)

@@ -41,13 +41,14 @@ final class TaskCheck implements Check {
     }
 
     private static Optional<Suspicion> outcome(Exchange start, List<Exchange> starts, Evidence evidence) {
-        Optional<Message> reply =
-                evidence.ledger().find(Labels.task(start.call())).flatMap(Exchange::reply);
+        Optional<Exchange> fetch = evidence.ledger().find(Labels.task(start.call()));
+        Optional<Message> reply = fetch.flatMap(Exchange::reply);
+        // tasks/result also passes on the errors of the call itself, which do not know the task's id.
         if (reply.filter(message -> message.error().path("code").asInt() == INVALID_PARAMS
-                        && message.error()
-                                .path("message")
-                                .asText()
-                                .matches("(?is).*task.*(not found|unknown).*|.*(unknown|no such) task.*"))
+                        && (fetch.orElseThrow().request().method().equals("tasks/get")
+                                || message.error()
+                                        .toString()
+                                        .contains(start.taskId().orElseThrow())))
                 .isPresent()) {
             return Optional.of(Suspicion.of(
                     Rule.TASK_MIX_UP,

@@ -1,64 +1,161 @@
 package dev.mcprace.check;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.mcprace.catalog.Profiles;
-import dev.mcprace.catalog.Tool;
 import dev.mcprace.compare.Noise.View;
 import dev.mcprace.compare.Observation;
+import dev.mcprace.compare.Places;
 import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Markers;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToLongFunction;
-import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
-/** The final state is that of a serial run, and the writes' replies are not. That is an error only where it can harm. */
+/** The writes' replies are not those of a serial run, though the state may be. That is an error only where it can harm. */
 final class WriteReplies {
-    private static final Pattern TOTAL =
-            Pattern.compile("(?i)total|count|size|length|remaining|\\bnow\\b|\\d+ [a-z]+s\\b");
-
     private WriteReplies() {}
 
-    static Suspicion judge(SerialRuns runs, Observation sameState, StateDiff diff) {
-        List<String> differing = runs.differences(
-                sameState, View.UNORDERED, item -> !runs.failed.contains(item) && !runs.isBackup(item));
-        List<Call> odd = runs.cast.burst().stream()
-                .filter(call -> differing.contains(call.label()))
-                .toList();
-        // Two callers who are both told "deleted" both have what they asked for.
-        boolean removals = odd.stream().allMatch(call -> Tool.erases(Profiles.key(call.method(), call.params())));
-        boolean bothWon = differing.stream().anyMatch(sameState.failed()::contains);
-        // A total or a record that is read after the lock is released repeats too.
-        boolean readBack = !runs.observed.markers(runs::isFinal).isEmpty()
-                && odd.stream()
-                        .allMatch(call ->
-                                TOTAL.matcher(runs.observed.item(call.label()).toString())
-                                                .find()
-                                        || showsAnother(call, runs));
-        return !removals && (bothWon || (alike(runs) && !readBack))
-                ? diff.suspect(
+    static Optional<Suspicion> harm(SerialRuns runs, StateDiff diff) {
+        List<String> writes = Call.labels(runs.acknowledgedWrites());
+        Observation sameState = runs.serial.stream()
+                .filter(run -> run.order().containsAll(writes))
+                .min(Comparator.comparingInt(run ->
+                        runs.differences(run, View.UNORDERED, runs::isStored).size()))
+                .orElseThrow();
+        List<String> odd = runs.differences(sameState, View.UNORDERED, writes::contains);
+        boolean harmful = !odd.isEmpty()
+                && (bothWon(runs, sameState, writes, odd)
+                        || deliveredTwice(runs, writes)
+                        || (alike(runs) && identifies(runs, sameState, writes, odd)));
+        return Optional.of(odd)
+                .filter(calls -> harmful)
+                .map(calls -> diff.suspect(
                         Rule.DUPLICATE,
                         "Two writes were given an outcome that serially only one of them gets:",
-                        differing)
-                : diff.suspect(
-                        Rule.ODD_REPLY, "The final state is a serial one, but a write's reply is not:", differing);
+                        calls));
     }
 
-    private static boolean showsAnother(Call call, SerialRuns runs) {
-        Set<String> shown = runs.observed.markers(call.label()::equals);
-        return runs.cast.burst().stream()
-                .anyMatch(other -> !other.equals(call) && !Collections.disjoint(shown, runs.cast.ownMarkers(other)));
+    /** Serially, one of them is turned away and changes nothing. Two callers who both removed a thing have what they asked for. */
+    private static boolean bothWon(SerialRuns runs, Observation sameState, List<String> writes, List<String> odd) {
+        boolean oneLoses = runs.serial.stream().noneMatch(run -> Collections.disjoint(run.failed(), writes));
+        boolean changesNothing = runs.partial.isEmpty()
+                || runs.partial.stream()
+                        .anyMatch(run -> odd.stream()
+                                        .anyMatch(call -> !run.order().contains(call)
+                                                && sameState.failed().contains(call))
+                                && runs.differences(
+                                                run,
+                                                sameState,
+                                                View.UNORDERED,
+                                                item -> runs.isStored(item) && !runs.isLog(item))
+                                        .isEmpty());
+        return oneLoses && changesNothing && !removes(runs, sameState);
+    }
+
+    /** Whether something of the set-up is gone from the store, and was handed to nobody. */
+    private static boolean removes(SerialRuns runs, Observation run) {
+        Set<String> left = run.markers(item ->
+                runs.isStored(item) && !runs.isLog(item) && !run.failed().contains(item));
+        Set<String> made = Step.calls(runs.scenario.setUp()).stream()
+                .flatMap(call -> Markers.in(call.params()).stream())
+                .collect(Collectors.toSet());
+        List<Call> writes = runs.acknowledgedWrites();
+        return !left.containsAll(made)
+                && writes.stream()
+                        .allMatch(write -> (!write.references().isEmpty()
+                                        || !Collections.disjoint(made, Markers.in(write.params())))
+                                && Collections.disjoint(runs.scenario.ownMarkers(write), left));
+    }
+
+    /** Two callers were handed the same thing, and what serially goes to the second has gone to nobody. */
+    private static boolean deliveredTwice(SerialRuns runs, List<String> writes) {
+        Set<String> anywhere =
+                runs.observed.markers(item -> writes.contains(item) || (runs.isStored(item) && !runs.isLog(item)));
+        Set<String> sent = runs.burst.stream()
+                .flatMap(call -> Markers.in(call.params()).stream())
+                .collect(Collectors.toSet());
+        return runs.serial.stream()
+                        .allMatch(run -> run.markers(writes::contains).stream()
+                                .anyMatch(marker -> !anywhere.contains(marker) && !sent.contains(marker)))
+                && runs.observed.markers(writes::contains).stream()
+                        .anyMatch(marker -> !sent.contains(marker)
+                                && writes.stream()
+                                                .filter(write -> runs.observed
+                                                        .markers(write::equals)
+                                                        .contains(marker))
+                                                .count()
+                                        > 1
+                                && runs.serial.stream()
+                                        .allMatch(run -> writes.stream()
+                                                        .filter(write -> run.markers(write::equals)
+                                                                .contains(marker))
+                                                        .count()
+                                                < 2));
+    }
+
+    /**
+     * Whether a value that two callers share says which is whose. A total that is read back after the lock is released
+     * repeats too, but a read shows it as well, and no record is stored under it.
+     */
+    private static boolean identifies(SerialRuns runs, Observation sameState, List<String> writes, List<String> odd) {
+        Map<Places.Place, String> serial = Places.of(runs.noise.apply(sameState, View.MASKED));
+        Map<Places.Place, String> observed = Places.of(runs.noise.apply(runs.observed, View.MASKED));
+        boolean onlyInReplies = runs.observed.markers(runs::isStored).isEmpty()
+                && runs.partial.stream()
+                        .allMatch(run -> runs.differences(run, sameState, View.UNORDERED, runs::isFinalRead)
+                                .isEmpty());
+        return runs.burst.stream()
+                .filter(call -> odd.contains(call.label()) && Collections.disjoint(sameState.failed(), writes))
+                .anyMatch(call -> serial.entrySet().stream()
+                        .filter(reply -> reply.getKey().item().equals(call.label())
+                                && !reply.getValue().equals(observed.get(reply.getKey())))
+                        .filter(reply -> Markers.in(reply.getValue()).isEmpty()
+                                && reply.getValue().chars().anyMatch(Character::isDigit))
+                        .anyMatch(reply -> (onlyInReplies
+                                        && !mayBeReadBack(reply.getKey(), observed, serial, sameState, writes))
+                                || serial.entrySet().stream()
+                                        .anyMatch(stored -> runs.isStored(
+                                                        stored.getKey().item())
+                                                && stored.getValue().equals(reply.getValue())
+                                                && !Collections.disjoint(
+                                                        Markers.in(
+                                                                stored.getKey().record()),
+                                                        runs.scenario.ownMarkers(call))
+                                                && (!reply.getValue().chars().allMatch(Character::isDigit)
+                                                        || lastField(stored.getKey())
+                                                                .equals(lastField(reply.getKey()))))));
+    }
+
+    /** A plain number is, unless both callers got the one that serially goes to the first. */
+    private static boolean mayBeReadBack(
+            Places.Place place,
+            Map<Places.Place, String> observed,
+            Map<Places.Place, String> serial,
+            Observation run,
+            List<String> writes) {
+        String first = run.order().stream().filter(writes::contains).findFirst().orElseThrow();
+        String seen = observed.getOrDefault(place, "");
+        return seen.matches("-?[\\d.]*")
+                && !seen.equals(serial.get(new Places.Place(first, place.record(), place.path())));
+    }
+
+    private static String lastField(Places.Place place) {
+        return place.path().substring(place.path().lastIndexOf('/') + 1);
     }
 
     /** Two writes replied alike, markers apart, where serially they never do: the same counter value, say. */
     static boolean alike(SerialRuns runs) {
-        List<String> writes = runs.succeededWrites();
+        List<String> writes = Call.labels(runs.acknowledgedWrites());
         ToLongFunction<Observation> kinds = run -> {
             Map<String, JsonNode> items = runs.noise.apply(run, View.UNORDERED);
             return writes.stream()
-                    .map(label -> String.valueOf(items.get(label)).replaceAll(Markers.PATTERN.pattern() + "\\w*", "*"))
+                    .map(label ->
+                            Markers.blanked(String.valueOf(items.get(label))).replaceAll("\\*\\w+", "*"))
                     .distinct()
                     .count();
         };

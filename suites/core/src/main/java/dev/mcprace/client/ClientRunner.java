@@ -2,24 +2,26 @@ package dev.mcprace.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Catalog;
-import dev.mcprace.catalog.Profiles;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.History;
+import dev.mcprace.history.Outcome;
 import dev.mcprace.history.Transport;
+import dev.mcprace.model.Endpoint;
+import dev.mcprace.model.Profiles;
 import dev.mcprace.run.LiveHistory;
-import dev.mcprace.run.Patience;
+import dev.mcprace.run.Mode;
 import dev.mcprace.run.Run;
 import dev.mcprace.run.Runner;
 import dev.mcprace.run.Timeouts;
 import dev.mcprace.run.Waiter;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.ClientCalls;
-import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.serve.StdioFront;
 import dev.mcprace.target.Cleanup;
@@ -29,15 +31,13 @@ import dev.mcprace.target.RealWorld;
 import dev.mcprace.target.SystemClock;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Revision;
-import dev.mcprace.workload.Endpoint;
 import dev.mcprace.world.Deadline;
 import dev.mcprace.world.TargetSpec;
 import dev.mcprace.world.World;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,11 +60,13 @@ public final class ClientRunner implements Runner {
     private final RealTarget target;
     private final Transport transport;
     private final Timeouts timeouts;
+    private final Consumer<Run> listener;
     private Deadline runEnds = SystemClock.INSTANCE.in(Duration.ofDays(3650));
     private @Nullable Session session;
     private boolean spoiled;
 
-    public ClientRunner(TargetSpec driver, Transport transport, Timeouts timeouts) {
+    public ClientRunner(TargetSpec driver, Transport transport, Timeouts timeouts, Consumer<Run> listener) {
+        this.listener = listener;
         this.target = new RealTarget(driver);
         this.transport = transport;
         this.timeouts = timeouts;
@@ -80,6 +82,12 @@ public final class ClientRunner implements Runner {
         return transport;
     }
 
+    @Override
+    public void renewProcess() {
+        spoiled = true;
+    }
+
+    @Override
     public void endAt(Deadline deadline) {
         runEnds = deadline;
     }
@@ -98,16 +106,16 @@ public final class ClientRunner implements Runner {
                 List.of(),
                 List.of(),
                 List.of());
-        return new Endpoint(server.revision, transport, catalog, true, false, true, false, false);
+        return new Endpoint(server.revision, transport, catalog, true, false, true, false, "ping", false, false);
     }
 
     @Override
-    public Run run(Scenario scenario, Profiles profiles, Patience patience) {
+    public Run run(Scenario scenario, Profiles profiles, Mode mode) {
         Session last = session;
         boolean reusable = last != null
                 && !spoiled
                 && last.server.revision == scenario.revision()
-                && !scenario.has(Need.COLD)
+                && !scenario.start().cold()
                 && scenario.calls().stream().map(Call::id).noneMatch(last.server::hasUsed);
         Session current = reusable ? requireNonNull(last) : start(scenario.revision());
         LiveHistory live = live();
@@ -115,9 +123,7 @@ public final class ClientRunner implements Runner {
             connect(live);
         }
         spoiled = true;
-        Map<String, Long> solo = new HashMap<>();
-        scenario.calls().forEach(call -> solo.put(call.label(), call.solo().millis()));
-        Waiter waiter = new Waiter(live, patience, timeouts.call(), runEnds, label -> solo.getOrDefault(label, 0L));
+        Waiter waiter = new Waiter(live, mode.patience(), timeouts.call(), runEnds, scenario);
         new ClientExecution(current.server, current.driver, current.instance.child(), live, waiter).perform(scenario);
         History history = new History(live.history().events().stream()
                 .filter(event ->
@@ -125,7 +131,10 @@ public final class ClientRunner implements Runner {
                 .toList());
         boolean closed =
                 scenario.calls().stream().anyMatch(call -> call.method().equals(ClientCalls.CLOSE));
-        if (!closed && !Cleanup.exiting()) {
+        if (Cleanup.exiting()) {
+            throw new Interrupted(new InterruptedException("the driver was stopped by our own exit"));
+        }
+        if (!closed) {
             current.driver.requireSound("in a scenario of the " + scenario.workload() + " workload");
         }
         spoiled = closed
@@ -136,8 +145,16 @@ public final class ClientRunner implements Runner {
                                 || !exchange.id().wellTyped()
                                 // Its own reply is then still about, and would reach a caller of the next scenario.
                                 || (exchange.isToolCall() && exchange.gotOnlyOthersMarkers()));
-        return new Run(
-                scenario, history, live.ledger, current.instance.store().location(), waiter.complete(), List.of());
+        Run run = new Run(
+                scenario,
+                history,
+                live.ledger,
+                current.instance.store().location(),
+                waiter.complete(),
+                List.of(),
+                Run.Age.NEW);
+        listener.accept(run);
+        return run;
     }
 
     private Session start(Revision revision) {
@@ -157,7 +174,7 @@ public final class ClientRunner implements Runner {
                         .recorder()
                         .prepend(at ->
                                 new Event.Opened(at, connection, Transport.STDIO, current.server.revision, List.of())));
-        LiveHistory live = new LiveHistory(current.instance.recorder());
+        LiveHistory live = new LiveHistory(current.instance.recorder(), Outcome.Classifier.BY_FLAG);
         live.reactWith(current.server::react);
         return live;
     }
@@ -200,7 +217,7 @@ public final class ClientRunner implements Runner {
         if (exchange.reply().orElseThrow().isError()
                 || (exchange.isToolCall() && !Markers.in(exchange.result()).containsAll(exchange.markers()))) {
             throw new Refused(current.instance.failure(
-                    "the driver answered " + what + " with " + Text.clip(exchange.outcome(), 300) + "." + wire));
+                    "the driver answered " + what + " with " + Text.clip(exchange.describe(), 300) + "." + wire));
         }
     }
 

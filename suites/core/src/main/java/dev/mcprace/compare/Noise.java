@@ -8,11 +8,15 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
+import dev.mcprace.model.Hints;
+import dev.mcprace.model.Profiles;
 import dev.mcprace.wire.Markers;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Noise {
     private static final String OTHER_FILES = Observation.FILE + "(files with changing names)";
-    private static final Pattern WORD = Pattern.compile("<\\w+>|\\w+(?:[.-]\\w+)*");
+    static final Pattern WORD = Pattern.compile("<\\w+>|\\w+(?:[.-]\\w+)*");
 
     /** From fine to coarse. */
     public enum View {
@@ -44,6 +48,8 @@ public final class Noise {
     }
 
     private final Map<String, Set<String>> masks = new TreeMap<>();
+    // Each run is compared many times over.
+    private final Map<View, IdentityHashMap<Observation, Map<String, JsonNode>>> applied = new EnumMap<>(View.class);
     private final Map<String, View> views = new TreeMap<>();
     private @Nullable Set<String> stableFiles;
 
@@ -52,11 +58,12 @@ public final class Noise {
         Noise noise = new Noise();
         known.forEach((item, places) -> {
             noise.masks.put(item, new TreeSet<>(places));
-            noise.views.put(item, View.MASKED);
+            noise.views.put(item, places.contains(Profiles.ALL_BUT_MARKERS) ? View.MARKERS : View.MASKED);
         });
         Map<List<String>, Observation> firstByOrder = new HashMap<>();
         List<List<Observation>> twins = new ArrayList<>();
         serial.forEach(run -> Optional.ofNullable(firstByOrder.putIfAbsent(run.order(), run))
+                .filter(first -> first.failed().equals(run.failed()))
                 .ifPresent(first -> twins.add(List.of(first, run))));
         twins.forEach(pair -> noise.learnNames(pair.get(0), pair.get(1)));
         twins.forEach(pair -> noise.learn(noise.pooled(pair.get(0)), noise.pooled(pair.get(1))));
@@ -148,6 +155,11 @@ public final class Noise {
 
     /** The run's items, each in the view that equal runs agree on, and at least as coarse as the given one. */
     public Map<String, JsonNode> apply(Observation run, View atLeast) {
+        return applied.computeIfAbsent(atLeast, view -> new IdentityHashMap<>())
+                .computeIfAbsent(run, same -> viewed(run, atLeast));
+    }
+
+    private Map<String, JsonNode> viewed(Observation run, View atLeast) {
         Map<String, JsonNode> items = new LinkedHashMap<>();
         pooled(run).forEach((name, value) -> {
             View view = views.getOrDefault(name, atLeast);
@@ -158,13 +170,13 @@ public final class Noise {
         return items;
     }
 
-    private static JsonNode view(JsonNode value, Set<String> masked, View view) {
+    public static JsonNode view(JsonNode value, Set<String> masked, View view) {
         return switch (view) {
             case MASKED -> mask(value, "", masked);
             case UNORDERED ->
                 sorted(Json.mapText(mask(value, "", masked), Noise::sortedItems), Comparator.naturalOrder());
             case MARKERS -> Json.array(Markers.in(value).stream().sorted().toArray());
-            case NOTHING -> TextNode.valueOf(Normalizer.MASKED);
+            case NOTHING -> TextNode.valueOf(Hints.MASKED);
         };
     }
 
@@ -193,7 +205,7 @@ public final class Noise {
                     .toArray());
         }
         if (masked.contains(path) && Markers.in(value).isEmpty()) {
-            return TextNode.valueOf(Normalizer.MASKED);
+            return TextNode.valueOf(Hints.MASKED);
         }
         return !value.isTextual()
                 ? value
@@ -205,7 +217,7 @@ public final class Noise {
                             return WORD.matcher(line)
                                     .replaceAll(word -> masked.contains(path + " word " + ++place[0] + " of " + count)
                                                     && Markers.in(word.group()).isEmpty()
-                                            ? Normalizer.MASKED
+                                            ? Hints.MASKED
                                             : Matcher.quoteReplacement(word.group()));
                         })
                         .collect(joining("\n")));
@@ -252,8 +264,8 @@ public final class Noise {
         return views.get(item) == View.MASKED ? masks.getOrDefault(item, Set.of()) : Set.of();
     }
 
-    /** Whether even the markers differ between equal runs, which means that the reset does not work. */
-    public boolean markersVary() {
-        return views.containsValue(View.NOTHING);
+    /** Whether even the markers of an item differ between equal runs. */
+    public boolean markersVary(String item) {
+        return views.get(item) == View.NOTHING;
     }
 }

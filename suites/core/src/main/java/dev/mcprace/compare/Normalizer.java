@@ -5,36 +5,26 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcprace.base.Json;
-import dev.mcprace.base.Text;
-import dev.mcprace.catalog.Hints;
+import dev.mcprace.model.Hints;
 import dev.mcprace.wire.Markers;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Replaces what looks like a clock, a random id or a path by a placeholder. It never touches a marker. */
+/** Replaces what has the shape of a clock, a random id or a path by a placeholder. It never touches a marker. */
 public final class Normalizer {
     static final String TIME = "<time>";
-    static final String MASKED = "<masked>";
 
     private static final Map<Pattern, String> SHAPES = shapes();
-    private static final Pattern VOLATILE_FIELD = Pattern.compile(
-            "\\b(elapsed|duration|took|latency|uptime|time|timestamp|ts|mtime|ctime|atime|ms|millis|nanos|pid|etag|nonce|retries|attempts?|waited"
-                    + "|in ?flight|concurrent|concurrency|active requests|queue (position|depth|length)|rss|heap|cpu)\\b|\\w at$");
 
     private final String dir;
     private final Hints hints;
-    private final List<Pattern> masks;
 
     public Normalizer(String dir, Hints hints) {
         this.dir = dir;
         this.hints = hints;
-        this.masks = hints.masks().stream().map(Pattern::compile).toList();
     }
 
     private static Map<Pattern, String> shapes() {
@@ -55,28 +45,25 @@ public final class Normalizer {
     }
 
     public String text(String text) {
-        String normal = text.replace(dir, "{dir}");
-        for (Pattern mask : masks) {
-            normal = mask.pattern().matches("[\\w-]+") ? normal : replace(mask, normal, MASKED);
-        }
-        if (normal.chars().noneMatch(Character::isDigit)) {
+        String normal = hints.maskedText(text.replace(dir, "{dir}"));
+        if (!hasDigitBesideMarkers(normal)) {
             return normal;
         }
         for (Map.Entry<Pattern, String> shape : SHAPES.entrySet()) {
-            normal = replace(shape.getKey(), normal, shape.getValue());
+            normal = Markers.replaceBeside(shape.getKey(), normal, shape.getValue());
         }
         return normal;
     }
 
-    private static String replace(Pattern pattern, String text, String placeholder) {
-        List<MatchResult> markers = Markers.PATTERN.matcher(text).results().toList();
-        return pattern.matcher(text)
-                .replaceAll(match -> markers.stream()
-                                        .anyMatch(
-                                                marker -> marker.start() < match.end() && match.start() < marker.end())
-                                || match.group().isEmpty()
-                        ? Matcher.quoteReplacement(match.group())
-                        : placeholder);
+    private static boolean hasDigitBesideMarkers(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Markers.startsAt(text, i)) {
+                i += Markers.LENGTH - 1;
+            } else if (Character.isDigit(text.charAt(i))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public JsonNode value(JsonNode value) {
@@ -84,13 +71,8 @@ public final class Normalizer {
     }
 
     private JsonNode value(JsonNode value, String field) {
-        boolean maskedField = hints.masks().contains(field)
-                || (value.isValueNode()
-                        && VOLATILE_FIELD
-                                .matcher(String.join(" ", Text.words(field)))
-                                .find());
-        if (maskedField && Markers.in(value).isEmpty()) {
-            return TextNode.valueOf(MASKED);
+        if (hints.masks().contains(field) && Markers.in(value).isEmpty()) {
+            return TextNode.valueOf(Hints.MASKED);
         }
         if (value.isArray()) {
             Stream<JsonNode> elements = value.valueStream().map(element -> value(element, ""));

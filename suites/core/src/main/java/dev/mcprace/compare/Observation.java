@@ -6,21 +6,18 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcprace.artifact.Content;
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.Json;
-import dev.mcprace.catalog.Hints;
-import dev.mcprace.catalog.Profiles;
-import dev.mcprace.catalog.Shapes;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.History;
 import dev.mcprace.history.Ledger;
+import dev.mcprace.history.Outcome;
+import dev.mcprace.model.Hints;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Message;
-import dev.mcprace.wire.Payload;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,91 +26,84 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * What one run of a scenario showed, normalized.
  *
  * @param order the labels of the calls that were made
  * @param items each reply under its call's label, and each file under {@code file:} and its name
- * @param failed the calls that were refused, failed or went unanswered
- * @param busy those of them that said "not now"
+ * @param failed the calls whose outcome is not OK
+ * @param unknown those of them whose outcome is unknown
+ * @param busy those of them that were refused in a way that the user or HTTP says is normal
  * @param formats the format of each file that parses as one
  * @param problems why a file does not parse, or why the user's check or a restart failed
  * @param logs the files that grew more than once and were never rewritten
+ * @param backups the files that hold what another file held before its last change
  */
 public record Observation(
         List<String> order,
         Map<String, JsonNode> items,
         Set<String> failed,
+        Set<String> unknown,
         Set<String> busy,
         Map<String, String> formats,
         Map<String, String> problems,
-        Set<String> logs) {
+        Set<String> logs,
+        Set<String> backups) {
+
     public static final String FILE = "file:";
     public static final String VERIFY = "~verify";
     public static final String RESTART = "~restart";
+    public static final JsonNode NO_REPLY = TextNode.valueOf("no reply");
 
-    /** The snapshots are the folder after each step at which it was looked at; the last is its final state */
+    /** The snapshots are the folder at each look; the last is its final state. */
     public static Observation of(
-            Scenario scenario,
-            History history,
-            Ledger ledger,
-            List<Snapshot> snapshots,
-            String dir,
-            Profiles profiles) {
-        Normalizer normalizer = new Normalizer(dir, profiles.hints());
+            Scenario scenario, History history, Ledger ledger, List<Snapshot> snapshots, String dir, Hints hints) {
+        Normalizer normalizer = new Normalizer(dir, hints);
+        List<Call> calls = scenario.calls();
         Observation seen = new Observation(
-                scenario.calls().stream().map(Call::label).toList(),
+                Call.labels(calls),
                 new LinkedHashMap<>(),
                 new TreeSet<>(),
                 new TreeSet<>(),
+                new TreeSet<>(),
                 new TreeMap<>(),
                 new TreeMap<>(),
+                new TreeSet<>(),
                 new TreeSet<>());
-        scenario.calls().forEach(call -> seen.addReply(call, ledger.find(call.label()), normalizer, profiles));
+        calls.forEach(call -> seen.addReply(call.label(), ledger.find(call.label()), normalizer, hints));
         if (!snapshots.isEmpty() && snapshots.get(snapshots.size() - 1).whole()) {
             seen.addFiles(snapshots, normalizer);
         }
         history.all(Event.Checked.class)
-                .filter(checked -> !checked.passed())
+                .filter(checked -> !checked.passed()
+                        && (checked.what().equals(VERIFY) || checked.what().equals(RESTART)))
                 .forEach(checked ->
                         seen.problems.put(checked.what(), checked.output().replace(dir, "{dir}")));
         return seen;
     }
 
-    private void addReply(Call call, Optional<Exchange> exchange, Normalizer normalizer, Profiles profiles) {
-        Hints hints = profiles.hints();
-        String label = call.label();
-        Message reply = exchange.flatMap(Exchange::reply).orElse(null);
-        if (reply == null) {
-            failed.add(label);
-            int status = exchange.map(Exchange::status).orElse(0);
-            if (status == 409 || status == 423 || status == 429 || status == 503) {
-                busy.add(label);
-            }
-            items.put(label, TextNode.valueOf(status >= 300 ? "HTTP " + status : "no reply"));
-            return;
-        }
-        JsonNode payload = normalizer.value(reply.isError() ? reply.error().path("message") : Payload.of(reply));
-        items.put(label, Payload.flaggedAsError(reply) ? Json.object("error", payload) : payload);
-        // A success may mention a conflict or a retry too, but it names what it stored or has the tool's usual shape.
-        Exchange made = exchange.orElseThrow();
-        boolean usual = !Collections.disjoint(Markers.in(payload), made.markers())
-                || Shapes.of(reply)
-                        .filter(shape -> profiles.fits(made.request(), shape))
-                        .isPresent();
-        boolean refusal = hints.isBusy(reply)
-                && (hints.isFailure(reply)
-                        || !usual
-                        || payload.path("status").asText().equalsIgnoreCase("busy"));
-        // To a read, "there is none" is an answer about the state like any other.
-        boolean absence = !call.solo().writes() && Payload.saysAbsent(reply);
-        if (refusal || (hints.isFailure(reply) && !absence)) {
+    private void addReply(String label, Optional<Exchange> exchange, Normalizer normalizer, Hints hints) {
+        Outcome outcome = exchange.map(Exchange::outcome).orElse(Outcome.UNKNOWN);
+        if (outcome != Outcome.OK) {
             failed.add(label);
         }
-        if (refusal) {
+        if (outcome == Outcome.UNKNOWN) {
+            unknown.add(label);
+        }
+        if (outcome != Outcome.OK && exchange.filter(hints::isBusy).isPresent()) {
             busy.add(label);
+        }
+        Message reply = exchange.filter(call -> outcome == Outcome.OK || !call.abandoned())
+                .flatMap(Exchange::reply)
+                .orElse(null);
+        if (reply == null) {
+            int status = exchange.map(Exchange::status).orElse(0);
+            items.put(label, status >= 300 ? Json.object("error", "HTTP " + status) : NO_REPLY);
+        } else {
+            JsonNode payload = normalizer.value(reply.isError() ? reply.error().path("message") : reply.payload());
+            items.put(label, hints.isFailure(reply) ? Json.object("error", payload) : payload);
         }
     }
 
@@ -121,7 +111,7 @@ public record Observation(
         List<Map.Entry<String, JsonNode>> files = new ArrayList<>();
         snapshots.get(snapshots.size() - 1).contents().forEach((name, content) -> {
             String item = FILE + normalizer.text(name);
-            // How many backups a run leaves depends on how often the clock ticked.
+            // How many such files a run leaves depends on how often the clock ticked.
             if (item.contains(Normalizer.TIME) && Markers.in(name).isEmpty()) {
                 return;
             }
@@ -136,47 +126,85 @@ public record Observation(
             if (!content.problem().isEmpty() || content.format().equals(Content.OPAQUE)) {
                 problems.put(item, content.problem());
             }
-            if (name.endsWith(".log") || onlyGrew(name, snapshots)) {
+            if (onlyGrew(name, snapshots)) {
                 logs.add(item);
+            }
+            if (isBackup(name, snapshots)) {
+                backups.add(item);
             }
         });
         Normalizer.object(files.stream()).forEachEntry(items::put);
     }
 
     private static boolean onlyGrew(String name, List<Snapshot> snapshots) {
-        byte[] earlier = new byte[0];
-        int growths = 0;
-        for (Snapshot snapshot : snapshots) {
-            byte[] later = snapshot.files().getOrDefault(name, new byte[0]);
-            if (later.length < earlier.length || !Arrays.equals(earlier, 0, earlier.length, later, 0, earlier.length)) {
-                return false;
-            }
-            growths += later.length > earlier.length ? 1 : 0;
-            earlier = later;
-        }
-        return growths >= 2;
+        return IntStream.range(1, snapshots.size())
+                        .allMatch(i -> snapshots.get(i).extendsFileOf(snapshots.get(i - 1), name))
+                && snapshots.stream()
+                                .map(snapshot -> snapshot.files().getOrDefault(name, new byte[0]).length)
+                                .filter(length -> length > 0)
+                                .distinct()
+                                .count()
+                        >= 2;
+    }
+
+    private static boolean isBackup(String name, List<Snapshot> snapshots) {
+        Map<String, byte[]> last = snapshots.get(snapshots.size() - 1).files();
+        byte[] content = last.getOrDefault(name, new byte[0]);
+        return content.length > 0
+                && snapshots.stream()
+                        .flatMap(snapshot -> snapshot.files().entrySet().stream())
+                        .anyMatch(other -> Arrays.equals(other.getValue(), content)
+                                && last.containsKey(other.getKey())
+                                && !Arrays.equals(last.get(other.getKey()), content));
     }
 
     public static boolean isFile(String item) {
         return item.startsWith(FILE);
     }
 
+    /** Of this one item. */
+    public Observation only(String name) {
+        return new Observation(
+                List.of(),
+                Map.of(name, item(name)),
+                Set.of(),
+                Set.of(),
+                Set.of(),
+                Map.of(),
+                Map.of(),
+                Set.of(),
+                Set.of());
+    }
+
     public JsonNode item(String name) {
         return items.getOrDefault(name, MissingNode.getInstance());
     }
 
-    /** Whether each reply and file holds the same markers as in the other run, and the same files parse. */
-    public boolean hasMarkersOf(Observation other) {
+    /** Whether the protocol or the user marks this call's reply as a failure. */
+    public boolean flagged(String call) {
+        return failed.contains(call) && item(call).size() == 1 && item(call).has("error");
+    }
+
+    /** Whether each reply and file holds as many markers as in the other run, and the same files parse. */
+    public boolean hasAsManyMarkersAs(Observation other) {
         return formats.equals(other.formats)
                 && items.keySet().stream()
-                        .allMatch(name -> Markers.in(item(name)).equals(Markers.in(other.item(name))));
+                        .allMatch(name -> Markers.in(item(name)).size()
+                                == Markers.in(other.item(name)).size());
+    }
+
+    public int occurrences(String item, String marker) {
+        return item(item).toString().split(marker, -1).length - 1;
     }
 
     /** The markers in these items, the names of files included. */
     public Set<String> markers(Predicate<String> which) {
-        return items.keySet().stream()
-                .filter(which)
-                .flatMap(name -> Markers.in(name + " " + item(name)).stream())
-                .collect(Collectors.toSet());
+        Set<String> markers = new TreeSet<>();
+        items.forEach((name, value) -> {
+            if (which.test(name)) {
+                markers.addAll(Markers.in(TextNode.valueOf(name), value));
+            }
+        });
+        return markers;
     }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.mcprace.check.Cast;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.compare.Observation;
 import dev.mcprace.history.Exchange;
@@ -45,7 +44,7 @@ public final class Features {
                         .reply()
                         .map(reply -> new Behaviour(
                                 exchange.subject(),
-                                (Payload.flaggedAsError(reply) ? "error " : "") + outline(Payload.of(reply)),
+                                (Payload.flaggedAsError(reply) ? "error " : "") + outline(reply.payload()),
                                 exchange.call()))
                         .stream());
         Stream<Behaviour> files = Stream.ofNullable(evidence.comparison())
@@ -87,7 +86,7 @@ public final class Features {
         for (List<Call> phase : evidence.scenario().phases()) {
             List<Exchange> calls = phase.size() > WIDEST_ORDERED
                     ? List.of()
-                    : evidence.exchanges(Cast.labels(phase)).stream()
+                    : evidence.exchanges(Call.labels(phase)).stream()
                             .filter(call -> call.isToolCall() && call.accepted())
                             .toList();
             calls.forEach(first -> calls.stream()
@@ -104,7 +103,7 @@ public final class Features {
         for (Exchange call : evidence.ledger().exchanges()) {
             call.reply()
                     .filter(reply -> call.isToolCall())
-                    .ifPresent(reply -> Markers.in(reply.outcome()).stream()
+                    .ifPresent(reply -> Markers.in(reply.body()).stream()
                             .filter(marker -> !call.markers().contains(marker) && bringers.containsKey(marker))
                             .forEach(marker ->
                                     pairs.add(List.of(requireNonNull(bringers.get(marker)), call.subject()))));

@@ -2,34 +2,31 @@ package dev.mcprace.fuzz;
 
 import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Policy;
-import dev.mcprace.catalog.Profiles;
 import dev.mcprace.history.Exchange;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Planner;
+import dev.mcprace.model.Profiles;
+import dev.mcprace.model.ServerModel;
 import dev.mcprace.scenario.Call;
-import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
-import dev.mcprace.workload.CallTemplate;
-import dev.mcprace.workload.Endpoint;
-import dev.mcprace.workload.Planner;
-import dev.mcprace.workload.ServerModel;
-import dev.mcprace.workload.StateRaces;
+import dev.mcprace.workload.Batches;
+import dev.mcprace.workload.Combinations;
+import dev.mcprace.workload.Generator;
+import dev.mcprace.workload.StateScenarios;
+import dev.mcprace.workload.Variation;
 import dev.mcprace.workload.Workload;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import net.jqwik.api.Arbitrary;
 
-/** The workload that varies what the corpus holds: its calls, arguments, staggers and faults. */
+/** The workload that varies what the corpus holds: its calls and arguments, and then its timing, ids, faults and peer. */
 public final class Mutations implements Workload {
     public static final String NAME = "fuzz";
-    private static final List<Long> STAGGERS_MICROS = List.of(0L, 0L, 0L, 50L, 300L, 1000L, 4000L);
-    private static final Set<String> GRAFTABLE =
-            Set.of("ids", "cancel", "disconnects", "pipes", "freezes", "isolation");
     private static final int MOST_SWEPT = 48;
 
     private final Corpus corpus;
@@ -46,33 +43,28 @@ public final class Mutations implements Workload {
     }
 
     @Override
-    public List<Arm> arms(ServerModel model) {
+    public List<Generator> generators(ServerModel model) {
         // A tool that asks is told apart from its neighbours by its marker, which shared keys would blur.
         List<CallTemplate> tools = model.where(
                 template -> template.callsTool() && template.millis() < 250 && !template.is(CallTemplate.Trait.ASKS));
-        List<Arm> all = others.stream()
-                .flatMap(workload -> workload.arms(model).stream())
-                .toList();
-        List<Arm> hosts = others.stream()
-                .filter(workload -> GRAFTABLE.contains(workload.name()))
-                .flatMap(workload -> workload.arms(model).stream())
-                .toList();
         if (tools.isEmpty()) {
             return List.of();
         }
-        Mutator mutator = new Mutator(model, tools);
-        double weight = 2 + all.stream().mapToDouble(Arm::weight).sum();
-        List<Arm> arms = new ArrayList<>(List.of(Arm.of("mutate", 1.5 * weight, mutator::mutate)));
-        if (!hosts.isEmpty()) {
-            arms.add(Arm.of("graft", 0.15 * weight, planner -> mutator.graft(planner, planner.oneOf(hosts))));
-        }
-        return arms;
+        double weight = 2
+                + others.stream()
+                        .flatMap(workload -> workload.generators(model).stream())
+                        .mapToDouble(Generator::weight)
+                        .sum();
+        return List.of(Generator.of(
+                "mutate",
+                1.65 * weight,
+                new Batches(model, NAME).planners().flatMap(new Mutator(model, tools)::mutate)));
     }
 
     /** Whether a scenario's calls can be taken apart and put together again. */
     public static boolean takesApart(Scenario scenario) {
-        return !scenario.has(Need.TWO_PROCESSES)
-                && !scenario.has(Need.ROOTS)
+        return !scenario.start().twoProcesses()
+                && !scenario.start().roots()
                 && !scenario.calls().isEmpty()
                 && scenario.steps().stream().noneMatch(step -> step instanceof Step.Send send && send.awkward())
                 && scenario.calls().stream()
@@ -84,11 +76,13 @@ public final class Mutations implements Workload {
     private final class Mutator {
         private final ServerModel model;
         private final List<CallTemplate> tools;
+        private final List<Variation> variations;
         private final Map<String, CallTemplate> allowed = new HashMap<>();
 
         Mutator(ServerModel model, List<CallTemplate> tools) {
             this.model = model;
             this.tools = tools;
+            this.variations = new Combinations(others).variations(model);
             model.where(template -> !template.is(CallTemplate.Trait.ASKS))
                     .forEach(template -> allowed.putIfAbsent(template.key(), template));
         }
@@ -110,20 +104,21 @@ public final class Mutations implements Workload {
             });
         }
 
-        private Sketch begin(Planner planner) {
+        Arbitrary<Scenario> mutate(Planner planner) {
             Sketch sketch = new Sketch(planner, model);
             corpus.pick(planner.random(), this::usable)
                     .ifPresentOrElse(
-                            sketch::append, () -> sketch.burst.add(sketch.withOtherChoices(planner.call(tools))));
-            return sketch;
-        }
-
-        Scenario mutate(Planner planner) {
-            Sketch sketch = begin(planner);
+                            sketch::append,
+                            () -> sketch.burst.add(sketch.withOtherChoices(planner.call(pick(planner, tools)))));
             do {
                 change(sketch, planner);
             } while (planner.chance(0.25) && sketch.hasRoom());
             return assemble(sketch, planner);
+        }
+
+        /** Every tool is as likely as any other. */
+        private static CallTemplate pick(Planner planner, List<CallTemplate> templates) {
+            return planner.oneOf(planner.oneOf(CallTemplate.byTool(templates)));
         }
 
         private void change(Sketch sketch, Planner planner) {
@@ -158,85 +153,46 @@ public final class Mutations implements Workload {
                     .filter(template ->
                             related.contains(template.params().path("name").asText()))
                     .toList();
-            CallTemplate template = planner.pick(favoured.isEmpty() ? tools : favoured);
+            CallTemplate template = pick(planner, favoured.isEmpty() ? tools : favoured);
             return planner.chance(0.85) ? sketch.callOnSameKey(template) : planner.call(template);
         }
 
         /** Every tool on the same key, in turn or at once. One scenario then tries all next steps. */
         private void sweep(Sketch sketch, boolean inTurn) {
-            Map<String, CallTemplate> oneOfEach = new LinkedHashMap<>();
             List<CallTemplate> shuffled = new ArrayList<>(tools);
             Collections.shuffle(shuffled, sketch.planner.random());
-            shuffled.forEach(template -> oneOfEach.putIfAbsent(template.key(), template));
-            oneOfEach.values().stream()
+            CallTemplate.byTool(shuffled).stream()
                     .limit(MOST_SWEPT)
-                    .takeWhile(template -> sketch.burst.isEmpty() || sketch.hasRoom())
-                    .forEach(template -> {
+                    .takeWhile(own -> sketch.burst.isEmpty() || sketch.hasRoom())
+                    .forEach(own -> {
                         if (inTurn) {
                             sketch.serialize();
                         }
-                        sketch.burst.add(sketch.callOnSameKey(template));
+                        sketch.burst.add(sketch.callOnSameKey(own.get(0)));
                     });
         }
 
-        private Scenario assemble(Sketch sketch, Planner planner) {
+        private Arbitrary<Scenario> assemble(Sketch sketch, Planner planner) {
             boolean resets = model.state().resettable()
                     && sketch.calls().stream().anyMatch(call -> call.solo().writes());
-            boolean judged = resets
+            boolean narrow = sketch.burst.size() <= 4;
+            if (resets
+                    && narrow
                     && sketch.burst.size() >= 2
-                    && sketch.burst.size() <= 4
-                    && sketch.burst.stream().anyMatch(call -> call.solo().writes());
-            if (judged && planner.chance(0.85)) {
-                return StateRaces.narrow(planner, model, sketch.burst, false).in(NAME);
+                    && sketch.burst.stream().anyMatch(call -> call.solo().writes())
+                    && planner.chance(0.85)) {
+                StateScenarios state = new StateScenarios(model);
+                return state.dealtOut(state.narrow(planner, sketch.burst).in(NAME))
+                        .flatMap(scenario -> Variation.any(variations, 0.05, scenario));
             }
-            List<Step> steps = new ArrayList<>(
-                    List.of(new Step.Send(sketch.burst, Step.Packing.SEPARATE, planner.oneOf(STAGGERS_MICROS))));
-            if (planner.chance(sketch.burst.size() <= 4 ? 0.4 : 0.1)) {
-                steps.addAll(fault(planner, planner.oneOf(sketch.burst)));
-            }
-            Scenario scenario = planner.scenario(NAME, steps);
-            return resets ? scenario.needing(Need.PRISTINE) : scenario;
-        }
-
-        private List<Step> fault(Planner planner, Call victim) {
-            Endpoint endpoint = model.endpoint();
-            List<Step> faults = new ArrayList<>();
-            Set<String> chosen = others.stream().map(Workload::name).collect(Collectors.toSet());
-            if (chosen.contains("cancel") && !(endpoint.revision().stateless() && endpoint.streamPerCall())) {
-                faults.add(Step.Cancel.of(victim));
-            }
-            if (chosen.contains("disconnects") && endpoint.streamPerCall()) {
-                faults.add(new Step.Drop(victim.label()));
-            }
-            if (chosen.contains("freezes") && endpoint.launched()) {
-                faults.add(new Step.Freeze(planner.between(110, 160)));
-            }
-            long millis = victim.solo().millis();
-            return faults.isEmpty() || victim.connection() == Call.OPERATIONS
-                    ? List.of()
-                    : List.of(
-                            new Step.Pause(planner.between(0, (int) millis)),
-                            planner.oneOf(faults),
-                            new Step.Pause(millis + 5));
-        }
-
-        /** Another workload's scenario, after an entry's set-up and with the entry's call in place of its first. */
-        Scenario graft(Planner planner, Arm host) {
-            Sketch sketch = begin(planner);
-            Call scion = planner.oneOf(sketch.burst);
-            Scenario scenario = host.plan().apply(planner);
-            List<Call> setUp = planner.prefix();
-            return scenario.calls().stream()
-                    .filter(call -> !setUp.contains(call)
-                            && call.connection() == 0
-                            && call.method().equals(scion.method())
-                            && !call.params().has("task")
-                            && !call.params().has("_meta"))
-                    .findFirst()
-                    .map(first -> scenario.mapCalls(call ->
-                            call.equals(first) ? scion.labelled(call.label()).withId(call.id()) : call))
-                    .orElse(scenario)
-                    .in(NAME);
+            return Batches.staggered(planner.scenario(NAME, Step.Send.together(sketch.burst))
+                            .starting(start -> start.pristine(resets)))
+                    .flatMap(scenario -> Variation.any(
+                            variations.stream()
+                                    .filter(variation -> narrow || variation.layer() == Variation.Layer.FAULT)
+                                    .toList(),
+                            narrow ? 0.35 : 0.1,
+                            scenario));
         }
     }
 }

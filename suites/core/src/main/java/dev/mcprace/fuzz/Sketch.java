@@ -1,26 +1,23 @@
 package dev.mcprace.fuzz;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Actions;
-import dev.mcprace.catalog.Profiles;
 import dev.mcprace.generate.Arguments;
-import dev.mcprace.generate.Field;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Planner;
+import dev.mcprace.model.Profiles;
+import dev.mcprace.model.ServerModel;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.wire.Markers;
-import dev.mcprace.workload.CallTemplate;
-import dev.mcprace.workload.Planner;
-import dev.mcprace.workload.ServerModel;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
@@ -35,7 +32,7 @@ final class Sketch {
     Sketch(Planner planner, ServerModel model) {
         this.planner = planner;
         this.model = model;
-        planner.share(0.9);
+        planner.sharing(0.9);
     }
 
     /** Adds a scenario's calls after those that are there, with new labels and markers. Its last phase is the burst. */
@@ -47,20 +44,9 @@ final class Sketch {
             serialize();
             for (Call call : phase) {
                 labels.put(call.label(), planner.label());
-                Map<String, Call.Reference> references = new LinkedHashMap<>();
-                call.references()
-                        .forEach((pointer, reference) -> references.put(
-                                pointer,
-                                new Call.Reference(labels.getOrDefault(reference.call(), ""), reference.selector())));
-                ObjectNode params = call.params().deepCopy();
-                burst.add(new Call(
-                                requireNonNull(labels.get(call.label())),
-                                0,
-                                null,
-                                call.method(),
-                                params.without("_meta"),
-                                references,
-                                call.solo())
+                burst.add(call.relabelled(label -> labels.getOrDefault(label, ""))
+                        .withParams(call.params().deepCopy().without("_meta"))
+                        .withId(null)
                         .on(0));
             }
         }
@@ -68,17 +54,17 @@ final class Sketch {
 
     /** Makes the burst part of the set-up. */
     void serialize() {
-        burst.forEach(call -> planner.adopt(recipesOf(call).get(0), call));
+        burst.forEach(call -> planner.adopt(templatesOf(call).get(0), call));
         burst.clear();
     }
 
-    List<CallTemplate> recipesOf(Call call) {
+    List<CallTemplate> templatesOf(Call call) {
         String key = Profiles.key(call.method(), call.params());
         return model.where(template -> template.key().equals(key));
     }
 
     List<Call> calls() {
-        return Stream.concat(planner.prefix().stream(), burst.stream()).toList();
+        return Stream.concat(planner.setUp().stream(), burst.stream()).toList();
     }
 
     boolean hasRoom() {
@@ -110,21 +96,22 @@ final class Sketch {
         return call;
     }
 
-    /** The arguments that hold a marker: those named like a key, if there are any. */
-    private static Map<String, JsonNode> keys(Call call) {
+    /** The arguments that hold a marker: its likely keys, if there are any. */
+    private Map<String, JsonNode> keys(Call call) {
         Map<String, JsonNode> marked = Json.leaves(call.params());
         marked.entrySet()
                 .removeIf(leaf -> !leaf.getKey().startsWith("/arguments/")
                         || Markers.in(leaf.getValue()).isEmpty());
-        if (marked.keySet().stream().anyMatch(pointer -> Field.at(pointer).isKey())) {
-            marked.keySet().removeIf(pointer -> !Field.at(pointer).isKey());
+        Set<String> keys = templatesOf(call).get(0).keys();
+        if (!Collections.disjoint(marked.keySet(), keys)) {
+            marked.keySet().retainAll(keys);
         }
         return marked;
     }
 
     /** Numbers stay as they are: the solo time is known only for those. */
     Call withOtherChoices(Call call) {
-        JsonNode schema = schemaOf(call);
+        JsonNode schema = model.inputSchema(call.params());
         return changed(call, (pointer, leaf) -> {
             List<JsonNode> choices = Json.elements(
                             schema.at(pointer.replaceFirst("^/arguments", "/properties") + "/enum"))
@@ -138,13 +125,8 @@ final class Sketch {
 
     private Call changed(Call call, BiFunction<String, JsonNode, JsonNode> change) {
         ObjectNode params = (ObjectNode) Json.mapLeaves(call.params(), change);
-        return Arguments.valid(schemaOf(call), params.path("arguments")) ? call.withParams(params) : call;
-    }
-
-    private JsonNode schemaOf(Call call) {
-        return model.profiles()
-                .tools()
-                .getOrDefault(call.subject(), MissingNode.getInstance())
-                .path("inputSchema");
+        return Arguments.valid(model.inputSchema(call.params()), params.path("arguments"))
+                ? call.withParams(params)
+                : call;
     }
 }

@@ -3,16 +3,12 @@ package dev.mcprace.generate;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
-import dev.mcprace.base.Threads;
 import dev.mcprace.catalog.Schemas;
 import java.math.BigDecimal;
-import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Random;
-import java.util.SplittableRandom;
-import net.jqwik.api.RandomGenerator;
-import net.jqwik.api.sessions.JqwikSession;
+import net.jqwik.api.Arbitrary;
 
 /** Draws arguments that the tool's own schema accepts. */
 public final class Arguments {
@@ -29,23 +25,15 @@ public final class Arguments {
         if (Schemas.validate(schema, Json.object()).isEmpty()) {
             return Optional.empty();
         }
-        // A jqwik session cannot be opened on a thread that is running a property.
-        return Threads.result(Threads.supply(() -> {
-            List<ObjectNode> found = new ArrayList<>();
-            JqwikSession.run(() -> search(schema, style, scratchFolder, seed).ifPresent(found::add));
-            return found.stream().findFirst();
-        }));
+        Arbitrary<JsonNode> values = new Values(schema, style, scratchFolder).of(schema, new Field("", ""), 0);
+        return Draw.first(
+                values, seed, drawn -> firstValid(schema, drawn.limit(TRIES).iterator()));
     }
 
-    private static Optional<ObjectNode> search(ObjectNode schema, Style style, boolean scratchFolder, long seed) {
-        // Neighbouring seeds give java.util.Random nearly the same first values.
-        Random random = new Random(new SplittableRandom(seed).nextLong());
-        RandomGenerator<JsonNode> generator = new Values(schema, style, scratchFolder)
-                .of(schema, new Field("", ""), 0)
-                .generator(100);
+    private static Optional<ObjectNode> firstValid(ObjectNode schema, Iterator<JsonNode> drawn) {
         int unjudged = 0;
-        for (int i = 0; i < TRIES && unjudged < MOST_UNJUDGED; i++) {
-            if (generator.next(random).value() instanceof ObjectNode value) {
+        while (unjudged < MOST_UNJUDGED && drawn.hasNext()) {
+            if (drawn.next() instanceof ObjectNode value) {
                 Optional<List<Schemas.Violation>> violations = Schemas.validate(schema, value);
                 if (violations.isEmpty()) {
                     unjudged++;

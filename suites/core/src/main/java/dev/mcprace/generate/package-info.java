@@ -1,2 +1,2 @@
-/** Valid tool arguments from a JSON Schema, by jqwik. No jqwik type leaves this package. */
+/** Seeded draws from jqwik, and valid tool arguments from a JSON Schema. */
 package dev.mcprace.generate;

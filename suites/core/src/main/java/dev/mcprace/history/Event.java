@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Event.Acted.class, name = "acted"),
     @JsonSubTypes.Type(value = Event.Overdue.class, name = "overdue"),
     @JsonSubTypes.Type(value = Event.Checked.class, name = "checked"),
+    @JsonSubTypes.Type(value = Event.Looked.class, name = "looked"),
     @JsonSubTypes.Type(value = Event.Stderr.class, name = "stderr"),
     @JsonSubTypes.Type(value = Event.Exited.class, name = "exited")
 })
@@ -71,9 +72,13 @@ public sealed interface Event {
     record Checked(long at, String what, boolean passed, String output) implements Event {
         public static final String THREADS = "~threads";
         public static final String MEMORY = "~memory";
+        public static final String RECOVERY = "~recovery";
         public static final String NEW_SESSION = "~new-session";
         public static final String SERVED_WHILE_STALLED = "~served-while-stalled";
     }
+
+    /** A snapshot of {dir} was taken. {@code onlyGrew} says that no file of the one before has been rewritten. */
+    record Looked(long at, long digest, boolean onlyGrew) implements Event {}
 
     record Stderr(long at, String text) implements Event {}
 

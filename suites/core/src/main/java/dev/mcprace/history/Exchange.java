@@ -35,9 +35,10 @@ public final class Exchange {
     private final Message request;
     private @Nullable Set<String> markers;
     private final RequestId id;
-    private @Nullable Boolean accepted;
+    private final Outcome.Classifier classifier;
+    private @Nullable Outcome outcome;
     State state = State.PENDING;
-    boolean abandoned;
+    long abandonedAt = Long.MAX_VALUE;
     /** All requests with this id on its connection, itself included. */
     List<Exchange> sameId = List.of();
 
@@ -48,7 +49,8 @@ public final class Exchange {
     @Nullable
     Message reply;
 
-    Exchange(String call, Event.Sent sent, Message request) {
+    Exchange(String call, Event.Sent sent, Message request, Outcome.Classifier classifier) {
+        this.classifier = classifier;
         this.call = call;
         this.sent = sent;
         this.request = request;
@@ -87,7 +89,7 @@ public final class Exchange {
 
     /** Whether its reply holds markers, and none of its own. */
     public boolean gotOnlyOthersMarkers() {
-        Set<String> returned = reply == null ? Set.of() : Markers.in(reply.outcome());
+        Set<String> returned = reply == null ? Set.of() : Markers.in(reply.body());
         return !returned.isEmpty() && Collections.disjoint(returned, markers());
     }
 
@@ -97,7 +99,12 @@ public final class Exchange {
 
     /** We cancelled it or hung up, so no reply is owed and its effect is unknown. */
     public boolean abandoned() {
-        return abandoned;
+        return abandonedAt != Long.MAX_VALUE;
+    }
+
+    /** When we gave it up, or {@code Long.MAX_VALUE}. */
+    public long abandonedAt() {
+        return abandonedAt;
     }
 
     public long sentAt() {
@@ -126,11 +133,28 @@ public final class Exchange {
         return reply == null ? MissingNode.getInstance() : reply.result();
     }
 
-    public boolean accepted() {
-        if (accepted == null && reply != null) {
-            accepted = !Payload.failed(reply);
+    public Outcome outcome() {
+        if (reply == null) {
+            return notNow() ? Outcome.NO_EFFECT : Outcome.UNKNOWN;
         }
-        return accepted != null && accepted;
+        if (outcome == null) {
+            outcome = classifier.classify(request, reply);
+        }
+        return outcome;
+    }
+
+    public boolean accepted() {
+        return outcome() == Outcome.OK;
+    }
+
+    /** Whether it got one of the statuses by which HTTP says "not now". */
+    public boolean notNow() {
+        return state == State.REFUSED && (status == 409 || status == 423 || status == 429 || status == 503);
+    }
+
+    /** Whether it was answered, and not with a success. */
+    public boolean failed() {
+        return (reply != null || state == State.REFUSED) && !accepted();
     }
 
     public boolean isToolCall() {
@@ -139,7 +163,7 @@ public final class Exchange {
 
     /** Still waiting for a reply that the server must give. */
     public boolean owed() {
-        return state == State.PENDING && !abandoned && !request.method().equals("subscriptions/listen");
+        return state == State.PENDING && !abandoned() && !request.method().equals("subscriptions/listen");
     }
 
     /** The task that the server started in place of an answer, in either format. */
@@ -174,7 +198,7 @@ public final class Exchange {
     }
 
     /** What came back, in a few words. */
-    public String outcome() {
+    public String describe() {
         return switch (state) {
             case ANSWERED -> Payload.describe(requireNonNull(reply));
             case REFUSED -> ("HTTP " + status + " " + detail).strip();

@@ -9,6 +9,8 @@ public final class Labels {
 
     private static final String TASK = "~task:";
 
+    private static final String RETRY = "~retry:";
+
     private Labels() {}
 
     public static String handshake(int connection) {
@@ -24,6 +26,11 @@ public final class Labels {
         return "~same" + connection + "/" + id;
     }
 
+    /** A failed call, or one that it needs, made again alone. */
+    public static String retry(String call) {
+        return RETRY + call;
+    }
+
     /** The requests that fetch the outcome of a call's task. */
     public static String task(String call) {
         return TASK + call;
@@ -31,7 +38,9 @@ public final class Labels {
 
     /** The scenario's call that a request serves. */
     public static String origin(String label) {
-        return label.startsWith(TASK) ? label.substring(TASK.length()) : label;
+        return label.startsWith(TASK) || label.startsWith(RETRY)
+                ? origin(label.substring(label.indexOf(':') + 1))
+                : label;
     }
 
     public static boolean isProbe(String label) {

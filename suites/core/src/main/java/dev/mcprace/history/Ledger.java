@@ -38,8 +38,14 @@ public final class Ledger {
     private final Set<Integer> hungUp = new HashSet<>();
     private final Set<Integer> deaf = new HashSet<>();
 
-    public static Ledger of(History history) {
-        Ledger ledger = new Ledger();
+    private final Outcome.Classifier classifier;
+
+    public Ledger(Outcome.Classifier classifier) {
+        this.classifier = classifier;
+    }
+
+    public static Ledger of(History history, Outcome.Classifier classifier) {
+        Ledger ledger = new Ledger(classifier);
         history.events().forEach(ledger::accept);
         return ledger;
     }
@@ -141,7 +147,7 @@ public final class Ledger {
         if (message.method().equals("notifications/cancelled")) {
             withId(sent.connection(), RequestId.of(message.params().path("requestId"))).stream()
                     .filter(exchange -> exchange.state == Exchange.State.PENDING)
-                    .forEach(exchange -> exchange.abandoned = true);
+                    .forEach(exchange -> exchange.abandonedAt = sent.at());
         }
         if (!message.isRequest()) {
             return;
@@ -153,9 +159,9 @@ public final class Ledger {
         if (reused || (initializing(sent.connection()) && !message.method().equals("ping"))) {
             breached.add(sent.connection());
         }
-        Exchange exchange = new Exchange(call, sent, message);
+        Exchange exchange = new Exchange(call, sent, message, classifier);
         // Nothing can come back on a stream that we have closed.
-        exchange.abandoned = deaf.contains(sent.connection());
+        exchange.abandonedAt = deaf.contains(sent.connection()) ? sent.at() : Long.MAX_VALUE;
         sameId.add(exchange);
         exchange.sameId = sameId;
         byMethod.computeIfAbsent(message.method(), method -> new ArrayList<>()).add(exchange);
@@ -289,7 +295,7 @@ public final class Ledger {
         for (Exchange exchange : shared ? exchanges : onStream(ended.connection(), ended.stream())) {
             if (exchange.connection() == ended.connection() && exchange.state == Exchange.State.PENDING) {
                 switch (ended.how()) {
-                    case DROPPED, LIMIT -> exchange.abandoned = true;
+                    case DROPPED, LIMIT -> exchange.abandonedAt = ended.at();
                     case COMPLETE -> settle(exchange, Exchange.State.CUT_SHORT, ended.at(), ended.detail());
                     case BROKEN, UNREACHABLE -> settle(exchange, Exchange.State.BROKEN, ended.at(), ended.detail());
                 }

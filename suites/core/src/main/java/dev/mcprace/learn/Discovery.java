@@ -4,10 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.catalog.Catalog;
-import dev.mcprace.catalog.Profiles;
 import dev.mcprace.history.Exchange;
-import dev.mcprace.history.Ledger;
 import dev.mcprace.history.Transport;
+import dev.mcprace.model.Endpoint;
+import dev.mcprace.model.Profiles;
+import dev.mcprace.run.Access;
+import dev.mcprace.run.Mode;
 import dev.mcprace.run.NotOpened;
 import dev.mcprace.run.Patience;
 import dev.mcprace.run.Run;
@@ -17,7 +19,6 @@ import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Revision;
-import dev.mcprace.workload.Endpoint;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -52,13 +53,15 @@ public final class Discovery {
             throw new SetupException("the server does not speak " + pinned + "; it offered " + revision);
         }
         if (runner.transport() != Transport.STDIO) {
-            runner.manySessions(!runner.hasSession() || runner.admitsAnotherClient(revision));
-            if (runner.manySessions() || runner.spec().launched()) {
+            runner.use(new Access(
+                    runner.transport(), "ping", !runner.hasSession() || runner.admitsAnotherClient(revision), false));
+            if (runner.access().manySessions() || runner.spec().launched()) {
                 greeting = runner.greet(revision, timeouts.start());
             }
         }
         if (!revision.stateless() && !answersPing(revision)) {
-            runner.probeWith("tools/list");
+            runner.use(
+                    new Access(runner.transport(), "tools/list", runner.access().manySessions(), false));
         }
         return endpoint(greeting, false);
     }
@@ -79,7 +82,7 @@ public final class Discovery {
             }
             Optional<JsonNode> other = pinned == null ? tryGreeting(STATELESS) : Optional.empty();
             if (other.isEmpty() && runner.transport() == Transport.HTTP && !wanted.stateless()) {
-                runner.use(Transport.SSE);
+                runner.use(Access.over(Transport.SSE));
                 other = tryGreeting(wanted);
             }
             boolean notMcp = runner.spec().url() != null
@@ -132,15 +135,17 @@ public final class Discovery {
         Revision revision = revisionOf(greeting);
         boolean sessions = runner.hasSession();
         Catalog catalog = new Listing(runner, revision, timeouts.start()).catalog(greeting);
-        boolean renewable = runner.manySessions() || runner.spec().launched();
+        boolean renewable = runner.access().manySessions() || runner.spec().launched();
         boolean batches = revision.hasBatches() && renewable && answersBatches(revision);
         return new Endpoint(
                 revision,
                 runner.transport(),
                 catalog,
                 sessions,
-                runner.manySessions(),
+                runner.access().manySessions(),
                 runner.spec().launched(),
+                runner.canFreeze(),
+                runner.access().probeMethod(),
                 batches,
                 onlyBatches);
     }
@@ -152,22 +157,14 @@ public final class Discovery {
 
     private boolean answersBatches(Revision revision) {
         List<Call> calls = Stream.of("a", "b")
-                .map(label -> Call.plain(label, 0, runner.probeMethod(), Json.object()))
+                .map(label -> Call.plain(label, 0, runner.access().probeMethod(), Json.object()))
                 .toList();
         return answered(revision, new Step.Send(calls, Step.Packing.ARRAY, 0), Exchange::accepted);
     }
 
     private boolean answered(Revision revision, Step.Send send, Predicate<Exchange> well) {
-        // A later request is the fence, so that a server which ignores these costs no long wait.
-        Call fence = Call.plain("fence", 0, "tools/list", Json.object());
-        Patience fenced = new Patience(
-                Patience.Level.BRIEF,
-                history -> Ledger.of(history)
-                        .find("fence")
-                        .filter(exchange -> !exchange.owed())
-                        .isPresent());
-        Run run =
-                runner.run(Scenario.of("survey", revision, send, Step.Send.of(fence)), Profiles.of(List.of()), fenced);
+        // A server that ignores these is not worth a long wait.
+        Run run = runner.run(Scenario.of(Learner.NAME, revision, send), Profiles.NONE, Mode.solo(Patience.HURRIED));
         return send.calls().stream()
                 .allMatch(call -> run.ledger().find(call.label()).filter(well).isPresent());
     }

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Tool;
 import dev.mcprace.generate.Arguments;
-import dev.mcprace.workload.CallTemplate;
+import dev.mcprace.model.CallTemplate;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;

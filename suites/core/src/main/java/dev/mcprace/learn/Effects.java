@@ -1,141 +1,293 @@
 package dev.mcprace.learn;
 
-import dev.mcprace.base.Text;
-import dev.mcprace.catalog.Actions;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.catalog.Policy;
-import dev.mcprace.catalog.Profiles;
+import dev.mcprace.compare.Noise;
 import dev.mcprace.compare.Observation;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Planner;
+import dev.mcprace.model.Profiles;
+import dev.mcprace.model.SavedModel;
 import dev.mcprace.run.Run;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
-import dev.mcprace.workload.CallTemplate;
-import dev.mcprace.workload.Observers;
-import dev.mcprace.workload.Planner;
-import dev.mcprace.workload.ServerModel;
 import dev.mcprace.world.Deadline;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Sorts calls into writers and readers by what they are seen to do, since most servers annotate neither. */
 final class Effects {
-    private static final Pattern READING_NAME = Pattern.compile(
-            "\\b(get|list|read|search|find|query|show|describe|view|count|lookup|open|stats?|status|info|peek|has|exists|contains|recall|retrieve|tree|snapshot|dump|balance|all)\\b");
-    private static final Pattern WRITING_NAME = Pattern.compile(
-            "\\b(add|create|set|put|write|update|edit|delete|remove|clear|reset|move|rename|append|insert|save|store|mark|next|pop|increment|toggle|claim)\\b");
-    private static final Pattern PLAINLY_READING_NAME =
-            Pattern.compile("\\b(get|list|read|search|find|query|show|describe|view|lookup)\\b");
-    private static final int MOST_OBSERVERS = 16;
     private static final long SLOWEST_MILLIS = 400;
+    private static final long LAG_MILLIS = 300;
+
+    private static final int MOST_UNEVEN = 6;
+    private static final int MOST_FIRST_READS = 8;
 
     private final Function<Scenario, Run> runner;
-    private final ServerModel model;
+    private final Watcher watcher;
+    private final SoloCalls soloCalls;
+    private final Supplier<Planner> planners;
     private final Policy policy;
-    private final boolean files;
-    private List<CallTemplate> candidates;
+    private final boolean throwaway;
+    private final Set<CallTemplate> watched = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final List<CallTemplate> effective = new ArrayList<>();
+    private final List<CallTemplate> observers = new ArrayList<>();
     private final Set<String> sensitive = new HashSet<>();
-    private long seed;
+    private final Set<String> storing = new HashSet<>();
+    private boolean startAnew;
 
-    Effects(Function<Scenario, Run> runner, ServerModel model, Policy policy, boolean files, long seed) {
+    Effects(
+            Function<Scenario, Run> runner,
+            Watcher watcher,
+            SoloCalls soloCalls,
+            Supplier<Planner> planners,
+            Policy policy,
+            boolean throwaway) {
+        this.throwaway = throwaway;
         this.runner = runner;
-        this.model = model;
+        this.watcher = watcher;
+        this.soloCalls = soloCalls;
+        this.planners = planners;
         this.policy = policy;
-        this.files = files;
-        this.seed = seed;
-        this.candidates = model
-                .where(template -> template.accepted()
-                        && template.millis() < SLOWEST_MILLIS
-                        && reads(template, policy)
-                        && !template.method().matches("ping|server/discover|prompts/get"))
+    }
+
+    /** Can be called again as more calls are found. Past the deadline, the rest stay unproved. */
+    void sort(List<CallTemplate> templates, Deadline deadline) {
+        List<CallTemplate> usable = templates.stream()
+                .filter(template -> template.accepted() && template.ordinary())
+                .toList();
+        List<CallTemplate> fresh = usable.stream().filter(watched::add).toList();
+        int known = observers.size();
+        fresh.stream()
+                .filter(template -> !template.solo().writes() && canObserve(template))
+                .forEach(observers::add);
+        List<CallTemplate> unchanged = fresh.stream()
+                .filter(template -> template.solo().writes() && !deadline.passed() && !changes(template, false))
+                .toList();
+        List<CallTemplate> unmarked = unchanged.stream()
+                .filter(template -> canObserve(template)
+                        && !writes(template.key())
+                        && !policy.writing()
+                                .contains(template.params().path("name").asText())
+                        && template.method().equals("tools/call"))
+                .toList();
+        if (!unmarked.isEmpty() && !deadline.passed()) {
+            List<CallTemplate> seeing = seeing(unmarked, usable);
+            seeing.forEach(reader -> observers.add(reader.asReader()));
+            // Some that show the state change it too. They have to do so twice, since noise can look like it once.
+            seeing.stream()
+                    .filter(reader ->
+                            !deadline.passed() && change(reader, false).isPresent() && changes(reader, false))
+                    .forEach(reader ->
+                            observers.removeIf(observer -> observer.key().equals(reader.key())));
+        }
+        // What has piled up can hide an effect: a full page, a spent quota, a switch that is already on.
+        startAnew = true;
+        (observers.size() > known ? usable : unchanged)
                 .stream()
-                .sorted(Comparator.comparing((CallTemplate template) -> !template.callsTool())
-                        .thenComparing(template -> !template.method().endsWith("/list")))
-                .map(CallTemplate::asReader)
+                        .filter(template -> template.solo().writes()
+                                && !effective.contains(template)
+                                && !observes(template.key())
+                                && !deadline.passed())
+                        .forEach(template -> changes(template, true));
+    }
+
+    /** Watches each writer on a nearly empty store and on a fuller one, since it may need a record or count what is left. */
+    void watchInOtherStates(List<CallTemplate> templates, Deadline deadline) {
+        List<CallTemplate> tools = CallTemplate.byTool(writers(templates)).stream()
+                .map(own -> own.get(0))
+                .filter(template -> template.millis() < SLOWEST_MILLIS)
+                .sorted(Comparator.comparing(CallTemplate::bringsMarker))
+                .toList();
+        List<CallTemplate> creators = CallTemplate.creators(effective);
+        startAnew = true;
+        for (int records = 1; records <= 2; records++) {
+            for (CallTemplate template : tools.stream()
+                    .filter(tool -> (tool.keyless() || writes(tool.key())) && !deadline.passed())
+                    .toList()) {
+                Planner planner = planners.get().sharing(0);
+                for (int i = template.keyless() ? 0 : 1; i < records; i++) {
+                    creators.forEach(planner::ahead);
+                }
+                if (watch(planner, planner.call(template))
+                                .filter(Watcher.Sight::changed)
+                                .isPresent()
+                        && !writes(template.key())) {
+                    effective.add(template.without(CallTemplate.Trait.QUIET));
+                }
+            }
+        }
+    }
+
+    private static boolean canObserve(CallTemplate template) {
+        return template.millis() < SLOWEST_MILLIS
+                && !template.is(CallTemplate.Trait.ASKS)
+                && !Set.of("ping", "server/discover", "prompts/get").contains(template.method());
+    }
+
+    private boolean changes(CallTemplate template, boolean loggingCounts) {
+        Optional<Watcher.Sight> change = change(template, loggingCounts);
+        change.ifPresent(sight -> {
+            effective.add(template);
+            if (sight.effect() == ReplyLog.Effect.STORED && template.sources().isEmpty()) {
+                storing.add(template.key());
+            }
+        });
+        return change.isPresent();
+    }
+
+    /** Until the readers are known, a line in a log is too little to make a call a writer. */
+    private Optional<Watcher.Sight> change(CallTemplate template, boolean loggingCounts) {
+        Planner planner = planners.get();
+        return watch(planner, planner.call(template))
+                .filter(sight -> sight.changed() && (loggingCounts || !sight.onlyLogged()));
+    }
+
+    Optional<Watcher.Sight> watch(Planner planner, Call call) {
+        Optional<Watcher.Sight> sight = watcher.watch(planner, call, possibleReaders(), throwaway && startAnew);
+        // What a read says of an empty store is a success too. On a new process, no limiter has answered in its place.
+        sight.filter(seen -> throwaway && startAnew)
+                .ifPresent(seen -> seen.reads().stream().limit(MOST_FIRST_READS).forEach(soloCalls.log::saw));
+        startAnew = false;
+        sight.ifPresent(seen -> {
+            soloCalls.log.saw(seen.call(), seen.effect());
+            seen.readers().stream().filter(read -> seen.changed()).forEach(this::noteSensitive);
+        });
+        return sight;
+    }
+
+    /** The calls that show what they were not given, or that answer alike twice and otherwise once others have run. */
+    private List<CallTemplate> seeing(List<CallTemplate> unmarked, List<CallTemplate> all) {
+        Planner planner = planners.get().sharing(1);
+        List<Call> reads = planner.calls(unmarked);
+        List<Call> others = planner.calls(uneven(all.stream()
+                .filter(template -> template.solo().writes() && template.millis() < SLOWEST_MILLIS)
+                .toList()));
+        IntFunction<List<Step>> twice = first -> Step.inTurn(reads.stream()
+                .flatMap(read -> Stream.of(first, first + 1).map(round -> read.labelled(read.label() + "@" + round)))
+                .toList());
+        List<Step> steps = Stream.of(
+                        twice.apply(0), Step.inTurn(others), List.<Step>of(new Step.Pause(LAG_MILLIS)), twice.apply(2))
+                .flatMap(List::stream)
+                .toList();
+        Run run = runner.apply(planner.scenario(Learner.NAME, steps).starting(start -> start.pristine(throwaway)));
+        List<Observation> looks = IntStream.range(0, 4)
+                .mapToObj(round -> watcher.look(run, reads, round))
+                .toList();
+        return IntStream.range(0, reads.size())
+                .filter(i -> {
+                    String label = reads.get(i).label();
+                    List<Observation> own =
+                            looks.stream().map(look -> look.only(label)).toList();
+                    Noise noise = Noise.of(own.subList(0, 2), Map.of());
+                    List<Map<String, JsonNode>> seen = own.stream()
+                            .map(look -> noise.apply(look, Noise.View.UNORDERED))
+                            .toList();
+                    boolean reveals = IntStream.range(0, 4)
+                            .anyMatch(round -> run.ledger()
+                                    .find(label + "@" + round)
+                                    .filter(Watcher::reveals)
+                                    .isPresent());
+                    return reveals
+                            || (!unmarked.get(i).bringsMarker()
+                                    && seen.get(2).equals(seen.get(3))
+                                    && !seen.get(1).equals(seen.get(2)));
+                })
+                .mapToObj(unmarked::get)
                 .toList();
     }
 
-    static boolean reads(CallTemplate template, Policy policy) {
-        String name = template.params().path("name").asText();
-        String words = words(template);
-        return !template.solo().writes()
-                || (!policy.writing().contains(name)
-                        && READING_NAME.matcher(words).find()
-                        && !WRITING_NAME.matcher(words).find()
-                        && template.method().equals("tools/call"));
+    /** Calls that name nothing come in odd and unequal numbers, so that they cannot cancel out. */
+    static List<CallTemplate> uneven(List<CallTemplate> writers) {
+        List<CallTemplate> keyless = writers.stream()
+                .filter(writer -> writer.keyless() && writer.millis() < 100)
+                .limit(MOST_UNEVEN)
+                .toList();
+        return writers.stream()
+                .flatMap(writer -> Collections.nCopies(1 + 2 * Math.max(0, keyless.indexOf(writer)), writer).stream())
+                .toList();
     }
 
-    /** Those of its action where they tell, and else those of its name. */
-    private static String words(CallTemplate template) {
-        String action = String.join(" ", Text.words(Actions.of(template.params())));
-        return READING_NAME.matcher(action).find()
-                        || WRITING_NAME.matcher(action).find()
-                ? action
-                : String.join(" ", Text.words(template.params().path("name").asText()));
+    private boolean observes(String key) {
+        return observers.stream().anyMatch(observer -> observer.key().equals(key));
     }
 
-    private static boolean plainlyReads(CallTemplate template) {
-        String action = Actions.of(template.params());
-        return PLAINLY_READING_NAME
-                .matcher(action.isEmpty() ? words(template) : String.join(" ", Text.words(action)))
-                .find();
+    boolean writes(String key) {
+        return effective.stream().anyMatch(template -> template.key().equals(key));
     }
 
-    /** A tool none of whose calls shows an effect keeps its first and its last, since its effect may be in its own replies. */
-    List<CallTemplate> findWriters(Deadline deadline) {
-        // A name such as "open_ticket" could be either, so the tool is watched once, by readers that are beyond doubt.
-        List<CallTemplate> doubtful = model.where(template ->
-                template.accepted() && template.solo().writes() && reads(template, policy) && !plainlyReads(template));
-        List<CallTemplate> everyReader = candidates;
-        candidates = everyReader.stream()
-                .filter(reader ->
-                        doubtful.stream().noneMatch(other -> other.key().equals(reader.key())))
+    /** Whether the tool was seen neither to change the state nor to show it. */
+    boolean idle(String key) {
+        return !writes(key) && !sensitive.contains(key);
+    }
+
+    /** Whether it is only used to read. */
+    boolean reads(CallTemplate template) {
+        return !template.solo().writes() || (observes(template.key()) && !writes(template.key()));
+    }
+
+    void addEffective(CallTemplate template) {
+        effective.add(template);
+    }
+
+    /** Whether its reply is like one that came with an effect. */
+    boolean succeeded(Exchange call) {
+        return soloCalls.log.isSuccess(call);
+    }
+
+    List<CallTemplate> effective() {
+        return effective;
+    }
+
+    /** A tool none of whose calls shows an effect keeps its first and its last, since its effect may be late or in its own replies. */
+    List<CallTemplate> writers(List<CallTemplate> templates) {
+        List<CallTemplate> quiet = templates.stream()
+                .filter(template -> template.accepted()
+                        && template.ordinary()
+                        && template.solo().writes()
+                        && !writes(template.key()))
+                .filter(template -> !observes(template.key())
+                        || (template.bringsMarker() && !template.sources().isEmpty()))
                 .toList();
-        Set<String> disguised = doubtful.stream()
-                .filter(template -> !deadline.passed() && changesSomething(template))
-                .map(CallTemplate::key)
-                .collect(Collectors.toSet());
-        candidates = everyReader.stream()
-                .filter(reader -> !disguised.contains(reader.key()))
-                .toList();
-        List<CallTemplate> all = model.where(
-                template -> template.accepted() && (!reads(template, policy) || disguised.contains(template.key())));
-        List<CallTemplate> effective = all.stream()
-                .filter(writer -> deadline.passed() || changesSomething(writer))
-                .toList();
-        Map<String, CallTemplate> others = new LinkedHashMap<>();
-        all.stream()
-                .filter(writer ->
-                        effective.stream().noneMatch(known -> known.key().equals(writer.key())))
-                .forEach(writer -> {
-                    // Its effect may only be late, and then it is the plain call that shows it.
-                    others.putIfAbsent(writer.key() + " first", writer);
-                    others.put(writer.key(), writer);
-                });
         return Stream.concat(
-                        effective.stream(),
-                        others.values().stream().distinct().map(writer -> writer.with(CallTemplate.Trait.QUIET)))
+                        Accidents.without(effective, storing).stream(),
+                        CallTemplate.byTool(quiet).stream()
+                                .flatMap(own -> Stream.of(own.get(0), own.get(own.size() - 1))
+                                        .distinct())
+                                .map(template -> template.with(CallTemplate.Trait.QUIET)))
                 .toList();
     }
 
     /** Those that saw a change. Any other only adds noise. */
     List<CallTemplate> readers() {
-        return candidates.stream()
+        return possibleReaders().stream()
                 .filter(reader -> sensitive.contains(
                         reader.keyless() ? CallTemplate.variant(reader.method(), reader.params()) : reader.key()))
                 .toList();
     }
 
+    /** Tools first, and then lists. */
     List<CallTemplate> possibleReaders() {
-        return candidates;
+        return observers.stream()
+                .filter(reader -> !new Accidents(observers).guessesAnId(reader))
+                .sorted(Comparator.comparing((CallTemplate template) -> !template.callsTool())
+                        .thenComparing(template -> !template.method().endsWith("/list")))
+                .toList();
     }
 
     void noteSensitive(Call read) {
@@ -143,32 +295,13 @@ final class Effects {
         sensitive.add(CallTemplate.variant(read.method(), read.params()));
     }
 
-    private boolean changesSomething(CallTemplate writer) {
-        Planner planner = new Planner(seed++, model.endpoint().revision());
-        Call write = planner.call(writer);
-        List<Call> before = Observers.of(
-                planner,
-                candidates,
-                Stream.concat(planner.prefix().stream(), Stream.of(write)).toList(),
-                MOST_OBSERVERS);
-        List<Step> steps = new ArrayList<>(observe(before, ""));
-        steps.addAll(List.of(Step.Send.of(write), new Step.Await()));
-        steps.addAll(observe(before, "+"));
-        Run run = runner.apply(planner.scenario("survey", steps));
-        Observation seen = run.observation(model.profiles());
-        List<Call> changed = before.stream()
-                .filter(read -> !seen.item(read.label()).equals(seen.item(read.label() + "+")))
-                .toList();
-        changed.forEach(this::noteSensitive);
-        return !seen.failed().contains(write.label())
-                && (!changed.isEmpty()
-                        || (run.snapshots().size() == 2
-                                && !run.snapshots()
-                                        .get(0)
-                                        .sameAs(run.snapshots().get(1))));
+    Set<String> sensitive() {
+        return new TreeSet<>(sensitive);
     }
 
-    List<Step> observe(List<Call> reads, String suffix) {
-        return Observers.steps(reads, suffix, files);
+    /** Takes over the readers that an earlier run found. */
+    void adopt(SavedModel model) {
+        observers.addAll(model.readers());
+        sensitive.addAll(model.sensitive());
     }
 }

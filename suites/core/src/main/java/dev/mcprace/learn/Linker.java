@@ -1,21 +1,34 @@
 package dev.mcprace.learn;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
-import dev.mcprace.workload.CallTemplate;
+import dev.mcprace.generate.Field;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.ReplyKind;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Tries the guesses of {@link Links} on a tool, with each other tool as the provider once. */
 final class Linker {
+    private static final int MOST_DEPTH = 4;
+    private static final long LAG_MILLIS = 300;
+
     private final Trials trials;
+    private final SoloCalls soloCalls;
     private final Policy policy;
     private final Set<String> tried = new HashSet<>();
 
-    Linker(Trials trials, Policy policy) {
+    private final Set<String> lucky = new HashSet<>();
+
+    Linker(Trials trials, SoloCalls soloCalls, Policy policy) {
+        this.soloCalls = soloCalls;
         this.trials = trials;
         this.policy = policy;
     }
@@ -28,18 +41,28 @@ final class Linker {
                     .flatMap(draft -> Links.guesses(draft, tool.inputSchema(), providers, true).stream()
                             .limit(2))
                     .map(alternatives -> alternatives.get(0))
-                    .filter(guess ->
-                            tried.add(Trials.form(guess) + guess.sources().hashCode())));
+                    .filter(guess -> tried.add(identity(guess))));
         }
     }
 
-    /** The richest call of each tool has the most to offer; one that stands alone is preferred. */
+    static String identity(CallTemplate guess) {
+        return Trials.form(guess)
+                + guess.sources().entrySet().stream()
+                        .map(link -> link.getKey()
+                                + link.getValue().selector()
+                                + link.getValue().ordinal()
+                                + identity(link.getValue().template()))
+                        .sorted()
+                        .toList();
+    }
+
+    /** Of each tool, its first call that stands alone and its first that needs another. */
     private Map<String, CallTemplate> providers(Tool tool, boolean readersToo) {
         Map<String, CallTemplate> providers = new LinkedHashMap<>();
         trials.templates.stream()
                 .filter(template -> template.method().equals("tools/call")
                         && template.accepted()
-                        && template.depth() < 3
+                        && template.depth() < MOST_DEPTH
                         && template.millis() < Trials.SLOW_MILLIS
                         && !template.calls(tool))
                 .filter(template -> template.solo().writes() || readersToo)
@@ -48,29 +71,111 @@ final class Linker {
         return providers;
     }
 
+    /**
+     * A made-up number may be the id of something that an earlier call happened to make. Such a call is answered otherwise
+     * by a new process, where the tools that need most go first.
+     */
+    void noteLuckyNumbers(List<Tool> simplestFirst) {
+        Map<Tool, CallTemplate> numbered = new LinkedHashMap<>();
+        Map<Tool, Set<ReplyKind>> before = new HashMap<>();
+        for (int i = simplestFirst.size() - 1; i >= 0; i--) {
+            Tool tool = simplestFirst.get(i);
+            trials.accepted(tool).stream()
+                    .findFirst()
+                    .filter(template -> template.depth() == 0
+                            && template.millis() < Trials.SLOW_MILLIS
+                            && Links.arguments(template).values().stream().anyMatch(JsonNode::isNumber))
+                    .ifPresent(template -> numbered.put(tool, template));
+        }
+        numbered.forEach((tool, template) -> before.put(tool, trials.kindsOf(List.of(template))));
+        soloCalls.startAnew(!numbered.isEmpty());
+        numbered.forEach((tool, template) -> {
+            if (!trials.kindsOf(List.of(template)).equals(before.get(tool))) {
+                lucky.add(tool.label());
+            }
+        });
+    }
+
     void link(Tool tool) {
         List<CallTemplate> accepted = trials.accepted(tool);
-        boolean worthIt = accepted.isEmpty()
-                || (policy.allowWrites()
+        boolean needy = accepted.isEmpty()
+                || (lucky.contains(tool.label()) && accepted.stream().noneMatch(Linker::takesNumber));
+        if (!needy
+                && !(policy.allowWrites()
                         && accepted.size() < 8
-                        && accepted.get(0).millis() < Trials.SLOW_MILLIS);
-        if (!worthIt) {
+                        && accepted.get(0).millis() < Trials.SLOW_MILLIS)) {
             return;
         }
         Map<String, CallTemplate> providers = providers(tool, accepted.isEmpty());
         providers.keySet().removeIf(provider -> !tried.add(tool.label() + " <- " + provider));
-        List<CallTemplate> own = accepted.stream().anyMatch(template -> template.depth() == 0)
-                ? accepted.stream().filter(template -> template.depth() == 0).toList()
-                : trials.drafts(tool);
-        for (CallTemplate draft : own.stream().limit(accepted.isEmpty() ? 4 : 2).toList()) {
+        for (CallTemplate draft :
+                unlinked(tool).stream().limit(accepted.isEmpty() ? 4 : 2).toList()) {
             List<List<CallTemplate>> guesses =
-                    Links.guesses(draft, tool.inputSchema(), List.copyOf(providers.values()), accepted.isEmpty());
+                    Links.guesses(draft, tool.inputSchema(), List.copyOf(providers.values()), needy);
+            // A number that works as it is made up is an amount, and needs no source.
+            Predicate<CallTemplate> apt = guess -> accepted.isEmpty()
+                    || (needy
+                            ? takesNumber(guess)
+                            : lucky.contains(tool.label())
+                                    || guess.sources().keySet().stream()
+                                            .allMatch(pointer ->
+                                                    !guess.params().at(pointer).isNumber()
+                                                            || Field.at(pointer).isKey()));
             guesses.stream()
-                    .limit(accepted.isEmpty() ? guesses.size() : 2)
-                    .forEach(alternatives -> trials.firstAccepted(alternatives.stream()));
+                    .limit(needy ? guesses.size() : 2)
+                    .forEach(alternatives ->
+                            trials.firstAccepted(alternatives.stream().filter(apt)));
             if (trials.refused(tool)) {
                 trials.firstAccepted(Links.pairs(guesses));
             }
+        }
+    }
+
+    private static boolean takesNumber(CallTemplate template) {
+        return template.sources().keySet().stream()
+                .anyMatch(pointer -> template.params().at(pointer).isNumber());
+    }
+
+    /** What was written a moment ago may not be found yet, which is itself worth racing. */
+    void linkPatiently(Tool tool) {
+        if (trials.refused(tool) && !policy.writes(tool)) {
+            List<CallTemplate> providers = List.copyOf(providers(tool, false).values());
+            soloCalls.pauseBeforeCalls(LAG_MILLIS);
+            trials.firstAccepted(trials.plainest(tool).stream()
+                    .flatMap(draft -> Links.guesses(draft, tool.inputSchema(), providers, true).stream()
+                            .limit(1))
+                    .map(alternatives -> alternatives.get(0)));
+            soloCalls.pauseBeforeCalls(0);
+        }
+    }
+
+    private List<CallTemplate> unlinked(Tool tool) {
+        List<CallTemplate> own = trials.accepted(tool).stream()
+                .filter(template -> template.depth() == 0)
+                .toList();
+        return own.isEmpty() ? trials.drafts(tool) : own;
+    }
+
+    /**
+     * For a tool that answers and yet was seen to do nothing. Its replies may be refusals in words that we do not know,
+     * so every guess is tried, and those are kept that get a new kind of reply.
+     */
+    void linkIdle(Tool tool) {
+        List<CallTemplate> drafts = unlinked(tool).stream()
+                .filter(draft -> draft.millis() < Trials.SLOW_MILLIS)
+                .limit(1)
+                .toList();
+        List<CallTemplate> providers = List.copyOf(providers(tool, true).values());
+        List<List<CallTemplate>> guesses = drafts.stream()
+                .flatMap(draft -> Links.guesses(draft, tool.inputSchema(), providers, true).stream())
+                .toList();
+        List<CallTemplate> untried = Stream.concat(guesses.stream().flatMap(List::stream), Links.pairs(guesses))
+                .filter(guess -> tried.add("idle " + identity(guess)))
+                .toList();
+        if (!untried.isEmpty()) {
+            Set<ReplyKind> known =
+                    trials.kindsOf(trials.accepted(tool).stream().limit(8).toList());
+            untried.forEach(guess -> trials.keepIfNew(guess, known));
         }
     }
 }

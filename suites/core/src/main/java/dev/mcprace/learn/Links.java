@@ -1,12 +1,13 @@
 package dev.mcprace.learn;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
 import dev.mcprace.generate.Arguments;
 import dev.mcprace.generate.Field;
+import dev.mcprace.model.CallTemplate;
 import dev.mcprace.scenario.ReplyValues;
-import dev.mcprace.workload.CallTemplate;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -15,6 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -25,7 +27,7 @@ import java.util.stream.Stream;
  */
 final class Links {
     private static final int MOST_PROVIDERS = 5;
-    private static final int MOST_GUESSES = 7;
+    private static final int MOST_GUESSES = 8;
     private static final int OBVIOUS = 3;
 
     private record Link(String pointer, CallTemplate.Source source, int affinity) {}
@@ -50,6 +52,7 @@ final class Links {
     private static boolean namedAlike(Link link) {
         Set<String> wanted = stems(Field.at(link.pointer).name());
         return wanted.contains("id")
+                || link.source.template().keys().contains(link.source.selector())
                 || !Collections.disjoint(
                         wanted, stems(Field.at(link.source.selector()).name()))
                 || !Collections.disjoint(
@@ -80,7 +83,7 @@ final class Links {
         Map<String, JsonNode> given = arguments(provider);
         arguments(draft).forEach((pointer, own) -> {
             Field field = Field.at(pointer);
-            if (!(own.isTextual() || (own.isNumber() && field.isKey()))) {
+            if (!(own.isTextual() || own.isNumber())) {
                 return;
             }
             BiConsumer<CallTemplate.Source, JsonNode> consider = (source, value) -> ReplyValues.convert(value, own)
@@ -92,14 +95,16 @@ final class Links {
                             links.add(new Link(pointer, source, affinity(pointer, own, source, value, draft))));
             if (provider.solo().writes()) {
                 given.forEach((at, value) -> {
-                    if (value.isTextual() || Field.at(at).isKey()) {
+                    if ((value.isTextual() || Field.at(at).isKey()) && (own.isTextual() || field.isKey())) {
                         consider.accept(new CallTemplate.Source(provider, false, at), value);
                     }
                 });
             }
-            provider.offers()
-                    .forEach((selector, value) ->
-                            consider.accept(new CallTemplate.Source(provider, true, selector), value));
+            provider.offers().forEach((selector, value) -> {
+                if (own.isTextual() || field.isKey() || provider.keys().contains(selector)) {
+                    consider.accept(new CallTemplate.Source(provider, true, selector), value);
+                }
+            });
         });
         links.removeIf(link -> link.affinity <= 0);
         links.sort(Comparator.comparingInt(link -> -link.affinity));
@@ -123,12 +128,14 @@ final class Links {
             return 0;
         }
         Set<String> words = stems(wanted.name());
+        // A value that is new in each reply is an id, whatever it is called.
+        boolean minted = source.inReply() && source.template().keys().contains(source.selector());
         int score = 1
-                + (wanted.isKey() && offered.isKey() ? 2 : 0)
+                + (wanted.isKey() && offered.isKey() ? 2 : minted ? 1 : 0)
                 + (ownIsPath ? 2 : 0)
                 + (inText && value.asText().length() >= 8 ? 1 : 0);
         score += words.equals(stems(offered.name()))
-                ? (wanted.isKey() ? 4 : 1)
+                ? (wanted.isKey() || minted ? 4 : 1)
                 : Collections.disjoint(words, stems(offered.name())) ? 0 : 2;
         // "note_id" and "delete_note" both point at "create_note".
         Set<String> topic = stems(source.template().params().path("name").asText());
@@ -138,13 +145,28 @@ final class Links {
                                 stems(draft.params().path("name").asText()), topic)
                 ? 1
                 : 0;
-        return source.inReply() && !offered.isKey() && score < OBVIOUS ? 0 : score;
+        return source.inReply() && !offered.isKey() && !minted && score < OBVIOUS ? 0 : score;
     }
 
     private static Set<String> stems(String name) {
         return Text.words(name).stream()
                 .map(word -> word.replaceAll("ies$", "y").replaceAll("s$", ""))
                 .collect(Collectors.toSet());
+    }
+
+    /** A second call makes a second thing, and a list has it at another place, written alike. */
+    private static CallTemplate.Source another(CallTemplate.Source source) {
+        CallTemplate provider = source.template();
+        String first = provider.offers()
+                .getOrDefault(source.selector(), MissingNode.getInstance())
+                .asText();
+        return provider.offers().entrySet().stream()
+                .filter(offer -> provider.keyless()
+                        && !offer.getValue().asText().equals(first)
+                        && offer.getValue().asText().replaceAll("\\d", "0").equals(first.replaceAll("\\d", "0")))
+                .findFirst()
+                .map(offer -> new CallTemplate.Source(provider, true, offer.getKey()))
+                .orElse(new CallTemplate.Source(provider, source.inReply(), source.selector(), 1));
     }
 
     /** The obvious links alone, then with each further one, then each link by itself. */
@@ -156,6 +178,12 @@ final class Links {
             }
         }
         Set<Map<String, CallTemplate.Source>> bindings = new LinkedHashSet<>(List.of(obvious));
+        // Two things of one kind, as a transfer or a relation joins.
+        links.stream()
+                .filter(link -> !link.pointer.equals(links.get(0).pointer) && link.source.equals(links.get(0).source))
+                .limit(1)
+                .forEach(link -> bindings.add(
+                        new TreeMap<>(Map.of(links.get(0).pointer, link.source, link.pointer, another(link.source)))));
         links.stream()
                 .filter(link -> !obvious.containsKey(link.pointer))
                 .limit(MOST_GUESSES - 3)

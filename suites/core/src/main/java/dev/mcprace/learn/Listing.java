@@ -8,9 +8,10 @@ import dev.mcprace.base.Limit;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Catalog;
-import dev.mcprace.catalog.Profiles;
 import dev.mcprace.catalog.Tool;
 import dev.mcprace.history.Exchange;
+import dev.mcprace.model.Profiles;
+import dev.mcprace.run.Mode;
 import dev.mcprace.run.Patience;
 import dev.mcprace.run.Run;
 import dev.mcprace.run.ServerRunner;
@@ -64,14 +65,14 @@ final class Listing {
         while (true) {
             Call call = new Call("list", 0, null, method, params, Map.of(), Call.Solo.HARMLESS);
             Run run = runner.run(
-                    Scenario.of("survey", revision, Step.Send.of(call)),
-                    Profiles.of(List.of()),
-                    promised ? Patience.FULL : Patience.BRIEF);
+                    Scenario.of(Learner.NAME, revision, Step.Send.of(call)),
+                    Profiles.NONE,
+                    Mode.solo(promised ? Patience.FULL : Patience.BRIEF));
             Optional<Exchange> page = run.ledger().find("list");
             JsonNode result = page.map(Exchange::result).orElse(MissingNode.getInstance());
             if (promised && !result.path(field).isArray()) {
                 throw runner.failure(method + " gave "
-                        + Text.clip(page.map(Exchange::outcome).orElse("no reply"), 300));
+                        + Text.clip(page.map(Exchange::describe).orElse("no reply"), 300));
             }
             result.path(field).forEach(items::add);
             if (items.size() > Limit.TOOLS.get()) {

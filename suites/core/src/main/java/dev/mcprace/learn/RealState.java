@@ -3,13 +3,12 @@ package dev.mcprace.learn;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Text;
 import dev.mcprace.generate.Field;
+import dev.mcprace.model.CallTemplate;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.ReplyValues;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Message;
-import dev.mcprace.wire.Payload;
-import dev.mcprace.workload.CallTemplate;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +52,7 @@ public final class RealState {
 
     /** Whether a value in a write's reply names what that write created, and not some other record that it lists. */
     static boolean minted(String selector, Message reply, Set<String> markers) {
-        JsonNode payload = Payload.of(reply);
+        JsonNode payload = reply.payload();
         if (selector.contains("#")) {
             return ReplyValues.of(reply).size() == 1 && !payload.toString().matches("(?i).*\\b(total|count|now)\\b.*");
         }

@@ -7,8 +7,8 @@ import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
 import dev.mcprace.generate.Field;
 import dev.mcprace.history.Exchange;
+import dev.mcprace.model.CallTemplate;
 import dev.mcprace.wire.Markers;
-import dev.mcprace.workload.CallTemplate;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +22,7 @@ record Refusal(CallTemplate draft, String words, List<String> blamed) {
     private static final int LONGEST = 1000;
 
     static Refusal of(CallTemplate draft, Exchange exchange, String dir) {
-        String words = Text.clip(exchange.outcome(), LONGEST).replace(dir, "{dir}");
+        String words = Text.clip(exchange.describe(), LONGEST).replace(dir, "{dir}");
         Map<String, JsonNode> sent = Json.leaves(exchange.request().params());
         sent.keySet().retainAll(Links.arguments(draft).keySet());
         List<String> quoted = sent.keySet().stream()

@@ -8,8 +8,8 @@ import dev.mcprace.catalog.Tool;
 import dev.mcprace.generate.Field;
 import dev.mcprace.generate.JsonTexts;
 import dev.mcprace.generate.Style;
+import dev.mcprace.model.CallTemplate;
 import dev.mcprace.wire.Markers;
-import dev.mcprace.workload.CallTemplate;
 import dev.mcprace.world.TargetSpec;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -40,7 +40,7 @@ final class Repairs {
     private final SoloCalls soloCalls;
     private final boolean realState;
     private final Set<String> mended = new HashSet<>();
-    private final Set<List<Object>> tried = new HashSet<>();
+    private final Set<String> tried = new HashSet<>();
 
     Repairs(Trials trials, SoloCalls soloCalls, boolean realState) {
         this.trials = trials;
@@ -74,7 +74,7 @@ final class Repairs {
     private boolean getsFurther(Tool tool, Stream<CallTemplate> guesses) {
         int known = soloCalls.refusals(tool).size();
         for (CallTemplate guess : guesses.toList()) {
-            if (!tried.add(List.of(Trials.form(guess), guess.sources()))) {
+            if (!tried.add(Linker.identity(guess))) {
                 continue;
             }
             if (trials.keepIfAccepted(guess).isPresent()) {

@@ -4,22 +4,22 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Policy;
-import dev.mcprace.catalog.Profiles;
 import dev.mcprace.catalog.Tool;
-import dev.mcprace.history.Event;
+import dev.mcprace.generate.Field;
 import dev.mcprace.history.Exchange;
+import dev.mcprace.history.Heard;
 import dev.mcprace.history.Labels;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Hints;
+import dev.mcprace.model.Planner;
 import dev.mcprace.run.Run;
 import dev.mcprace.scenario.Call;
-import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.ReplyValues;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Message;
 import dev.mcprace.wire.Revision;
-import dev.mcprace.workload.CallTemplate;
-import dev.mcprace.workload.Planner;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -28,36 +28,52 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** Makes one call alone, and turns what happened into a recipe. */
+/** Makes one call alone, and turns what happened into a template. */
 final class SoloCalls {
     private final Function<Scenario, Run> runner;
     private final Revision revision;
-    private final Profiles profiles;
+    private final Hints hints;
     private final boolean realState;
+    private final Random random;
     private final Map<String, String> complaints = new HashMap<>();
     private final Map<String, Refusal> refusals = new LinkedHashMap<>();
     private final Set<String> unusable = new HashSet<>();
     private final Set<String> confined = new HashSet<>();
-    private long seed;
     private boolean cautious;
-
     private boolean wrote;
+    private boolean startAnew;
+    private long pauseMillis;
 
-    SoloCalls(Function<Scenario, Run> runner, Revision revision, Profiles profiles, boolean realState, long seed) {
+    /** All that came back, of which the kinds of reply are made. */
+    final ReplyLog log;
+
+    SoloCalls(Function<Scenario, Run> runner, Revision revision, Hints hints, boolean realState, Random random) {
         this.runner = runner;
         this.revision = revision;
-        this.profiles = profiles;
+        this.hints = hints;
         this.realState = realState;
-        this.seed = seed;
+        this.random = random;
+        this.log = new ReplyLog(hints);
     }
 
     /** While cautious, writes are held to what {@link RealState} allows. */
     void cautious(boolean wanted) {
         cautious = wanted;
+    }
+
+    /** Whether the next call is made on a new process. */
+    void startAnew(boolean wanted) {
+        startAnew = wanted;
+    }
+
+    /** Between the calls that a call needs, and the call. */
+    void pauseBeforeCalls(long millis) {
+        pauseMillis = millis;
     }
 
     /** Holds one tool to that for good. */
@@ -70,91 +86,100 @@ final class SoloCalls {
         return wrote;
     }
 
-    /** Empty if no reply came; the tool is then not tried again. */
-    Optional<CallTemplate> perform(CallTemplate draft) {
-        if (unusable.contains(draft.key())
-                || ((realState
+    boolean mayCall(CallTemplate draft) {
+        return !unusable.contains(draft.key())
+                && !((realState
                                 || cautious
                                 || confined.contains(draft.params().path("name").asText()))
                         && draft.solo().writes()
                         && !draft.method().equals(Exchange.OPERATION)
-                        && !RealState.touchesOnlyOurs(draft))) {
+                        && !RealState.touchesOnlyOurs(draft));
+    }
+
+    /** Empty if no reply came; the tool is then not tried again. */
+    Optional<Attempt> perform(CallTemplate draft) {
+        if (!mayCall(draft)) {
             return Optional.empty();
         }
-        Planner planner = new Planner(seed++, revision);
+        Planner planner = new Planner(random.nextLong(), revision);
         Call call = planner.call(draft);
         // Whether a server takes a large request is not our question, so what comes of one is not judged.
-        Scenario scenario = planner.scenario(
-                draft.is(CallTemplate.Trait.BULK) ? Survey.SIZING : "survey",
-                Step.Send.of(draft.callsTool() ? call.withMeta("progressToken", "p" + seed) : call));
-        Run run = runner.apply(draft.is(CallTemplate.Trait.ROOTS) ? scenario.needing(Need.ROOTS) : scenario);
-        Optional<Exchange> last = run.ledger().find(call.label());
-        if (last.isEmpty()) {
+        Run run = runner.apply(planner.scenario(
+                        draft.is(CallTemplate.Trait.BULK) ? Learner.SIZING : Learner.NAME,
+                        Step.Send.of(
+                                draft.callsTool()
+                                        ? call.withMeta("progressToken", "p" + random.nextInt(1_000_000))
+                                        : call))
+                .around(pauseMillis == 0 ? List.of() : List.of(new Step.Pause(pauseMillis)), List.of())
+                .starting(
+                        start -> start.roots(draft.is(CallTemplate.Trait.ROOTS)).pristine(startAnew)));
+        startAnew = false;
+        Exchange exchange = run.ledger().find(call.label()).orElse(null);
+        if (exchange == null) {
             return Optional.empty();
         }
-        Exchange exchange = last.get();
-        boolean accepted = exchange.reply()
-                .filter(reply -> !profiles.hints().isFailure(reply))
-                .isPresent();
-        wrote |= cautious && accepted && draft.solo().writes();
-        if (!accepted) {
+        boolean complains =
+                exchange.accepted() && Wording.complains(exchange.reply().orElseThrow());
+        boolean promising = exchange.accepted() && !complains;
+        wrote |= cautious && promising && draft.solo().writes();
+        if (!promising) {
             Refusal refusal = Refusal.of(draft, exchange, run.dir());
             if (refusals.putIfAbsent(draft.key() + refusal.kind(), refusal) == null) {
                 complaints.put(draft.key(), refusal.words());
             }
         }
         if (exchange.state() != Exchange.State.ANSWERED && exchange.state() != Exchange.State.REFUSED) {
-            if (!draft.ordinary()) {
-                return Optional.empty();
+            if (draft.ordinary()) {
+                unusable.add(draft.key());
+                complaints.put(draft.key(), exchange.describe() + " when called alone");
             }
-            unusable.add(draft.key());
-            complaints.put(draft.key(), exchange.outcome() + " when called alone");
             return Optional.empty();
         }
-        Exchange outcome = run.ledger().find(Labels.task(call.label())).orElse(exchange);
-        if (outcome.state() == Exchange.State.PENDING) {
+        Exchange last = run.ledger().find(Labels.task(call.label())).orElse(exchange);
+        if (last.state() == Exchange.State.PENDING) {
             return Optional.empty();
         }
-        exchange.reply()
-                .filter(reply -> exchange.taskId().isEmpty())
-                .ifPresent(reply -> profiles.learn(exchange.request(), reply));
-        Exchange firstRound = run.ledger().exchanges().stream()
+        log.saw(exchange);
+        Exchange first = run.ledger().exchanges().stream()
                 .filter(round -> round.call().equals(call.label()))
                 .findFirst()
                 .orElseThrow();
-        boolean reflects = outcome.reply()
-                .filter(reply -> !Collections.disjoint(Markers.in(reply.outcome()), exchange.markers()))
+        boolean reflects = last.reply()
+                .filter(reply -> !Collections.disjoint(Markers.in(reply.body()), exchange.markers()))
                 .isPresent();
-        return Optional.of(new CallTemplate(
+        CallTemplate template = new CallTemplate(
                 draft.method(),
                 draft.params(),
                 draft.sources(),
                 new Call.Solo(
-                        (outcome.endedAt() - firstRound.sentAt()) / 1_000_000 + 1,
+                        (last.endedAt() - first.sentAt()) / 1_000_000 + 1,
                         reflects,
                         draft.solo().writes()),
-                traits(draft, accepted, firstRound, run),
-                exchange.reply().map(reply -> reply.json().toString().length()).orElse(0),
-                offers(exchange, run.dir(), draft)));
+                traits(draft, exchange.accepted(), first, run),
+                exchange.reply().map(reply -> Json.write(reply.json()).length()).orElse(0),
+                promising ? offers(exchange, run.dir(), draft) : Map.of(),
+                Links.arguments(draft).keySet().stream()
+                        .filter(pointer -> Field.at(pointer).isKey())
+                        .collect(Collectors.toSet()));
+        return Optional.of(new Attempt(template, exchange, complains));
     }
 
-    private static Set<CallTemplate.Trait> traits(CallTemplate draft, boolean accepted, Exchange firstRound, Run run) {
-        List<Message> heard = run.history()
-                .all(Event.Received.class)
-                .filter(received -> received.at() > firstRound.sentAt())
-                .flatMap(received -> received.frame().messages().stream())
+    private static Set<CallTemplate.Trait> traits(CallTemplate draft, boolean accepted, Exchange first, Run run) {
+        List<Message> heard = run.ledger().heard().stream()
+                .filter(said -> said.event().at() > first.sentAt())
+                .map(Heard::message)
                 .toList();
         Map<CallTemplate.Trait, Boolean> shown = Map.of(
                 CallTemplate.Trait.ACCEPTED, accepted,
                 CallTemplate.Trait.ASKS,
-                        firstRound.result().has("inputRequests")
+                        first.result().has("inputRequests")
                                 || heard.stream()
                                         .anyMatch(message -> message.isRequest()
                                                 && !message.method().equals("ping")),
                 CallTemplate.Trait.TALKS,
                         heard.stream()
                                 .anyMatch(message -> message.method().matches("notifications/(progress|message)")),
-                CallTemplate.Trait.TASK, firstRound.taskId().isPresent(),
+                CallTemplate.Trait.TASK, first.taskId().isPresent(),
                 CallTemplate.Trait.BULK, draft.is(CallTemplate.Trait.BULK),
                 CallTemplate.Trait.ROOTS, draft.is(CallTemplate.Trait.ROOTS));
         return shown.entrySet().stream()
@@ -165,7 +190,7 @@ final class SoloCalls {
 
     private Map<String, JsonNode> offers(Exchange exchange, String dir, CallTemplate draft) {
         Map<String, JsonNode> offers = new LinkedHashMap<>();
-        if (!exchange.accepted() || !exchange.isToolCall()) {
+        if (!exchange.isToolCall()) {
             return offers;
         }
         Message reply = exchange.reply().orElseThrow();
@@ -200,5 +225,9 @@ final class SoloCalls {
 
     boolean unusable(String key) {
         return unusable.contains(key);
+    }
+
+    Hints hints() {
+        return hints;
     }
 }

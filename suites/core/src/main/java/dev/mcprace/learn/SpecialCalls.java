@@ -9,11 +9,11 @@ import dev.mcprace.catalog.Tool;
 import dev.mcprace.generate.Arguments;
 import dev.mcprace.generate.Field;
 import dev.mcprace.history.Transport;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Endpoint;
 import dev.mcprace.wire.Envelope;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Revision;
-import dev.mcprace.workload.CallTemplate;
-import dev.mcprace.workload.Endpoint;
 import dev.mcprace.world.Deadline;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -116,6 +116,7 @@ final class SpecialCalls {
                             .with(CallTemplate.Trait.BULK))
                     .filter(draft -> Arguments.valid(schema, params.path("arguments")))
                     .flatMap(soloCalls::perform)
+                    .map(Attempt::template)
                     .filter(template -> template.accepted()
                             && template.replyBytes() >= before + size / 3
                             && template.millis() < 1500);
@@ -143,6 +144,7 @@ final class SpecialCalls {
         return likely
                 ? soloCalls
                         .perform(draft.with(CallTemplate.Trait.ROOTS))
+                        .map(Attempt::template)
                         .filter(template -> template.is(CallTemplate.Trait.ASKS))
                 : Optional.empty();
     }
@@ -167,6 +169,7 @@ final class SpecialCalls {
         return soloCalls
                 .perform(CallTemplate.draft(
                         draft.method(), params, draft.sources(), draft.solo().writes()))
+                .map(Attempt::template)
                 .filter(template -> template.is(CallTemplate.Trait.TASK));
     }
 }

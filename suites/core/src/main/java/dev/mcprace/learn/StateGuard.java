@@ -3,18 +3,19 @@ package dev.mcprace.learn;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
 import dev.mcprace.history.Exchange;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Observers;
+import dev.mcprace.model.Planner;
 import dev.mcprace.run.Run;
 import dev.mcprace.scenario.Call;
-import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Revision;
-import dev.mcprace.workload.CallTemplate;
-import dev.mcprace.workload.Observers;
-import dev.mcprace.workload.Planner;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -39,7 +40,8 @@ final class StateGuard {
     void lookForStateElsewhere(List<CallTemplate> templates) {
         onNewProcess(List.of());
         onNewProcess(templates.stream()
-                .filter(template -> Effects.reads(template, policy))
+                .filter(template -> Wording.seemsToRead(template, policy))
+                .map(template -> template.withSources(Map.of()))
                 .toList());
     }
 
@@ -47,22 +49,23 @@ final class StateGuard {
     boolean seesWrites(List<CallTemplate> templates, long seed) {
         Planner planner = new Planner(seed, revision);
         List<Call> writes = templates.stream()
-                .filter(template -> template.accepted() && template.solo().writes() && !Effects.reads(template, policy))
+                .filter(template ->
+                        template.accepted() && template.solo().writes() && !Wording.seemsToRead(template, policy))
                 .limit(4)
                 .map(planner::ahead)
                 .toList();
         List<Call> reads = templates.stream()
-                .filter(template -> Effects.reads(template, policy))
+                .filter(template -> Wording.seemsToRead(template, policy))
                 .map(CallTemplate::asReader)
                 .map(planner::call)
                 .toList();
-        Run run = runner.apply(planner.scenario("survey", Observers.steps(reads, "", true)));
+        Run run = runner.apply(planner.scenario(Learner.NAME, Observers.steps(reads, "", true)));
         Set<String> shown = new HashSet<>();
         run.snapshots().forEach(files -> shown.addAll(files.markers()));
         reads.forEach(read -> run.ledger()
                 .find(read.label())
                 .flatMap(Exchange::reply)
-                .ifPresent(reply -> Markers.in(reply.outcome()).stream()
+                .ifPresent(reply -> Markers.in(reply.body()).stream()
                         .filter(marker -> !Markers.in(read.params()).contains(marker))
                         .forEach(shown::add)));
         return writes.stream().anyMatch(write -> !Collections.disjoint(shown, Markers.in(write.params())));
@@ -76,8 +79,8 @@ final class StateGuard {
     /** A new process is also where a banner on stdout shows. */
     void onNewProcess(List<CallTemplate> reads) {
         Planner planner = new Planner(0, revision);
-        Scenario nothing = planner.scenario("survey").needing(Need.COLD);
-        Run unused = runner.apply(nothing.serial(
-                reads.stream().map(CallTemplate::asReader).map(planner::call).toList()));
+        Scenario nothing = planner.scenario(Learner.NAME).starting(start -> start.cold(true));
+        Run unused = runner.apply(nothing.overlapping(Step.inTurn(
+                reads.stream().map(CallTemplate::asReader).map(planner::call).toList())));
     }
 }

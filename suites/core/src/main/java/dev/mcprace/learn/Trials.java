@@ -4,39 +4,46 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Policy;
-import dev.mcprace.catalog.Profiles;
 import dev.mcprace.catalog.Tool;
 import dev.mcprace.generate.Arguments;
 import dev.mcprace.generate.Field;
 import dev.mcprace.generate.Style;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.ReplyKind;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.wire.Markers;
-import dev.mcprace.workload.CallTemplate;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The calls that the survey has tried for each tool, and those that were accepted. */
+/** The calls that have been tried for each tool, and those that were accepted. */
 final class Trials {
     static final long SLOW_MILLIS = 300;
 
+    /** Those that are worth building on. */
     final List<CallTemplate> templates = new ArrayList<>();
+
     private final Map<String, List<CallTemplate>> drafts = new HashMap<>();
+    private final Map<String, CallTemplate> complaining = new LinkedHashMap<>();
     private final SoloCalls soloCalls;
     private final Policy policy;
-    private final Profiles profiles;
     private final boolean scratchFolder;
     private final Random random;
 
-    Trials(SoloCalls soloCalls, Policy policy, Profiles profiles, boolean scratchFolder, Random random) {
+    Trials(SoloCalls soloCalls, Policy policy, boolean scratchFolder, Random random) {
         this.soloCalls = soloCalls;
         this.policy = policy;
-        this.profiles = profiles;
         this.scratchFolder = scratchFolder;
         this.random = random;
     }
@@ -48,7 +55,14 @@ final class Trials {
     }
 
     boolean refused(Tool tool) {
-        return accepted(tool).isEmpty();
+        return templates.stream().noneMatch(template -> template.calls(tool) && template.accepted());
+    }
+
+    /** Those whose replies only read like refusals, one for each form. What they do has the last word. */
+    List<CallTemplate> complaining(Tool tool) {
+        return complaining.values().stream()
+                .filter(template -> template.calls(tool))
+                .toList();
     }
 
     /** The most promising first. */
@@ -81,7 +95,10 @@ final class Trials {
 
     /** The user's pools replace what was drawn, and supply the optional fields that they name. */
     private JsonNode withUsersValues(Tool tool, ObjectNode arguments, Style style) {
-        Map<String, List<JsonNode>> pools = profiles.hints().values();
+        Map<String, List<JsonNode>> pools = soloCalls.hints().values();
+        if (pools.isEmpty()) {
+            return arguments;
+        }
         Function<String, Optional<JsonNode>> choice =
                 field -> Optional.ofNullable(pools.getOrDefault(tool.name() + "." + field, pools.get(field)))
                         .filter(pool -> !pool.isEmpty())
@@ -101,38 +118,63 @@ final class Trials {
     }
 
     static String form(CallTemplate template) {
-        return Markers.PATTERN.matcher(template.params().toString()).replaceAll("*");
+        return Markers.blanked(Json.write(template.params()));
     }
 
-    /** A first call often pays for loading code, so a slowish one is timed again. */
     Optional<CallTemplate> keepIfAccepted(CallTemplate draft) {
-        Optional<CallTemplate> kept = soloCalls
-                .perform(draft)
-                .filter(CallTemplate::accepted)
+        return keepIf(draft, attempt -> true);
+    }
+
+    /** Only if the tool answers it in a way that is new, which says that it got further, whatever the language. */
+    Optional<CallTemplate> keepIfNew(CallTemplate draft, Set<ReplyKind> known) {
+        return keepIf(
+                draft,
+                attempt -> attempt.kind(soloCalls.hints(), true)
+                        .filter(kind -> known.stream().noneMatch(old -> old.covers(kind)) && known.add(kind))
+                        .isPresent());
+    }
+
+    Set<ReplyKind> kindsOf(List<CallTemplate> drafts) {
+        return drafts.stream()
+                .flatMap(draft -> soloCalls.perform(draft).stream())
+                .flatMap(attempt -> attempt.kind(soloCalls.hints(), true).stream())
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    /** A first call often pays for loading code, so a quick one is made again. That also shows what is new at each call. */
+    private Optional<CallTemplate> keepIf(CallTemplate draft, Predicate<Attempt> wanted) {
+        Optional<Attempt> attempt = soloCalls.perform(draft);
+        attempt.filter(Attempt::complains)
+                .ifPresent(first ->
+                        complaining.putIfAbsent(draft.key() + first.kind(soloCalls.hints(), true), first.template()));
+        Optional<CallTemplate> kept = attempt.filter(Attempt::promising)
+                .filter(wanted)
+                .map(Attempt::template)
                 .map(first -> first.millis() > SLOW_MILLIS
                         ? first
                         : soloCalls
                                 .perform(draft)
-                                .filter(CallTemplate::accepted)
-                                .map(second -> steadier(first, second))
+                                .filter(Attempt::promising)
+                                .map(second -> steadier(first, second.template()))
                                 .orElse(first));
         kept.ifPresent(templates::add);
         return kept;
     }
 
     private static CallTemplate steadier(CallTemplate first, CallTemplate second) {
-        Call.Solo solo = new Call.Solo(
-                Math.min(first.millis(), second.millis()),
-                first.solo().reflects() && second.solo().reflects(),
-                first.solo().writes());
-        return new CallTemplate(
-                first.method(),
-                first.params(),
-                first.sources(),
-                solo,
-                first.traits(),
-                first.replyBytes(),
-                first.offers());
+        Set<String> keys = new HashSet<>(first.keys());
+        first.offers().forEach((selector, value) -> {
+            if (first.solo().writes()
+                    && second.offers().containsKey(selector)
+                    && !value.equals(second.offers().get(selector))) {
+                keys.add(selector);
+            }
+        });
+        return first.withKeys(keys)
+                .with(new Call.Solo(
+                        Math.min(first.millis(), second.millis()),
+                        first.solo().reflects() && second.solo().reflects(),
+                        first.solo().writes()));
     }
 
     void firstAccepted(Stream<CallTemplate> guesses) {

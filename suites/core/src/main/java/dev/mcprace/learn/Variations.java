@@ -6,7 +6,7 @@ import dev.mcprace.catalog.Tool;
 import dev.mcprace.generate.Arguments;
 import dev.mcprace.generate.Field;
 import dev.mcprace.generate.Style;
-import dev.mcprace.workload.CallTemplate;
+import dev.mcprace.model.CallTemplate;
 import java.util.List;
 import java.util.Optional;
 

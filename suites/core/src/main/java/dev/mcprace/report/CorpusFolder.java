@@ -37,13 +37,12 @@ public final class CorpusFolder implements Corpus.Store {
     }
 
     public static Corpus.Entry read(Path file) {
-        JsonNode json = Stored.json(Stored.text(file), file, 1);
-        Stored.requireKind(json, KIND, file);
+        JsonNode json = Stored.upgraded(Stored.json(Stored.text(file), file, 1), KIND, file);
         return Stored.value(json, Corpus.Entry.class, file.toString());
     }
 
     private String render(Corpus.Entry entry) {
-        return secrets.scrub(Json.object("formatVersion", Stored.FORMAT_VERSION, "kind", KIND)
+        return secrets.scrub(Json.object("formatVersion", Stored.SCENARIO_VERSION, "kind", KIND)
                         .<JsonNode>setAll((ObjectNode) Json.tree(entry)))
                 + "\n";
     }

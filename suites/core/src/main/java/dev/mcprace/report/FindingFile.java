@@ -3,13 +3,13 @@ package dev.mcprace.report;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
-import dev.mcprace.campaign.Counterexample;
-import dev.mcprace.catalog.Profiles;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Suspicion;
+import dev.mcprace.confirm.Counterexample;
 import dev.mcprace.history.Transport;
+import dev.mcprace.model.Profiles;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
@@ -44,15 +44,15 @@ public record FindingFile(
         Suspicion suspicion = counterexample.suspicion();
         ObjectNode json = Json.object(
                 "formatVersion",
-                Stored.FORMAT_VERSION,
+                Stored.SCENARIO_VERSION,
                 "kind",
                 KIND,
                 "rule",
                 suspicion.rule(),
                 "severity",
-                suspicion.rule().severity(),
+                suspicion.severity(),
                 "basis",
-                suspicion.rule().basis(),
+                suspicion.basis(),
                 "details",
                 suspicion.details(),
                 "proof",
@@ -84,8 +84,7 @@ public record FindingFile(
     }
 
     public static FindingFile read(Path file) {
-        JsonNode json = Stored.json(Stored.text(file), file, 1);
-        Stored.requireKind(json, KIND, file);
+        JsonNode json = Stored.upgraded(Stored.json(Stored.text(file), file, 1), KIND, file);
         return Stored.value(json, FindingFile.class, file.toString());
     }
 

@@ -6,11 +6,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
-import dev.mcprace.catalog.Profiles;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.compare.Comparison;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.History;
+import dev.mcprace.model.Profiles;
 import dev.mcprace.scenario.Scenario;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ public final class HistoryFile {
     static String render(Evidence evidence, Secrets secrets) {
         ObjectNode header = Json.object(
                 "formatVersion",
-                Stored.FORMAT_VERSION,
+                Stored.SCENARIO_VERSION,
                 "kind",
                 KIND,
                 "scenario",
@@ -59,8 +59,7 @@ public final class HistoryFile {
             }
             JsonNode line = Stored.json(lines.get(i), file, i + 1);
             if (header == null) {
-                Stored.requireKind(line, KIND, file);
-                header = line;
+                header = Stored.upgraded(line, KIND, file);
             } else {
                 Event event = Stored.value(line, Event.class, file + ":" + (i + 1));
                 if (event instanceof Event.Sent sent

@@ -1,15 +1,16 @@
 package dev.mcprace.report;
 
-import static java.util.stream.Collectors.joining;
-
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.SerialRuns;
 import dev.mcprace.check.StateDiff;
-import dev.mcprace.compare.Comparison;
 import dev.mcprace.compare.Observation;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The serial outcomes beside the observed one, and a diff of each file. */
 final class HtmlComparison {
@@ -18,46 +19,51 @@ final class HtmlComparison {
 
     private HtmlComparison() {}
 
-    static String render(Evidence evidence, Markup markup) {
-        Comparison comparison = evidence.comparison();
-        if (comparison == null || comparison.serial().isEmpty()) {
-            return "";
-        }
-        StateDiff diff = new StateDiff(evidence.scenario(), new SerialRuns(evidence.scenario(), comparison));
+    /** Empty if nothing was compared, or nothing differs. */
+    static Optional<JsonNode> of(Evidence evidence, Secrets secrets) {
+        return Optional.ofNullable(evidence.comparison())
+                .filter(comparison -> !comparison.serial().isEmpty())
+                .map(comparison -> new StateDiff(new SerialRuns(evidence.scenario(), comparison)))
+                .filter(diff -> !diff.differing().isEmpty())
+                .map(diff -> Json.object(
+                        "replies", replies(diff, secrets).stream().toList(), "files", files(diff, secrets)));
+    }
+
+    private static Optional<JsonNode> replies(StateDiff diff, Secrets secrets) {
         Map<String, Observation> runs = diff.columns();
-        List<String> replies = diff.differing().stream()
+        List<ObjectNode> items = diff.differing().stream()
                 .filter(item -> !Observation.isFile(item))
                 .limit(MOST_ITEMS)
+                .map(item -> Json.object(
+                        "name",
+                        diff.name(item),
+                        "outcomes",
+                        runs.values().stream()
+                                .map(run ->
+                                        Text.clip(secrets.scrub(run.item(item).toString()), 1500))
+                                .toList()))
                 .toList();
-        StringBuilder html = new StringBuilder();
-        if (!replies.isEmpty()) {
-            html.append("<div class=\"scroll\"><table class=\"outcomes\"><tr><td></td>"
-                    + runs.keySet().stream()
-                            .map(order -> "<th>" + markup.xml(order) + "</th>")
-                            .collect(joining()) + "</tr>\n");
-            replies.forEach(item -> html.append("<tr><th>" + markup.xml(diff.name(item)) + "</th>"
-                    + runs.values().stream()
-                            .map(run -> "<td>"
-                                    + markup.xml(Text.clip(
-                                            markup.secrets()
-                                                    .scrub(run.item(item).toString()),
-                                            1500)) + "</td>")
-                            .collect(joining())
-                    + "</tr>\n"));
-            html.append("</table></div>\n");
-        }
-        diff.differing().stream()
+        return items.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Json.object("orders", List.copyOf(runs.keySet()), "items", items));
+    }
+
+    private static List<ObjectNode> files(StateDiff diff, Secrets secrets) {
+        return diff.differing().stream()
                 .filter(Observation::isFile)
                 .limit(MOST_ITEMS)
-                .forEach(file -> html.append("<pre class=\"diff\"><b>" + markup.xml(diff.diffTitle(file)) + "</b>\n"
-                        + diff.changes(file, 2)
+                .map(file -> Json.object(
+                        "title",
+                        diff.diffTitle(file),
+                        "lines",
+                        diff.changes(file, 2)
                                 .limit(MOST_DIFF_LINES)
-                                .map(line -> "<span class=\""
-                                        + (line.startsWith("+") ? "added" : line.startsWith("-") ? "removed" : "same")
-                                        + "\">"
-                                        + markup.xml(Text.clip(markup.secrets().scrub(line), 600)) + "</span>")
-                                .collect(joining())
-                        + "</pre>\n"));
-        return html.toString();
+                                .map(line -> Json.object(
+                                        "change",
+                                        line.startsWith("+") ? "added" : line.startsWith("-") ? "removed" : "same",
+                                        "text",
+                                        Text.clip(secrets.scrub(line), 600)))
+                                .toList()))
+                .toList();
     }
 }

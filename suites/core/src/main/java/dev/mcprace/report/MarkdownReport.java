@@ -5,12 +5,11 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Text;
 import dev.mcprace.campaign.CampaignResult;
-import dev.mcprace.campaign.Finding;
 import dev.mcprace.check.Evidence;
+import dev.mcprace.confirm.Finding;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Ledger;
 import dev.mcprace.scenario.Call;
-import dev.mcprace.scenario.Need;
 import dev.mcprace.wire.Envelope;
 import dev.mcprace.wire.Frame;
 import dev.mcprace.world.TargetSpec;
@@ -96,7 +95,7 @@ final class MarkdownReport {
                         exchange.request().json(),
                         exchange.reply().orElseThrow().json()))
                 .collect(Collectors.toSet());
-        boolean client = evidence.scenario().has(Need.CLIENT);
+        boolean client = evidence.scenario().testsClient();
         List<String> lines = new ArrayList<>();
         long[] start = {-1};
         int count = 0;

@@ -2,6 +2,14 @@ package dev.mcprace.report;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.mustachejava.DefaultMustacheFactory;
+import dev.mcprace.base.Json;
+import dev.mcprace.base.Resources;
+import java.io.StringReader;
+import java.io.StringWriter;
+import java.io.Writer;
+import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Keeps a server's text from becoming markup, and its secrets from being shown. */
@@ -15,14 +23,17 @@ record Markup(Secrets secrets) {
                 .replaceAll("[\\x{FFFE}\\x{FFFF}\\p{Cs}]", "\uFFFD");
     }
 
-    /** For the text and the attributes of HTML and XML. */
-    String xml(String text) {
-        return plain(text)
-                .replace("&", "&amp;")
-                .replace("<", "&lt;")
-                .replace(">", "&gt;")
-                .replace("\"", "&quot;")
-                .replace("'", "&#39;");
+    /** Fills a Mustache template of HTML or XML. An empty text counts as absent. */
+    String fill(String template, ObjectNode values) {
+        DefaultMustacheFactory factory = new DefaultMustacheFactory() {
+            @Override
+            public void encode(String value, Writer writer) {
+                super.encode(plain(value), writer);
+            }
+        };
+        return factory.compile(new StringReader(Resources.text(Markup.class, template)), template)
+                .execute(new StringWriter(), Json.MAPPER.convertValue(values, Map.class))
+                .toString();
     }
 
     /** A Markdown code span, which links, mentions and HTML cannot leave, and which may stand in a table. */

@@ -7,8 +7,8 @@ import dev.mcprace.campaign.Settings;
 import dev.mcprace.catalog.Catalog;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
-import dev.mcprace.learn.Survey;
-import dev.mcprace.workload.Endpoint;
+import dev.mcprace.learn.Learner;
+import dev.mcprace.model.Endpoint;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -37,7 +37,7 @@ public final class PlanReport {
             for (Tool tool : settings.policy().callable(endpoint.catalog().tools()).stream()
                     .filter(tool -> seen.add(tool.label()))
                     .toList()) {
-                Optional<String> obstacle = Survey.obstacle(tool, endpoint, settings.policy());
+                Optional<String> obstacle = Learner.obstacle(tool, endpoint, settings.policy());
                 called += obstacle.isEmpty() ? 1 : 0;
                 lines.hanging(
                         2,

@@ -1,6 +1,7 @@
 package dev.mcprace.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -11,11 +12,12 @@ import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.campaign.Baseline;
 import dev.mcprace.campaign.CampaignResult;
-import dev.mcprace.campaign.Counterexample;
-import dev.mcprace.campaign.Finding;
+import dev.mcprace.campaign.Doubt;
 import dev.mcprace.campaign.Stats;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Rule;
+import dev.mcprace.confirm.Counterexample;
+import dev.mcprace.confirm.Finding;
 import dev.mcprace.wire.Envelope;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,8 +29,10 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Writes {@code report.json}, {@code findings/} and {@code histories/}. It removes only files that it wrote itself. */
@@ -160,7 +164,12 @@ public final class ReportFolder {
                 "untestedTools",
                 result.untestedTools(),
                 "doubts",
-                result.doubts(),
+                result.doubts().stream().map(Doubt::text).toList(),
+                "unsettled",
+                result.doubts().stream()
+                        .filter(doubt -> doubt.about() != null)
+                        .collect(Collectors.toMap(
+                                Doubt::text, doubt -> requireNonNull(doubt.about()), (one, same) -> one)),
                 "notes",
                 result.notes(),
                 "notices",
@@ -175,6 +184,8 @@ public final class ReportFolder {
                         .toList());
         List<String> files =
                 entries.stream().map(entry -> entry.path("file").asText()).toList();
+        Optional.ofNullable(result.model())
+                .ifPresent(model -> pending.put(ModelFile.NAME, ModelFile.render(model, secrets)));
         pending.put("report.html", HtmlReport.render(result, files, secrets));
         pending.put("junit.xml", JUnitReport.render(result, files, secrets));
         pending.put("report.sarif", SarifReport.render(result, files, root, secrets));
@@ -234,7 +245,7 @@ public final class ReportFolder {
                 "baselined",
                 result.settings().grading().known(finding),
                 "basis",
-                rule.basis(),
+                smallest.suspicion().basis(),
                 "summary",
                 smallest.suspicion().summary(),
                 "file",

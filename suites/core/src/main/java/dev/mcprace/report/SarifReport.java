@@ -3,10 +3,10 @@ package dev.mcprace.report;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.campaign.CampaignResult;
-import dev.mcprace.campaign.Finding;
 import dev.mcprace.campaign.Grading;
 import dev.mcprace.campaign.Verdict;
 import dev.mcprace.check.Rule;
+import dev.mcprace.confirm.Finding;
 import dev.mcprace.wire.Envelope;
 import java.io.File;
 import java.net.URI;
@@ -51,7 +51,7 @@ final class SarifReport {
                 outcome.verdict() != Verdict.INCONCLUSIVE,
                 "toolExecutionNotifications",
                 outcome.doubts().stream()
-                        .map(doubt -> Json.object("level", "warning", "message", message(doubt)))
+                        .map(doubt -> Json.object("level", "warning", "message", message(doubt.text())))
                         .toList());
         return Json.pretty(secrets.scrub(Json.object(
                 "$schema",

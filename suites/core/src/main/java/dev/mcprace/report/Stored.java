@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
 import java.io.IOException;
@@ -17,11 +18,16 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the files that mcprace writes. Each carries a version, and a newer one is refused by name. */
 public final class Stored {
+    /** Of reports, baselines, configurations and server models. */
     public static final int FORMAT_VERSION = 1;
+
+    /** Of the files that hold a scenario: findings, histories and the entries of a corpus. */
+    static final int SCENARIO_VERSION = 2;
 
     private Stored() {}
 
@@ -66,13 +72,22 @@ public final class Stored {
                 || !root.path("formatVersion").isInt()) {
             throw new SetupException(file + " is not an mcprace " + kind + " file");
         }
-        requireVersion(root.path("formatVersion").asInt(), file);
+        requireVersion(
+                root.path("formatVersion").asInt(),
+                Set.of("finding", "history", "corpus-entry").contains(kind) ? SCENARIO_VERSION : FORMAT_VERSION,
+                file);
     }
 
-    public static void requireVersion(int version, Path file) {
-        if (version > FORMAT_VERSION) {
+    /** A file that holds a scenario, in the newest format. */
+    static JsonNode upgraded(JsonNode root, String kind, Path file) {
+        requireKind(root, kind, file);
+        return root.path("formatVersion").asInt() == 1 ? FormatOne.upgrade((ObjectNode) root, file.toString()) : root;
+    }
+
+    public static void requireVersion(int version, int newest, Path file) {
+        if (version > newest) {
             throw new SetupException(file + " has format version " + version + ", and this mcprace reads up to "
-                    + FORMAT_VERSION + ". Upgrade mcprace.");
+                    + newest + ". Upgrade mcprace.");
         }
     }
 

@@ -6,8 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.campaign.CampaignResult;
-import dev.mcprace.campaign.Counterexample;
-import dev.mcprace.campaign.Finding;
+import dev.mcprace.campaign.Doubt;
 import dev.mcprace.campaign.Grading;
 import dev.mcprace.campaign.Pairs;
 import dev.mcprace.campaign.Settings;
@@ -16,8 +15,11 @@ import dev.mcprace.campaign.StateOptions;
 import dev.mcprace.campaign.Stats;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.check.Evidence;
+import dev.mcprace.check.Rule;
 import dev.mcprace.check.Suspicion;
 import dev.mcprace.compare.Comparison;
+import dev.mcprace.confirm.Counterexample;
+import dev.mcprace.confirm.Finding;
 import dev.mcprace.history.Transport;
 import dev.mcprace.run.Timeouts;
 import dev.mcprace.wire.Revision;
@@ -44,6 +46,7 @@ public final class StoredReport {
             List<Entry> findings,
             Map<String, String> untestedTools,
             List<String> doubts,
+            @Nullable Map<String, Rule> unsettled,
             List<String> notes,
             List<Pairs.Cell> pairs,
             boolean interrupted,
@@ -115,13 +118,17 @@ public final class StoredReport {
                 fields.revisions,
                 Stats.of(totals.tools, totals.workloads, totals.overlap, totals.toolOverlap),
                 fields.findings.stream().map(this::finding).toList(),
-                fields.doubts,
+                fields.doubts.stream()
+                        .map(text ->
+                                new Doubt(text, false, fields.unsettled == null ? null : fields.unsettled.get(text)))
+                        .toList(),
                 fields.untestedTools,
                 fields.notes,
                 List.of(),
                 Pairs.of(fields.pairs),
                 totals.millis,
-                fields.interrupted);
+                fields.interrupted,
+                ModelFile.stored(root).orElse(null));
     }
 
     private Finding finding(Entry entry) {

@@ -5,12 +5,12 @@ import static java.util.stream.Collectors.joining;
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.Text;
 import dev.mcprace.campaign.CampaignResult;
-import dev.mcprace.campaign.Counterexample;
-import dev.mcprace.campaign.Finding;
 import dev.mcprace.campaign.Grading;
 import dev.mcprace.campaign.Stats;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
+import dev.mcprace.confirm.Counterexample;
+import dev.mcprace.confirm.Finding;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.wire.Revision;
 import java.nio.file.Path;
@@ -120,7 +120,8 @@ public final class TerminalReport {
         Rule rule = finding.rule();
         Counterexample smallest = finding.smallest();
         int from = finding.first().scenario().calls().size();
-        String title = result.settings().grading().label(finding) + " " + rule.id() + " (" + rule.basis() + ")";
+        String title = result.settings().grading().label(finding) + " " + rule.id() + " ("
+                + smallest.suspicion().basis() + ")";
         String count = (finding.attempts() == 0
                         ? "seen in the search"
                         : "reproduced " + finding.reproduced() + " of " + finding.attempts())
@@ -168,7 +169,7 @@ public final class TerminalReport {
                 .filter(finding -> grading.severity(finding) == Severity.ERROR)
                 .count();
         lines.blank();
-        result.doubts().forEach(doubt -> doubt.lines().forEach(line -> lines.wrapped(0, line)));
+        result.doubts().forEach(doubt -> doubt.text().lines().forEach(line -> lines.wrapped(0, line)));
         lines.wrapped(
                 0,
                 (result.interrupted() ? "INTERRUPTED" : result.verdict().name()) + ": " + Text.count(errors, "error")

@@ -3,14 +3,13 @@ package dev.mcprace.report;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Text;
-import dev.mcprace.campaign.Counterexample;
 import dev.mcprace.check.Evidence;
+import dev.mcprace.confirm.Counterexample;
 import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Labels;
 import dev.mcprace.scenario.Call;
-import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Message;
 import dev.mcprace.wire.RequestId;
@@ -65,7 +64,7 @@ final class Timeline {
         boolean chosenIds = evidence.scenario().calls().stream().anyMatch(call -> call.id() != null);
         List<Row> rows = new ArrayList<>();
         for (Exchange exchange : shown) {
-            String who = evidence.scenario().has(Need.CLIENT)
+            String who = evidence.scenario().testsClient()
                     ? (exchange.connection() == Call.WIRE ? "we ask, id " + exchange.id() + ", " : "")
                     : (severalClients ? "client " + (exchange.connection() + 1) + ", " : "")
                             + (chosenIds ? "id " + exchange.id() + ", " : "");
@@ -75,7 +74,7 @@ final class Timeline {
                     exchange.sentAt(),
                     out -> out.exact(Text.clip(head, Lines.WIDTH))
                             .exact(Text.clip(
-                                    " ".repeat(BAR + 6) + "-> " + evidence.portable(exchange.outcome()),
+                                    " ".repeat(BAR + 6) + "-> " + evidence.portable(exchange.describe()),
                                     Lines.WIDTH))));
         }
         evidence.history()
@@ -145,7 +144,7 @@ final class Timeline {
                     .findFirst()
                     .map(exchange -> "we hang up on " + evidence.scenario().nameOf(exchange.call()));
         }
-        if (event instanceof Event.Sent sent && evidence.scenario().has(Need.CLIENT)) {
+        if (event instanceof Event.Sent sent && evidence.scenario().testsClient()) {
             return served(sent, evidence);
         }
         if (event instanceof Event.Sent sent) {

@@ -10,6 +10,7 @@ import dev.mcprace.history.Ledger;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.ReplyValues;
 import dev.mcprace.wire.Markers;
+import dev.mcprace.wire.Payload;
 import dev.mcprace.world.TargetSpec;
 import java.util.Optional;
 
@@ -58,7 +59,13 @@ final class Binder {
 
     private Optional<JsonNode> resolve(Call.Reference reference, Ledger ledger) {
         return ledger.find(reference.call())
-                .filter(Exchange::accepted)
+                // What a read returns has many forms, while a value from a refused write could name a stranger's
+                // record.
+                .filter(exchange -> exchange.accepted()
+                        || (!realState
+                                && exchange.reply()
+                                        .filter(Payload::flaggedAsError)
+                                        .isEmpty()))
                 .flatMap(Exchange::reply)
                 .map(reply -> ReplyValues.of(reply).get(reference.selector()))
                 .filter(value -> Policy.mayReuse(value.asText().replace(dir, TargetSpec.DIR)));

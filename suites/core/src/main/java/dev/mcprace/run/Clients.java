@@ -2,9 +2,7 @@ package dev.mcprace.run;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.mcprace.history.Transport;
 import dev.mcprace.scenario.Call;
-import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.wire.Ids;
 import dev.mcprace.world.Instance;
@@ -20,19 +18,28 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
 
-/** The open connections of a stage, by number. */
+/** The open connections of a runner, by number. */
 final class Clients {
     final Map<Integer, Connection> byNumber = new TreeMap<>();
     private final Processes processes;
     private final TargetSpec spec;
     // One source for all connections, so that ids collide only on purpose.
     private final Ids ids = new Ids();
-    Transport transport;
+    Access access;
 
-    Clients(Processes processes, TargetSpec spec, Transport transport) {
+    /** Whether they must not serve another scenario. */
+    boolean spoiled;
+
+    long slowestOpeningMillis = -1;
+
+    Clients(Processes processes, TargetSpec spec, Access access) {
         this.processes = processes;
         this.spec = spec;
-        this.transport = transport;
+        this.access = access;
+    }
+
+    boolean everOpened() {
+        return slowestOpeningMillis >= 0;
     }
 
     Connection get(int number) {
@@ -50,14 +57,15 @@ final class Clients {
     boolean suit(Scenario scenario) {
         return (all().isEmpty() || Openings.ownedBy(scenario).isEmpty())
                 && all().stream()
-                        .allMatch(connection -> connection.roots == scenario.has(Need.ROOTS)
-                                && !connection.greeting.isMissingNode()
-                                && scenario.connections().contains(connection.number)
-                                && connection.revision == scenario.revision()
-                                && connection.canSend(scenario.calls().stream()
-                                        .filter(call -> call.connection() == connection.number)
-                                        .map(Call::id)
-                                        .filter(Objects::nonNull)));
+                        .allMatch(connection ->
+                                connection.roots == scenario.start().roots()
+                                        && !connection.greeting.isMissingNode()
+                                        && scenario.connections().contains(connection.number)
+                                        && connection.revision == scenario.revision()
+                                        && connection.canSend(scenario.calls().stream()
+                                                .filter(call -> call.connection() == connection.number)
+                                                .map(Call::id)
+                                                .filter(Objects::nonNull)));
     }
 
     void announce() {
@@ -81,7 +89,7 @@ final class Clients {
             } else if (!byNumber.containsKey(number)) {
                 open(
                         number,
-                        number == 1 && scenario.has(Need.TWO_PROCESSES) ? processes.second() : processes.current(),
+                        number == 1 && scenario.start().twoProcesses() ? processes.second() : processes.current(),
                         scenario,
                         live,
                         patience);
@@ -90,12 +98,13 @@ final class Clients {
     }
 
     Handshake handshake(LiveHistory live, Duration patience) {
-        return new Handshake(processes.current(), transport, live, patience, ids);
+        return new Handshake(processes.current(), access.transport(), live, patience, ids);
     }
 
     Connection open(int number, Instance instance, Scenario scenario, LiveHistory live, Duration patience) {
-        Handshake handshake = new Handshake(instance, transport, live, patience, ids);
-        Connection connection = handshake.connect(number, scenario.revision(), scenario.has(Need.ROOTS));
+        Handshake handshake = new Handshake(instance, access.transport(), live, patience, ids);
+        Connection connection =
+                handshake.connect(number, scenario.revision(), scenario.start().roots());
         byNumber.put(number, connection);
         handshake.perform(connection);
         return connection;

@@ -5,17 +5,15 @@ import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
-import dev.mcprace.catalog.Profiles;
 import dev.mcprace.compare.Observation;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Labels;
 import dev.mcprace.history.Transport;
+import dev.mcprace.model.Hints;
 import dev.mcprace.scenario.Call;
-import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
-import dev.mcprace.wire.Payload;
 import dev.mcprace.world.Instance;
 import dev.mcprace.world.TargetSpec;
 import java.time.Duration;
@@ -28,15 +26,13 @@ final class Execution {
     private static final int NOT_RUNNABLE = 126;
     private static final int NEWCOMER = 99;
 
-    /** What the stage has decided for all its scenarios. */
-    record Manner(String probeMethod, boolean manySessions, boolean careful, boolean realState, Duration opening) {}
-
     private final Scenario scenario;
     private final Processes processes;
     private final Clients clients;
     private final LiveHistory live;
     private final Waiter waiter;
-    private final Manner manner;
+    private final boolean careful;
+    private final Duration opening;
     private final Sender sender;
     private final FaultInjector faults;
     private final List<Snapshot> snapshots = new ArrayList<>();
@@ -48,16 +44,17 @@ final class Execution {
             Clients clients,
             LiveHistory live,
             Waiter waiter,
-            Profiles profiles,
-            Manner manner) {
+            Sender sender,
+            boolean careful,
+            Duration opening) {
         this.scenario = scenario;
         this.processes = processes;
         this.clients = clients;
         this.live = live;
         this.waiter = waiter;
-        this.manner = manner;
-        this.sender = new Sender(
-                clients, live, profiles, new Binder(processes.current().store().location(), manner.realState));
+        this.careful = careful;
+        this.opening = opening;
+        this.sender = sender;
         this.faults = new FaultInjector(processes, clients, live, sender);
     }
 
@@ -65,57 +62,56 @@ final class Execution {
         return snapshots;
     }
 
-    void setUp(List<ObjectNode> calls, Duration limit) {
+    void setUp(List<ObjectNode> calls, Duration limit, Hints hints) {
         for (ObjectNode params : calls) {
             sender.send(Step.Send.of(Call.plain("~setup", 0, "tools/call", params)));
             live.advance(0);
             Exchange exchange = live.ledger.find("~setup").orElseThrow();
             live.until(() -> !exchange.owed(), live.clock().in(limit));
-            if (exchange.reply().filter(reply -> !Payload.flaggedAsError(reply)).isEmpty()) {
+            if (exchange.reply().filter(reply -> !hints.isFailure(reply)).isEmpty()) {
                 throw new SetupException(
-                        "the set-up call to " + exchange.subject() + " gave " + Text.clip(exchange.outcome(), 300));
+                        "the set-up call to " + exchange.subject() + " gave " + Text.clip(exchange.describe(), 300));
             }
         }
     }
 
     void perform() {
-        // Once a reply is overdue, later steps would only wait again.
-        scenario.steps().stream()
-                .takeWhile(step -> !down && !waiter.over() && waiter.complete())
-                .forEach(this::perform);
-        if (down) {
-            return;
+        for (List<Step> part : scenario.parts()) {
+            // Once a reply is overdue, later steps would only wait again.
+            part.stream()
+                    .takeWhile(step -> !down && !waiter.over() && waiter.complete())
+                    .forEach(this::perform);
+            if (down) {
+                return;
+            }
+            faults.relent();
+            waiter.await(exchange -> true);
         }
-        faults.relent();
-        waiter.await(exchange -> true);
         faults.noteBackPressure();
         faults.awaitExit();
         probe();
-        if (clients.transport != Transport.STDIO
-                && manner.manySessions
-                && waiter.complete()
-                && !live.exited()
-                && (scenario.steps().stream().anyMatch(Step::disturbs)
-                        || !Openings.ownedBy(scenario).isEmpty())) {
-            admitNewcomer();
-        }
         // A detector's report is on another pipe than the replies, and a cold process gets no second look.
-        if (scenario.has(Need.COLD)) {
+        if (scenario.start().cold()) {
             live.pause(15);
         }
-        if (live.exited() && clients.transport == Transport.STDIO) {
+        if (live.exited() && clients.access.transport() == Transport.STDIO) {
             live.drain();
         }
     }
 
     /** A server that limits its sessions has not broken down, so "not now" passes and a refusal is tried again. */
     private void admitNewcomer() {
+        // If it has stopped answering altogether, that is the fault.
+        probe();
+        if (!clients.access.manySessions() || !waiter.complete()) {
+            return;
+        }
         for (int attempt = 1; !waiter.over(); attempt++) {
             try {
-                clients.open(NEWCOMER, processes.current(), scenario, live, manner.opening);
+                clients.open(NEWCOMER, processes.current(), scenario, live, opening);
                 return;
             } catch (NotOpened e) {
-                if (e.busy() || waiter.over()) {
+                if (e.status() == 429 || e.status() == 503 || waiter.over()) {
                     return;
                 }
                 if (attempt == 3 || e.reason() == NotOpened.Reason.SILENT) {
@@ -159,7 +155,7 @@ final class Execution {
         } else if (step instanceof Step.Pause pause) {
             live.pause(pause.millis());
         } else if (step instanceof Step.Settle settle) {
-            live.pause(manner.careful ? 2 * settle.millis() + CAREFUL_SETTLING_MILLIS : settle.millis());
+            live.pause(careful ? 2 * settle.millis() + CAREFUL_SETTLING_MILLIS : settle.millis());
         } else if (step instanceof Step.Fence) {
             probe();
         } else if (step instanceof Step.Cancel cancel) {
@@ -167,7 +163,9 @@ final class Execution {
         } else if (step instanceof Step.Drop drop) {
             sender.pending(drop.call()).ifPresent(link -> link.drop(drop.call()));
         } else if (step instanceof Step.Look) {
-            snapshots.add(processes.current().store().snapshot());
+            look();
+        } else if (step instanceof Step.Connect) {
+            admitNewcomer();
         } else if (step instanceof Step.Verify verify) {
             verify(verify.command());
         } else if (step instanceof Step.Restart) {
@@ -179,7 +177,7 @@ final class Execution {
         try {
             Openings.send(
                     send,
-                    clients.handshake(live, manner.opening),
+                    clients.handshake(live, opening),
                     clients.get(send.calls().get(0).connection()),
                     sender);
         } catch (NotOpened e) {
@@ -189,7 +187,21 @@ final class Execution {
         }
     }
 
+    private void look() {
+        Snapshot now = processes.current().store().snapshot();
+        Snapshot before = snapshots.isEmpty() ? now : snapshots.get(snapshots.size() - 1);
+        boolean onlyGrew = !before.files().isEmpty()
+                && before.files().keySet().stream().allMatch(name -> now.extendsFileOf(before, name));
+        snapshots.add(now);
+        live.record(at -> new Event.Looked(at, now.digest(), onlyGrew));
+    }
+
     private void awaitFirst() {
+        // No reply is due while we hold back what the server needs for it.
+        if (faults.stalling() || live.responder().holding()) {
+            live.pause(5);
+            return;
+        }
         int before = live.ledger.deliveries().size();
         waiter.awaitUnless(exchange -> true, () -> live.ledger.deliveries().size() > before);
     }
@@ -226,7 +238,7 @@ final class Execution {
     private void restart() {
         processes.relaunch(clients::closeAll);
         try {
-            clients.open(scenario, live, manner.opening);
+            clients.open(scenario, live, opening);
         } catch (SetupException e) {
             down = true;
             // Running out of our own time is no failure to start.
@@ -248,7 +260,7 @@ final class Execution {
                 connection.send(
                         connection.request(
                                 null,
-                                connection.revision.stateless() ? "server/discover" : manner.probeMethod,
+                                connection.revision.stateless() ? "server/discover" : clients.access.probeMethod(),
                                 Json.object()),
                         Labels.probe(connection.number));
             }

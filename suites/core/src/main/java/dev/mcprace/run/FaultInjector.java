@@ -85,7 +85,7 @@ final class FaultInjector {
     void noteBackPressure() {
         everStalled.removeIf(number -> {
             boolean backedUp = clients.byNumber.containsKey(number)
-                    && (stalled.contains(number) || clients.transport != Transport.STDIO)
+                    && (stalled.contains(number) || clients.access.transport() != Transport.STDIO)
                     && clients.get(number).link.backedUp();
             if (backedUp) {
                 note(Action.BLOCKED, number);
@@ -194,7 +194,7 @@ final class FaultInjector {
 
     /** After we have hung up on a stdio server, its exit code is part of the outcome. */
     void awaitExit() {
-        if (clients.transport == Transport.STDIO && live.ledger.connectionsHungUp()) {
+        if (clients.access.transport() == Transport.STDIO && live.ledger.connectionsHungUp()) {
             live.pause(EXITING_MILLIS);
         }
     }

@@ -96,7 +96,7 @@ final class Handshake {
                         NotOpened.Reason.REFUSED,
                         hello.status(),
                         "the server does not speak " + connection.revision + ": " + method + " gave "
-                                + Text.clip(hello.outcome(), 300));
+                                + Text.clip(hello.describe(), 300));
             }
         } else {
             connection.revision = Revision.find(greeting.path("protocolVersion").asText())
@@ -105,7 +105,7 @@ final class Handshake {
                             NotOpened.Reason.REFUSED,
                             hello.status(),
                             method + " gave no protocol version that mcprace speaks: "
-                                    + Text.clip(hello.outcome(), 300)));
+                                    + Text.clip(hello.describe(), 300)));
             connection.link.negotiated(connection.revision);
         }
         connection.greeting = greeting;
@@ -160,12 +160,12 @@ final class Handshake {
                                 + ". If it is only slow to start, raise --start-timeout"
                                 + (transport == Transport.STDIO ? "; if it speaks HTTP, add --url." : ".")
                                 + otherOutput());
-            case BROKEN -> failure(NotOpened.Reason.UNREACHABLE, 0, hello.outcome());
+            case BROKEN -> failure(NotOpened.Reason.UNREACHABLE, 0, hello.describe());
             default ->
                 failure(
                         NotOpened.Reason.REFUSED,
                         hello.status(),
-                        method + " gave " + Text.clip(hello.outcome(), 300) + otherOutput());
+                        method + " gave " + Text.clip(hello.describe(), 300) + otherOutput());
         };
     }
 

@@ -7,6 +7,7 @@ import dev.mcprace.base.SetupException;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.History;
 import dev.mcprace.history.Ledger;
+import dev.mcprace.history.Outcome;
 import dev.mcprace.world.Clock;
 import dev.mcprace.world.Deadline;
 import dev.mcprace.world.Recorder;
@@ -21,14 +22,15 @@ import org.jspecify.annotations.Nullable;
 public final class LiveHistory {
     private static final long SLICE_MILLIS = 50;
 
-    public final Ledger ledger = new Ledger();
+    public final Ledger ledger;
     private final Recorder recorder;
     private final List<Event> events = new ArrayList<>();
     private @Nullable Responder responder;
     private Consumer<Event> reaction = event -> {};
     private boolean exited;
 
-    public LiveHistory(Recorder recorder) {
+    public LiveHistory(Recorder recorder, Outcome.Classifier classifier) {
+        this.ledger = new Ledger(classifier);
         this.recorder = recorder;
     }
 
@@ -104,6 +106,10 @@ public final class LiveHistory {
     /** Whether part of a frame has come within this time. */
     boolean trickling(long withinMillis) {
         return recorder.now() - recorder.lastPartAt() < withinMillis * 1_000_000;
+    }
+
+    Recorder recorder() {
+        return recorder;
     }
 
     public Clock clock() {

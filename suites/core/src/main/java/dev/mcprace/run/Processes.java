@@ -1,15 +1,18 @@
 package dev.mcprace.run;
 
 import dev.mcprace.artifact.Snapshot;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Text;
 import dev.mcprace.world.Instance;
 import dev.mcprace.world.Target;
 import dev.mcprace.world.TargetSpec;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The life of the target under a stage: its current process, any second one on the same folder, and its starting files. */
+/** The life of a target under a runner: its current process, any second one on the same folder, and its state. */
 final class Processes {
     final Target target;
     private final TargetSpec spec;
@@ -17,10 +20,17 @@ final class Processes {
     private @Nullable Instance owner;
     private @Nullable Instance current;
     private @Nullable Snapshot startingFiles;
+    private long calls;
+
+    /** Whether the user's set-up calls have been made, and so whether any tool has been called. */
+    boolean setUp;
+
+    /** Whether it must not serve another scenario. */
+    boolean spoiled;
 
     Processes(Target target, TargetSpec spec) {
-        this.spec = spec;
         this.target = target;
+        this.spec = spec;
     }
 
     Optional<Instance> running() {
@@ -38,7 +48,14 @@ final class Processes {
     Instance second() {
         Instance second = target.beside(current());
         sharingFolder.add(second);
+        spoiled = true;
         return second;
+    }
+
+    /** Counts a scenario that began at this moment of the process's own history. */
+    Run.Age aged(int moreCalls, long beganNanos) {
+        calls += moreCalls;
+        return new Run.Age(calls, beganNanos / 1_000_000);
     }
 
     /** Stops the server as a client would, and starts it again on what it left. */
@@ -48,11 +65,6 @@ final class Processes {
         current().awaitExit(spec.url() == null ? 300 : 0);
         current().stop();
         current = second();
-    }
-
-    /** Whether more than one process has had this folder. */
-    boolean shared() {
-        return !sharingFolder.isEmpty();
     }
 
     void rememberFiles() {
@@ -70,6 +82,16 @@ final class Processes {
         return true;
     }
 
+    void reset(String command, Duration startTimeout) {
+        current().awaitListening(startTimeout);
+        Instance.Finished finished = current().run(current().fill(command));
+        if (finished.code() != 0) {
+            throw new SetupException(
+                    "the reset command exited with code " + finished.code() + ": " + Text.clip(finished.output(), 300));
+        }
+        setUp = false;
+    }
+
     void retire() {
         sharingFolder.forEach(Instance::close);
         sharingFolder.clear();
@@ -79,5 +101,7 @@ final class Processes {
         owner = null;
         current = null;
         startingFiles = null;
+        calls = 0;
+        setUp = false;
     }
 }

@@ -4,12 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
-import dev.mcprace.catalog.Profiles;
 import dev.mcprace.history.Delivery;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Labels;
 import dev.mcprace.history.Ledger;
+import dev.mcprace.model.Profiles;
 import dev.mcprace.wire.Envelope;
 import dev.mcprace.wire.Message;
 import java.util.ArrayList;
@@ -54,6 +54,10 @@ final class Responder {
 
     void hold() {
         holding = true;
+    }
+
+    boolean holding() {
+        return holding;
     }
 
     List<Ask> held() {

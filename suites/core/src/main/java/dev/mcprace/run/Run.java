@@ -1,22 +1,34 @@
 package dev.mcprace.run;
 
 import dev.mcprace.artifact.Snapshot;
-import dev.mcprace.catalog.Profiles;
 import dev.mcprace.compare.Observation;
 import dev.mcprace.history.History;
 import dev.mcprace.history.Ledger;
+import dev.mcprace.model.Hints;
 import dev.mcprace.scenario.Scenario;
 import java.util.List;
 
 /**
- * The outcome of running a scenario.
+ * What came of running a scenario.
  *
  * @param dir the scratch folder that {@code {dir}} stood for
  * @param complete false if the runner stopped waiting, so that some outcomes are unknown
+ * @param age how much its process had been through by the end
  */
 public record Run(
-        Scenario scenario, History history, Ledger ledger, String dir, boolean complete, List<Snapshot> snapshots) {
-    public Observation observation(Profiles profiles) {
-        return Observation.of(scenario, history, ledger, snapshots, dir, profiles);
+        Scenario scenario,
+        History history,
+        Ledger ledger,
+        String dir,
+        boolean complete,
+        List<Snapshot> snapshots,
+        Age age) {
+    /** The calls that a process has been sent, and the time from its start to that of its latest scenario. */
+    public record Age(long calls, long millis) {
+        public static final Age NEW = new Age(0, 0);
+    }
+
+    public Observation observation(Hints hints) {
+        return Observation.of(scenario, history, ledger, snapshots, dir, hints);
     }
 }

@@ -1,10 +1,12 @@
 package dev.mcprace.run;
 
-import dev.mcprace.catalog.Profiles;
 import dev.mcprace.history.Transport;
+import dev.mcprace.model.Profiles;
 import dev.mcprace.scenario.Scenario;
+import dev.mcprace.world.Deadline;
 import dev.mcprace.world.TargetSpec;
 import dev.mcprace.world.World;
+import java.util.Optional;
 
 /** Runs scenarios against whatever is under test. */
 public interface Runner extends AutoCloseable {
@@ -14,11 +16,18 @@ public interface Runner extends AutoCloseable {
 
     Transport transport();
 
-    Run run(Scenario scenario, Profiles profiles, Patience patience);
+    /** No wait lasts beyond this. */
+    void endAt(Deadline deadline);
 
-    default void renewSessions() {}
+    Run run(Scenario scenario, Profiles profiles, Mode mode);
 
-    default void careful(boolean wanted) {}
+    /** The next scenario gets a process that no earlier one has touched, or else the user's reset, if there is either. */
+    void renewProcess();
+
+    /** The last run with its aftermath, if the server has exited since that run ended. */
+    default Optional<Run> lateExit(Profiles profiles) {
+        return Optional.empty();
+    }
 
     @Override
     void close();

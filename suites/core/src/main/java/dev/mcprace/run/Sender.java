@@ -1,8 +1,8 @@
 package dev.mcprace.run;
 
 import dev.mcprace.base.Json;
-import dev.mcprace.catalog.Profiles;
 import dev.mcprace.history.Exchange;
+import dev.mcprace.model.Profiles;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Frame;

@@ -1,67 +1,57 @@
 package dev.mcprace.run;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.SetupException;
-import dev.mcprace.base.Text;
-import dev.mcprace.catalog.Profiles;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.History;
 import dev.mcprace.history.Labels;
 import dev.mcprace.history.Ledger;
 import dev.mcprace.history.Transport;
+import dev.mcprace.model.Profiles;
 import dev.mcprace.scenario.Call;
-import dev.mcprace.scenario.Need;
 import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Start;
 import dev.mcprace.wire.Revision;
 import dev.mcprace.world.Deadline;
 import dev.mcprace.world.Instance;
-import dev.mcprace.world.Target;
 import dev.mcprace.world.TargetSpec;
 import dev.mcprace.world.World;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a target up between scenarios, and renews its process, its state or its connections when a scenario needs that. */
+/** Keeps a server up between scenarios, and renews its process, its state or its connections when a scenario needs that. */
 public final class ServerRunner implements Runner {
     private final World world;
     private final TargetSpec spec;
-    private final Random answers = new Random(1);
-    private final Target target;
     private final Timeouts timeouts;
+    private final Consumer<Run> listener;
     private final Processes processes;
     private final Clients clients;
+    private final Random random = new Random(1);
     private Deadline runEnds;
-    private String probeMethod = "ping";
-    private boolean manySessions;
-    private boolean restoresFiles;
-    private boolean careful;
-    private boolean everOpened;
-    private long slowestOpeningMillis;
     private @Nullable Run last;
-    private boolean setUp;
-    private boolean processSpoiled;
-    private boolean connectionsSpoiled;
 
-    public ServerRunner(World world, TargetSpec spec, Transport transport, Timeouts timeouts) {
+    /** The listener hears of every run, and may stop them all by throwing. */
+    public ServerRunner(World world, TargetSpec spec, Timeouts timeouts, Consumer<Run> listener) {
         this.world = world;
         this.spec = spec;
-        this.runEnds = world.clock().in(Duration.ofDays(3650));
-        this.target = world.target(spec);
         this.timeouts = timeouts;
-        this.processes = new Processes(target, spec);
-        this.clients = new Clients(processes, spec, transport);
+        this.listener = listener;
+        this.runEnds = world.clock().in(Duration.ofDays(3650));
+        this.processes = new Processes(world.target(spec), spec);
+        this.clients = new Clients(processes, spec, Access.over(spec.url() == null ? Transport.STDIO : Transport.HTTP));
     }
 
     @Override
-    public Transport transport() {
-        return clients.transport;
+    public World world() {
+        return world;
     }
 
     @Override
@@ -69,51 +59,33 @@ public final class ServerRunner implements Runner {
         return spec;
     }
 
-    public void use(Transport other) {
-        closeConnections();
-        clients.transport = other;
+    @Override
+    public Transport transport() {
+        return clients.access.transport();
     }
 
-    /** No wait lasts beyond this. */
+    public Access access() {
+        return clients.access;
+    }
+
+    public void use(Access access) {
+        if (access.transport() != transport()) {
+            closeConnections();
+        }
+        clients.access = access;
+    }
+
+    @Override
     public void endAt(Deadline deadline) {
         runEnds = deadline;
     }
 
-    /** For a server that does not answer {@code ping}. */
-    public void probeWith(String method) {
-        probeMethod = method;
-    }
-
-    public String probeMethod() {
-        return probeMethod;
-    }
-
-    /** Says that a new session needs no new process. */
-    public void manySessions(boolean possible) {
-        manySessions = possible;
-    }
-
-    public boolean manySessions() {
-        return manySessions;
-    }
-
-    /** Says that putting its files back resets the server, which spares a restart. */
-    public void restoresFiles(boolean proved) {
-        restoresFiles = proved;
-    }
-
-    /** While careful, every reset is a new process and every settling time is long. */
-    @Override
-    public void careful(boolean wanted) {
-        careful = wanted;
-    }
-
     /** Opens connection 0 anew, and gives the result of its handshake. */
     public JsonNode greet(Revision revision, Duration patience) {
-        connectionsSpoiled = true;
+        clients.spoiled = true;
         Scenario nothing = Scenario.of("handshake", revision);
-        prepare(nothing);
-        open(nothing, live(Profiles.of(List.of())), patience);
+        prepare(nothing, false);
+        open(nothing, live(Profiles.NONE), patience, false);
         return clients.get(0).greeting;
     }
 
@@ -124,7 +96,7 @@ public final class ServerRunner implements Runner {
                     1,
                     processes.current(),
                     Scenario.of("handshake", revision),
-                    live(Profiles.of(List.of())),
+                    live(Profiles.NONE),
                     Duration.ofSeconds(3));
             return true;
         } catch (NotOpened e) {
@@ -145,102 +117,119 @@ public final class ServerRunner implements Runner {
         return clients.get(0).link.hasSession();
     }
 
-    @Override
-    public Run run(Scenario scenario, Profiles profiles, Patience patience) {
-        try {
-            return attempt(scenario, profiles, patience);
-        } catch (NotOpened e) {
-            // A server that holds a lock or a fixed port cannot start while its predecessor is up.
-            if (e.reason() != NotOpened.Reason.REFUSED
-                    && !scenario.has(Need.TWO_PROCESSES)
-                    && !runEnds.passed()
-                    && target.oneAtATime()) {
-                return attempt(scenario, profiles, patience);
-            }
-            throw e;
-        }
+    public boolean canFreeze() {
+        return processes.current().nemesis().canFreeze();
     }
 
-    private Run attempt(Scenario scenario, Profiles profiles, Patience patience) {
-        prepare(scenario);
+    @Override
+    public void renewProcess() {
+        processes.spoiled |= last != null;
+    }
+
+    @Override
+    public Run run(Scenario scenario, Profiles profiles, Mode mode) {
+        Run run;
+        try {
+            run = attempt(scenario, profiles, mode);
+        } catch (NotOpened e) {
+            // A server that holds a lock or a fixed port cannot start while its predecessor is up.
+            if (e.reason() == NotOpened.Reason.REFUSED
+                    || scenario.start().twoProcesses()
+                    || runEnds.passed()
+                    || !processes.target.oneAtATime()) {
+                throw e;
+            }
+            run = attempt(scenario, profiles, mode);
+        }
+        if (world.exiting()) {
+            throw new Interrupted(new InterruptedException("the server was stopped by our own exit"));
+        }
+        listener.accept(run);
+        return run;
+    }
+
+    private Run attempt(Scenario scenario, Profiles profiles, Mode mode) {
+        clients.spoiled |= mode.newSessions() && clients.access.manySessions();
+        prepare(scenario, mode.careful());
         LiveHistory live = live(profiles);
-        Instance instance = processes.current();
-        instance.recorder().record(at -> new Event.Began(at, instance.store().location()));
+        String dir = processes.current().store().location();
+        long began = live.now();
+        live.recorder().record(at -> new Event.Began(at, dir));
         Duration opening = Duration.ofMillis(Math.min(openingMillis(scenario), runEnds.millisLeft() + 1000));
-        open(scenario, live, opening);
-        Map<String, Long> solo = new HashMap<>();
-        scenario.calls().forEach(call -> solo.put(call.label(), call.solo().millis()));
-        Waiter waiter = new Waiter(
-                live, patience, timeouts.call(), runEnds, label -> solo.getOrDefault(Labels.origin(label), 0L));
-        Execution execution = new Execution(
-                scenario,
-                processes,
-                clients,
-                live,
-                waiter,
-                profiles,
-                new Execution.Manner(probeMethod, manySessions, careful, !spec().throwaway(), opening));
-        if (!setUp
+        open(scenario, live, opening, mode.careful());
+
+        Waiter waiter = new Waiter(live, mode.patience(), timeouts.call(), runEnds, scenario);
+        Sender sender = new Sender(clients, live, profiles, new Binder(dir, !spec.throwaway()));
+        Execution execution =
+                new Execution(scenario, processes, clients, live, waiter, sender, mode.careful(), opening);
+        if (!processes.setUp
                 && Openings.ownedBy(scenario).isEmpty()
                 && scenario.calls().stream()
                         .anyMatch(call -> call.method().equals("tools/call") || call.connection() == Call.OPERATIONS)) {
-            execution.setUp(spec().setup().calls(), timeouts.call());
+            execution.setUp(spec.setup().calls(), timeouts.call(), profiles.hints());
             processes.rememberFiles();
-            setUp = true;
+            processes.setUp = true;
         }
         execution.perform();
+        new Recovery(live, waiter, sender, profiles, random, waiter.recoveryMillis(mode.careful())).probe(scenario);
         takeStock(live, waiter);
+        // A write that raced the handshake came before the starting state could be noted.
+        processes.spoiled |= !processes.setUp && scenario.writes() && spec.launched();
         last = new Run(
                 scenario,
                 live.history(),
                 live.ledger,
-                instance.store().location(),
+                dir,
                 waiter.complete(),
-                execution.snapshots());
+                execution.snapshots(),
+                processes.aged(live.ledger.exchanges().size(), began));
         return last;
     }
 
     /** A second process may wait for ever for the first one's lock, so it gets only a few times the usual start. */
     private long openingMillis(Scenario scenario) {
-        if (scenario.has(Need.TWO_PROCESSES) && everOpened) {
-            return Math.min(timeouts.start().toMillis(), 3000 + 4 * slowestOpeningMillis);
+        if (scenario.start().twoProcesses() && clients.everOpened()) {
+            return Math.min(timeouts.start().toMillis(), 3000 + 4 * clients.slowestOpeningMillis);
         }
         return (last == null ? timeouts.start() : timeouts.call()).toMillis();
     }
 
     private LiveHistory live(Profiles profiles) {
-        LiveHistory live = new LiveHistory(processes.current().recorder());
+        LiveHistory live = new LiveHistory(processes.current().recorder(), profiles);
         live.respondWith(new Responder(
                 live.ledger,
                 clients.byNumber,
                 profiles,
                 processes.current().store().location(),
-                answers));
+                random));
         return live;
     }
 
+    /** Notes whether the process and the connections are still fit for another scenario. */
     private void takeStock(LiveHistory live, Waiter waiter) {
         Ledger ledger = live.ledger;
         if (ledger.exchanges().stream()
                 .anyMatch(exchange ->
                         exchange.state() == Exchange.State.BROKEN || exchange.state() == Exchange.State.CUT_SHORT)) {
             processes.current().awaitExit(transport() == Transport.STDIO ? 1000 : 100);
-            connectionsSpoiled = true;
+            clients.spoiled = true;
         }
         live.advance(0);
         boolean unanswered = ledger.exchanges().stream()
                 .anyMatch(exchange -> exchange.owed()
                         && (Labels.isProbe(exchange.call())
                                 || !(ledger.breached(exchange.connection()) || ledger.hungUp(exchange.connection()))));
-        processSpoiled |= live.exited()
-                || processes.shared()
-                || (unanswered
-                        && live.history().all(Event.Overdue.class).findAny().isPresent())
-                || live.history().all(Event.Checked.class).anyMatch(checked -> !checked.passed());
+        processes.spoiled |= live.exited()
+                || live.events().stream()
+                        .anyMatch(event -> (unanswered && event instanceof Event.Overdue)
+                                || (event instanceof Event.Checked checked && !checked.passed()));
         // A subscription that is still open would speak into the next scenario.
-        connectionsSpoiled |= ledger.withMethod("subscriptions/listen").stream()
-                .anyMatch(exchange -> !exchange.abandoned() && exchange.reply().isEmpty());
-        connectionsSpoiled |= !waiter.complete() || ledger.anyBreach() || ledger.connectionsHungUp();
+        clients.spoiled |= !waiter.complete()
+                || ledger.anyBreach()
+                || ledger.connectionsHungUp()
+                || ledger.withMethod("subscriptions/listen").stream()
+                        .anyMatch(exchange ->
+                                !exchange.abandoned() && exchange.reply().isEmpty());
         for (Exchange exchange : ledger.exchanges()) {
             Connection connection = exchange.reply().isEmpty() ? clients.byNumber.get(exchange.connection()) : null;
             if (connection != null) {
@@ -249,85 +238,82 @@ public final class ServerRunner implements Runner {
         }
     }
 
-    /** The last run with its aftermath, if the server has exited since that run ended. */
-    public Optional<Run> lateExit() {
+    @Override
+    public Optional<Run> lateExit(Profiles profiles) {
         Instance current = processes.running().orElse(null);
         Run previous = last;
         if (current == null
                 || previous == null
-                || processSpoiled
+                || processes.spoiled
                 || current.alive()
                 || previous.ledger().connectionsHungUp()) {
             return Optional.empty();
         }
-        processSpoiled = true;
+        processes.spoiled = true;
         current.awaitExit(1000);
         History whole =
                 new History(Stream.concat(previous.history().events().stream(), current.recorder().take(0).stream())
                         .toList());
-        return Optional.of(new Run(previous.scenario(), whole, Ledger.of(whole), previous.dir(), false, List.of()));
+        return Optional.of(new Run(
+                previous.scenario(),
+                whole,
+                Ledger.of(whole, profiles),
+                previous.dir(),
+                false,
+                List.of(),
+                previous.age()));
     }
 
-    /** The next scenario gets new connections, where that needs no new process. */
-    @Override
-    public void renewSessions() {
-        connectionsSpoiled |= manySessions;
-    }
-
-    private void prepare(Scenario scenario) {
-        boolean reusable = !connectionsSpoiled && clients.suit(scenario);
-        boolean used = last != null || !clients.byNumber.isEmpty();
-        String resetCommand = scenario.has(Need.PRISTINE) ? spec().setup().reset() : null;
-        boolean restart = spec().launched()
+    private void prepare(Scenario scenario, boolean careful) {
+        Access access = clients.access;
+        Start start = scenario.start();
+        boolean reusable = !clients.spoiled && clients.suit(scenario);
+        boolean connected = !clients.byNumber.isEmpty();
+        String resetCommand = start.pristine() || (processes.spoiled && !spec.launched())
+                ? spec.setup().reset()
+                : null;
+        boolean restart = spec.launched()
                 && processes.running().isPresent()
-                && (processSpoiled
+                && (processes.spoiled
                         || !processes.current().alive()
-                        || (used && scenario.has(Need.COLD))
-                        || (!reusable && !manySessions && !clients.byNumber.isEmpty())
-                        || (setUp
-                                && scenario.has(Need.PRISTINE)
+                        || (start.cold() && (last != null || connected))
+                        || (!reusable && !access.manySessions() && connected)
+                        || (processes.setUp
+                                && start.pristine()
                                 && (careful
-                                        || (resetCommand == null && !(restoresFiles && processes.restoreFiles())))));
+                                        || (resetCommand == null
+                                                && !(access.restoresFiles() && processes.restoreFiles())))));
         if (restart) {
             retire();
-        } else if (!reusable && (spec().launched() || manySessions || !everOpened)) {
+        } else if (!reusable && (spec.launched() || access.manySessions() || !clients.everOpened())) {
             // The only session that a running server grants is kept, whatever has happened to it.
             closeConnections();
         }
-        processSpoiled = false;
-        connectionsSpoiled = false;
+        processes.spoiled = false;
+        clients.spoiled = false;
         processes.current().beginScenario();
         if (resetCommand != null) {
-            reset(resetCommand);
+            processes.reset(resetCommand, timeouts.start());
         }
     }
 
-    private void reset(String command) {
-        processes.current().awaitListening(timeouts.start());
-        Instance.Finished finished = processes.current().run(processes.current().fill(command));
-        if (finished.code() != 0) {
-            throw new SetupException(
-                    "the reset command exited with code " + finished.code() + ": " + Text.clip(finished.output(), 300));
-        }
-        setUp = false;
-    }
-
-    private void open(Scenario scenario, LiveHistory live, Duration patience) {
+    private void open(Scenario scenario, LiveHistory live, Duration patience, boolean careful) {
         clients.announce();
         long began = world.clock().nanos();
         try {
             clients.open(scenario, live, patience);
         } catch (SetupException e) {
-            connectionsSpoiled = true;
-            processSpoiled = transport() == Transport.STDIO || everOpened;
+            clients.spoiled = true;
+            processes.spoiled = transport() == Transport.STDIO || clients.everOpened();
             if (transport() != Transport.STDIO) {
                 closeConnections();
             }
             throw e;
         }
-        everOpened = true;
-        slowestOpeningMillis = Math.max(slowestOpeningMillis, (world.clock().nanos() - began) / 1_000_000);
-        target.startAhead(scenario.has(Need.PRISTINE) && (careful || !restoresFiles) ? 2 : 1);
+        clients.slowestOpeningMillis =
+                Math.max(clients.slowestOpeningMillis, world.clock().millisSince(began));
+        processes.target.startAhead(
+                scenario.start().pristine() && (careful || !clients.access.restoresFiles()) ? 2 : 1);
     }
 
     private void closeConnections() {
@@ -339,17 +325,11 @@ public final class ServerRunner implements Runner {
         closeConnections();
         processes.retire();
         last = null;
-        setUp = false;
     }
 
     @Override
     public void close() {
         retire();
-        target.close();
-    }
-
-    @Override
-    public World world() {
-        return world;
+        processes.target.close();
     }
 }

@@ -2,15 +2,18 @@ package dev.mcprace.run;
 
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
+import dev.mcprace.history.Labels;
 import dev.mcprace.history.Ledger;
+import dev.mcprace.scenario.Scenario;
 import dev.mcprace.world.Deadline;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
-import java.util.function.ToLongFunction;
 
 /**
  * Waits for replies, and decides when one is overdue. The deadline grows with the solo times of all outstanding calls,
@@ -20,29 +23,25 @@ import java.util.function.ToLongFunction;
 public final class Waiter {
 
     private static final int SOLO_FACTOR = 3;
-    private static final long LOOK_AFTER_MILLIS = 120;
+
     private static final long LONGEST_HONEST_SLICE_MILLIS = 150;
 
     private final LiveHistory live;
     private final Patience patience;
     private final long timeoutMillis;
     private final Deadline runEnds;
-    private final ToLongFunction<String> soloMillis;
+    private final Map<String, Long> soloMillis = new HashMap<>();
     private final Set<Exchange> givenUp = new HashSet<>();
     private boolean complete = true;
-    private boolean decided;
+    private boolean stopped;
 
-    public Waiter(
-            LiveHistory live,
-            Patience patience,
-            Duration timeout,
-            Deadline runEnds,
-            ToLongFunction<String> soloMillis) {
+    public Waiter(LiveHistory live, Patience patience, Duration timeout, Deadline runEnds, Scenario scenario) {
         this.live = live;
         this.patience = patience;
         this.timeoutMillis = timeout.toMillis();
         this.runEnds = runEnds;
-        this.soloMillis = soloMillis;
+        scenario.calls()
+                .forEach(call -> soloMillis.put(call.label(), call.solo().millis()));
     }
 
     /** Whether every wait ended with its replies. */
@@ -52,11 +51,16 @@ public final class Waiter {
 
     /** Whether there is no point in going on with the scenario. */
     public boolean over() {
-        return decided || live.exited() || runEnds.passed();
+        return stopped || live.exited() || runEnds.passed();
     }
 
     long soloMillis(String call) {
-        return soloMillis.applyAsLong(call);
+        return soloMillis.getOrDefault(Labels.origin(call), 0L);
+    }
+
+    /** How long a server is given to recover. All of the timeout is spent only on confirming. */
+    long recoveryMillis(boolean careful) {
+        return careful && patience == Patience.FULL ? timeoutMillis : Math.min(timeoutMillis, patience.baseMillis);
     }
 
     /** Notes that the scenario was not run to its end. */
@@ -71,19 +75,16 @@ public final class Waiter {
     void awaitUnless(Predicate<Exchange> wanted, BooleanSupplier enough) {
         live.advance(0);
         long quiet = 0;
-        long lookAt = LOOK_AFTER_MILLIS;
+
         List<Exchange> owed = owed(wanted);
         while (!owed.isEmpty() && !enough.getAsBoolean()) {
-            long allowed = patience.level().baseMillis
+            long allowed = patience.baseMillis
                     + SOLO_FACTOR
                             * owed.stream()
-                                    .mapToLong(exchange -> soloMillis.applyAsLong(exchange.call()))
+                                    .mapToLong(exchange -> soloMillis(exchange.call()))
                                     .sum();
-            if (quiet >= lookAt) {
-                decided = patience.decided().test(live.history());
-                lookAt *= 2;
-            }
-            boolean patient = patience.level() == Patience.Level.FULL
+
+            boolean patient = patience == Patience.FULL
                     && givenUp.isEmpty()
                     && owed.stream().anyMatch(this::bindsServer);
             if (over() || quiet >= (patient ? timeoutMillis : Math.min(allowed, timeoutMillis))) {
@@ -124,7 +125,7 @@ public final class Waiter {
                     new Event.Overdue(at, owed.stream().map(Exchange::call).toList(), quiet, patient));
         } else {
             // A server that is still at work on a slow call may rightly answer nothing else.
-            decided = true;
+            stopped = true;
         }
     }
 

@@ -4,7 +4,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.wire.RequestId;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +46,10 @@ public record Call(
         return new Call(label, connection, null, method, params, Map.of(), Solo.HARMLESS);
     }
 
+    public static List<String> labels(List<Call> calls) {
+        return calls.stream().map(Call::label).toList();
+    }
+
     public Call on(int other) {
         return new Call(
                 label, method.equals(Exchange.OPERATION) ? OPERATIONS : other, id, method, params, references, solo);
@@ -63,6 +70,14 @@ public record Call(
 
     public Call labelled(String other) {
         return new Call(other, connection, id, method, params, references, solo);
+    }
+
+    /** With its label, and those that it refers to, changed alike. */
+    public Call relabelled(UnaryOperator<String> change) {
+        Map<String, Reference> moved = new LinkedHashMap<>();
+        references.forEach((pointer, reference) ->
+                moved.put(pointer, new Reference(change.apply(reference.call), reference.selector)));
+        return new Call(change.apply(label), connection, id, method, params, moved, solo);
     }
 
     public Call withMeta(String key, Object value) {

@@ -12,8 +12,7 @@ public final class Orders {
     private Orders() {}
 
     /** The order as written first, then its reverse, then the rest: all of them if there are at most {@code most}. */
-    public static List<List<Call>> of(Scenario scenario, int most) {
-        List<List<Call>> phases = scenario.phases();
+    public static List<List<Call>> of(List<List<Call>> phases, int most) {
         Set<List<Call>> orders = new LinkedHashSet<>();
         Random random = new Random(1);
         long possible = 1;

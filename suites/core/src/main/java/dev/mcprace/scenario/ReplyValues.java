@@ -9,7 +9,6 @@ import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Message;
-import dev.mcprace.wire.Payload;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,7 +30,7 @@ public final class ReplyValues {
     /** A selector is a JSON pointer into the payload, with {@code #n} added for the n-th id-like word of a text. */
     public static Map<String, JsonNode> of(Message reply) {
         Map<String, JsonNode> values = new LinkedHashMap<>();
-        JsonNode payload = inOrderOfMarkers(Payload.of(reply));
+        JsonNode payload = inOrderOfMarkers(reply.payload());
         Json.leaves(payload).forEach((pointer, leaf) -> {
             String text = leaf.asText();
             if (values.size() >= MOST || leaf.isNull() || leaf.isBoolean() || text.isBlank()) {

@@ -5,51 +5,109 @@ import dev.mcprace.base.Json;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Revision;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A program for the runner. After its last step the runner awaits all replies and probes that the target still serves. */
-public record Scenario(String workload, Revision revision, Set<Need> needs, List<Step> steps) {
+/**
+ * A test in three parts. The runner awaits every reply at the end of each, and at last probes that the target still
+ * serves.
+ *
+ * @param setUp makes what the overlapping calls need
+ * @param overlap the calls that are raced, with the faults that meet them
+ * @param observation shows what came of it
+ */
+public record Scenario(
+        String workload,
+        Revision revision,
+        Start start,
+        Oracle oracle,
+        List<Step> setUp,
+        List<Step> overlap,
+        List<Step> observation) {
+
     public Scenario {
-        needs = Collections.unmodifiableSortedSet(new TreeSet<>(needs));
-        steps = List.copyOf(steps);
+        setUp = List.copyOf(setUp);
+        overlap = List.copyOf(overlap);
+        observation = List.copyOf(observation);
     }
 
-    public static Scenario of(String workload, Revision revision, Step... steps) {
-        return new Scenario(workload, revision, Set.of(), List.of(steps));
+    public static Scenario of(String workload, Revision revision, Step... overlap) {
+        return new Scenario(workload, revision, Start.ANY, Oracle.REPLIES, List.of(), List.of(overlap), List.of());
     }
 
-    public boolean has(Need need) {
-        return needs.contains(need);
+    public List<List<Step>> parts() {
+        return List.of(setUp, overlap, observation);
+    }
+
+    public List<Step> steps() {
+        List<Step> steps = new ArrayList<>(setUp);
+        steps.addAll(overlap);
+        steps.addAll(observation);
+        return steps;
     }
 
     public List<Call> calls() {
-        List<Call> calls = new ArrayList<>();
-        steps.forEach(step -> calls.addAll(step instanceof Step.Send send ? send.calls() : List.of()));
-        return Collections.unmodifiableList(calls);
+        return Step.calls(steps());
+    }
+
+    /** The calls of the overlapping part. */
+    public List<Call> burst() {
+        return Step.calls(overlap);
+    }
+
+    /** The calls of the observation. */
+    public List<Call> reads() {
+        return Step.calls(observation);
+    }
+
+    public Optional<Call> call(String label) {
+        return calls().stream().filter(call -> call.label().equals(label)).findFirst();
+    }
+
+    public boolean testsClient() {
+        return oracle == Oracle.CLIENT;
+    }
+
+    public boolean writes() {
+        return calls().stream().anyMatch(call -> call.solo().writes());
+    }
+
+    /** Whether it does anything that a well-behaved, quiet client would not. */
+    public boolean disturbs() {
+        return steps().stream().anyMatch(step -> step.disturbs() || (step instanceof Step.Send send && send.awkward()));
     }
 
     public SortedSet<Integer> connections() {
         SortedSet<Integer> numbers = new TreeSet<>(Set.of(0));
-        calls().forEach(call -> numbers.add(call.connection()));
-        steps.stream()
-                .filter(Step.Cancel.class::isInstance)
-                .forEach(step -> numbers.add(((Step.Cancel) step).connection()));
-        steps.stream().filter(Step.Act.class::isInstance).forEach(step -> numbers.add(((Step.Act) step).connection()));
+        for (Step step : steps()) {
+            if (step instanceof Step.Send send) {
+                send.calls().forEach(call -> numbers.add(call.connection()));
+            } else if (step instanceof Step.Cancel cancel) {
+                numbers.add(cancel.connection());
+            } else if (step instanceof Step.Act act) {
+                numbers.add(act.connection());
+            }
+        }
         return numbers;
+    }
+
+    /** The markers that this call of the burst brings in, and no other call before the observation has. */
+    public Set<String> ownMarkers(Call call) {
+        Set<String> own = Markers.in(call.params());
+        Stream.concat(Step.calls(setUp).stream(), burst().stream())
+                .filter(other -> !other.label().equals(call.label()))
+                .forEach(other -> own.removeAll(Markers.in(other.params())));
+        return own;
     }
 
     /** What reports call a call: A, B, C and so on, in the order written. */
     public String nameOf(String label) {
-        int index = calls().stream().map(Call::label).toList().indexOf(label);
+        int index = Call.labels(calls()).indexOf(label);
         return index < 0 ? "*" : (index < 26 ? "" : nameAt(index / 26 - 1)) + nameAt(index % 26);
     }
 
@@ -57,58 +115,80 @@ public record Scenario(String workload, Revision revision, Set<Need> needs, List
         return Character.toString('A' + index % 26);
     }
 
-    public Scenario with(List<Step> others) {
-        return new Scenario(workload, revision, needs, others);
+    /** The calls in groups: everything between two waits may overlap. */
+    public List<List<Call>> phases() {
+        List<List<Call>> phases = new ArrayList<>();
+        for (List<Step> part : parts()) {
+            boolean open = false;
+            for (Step step : part) {
+                if (step instanceof Step.Send send) {
+                    if (!open) {
+                        phases.add(new ArrayList<>());
+                    }
+                    phases.get(phases.size() - 1).addAll(send.calls());
+                }
+                open = step instanceof Step.Send || (open && !(step instanceof Step.Await));
+            }
+        }
+        return phases;
+    }
+
+    /** Whether it is its own control. */
+    public boolean alreadySerial() {
+        return !disturbs() && phases().stream().allMatch(phase -> phase.size() == 1);
     }
 
     public Scenario in(String otherWorkload) {
-        return new Scenario(otherWorkload, revision, needs, steps);
+        return new Scenario(otherWorkload, revision, start, oracle, setUp, overlap, observation);
     }
 
-    public Scenario needing(Need need) {
-        Set<Need> more = new HashSet<>(needs);
-        more.add(need);
-        return new Scenario(workload, revision, more, steps);
+    public Scenario starting(UnaryOperator<Start> change) {
+        return new Scenario(workload, revision, change.apply(start), oracle, setUp, overlap, observation);
     }
 
-    public Scenario without(Need need) {
+    public Scenario judgedBy(Oracle other) {
+        return new Scenario(workload, revision, start, other, setUp, overlap, observation);
+    }
+
+    public Scenario settingUp(List<Step> steps) {
+        return new Scenario(workload, revision, start, oracle, steps, overlap, observation);
+    }
+
+    public Scenario overlapping(List<Step> steps) {
+        return new Scenario(workload, revision, start, oracle, setUp, steps, observation);
+    }
+
+    public Scenario overlapping(Step... steps) {
+        return overlapping(List.of(steps));
+    }
+
+    public Scenario observing(List<Step> steps) {
+        return new Scenario(workload, revision, start, oracle, setUp, overlap, steps);
+    }
+
+    /** With these steps before and after those of the overlapping part. */
+    public Scenario around(List<Step> before, List<Step> after) {
+        return overlapping(
+                Stream.of(before, overlap, after).flatMap(List::stream).toList());
+    }
+
+    public Scenario mapParts(UnaryOperator<List<Step>> change) {
         return new Scenario(
                 workload,
                 revision,
-                needs.stream().filter(other -> other != need).collect(Collectors.toSet()),
-                steps);
+                start,
+                oracle,
+                change.apply(setUp),
+                change.apply(overlap),
+                change.apply(observation));
     }
 
     public Scenario mapCalls(UnaryOperator<Call> change) {
-        return with(steps.stream()
+        return mapParts(part -> part.stream()
                 .map(step -> step instanceof Step.Send send
                         ? send.with(send.calls().stream().map(change).toList())
                         : step)
                 .toList());
-    }
-
-    /** Only these calls, without the steps that then have nothing to do. */
-    public Scenario keeping(Predicate<Call> wanted) {
-        List<Step> kept = new ArrayList<>();
-        Set<String> labels = calls().stream().filter(wanted).map(Call::label).collect(Collectors.toSet());
-        for (Step step : steps) {
-            Step reduced = step instanceof Step.Send send
-                    ? send.with(send.calls().stream().filter(wanted).toList())
-                    : step;
-            boolean idle = (reduced instanceof Step.Send send && send.calls().isEmpty())
-                    || (reduced instanceof Step.Cancel cancel
-                            && cancel.call() != null
-                            && !labels.contains(cancel.call()))
-                    || (reduced instanceof Step.Serve serve
-                            && serve.cues().stream().noneMatch(cue -> labels.contains(cue.call())))
-                    || (reduced instanceof Step.Drop drop && !labels.contains(drop.call()))
-                    || (reduced instanceof Step.Await
-                            && (kept.isEmpty() || kept.get(kept.size() - 1) instanceof Step.Await));
-            if (!idle) {
-                kept.add(reduced);
-            }
-        }
-        return with(kept);
     }
 
     /** The same scenario with new markers, so that running it again meets nothing that an earlier run left. */
@@ -117,32 +197,16 @@ public record Scenario(String workload, Revision revision, Set<Need> needs, List
                 call.withParams((ObjectNode) Json.mapText(call.params(), text -> Markers.salted(text, salt))));
     }
 
-    /** The calls in groups: everything between two waits may overlap. */
-    public List<List<Call>> phases() {
-        List<List<Call>> phases = new ArrayList<>();
-        boolean open = false;
-        for (Step step : steps) {
-            if (step instanceof Step.Send send) {
-                if (!open) {
-                    phases.add(new ArrayList<>());
-                }
-                phases.get(phases.size() - 1).addAll(send.calls());
-            }
-            open = step instanceof Step.Send || (open && !(step instanceof Step.Await));
-        }
-        return phases;
-    }
-
     /** The control: these calls one at a time, with nothing to disturb them. */
     public Scenario serial(List<Call> order) {
-        return with(order.stream()
-                .<Step>flatMap(call -> Stream.of(Step.Send.of(call), new Step.Await()))
-                .toList());
-    }
-
-    /** Whether it is its own control. */
-    public boolean alreadySerial() {
-        return steps.stream().noneMatch(step -> step.disturbs() || (step instanceof Step.Send send && send.awkward()))
-                && phases().stream().allMatch(phase -> phase.size() == 1);
+        return mapParts(part -> {
+                    Set<String> own = Set.copyOf(Call.labels(Step.calls(part)));
+                    List<Step> steps = Step.inTurn(order.stream()
+                            .filter(call -> own.contains(call.label()))
+                            .toList());
+                    part.stream().filter(Step.Connect.class::isInstance).forEach(steps::add);
+                    return steps;
+                })
+                .judgedBy(testsClient() ? Oracle.CLIENT : Oracle.REPLIES);
     }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.mcprace.history.Action;
 import dev.mcprace.wire.RequestId;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Step.Look.class, name = "look"),
     @JsonSubTypes.Type(value = Step.Verify.class, name = "verify"),
     @JsonSubTypes.Type(value = Step.Restart.class, name = "restart"),
+    @JsonSubTypes.Type(value = Step.Connect.class, name = "connect"),
     @JsonSubTypes.Type(value = Step.Act.class, name = "act"),
     @JsonSubTypes.Type(value = Step.AwaitFirst.class, name = "await-first"),
     @JsonSubTypes.Type(value = Step.AwaitBlocked.class, name = "await-blocked"),
@@ -54,6 +56,10 @@ public sealed interface Step {
 
         public static Send together(List<Call> calls) {
             return new Send(calls, Packing.SEPARATE, 0);
+        }
+
+        public Send staggered(long micros) {
+            return new Send(calls, packing, micros, cutAt, lead);
         }
 
         public Send with(List<Call> others) {
@@ -129,6 +135,9 @@ public sealed interface Step {
     /** Stops the server and starts it again on the same folder. */
     record Restart() implements Step {}
 
+    /** Opens one more session and closes it again, where the server has several. */
+    record Connect() implements Step {}
+
     /** Hangs up on one call's POST. */
     record Drop(String call) implements Step {}
 
@@ -148,6 +157,26 @@ public sealed interface Step {
 
     /** As the server, floods without reading, and watches the client's threads and memory. */
     record Siege() implements Step {}
+
+    static List<Call> calls(List<Step> steps) {
+        List<Call> calls = new ArrayList<>();
+        for (Step step : steps) {
+            if (step instanceof Send send) {
+                calls.addAll(send.calls());
+            }
+        }
+        return calls;
+    }
+
+    /** The calls one at a time. */
+    static List<Step> inTurn(List<Call> calls) {
+        List<Step> steps = new ArrayList<>();
+        for (Call call : calls) {
+            steps.add(Send.of(call));
+            steps.add(new Await());
+        }
+        return steps;
+    }
 
     /** Whether it is something that a well-behaved, quiet client would not do. */
     default boolean disturbs() {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcprace.base.Json;
 import java.nio.ByteBuffer;
@@ -32,7 +33,7 @@ public final class Frame {
     }
 
     public static Frame of(Message message) {
-        Frame frame = new Frame(FrameText.of(message.json()), true, message.json());
+        Frame frame = new Frame(Json.write(message.json()), true, message.json());
         frame.messages = List.of(message);
         return frame;
     }
@@ -85,15 +86,21 @@ public final class Frame {
     public JsonNode json() {
         JsonNode json = parsed;
         if (json == null) {
-            json = PlainJson.parse(text);
+            json = opensValue() ? Json.parse(text) : MissingNode.getInstance();
             parsed = json;
         }
         return json;
     }
 
+    /** Tells most stray output from JSON without the exception that Jackson would build for each line. */
+    private boolean opensValue() {
+        String start = text.stripLeading();
+        return !start.isEmpty() && "{[\"-0123456789tfn".indexOf(start.charAt(0)) >= 0;
+    }
+
     /** Whether the text failed to parse only because of our own limits, which is not the peer's fault. */
     public boolean beyondLimits() {
-        if (!PlainJson.opensValue(text)) {
+        if (!opensValue()) {
             return false;
         }
         try {

@@ -2,10 +2,13 @@ package dev.mcprace.wire;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -65,13 +68,18 @@ public final class Markers {
 
     private static void collect(String text, Set<String> found) {
         for (int i = 0; i + LENGTH <= text.length(); i++) {
-            if ((text.charAt(i) | 0x20) == 'z' && (text.charAt(i + 1) | 0x20) == 'q' && endsMarker(text, i)) {
+            if (startsAt(text, i)) {
                 found.add(text.substring(i, i + LENGTH).toLowerCase(Locale.ROOT));
             }
         }
     }
 
-    private static boolean endsMarker(String text, int start) {
+    public static boolean startsAt(String text, int start) {
+        if (start + LENGTH > text.length()
+                || (text.charAt(start) | 0x20) != 'z'
+                || (text.charAt(start + 1) | 0x20) != 'q') {
+            return false;
+        }
         for (int i = start + 2; i < start + LENGTH; i++) {
             char letter = text.charAt(i);
             if (letter >= IN_ALPHABET.length || !IN_ALPHABET[letter]) {
@@ -79,6 +87,20 @@ public final class Markers {
             }
         }
         return true;
+    }
+
+    /** Replaces each match that touches no marker. */
+    public static String replaceBeside(Pattern pattern, String text, String placeholder) {
+        Matcher matcher = pattern.matcher(text);
+        if (!matcher.find()) {
+            return text;
+        }
+        List<MatchResult> markers = PATTERN.matcher(text).results().toList();
+        return matcher.replaceAll(match -> match.group().isEmpty()
+                        || markers.stream()
+                                .anyMatch(marker -> marker.start() < match.end() && match.start() < marker.end())
+                ? Matcher.quoteReplacement(match.group())
+                : placeholder);
     }
 
     /** The text with a star for each marker. */

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One JSON-RPC message, valid or not. It is classified by its members before anyone looks at its id. */
 public final class Message {
@@ -17,6 +18,7 @@ public final class Message {
     private final JsonNode params;
     private final JsonNode result;
     private final JsonNode error;
+    private volatile @Nullable JsonNode payload;
 
     public Message(JsonNode json) {
         this.json = json;
@@ -93,8 +95,24 @@ public final class Message {
     }
 
     /** The result or the error. */
-    public JsonNode outcome() {
+    public JsonNode body() {
         return isError() ? error() : result();
+    }
+
+    /** What a caller would read in it. JSON inside text is parsed once. */
+    public JsonNode payload() {
+        JsonNode known = payload;
+        if (known == null) {
+            known = Payload.of(this);
+            payload = known;
+        }
+        return known;
+    }
+
+    /** Whether, as the reply to that request, it only stands in for the result: a request for input, or a task's handle. */
+    public boolean interim(Message request) {
+        return !result.path("resultType").asText("complete").equals("complete")
+                || request.params().has("task");
     }
 
     /** Why this is no JSON-RPC message, if it is none. */

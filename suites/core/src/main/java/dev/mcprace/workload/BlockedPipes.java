@@ -1,17 +1,25 @@
 package dev.mcprace.workload;
 
+import dev.mcprace.generate.Draw;
 import dev.mcprace.history.Action;
 import dev.mcprace.history.Transport;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Endpoint;
+import dev.mcprace.model.Planner;
+import dev.mcprace.model.ServerModel;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
 
 /** A client that stops reading, hangs up, or sends its bytes in awkward pieces. */
 final class BlockedPipes implements Workload {
-    private static final String NAME = "pipes";
     private static final long PIPE_BYTES = 250_000;
     private static final long SOCKET_BYTES = 6_000_000;
     private static final int MOST_CALLS = 400;
@@ -19,27 +27,70 @@ final class BlockedPipes implements Workload {
 
     @Override
     public String name() {
-        return NAME;
+        return "pipes";
     }
 
     @Override
-    public List<Arm> arms(ServerModel model) {
-        Endpoint endpoint = model.endpoint();
-        List<Arm> arms = new ArrayList<>(List.of(
-                Arm.early("stall", 0.9, planner -> stall(planner, model)),
-                Arm.early("split", 0.5, planner -> split(planner, model))));
-        if (endpoint.launched()) {
-            arms.add(Arm.of("unread stderr", 0.15, planner -> unreadStderr(planner, model)));
-        }
-        if (endpoint.transport() == Transport.STDIO) {
-            arms.add(Arm.early("closed read end", 0.15, planner -> closedReadEnd(planner, model)));
-            arms.add(Arm.of("end of input", 0.2, planner -> endOfInput(planner, model)));
-        }
-        return arms;
+    public List<Variation> variations(ServerModel model) {
+        return List.of(
+                new Variation(Variation.Layer.PEER, BlockedPipes::split),
+                new Variation(
+                        Variation.Layer.PEER,
+                        scenario -> Draw.between(5, 60)
+                                .map(millis -> scenario.around(
+                                        List.of(new Step.Act(Action.STALL, 0)),
+                                        List.of(new Step.Pause(millis), RESUME)))));
     }
 
-    /** Calls whose replies fill the buffers soonest. On Streamable HTTP each reply has buffers of its own. */
-    private static List<Call> flood(Planner planner, ServerModel model) {
+    @Override
+    public List<Generator> generators(ServerModel model) {
+        Endpoint endpoint = model.endpoint();
+        Batches batches = new Batches(model, name());
+        Arbitrary<CallTemplate> window = Batches.anyOf(model.windows());
+        Arbitrary<CallTemplate> reflecting = Batches.anyOf(model.reflecting());
+        List<Generator> all = new ArrayList<>(List.of(
+                Generator.of(
+                                "stall",
+                                0.9,
+                                Combinators.combine(batches.planners(), reflecting, Draw.oneOf(List.of(50L, 250L)))
+                                        .as((planner, quick, millis) -> stall(planner, model, quick, millis)))
+                        .runEarly(),
+                Generator.of(
+                                "split",
+                                0.5,
+                                Combinators.combine(
+                                                Draw.either(0.5, window, reflecting), Draw.between(1, 3), reflecting)
+                                        .flatAs((first, count, last) -> batches.of(
+                                                Stream.concat(Batches.copies(first, count).stream(), Stream.of(last))
+                                                        .toList()))
+                                        .flatMap(BlockedPipes::split))
+                        .runEarly()));
+        if (endpoint.launched()) {
+            all.add(Generator.of(
+                    "unread stderr",
+                    0.15,
+                    batches.of(Batches.anyOf(model.quickTools()), 64)
+                            .map(scenario -> scenario.around(
+                                    List.of(new Step.Act(Action.STALL_STDERR, 0)),
+                                    List.of(new Step.Await(), RESUME)))));
+        }
+        if (endpoint.transport() == Transport.STDIO) {
+            all.add(Generator.of(
+                            "closed read end",
+                            0.15,
+                            batches.each(List.of(window, reflecting)).map(BlockedPipes::closedReadEnd))
+                    .runEarly());
+            all.add(Generator.of(
+                    "end of input",
+                    0.2,
+                    Combinators.combine(batches.planners(), window)
+                            .as((planner, last) -> endOfInput(planner, model, last))));
+        }
+        return all;
+    }
+
+    /** Stops reading, and makes the calls whose replies fill the buffers soonest. On Streamable HTTP each reply has buffers of its own. */
+    private static List<Step> block(Planner planner, ServerModel model) {
         Transport transport = model.endpoint().transport();
         CallTemplate largest = model.templates().stream()
                 .filter(template -> !template.solo().writes()
@@ -51,70 +102,53 @@ final class BlockedPipes implements Workload {
         long wanted = transport == Transport.HTTP
                 ? 2
                 : (transport == Transport.STDIO ? PIPE_BYTES : SOCKET_BYTES) / Math.max(1, largest.replyBytes()) + 2;
-        return Peers.calls(planner, largest, (int) Math.min(transport == Transport.STDIO ? MOST_CALLS : 64, wanted));
+        List<Call> flood = planner.calls(Batches.copies(
+                largest, (int) Math.min(transport == Transport.STDIO ? MOST_CALLS : 64, wanted)));
+        return new ArrayList<>(
+                List.of(new Step.Act(Action.STALL, 0), Step.Send.together(flood), new Step.AwaitBlocked()));
     }
 
-    private static Scenario stall(Planner planner, ServerModel model) {
-        List<Step> steps = new ArrayList<>(List.of(
-                new Step.Act(Action.STALL, 0),
-                Step.Send.together(flood(planner, model)),
-                new Step.AwaitBlocked(),
-                Step.Send.together(Peers.quick(planner, model, 8)),
-                new Step.Pause(planner.oneOf(List.of(50L, 250L)))));
+    private Scenario stall(Planner planner, ServerModel model, CallTemplate quick, long millis) {
+        List<Step> steps = block(planner, model);
+        steps.add(Step.Send.together(planner.calls(Batches.copies(quick, 8))));
+        steps.add(new Step.Pause(millis));
         if (model.endpoint().manyClients()) {
-            steps.addAll(List.of(Step.Send.together(Peers.on(1, Peers.quick(planner, model, 2))), new Step.Await()));
+            steps.add(
+                    Step.Send.of(planner.call(quick).on(1), planner.call(quick).on(1)));
+            steps.add(new Step.Await());
         }
         steps.add(RESUME);
-        return planner.scenario(NAME, steps);
+        return planner.scenario(name(), steps);
     }
 
-    private static Scenario unreadStderr(Planner planner, ServerModel model) {
-        return planner.scenario(
-                NAME,
-                new Step.Act(Action.STALL_STDERR, 0),
-                Step.Send.together(Peers.calls(planner, planner.pick(model.quickTools()), 64)),
-                new Step.Await(),
-                RESUME);
-    }
-
-    private static Scenario endOfInput(Planner planner, ServerModel model) {
-        return planner.scenario(
-                NAME,
-                new Step.Act(Action.STALL, 0),
-                Step.Send.together(flood(planner, model)),
-                new Step.AwaitBlocked(),
-                Step.Send.of(planner.call(model.windows())),
-                new Step.Act(Action.CLOSE_INPUT, 0),
-                new Step.Pause(50),
-                RESUME);
+    private Scenario endOfInput(Planner planner, ServerModel model, CallTemplate last) {
+        List<Step> steps = block(planner, model);
+        steps.addAll(List.of(
+                Step.Send.of(planner.call(last)), new Step.Act(Action.CLOSE_INPUT, 0), new Step.Pause(50), RESUME));
+        return planner.scenario(name(), steps);
     }
 
     /** A read that was under way keeps the pipe open for one more write, so a second call follows. */
-    private static Scenario closedReadEnd(Planner planner, ServerModel model) {
-        Call running = planner.call(model.windows());
-        return planner.scenario(
-                NAME,
+    private static Scenario closedReadEnd(Scenario pair) {
+        Call running = pair.burst().get(0);
+        return pair.overlapping(
                 Step.Send.of(running),
                 new Step.Act(Action.CLOSE_OUTPUT, 0),
-                Peers.outlast(running),
-                Step.Send.of(planner.call(model.telltales())));
+                Batches.outlast(List.of(running)),
+                Step.Send.of(pair.burst().get(1)));
     }
 
     /** The last request stops part way, at any byte, while replies to the others go out. */
-    private static Scenario split(Planner planner, ServerModel model) {
-        List<Call> calls = new ArrayList<>(Peers.calls(
-                planner,
-                planner.pick(planner.chance(0.5) ? model.windows() : model.telltales()),
-                planner.between(1, 3)));
-        long holdMillis = Math.min(1500, calls.get(0).solo().millis() * 3 / 2 + 30);
-        calls.add(planner.call(model.telltales()));
-        return planner.scenario(
-                NAME,
-                new Step.Send(
-                        calls,
-                        Step.Packing.SEPARATE,
-                        holdMillis * 1000,
-                        planner.between(1, 999) / 1000.0,
-                        Step.Lead.NONE));
+    private static Arbitrary<Scenario> split(Scenario scenario) {
+        // A cancellation on another POST would overtake the request that it names.
+        if (scenario.disturbs()) {
+            return Arbitraries.just(scenario);
+        }
+        long holdMillis = Math.min(1500, scenario.burst().get(0).solo().millis() * 3 / 2 + 30);
+        return Draw.between(1, 999)
+                .map(cut -> Batches.mapSends(
+                        scenario,
+                        send -> new Step.Send(
+                                send.calls(), Step.Packing.SEPARATE, holdMillis * 1000, cut / 1000.0, Step.Lead.NONE)));
     }
 }

@@ -1,105 +1,145 @@
 package dev.mcprace.workload;
 
+import dev.mcprace.generate.Draw;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Endpoint;
+import dev.mcprace.model.ServerModel;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
-import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.RequestId;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
+import java.util.function.LongFunction;
+import java.util.stream.IntStream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
 
 /** Cancels calls before, during and after their replies, and watches their neighbours. */
 final class Cancellations implements Workload {
-    private static final String NAME = "cancel";
-
     @Override
     public String name() {
-        return NAME;
+        return "cancel";
     }
 
     @Override
-    public List<Arm> arms(ServerModel model) {
+    public List<Variation> variations(ServerModel model) {
+        return List.of(
+                new Variation(Variation.Layer.FAULT, scenario -> abandoningSome(scenario, cancel(model.endpoint()))));
+    }
+
+    @Override
+    public List<Generator> generators(ServerModel model) {
         Endpoint endpoint = model.endpoint();
-        List<Arm> arms = new ArrayList<>(List.of(
-                Arm.early("during", 0.5, planner -> during(planner, model, null, null, 0)),
-                Arm.of("burst", 0.7, planner -> burst(planner, model))));
+        Batches batches = new Batches(model, name());
+        Function<Call, Step> cancel = cancel(endpoint);
+        LongFunction<Arbitrary<Scenario>> pair = turn -> batches.of(Batches.inTurn(model.slowOrAny(), turn), 2);
+        Arbitrary<CallTemplate> tool =
+                Draw.either(0.5, Batches.anyOf(model.windows()), Batches.anyOf(model.quickTools()));
+        List<Generator> all = new ArrayList<>(List.of(
+                Generator.inTurn("during", 0.5, turn -> pair.apply(turn).flatMap(two -> cancellingFirst(two, cancel)))
+                        .runEarly(),
+                Generator.of("burst", 0.7, batches.of(tool, 16).flatMap(burst -> abandoningSome(burst, cancel)))));
         if (!byHangingUp(endpoint)) {
-            arms.add(Arm.of("after and unknown", 0.15, planner -> afterwards(planner, model)));
+            all.add(Generator.of(
+                    "after and unknown",
+                    0.15,
+                    batches.each(List.of(Batches.anyOf(model.reflecting()), Batches.anyOf(model.windows())))
+                            .flatMap(Cancellations::afterwards)));
         }
         if (endpoint.renewable()) {
-            arms.add(Arm.of("id 0", 0.1, planner -> during(planner, model, RequestId.of(0), null, 0)));
-            arms.add(Arm.early("string beside number", 0.15, planner -> {
-                int id = planner.between(1, 999);
-                return during(planner, model, RequestId.of(Integer.toString(id)), RequestId.of(id), 0);
-            }));
+            all.add(Generator.inTurn(
+                    "id 0",
+                    0.1,
+                    turn -> pair.apply(turn)
+                            .flatMap(two ->
+                                    cancellingFirst(IdCollisions.withIds(two, List.of(RequestId.of(0))), cancel))));
+            all.add(Generator.inTurn(
+                            "string beside number",
+                            0.15,
+                            turn -> Combinators.combine(pair.apply(turn), Draw.between(1, 999))
+                                    .flatAs((two, id) -> cancellingFirst(
+                                            IdCollisions.withIds(
+                                                    two, List.of(RequestId.of(Integer.toString(id)), RequestId.of(id))),
+                                            cancel)))
+                    .runEarly());
         }
         // With no session, nothing says which client a cancellation comes from.
         if (endpoint.manyClients() && (endpoint.sessions() || byHangingUp(endpoint))) {
-            arms.add(Arm.early(
-                    "another session", 0.3, planner -> during(planner, model, RequestId.of(7), RequestId.of(7), 1)));
+            all.add(Generator.inTurn(
+                            "another session",
+                            0.3,
+                            turn -> pair.apply(turn)
+                                    .flatMap(two -> cancellingFirst(
+                                            Batches.mapBurst(
+                                                    two,
+                                                    (call, i) -> call.withId(RequestId.of(7))
+                                                            .on(i)),
+                                            cancel)))
+                    .runEarly());
         }
-        return arms;
+        return all;
     }
 
     private static boolean byHangingUp(Endpoint endpoint) {
         return endpoint.revision().stateless() && endpoint.streamPerCall();
     }
 
-    private static Step cancel(Endpoint endpoint, Call call) {
-        return byHangingUp(endpoint) ? new Step.Drop(call.label()) : Step.Cancel.of(call);
+    private static Function<Call, Step> cancel(Endpoint endpoint) {
+        return call -> byHangingUp(endpoint) ? new Step.Drop(call.label()) : Step.Cancel.of(call);
     }
 
-    private static Scenario during(
-            Planner planner,
-            ServerModel model,
-            @Nullable RequestId cancelledId,
-            @Nullable RequestId neighbourId,
-            int neighbourConnection) {
-        CallTemplate template = planner.inTurn(model.slowOrAny());
-        Call cancelled = planner.call(template).withId(cancelledId);
-        List<Call> calls = new ArrayList<>(
-                List.of(cancelled, planner.call(template).withId(neighbourId).on(neighbourConnection)));
-        Collections.shuffle(calls, planner.random());
-        return planner.scenario(
-                NAME,
-                new Step.Send(calls, Step.Packing.SEPARATE, 1000),
-                Peers.partWay(cancelled),
-                cancel(model.endpoint(), cancelled),
-                Peers.outlast(cancelled));
+    /** In mid-call, whether it was sent before its neighbour or after. */
+    private static Arbitrary<Scenario> cancellingFirst(Scenario pair, Function<Call, Step> cancel) {
+        Call cancelled = pair.burst().get(0);
+        return Draw.shuffled(pair.burst())
+                .map(calls -> pair.overlapping(
+                        Step.Send.together(calls).staggered(1000),
+                        Batches.partWay(cancelled),
+                        cancel.apply(cancelled),
+                        Batches.outlast(List.of(cancelled))));
     }
 
-    /** The cancellations come at once, or just as the replies do. */
-    private static Scenario burst(Planner planner, ServerModel model) {
-        List<Call> calls =
-                Peers.calls(planner, planner.pick(planner.chance(0.5) ? model.windows() : model.quickTools()), 16);
-        List<Step> steps = new ArrayList<>(List.of(
-                Step.Send.together(calls),
-                planner.oneOf(List.of(
-                        new Step.Pause(0),
-                        new Step.AwaitFirst(),
-                        new Step.Pause(calls.get(0).solo().millis() - 1)))));
-        calls.stream()
-                .skip(1)
-                .filter(call -> planner.chance(0.6))
-                .forEach(call -> steps.add(cancel(model.endpoint(), call)));
-        steps.add(Peers.outlast(calls.get(0)));
-        return planner.scenario(NAME, steps);
+    /** Gives up on the last call and on some others: at once, in mid-call, or just as the replies come. */
+    static Arbitrary<Scenario> abandoningSome(Scenario scenario, Function<Call, Step> abandon) {
+        List<Call> calls = scenario.burst().stream()
+                .filter(call -> call.connection() != Call.OPERATIONS)
+                .toList();
+        if (calls.isEmpty()) {
+            return Arbitraries.just(scenario);
+        }
+        Call last = calls.get(calls.size() - 1);
+        Arbitrary<Step> moment = Draw.oneOf(List.of(
+                new Step.Pause(0),
+                Batches.partWay(last),
+                new Step.AwaitFirst(),
+                new Step.Pause(last.solo().millis() - 1)));
+        return Combinators.combine(moment, Draw.chance(0.6).list().ofSize(calls.size()))
+                .as((wait, chosen) -> {
+                    List<Call> victims = IntStream.range(0, calls.size())
+                            .filter(i -> i == calls.size() - 1 || (i > 0 && chosen.get(i)))
+                            .mapToObj(calls::get)
+                            .toList();
+                    List<Step> steps = new ArrayList<>(List.of(wait));
+                    victims.forEach(call -> steps.add(abandon.apply(call)));
+                    steps.add(Batches.outlast(victims));
+                    return scenario.around(List.of(), steps);
+                });
     }
 
-    private static Scenario afterwards(Planner planner, ServerModel model) {
-        Call finished = planner.call(model.telltales());
-        Call running = planner.call(model.windows());
+    private static Arbitrary<Scenario> afterwards(Scenario pair) {
+        Call finished = pair.burst().get(0);
         // Ids that no scenario uses, in case the server remembers them.
-        return planner.scenario(
-                NAME,
-                Step.Send.of(finished),
-                new Step.Await(),
-                Step.Send.of(running),
-                Step.Cancel.of(finished),
-                Step.Cancel.of(finished),
-                new Step.Cancel(0, null, RequestId.of(-1000 - planner.between(0, 999))),
-                new Step.Cancel(0, null, RequestId.of(Markers.next(planner.random()))));
+        return Draw.between(-1999, -1000)
+                .map(unknown -> pair.overlapping(
+                        Step.Send.of(finished),
+                        new Step.Await(),
+                        Step.Send.of(pair.burst().get(1)),
+                        Step.Cancel.of(finished),
+                        Step.Cancel.of(finished),
+                        new Step.Cancel(0, null, RequestId.of(unknown)),
+                        new Step.Cancel(0, null, RequestId.of("unknown" + unknown))));
     }
 }

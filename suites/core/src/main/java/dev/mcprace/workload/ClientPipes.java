@@ -1,8 +1,11 @@
 package dev.mcprace.workload;
 
 import dev.mcprace.base.Json;
+import dev.mcprace.generate.Draw;
 import dev.mcprace.history.Action;
 import dev.mcprace.history.Transport;
+import dev.mcprace.model.Endpoint;
+import dev.mcprace.model.ServerModel;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.ClientCalls;
 import dev.mcprace.scenario.Cue;
@@ -10,6 +13,8 @@ import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import java.util.ArrayList;
 import java.util.List;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
 
 /** A server that stops reading, and one that fills its stderr. */
 final class ClientPipes implements Workload {
@@ -24,34 +29,50 @@ final class ClientPipes implements Workload {
     }
 
     @Override
-    public List<Arm> arms(ServerModel model) {
+    public List<Generator> generators(ServerModel model) {
+        Arbitrary<Script> scripts = Script.any(model);
         Endpoint endpoint = model.endpoint();
         boolean asks = !endpoint.revision().stateless();
-        List<Arm> arms = new ArrayList<>(List.of(
-                Arm.early("replies", 1, planner -> replies(planner, asks)),
-                Arm.early("deadlines", 1, planner -> deadlines(planner, asks)),
-                Arm.of("close", 0.2, planner -> close(planner, asks))));
+        Arbitrary<Boolean> largeCall = Draw.chance(asks ? 0.5 : 1);
+        List<Generator> all = new ArrayList<>(List.of(
+                Generator.of(
+                                "replies",
+                                1,
+                                Combinators.combine(scripts, largeCall)
+                                        .as((script, large) -> replies(script, large, asks)))
+                        .runEarly(),
+                Generator.of(
+                                "deadlines",
+                                1,
+                                Combinators.combine(scripts, largeCall)
+                                        .as((script, large) -> deadlines(script, large, asks)))
+                        .runEarly(),
+                Generator.of(
+                        "close",
+                        0.2,
+                        Combinators.combine(scripts, largeCall).as((script, large) -> close(script, large, asks)))));
         if (endpoint.transport() == Transport.STDIO) {
-            arms.add(Arm.early("stderr", 0.3, planner -> {
-                Script script = new Script(planner);
-                return script.hold(script.echo().taking(200))
-                        .act(Action.FLOOD_STDERR)
-                        .as(this);
-            }));
+            all.add(Generator.of(
+                            "stderr",
+                            0.3,
+                            scripts.map(script -> script.hold(script.echo().taking(200))
+                                    .act(Action.FLOOD_STDERR)
+                                    .as(this)))
+                    .runEarly());
         }
         if (endpoint.transport() == Transport.STDIO && asks) {
-            arms.add(Arm.of(
+            all.add(Generator.of(
                     "siege",
                     0.2,
-                    planner -> new Script(planner).then(new Step.Siege()).as(this)));
+                    scripts.map(script -> script.then(new Step.Siege()).as(this))));
         }
-        return arms;
+        return all;
     }
 
     /** Leaves the client with a write that cannot finish: a large call, its answers to us, or both. */
-    private static Script block(Planner planner, Script script, boolean asks) {
+    private static Script block(Script script, boolean largeCall, boolean asks) {
         script.act(Action.STALL);
-        if (!asks || planner.chance(0.5)) {
+        if (largeCall) {
             script.send(script.padded(BLOCKING_BYTES))
                     .then(new Step.AwaitBlocked())
                     .then(new Step.Pause(20));
@@ -64,16 +85,14 @@ final class ClientPipes implements Workload {
                 : script;
     }
 
-    private Scenario replies(Planner planner, boolean asks) {
-        Script script = new Script(planner);
-        return block(planner, script.hold(script.echo().taking(100)), asks)
+    private Scenario replies(Script script, boolean largeCall, boolean asks) {
+        return block(script.hold(script.echo().taking(100)), largeCall, asks)
                 .await()
                 .as(this);
     }
 
     /** The first call shows that the driver keeps deadlines at all. */
-    private Scenario deadlines(Planner planner, boolean asks) {
-        Script script = new Script(planner);
+    private Scenario deadlines(Script script, boolean largeCall, boolean asks) {
         Call control = script.withDeadline();
         Call host = script.echo();
         script.send(control)
@@ -81,7 +100,7 @@ final class ClientPipes implements Workload {
                 .await()
                 .send(host)
                 .serve(Cue.Kind.WITHHOLD, host);
-        return block(planner, script, asks)
+        return block(script, largeCall, asks)
                 .send(script.withDeadline())
                 .await()
                 .act(Action.RESUME)
@@ -89,10 +108,9 @@ final class ClientPipes implements Workload {
                 .as(this);
     }
 
-    private Scenario close(Planner planner, boolean asks) {
-        Script script = new Script(planner);
-        return block(planner, script, asks)
-                .send(planner.plain(ClientCalls.CLOSE, Json.object()).taking(CLOSING_MILLIS))
+    private Scenario close(Script script, boolean largeCall, boolean asks) {
+        return block(script, largeCall, asks)
+                .send(script.plain(ClientCalls.CLOSE).taking(CLOSING_MILLIS))
                 .await()
                 .as(this);
     }

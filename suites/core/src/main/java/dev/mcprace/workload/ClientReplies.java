@@ -1,6 +1,7 @@
 package dev.mcprace.workload;
 
-import dev.mcprace.base.Json;
+import dev.mcprace.generate.Draw;
+import dev.mcprace.model.ServerModel;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Cue;
 import dev.mcprace.scenario.Scenario;
@@ -8,6 +9,8 @@ import dev.mcprace.scenario.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
 
 /** Replies out of order, joined, split, late, repeated or for unknown ids; progress; rounds; a tool list that changes. */
 final class ClientReplies implements Workload {
@@ -17,33 +20,51 @@ final class ClientReplies implements Workload {
     }
 
     @Override
-    public List<Arm> arms(ServerModel model) {
-        List<Arm> arms = new ArrayList<>(List.of(
-                Arm.of("out of order", 2, this::outOfOrder),
-                Arm.of("bursts", 3, this::bursts),
-                Arm.early("progress", 1, this::progress),
-                Arm.early("tool list", 0.5, this::toolList),
-                Arm.of("late", 0.5, this::late),
-                Arm.of("unasked", 0.5, this::unasked)));
+    public List<Generator> generators(ServerModel model) {
+        Arbitrary<Script> scripts = Script.any(model);
+        Arbitrary<Step.Framing> anyFraming = Draw.oneOf(List.of(Step.Framing.values()));
+        Arbitrary<Step.Framing> wholeFrames = Draw.oneOf(List.of(Step.Framing.APART, Step.Framing.JOINED));
+        List<Generator> all = new ArrayList<>(List.of(
+                Generator.of(
+                        "out of order",
+                        2,
+                        Combinators.combine(scripts, anyFraming, Draw.between(2, 16))
+                                .as(this::outOfOrder)),
+                Generator.of(
+                        "bursts",
+                        3,
+                        Combinators.combine(scripts, Draw.chance(0.2)).as(this::bursts)),
+                Generator.of(
+                                "progress",
+                                1,
+                                Combinators.combine(scripts, Draw.between(1, 3)).as(this::progress))
+                        .runEarly(),
+                Generator.of("tool list", 0.5, scripts.map(this::toolList)).runEarly(),
+                Generator.of("late", 0.5, scripts.map(this::late)),
+                Generator.of(
+                        "unasked",
+                        0.5,
+                        Combinators.combine(scripts, Draw.chance(0.5), wholeFrames)
+                                .as(this::unasked))));
         if (model.endpoint().revision().stateless()) {
-            arms.add(Arm.of("rounds", 2, this::rounds));
+            all.add(Generator.of(
+                    "rounds",
+                    2,
+                    Combinators.combine(scripts, Draw.between(2, 6)).as(this::rounds)));
         }
-        return arms;
+        return all;
     }
 
-    private Scenario outOfOrder(Planner planner) {
-        Script script = new Script(planner);
-        Step.Framing framing = planner.oneOf(List.of(Step.Framing.values()));
-        List<Call> calls = script.echoes(planner.between(2, framing == Step.Framing.SPLIT ? 4 : 16));
+    private Scenario outOfOrder(Script script, Step.Framing framing, int count) {
+        List<Call> calls = script.echoes(framing == Step.Framing.SPLIT ? Math.min(4, count) : count);
         return script.send(calls)
                 .serve(Script.cues(Cue.Kind.REPLY, script.shuffled(calls)), framing)
                 .as(this);
     }
 
     /** Large calls take several writes, which another caller's frame can get between. */
-    private Scenario bursts(Planner planner) {
-        Script script = new Script(planner);
-        if (planner.chance(0.2)) {
+    private Scenario bursts(Script script, boolean large) {
+        if (large) {
             return script.send(Stream.generate(() -> script.padded(80_000))
                             .limit(4)
                             .toList())
@@ -56,9 +77,8 @@ final class ClientReplies implements Workload {
     }
 
     /** The first step comes alone, which shows that the driver reports progress at all. */
-    private Scenario progress(Planner planner) {
-        Script script = new Script(planner);
-        List<Call> calls = script.echoes(planner.between(1, 3));
+    private Scenario progress(Script script, int count) {
+        List<Call> calls = script.echoes(count);
         return script.send(calls)
                 .serve(Script.cues(Cue.Kind.PROGRESS, script.shuffled(calls)), Step.Framing.APART)
                 .serve(
@@ -70,10 +90,9 @@ final class ClientReplies implements Workload {
     }
 
     /** The second call is the fence: by its end, a refetch that began at the notice has been answered. */
-    private Scenario toolList(Planner planner) {
-        Script script = new Script(planner);
+    private Scenario toolList(Script script) {
         Call change = script.echo();
-        return script.send(planner.plain("tools/list", Json.object()))
+        return script.send(script.plain("tools/list"))
                 .await()
                 .send(change)
                 .serve(Cue.Kind.CHANGE_TOOLS, change)
@@ -81,12 +100,11 @@ final class ClientReplies implements Workload {
                 .send(script.echo())
                 .await()
                 .then(new Step.Pause(20))
-                .send(planner.plain("tools/list", Json.object()))
+                .send(script.plain("tools/list"))
                 .as(this);
     }
 
-    private Scenario late(Planner planner) {
-        Script script = new Script(planner);
+    private Scenario late(Script script) {
         Call expired = script.withDeadline();
         return script.send(expired)
                 .serve(Cue.Kind.WITHHOLD, expired)
@@ -96,24 +114,21 @@ final class ClientReplies implements Workload {
                 .as(this);
     }
 
-    private Scenario unasked(Planner planner) {
-        Script script = new Script(planner);
+    private Scenario unasked(Script script, boolean stray, Step.Framing framing) {
         List<Call> calls = script.echoes(2);
         String first = calls.get(0).label();
         return script.send(calls)
                 .serve(
-                        planner.chance(0.5)
+                        stray
                                 ? List.of(new Cue(Cue.Kind.STRAY, first))
                                 : List.of(new Cue(Cue.Kind.REPLY, first), new Cue(Cue.Kind.REPEAT, first)),
-                        planner.oneOf(List.of(Step.Framing.APART, Step.Framing.JOINED)))
+                        framing)
                 .as(this);
     }
 
-    private Scenario rounds(Planner planner) {
-        Script script = new Script(planner);
-        List<Call> calls = script.echoes(planner.between(2, 6)).stream()
-                .map(call -> call.taking(300))
-                .toList();
+    private Scenario rounds(Script script, int count) {
+        List<Call> calls =
+                script.echoes(count).stream().map(call -> call.taking(300)).toList();
         return script.send(calls)
                 .serve(Script.cues(Cue.Kind.INPUT_REQUIRED, script.shuffled(calls)), Step.Framing.JOINED)
                 .as(this);

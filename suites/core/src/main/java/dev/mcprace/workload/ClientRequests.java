@@ -1,15 +1,18 @@
 package dev.mcprace.workload;
 
 import dev.mcprace.base.Json;
+import dev.mcprace.generate.Draw;
+import dev.mcprace.model.ServerModel;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.ClientCalls;
 import dev.mcprace.scenario.Cue;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
-import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.RequestId;
 import java.util.ArrayList;
 import java.util.List;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
 
 /** Our requests to a client, while it has a call pending. */
 final class ClientRequests implements Workload {
@@ -28,25 +31,40 @@ final class ClientRequests implements Workload {
     }
 
     @Override
-    public List<Arm> arms(ServerModel model) {
+    public List<Generator> generators(ServerModel model) {
+        Arbitrary<Script> scripts = Script.any(model);
         if (model.endpoint().revision().stateless()) {
             return List.of();
         }
-        List<Arm> arms = new ArrayList<>(List.of(
-                Arm.of("same id", 2, this::sameId),
-                Arm.early("unknown method", 0.5, planner -> asking(planner, ClientCalls.UNKNOWN_METHOD, List.of())),
-                Arm.early("odd ids", 0.3, planner -> asking(planner, "ping", ODD_IDS)),
-                Arm.early("invalid ids", 0.3, this::invalidIds),
-                Arm.of("large id", 0.2, planner -> asking(planner, "ping", List.of("9007199254740993")))));
+        List<Generator> all = new ArrayList<>(List.of(
+                Generator.of(
+                        "same id",
+                        2,
+                        Combinators.combine(scripts, Draw.between(1, 4)).as(this::sameId)),
+                Generator.of(
+                                "unknown method",
+                                0.5,
+                                scripts.map(script -> asking(script, ClientCalls.UNKNOWN_METHOD, List.of())))
+                        .runEarly(),
+                Generator.of("odd ids", 0.3, scripts.map(script -> asking(script, "ping", ODD_IDS)))
+                        .runEarly(),
+                Generator.of(
+                                "invalid ids",
+                                0.3,
+                                Combinators.combine(scripts, Draw.oneOf(List.of("ping", ClientCalls.UNKNOWN_METHOD)))
+                                        .as(this::invalidIds))
+                        .runEarly(),
+                Generator.of(
+                        "large id", 0.2, scripts.map(script -> asking(script, "ping", List.of("9007199254740993"))))));
         if (model.endpoint().catalog().capabilities().has("sampling")) {
-            arms.add(Arm.early("slow callback", 0.5, this::slowCallback));
+            all.add(Generator.of("slow callback", 0.5, scripts.map(this::slowCallback))
+                    .runEarly());
         }
-        return arms;
+        return all;
     }
 
-    private Scenario sameId(Planner planner) {
-        Script script = new Script(planner);
-        List<Call> calls = script.echoes(planner.between(1, 4));
+    private Scenario sameId(Script script, int count) {
+        List<Call> calls = script.echoes(count);
         return script.send(calls)
                 .serve(Script.cues(Cue.Kind.SAME_ID, script.shuffled(calls)), Step.Framing.APART)
                 .as(this);
@@ -60,28 +78,23 @@ final class ClientRequests implements Workload {
                         .toList();
     }
 
-    private Scenario asking(Planner planner, String method, List<String> ids) {
-        Script script = new Script(planner);
+    private Scenario asking(Script script, String method, List<String> ids) {
         return script.hold(script.echo()).send(requests(script, method, ids)).as(this);
     }
 
     /** No answer is due, so a valid ping is the fence. */
-    private Scenario invalidIds(Planner planner) {
-        Script script = new Script(planner);
+    private Scenario invalidIds(Script script, String method) {
         return script.hold(script.echo())
-                .send(requests(script, planner.oneOf(List.of("ping", ClientCalls.UNKNOWN_METHOD)), INVALID_IDS))
+                .send(requests(script, method, INVALID_IDS))
                 .send(script.request("ping", Json.object()))
                 .as(this);
     }
 
-    private Scenario slowCallback(Planner planner) {
-        Script script = new Script(planner);
+    private Scenario slowCallback(Script script) {
         Call unrelated = script.echo();
         return script.hold(script.echo())
                 .hold(unrelated)
-                .send(script.request(
-                                ClientCalls.SAMPLING,
-                                ClientCalls.sampling(Markers.next(planner.random()), CALLBACK_MILLIS))
+                .send(script.request(ClientCalls.SAMPLING, ClientCalls.sampling(script.marker(), CALLBACK_MILLIS))
                         .taking(CALLBACK_MILLIS))
                 .then(new Step.Pause(30))
                 .serve(Cue.Kind.REPLY, unrelated)

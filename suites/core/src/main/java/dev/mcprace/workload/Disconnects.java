@@ -2,19 +2,20 @@ package dev.mcprace.workload;
 
 import dev.mcprace.base.Json;
 import dev.mcprace.history.Action;
+import dev.mcprace.model.Endpoint;
+import dev.mcprace.model.ServerModel;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import java.util.ArrayList;
 import java.util.List;
+import net.jqwik.api.Arbitrary;
 
 /** Drops a POST, ends a session with work in flight, resumes a stream and holds several. */
 final class Disconnects implements Workload {
-    private static final String NAME = "disconnects";
-
     @Override
     public String name() {
-        return NAME;
+        return "disconnects";
     }
 
     @Override
@@ -23,67 +24,77 @@ final class Disconnects implements Workload {
     }
 
     @Override
-    public List<Arm> arms(ServerModel model) {
+    public List<Variation> variations(ServerModel model) {
+        return model.endpoint().streamPerCall()
+                ? List.of(new Variation(Variation.Layer.FAULT, Disconnects::droppingSome))
+                : List.of();
+    }
+
+    @Override
+    public List<Generator> generators(ServerModel model) {
         Endpoint endpoint = model.endpoint();
-        List<Arm> arms = new ArrayList<>();
+        Batches batches = new Batches(model, name());
+        List<Generator> all = new ArrayList<>();
         if (endpoint.streamPerCall()) {
-            arms.add(Arm.of("drop", 0.6, planner -> drop(planner, model)));
+            all.add(Generator.of(
+                    "drop", 0.6, batches.of(Batches.anyOf(model.windows()), 6).flatMap(Disconnects::droppingSome)));
         }
         if (endpoint.sessions() && endpoint.manyClients()) {
-            arms.add(Arm.early("end a session", 0.5, planner -> endSession(planner, model)));
+            all.add(Generator.inTurn(
+                            "end a session",
+                            0.5,
+                            turn -> batches.of(Batches.inTurn(model.slowOrAny(), turn), 2)
+                                    .map(pair -> endSession(pair, endpoint)))
+                    .runEarly());
         }
         if (endpoint.streamPerCall() && endpoint.sessions()) {
-            arms.add(Arm.early("resume", 0.4, planner -> resume(planner, model)));
-            arms.add(Arm.of(
+            all.add(Generator.inTurn(
+                            "resume",
+                            0.4,
+                            turn -> batches.each(List.of(
+                                            Batches.inTurn(model.slowOrAny(), turn), Batches.anyOf(model.talkative())))
+                                    .map(Disconnects::resume))
+                    .runEarly());
+            all.add(Generator.of(
                     "several streams",
                     0.2,
-                    planner -> planner.scenario(
-                            NAME,
-                            new Step.Act(Action.LISTEN, 0),
-                            Step.Send.together(Peers.calls(planner, planner.pick(model.talkative()), 4).stream()
-                                    .map(call -> Peers.withProgress(planner, call))
-                                    .toList()))));
+                    batches.of(Batches.anyOf(model.talkative()), 4)
+                            .map(scenario -> Batches.mapBurst(scenario, (call, i) -> Batches.withProgress(call))
+                                    .around(List.of(new Step.Act(Action.LISTEN, 0)), List.of()))));
         }
-        return arms;
+        return all;
     }
 
-    private static Scenario drop(Planner planner, ServerModel model) {
-        List<Call> calls = Peers.calls(planner, planner.pick(model.windows()), 6);
-        List<Step> steps = new ArrayList<>(List.of(Step.Send.together(calls), Peers.partWay(calls.get(0))));
-        calls.stream().limit(calls.size() / 2).forEach(call -> steps.add(new Step.Drop(call.label())));
-        steps.add(Peers.outlast(calls.get(0)));
-        return planner.scenario(NAME, steps);
+    private static Arbitrary<Scenario> droppingSome(Scenario scenario) {
+        return Cancellations.abandoningSome(scenario, call -> new Step.Drop(call.label()));
     }
 
-    private static Scenario endSession(Planner planner, ServerModel model) {
-        CallTemplate template = planner.inTurn(model.slowOrAny());
-        Call doomed = planner.call(template).on(1);
-        return planner.scenario(
-                NAME,
-                Step.Send.of(doomed, planner.call(template)),
-                Peers.partWay(doomed),
-                new Step.Act(Action.END_SESSION, 1),
-                Peers.outlast(doomed),
-                Step.Send.together(
-                        model.endpoint().streamPerCall()
-                                ? List.of(planner.plain("tools/list", Json.object())
-                                        .on(1))
-                                : List.of()));
+    private static Scenario endSession(Scenario pair, Endpoint endpoint) {
+        Call doomed = pair.burst().get(0).on(1);
+        return pair.overlapping(
+                        Step.Send.of(doomed, pair.burst().get(1)),
+                        Batches.partWay(doomed),
+                        new Step.Act(Action.END_SESSION, 1),
+                        Batches.outlast(List.of(doomed)))
+                .around(
+                        List.of(),
+                        endpoint.streamPerCall()
+                                ? List.of(Step.Send.of(Call.plain("list", 1, "tools/list", Json.object())))
+                                : List.of());
     }
 
     /** Other streams have events while this one is away, which a careless event store replays too. */
-    private static Scenario resume(Planner planner, ServerModel model) {
-        Call slow = Peers.withProgress(planner, planner.call(planner.inTurn(model.slowOrAny())));
-        return planner.scenario(
-                NAME,
+    private static Scenario resume(Scenario pair) {
+        Call slow = Batches.withProgress(pair.burst().get(0));
+        return pair.overlapping(
                 Step.Send.of(slow),
-                Peers.partWay(slow),
+                Batches.partWay(slow),
                 Step.Send.of(
-                        planner.plain("tools/list", Json.object()),
-                        Peers.withProgress(planner, planner.call(model.talkative()))),
+                        Call.plain("list", 0, "tools/list", Json.object()),
+                        Batches.withProgress(pair.burst().get(1))),
                 new Step.AwaitFirst(),
                 new Step.Reconnect(slow.label()),
                 new Step.Pause(60),
-                Peers.outlast(slow));
+                Batches.outlast(List.of(slow)));
     }
 }

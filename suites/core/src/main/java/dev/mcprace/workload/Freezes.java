@@ -1,18 +1,21 @@
 package dev.mcprace.workload;
 
+import dev.mcprace.generate.Draw;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Planner;
+import dev.mcprace.model.ServerModel;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
-import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
 
 /** Stops the server for a moment in mid-burst, as a GC pause or CPU throttling would. */
 final class Freezes implements Workload {
-    private static final String NAME = "freezes";
-
     @Override
     public String name() {
-        return NAME;
+        return "freezes";
     }
 
     @Override
@@ -21,24 +24,48 @@ final class Freezes implements Workload {
     }
 
     @Override
-    public List<Arm> arms(ServerModel model) {
-        return model.endpoint().launched() && File.separatorChar == '/'
-                ? List.of(Arm.of("rounds", 2, planner -> rounds(planner, model)))
+    public List<Variation> variations(ServerModel model) {
+        return model.endpoint().freezable()
+                ? List.of(new Variation(
+                        Variation.Layer.FAULT,
+                        scenario -> freeze(scenario.burst().get(0).solo().millis(), 0.3)
+                                .map(steps -> scenario.around(List.of(), steps))))
                 : List.of();
     }
 
-    private static Scenario rounds(Planner planner, ServerModel model) {
+    @Override
+    public List<Generator> generators(ServerModel model) {
+        if (!model.endpoint().freezable()) {
+            return List.of();
+        }
         List<CallTemplate> brief = model.where(template ->
                 template.callsTool() && template.accepted() && template.millis() >= 8 && template.millis() <= 40);
-        CallTemplate template = planner.pick(brief.isEmpty() || planner.chance(0.3) ? model.quickTools() : brief);
+        Arbitrary<CallTemplate> quick = Batches.anyOf(model.quickTools());
+        Arbitrary<CallTemplate> tool = brief.isEmpty() ? quick : Draw.either(0.3, quick, Batches.anyOf(brief));
+        Batches batches = new Batches(model, name());
+        return List.of(Generator.of(
+                "rounds",
+                2,
+                tool.flatMap(template -> Combinators.combine(
+                                batches.planners(),
+                                freeze(template.millis(), 0.85).list().ofSize(template.millis() > 200 ? 1 : 5))
+                        .as((planner, freezes) -> rounds(planner, template, freezes)))));
+    }
+
+    /** At the first reply, with this chance, or else half way through a call. */
+    private static Arbitrary<List<Step>> freeze(long soloMillis, double atFirstReply) {
+        return Combinators.combine(Draw.chance(atFirstReply), Draw.between(110, 160))
+                .as((atReply, millis) -> List.of(
+                        atReply ? new Step.AwaitFirst() : new Step.Pause(soloMillis / 2), new Step.Freeze(millis)));
+    }
+
+    private Scenario rounds(Planner planner, CallTemplate template, List<List<Step>> freezes) {
         List<Step> steps = new ArrayList<>();
-        for (int round = template.millis() > 200 ? 1 : 5; round > 0; round--) {
-            steps.addAll(List.of(
-                    Step.Send.together(Peers.calls(planner, template, 32)),
-                    planner.chance(0.85) ? new Step.AwaitFirst() : new Step.Pause(template.millis() / 2),
-                    new Step.Freeze(planner.between(110, 160)),
-                    new Step.Await()));
+        for (List<Step> freeze : freezes) {
+            steps.add(Step.Send.together(planner.calls(Batches.copies(template, 32))));
+            steps.addAll(freeze);
+            steps.add(new Step.Await());
         }
-        return planner.scenario(NAME, steps);
+        return planner.scenario(name(), steps);
     }
 }

@@ -1,68 +1,54 @@
 package dev.mcprace.workload;
 
-import dev.mcprace.scenario.Call;
+import dev.mcprace.generate.Draw;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Planner;
+import dev.mcprace.model.ServerModel;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
 
 /** Two to 64 overlapping calls that mix tools, resources, prompts and lists. */
 final class MixedBatches implements Workload {
-    private static final String NAME = "mixed";
-    private static final long SOLO_ALLOWANCE_MILLIS = 1500;
-    private static final List<Long> STAGGERS_MICROS = List.of(0L, 0L, 0L, 50L, 300L, 2000L);
-
     @Override
     public String name() {
-        return NAME;
+        return "mixed";
     }
 
     @Override
-    public List<Arm> arms(ServerModel model) {
-        List<Arm> arms = new ArrayList<>(List.of(
-                Arm.of("narrow", 3, planner -> burst(planner, model, planner.between(2, 8), Step.Packing.SEPARATE)),
-                Arm.of("wide", 2, planner -> burst(planner, model, planner.between(9, 64), Step.Packing.SEPARATE)),
-                Arm.of("one tool", 2, planner -> rounds(planner, model))));
+    public List<Generator> generators(ServerModel model) {
+        Batches batches = new Batches(model, name());
+        Arbitrary<CallTemplate> tool =
+                Draw.either(0.5, Batches.anyOf(model.windows()), Batches.anyOf(model.quickTools()));
+        List<Generator> generators = new ArrayList<>(List.of(
+                Generator.of("narrow", 3, batches.mixed(2, 8).flatMap(Batches::staggered)),
+                Generator.of("wide", 2, batches.mixed(9, 64).flatMap(Batches::staggered)),
+                // Calls to one tool finish at the same moment, which is when replies collide on their way out.
+                Generator.of(
+                        "one tool",
+                        2,
+                        Combinators.combine(batches.planners(), tool, Draw.oneOf(List.of(4, 16, 32)))
+                                .as(this::rounds))));
         if (model.endpoint().batches()) {
-            arms.add(Arm.batched(
-                    "arrays", 3, planner -> burst(planner, model, planner.between(2, 24), Step.Packing.ARRAY)));
+            generators.add(Generator.of("arrays", 3, batches.mixed(2, 24).map(MixedBatches::asArray))
+                    .withBatchArrays());
         }
-        return arms;
+        return generators;
     }
 
-    private static Scenario burst(Planner planner, ServerModel model, int width, Step.Packing packing) {
-        int connections = model.endpoint().manyClients() ? planner.oneOf(List.of(1, 1, 2, 3)) : 1;
-        List<CallTemplate> tools = model.where(CallTemplate::callsTool);
-        List<CallTemplate> quick = model.quickTools();
-        List<Call> calls = new ArrayList<>();
-        long solo = 0;
-        while (calls.size() < width && (calls.size() < 2 || solo < SOLO_ALLOWANCE_MILLIS)) {
-            Call call = planner.call(
-                    planner.chance(0.7)
-                            ? quick
-                            : planner.chance(0.1) && !tools.isEmpty()
-                                    ? tools
-                                    : model.where(template -> !template.callsTool()));
-            solo += call.solo().millis();
-            calls.add(call.on(calls.size() % connections));
-        }
-        return planner.scenario(
-                NAME,
-                new Step.Send(calls, packing, packing == Step.Packing.ARRAY ? 0 : planner.oneOf(STAGGERS_MICROS)));
+    static Scenario asArray(Scenario scenario) {
+        return Batches.mapSends(scenario, send -> new Step.Send(send.calls(), Step.Packing.ARRAY, 0));
     }
 
-    /** Calls to one tool finish at the same moment, which is when replies collide on their way out. */
-    private static Scenario rounds(Planner planner, ServerModel model) {
-        CallTemplate template = planner.pick(planner.chance(0.5) ? model.windows() : model.quickTools());
-        int width = (int) Math.max(
-                2, Math.min(planner.oneOf(List.of(4, 16, 32)), SOLO_ALLOWANCE_MILLIS / Math.max(1, template.millis())));
+    private Scenario rounds(Planner planner, CallTemplate template, int width) {
         List<Step> steps = new ArrayList<>();
         for (int round = template.millis() > 200 ? 1 : 3; round > 0; round--) {
-            steps.add(Step.Send.together(
-                    Stream.generate(() -> planner.call(template)).limit(width).toList()));
+            steps.add(Step.Send.together(planner.calls(Batches.copies(template, width))));
             steps.add(new Step.Await());
         }
-        return planner.scenario(NAME, steps);
+        return planner.scenario(name(), steps);
     }
 }

@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
-import dev.mcprace.catalog.ModelMapping;
 import dev.mcprace.catalog.Tool;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.ModelMapping;
+import dev.mcprace.model.Planner;
+import dev.mcprace.model.ServerModel;
 import dev.mcprace.scenario.Call;
-import dev.mcprace.scenario.Need;
+import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Markers;
@@ -46,7 +49,9 @@ final class ModelHistories {
                     planner.oneOf(List.of(0L, 200L, 1000L))));
             steps.add(new Step.Await());
         }
-        return planner.scenario(StateRaces.NAME, steps).needing(Need.MODEL).needing(Need.PRISTINE);
+        return planner.scenario(StateScenarios.NAME, steps)
+                .judgedBy(Oracle.MODEL)
+                .starting(start -> start.pristine(true));
     }
 
     private static Call call(

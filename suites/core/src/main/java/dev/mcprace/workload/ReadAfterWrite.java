@@ -1,12 +1,20 @@
 package dev.mcprace.workload;
 
+import dev.mcprace.generate.Draw;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Observers;
+import dev.mcprace.model.Planner;
+import dev.mcprace.model.ServerModel;
+import dev.mcprace.model.StateFacts;
 import dev.mcprace.scenario.Call;
-import dev.mcprace.scenario.Need;
+import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
 
 /** Reads the moment a write returns or announces itself, on its own connection and on another, and again once settled. */
 final class ReadAfterWrite {
@@ -15,13 +23,31 @@ final class ReadAfterWrite {
 
     private ReadAfterWrite() {}
 
-    static Scenario plan(Planner planner, ServerModel model) {
+    static Arbitrary<Scenario> scenarios(ServerModel model, long turn) {
         StateFacts facts = model.state();
-        Call write = planner.call(planner.inTurn(facts.writers()));
+        long declared = model.profiles().hints().settleMillis();
+        boolean thoroughTurn = Batches.round(facts.writers(), turn) % 4 == 3;
+        return Combinators.combine(
+                        new Batches(model, StateScenarios.NAME).planners(),
+                        Batches.inTurn(facts.writers(), turn),
+                        Draw.chance(thoroughTurn ? 1 : facts.settleMillis() > declared ? 0.5 : 0),
+                        Draw.chance(declared == 0 ? 0.3 : 0))
+                .as((planner, writer, thorough, onNotice) -> plan(planner, model, writer, thorough, onNotice));
+    }
+
+    /** A thorough one waits out a clock's tick, so that a value with no marker can be told from the time. */
+    private static Scenario plan(
+            Planner planner, ServerModel model, CallTemplate writer, boolean thorough, boolean onNotice) {
+        StateFacts facts = model.state();
+        // With something in the store, a write that replaces a file differs from a line in a log.
+        if (writer.sources().isEmpty() && writer.bringsMarker()) {
+            planner.ahead(writer);
+        }
+        Call write = planner.call(writer);
         List<Call> once = Observers.of(
                 planner,
                 facts.readers(),
-                Stream.concat(planner.prefix().stream(), Stream.of(write)).toList(),
+                Stream.concat(planner.setUp().stream(), Stream.of(write)).toList(),
                 5);
         List<Call> reads = Stream.concat(
                         once.stream(),
@@ -29,28 +55,30 @@ final class ReadAfterWrite {
                                 .filter(read -> model.endpoint().manyClients() && read.connection() == 0)
                                 .map(read -> read.on(1)))
                 .toList();
-        Supplier<Step> readAll = () -> Step.Send.together(
-                reads.stream().map(read -> read.labelled(planner.label())).toList());
-        long declared = model.profiles().hints().settleMillis();
-        boolean thorough =
-                planner.round(facts.writers()) % 4 == 3 || (facts.settleMillis() > declared && planner.chance(0.5));
+        Supplier<List<Step>> readAll = () -> List.of(
+                Step.Send.together(reads.stream()
+                        .map(read -> read.labelled(planner.label()))
+                        .toList()),
+                new Step.Await());
+        List<Step> look = facts.files() ? List.of(new Step.Look()) : List.of();
         long settling = Math.max(2 * facts.settleMillis(), thorough ? LONG_SETTLING_MILLIS : SHORT_SETTLING_MILLIS);
-        Step await = new Step.Await();
-        planner.settleAfterEach(facts.settleMillis());
-        return planner.scenario(
-                        StateRaces.NAME,
+        List<Step> writing = List.of(
+                Step.Send.of(write),
+                onNotice ? new Step.AwaitNotice() : new Step.Await(),
+                new Step.Pause(model.profiles().hints().settleMillis()));
+        return planner.scenario(StateScenarios.NAME)
+                .settingUp(joined(List.of(StateScenarios.settled(planner.setUp(), facts), readAll.get(), look)))
+                .overlapping(joined(List.of(writing, readAll.get(), look, readAll.get())))
+                .observing(joined(List.of(
+                        List.of(new Step.Pause(settling)),
                         readAll.get(),
-                        await,
-                        Step.Send.of(write),
-                        declared == 0 && planner.chance(0.3) ? new Step.AwaitNotice() : await,
-                        new Step.Pause(declared),
-                        readAll.get(),
-                        await,
-                        new Step.Pause(settling),
-                        readAll.get(),
-                        await,
-                        new Step.Pause(thorough ? LONG_SETTLING_MILLIS : 0),
-                        readAll.get())
-                .needing(Need.READ_AFTER_WRITE);
+                        look,
+                        List.of(new Step.Pause(thorough ? LONG_SETTLING_MILLIS : 0)),
+                        readAll.get())))
+                .judgedBy(Oracle.READ_AFTER_WRITE);
+    }
+
+    private static List<Step> joined(List<List<Step>> parts) {
+        return parts.stream().flatMap(List::stream).toList();
     }
 }

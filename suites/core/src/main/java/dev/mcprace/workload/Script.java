@@ -1,17 +1,21 @@
 package dev.mcprace.workload;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.base.Json;
 import dev.mcprace.history.Action;
+import dev.mcprace.model.Planner;
+import dev.mcprace.model.ServerModel;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.ClientCalls;
 import dev.mcprace.scenario.Cue;
-import dev.mcprace.scenario.Need;
+import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
+import net.jqwik.api.Arbitrary;
 
 /** Builds a scenario in which we play the server. */
 final class Script {
@@ -20,8 +24,22 @@ final class Script {
     private final Planner planner;
     private final List<Step> steps = new ArrayList<>();
 
-    Script(Planner planner) {
+    private Script(Planner planner) {
         this.planner = planner;
+    }
+
+    /** Empty ones, each with markers of its own. */
+    static Arbitrary<Script> any(ServerModel model) {
+        return new Batches(model, "").planners().map(Script::new);
+    }
+
+    String marker() {
+        return planner.marker();
+    }
+
+    /** An operation of the driver that is no tool call. */
+    Call plain(String method) {
+        return planner.plain(method, Json.object());
     }
 
     Call echo() {
@@ -92,6 +110,6 @@ final class Script {
     }
 
     Scenario as(Workload workload) {
-        return planner.scenario(workload.name(), steps).needing(Need.CLIENT);
+        return planner.scenario(workload.name(), steps).judgedBy(Oracle.CLIENT);
     }
 }

@@ -2,6 +2,9 @@ package dev.mcprace.workload;
 
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
+import dev.mcprace.model.Endpoint;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -44,6 +47,20 @@ public final class Workloads {
                         || suites.contains(workload.name())
                         || (suites.contains("protocol") && !workload.name().equals("state")))
                 .toList();
+    }
+
+    /** After anything that may have upset the server, a new client must still be let in. */
+    public static Scenario finished(Scenario scenario, Endpoint endpoint) {
+        boolean upsetting = scenario.disturbs()
+                || scenario.calls().stream().anyMatch(call -> call.method().equals("initialize"));
+        return upsetting && endpoint.manyClients() && !scenario.testsClient()
+                ? scenario.observing(Stream.concat(scenario.observation().stream(), Stream.of(new Step.Connect()))
+                        .toList())
+                : scenario;
+    }
+
+    public static boolean raceState(List<Workload> workloads) {
+        return workloads.stream().anyMatch(StateRaces.class::isInstance);
     }
 
     /** Whether a pass means something even if no two tool calls overlapped. */

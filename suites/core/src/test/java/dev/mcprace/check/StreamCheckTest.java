@@ -2,10 +2,10 @@ package dev.mcprace.check;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.mcprace.catalog.Profiles;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.History;
 import dev.mcprace.history.Transport;
+import dev.mcprace.model.Profiles;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.wire.Frame;
 import dev.mcprace.wire.Revision;
@@ -25,8 +25,7 @@ class StreamCheckTest {
     }
 
     private static Stream<Rule> rules(Event... events) {
-        return Checks.inspect(Evidence.of(
-                        Scenario.of("state", REVISION), new History(List.of(events)), Profiles.of(List.of())))
+        return Checks.inspect(Evidence.of(Scenario.of("state", REVISION), new History(List.of(events)), Profiles.NONE))
                 .stream()
                 .map(Suspicion::rule);
     }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcprace.base.Json;
-import dev.mcprace.catalog.Hints;
+import dev.mcprace.model.Hints;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -17,7 +17,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 class NoiseTest {
     private static Observation run(String reply) {
         JsonNode value = new Normalizer("/scratch", Hints.NONE).value(TextNode.valueOf(reply.replace('\'', '"')));
-        return new Observation(List.of("c1"), Map.of("c1", value), Set.of(), Set.of(), Map.of(), Map.of(), Set.of());
+        return new Observation(
+                List.of("c1"),
+                Map.of("c1", value),
+                Set.of(),
+                Set.of(),
+                Set.of(),
+                Map.of(),
+                Map.of(),
+                Set.of(),
+                Set.of());
     }
 
     @ParameterizedTest
@@ -48,8 +57,10 @@ class NoiseTest {
                         Map.of("c1", Json.parse(reply)),
                         Set.of(),
                         Set.of(),
+                        Set.of(),
                         Map.of(),
                         Map.of(),
+                        Set.of(),
                         Set.of()),
                 Noise.View.MASKED);
 

@@ -6,6 +6,7 @@ import dev.mcprace.base.Json;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.History;
 import dev.mcprace.history.Ledger;
+import dev.mcprace.history.Outcome;
 import dev.mcprace.history.Transport;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.wire.Frame;
@@ -34,10 +35,12 @@ class BinderTest {
         Message request = Message.request(RequestId.of(1), "tools/call", Json.object("name", "echo"));
         Message reply = Message.success(
                 RequestId.of(1), Json.object("structuredContent", Json.object("c", "other"), "content", Json.array()));
-        Ledger ledger = Ledger.of(new History(List.of(
-                new Event.Opened(0, 0, Transport.STDIO, Revision.V2025_11_25, List.of()),
-                new Event.Sent(1, 0, 0, List.of("a"), Frame.of(request)),
-                new Event.Received(2, 0, 0, Frame.of(reply), null))));
+        Ledger ledger = Ledger.of(
+                new History(List.of(
+                        new Event.Opened(0, 0, Transport.STDIO, Revision.V2025_11_25, List.of()),
+                        new Event.Sent(1, 0, 0, List.of("a"), Frame.of(request)),
+                        new Event.Received(2, 0, 0, Frame.of(reply), null))),
+                Outcome.Classifier.BY_FLAG);
         Call.Reference echoed = new Call.Reference("a", "/c");
         Call call = new Call(
                 "b",
@@ -54,7 +57,7 @@ class BinderTest {
 
     @Test
     void aDrawnIdDoesNotStandInForOneThatWasNeverMintedOnRealState() {
-        Ledger nothing = Ledger.of(new History(List.of()));
+        Ledger nothing = Ledger.of(new History(List.of()), Outcome.Classifier.BY_FLAG);
 
         assertThat(new Binder("d", true)
                         .params(DELETE, nothing)

@@ -8,12 +8,13 @@ import dev.mcprace.campaign.Grading;
 import dev.mcprace.campaign.Progress;
 import dev.mcprace.campaign.Settings;
 import dev.mcprace.campaign.StateOptions;
-import dev.mcprace.catalog.Hints;
-import dev.mcprace.catalog.ModelMapping;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.check.Severity;
 import dev.mcprace.linearizability.Model;
+import dev.mcprace.model.Hints;
+import dev.mcprace.model.ModelMapping;
 import dev.mcprace.report.BaselineFile;
+import dev.mcprace.report.ModelFile;
 import dev.mcprace.report.ReportFolder;
 import dev.mcprace.report.Secrets;
 import dev.mcprace.report.TerminalReport;
@@ -32,11 +33,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Races an MCP server from a test. Each method stands for the option of {@code mcprace run} with its name.
+ * Races an MCP server from a test. Each method stands for the option of {@code mcprace run}, or the key of {@code mcprace.yaml}, with its name.
  *
  * <pre>{@code
  * McpRace.create().command("java", "-jar", "notes.jar", "{dir}").allowWrites().run().assertPassed();
@@ -49,6 +51,9 @@ public final class McpRace {
     private final Set<String> tools = new LinkedHashSet<>();
     private final Set<String> skippedTools = new LinkedHashSet<>();
     private final List<String> severities = new ArrayList<>();
+    private final List<String> masks = new ArrayList<>();
+    private final List<String> busy = new ArrayList<>();
+    private final List<String> failed = new ArrayList<>();
     private List<String> command = List.of();
     private @Nullable String url;
     private @Nullable Container container;
@@ -193,6 +198,27 @@ public final class McpRace {
         return this;
     }
 
+    /** Field names, or regular expressions for text, to leave out of comparisons. */
+    public McpRace masks(String... patterns) {
+        return adding(masks, patterns);
+    }
+
+    /** Regular expressions for a refusal that is normal and has no effect. */
+    public McpRace busy(String... patterns) {
+        return adding(busy, patterns);
+    }
+
+    /** Regular expressions for a failure that is sent as a success. */
+    public McpRace failed(String... patterns) {
+        return adding(failed, patterns);
+    }
+
+    /** A mistake in a pattern is thrown here, at the line that has it. */
+    private McpRace adding(List<String> to, String... patterns) {
+        Stream.of(patterns).map(Pattern::compile).map(Pattern::pattern).forEach(to::add);
+        return this;
+    }
+
     /** Also checks long histories of these operations against the model. */
     public McpRace model(Model<?> own, ToolOperation... operations) {
         Map<String, ModelMapping.Mapped> mapped = new LinkedHashMap<>();
@@ -216,7 +242,7 @@ public final class McpRace {
             if (out != null) {
                 new ReportFolder(out, secrets).requireWritable();
             }
-            Hints hints = new Hints(List.of(), List.of(), List.of(), List.of(), 0, false, Map.of(), model);
+            Hints hints = new Hints(masks, List.of(), busy, failed, 0, false, Map.of(), model);
             CampaignResult result = Campaign.run(
                     RealWorld.INSTANCE,
                     new Settings(
@@ -230,7 +256,8 @@ public final class McpRace {
                             Grading.of(Severity.ERROR, severities, baseline),
                             failFast,
                             new StateOptions(hints, null, List.of())),
-                    new Progress() {});
+                    new Progress() {},
+                    ModelFile.read(out, env));
             List<Path> files = out == null ? List.of() : new ReportFolder(out, secrets).write(result);
             if (result.interrupted()) {
                 Thread.currentThread().interrupt();

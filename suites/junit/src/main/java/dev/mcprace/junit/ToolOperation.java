@@ -1,7 +1,7 @@
 package dev.mcprace.junit;
 
 import dev.mcprace.base.Json;
-import dev.mcprace.catalog.ModelMapping;
+import dev.mcprace.model.ModelMapping;
 
 /** Says which tool is an operation of a model, and which of its arguments mcprace should vary. */
 public final class ToolOperation {

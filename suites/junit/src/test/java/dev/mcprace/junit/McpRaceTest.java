@@ -7,10 +7,13 @@ import dev.mcprace.fixtures.FixtureServer;
 import dev.mcprace.linearizability.Model;
 import dev.mcprace.linearizability.Operation;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
+@Tag("process")
 @ExtendWith(McpRaceExtension.class)
 class McpRaceTest {
     /** Deposits add up, and a read gives their sum. */
@@ -57,6 +60,18 @@ class McpRaceTest {
                         ToolOperation.of("read", "balance").result("/total"));
 
         assertThat(race.run().toString()).contains("The history is not that of a Account");
+    }
+
+    @Test
+    void aDeclaredRefusalIsNoFinding(McpRace race) {
+        race.mainClass(FixtureServer.class, "--refuse-overlap", "--twin", "shared-buffer")
+                .suites("mixed")
+                .time(Duration.ofSeconds(4))
+                .severity("state/error-under-overlap", "error")
+                .failFast();
+
+        assertThat(race.run().rules()).containsExactly("state/error-under-overlap");
+        race.busy("busy").run().assertPassed();
     }
 
     @Test

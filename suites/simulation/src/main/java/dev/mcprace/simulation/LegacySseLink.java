@@ -9,6 +9,7 @@ import dev.mcprace.wire.SseParser;
 import dev.mcprace.world.Link;
 import dev.mcprace.world.Outgoing;
 import java.util.List;
+import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 
 /** The HTTP+SSE transport of 2024-11-05: requests are posted, and everything from the server comes on one stream. */

@@ -13,6 +13,7 @@ import dev.mcprace.world.Outgoing;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 
 /** Streamable HTTP: with a session, without one, and stateless. */

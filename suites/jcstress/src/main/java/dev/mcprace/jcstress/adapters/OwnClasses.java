@@ -5,6 +5,7 @@ import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Ledger;
+import dev.mcprace.history.Outcome;
 import dev.mcprace.history.Transport;
 import dev.mcprace.jcstress.Adapter;
 import dev.mcprace.target.SystemClock;
@@ -40,7 +41,7 @@ public final class OwnClasses
 
     private final OutputStream wire;
     private final Recorder recorder = new Recorder(SystemClock.INSTANCE);
-    private final Ledger ledger = new Ledger();
+    private final Ledger ledger = new Ledger(Outcome.Classifier.BY_FLAG);
     private final Ids ids = new Ids();
     private final AtomicInteger streams = new AtomicInteger();
     private final StreamableLink http = new StreamableLink(HTTP, new Tap(recorder, 1));

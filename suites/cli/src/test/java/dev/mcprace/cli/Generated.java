@@ -1,0 +1,77 @@
+package dev.mcprace.cli;
+
+import dev.mcprace.campaign.Campaign;
+import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Grading;
+import dev.mcprace.campaign.Progress;
+import dev.mcprace.campaign.Settings;
+import dev.mcprace.campaign.StateOptions;
+import dev.mcprace.campaign.Verdict;
+import dev.mcprace.catalog.Policy;
+import dev.mcprace.check.Severity;
+import dev.mcprace.confirm.Finding;
+import dev.mcprace.fixtures.generated.Blueprint;
+import dev.mcprace.run.Timeouts;
+import dev.mcprace.simulation.SimulatedWorld;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+
+/** A campaign against a generated server, with the default timeout and a seed of its own. */
+record Generated(Blueprint server, CampaignResult result) {
+    private static final int DEFAULT_SECONDS = 60;
+    private static final int SHORT_SECONDS = 12;
+
+    /** A faulty one has the default time. A correct one uses all that it gets, so it gets that only if less is too little. */
+    static Generated run(Blueprint server) {
+        Generated first = run(server, server.isCorrect() ? SHORT_SECONDS : DEFAULT_SECONDS);
+        return server.isCorrect() && first.result.verdict() == Verdict.INCONCLUSIVE
+                ? run(server, DEFAULT_SECONDS)
+                : first;
+    }
+
+    private static Generated run(Blueprint server, int seconds) {
+        Settings settings = new Settings(
+                SimulatedWorld.spec(server),
+                new Policy(true, false, Set.of(), Set.of()),
+                Duration.ofSeconds(seconds),
+                server.seed(),
+                Set.of(),
+                null,
+                new Timeouts(Duration.ofSeconds(10), Duration.ofSeconds(30)),
+                Grading.DEFAULT,
+                false,
+                StateOptions.NONE);
+        return new Generated(server, Campaign.run(new SimulatedWorld(server.seed()), settings, new Progress() {
+            @Override
+            public boolean satisfiedBy(List<Finding> findings) {
+                return findings.stream().anyMatch(finding -> isError(server, finding));
+            }
+        }));
+    }
+
+    private static boolean isError(Blueprint server, Finding finding) {
+        return finding.severity() == Severity.ERROR
+                && (server.isCorrect()
+                        || server.fault().families().contains(finding.rule().family()));
+    }
+
+    /** For a faulty server, under a family that fits its fault. */
+    boolean raisedError() {
+        return result.findings().stream().anyMatch(finding -> isError(server, finding));
+    }
+
+    boolean found() {
+        return raisedError()
+                || result.findings().stream()
+                        .anyMatch(finding -> server.fault()
+                                .warnings()
+                                .contains(finding.rule().id()));
+    }
+
+    @Override
+    public String toString() {
+        return server + ": " + result.verdict() + " "
+                + result.findings().stream().map(finding -> finding.rule().id()).toList();
+    }
+}

@@ -1,0 +1,95 @@
+package dev.mcprace.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mcprace.campaign.Verdict;
+import dev.mcprace.fixtures.generated.Blueprint;
+import dev.mcprace.fixtures.generated.Trait;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongFunction;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/**
+ * Counts false alarms and false passes on generated servers. {@code MCPRACE_POPULATION} is the percentage of the 5,000
+ * correct and 1,000 faulty ones to run. Below 100, only every fourth is run in gibberish too.
+ */
+@Timeout(value = 4, unit = TimeUnit.HOURS)
+class PopulationTest {
+    private static final int PERCENT = Integer.parseInt(System.getenv().getOrDefault("MCPRACE_POPULATION", "1"));
+    /** Lower seeds are for working on the engine, so that these stay unseen. */
+    private static final long FIRST_SEED = 100_000;
+
+    /** All that is kept of a campaign, since its histories are large. */
+    private record Row(long seed, boolean gibberish, Verdict verdict, boolean error, boolean found, String text) {}
+
+    private static List<Row> run(LongFunction<Blueprint> population, int size) {
+        return LongStream.range(FIRST_SEED, FIRST_SEED + (long) size * PERCENT / 100)
+                .mapToObj(population)
+                .flatMap(server -> PERCENT == 100 || server.seed() % 4 == 0
+                        ? Stream.of(server, server.inGibberish())
+                        : Stream.of(server))
+                .toList()
+                .parallelStream()
+                .map(Generated::run)
+                .map(run -> new Row(
+                        run.server().seed(),
+                        run.server().has(Trait.GIBBERISH),
+                        run.result().verdict(),
+                        run.raisedError(),
+                        run.found(),
+                        run.toString()))
+                .toList();
+    }
+
+    private static void print(String title, List<Row> rows, Predicate<Row> wrong) {
+        rows.stream().filter(wrong).forEach(row -> System.out.println("  wrong: " + row.text));
+        rows.stream()
+                .collect(Collectors.partitioningBy(Row::gibberish))
+                .forEach((gibberish, some) -> System.out.printf(
+                        "%s, %s: %d run, %d with an error, %d found, verdicts %s%n",
+                        title,
+                        gibberish ? "gibberish" : "English",
+                        some.size(),
+                        some.stream().filter(Row::error).count(),
+                        some.stream().filter(Row::found).count(),
+                        some.stream()
+                                .collect(Collectors.groupingBy(Row::verdict, TreeMap::new, Collectors.counting()))));
+        System.out.println(title + ", with another verdict in gibberish: "
+                + rows.stream()
+                        .collect(Collectors.groupingBy(Row::seed, Collectors.mapping(Row::verdict, Collectors.toSet())))
+                        .entrySet()
+                        .stream()
+                        .filter(verdicts -> verdicts.getValue().size() > 1)
+                        .map(Map.Entry::getKey)
+                        .sorted()
+                        .toList());
+    }
+
+    @Test
+    void noCorrectServerGetsAnError() {
+        List<Row> rows = run(Blueprint::correct, 5000);
+        print("correct", rows, Row::error);
+
+        assertThat(rows).filteredOn(Row::error).isEmpty();
+        // Giving up is no way to avoid false alarms.
+        assertThat(rows)
+                .filteredOn(row -> row.verdict == Verdict.PASS)
+                .hasSizeGreaterThanOrEqualTo(rows.size() * 95 / 100);
+    }
+
+    @Test
+    void nineteenOfTwentyFaultsAreFound() {
+        List<Row> rows = run(Blueprint::faulty, 1000);
+        print("faulty", rows, row -> !row.found);
+
+        assertThat(rows).filteredOn(Row::found).hasSizeGreaterThanOrEqualTo(rows.size() * 95 / 100);
+    }
+}

@@ -1,0 +1,103 @@
+package dev.mcprace.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.campaign.Campaign;
+import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Progress;
+import dev.mcprace.campaign.Settings;
+import dev.mcprace.campaign.Shard;
+import dev.mcprace.campaign.SharedModel;
+import dev.mcprace.campaign.Verdict;
+import dev.mcprace.learn.Learner;
+import dev.mcprace.report.Stored;
+import dev.mcprace.simulation.SimulatedWorld;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What was learned of a server is saved, and used again for as long as it holds. */
+class ServerModelTest {
+    @TempDir
+    Path out;
+
+    private JsonNode run(String fixture, Object... options) {
+        Fixtures.Result result = Fixtures.mcprace(
+                "run",
+                "--allow-writes",
+                "--suite",
+                "state",
+                "--fail-fast",
+                "--seed",
+                1,
+                "--out",
+                out,
+                List.of(options),
+                Fixtures.words(fixture));
+        assertThat(result.out()).contains("ERROR state/");
+        return Fixtures.report(out);
+    }
+
+    private static int learning(JsonNode report) {
+        return report.at("/stats/scenarios/survey").asInt();
+    }
+
+    @Test
+    void theNextRunReusesItAndStillFindsTheFault() {
+        JsonNode first = run("--fault lost-update");
+        JsonNode second = run("--fault lost-update");
+
+        assertThat(first.path("notes").toString()).doesNotContain("server model");
+        assertThat(second.path("notes").toString()).contains("The saved server model was reused.");
+        assertThat(learning(second)).isPositive().isLessThan(learning(first) / 2);
+    }
+
+    @Test
+    void itIsStaleOnceTheCatalogueOrThePolicyChanges() {
+        run("--fault lost-update");
+
+        assertThat(run("--fault unlocked-sum").path("notes").toString())
+                .contains("is stale", "the catalogue or the settings have changed");
+        assertThat(run("--fault unlocked-sum", "--skip-tool", "balance")
+                        .path("notes")
+                        .toString())
+                .contains("is stale");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "add_note | delete_note | has been changed",
+                "\\}\\s*$ | '' | not valid JSON",
+                "\"formatVersion\":1 | \"formatVersion\":9 | format version 9"
+            })
+    void aDamagedOneIsLearnedAgainWithANote(String pattern, String replacement, String cause) throws IOException {
+        run("--fault lost-update");
+        Path file = out.resolve("mcprace-model.json");
+        Files.writeString(file, Stored.text(file).replaceFirst(pattern, replacement));
+
+        assertThat(run("--fault lost-update").path("notes").toString()).contains("learned again", cause);
+    }
+
+    @Test
+    void jobsLearnOnceBetweenThem() {
+        Settings settings = Fixtures.settings("--twin lost-update", "state", null, 5, 10);
+        SharedModel shared = SharedModel.none();
+        Function<String, CampaignResult> job = shard ->
+                Campaign.run(new SimulatedWorld(1), settings.sharded(Shard.parse(shard)), new Progress() {}, shared);
+        CampaignResult first = job.apply("1/2");
+        CampaignResult second = job.apply("2/2");
+
+        assertThat(first.stats().scenariosByWorkload()).containsKeys(Learner.NAME, "state");
+        assertThat(second.stats().scenariosByWorkload()).containsOnlyKeys("state");
+        assertThat(second.verdict()).isEqualTo(Verdict.PASS);
+    }
+}

@@ -1,0 +1,96 @@
+package dev.mcprace.check;
+
+import dev.mcprace.compare.Noise.View;
+import dev.mcprace.compare.Observation;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Step;
+import dev.mcprace.wire.Markers;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** What the markers say of a run that no serial order explains: that a write is gone, or is there twice. */
+final class MarkerEvidence {
+    private MarkerEvidence() {}
+
+    /** A log would hold the marker of a write that the store has lost, so reads speak first. */
+    private static List<Predicate<String>> places(SerialRuns runs) {
+        return List.of(item -> runs.isFinalRead(item) && !runs.excused.contains(item), runs::isDataFile);
+    }
+
+    /** An acknowledged write is gone that every serial run keeps, with or without the writes whose outcome is unknown. */
+    static Optional<Suspicion> erased(SerialRuns runs, StateDiff diff) {
+        return places(runs).stream()
+                .filter(where -> runs.acknowledgedWrites().stream()
+                        .flatMap(call -> runs.scenario.ownMarkers(call).stream())
+                        .anyMatch(marker -> !runs.observed.markers(where).contains(marker)
+                                && runs.serial.stream()
+                                        .allMatch(run -> run.markers(where).contains(marker))))
+                .findFirst()
+                .map(where -> diff.suspect(
+                        Rule.LOST_UPDATE,
+                        "A write succeeded, but is undone. No serial order does that:",
+                        runs.differences(runs.closest(), View.UNORDERED, where)));
+    }
+
+    /** The writes succeeded, a marker is gone or has come back, and no serial run has both. */
+    static Optional<Suspicion> lostUpdate(SerialRuns runs, StateDiff diff) {
+        List<String> succeeded = Call.labels(runs.acknowledgedWrites());
+        // One write may rightly overwrite the other.
+        if (succeeded.size() < 2
+                || runs.serial.stream()
+                        .anyMatch(run -> Collections.disjoint(run.failed(), succeeded)
+                                && !run.markers(runs::isStored).isEmpty()
+                                && places(runs).stream()
+                                        .allMatch(where -> run.markers(where).equals(runs.observed.markers(where))))) {
+            return Optional.empty();
+        }
+        return places(runs).stream()
+                .filter(where -> lost(runs, succeeded, where) || cameBack(runs, where))
+                .findFirst()
+                .map(where -> diff.suspect(
+                        Rule.LOST_UPDATE,
+                        (succeeded.size() == 2 ? "Both" : "The")
+                                + " writes succeeded, but one is undone. No serial order does that:",
+                        runs.differences(runs.closest(), View.UNORDERED, item -> true)));
+    }
+
+    private static boolean lost(SerialRuns runs, List<String> succeeded, Predicate<String> where) {
+        Set<String> present = runs.observed.markers(where);
+        List<Observation> allSucceed = runs.serial.stream()
+                .filter(run -> Collections.disjoint(run.failed(), succeeded))
+                .toList();
+        return allSucceed.isEmpty()
+                ? runs.acknowledgedWrites().stream()
+                        .flatMap(call -> runs.scenario.ownMarkers(call).stream())
+                        .anyMatch(marker -> !present.contains(marker) && inSomeRun(runs, where, marker))
+                : allSucceed.stream().noneMatch(run -> present.containsAll(run.markers(where)));
+    }
+
+    private static boolean cameBack(SerialRuns runs, Predicate<String> where) {
+        Set<String> present = runs.observed.markers(where);
+        return Step.calls(runs.scenario.setUp()).stream()
+                .flatMap(call -> Markers.in(call.params()).stream())
+                .anyMatch(marker -> present.contains(marker) && !inSomeRun(runs, where, marker));
+    }
+
+    private static boolean inSomeRun(SerialRuns runs, Predicate<String> where, String marker) {
+        return runs.serial.stream().anyMatch(run -> run.markers(where).contains(marker));
+    }
+
+    static Optional<Suspicion> duplicate(SerialRuns runs, StateDiff diff) {
+        Set<String> markers = runs.observed.markers(runs::isFinal);
+        return runs.observed.items().keySet().stream()
+                .filter(item -> runs.isStored(item) && !runs.isLog(item) && !runs.excused.contains(item))
+                .filter(item -> markers.stream()
+                        .anyMatch(marker -> runs.observed.occurrences(item, marker) > 1
+                                && runs.serial.stream()
+                                        .allMatch(run -> run.occurrences(item, marker)
+                                                < runs.observed.occurrences(item, marker))))
+                .findFirst()
+                .map(item -> diff.suspect(
+                        Rule.DUPLICATE, "Something is stored more often than in any serial order:", List.of(item)));
+    }
+}

@@ -1,0 +1,226 @@
+package dev.mcprace.check;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.compare.Noise.View;
+import dev.mcprace.compare.Observation;
+import dev.mcprace.compare.Places;
+import dev.mcprace.wire.Markers;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Weighs values that no serial order gives, by what the serial runs do to the same place and never by its name. The runs
+ * that leave one write out show which places the writes move, and by how much.
+ */
+final class ValueEvidence {
+    private static final String ABSENT = "";
+    private static final Pattern NUMBER = Pattern.compile("(?:(?<!\\w)-)?\\d{1,15}(?:\\.\\d+)?(?=\\D*$)");
+
+    /** From harmless to harmful. */
+    enum Harm {
+        NONE,
+        /** A sequence has skipped numbers or given them in another order, as a database's does. */
+        GAP,
+        /** A value that the writes do not move differs, as a count of retries or a duration does. */
+        BOOKKEEPING,
+        /** A count is short, though every write has left its marker. Writes that share one save do that. */
+        SHORT_COUNT,
+        /** Two records share a value that no two share serially. */
+        DUPLICATE,
+        /** A value is as if an acknowledged write had not been made. */
+        MISSING_EFFECT,
+        /** A marker is out of place, or a value that the writes move is wrong. */
+        WRONG_VALUE
+    }
+
+    private final SerialRuns runs;
+    private final Map<Places.Place, String> observed;
+    private final List<Map<Places.Place, String>> serial;
+    private final List<Map<Places.Place, String>> partial;
+
+    private ValueEvidence(SerialRuns runs, Predicate<String> items) {
+        Function<Observation, Map<Places.Place, String>> places = run -> {
+            Map<String, JsonNode> chosen = new LinkedHashMap<>(runs.noise.apply(run, View.MASKED));
+            chosen.keySet().removeIf(item -> !items.test(item) || runs.excused.contains(item));
+            return Places.of(chosen);
+        };
+        this.runs = runs;
+        this.observed = places.apply(runs.observed);
+        this.serial = runs.serial.stream().map(places).toList();
+        this.partial = runs.partial.stream().map(places).toList();
+    }
+
+    /** The worst that these items of the final state show. */
+    static Harm of(SerialRuns runs, Predicate<String> items) {
+        if (!runs.agreeing(View.UNORDERED, items).isEmpty()) {
+            return Harm.NONE;
+        }
+        ValueEvidence values = new ValueEvidence(runs, items);
+        Harm mildest = values.serial.stream()
+                .map(values::against)
+                .min(Comparator.naturalOrder())
+                .orElseThrow();
+        return mildest.compareTo(Harm.DUPLICATE) < 0 && values.duplicated() ? Harm.DUPLICATE : mildest;
+    }
+
+    /**
+     * Whether a read is neither the state before a write nor that after it: it lacks a record, has one too often, or mixes
+     * their numbers. Anything else that it adds may be work in progress.
+     */
+    static boolean isTorn(SerialRuns runs, String read) {
+        ValueEvidence values = new ValueEvidence(runs, read::equals);
+        List<Places.Place> moved =
+                values.observed.keySet().stream().filter(values::isMovedNumber).toList();
+        Set<String> markers = runs.observed.markers(read::equals);
+        boolean tooOften = markers.stream()
+                .anyMatch(marker -> runs.serial.stream()
+                        .allMatch(run -> run.occurrences(read, marker) < runs.observed.occurrences(read, marker)));
+        return tooOften
+                || IntStream.range(0, runs.serial.size())
+                        .noneMatch(i -> runs.serial.get(i).markers(read::equals).equals(markers)
+                                && moved.stream()
+                                        .allMatch(place -> word(values.serial.get(i), place)
+                                                .equals(word(values.observed, place))));
+    }
+
+    /** A number that the writes change, unless it is seen on its way from one value to the next, as progress is. */
+    private boolean isMovedNumber(Places.Place place) {
+        Set<String> possible = words(serial, place);
+        String seen = word(observed, place);
+        boolean between = !possible.contains(seen)
+                && possible.stream().anyMatch(word -> difference(seen, word) > 0)
+                && possible.stream().anyMatch(word -> difference(seen, word) < 0);
+        return possible.size() > 1
+                && possible.stream().allMatch(word -> number(word).isPresent())
+                && !between;
+    }
+
+    private Stream<Places.Place> differing(Map<Places.Place, String> run) {
+        return Stream.concat(observed.keySet().stream(), run.keySet().stream())
+                .distinct()
+                .filter(place -> !word(run, place).equals(word(observed, place)));
+    }
+
+    private Harm against(Map<Places.Place, String> run) {
+        return differing(run)
+                .map(place -> weigh(place, word(run, place)))
+                .max(Comparator.naturalOrder())
+                .orElse(Harm.NONE);
+    }
+
+    private Harm weigh(Places.Place place, String expected) {
+        String seen = word(observed, place);
+        if (!Markers.in(seen).equals(Markers.in(expected))) {
+            return Harm.WRONG_VALUE;
+        }
+        // A history of format 1 has no partial runs.
+        if (runs.partial.isEmpty()) {
+            return Observation.isFile(place.item()) && everyWriteIsMarked() && difference(seen, expected) < 0
+                    ? Harm.SHORT_COUNT
+                    : Harm.WRONG_VALUE;
+        }
+        Set<String> possible = words(serial, place);
+        Set<String> ofField = serial.stream()
+                .flatMap(run -> run.entrySet().stream())
+                .filter(entry -> entry.getKey().field().equals(place.field()))
+                .map(Map.Entry::getValue)
+                .collect(Collectors.toSet());
+        boolean ordinal = ofField.size() > 1
+                && ofField.stream().allMatch(word -> number(word).isPresent());
+        if (possible.contains(seen)) {
+            return ordinal ? Harm.GAP : Harm.BOOKKEEPING;
+        }
+        // Records that nothing tells apart are only numbered, so leaving one out moves the others.
+        Set<String> withoutOne =
+                words(ordinal && Places.hasLookalike(place, observed.keySet()) ? List.of() : partial, place);
+        withoutOne.removeAll(possible);
+        boolean moved = withoutOne.stream().anyMatch(word -> !word.equals(ABSENT));
+        boolean counts =
+                moved && withoutOne.stream().allMatch(word -> word.equals(ABSENT) || difference(expected, word) == 1);
+        if (withoutOne.contains(seen) || (counts && difference(seen, expected) < 0)) {
+            return counts && everyWriteIsMarked() ? Harm.SHORT_COUNT : Harm.MISSING_EFFECT;
+        }
+        if ((counts || (ordinal && !moved)) && difference(seen, expected) > 0) {
+            return Harm.GAP;
+        }
+        // A word of another form may be a random one that the serial runs did not give away.
+        boolean sameForm = seen.equals(ABSENT)
+                || possible.stream().anyMatch(word -> form(word).equals(form(seen)));
+        return moved && sameForm ? Harm.WRONG_VALUE : Harm.BOOKKEEPING;
+    }
+
+    /** One may have overwritten another, as it does serially. */
+    private boolean everyWriteIsMarked() {
+        Set<String> present = runs.observed.markers(runs::isStored);
+        List<Set<String>> own = runs.acknowledgedWrites().stream()
+                .map(runs.scenario::ownMarkers)
+                .toList();
+        long shown = own.stream()
+                .filter(markers -> !Collections.disjoint(markers, present))
+                .count();
+        return shown == own.size()
+                || (shown > 0
+                        && own.stream().noneMatch(Set::isEmpty)
+                        && runs.serial.stream()
+                                .anyMatch(run -> run.markers(runs::isStored).equals(present)));
+    }
+
+    private boolean duplicated() {
+        return observed.keySet().stream()
+                .filter(place -> !Markers.in(place.record()).isEmpty())
+                .collect(Collectors.groupingBy(place -> List.of(place.field(), word(observed, place))))
+                .values()
+                .stream()
+                .anyMatch(same -> same.size() > 1
+                        && number(word(observed, same.get(0))).isPresent()
+                        && same.stream().allMatch(place -> words(serial, place).contains(word(observed, place)))
+                        && serial.stream()
+                                .allMatch(run -> run.keySet().containsAll(same)
+                                        && same.stream()
+                                                        .map(run::get)
+                                                        .distinct()
+                                                        .count()
+                                                == same.size()));
+    }
+
+    private static String word(Map<Places.Place, String> run, Places.Place place) {
+        return run.getOrDefault(place, ABSENT);
+    }
+
+    private static Set<String> words(List<Map<Places.Place, String>> runs, Places.Place place) {
+        return runs.stream().map(run -> word(run, place)).collect(Collectors.toCollection(HashSet::new));
+    }
+
+    private static String form(String word) {
+        return word.replaceAll("-?\\d+(\\.\\d+)?", "0");
+    }
+
+    private static boolean isMarker(String word) {
+        return !Markers.in(word).isEmpty();
+    }
+
+    /** The last number in a word, as in {@code note-3}. */
+    private static Optional<Double> number(String word) {
+        return NUMBER.matcher(isMarker(word) ? "" : word)
+                .results()
+                .findFirst()
+                .map(match -> Double.valueOf(match.group()));
+    }
+
+    /** Not a number unless both are. */
+    private static double difference(String one, String other) {
+        return number(one).orElse(Double.NaN) - number(other).orElse(Double.NaN);
+    }
+}

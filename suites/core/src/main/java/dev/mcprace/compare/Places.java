@@ -1,0 +1,112 @@
+package dev.mcprace.compare;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.mcprace.wire.Markers;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import java.util.regex.MatchResult;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A run's replies and files as single words and numbers, each under a place that means the same in every run. A record
+ * or a line is known by its markers, and not by its position or its id, which depend on the order of the calls.
+ */
+public final class Places {
+    /**
+     * @param record the markers of the innermost record or line that has any
+     * @param path the fields that lead to it
+     */
+    public record Place(String item, String record, String path) {
+        /** Equal for the same field of different records. */
+        public String field() {
+            return Markers.blanked(item + path);
+        }
+    }
+
+    private final Map<Place, String> words = new LinkedHashMap<>();
+
+    private Places() {}
+
+    public static Map<Place, String> of(Map<String, JsonNode> items) {
+        Places places = new Places();
+        items.forEach((name, value) -> places.entry(name, Observation.isFile(name), value, new Place("", "", "")));
+        return places.words;
+    }
+
+    /** A name with a number in it may be an id, so the markers of what it names stand for it. */
+    private void entry(String name, boolean mayBeId, JsonNode value, Place parent) {
+        boolean id = mayBeId
+                && Markers.in(name).isEmpty()
+                && name.chars().anyMatch(Character::isDigit)
+                && !Markers.in(value).isEmpty();
+        String step = id ? name.replaceAll("\\d+", "#") : name;
+        String record =
+                id ? markers(value) : Markers.in(name).isEmpty() ? parent.record : markers(TextNode.valueOf(name));
+        Place place = parent.item.isEmpty()
+                ? new Place(step, record, "")
+                : new Place(parent.item, record, parent.path + "/" + step);
+        if (id || !Markers.in(name).isEmpty()) {
+            add(new Place(place.item, record, place.path + " name"), name);
+        }
+        value(value, place);
+    }
+
+    private void value(JsonNode value, Place place) {
+        if (value.isObject()) {
+            value.forEachEntry((name, field) -> entry(name, true, field, place));
+        } else if (value.isArray()) {
+            records(value.valueStream(), place, this::value);
+        } else if (value.isTextual() && value.asText().contains("\n")) {
+            records(value.asText().lines().map(TextNode::valueOf), place, this::value);
+        } else {
+            List<String> found = Noise.WORD
+                    .matcher(value.asText())
+                    .results()
+                    .map(MatchResult::group)
+                    .toList();
+            if (value.isNumber() || found.size() <= 1) {
+                add(place, value.asText());
+            } else {
+                IntStream.range(0, found.size())
+                        .forEach(i -> add(
+                                new Place(place.item, place.record, place.path + " word " + (i + 1)), found.get(i)));
+            }
+        }
+    }
+
+    private void records(Stream<JsonNode> records, Place place, BiConsumer<JsonNode, Place> read) {
+        records.sorted(Comparator.comparing(JsonNode::toString))
+                .forEach(record -> read.accept(
+                        record,
+                        new Place(
+                                place.item,
+                                Markers.in(record).isEmpty() ? place.record : markers(record),
+                                place.path + "/*")));
+    }
+
+    /** Records that nothing tells apart are numbered. */
+    private void add(Place place, String word) {
+        Place free = place;
+        for (int copy = 2; words.putIfAbsent(free, word) != null; copy++) {
+            free = new Place(place.item, place.record + " (" + copy + ")", place.path);
+        }
+    }
+
+    /** Whether another record has the same markers as this place's. */
+    public static boolean hasLookalike(Place place, Set<Place> all) {
+        return !Markers.in(place.record).isEmpty()
+                && (place.record.endsWith(")")
+                        || all.contains(new Place(place.item, place.record + " (2)", place.path)));
+    }
+
+    private static String markers(JsonNode value) {
+        return String.join(" ", new TreeSet<>(Markers.in(value)));
+    }
+}

@@ -1,0 +1,148 @@
+package dev.mcprace.confirm;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.check.Evidence;
+import dev.mcprace.check.Proof;
+import dev.mcprace.check.Rule;
+import dev.mcprace.check.Suspicion;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.history.Outcome;
+import dev.mcprace.model.Profiles;
+import dev.mcprace.model.ReplyKind;
+import dev.mcprace.model.Shapes;
+import dev.mcprace.run.Patience;
+import dev.mcprace.run.Run;
+import dev.mcprace.scenario.Oracle;
+import dev.mcprace.scenario.Orders;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.world.Deadline;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Runs a scenario's calls without what is suspected of breaking them, on a process that the race has not touched. */
+record Controls(Tester tester, Deadline runEnds) {
+    private static final int MOST_ORDERS = 24;
+    private static final long LONGEST_MILLIS = 15_000;
+
+    /** The same in the order written and in its reverse, which is enough for most that needs no overlap. */
+    Optional<Counterexample> briefly(Counterexample seen) {
+        return seen.scenario().alreadySerial() ? Optional.of(seen) : run(seen, 2, 2, Run.Age.NEW);
+    }
+
+    /**
+     * Every order, at least this often. A quota or a lifetime ends whichever call comes last, so the control's process
+     * also gets older than the one that failed.
+     */
+    Optional<Counterexample> thoroughly(Counterexample seen, int leastRuns, Run.Age failedAt) {
+        return run(seen, MOST_ORDERS, leastRuns, tester.runner().spec().launched() ? failedAt : Run.Age.NEW);
+    }
+
+    private Optional<Counterexample> run(Counterexample seen, int mostOrders, int leastRuns, Run.Age failedAt) {
+        List<Scenario> controls = controls(seen, mostOrders);
+        Deadline enough = runEnds.share(0.4).within(LONGEST_MILLIS);
+        tester.runner().renewProcess();
+        Run.Age age = Run.Age.NEW;
+        // A scenario that starts anew each time has all the age that it needs.
+        Run.Age wanted =
+                seen.scenario().start().cold() || seen.scenario().start().pristine() ? Run.Age.NEW : failedAt;
+        for (int run = 0; !runEnds.passed(); run++) {
+            if (run >= Math.max(controls.size(), leastRuns)) {
+                if (enough.passed() || (age.calls() >= 2 * wanted.calls() && age.millis() >= wanted.millis())) {
+                    break;
+                }
+                runEnds.clock()
+                        .sleep(
+                                age.calls() < 2 * wanted.calls()
+                                        ? 0
+                                        : Math.min(enough.millisLeft(), wanted.millis() - age.millis()));
+            }
+            Optional<Trial> control = tester.again(controls.get(run % controls.size()), Patience.BRIEF, false);
+            Optional<Counterexample> alone = control.flatMap(trial -> shown(seen, trial));
+            // A server that loses replies even one call at a time would make each further order cost a deadline.
+            if (alone.isPresent()
+                    || control.isEmpty()
+                    || (run > 0 && !control.get().complete())) {
+                return alone;
+            }
+            age = control.get().age();
+        }
+        return Optional.empty();
+    }
+
+    private static List<Scenario> controls(Counterexample seen, int mostOrders) {
+        Scenario scenario = seen.scenario();
+        if (seen.suspicion().rule() == Rule.CANCEL_CROSSED) {
+            return List.of(scenario.overlapping(scenario.overlap().stream()
+                            .filter(step -> !step.disturbs())
+                            .toList())
+                    .judgedBy(Oracle.REPLIES));
+        }
+        Stream<Scenario> serial =
+                Orders.of(scenario.phases(), mostOrders).stream().map(scenario::serial);
+        return Stream.concat(withItselfAlone(seen).stream(), serial).toList();
+    }
+
+    /** A tool that refuses overlap may do so in words that another tool uses too. Then it needs no other tool for that. */
+    private static Optional<Scenario> withItselfAlone(Counterexample seen) {
+        Scenario scenario = seen.scenario();
+        Suspicion suspicion = seen.suspicion();
+        return suspicion.calls().stream()
+                .findFirst()
+                .flatMap(scenario::call)
+                .filter(victim -> suspicion.rule() == Rule.WRONG_CALLER
+                        && suspicion.proof() == Proof.INFERRED
+                        && scenario.burst().contains(victim))
+                .map(victim -> scenario.mapCalls(call -> scenario.burst().contains(call)
+                                ? victim.labelled(call.label())
+                                        .on(call.connection())
+                                        .withId(null)
+                                : call)
+                        .observing(List.of())
+                        .judgedBy(Oracle.REPLIES));
+    }
+
+    private static boolean hasStrayShape(Counterexample seen, Evidence control) {
+        Profiles profiles = control.profiles();
+        Exchange victim = seen.evidence().exchanges(seen.suspicion().calls()).get(0);
+        Optional<JsonNode> stray = victim.reply().flatMap(profiles::shapeOf);
+        return control.ledger().exchanges().stream()
+                .filter(call -> Profiles.key(call.request()).equals(Profiles.key(victim.request())))
+                .flatMap(call -> call.reply().flatMap(profiles::shapeOf).stream())
+                .anyMatch(shape -> !profiles.fits(victim.request(), shape)
+                        && (control.scenario().alreadySerial()
+                                || stray.filter(seenShape -> Shapes.compatible(shape, seenShape))
+                                        .isPresent()));
+    }
+
+    /** Evidence from content needs overlap to be raised at all, so its serial likeness is looked for directly. */
+    private static Optional<Counterexample> shown(Counterexample seen, Trial control) {
+        Suspicion kind = seen.suspicion();
+        Evidence evidence = control.evidence();
+        Profiles profiles = evidence.profiles();
+        List<Exchange> suspects = evidence.exchanges(kind.calls());
+        Optional<ReplyKind> failure =
+                seen.evidence().exchanges(kind.calls()).stream().findFirst().flatMap(profiles::kindOf);
+        boolean alike = switch (kind.proof()) {
+            case MARKER ->
+                suspects.stream()
+                        .anyMatch(call -> call.gotOnlyOthersMarkers()
+                                && evidence.scenario()
+                                        .call(call.call())
+                                        .filter(planned -> planned.solo().reflects())
+                                        .isPresent());
+            case INFERRED ->
+                kind.rule() == Rule.WRONG_CALLER
+                        ? hasStrayShape(seen, evidence)
+                        // "Already done" goes to whichever call comes second.
+                        : kind.rule() != Rule.NO_RECOVERY
+                                && evidence.ledger().exchanges().stream()
+                                        .anyMatch(call -> profiles.failedThoughItWorks(call)
+                                                && (call.outcome() == Outcome.UNKNOWN
+                                                        || profiles.kindOf(call).equals(failure)));
+            default -> false;
+        };
+        return control.shows(kind)
+                .or(() -> Optional.of(new Counterexample(kind, evidence)).filter(same -> alike));
+    }
+}

@@ -1,0 +1,38 @@
+package dev.mcprace.confirm;
+
+import dev.mcprace.check.Evidence;
+import dev.mcprace.check.Proof;
+import dev.mcprace.check.Suspicion;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Scenario;
+import java.util.List;
+
+/** A suspicion together with the run that raised it. */
+public record Counterexample(Suspicion suspicion, Evidence evidence) {
+    public Scenario scenario() {
+        return evidence.scenario();
+    }
+
+    public List<String> tools() {
+        // The reads that merely showed a broken state are not what broke it.
+        boolean compared = evidence.comparison() != null && suspicion.proof() == Proof.SERIAL_RUNS;
+        return evidence.subjects(compared ? Call.labels(scenario().burst()) : suspicion.calls());
+    }
+
+    /** Those of {@link #tools} that are tools, and not methods of the protocol. */
+    public List<String> realTools() {
+        return tools().stream().filter(subject -> !Exchange.isProtocol(subject)).toList();
+    }
+
+    /** Whether it is about the transport or the process, so that whichever tool a seed picks would have shown it. */
+    public boolean withAnyTool() {
+        return !suspicion.rule().family().matches("state|artifact")
+                && (realTools().isEmpty()
+                        || !suspicion.cause().isEmpty()
+                        || scenario().testsClient()
+                        || suspicion.rule().family().equals("frame")
+                        || scenario().disturbs()
+                        || scenario().calls().stream().anyMatch(call -> call.id() != null));
+    }
+}

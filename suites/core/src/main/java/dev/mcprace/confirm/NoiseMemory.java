@@ -1,0 +1,53 @@
+package dev.mcprace.confirm;
+
+import dev.mcprace.compare.Comparison;
+import dev.mcprace.compare.Noise;
+import dev.mcprace.compare.Observation;
+import dev.mcprace.model.Profiles;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.wire.Markers;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** Where each tool's replies and each file have varied. Noise with few values hides in any two runs, but not in a hundred. */
+final class NoiseMemory {
+    private static final int MOST = 200;
+
+    final Map<String, Set<String>> masks = new TreeMap<>();
+
+    NoiseMemory(Map<String, Set<String>> learned) {
+        learned.forEach((kind, places) -> masks.put(kind, new TreeSet<>(places)));
+    }
+
+    /** Learns from these serial runs, and adds what earlier ones have taught. */
+    Comparison comparison(
+            Scenario scenario, Observation observed, List<Observation> serial, List<Observation> partial) {
+        Map<String, String> kinds = new LinkedHashMap<>();
+        observed.items().keySet().forEach(item -> kinds.put(item, Markers.blanked(item)));
+        scenario.calls().forEach(call -> kinds.put(call.label(), Profiles.key(call.method(), call.params())));
+        Noise noise = Noise.of(serial, Map.of());
+        kinds.forEach((item, kind) -> {
+            Set<String> varying = noise.varyingValues(item);
+            if (!varying.isEmpty() && masks.size() < MOST) {
+                Set<String> places = masks.computeIfAbsent(kind, key -> new TreeSet<>());
+                varying.stream().limit(Math.max(0, MOST - places.size())).forEach(places::add);
+            }
+        });
+        Map<String, Set<String>> known = new TreeMap<>();
+        kinds.forEach((item, kind) ->
+                Optional.ofNullable(masks.get(kind)).ifPresent(places -> known.put(item, new TreeSet<>(places))));
+        // A read that takes a value from an overlapping call's reply asks another question in each run.
+        List<String> burst = Call.labels(scenario.burst());
+        scenario.reads().stream()
+                .filter(read ->
+                        read.references().values().stream().anyMatch(reference -> burst.contains(reference.call())))
+                .forEach(read -> known.put(read.label(), Set.of(Profiles.ALL_BUT_MARKERS)));
+        return new Comparison(observed, List.copyOf(serial), partial, known);
+    }
+}

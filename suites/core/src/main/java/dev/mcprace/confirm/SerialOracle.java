@@ -1,0 +1,191 @@
+package dev.mcprace.confirm;
+
+import dev.mcprace.base.Json;
+import dev.mcprace.check.MarkerSurvival;
+import dev.mcprace.check.SerialRuns;
+import dev.mcprace.compare.Comparison;
+import dev.mcprace.compare.Observation;
+import dev.mcprace.model.Profiles;
+import dev.mcprace.run.Mode;
+import dev.mcprace.run.NotOpened;
+import dev.mcprace.run.Patience;
+import dev.mcprace.run.Run;
+import dev.mcprace.run.Runner;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Oracle;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.wire.Markers;
+import dev.mcprace.world.Deadline;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.function.BooleanSupplier;
+
+/** Makes the serial runs that a state scenario is compared with, stopping at the first that explains it. */
+final class SerialOracle {
+    private static final int MOST_ORDERS = 60;
+    private static final int EXTRA_RUNS = 8;
+    private static final int MOST_CACHED = 300;
+    private static final long CLOCK_TICK_MILLIS = 1100;
+
+    private record Key(Scenario serial, boolean careful, int repetition) {}
+
+    /** A serial run did not finish, so nothing is known. */
+    private static final class Unfinished extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
+
+    final NoiseMemory noise;
+    private final Runner runner;
+    private final Profiles profiles;
+    private final SplittableRandom salts;
+    private final Map<Key, Observation> cache = new LinkedHashMap<>();
+
+    SerialOracle(Runner runner, Profiles profiles, SplittableRandom salts) {
+        this.runner = runner;
+        this.profiles = profiles;
+        this.salts = salts;
+        this.noise = new NoiseMemory(profiles.noise());
+    }
+
+    /** Empty if the serial runs could not all be made. */
+    Optional<Comparison> compare(Run run, boolean careful) {
+        Scenario scenario = run.scenario();
+        Observation observed = run.observation(profiles.hints());
+        try {
+            return Optional.of(
+                    scenario.oracle() == Oracle.MARKER_SURVIVAL
+                            ? noise.comparison(scenario, observed, controls(scenario, observed, careful), List.of())
+                            : orders(run, observed, careful));
+        } catch (Unfinished | NotOpened e) {
+            return Optional.empty();
+        }
+    }
+
+    private Comparison orders(Run run, Observation observed, boolean careful) {
+        Scenario scenario = run.scenario();
+        List<Scenario> candidates = SerialOrders.candidates(run, observed, MOST_ORDERS).stream()
+                .map(order -> SerialOrders.unrolled(scenario, order, observed))
+                .toList();
+        boolean brokeSomething = observed.problems().keySet().stream().anyMatch(what -> !Observation.isFile(what));
+        List<Observation> serial = new ArrayList<>();
+        BooleanSupplier explained = () -> !brokeSomething
+                && new SerialRuns(scenario, noise.comparison(scenario, observed, serial, List.of())).explained();
+
+        // Every order, and then every order again, which shows what to mask.
+        List<Key> plan = new ArrayList<>();
+        for (int repetition = 0; repetition < 2; repetition++) {
+            for (Scenario order : candidates) {
+                plan.add(new Key(order, careful, repetition));
+            }
+        }
+        int planned = plan.size();
+        // Noise with few values, such as a random choice, can hide in two runs. It does not change how many markers
+        // there are.
+        for (int extra = 0; careful && extra < EXTRA_RUNS; extra++) {
+            plan.add(new Key(candidates.get(extra % candidates.size()), true, 2 + extra));
+        }
+        Deadline tick = runner.world().clock().in(CLOCK_TICK_MILLIS);
+        for (Key key : plan) {
+            // Once each order has run, a failure that none of them has is all that is left to explain.
+            if (serial.size() == candidates.size()
+                    && !brokeSomething
+                    && new SerialRuns(scenario, noise.comparison(scenario, observed, serial, List.of()))
+                            .stateExplained()) {
+                break;
+            }
+            if (serial.size() == planned
+                    && (brokeSomething || serial.stream().noneMatch(observed::hasAsManyMarkersAs))) {
+                break;
+            }
+            if (serial.size() > 2 * MOST_ORDERS + EXTRA_RUNS) {
+                throw new Unfinished();
+            }
+            // Two runs in the same second would agree on a clock that a third does not.
+            if (careful && key.repetition == 1 && !cache.containsKey(key)) {
+                runner.world().clock().sleep(tick.millisLeft());
+            }
+            serial.add(serialRun(key));
+            if (explained.getAsBoolean()) {
+                return noise.comparison(scenario, observed, serial, List.of());
+            }
+        }
+        SerialRuns runs = new SerialRuns(scenario, noise.comparison(scenario, observed, serial, List.of()));
+        List<Call> writes = runs.stateExplained() || brokeSomething ? List.of() : runs.acknowledgedWrites();
+        List<Observation> partial = writes.stream()
+                .map(left -> scenario.burst().stream()
+                        .filter(call -> !call.equals(left))
+                        .toList())
+                .map(rest -> serialRun(new Key(SerialOrders.unrolled(scenario, rest, observed), careful, 0)))
+                .toList();
+        return noise.comparison(scenario, observed, serial, partial);
+    }
+
+    private List<Observation> controls(Scenario scenario, Observation observed, boolean careful) {
+        if (!MarkerSurvival.needsControls(scenario, observed)) {
+            return List.of();
+        }
+        List<Call> backward = new ArrayList<>(scenario.burst());
+        Collections.reverse(backward);
+        List<Observation> controls = new ArrayList<>();
+        // Markers may survive a page limit by luck, so more controls have to agree.
+        for (int repetition = 0; repetition < (careful ? 3 : 1); repetition++) {
+            for (List<Call> order : List.of(scenario.burst(), backward)) {
+                Scenario serial = SerialOrders.unrolled(scenario, order, observed);
+                controls.add(serialRun(new Key(
+                        scenario.start().twoProcesses()
+                                ? serial.mapCalls(call -> call.on(0)).starting(start -> start.twoProcesses(false))
+                                : serial,
+                        careful,
+                        repetition)));
+            }
+        }
+        return controls;
+    }
+
+    private Observation serialRun(Key key) {
+        if (!key.serial.start().pristine()) {
+            return withOtherMarkers(key);
+        }
+        Observation observation = cache.get(key);
+        if (observation == null) {
+            observation = finished(key.serial, key.careful);
+            if (cache.size() >= MOST_CACHED) {
+                cache.remove(cache.keySet().iterator().next());
+            }
+            cache.put(key, observation);
+        }
+        return observation;
+    }
+
+    private Observation finished(Scenario serial, boolean careful) {
+        Run run = runner.run(serial, profiles, new Mode(Patience.BRIEF, careful, true));
+        if (!run.complete()) {
+            throw new Unfinished();
+        }
+        return run.observation(profiles.hints());
+    }
+
+    /** Runs it with new markers, and tells the result in the old ones. What the first run left is thereby hidden. */
+    private Observation withOtherMarkers(Key key) {
+        long salt = salts.nextLong();
+        Map<String, String> original = new HashMap<>();
+        key.serial
+                .calls()
+                .forEach(call -> Markers.in(call.params())
+                        .forEach(marker -> original.put(Markers.salted(marker, salt), marker)));
+        String translated = Markers.PATTERN
+                .matcher(Json.tree(finished(key.serial.salted(salt), key.careful))
+                        .toString())
+                .replaceAll(match -> original.getOrDefault(
+                        match.group().toLowerCase(Locale.ROOT),
+                        "other" + match.group().substring(2)));
+        return Json.MAPPER.convertValue(Json.parse(translated), Observation.class);
+    }
+}

@@ -1,0 +1,113 @@
+package dev.mcprace.confirm;
+
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Slices;
+import dev.mcprace.scenario.Step;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+
+/** Delta debugging over a scenario's calls and then its other steps. jqwik cuts lists only at their ends, so it is not used here. */
+public final class Shrinker {
+    private final Predicate<Scenario> fails;
+    private final BooleanSupplier timeIsUp;
+    private final Set<Scenario> tried = new HashSet<>();
+    private Scenario best;
+
+    private Shrinker(Scenario failing, Predicate<Scenario> fails, BooleanSupplier timeIsUp) {
+        this.best = failing;
+        this.fails = fails;
+        this.timeIsUp = timeIsUp;
+    }
+
+    /** The suspects are the calls that the evidence points at, which are tried on their own first. */
+    public static Scenario shrink(
+            Scenario failing, Collection<String> suspects, Predicate<Scenario> fails, BooleanSupplier timeIsUp) {
+        Shrinker shrinker = new Shrinker(failing, fails, timeIsUp);
+        shrinker.adopt(Slices.withCauses(failing, suspects));
+        shrinker.narrowToPair(suspects);
+        shrinker.removeCalls();
+        shrinker.removeSteps();
+        shrinker.simplify();
+        return shrinker.best;
+    }
+
+    /** Two calls are enough for most races, and getting there in one step saves most of the runs. */
+    private void narrowToPair(Collection<String> suspects) {
+        List<String> widest = best.phases().stream().max(Comparator.comparingInt(List::size)).orElse(List.of()).stream()
+                .map(Call::label)
+                .sorted(Comparator.comparing(label -> !suspects.contains(label)))
+                .toList();
+        if (widest.size() > 2) {
+            adopt(Slices.keeping(best, call -> widest.indexOf(call.label()) < 2));
+        }
+    }
+
+    private boolean keepOnly(Collection<String> labels) {
+        return adopt(Slices.withReferences(best, labels));
+    }
+
+    private boolean adopt(Scenario candidate) {
+        if (timeIsUp.getAsBoolean() || candidate.equals(best) || !tried.add(candidate) || !fails.test(candidate)) {
+            return false;
+        }
+        best = candidate;
+        return true;
+    }
+
+    private void removeCalls() {
+        for (int chunk = (best.calls().size() + 1) / 2; chunk >= 1 && !timeIsUp.getAsBoolean(); ) {
+            boolean removed = false;
+            for (int start = 0; start < best.calls().size(); ) {
+                List<String> rest =
+                        new ArrayList<>(best.calls().stream().map(Call::label).toList());
+                rest.subList(start, Math.min(rest.size(), start + chunk)).clear();
+                if (!rest.isEmpty() && keepOnly(rest)) {
+                    removed = true;
+                } else {
+                    start += chunk;
+                }
+            }
+            chunk = chunk == 1 && !removed
+                    ? 0
+                    : Math.max(1, Math.min(chunk / 2, best.calls().size() / 2));
+        }
+    }
+
+    private void removeSteps() {
+        for (int i = best.overlap().size() - 1; i >= 0; i--) {
+            List<Step> rest = new ArrayList<>(best.overlap());
+            if (rest.remove(i).disturbs()) {
+                adopt(best.overlapping(rest));
+            }
+        }
+        adopt(best.observing(
+                best.observation().stream().filter(step -> !step.disturbs()).toList()));
+        adopt(best.observing(best.observation().stream()
+                .filter(step -> !(step instanceof Step.Connect))
+                .toList()));
+    }
+
+    private void simplify() {
+        adopt(best.overlapping(best.overlap().stream()
+                .map(step ->
+                        step instanceof Step.Send send && (send.packing() == Step.Packing.ARRAY || send.cutAt() > 0)
+                                ? new Step.Send(send.calls(), Step.Packing.SEPARATE, 0, 0, send.lead())
+                                : step)
+                .toList()));
+        // Putting equal ids on one connection would turn legal traffic into a breach.
+        if (best.calls().stream()
+                        .allMatch(call -> call.id() == null && !call.method().equals("initialize"))
+                && best.steps().stream().noneMatch(Step::disturbs)
+                && !best.start().twoProcesses()
+                && !best.testsClient()) {
+            adopt(best.mapCalls(call -> call.on(0)));
+        }
+    }
+}

@@ -1,0 +1,34 @@
+package dev.mcprace.confirm;
+
+import dev.mcprace.check.Rule;
+import dev.mcprace.check.Suspicion;
+
+/**
+ * What a suspicion of one kind needs to become a finding.
+ *
+ * @param mustRecur whether one sighting is too little
+ * @param control what it means if the same happens with no overlap
+ * @param careful whether it must also show without our shortcuts: on new processes, and with long settling times
+ */
+record Strategy(boolean mustRecur, Control control, boolean careful) {
+    enum Control {
+        /** Its serial runs were its control, or a detector saw threads, which race whether or not our calls overlap. */
+        NONE,
+        /** It is a fault still, and is reported as no race. */
+        STILL_A_FAULT,
+        /** The server is within its rights. */
+        LEGAL
+    }
+
+    static Strategy of(Suspicion suspicion) {
+        return switch (suspicion.proof()) {
+            case FRAMES ->
+                new Strategy(
+                        false, suspicion.rule().family().equals("race") ? Control.NONE : Control.STILL_A_FAULT, false);
+            case MARKER -> new Strategy(false, Control.LEGAL, false);
+            case INFERRED -> new Strategy(true, Control.LEGAL, suspicion.rule() == Rule.STAYS_BROKEN);
+            case TIMING -> new Strategy(true, Control.STILL_A_FAULT, false);
+            case SERIAL_RUNS -> new Strategy(true, Control.NONE, suspicion.rule() != Rule.ERROR_UNDER_OVERLAP);
+        };
+    }
+}

@@ -1,0 +1,92 @@
+package dev.mcprace.confirm;
+
+import dev.mcprace.artifact.Snapshot;
+import dev.mcprace.check.Evidence;
+import dev.mcprace.compare.Comparison;
+import dev.mcprace.model.Profiles;
+import dev.mcprace.model.Replies;
+import dev.mcprace.run.Mode;
+import dev.mcprace.run.NotOpened;
+import dev.mcprace.run.Patience;
+import dev.mcprace.run.Run;
+import dev.mcprace.run.Runner;
+import dev.mcprace.scenario.Scenario;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SplittableRandom;
+
+/** Runs scenarios against one model of a server, with the serial runs that their oracles need, and checks the results. */
+public final class Tester {
+    private final Runner runner;
+    private final SerialOracle oracle;
+    private final SplittableRandom salts;
+    private Profiles profiles;
+
+    public Tester(Runner runner, Profiles profiles) {
+        this.runner = runner;
+        this.profiles = profiles;
+        // Not from the seed: state that outlives a run would hold that seed's markers from the last time.
+        this.salts = new SplittableRandom(runner.world().clock().nanos());
+        this.oracle = new SerialOracle(runner, profiles, salts);
+    }
+
+    public Runner runner() {
+        return runner;
+    }
+
+    public Trial test(Scenario scenario, Patience patience) {
+        return run(runner.spec().throwaway() || !scenario.writes() ? scenario : renewed(scenario), patience, false);
+    }
+
+    /** Runs it once more. Empty if the target would not even open a connection. */
+    public Optional<Trial> again(Scenario scenario, Patience patience, boolean careful) {
+        try {
+            return Optional.of(run(renewed(scenario), patience, careful));
+        } catch (NotOpened e) {
+            return Optional.empty();
+        }
+    }
+
+    public Optional<Trial> lateExit() {
+        return runner.lateExit(profiles).map(run -> Trial.of(run, profiles));
+    }
+
+    /** Failures that a serial control gave are no news from now on. */
+    void seenAlone(Evidence control) {
+        Map<String, Replies> replies = new LinkedHashMap<>(profiles.replies());
+        control.ledger().exchanges().stream()
+                .filter(profiles::failedInNewWay)
+                .forEach(call -> profiles.kindOf(call)
+                        .ifPresent(kind -> replies.computeIfPresent(
+                                Profiles.key(call.request()), (key, known) -> known.withOther(kind))));
+        profiles = profiles.withReplies(replies);
+    }
+
+    /** The places that were left out of comparisons, by tool or file. */
+    public Map<String, Set<String>> masks() {
+        return Collections.unmodifiableMap(oracle.noise.masks);
+    }
+
+    private Scenario renewed(Scenario scenario) {
+        return scenario.start().pristine() ? scenario : scenario.salted(salts.nextLong());
+    }
+
+    private Trial run(Scenario scenario, Patience patience, boolean careful) {
+        Run run = runner.run(scenario, profiles, new Mode(patience, careful, true));
+        if (!scenario.oracle().comparesRuns()
+                || !run.complete()
+                || scenario.burst().isEmpty()) {
+            return Trial.of(run, profiles);
+        }
+        Snapshot files = run.snapshots().isEmpty()
+                ? null
+                : run.snapshots().get(run.snapshots().size() - 1);
+        Optional<Comparison> comparison = oracle.compare(run, careful);
+        Trial trial = Trial.of(
+                run, new Evidence(scenario, run.history(), run.ledger(), profiles, comparison.orElse(null), files));
+        return comparison.isPresent() ? trial : new Trial(trial.evidence(), trial.suspicions(), false, run.age());
+    }
+}

@@ -1,0 +1,106 @@
+package dev.mcprace.learn;
+
+import dev.mcprace.base.Json;
+import dev.mcprace.catalog.Catalog;
+import dev.mcprace.catalog.Tool;
+import dev.mcprace.generate.Field;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Planner;
+import dev.mcprace.run.Run;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
+import dev.mcprace.world.Deadline;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/**
+ * Finds an amount that the starting state covers once but not twice, such as most of a balance, so that two such calls
+ * must not both succeed. Amounts are doubled from a small one, and only for as long as the calls stay quick.
+ */
+record Amounts(Function<Scenario, Run> runner, Catalog catalog, Effects effects, Supplier<Planner> planners) {
+    private static final int LARGEST = 4096;
+    private static final long SLOWER_MILLIS = 50;
+
+    private enum Covered {
+        TWICE,
+        ONCE,
+        NEVER,
+        UNKNOWN
+    }
+
+    void find(Deadline deadline) {
+        for (List<CallTemplate> own : CallTemplate.byTool(effects.effective())) {
+            CallTemplate base = own.get(0);
+            Optional<Tool> tool = catalog.tool(base.params().path("name").asText())
+                    .filter(listed -> base.calls(listed) && base.millis() < Trials.SLOW_MILLIS);
+            Links.arguments(base).entrySet().stream()
+                    .filter(argument -> argument.getValue().isNumber()
+                            && !base.sources().containsKey(argument.getKey())
+                            && !base.keys().contains(argument.getKey())
+                            && !Field.at(argument.getKey()).isWait())
+                    .map(Map.Entry::getKey)
+                    .findFirst()
+                    .ifPresent(pointer -> tool.ifPresent(listed ->
+                            search(base, amount -> Drafts.with(base, listed, pointer, Json.tree(amount)), deadline)));
+        }
+    }
+
+    private void search(CallTemplate base, IntFunction<Optional<CallTemplate>> withAmount, Deadline deadline) {
+        for (int amount = 2; amount <= LARGEST && !deadline.passed(); amount *= 2) {
+            boolean first = amount == 2;
+            Covered covered = withAmount
+                    .apply(amount)
+                    .map(draft -> covered(base, draft, first))
+                    .orElse(Covered.UNKNOWN);
+            if (covered != Covered.TWICE) {
+                // The smaller amounts have used some up, so the starting state covers more.
+                IntStream.of(2 * amount, amount, 4 * amount)
+                        .filter(more -> covered != Covered.UNKNOWN && !deadline.passed())
+                        .boxed()
+                        .flatMap(more -> withAmount.apply(more).stream())
+                        .filter(draft -> covered(base, draft, true) == Covered.ONCE)
+                        .findFirst()
+                        .ifPresent(draft -> keep(base, draft));
+                return;
+            }
+        }
+    }
+
+    private Covered covered(CallTemplate base, CallTemplate draft, boolean pristine) {
+        Planner planner = planners.get().sharing(1);
+        List<Call> calls = planner.calls(List.of(draft, draft));
+        Run run = runner.apply(
+                planner.scenario(Learner.NAME, Step.inTurn(calls)).starting(start -> start.pristine(pristine)));
+        List<Exchange> made = calls.stream()
+                .flatMap(call -> run.ledger().find(call.label()).stream())
+                .filter(call -> call.reply().isPresent()
+                        && (call.endedAt() - call.sentAt()) / 1_000_000
+                                < 2 * base.millis() + SLOWER_MILLIS * (pristine ? 20 : 1))
+                .toList();
+        if (made.size() < 2) {
+            return Covered.UNKNOWN;
+        }
+        return !effects.succeeded(made.get(0))
+                ? Covered.NEVER
+                : effects.succeeded(made.get(1)) ? Covered.TWICE : Covered.ONCE;
+    }
+
+    private void keep(CallTemplate base, CallTemplate draft) {
+        effects.addEffective(new CallTemplate(
+                base.method(),
+                draft.params(),
+                base.sources(),
+                base.solo(),
+                base.traits(),
+                base.replyBytes(),
+                base.offers(),
+                base.keys()));
+    }
+}

@@ -1,0 +1,272 @@
+package dev.mcprace.learn;
+
+import dev.mcprace.base.Json;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Text;
+import dev.mcprace.catalog.Policy;
+import dev.mcprace.catalog.Tool;
+import dev.mcprace.generate.Style;
+import dev.mcprace.history.Transport;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Endpoint;
+import dev.mcprace.run.Run;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.world.Deadline;
+import dev.mcprace.world.TargetSpec;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Calls everything that the policy allows, one call at a time, until it has found arguments that the server accepts. */
+final class CallSearch {
+    final SoloCalls soloCalls;
+    final Trials trials;
+    final Map<String, String> untested = new TreeMap<>();
+
+    private final Endpoint endpoint;
+    private final Policy policy;
+    private final TargetSpec target;
+    private final StateGuard guard;
+    private final Repairs repairs;
+    private final Linker linker;
+    private final Random random;
+    private final List<Tool> tools = new ArrayList<>();
+
+    CallSearch(Endpoint endpoint, Brief brief, TargetSpec target, Function<Scenario, Run> runner, Random random) {
+        this.endpoint = endpoint;
+        this.policy = brief.policy();
+        this.target = target;
+        this.random = random;
+        this.soloCalls = new SoloCalls(runner, endpoint.revision(), brief.hints(), policy.realState(), random);
+        this.guard = new StateGuard(runner, endpoint.revision(), policy);
+        this.trials = new Trials(soloCalls, policy, target.throwaway(), random);
+        this.repairs = new Repairs(trials, soloCalls, policy.realState());
+        this.linker = new Linker(trials, soloCalls, policy);
+    }
+
+    /**
+     * Gives every tool a first try, and on throwaway state proves that it is that before anything may be erased.
+     *
+     * @param known calls that worked in another revision, which only need to be tried again
+     */
+    void begin(List<CallTemplate> known, Deadline unhurried, Deadline last) {
+        if (endpoint.transport() == Transport.STDIO && known.isEmpty()) {
+            guard.onNewProcess(List.of(CallTemplate.draft("tools/list", Json.object(), Map.of(), false)));
+        }
+        boolean proving = known.isEmpty() && target.throwaway();
+        soloCalls.cautious(proving);
+        ProtocolCalls.drafts(endpoint, endpoint.probeMethod(), random)
+                .forEach(
+                        draft -> soloCalls.perform(draft).map(Attempt::template).ifPresent(trials.templates::add));
+        if (trials.templates.isEmpty()) {
+            throw new SetupException("the server answered its handshake and then no request in " + endpoint.revision());
+        }
+        policy.callable(endpoint.catalog().tools()).forEach(tool -> firstTry(tool, known, unhurried, last));
+        if (proving) {
+            proveStateIsInFolder(unhurried);
+        }
+        soloCalls.cautious(false);
+    }
+
+    private void firstTry(Tool tool, List<CallTemplate> known, Deadline unhurried, Deadline last) {
+        List<CallTemplate> own =
+                known.stream().filter(template -> template.calls(tool)).toList();
+        Optional<String> obstacle = policy.objection(tool)
+                .or(() -> Optional.of("it was not tested in the first revision")
+                        .filter(why -> !known.isEmpty() && policy.writes(tool) && own.isEmpty()))
+                .or(() -> last.passed()
+                        ? Optional.of("the time ran out first; raise --time")
+                        : Learner.obstacle(tool, endpoint, policy));
+        obstacle.ifPresentOrElse(why -> untested.put(tool.label(), why), () -> {
+            tools.add(tool);
+            own.stream()
+                    .sorted(Comparator.comparingLong(CallTemplate::millis))
+                    .filter(template -> !unhurried.passed() || trials.refused(tool))
+                    .forEach(trials::keepIfAccepted);
+            if (trials.refused(tool)) {
+                trials.attempt(tool, Style.BARE);
+            }
+        });
+    }
+
+    /** Takes out the tools that erase, if nothing can be created to prove it with. */
+    private void proveStateIsInFolder(Deadline unhurried) {
+        simplestFirst(tools).stream()
+                .filter(tool -> policy.writes(tool) && !guard.erases(tool))
+                .takeWhile(tool -> !soloCalls.wroteMarker() && !unhurried.passed())
+                .forEach(repairs::mend);
+        List<Tool> erasers = tools.stream().filter(guard::erases).toList();
+        if (soloCalls.wroteMarker()) {
+            if (!erasers.isEmpty()
+                    && target.container() == null
+                    && !guard.seesWrites(trials.templates, random.nextLong())) {
+                erasers.forEach(soloCalls::confine);
+            }
+            guard.lookForStateElsewhere(trials.templates);
+            return;
+        }
+        erasers.stream().filter(trials::refused).forEach(tool -> {
+            untested.put(tool.label(), StateGuard.UNPROVED);
+            tools.remove(tool);
+        });
+    }
+
+    /** Whether this run's own proof allows a call that an earlier run made. */
+    boolean allows(CallTemplate template) {
+        return soloCalls.mayCall(template)
+                && (!template.method().equals("tools/call")
+                        || !template.callsTool()
+                        || tools.stream().anyMatch(template::calls))
+                && template.sources().values().stream().allMatch(source -> allows(source.template()));
+    }
+
+    void require(CallTemplate operation) {
+        String name = operation.params().path("name").asText();
+        if (operation.solo().writes() && !policy.allowWrites()) {
+            untested.put(name, Policy.NEEDS_WRITES);
+        } else {
+            trials.templates.add(soloCalls
+                    .perform(operation)
+                    .map(Attempt::template)
+                    .filter(CallTemplate::accepted)
+                    .orElseThrow(() -> new SetupException("the operation '" + name + "' gave "
+                            + soloCalls.complaint(operation.key()).orElse("no reply"))));
+        }
+    }
+
+    /** Cheap passes come first, and simple tools first in each, since the rest builds on what they get accepted. */
+    void improve(Predicate<Tool> wanted, Deadline unhurried, Deadline last) {
+        tools.stream()
+                .filter(tool -> policy.writes(tool) && trials.refused(tool) && !last.passed())
+                .forEach(tool -> {
+                    trials.drafts(tool).clear();
+                    trials.attempt(tool, Style.BARE);
+                });
+        Variations variations = new Variations(trials);
+        Consumer<Tool> mend = repairs::mend;
+        Consumer<Tool> quick = mend.andThen(linker::linkQuickly).andThen(mend);
+        Consumer<Tool> thorough = mend.andThen(linker::link).andThen(mend);
+        List<Tool> inOrder = simplestFirst(tools.stream().filter(wanted).toList());
+        BooleanSupplier goOn = () -> !unhurried.passed()
+                || (!last.passed()
+                        && trials.templates.stream()
+                                .noneMatch(template -> template.callsTool() && template.accepted()));
+        Consumer<Consumer<Tool>> onEach =
+                pass -> inOrder.stream().takeWhile(tool -> goOn.getAsBoolean()).forEach(pass);
+        Stream.<Consumer<Tool>>of(variations::findWindow, quick, quick, variations::vary, variations::tryEachChoice)
+                .forEach(onEach);
+        if (target.throwaway() && policy.allowWrites() && goOn.getAsBoolean()) {
+            linker.noteLuckyNumbers(inOrder);
+        }
+        Stream.<Consumer<Tool>>of(thorough, thorough, thorough, variations::tryEachChoice, linker::linkPatiently)
+                .forEach(onEach);
+        inOrder.stream()
+                .filter(tool -> policy.writes(tool) && goOn.getAsBoolean())
+                .forEach(this::retryOnSomething);
+        // A reply that only reads like a refusal may be none, so such a tool is watched and raced like any other.
+        tools.stream()
+                .filter(trials::refused)
+                .forEach(tool -> trials.templates.addAll(
+                        trials.complaining(tool).stream().limit(4).toList()));
+    }
+
+    /** A tool that takes no arguments, such as one that takes the next task, may only have lacked something to act on. */
+    private void retryOnSomething(Tool tool) {
+        trials.plainest(tool)
+                .filter(draft -> draft.keyless() && trials.refused(tool))
+                .ifPresent(draft -> {
+                    CallTemplate.creators(trials.templates).forEach(soloCalls::perform);
+                    trials.keepIfAccepted(draft);
+                });
+    }
+
+    /** Looks further for the tools that were seen to do nothing. False if that found no new call. */
+    boolean relink(Predicate<String> idle, Deadline deadline) {
+        int before = trials.templates.size();
+        simplestFirst(tools).stream()
+                .filter(tool -> !deadline.passed()
+                        && trials.accepted(tool).stream()
+                                .findFirst()
+                                .map(CallTemplate::key)
+                                .filter(idle)
+                                .isPresent())
+                .forEach(linker::linkIdle);
+        return trials.templates.size() > before;
+    }
+
+    private static List<Tool> simplestFirst(List<Tool> tools) {
+        return tools.stream()
+                .sorted(Comparator.comparingInt(
+                        tool -> tool.inputSchema().path("required").size() - (tool.creates() ? 2 : 0)))
+                .toList();
+    }
+
+    /** Adds the calls that only some workloads want, and says why the tools that are left were refused. */
+    List<CallTemplate> finish(Deadline unhurried, Deadline last) {
+        Map<Tool, CallTemplate> plainest = new LinkedHashMap<>();
+        tools.forEach(tool -> trials.plainest(tool)
+                .ifPresent(template -> plainest.put(
+                        tool,
+                        CallTemplate.draft(
+                                template.method(),
+                                template.params(),
+                                template.sources(),
+                                template.solo().writes()))));
+        String remedy = unhurried.passed() ? "; more --time may help" : "";
+        trials.templates.addAll(
+                new SpecialCalls(endpoint, soloCalls).find(plainest, trials.templates, unhurried, last));
+        tools.stream().filter(trials::refused).forEach(tool -> giveUpOn(tool, remedy));
+        trials.templates.removeIf(template -> soloCalls.unusable(template.key()));
+        return List.copyOf(trials.templates);
+    }
+
+    /** A refused call still has a reply that can go astray, so one is kept. */
+    private void giveUpOn(Tool tool, String remedy) {
+        Optional<CallTemplate> draft = trials.plainest(tool);
+        untested.put(
+                tool.label(),
+                draft.map(CallTemplate::key)
+                        .flatMap(key -> soloCalls
+                                .complaint(key)
+                                .map(said -> soloCalls.unusable(key)
+                                        ? Text.clip(said, 120)
+                                        : "it refused every call: " + Text.clip(said, 120) + remedy))
+                        .orElse(
+                                policy.realState()
+                                        ? "it could touch state that this run did not create"
+                                        : guard.erases(tool) && draft.isPresent()
+                                                ? StateGuard.UNPROVED
+                                                : "no arguments were found that its inputSchema accepts"));
+        draft.flatMap(soloCalls::perform).map(Attempt::template).ifPresent(trials.templates::add);
+    }
+
+    /** A hint for each tool whose every reply reads like a refusal, though nothing shows that it is one. */
+    List<String> suspectedRefusals(Predicate<String> idle) {
+        return tools.stream()
+                .filter(tool -> !trials.refused(tool)
+                        && trials.complaining(tool).containsAll(trials.accepted(tool))
+                        && idle.test(trials.accepted(tool).get(0).key()))
+                .limit(8)
+                .map(
+                        tool -> "Every reply of " + tool.label() + " reads like a refusal: "
+                                + Text.clip(
+                                        soloCalls
+                                                .complaint(trials.accepted(tool)
+                                                        .get(0)
+                                                        .key())
+                                                .orElse(""),
+                                        120)
+                                + ". If it is one, match it with 'failed' in mcprace.yaml, and give arguments that work under 'values'.")
+                .toList();
+    }
+}

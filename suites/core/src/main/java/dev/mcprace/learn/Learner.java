@@ -1,0 +1,196 @@
+package dev.mcprace.learn;
+
+import dev.mcprace.catalog.Policy;
+import dev.mcprace.catalog.Tool;
+import dev.mcprace.generate.Arguments;
+import dev.mcprace.generate.Style;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Endpoint;
+import dev.mcprace.model.Planner;
+import dev.mcprace.model.Profiles;
+import dev.mcprace.model.Replies;
+import dev.mcprace.model.SavedModel;
+import dev.mcprace.model.ServerModel;
+import dev.mcprace.model.StateFacts;
+import dev.mcprace.run.Mode;
+import dev.mcprace.run.Patience;
+import dev.mcprace.run.Run;
+import dev.mcprace.run.ServerRunner;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.wire.MirroredHeaders;
+import dev.mcprace.world.Deadline;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Builds the model of a server in one revision. One instance learns once. */
+public final class Learner {
+    /** The workload name of the scenarios that it runs. */
+    public static final String NAME = "survey";
+
+    /** That of the scenarios that only find out how large a call may be. */
+    public static final String SIZING = "sizing";
+
+    private static final int MOST_ROUNDS = 4;
+
+    private final ServerRunner runner;
+    private final Endpoint endpoint;
+    private final Brief brief;
+    private final Profiles bare;
+    private final Function<Scenario, Run> solo;
+    private final Supplier<Planner> planners;
+    private final CallSearch search;
+    private final Watcher watcher;
+    private final Effects effects;
+
+    /** The listener hears of each run, with the profiles that it was made with. */
+    public Learner(ServerRunner runner, Endpoint endpoint, Brief brief, long seed, BiConsumer<Run, Profiles> listener) {
+        Random random = new Random(new SplittableRandom(seed).nextLong());
+        this.runner = runner;
+        this.endpoint = endpoint;
+        this.brief = brief;
+        this.bare = Profiles.of(endpoint.catalog().tools(), brief.hints());
+        this.solo = scenario -> {
+            Run run = runner.run(scenario, bare, Mode.solo(Patience.FULL));
+            listener.accept(run, bare);
+            return run;
+        };
+        this.planners = () -> new Planner(random.nextLong(), endpoint.revision());
+        this.search = new CallSearch(endpoint, brief, runner.spec(), solo, random);
+        this.watcher = new Watcher(solo, brief.hints(), runner.spec().hasFolder());
+        this.effects = new Effects(
+                solo,
+                watcher,
+                search.soloCalls,
+                planners,
+                brief.policy(),
+                runner.spec().throwaway());
+    }
+
+    /** Why this tool will not be called, if it will not. It needs no server. */
+    public static Optional<String> obstacle(Tool tool, Endpoint endpoint, Policy policy) {
+        return policy.objection(tool)
+                .or(() -> Optional.of("it can only run as a task")
+                        .filter(why -> tool.taskSupport().equals("required")
+                                && !endpoint.catalog().capabilities().has("tasks")))
+                .or(() -> Optional.of("its x-mcp-header marks are invalid, so a client must drop it")
+                        .filter(why -> endpoint.revision().stateless()
+                                && endpoint.streamPerCall()
+                                && !MirroredHeaders.marksAreValid(tool.inputSchema())))
+                .or(() -> Optional.of("no arguments were found that its inputSchema accepts")
+                        .filter(why -> Stream.of(Style.BARE, Style.SUGGESTED, Style.VARIED)
+                                .allMatch(style -> Arguments.draw(tool.inputSchema(), style, false, 1)
+                                        .isEmpty())));
+    }
+
+    /** The model, and what is kept of it for later runs. */
+    public record Learned(ServerModel model, SavedModel saved) {}
+
+    /** Reuses the saved model if it still holds, and says so if it does not. */
+    public Learned learn(Optional<SavedModel> saved, Duration budget, Deadline deadline) {
+        Deadline unhurried = deadline.share(0.45);
+        Deadline last = deadline.share(0.75);
+        search.begin(List.of(), unhurried, last);
+        Optional<String> stale = saved.flatMap(
+                model -> new Reuse(endpoint, brief, runner.spec(), search, solo, planners).objection(model, budget));
+        SavedModel model = saved.filter(unused -> stale.isEmpty()).orElseGet(() -> explore(budget, unhurried, last));
+        List<String> notes = new ArrayList<>(model.notes());
+        if (saved.isPresent()) {
+            notes.add(stale.map(why -> "The saved server model is stale, so the server was learned again: " + why + ".")
+                    .orElse("The saved server model was reused."));
+        }
+        if (saved.isPresent() && stale.isEmpty()) {
+            effects.adopt(model);
+        }
+        // A change in the server's code can change these and leave its catalogue as it was.
+        StateProbe.Measured state = new StateProbe(runner, solo, effects, watcher, planners, brief)
+                .measure(endpoint, brief.state() ? model.writers() : List.of());
+        notes.addAll(state.notes());
+        Profiles profiles = new Profiles(bare.tools(), model.shapes(), model.replies(), state.noise(), brief.hints());
+        return new Learned(
+                new ServerModel(endpoint, model.templates(), profiles, state.facts(), model.untested(), notes), model);
+    }
+
+    private SavedModel explore(Duration budget, Deadline unhurried, Deadline last) {
+        brief.operations().forEach(search::require);
+        search.improve(tool -> true, unhurried, last);
+        boolean watching = brief.state()
+                && search.trials.templates.stream()
+                        .anyMatch(template -> template.solo().writes());
+        if (watching) {
+            effects.sort(search.trials.templates, last);
+            for (int round = 0; round < MOST_ROUNDS && search.relink(effects::idle, unhurried); round++) {
+                effects.sort(search.trials.templates, last);
+            }
+            effects.watchInOtherStates(search.trials.templates, last);
+            if (runner.spec().throwaway()) {
+                new Amounts(solo, endpoint.catalog(), effects, planners).find(last);
+            }
+            new Refusals(solo, effects, search.soloCalls, planners)
+                    .provoke(
+                            Stream.concat(
+                                            effects.effective().stream(),
+                                            effects.readers().stream()
+                                                    .filter(reader ->
+                                                            !reader.sources().isEmpty()))
+                                    .toList(),
+                            last);
+        }
+        boolean cutShort = unhurried.passed();
+        List<String> notes = search.suspectedRefusals(effects::idle);
+        List<CallTemplate> templates = search.finish(unhurried, last);
+        Set<String> writing = templates.stream()
+                .filter(template -> watching && !effects.reads(template))
+                .map(CallTemplate::key)
+                .collect(Collectors.toSet());
+        Profiles profiles = search.soloCalls.log.profiles(bare, writing::contains);
+        return new SavedModel(
+                Reuse.fingerprint(endpoint, brief, runner.spec()),
+                cutShort ? budget.toMillis() : 0,
+                // Of a tool that was seen to write, the other calls were refused, whatever they said.
+                templates.stream()
+                        .filter(template -> !template.ordinary()
+                                || !effects.writes(template.key())
+                                || effects.effective().contains(template))
+                        .toList(),
+                profiles.shapes(),
+                profiles.replies(),
+                watching ? effects.writers(templates) : List.of(),
+                watching ? effects.possibleReaders() : List.of(),
+                watching ? effects.sensitive() : Set.of(),
+                search.untested,
+                notes);
+    }
+
+    /** The model in another revision. State does not depend on the revision, so it is left to the first. */
+    public ServerModel carryOver(ServerModel first, Deadline deadline) {
+        Deadline unhurried = deadline.share(0.25);
+        Deadline last = deadline.share(0.8);
+        List<CallTemplate> known = first.where(
+                template -> template.method().equals("tools/call") && template.callsTool() && template.accepted());
+        search.begin(known, unhurried, last);
+        search.improve(tool -> known.stream().noneMatch(template -> template.calls(tool)), unhurried, last);
+        List<CallTemplate> templates = search.finish(unhurried, last);
+        // Only a whole tool is known to have been accepted in the first revision.
+        search.untested.keySet().removeIf(label -> !bare.tools().containsKey(label));
+        Profiles own = search.soloCalls.log.profiles(bare, key -> false);
+        Map<String, Replies> replies = new LinkedHashMap<>(own.replies());
+        first.profiles()
+                .replies()
+                .forEach((key, kinds) ->
+                        replies.merge(key, kinds, (here, there) -> there.writes() ? there : there.plus(here)));
+        return new ServerModel(
+                endpoint, templates, own.withReplies(replies), StateFacts.NONE, search.untested, List.of());
+    }
+}

@@ -1,0 +1,148 @@
+package dev.mcprace.learn;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.model.Hints;
+import dev.mcprace.model.Profiles;
+import dev.mcprace.model.Replies;
+import dev.mcprace.model.ReplyKind;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** Sorts the replies that tools gave alone into successes, refusals and the rest, by what came of the calls. */
+final class ReplyLog {
+    private static final int MOST_SHAPES = 40;
+    private static final int MOST_KEPT = 60;
+    private static final int FREE_FORM_KINDS = 4;
+
+    enum Effect {
+        /** It was only seen. */
+        NONE,
+        /** The same call got it again and again, between calls that worked, and changed nothing. */
+        REFUSED,
+        /** A read or a file changed. */
+        CHANGED,
+        /** A marker of its own arrived in the store. */
+        STORED
+    }
+
+    private record Seen(
+            ReplyKind detailed,
+            ReplyKind outline,
+            Optional<JsonNode> shape,
+            boolean failure,
+            boolean marked,
+            Effect effect) {}
+
+    private final Hints hints;
+    private final Map<String, Set<Seen>> byTool = new LinkedHashMap<>();
+    private final Set<String> tools = new HashSet<>();
+
+    ReplyLog(Hints hints) {
+        this.hints = hints;
+    }
+
+    void saw(Exchange call) {
+        saw(call, Effect.NONE);
+    }
+
+    void saw(Exchange call, Effect effect) {
+        call.reply().filter(reply -> !reply.interim(call.request())).ifPresent(reply -> {
+            String key = Profiles.key(call.request());
+            Set<Seen> seen = byTool.computeIfAbsent(key, unused -> new LinkedHashSet<>());
+            if (seen.size() < MOST_KEPT || effect != Effect.NONE) {
+                seen.add(new Seen(
+                        ReplyKind.of(call.request(), reply, hints, true),
+                        ReplyKind.of(call.request(), reply, hints, false),
+                        Profiles.NONE.with(hints).shapeOf(reply),
+                        hints.isFailure(reply),
+                        !call.markers().isEmpty(),
+                        effect));
+            }
+            if (call.isToolCall()) {
+                tools.add(key);
+            }
+        });
+    }
+
+    boolean isSuccess(Exchange call) {
+        return call.reply()
+                .map(reply -> ReplyKind.of(call.request(), reply, hints, true))
+                .filter(kind -> successes(byTool.getOrDefault(Profiles.key(call.request()), Set.of())).stream()
+                        .anyMatch(success -> success.detailed.covers(kind)))
+                .isPresent();
+    }
+
+    /** The profiles with what has been seen. A tool that is not among the writers is taken to read. */
+    Profiles profiles(Profiles base, Predicate<String> writes) {
+        Map<String, Set<JsonNode>> shapes = new LinkedHashMap<>();
+        Map<String, Replies> replies = new LinkedHashMap<>();
+        // What one tool says when it refuses is no success of another, as with a limiter's reply.
+        Set<ReplyKind> refusing = new HashSet<>();
+        byTool.forEach((key, seen) -> {
+            List<Seen> successes = successes(seen);
+            seen.stream()
+                    .filter(one -> successes.stream().noneMatch(success -> success.detailed.covers(one.detailed)))
+                    .forEach(one -> refusing.add(one.detailed));
+        });
+        byTool.forEach((key, seen) -> {
+            List<Seen> successes = successes(seen).stream()
+                    .filter(one -> one.effect != Effect.NONE || !refusing.contains(one.detailed))
+                    .toList();
+            successes.stream()
+                    .flatMap(one -> one.shape.stream())
+                    .distinct()
+                    .limit(MOST_SHAPES)
+                    .forEach(shape -> shapes.computeIfAbsent(key, unused -> new LinkedHashSet<>())
+                            .add(shape));
+            if (tools.contains(key) && !successes.isEmpty()) {
+                replies.put(key, replies(seen, successes, writes.test(key)));
+            }
+        });
+        return new Profiles(base.tools(), shapes, replies, base.noise(), hints);
+    }
+
+    /** Those with the best evidence that there is for this tool. */
+    private static List<Seen> successes(Set<Seen> seen) {
+        List<Seen> effective = seen.stream()
+                .filter(one -> one.effect.compareTo(Effect.CHANGED) >= 0)
+                .toList();
+        List<Seen> refused =
+                seen.stream().filter(one -> one.effect == Effect.REFUSED).toList();
+        boolean stores = effective.stream().anyMatch(one -> one.effect == Effect.STORED);
+        return (effective.isEmpty() ? seen.stream() : effective.stream())
+                .filter(one -> !one.failure && one.effect != Effect.REFUSED)
+                .filter(one -> !stores || one.effect == Effect.STORED || !one.marked)
+                .filter(one -> one.effect == Effect.STORED
+                        || (one.effect == Effect.CHANGED && !stores)
+                        || refused.stream().noneMatch(refusal -> refusal.detailed.covers(one.detailed)))
+                .toList();
+    }
+
+    private static Replies replies(Set<Seen> seen, List<Seen> successes, boolean writes) {
+        Function<Seen, ReplyKind> kind = one -> writes ? one.detailed : one.outline;
+        Replies replies = Replies.none(writes);
+        for (Seen success : successes) {
+            replies = replies.withSuccess(kind.apply(success));
+        }
+        if (!writes && replies.successes().size() >= FREE_FORM_KINDS) {
+            replies = replies.freeForm();
+        }
+        for (Seen one : seen.stream()
+                .sorted(Comparator.comparing(any -> any.effect != Effect.REFUSED))
+                .toList()) {
+            replies = one.effect == Effect.REFUSED
+                    ? replies.withRefusal(kind.apply(one))
+                    : replies.withOther(kind.apply(one));
+        }
+        return replies;
+    }
+}

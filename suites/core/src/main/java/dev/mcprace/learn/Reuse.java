@@ -1,0 +1,157 @@
+package dev.mcprace.learn;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.catalog.Catalog;
+import dev.mcprace.catalog.Policy;
+import dev.mcprace.catalog.Tool;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.history.Outcome;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Endpoint;
+import dev.mcprace.model.Planner;
+import dev.mcprace.model.Profiles;
+import dev.mcprace.model.SavedModel;
+import dev.mcprace.run.Run;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
+import dev.mcprace.wire.Envelope;
+import dev.mcprace.world.TargetSpec;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Decides whether a saved model still holds. Its file is not believed: the policy and the server have the last word. */
+record Reuse(
+        Endpoint endpoint,
+        Brief brief,
+        TargetSpec target,
+        CallSearch search,
+        Function<Scenario, Run> runner,
+        Supplier<Planner> planners) {
+    private static final Pattern SCRATCH_FOLDER = Pattern.compile("mcprace-\\p{XDigit}{16}");
+    private static final Set<String> METHODS = Set.of(
+            "tools/call",
+            "ping",
+            "server/discover",
+            "tools/list",
+            "resources/list",
+            "resources/read",
+            "prompts/list",
+            "prompts/get");
+
+    /** The list of resources is left out, since it may show the state. */
+    static String fingerprint(Endpoint endpoint, Brief brief, TargetSpec target) {
+        Catalog catalog = endpoint.catalog();
+        Policy policy = brief.policy();
+        JsonNode facts = Json.array(
+                Envelope.VERSION,
+                catalog.serverName(),
+                catalog.capabilities(),
+                catalog.tools().stream().map(Tool::json).toList(),
+                catalog.templates(),
+                catalog.prompts(),
+                endpoint.revision(),
+                endpoint.transport(),
+                List.of(
+                        policy.allowWrites(),
+                        policy.realState(),
+                        brief.state(),
+                        target.throwaway(),
+                        target.hasFolder()),
+                Stream.of(policy.only(), policy.skipped(), policy.reading(), policy.writing())
+                        .map(TreeSet::new)
+                        .toList(),
+                brief.hints(),
+                brief.operations(),
+                target.setup().calls());
+        return UUID.nameUUIDFromBytes(
+                        SCRATCH_FOLDER.matcher(Json.write(facts)).replaceAll("").getBytes(UTF_8))
+                .toString();
+    }
+
+    /** Why it has to be learned again, if it has. */
+    Optional<String> objection(SavedModel saved, Duration budget) {
+        if (!saved.fingerprint().equals(fingerprint(endpoint, brief, target))) {
+            return Optional.of("the catalogue or the settings have changed");
+        }
+        if (saved.cutShortAtMillis() > 0 && saved.cutShortAtMillis() < budget.toMillis()) {
+            return Optional.of("it was learned in less time than there is now");
+        }
+        if (!Stream.of(saved.templates(), saved.writers()).flatMap(List::stream).allMatch(this::admissible)
+                || !saved.readers().stream()
+                        .allMatch(reader -> admissible(reader)
+                                || admissible(reader.with(new Call.Solo(reader.millis(), false, true))))) {
+            return Optional.of("it holds a call that this run may not make");
+        }
+        Profiles profiles =
+                Profiles.of(endpoint.catalog().tools(), brief.hints()).withReplies(saved.replies());
+        return CallTemplate.byTool(saved.templates().stream()
+                        .filter(CallTemplate::ordinary)
+                        .toList())
+                .stream()
+                .map(own -> own.get(0))
+                .filter(template -> !answersAsBefore(template, profiles))
+                .findFirst()
+                .map(template ->
+                        Exchange.subject(template.method(), template.params()) + " answers otherwise than it did");
+    }
+
+    private boolean admissible(CallTemplate template) {
+        JsonNode params = template.params();
+        if (template.method().equals(Exchange.OPERATION)) {
+            return brief.operations().stream()
+                            .anyMatch(operation -> Linker.identity(operation).equals(Linker.identity(template))
+                                    && operation.solo().writes()
+                                            == template.solo().writes())
+                    && (brief.policy().allowWrites() || !template.solo().writes());
+        }
+        Optional<Tool> tool = endpoint.catalog()
+                .tool(params.path("name").asText())
+                .filter(listed -> template.method().equals("tools/call"));
+        Set<JsonNode> usersOwn = brief.hints().values().values().stream()
+                .flatMap(List::stream)
+                .flatMap(value -> Json.leaves(value).values().stream())
+                .collect(Collectors.toSet());
+        return METHODS.contains(template.method())
+                && search.allows(template)
+                && tool.filter(listed -> brief.policy().objection(listed).isPresent()
+                                || brief.policy().writes(listed)
+                                        != template.solo().writes())
+                        .isEmpty()
+                && (!params.has("uri") || Policy.mayRead(params.path("uri").asText()))
+                && !Json.anyText(
+                        params.path("arguments"),
+                        text -> !Policy.mayReuse(text)
+                                && !text.contains(".invalid/")
+                                && !usersOwn.contains(TextNode.valueOf(text)))
+                && template.sources().values().stream().allMatch(source -> admissible(source.template()));
+    }
+
+    private boolean answersAsBefore(CallTemplate template, Profiles profiles) {
+        Planner planner = planners.get();
+        Call call = planner.call(template);
+        return runner.apply(planner.scenario(Learner.NAME, Step.Send.of(call)))
+                .ledger()
+                .find(call.label())
+                .filter(exchange -> exchange.accepted() == template.accepted()
+                        && (!template.accepted()
+                                || profiles.classify(
+                                                exchange.request(),
+                                                exchange.reply().orElseThrow())
+                                        != Outcome.UNKNOWN))
+                .isPresent();
+    }
+}

@@ -1,0 +1,312 @@
+package dev.mcprace.learn;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Text;
+import dev.mcprace.compare.Noise;
+import dev.mcprace.compare.Observation;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Endpoint;
+import dev.mcprace.model.Observers;
+import dev.mcprace.model.Planner;
+import dev.mcprace.model.Profiles;
+import dev.mcprace.model.StateFacts;
+import dev.mcprace.run.Access;
+import dev.mcprace.run.Run;
+import dev.mcprace.run.ServerRunner;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
+import dev.mcprace.wire.Markers;
+import dev.mcprace.world.TargetSpec;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Measures how long writes take to show, what varies by itself, and how the state can be reset. Each is proved first. */
+final class StateProbe {
+    private static final List<Long> LOOKS_AFTER_MILLIS = List.of(0L, 40L, 110L, 250L, 500L);
+    private static final long CLOCK_TICK_MILLIS = 1100;
+    private static final int MOST_WRITERS = 8;
+    private static final int MOST_READS = 16;
+    // More than fit on a small page, so that a read which shows only some of them gives itself away.
+    private static final int RECORDS = 6;
+
+    record Measured(StateFacts facts, Map<String, Set<String>> noise, List<String> notes) {}
+
+    private final ServerRunner runner;
+    private final Function<Scenario, Run> solo;
+    private final Effects effects;
+    private final Watcher watcher;
+    private final Supplier<Planner> planners;
+    private final Brief brief;
+    private final boolean files;
+    private final Map<String, Set<String>> noise = new TreeMap<>();
+    private final Set<String> unsteady = new TreeSet<>();
+    private final List<String> notes = new ArrayList<>();
+
+    StateProbe(
+            ServerRunner runner,
+            Function<Scenario, Run> solo,
+            Effects effects,
+            Watcher watcher,
+            Supplier<Planner> planners,
+            Brief brief) {
+        this.runner = runner;
+        this.solo = solo;
+        this.effects = effects;
+        this.watcher = watcher;
+        this.planners = planners;
+        this.brief = brief;
+        this.files = runner.spec().hasFolder();
+    }
+
+    Measured measure(Endpoint endpoint, List<CallTemplate> writers) {
+        if (writers.isEmpty()) {
+            return new Measured(StateFacts.NONE, Map.of(), List.of());
+        }
+        // What creates comes last, so that something is left to see, and nothing slow hides its lag.
+        List<CallTemplate> oneOfEach = CallTemplate.byTool(writers).stream()
+                .map(own -> own.get(0))
+                .sorted(Comparator.comparing((CallTemplate writer) -> writer.millis() < 100)
+                        .thenComparing(writer -> !writer.is(CallTemplate.Trait.QUIET))
+                        .thenComparing(CallTemplate::bringsMarker)
+                        .thenComparing(writer -> -writer.depth()))
+                .toList();
+        List<CallTemplate> sample = oneOfEach.subList(Math.max(0, oneOfEach.size() - MOST_WRITERS), oneOfEach.size());
+        long settleMillis = Math.max(brief.hints().settleMillis(), measureLag(sample));
+        StateFacts.Reset reset = proveReset(endpoint, sample, settleMillis);
+        runner.use(Access.to(endpoint, reset));
+        List<CallTemplate> readers = effects.readers().stream()
+                .filter(reader -> !unsteady.contains(reader.key()))
+                .toList();
+        if (readers.isEmpty()
+                && settleMillis == 0
+                && writers.stream().allMatch(writer -> writer.is(CallTemplate.Trait.QUIET))) {
+            notes.add(
+                    "No write was seen to change a read or a file, so only their own replies were compared. If the server does store things, give it arguments that work under 'values' in mcprace.yaml.");
+        } else if (readers.isEmpty()) {
+            notes.add("No call was seen to read what the tools write, so only " + (files ? "files and " : "")
+                    + "their own replies were compared.");
+        }
+        return new Measured(
+                new StateFacts(
+                        writers,
+                        readers,
+                        reset,
+                        settleMillis,
+                        files,
+                        files && runner.spec().runsSideBySide(),
+                        brief.verify()),
+                noise,
+                notes);
+    }
+
+    /** A serial reference that does not wait for a lagging write would inherit the stale reads that we look for. */
+    private long measureLag(List<CallTemplate> writers) {
+        Planner planner = planners.get().sharing(0);
+        Effects.uneven(writers).forEach(planner::ahead);
+        List<Call> reads = Observers.of(planner, effects.possibleReaders(), planner.setUp(), MOST_READS);
+        List<Long> pauses = Stream.concat(LOOKS_AFTER_MILLIS.stream(), Stream.of(0L, 0L, 0L))
+                .toList();
+        Scenario writing = planner.scenario(Learner.NAME)
+                .starting(start -> start.pristine(runner.spec().throwaway()));
+        List<Observation> looks = looks(writing, reads, pauses);
+        int last = LOOKS_AFTER_MILLIS.size() - 1;
+        Noise restless = Noise.of(looks.subList(last, looks.size()), Map.of());
+        Map<String, Integer> lastChange = new LinkedHashMap<>();
+        for (int look = 1; look <= last; look++) {
+            for (String item : changed(restless, looks.get(look - 1), looks.get(look))) {
+                lastChange.put(item, look);
+            }
+        }
+        // What changes again with nothing written is a clock, and no lag.
+        Predicate<String> marked = item -> looks.stream()
+                        .filter(look -> !look.unknown().contains(item))
+                        .map(look -> look.markers(item::equals))
+                        .distinct()
+                        .count()
+                > 1;
+        if (!lastChange.keySet().stream().allMatch(marked)) {
+            List<Observation> later = looks(
+                    writing,
+                    reads,
+                    List.of(
+                            LOOKS_AFTER_MILLIS.stream()
+                                    .mapToLong(Long::longValue)
+                                    .sum(),
+                            CLOCK_TICK_MILLIS));
+            changed(restless, later.get(0), later.get(1)).stream()
+                    .filter(marked.negate())
+                    .forEach(item -> {
+                        lastChange.remove(item);
+                        noise.put(kind(item, reads), Set.of(Profiles.ALL_BUT_MARKERS));
+                    });
+        }
+        Set<String> written = planner.setUp().stream()
+                .flatMap(write -> Markers.in(write.params()).stream())
+                .collect(Collectors.toSet());
+        reads.stream()
+                .filter(read -> lastChange.containsKey(read.label())
+                        || (read.references().isEmpty()
+                                && Markers.in(read.params()).isEmpty()
+                                && !Collections.disjoint(
+                                        written, looks.get(last).markers(read.label()::equals))))
+                .forEach(effects::noteSensitive);
+        return lastChange.values().stream()
+                .mapToLong(look -> 20
+                        + LOOKS_AFTER_MILLIS.stream()
+                                .limit(look + 1L)
+                                .mapToLong(Long::longValue)
+                                .sum())
+                .max()
+                .orElse(0);
+    }
+
+    private List<Observation> looks(Scenario scenario, List<Call> reads, List<Long> pauses) {
+        List<Step> steps = new ArrayList<>();
+        for (int look = 0; look < pauses.size(); look++) {
+            steps.add(new Step.Pause(pauses.get(look)));
+            steps.addAll(Observers.steps(reads, "@" + look, files));
+        }
+        Run run = solo.apply(scenario.observing(steps));
+        return IntStream.range(0, pauses.size())
+                .mapToObj(look -> watcher.look(run, reads, look))
+                .toList();
+    }
+
+    /** A file that grows with each read is a log, and a read that was refused shows nothing. */
+    private static List<String> changed(Noise restless, Observation earlier, Observation later) {
+        Map<String, JsonNode> then = restless.apply(earlier, Noise.View.UNORDERED);
+        Map<String, JsonNode> now = restless.apply(later, Noise.View.UNORDERED);
+        return now.keySet().stream()
+                .filter(item -> !Objects.equals(then.get(item), now.get(item))
+                        && !later.failed().contains(item))
+                .toList();
+    }
+
+    private static String kind(String item, List<Call> calls) {
+        return calls.stream()
+                .filter(call -> call.label().equals(item))
+                .findFirst()
+                .map(call -> Profiles.key(call.method(), call.params()))
+                .orElse(Markers.blanked(item));
+    }
+
+    private StateFacts.Reset proveReset(Endpoint endpoint, List<CallTemplate> writers, long settleMillis) {
+        TargetSpec spec = runner.spec();
+        runner.use(Access.to(endpoint, StateFacts.Reset.NONE));
+        Scenario probe = probe(writers, settleMillis);
+        // With nothing to read the state through, only a scratch folder or the user's own command vouches for a reset.
+        if (spec.setup().reset() == null && (!spec.launched() || (probe.reads().isEmpty() && !spec.throwaway()))) {
+            return cannotReset();
+        }
+        List<Run> runs = List.of(solo.apply(probe), solo.apply(probe));
+        List<Observation> fresh =
+                runs.stream().map(run -> run.observation(brief.hints())).toList();
+        Optional.ofNullable(fresh.get(0).problems().get(Observation.VERIFY)).ifPresent(output -> {
+            throw new SetupException(
+                    "the --verify command fails even with no calls overlapping, so it can tell nothing: "
+                            + Text.clip(output, 400));
+        });
+        if (!runs.stream().allMatch(Run::complete)) {
+            notes.add(
+                    "A reset of the state was not proved in time, so no serial orders were run; raise --time or --timeout.");
+            return StateFacts.Reset.NONE;
+        }
+        // The reads that come first show whatever an earlier run has left.
+        Predicate<String> early = Call.labels(Step.calls(probe.setUp()))::contains;
+        Noise varying = Noise.of(fresh, Map.of());
+        if (!fresh.get(0).markers(early).equals(fresh.get(1).markers(early))
+                || (!spec.throwaway()
+                        && spec.setup().reset() == null
+                        && fresh.get(0).markers(item -> true).isEmpty()
+                        && !fresh.get(0).equals(fresh.get(1)))) {
+            return cannotReset();
+        }
+        for (String item : fresh.get(0).items().keySet()) {
+            if (varying.markersVary(item) && !Observation.isFile(item)) {
+                unsteady.add(kind(item, probe.calls()));
+            } else if (!varying.varyingValues(item).isEmpty()) {
+                noise.merge(
+                        kind(item, probe.calls()),
+                        varying.varyingValues(item),
+                        (known, more) -> Stream.concat(known.stream(), more.stream())
+                                .collect(Collectors.toCollection(TreeSet::new)));
+            }
+        }
+        if (!files || spec.container() != null || spec.setup().reset() != null) {
+            return StateFacts.Reset.RESTART;
+        }
+        runner.use(Access.to(endpoint, StateFacts.Reset.RESTORE));
+        boolean restores = !fresh.get(0).markers(Observation::isFile).isEmpty()
+                || !runs.get(0)
+                        .snapshots()
+                        .get(0)
+                        .sameAs(runs.get(0).snapshots().get(1));
+        return restores
+                        && varying.apply(solo.apply(probe).observation(brief.hints()), Noise.View.MASKED)
+                                .equals(varying.apply(fresh.get(0), Noise.View.MASKED))
+                ? StateFacts.Reset.RESTORE
+                : StateFacts.Reset.RESTART;
+    }
+
+    private StateFacts.Reset cannotReset() {
+        notes.add(
+                "The state cannot be reset, so writes are judged by their markers and by read-after-write alone: no serial orders, "
+                        + "comparison of files, cold starts, restarts or model. A reset command in mcprace.yaml would allow those.");
+        return StateFacts.Reset.NONE;
+    }
+
+    /** Reads, each write in turn, and the reads three times, since a random choice can repeat by chance. */
+    private Scenario probe(List<CallTemplate> writers, long settleMillis) {
+        Planner planner = planners.get().sharing(0);
+        Effects.uneven(writers).forEach(planner::ahead);
+        CallTemplate creating = writers.get(writers.size() - 1);
+        Collections.nCopies(creating.bringsMarker() && creating.millis() < 100 ? RECORDS : 0, creating)
+                .forEach(planner::ahead);
+        List<Call> reads = Observers.of(planner, effects.readers(), planner.setUp(), MOST_READS);
+        List<Step> observation = new ArrayList<>(List.of(new Step.Settle(settleMillis)));
+        observation.addAll(Observers.steps(reads, "", files));
+        Stream.of("+", "++")
+                .forEach(suffix -> observation.addAll(Observers.steps(
+                        reads.stream()
+                                .filter(read -> Markers.in(read.params()).isEmpty()
+                                        && read.references().isEmpty())
+                                .toList(),
+                        suffix,
+                        false)));
+        if (brief.verify() != null) {
+            observation.add(new Step.Verify(brief.verify()));
+        }
+        List<Step> writes = new ArrayList<>();
+        for (Call write : planner.setUp()) {
+            // Only what another call may build on has to show first.
+            writes.add(new Step.Pause(writes.size() < 3 * (planner.setUp().size() - RECORDS) ? settleMillis : 0));
+            writes.addAll(Step.inTurn(List.of(write)));
+        }
+        return planner.scenario(Learner.NAME, writes)
+                .settingUp(Observers.steps(
+                        reads.stream()
+                                .filter(read -> read.references().isEmpty())
+                                .toList(),
+                        "-",
+                        files))
+                .observing(observation)
+                .starting(start -> start.pristine(true));
+    }
+}

@@ -1,0 +1,216 @@
+package dev.mcprace.learn;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.artifact.Snapshot;
+import dev.mcprace.compare.Noise;
+import dev.mcprace.compare.Observation;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Hints;
+import dev.mcprace.model.Observers;
+import dev.mcprace.model.Planner;
+import dev.mcprace.model.Profiles;
+import dev.mcprace.model.ReplyKind;
+import dev.mcprace.run.Run;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
+import dev.mcprace.wire.Markers;
+import dev.mcprace.wire.Message;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Makes a call between looks at the state, and tells what changed. What changes with no call between is noise. */
+final class Watcher {
+    private static final int MOST_OBSERVERS = 16;
+
+    /**
+     * @param readers those that saw the change
+     * @param onlyLogged whether no read saw it and files only grew, as a log of all calls would
+     * @param reads those that name nothing, before the call and after it
+     */
+    record Sight(Exchange call, ReplyLog.Effect effect, List<Call> readers, boolean onlyLogged, List<Exchange> reads) {
+        boolean changed() {
+            return effect != ReplyLog.Effect.NONE;
+        }
+    }
+
+    private final Function<Scenario, Run> runner;
+    private final Hints hints;
+    private final boolean files;
+    private final Map<String, Set<String>> varying = new HashMap<>();
+
+    Watcher(Function<Scenario, Run> runner, Hints hints, boolean files) {
+        this.runner = runner;
+        this.hints = hints;
+        this.files = files;
+    }
+
+    /** Empty if the call was never made. */
+    Optional<Sight> watch(Planner planner, Call call, List<CallTemplate> observers, boolean pristine) {
+        List<Call> reads = Observers.of(
+                planner,
+                observers,
+                Stream.concat(planner.setUp().stream(), Stream.of(call)).toList(),
+                MOST_OBSERVERS);
+        IntFunction<List<Step>> twice = first -> Stream.of(first, first + 1)
+                .flatMap(round -> Observers.steps(reads, "@" + round, files).stream())
+                .toList();
+        Scenario scenario =
+                planner.scenario(Learner.NAME, Step.Send.of(call)).starting(start -> start.pristine(pristine));
+        Run run = runner.apply(scenario.settingUp(Stream.concat(scenario.setUp().stream(), twice.apply(0).stream())
+                        .toList())
+                .observing(twice.apply(2)));
+        return run.ledger().find(call.label()).map(exchange -> sight(run, exchange, reads, scenario.ownMarkers(call)));
+    }
+
+    /** What differs between two looks with no call between. It is remembered, since noise with few values often repeats. */
+    private Noise noise(List<Observation> looks, List<Call> reads) {
+        Map<String, Set<String>> known = new HashMap<>();
+        List<Noise> pairs = List.of(Noise.of(looks.subList(0, 2), Map.of()), Noise.of(looks.subList(2, 4), Map.of()));
+        for (Call read : reads) {
+            Set<String> places =
+                    varying.computeIfAbsent(Profiles.key(read.method(), read.params()), key -> new TreeSet<>());
+            pairs.forEach(pair -> places.addAll(pair.varyingValues(read.label())));
+            known.put(read.label(), places);
+        }
+        return Noise.of(looks.subList(0, 2), known);
+    }
+
+    /** A read that takes a value from the call's reply asks another question afterwards, which even an echo answers otherwise. */
+    private boolean onlyEchoes(Run run, Call read, Exchange call) {
+        List<Exchange> made = Stream.of("@1", "@2")
+                .flatMap(round -> run.ledger().find(read.label() + round).stream())
+                .toList();
+        boolean reflects = made.stream()
+                .anyMatch(one -> one.accepted()
+                        && !Markers.in(one.reply().orElseThrow().body()).isEmpty());
+        return read.references().values().stream()
+                        .anyMatch(reference -> reference.call().equals(call.call()))
+                && made.stream().noneMatch(Watcher::reveals)
+                && (reflects
+                        || made.stream()
+                                        .map(one -> one.reply()
+                                                .map(reply -> ReplyKind.of(one.request(), reply, hints, false)))
+                                        .distinct()
+                                        .count()
+                                == 1);
+    }
+
+    /** A limiter gives the call and the reads the same reply, and the reads then seem to have changed. */
+    private boolean turnedAwayLikeARead(Run run, Exchange call, List<Call> reads) {
+        return reads.stream().anyMatch(read -> {
+            List<Exchange> made = IntStream.range(0, 4)
+                    .boxed()
+                    .flatMap(round -> run.ledger().find(read.label() + "@" + round).stream())
+                    .filter(one -> one.reply().isPresent())
+                    .toList();
+            return made.stream()
+                            .anyMatch(one -> one.reply()
+                                            .map(Message::payload)
+                                            .equals(call.reply().map(Message::payload))
+                                    && Markers.in(one.reply().orElseThrow().body())
+                                            .isEmpty())
+                    && made.stream()
+                                    .map(one -> ReplyKind.of(
+                                            one.request(), one.reply().orElseThrow(), hints, false))
+                                    .distinct()
+                                    .count()
+                            > 1;
+        });
+    }
+
+    /** Whether its reply has a marker that it was not given. */
+    static boolean reveals(Exchange read) {
+        return read.reply()
+                .filter(reply -> !read.markers().containsAll(Markers.in(reply.body())))
+                .isPresent();
+    }
+
+    private Sight sight(Run run, Exchange call, List<Call> reads, Set<String> own) {
+        List<Observation> looks =
+                IntStream.range(0, 4).mapToObj(look -> look(run, reads, look)).toList();
+        Noise noise = noise(looks, reads);
+        Map<String, JsonNode> before = noise.apply(looks.get(1), Noise.View.UNORDERED);
+        Map<String, JsonNode> after = noise.apply(looks.get(2), Noise.View.UNORDERED);
+        List<String> changed = Stream.concat(before.keySet().stream(), after.keySet().stream())
+                .distinct()
+                .filter(item -> !Objects.equals(before.get(item), after.get(item))
+                        && looks.get(0).failed().contains(item)
+                                == looks.get(1).failed().contains(item))
+                .filter(item ->
+                        reads.stream().noneMatch(read -> read.label().equals(item) && onlyEchoes(run, read, call)))
+                .toList();
+        // A binary file is compared only by its name, and yet a change in it is an effect.
+        boolean bytesChanged = run.snapshots().size() == 4
+                && run.snapshots().get(0).sameAs(run.snapshots().get(1))
+                && !run.snapshots().get(1).sameAs(run.snapshots().get(2));
+        // A log may note a call that was refused, so a read speaks first.
+        Predicate<String> witness = item -> changed.contains(item) && (reads.isEmpty() || !Observation.isFile(item));
+        Set<String> arrived = looks.get(2).markers(witness);
+        arrived.removeAll(looks.get(1).markers(witness));
+        ReplyLog.Effect effect =
+                !call.accepted() || turnedAwayLikeARead(run, call, reads) || (changed.isEmpty() && !bytesChanged)
+                        ? ReplyLog.Effect.NONE
+                        : Collections.disjoint(arrived, own) ? ReplyLog.Effect.CHANGED : ReplyLog.Effect.STORED;
+        List<Call> readers =
+                reads.stream().filter(read -> changed.contains(read.label())).toList();
+        List<Snapshot> snapshots = run.snapshots();
+        return new Sight(
+                call,
+                effect,
+                readers,
+                readers.isEmpty()
+                        && snapshots.size() == 4
+                        && snapshots
+                                .get(2)
+                                .files()
+                                .keySet()
+                                .equals(snapshots.get(1).files().keySet())
+                        && snapshots.get(1).files().keySet().stream()
+                                .allMatch(name -> snapshots.get(2).extendsFileOf(snapshots.get(1), name)),
+                reads.stream()
+                        .filter(read -> Markers.in(read.params()).isEmpty()
+                                && read.references().isEmpty())
+                        .flatMap(read -> Stream.of("@0", "@2")
+                                .flatMap(round -> run.ledger().find(read.label() + round).stream()))
+                        .toList());
+    }
+
+    /** One round of the reads, under their own labels, with the files as they were then. */
+    Observation look(Run run, List<Call> reads, int round) {
+        Observation all = Observation.of(
+                Scenario.of(
+                        Learner.NAME,
+                        run.scenario().revision(),
+                        Step.Send.together(reads.stream()
+                                .map(read -> read.labelled(read.label() + "@" + round))
+                                .toList())),
+                run.history(),
+                run.ledger(),
+                run.snapshots().stream().skip(round).limit(1).toList(),
+                run.dir(),
+                hints);
+        UnaryOperator<String> plain = item -> Observation.isFile(item) ? item : item.substring(0, item.indexOf('@'));
+        Map<String, JsonNode> items = new LinkedHashMap<>();
+        all.items().forEach((item, value) -> items.put(plain.apply(item), value));
+        Set<String> failed = all.failed().stream().map(plain).collect(Collectors.toSet());
+        Set<String> unknown = all.unknown().stream().map(plain).collect(Collectors.toSet());
+        return new Observation(
+                List.of(), items, failed, unknown, Set.of(), all.formats(), all.problems(), Set.of(), Set.of());
+    }
+}

@@ -1,0 +1,202 @@
+package dev.mcprace.model;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.catalog.Actions;
+import dev.mcprace.catalog.Tool;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.wire.Markers;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * A call that has been made alone, with what was learned from it. Scenarios are built from these and not from fresh
+ * arguments, because a hang can be told from slow work only if the time for these very numbers is known.
+ *
+ * @param sources the arguments that have to come from an earlier call, by JSON pointer into {@code params}
+ * @param offers the values in its reply that a later call may use, by selector
+ * @param keys the arguments that seem to say which thing is meant, and the offers that are new at each call
+ */
+public record CallTemplate(
+        String method,
+        ObjectNode params,
+        Map<String, Source> sources,
+        Call.Solo solo,
+        Set<Trait> traits,
+        int replyBytes,
+        Map<String, JsonNode> offers,
+        Set<String> keys) {
+
+    private static final int MOST_CREATORS = 4;
+    private static final long QUICK_MILLIS = 300;
+    private static final Pattern PLAIN_WORDS = Pattern.compile("[A-Za-z_ -]+");
+
+    public CallTemplate {
+        traits = Collections.unmodifiableSortedSet(new TreeSet<>(traits));
+        keys = Collections.unmodifiableSortedSet(new TreeSet<>(keys));
+    }
+
+    /**
+     * An argument of an earlier call, by pointer, or a value of its reply, by selector.
+     *
+     * @param ordinal sources of one tool with different ordinals are different calls
+     */
+    public record Source(CallTemplate template, boolean inReply, String selector, int ordinal) {
+        public Source(CallTemplate template, boolean inReply, String selector) {
+            this(template, inReply, selector, 0);
+        }
+    }
+
+    public enum Trait {
+        /** Nothing marks its reply as a failure. */
+        ACCEPTED,
+        /** The server asks the client something before it answers. */
+        ASKS,
+        /** It reports progress or logs. */
+        TALKS,
+        /** Its reply is large. */
+        BULK,
+        /** It needs a client that declares roots. */
+        ROOTS,
+        /** It may write, but was not seen to change what any read or file shows. */
+        QUIET,
+        /** It runs as a task. */
+        TASK
+    }
+
+    /** A guess that has yet to be tried. */
+    public static CallTemplate draft(String method, ObjectNode params, Map<String, Source> sources, boolean writes) {
+        return new CallTemplate(
+                method,
+                params,
+                sources,
+                new Call.Solo(Integer.MAX_VALUE, false, writes),
+                Set.of(),
+                0,
+                Map.of(),
+                Set.of());
+    }
+
+    /** In groups of one {@link #key} each. */
+    public static List<List<CallTemplate>> byTool(List<CallTemplate> templates) {
+        return List.copyOf(templates.stream()
+                .collect(Collectors.groupingBy(CallTemplate::key, LinkedHashMap::new, Collectors.toList()))
+                .values());
+    }
+
+    /** One template each of a few quick tools that store something new and need nothing first. */
+    public static List<CallTemplate> creators(List<CallTemplate> templates) {
+        return byTool(templates.stream()
+                        .filter(template -> template.accepted()
+                                && template.solo.writes()
+                                && template.bringsMarker()
+                                && template.sources.isEmpty()
+                                && template.millis() < QUICK_MILLIS)
+                        .toList())
+                .stream()
+                .map(own -> own.get(0))
+                .limit(MOST_CREATORS)
+                .toList();
+    }
+
+    public CallTemplate with(Trait trait) {
+        Set<Trait> more = new TreeSet<>(traits);
+        more.add(trait);
+        return new CallTemplate(method, params, sources, solo, more, replyBytes, offers, keys);
+    }
+
+    public CallTemplate without(Trait trait) {
+        Set<Trait> rest = new TreeSet<>(traits);
+        rest.remove(trait);
+        return new CallTemplate(method, params, sources, solo, rest, replyBytes, offers, keys);
+    }
+
+    public CallTemplate with(Call.Solo other) {
+        return new CallTemplate(method, params, sources, other, traits, replyBytes, offers, keys);
+    }
+
+    public CallTemplate withKeys(Set<String> others) {
+        return new CallTemplate(method, params, sources, solo, traits, replyBytes, offers, others);
+    }
+
+    public CallTemplate withSources(Map<String, Source> others) {
+        return new CallTemplate(method, params, others, solo, traits, replyBytes, offers, keys);
+    }
+
+    /** For a call that is not marked read-only but is only used to read. */
+    public CallTemplate asReader() {
+        return with(new Call.Solo(solo.millis(), solo.reflects(), false));
+    }
+
+    public boolean is(Trait trait) {
+        return traits.contains(trait);
+    }
+
+    public boolean accepted() {
+        return is(Trait.ACCEPTED);
+    }
+
+    /** Whether any workload can use it as it is. */
+    public boolean ordinary() {
+        return !is(Trait.BULK) && !is(Trait.ROOTS) && !is(Trait.TASK);
+    }
+
+    public boolean callsTool() {
+        return (method.equals("tools/call") || method.equals(Exchange.OPERATION))
+                && Markers.in(params.path("name").asText()).isEmpty();
+    }
+
+    public boolean calls(Tool tool) {
+        return method.equals("tools/call")
+                && params.path("name").asText().equals(tool.name())
+                && (tool.action().isEmpty() || tool.action().equals(Actions.of(params)));
+    }
+
+    public String key() {
+        return Profiles.key(method, params);
+    }
+
+    /** Whether it names nothing in particular, as a list does. */
+    public boolean keyless() {
+        return sources.isEmpty() && Markers.in(params).isEmpty();
+    }
+
+    /** Whether each of its calls has a marker that no earlier call had. */
+    public boolean bringsMarker() {
+        return Json.leaves(params).entrySet().stream()
+                .anyMatch(leaf -> !sources.containsKey(leaf.getKey())
+                        && !Markers.in(leaf.getValue()).isEmpty());
+    }
+
+    /** Tells apart the calls of one tool by the words that they choose, such as a filter. */
+    public static String variant(String method, JsonNode params) {
+        return Profiles.key(method, params)
+                + params.path("arguments")
+                        .valueStream()
+                        .map(JsonNode::textValue)
+                        .filter(word -> word != null
+                                && Markers.in(word).isEmpty()
+                                && PLAIN_WORDS.matcher(word).matches())
+                        .toList();
+    }
+
+    public long millis() {
+        return solo.millis();
+    }
+
+    /** How many calls must come before it, one after the other. */
+    public int depth() {
+        return sources.values().stream()
+                .mapToInt(source -> source.template.depth() + 1)
+                .max()
+                .orElse(0);
+    }
+}

@@ -1,0 +1,36 @@
+package dev.mcprace.model;
+
+import dev.mcprace.catalog.Catalog;
+import dev.mcprace.history.Transport;
+import dev.mcprace.wire.Revision;
+
+/**
+ * One revision in which a server is tested, and what can be done to it there.
+ *
+ * @param sessions whether the server keeps a session for each connection
+ * @param manyClients whether several connections can be open at once
+ * @param launched whether we started the server, and so can restart and signal it
+ * @param probeMethod the request that asks for a sign of life
+ * @param batches whether it answers JSON-RPC batch arrays
+ * @param onlyBatches whether this revision is visited for its batch arrays alone
+ */
+public record Endpoint(
+        Revision revision,
+        Transport transport,
+        Catalog catalog,
+        boolean sessions,
+        boolean manyClients,
+        boolean launched,
+        boolean freezable,
+        String probeMethod,
+        boolean batches,
+        boolean onlyBatches) {
+    /** Whether a connection that a scenario has used up can be replaced. */
+    public boolean renewable() {
+        return manyClients || launched;
+    }
+
+    public boolean streamPerCall() {
+        return transport == Transport.HTTP;
+    }
+}

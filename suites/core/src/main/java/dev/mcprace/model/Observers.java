@@ -1,0 +1,85 @@
+package dev.mcprace.model;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Step;
+import dev.mcprace.wire.Markers;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Plans the reads that show what a set of writes has done. */
+public final class Observers {
+    private Observers() {}
+
+    /** Each reader once, and a reader that takes a key once for each thing that was written. */
+    public static List<Call> of(Planner planner, List<CallTemplate> readers, List<Call> written, int most) {
+        Map<List<Object>, Call> reads = new LinkedHashMap<>();
+        readers.stream()
+                .filter(CallTemplate::keyless)
+                .forEach(reader -> reads.computeIfAbsent(
+                        List.of(CallTemplate.variant(reader.method(), reader.params())), key -> planner.call(reader)));
+        List<Call> newestFirst = new ArrayList<>(written);
+        Collections.reverse(newestFirst);
+        for (Call write : newestFirst) {
+            for (CallTemplate reader : readers) {
+                Map<String, Object> bindings = bindings(reader, write);
+                if (!bindings.isEmpty()
+                        && bindings.keySet().containsAll(reader.sources().keySet())) {
+                    reads.computeIfAbsent(
+                            List.of(reader.key(), bindings), key -> bind(planner.label(), reader, bindings));
+                }
+            }
+        }
+        return reads.values().stream().limit(most).toList();
+    }
+
+    /** The reads one at a time, under labels with this suffix, and then a look at the files. */
+    public static List<Step> steps(List<Call> reads, String suffix, boolean files) {
+        List<Step> steps = Step.inTurn(
+                reads.stream().map(read -> read.labelled(read.label() + suffix)).toList());
+        if (files) {
+            steps.add(new Step.Look());
+        }
+        return steps;
+    }
+
+    /** For each argument that can name what the write wrote: a value, or a reference into its reply. */
+    private static Map<String, Object> bindings(CallTemplate reader, Call write) {
+        Map<String, Object> bindings = new TreeMap<>();
+        Json.leaves(reader.params()).forEach((pointer, own) -> {
+            CallTemplate.Source source = reader.sources().get(pointer);
+            String selector = source == null ? pointer : source.selector();
+            if (source != null && source.inReply()) {
+                if (source.template().key().equals(Profiles.key(write.method(), write.params()))) {
+                    bindings.put(pointer, new Call.Reference(write.label(), selector));
+                }
+            } else if (pointer.startsWith("/arguments/")
+                    && (source != null || !Markers.in(own).isEmpty())
+                    && write.params().at(selector).isValueNode()) {
+                bindings.put(
+                        pointer,
+                        write.references().containsKey(selector)
+                                ? write.references().get(selector)
+                                : write.params().at(selector));
+            }
+        });
+        return bindings;
+    }
+
+    private static Call bind(String label, CallTemplate reader, Map<String, Object> bindings) {
+        Map<String, Call.Reference> references = new LinkedHashMap<>();
+        ObjectNode params = (ObjectNode) Json.mapLeaves(reader.params(), (pointer, own) -> {
+            if (bindings.get(pointer) instanceof Call.Reference reference) {
+                references.put(pointer, reference);
+            }
+            return bindings.get(pointer) instanceof JsonNode value ? value : own;
+        });
+        return new Call(label, 0, null, reader.method(), params, references, reader.solo()).on(0);
+    }
+}

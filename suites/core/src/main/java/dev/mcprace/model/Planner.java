@@ -1,0 +1,143 @@
+package dev.mcprace.model;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
+import dev.mcprace.wire.Markers;
+import dev.mcprace.wire.Revision;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.regex.Pattern;
+
+/** Turns templates into the calls of one scenario, with new markers, and puts the calls that they need into its set-up. */
+public final class Planner {
+    private static final Pattern UUID_TEXT = Pattern.compile("(?i)^[0-9a-f]{8}(?=(-[0-9a-f]{4}){3}-[0-9a-f]{12}$)");
+
+    private record Planned(CallTemplate template, Call call) {}
+
+    private final Random random;
+    private final Revision revision;
+    private final List<Planned> setUp = new ArrayList<>();
+    private double sharing = 0.7;
+    private int labels;
+
+    public Planner(long seed, Revision revision) {
+        this.random = new Random(new SplittableRandom(seed).nextLong());
+        this.revision = revision;
+    }
+
+    public Random random() {
+        return random;
+    }
+
+    public boolean chance(double probability) {
+        return random.nextDouble() < probability;
+    }
+
+    public int between(int least, int most) {
+        return least + random.nextInt(most - least + 1);
+    }
+
+    public <T> T oneOf(List<T> options) {
+        return options.get(random.nextInt(options.size()));
+    }
+
+    /** How likely a call is to act on a thing that is already planned, and not on a new one. */
+    public Planner sharing(double probability) {
+        sharing = probability;
+        return this;
+    }
+
+    public List<Call> setUp() {
+        return setUp.stream().map(Planned::call).toList();
+    }
+
+    public String label() {
+        return "c" + ++labels;
+    }
+
+    public String marker() {
+        return Markers.next(random);
+    }
+
+    public Call plain(String method, ObjectNode params) {
+        return Call.plain(label(), 0, method, params);
+    }
+
+    public List<Call> calls(List<CallTemplate> templates) {
+        return templates.stream().map(this::call).toList();
+    }
+
+    public Call call(CallTemplate template) {
+        long salt = random.nextLong();
+        Map<String, Call> providers = new HashMap<>();
+        Map<String, Call.Reference> references = new LinkedHashMap<>();
+        ObjectNode params = (ObjectNode) Json.mapLeaves(template.params(), (pointer, leaf) -> {
+            CallTemplate.Source source = template.sources().get(pointer);
+            if (source == null) {
+                return leaf.isTextual() ? TextNode.valueOf(renewed(leaf.asText(), salt)) : leaf;
+            }
+            Call provider = providers.computeIfAbsent(
+                    source.template().key() + source.ordinal(), key -> provider(source, providers.values()));
+            Call.Reference reference = source.inReply()
+                    ? new Call.Reference(provider.label(), source.selector())
+                    : provider.references().get(source.selector());
+            if (reference != null) {
+                references.put(pointer, reference);
+            }
+            JsonNode given = provider.params().at(source.inReply() ? "/none" : source.selector());
+            return given.isValueNode() ? given : leaf;
+        });
+        return new Call(label(), 0, null, template.method(), params, references, template.solo()).on(0);
+    }
+
+    private static String renewed(String text, long salt) {
+        String salted = Markers.salted(text, salt);
+        return text.length() != 36
+                ? salted
+                : UUID_TEXT.matcher(salted).replaceAll(HexFormat.of().toHexDigits((int) salt ^ text.hashCode()));
+    }
+
+    private Call provider(CallTemplate.Source source, Collection<Call> taken) {
+        String key = source.template().key();
+        List<Planned> suitable = setUp.stream()
+                .filter(planned -> planned.template.key().equals(key)
+                        && !taken.contains(planned.call)
+                        && (source.inReply()
+                                ? planned.template.offers().containsKey(source.selector())
+                                : planned.call.params().at(source.selector()).isValueNode()))
+                .toList();
+        return !suitable.isEmpty() && chance(sharing) ? oneOf(suitable).call : ahead(source.template());
+    }
+
+    /** Plans a call of the set-up. */
+    public Call ahead(CallTemplate template) {
+        Call call = call(template);
+        adopt(template, call);
+        return call;
+    }
+
+    /** The same for a call that has been planned elsewhere. */
+    public void adopt(CallTemplate template, Call call) {
+        setUp.add(new Planned(template, call));
+    }
+
+    public Scenario scenario(String workload, Step... overlap) {
+        return scenario(workload, List.of(overlap));
+    }
+
+    public Scenario scenario(String workload, List<Step> overlap) {
+        return Scenario.of(workload, revision).settingUp(Step.inTurn(setUp())).overlapping(overlap);
+    }
+}

@@ -1,0 +1,47 @@
+package dev.mcprace.model;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a server's state behaves.
+ *
+ * @param writers calls that change something
+ * @param readers calls whose replies show the change
+ * @param settleMillis how long a write takes to show, as measured or declared
+ * @param files whether the state is in {dir}
+ * @param sharable whether a second process can be started on the same folder
+ * @param verify the user's own check of {dir}
+ */
+public record StateFacts(
+        List<CallTemplate> writers,
+        List<CallTemplate> readers,
+        Reset reset,
+        long settleMillis,
+        boolean files,
+        boolean sharable,
+        @Nullable String verify) {
+
+    public static final StateFacts NONE = new StateFacts(List.of(), List.of(), Reset.NONE, 0, false, false, null);
+
+    /** How every scenario can start from the same state, which serial orders need. */
+    public enum Reset {
+        NONE,
+        /** A new process, or the user's command. */
+        RESTART,
+        /** Putting the files back does the same. */
+        RESTORE
+    }
+
+    public boolean resettable() {
+        return reset != Reset.NONE;
+    }
+
+    /** Those that were seen to change something, if there are any. */
+    public List<CallTemplate> provenWriters() {
+        List<CallTemplate> proven = writers.stream()
+                .filter(writer -> !writer.is(CallTemplate.Trait.QUIET))
+                .toList();
+        return proven.isEmpty() ? writers : proven;
+    }
+}

@@ -1,0 +1,90 @@
+package dev.mcprace.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.campaign.SharedModel;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.SavedModel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The server model on disk, beside the report. It is only a saving of time, so a bad one costs a note and nothing more. */
+public final class ModelFile {
+    static final String NAME = "mcprace-model.json";
+    private static final String KIND = "server-model";
+    private static final long LARGEST_BYTES = 256 << 20;
+
+    private ModelFile() {}
+
+    static String render(SavedModel model, Secrets secrets) {
+        JsonNode body = secrets.scrub(Json.mapText(Json.tree(model), secrets::named));
+        return Json.write(Json.object(
+                        "formatVersion",
+                        Stored.FORMAT_VERSION,
+                        "kind",
+                        KIND,
+                        "checksum",
+                        checksum(body),
+                        "model",
+                        body))
+                + "\n";
+    }
+
+    private static String checksum(JsonNode body) {
+        return UUID.nameUUIDFromBytes(Json.write(Json.parse(Json.write(body))).getBytes(UTF_8))
+                .toString();
+    }
+
+    /** What the last run left in this folder, with the values of these variables back in it. */
+    public static SharedModel read(@Nullable Path folder, Map<String, String> variables) {
+        if (folder == null || !Files.isRegularFile(folder.resolve(NAME))) {
+            return SharedModel.none();
+        }
+        try {
+            return new SharedModel(Optional.of(parse(folder.resolve(NAME), variables)), List.of());
+        } catch (SetupException e) {
+            return new SharedModel(
+                    Optional.empty(),
+                    List.of("The saved server model is of no use, so the server was learned again: " + e.getMessage()));
+        }
+    }
+
+    /** As it is stored, for a merged report. */
+    static Optional<SavedModel> stored(Path folder) {
+        try {
+            return Optional.of(Stored.value(body(folder.resolve(NAME)), SavedModel.class, NAME));
+        } catch (SetupException e) {
+            return Optional.empty();
+        }
+    }
+
+    private static SavedModel parse(Path file, Map<String, String> variables) {
+        SavedModel model = Stored.value(
+                Json.mapText(body(file), text -> Secrets.refilled(text, variables)), SavedModel.class, file.toString());
+        if (Json.anyText(
+                Json.tree(model.templates().stream().map(CallTemplate::params).toList()), Secrets::lacksSomething)) {
+            throw new SetupException("one of its calls holds a value that was withheld as a secret.");
+        }
+        return model;
+    }
+
+    private static JsonNode body(Path file) {
+        if (file.toFile().length() > LARGEST_BYTES) {
+            throw new SetupException(file + " is too large.");
+        }
+        JsonNode json = Stored.json(Stored.text(file), file, 1);
+        Stored.requireKind(json, KIND, file);
+        if (!json.path("checksum").asText().equals(checksum(json.path("model")))) {
+            throw new SetupException(file + " has been changed since it was written.");
+        }
+        return json.path("model");
+    }
+}

@@ -1,0 +1,55 @@
+package dev.mcprace.run;
+
+import dev.mcprace.base.SetupException;
+import dev.mcprace.history.Event;
+import dev.mcprace.wire.Markers;
+import java.util.HashSet;
+import java.util.Set;
+
+/** Notices when a fresh instance knows what an earlier one was told, which means that the state is not in {dir} alone. */
+public final class LeakWatch {
+    private static final int MOST_REMEMBERED = 200_000;
+
+    /** Writing has to stop. */
+    public static final class Leak extends SetupException {
+        private static final long serialVersionUID = 1L;
+
+        Leak(String marker) {
+            super(
+                    "a fresh instance with an empty {dir} returned '" + marker
+                            + "', which was written to an earlier one. So the server keeps state somewhere real,"
+                            + " and mcprace has stopped writing. Point all of its state at {dir}. What was written so far holds values that start with 'zq'.");
+        }
+    }
+
+    private final Set<String> writtenEarlier = new HashSet<>();
+    private final Set<String> writtenHere = new HashSet<>();
+    private final Set<String> sentHere = new HashSet<>();
+    private String dir = "";
+
+    public void inspect(Run run) {
+        if (!run.dir().equals(dir)) {
+            if (writtenEarlier.size() < MOST_REMEMBERED) {
+                writtenEarlier.addAll(writtenHere);
+            }
+            writtenHere.clear();
+            sentHere.clear();
+            dir = run.dir();
+        }
+        for (Event event : run.history().events()) {
+            if (event instanceof Event.Sent sent) {
+                sentHere.addAll(Markers.in(sent.frame().text()));
+            } else if (event instanceof Event.Received received && !writtenEarlier.isEmpty()) {
+                Markers.in(received.frame().text()).stream()
+                        .filter(marker -> writtenEarlier.contains(marker) && !sentHere.contains(marker))
+                        .findFirst()
+                        .ifPresent(marker -> {
+                            throw new Leak(marker);
+                        });
+            }
+        }
+        run.scenario().calls().stream()
+                .filter(call -> call.solo().writes())
+                .forEach(call -> writtenHere.addAll(Markers.in(call.params())));
+    }
+}

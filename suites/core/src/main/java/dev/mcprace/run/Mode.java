@@ -1,0 +1,14 @@
+package dev.mcprace.run;
+
+/**
+ * How a scenario is run.
+ *
+ * @param careful without our shortcuts: every reset is a new process, and every settling time is long
+ * @param newSessions on new connections where that needs no new process, so that the scenario alone explains what happens
+ */
+public record Mode(Patience patience, boolean careful, boolean newSessions) {
+    /** For single calls, where a cursor or a setting may live in the session. */
+    public static Mode solo(Patience patience) {
+        return new Mode(patience, false, false);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.mcprace.run;
+
+import dev.mcprace.base.Text;
+import dev.mcprace.history.Event;
+import dev.mcprace.history.Labels;
+import dev.mcprace.model.Profiles;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Slices;
+import dev.mcprace.scenario.Step;
+import java.util.List;
+import java.util.Random;
+
+/**
+ * After a call has failed in a way that was never seen alone, makes it again alone, with new markers and whatever it
+ * needs. The history then says whether the server recovered.
+ */
+record Recovery(LiveHistory live, Waiter waiter, Sender sender, Profiles profiles, Random random, long millis) {
+    private static final int LAST_TRIES = 4;
+
+    void probe(Scenario scenario) {
+        if (waiter.over() || !waiter.complete()) {
+            return;
+        }
+        scenario.calls().stream()
+                .filter(call -> !live.ledger.hungUp(call.connection())
+                        && live.ledger
+                                .find(call.label())
+                                .filter(profiles::failedInNewWay)
+                                .isPresent())
+                .findFirst()
+                .filter(call -> !scenario.alreadySerial())
+                .ifPresent(call -> retry(Slices.withCauses(scenario, List.of(call.label())), call));
+    }
+
+    /** A limiter refills and a breaker closes in time, so the tries are spread over all the time that there is. */
+    private void retry(Scenario chain, Call failed) {
+
+        if (works(chain, failed, 0) || (works(chain, failed, Math.min(150, millis / 8)) && works(chain, failed, 0))) {
+            return;
+        }
+        live.pause(millis / 2);
+        int failures = 0;
+        for (int i = 0; i < LAST_TRIES && i - failures < 2; i++) {
+            failures += works(chain, failed, millis / 2 / LAST_TRIES) ? 0 : 1;
+        }
+        if (failures >= LAST_TRIES - 1 && !waiter.over()) {
+            String seen = failures + " of its last " + LAST_TRIES + " calls failed, up to " + Text.seconds(millis)
+                    + " later.";
+            live.record(at -> new Event.Checked(at, Event.Checked.RECOVERY, false, seen));
+        }
+    }
+
+    private boolean works(Scenario chain, Call failed, long afterMillis) {
+        live.pause(afterMillis);
+        for (Call call : chain.salted(random.nextLong()).calls()) {
+            if (waiter.over() || !waiter.complete()) {
+                return true;
+            }
+            Call again = call.relabelled(Labels::retry)
+                    .withId(null)
+                    .on(failed.connection() == Call.OPERATIONS ? 0 : failed.connection());
+            sender.send(Step.Send.of(again));
+            waiter.await(exchange -> exchange.call().equals(again.label()));
+            if (live.ledger.find(again.label()).filter(profiles::failedInNewWay).isPresent()) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

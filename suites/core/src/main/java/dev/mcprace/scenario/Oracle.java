@@ -1,0 +1,22 @@
+package dev.mcprace.scenario;
+
+/** What judges a scenario, beside the checks of frames and replies that every one gets. */
+public enum Oracle {
+    /** Nothing more. */
+    REPLIES,
+    /** The serial orders of its overlapping calls. */
+    SERIAL_ORDERS,
+    /** Whether the markers of its writes survive. */
+    MARKER_SURVIVAL,
+    /** The same reads before and after its write. */
+    READ_AFTER_WRITE,
+    /** The user's model. */
+    MODEL,
+    /** We play the server. Calls on {@link Call#CALLERS} are made by the driver, and those on {@link Call#WIRE} by us. */
+    CLIENT;
+
+    /** Whether it needs serial runs of the same calls. */
+    public boolean comparesRuns() {
+        return this == SERIAL_ORDERS || this == MARKER_SURVIVAL;
+    }
+}

@@ -1,0 +1,78 @@
+package dev.mcprace.scenario;
+
+import dev.mcprace.wire.Markers;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** Cuts a scenario down to some of its calls. */
+public final class Slices {
+    private Slices() {}
+
+    /** Only these calls, without the steps that then have nothing to do. */
+    public static Scenario keeping(Scenario scenario, Predicate<Call> wanted) {
+        Set<String> labels =
+                scenario.calls().stream().filter(wanted).map(Call::label).collect(Collectors.toSet());
+        return scenario.mapParts(part -> {
+            List<Step> kept = new ArrayList<>();
+            for (Step step : part) {
+                Step reduced = step instanceof Step.Send send
+                        ? send.with(send.calls().stream().filter(wanted).toList())
+                        : step;
+                boolean idle =
+                        (reduced instanceof Step.Send send && send.calls().isEmpty())
+                                || (reduced instanceof Step.Cancel cancel
+                                        && cancel.call() != null
+                                        && !labels.contains(cancel.call()))
+                                || (reduced instanceof Step.Serve serve
+                                        && serve.cues().stream().noneMatch(cue -> labels.contains(cue.call())))
+                                || (reduced instanceof Step.Drop drop && !labels.contains(drop.call()))
+                                || (reduced instanceof Step.Await
+                                        && (kept.isEmpty() || kept.get(kept.size() - 1) instanceof Step.Await));
+                if (!idle) {
+                    kept.add(reduced);
+                }
+            }
+            return kept;
+        });
+    }
+
+    /** These calls, and those whose replies they use. */
+    public static Scenario withReferences(Scenario scenario, Collection<String> labels) {
+        Set<String> kept = new HashSet<>(labels);
+        List<Call> calls = scenario.calls();
+        for (int i = calls.size() - 1; i >= 0; i--) {
+            if (kept.contains(calls.get(i).label())) {
+                calls.get(i).references().values().forEach(reference -> kept.add(reference.call()));
+            }
+        }
+        return keeping(scenario, call -> kept.contains(call.label()));
+    }
+
+    /** The same, and also the earlier writes that made the things which these calls name. */
+    public static Scenario withCauses(Scenario scenario, Collection<String> labels) {
+        Set<String> kept = new HashSet<>(labels);
+        Set<String> named = new HashSet<>();
+        List<List<Call>> phases = scenario.phases();
+        for (int i = phases.size() - 1; i >= 0; i--) {
+            List<Call> phase = phases.get(i);
+            if (phase.size() == 1
+                    && phase.get(0).solo().writes()
+                    && !Collections.disjoint(named, Markers.in(phase.get(0).params()))) {
+                kept.add(phase.get(0).label());
+            }
+            for (Call call : phase) {
+                if (kept.contains(call.label())) {
+                    named.addAll(Markers.in(call.params()));
+                    call.references().values().forEach(reference -> kept.add(reference.call()));
+                }
+            }
+        }
+        return keeping(scenario, call -> kept.contains(call.label()));
+    }
+}

@@ -1,0 +1,186 @@
+package dev.mcprace.workload;
+
+import dev.mcprace.generate.Draw;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Observers;
+import dev.mcprace.model.Planner;
+import dev.mcprace.model.ServerModel;
+import dev.mcprace.model.StateFacts;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Oracle;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
+
+/** Arbitraries of overlapping writes, each with the observation that shows what they did. */
+public final class StateScenarios {
+    public static final String NAME = "state";
+    private static final List<Long> STAGGERS_MICROS = List.of(0L, 0L, 0L, 0L, 100L, 1000L);
+    private static final int MOST_READS = 8;
+
+    private final ServerModel model;
+    private final StateFacts facts;
+    private final Batches batches;
+
+    public StateScenarios(ServerModel model) {
+        this.model = model;
+        this.facts = model.state();
+        this.batches = new Batches(model, NAME);
+    }
+
+    /** Tools take turns, and each gets both kinds of keys, since a slow server allows only a few dozen scenarios. */
+    Arbitrary<Scenario> sameTool(List<CallTemplate> writers, long turn) {
+        boolean collide = Batches.round(writers, turn) % 2 == 1;
+        return Combinators.combine(
+                        batches.planners(),
+                        Batches.inTurn(writers, turn),
+                        Draw.chance(0.75),
+                        Draw.chance(0.15),
+                        Draw.chance(0.25),
+                        Draw.between(0, 2))
+                .as((planner, template, usual, three, reversed, records) -> {
+                    // A tool that names nothing, such as one that takes the next task, needs something to act on.
+                    List<CallTemplate> creators = template.keyless() ? CallTemplate.creators(writers) : List.of();
+                    creators.forEach(
+                            creator -> Collections.nCopies(records, creator).forEach(planner::ahead));
+
+                    // With colliding keys it is the things acted on that should differ, and the other way round.
+                    planner.sharing(usual == collide ? 0 : 1);
+                    Call first = Conflicts.lengthen(planner, template, planner.call(template), model);
+                    List<Call> calls = new ArrayList<>(List.of(first));
+                    while (calls.size() < (three ? 3 : 2)) {
+                        Call next = planner.call(template);
+                        Call rival = collide ? Conflicts.collide(planner, template, next, first) : next;
+                        calls.add(
+                                reversed ? 0 : calls.size(),
+                                planner.chance(0.35) ? Conflicts.mirror(template, rival, model) : rival);
+                    }
+                    return narrow(planner, calls);
+                });
+    }
+
+    /** Each ordered pair of different tools in turn, in a store that has something in it. */
+    Arbitrary<Scenario> twoTools(List<CallTemplate> writers, long turn) {
+        int tools = CallTemplate.byTool(writers).size();
+        long distance = 1 + Batches.round(writers, turn) % (tools - 1);
+        List<CallTemplate> creators = CallTemplate.creators(writers);
+        return Combinators.combine(
+                        batches.planners(),
+                        Batches.inTurn(writers, turn),
+                        Batches.inTurn(writers, turn + distance),
+                        Batches.anyOf(creators.isEmpty() ? Batches.shallowest(writers) : creators),
+                        Draw.chance(0.3))
+                .as((planner, one, other, creator, collide) -> {
+                    planner.sharing(collide ? 1 : 0.5).ahead(creator);
+                    Call first = Conflicts.lengthen(planner, one, planner.call(one), model);
+                    Call second = planner.call(other);
+                    return narrow(
+                            planner,
+                            List.of(first, collide ? Conflicts.collide(planner, other, second, first) : second));
+                });
+    }
+
+    Arbitrary<Scenario> severalTools(long turn) {
+        // Four calls can take 48 serial runs, which is most of a short budget, so the wider ones come later.
+        List<Integer> widths =
+                List.of(2, 2, 2, 2, 3, 3, 4).subList(0, (int) Math.min(7, 3 + Batches.round(facts.writers(), turn)));
+        Arbitrary<CallTemplate> anyWriter = Batches.anyOf(facts.writers());
+        return Combinators.combine(
+                        batches.planners(),
+                        Draw.several(Draw.oneOf(List.of(0, 0, 1, 1, 1)), anyWriter),
+                        Draw.several(
+                                Draw.oneOf(widths), Draw.either(0.8, Batches.anyOf(facts.provenWriters()), anyWriter)))
+                .as((planner, earlier, templates) -> {
+                    earlier.forEach(planner.sharing(0.85)::ahead);
+                    List<Call> calls = new ArrayList<>();
+                    for (CallTemplate template : templates) {
+                        Call call = planner.call(template);
+                        calls.add(
+                                calls.isEmpty() || planner.chance(0.6)
+                                        ? Conflicts.lengthen(planner, template, call, model)
+                                        : Conflicts.collide(planner, template, call, calls.get(0)));
+                    }
+                    return narrow(planner, calls);
+                });
+    }
+
+    /** Something is written first, so that a half-made state differs from the empty one. */
+    Arbitrary<Scenario> writeBesideRead(long turn) {
+        return Combinators.combine(
+                        batches.planners(),
+                        Batches.inTurn(facts.provenWriters(), turn),
+                        Batches.anyOf(Batches.shallowest(facts.writers())),
+                        Draw.chance(0.3))
+                .as((planner, template, simple, collide) -> {
+                    Call earlier = planner.ahead(template.depth() == 0 ? template : simple);
+                    Call write = collide
+                            ? Conflicts.collide(planner, template, planner.call(template), earlier)
+                            : planner.call(template);
+                    List<Call> reads = Observers.of(planner, facts.readers(), planner.setUp(), MOST_READS);
+                    return narrow(
+                            planner, List.of(write, reads.isEmpty() ? planner.call(template) : planner.oneOf(reads)));
+                });
+    }
+
+    Arbitrary<Scenario> wide(List<CallTemplate> writers, long turn) {
+        return Combinators.combine(
+                        batches.planners(), Batches.inTurn(writers, turn), Draw.oneOf(List.of(8, 12, 24, 64)))
+                .as((planner, template, most) -> {
+                    int width = (int) Math.max(8, Math.min(most, 600 / (template.millis() + facts.settleMillis())));
+                    return observed(planner, planner.sharing(1).calls(Collections.nCopies(width, template)), 2 * width)
+                            .judgedBy(Oracle.MARKER_SURVIVAL)
+                            .starting(start -> start.pristine(facts.resettable()));
+                });
+    }
+
+    /** The burst after the planner's set-up, judged against its serial orders. */
+    public Scenario narrow(Planner planner, List<Call> burst) {
+        return observed(planner, burst, MOST_READS)
+                .judgedBy(Oracle.SERIAL_ORDERS)
+                .starting(start -> start.pristine(true));
+    }
+
+    /** Over one or two clients, and at once or nearly so. */
+    public Arbitrary<Scenario> dealtOut(Scenario scenario) {
+        return Combinators.combine(batches.spread(scenario, List.of(1, 2)), Draw.oneOf(STAGGERS_MICROS))
+                .as((spread, micros) -> Batches.mapSends(spread, send -> send.staggered(micros)));
+    }
+
+    /** The state is read from a new process. */
+    static Scenario restarting(Scenario scenario) {
+        List<Step> steps = new ArrayList<>(scenario.observation());
+        steps.add(1, new Step.Restart());
+        return scenario.observing(steps);
+    }
+
+    private Scenario observed(Planner planner, List<Call> burst, int mostReads) {
+        List<Call> written =
+                Stream.concat(planner.setUp().stream(), burst.stream()).toList();
+        List<Step> observation = new ArrayList<>(List.of(new Step.Settle(facts.settleMillis())));
+        observation.addAll(
+                Observers.steps(Observers.of(planner, facts.readers(), written, mostReads), "", facts.files()));
+        if (facts.verify() != null) {
+            observation.add(new Step.Verify(facts.verify()));
+        }
+        return planner.scenario(NAME, Step.Send.together(burst))
+                .settingUp(settled(planner.setUp(), facts))
+                .observing(observation);
+    }
+
+    /** The calls one at a time, each with the time to show. */
+    static List<Step> settled(List<Call> calls, StateFacts facts) {
+        List<Step> steps = new ArrayList<>();
+        for (int i = 0; i < calls.size(); i++) {
+            steps.addAll(Step.inTurn(calls.subList(i, i + 1)));
+            if (facts.settleMillis() > 0 || i == calls.size() - 1) {
+                steps.add(new Step.Settle(facts.settleMillis()));
+            }
+        }
+        return steps;
+    }
+}
