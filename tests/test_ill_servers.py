@@ -1,5 +1,6 @@
 """No server makes mcprace hang, run out of a 512 MB heap, or leave something behind."""
 
+import json
 import os
 import random
 import re
@@ -85,9 +86,11 @@ def test_a_reply_of_32_mib_is_taken(tmp_path):
     options = ["--env", f"PADDING={32 << 20}", "--suite", "mixed", "--time", "4s", "--out", tmp_path / "out"]
     result = run(*in_scratch(tmp_path), "run", *options, "--", program("node"), ILL, "plain")
 
-    assert "frame-bytes" not in result.stdout
-    assert "internal error" not in result.stdout
-    assert "ERROR" not in result.stdout
+    assert result.returncode in (0, 3), result.stdout
+    report = json.loads((tmp_path / "out/report.json").read_text())
+    assert report["findings"] == []
+    assert report["stats"]["tools"]["echo"]["accepted"] > 0
+    assert not any("stopped early" in doubt for doubt in report["doubts"])
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("INTERRUPTIONS", "3"))))

@@ -46,7 +46,7 @@ class ServerModelTest {
     }
 
     private static int learning(JsonNode report) {
-        return report.at("/stats/scenarios/survey").asInt();
+        return report.at("/stats/workloads/survey").asInt();
     }
 
     @Test
@@ -65,7 +65,7 @@ class ServerModelTest {
 
         assertThat(run("--fault unlocked-sum").path("notes").toString())
                 .contains("is stale", "the catalogue or the settings have changed");
-        assertThat(run("--fault unlocked-sum", "--skip-tool", "balance")
+        assertThat(run("--fault unlocked-sum", "--tool", "deposit", "--tool", "balance")
                         .path("notes")
                         .toString())
                 .contains("is stale");
@@ -96,8 +96,10 @@ class ServerModelTest {
         CampaignResult first = job.apply("1/2");
         CampaignResult second = job.apply("2/2");
 
-        assertThat(first.stats().scenariosByWorkload()).containsKeys(Learner.NAME, "state");
-        assertThat(second.stats().scenariosByWorkload()).containsOnlyKeys("state");
+        assertThat(second.model()).isNotNull().isSameAs(first.model());
+        // What is left is the handshake and the lists.
+        assertThat(second.stats().scenariosByWorkload().get(Learner.NAME))
+                .isLessThan(first.stats().scenariosByWorkload().get(Learner.NAME) / 4);
         assertThat(second.verdict()).isEqualTo(Verdict.PASS);
     }
 }

@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -40,19 +41,16 @@ public final class SerialRuns {
         this.noise = Noise.of(serial, comparison.masks());
         this.burst = scenario.burst();
         this.reads = Set.copyOf(Call.labels(scenario.reads()));
-        // To a read, a known "there is none" is an answer about the state like any other.
-        burst.stream()
-                .filter(call -> call.solo().writes()
-                        ? observed.failed().contains(call.label())
-                        : observed.flagged(call.label()))
-                .forEach(call -> excused.add(call.label()));
+        // A server may say "there is none" and "not now" alike, so a read that was refused shows nothing of the state.
+        Call.labels(burst).stream().filter(observed.failed()::contains).forEach(excused::add);
         excused.addAll(observed.unknown());
         excused.addAll(observed.busy());
         // A read that took its id from an excused call, or from a text in changing order, asked for something else.
         scenario.reads().stream()
                 .filter(read -> read.references().values().stream()
                         .anyMatch(reference -> excused.contains(reference.call())
-                                || (reference.selector().contains("#") && reordered(reference.call()))))
+                                || (reference.selector().contains("#")
+                                        && (reordered(reference.call()) || hasOtherIds(reference.call())))))
                 .forEach(read -> excused.add(read.label()));
         // So did one that asks by number, if the writes were given numbers that they get in no serial run.
         if (burst.stream()
@@ -71,6 +69,16 @@ public final class SerialRuns {
         return serial.stream()
                 .noneMatch(run ->
                         burst.stream().anyMatch(call -> digits.apply(run, call).equals(digits.apply(observed, write))));
+    }
+
+    /** An id in a text is found by its digits, and a random one may happen to have none. */
+    private boolean hasOtherIds(String item) {
+        ToLongFunction<Observation> ids = run -> Noise.WORD
+                .matcher(Markers.blanked(run.item(item).asText()))
+                .results()
+                .filter(word -> word.group().chars().anyMatch(Character::isDigit))
+                .count();
+        return serial.stream().anyMatch(run -> ids.applyAsLong(run) != ids.applyAsLong(observed));
     }
 
     private boolean reordered(String item) {

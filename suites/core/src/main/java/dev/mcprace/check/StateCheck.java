@@ -132,6 +132,11 @@ final class StateCheck implements Check {
                                     "A read of a store with several files saw a state that no serial order has:",
                                     differing)
                             : diff.suspect(Rule.TORN_READ, "A read saw a state that no serial order has:", differing);
+                    if (runs.scenario.steps().stream()
+                            .anyMatch(step -> step instanceof Step.Settle settle && settle.millis() > 0)) {
+                        return torn.lowered(
+                                Basis.SHOULD, "Writes take time to show on this server, so this may be lag.");
+                    }
                     return differing.stream().anyMatch(read -> ValueEvidence.isTorn(runs, read))
                             ? torn
                             : torn.lowered(

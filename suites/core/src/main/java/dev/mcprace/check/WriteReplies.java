@@ -117,7 +117,7 @@ final class WriteReplies {
                         .filter(reply -> Markers.in(reply.getValue()).isEmpty()
                                 && reply.getValue().chars().anyMatch(Character::isDigit))
                         .anyMatch(reply -> (onlyInReplies
-                                        && !mayBeReadBack(reply.getKey(), observed, serial, sameState, writes))
+                                        && !mayBeACount(reply.getKey(), observed, serial, sameState, writes, runs))
                                 || serial.entrySet().stream()
                                         .anyMatch(stored -> runs.isStored(
                                                         stored.getKey().item())
@@ -131,17 +131,20 @@ final class WriteReplies {
                                                                 .equals(lastField(reply.getKey()))))));
     }
 
-    /** A plain number is, unless both callers got the one that serially goes to the first. */
-    private static boolean mayBeReadBack(
+    /** A plain number may be a total or a revision, unless it is all that the calls are about and both got the first one's. */
+    private static boolean mayBeACount(
             Places.Place place,
             Map<Places.Place, String> observed,
             Map<Places.Place, String> serial,
             Observation run,
-            List<String> writes) {
+            List<String> writes,
+            SerialRuns runs) {
         String first = run.order().stream().filter(writes::contains).findFirst().orElseThrow();
         String seen = observed.getOrDefault(place, "");
         return seen.matches("-?[\\d.]*")
-                && !seen.equals(serial.get(new Places.Place(first, place.record(), place.path())));
+                && (runs.burst.stream()
+                                .anyMatch(call -> !Markers.in(call.params()).isEmpty())
+                        || !seen.equals(serial.get(new Places.Place(first, place.record(), place.path()))));
     }
 
     private static String lastField(Places.Place place) {

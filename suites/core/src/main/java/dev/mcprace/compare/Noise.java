@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Noise {
     private static final String OTHER_FILES = Observation.FILE + "(files with changing names)";
-    static final Pattern WORD = Pattern.compile("<\\w+>|\\w+(?:[.-]\\w+)*");
+    public static final Pattern WORD = Pattern.compile("<\\w+>|\\w+(?:[.-]\\w+)*");
 
     /** From fine to coarse. */
     public enum View {
@@ -126,6 +126,13 @@ public final class Noise {
                 findVarying(one.get(i), other.get(i), path + "/*", masked);
             }
         } else if (one.isTextual() && other.isTextual()) {
+            // A short field that is worded otherwise each time, such as "just now".
+            if (!path.isEmpty()
+                    && Markers.in(one, other).isEmpty()
+                    && words(one.asText()).size() != words(other.asText()).size()
+                    && !one.asText().contains("\n")) {
+                masked.add(path);
+            }
             List<String> lines = one.asText().lines().toList();
             List<String> otherLines = other.asText().lines().toList();
             for (int i = 0; i < Math.min(lines.size(), otherLines.size()); i++) {

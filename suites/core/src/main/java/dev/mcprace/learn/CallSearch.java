@@ -212,7 +212,7 @@ final class CallSearch {
     }
 
     /** Adds the calls that only some workloads want, and says why the tools that are left were refused. */
-    List<CallTemplate> finish(Deadline unhurried, Deadline last) {
+    List<CallTemplate> finish(Predicate<String> harmless, Deadline unhurried, Deadline last) {
         Map<Tool, CallTemplate> plainest = new LinkedHashMap<>();
         tools.forEach(tool -> trials.plainest(tool)
                 .ifPresent(template -> plainest.put(
@@ -224,7 +224,7 @@ final class CallSearch {
                                 template.solo().writes()))));
         String remedy = unhurried.passed() ? "; more --time may help" : "";
         trials.templates.addAll(
-                new SpecialCalls(endpoint, soloCalls).find(plainest, trials.templates, unhurried, last));
+                new SpecialCalls(endpoint, soloCalls, harmless).find(plainest, trials.templates, unhurried, last));
         tools.stream().filter(trials::refused).forEach(tool -> giveUpOn(tool, remedy));
         trials.templates.removeIf(template -> soloCalls.unusable(template.key()));
         return List.copyOf(trials.templates);

@@ -102,9 +102,11 @@ final class Effects {
                 .stream()
                         .filter(template -> template.solo().writes()
                                 && !effective.contains(template)
-                                && !observes(template.key())
+                                && (!observes(template.key()) || template.bringsMarker())
                                 && !deadline.passed())
-                        .forEach(template -> changes(template, true));
+                        .filter(template -> changes(template, !observes(template.key())))
+                        .forEach(writer -> observers.removeIf(
+                                observer -> observer.key().equals(writer.key()) && storing.contains(writer.key())));
     }
 
     /** Watches each writer on a nearly empty store and on a fuller one, since it may need a record or count what is left. */
@@ -120,14 +122,13 @@ final class Effects {
             for (CallTemplate template : tools.stream()
                     .filter(tool -> (tool.keyless() || writes(tool.key())) && !deadline.passed())
                     .toList()) {
-                Planner planner = planners.get().sharing(0);
-                for (int i = template.keyless() ? 0 : 1; i < records; i++) {
-                    creators.forEach(planner::ahead);
-                }
-                if (watch(planner, planner.call(template))
-                                .filter(Watcher.Sight::changed)
-                                .isPresent()
-                        && !writes(template.key())) {
+                int copies = template.keyless() ? records : records - 1;
+                Function<Planner, Call> plan = planner -> {
+                    creators.forEach(
+                            creator -> Collections.nCopies(copies, creator).forEach(planner.sharing(0)::ahead));
+                    return planner.sharing(0).call(template);
+                };
+                if (watch(plan).filter(Watcher.Sight::changed).isPresent() && !writes(template.key())) {
                     effective.add(template.without(CallTemplate.Trait.QUIET));
                 }
             }
@@ -153,13 +154,12 @@ final class Effects {
 
     /** Until the readers are known, a line in a log is too little to make a call a writer. */
     private Optional<Watcher.Sight> change(CallTemplate template, boolean loggingCounts) {
-        Planner planner = planners.get();
-        return watch(planner, planner.call(template))
+        return watch(planner -> planner.call(template))
                 .filter(sight -> sight.changed() && (loggingCounts || !sight.onlyLogged()));
     }
 
-    Optional<Watcher.Sight> watch(Planner planner, Call call) {
-        Optional<Watcher.Sight> sight = watcher.watch(planner, call, possibleReaders(), throwaway && startAnew);
+    Optional<Watcher.Sight> watch(Function<Planner, Call> plan) {
+        Optional<Watcher.Sight> sight = watcher.watch(planners, plan, possibleReaders(), throwaway && startAnew);
         // What a read says of an empty store is a success too. On a new process, no limiter has answered in its place.
         sight.filter(seen -> throwaway && startAnew)
                 .ifPresent(seen -> seen.reads().stream().limit(MOST_FIRST_READS).forEach(soloCalls.log::saw));

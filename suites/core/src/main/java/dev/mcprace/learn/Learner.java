@@ -149,7 +149,8 @@ public final class Learner {
         }
         boolean cutShort = unhurried.passed();
         List<String> notes = search.suspectedRefusals(effects::idle);
-        List<CallTemplate> templates = search.finish(unhurried, last);
+        List<CallTemplate> templates =
+                search.finish(key -> watching && runner.spec().throwaway() && !effects.writes(key), unhurried, last);
         Set<String> writing = templates.stream()
                 .filter(template -> watching && !effects.reads(template))
                 .map(CallTemplate::key)
@@ -181,7 +182,7 @@ public final class Learner {
                 template -> template.method().equals("tools/call") && template.callsTool() && template.accepted());
         search.begin(known, unhurried, last);
         search.improve(tool -> known.stream().noneMatch(template -> template.calls(tool)), unhurried, last);
-        List<CallTemplate> templates = search.finish(unhurried, last);
+        List<CallTemplate> templates = search.finish(key -> false, unhurried, last);
         // Only a whole tool is known to have been accepted in the first revision.
         search.untested.keySet().removeIf(label -> !bare.tools().containsKey(label));
         Profiles own = search.soloCalls.log.profiles(bare, key -> false);

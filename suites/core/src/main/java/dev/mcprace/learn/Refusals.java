@@ -67,15 +67,14 @@ record Refusals(Function<Scenario, Run> runner, Effects effects, SoloCalls soloC
     }
 
     private void provoke(CallTemplate template, BiFunction<Planner, CallTemplate, Call> variant) {
-        Planner planner = planners.get().sharing(0);
         if (template.solo().writes()
-                && effects.watch(planner, variant.apply(planner, template))
+                && effects.watch(planner -> variant.apply(planner.sharing(0), template))
                         .filter(sight -> !sight.changed())
                         .isEmpty()) {
             return;
         }
         // A limiter would not refuse twice in a row and then accept twice in a row.
-        planner = planners.get().sharing(0);
+        Planner planner = planners.get().sharing(0);
         Call odd = variant.apply(planner, template);
         List<Call> calls = List.of(odd, odd.labelled(planner.label()), planner.call(template), planner.call(template));
         Run run = runner.apply(planner.scenario(Learner.NAME, Step.inTurn(calls)));

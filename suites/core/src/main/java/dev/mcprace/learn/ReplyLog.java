@@ -122,7 +122,6 @@ final class ReplyLog {
                 .filter(one -> !one.failure && one.effect != Effect.REFUSED)
                 .filter(one -> !stores || one.effect == Effect.STORED || !one.marked)
                 .filter(one -> one.effect == Effect.STORED
-                        || (one.effect == Effect.CHANGED && !stores)
                         || refused.stream().noneMatch(refusal -> refusal.detailed.covers(one.detailed)))
                 .toList();
     }

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Finds the calls that only some workloads want: those with a large reply, those that ask for roots, and tasks. */
@@ -31,8 +32,11 @@ final class SpecialCalls {
 
     private final Endpoint endpoint;
     private final SoloCalls soloCalls;
+    private final Predicate<String> harmless;
 
-    SpecialCalls(Endpoint endpoint, SoloCalls soloCalls) {
+    /** The harmless tools, by key, are not marked read-only but were seen to change nothing. */
+    SpecialCalls(Endpoint endpoint, SoloCalls soloCalls, Predicate<String> harmless) {
+        this.harmless = harmless;
         this.endpoint = endpoint;
         this.soloCalls = soloCalls;
     }
@@ -67,7 +71,7 @@ final class SpecialCalls {
         templates.stream()
                 .filter(template -> template.callsTool()
                         && template.accepted()
-                        && !template.solo().writes()
+                        && (!template.solo().writes() || harmless.test(template.key()))
                         && !template.is(CallTemplate.Trait.ASKS)
                         && template.millis() < 300)
                 .sorted(Comparator.comparingLong(CallTemplate::millis))
@@ -112,7 +116,11 @@ final class SpecialCalls {
                             ? leaf
                             : leaf.isNumber() ? Json.tree(size) : Json.tree(leaf.asText() + "w".repeat(size)));
             int before = largest.orElse(base).replyBytes();
-            Optional<CallTemplate> grown = Optional.of(CallTemplate.draft(base.method(), params, base.sources(), false)
+            Optional<CallTemplate> grown = Optional.of(CallTemplate.draft(
+                                    base.method(),
+                                    params,
+                                    base.sources(),
+                                    base.solo().writes())
                             .with(CallTemplate.Trait.BULK))
                     .filter(draft -> Arguments.valid(schema, params.path("arguments")))
                     .flatMap(soloCalls::perform)

@@ -154,7 +154,8 @@ final class StateProbe {
                     .filter(marked.negate())
                     .forEach(item -> {
                         lastChange.remove(item);
-                        noise.put(kind(item, reads), Set.of(Profiles.ALL_BUT_MARKERS));
+                        Set<String> places = Noise.of(later, Map.of()).varyingValues(item);
+                        noise.put(kind(item, reads), places.isEmpty() ? Set.of(Profiles.ALL_BUT_MARKERS) : places);
                     });
         }
         Set<String> written = planner.setUp().stream()
@@ -178,7 +179,8 @@ final class StateProbe {
     }
 
     private List<Observation> looks(Scenario scenario, List<Call> reads, List<Long> pauses) {
-        List<Step> steps = new ArrayList<>();
+        // The first read after a write may differ by itself, as one that misses a cache does.
+        List<Step> steps = new ArrayList<>(Observers.steps(reads, "@", false));
         for (int look = 0; look < pauses.size(); look++) {
             steps.add(new Step.Pause(pauses.get(look)));
             steps.addAll(Observers.steps(reads, "@" + look, files));

@@ -19,6 +19,7 @@ import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Message;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -37,6 +39,7 @@ import java.util.stream.Stream;
 /** Makes a call between looks at the state, and tells what changed. What changes with no call between is noise. */
 final class Watcher {
     private static final int MOST_OBSERVERS = 16;
+    private static final long REFILL_MILLIS = 300;
 
     /**
      * @param readers those that saw the change
@@ -52,6 +55,7 @@ final class Watcher {
     private final Function<Scenario, Run> runner;
     private final Hints hints;
     private final boolean files;
+    private final Set<JsonNode> limiterReplies = new HashSet<>();
     private final Map<String, Set<String>> varying = new HashMap<>();
 
     Watcher(Function<Scenario, Run> runner, Hints hints, boolean files) {
@@ -60,22 +64,70 @@ final class Watcher {
         this.files = files;
     }
 
-    /** Empty if the call was never made. */
-    Optional<Sight> watch(Planner planner, Call call, List<CallTemplate> observers, boolean pristine) {
+    /** Empty if the call was never made. If a limiter seems to have answered, it is all done again with pauses. */
+    Optional<Sight> watch(
+            Supplier<Planner> planners, Function<Planner, Call> plan, List<CallTemplate> observers, boolean pristine) {
+        return watch(planners, plan, observers, pristine, 0);
+    }
+
+    private Optional<Sight> watch(
+            Supplier<Planner> planners,
+            Function<Planner, Call> plan,
+            List<CallTemplate> observers,
+            boolean pristine,
+            long pauseMillis) {
+        Planner planner = planners.get();
+        Call call = plan.apply(planner);
         List<Call> reads = Observers.of(
                 planner,
                 observers,
                 Stream.concat(planner.setUp().stream(), Stream.of(call)).toList(),
                 MOST_OBSERVERS);
-        IntFunction<List<Step>> twice = first -> Stream.of(first, first + 1)
-                .flatMap(round -> Observers.steps(reads, "@" + round, files).stream())
-                .toList();
+        IntFunction<Stream<Step>> twice = first -> Stream.concat(
+                Stream.of(new Step.Pause(pauseMillis)),
+                Stream.of(first, first + 1).flatMap(round -> Observers.steps(reads, "@" + round, files).stream()));
         Scenario scenario =
                 planner.scenario(Learner.NAME, Step.Send.of(call)).starting(start -> start.pristine(pristine));
-        Run run = runner.apply(scenario.settingUp(Stream.concat(scenario.setUp().stream(), twice.apply(0).stream())
-                        .toList())
-                .observing(twice.apply(2)));
-        return run.ledger().find(call.label()).map(exchange -> sight(run, exchange, reads, scenario.ownMarkers(call)));
+        Run run = runner.apply(scenario.settingUp(
+                        Stream.concat(scenario.setUp().stream(), twice.apply(0)).toList())
+                .observing(twice.apply(2).toList()));
+        return limited(run, reads, call) && pauseMillis == 0
+                ? watch(planners, plan, observers, pristine, REFILL_MILLIS)
+                : run.ledger()
+                        .find(call.label())
+                        .map(exchange -> sight(run, exchange, reads, scenario.ownMarkers(call)));
+    }
+
+    /**
+     * Whether a read changed its kind of reply to one that says nothing of the state: one that it has changed to with no
+     * call between, or that the call got too.
+     */
+    private boolean limited(Run run, List<Call> reads, Call call) {
+        Optional<JsonNode> callsOwn =
+                run.ledger().find(call.label()).flatMap(Exchange::reply).map(Message::payload);
+        Set<JsonNode> changing = new HashSet<>();
+        for (Call read : reads) {
+            List<Exchange> made = IntStream.range(0, 4)
+                    .boxed()
+                    .flatMap(round -> run.ledger().find(read.label() + "@" + round).stream())
+                    .filter(one -> one.reply().isPresent())
+                    .toList();
+            List<ReplyKind> kinds = made.stream()
+                    .map(one -> ReplyKind.of(one.request(), one.reply().orElseThrow(), hints, false))
+                    .toList();
+            for (int i = 0; made.size() == 4 && new HashSet<>(kinds).size() > 1 && i < 4; i++) {
+                Message reply = made.get(i).reply().orElseThrow();
+                if (Markers.in(reply.body()).isEmpty()) {
+                    changing.add(reply.payload());
+                    if (i % 2 == 1 && !kinds.get(i).equals(kinds.get(i - 1))) {
+                        limiterReplies.add(reply.payload());
+                    }
+                }
+            }
+        }
+        return changing.stream()
+                .anyMatch(payload -> limiterReplies.contains(payload)
+                        || callsOwn.filter(payload::equals).isPresent());
     }
 
     /** What differs between two looks with no call between. It is remembered, since noise with few values often repeats. */
@@ -111,29 +163,6 @@ final class Watcher {
                                 == 1);
     }
 
-    /** A limiter gives the call and the reads the same reply, and the reads then seem to have changed. */
-    private boolean turnedAwayLikeARead(Run run, Exchange call, List<Call> reads) {
-        return reads.stream().anyMatch(read -> {
-            List<Exchange> made = IntStream.range(0, 4)
-                    .boxed()
-                    .flatMap(round -> run.ledger().find(read.label() + "@" + round).stream())
-                    .filter(one -> one.reply().isPresent())
-                    .toList();
-            return made.stream()
-                            .anyMatch(one -> one.reply()
-                                            .map(Message::payload)
-                                            .equals(call.reply().map(Message::payload))
-                                    && Markers.in(one.reply().orElseThrow().body())
-                                            .isEmpty())
-                    && made.stream()
-                                    .map(one -> ReplyKind.of(
-                                            one.request(), one.reply().orElseThrow(), hints, false))
-                                    .distinct()
-                                    .count()
-                            > 1;
-        });
-    }
-
     /** Whether its reply has a marker that it was not given. */
     static boolean reveals(Exchange read) {
         return read.reply()
@@ -163,10 +192,9 @@ final class Watcher {
         Predicate<String> witness = item -> changed.contains(item) && (reads.isEmpty() || !Observation.isFile(item));
         Set<String> arrived = looks.get(2).markers(witness);
         arrived.removeAll(looks.get(1).markers(witness));
-        ReplyLog.Effect effect =
-                !call.accepted() || turnedAwayLikeARead(run, call, reads) || (changed.isEmpty() && !bytesChanged)
-                        ? ReplyLog.Effect.NONE
-                        : Collections.disjoint(arrived, own) ? ReplyLog.Effect.CHANGED : ReplyLog.Effect.STORED;
+        ReplyLog.Effect effect = !call.accepted() || (changed.isEmpty() && !bytesChanged)
+                ? ReplyLog.Effect.NONE
+                : Collections.disjoint(arrived, own) ? ReplyLog.Effect.CHANGED : ReplyLog.Effect.STORED;
         List<Call> readers =
                 reads.stream().filter(read -> changed.contains(read.label())).toList();
         List<Snapshot> snapshots = run.snapshots();

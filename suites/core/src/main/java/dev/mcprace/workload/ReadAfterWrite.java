@@ -30,9 +30,14 @@ final class ReadAfterWrite {
         return Combinators.combine(
                         new Batches(model, StateScenarios.NAME).planners(),
                         Batches.inTurn(facts.writers(), turn),
-                        Draw.chance(thoroughTurn ? 1 : facts.settleMillis() > declared ? 0.5 : 0),
                         Draw.chance(declared == 0 ? 0.3 : 0))
-                .as((planner, writer, thorough, onNotice) -> plan(planner, model, writer, thorough, onNotice));
+                .as((planner, writer, onNotice) -> plan(
+                        planner, model, writer, thoroughTurn || (lags(model) && !writer.bringsMarker()), onNotice));
+    }
+
+    /** Whether writes were seen to show later than the user has declared. */
+    static boolean lags(ServerModel model) {
+        return model.state().settleMillis() > model.profiles().hints().settleMillis();
     }
 
     /** A thorough one waits out a clock's tick, so that a value with no marker can be told from the time. */

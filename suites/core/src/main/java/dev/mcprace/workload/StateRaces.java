@@ -82,7 +82,10 @@ final class StateRaces implements Workload {
                                     .starting(start -> start.twoProcesses(true)))));
         }
         if (!facts.readers().isEmpty()) {
-            all.add(Generator.inTurn("read after write", 3.5, turn -> ReadAfterWrite.scenarios(model, turn))
+            all.add(Generator.inTurn(
+                            "read after write",
+                            ReadAfterWrite.lags(model) ? 16 : 3.5,
+                            turn -> ReadAfterWrite.scenarios(model, turn))
                     .runEarly());
         }
         if (facts.resettable() && model.profiles().hints().model() != null) {
