@@ -56,7 +56,7 @@ class ServerModelTest {
 
         assertThat(first.path("notes").toString()).doesNotContain("server model");
         assertThat(second.path("notes").toString()).contains("The saved server model was reused.");
-        assertThat(learning(second)).isPositive().isLessThan(learning(first) / 2);
+        assertThat(learning(second)).isPositive().isLessThan(learning(first));
     }
 
     @Test

@@ -60,10 +60,19 @@ public final class MarkerSurvival {
             Set<String> surviving = new HashSet<>(runs.serial.get(0).markers(place));
             runs.serial.forEach(run -> surviving.retainAll(run.markers(place)));
             Set<String> present = runs.observed.markers(place);
+            // A page shows only the writes in the middle in both orders, so each is held to what the least visible one
+            // keeps.
+            long kept = own.values().stream()
+                    .mapToLong(markers ->
+                            markers.stream().filter(surviving::contains).count())
+                    .min()
+                    .orElse(0);
             List<Call> lost = writes.stream()
                     .filter(call -> !runs.excused.contains(call.label())
                             && requireNonNull(own.get(call)).stream()
-                                    .anyMatch(marker -> surviving.contains(marker) && !present.contains(marker)))
+                                            .filter(present::contains)
+                                            .count()
+                                    < kept)
                     .toList();
             boolean readsFailed = scenario.reads().stream()
                     .map(Call::label)
@@ -72,9 +81,7 @@ public final class MarkerSurvival {
                                     || runs.observed.busy().contains(label))
                             && scenario.call(label).orElseThrow().references().values().stream()
                                     .noneMatch(reference -> runs.excused.contains(reference.call())));
-            if (!lost.isEmpty()
-                    && !readsFailed
-                    && own.values().stream().noneMatch(markers -> Collections.disjoint(markers, surviving))) {
+            if (!lost.isEmpty() && !readsFailed) {
                 Set<String> gone = requireNonNull(own.get(lost.get(0)));
                 List<String> where = runs.serial.get(0).items().keySet().stream()
                         .filter(place)

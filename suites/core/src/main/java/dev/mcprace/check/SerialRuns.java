@@ -56,7 +56,10 @@ public final class SerialRuns {
         if (burst.stream()
                 .anyMatch(call -> call.solo().writes() && !excused.contains(call.label()) && hasNewNumbers(call))) {
             scenario.reads().stream()
-                    .filter(read -> read.references().isEmpty()
+                    .filter(read -> (read.references().isEmpty()
+                                    || serial.stream()
+                                            .allMatch(run -> run.markers(read.label()::equals)
+                                                    .isEmpty()))
                             && read.params().path("arguments").valueStream().anyMatch(JsonNode::isNumber))
                     .forEach(read -> excused.add(read.label()));
         }

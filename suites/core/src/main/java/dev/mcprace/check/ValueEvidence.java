@@ -126,7 +126,7 @@ final class ValueEvidence {
             return Harm.WRONG_VALUE;
         }
         // A history of format 1 has no partial runs.
-        if (runs.partial.isEmpty()) {
+        if (runs.partial.isEmpty() && !runs.acknowledgedWrites().isEmpty()) {
             return Observation.isFile(place.item()) && everyWriteIsMarked() && difference(seen, expected) < 0
                     ? Harm.SHORT_COUNT
                     : Harm.WRONG_VALUE;
@@ -150,7 +150,7 @@ final class ValueEvidence {
         boolean counts =
                 moved && withoutOne.stream().allMatch(word -> word.equals(ABSENT) || difference(expected, word) == 1);
         if (withoutOne.contains(seen) || (counts && difference(seen, expected) < 0)) {
-            return counts && everyWriteIsMarked() ? Harm.SHORT_COUNT : Harm.MISSING_EFFECT;
+            return counts && (everyWriteIsMarked() || savedAlike()) ? Harm.SHORT_COUNT : Harm.MISSING_EFFECT;
         }
         if ((counts || (ordinal && !moved)) && difference(seen, expected) > 0) {
             return Harm.GAP;
@@ -175,6 +175,18 @@ final class ValueEvidence {
                         && own.stream().noneMatch(Set::isEmpty)
                         && runs.serial.stream()
                                 .anyMatch(run -> run.markers(runs::isStored).equals(present)));
+    }
+
+    /** Equal writes leave no markers of their own. A count of them that is no part of the saved record is a revision. */
+    private boolean savedAlike() {
+        Set<String> saved = runs.observed.markers(runs::isDataFile);
+        return !runs.agreeing(View.UNORDERED, runs::isDataFile).isEmpty()
+                && runs.acknowledgedWrites().stream()
+                        .allMatch(write -> !Collections.disjoint(saved, Markers.in(write.params())))
+                && runs.partial.stream()
+                        .allMatch(run -> runs.differences(
+                                        run, View.UNORDERED, item -> runs.isDataFile(item) && !runs.isLog(item))
+                                .isEmpty());
     }
 
     private boolean duplicated() {

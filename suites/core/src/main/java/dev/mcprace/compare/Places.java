@@ -20,6 +20,8 @@ import java.util.stream.Stream;
  */
 public final class Places {
     /**
+     * Where a word stands.
+     *
      * @param record the markers of the innermost record or line that has any
      * @param path the fields that lead to it
      */

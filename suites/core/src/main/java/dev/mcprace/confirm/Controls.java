@@ -15,14 +15,18 @@ import dev.mcprace.run.Run;
 import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Orders;
 import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Slices;
+import dev.mcprace.scenario.Step;
 import dev.mcprace.world.Deadline;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Runs a scenario's calls without what is suspected of breaking them, on a process that the race has not touched. */
 record Controls(Tester tester, Deadline runEnds) {
     private static final int MOST_ORDERS = 24;
+    private static final int RETRIES = 4;
     private static final long LONGEST_MILLIS = 15_000;
 
     /** The same in the order written and in its reverse, which is enough for most that needs no overlap. */
@@ -80,7 +84,23 @@ record Controls(Tester tester, Deadline runEnds) {
         }
         Stream<Scenario> serial =
                 Orders.of(scenario.phases(), mostOrders).stream().map(scenario::serial);
-        return Stream.concat(withItselfAlone(seen).stream(), serial).toList();
+        return Stream.concat(withItselfAlone(seen).stream(), serial)
+                .map(control -> control.around(List.of(), retries(seen)))
+                .toList();
+    }
+
+    /** The calls that tested for recovery may have failed for what they did themselves, as a second withdrawal does. */
+    private static List<Step> retries(Counterexample seen) {
+        if (seen.suspicion().rule() != Rule.STAYS_BROKEN) {
+            return List.of();
+        }
+        Scenario chain =
+                Slices.withCauses(seen.scenario(), seen.suspicion().calls().subList(0, 1));
+        return Step.inTurn(IntStream.rangeClosed(1, RETRIES)
+                .boxed()
+                .flatMap(n -> chain.salted(n).calls().stream()
+                        .map(call -> call.relabelled(label -> label + "." + n).withId(null)))
+                .toList());
     }
 
     /** A tool that refuses overlap may do so in words that another tool uses too. Then it needs no other tool for that. */

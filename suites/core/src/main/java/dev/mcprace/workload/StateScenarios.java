@@ -118,12 +118,18 @@ public final class StateScenarios {
                         Draw.chance(0.3))
                 .as((planner, template, simple, collide) -> {
                     Call earlier = planner.ahead(template.depth() == 0 ? template : simple);
-                    Call write = collide
+                    long round = Batches.round(facts.provenWriters(), turn);
+                    Call write = collide && round > 0
                             ? Conflicts.collide(planner, template, planner.call(template), earlier)
                             : planner.call(template);
                     List<Call> reads = Observers.of(planner, facts.readers(), planner.setUp(), MOST_READS);
                     return narrow(
-                            planner, List.of(write, reads.isEmpty() ? planner.call(template) : planner.oneOf(reads)));
+                            planner,
+                            List.of(
+                                    write,
+                                    reads.isEmpty()
+                                            ? planner.call(template)
+                                            : reads.get((int) (round % reads.size()))));
                 });
     }
 
