@@ -37,6 +37,7 @@ def test_a_lost_update_is_found_over_stdio_in_a_built_image_that_is_not_root(tmp
     assert "zq" in (tmp_path / "out/findings/state-lost-update-1.files/memory.jsonl").read_text()
 
 
+@pytest.mark.slow
 def test_cross_talk_is_found_over_http(tmp_path):
     server = ["/app/sdk-v1.js", "1.25.3", "shared-transport", "3000"]
     options = ["--image", IMAGE, "--port", "3000", "--env", "HOST=0.0.0.0", "--suite", "ids", "--fail-fast"]
@@ -45,6 +46,7 @@ def test_cross_talk_is_found_over_http(tmp_path):
     assert "reply/wrong-caller" in rules(tmp_path), result.stdout
 
 
+@pytest.mark.slow
 def test_a_correct_server_passes_even_when_frozen(tmp_path):
     options = ["--image", IMAGE, "--time", "12s", "--suite", "mixed,freezes,pipes", "--revision", "2025-11-25"]
     result = run(*MCPRACE, "run", *options, "--out", tmp_path, "--", "/app/sdk-v2.js", "stdio")
@@ -53,6 +55,7 @@ def test_a_correct_server_passes_even_when_frozen(tmp_path):
     assert json.loads((tmp_path / "report.json").read_text())["stats"]["workloads"]["freezes"] > 0
 
 
+@pytest.mark.slow
 def test_a_stdio_container_has_no_network_and_its_stderr_is_shown(tmp_path):
     script = "console.error('interfaces:', Object.keys(require('os').networkInterfaces()).join()); process.exit(7)"
     result = run(*MCPRACE, "run", "--image", IMAGE, "--out", tmp_path, "--", "-e", script)
@@ -62,6 +65,7 @@ def test_a_stdio_container_has_no_network_and_its_stderr_is_shown(tmp_path):
     assert result.stdout.rstrip().endswith("interfaces: lo")
 
 
+@pytest.mark.slow
 def test_ctrl_c_removes_every_container(tmp_path):
     words = [*MCPRACE, "run", "--image", IMAGE, "--out", str(tmp_path), "--", "/app/sdk-v2.js", "stdio"]
     with subprocess.Popen(words, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:

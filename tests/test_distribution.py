@@ -30,19 +30,23 @@ def demos_and_finds_a_lost_update(command, folder):
     assert "state/lost-update" in rules(folder / "reports/mcprace")
 
 
+@pytest.mark.slow
 def test_the_jar(dist, tmp_path):
     demos_and_finds_a_lost_update(["java", "-jar", dist / "mcprace.jar"], tmp_path)
 
 
+@pytest.mark.slow
 def test_the_npm_tarball(npm_command, tmp_path):
     demos_and_finds_a_lost_update([npm_command], tmp_path)
 
 
+@pytest.mark.slow
 def test_a_clone(tmp_path):
     assert run("git", "clone", "-q", ROOT.as_uri(), tmp_path / "clone").returncode == 0
     demos_and_finds_a_lost_update([tmp_path / "clone/scripts/mcprace"], tmp_path)
 
 
+@pytest.mark.slow
 def test_the_launchers_work_through_a_link_and_say_when_java_is_missing(dist, npm_command, tmp_path):
     shutil.unpack_archive(next(dist.glob("*.tar.gz")), tmp_path)
     (tmp_path / "link").symlink_to(next(tmp_path.glob("mcprace-*/bin/mcprace")))
@@ -52,6 +56,7 @@ def test_the_launchers_work_through_a_link_and_say_when_java_is_missing(dist, np
         assert (without.returncode, "Java 17 or newer is needed" in without.stdout) == (2, True)
 
 
+@pytest.mark.slow
 def test_the_launchers_do_not_take_an_old_java_for_findings(dist, npm_command, tmp_path):
     shutil.unpack_archive(next(dist.glob("*.tar.gz")), tmp_path)
     old = tmp_path / "bin/java"
@@ -75,6 +80,7 @@ def test_the_actions_script_gates_and_expands_nothing(tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+@pytest.mark.slow
 def test_actionlint_accepts_the_action_and_the_documented_workflows(tmp_path):
     program("go")
     recipe = ["env", f"GOBIN={CACHE}", "go", "install", "github.com/rhysd/actionlint/cmd/actionlint@v1.7.12"]

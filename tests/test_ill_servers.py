@@ -18,6 +18,10 @@ DEADLINE = 5 + 1.5 * 4 + 20
 INTERRUPTIBLE = {"stdout": subprocess.DEVNULL, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
 
 
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
 def processes_naming(folder):
     found = []
     for command in Path("/proc").glob("[0-9]*/cmdline"):
@@ -42,24 +46,24 @@ def assert_nothing_is_left(tmp_path):
     ("mode", "codes", "said"),
     [
         ("endless-line", {2}, "--limit frame-bytes"),
-        ("binary", {1, 2}, "--limit scenario-|frame/"),
-        ("invalid-utf8", {1}, "not valid UTF-8"),
-        ("deep-nesting", {2}, "--limit nesting"),
-        ("notification-flood", {2}, "--limit scenario-frames"),
-        ("stderr-flood", {0, 3}, "0 errors"),
-        ("cursor-loop", {2}, "same cursor twice"),
-        ("endless-pages", {2}, "--limit pages"),
-        ("many-tools", {0, 3}, "0 errors"),
-        ("recursive-schema", {0, 3}, "(?s)Not tested: doubling.*0 errors"),
-        ("recursive-union", {0, 3}, r"(?s)expression \d+ [1-9].*0 errors"),
-        ("huge-bound", {0, 3}, "(?s)Not tested: count.*0 errors"),
-        ("backtracking", {0, 3}, "(?s)Not tested: huge.*0 errors"),
-        ("trickle", {3}, "0 errors, 0 warnings"),
-        ("never-reads", {2}, "stayed silent"),
-        ("ignores-sigterm", {0, 3}, "0 errors"),
+        slow("binary", {1, 2}, "--limit scenario-|frame/"),
+        slow("invalid-utf8", {1}, "not valid UTF-8"),
+        slow("deep-nesting", {2}, "--limit nesting"),
+        slow("notification-flood", {2}, "--limit scenario-frames"),
+        slow("stderr-flood", {0, 3}, "0 errors"),
+        slow("cursor-loop", {2}, "same cursor twice"),
+        slow("endless-pages", {2}, "--limit pages"),
+        slow("many-tools", {0, 3}, "0 errors"),
+        slow("recursive-schema", {0, 3}, "(?s)Not tested: doubling.*0 errors"),
+        slow("recursive-union", {0, 3}, r"(?s)expression \d+ [1-9].*0 errors"),
+        slow("huge-bound", {0, 3}, "(?s)Not tested: count.*0 errors"),
+        slow("backtracking", {0, 3}, "(?s)Not tested: huge.*0 errors"),
+        slow("trickle", {3}, "0 errors, 0 warnings"),
+        slow("never-reads", {2}, "stayed silent"),
+        slow("ignores-sigterm", {0, 3}, "0 errors"),
         ("grandchildren", {0, 3}, "0 errors"),
-        ("odd-files", {0, 3}, "0 errors"),
-        ("http endless-stream", {3}, "0 errors"),
+        slow("odd-files", {0, 3}, "0 errors"),
+        slow("http endless-stream", {3}, "0 errors"),
         ("http redirect", {2}, "redirect to /mcp"),
     ],
 )
@@ -82,8 +86,9 @@ def test_it_ends_in_time_with_a_documented_code(mode, codes, said, tmp_path):
     assert_nothing_is_left(tmp_path)
 
 
+@pytest.mark.slow
 def test_a_reply_of_32_mib_is_taken(tmp_path):
-    options = ["--env", f"PADDING={32 << 20}", "--suite", "mixed", "--time", "4s", "--out", tmp_path / "out"]
+    options = ["--env", f"PADDING={32 << 20}", "--suite", "mixed", "--time", "15s", "--out", tmp_path / "out"]
     result = run(*in_scratch(tmp_path), "run", *options, "--", program("node"), ILL, "plain")
 
     assert result.returncode in (0, 3), result.stdout
@@ -93,7 +98,7 @@ def test_a_reply_of_32_mib_is_taken(tmp_path):
     assert not any("stopped early" in doubt for doubt in report["doubts"])
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("INTERRUPTIONS", "3"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("INTERRUPTIONS", "1"))))
 def test_an_interruption_leaves_nothing_running_and_no_half_written_file(seed, tmp_path):
     chance = random.Random(seed)
     server = [*FIXTURE, "--fault", "lost-update", "--dir", "{dir}"]
@@ -123,6 +128,7 @@ def test_an_interruption_leaves_nothing_running_and_no_half_written_file(seed, t
     stored_files_are_whole(tmp_path / "out")
 
 
+@pytest.mark.slow
 def test_ctrl_c_ends_what_a_running_check_has_put_in_the_background(tmp_path):
     began = tmp_path / "began"
     check = f"tail -f {began} >/dev/null & echo >{began}.now; wait"

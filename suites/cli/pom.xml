@@ -9,6 +9,11 @@
   </parent>
   <artifactId>mcprace-cli</artifactId>
 
+  <properties>
+    <!-- The optimizing compiler would take a core from the servers under test. -->
+    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseParallelGC -Xmn512m</test.jvm>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.mcprace</groupId>
@@ -44,8 +49,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- The optimizing compiler would take a core from the servers under test. -->
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <argLine>${test.jvm}</argLine>
         </configuration>
       </plugin>
       <plugin>
@@ -84,4 +88,19 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Hundreds of campaigns repay the optimizing compiler. -->
+    <profile>
+      <id>population</id>
+      <activation>
+        <property>
+          <name>env.MCPRACE_POPULATION</name>
+        </property>
+      </activation>
+      <properties>
+        <test.jvm>-XX:+UseParallelGC -Xmn512m</test.jvm>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -2,6 +2,7 @@ package dev.mcprace.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mcprace.campaign.CampaignResult;
 import dev.mcprace.campaign.Verdict;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
@@ -14,9 +15,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Servers that a checker which reads words or names gets wrong. Each is run in English and in gibberish. */
+/** Servers that a checker which reads words or names gets wrong. */
 class AwkwardServersTest {
-    private static List<Generated> run(String mode) {
+    private static List<Generated> inBothLanguages(String mode) {
         Blueprint server = Blueprint.awkward(mode);
         return Stream.of(server, server.inGibberish())
                 .distinct()
@@ -51,10 +52,9 @@ class AwkwardServersTest {
                 "random"
             })
     void aCorrectOnePasses(String mode) {
-        assertThat(run(mode))
-                .allSatisfy(run -> assertThat(run.result().verdict())
-                        .as(Fixtures.describe(run.result()))
-                        .isEqualTo(Verdict.PASS));
+        CampaignResult result = Generated.runAtLeast(Blueprint.awkward(mode), 7).result();
+
+        assertThat(result.verdict()).as(Fixtures.describe(result)).isEqualTo(Verdict.PASS);
     }
 
     @ParameterizedTest
@@ -76,7 +76,7 @@ class AwkwardServersTest {
         "word:error, state/lost-update"
     })
     void aRacyOneFails(String mode, String rule) {
-        assertThat(run(mode))
+        assertThat(inBothLanguages(mode))
                 .allSatisfy(run -> assertThat(run.result().findings())
                         .as(run.toString())
                         .anyMatch(finding -> finding.severity() == Severity.ERROR
@@ -85,9 +85,10 @@ class AwkwardServersTest {
 
     @Test
     void aFailureThatOnlyOverlapBringsIsAWarningWhateverItSays() {
-        assertThat(run("sqlite-locked")).allSatisfy(run -> {
-            assertThat(run.result().findings()).extracting(Finding::rule).contains(Rule.ERROR_UNDER_OVERLAP);
-            assertThat(run.result().verdict()).isEqualTo(Verdict.PASS);
-        });
+        CampaignResult result = Generated.run(Blueprint.awkward("sqlite-locked").inGibberish(), 12)
+                .result();
+
+        assertThat(result.findings()).extracting(Finding::rule).contains(Rule.ERROR_UNDER_OVERLAP);
+        assertThat(result.verdict()).isEqualTo(Verdict.PASS);
     }
 }

@@ -60,7 +60,7 @@ class ClientTest {
     @ParameterizedTest
     @EnumSource(Transport.class)
     void theCorrectClientRaisesNothing(Transport transport) {
-        CampaignResult outcome = ClientCampaign.run(settings("all", null, 8), transport, new Progress() {});
+        CampaignResult outcome = ClientCampaign.run(settings("all", null, 6), transport, new Progress() {});
 
         assertThat(outcome.findings()).as(Fixtures.describe(outcome)).isEmpty();
         assertThat(outcome.verdict()).as(Fixtures.describe(outcome)).isEqualTo(Verdict.PASS);

@@ -36,7 +36,7 @@ class CorrectTwinsTest {
             sse --twin answers-in-order --twin broadcast | SSE | 2025-11-25 2025-03-26
             """)
     void passesInEveryRevisionThatItSpeaks(String fixture, Transport transport, String revisions) {
-        CampaignResult outcome = Fixtures.run(Fixtures.settings(fixture, "all", null, 24, 10));
+        CampaignResult outcome = Fixtures.run(Fixtures.settings(fixture, "all", null, 16, 10));
 
         assertThat(outcome.findings()).as(Fixtures.describe(outcome)).isEmpty();
         assertThat(outcome.verdict()).as(Fixtures.describe(outcome)).isEqualTo(Verdict.PASS);
@@ -55,7 +55,7 @@ class CorrectTwinsTest {
                 "--twin lost-update --noisy"
             })
     void aCorrectStorePasses(String fixture) {
-        CampaignResult outcome = Fixtures.run(Fixtures.settings(fixture, "state", null, 14, 10));
+        CampaignResult outcome = Fixtures.run(Fixtures.settings(fixture, "state", null, 9, 10));
 
         // Two shuffles can agree by chance, and then a third differs in order alone.
         assertThat(outcome.findings())

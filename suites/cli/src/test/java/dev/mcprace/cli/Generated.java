@@ -24,13 +24,15 @@ record Generated(Blueprint server, CampaignResult result) {
 
     /** A faulty one has the default time. A correct one uses all that it gets, so it gets that only if less is too little. */
     static Generated run(Blueprint server) {
-        Generated first = run(server, server.isCorrect() ? SHORT_SECONDS : DEFAULT_SECONDS);
-        return server.isCorrect() && first.result.verdict() == Verdict.INCONCLUSIVE
-                ? run(server, DEFAULT_SECONDS)
-                : first;
+        return server.isCorrect() ? runAtLeast(server, SHORT_SECONDS) : run(server, DEFAULT_SECONDS);
     }
 
-    private static Generated run(Blueprint server, int seconds) {
+    static Generated runAtLeast(Blueprint server, int seconds) {
+        Generated first = run(server, seconds);
+        return first.result.verdict() == Verdict.INCONCLUSIVE ? run(server, DEFAULT_SECONDS) : first;
+    }
+
+    static Generated run(Blueprint server, int seconds) {
         Settings settings = new Settings(
                 SimulatedWorld.spec(server),
                 new Policy(true, false, Set.of(), Set.of()),

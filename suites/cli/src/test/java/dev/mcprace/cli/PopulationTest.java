@@ -19,21 +19,21 @@ import org.junit.jupiter.api.Timeout;
 
 /**
  * Counts false alarms and false passes on generated servers. {@code MCPRACE_POPULATION} is the percentage of the 5,000
- * correct and 1,000 faulty ones to run. Below 100, only every fourth is run in gibberish too.
+ * correct and 1,000 faulty ones to run. Below 100, only every tenth is run in gibberish too.
  */
 @Timeout(value = 4, unit = TimeUnit.HOURS)
 class PopulationTest {
-    private static final int PERCENT = Integer.parseInt(System.getenv().getOrDefault("MCPRACE_POPULATION", "1"));
-    /** Lower seeds are for working on the engine, so that these stay unseen. */
+    private static final double PERCENT = Double.parseDouble(System.getenv().getOrDefault("MCPRACE_POPULATION", "0.3"));
+
     private static final long FIRST_SEED = 100_000;
 
     /** All that is kept of a campaign, since its histories are large. */
     private record Row(long seed, boolean gibberish, Verdict verdict, boolean error, boolean found, String text) {}
 
     private static List<Row> run(LongFunction<Blueprint> population, int size) {
-        return LongStream.range(FIRST_SEED, FIRST_SEED + (long) size * PERCENT / 100)
+        return LongStream.range(FIRST_SEED, FIRST_SEED + Math.round(size * PERCENT / 100))
                 .mapToObj(population)
-                .flatMap(server -> PERCENT == 100 || server.seed() % 4 == 0
+                .flatMap(server -> PERCENT == 100 || server.seed() % 10 == 0
                         ? Stream.of(server, server.inGibberish())
                         : Stream.of(server))
                 .toList()

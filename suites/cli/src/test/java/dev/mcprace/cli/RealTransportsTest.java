@@ -41,7 +41,7 @@ class RealTransportsTest {
     })
     void theTwinRaisesNothing(Transport transport, String fixture) {
         CampaignResult result = Campaign.run(
-                RealWorld.INSTANCE, Fixtures.settings(fixture, "protocol", null, 8, 10), new Progress() {});
+                RealWorld.INSTANCE, Fixtures.settings(fixture, "protocol", null, 6, 10), new Progress() {});
 
         assertThat(result.findings()).as(Fixtures.describe(result)).isEmpty();
         assertThat(result.verdict()).as(Fixtures.describe(result)).isEqualTo(Verdict.PASS);

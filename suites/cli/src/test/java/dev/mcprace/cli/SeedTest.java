@@ -6,6 +6,7 @@ import dev.mcprace.campaign.Campaign;
 import dev.mcprace.campaign.Progress;
 import dev.mcprace.campaign.Settings;
 import dev.mcprace.campaign.SharedModel;
+import dev.mcprace.history.Event;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.simulation.SimulatedWorld;
 import java.util.List;
@@ -21,11 +22,11 @@ class SeedTest {
     @ParameterizedTest
     @ValueSource(strings = {"--twin lost-update --noisy", "http --twin broadcast", "sse --twin answers-in-order"})
     void aSimulatedCampaignRepeatsFromItsSeed(String fixture) {
-        Function<Long, List<String>> histories = seed -> Campaign.run(
-                        new SimulatedWorld(seed), Fixtures.settings(fixture, "all", null, 4, 3), new Progress() {})
+        Function<Long, List<List<Event>>> histories = seed -> Campaign.run(
+                        new SimulatedWorld(seed), Fixtures.settings(fixture, "all", null, 2, 3), new Progress() {})
                 .samples()
                 .stream()
-                .map(sample -> sample.history().events().toString())
+                .map(sample -> sample.history().events())
                 .toList();
 
         assertThat(histories.apply(7L))

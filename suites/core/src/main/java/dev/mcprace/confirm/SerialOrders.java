@@ -27,7 +27,10 @@ final class SerialOrders {
                 .toList();
         List<Call> unsure = byCompletion.stream()
                 .filter(call ->
-                        observed.failed().contains(call.label()) && call.solo().writes())
+                        // What was taken for a read may have hidden its effect while it was watched.
+                        observed.unknown().contains(call.label())
+                                || (observed.failed().contains(call.label())
+                                        && call.solo().writes()))
                 .toList();
         int likelyOut = IntStream.range(0, unsure.size())
                 .filter(i -> observed.busy().contains(unsure.get(i).label()))

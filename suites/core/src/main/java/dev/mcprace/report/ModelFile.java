@@ -3,6 +3,8 @@ package dev.mcprace.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.campaign.SharedModel;
@@ -25,7 +27,13 @@ public final class ModelFile {
     private ModelFile() {}
 
     static String render(SavedModel model, Secrets secrets) {
-        JsonNode body = secrets.scrub(Json.mapText(Json.tree(model), secrets::named));
+        JsonNode whole = Json.tree(model);
+        // Only learning needs the values in replies, and one could be part of a secret that scrubbing does not
+        // recognise.
+        whole.findValues("offers").stream()
+                .filter(ObjectNode.class::isInstance)
+                .forEach(offers -> offers.properties().forEach(offer -> offer.setValue(NullNode.getInstance())));
+        JsonNode body = secrets.scrub(Json.mapText(whole, secrets::named));
         return Json.write(Json.object(
                         "formatVersion",
                         Stored.FORMAT_VERSION,

@@ -67,10 +67,16 @@ public final class Markers {
     }
 
     private static void collect(String text, Set<String> found) {
-        for (int i = 0; i + LENGTH <= text.length(); i++) {
-            if (startsAt(text, i)) {
-                found.add(text.substring(i, i + LENGTH).toLowerCase(Locale.ROOT));
+        // Replies can be megabytes of padding, over which indexOf is many times faster than a loop.
+        int lower = text.indexOf('q');
+        int upper = text.indexOf('Q');
+        while (lower >= 0 || upper >= 0) {
+            int at = upper < 0 || (lower >= 0 && lower < upper) ? lower : upper;
+            if (at > 0 && startsAt(text, at - 1)) {
+                found.add(text.substring(at - 1, at - 1 + LENGTH).toLowerCase(Locale.ROOT));
             }
+            lower = at == lower ? text.indexOf('q', at + 1) : lower;
+            upper = at == upper ? text.indexOf('Q', at + 1) : upper;
         }
     }
 

@@ -3,6 +3,7 @@ package dev.mcprace.artifact;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Folders;
 import dev.mcprace.target.ScratchFolder;
 import java.io.ByteArrayOutputStream;
@@ -11,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.util.Arrays;
+import java.util.function.Function;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
@@ -83,5 +85,17 @@ class SnapshotTest {
             assertThat(snapshot.contents().get("one").value().path("t")).hasSize(2);
             assertThat(Sqlite.dump(torn, null).problem()).isNotEmpty();
         }
+    }
+
+    @Test
+    void xmlIsComparedAsParsedContent() {
+        Function<String, JsonNode> parsed =
+                text -> Content.of("a.xml", text.getBytes(UTF_8)).value();
+        JsonNode plain = parsed.apply("<a x='1' y='2'><b>&amp;</b><c/></a>");
+
+        assertThat(parsed.apply("<?xml version=\"1.0\"?>\n<a y=\"2\" x=\"1\">\n  <b>&#38;</b>\n  <c></c>\n</a>"))
+                .isEqualTo(plain);
+        assertThat(parsed.apply("<a x='1' y='3'><b>&amp;</b><c/></a>")).isNotEqualTo(plain);
+        assertThat(parsed.apply("<a x='1' y='2'><b>&amp;</b></a>")).isNotEqualTo(plain);
     }
 }

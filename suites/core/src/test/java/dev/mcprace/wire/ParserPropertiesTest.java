@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Random;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
-import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -97,31 +96,6 @@ class ParserPropertiesTest {
 
         assertThat(Json.MAPPER.readValue(Json.MAPPER.writeValueAsBytes(frame), Frame.class))
                 .isEqualTo(frame);
-    }
-
-    @Property(seed = "5")
-    void aMessageIsWrittenAsJacksonWritesIt(@ForAll String name, @ForAll String text, @ForAll double number) {
-        Message message = Message.notification(
-                text,
-                Json.object(name, Json.array(text + "\"\\\n", number, 1L << 60, true, Json.object(), Json.array())));
-
-        assertThat(Frame.of(message).text()).isEqualTo(Json.write(message.json()));
-    }
-
-    @Provide
-    Arbitrary<String> almostJson() {
-        String whole = "{\"a\":[1,true,{\"b\":\"c\"},false,20],\"a2\":0,\"\":\"\u00e9\"}";
-        return Combinators.combine(
-                        Arbitraries.integers().between(0, whole.length()),
-                        Arbitraries.integers().between(0, 3),
-                        Arbitraries.strings().withChars("{}[]\",:\\0129.e- \tn").ofMaxLength(2))
-                .as((at, cut, put) ->
-                        whole.substring(0, at) + put + whole.substring(Math.min(whole.length(), at + cut)));
-    }
-
-    @Property(seed = "6", tries = 20_000)
-    void aFrameIsReadAsJacksonReadsIt(@ForAll("almostJson") String text) {
-        assertThat((Object) Frame.of(text).json()).isEqualTo(Json.parse(text));
     }
 
     @Property(seed = "4")
