@@ -1,6 +1,7 @@
 package dev.mcprace.check;
 
 import dev.mcprace.base.Text;
+import dev.mcprace.compare.Comparison;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Labels;
@@ -9,6 +10,7 @@ import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
+import dev.mcprace.wire.Markers;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -58,6 +60,7 @@ final class FailureCheck implements Check {
                 .findFirst()
                 .flatMap(checked -> failed.stream()
                         .findFirst()
+                        .filter(call -> !failsSerially(call, evidence) && !showsState(call, evidence))
                         .map(call -> Suspicion.of(
                                         Rule.STAYS_BROKEN,
                                         Proof.INFERRED,
@@ -75,6 +78,20 @@ final class FailureCheck implements Check {
                                                 .flatMap(List::stream)
                                                 .toList())
                                 .explained(List.of(checked.output()))));
+    }
+
+    private static boolean failsSerially(Exchange call, Evidence evidence) {
+        Comparison comparison = evidence.comparison();
+        return comparison != null
+                && comparison.serial().stream().anyMatch(run -> run.unknown().contains(call.call()));
+    }
+
+    /** A reply of a new kind that is no error and holds what other calls wrote comes from a tool that works. */
+    private static boolean showsState(Exchange call, Evidence evidence) {
+        return call.reply()
+                .filter(reply -> !evidence.profiles().hints().isFailure(reply)
+                        && !call.markers().containsAll(Markers.in(reply.body())))
+                .isPresent();
     }
 
     private static Optional<Suspicion> underOverlap(Exchange call, Evidence evidence) {

@@ -56,13 +56,18 @@ public final class SerialRuns {
         if (burst.stream()
                 .anyMatch(call -> call.solo().writes() && !excused.contains(call.label()) && hasNewNumbers(call))) {
             scenario.reads().stream()
-                    .filter(read -> (read.references().isEmpty()
-                                    || serial.stream()
-                                            .allMatch(run -> run.markers(read.label()::equals)
-                                                    .isEmpty()))
+                    .filter(read -> (read.references().values().stream().allMatch(this::isNoId))
                             && read.params().path("arguments").valueStream().anyMatch(JsonNode::isNumber))
                     .forEach(read -> excused.add(read.label()));
         }
+    }
+
+    /** A write that stores nothing new has no id to give, so its number may be a count of tries. */
+    private boolean isNoId(Call.Reference reference) {
+        return burst.stream()
+                .anyMatch(call -> call.label().equals(reference.call())
+                        && scenario.ownMarkers(call).isEmpty()
+                        && hasNewNumbers(call));
     }
 
     private boolean hasNewNumbers(Call write) {

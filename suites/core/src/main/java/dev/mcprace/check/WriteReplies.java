@@ -105,7 +105,9 @@ final class WriteReplies {
     private static boolean identifies(SerialRuns runs, Observation sameState, List<String> writes, List<String> odd) {
         Map<Places.Place, String> serial = Places.of(runs.noise.apply(sameState, View.MASKED));
         Map<Places.Place, String> observed = Places.of(runs.noise.apply(runs.observed, View.MASKED));
-        boolean onlyInReplies = runs.observed.markers(runs::isStored).isEmpty()
+        // A read after a restart says nothing of what was held in memory.
+        boolean onlyInReplies = !runs.scenario.observation().contains(new Step.Restart())
+                && runs.observed.markers(runs::isStored).isEmpty()
                 && runs.partial.stream()
                         .allMatch(run -> runs.differences(run, sameState, View.UNORDERED, runs::isFinalRead)
                                 .isEmpty());

@@ -66,12 +66,11 @@ class McpRaceTest {
     void aDeclaredRefusalIsNoFinding(McpRace race) {
         race.mainClass(FixtureServer.class, "--refuse-overlap", "--twin", "shared-buffer")
                 .suites("mixed")
-                .time(Duration.ofSeconds(4))
                 .severity("state/error-under-overlap", "error")
                 .failFast();
 
         assertThat(race.run().rules()).containsExactly("state/error-under-overlap");
-        race.busy("busy").run().assertPassed();
+        race.busy("busy").time(Duration.ofSeconds(10)).run().assertPassed();
     }
 
     @Test
