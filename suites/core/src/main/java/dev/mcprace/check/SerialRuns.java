@@ -56,7 +56,7 @@ public final class SerialRuns {
         if (burst.stream()
                 .anyMatch(call -> call.solo().writes() && !excused.contains(call.label()) && hasNewNumbers(call))) {
             scenario.reads().stream()
-                    .filter(read -> (read.references().values().stream().allMatch(this::isNoId))
+                    .filter(read -> read.references().values().stream().allMatch(this::isNoId)
                             && read.params().path("arguments").valueStream().anyMatch(JsonNode::isNumber))
                     .forEach(read -> excused.add(read.label()));
         }

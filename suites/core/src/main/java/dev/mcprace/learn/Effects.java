@@ -165,7 +165,7 @@ final class Effects {
                 .ifPresent(seen -> seen.reads().stream().limit(MOST_FIRST_READS).forEach(soloCalls.log::saw));
         startAnew = false;
         sight.ifPresent(seen -> {
-            soloCalls.log.saw(seen.call(), seen.effect());
+            soloCalls.log.saw(seen);
             seen.readers().stream().filter(read -> seen.changed()).forEach(this::noteSensitive);
         });
         return sight;

@@ -6,7 +6,10 @@ import dev.mcprace.model.Hints;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.model.Replies;
 import dev.mcprace.model.ReplyKind;
+import dev.mcprace.scenario.Call;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -16,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Sorts the replies that tools gave alone into successes, refusals and the rest, by what came of the calls. */
 final class ReplyLog {
@@ -40,11 +44,15 @@ final class ReplyLog {
             Optional<JsonNode> shape,
             boolean failure,
             boolean marked,
-            Effect effect) {}
+            Effect effect,
+            Set<String> readers) {}
 
     private final Hints hints;
     private final Map<String, Set<Seen>> byTool = new LinkedHashMap<>();
     private final Set<String> tools = new HashSet<>();
+
+    /** For each tool, the readers that some call of it left as they were. */
+    private final Map<String, Set<String>> unmoved = new HashMap<>();
 
     ReplyLog(Hints hints) {
         this.hints = hints;
@@ -55,6 +63,22 @@ final class ReplyLog {
     }
 
     void saw(Exchange call, Effect effect) {
+        saw(call, effect, Set.of());
+    }
+
+    void saw(Watcher.Sight sight) {
+        unmoved.computeIfAbsent(Profiles.key(sight.call().request()), unused -> new HashSet<>())
+                .addAll(keys(sight.unmoved()));
+        saw(sight.call(), sight.effect(), keys(sight.readers()));
+    }
+
+    private static Set<String> keys(List<Call> reads) {
+        return reads.stream()
+                .map(read -> Profiles.key(read.method(), read.params()))
+                .collect(Collectors.toSet());
+    }
+
+    private void saw(Exchange call, Effect effect, Set<String> readers) {
         call.reply().filter(reply -> !reply.interim(call.request())).ifPresent(reply -> {
             String key = Profiles.key(call.request());
             Set<Seen> seen = byTool.computeIfAbsent(key, unused -> new LinkedHashSet<>());
@@ -65,7 +89,8 @@ final class ReplyLog {
                         Profiles.NONE.with(hints).shapeOf(reply),
                         hints.isFailure(reply),
                         !call.markers().isEmpty(),
-                        effect));
+                        effect,
+                        readers));
             }
             if (call.isToolCall()) {
                 tools.add(key);
@@ -76,7 +101,7 @@ final class ReplyLog {
     boolean isSuccess(Exchange call) {
         return call.reply()
                 .map(reply -> ReplyKind.of(call.request(), reply, hints, true))
-                .filter(kind -> successes(byTool.getOrDefault(Profiles.key(call.request()), Set.of())).stream()
+                .filter(kind -> successes(Profiles.key(call.request())).stream()
                         .anyMatch(success -> success.detailed.covers(kind)))
                 .isPresent();
     }
@@ -88,13 +113,13 @@ final class ReplyLog {
         // What one tool says when it refuses is no success of another, as with a limiter's reply.
         Set<ReplyKind> refusing = new HashSet<>();
         byTool.forEach((key, seen) -> {
-            List<Seen> successes = successes(seen);
+            List<Seen> successes = successes(key);
             seen.stream()
                     .filter(one -> successes.stream().noneMatch(success -> success.detailed.covers(one.detailed)))
                     .forEach(one -> refusing.add(one.detailed));
         });
         byTool.forEach((key, seen) -> {
-            List<Seen> successes = successes(seen).stream()
+            List<Seen> successes = successes(key).stream()
                     .filter(one -> one.effect != Effect.NONE || !refusing.contains(one.detailed))
                     .toList();
             successes.stream()
@@ -111,10 +136,18 @@ final class ReplyLog {
     }
 
     /** Those with the best evidence that there is for this tool. */
-    private static List<Seen> successes(Set<Seen> seen) {
-        List<Seen> effective = seen.stream()
+    private List<Seen> successes(String key) {
+        Set<Seen> seen = byTool.getOrDefault(key, Set.of());
+        List<Seen> changing = seen.stream()
                 .filter(one -> one.effect.compareTo(Effect.CHANGED) >= 0)
                 .toList();
+        // A reader that every call moves may be a log, which notes refused calls too.
+        Predicate<Seen> telling = one -> !Collections.disjoint(one.readers, unmoved.getOrDefault(key, Set.of()));
+        List<Seen> effective = changing.stream().anyMatch(telling)
+                ? changing.stream()
+                        .filter(one -> one.readers.isEmpty() || telling.test(one))
+                        .toList()
+                : changing;
         List<Seen> refused =
                 seen.stream().filter(one -> one.effect == Effect.REFUSED).toList();
         boolean stores = effective.stream().anyMatch(one -> one.effect == Effect.STORED);

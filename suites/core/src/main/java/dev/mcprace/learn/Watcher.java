@@ -43,10 +43,17 @@ final class Watcher {
 
     /**
      * @param readers those that saw the change
+     * @param unmoved those that saw none
      * @param onlyLogged whether no read saw it and files only grew, as a log of all calls would
      * @param reads those that name nothing, before the call and after it
      */
-    record Sight(Exchange call, ReplyLog.Effect effect, List<Call> readers, boolean onlyLogged, List<Exchange> reads) {
+    record Sight(
+            Exchange call,
+            ReplyLog.Effect effect,
+            List<Call> readers,
+            List<Call> unmoved,
+            boolean onlyLogged,
+            List<Exchange> reads) {
         boolean changed() {
             return effect != ReplyLog.Effect.NONE;
         }
@@ -202,6 +209,7 @@ final class Watcher {
                 call,
                 effect,
                 readers,
+                reads.stream().filter(read -> !readers.contains(read)).toList(),
                 readers.isEmpty()
                         && snapshots.size() == 4
                         && snapshots
