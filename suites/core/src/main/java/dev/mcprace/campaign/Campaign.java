@@ -204,6 +204,7 @@ public final class Campaign {
     private void search(Schedule schedule, double until) {
         Clock clock = runner.world().clock();
         int failedOpenings = 0;
+        search.postponeUntil((search.budget.spent() + until) / 2);
         while (search.goesOn(until) && schedule.next().isPresent()) {
             Schedule.Turn turn = schedule.next().orElseThrow();
             search.status(turn.workload() + " in " + schedule.model.endpoint().revision());
@@ -228,6 +229,9 @@ public final class Campaign {
                 clock.sleep(Math.min(search.budget.at(until).millisLeft(), 100L << failedOpenings));
                 turn.charge(clock.nanos() - began, true);
             }
+            search.catchUp();
         }
+        search.postponeUntil(0);
+        search.catchUp();
     }
 }

@@ -1,5 +1,6 @@
 package dev.mcprace.campaign;
 
+import dev.mcprace.check.Rule;
 import dev.mcprace.confirm.Tester;
 import dev.mcprace.confirm.Trial;
 import dev.mcprace.history.Exchange;
@@ -13,6 +14,8 @@ import dev.mcprace.scenario.Scenario;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +29,8 @@ final class Search {
     private final Progress progress;
     private final Runner runner;
     private Optional<Scenario> previous = Optional.empty();
+    private final Queue<Map.Entry<Integer, Runnable>> postponed = new PriorityQueue<>(Map.Entry.comparingByKey());
+    private double postponingUntil;
     private boolean stopped;
 
     Search(Settings settings, Progress progress, Runner runner, Stats stats) {
@@ -78,11 +83,42 @@ final class Search {
         return trial;
     }
 
-    /** Whether the trial showed something that is a finding by now. */
+    /** Whether the trial showed something that is a finding by now, or that waits to be confirmed. */
     boolean consider(Tester tester, Trial trial, Patience patience) {
-        boolean known = !trial.suspicions().isEmpty() && findings.consider(tester, trial, patience, previous);
+        Optional<Scenario> before = previous;
+        // To confirm it takes several whole timeouts, and its cause often shows sooner under another rule.
+        if (budget.spent() < postponingUntil
+                && runner.spec().launched()
+                && trial.suspicions().stream().anyMatch(suspicion -> suspicion.rule() == Rule.STAYS_BROKEN)) {
+            postponed.add(Map.entry(
+                    trial.scenario().calls().size(), () -> findings.consider(tester, trial, patience, before)));
+            runner.renewProcess();
+            Trial rest = new Trial(
+                    trial.evidence(),
+                    trial.suspicions().stream()
+                            .filter(suspicion -> suspicion.rule() != Rule.STAYS_BROKEN)
+                            .toList(),
+                    trial.complete(),
+                    trial.age());
+            consider(tester, rest, patience);
+            return true;
+        }
+        boolean known = !trial.suspicions().isEmpty() && findings.consider(tester, trial, patience, before);
         stopped |= findings.satisfies(settings);
         return known;
+    }
+
+    /** Until this share of the time has gone, what is slow to confirm waits. */
+    void postponeUntil(double share) {
+        postponingUntil = share;
+    }
+
+    /** Confirms what has waited, the smallest first, once its time has come. */
+    void catchUp() {
+        while (budget.spent() >= postponingUntil && !postponed.isEmpty() && !stopped) {
+            postponed.remove().getValue().run();
+            stopped |= findings.satisfies(settings);
+        }
     }
 
     CampaignResult result(Endpoint first, long beganNanos, boolean interrupted, @Nullable SavedModel model) {

@@ -41,6 +41,7 @@ import java.util.stream.Stream;
 final class StateProbe {
     private static final List<Long> LOOKS_AFTER_MILLIS = List.of(0L, 40L, 110L, 250L, 500L);
     private static final long CLOCK_TICK_MILLIS = 1100;
+    private static final long SHORT_LAG_MILLIS = 170;
     private static final int MOST_WRITERS = 8;
     private static final int MOST_READS = 16;
     // More than fit on a small page, so that a read which shows only some of them gives itself away.
@@ -90,6 +91,13 @@ final class StateProbe {
         List<CallTemplate> sample = oneOfEach.subList(Math.max(0, oneOfEach.size() - MOST_WRITERS), oneOfEach.size());
         long settleMillis = Math.max(brief.hints().settleMillis(), measureLag(sample));
         StateFacts.Reset reset = proveReset(endpoint, sample, settleMillis);
+        // On a busy machine a short lag can pass before the first look, and then makes a reader seem random.
+        if (!unsteady.isEmpty() && settleMillis == 0) {
+            int before = unsteady.size();
+            unsteady.clear();
+            reset = proveReset(endpoint, sample, SHORT_LAG_MILLIS);
+            settleMillis = unsteady.size() < before ? SHORT_LAG_MILLIS : 0;
+        }
         runner.use(Access.to(endpoint, reset));
         List<CallTemplate> readers = effects.readers().stream()
                 .filter(reader -> !unsteady.contains(reader.key()))
