@@ -96,6 +96,22 @@ def rust_server() -> list[str]:
     return [str(CACHE / "rust-sdk/debug/server")]
 
 
+def python_command(python: str, wanted: str) -> str:
+    """From "PACKAGE==VERSION,...", with ":COMMAND" after it for one of their commands in place of Python itself."""
+    packages, _, command = wanted.partition(":")
+    folder = CACHE / "python" / packages.replace("==", "-")
+    create = [sys.executable if python == "python" else python, "-m", "venv", str(folder)]
+    install(packages, [create, [str(folder / "bin/python"), "-m", "pip", "-q", "install", *packages.split(",")]], [])
+    return str(folder / "bin" / (command or "python"))
+
+
+def crate_command(name: str, version: str) -> str:
+    folder = CACHE / "crates" / f"{name}-{version}"
+    recipe = [["cargo", "install", "--quiet", "--locked", "--debug", "--root", str(folder), name, "--version", version]]
+    install(folder.name, recipe, [])
+    return str(folder / "bin" / name)
+
+
 @functools.cache
 def expand(word: str) -> list[str]:
     """Turns an @word of a row into a path or a command, installing what it needs."""
@@ -116,11 +132,10 @@ def expand(word: str) -> list[str]:
         recipe = [["go", "vet"], ["go", "build", "-o", str(CACHE / "go-driver")]]
         install("go-driver", recipe, [DRIVERS / "go/main.go", DRIVERS / "go/go.mod"], DRIVERS / "go")
         return [str(CACHE / "go-driver")]
-    if kind == "@python":
-        python = str(CACHE / "python" / version.replace("==", "-") / "bin" / "python")
-        create = [sys.executable, "-m", "venv", str(Path(python).parent.parent)]
-        install(version, [create, [python, "-m", "pip", "-q", "install", *version.split(",")]], [])
-        return [python]
+    if kind.startswith("@python"):
+        return [python_command(kind[1:], version)]
+    if kind == "@crate":
+        return [crate_command(*version.split("=="))]
     if kind == "@java-sdk":
         return java_sdk_server(version)
     if kind == "@java-sdk-modern":

@@ -89,7 +89,7 @@ final class Configuration {
                 if (option != null
                         && value.present()
                         && !overridden.contains(key)
-                        && (given.isEmpty() || key.matches(MAPPINGS + "|skip-tool"))) {
+                        && (given.isEmpty() || key.matches(MAPPINGS + "|skip-tool|allow-tool"))) {
                     try {
                         parser.parseArgs(Stream.concat(words(key, value, option).stream(), given.stream())
                                 .map(word -> "--" + key + "=" + word)

@@ -33,13 +33,14 @@ import picocli.CommandLine.Option;
 final class RunOptions {
     static final Path DEFAULT_OUT = Path.of("reports", "mcprace");
 
-    Duration defaultTime = Duration.ofSeconds(60);
+    @Nullable
+    Duration defaultTime;
 
     @Option(
             names = "--time",
             paramLabel = "TIME",
             description =
-                    "Budget for the search (default: 60s, and 10m for fuzz). Shrinking may add half as much again.")
+                    "Search for this long; shrinking may add half as much again (default: until the duties are done, at most 5m; 10m for fuzz).")
     @Nullable
     Duration time;
 
@@ -83,6 +84,12 @@ final class RunOptions {
     @Option(names = "--tool", paramLabel = "NAME", description = "Call only these tools, even if they look unsafe.")
     Set<String> tools = new LinkedHashSet<>();
 
+    @Option(
+            names = "--allow-tool",
+            paramLabel = "NAME",
+            description = "Also call these tools, though they look unsafe. A name may hold * and ?.")
+    Set<String> allowedTools = new LinkedHashSet<>();
+
     @Option(names = "--skip-tool", paramLabel = "NAME", description = "Never call these tools.")
     Set<String> skippedTools = new LinkedHashSet<>();
 
@@ -105,11 +112,11 @@ final class RunOptions {
     @Option(
             names = "--baseline",
             paramLabel = "FILE",
-            description = "Findings in this file are known, and do not fail the run.")
+            description = "Findings and gaps in this file are known, and do not fail the run.")
     @Nullable
     Path baseline;
 
-    @Option(names = "--update-baseline", description = "Add this run's findings to the --baseline file.")
+    @Option(names = "--update-baseline", description = "Add this run's findings and gaps to the --baseline file.")
     boolean updateBaseline;
 
     @Option(names = "--fail-fast", description = "Stop at the first finding of that level.")
@@ -156,7 +163,7 @@ final class RunOptions {
             return result;
         }
         Grading grading = result.settings().grading();
-        Baseline updated = grading.baseline().with(result.findings());
+        Baseline updated = grading.baseline().with(result.findings(), result.interrupted() ? List.of() : result.gaps());
         BaselineFile.write(
                 baseline,
                 updated,
@@ -173,14 +180,15 @@ final class RunOptions {
         limits.forEach(Limit::set);
         return new Settings(
                 target,
-                new Policy(allowWrites, allowRealState, tools, skippedTools, reading, writing),
+                new Policy(allowWrites, allowRealState, tools, skippedTools, allowedTools, reading, writing),
                 time == null ? defaultTime : time,
                 seed,
                 suites,
                 revision,
                 new Timeouts(timeout, startTimeout),
                 grading(),
-                failFast,
+                // A run that stops early would put all that it left into the baseline as gaps.
+                failFast && !updateBaseline,
                 new StateOptions(state.hints(), verify, state.operations()),
                 Shard.parse(shard));
     }

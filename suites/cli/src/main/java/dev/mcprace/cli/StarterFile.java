@@ -14,6 +14,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +43,7 @@ final class StarterFile {
         options.forEach(file::key);
         file.tools(settings, endpoint);
         return file.line("")
-                .suggest("# time: 60s")
+                .suggest("# time: 10m")
                 .suggest("# fail-on: warning")
                 .suggest("# baseline: mcprace-baseline.json")
                 .suggest("# severity: {liveness/slow-ping: \"off\"}")
@@ -102,7 +103,13 @@ final class StarterFile {
 
     private void tools(Settings settings, Endpoint endpoint) {
         Policy writing = new Policy(
-                true, false, settings.policy().only(), settings.policy().skipped());
+                true,
+                false,
+                settings.policy().only(),
+                settings.policy().skipped(),
+                settings.policy().allowed(),
+                Set.of(),
+                Set.of());
         line("").line("# The server's tools:");
         endpoint.catalog()
                 .tools()

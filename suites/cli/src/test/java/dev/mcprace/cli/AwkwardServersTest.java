@@ -52,7 +52,7 @@ class AwkwardServersTest {
                 "random"
             })
     void aCorrectOnePasses(String mode) {
-        CampaignResult result = Generated.runAtLeast(Blueprint.awkward(mode), 7).result();
+        CampaignResult result = Generated.run(Blueprint.awkward(mode)).result();
 
         assertThat(result.verdict()).as(Fixtures.describe(result)).isEqualTo(Verdict.PASS);
     }
@@ -67,6 +67,7 @@ class AwkwardServersTest {
         "latelist:early, state/stale-read",
         "randracy, state/lost-update",
         "randcross, reply/wrong-caller",
+        "pair, state/",
         "deep, state/lost-update",
         "narrow, state/lost-update",
         "zh, state/lost-update",
@@ -85,8 +86,8 @@ class AwkwardServersTest {
 
     @Test
     void aFailureThatOnlyOverlapBringsIsAWarningWhateverItSays() {
-        CampaignResult result = Generated.run(Blueprint.awkward("sqlite-locked").inGibberish(), 12)
-                .result();
+        CampaignResult result =
+                Generated.run(Blueprint.awkward("sqlite-locked").inGibberish()).result();
 
         assertThat(result.findings()).extracting(Finding::rule).contains(Rule.ERROR_UNDER_OVERLAP);
         assertThat(result.verdict()).isEqualTo(Verdict.PASS);

@@ -161,11 +161,11 @@ class ConfigurationTest {
         List<String> retries = Fixtures.words("--generated locking=optimistic-retry,traits=attempts,storage=memory");
         List<String> refuses = Fixtures.words("--generated awkward:occ:saved,storage=memory");
 
-        assertThat(run("time: 5s", retries).out()).contains("WARNING state/odd-reply", "tries");
-        assertThat(run("time: 5s\nmasks: [tries]", retries).out()).contains("PASS: 0 errors, 0 warnings");
+        assertThat(run("seed: 1", retries).out()).contains("WARNING state/odd-reply", "tries");
+        assertThat(run("masks: [tries]", retries).out()).contains("PASS: 0 errors, 0 warnings");
         assertThat(run("time: 5s\nfailed: ['\"saved\":false']", refuses).out())
                 .contains("WARNING state/error-under-overlap", "{\"error\":");
-        assertThat(run("time: 5s\nbusy: ['\"saved\":false']", refuses).out()).contains("PASS: 0 errors, 0 warnings");
+        assertThat(run("busy: ['\"saved\":false']", refuses).out()).contains("PASS: 0 errors, 0 warnings");
     }
 
     @Test
@@ -181,8 +181,7 @@ class ConfigurationTest {
         assertThat(run(yaml + "time: 2m\n", Fixtures.words("http --fault debounced-registry"))
                         .out())
                 .containsPattern("(?s)state/stale-read.*(attach|detach) had returned");
-        Fixtures.Result declared =
-                run(yaml + "settle: 1s\ntime: 60s\n", Fixtures.words("http --fault debounced-registry"));
+        Fixtures.Result declared = run(yaml + "settle: 1s\n", Fixtures.words("http --fault debounced-registry"));
 
         assertThat(declared.code()).as(declared.out()).isZero();
         assertThat(Fixtures.report(folder.resolve("out")).path("findings")).isEmpty();

@@ -36,7 +36,7 @@ class CorrectTwinsTest {
             sse --twin answers-in-order --twin broadcast | SSE | 2025-11-25 2025-03-26
             """)
     void passesInEveryRevisionThatItSpeaks(String fixture, Transport transport, String revisions) {
-        CampaignResult outcome = Fixtures.run(Fixtures.settings(fixture, "all", null, 16, 10));
+        CampaignResult outcome = Fixtures.run(Fixtures.settings(fixture, "all", null, 0, 10));
 
         assertThat(outcome.findings()).as(Fixtures.describe(outcome)).isEmpty();
         assertThat(outcome.verdict()).as(Fixtures.describe(outcome)).isEqualTo(Verdict.PASS);
@@ -55,7 +55,7 @@ class CorrectTwinsTest {
                 "--twin lost-update --noisy"
             })
     void aCorrectStorePasses(String fixture) {
-        CampaignResult outcome = Fixtures.run(Fixtures.settings(fixture, "state", null, 9, 10));
+        CampaignResult outcome = Fixtures.run(Fixtures.settings(fixture, "state", null, 0, 10));
 
         // Two shuffles can agree by chance, and then a third differs in order alone.
         assertThat(outcome.findings())
@@ -76,8 +76,6 @@ class CorrectTwinsTest {
         Fixtures.Result result = Fixtures.mcprace(
                 "run",
                 "--allow-writes",
-                "--time",
-                tools.contains("job") ? "60s" : "8s",
                 "--seed",
                 1,
                 "--revision",
@@ -108,18 +106,8 @@ class CorrectTwinsTest {
     @CsvSource({"protocol, --twin shared-buffer --twin shared-typed-serializer", "state, --twin unlocked-project"})
     void refusingOverlapIsAWarningUntilTheUserDeclaresIt(String suite, String tools) throws IOException {
         List<Object> run = List.of(
-                "run",
-                "--allow-writes",
-                "--suite",
-                suite,
-                "--time",
-                "6s",
-                "--seed",
-                1,
-                "--revision",
-                "2025-11-25",
-                "--out",
-                out);
+                "run", "--allow-writes", "--suite", suite, "--seed", 1, "--revision", "2025-11-25", "--out", out);
+
         Path settings = Files.writeString(out.resolve("mcprace.yaml"), "busy: [busy]");
 
         assertThat(Fixtures.mcprace(run, Fixtures.words("--refuse-overlap " + tools))

@@ -59,6 +59,7 @@ final class Fixtures {
         return new TargetSpec(FixtureServer.command(words.toArray(String[]::new)), url, Map.of(), Map.of(), null);
     }
 
+    /** With 0 seconds, until the duties are done. */
     static Settings settings(String fixture, String suites, String revision, int seconds, int timeoutSeconds) {
         return settings(target(fixture), suites, revision, seconds, timeoutSeconds);
     }
@@ -67,7 +68,7 @@ final class Fixtures {
         return new Settings(
                 target,
                 new Policy(true, false, Set.of(), Set.of()),
-                Duration.ofSeconds(seconds),
+                seconds == 0 ? null : Duration.ofSeconds(seconds),
                 1,
                 Set.of(suites.split(" ")),
                 revision == null ? null : Revision.find(revision).orElseThrow(),

@@ -6,7 +6,6 @@ import dev.mcprace.campaign.Grading;
 import dev.mcprace.campaign.Progress;
 import dev.mcprace.campaign.Settings;
 import dev.mcprace.campaign.StateOptions;
-import dev.mcprace.campaign.Verdict;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.check.Severity;
 import dev.mcprace.confirm.Finding;
@@ -19,24 +18,16 @@ import java.util.Set;
 
 /** A campaign against a generated server, with the default timeout and a seed of its own. */
 record Generated(Blueprint server, CampaignResult result) {
-    private static final int DEFAULT_SECONDS = 60;
-    private static final int SHORT_SECONDS = 12;
-
-    /** A faulty one has the default time. A correct one uses all that it gets, so it gets that only if less is too little. */
+    /** Until its duties are done, as with no --time. */
     static Generated run(Blueprint server) {
-        return server.isCorrect() ? runAtLeast(server, SHORT_SECONDS) : run(server, DEFAULT_SECONDS);
+        return run(server, null);
     }
 
-    static Generated runAtLeast(Blueprint server, int seconds) {
-        Generated first = run(server, seconds);
-        return first.result.verdict() == Verdict.INCONCLUSIVE ? run(server, DEFAULT_SECONDS) : first;
-    }
-
-    static Generated run(Blueprint server, int seconds) {
+    static Generated run(Blueprint server, Duration time) {
         Settings settings = new Settings(
                 SimulatedWorld.spec(server),
                 new Policy(true, false, Set.of(), Set.of()),
-                Duration.ofSeconds(seconds),
+                time,
                 server.seed(),
                 Set.of(),
                 null,
@@ -74,6 +65,9 @@ record Generated(Blueprint server, CampaignResult result) {
     @Override
     public String toString() {
         return server + ": " + result.verdict() + " "
-                + result.findings().stream().map(finding -> finding.rule().id()).toList();
+                + result.findings().stream().map(finding -> finding.rule().id()).toList() + " "
+                + result.gaps().stream()
+                        .map(gap -> gap.id() + " " + gap.duty().obstacle())
+                        .toList();
     }
 }

@@ -50,7 +50,9 @@ class PlantedFaultsTest {
         if (rule.severity() == Severity.WARNING) {
             assertThat(outcome.findings()).as(report).allMatch(found -> found.severity() == Severity.WARNING);
         }
-        assertThat(report.lines()).allMatch(line -> line.length() <= 80);
+        assertThat(report.lines())
+                .allMatch(line ->
+                        line.length() <= 80 || line.matches("(PASS|FAIL|INCONCLUSIVE): .*|  (# |skip-tool: ).*"));
     }
 
     @Test

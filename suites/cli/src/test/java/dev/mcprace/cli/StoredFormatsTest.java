@@ -23,6 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Files of every released format version, which every later release must open. Never edit them. */
 class StoredFormatsTest {
     static final Path VERSION_1 = Fixtures.ROOT.resolve("suites/cli/src/test/resources/formats/1");
+    private static final Path VERSION_2 = VERSION_1.resolveSibling("2");
 
     @Test
     void aVersion1FindingOpensWhole() {
@@ -67,6 +68,34 @@ class StoredFormatsTest {
                 .isNotEmpty();
         assertThat(new Configuration(VERSION_1.resolve("mcprace.yaml")).hints().masks())
                 .contains("revision");
+    }
+
+    @Test
+    void version2FilesOpenWhole() {
+        assertThat(FindingFile.read(VERSION_2.resolve("report/findings/state-lost-update-1.json"))
+                        .scenario()
+                        .burst())
+                .hasSize(2);
+        assertThat(FindingFile.read(VERSION_2.resolve("client-finding.json"))
+                        .scenario()
+                        .testsClient())
+                .isTrue();
+        assertThat(CorpusFolder.read(VERSION_2.resolve("corpus-entry.json"))
+                        .scenario()
+                        .calls())
+                .isNotEmpty();
+        assertThat(BaselineFile.read(VERSION_2.resolve("baseline.json")).gaps()).contains("probe state");
+        assertThat(Fixtures.mcprace("check", VERSION_2.resolve("report/histories/state-lost-update-1.jsonl"))
+                        .out())
+                .endsWith(": not-linearizable\n");
+    }
+
+    @Test
+    void aReportWithDutiesAndAModelMerges(@TempDir Path out) {
+        assertThat(Fixtures.mcprace("merge", "--out", out, VERSION_2.resolve("report"))
+                        .out())
+                .contains("ERROR state/lost-update", "of 2 write tools");
+        assertThat(new StoredReport(out).result().model().writers()).isNotEmpty();
     }
 
     @Test

@@ -17,6 +17,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -26,6 +27,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The contents of a folder at one moment. Links are recorded and never followed; pipes and sockets are never opened. */
 public final class Snapshot {
@@ -105,6 +107,14 @@ public final class Snapshot {
                 && files.keySet().equals(other.files.keySet())
                 && files.entrySet().stream()
                         .allMatch(file -> Arrays.equals(file.getValue(), other.files.get(file.getKey())));
+    }
+
+    /** The names of the files that are new, other or gone. */
+    public List<String> changedSince(Snapshot earlier) {
+        return Stream.concat(files.keySet().stream(), earlier.files.keySet().stream())
+                .distinct()
+                .filter(name -> !Arrays.equals(files.get(name), earlier.files.get(name)))
+                .toList();
     }
 
     /** Equal for equal contents. */

@@ -7,13 +7,17 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 
-/** Reads text that ships in the jar. */
+/** Reads what ships in the jar. */
 public final class Resources {
     private Resources() {}
 
     public static String text(Class<?> beside, String name) {
+        return new String(bytes(beside, name), UTF_8);
+    }
+
+    public static byte[] bytes(Class<?> beside, String name) {
         try (InputStream in = requireNonNull(beside.getResourceAsStream(name))) {
-            return new String(in.readAllBytes(), UTF_8);
+            return in.readAllBytes();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

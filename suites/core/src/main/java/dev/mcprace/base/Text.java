@@ -14,16 +14,30 @@ public final class Text {
     private static final Pattern LISTED = Pattern.compile(
             "(?i)\\b(?:one of|such as|e\\.g\\.|for example|(?:allowed|valid|supported|available)(?: \\w+)?(?: are|(?=:)))[:,]? \\[?(\\w[\\w./:+-]{0,39}+(?:(?:,? or |, ?| ?\\| ?)\\w[\\w./:+-]{0,39}+){0,24}+)");
 
+    private static final String WORD = "\\w[\\w-]{0,39}+";
+    private static final String COMMA = "(?:,? or |, ?| ?\\| ?)";
+    private static final Pattern ENUMERATED = Pattern.compile("(?:[:(\\[]|\\bare) ?(" + WORD + "(?:(?:" + COMMA + WORD
+            + "){3,24}+|(?:" + COMMA + WORD + "){1,2}+(?=[.)\\]\\n'\"]|$)))");
+    // A quoted word before a colon is a field of the reply.
+    private static final Pattern QUOTED_LIST =
+            Pattern.compile("(['\"]" + WORD + "['\"](?:" + COMMA + "['\"]" + WORD + "['\"](?! ?:)){1,24}+)");
+
     private Text() {}
 
-    /** The plain words that a text quotes, or lists after words such as "one of". */
+    /** The plain words that a text quotes or lists. */
     public static List<String> examples(String text) {
-        return Stream.concat(
-                        QUOTED.matcher(text).results().map(match -> match.group(1)),
-                        LISTED.matcher(text)
-                                .results()
-                                .flatMap(match -> Stream.of(match.group(1).split(",? or |, ?| ?\\| ?", -1)))
-                                .map(word -> word.replaceFirst("[.:]$", "")))
+        return Stream.concat(QUOTED.matcher(text).results().map(match -> match.group(1)), choices(text).stream())
+                .distinct()
+                .toList();
+    }
+
+    /** Those that it lists, in quotes, in brackets or after words such as "one of". */
+    public static List<String> choices(String text) {
+        return Stream.of(QUOTED_LIST, LISTED, ENUMERATED)
+                .flatMap(pattern -> pattern.matcher(text).results())
+                .flatMap(match -> Stream.of(match.group(1).split(",? or |, ?| ?\\| ?", -1)))
+                .map(word -> word.replaceAll("['\"]|[.:]$", ""))
+                .filter(word -> !word.equals("etc"))
                 .distinct()
                 .toList();
     }

@@ -10,10 +10,16 @@ import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The findings that a project already knows of. */
-public record Baseline(List<Entry> entries) {
-    public static final Baseline EMPTY = new Baseline(List.of());
+/**
+ * The findings and the gaps that a project already knows of.
+ *
+ * @param gaps by their ids; null in format 1, which could not record them and so accepts all
+ */
+public record Baseline(List<Entry> entries, @Nullable List<String> gaps) {
+    public static final Baseline EMPTY = new Baseline(List.of(), List.of());
     private static final String ANY_TOOL = "*";
 
     /** It holds for any sighting of its rule in which one of its tools takes part, since each seed hits other pairs. */
@@ -40,6 +46,10 @@ public record Baseline(List<Entry> entries) {
         return entries.stream().anyMatch(entry -> entry.covers(counterexample));
     }
 
+    public boolean accepts(Gap gap) {
+        return gaps == null || gaps.contains(gap.id());
+    }
+
     public List<Entry> silent(List<Finding> findings) {
         return entries.stream()
                 .filter(entry ->
@@ -48,7 +58,7 @@ public record Baseline(List<Entry> entries) {
     }
 
     /** Only adds: an entry that did not fire stays. */
-    public Baseline with(List<Finding> findings) {
+    public Baseline with(List<Finding> findings, List<Gap> open) {
         List<Entry> all = new ArrayList<>(entries);
         for (Finding finding : findings) {
             SortedSet<String> tools = finding.counterexamples()
@@ -66,6 +76,12 @@ public record Baseline(List<Entry> entries) {
                             : List.copyOf(tools)));
         }
         return new Baseline(
-                all.stream().sorted(Comparator.comparing(Entry::toString)).toList());
+                all.stream().sorted(Comparator.comparing(Entry::toString)).toList(),
+                Stream.concat(
+                                Stream.ofNullable(gaps).flatMap(List::stream),
+                                open.stream().map(Gap::id))
+                        .distinct()
+                        .sorted()
+                        .toList());
     }
 }

@@ -34,6 +34,7 @@ public final class Campaign {
     private static final double FIRST_REVISION_WITH_STATE_UNTIL = 0.75;
     private static final double OTHER_ERA_UNTIL = 0.88;
     private static final double BATCH_SHARE = 0.11;
+    private static final double OTHER_REVISION_SHARE = 0.15;
     private static final int MOST_FAILED_OPENINGS = 5;
     private static final int MOST_EARLY_SUSPECTS = 50;
 
@@ -43,6 +44,7 @@ public final class Campaign {
     private final Search search;
     private final Optional<Feedback> feedback;
     private final List<Trial> earlySuspects = new ArrayList<>();
+    private final List<Schedule> schedules = new ArrayList<>();
     private @Nullable SavedModel saved;
 
     private Campaign(
@@ -138,10 +140,16 @@ public final class Campaign {
         search.coverage.notes.addAll(shared.notes);
         search.coverage.checkAsked(settings.state(), model.state());
         runner.use(Access.to(first, model.state().reset()));
+        if (!Workloads.protocolOnly(settings.suites())) {
+            new ToolDuties(model, settings, racingState()).all().forEach(search.coverage.duties::add);
+        }
         Schedule main = schedule(model);
         try {
             // State is searched in the first revision alone, which then needs more of the time.
-            search(main, model.state().writers().isEmpty() ? FIRST_REVISION_UNTIL : FIRST_REVISION_WITH_STATE_UNTIL);
+            search(
+                    main,
+                    model.state().writers().isEmpty() ? FIRST_REVISION_UNTIL : FIRST_REVISION_WITH_STATE_UNTIL,
+                    true);
             if (workloads.size() > 1 || !Workloads.raceState(workloads)) {
                 visit(() -> discovery.otherEra(first), model, OTHER_ERA_UNTIL);
                 visit(() -> discovery.batchRevision(first), model, search.budget.spent() + BATCH_SHARE);
@@ -149,20 +157,28 @@ public final class Campaign {
                     search.coverage.probedForBatches();
                 }
             }
-            search(main, 1);
+            schedules.forEach(schedule -> search(schedule, 1, true));
+            if (!settings.untilDone()) {
+                schedules.stream()
+                        .skip(1)
+                        .forEach(schedule -> search(
+                                schedule,
+                                search.budget.spent() + (1 - search.budget.spent()) * OTHER_REVISION_SHARE,
+                                false));
+                search(main, 1, false);
+            }
         } finally {
             search.coverage.masked(main.tester.masks());
         }
     }
 
+    private boolean racingState() {
+        return settings.policy().allowWrites() && Workloads.raceState(workloads);
+    }
+
     private Learner learner(Endpoint endpoint) {
         StateOptions state = settings.state();
-        Brief brief = new Brief(
-                settings.policy(),
-                state.hints(),
-                state.operations(),
-                state.verify(),
-                settings.policy().allowWrites() && Workloads.raceState(workloads));
+        Brief brief = new Brief(settings.policy(), state.hints(), state.operations(), state.verify(), racingState());
         // What goes wrong one call at a time is a fault too.
         return new Learner(runner, endpoint, brief, settings.seed(), (run, profiles) -> {
             search.status("learning the tools in " + endpoint.revision());
@@ -177,7 +193,8 @@ public final class Campaign {
     }
 
     private Schedule schedule(ServerModel model) {
-        Schedule schedule = new Schedule(workloads, model, runner, settings);
+        Schedule schedule = new Schedule(workloads, model, runner, settings, search.coverage.duties);
+        schedules.add(schedule);
         search.coverage.learned(model, schedule.workloads());
         earlySuspects.forEach(trial -> search.consider(schedule.tester, trial, Patience.FULL));
         earlySuspects.clear();
@@ -192,7 +209,7 @@ public final class Campaign {
         try {
             probe.get().ifPresent(endpoint -> {
                 double end = Math.max(until, search.budget.spent() + BATCH_SHARE / 2);
-                search(schedule(learner(endpoint).carryOver(first, search.budget.at(end))), end);
+                search(schedule(learner(endpoint).carryOver(first, search.budget.at(end))), end, true);
             });
         } catch (LeakWatch.Leak e) {
             throw e;
@@ -201,12 +218,15 @@ public final class Campaign {
         }
     }
 
-    private void search(Schedule schedule, double until) {
+    /** Breadth comes before depth, so the duties go first. When fuzzing, they have every other turn. */
+    private void search(Schedule schedule, double until, boolean duties) {
         Clock clock = runner.world().clock();
         int failedOpenings = 0;
+        int turns = 0;
         search.postponeUntil((search.budget.spent() + until) / 2);
-        while (search.goesOn(until) && schedule.next().isPresent()) {
-            Schedule.Turn turn = schedule.next().orElseThrow();
+        while (search.goesOn(until) && schedule.next(duties).isPresent()) {
+            Schedule.Turn turn = schedule.next(duties && (feedback.isEmpty() || turns++ % 2 == 0))
+                    .orElseThrow();
             search.status(turn.workload() + " in " + schedule.model.endpoint().revision());
             schedule.tester.lateExit().ifPresent(trial -> search.consider(schedule.tester, trial, Patience.FULL));
             Scenario scenario = schedule.plan(turn);
@@ -219,6 +239,7 @@ public final class Campaign {
                 if (scenario.start().twoProcesses()) {
                     search.coverage.note(
                             "A second process would not start beside the first, which is one way to be safe.");
+                    turn.source.ran(Optional.empty());
                     turn.drop();
                     continue;
                 }

@@ -37,6 +37,7 @@ public record CampaignResult(
         List<String> notes,
         Collection<Evidence> samples,
         Pairs pairs,
+        Duties duties,
         long millis,
         boolean interrupted,
         @Nullable SavedModel model) {
@@ -44,16 +45,37 @@ public record CampaignResult(
         if (findings.stream().anyMatch(settings.grading()::fails)) {
             return Verdict.FAIL;
         }
-        return doubts.isEmpty() && !interrupted ? Verdict.PASS : Verdict.INCONCLUSIVE;
+        return doubts.isEmpty() && !interrupted && newGaps().isEmpty() ? Verdict.PASS : Verdict.INCONCLUSIVE;
     }
 
-    /** The notes, and one for each baseline entry that did not fire. */
-    public List<String> notesAndNotices() {
+    public List<Gap> gaps() {
+        return duties.gaps(settings.shard());
+    }
+
+    /** Those that the baseline does not accept. */
+    public List<Gap> newGaps() {
+        return gaps().stream()
+                .filter(gap -> !settings.grading().baseline().accepts(gap))
+                .toList();
+    }
+
+    /** What the baseline has to say: each entry that did not fire, and each gap that it was too old to record. */
+    public List<String> notices() {
+        Baseline baseline = settings.grading().baseline();
         return Stream.concat(
-                        notes.stream(),
-                        settings.grading().baseline().silent(findings).stream()
-                                .map(entry -> "Notice: " + entry
-                                        + " is in the baseline and did not fire. A race that hid today is not fixed."))
+                        baseline.silent(findings).stream()
+                                .map(entry -> entry
+                                        + " is in the baseline and did not fire. A race that hid today is not fixed."),
+                        gaps().stream()
+                                .filter(gap -> baseline.gaps() == null)
+                                .map(
+                                        gap -> "the gap '" + gap.id()
+                                                + "' passes only because the baseline records no gaps; --update-baseline does that."))
+                .toList();
+    }
+
+    public List<String> notesAndNotices() {
+        return Stream.concat(notes.stream(), notices().stream().map(notice -> "Notice: " + notice))
                 .toList();
     }
 
@@ -70,6 +92,7 @@ public record CampaignResult(
                 notes,
                 samples,
                 pairs,
+                duties,
                 millis,
                 interrupted,
                 model);
@@ -88,6 +111,7 @@ public record CampaignResult(
                 Stream.concat(notes.stream(), Stream.of(note)).toList(),
                 samples,
                 pairs,
+                duties,
                 millis,
                 interrupted,
                 model);
@@ -106,6 +130,7 @@ public record CampaignResult(
                 notes,
                 samples,
                 pairs,
+                duties,
                 millis,
                 interrupted,
                 model);
@@ -152,6 +177,9 @@ public record CampaignResult(
                 all(parts, CampaignResult::notes),
                 samples.values(),
                 pairs,
+                Duties.of(parts.stream()
+                        .flatMap(part -> part.duties.all().stream())
+                        .toList()),
                 millis,
                 parts.stream().anyMatch(CampaignResult::interrupted),
                 parts.stream()

@@ -25,7 +25,6 @@ public final class ClientCampaign {
     private final ClientRunner runner;
     private final List<Workload> workloads;
     private final Search search;
-    private final List<String> untried = new ArrayList<>();
 
     private ClientCampaign(
             Settings settings, Progress progress, ClientRunner runner, List<Workload> workloads, Stats stats) {
@@ -86,9 +85,7 @@ public final class ClientCampaign {
             }
             search.coverage.doubts.add(Doubt.stoppedEarly(e.getMessage()));
         }
-        if (!search.stopped() && !untried.isEmpty()) {
-            search.coverage.note("These got no time; raise --time: " + String.join(", ", untried) + ".");
-        }
+
         if (endpoints.size() == 1 && settings.revision() == null && runner.transport() != Transport.SSE) {
             search.coverage.note("The client did not connect in the other era, so only "
                     + endpoints.get(0).revision() + " was tested.");
@@ -112,24 +109,31 @@ public final class ClientCampaign {
     private void search(List<Endpoint> endpoints) {
         List<Schedule> schedules = endpoints.stream()
                 .map(endpoint -> new Schedule(
-                        workloads, ServerModel.empty(endpoint, settings.state().hints()), runner, settings))
+                        workloads,
+                        ServerModel.empty(endpoint, settings.state().hints()),
+                        runner,
+                        settings,
+                        search.coverage.duties))
                 .toList();
         schedules.forEach(schedule -> search.coverage.learned(schedule.model, schedule.workloads()));
         for (boolean urgent : List.of(true, false)) {
-            schedules.forEach(schedule -> schedule.turns(urgent).forEach(turn -> {
-                if (!take(schedule, turn, 1)) {
-                    untried.add(turn.name() + " in " + schedule.model.endpoint().revision());
-                }
-            }));
+            schedules.forEach(schedule -> schedule.turns(urgent).forEach(turn -> take(schedule, turn, 1)));
         }
-        for (Schedule schedule : schedules) {
-            double until = schedule.equals(schedules.get(schedules.size() - 1))
-                    ? 1
-                    : search.budget.spent() + (1 - search.budget.spent()) * FIRST_ERA_SHARE;
-            Optional<Schedule.Turn> turn = schedule.next();
-            while (turn.isPresent() && take(schedule, turn.get(), until)) {
-                turn = schedule.next();
-            }
+        schedules.forEach(schedule -> search(schedule, 1, true));
+        for (Schedule schedule : settings.untilDone() ? List.<Schedule>of() : schedules) {
+            search(
+                    schedule,
+                    schedule.equals(schedules.get(schedules.size() - 1))
+                            ? 1
+                            : search.budget.spent() + (1 - search.budget.spent()) * FIRST_ERA_SHARE,
+                    false);
+        }
+    }
+
+    private void search(Schedule schedule, double until, boolean duties) {
+        Optional<Schedule.Turn> turn = schedule.next(duties);
+        while (turn.isPresent() && take(schedule, turn.get(), until)) {
+            turn = schedule.next(duties);
         }
     }
 

@@ -18,8 +18,8 @@ import dev.mcprace.model.Endpoint;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.model.ServerModel;
 import dev.mcprace.model.StateFacts;
+import dev.mcprace.scenario.Oracle;
 import dev.mcprace.wire.Revision;
-import dev.mcprace.workload.StateScenarios;
 import dev.mcprace.workload.Workload;
 import dev.mcprace.workload.Workloads;
 import java.util.ArrayList;
@@ -45,6 +45,7 @@ final class Coverage {
     final List<Doubt> doubts = new ArrayList<>();
     private final List<String> unmet = new ArrayList<>();
     final Pairs pairs = new Pairs();
+    final Duties duties = new Duties();
     private boolean batches;
     private boolean stalled;
     private boolean blocked;
@@ -64,6 +65,7 @@ final class Coverage {
         History history = trial.evidence().history();
         raced.add(trial.scenario().workload());
         pairs.add(trial);
+        PairSearch.raced(trial).forEach(pair -> duties.change(Duty.Kind.PAIR, pair, duty -> duty.plus(1)));
         trials++;
         if (!samples.containsKey(trial.scenario().workload())
                 && history.all(Event.Received.class)
@@ -79,12 +81,7 @@ final class Coverage {
         }
         stalled |= history.did(Action.STALL);
         blocked |= history.did(Action.BLOCKED);
-        if (!trial.complete()
-                && trial.suspicions().isEmpty()
-                && !trial.evidence().ledger().connectionsHungUp()
-                && !trial.evidence().ledger().anyBreach()
-                && trial.evidence().ledger().exchanges().stream()
-                        .allMatch(exchange -> exchange.id().wellTyped())) {
+        if (!trial.finished() && trial.scenario().oracle() != Oracle.LIKELY_ORDERS) {
             unfinished++;
         }
     }
@@ -143,8 +140,6 @@ final class Coverage {
         for (Workload workload : workloads) {
             if (!applicable.contains(workload.name())) {
                 note("The " + workload.name() + " workload did not apply: it needs " + workload.requirement() + ".");
-            } else if (!stats.scenariosByWorkload().containsKey(workload.name())) {
-                note("The " + workload.name() + " workload got no time; raise --time.");
             }
         }
 
@@ -157,8 +152,6 @@ final class Coverage {
         noteUnfinished();
         if (raced.isEmpty()) {
             doubt("No scenario ran: no chosen workload applies to this server, or --time is too short.");
-        } else if (applicable.contains(StateScenarios.NAME) && !raced.contains(StateScenarios.NAME)) {
-            doubt("The time ran out before any writes had been raced; raise --time.");
         } else if (!first.catalog().tools().isEmpty()
                 && stats.toolOverlap() < 2
                 && !Workloads.protocolOnly(settings.suites())) {
@@ -186,7 +179,7 @@ final class Coverage {
             return "Add --allow-writes, with {dir} as the server's data folder; or --suite protocol to test the protocol alone.";
         }
         if (tools.stream().anyMatch(tool -> policy.hazard(tool).isPresent())) {
-            return "Name the tools that are safe to call with --tool.";
+            return "Name the tools that are safe to call with --allow-tool.";
         }
         return "Check the reasons above; raise --timeout if the tools are slow, or use --suite protocol to test the protocol alone.";
     }

@@ -28,6 +28,7 @@ import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.world.Deadline;
 import dev.mcprace.world.World;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -112,6 +113,7 @@ public final class Replay {
                             : List.of(),
                     List.of(),
                     new Pairs(),
+                    new Duties(),
                     world.clock().millisSince(began),
                     interrupted,
                     null);
@@ -125,7 +127,7 @@ public final class Replay {
         Tester tester =
                 new Tester(runner, doubts.isEmpty() ? SoloReplies.refreshed(profiles, scenario, runner) : profiles);
         // A fault that costs a timeout each time needs no twenty of them once it has shown.
-        Deadline enough = runner.world().clock().in(settings.time());
+        Deadline enough = runner.world().clock().in(settings.untilDone() ? Duration.ofMinutes(1) : settings.time());
         for (;
                 runs < times && doubts.isEmpty() && (seen.isEmpty() || !(enough.passed() || settings.failFast()));
                 runs++) {
@@ -179,7 +181,14 @@ public final class Replay {
                 .flatMap(params -> catalog.tool(params.path("name").asText()).stream())
                 .forEach(tool -> {
                     Set<String> named = saved.foreign || !given.only().isEmpty() ? given.only() : Set.of(tool.name());
-                    new Policy(true, given.realState(), named, given.skipped())
+                    new Policy(
+                                    true,
+                                    given.realState() || !settings.target().throwaway(),
+                                    named,
+                                    given.skipped(),
+                                    given.allowed(),
+                                    Set.of(),
+                                    Set.of())
                             .objection(tool)
                             .ifPresent(why -> {
                                 throw new SetupException(

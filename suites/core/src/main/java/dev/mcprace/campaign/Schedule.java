@@ -5,7 +5,7 @@ import dev.mcprace.model.ServerModel;
 import dev.mcprace.run.Runner;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.workload.Combinations;
-import dev.mcprace.workload.Generator;
+import dev.mcprace.workload.StateScenarios;
 import dev.mcprace.workload.Workload;
 import dev.mcprace.workload.Workloads;
 import java.util.ArrayList;
@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 final class Schedule {
     private static final double SETTLED_DISCOUNT = 8;
     private static final double HEAVY = 2;
+    private static final double PAIRS_WEIGHT = 30;
     private static final double HEAD_START = 0.003;
 
     /** What a workload's generators have had together. Each of ten slow ones must not get a turn before a quick workload has one. */
@@ -29,18 +30,25 @@ final class Schedule {
         private double nanos;
     }
 
-    /** One generator's turn. */
+    /** One source's turn. */
     static final class Turn {
+        final Source source;
         private final String workload;
+        private final String shape;
         private final Share share;
-        private final Generator generator;
+        private final double weight;
+        private final boolean early;
         private double cost;
         private long taken;
 
-        Turn(String workload, Share share, Generator generator) {
-            this.share = share;
+        Turn(String workload, String shape, Share share, double weight, boolean early, Source source) {
             this.workload = workload;
-            this.generator = generator;
+            this.shape = shape;
+            this.share = share;
+            this.weight = weight;
+            this.early = early;
+            this.source = source;
+            share.weight += weight;
         }
 
         String workload() {
@@ -48,7 +56,7 @@ final class Schedule {
         }
 
         String name() {
-            return workload + " (" + generator.name() + ")";
+            return workload + " (" + shape + ")";
         }
 
         void drop() {
@@ -57,7 +65,7 @@ final class Schedule {
 
         /** A generator that only shows a known finding again has less to give. */
         void charge(long nanos, boolean showedKnownFinding) {
-            cost += nanos / generator.weight() * (showedKnownFinding ? SETTLED_DISCOUNT : 1);
+            cost += nanos / weight * (showedKnownFinding ? SETTLED_DISCOUNT : 1);
             share.nanos += nanos;
         }
     }
@@ -68,28 +76,38 @@ final class Schedule {
     private final Shard shard;
     private final List<Turn> turns = new ArrayList<>();
 
-    Schedule(List<Workload> workloads, ServerModel model, Runner runner, Settings settings) {
+    Schedule(List<Workload> workloads, ServerModel model, Runner runner, Settings settings, Duties duties) {
         this.model = model;
         this.tester = new Tester(runner, model.profiles());
         this.seed = settings.seed();
         this.shard = settings.shard();
+        boolean first = duties.all().stream().noneMatch(duty -> duty.kind() == Duty.Kind.PROBE);
         Combinations combinations = new Combinations(workloads);
         for (Workload workload : workloads) {
             Share share = new Share();
             Stream.concat(workload.generators(model).stream(), combinations.generators(workload, model).stream())
                     .filter(generator ->
                             generator.batchArrays() || !model.endpoint().onlyBatches())
-                    .forEach(generator -> {
-                        share.weight += generator.weight();
-                        turns.add(new Turn(workload.name(), share, generator));
-                    });
+                    .forEach(generator -> turns.add(new Turn(
+                            workload.name(),
+                            generator.name(),
+                            share,
+                            generator.weight(),
+                            generator.early(),
+                            new Probe(
+                                    workload.name(), generator, model.endpoint().revision(), first, duties, shard))));
+            if (workload.name().equals(StateScenarios.NAME)
+                    && !model.state().writers().isEmpty()) {
+                turns.add(new Turn(
+                        workload.name(), "pairs", share, PAIRS_WEIGHT, false, new PairSearch(model, duties, shard)));
+            }
         }
         // One turn of each can outlast a short budget, so the heavy ones get a head start, and then the early ones go.
-        turns.sort(Comparator.comparing((Turn turn) -> !(turn.generator.early() && turn.generator.weight() >= HEAVY))
-                .thenComparingDouble(turn -> -turn.generator.weight()));
+        turns.sort(Comparator.comparing((Turn turn) -> !(turn.early && turn.weight >= HEAVY))
+                .thenComparingDouble(turn -> -turn.weight));
         turns.forEach(turn -> turn.cost = Math.min((double) settings.time().toNanos(), 60e9)
                 * HEAD_START
-                * (turn.generator.weight() >= HEAVY ? 0 : turn.generator.early() ? 1 : 1.5));
+                * (turn.weight >= HEAVY ? 0 : turn.early ? 1 : 1.5));
     }
 
     Set<String> workloads() {
@@ -99,12 +117,13 @@ final class Schedule {
     /** The heavy and the early ones, or else the rest. */
     List<Turn> turns(boolean urgent) {
         return turns.stream()
-                .filter(turn -> urgent == (turn.generator.weight() >= HEAVY || turn.generator.early()))
+                .filter(turn -> urgent == (turn.weight >= HEAVY || turn.early))
                 .toList();
     }
 
-    Optional<Turn> next() {
+    Optional<Turn> next(boolean onlyOwing) {
         return turns.stream()
+                .filter(turn -> turn.source.owing() || (!onlyOwing && turn.source.endless()))
                 .min(Comparator.comparingDouble(
                                 (Turn turn) -> Math.max(turn.cost, turn.share.nanos / turn.share.weight))
                         .thenComparingDouble(turn -> turn.cost));
@@ -114,6 +133,6 @@ final class Schedule {
     Scenario plan(Turn turn) {
         long n = shard.nth(turn.taken++);
         long own = new SplittableRandom(seed + (turn.name() + model.endpoint().revision()).hashCode()).nextLong();
-        return Workloads.finished(turn.generator.draw(n, own + n), model.endpoint());
+        return Workloads.finished(turn.source.plan(n, own + n), model.endpoint());
     }
 }

@@ -38,7 +38,7 @@ final class Search {
         this.progress = progress;
         this.runner = runner;
         this.stats = stats;
-        this.budget = new Budget(runner.world().clock(), settings.time());
+        this.budget = new Budget(runner.world().clock(), settings);
         this.findings = new Findings(budget, progress, settings.grading());
         runner.endAt(budget.runEnds());
     }
@@ -58,7 +58,11 @@ final class Search {
     }
 
     void status(String doing) {
-        progress.status(doing, stats, findings.all().size());
+        long left = coverage.duties.pending(settings.shard()).count();
+        progress.status(
+                (left == 0 ? "" : left + (left == 1 ? " duty" : " duties") + " left  ") + doing,
+                stats,
+                findings.all().size());
     }
 
     /** Runs the turn's next scenario, and follows up what it shows. */
@@ -67,6 +71,7 @@ final class Search {
         Trial trial = schedule.tester.test(scenario, patience);
         long took = runner.world().clock().nanos() - began;
         coverage.ran(trial);
+        turn.source.ran(Optional.of(trial));
         turn.charge(took, consider(schedule.tester, trial, patience));
         previous = Optional.of(scenario);
         // A process whose quota is used up would let every later scenario pass.
@@ -137,6 +142,7 @@ final class Search {
                         .toList(),
                 coverage.samples.values(),
                 coverage.pairs,
+                coverage.duties,
                 runner.world().clock().millisSince(beganNanos),
                 interrupted,
                 model);

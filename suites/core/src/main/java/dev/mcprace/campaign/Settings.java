@@ -2,6 +2,7 @@ package dev.mcprace.campaign;
 
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
+import dev.mcprace.catalog.Actions;
 import dev.mcprace.catalog.Catalog;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
@@ -15,13 +16,18 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Everything that the user decides about a run. */
+/**
+ * Everything that the user decides about a run.
+ *
+ * @param budget null if the run is to end when its duties are done
+ */
 public record Settings(
         TargetSpec target,
         Policy policy,
-        Duration time,
+        @Nullable Duration budget,
         long seed,
         Set<String> suites,
         @Nullable Revision revision,
@@ -33,7 +39,7 @@ public record Settings(
     public Settings(
             TargetSpec target,
             Policy policy,
-            Duration time,
+            @Nullable Duration budget,
             long seed,
             Set<String> suites,
             @Nullable Revision revision,
@@ -41,17 +47,31 @@ public record Settings(
             Grading grading,
             boolean failFast,
             StateOptions state) {
-        this(target, policy, time, seed, suites, revision, timeouts, grading, failFast, state, Shard.WHOLE);
+        this(target, policy, budget, seed, suites, revision, timeouts, grading, failFast, state, Shard.WHOLE);
+    }
+
+    public boolean untilDone() {
+        return budget == null;
+    }
+
+    /** The most that it may search. */
+    public Duration time() {
+        return budget == null ? Duration.ofMinutes(5) : budget;
     }
 
     public Settings sharded(Shard other) {
-        return new Settings(target, policy, time, seed, suites, revision, timeouts, grading, failFast, state, other);
+        return new Settings(target, policy, budget, seed, suites, revision, timeouts, grading, failFast, state, other);
     }
 
     /** Refuses settings that name what the server does not offer, or that may not be called. */
     void requireOffered(Catalog catalog) {
         List<String> offered = catalog.tools().stream().map(Tool::name).toList();
-        policy.requireKnownNames(offered);
+        policy.requireKnownNames(Stream.concat(
+                        offered.stream(),
+                        catalog.tools().stream()
+                                .flatMap(tool -> Actions.split(tool).stream())
+                                .map(Tool::label))
+                .toList());
         ModelMapping model = state.hints().model();
         for (ModelMapping.Mapped mapped : model == null
                 ? List.<ModelMapping.Mapped>of()
@@ -66,7 +86,7 @@ public record Settings(
     }
 
     public Settings graded(Grading other) {
-        return new Settings(target, policy, time, seed, suites, revision, timeouts, other, failFast, state, shard);
+        return new Settings(target, policy, budget, seed, suites, revision, timeouts, other, failFast, state, shard);
     }
 
     /** Counts each run, and stops them all if state turns out to outlive the scratch folder. */

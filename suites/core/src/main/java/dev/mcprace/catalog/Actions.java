@@ -13,8 +13,10 @@ public final class Actions {
 
     private Actions() {}
 
-    public static boolean chosenAt(String pointer) {
-        return FIELDS.stream().anyMatch(field -> pointer.equals("/arguments/" + field));
+    /** Whether this argument says which action it is, and so must not be changed. */
+    public static boolean chosenAt(JsonNode params, String pointer) {
+        return FIELDS.stream().anyMatch(field -> pointer.equals("/arguments/" + field))
+                || !Sql.verb(params.at(pointer)).isEmpty();
     }
 
     /** The action that a call asks for; empty if none. */
@@ -26,11 +28,24 @@ public final class Actions {
                 return arguments.path(field).asText();
             }
         }
+        for (JsonNode argument : arguments) {
+            String verb = Sql.verb(argument);
+            if (!verb.isEmpty()) {
+                return verb;
+            }
+        }
         return "";
     }
 
-    /** The tool once for each action that its schema or the field's description lists, or else as it is. */
-    static List<Tool> split(Tool tool) {
+    /** What reports call the tool, or the method, of such a call. */
+    public static String label(String subject, JsonNode params) {
+        String action = of(params);
+        return action.isEmpty() ? subject : subject + " (" + action + ")";
+    }
+
+    /** The tool once for each action that its schema or its description lists, or else whole. */
+    public static List<Tool> split(Tool listed) {
+        Tool tool = Prose.moved(listed);
         for (String field : FIELDS) {
             JsonNode property = tool.inputSchema().path("properties").path(field);
             JsonNode defined = property.path("$ref").asText().startsWith("#/")
@@ -53,12 +68,12 @@ public final class Actions {
                         .toList();
             }
         }
-        return List.of(tool);
+        return Sql.field(tool).map(field -> Sql.split(tool, field)).orElse(List.of(tool));
     }
 
     private static Tool only(Tool tool, String field, String action) {
         JsonNode json = tool.requiring(List.of(field)).json();
         json.withObject("/inputSchema/properties").set(field, Json.object("const", action));
-        return new Tool(json, action);
+        return new Tool(json, action).requiring(Prose.fieldsOf(tool, action));
     }
 }

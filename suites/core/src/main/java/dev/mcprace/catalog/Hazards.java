@@ -49,6 +49,12 @@ final class Hazards {
                     "card number|credit card|cvv|cvc|iban"),
             SECRETS);
 
+    private static final Pattern STORING =
+            words("add|create|save|set|store|insert|update|edit|(un)?protect|(un)?lock|(en|de)crypt");
+    private static final Pattern STORED = words("password|urls?|href");
+    private static final Pattern REACHING = words(
+            "(fetch|download|upload|crawl|scrap|connect|request|load|ingest|import|index|visit|clon|authenticat)\\w*|log ?in|sign ?in|api|remote|server|account");
+
     private Hazards() {}
 
     private static Pattern words(String alternatives) {
@@ -59,7 +65,8 @@ final class Hazards {
         return pattern.matcher(String.join(" ", Text.words(identifier))).find();
     }
 
-    static Optional<String> of(Tool tool) {
+    /** On throwaway state, a tool that only stores what we make up, or runs our own SQL, reaches nothing else. */
+    static Optional<String> of(Tool tool, boolean throwaway) {
         if (tool.hints("openWorldHint")) {
             return Optional.of("it is marked openWorldHint");
         }
@@ -72,12 +79,16 @@ final class Hazards {
         }
         Set<String> fields = new LinkedHashSet<>();
         collectFields(schema, fields);
+        String name = Sql.field(tool).isPresent() && (throwaway || tool.hints("readOnlyHint"))
+                ? String.join(" ", Text.words(tool.name())).replaceAll("\\b(run|exec|execute)\\b", "")
+                : tool.name();
+        boolean stores = throwaway && says(STORING, tool.label()) && !says(REACHING, tool.description());
         for (Hazard hazard : ALL) {
-            if (says(hazard.inName, tool.name()) || says(hazard.inName, tool.action())) {
+            if (says(hazard.inName, name) || says(hazard.inName, tool.action())) {
                 return Optional.of("its name says that it " + hazard.what);
             }
             for (String field : fields) {
-                if (says(hazard.inField, field)) {
+                if (says(hazard.inField, field) && !(stores && says(STORED, field))) {
                     return Optional.of("its field '" + field + "' says that it " + hazard.what);
                 }
             }

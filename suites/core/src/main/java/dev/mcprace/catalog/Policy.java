@@ -15,6 +15,7 @@ public record Policy(
         boolean realState,
         Set<String> only,
         Set<String> skipped,
+        Set<String> allowed,
         Set<String> reading,
         Set<String> writing) {
     public static final String NEEDS_WRITES = "not marked read-only; needs --allow-writes";
@@ -23,12 +24,12 @@ public record Policy(
             Pattern.compile("^(/|~|[A-Za-z]:[\\\\/]|\\\\\\\\|file:)|(^|[\\\\/])\\.\\.([\\\\/]|$)");
 
     public Policy(boolean allowWrites, boolean realState, Set<String> only, Set<String> skipped) {
-        this(allowWrites, realState, only, skipped, Set.of(), Set.of());
+        this(allowWrites, realState, only, skipped, Set.of(), Set.of(), Set.of());
     }
 
     /** The user's word outranks the tool's annotation. */
     public boolean writes(Tool tool) {
-        return writing.contains(tool.name()) || !(reading.contains(tool.name()) || tool.hints("readOnlyHint"));
+        return writing.contains(tool.name()) || !(isAmong(reading, tool) || tool.hints("readOnlyHint"));
     }
 
     /** The tools, those that may be called split into their actions. Each action has to pass {@link #objection} too. */
@@ -40,7 +41,7 @@ public record Policy(
 
     /** Why the tool must not be called, if it must not. */
     public Optional<String> objection(Tool tool) {
-        if (skipped.contains(tool.name())) {
+        if (isAmong(skipped, tool)) {
             return Optional.of("named by --skip-tool");
         }
         if (!only.isEmpty() && !only.contains(tool.name())) {
@@ -48,14 +49,34 @@ public record Policy(
         }
         Optional<String> hazard = hazard(tool);
         if (hazard.isPresent()) {
-            return hazard.map(why -> why + "; needs --tool");
+            return hazard.map(why -> why + "; needs --allow-tool");
         }
         return writes(tool) && !allowWrites ? Optional.of(NEEDS_WRITES) : Optional.empty();
     }
 
     /** How it seems to reach outside the server, unless the user has named the tools. */
     public Optional<String> hazard(Tool tool) {
-        return only.isEmpty() ? Hazards.of(tool) : Optional.empty();
+        return only.isEmpty() && !vouchesFor(tool) ? Hazards.of(tool, allowWrites && !realState) : Optional.empty();
+    }
+
+    /** Whether the user has said that it is safe. */
+    public boolean vouchesFor(Tool tool) {
+        return only.contains(tool.name())
+                || allowed.stream().anyMatch(glob -> matches(glob, tool.name()) || glob.equals(tool.label()));
+    }
+
+    /** Whether the user has left it out, so that a pass does not need it. */
+    public boolean waives(Tool tool) {
+        return isAmong(skipped, tool) || (!only.isEmpty() && !only.contains(tool.name()));
+    }
+
+    private static boolean isAmong(Set<String> names, Tool tool) {
+        return names.contains(tool.name()) || names.contains(tool.label());
+    }
+
+    private static boolean matches(String glob, String name) {
+        return name.matches(
+                Pattern.quote(glob).replaceAll("\\*+", "\\\\E.*\\\\Q").replace("?", "\\E.\\Q"));
     }
 
     public static boolean mayRead(String resourceUri) {
@@ -69,9 +90,11 @@ public record Policy(
 
     /** A misspelt name would silently call a tool that the user meant to skip. */
     public void requireKnownNames(Collection<String> offered) {
-        Stream.of(only, skipped, reading, writing)
-                .flatMap(Set::stream)
-                .filter(name -> !offered.contains(name))
+        Stream.concat(
+                        Stream.of(only, skipped, reading, writing)
+                                .flatMap(Set::stream)
+                                .filter(name -> !offered.contains(name)),
+                        allowed.stream().filter(glob -> offered.stream().noneMatch(name -> matches(glob, name))))
                 .findFirst()
                 .ifPresent(name -> {
                     throw new SetupException(

@@ -26,7 +26,7 @@ public record Tool(JsonNode json, String action) {
 
     /** By its name alone. */
     public boolean creates() {
-        return !Collections.disjoint(Text.words(label()), CREATING);
+        return !Collections.disjoint(Text.words(action.isEmpty() ? name() : action), CREATING);
     }
 
     public Tool requiring(List<String> fields) {
@@ -45,6 +45,10 @@ public record Tool(JsonNode json, String action) {
 
     public String name() {
         return json.path("name").asText();
+    }
+
+    public String description() {
+        return json.path("description").asText("");
     }
 
     public JsonNode inputSchema() {

@@ -15,6 +15,7 @@ public final class Checks {
             new ModelCheck(),
             new RecoveryCheck(),
             new SessionCheck(),
+            new CancellationCheck(),
             new AnswerCheck(),
             new ProgressCheck(),
             new LeakCheck(),

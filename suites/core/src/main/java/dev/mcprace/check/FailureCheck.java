@@ -46,6 +46,7 @@ final class FailureCheck implements Check {
     private static boolean plain(Evidence evidence) {
         Scenario scenario = evidence.scenario();
         return scenario.oracle() != Oracle.SERIAL_ORDERS
+                && scenario.oracle() != Oracle.LIKELY_ORDERS
                 && !scenario.disturbs()
                 && !scenario.start().twoProcesses()
                 && scenario.calls().stream().allMatch(call -> call.id() == null)

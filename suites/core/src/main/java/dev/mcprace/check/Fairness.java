@@ -5,7 +5,7 @@ import dev.mcprace.history.Ledger;
 import dev.mcprace.scenario.Oracle;
 import java.util.List;
 
-/** Lowers a suspicion to a warning when our own traffic was illegal, or beyond what most peers can do. */
+/** Lowers a suspicion to a warning when our own traffic was illegal, or is not what real clients send. */
 final class Fairness {
     private Fairness() {}
 
@@ -19,6 +19,31 @@ final class Fairness {
     }
 
     static Suspicion weigh(Suspicion suspicion, Evidence evidence) {
+        Suspicion weighed = byBreach(suspicion, evidence);
+        if (weighed.rule().family().equals("race")) {
+            return weighed;
+        }
+        if (evidence.scenario().cancelsOutOfTurn()) {
+            return weighed.lowered(
+                    Basis.HARDENING, "We cancelled an id that was not pending, which a client must not do.");
+        }
+        return mixesIdTypes(evidence.ledger())
+                ? weighed.lowered(
+                        Basis.SHOULD,
+                        "One connection used an id both as a number and as a string, which real clients do not.")
+                : weighed;
+    }
+
+    private static boolean mixesIdTypes(Ledger ledger) {
+        return ledger.exchanges().stream()
+                .filter(one -> one.id().json().isTextual())
+                .anyMatch(one -> ledger.exchanges().stream()
+                        .anyMatch(other -> other.connection() == one.connection()
+                                && other.id().json().isNumber()
+                                && other.id().confusableWith(one.id())));
+    }
+
+    private static Suspicion byBreach(Suspicion suspicion, Evidence evidence) {
         Rule rule = suspicion.rule();
         if (rule.family().equals("race")) {
             return suspicion;

@@ -8,6 +8,7 @@ import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Labels;
 import dev.mcprace.history.Transport;
+import dev.mcprace.scenario.Step;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -142,10 +143,30 @@ final class LivenessCheck implements Check {
                         ? Suspicion.of(
                                 Rule.HANG, Proof.TIMING, what + ", and the server answered nothing after that.", silent)
                         : Suspicion.of(
-                                Rule.LOST_REPLY,
-                                Proof.TIMING,
-                                what + ", though the server answered a later request.",
-                                calls));
+                                        Rule.LOST_REPLY,
+                                        Proof.TIMING,
+                                        what + ", though the server answered a later request.",
+                                        calls)
+                                .explained(withoutStream(calls.get(0), evidence)));
+    }
+
+    /** A request of the server's that is tied to no call travels on the GET stream, which a new session may not have yet. */
+    private static List<String> withoutStream(Exchange call, Evidence evidence) {
+        List<Event.Status> statuses = evidence.history()
+                .all(Event.Status.class)
+                .filter(status -> status.connection() == call.connection())
+                .toList();
+        boolean tooEarly = call.isToolCall()
+                && evidence.scenario().overlap().stream()
+                        .anyMatch(step -> step instanceof Step.Send send && send.lead() != Step.Lead.NONE)
+                && statuses.stream().anyMatch(status -> status.session() != null)
+                && statuses.stream().noneMatch(status -> status.method().equals("GET") && status.at() < call.sentAt())
+                && evidence.ledger().heard().stream()
+                        .noneMatch(heard -> heard.message().isRequest());
+        return tooEarly
+                ? List.of(
+                        "Likely a request for sampling, elicitation or roots that went to no stream: the client had not opened its GET stream yet. Send it on the stream of the call that needs it.")
+                : List.of();
     }
 
     private static Optional<Suspicion> cutShort(Evidence evidence) {

@@ -222,8 +222,14 @@ public enum Rule {
             "liveness/slow-call",
             Basis.SHOULD,
             "",
-            "A tool that answered quickly at first does not later outlast the timeout even when called alone.",
+            "A tool that is called alone answers within the timeout.",
             "It may be waiting by design. If so, leave it out with --skip-tool."),
+    OPEN_AFTER_CANCEL(
+            "liveness/open-after-cancel",
+            Basis.SHOULD,
+            "basic/utilities/cancellation",
+            "The POST of a cancelled call ends, with a reply or without.",
+            "Each such call holds a connection until the client gives up. Likely a stream that is closed only when a reply is sent on it."),
     DROPPED_CONNECTION(
             "liveness/dropped-connection",
             Basis.SHOULD,
@@ -284,6 +290,12 @@ public enum Rule {
             "basic/utilities/cancellation",
             "A cancellation affects only the call that it names, in its own session.",
             "Likely cancellations looked up by the id's text, or over all sessions."),
+    CANCEL_IGNORED(
+            "session/cancel-ignored",
+            Basis.SHOULD,
+            "basic/utilities/cancellation",
+            "A server that honours cancellations honours that of id 0 too.",
+            "Likely a test of whether the id is truthy, where it should ask whether there is one."),
     LEAK(
             "session/leak",
             Basis.SAFETY,

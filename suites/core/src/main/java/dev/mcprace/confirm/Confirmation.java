@@ -117,7 +117,7 @@ public final class Confirmation {
 
     /** The suspects alone usually do, which spares measuring the whole scenario. */
     private Optional<Counterexample> reproduce(Optional<Counterexample> alone) {
-        List<Scenario> whole = Stream.of(Stream.of(first.scenario()), aftermath().stream(), atOtherAges())
+        List<Scenario> whole = Stream.of(Stream.of(first.scenario()), aftermath(), atOtherAges())
                 .flatMap(some -> some)
                 .toList();
         List<Scenario> quick = Stream.concat(alone.stream(), Stream.of(first))
@@ -145,10 +145,9 @@ public final class Confirmation {
         return seen;
     }
 
-    /** Nobody waits for a cancelled or dropped call, so the harm that it does may fall into the next scenario. */
-    private Optional<Scenario> aftermath() {
-        return circumstances
-                .previous()
+    /** Nobody waits for a cancelled or dropped call, so the harm that it does may come late, or fall into the next scenario. */
+    private Stream<Scenario> aftermath() {
+        return Stream.concat(circumstances.previous().stream(), Stream.of(first.scenario()))
                 .filter(scenario -> kind.rule() == Rule.EXIT && scenario.disturbs())
                 .map(scenario -> scenario.around(List.of(), List.of(new Step.Pause(LINGERING_MILLIS))));
     }

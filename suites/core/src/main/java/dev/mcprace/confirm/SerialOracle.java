@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
 /** Makes the serial runs that a state scenario is compared with, stopping at the first that explains it. */
 final class SerialOracle {
@@ -54,11 +55,14 @@ final class SerialOracle {
         this.noise = new NoiseMemory(profiles.noise());
     }
 
-    /** Empty if the serial runs could not all be made. */
+    /** Empty if the serial runs could not all be made, or were too few to tell. */
     Optional<Comparison> compare(Run run, boolean careful) {
         Scenario scenario = run.scenario();
         Observation observed = run.observation(profiles.hints());
         try {
+            if (scenario.oracle() == Oracle.LIKELY_ORDERS) {
+                return likelyOrders(run, observed, careful);
+            }
             return Optional.of(
                     scenario.oracle() == Oracle.MARKER_SURVIVAL
                             ? noise.comparison(scenario, observed, controls(scenario, observed, careful), List.of())
@@ -66,6 +70,25 @@ final class SerialOracle {
         } catch (Unfinished | NotOpened e) {
             return Optional.empty();
         }
+    }
+
+    /** The order in which the calls ended, twice so that noise shows, and the order in which they were sent. */
+    private Optional<Comparison> likelyOrders(Run run, Observation observed, boolean careful) {
+        Scenario scenario = run.scenario();
+        Scenario ended = SerialOrders.unrolled(scenario, SerialOrders.byCompletion(run), observed);
+        Scenario sent = SerialOrders.unrolled(scenario, scenario.burst(), observed);
+        List<Observation> serial = new ArrayList<>();
+        for (Key key : Stream.of(new Key(ended, careful, 0), new Key(ended, careful, 1), new Key(sent, careful, 0))
+                .distinct()
+                .toList()) {
+            serial.add(serialRun(key));
+            Comparison comparison = noise.comparison(scenario, observed, serial, List.of());
+            if (observed.problems().keySet().stream().allMatch(Observation::isFile)
+                    && new SerialRuns(scenario, comparison).explained()) {
+                return Optional.of(comparison);
+            }
+        }
+        return Optional.empty();
     }
 
     private Comparison orders(Run run, Observation observed, boolean careful) {

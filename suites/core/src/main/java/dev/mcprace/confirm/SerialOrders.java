@@ -22,9 +22,7 @@ final class SerialOrders {
     static List<List<Call>> candidates(Run run, Observation observed, int most) {
         Function<Call, Exchange> exchange =
                 call -> run.ledger().find(call.label()).orElseThrow();
-        List<Call> byCompletion = run.scenario().burst().stream()
-                .sorted(Comparator.comparingLong(call -> exchange.apply(call).endedAt()))
-                .toList();
+        List<Call> byCompletion = byCompletion(run);
         List<Call> unsure = byCompletion.stream()
                 .filter(call ->
                         // What was taken for a read may have hidden its effect while it was watched.
@@ -76,5 +74,12 @@ final class SerialOrders {
                                 && (!(step instanceof Step.Verify)
                                         || observed.problems().containsKey(Observation.VERIFY)))
                         .toList());
+    }
+
+    static List<Call> byCompletion(Run run) {
+        return run.scenario().burst().stream()
+                .sorted(Comparator.comparingLong(
+                        call -> run.ledger().find(call.label()).orElseThrow().endedAt()))
+                .toList();
     }
 }

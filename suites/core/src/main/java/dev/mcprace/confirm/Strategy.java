@@ -1,6 +1,7 @@
 package dev.mcprace.confirm;
 
 import dev.mcprace.check.Rule;
+import dev.mcprace.check.Severity;
 import dev.mcprace.check.Suspicion;
 
 /**
@@ -22,9 +23,12 @@ record Strategy(boolean mustRecur, Control control, boolean careful) {
 
     static Strategy of(Suspicion suspicion) {
         return switch (suspicion.proof()) {
+            // An exit that was lowered for this scenario's traffic may be the late work of the one before.
             case FRAMES ->
                 new Strategy(
-                        false, suspicion.rule().family().equals("race") ? Control.NONE : Control.STILL_A_FAULT, false);
+                        suspicion.rule() == Rule.EXIT && suspicion.severity() == Severity.WARNING,
+                        suspicion.rule().family().equals("race") ? Control.NONE : Control.STILL_A_FAULT,
+                        false);
             case MARKER -> new Strategy(false, Control.LEGAL, false);
             case INFERRED -> new Strategy(true, Control.LEGAL, suspicion.rule() == Rule.STAYS_BROKEN);
             case TIMING -> new Strategy(true, Control.STILL_A_FAULT, false);

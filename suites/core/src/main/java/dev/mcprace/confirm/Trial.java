@@ -5,6 +5,7 @@ import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Suspicion;
 import dev.mcprace.history.Labels;
+import dev.mcprace.history.Ledger;
 import dev.mcprace.history.Transport;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.run.Run;
@@ -16,6 +17,17 @@ import java.util.Optional;
 public record Trial(Evidence evidence, List<Suspicion> suspicions, boolean complete, Run.Age age) {
     public Scenario scenario() {
         return evidence.scenario();
+    }
+
+    /** Whether it came to a verdict, or to an end that we brought about. */
+    public boolean finished() {
+        Ledger ledger = evidence.ledger();
+        return complete
+                || !suspicions.isEmpty()
+                || ledger.connectionsHungUp()
+                || ledger.anyBreach()
+                || !ledger.exchanges().stream()
+                        .allMatch(exchange -> exchange.id().wellTyped());
     }
 
     public Optional<Counterexample> shows(Suspicion kind) {

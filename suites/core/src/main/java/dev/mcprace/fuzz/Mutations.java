@@ -56,9 +56,10 @@ public final class Mutations implements Workload {
                         .mapToDouble(Generator::weight)
                         .sum();
         return List.of(Generator.of(
-                "mutate",
-                1.65 * weight,
-                new Batches(model, NAME).planners().flatMap(new Mutator(model, tools)::mutate)));
+                        "mutate",
+                        1.65 * weight,
+                        new Batches(model, NAME).planners().flatMap(new Mutator(model, tools)::mutate))
+                .tries(0));
     }
 
     /** Whether a scenario's calls can be taken apart and put together again. */

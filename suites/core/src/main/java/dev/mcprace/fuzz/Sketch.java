@@ -117,7 +117,7 @@ final class Sketch {
                             schema.at(pointer.replaceFirst("^/arguments", "/properties") + "/enum"))
                     .filter(JsonNode::isTextual)
                     .toList();
-            return !choices.isEmpty() && !Actions.chosenAt(pointer)
+            return !choices.isEmpty() && !Actions.chosenAt(call.params(), pointer)
                     ? planner.oneOf(choices)
                     : leaf.isBoolean() && planner.chance(0.5) ? Json.tree(!leaf.booleanValue()) : leaf;
         });

@@ -6,6 +6,7 @@ import dev.mcprace.catalog.Policy;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -57,7 +58,14 @@ public record Field(String name, String description) {
             Map.entry("YYYY-MM-DD", "2031-03-11"),
             Map.entry("HH:MM:SS", "10:00:00"),
             Map.entry("HH:MM", "10:00"),
-            Map.entry("8601", "2031-03-11T10:00:00Z"));
+            Map.entry("8601", "2031-03-11T10:00:00Z"),
+            Map.entry("PascalCase", "Zqbbbbbb"),
+            Map.entry("UPPER", "ZQBBBBBB"),
+            Map.entry("SCREAMING", "ZQBBBBBB"),
+            Map.entry("uppercase", "ZQBBBBBB"),
+            Map.entry("#RRGGBB", "#336699"),
+            Map.entry("RRGGBB", "336699"),
+            Map.entry("semver", "1.2.3"));
 
     /** With the description that the schema gives a field of that name. */
     public static Field in(JsonNode schema, String pointer) {
@@ -89,6 +97,11 @@ public record Field(String name, String description) {
                 || Text.words(description).stream().limit(4).anyMatch("path"::equals);
     }
 
+    /** Whether it may name something to read from. */
+    public boolean isSource() {
+        return named(Set.of("source", "src", "input", "image", "document"));
+    }
+
     /** Whether it says which thing is meant, and not what to store. */
     public boolean isKey() {
         return isPath() || named(KEY);
@@ -114,13 +127,31 @@ public record Field(String name, String description) {
         return named(Set.of("date", "time", "timestamp", "datetime", "start", "end", "due", "at"));
     }
 
-    /** Values that the description quotes, lists or gives the form of, where the schema does not spell them out. */
-    public List<String> suggestions() {
-        Stream<String> forms = FORMS.stream()
+    /** A place in a list, which most servers count from 0. */
+    public boolean isPosition() {
+        List<String> words = Text.words(name);
+        return !words.contains("end")
+                && (named(Set.of("index", "idx", "offset", "pos"))
+                        || (words.contains("start") && named(Set.of("row", "col", "column"))));
+    }
+
+    /** A size that leaves room for positions within it. */
+    public boolean isExtent() {
+        return Set.of("rows", "cols", "columns").contains(name);
+    }
+
+    /** A value of the form that the description names. */
+    public Optional<String> form() {
+        return FORMS.stream()
                 .filter(form -> description.contains(form.getKey()))
                 .map(Map.Entry::getValue)
-                .limit(1);
-        return Stream.concat(forms, Text.examples(description).stream())
+                .findFirst();
+    }
+
+    /** Values that the description quotes, lists or gives the form of, where the schema does not spell them out. */
+    public List<String> suggestions() {
+
+        return Stream.concat(form().stream(), Text.examples(description).stream())
                 .filter(Policy::mayReuse)
                 .limit(8)
                 .toList();

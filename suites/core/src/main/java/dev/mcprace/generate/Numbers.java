@@ -20,6 +20,8 @@ final class Numbers {
         } else if (field.isWait()) {
             // The unit is unknown and may be seconds.
             wanted = Arbitraries.just(integer ? BigDecimal.ZERO : new BigDecimal("0.001"));
+        } else if (style != Style.VARIED && (field.isPosition() || field.isExtent())) {
+            wanted = Arbitraries.just(BigDecimal.valueOf(field.isPosition() ? 0 : 3));
         } else {
             wanted = (style == Style.VARIED ? Arbitraries.integers().between(1, 9) : Arbitraries.just(1))
                     .map(BigDecimal::valueOf);

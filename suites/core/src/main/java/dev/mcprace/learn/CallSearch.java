@@ -20,18 +20,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Calls everything that the policy allows, one call at a time, until it has found arguments that the server accepts. */
 final class CallSearch {
+    private static final int MOST_RECOMBINATIONS = 4;
+
     final SoloCalls soloCalls;
     final Trials trials;
     final Map<String, String> untested = new TreeMap<>();
+    final Set<String> withheld = new TreeSet<>();
+    final List<Tool> late = new ArrayList<>();
 
     private final Endpoint endpoint;
     private final Policy policy;
@@ -41,6 +48,7 @@ final class CallSearch {
     private final Linker linker;
     private final Random random;
     private final List<Tool> tools = new ArrayList<>();
+    private final List<Tool> heldBack = new ArrayList<>();
 
     CallSearch(Endpoint endpoint, Brief brief, TargetSpec target, Function<Scenario, Run> runner, Random random) {
         this.endpoint = endpoint;
@@ -50,7 +58,13 @@ final class CallSearch {
         this.soloCalls = new SoloCalls(runner, endpoint.revision(), brief.hints(), policy.realState(), random);
         this.guard = new StateGuard(runner, endpoint.revision(), policy);
         this.trials = new Trials(soloCalls, policy, target.throwaway(), random);
-        this.repairs = new Repairs(trials, soloCalls, policy.realState());
+        this.repairs = new Repairs(
+                trials,
+                soloCalls,
+                policy.realState(),
+                endpoint.catalog().tools().stream()
+                        .map(tool -> Text.clip(tool.description(), 200))
+                        .collect(Collectors.joining(" ", endpoint.catalog().serverName() + " ", "")));
         this.linker = new Linker(trials, soloCalls, policy);
     }
 
@@ -107,18 +121,46 @@ final class CallSearch {
                 .forEach(repairs::mend);
         List<Tool> erasers = tools.stream().filter(guard::erases).toList();
         if (soloCalls.wroteMarker()) {
-            if (!erasers.isEmpty()
-                    && target.container() == null
-                    && !guard.seesWrites(trials.templates, random.nextLong())) {
-                erasers.forEach(soloCalls::confine);
-            }
-            guard.lookForStateElsewhere(trials.templates);
+            prove(erasers);
             return;
         }
         erasers.stream().filter(trials::refused).forEach(tool -> {
             untested.put(tool.label(), StateGuard.UNPROVED);
+            withheld.add(tool.label());
             tools.remove(tool);
+            heldBack.add(tool);
         });
+    }
+
+    private void prove(List<Tool> erasers) {
+        if (!erasers.isEmpty()
+                && target.container() == null
+                && !guard.seesWrites(trials.templates, random.nextLong())) {
+            erasers.forEach(soloCalls::confine);
+        }
+        guard.lookForStateElsewhere(trials.templates);
+    }
+
+    /** A server may take no write until a call with no marker has set it up. The proof is then made late. */
+    private List<Tool> releaseErasers() {
+        if (heldBack.isEmpty() || CallTemplate.creators(trials.templates).isEmpty()) {
+            return List.of();
+        }
+        prove(heldBack);
+        tools.stream()
+                .filter(policy::writes)
+                .flatMap(tool -> trials.accepted(tool).stream().limit(1))
+                .toList()
+                .forEach(soloCalls::perform);
+        for (Tool tool : heldBack) {
+            tools.add(tool);
+            untested.remove(tool.label());
+            withheld.remove(tool.label());
+            trials.retry(tool);
+        }
+        List<Tool> released = List.copyOf(heldBack);
+        heldBack.clear();
+        return released;
     }
 
     /** Whether this run's own proof allows a call that an earlier run made. */
@@ -154,9 +196,11 @@ final class CallSearch {
                 });
         Variations variations = new Variations(trials);
         Consumer<Tool> mend = repairs::mend;
-        Consumer<Tool> quick = mend.andThen(linker::linkQuickly).andThen(mend);
+        Consumer<Tool> retry = trials::retry;
+        Consumer<Tool> quick = retry.andThen(mend).andThen(linker::linkQuickly).andThen(mend);
         Consumer<Tool> thorough = mend.andThen(linker::link).andThen(mend);
-        List<Tool> inOrder = simplestFirst(tools.stream().filter(wanted).toList());
+        List<Tool> inOrder =
+                new ArrayList<>(simplestFirst(tools.stream().filter(wanted).toList()));
         BooleanSupplier goOn = () -> !unhurried.passed()
                 || (!last.passed()
                         && trials.templates.stream()
@@ -165,19 +209,56 @@ final class CallSearch {
                 pass -> inOrder.stream().takeWhile(tool -> goOn.getAsBoolean()).forEach(pass);
         Stream.<Consumer<Tool>>of(variations::findWindow, quick, quick, variations::vary, variations::tryEachChoice)
                 .forEach(onEach);
+        List<Tool> released = releaseErasers();
+        released.forEach(quick.andThen(variations::vary));
+        inOrder.addAll(released);
         if (target.throwaway() && policy.allowWrites() && goOn.getAsBoolean()) {
             linker.noteLuckyNumbers(inOrder);
         }
-        Stream.<Consumer<Tool>>of(thorough, thorough, thorough, variations::tryEachChoice, linker::linkPatiently)
+        Consumer<Tool> samples = tool -> {
+            if (target.hasFolder() && !policy.realState()) {
+                repairs.trySamples(tool);
+            }
+        };
+        Stream.<Consumer<Tool>>of(thorough, samples, thorough, repairs::tryEachOptionalField, thorough, samples, retry)
+                .forEach(onEach);
+        Recombination recombination = new Recombination(trials, soloCalls, random);
+        for (int round = 0, known = -1;
+                round < MOST_RECOMBINATIONS && known < trials.templates.size() && !policy.realState();
+                round++) {
+            known = trials.templates.size();
+            onEach.accept(recombination::search);
+        }
+        Stream.<Consumer<Tool>>of(variations::tryEachChoice, linker::linkPatiently)
                 .forEach(onEach);
         inOrder.stream()
                 .filter(tool -> policy.writes(tool) && goOn.getAsBoolean())
                 .forEach(this::retryOnSomething);
+        if (target.throwaway() && policy.allowWrites()) {
+            new Prerequisites(trials, soloCalls).find(inOrder, last);
+        }
         // A reply that only reads like a refusal may be none, so such a tool is watched and raced like any other.
         tools.stream()
                 .filter(trials::refused)
                 .forEach(tool -> trials.templates.addAll(
                         trials.complaining(tool).stream().limit(4).toList()));
+    }
+
+    /** Searches for the calls of tools that are listed only after this one. */
+    void adopt(List<Tool> listed, CallTemplate bringer, Deadline unhurried, Deadline last) {
+        List<Tool> late = policy.callable(listed);
+        for (Tool tool : late) {
+            trials.comesAfter(
+                    tool,
+                    Stream.concat(bringer.prerequisites().stream(), Stream.of(bringer))
+                            .toList());
+            if (guard.erases(tool)) {
+                soloCalls.confine(tool);
+            }
+            firstTry(tool, List.of(), unhurried, last);
+        }
+        this.late.addAll(late);
+        improve(late::contains, unhurried, last);
     }
 
     /** A tool that takes no arguments, such as one that takes the next task, may only have lacked something to act on. */
@@ -233,6 +314,12 @@ final class CallSearch {
     /** A refused call still has a reply that can go astray, so one is kept. */
     private void giveUpOn(Tool tool, String remedy) {
         Optional<CallTemplate> draft = trials.plainest(tool);
+        if (draft.filter(call -> !soloCalls.unusable(call.key())
+                                && soloCalls.complaint(call.key()).isEmpty())
+                        .isPresent()
+                && (policy.realState() || guard.erases(tool))) {
+            withheld.add(tool.label());
+        }
         untested.put(
                 tool.label(),
                 draft.map(CallTemplate::key)
@@ -268,5 +355,43 @@ final class CallSearch {
                                         120)
                                 + ". If it is one, match it with 'failed' in mcprace.yaml, and give arguments that work under 'values'.")
                 .toList();
+    }
+
+    /**
+     * Whether its tool is declared as a write, or reads like one or like a refusal. If not, a call that changes nothing is
+     * taken to read. So words can hold back a pass, and still fail no run.
+     */
+    boolean meantToWrite(CallTemplate idle) {
+        return tools.stream()
+                .filter(idle::calls)
+                .anyMatch(tool -> policy.writing().contains(tool.name())
+                        || trials.complaining(tool).containsAll(trials.accepted(tool))
+                        || Wording.seemsToWrite(tool));
+    }
+
+    /** The tools none of whose calls had an effect, each with its last complaint. */
+    Map<String, String> idleWrites(List<CallTemplate> unproved, Predicate<String> idle) {
+        Map<String, String> writes = new TreeMap<>();
+        for (Tool tool : tools) {
+            unproved.stream()
+                    .filter(call -> call.calls(tool)
+                            && meantToWrite(call)
+                            && trials.accepted(tool).stream()
+                                    .map(CallTemplate::key)
+                                    .allMatch(idle))
+                    .findFirst()
+                    .ifPresent(call -> writes.put(
+                            call.tool(),
+                            trials.complaining(tool).contains(call.without(CallTemplate.Trait.QUIET))
+                                    ? Text.clip(soloCalls.complaint(call.key()).orElse(""), 120)
+                                    : ""));
+        }
+        return writes;
+    }
+
+    boolean isPrerequisite(CallTemplate call) {
+        return trials.templates.stream()
+                .flatMap(template -> template.prerequisites().stream())
+                .anyMatch(first -> first.key().equals(call.key()));
     }
 }

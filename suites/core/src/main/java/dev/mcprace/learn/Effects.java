@@ -1,7 +1,11 @@
 package dev.mcprace.learn;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.catalog.Actions;
 import dev.mcprace.catalog.Policy;
+import dev.mcprace.catalog.Tool;
 import dev.mcprace.compare.Noise;
 import dev.mcprace.compare.Observation;
 import dev.mcprace.history.Exchange;
@@ -17,15 +21,18 @@ import dev.mcprace.world.Deadline;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -35,6 +42,7 @@ final class Effects {
     private static final long SLOWEST_MILLIS = 400;
     private static final long LAG_MILLIS = 300;
 
+    private static final long JOB_MILLIS = 900;
     private static final int MOST_UNEVEN = 6;
     private static final int MOST_FIRST_READS = 8;
 
@@ -49,6 +57,12 @@ final class Effects {
     private final List<CallTemplate> observers = new ArrayList<>();
     private final Set<String> sensitive = new HashSet<>();
     private final Set<String> storing = new HashSet<>();
+    private final Map<String, Set<String>> footprints = new TreeMap<>();
+
+    /** A read of one of these keeps its prerequisites, without which it would not exist. */
+    final List<Tool> lateTools = new ArrayList<>();
+
+    private int patientWatches;
     private boolean startAnew;
 
     Effects(
@@ -71,13 +85,29 @@ final class Effects {
         List<CallTemplate> usable = templates.stream()
                 .filter(template -> template.accepted() && template.ordinary())
                 .toList();
-        List<CallTemplate> fresh = usable.stream().filter(watched::add).toList();
+        // Each tool has one call watched before any has two.
+        Map<String, Integer> seen = new HashMap<>();
+        Map<CallTemplate, Integer> rank = new IdentityHashMap<>();
+        usable.forEach(template -> rank.put(template, seen.merge(template.key(), 1, Integer::sum)));
+        boolean many = seen.size() > Trials.MANY_TOOLS;
+        List<CallTemplate> fresh = usable.stream()
+                .filter(watched::add)
+                .sorted(Comparator.comparing(template -> many ? rank.getOrDefault(template, 0) : 0))
+                .toList();
+        Predicate<CallTemplate> enough = template -> many
+                && effective.stream()
+                                .filter(known -> known.key().equals(template.key()))
+                                .count()
+                        >= 2;
         int known = observers.size();
         fresh.stream()
                 .filter(template -> !template.solo().writes() && canObserve(template))
                 .forEach(observers::add);
         List<CallTemplate> unchanged = fresh.stream()
-                .filter(template -> template.solo().writes() && !deadline.passed() && !changes(template, false))
+                .filter(template -> template.solo().writes()
+                        && !deadline.passed()
+                        && !enough.test(template)
+                        && !changes(template, false))
                 .toList();
         List<CallTemplate> unmarked = unchanged.stream()
                 .filter(template -> canObserve(template)
@@ -102,6 +132,7 @@ final class Effects {
                 .stream()
                         .filter(template -> template.solo().writes()
                                 && !effective.contains(template)
+                                && !(many && writes(template.key()))
                                 && (!observes(template.key()) || template.bringsMarker())
                                 && !deadline.passed())
                         .filter(template -> changes(template, !observes(template.key())))
@@ -120,7 +151,8 @@ final class Effects {
         startAnew = true;
         for (int records = 1; records <= 2; records++) {
             for (CallTemplate template : tools.stream()
-                    .filter(tool -> (tool.keyless() || writes(tool.key())) && !deadline.passed())
+                    .filter(tool -> (tool.keyless() || (writes(tool.key()) && tools.size() <= Trials.MANY_TOOLS))
+                            && !deadline.passed())
                     .toList()) {
                 int copies = template.keyless() ? records : records - 1;
                 Function<Planner, Call> plan = planner -> {
@@ -135,6 +167,79 @@ final class Effects {
         }
     }
 
+    /**
+     * A switch that is already on stays as it is, and so does an empty list that is cleared. Finds the call after which such
+     * a write does change something.
+     */
+    void watchAfterOthers(List<CallTemplate> templates, Predicate<CallTemplate> meantToWrite, Deadline deadline) {
+        List<CallTemplate> switches = effective.stream()
+                .filter(template ->
+                        template.keyless() && template.prerequisites().isEmpty())
+                .limit(MOST_UNEVEN)
+                .toList();
+        for (CallTemplate template : switches) {
+            // It may have had an effect only because another had come first.
+            if (throwaway && switches.size() > 1 && !deadline.passed() && !changesFromStart(template)) {
+                afterOthers(template, deadline).ifPresent(better -> effective.set(effective.indexOf(template), better));
+            }
+        }
+        for (List<CallTemplate> own : CallTemplate.byTool(writers(templates))) {
+            CallTemplate template = own.get(own.size() - 1).without(CallTemplate.Trait.QUIET);
+            if (!deadline.passed()
+                    && idle(template.key())
+                    && template.millis() < SLOWEST_MILLIS
+                    && meantToWrite.test(template)) {
+                Optional.of(template)
+                        .filter(call -> (call.keyless() || !call.prerequisites().isEmpty()) && changesFromStart(call))
+                        .or(() -> afterOthers(template, deadline))
+                        .ifPresentOrElse(effective::add, () -> watchPatiently(template));
+            }
+        }
+    }
+
+    /** A call may only start a job. It stays quiet then, since a race cannot count on its effect. */
+    private void watchPatiently(CallTemplate template) {
+        if (patientWatches++ < MOST_UNEVEN) {
+            watcher.watch(planners, planner -> planner.call(template), possibleReaders(), false, JOB_MILLIS)
+                    .filter(Watcher.Sight::changed)
+                    .ifPresent(this::noteFootprint);
+        }
+    }
+
+    private boolean changesFromStart(CallTemplate template) {
+        startAnew = true;
+        return watch(planner -> {
+                    CallTemplate.creators(effective).stream()
+                            .filter(creator -> creator.prerequisites().isEmpty())
+                            .forEach(planner::ahead);
+                    return planner.call(template);
+                })
+                .filter(Watcher.Sight::changed)
+                .isPresent();
+    }
+
+    /** With a flag turned over, or after one of the other writes. */
+    private Optional<CallTemplate> afterOthers(CallTemplate template, Deadline deadline) {
+        Stream<CallTemplate> flipped = Links.arguments(template).entrySet().stream()
+                .filter(argument -> argument.getValue().isBoolean())
+                .limit(2)
+                .map(argument -> template.withParams((ObjectNode) Json.mapLeaves(
+                        template.params(),
+                        (at, leaf) -> at.equals(argument.getKey()) ? Json.tree(!leaf.asBoolean()) : leaf)));
+        Stream<CallTemplate> later = effective.stream()
+                .filter(other -> !other.equals(template)
+                        && other.prerequisites().stream().noneMatch(template::equals))
+                .limit(MOST_UNEVEN)
+                .map(other -> template.after(Stream.concat(template.prerequisites().stream(), Stream.of(other))
+                        .toList()));
+        return Stream.concat(flipped, later).toList().stream()
+                .filter(guess -> !deadline.passed()
+                        && watch(planner -> planner.sharing(1).call(guess))
+                                .filter(Watcher.Sight::changed)
+                                .isPresent())
+                .findFirst();
+    }
+
     private static boolean canObserve(CallTemplate template) {
         return template.millis() < SLOWEST_MILLIS
                 && !template.is(CallTemplate.Trait.ASKS)
@@ -145,7 +250,7 @@ final class Effects {
         Optional<Watcher.Sight> change = change(template, loggingCounts);
         change.ifPresent(sight -> {
             effective.add(template);
-            if (sight.effect() == ReplyLog.Effect.STORED && template.sources().isEmpty()) {
+            if (sight.effect() == ReplyLog.Effect.STORED && !template.linked()) {
                 storing.add(template.key());
             }
         });
@@ -167,8 +272,33 @@ final class Effects {
         sight.ifPresent(seen -> {
             soloCalls.log.saw(seen);
             seen.readers().stream().filter(read -> seen.changed()).forEach(this::noteSensitive);
+            if (seen.changed()) {
+                noteFootprint(seen);
+            }
         });
         return sight;
+    }
+
+    /** Files that are named after a marker or a number count as one. */
+    private void noteFootprint(Watcher.Sight sight) {
+        Set<String> footprint = footprints.computeIfAbsent(
+                Actions.label(sight.call().subject(), sight.call().request().params()), tool -> new TreeSet<>());
+        sight.readers().forEach(read -> footprint.add(read.tool()));
+        sight.files().forEach(name -> footprint.add(Observation.FILE + name.replaceAll("[^/]*(zq|\\d)[^/]*", "*")));
+    }
+
+    Map<String, Set<String>> footprints() {
+        return footprints;
+    }
+
+    /** One call of each tool that may write, and was seen neither to change the state nor to show it. */
+    List<CallTemplate> unproved(List<CallTemplate> templates) {
+        return CallTemplate.byTool(writers(templates)).stream()
+                .filter(own -> idle(own.get(0).key())
+                        && !footprints.containsKey(own.get(0).tool())
+                        && own.stream().noneMatch(CallTemplate::repliesVary))
+                .map(own -> own.get(0))
+                .toList();
     }
 
     /** The calls that show what they were not given, or that answer alike twice and otherwise once others have run. */
@@ -261,8 +391,7 @@ final class Effects {
                         && template.ordinary()
                         && template.solo().writes()
                         && !writes(template.key()))
-                .filter(template -> !observes(template.key())
-                        || (template.bringsMarker() && !template.sources().isEmpty()))
+                .filter(template -> !observes(template.key()) || (template.bringsMarker() && template.linked()))
                 .toList();
         return Stream.concat(
                         Accidents.without(effective, storing).stream(),
@@ -285,6 +414,7 @@ final class Effects {
     List<CallTemplate> possibleReaders() {
         return observers.stream()
                 .filter(reader -> !new Accidents(observers).guessesAnId(reader))
+                .map(reader -> lateTools.stream().anyMatch(reader::calls) ? reader : reader.after(List.of()))
                 .sorted(Comparator.comparing((CallTemplate template) -> !template.callsTool())
                         .thenComparing(template -> !template.method().endsWith("/list")))
                 .toList();

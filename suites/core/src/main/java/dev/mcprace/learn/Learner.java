@@ -12,6 +12,7 @@ import dev.mcprace.model.Replies;
 import dev.mcprace.model.SavedModel;
 import dev.mcprace.model.ServerModel;
 import dev.mcprace.model.StateFacts;
+import dev.mcprace.model.ToolFacts;
 import dev.mcprace.run.Mode;
 import dev.mcprace.run.Patience;
 import dev.mcprace.run.Run;
@@ -119,12 +120,18 @@ public final class Learner {
         notes.addAll(state.notes());
         Profiles profiles = new Profiles(bare.tools(), model.shapes(), model.replies(), state.noise(), brief.hints());
         return new Learned(
-                new ServerModel(endpoint, model.templates(), profiles, state.facts(), model.untested(), notes), model);
+                new ServerModel(
+                        endpoint, model.templates(), profiles, state.facts(), model.tools(), model.untested(), notes),
+                model);
     }
 
     private SavedModel explore(Duration budget, Deadline unhurried, Deadline last) {
         brief.operations().forEach(search::require);
         search.improve(tool -> true, unhurried, last);
+        new LateTools(solo, planners, endpoint)
+                .find(List.copyOf(search.trials.templates), last)
+                .forEach((bringer, tools) -> search.adopt(tools, bringer, unhurried, last));
+        effects.lateTools.addAll(search.late);
         boolean watching = brief.state()
                 && search.trials.templates.stream()
                         .anyMatch(template -> template.solo().writes());
@@ -134,6 +141,10 @@ public final class Learner {
                 effects.sort(search.trials.templates, last);
             }
             effects.watchInOtherStates(search.trials.templates, last);
+            effects.watchAfterOthers(
+                    search.trials.templates,
+                    template -> search.isPrerequisite(template) || search.meantToWrite(template),
+                    last);
             if (runner.spec().throwaway()) {
                 new Amounts(solo, endpoint.catalog(), effects, planners).find(last);
             }
@@ -141,14 +152,12 @@ public final class Learner {
                     .provoke(
                             Stream.concat(
                                             effects.effective().stream(),
-                                            effects.readers().stream()
-                                                    .filter(reader ->
-                                                            !reader.sources().isEmpty()))
+                                            effects.readers().stream().filter(reader -> reader.linked()))
                                     .toList(),
                             last);
         }
         boolean cutShort = unhurried.passed();
-        List<String> notes = search.suspectedRefusals(effects::idle);
+        List<String> notes = watching ? List.of() : search.suspectedRefusals(effects::idle);
         List<CallTemplate> templates =
                 search.finish(key -> watching && runner.spec().throwaway() && !effects.writes(key), unhurried, last);
         Set<String> writing = templates.stream()
@@ -170,6 +179,11 @@ public final class Learner {
                 watching ? effects.writers(templates) : List.of(),
                 watching ? effects.possibleReaders() : List.of(),
                 watching ? effects.sensitive() : Set.of(),
+                new ToolFacts(
+                        effects.footprints(),
+                        search.late,
+                        search.withheld,
+                        watching ? search.idleWrites(effects.unproved(templates), effects::idle) : Map.of()),
                 search.untested,
                 notes);
     }
@@ -192,6 +206,12 @@ public final class Learner {
                 .forEach((key, kinds) ->
                         replies.merge(key, kinds, (here, there) -> there.writes() ? there : there.plus(here)));
         return new ServerModel(
-                endpoint, templates, own.withReplies(replies), StateFacts.NONE, search.untested, List.of());
+                endpoint,
+                templates,
+                own.withReplies(replies),
+                StateFacts.NONE,
+                ToolFacts.NONE,
+                search.untested,
+                List.of());
     }
 }

@@ -94,6 +94,12 @@ final class Linker {
                 lucky.add(tool.label());
             }
         });
+        // The new process lacks whatever the others have to come after.
+        simplestFirst.stream()
+                .filter(tool -> !numbered.isEmpty() && policy.writes(tool) && !Tool.erases(tool.label()))
+                .flatMap(tool -> trials.accepted(tool).stream().limit(2))
+                .filter(template -> !template.linked() && template.millis() < Trials.SLOW_MILLIS)
+                .forEach(soloCalls::perform);
     }
 
     void link(Tool tool) {
@@ -102,7 +108,7 @@ final class Linker {
                 || (lucky.contains(tool.label()) && accepted.stream().noneMatch(Linker::takesNumber));
         if (!needy
                 && !(policy.allowWrites()
-                        && accepted.size() < 8
+                        && accepted.size() < trials.mostPerTool()
                         && accepted.get(0).millis() < Trials.SLOW_MILLIS)) {
             return;
         }

@@ -8,6 +8,7 @@ import dev.mcprace.generate.Arguments;
 import dev.mcprace.generate.Field;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.scenario.ReplyValues;
+import dev.mcprace.wire.Markers;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -28,9 +29,9 @@ import java.util.stream.Stream;
 final class Links {
     private static final int MOST_PROVIDERS = 5;
     private static final int MOST_GUESSES = 8;
-    private static final int OBVIOUS = 3;
+    static final int OBVIOUS = 3;
 
-    private record Link(String pointer, CallTemplate.Source source, int affinity) {}
+    record Link(String pointer, CallTemplate.Source source, int affinity) {}
 
     private Links() {}
 
@@ -78,7 +79,8 @@ final class Links {
                 .limit(MOST_GUESSES);
     }
 
-    private static List<Link> links(CallTemplate draft, JsonNode schema, CallTemplate provider) {
+    /** The likeliest first. */
+    static List<Link> links(CallTemplate draft, JsonNode schema, CallTemplate provider) {
         List<Link> links = new ArrayList<>();
         Map<String, JsonNode> given = arguments(provider);
         arguments(draft).forEach((pointer, own) -> {
@@ -95,7 +97,12 @@ final class Links {
                             links.add(new Link(pointer, source, affinity(pointer, own, source, value, draft))));
             if (provider.solo().writes()) {
                 given.forEach((at, value) -> {
-                    if ((value.isTextual() || Field.at(at).isKey()) && (own.isTextual() || field.isKey())) {
+                    // The same fixed value ties the two calls to nothing.
+                    boolean fixed = value.equals(own)
+                            && Markers.in(value).isEmpty()
+                            && own.isTextual()
+                            && !provider.sources().containsKey(at);
+                    if (!fixed && (value.isTextual() || Field.at(at).isKey()) && (own.isTextual() || field.isKey())) {
                         consider.accept(new CallTemplate.Source(provider, false, at), value);
                     }
                 });

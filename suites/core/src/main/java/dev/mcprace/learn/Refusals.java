@@ -41,7 +41,7 @@ record Refusals(Function<Scenario, Run> runner, Effects effects, SoloCalls soloC
                         .limit(marked.size() > 1 ? MOST_FIELDS : 0)
                         .forEach(pointer -> variants.add((planner, same) -> sharing(planner, same, pointer)));
             }
-            if (!template.sources().isEmpty() && soloCalls.mayCall(template.withSources(Map.of()))) {
+            if (template.linked() && soloCalls.mayCall(template.withSources(Map.of()))) {
                 variants.add((planner, same) -> unknownKeys(planner, same));
             }
             variants.stream()

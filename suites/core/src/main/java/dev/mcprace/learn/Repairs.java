@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcprace.base.Json;
+import dev.mcprace.base.Text;
+import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
 import dev.mcprace.generate.Field;
 import dev.mcprace.generate.JsonTexts;
@@ -39,10 +41,13 @@ final class Repairs {
     private final Trials trials;
     private final SoloCalls soloCalls;
     private final boolean realState;
+    private final String allWords;
     private final Set<String> mended = new HashSet<>();
     private final Set<String> tried = new HashSet<>();
 
-    Repairs(Trials trials, SoloCalls soloCalls, boolean realState) {
+    /** Takes all that the server says of itself, which tells what kinds of file it works on. */
+    Repairs(Trials trials, SoloCalls soloCalls, boolean realState, String allWords) {
+        this.allWords = allWords;
         this.trials = trials;
         this.soloCalls = soloCalls;
         this.realState = realState;
@@ -67,7 +72,8 @@ final class Repairs {
                                                 withJson(tool, refusal),
                                                 withExtension(tool, refusal),
                                                 withSuggestion(tool, refusal),
-                                                withNamedField(tool, refusal))
+                                                withNamedField(tool, refusal),
+                                                withOtherPosition(tool, refusal))
                                         .flatMap(Function.identity())));
     }
 
@@ -114,7 +120,8 @@ final class Repairs {
                     List<String> taken = telling.apply(sibling);
                     Map<String, CallTemplate.Source> sources = new LinkedHashMap<>(draft.sources());
                     sources.putAll(sibling.sources());
-                    sources.keySet().retainAll(own.keySet());
+                    sources.keySet()
+                            .removeIf(pointer -> !own.containsKey(pointer) && !CallTemplate.isPrerequisite(pointer));
                     JsonNode params = Json.mapLeaves(
                             draft.params(),
                             (at, leaf) -> taken.contains(at) && !sources.containsKey(at)
@@ -175,18 +182,62 @@ final class Repairs {
                     // A refusal may list what exists, and on real state that is not ours to write to.
                     Stream<String> said = realState && draft.solo().writes()
                             ? Stream.empty()
-                            : new Field("", refusal.plain()).suggestions().stream();
+                            : Stream.concat(
+                                    new Field("", refusal.plain()).form().stream(),
+                                    Text.choices(refusal.plain()).stream().filter(Policy::mayReuse));
                     Stream<String> values = field.isPath()
                             ? Stream.of(TargetSpec.DIR)
                                     .filter(draft.params().at(pointer).asText()::startsWith)
-                            : Stream.concat(field.suggestions().stream().limit(2), said);
-                    return values.filter(value -> Markers.in(value).isEmpty()
-                                    && !fields.contains(value)
-                                    && !value.equals(tool.name()))
+                            : Stream.concat(
+                                    field.suggestions().stream().limit(2),
+                                    Stream.concat(said, exampleValues(tool).stream()));
+                    return values.filter(
+                                    value -> !Markers.in(value).stream().anyMatch(Markers.in(refusal.words())::contains)
+                                            && !fields.contains(value)
+                                            && !value.equals(tool.name()))
                             .distinct()
                             .limit(MOST_GUESSES)
                             .flatMap(value -> Drafts.with(draft, tool, pointer, TextNode.valueOf(value)).stream());
                 });
+    }
+
+    /** The words that the example calls in its description pass. */
+    static List<String> exampleValues(Tool tool) {
+        return tool.description()
+                .lines()
+                .filter(line -> line.contains(tool.name() + "("))
+                .flatMap(line -> Text.examples(line).stream())
+                .filter(Policy::mayReuse)
+                .toList();
+    }
+
+    /** Some count from 1, and the first thing in a list may be of the wrong kind. */
+    private static Stream<CallTemplate> withOtherPosition(Tool tool, Refusal refusal) {
+        CallTemplate draft = refusal.draft();
+        return Links.arguments(draft).entrySet().stream()
+                .filter(argument -> argument.getValue().isInt()
+                        && argument.getValue().intValue() == 0
+                        && !draft.sources().containsKey(argument.getKey())
+                        && Field.at(argument.getKey()).isPosition())
+                .limit(MOST_GUESSES)
+                .flatMap(argument -> Drafts.with(draft, tool, argument.getKey(), Json.tree(1)).stream());
+    }
+
+    /** Where it wants one of several optional fields and does not say which, each in turn. */
+    void tryEachOptionalField(Tool tool) {
+        trials.drafts(tool).stream()
+                .findFirst()
+                .filter(draft -> trials.refused(tool))
+                .ifPresent(draft -> getsFurther(
+                        tool,
+                        tool.inputSchema()
+                                .path("properties")
+                                .propertyStream()
+                                .map(Map.Entry::getKey)
+                                .filter(field ->
+                                        !draft.params().path("arguments").has(field))
+                                .limit(MOST_STEPS)
+                                .flatMap(field -> withFields(tool, draft, List.of(field)))));
     }
 
     /** A field that the schema calls optional, and the refusal asks for. */
@@ -202,11 +253,25 @@ final class Repairs {
         return Stream.concat(Stream.of(named), named.stream().map(List::of))
                 .filter(fields -> !fields.isEmpty())
                 .distinct()
-                .flatMap(fields -> trials.draw(tool.requiring(fields).inputSchema(), Style.BARE).stream()
-                        .flatMap(drawn -> {
-                            ObjectNode params = draft.params().deepCopy();
-                            params.withObjectProperty("arguments").setAll(drawn.retain(fields));
-                            return Drafts.of(draft, tool, params, draft.sources()).stream();
-                        }));
+                .flatMap(fields -> withFields(tool, draft, fields));
+    }
+
+    private Stream<CallTemplate> withFields(Tool tool, CallTemplate draft, List<String> fields) {
+        return trials.draw(tool.requiring(fields).inputSchema(), Style.BARE).stream()
+                .flatMap(drawn -> {
+                    ObjectNode params = draft.params().deepCopy();
+                    params.withObjectProperty("arguments").setAll(drawn.retain(fields));
+                    return Drafts.of(draft, tool, params, draft.sources()).stream();
+                });
+    }
+
+    /** With a sample file for each path in turn, and then with its text for a value that may have to occur in it. */
+    void trySamples(Tool tool) {
+        for (int step = 0; step < MOST_GUESSES && trials.refused(tool); step++) {
+            if (trials.drafts(tool).stream().limit(2).toList().stream()
+                    .noneMatch(draft -> getsFurther(tool, SampleGuesses.of(tool, draft, allWords)))) {
+                return;
+            }
+        }
     }
 }

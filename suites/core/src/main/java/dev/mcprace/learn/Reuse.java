@@ -71,7 +71,7 @@ record Reuse(
                         brief.state(),
                         target.throwaway(),
                         target.hasFolder()),
-                Stream.of(policy.only(), policy.skipped(), policy.reading(), policy.writing())
+                Stream.of(policy.only(), policy.skipped(), policy.allowed(), policy.reading(), policy.writing())
                         .map(TreeSet::new)
                         .toList(),
                 brief.hints(),
@@ -86,6 +86,9 @@ record Reuse(
     Optional<String> objection(SavedModel saved, Duration budget) {
         if (!saved.fingerprint().equals(fingerprint(endpoint, brief, target))) {
             return Optional.of("the catalogue or the settings have changed");
+        }
+        if (!saved.tools().late().isEmpty()) {
+            return Optional.of("some of its tools are listed only later, and may have changed");
         }
         if (saved.cutShortAtMillis() > 0 && saved.cutShortAtMillis() < budget.toMillis()) {
             return Optional.of("it was learned in less time than there is now");
@@ -118,9 +121,14 @@ record Reuse(
                                             == template.solo().writes())
                     && (brief.policy().allowWrites() || !template.solo().writes());
         }
-        Optional<Tool> tool = endpoint.catalog()
-                .tool(params.path("name").asText())
-                .filter(listed -> template.method().equals("tools/call"));
+        Optional<Tool> tool =
+                brief
+                        .policy()
+                        .callable(endpoint.catalog().tool(params.path("name").asText()).stream()
+                                .toList())
+                        .stream()
+                        .filter(template::calls)
+                        .findFirst();
         Set<JsonNode> usersOwn = brief.hints().values().values().stream()
                 .flatMap(List::stream)
                 .flatMap(value -> Json.leaves(value).values().stream())

@@ -16,6 +16,7 @@ import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Revision;
 import dev.mcprace.world.Deadline;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -24,7 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Finds the calls that only some workloads want: those with a large reply, those that ask for roots, and tasks. */
 final class SpecialCalls {
@@ -47,12 +47,11 @@ final class SpecialCalls {
         plainest.forEach((tool, draft) -> {
             if (!last.passed()) {
                 asTask(tool, draft).ifPresent(found::add);
-                boolean accepted = Stream.concat(known.stream(), found.stream())
-                        .anyMatch(template ->
-                                template.accepted() && template.key().equals(draft.key()));
-                askingForRoots(tool, draft, accepted).ifPresent(found::add);
             }
         });
+        if (endpoint.renewable() && !last.passed()) {
+            found.addAll(askingForRoots(plainest.values(), known, last));
+        }
         if (!last.passed()) {
             bulk(known, soft).ifPresent(found::add);
         }
@@ -139,22 +138,21 @@ final class SpecialCalls {
         return largest;
     }
 
-    /** Tools that speak of roots, or that refused every call, are tried again by a client that has roots. */
-    private Optional<CallTemplate> askingForRoots(Tool tool, CallTemplate draft, boolean accepted) {
-        boolean likely = endpoint.renewable()
-                && ((!accepted
-                                && soloCalls
-                                        .complaint(draft.key())
-                                        .orElse("")
-                                        .matches("(?is).*(root|capabilit|not support|method not found).*"))
-                        || (tool.name() + " " + tool.json().path("description"))
-                                .matches("(?is).*(?<![a-z])roots(?![a-z]).*"));
-        return likely
-                ? soloCalls
-                        .perform(draft.with(CallTemplate.Trait.ROOTS))
-                        .map(Attempt::template)
-                        .filter(template -> template.is(CallTemplate.Trait.ASKS))
-                : Optional.empty();
+    /** A tool may ask for roots without saying so, so each is tried again by a client that has them. */
+    private List<CallTemplate> askingForRoots(
+            Collection<CallTemplate> drafts, List<CallTemplate> known, Deadline deadline) {
+        // A server that asks once, when a client arrives, does so now.
+        soloCalls.perform(
+                CallTemplate.draft("tools/list", Json.object(), Map.of(), false).with(CallTemplate.Trait.ROOTS));
+        return drafts.stream()
+                .filter(draft -> !deadline.passed()
+                        && known.stream()
+                                .noneMatch(template ->
+                                        template.key().equals(draft.key()) && template.is(CallTemplate.Trait.ASKS)))
+                .flatMap(draft -> soloCalls.perform(draft.with(CallTemplate.Trait.ROOTS)).stream())
+                .map(Attempt::template)
+                .filter(template -> template.is(CallTemplate.Trait.ASKS))
+                .toList();
     }
 
     /** In 2025-11-25 the client asks for a task; in the later extension it only says that it would take one. */

@@ -21,7 +21,7 @@ import java.util.function.Function;
 
 /** Keeps a server whose state is not really in {dir} from losing real data to the survey. */
 final class StateGuard {
-    static final String UNPROVED = "it erases, and no write has shown that the state is in {dir}; needs --tool";
+    static final String UNPROVED = "it erases, and no write has shown that the state is in {dir}; needs --allow-tool";
 
     private final Function<Scenario, Run> runner;
     private final Revision revision;
@@ -73,7 +73,7 @@ final class StateGuard {
 
     /** Such a tool is held back unless a marker has shown that what it would erase is in the scratch folder. */
     boolean erases(Tool tool) {
-        return policy.writes(tool) && !policy.only().contains(tool.name()) && Tool.erases(tool.label());
+        return policy.writes(tool) && !policy.vouchesFor(tool) && Tool.erases(tool.label());
     }
 
     /** A new process is also where a banner on stdout shows. */

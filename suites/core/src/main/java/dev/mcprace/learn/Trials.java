@@ -30,12 +30,14 @@ import java.util.stream.Stream;
 /** The calls that have been tried for each tool, and those that were accepted. */
 final class Trials {
     static final long SLOW_MILLIS = 300;
+    static final int MANY_TOOLS = 16;
 
     /** Those that are worth building on. */
     final List<CallTemplate> templates = new ArrayList<>();
 
     private final Map<String, List<CallTemplate>> drafts = new HashMap<>();
     private final Map<String, CallTemplate> complaining = new LinkedHashMap<>();
+    private final Map<String, List<CallTemplate>> prerequisites = new HashMap<>();
     private final SoloCalls soloCalls;
     private final Policy policy;
     private final boolean scratchFolder;
@@ -52,6 +54,11 @@ final class Trials {
         return templates.stream()
                 .filter(template -> template.calls(tool) && template.accepted())
                 .toList();
+    }
+
+    /** With many tools, breadth needs the time that further calls of one would take. */
+    int mostPerTool() {
+        return drafts.size() > MANY_TOOLS ? 2 : 8;
     }
 
     boolean refused(Tool tool) {
@@ -78,13 +85,18 @@ final class Trials {
         return Arguments.draw(schema, style, scratchFolder, random.nextLong());
     }
 
+    void comesAfter(Tool tool, List<CallTemplate> calls) {
+        prerequisites.put(tool.label(), calls);
+    }
+
     void attempt(Tool tool, Style style) {
         draw(tool.inputSchema(), style)
                 .map(arguments -> CallTemplate.draft(
-                        "tools/call",
-                        Json.object("name", tool.name(), "arguments", withUsersValues(tool, arguments, style)),
-                        Map.of(),
-                        policy.writes(tool)))
+                                "tools/call",
+                                Json.object("name", tool.name(), "arguments", withUsersValues(tool, arguments, style)),
+                                Map.of(),
+                                policy.writes(tool))
+                        .after(prerequisites.getOrDefault(tool.label(), List.of())))
                 .filter(draft ->
                         drafts(tool).stream().noneMatch(other -> form(other).equals(form(draft))))
                 .ifPresent(draft -> {
@@ -175,6 +187,19 @@ final class Trials {
                         Math.min(first.millis(), second.millis()),
                         first.solo().reflects() && second.solo().reflects(),
                         first.solo().writes()));
+    }
+
+    /** Other calls may by now have made what a refused one lacked. */
+    void retry(Tool tool) {
+        if (refused(tool)) {
+            // A made-up id would only be lucky.
+            firstAccepted(drafts(tool).stream()
+                    .filter(draft -> Links.arguments(draft).entrySet().stream()
+                            .noneMatch(argument -> argument.getValue().isNumber()
+                                    && Field.at(argument.getKey()).isKey()
+                                    && !Field.at(argument.getKey()).isPosition()))
+                    .limit(2));
+        }
     }
 
     void firstAccepted(Stream<CallTemplate> guesses) {

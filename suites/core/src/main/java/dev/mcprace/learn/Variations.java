@@ -1,12 +1,14 @@
 package dev.mcprace.learn;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.artifact.Samples;
 import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Tool;
 import dev.mcprace.generate.Arguments;
 import dev.mcprace.generate.Field;
 import dev.mcprace.generate.Style;
 import dev.mcprace.model.CallTemplate;
+import dev.mcprace.world.TargetSpec;
 import java.util.List;
 import java.util.Optional;
 
@@ -39,6 +41,16 @@ final class Variations {
                                 || trials.accepted(tool).size() > 1)
                 .forEach(style -> trials.attempt(tool, style));
         FALLBACKS.stream().takeWhile(style -> trials.refused(tool)).forEach(style -> trials.attempt(tool, style));
+        // A write may take the empty folder for a file, and do nothing with it.
+        trials.accepted(tool).stream()
+                .limit(1)
+                .filter(template -> template.solo().writes())
+                .forEach(template -> Links.arguments(template).forEach((pointer, own) -> {
+                    if (own.asText().equals(TargetSpec.DIR)) {
+                        Drafts.with(template, tool, pointer, Json.tree(TargetSpec.DIR + "/" + Samples.name("txt")))
+                                .ifPresent(trials::keepIfAccepted);
+                    }
+                }));
     }
 
     /** A required choice, such as a mode or a filter, often decides whether a write adds or a read sees anything. */

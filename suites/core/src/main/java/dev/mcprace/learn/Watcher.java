@@ -44,6 +44,7 @@ final class Watcher {
     /**
      * @param readers those that saw the change
      * @param unmoved those that saw none
+     * @param files the names of those that changed
      * @param onlyLogged whether no read saw it and files only grew, as a log of all calls would
      * @param reads those that name nothing, before the call and after it
      */
@@ -52,6 +53,7 @@ final class Watcher {
             ReplyLog.Effect effect,
             List<Call> readers,
             List<Call> unmoved,
+            List<String> files,
             boolean onlyLogged,
             List<Exchange> reads) {
         boolean changed() {
@@ -77,7 +79,8 @@ final class Watcher {
         return watch(planners, plan, observers, pristine, 0);
     }
 
-    private Optional<Sight> watch(
+    /** With this pause before the looks on either side of the call. */
+    Optional<Sight> watch(
             Supplier<Planner> planners,
             Function<Planner, Call> plan,
             List<CallTemplate> observers,
@@ -210,6 +213,7 @@ final class Watcher {
                 effect,
                 readers,
                 reads.stream().filter(read -> !readers.contains(read)).toList(),
+                snapshots.size() == 4 ? snapshots.get(2).changedSince(snapshots.get(1)) : List.of(),
                 readers.isEmpty()
                         && snapshots.size() == 4
                         && snapshots

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Actions;
 import dev.mcprace.catalog.Policy;
+import dev.mcprace.catalog.Tool;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.wire.Message;
 import java.util.regex.Pattern;
@@ -20,7 +21,7 @@ final class Wording {
     private static final Pattern READING = Pattern.compile(
             "\\b(get|list|read|search|find|query|show|describe|view|count|lookup|open|stats?|status|info|peek|has|exists|contains|recall|retrieve|tree|snapshot|dump|balance|all)\\b");
     private static final Pattern WRITING = Pattern.compile(
-            "\\b(add|create|set|put|write|update|edit|delete|remove|clear|reset|move|rename|append|insert|save|store|mark|next|pop|increment|toggle|claim)\\b");
+            "\\b(add|create|set|put|write|update|edit|delete|remove|clear|reset|move|rename|append|insert|save|store|mark|next|pop|increment|toggle|claim|enable|disable|apply)\\b");
 
     private Wording() {}
 
@@ -62,5 +63,13 @@ final class Wording {
                         && READING.matcher(words).find()
                         && !WRITING.matcher(words).find()
                         && template.method().equals("tools/call"));
+    }
+
+    static boolean seemsToWrite(Tool tool) {
+        String words = String.join(" ", Text.words(tool.action().isEmpty() ? tool.name() : tool.action()));
+        return !READING.matcher(words).lookingAt()
+                && (WRITING.matcher(words).find()
+                        || (tool.action().isEmpty()
+                                && tool.json().at("/annotations/readOnlyHint").isBoolean()));
     }
 }

@@ -21,7 +21,8 @@ import java.util.stream.Collectors;
  * A call that has been made alone, with what was learned from it. Scenarios are built from these and not from fresh
  * arguments, because a hang can be told from slow work only if the time for these very numbers is known.
  *
- * @param sources the arguments that have to come from an earlier call, by JSON pointer into {@code params}
+ * @param sources the arguments that have to come from an earlier call, by JSON pointer into {@code params}; and the
+ *     calls that only have to come first, under pointers to nothing
  * @param offers the values in its reply that a later call may use, by selector
  * @param keys the arguments that seem to say which thing is meant, and the offers that are new at each call
  */
@@ -35,6 +36,7 @@ public record CallTemplate(
         Map<String, JsonNode> offers,
         Set<String> keys) {
 
+    private static final String AFTER = "/after/";
     private static final int MOST_CREATORS = 4;
     private static final long QUICK_MILLIS = 300;
     private static final Pattern PLAIN_WORDS = Pattern.compile("[A-Za-z_ -]+");
@@ -98,7 +100,7 @@ public record CallTemplate(
                         .filter(template -> template.accepted()
                                 && template.solo.writes()
                                 && template.bringsMarker()
-                                && template.sources.isEmpty()
+                                && !template.linked()
                                 && template.millis() < QUICK_MILLIS)
                         .toList())
                 .stream()
@@ -123,12 +125,41 @@ public record CallTemplate(
         return new CallTemplate(method, params, sources, other, traits, replyBytes, offers, keys);
     }
 
+    public CallTemplate withParams(ObjectNode other) {
+        return new CallTemplate(method, other, sources, solo, traits, replyBytes, offers, keys);
+    }
+
     public CallTemplate withKeys(Set<String> others) {
         return new CallTemplate(method, params, sources, solo, traits, replyBytes, offers, others);
     }
 
     public CallTemplate withSources(Map<String, Source> others) {
         return new CallTemplate(method, params, others, solo, traits, replyBytes, offers, keys);
+    }
+
+    public static boolean isPrerequisite(String pointer) {
+        return pointer.startsWith(AFTER);
+    }
+
+    /** Whether it takes a value from another call. */
+    public boolean linked() {
+        return !sources.keySet().stream().allMatch(CallTemplate::isPrerequisite);
+    }
+
+    /** The calls that have to come first, though it takes nothing from them, such as one that opens a project. */
+    public List<CallTemplate> prerequisites() {
+        return sources.entrySet().stream()
+                .filter(source -> isPrerequisite(source.getKey()))
+                .map(source -> source.getValue().template)
+                .toList();
+    }
+
+    /** With these prerequisites in place of its own. */
+    public CallTemplate after(List<CallTemplate> earlier) {
+        Map<String, Source> all = new LinkedHashMap<>(sources);
+        all.keySet().removeIf(CallTemplate::isPrerequisite);
+        earlier.forEach(template -> all.put(AFTER + all.size(), new Source(template, false, "")));
+        return withSources(all);
     }
 
     /** For a call that is not marked read-only but is only used to read. */
@@ -164,9 +195,19 @@ public record CallTemplate(
         return Profiles.key(method, params);
     }
 
+    /** As {@link Call#tool}. */
+    public String tool() {
+        return Actions.label(Exchange.subject(method, params), params);
+    }
+
+    /** Whether its replies hold something new each time, which may be all that shows of its effect. */
+    public boolean repliesVary() {
+        return keys.stream().anyMatch(offers::containsKey);
+    }
+
     /** Whether it names nothing in particular, as a list does. */
     public boolean keyless() {
-        return sources.isEmpty() && Markers.in(params).isEmpty();
+        return !linked() && Markers.in(params).isEmpty();
     }
 
     /** Whether each of its calls has a marker that no earlier call had. */
@@ -192,10 +233,11 @@ public record CallTemplate(
         return solo.millis();
     }
 
-    /** How many calls must come before it, one after the other. */
+    /** Through how many calls its arguments come, one after the other. */
     public int depth() {
-        return sources.values().stream()
-                .mapToInt(source -> source.template.depth() + 1)
+        return sources.entrySet().stream()
+                .filter(source -> !isPrerequisite(source.getKey()))
+                .mapToInt(source -> source.getValue().template.depth() + 1)
                 .max()
                 .orElse(0);
     }

@@ -3,6 +3,7 @@ package dev.mcprace.model;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
+import dev.mcprace.catalog.Actions;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Markers;
@@ -60,6 +61,7 @@ public final class Observers {
                     bindings.put(pointer, new Call.Reference(write.label(), selector));
                 }
             } else if (pointer.startsWith("/arguments/")
+                    && !Actions.chosenAt(reader.params(), pointer)
                     && (source != null || !Markers.in(own).isEmpty())
                     && write.params().at(selector).isValueNode()) {
                 bindings.put(

@@ -80,6 +80,11 @@ public final class Planner {
     }
 
     public Call call(CallTemplate template) {
+        for (CallTemplate first : template.prerequisites()) {
+            if (setUp.stream().noneMatch(planned -> form(planned.template).equals(form(first)))) {
+                ahead(first);
+            }
+        }
         long salt = random.nextLong();
         Map<String, Call> providers = new HashMap<>();
         Map<String, Call.Reference> references = new LinkedHashMap<>();
@@ -100,6 +105,10 @@ public final class Planner {
             return given.isValueNode() ? given : leaf;
         });
         return new Call(label(), 0, null, template.method(), params, references, template.solo()).on(0);
+    }
+
+    private static String form(CallTemplate template) {
+        return Markers.blanked(template.params().toString());
     }
 
     private static String renewed(String text, long salt) {

@@ -21,5 +21,6 @@ public record SavedModel(
         List<CallTemplate> writers,
         List<CallTemplate> readers,
         Set<String> sensitive,
+        ToolFacts tools,
         Map<String, String> untested,
         List<String> notes) {}

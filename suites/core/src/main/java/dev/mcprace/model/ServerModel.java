@@ -17,6 +17,7 @@ public record ServerModel(
         List<CallTemplate> templates,
         Profiles profiles,
         StateFacts state,
+        ToolFacts tools,
         Map<String, String> untested,
         List<String> notes) {
     private static final long QUICK_MILLIS = 250;
@@ -24,7 +25,8 @@ public record ServerModel(
 
     /** Of a peer that has no tools to learn. */
     public static ServerModel empty(Endpoint endpoint, Hints hints) {
-        return new ServerModel(endpoint, List.of(), Profiles.NONE.with(hints), StateFacts.NONE, Map.of(), List.of());
+        return new ServerModel(
+                endpoint, List.of(), Profiles.NONE.with(hints), StateFacts.NONE, ToolFacts.NONE, Map.of(), List.of());
     }
 
     /** A missing node if the call is to no tool that is listed. */
@@ -39,7 +41,7 @@ public record ServerModel(
     }
 
     public ServerModel keeping(Predicate<CallTemplate> wanted) {
-        return new ServerModel(endpoint, where(wanted), profiles, state, untested, notes);
+        return new ServerModel(endpoint, where(wanted), profiles, state, tools, untested, notes);
     }
 
     public List<CallTemplate> having(CallTemplate.Trait trait) {

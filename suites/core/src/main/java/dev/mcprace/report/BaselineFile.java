@@ -5,6 +5,8 @@ import dev.mcprace.base.Folders;
 import dev.mcprace.base.Json;
 import dev.mcprace.campaign.Baseline;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
 
 /** A baseline on disk, sorted so that it diffs well. */
 public final class BaselineFile {
@@ -22,6 +24,13 @@ public final class BaselineFile {
         Folders.writeAtomically(
                 file,
                 Json.pretty(secrets.scrub(Json.object(
-                        "formatVersion", Stored.FORMAT_VERSION, "kind", KIND, "entries", baseline.entries()))));
+                        "formatVersion",
+                        Stored.SECOND_VERSION,
+                        "kind",
+                        KIND,
+                        "entries",
+                        baseline.entries(),
+                        "gaps",
+                        Objects.requireNonNullElse(baseline.gaps(), List.of())))));
     }
 }

@@ -44,7 +44,7 @@ public record FindingFile(
         Suspicion suspicion = counterexample.suspicion();
         ObjectNode json = Json.object(
                 "formatVersion",
-                Stored.SCENARIO_VERSION,
+                Stored.SECOND_VERSION,
                 "kind",
                 KIND,
                 "rule",

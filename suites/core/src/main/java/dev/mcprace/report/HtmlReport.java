@@ -6,6 +6,7 @@ import dev.mcprace.base.Json;
 import dev.mcprace.base.Resources;
 import dev.mcprace.base.Text;
 import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Duty;
 import dev.mcprace.campaign.Pairs;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Rule;
@@ -33,35 +34,48 @@ final class HtmlReport {
                 .fill(
                         "report.html.mustache",
                         Json.object(
-                                "style", Resources.text(HtmlReport.class, "report.css"),
-                                "verdict", result.verdict().toString(),
-                                "verdictLabel", result.verdict().name(),
-                                "server", result.server(),
-                                "transport", result.transport().title(),
+                                "style",
+                                Resources.text(HtmlReport.class, "report.css"),
+                                "verdict",
+                                result.verdict().toString(),
+                                "verdictLabel",
+                                result.verdict().name(),
+                                "server",
+                                result.server(),
+                                "transport",
+                                result.transport().title(),
                                 "revisions",
-                                        result.revisions().stream()
-                                                .map(Revision::toString)
-                                                .collect(Collectors.joining(", ")),
-                                "conclusion", TerminalReport.verdictOf(result, secrets),
-                                "grid", grid(result),
+                                result.revisions().stream()
+                                        .map(Revision::toString)
+                                        .collect(Collectors.joining(", ")),
+                                "conclusion",
+                                TerminalReport.verdictLine(result),
+                                "undone",
+                                TerminalReport.undone(result, secrets),
+                                "grid",
+                                grid(result),
                                 "findings",
-                                        IntStream.range(0, files.size())
-                                                .mapToObj(i -> finding(result, i, files.get(i), secrets))
-                                                .toList(),
+                                IntStream.range(0, files.size())
+                                        .mapToObj(i -> finding(result, i, files.get(i), secrets))
+                                        .toList(),
                                 "called",
-                                        result.stats().bySubject().entrySet().stream()
-                                                .map(tally -> Json.object(
-                                                        "subject",
-                                                        tally.getKey(),
-                                                        "calls",
-                                                        tally.getValue().calls(),
-                                                        "accepted",
-                                                        tally.getValue().accepted()))
-                                                .toList(),
-                                "overlap", result.stats().overlap(),
-                                "toolOverlap", result.stats().toolOverlap(),
-                                "untested", untested(result),
-                                "notes", result.notesAndNotices()));
+                                result.stats().bySubject().entrySet().stream()
+                                        .map(tally -> Json.object(
+                                                "subject",
+                                                tally.getKey(),
+                                                "calls",
+                                                tally.getValue().calls(),
+                                                "accepted",
+                                                tally.getValue().accepted()))
+                                        .toList(),
+                                "overlap",
+                                result.stats().overlap(),
+                                "toolOverlap",
+                                result.stats().toolOverlap(),
+                                "untested",
+                                untested(result),
+                                "notes",
+                                result.notesAndNotices()));
     }
 
     static List<ObjectNode> untested(CampaignResult result) {
@@ -105,6 +119,16 @@ final class HtmlReport {
     private static JsonNode cell(String pair, Pairs.@Nullable Cell cell, CampaignResult result) {
         if (cell == null) {
             return Json.object("state", "untried", "title", pair + ": not tried", "sign", "\u00b7");
+        }
+        if (cell.rules().isEmpty() && cell.clean() < Duty.PAIR_TRIES) {
+            return Json.object(
+                    "state",
+                    "untried",
+                    "title",
+                    pair + ": only " + Text.count(cell.clean(), "race") + " of the " + Duty.PAIR_TRIES
+                            + " that it needs",
+                    "sign",
+                    "?");
         }
         if (cell.rules().isEmpty()) {
             return Json.object(

@@ -13,6 +13,7 @@ import dev.mcprace.base.SetupException;
 import dev.mcprace.campaign.Baseline;
 import dev.mcprace.campaign.CampaignResult;
 import dev.mcprace.campaign.Doubt;
+import dev.mcprace.campaign.Gap;
 import dev.mcprace.campaign.Stats;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Rule;
@@ -173,11 +174,23 @@ public final class ReportFolder {
                 "notes",
                 result.notes(),
                 "notices",
-                result.settings().grading().baseline().silent(result.findings()).stream()
-                        .map(Baseline.Entry::toString)
+                Stream.concat(
+                                result.settings().grading().baseline().silent(result.findings()).stream()
+                                        .map(Baseline.Entry::toString),
+                                result.gaps().stream()
+                                        .filter(gap -> result.settings()
+                                                        .grading()
+                                                        .baseline()
+                                                        .gaps()
+                                                == null)
+                                        .map(Gap::id))
                         .toList(),
                 "pairs",
                 result.pairs().cells(result),
+                "coverage",
+                GapReport.json(result),
+                "duties",
+                result.duties().all(),
                 "files",
                 Stream.of(pending.keySet(), folders.keySet(), firstEvidence)
                         .flatMap(Set::stream)

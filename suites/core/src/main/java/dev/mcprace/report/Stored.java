@@ -23,11 +23,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the files that mcprace writes. Each carries a version, and a newer one is refused by name. */
 public final class Stored {
-    /** Of reports, baselines, configurations and server models. */
+    /** Of reports, configurations and server models. */
     public static final int FORMAT_VERSION = 1;
 
-    /** Of the files that hold a scenario: findings, histories and the entries of a corpus. */
-    static final int SCENARIO_VERSION = 2;
+    /** Of baselines, and of the files that hold a scenario: findings, histories and the entries of a corpus. */
+    static final int SECOND_VERSION = 2;
 
     private Stored() {}
 
@@ -74,7 +74,9 @@ public final class Stored {
         }
         requireVersion(
                 root.path("formatVersion").asInt(),
-                Set.of("finding", "history", "corpus-entry").contains(kind) ? SCENARIO_VERSION : FORMAT_VERSION,
+                Set.of("finding", "history", "corpus-entry", "baseline").contains(kind)
+                        ? SECOND_VERSION
+                        : FORMAT_VERSION,
                 file);
     }
 

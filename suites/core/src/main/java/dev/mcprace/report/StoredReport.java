@@ -7,6 +7,8 @@ import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.campaign.CampaignResult;
 import dev.mcprace.campaign.Doubt;
+import dev.mcprace.campaign.Duties;
+import dev.mcprace.campaign.Duty;
 import dev.mcprace.campaign.Grading;
 import dev.mcprace.campaign.Pairs;
 import dev.mcprace.campaign.Settings;
@@ -29,6 +31,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +52,7 @@ public final class StoredReport {
             @Nullable Map<String, Rule> unsettled,
             List<String> notes,
             List<Pairs.Cell> pairs,
+            @Nullable List<Duty> duties,
             boolean interrupted,
             String shard,
             Grading grading) {}
@@ -126,6 +130,7 @@ public final class StoredReport {
                 fields.notes,
                 List.of(),
                 Pairs.of(fields.pairs),
+                Duties.of(Objects.requireNonNullElse(fields.duties, List.of())),
                 totals.millis,
                 fields.interrupted,
                 ModelFile.stored(root).orElse(null));

@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.joining;
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.Text;
 import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Duty;
 import dev.mcprace.campaign.Grading;
 import dev.mcprace.campaign.Stats;
+import dev.mcprace.campaign.Verdict;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
 import dev.mcprace.confirm.Counterexample;
@@ -21,6 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** The report that people read: what was tested and what was not, each finding, and the verdict last. */
 public final class TerminalReport {
@@ -80,10 +83,20 @@ public final class TerminalReport {
                                 .map(entry -> entry.getKey() + " " + entry.getValue())
                                 .collect(joining(", "))
                         + ".");
+        if (result.duties().totals(result.settings().shard()).pairsDue() > 0) {
+            lines.hanging(
+                    2,
+                    2,
+                    "A pair counts as raced after " + Duty.PAIR_TRIES
+                            + " judged tries, which catch 97% of the races that show every other time.");
+        }
         Map<String, List<String>> byReason = new LinkedHashMap<>();
-        result.untestedTools()
-                .forEach((tool, why) -> byReason.computeIfAbsent(why, reason -> new ArrayList<>())
-                        .add(tool));
+        Map<String, String> untested = new TreeMap<>(result.untestedTools());
+        if (!result.interrupted() && result.verdict() != Verdict.FAIL) {
+            result.newGaps().forEach(gap -> untested.remove(gap.subject()));
+        }
+        untested.forEach((tool, why) ->
+                byReason.computeIfAbsent(why, reason -> new ArrayList<>()).add(tool));
         byReason.entrySet().stream()
                 .limit(MOST_REASONS)
                 .forEach(entry ->
@@ -98,7 +111,7 @@ public final class TerminalReport {
         result.notesAndNotices().forEach(note -> lines.hanging(2, 2, note));
     }
 
-    private static String some(List<String> names) {
+    static String some(List<String> names) {
         return names.stream().limit(12).collect(joining(", "))
                 + (names.size() > 12 ? " and " + (names.size() - 12) + " more" : "");
     }
@@ -145,7 +158,9 @@ public final class TerminalReport {
             lines.wrapped(
                     2, "Spec: " + rule.clause() + ", " + smallest.scenario().revision() + ".");
         }
-        if (!finding.serial() || !rule.advice().startsWith("Likely")) {
+        boolean causeKnown = finding.serial()
+                || smallest.suspicion().details().stream().anyMatch(detail -> detail.startsWith("Likely"));
+        if (!causeKnown || !rule.advice().startsWith("Likely")) {
             lines.wrapped(2, rule.advice());
         }
         if (!finding.variants().isEmpty()) {
@@ -160,7 +175,26 @@ public final class TerminalReport {
         file.ifPresent(path -> lines.exact("  Replay: mcprace replay " + Lines.quoted(path.toString())));
     }
 
+    /** Its gaps and its doubts. */
+    static String undone(CampaignResult result, Secrets secrets) {
+        TerminalReport report = new TerminalReport(result, secrets);
+        report.undone();
+        return report.lines.toString().strip();
+    }
+
+    private void undone() {
+        GapReport.write(result, lines);
+        result.doubts().forEach(doubt -> doubt.text().lines().forEach(line -> lines.wrapped(0, line)));
+    }
+
     private void verdict() {
+        lines.blank();
+        undone();
+        // Not wrapped, so that one line of a log holds it all.
+        lines.exact(verdictLine(result));
+    }
+
+    static String verdictLine(CampaignResult result) {
         Grading grading = result.settings().grading();
         List<Finding> fresh = result.findings().stream()
                 .filter(finding -> !grading.known(finding))
@@ -168,19 +202,13 @@ public final class TerminalReport {
         long errors = fresh.stream()
                 .filter(finding -> grading.severity(finding) == Severity.ERROR)
                 .count();
-        lines.blank();
-        result.doubts().forEach(doubt -> doubt.text().lines().forEach(line -> lines.wrapped(0, line)));
-        lines.wrapped(
-                0,
-                (result.interrupted() ? "INTERRUPTED" : result.verdict().name()) + ": " + Text.count(errors, "error")
-                        + ", "
-                        + Text.count(fresh.size() - errors, "warning")
-                        + (fresh.size() < result.findings().size()
-                                ? ", " + (result.findings().size() - fresh.size()) + " known"
-                                : "")
-                        + " in "
-                        + Text.count(result.stats().calls(), "call") + ", "
-                        + Text.seconds(result.millis()) + ", seed "
-                        + result.settings().seed());
+        return (result.interrupted() ? "INTERRUPTED" : result.verdict().name()) + ": " + Text.count(errors, "error")
+                + ", "
+                + Text.count(fresh.size() - errors, "warning")
+                + (fresh.size() < result.findings().size()
+                        ? ", " + (result.findings().size() - fresh.size()) + " known"
+                        : "")
+                + " in " + Text.count(result.stats().calls(), "call") + ", " + Text.seconds(result.millis()) + ", seed "
+                + result.settings().seed() + GapReport.figures(result);
     }
 }

@@ -159,7 +159,7 @@ final class Execution {
         } else if (step instanceof Step.Fence) {
             probe();
         } else if (step instanceof Step.Cancel cancel) {
-            sender.cancel(cancel);
+            sender.cancel(cancel, scenario.cancelsOutOfTurn());
         } else if (step instanceof Step.Drop drop) {
             sender.pending(drop.call()).ifPresent(link -> link.drop(drop.call()));
         } else if (step instanceof Step.Look) {

@@ -179,7 +179,8 @@ final class FaultInjector {
         live.ledger.exchanges().stream()
                 .filter(exchange -> exchange.owed() && !Labels.isOurs(exchange.call()))
                 .toList()
-                .forEach(exchange -> sender.cancel(new Step.Cancel(exchange.connection(), exchange.call(), null)));
+                .forEach(exchange ->
+                        sender.cancel(new Step.Cancel(exchange.connection(), exchange.call(), null), false));
     }
 
     /** Reads and answers again. */

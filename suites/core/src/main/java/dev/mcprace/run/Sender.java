@@ -72,11 +72,15 @@ final class Sender {
                 0);
     }
 
-    void cancel(Step.Cancel cancel) {
+    /** A real client does not cancel a call whose reply it has read, so that is done only on purpose. */
+    void cancel(Step.Cancel cancel, boolean evenIfAnswered) {
         live.advance(0);
         Optional<RequestId> id = cancel.call() == null
                 ? Optional.ofNullable(cancel.id())
-                : live.ledger.find(cancel.call()).map(Exchange::id);
+                : live.ledger
+                        .find(cancel.call())
+                        .filter(call -> evenIfAnswered || call.state() == Exchange.State.PENDING)
+                        .map(Exchange::id);
         id.ifPresent(target -> clients.get(cancel.connection())
                 .send(
                         Message.notification("notifications/cancelled", Json.object("requestId", target.json())),

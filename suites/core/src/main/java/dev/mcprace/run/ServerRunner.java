@@ -1,6 +1,7 @@
 package dev.mcprace.run;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.artifact.Samples;
 import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.history.Event;
@@ -85,8 +86,21 @@ public final class ServerRunner implements Runner {
         clients.spoiled = true;
         Scenario nothing = Scenario.of("handshake", revision);
         prepare(nothing, false);
-        open(nothing, live(Profiles.NONE), patience, false);
+        try {
+            open(nothing, live(Profiles.NONE), patience, false);
+        } catch (NotOpened e) {
+            if (!brokeDown(e)) {
+                throw e;
+            }
+            prepare(nothing, false);
+            open(nothing, live(Profiles.NONE), patience, false);
+        }
         return clients.get(0).greeting;
+    }
+
+    /** A process that has served sessions and now fails a new one is replaced. Whatever broke it has scenarios of its own. */
+    private boolean brokeDown(NotOpened refusal) {
+        return refusal.status() == 500 && spec.launched() && clients.everOpened() && !runEnds.passed();
     }
 
     /** Opens a second session beside the first, and closes it again. */
@@ -133,10 +147,11 @@ public final class ServerRunner implements Runner {
             run = attempt(scenario, profiles, mode);
         } catch (NotOpened e) {
             // A server that holds a lock or a fixed port cannot start while its predecessor is up.
-            if (e.reason() == NotOpened.Reason.REFUSED
-                    || scenario.start().twoProcesses()
-                    || runEnds.passed()
-                    || !processes.target.oneAtATime()) {
+            if (scenario.start().twoProcesses()
+                    || !(brokeDown(e)
+                            || (e.reason() != NotOpened.Reason.REFUSED
+                                    && !runEnds.passed()
+                                    && processes.target.oneAtATime()))) {
                 throw e;
             }
             run = attempt(scenario, profiles, mode);
@@ -169,6 +184,12 @@ public final class ServerRunner implements Runner {
             execution.setUp(spec.setup().calls(), timeouts.call(), profiles.hints());
             processes.rememberFiles();
             processes.setUp = true;
+        }
+        if (spec.hasFolder()) {
+            scenario.calls().stream()
+                    .flatMap(call -> Samples.namedIn(call.params()).stream())
+                    .distinct()
+                    .forEach(name -> processes.current().store().put(name, Samples.content(name)));
         }
         execution.perform();
         new Recovery(live, waiter, sender, profiles, random, waiter.recoveryMillis(mode.careful())).probe(scenario);

@@ -2,6 +2,7 @@ package dev.mcprace.scenario;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
+import dev.mcprace.catalog.Actions;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.wire.RequestId;
 import java.util.LinkedHashMap;
@@ -88,5 +89,10 @@ public record Call(
 
     public String subject() {
         return Exchange.subject(method, params);
+    }
+
+    /** Its subject, with the action that it asks for. */
+    public String tool() {
+        return Actions.label(subject(), params);
     }
 }

@@ -6,6 +6,8 @@ public enum Oracle {
     REPLIES,
     /** The serial orders of its overlapping calls. */
     SERIAL_ORDERS,
+    /** The likeliest few of them, for a batch that has too many. If none explains it, it gets no verdict. */
+    LIKELY_ORDERS,
     /** Whether the markers of its writes survive. */
     MARKER_SURVIVAL,
     /** The same reads before and after its write. */
@@ -17,6 +19,6 @@ public enum Oracle {
 
     /** Whether it needs serial runs of the same calls. */
     public boolean comparesRuns() {
-        return this == SERIAL_ORDERS || this == MARKER_SURVIVAL;
+        return this == SERIAL_ORDERS || this == LIKELY_ORDERS || this == MARKER_SURVIVAL;
     }
 }

@@ -5,6 +5,7 @@ import dev.mcprace.base.Json;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Revision;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -80,6 +81,23 @@ public record Scenario(
     /** Whether it does anything that a well-behaved, quiet client would not. */
     public boolean disturbs() {
         return steps().stream().anyMatch(step -> step.disturbs() || (step instanceof Step.Send send && send.awkward()));
+    }
+
+    /** Whether it cancels an id that it never sent, or a call that it has waited for. The spec forbids both. */
+    public boolean cancelsOutOfTurn() {
+        Set<String> pending = new HashSet<>();
+        for (Step step : overlap) {
+            if (step instanceof Step.Send send) {
+                pending.addAll(Call.labels(send.calls()));
+            } else if (step instanceof Step.Await && overlap.stream().noneMatch(Step.Act.class::isInstance)) {
+                pending.clear();
+            } else if (step instanceof Step.Cancel cancel
+                    && (cancel.call() == null
+                            || (call(cancel.call()).isPresent() && !pending.contains(cancel.call())))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public SortedSet<Integer> connections() {

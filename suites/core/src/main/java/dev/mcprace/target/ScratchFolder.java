@@ -5,6 +5,8 @@ import dev.mcprace.base.Folders;
 import dev.mcprace.base.Threads;
 import dev.mcprace.world.StateStore;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 
 /**
  * A folder on this machine as a state store.
@@ -43,5 +45,12 @@ public record ScratchFolder(Path path, Runnable refresh) implements StateStore {
     public void restore(Snapshot contents) {
         Folders.empty(path);
         contents.writeTo(path);
+    }
+
+    @Override
+    public void put(String name, byte[] content) {
+        // The server may have left a link of that name.
+        Folders.delete(path.resolve(name));
+        Snapshot.of(Map.of(name, content), List.of()).writeTo(path);
     }
 }

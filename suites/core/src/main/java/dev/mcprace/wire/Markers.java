@@ -121,6 +121,13 @@ public final class Markers {
         return PATTERN.matcher(text)
                 .replaceAll(match -> in(match.group()).isEmpty()
                         ? match.group()
-                        : next(new Random(new SplittableRandom(salt ^ Long.parseLong(match.group(), 36)).nextLong())));
+                        : inCaseOf(
+                                match.group(),
+                                next(new Random(
+                                        new SplittableRandom(salt ^ Long.parseLong(match.group(), 36)).nextLong()))));
+    }
+
+    private static String inCaseOf(String model, String marker) {
+        return model.startsWith("ZQ") ? marker.toUpperCase(Locale.ROOT) : model.charAt(0) + marker.substring(1);
     }
 }

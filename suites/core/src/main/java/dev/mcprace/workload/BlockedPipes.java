@@ -54,7 +54,8 @@ final class BlockedPipes implements Workload {
                                 0.9,
                                 Combinators.combine(batches.planners(), reflecting, Draw.oneOf(List.of(50L, 250L)))
                                         .as((planner, quick, millis) -> stall(planner, model, quick, millis)))
-                        .runEarly(),
+                        .runEarly()
+                        .tries(2),
                 Generator.of(
                                 "split",
                                 0.5,

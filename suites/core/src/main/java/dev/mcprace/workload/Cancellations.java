@@ -9,6 +9,7 @@ import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.RequestId;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.LongFunction;
@@ -53,9 +54,9 @@ final class Cancellations implements Workload {
             all.add(Generator.inTurn(
                     "id 0",
                     0.1,
-                    turn -> pair.apply(turn)
-                            .flatMap(two ->
-                                    cancellingFirst(IdCollisions.withIds(two, List.of(RequestId.of(0))), cancel))));
+                    turn -> Batches.inTurn(model.slowOrAny(), turn)
+                            .flatMap(template -> batches.of(Collections.nCopies(3, template)))
+                            .map(three -> zeroBetweenOthers(three, cancel))));
             all.add(Generator.inTurn(
                             "string beside number",
                             0.15,
@@ -65,6 +66,9 @@ final class Cancellations implements Workload {
                                                     two, List.of(RequestId.of(Integer.toString(id)), RequestId.of(id))),
                                             cancel)))
                     .runEarly());
+        }
+        if (endpoint.streamPerCall() && !byHangingUp(endpoint)) {
+            all.add(Generator.inTurn("left open", 0.05, turn -> pair.apply(turn).map(Cancellations::andWaiting)));
         }
         // With no session, nothing says which client a cancellation comes from.
         if (endpoint.manyClients() && (endpoint.sessions() || byHangingUp(endpoint))) {
@@ -127,6 +131,31 @@ final class Cancellations implements Workload {
                     steps.add(Batches.outlast(victims));
                     return scenario.around(List.of(), steps);
                 });
+    }
+
+    private static Scenario zeroBetweenOthers(Scenario three, Function<Call, Step> cancel) {
+        List<Call> calls = List.of(
+                three.burst().get(0),
+                three.burst().get(1).withId(RequestId.of(0)),
+                three.burst().get(2));
+        return three.overlapping(
+                Step.Send.together(calls).staggered(1000),
+                Batches.partWay(calls.get(1)),
+                cancel.apply(calls.get(1)),
+                cancel.apply(calls.get(0)),
+                cancel.apply(calls.get(2)),
+                Batches.outlast(calls));
+    }
+
+    private static Scenario andWaiting(Scenario pair) {
+        Call first = pair.burst().get(0);
+        return pair.overlapping(
+                Step.Send.of(first),
+                Batches.partWay(first),
+                Step.Cancel.of(first),
+                Step.Send.of(pair.burst().get(1)),
+                new Step.Await(),
+                new Step.Pause(1100));
     }
 
     private static Arbitrary<Scenario> afterwards(Scenario pair) {

@@ -25,8 +25,9 @@ final class Conflicts {
     /** The call with some of the rival's values in place of its own new ones: its likely keys, or else any one field. */
     static Call collide(Planner planner, CallTemplate template, Call call, Call rival) {
         List<String> shared = free(call, template).stream()
-                .filter(pointer -> rival.params().at(pointer).getNodeType()
-                        == call.params().at(pointer).getNodeType())
+                .filter(pointer -> !Actions.chosenAt(rival.params(), pointer)
+                        && rival.params().at(pointer).getNodeType()
+                                == call.params().at(pointer).getNodeType())
                 .toList();
         List<String> marked = shared.stream()
                 .filter(pointer -> !Markers.in(call.params().at(pointer)).isEmpty())
@@ -50,7 +51,7 @@ final class Conflicts {
             CallTemplate.Source source = template.sources().get(pointer);
             // Made-up texts name nothing, and the values of two choices are of one kind if they are written alike.
             if (pointer.startsWith("/arguments/")
-                    && !Actions.chosenAt(pointer)
+                    && !Actions.chosenAt(call.params(), pointer)
                     && (source != null || (own.isTextual() && Markers.in(own).isEmpty()))) {
                 String kind = source == null
                         ? own.asText().replaceAll("\\p{L}+", "a")
@@ -82,17 +83,19 @@ final class Conflicts {
         Call longer = change(
                 call,
                 free(call, template),
-                (pointer, own) ->
-                        own.isTextual() && Markers.PATTERN.matcher(own.asText()).matches() && planner.chance(0.8)
-                                ? TextNode.valueOf(own.asText() + "w".repeat(planner.between(3, 24)))
-                                : own);
+                (pointer, own) -> own.isTextual()
+                                && Markers.PATTERN.matcher(own.asText()).matches()
+                                && !own.asText().startsWith("ZQ")
+                                && planner.chance(0.8)
+                        ? TextNode.valueOf(own.asText() + "w".repeat(planner.between(3, 24)))
+                        : own);
         return Arguments.valid(model.inputSchema(call.params()), longer.params().path("arguments")) ? longer : call;
     }
 
     private static List<String> free(Call call, CallTemplate template) {
         return Json.leaves(call.params()).keySet().stream()
                 .filter(pointer -> pointer.startsWith("/arguments/")
-                        && !Actions.chosenAt(pointer)
+                        && !Actions.chosenAt(call.params(), pointer)
                         && !template.sources().containsKey(pointer))
                 .toList();
     }

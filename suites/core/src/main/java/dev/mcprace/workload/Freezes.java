@@ -44,12 +44,13 @@ final class Freezes implements Workload {
         Arbitrary<CallTemplate> tool = brief.isEmpty() ? quick : Draw.either(0.3, quick, Batches.anyOf(brief));
         Batches batches = new Batches(model, name());
         return List.of(Generator.of(
-                "rounds",
-                2,
-                tool.flatMap(template -> Combinators.combine(
-                                batches.planners(),
-                                freeze(template.millis(), 0.85).list().ofSize(template.millis() > 200 ? 1 : 5))
-                        .as((planner, freezes) -> rounds(planner, template, freezes)))));
+                        "rounds",
+                        2,
+                        tool.flatMap(template -> Combinators.combine(
+                                        batches.planners(),
+                                        freeze(template.millis(), 0.85).list().ofSize(template.millis() > 200 ? 1 : 5))
+                                .as((planner, freezes) -> rounds(planner, template, freezes))))
+                .tries(1));
     }
 
     /** At the first reply, with this chance, or else half way through a call. */

@@ -69,7 +69,8 @@ final class HandshakeRaces implements Workload {
                                 "array with " + lead,
                                 lead == Step.Lead.INITIALIZE ? 6 : 2,
                                 firstCalls.map(scenario -> behind(scenario, lead, Step.Packing.ARRAY)))
-                        .withBatchArrays());
+                        .withBatchArrays()
+                        .tries(lead == Step.Lead.INITIALIZE ? 6 : 1));
             }
         }
         if (endpoint.manyClients() && !endpoint.revision().stateless()) {

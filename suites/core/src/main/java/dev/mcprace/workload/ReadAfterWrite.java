@@ -45,7 +45,7 @@ final class ReadAfterWrite {
             Planner planner, ServerModel model, CallTemplate writer, boolean thorough, boolean onNotice) {
         StateFacts facts = model.state();
         // With something in the store, a write that replaces a file differs from a line in a log.
-        if (writer.sources().isEmpty() && writer.bringsMarker()) {
+        if (!writer.linked() && writer.bringsMarker()) {
             planner.ahead(writer);
         }
         Call write = planner.call(writer);

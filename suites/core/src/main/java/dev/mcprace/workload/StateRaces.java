@@ -8,6 +8,8 @@ import java.util.List;
 
 /** Overlapping writes, followed by reads and a look at the files. */
 final class StateRaces implements Workload {
+    private static final long CHEAP_SETTLING_MILLIS = 200;
+
     @Override
     public String name() {
         return StateScenarios.NAME;
@@ -34,59 +36,85 @@ final class StateRaces implements Workload {
                 proven.stream().filter(writer -> writer.sources().isEmpty()).toList();
         List<CallTemplate> marking =
                 proven.stream().filter(CallTemplate::bringsMarker).toList();
+        int tools = CallTemplate.byTool(proven).size();
+        int writers = CallTemplate.byTool(facts.writers()).size();
         if (facts.resettable()) {
+            // Each tool on one key and on two.
             all.add(Generator.inTurn(
-                    "one tool", 14, turn -> scenarios.sameTool(proven, turn).flatMap(scenarios::dealtOut)));
+                            "one tool",
+                            14,
+                            turn -> scenarios.sameTool(proven, turn).flatMap(scenarios::dealtOut))
+                    .tries(tries(facts, 2 * tools, Math.min(12 * tools, 32))));
             all.add(Generator.inTurn(
-                    "several tools", 3, turn -> scenarios.severalTools(turn).flatMap(scenarios::dealtOut)));
+                            "several tools",
+                            3,
+                            turn -> scenarios.severalTools(turn).flatMap(scenarios::dealtOut))
+                    .tries(tries(facts, 2, 4)));
         }
-        if (facts.resettable() && CallTemplate.byTool(proven).size() > 1) {
+        if (facts.resettable() && tools > 1) {
             all.add(Generator.inTurn(
-                    "two tools", 6, turn -> scenarios.twoTools(proven, turn).flatMap(scenarios::dealtOut)));
+                            "two tools",
+                            6,
+                            turn -> scenarios.twoTools(proven, turn).flatMap(scenarios::dealtOut))
+                    .tries(tries(facts, 2, Math.min(2 * tools * (tools - 1), 12))));
         }
         // Their effect may be late, or show only in their own replies.
         if (facts.resettable() && !quiet.isEmpty()) {
             all.add(Generator.inTurn(
-                    "one quiet tool", 3, turn -> scenarios.sameTool(quiet, turn).flatMap(scenarios::dealtOut)));
+                            "one quiet tool",
+                            3,
+                            turn -> scenarios.sameTool(quiet, turn).flatMap(scenarios::dealtOut))
+                    .tries(2 * CallTemplate.byTool(quiet).size()));
         }
         if (facts.resettable() && model.endpoint().launched() && !independent.isEmpty()) {
             all.add(Generator.inTurn(
-                    "cold",
-                    3,
-                    turn -> scenarios
-                            .sameTool(independent, turn)
-                            .flatMap(scenarios::dealtOut)
-                            .map(scenario -> scenario.starting(start -> start.cold(true)))));
+                            "cold",
+                            3,
+                            turn -> scenarios
+                                    .sameTool(independent, turn)
+                                    .flatMap(scenarios::dealtOut)
+                                    .map(scenario -> scenario.starting(start -> start.cold(true))))
+                    .tries(tries(facts, 2, 4)));
         }
         if (facts.resettable() && !facts.readers().isEmpty()) {
             all.add(Generator.inTurn(
-                    "write beside read",
-                    2.5,
-                    turn -> scenarios.writeBesideRead(turn).flatMap(scenarios::dealtOut)));
+                            "write beside read",
+                            2.5,
+                            turn -> scenarios.writeBesideRead(turn).flatMap(scenarios::dealtOut))
+                    .tries(tries(facts, 2, Math.min(6 * tools, 12))));
         }
         if (facts.resettable() && facts.files()) {
             all.add(Generator.inTurn(
-                    "restart", 1.5, turn -> scenarios.sameTool(proven, turn).map(StateScenarios::restarting)));
+                            "restart",
+                            1.5,
+                            turn -> scenarios.sameTool(proven, turn).map(StateScenarios::restarting))
+                    .tries(2));
         }
         if (!marking.isEmpty() && (facts.files() || !facts.readers().isEmpty())) {
             all.add(Generator.inTurn(
-                    "wide", 4, turn -> scenarios.wide(marking, turn).flatMap(scenarios::dealtOut)));
+                            "wide", 4, turn -> scenarios.wide(marking, turn).flatMap(scenarios::dealtOut))
+                    .tries(tries(facts, CallTemplate.byTool(marking).size(), 4)));
         }
         if (!marking.isEmpty() && facts.sharable()) {
             all.add(Generator.inTurn(
-                    "two processes",
-                    1.5,
-                    turn -> scenarios
-                            .wide(marking, turn)
-                            .map(scenario -> Batches.mapBurst(scenario, (call, i) -> call.on(i % 2))
-                                    .starting(start -> start.twoProcesses(true)))));
+                            "two processes",
+                            1.5,
+                            turn -> scenarios
+                                    .wide(marking, turn)
+                                    .map(scenario -> Batches.mapBurst(scenario, (call, i) -> call.on(i % 2))
+                                            .starting(start -> start.twoProcesses(true))))
+                    .tries(2));
         }
         if (!facts.readers().isEmpty()) {
             all.add(Generator.inTurn(
                             "read after write",
                             ReadAfterWrite.lags(model) ? 16 : 3.5,
                             turn -> ReadAfterWrite.scenarios(model, turn))
-                    .runEarly());
+                    .runEarly()
+                    .tries(
+                            ReadAfterWrite.lags(model)
+                                    ? Math.max(writers, Math.min(4 * writers, 12))
+                                    : Math.max(2, writers)));
         }
         if (facts.resettable() && model.profiles().hints().model() != null) {
             all.add(Generator.of(
@@ -95,5 +123,10 @@ final class StateRaces implements Workload {
                     new Batches(model, name()).planners().map(planner -> ModelHistories.plan(planner, model))));
         }
         return all;
+    }
+
+    /** More than the least, unless every call has to wait for its write to show. */
+    private static int tries(StateFacts facts, int least, int ifCheap) {
+        return facts.settleMillis() > CHEAP_SETTLING_MILLIS ? least : Math.max(least, ifCheap);
     }
 }

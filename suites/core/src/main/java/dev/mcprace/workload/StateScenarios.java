@@ -164,7 +164,7 @@ public final class StateScenarios {
         return scenario.observing(steps);
     }
 
-    private Scenario observed(Planner planner, List<Call> burst, int mostReads) {
+    Scenario observed(Planner planner, List<Call> burst, int mostReads) {
         List<Call> written =
                 Stream.concat(planner.setUp().stream(), burst.stream()).toList();
         List<Step> observation = new ArrayList<>(List.of(new Step.Settle(facts.settleMillis())));

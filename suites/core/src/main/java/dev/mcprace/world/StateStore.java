@@ -12,4 +12,7 @@ public interface StateStore {
 
     /** Puts these contents in place of what is there. */
     void restore(Snapshot contents);
+
+    /** Makes a file at the top, in place of whatever has its name. */
+    void put(String name, byte[] content);
 }

@@ -2,7 +2,10 @@ package dev.mcprace.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
+import dev.mcprace.base.Text;
+import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -82,5 +85,42 @@ class PolicyTest {
     })
     void reusesNoUrlAndNoOutsidePath(String value, boolean allowed) {
         assertThat(Policy.mayReuse(value)).isEqualTo(allowed);
+    }
+
+    @Test
+    void whatOnlyTouchesThrowawayStateIsWithheldOnRealState() {
+        Policy real = new Policy(true, true, Set.of(), Set.of());
+
+        assertThat(List.of(
+                        tool("execute_query", "sql"),
+                        tool("add_bookmark", "url"),
+                        tool("protect_document", "password")))
+                .allMatch(tool ->
+                        WRITES.objection(tool).isEmpty() && real.objection(tool).isPresent());
+        assertThat(WRITES.objection(
+                        new Tool(((ObjectNode) tool("add_page", "url").json())
+                                .put("description", "Downloads and stores a page."))))
+                .isPresent();
+    }
+
+    @Test
+    void aToolThatTakesSqlCountsOnceForEachVerbThatItNames() {
+        Tool tool =
+                new Tool(((ObjectNode) tool("change", "sql").json()).put("description", "Runs an INSERT or a DELETE."));
+
+        assertThat(WRITES.callable(List.of(tool)))
+                .extracting(Tool::label)
+                .containsExactly("change (delete)", "change (insert)");
+    }
+
+    @Test
+    void aDocstringSuppliesAFieldsChoices() {
+        Tool tool = new Tool(((ObjectNode) tool("shelve", "action").json())
+                .put("description", "Shelves.\n\nArgs:\n    action: One of: lend,\n        shelve."));
+        tool.json().withObject("/inputSchema/properties/action").put("type", "string");
+
+        assertThat(WRITES.callable(List.of(tool))).extracting(Tool::action).containsExactly("lend", "shelve");
+        assertThat(Text.choices("Bad kind 'x'. Must be 'a', 'b', or 'c'")).containsExactly("a", "b", "c");
+        assertThat(Text.choices("{'status':'error','code':'missing'}")).isEmpty();
     }
 }

@@ -50,6 +50,7 @@ public final class McpRace {
     private final Set<String> suites = new LinkedHashSet<>();
     private final Set<String> tools = new LinkedHashSet<>();
     private final Set<String> skippedTools = new LinkedHashSet<>();
+    private final Set<String> allowedTools = new LinkedHashSet<>();
     private final List<String> severities = new ArrayList<>();
     private final List<String> masks = new ArrayList<>();
     private final List<String> busy = new ArrayList<>();
@@ -61,7 +62,7 @@ public final class McpRace {
     private @Nullable Path out;
     private @Nullable String reset;
     private Baseline baseline = Baseline.EMPTY;
-    private Duration time = Duration.ofSeconds(60);
+    private @Nullable Duration time;
     private Duration timeout = Duration.ofSeconds(10);
     private long seed = Long.getLong("mcprace.seed", ThreadLocalRandom.current().nextInt(1, 1_000_000));
     private boolean allowWrites;
@@ -149,11 +150,18 @@ public final class McpRace {
         return this;
     }
 
+    /** Also calls these, though they look unsafe. A name may hold {@code *} and {@code ?}. */
+    public McpRace allowTools(String... names) {
+        allowedTools.addAll(List.of(names));
+        return this;
+    }
+
     public McpRace skipTools(String... names) {
         skippedTools.addAll(List.of(names));
         return this;
     }
 
+    /** Without it, a run ends when its duties are done, and at most after five minutes. */
     public McpRace time(Duration budget) {
         time = budget;
         return this;
@@ -247,7 +255,8 @@ public final class McpRace {
                     RealWorld.INSTANCE,
                     new Settings(
                             target,
-                            new Policy(allowWrites, allowRealState, tools, skippedTools),
+                            new Policy(
+                                    allowWrites, allowRealState, tools, skippedTools, allowedTools, Set.of(), Set.of()),
                             time,
                             seed,
                             suites,

@@ -49,4 +49,9 @@ final class MemoryFolder implements StateStore {
         folders.clear();
         folders.addAll(contents.folders());
     }
+
+    @Override
+    public void put(String name, byte[] content) {
+        files.put(name, content);
+    }
 }

@@ -1,0 +1,61 @@
+package dev.mcprace.campaign;
+
+import java.util.List;
+
+/**
+ * One thing that a pass needs, and how much of it has been done.
+ *
+ * @param names a tool; two tools; or a workload and one of its shapes
+ * @param needed the tries that it takes; 0 for a tool that safety withholds
+ * @param obstacle why it is open, if it is
+ * @param detail what the server or the search had to say of that
+ * @param field for a tool, an argument that the user could supply
+ */
+public record Duty(
+        Kind kind, List<String> names, int needed, int done, Obstacle obstacle, String detail, String field) {
+    /** A race that shows in half of all tries shows in this many, 97 times in 100. */
+    public static final int PAIR_TRIES = 5;
+
+    public enum Kind {
+        /** A tool that may write works, and changes something. */
+        WRITE,
+        /** Any other tool works. */
+        READ,
+        /** Two tools, or two calls of one, overlap and are judged. */
+        PAIR,
+        /** A shape of scenario runs to its end. */
+        PROBE
+    }
+
+    public enum Obstacle {
+        TIME,
+        REFUSED,
+        NO_EFFECT,
+        NO_RESET,
+        /** Its scenarios ran, and came to no verdict. */
+        UNJUDGED,
+        /** Safety allows no write at all. */
+        WITHHELD
+    }
+
+    static Duty of(Kind kind, List<String> names, int needed) {
+        return new Duty(kind, names, needed, 0, Obstacle.TIME, "", "");
+    }
+
+    List<Object> key() {
+        return List.of(kind, names);
+    }
+
+    Duty plus(int tries) {
+        return new Duty(kind, names, needed, done + tries, obstacle, detail, field);
+    }
+
+    Duty blocked(Obstacle by, String why, String argument) {
+        return new Duty(kind, names, needed, done, by, why, argument);
+    }
+
+    /** Each of several shards owes its share of the tries. */
+    boolean open(Shard shard) {
+        return (long) done * shard.count() < needed;
+    }
+}

@@ -1,0 +1,27 @@
+package dev.mcprace.campaign;
+
+import dev.mcprace.history.Exchange;
+import java.util.stream.Stream;
+
+/**
+ * Open duties, by the tool or the workload that they are about. That is what a baseline accepts, since which pairs of a
+ * tool are left differs from run to run.
+ *
+ * @param id such as {@code tool add_note}, {@code pairs add_note} or {@code probe cancel}
+ * @param subject the tool or the workload
+ * @param duty the first of them
+ */
+public record Gap(String id, String subject, Duty duty) {
+    static Stream<Gap> of(Duty duty) {
+        String first = duty.names().get(0);
+        return switch (duty.kind()) {
+            case WRITE, READ -> Stream.of(new Gap("tool " + first, first, duty));
+            case PAIR ->
+                duty.names().stream()
+                        .distinct()
+                        .filter(name -> !Exchange.isProtocol(name))
+                        .map(tool -> new Gap("pairs " + tool, tool, duty));
+            case PROBE -> Stream.of(new Gap("probe " + first, first, duty));
+        };
+    }
+}

@@ -1,0 +1,57 @@
+package dev.mcprace.campaign;
+
+import dev.mcprace.confirm.Trial;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.wire.Revision;
+import dev.mcprace.workload.Generator;
+import java.util.List;
+import java.util.Optional;
+
+/** A generator, which owes a number of scenarios that run to their end. */
+final class Probe implements Source {
+    private static final int SPARE_ATTEMPTS = 3;
+
+    private final Generator generator;
+    private final List<String> names;
+    private final Duties duties;
+    private final Shard shard;
+    private int unfinished;
+
+    /** Revisions share most of their code, so all but the first owe a third. */
+    Probe(String workload, Generator generator, Revision revision, boolean first, Duties duties, Shard shard) {
+        this.generator = generator;
+        this.names = List.of(workload, generator.name() + " in " + revision);
+        this.duties = duties;
+        this.shard = shard;
+        if (generator.tries() > 0) {
+            duties.add(Duty.of(Duty.Kind.PROBE, names, first ? generator.tries() : (generator.tries() + 2) / 3));
+        }
+    }
+
+    @Override
+    public Scenario plan(long n, long seed) {
+        return generator.draw(n, seed);
+    }
+
+    /** A server that will not have a second process has answered that question. */
+    @Override
+    public void ran(Optional<Trial> trial) {
+        if (trial.isEmpty() || trial.get().finished()) {
+            duties.change(Duty.Kind.PROBE, names, duty -> duty.plus(trial.isEmpty() ? duty.needed() : 1));
+        } else if (++unfinished >= generator.tries() + SPARE_ATTEMPTS) {
+            duties.change(Duty.Kind.PROBE, names, duty -> duty.blocked(Duty.Obstacle.UNJUDGED, "", ""));
+        }
+    }
+
+    @Override
+    public boolean owing() {
+        return duties.find(Duty.Kind.PROBE, names)
+                .filter(duty -> duty.open(shard) && duty.obstacle() == Duty.Obstacle.TIME)
+                .isPresent();
+    }
+
+    @Override
+    public boolean endless() {
+        return true;
+    }
+}

@@ -1,0 +1,120 @@
+package dev.mcprace.campaign;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.catalog.Policy;
+import dev.mcprace.catalog.Tool;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.ServerModel;
+import dev.mcprace.model.StateFacts;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Lists what a pass needs of a server's tools: that each works, and that each conflicting pair is raced. */
+record ToolDuties(ServerModel model, Settings settings, boolean racingState) {
+    List<Duty> all() {
+        List<Duty> tools = tools();
+        List<String> writes = tools.stream()
+                .filter(duty -> duty.kind() == Duty.Kind.WRITE && duty.done() > 0)
+                .map(duty -> duty.names().get(0))
+                .toList();
+        return Stream.concat(tools.stream(), racingState ? pairs(writes) : Stream.empty())
+                .toList();
+    }
+
+    private List<Duty> tools() {
+        Policy policy = settings.policy();
+        List<Duty> all = new ArrayList<>();
+        for (List<CallTemplate> own :
+                CallTemplate.byTool(model.where(template -> template.callsTool() && template.accepted()))) {
+            String tool = own.get(0).tool();
+            Duty works = Duty.of(writes(own) ? Duty.Kind.WRITE : Duty.Kind.READ, List.of(tool), 1);
+            all.add(
+                    model.tools().idle().containsKey(tool)
+                            ? works.blocked(
+                                    Duty.Obstacle.NO_EFFECT,
+                                    model.tools().idle().getOrDefault(tool, ""),
+                                    field(own.get(0).params().path("name").asText()))
+                            : works.plus(1));
+        }
+        List<Tool> untested = Stream.concat(
+                        policy.callable(model.endpoint().catalog().tools()).stream(), model.tools().late().stream())
+                .filter(tool -> model.untested().containsKey(tool.label())
+                        && !policy.waives(tool)
+                        && model.templates().stream()
+                                .noneMatch(template -> template.calls(tool) && template.accepted()))
+                .toList();
+        Predicate<Tool> withheld = tool ->
+                policy.objection(tool).isPresent() || model.tools().withheld().contains(tool.label());
+        boolean noWriteLeft = policy.allowWrites()
+                && all.stream().noneMatch(duty -> duty.kind() == Duty.Kind.WRITE)
+                && untested.stream().filter(policy::writes).allMatch(withheld);
+        for (Tool tool : untested) {
+            boolean owed = !withheld.test(tool) || (noWriteLeft && policy.writes(tool));
+            all.add(Duty.of(policy.writes(tool) ? Duty.Kind.WRITE : Duty.Kind.READ, List.of(tool.label()), owed ? 1 : 0)
+                    .blocked(
+                            withheld.test(tool) ? Duty.Obstacle.WITHHELD : Duty.Obstacle.REFUSED,
+                            model.untested().getOrDefault(tool.label(), ""),
+                            field(tool.name())));
+        }
+        return all;
+    }
+
+    /** Where calls were watched, what they did outranks their annotations. */
+    private boolean writes(List<CallTemplate> own) {
+        String tool = own.get(0).tool();
+        return racingState
+                ? model.tools().idle().containsKey(tool)
+                        || model.state().writers().stream()
+                                .anyMatch(writer -> writer.tool().equals(tool)
+                                        && (!writer.is(CallTemplate.Trait.QUIET)
+                                                || writer.repliesVary()
+                                                || model.tools().footprints().containsKey(tool)))
+                : own.get(0).solo().writes();
+    }
+
+    /** The one that its refusal names, or else its first. */
+    private String field(String tool) {
+        JsonNode schema = model.inputSchema(Json.object("name", tool));
+        String refusal = model.untested().getOrDefault(tool, "");
+        return Stream.concat(
+                        Json.elements(schema.path("required")).map(JsonNode::asText),
+                        schema.path("properties").propertyStream().map(Map.Entry::getKey))
+                .min(Comparator.comparing(field -> !refusal.contains(field)))
+                .map(field -> tool + "." + field)
+                .orElse("");
+    }
+
+    private Stream<Duty> pairs(List<String> writes) {
+        StateFacts state = model.state();
+        Set<List<String>> pairs = new LinkedHashSet<>();
+        writes.forEach(write -> pairs.add(List.of(write, write)));
+        for (String write : writes) {
+            writes.stream()
+                    .filter(other -> model.tools().conflict(write, other))
+                    .forEach(other -> pairs.add(Pairs.pair(write, other)));
+            state.readers().stream()
+                    .map(CallTemplate::tool)
+                    .filter(read -> state.resettable() && model.tools().shows(read, write))
+                    .forEach(read -> pairs.add(Pairs.pair(write, read)));
+        }
+        // With no serial orders, a write is judged only by whether its marker survives.
+        Set<String> marking = state.provenWriters().stream()
+                .filter(writer -> writer.bringsMarker()
+                        && (state.files() || !state.readers().isEmpty()))
+                .map(CallTemplate::tool)
+                .collect(Collectors.toSet());
+        return pairs.stream()
+                .map(pair -> Duty.of(Duty.Kind.PAIR, pair, Duty.PAIR_TRIES))
+                .map(duty -> state.resettable() || marking.containsAll(duty.names())
+                        ? duty
+                        : duty.blocked(Duty.Obstacle.NO_RESET, "", ""));
+    }
+}

@@ -1,0 +1,107 @@
+package dev.mcprace.learn;
+
+import dev.mcprace.catalog.Tool;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.world.Deadline;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Finds the calls that worked only because of what earlier ones had left, such as an open project or a table, and which
+ * calls those were. Races start on a new process, where such a call would fail every time and test nothing.
+ */
+record Prerequisites(Trials trials, SoloCalls soloCalls) {
+    private static final int MOST = 6;
+
+    void find(List<Tool> simplestFirst, Deadline deadline) {
+        Accidents accidents = new Accidents(List.copyOf(trials.templates));
+        List<CallTemplate> calls = simplestFirst.stream()
+                .flatMap(tool -> trials.accepted(tool).stream()
+                        .filter(template -> !trials.complaining(tool).contains(template)))
+                .filter(template -> template.millis() < Trials.SLOW_MILLIS
+                        && template.prerequisites().isEmpty()
+                        && !accidents.guessesAnId(template))
+                .toList();
+        if (CallTemplate.byTool(calls).size() < 2
+                || calls.stream().noneMatch(call -> call.solo().writes())) {
+            return;
+        }
+        List<CallTemplate> backward = new ArrayList<>(calls);
+        Collections.reverse(backward);
+        soloCalls.startAnew(true);
+        // What needs nothing goes first, since a call's own set-up could make what another lacks.
+        List<CallTemplate> needy = new ArrayList<>(backward.stream()
+                .sorted(Comparator.comparing(CallTemplate::linked))
+                .filter(call -> !deadline.passed() && !works(call))
+                .toList());
+        Collections.reverse(needy);
+        attribute(calls, needy, simplestFirst, deadline);
+    }
+
+    private boolean works(CallTemplate call) {
+        return soloCalls.perform(call).filter(Attempt::promising).isPresent();
+    }
+
+    /** On a new process, makes the others one by one, and after each sees which of the needy have begun to work. */
+    private void attribute(List<CallTemplate> calls, List<CallTemplate> needy, List<Tool> tools, Deadline deadline) {
+        List<CallTemplate> enablers = new ArrayList<>();
+        Set<String> made = new HashSet<>();
+        soloCalls.startAnew(true);
+        List<CallTemplate> others = calls.stream()
+                .filter(call -> call.solo().writes() && !needy.contains(call))
+                .sorted(Comparator.comparing(CallTemplate::linked))
+                .toList();
+        for (CallTemplate call : others) {
+            if (deadline.passed()) {
+                return;
+            }
+            if (!works(call)) {
+                needy.add(call);
+                continue;
+            }
+            // It may have worked before only because another came first.
+            CallTemplate known = enablers.isEmpty() ? call : replace(call, enablers);
+            if (made.add(Trials.form(call))) {
+                retry(needy, known, enablers, tools, deadline);
+            }
+        }
+    }
+
+    /** Of those that begin to work, one may serve the next, which a second look could not tell. So the creators are kept too. */
+    private void retry(
+            List<CallTemplate> needy,
+            CallTemplate latest,
+            List<CallTemplate> enablers,
+            List<Tool> tools,
+            Deadline deadline) {
+        List<CallTemplate> recent = new ArrayList<>(List.of(latest));
+        for (int before = -1; needy.size() != before && !deadline.passed(); ) {
+            before = needy.size();
+            for (CallTemplate call : List.copyOf(needy)) {
+                if (deadline.passed() || !works(call)) {
+                    continue;
+                }
+                needy.remove(call);
+                recent.stream().filter(earlier -> enablers.size() < MOST).forEach(enablers::add);
+                recent.clear();
+                CallTemplate known = replace(call, enablers);
+                if (call.solo().writes()
+                        && enablers.stream().noneMatch(earlier -> earlier.key().equals(call.key()))
+                        && tools.stream().anyMatch(tool -> call.calls(tool) && tool.creates())) {
+                    recent.add(known);
+                }
+            }
+        }
+    }
+
+    private CallTemplate replace(CallTemplate call, List<CallTemplate> enablers) {
+        CallTemplate known = call.after(
+                enablers.stream().map(earlier -> earlier.after(List.of())).toList());
+        trials.templates.replaceAll(template -> template.equals(call) ? known : template);
+        return known;
+    }
+}

@@ -1,0 +1,31 @@
+package dev.mcprace.model;
+
+import dev.mcprace.catalog.Tool;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What was seen of each tool, by its label.
+ *
+ * @param footprints the reads and the files that its calls changed
+ * @param late those that are listed only after some call
+ * @param withheld those that safety kept from being called
+ * @param idle those that should write, and were seen to change nothing; each with what reads like its reason, if anything
+ */
+public record ToolFacts(
+        Map<String, Set<String>> footprints, List<Tool> late, Set<String> withheld, Map<String, String> idle) {
+    public static final ToolFacts NONE = new ToolFacts(Map.of(), List.of(), Set.of(), Map.of());
+
+    /** Two writes conflict unless both have been seen to change different things. */
+    public boolean conflict(String write, String other) {
+        return !footprints.containsKey(write)
+                || !footprints.containsKey(other)
+                || !Collections.disjoint(footprints.get(write), footprints.get(other));
+    }
+
+    public boolean shows(String read, String write) {
+        return footprints.getOrDefault(write, Set.of()).contains(read);
+    }
+}

@@ -1,0 +1,155 @@
+package dev.mcprace.report;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.base.Text;
+import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Duties;
+import dev.mcprace.campaign.Duty;
+import dev.mcprace.campaign.Gap;
+import dev.mcprace.campaign.Verdict;
+import dev.mcprace.history.Exchange;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Says how much of its duties a run has done, and for each gap why it is open and what would close or waive it. */
+final class GapReport {
+    private static final int MOST_ROWS = 12;
+
+    private GapReport() {}
+
+    /** For the verdict line. Empty for a run with no tool that writes or is withheld. */
+    static String figures(CampaignResult result) {
+        Duties.Totals totals = result.duties().totals(result.settings().shard());
+        List<String> withheld = result.duties().withheld();
+        int accepted = result.gaps().size() - result.newGaps().size();
+        return (totals.writeTools() == 0
+                        ? ""
+                        : "; raced " + totals.writeToolsRaced() + " of " + Text.count(totals.writeTools(), "write tool")
+                                + ", " + totals.pairsJudged() + " of "
+                                + Text.count(totals.pairsDue(), "conflicting pair"))
+                + (withheld.isEmpty() ? "" : "; withheld " + TerminalReport.some(withheld))
+                + (accepted == 0 ? "" : "; " + Text.count(accepted, "known gap"));
+    }
+
+    static JsonNode json(CampaignResult result) {
+        ObjectNode coverage =
+                (ObjectNode) Json.tree(result.duties().totals(result.settings().shard()));
+        coverage.put("triesPerPair", Duty.PAIR_TRIES)
+                .set("withheld", Json.tree(result.duties().withheld()));
+        return coverage.set(
+                "gaps",
+                Json.tree(result.gaps().stream()
+                        .map(gap -> Json.object(
+                                "id",
+                                gap.id(),
+                                "reason",
+                                reason(gap),
+                                "remedy",
+                                String.join("\n", remedies(List.of(gap), result)),
+                                "baselined",
+                                result.settings().grading().baseline().accepts(gap)))
+                        .toList()));
+    }
+
+    static void write(CampaignResult result, Lines lines) {
+        List<Gap> gaps = result.newGaps();
+        if (gaps.isEmpty()
+                || result.interrupted()
+                || (result.settings().failFast() && result.verdict() == Verdict.FAIL)) {
+            return;
+        }
+        lines.exact("Left undone:");
+        Map<String, List<String>> byReason = new LinkedHashMap<>();
+        gaps.forEach(gap -> byReason.computeIfAbsent(reason(gap), reason -> new ArrayList<>())
+                .add(gap.subject()));
+        byReason.entrySet().stream()
+                .limit(MOST_ROWS)
+                .forEach(row -> lines.hanging(2, 2, TerminalReport.some(row.getValue()) + ": " + row.getKey()));
+        if (byReason.size() > MOST_ROWS) {
+            lines.exact("  and more, under coverage in report.json");
+        }
+        lines.blank().exact("To close or waive these, paste into mcprace.yaml:");
+        remedies(gaps, result).forEach(line -> lines.exact("  " + line));
+        lines.wrapped(0, "Or accept them as they are, with --baseline FILE --update-baseline.")
+                .blank();
+    }
+
+    private static String reason(Gap gap) {
+        Duty duty = gap.duty();
+        boolean pair = duty.kind() == Duty.Kind.PAIR;
+        return switch (duty.obstacle()) {
+            case TIME ->
+                "the time ran out before "
+                        + (pair
+                                ? "each pair had been raced " + duty.needed() + " times"
+                                : "each kind of scenario had run");
+            case REFUSED, WITHHELD -> duty.detail();
+            case NO_EFFECT ->
+                "no call was seen to change a read or a file"
+                        + (duty.detail().isEmpty() ? "" : "; it said " + duty.detail());
+            case NO_RESET -> "the state cannot be reset, so some pairs cannot be judged";
+            case UNJUDGED ->
+                pair
+                        ? "in some pairs, the calls kept failing or never overlapped"
+                        : "some scenarios kept reaching --timeout";
+        };
+    }
+
+    /** Lines of YAML. What needs a value of the user's, or would waive a duty that could be closed, is a comment. */
+    private static List<String> remedies(List<Gap> gaps, CampaignResult result) {
+        List<String> lines = new ArrayList<>();
+        BiFunction<Predicate<Duty>, Function<Gap, String>, List<String>> where = (wanted, part) -> gaps.stream()
+                .filter(gap -> wanted.test(gap.duty()))
+                .map(part)
+                .filter(text -> !text.isEmpty())
+                .distinct()
+                .toList();
+        Function<Duty.Obstacle, List<String>> blocked = by -> where.apply(duty -> duty.obstacle() == by, Gap::subject);
+        if (!blocked.apply(Duty.Obstacle.TIME).isEmpty()) {
+            lines.add("time: " + Math.max(5, result.millis() / 30_000) + "m");
+        }
+        if (!blocked.apply(Duty.Obstacle.UNJUDGED).isEmpty()) {
+            lines.add("timeout: 60s");
+        }
+        if (!blocked.apply(Duty.Obstacle.NO_RESET).isEmpty()) {
+            lines.add("# reset: A COMMAND THAT EMPTIES THE STATE");
+        }
+        if (!blocked.apply(Duty.Obstacle.WITHHELD).isEmpty()) {
+            lines.add("# allow-tool: " + Json.tree(blocked.apply(Duty.Obstacle.WITHHELD))
+                    + "  # if they are safe to call");
+        }
+        List<String> fields = where.apply(
+                duty -> duty.obstacle() != Duty.Obstacle.WITHHELD,
+                gap -> gap.duty().field());
+        if (!fields.isEmpty()) {
+            lines.add("# values:");
+            fields.stream()
+                    .limit(MOST_ROWS)
+                    .forEach(field -> lines.add("#   " + Json.tree(field) + ": [A VALUE THAT WORKS]"));
+        }
+        if (!blocked.apply(Duty.Obstacle.NO_EFFECT).isEmpty()) {
+            lines.add("# reads: " + Json.tree(blocked.apply(Duty.Obstacle.NO_EFFECT)) + "  # if they only read");
+        }
+        List<String> tools = where.apply(
+                duty -> duty.kind() != Duty.Kind.PROBE && duty.obstacle() != Duty.Obstacle.TIME,
+                gap -> Exchange.isProtocol(gap.subject()) ? "" : gap.subject());
+        if (!tools.isEmpty()) {
+            lines.add("skip-tool: "
+                    + Json.tree(Stream.concat(
+                                    result.settings().policy().skipped().stream()
+                                            .sorted(),
+                                    tools.stream())
+                            .toList())
+                    + "  # leaves them untested");
+        }
+        return lines;
+    }
+}

@@ -1,0 +1,31 @@
+package dev.mcprace.artifact;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mcprace.base.Json;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SamplesTest {
+    @ParameterizedTest
+    @CsvSource({"txt, text", "json, JSON", "docx, ZIP", "xlsx, ZIP", "pptx, ZIP"})
+    void eachParsesAndHoldsItsWord(String extension, String format) {
+        String name = Samples.name(extension);
+        Content content = Snapshot.of(Map.of(name, Samples.content(name)), List.of())
+                .contents()
+                .get(name);
+
+        assertThat(content.format()).isEqualTo(format);
+        assertThat(content.problem()).isEmpty();
+        assertThat(content.value().toString()).contains(Samples.WORD);
+    }
+
+    @Test
+    void aScenarioGetsOnlyThoseThatItNames() {
+        assertThat(Samples.namedIn(Json.object("paths", List.of("{dir}/mcprace-sample.pdf", "other.txt"))))
+                .containsExactly("mcprace-sample.pdf");
+    }
+}
