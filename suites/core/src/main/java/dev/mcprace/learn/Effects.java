@@ -87,7 +87,7 @@ final class Effects {
                 .toList();
         // Each tool has one call watched before any has two.
         Map<String, Integer> seen = new HashMap<>();
-        Map<CallTemplate, Integer> rank = new IdentityHashMap<>();
+        IdentityHashMap<CallTemplate, Integer> rank = new IdentityHashMap<>();
         usable.forEach(template -> rank.put(template, seen.merge(template.key(), 1, Integer::sum)));
         boolean many = seen.size() > Trials.MANY_TOOLS;
         List<CallTemplate> fresh = usable.stream()
