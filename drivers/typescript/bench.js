@@ -16,6 +16,6 @@ async function rate(millis) {
   return Math.round((calls * 1000) / (performance.now() - began));
 }
 
-await rate(2000);
+await rate(6000);
 console.log(await rate(2000));
 await client.close();

@@ -112,6 +112,27 @@ def crate_command(name: str, version: str) -> str:
     return str(folder / "bin" / name)
 
 
+def start_in_repository() -> str:
+    """Settings that put a git repository with one commit into each {dir}."""
+    folder = CACHE / "repository"
+    (folder / "start").mkdir(parents=True, exist_ok=True)
+    (folder / "start/notes.txt").write_text("one\n")
+    (folder / "mcprace.yaml").write_text("start-folder: start\n")
+    author = [["git", "config", "user.name", "mcprace"], ["git", "config", "user.email", "mcprace@example.invalid"]]
+    recipe = [["git", "init", "-q", "--template="], *author, ["git", "add", "."], ["git", "commit", "-qm", "Start"]]
+    install("repository", recipe, [], folder / "start")
+    return str(folder / "mcprace.yaml")
+
+
+def released_jar(commit: str) -> str:
+    folder = CACHE / "releases" / commit
+    folder.mkdir(parents=True, exist_ok=True)
+    build = ["mvn", "-B", "-q", "-pl", "suites/cli", "-am", "-Dmaven.test.skip=true", "package"]
+    recipe = [["git", "-C", str(ROOT), "archive", "-o", str(folder / "source.tar"), commit], ["tar", "xf", "source.tar"]]
+    install(f"release-{commit}", [*recipe, build], [], folder)
+    return str(folder / "suites/cli/target/mcprace.jar")
+
+
 @functools.cache
 def expand(word: str) -> list[str]:
     """Turns an @word of a row into a path or a command, installing what it needs."""
@@ -134,6 +155,8 @@ def expand(word: str) -> list[str]:
         return [str(CACHE / "go-driver")]
     if kind.startswith("@python"):
         return [python_command(kind[1:], version)]
+    if word == "@start-in-repository":
+        return [start_in_repository()]
     if kind == "@crate":
         return [crate_command(*version.split("=="))]
     if kind == "@java-sdk":

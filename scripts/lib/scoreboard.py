@@ -14,15 +14,26 @@ HEAD = """# Scoreboard
 
 <!-- Written by scripts/corpus --scoreboard -->
 
-One `mcprace run --time {time} --seed {seed}` of each server, {jobs} at a time on 2 cores. Each SDK serves one tool that
+One `mcprace run {time}--seed {seed}` of each server, {jobs} at a time on 2 cores. Each SDK serves one tool that
 waits and echoes ([sources](../fixtures/real)); the Go ones are built with `-race`. A row covers the
-revisions that it lists. An empty cell means that this run found nothing, not that nothing is there.
+revisions that it lists. An empty cell means that this run found nothing, not that nothing is there. Published stateful
+servers, with how much of each was raced, are in [field.md](field.md).
 
 Each mark links to its finding. Once `scripts/corpus --scoreboard` has installed the servers, replay it from the checkout's
 root with `scripts/mcprace replay --trust FILE`. `mcprace rules ID` explains a rule.
 
 | Server | Transport | Revisions | Calls | Errors | Warnings |
 |---|---|---|---|---|---|
+"""
+FIELD_HEAD = """# Published stateful servers
+
+<!-- Written by scripts/corpus --field -->
+
+Each is run with `--allow-writes`, no hints and no `--time`, on 2 shared cores and with no network
+([rows](../fixtures/field.toml)). What is expected is model-labelled. Withheld tools count among the write tools.
+
+| Server | Seed | Verdict | Seconds | Write tools | Worked | Raced | Pairs | Errors | Expected | Problem |
+|---|---|---|---|---|---|---|---|---|---|---|
 """
 
 
@@ -59,7 +70,31 @@ def errors_in_words(name: str, transport: str, out: Path) -> str:
     return "".join(f"- {name}, {transport}: {found['summary']}\n" for found in findings if found["severity"] == "error")
 
 
-def write(runs: list[tuple[str, str, Path]], time: str, seed: int, jobs: int) -> None:
+def write(runs: list[tuple[str, str, Path]], time: str | None, seed: int, jobs: int) -> None:
     shutil.rmtree(FOLDER, ignore_errors=True)
-    table = HEAD.format(time=time, seed=seed, jobs=jobs) + "".join(row(*run) for run in runs)
+    table = HEAD.format(time=f"--time {time} " if time else "", seed=seed, jobs=jobs)
+    table += "".join(row(*run) for run in runs)
     FOLDER.with_suffix(".md").write_text(f"{table}\n## The errors\n\n" + "".join(errors_in_words(*run) for run in runs))
+
+
+def write_field(runs: list[tuple[dict[str, Any], int, Path]]) -> None:
+    lines, raced, writes = [], 0, 0
+    for server, seed, out in runs:
+        cells = ["not tested", "", "", "", "", "", ""]
+        if (out / "report.json").exists():
+            report = json.loads((out / "report.json").read_text())
+            done = report["coverage"]
+            raced, writes = raced + done["writeToolsRaced"], writes + done["writeTools"]
+            cells = [
+                report["verdict"],
+                str(report["stats"]["millis"] // 1000),
+                *(str(done[key]) for key in ("writeTools", "writeToolsWorked", "writeToolsRaced")),
+                f"{done['pairsJudged']} of {done['pairsDue']}",
+                ", ".join(sorted({found["rule"] for found in report["findings"] if found["severity"] == "error"})),
+            ]
+        problem = (out / "problem").read_text() if (out / "problem").exists() else ""
+        lines.append(
+            f"| {' | '.join([server['server'], str(seed), *cells, server['expect'].replace('|', ' or '), problem])} |\n"
+        )
+    total = f"\nRaced {raced} of {writes} write tools, {raced / max(1, writes):.0%}.\n"
+    (ROOT / "reports/field.md").write_text(FIELD_HEAD + "".join(lines) + total)
