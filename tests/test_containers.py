@@ -48,7 +48,7 @@ def test_cross_talk_is_found_over_http(tmp_path):
 
 @pytest.mark.slow
 def test_a_correct_server_passes_even_when_frozen(tmp_path):
-    options = ["--image", IMAGE, "--time", "12s", "--suite", "mixed,freezes,pipes", "--revision", "2025-11-25"]
+    options = ["--image", IMAGE, "--suite", "mixed,freezes,pipes", "--revision", "2025-11-25"]
     result = run(*MCPRACE, "run", *options, "--out", tmp_path, "--", "/app/sdk-v2.js", "stdio")
 
     assert result.returncode == 0, result.stdout

@@ -18,7 +18,8 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 def finished(tmp_path_factory):
     out = tmp_path_factory.mktemp("report")
     server = [*FIXTURE, "--fault", "lost-update", "--dir", "{dir}", "--name", NAME]
-    result = run(*MCPRACE, "run", "--allow-writes", "--suite", "state", "--fail-fast", "--out", out, "--", *server)
+    options = ["--allow-writes", "--suite", "state", "--tool", "add_note", "--tool", "list_notes", "--fail-fast"]
+    result = run(*MCPRACE, "run", *options, "--out", out, "--", *server)
     assert result.returncode == 1, result.stdout
     return out, result.stdout
 

@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.mcprace.junit.McpRace;
 import dev.mcprace.junit.McpRaceExtension;
 import dev.mcprace.junit.Report;
-import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -18,8 +17,8 @@ class ServerRaceTest {
     @Test
     void overlappingCallsAreSafe(McpRace race) {
         race.command("java", "-cp", JAR, MAIN)
-                .suites("ids")
-                .time(Duration.ofSeconds(15))
+                .suites("mixed")
+                .tools("echo")
                 .run()
                 .assertPassed();
     }

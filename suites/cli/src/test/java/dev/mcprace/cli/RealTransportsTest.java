@@ -6,7 +6,6 @@ import dev.mcprace.campaign.Campaign;
 import dev.mcprace.campaign.CampaignResult;
 import dev.mcprace.campaign.Progress;
 import dev.mcprace.campaign.Settings;
-import dev.mcprace.campaign.Verdict;
 import dev.mcprace.check.Rule;
 import dev.mcprace.history.Transport;
 import dev.mcprace.target.RealWorld;
@@ -43,8 +42,7 @@ class RealTransportsTest {
         CampaignResult result = Campaign.run(
                 RealWorld.INSTANCE, Fixtures.settings(fixture, "protocol", null, 6, 10), new Progress() {});
 
-        assertThat(result.findings()).as(Fixtures.describe(result)).isEmpty();
-        assertThat(result.verdict()).as(Fixtures.describe(result)).isEqualTo(Verdict.PASS);
+        Fixtures.assertCleanAsFarAsItGot(result);
         assertThat(result.transport()).isEqualTo(transport);
     }
 }

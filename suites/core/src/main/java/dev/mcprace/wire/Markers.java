@@ -118,13 +118,17 @@ public final class Markers {
 
     /** The text with each marker replaced by one that depends only on the old one and the salt. */
     public static String salted(String text, long salt) {
-        return PATTERN.matcher(text)
-                .replaceAll(match -> in(match.group()).isEmpty()
-                        ? match.group()
-                        : inCaseOf(
-                                match.group(),
-                                next(new Random(
-                                        new SplittableRandom(salt ^ Long.parseLong(match.group(), 36)).nextLong()))));
+        // A pattern is slow over the megabytes of padding that may follow the last marker.
+        int end = Math.min(text.length(), Math.max(text.lastIndexOf('q'), text.lastIndexOf('Q')) + LENGTH);
+        return PATTERN.matcher(text.substring(0, end)).replaceAll(match -> saltedMarker(match.group(), salt))
+                + text.substring(end);
+    }
+
+    private static String saltedMarker(String marker, long salt) {
+        return in(marker).isEmpty()
+                ? marker
+                : inCaseOf(
+                        marker, next(new Random(new SplittableRandom(salt ^ Long.parseLong(marker, 36)).nextLong())));
     }
 
     private static String inCaseOf(String model, String marker) {

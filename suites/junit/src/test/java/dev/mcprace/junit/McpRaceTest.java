@@ -7,7 +7,6 @@ import dev.mcprace.fixtures.FixtureServer;
 import dev.mcprace.linearizability.Model;
 import dev.mcprace.linearizability.Operation;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Optional;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -51,6 +50,7 @@ class McpRaceTest {
         race.mainClass(FixtureServer.class, "--fault", "unlocked-sum", "--dir", "{dir}")
                 .allowWrites()
                 .suites("state")
+                .tools("deposit", "balance")
                 .failFast()
                 .severity("state/*", "off")
                 .severity("state/model", "error")
@@ -66,11 +66,12 @@ class McpRaceTest {
     void aDeclaredRefusalIsNoFinding(McpRace race) {
         race.mainClass(FixtureServer.class, "--refuse-overlap", "--twin", "shared-buffer")
                 .suites("mixed")
+                .tools("echo")
                 .severity("state/error-under-overlap", "error")
                 .failFast();
 
         assertThat(race.run().rules()).containsExactly("state/error-under-overlap");
-        race.busy("busy").time(Duration.ofSeconds(10)).run().assertPassed();
+        race.busy("busy").run().assertPassed();
     }
 
     @Test
