@@ -5,6 +5,7 @@ import dev.mcprace.base.Limit;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.campaign.Baseline;
 import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Doubt;
 import dev.mcprace.campaign.Grading;
 import dev.mcprace.campaign.Settings;
 import dev.mcprace.campaign.Shard;
@@ -163,7 +164,9 @@ final class RunOptions {
             return result;
         }
         Grading grading = result.settings().grading();
-        Baseline updated = grading.baseline().with(result.findings(), result.interrupted() ? List.of() : result.gaps());
+        // What a run that was cut off has left says nothing of the server.
+        boolean cutOff = result.interrupted() || result.doubts().stream().anyMatch(Doubt::fatal);
+        Baseline updated = grading.baseline().with(result.findings(), cutOff ? List.of() : result.gaps());
         BaselineFile.write(
                 baseline,
                 updated,

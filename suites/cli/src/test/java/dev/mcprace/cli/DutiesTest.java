@@ -61,7 +61,7 @@ class DutiesTest {
         Fixtures.Result cut = run(NOTES, "--time", "4s");
 
         assertThat(cut.code()).as(cut.out()).isEqualTo(3);
-        assertThat(cut.out()).contains("Left undone:", "the time ran out", "\n  time: 5m\n");
+        assertThat(cut.out()).contains("Left undone:", "the time ran out", "\ntime: 5m\n");
         assertThat(coverage().path("gaps").findValuesAsText("id")).contains("probe state");
         assertThat(run(NOTES, "--time", "4s", "--baseline", baseline, "--update-baseline")
                         .code())
@@ -93,6 +93,15 @@ class DutiesTest {
                 settings,
                 "failed: [deleted]\n" + coverage().at("/gaps/0/remedy").asText());
         assertThat(run(NOTES, "--settings", settings).out()).contains("PASS", "raced 1 of 1 write tool");
+    }
+
+    @Test
+    void aMergedReportKeepsTheUsersOwnSkipsInItsLine() throws IOException {
+        Path settings = Files.writeString(out.resolve("mcprace.yaml"), "failed: [deleted]");
+        run(NOTES, "--settings", settings, "--skip-tool", "get_note");
+
+        assertThat(Fixtures.mcprace("merge", "--out", out.resolve("all"), out).out())
+                .contains("\nskip-tool: [\"get_note\",\"delete_note\"]");
     }
 
     @Test

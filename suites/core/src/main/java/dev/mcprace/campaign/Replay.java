@@ -3,8 +3,10 @@ package dev.mcprace.campaign;
 import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
+import dev.mcprace.catalog.Actions;
 import dev.mcprace.catalog.Catalog;
 import dev.mcprace.catalog.Policy;
+import dev.mcprace.catalog.Tool;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
@@ -26,6 +28,7 @@ import dev.mcprace.run.Runner;
 import dev.mcprace.run.ServerRunner;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
+import dev.mcprace.wire.Markers;
 import dev.mcprace.world.Deadline;
 import dev.mcprace.world.World;
 import java.time.Duration;
@@ -178,8 +181,12 @@ public final class Replay {
                         saved.scenario.calls().stream()
                                 .filter(call -> call.method().equals("tools/call"))
                                 .map(Call::params))
-                .flatMap(params -> catalog.tool(params.path("name").asText()).stream())
-                .forEach(tool -> {
+                .filter(params -> Markers.in(params.path("name")).isEmpty()
+                        || catalog.tool(params.path("name").asText()).isPresent())
+                .forEach(params -> {
+                    // One that is listed only later can be judged by its name alone.
+                    Optional<Tool> listed = catalog.tool(params.path("name").asText());
+                    Tool tool = Actions.called(listed.map(Tool::json).orElse(params), params);
                     Set<String> named = saved.foreign || !given.only().isEmpty() ? given.only() : Set.of(tool.name());
                     new Policy(
                                     true,
@@ -192,9 +199,9 @@ public final class Replay {
                             .objection(tool)
                             .ifPresent(why -> {
                                 throw new SetupException(
-                                        "this finding calls '" + tool.name() + "', which may not be called: " + why);
+                                        "this finding calls '" + tool.label() + "', which may not be called: " + why);
                             });
-                    settings.requireSafeWrites(saved.foreign && given.writes(tool));
+                    settings.requireSafeWrites(saved.foreign && listed.isPresent() && given.writes(tool));
                 });
         saved.profiles.tools().keySet().stream()
                 .filter(tool ->

@@ -2,7 +2,6 @@ package dev.mcprace.campaign;
 
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
-import dev.mcprace.catalog.Actions;
 import dev.mcprace.catalog.Catalog;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
@@ -36,6 +35,10 @@ public record Settings(
         boolean failFast,
         StateOptions state,
         Shard shard) {
+    public Settings {
+        policy = policy.supplying(state.hints().values().keySet());
+    }
+
     public Settings(
             TargetSpec target,
             Policy policy,
@@ -69,7 +72,7 @@ public record Settings(
         policy.requireKnownNames(Stream.concat(
                         offered.stream(),
                         catalog.tools().stream()
-                                .flatMap(tool -> Actions.split(tool).stream())
+                                .flatMap(tool -> policy.split(tool).stream())
                                 .map(Tool::label))
                 .toList());
         ModelMapping model = state.hints().model();

@@ -2,8 +2,10 @@ package dev.mcprace.campaign;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
+import dev.mcprace.catalog.Actions;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
+import dev.mcprace.learn.Learner;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.ServerModel;
 import dev.mcprace.model.StateFacts;
@@ -41,7 +43,7 @@ record ToolDuties(ServerModel model, Settings settings, boolean racingState) {
                             ? works.blocked(
                                     Duty.Obstacle.NO_EFFECT,
                                     model.tools().idle().getOrDefault(tool, ""),
-                                    field(own.get(0).params().path("name").asText()))
+                                    field(own.get(0).called()))
                             : works.plus(1));
         }
         List<Tool> untested = Stream.concat(
@@ -57,12 +59,16 @@ record ToolDuties(ServerModel model, Settings settings, boolean racingState) {
                 && all.stream().noneMatch(duty -> duty.kind() == Duty.Kind.WRITE)
                 && untested.stream().filter(policy::writes).allMatch(withheld);
         for (Tool tool : untested) {
+            String why = model.untested().getOrDefault(tool.label(), "");
+            boolean hurried = why.equals(Learner.OUT_OF_TIME) || why.endsWith(Learner.SHORT_OF_TIME);
             boolean owed = !withheld.test(tool) || (noWriteLeft && policy.writes(tool));
             all.add(Duty.of(policy.writes(tool) ? Duty.Kind.WRITE : Duty.Kind.READ, List.of(tool.label()), owed ? 1 : 0)
                     .blocked(
-                            withheld.test(tool) ? Duty.Obstacle.WITHHELD : Duty.Obstacle.REFUSED,
-                            model.untested().getOrDefault(tool.label(), ""),
-                            field(tool.name())));
+                            withheld.test(tool)
+                                    ? Duty.Obstacle.WITHHELD
+                                    : hurried ? Duty.Obstacle.TIME : Duty.Obstacle.REFUSED,
+                            why,
+                            why.equals(Learner.OUT_OF_TIME) ? "" : field(tool)));
         }
         return all;
     }
@@ -81,14 +87,15 @@ record ToolDuties(ServerModel model, Settings settings, boolean racingState) {
     }
 
     /** The one that its refusal names, or else its first. */
-    private String field(String tool) {
-        JsonNode schema = model.inputSchema(Json.object("name", tool));
-        String refusal = model.untested().getOrDefault(tool, "");
+    private String field(Tool tool) {
+        JsonNode schema = model.inputSchema(Json.object("name", tool.name()));
+        String refusal = model.untested().getOrDefault(tool.label(), "");
         return Stream.concat(
                         Json.elements(schema.path("required")).map(JsonNode::asText),
                         schema.path("properties").propertyStream().map(Map.Entry::getKey))
+                .filter(field -> !Actions.chosenAt(Json.object(), "/arguments/" + field))
                 .min(Comparator.comparing(field -> !refusal.contains(field)))
-                .map(field -> tool + "." + field)
+                .map(field -> tool.name() + "." + field)
                 .orElse("");
     }
 

@@ -2,6 +2,7 @@ package dev.mcprace.catalog;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
+import dev.mcprace.base.Limit;
 import dev.mcprace.base.Text;
 import dev.mcprace.wire.Markers;
 import java.util.List;
@@ -9,9 +10,13 @@ import java.util.List;
 /** Many servers put several operations into one tool, chosen by a field. Each is then treated as a tool of its own. */
 public final class Actions {
     private static final List<String> FIELDS = List.of("action", "operation", "op");
-    private static final int MOST = 24;
 
     private Actions() {}
+
+    /** The tool of such a call, narrowed to its action. */
+    public static Tool called(JsonNode listed, JsonNode params) {
+        return new Tool(listed, of(params));
+    }
 
     /** Whether this argument says which action it is, and so must not be changed. */
     public static boolean chosenAt(JsonNode params, String pointer) {
@@ -44,7 +49,7 @@ public final class Actions {
     }
 
     /** The tool once for each action that its schema or its description lists, or else whole. */
-    public static List<Tool> split(Tool listed) {
+    static List<Tool> split(Tool listed) {
         Tool tool = Prose.moved(listed);
         for (String field : FIELDS) {
             JsonNode property = tool.inputSchema().path("properties").path(field);
@@ -61,19 +66,21 @@ public final class Actions {
                                     ? property.path("description").asText("")
                                     : "");
             if (actions.size() > 1) {
+                // Its list of actions is not copied once for each of them.
+                Tool open = only(tool, field, "");
                 return actions.stream()
                         .filter(Policy::mayReuse)
-                        .limit(MOST)
-                        .map(action -> only(tool, field, action))
+                        .limit(Limit.TOOLS.get())
+                        .map(action -> only(open, field, action).requiring(Prose.fieldsOf(tool, action)))
                         .toList();
             }
         }
-        return Sql.field(tool).map(field -> Sql.split(tool, field)).orElse(List.of(tool));
+        return List.of(tool);
     }
 
     private static Tool only(Tool tool, String field, String action) {
         JsonNode json = tool.requiring(List.of(field)).json();
         json.withObject("/inputSchema/properties").set(field, Json.object("const", action));
-        return new Tool(json, action).requiring(Prose.fieldsOf(tool, action));
+        return new Tool(json, action);
     }
 }

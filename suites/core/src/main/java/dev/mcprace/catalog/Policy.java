@@ -9,7 +9,11 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Which tools may be called. We call real tools, so the default has to be harmless. */
+/**
+ * Which tools may be called. We call real tools, so the default has to be harmless.
+ *
+ * @param supplied the keys of the user's {@code values}
+ */
 public record Policy(
         boolean allowWrites,
         boolean realState,
@@ -17,7 +21,11 @@ public record Policy(
         Set<String> skipped,
         Set<String> allowed,
         Set<String> reading,
-        Set<String> writing) {
+        Set<String> writing,
+        Set<String> supplied) {
+    /** After a name, for a tool that is listed only later. Without it, a name that is not listed is taken for a slip. */
+    public static final String IF_LISTED = " (if listed)";
+
     public static final String NEEDS_WRITES = "not marked read-only; needs --allow-writes";
 
     private static final Pattern OUTSIDE_PATH =
@@ -27,16 +35,46 @@ public record Policy(
         this(allowWrites, realState, only, skipped, Set.of(), Set.of(), Set.of());
     }
 
+    public Policy(
+            boolean allowWrites,
+            boolean realState,
+            Set<String> only,
+            Set<String> skipped,
+            Set<String> allowed,
+            Set<String> reading,
+            Set<String> writing) {
+        this(allowWrites, realState, only, skipped, allowed, reading, writing, Set.of());
+    }
+
+    public Policy supplying(Set<String> fields) {
+        return new Policy(allowWrites, realState, only, skipped, allowed, reading, writing, fields);
+    }
+
     /** The user's word outranks the tool's annotation. */
     public boolean writes(Tool tool) {
-        return writing.contains(tool.name()) || !(isAmong(reading, tool) || tool.hints("readOnlyHint"));
+        return declaresWrite(tool) || !(isAmong(reading, tool) || tool.hints("readOnlyHint"));
+    }
+
+    public boolean declaresWrite(Tool tool) {
+        return isAmong(writing, tool);
     }
 
     /** The tools, those that may be called split into their actions. Each action has to pass {@link #objection} too. */
     public List<Tool> callable(List<Tool> tools) {
         return tools.stream()
-                .flatMap(tool -> objection(tool).isPresent() ? Stream.of(tool) : Actions.split(tool).stream())
+                .flatMap(tool -> objection(tool).isPresent() ? Stream.of(tool) : split(tool).stream())
                 .toList();
+    }
+
+    /** A tool that only reads gets no SQL that writes, and the user's own statements take the place of ours. */
+    public List<Tool> split(Tool tool) {
+        List<Tool> actions = Actions.split(tool);
+        return actions.size() != 1 || !actions.get(0).action().isEmpty()
+                ? actions
+                : Sql.field(actions.get(0))
+                        .filter(field -> !supplied.contains(field) && !supplied.contains(tool.name() + "." + field))
+                        .map(field -> Sql.split(actions.get(0), field, writes(tool)))
+                        .orElse(actions);
     }
 
     /** Why the tool must not be called, if it must not. */
@@ -44,7 +82,7 @@ public record Policy(
         if (isAmong(skipped, tool)) {
             return Optional.of("named by --skip-tool");
         }
-        if (!only.isEmpty() && !only.contains(tool.name())) {
+        if (!only.isEmpty() && !isAmong(only, tool.name())) {
             return Optional.of("not named by --tool");
         }
         Optional<String> hazard = hazard(tool);
@@ -61,17 +99,22 @@ public record Policy(
 
     /** Whether the user has said that it is safe. */
     public boolean vouchesFor(Tool tool) {
-        return only.contains(tool.name())
-                || allowed.stream().anyMatch(glob -> matches(glob, tool.name()) || glob.equals(tool.label()));
+        return isAmong(only, tool.name())
+                || isAmong(allowed, tool)
+                || allowed.stream().anyMatch(glob -> matches(glob, tool.name()));
     }
 
     /** Whether the user has left it out, so that a pass does not need it. */
     public boolean waives(Tool tool) {
-        return isAmong(skipped, tool) || (!only.isEmpty() && !only.contains(tool.name()));
+        return isAmong(skipped, tool) || (!only.isEmpty() && !isAmong(only, tool.name()));
     }
 
     private static boolean isAmong(Set<String> names, Tool tool) {
-        return names.contains(tool.name()) || names.contains(tool.label());
+        return isAmong(names, tool.name()) || isAmong(names, tool.label());
+    }
+
+    private static boolean isAmong(Set<String> names, String name) {
+        return names.contains(name) || names.contains(name + IF_LISTED);
     }
 
     private static boolean matches(String glob, String name) {
@@ -95,6 +138,7 @@ public record Policy(
                                 .flatMap(Set::stream)
                                 .filter(name -> !offered.contains(name)),
                         allowed.stream().filter(glob -> offered.stream().noneMatch(name -> matches(glob, name))))
+                .filter(name -> !name.endsWith(IF_LISTED))
                 .findFirst()
                 .ifPresent(name -> {
                     throw new SetupException(

@@ -1,7 +1,6 @@
 package dev.mcprace.catalog;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import java.util.List;
 import java.util.Locale;
@@ -59,14 +58,14 @@ final class Sql {
     }
 
     /** The tool once for each verb that it names, or for all if it names none. */
-    static List<Tool> split(Tool tool, String field) {
+    static List<Tool> split(Tool tool, String field, boolean writes) {
         String said = tool.description().lines().findFirst().orElse("") + " "
                 + tool.inputSchema()
                         .path("properties")
                         .path(field)
                         .path("description")
                         .asText("");
-        List<String> named = tool.hints("readOnlyHint")
+        List<String> named = !writes
                 ? List.of("select")
                 : STATEMENTS.keySet().stream()
                         .filter(verb -> said.contains(verb.toUpperCase(Locale.ROOT)))
@@ -76,14 +75,6 @@ final class Sql {
                 .map(verb -> {
                     JsonNode json = tool.requiring(List.of(field)).json();
                     json.withObject("/inputSchema/properties").set(field, Json.object("enum", verb.getValue()));
-                    ((ObjectNode) json)
-                            .set(
-                                    "annotations",
-                                    Json.object(
-                                            "readOnlyHint",
-                                            verb.getKey().equals("select"),
-                                            "openWorldHint",
-                                            tool.hints("openWorldHint")));
                     return new Tool(json, verb.getKey());
                 })
                 .toList();

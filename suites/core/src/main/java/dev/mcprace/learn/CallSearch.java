@@ -98,9 +98,7 @@ final class CallSearch {
         Optional<String> obstacle = policy.objection(tool)
                 .or(() -> Optional.of("it was not tested in the first revision")
                         .filter(why -> !known.isEmpty() && policy.writes(tool) && own.isEmpty()))
-                .or(() -> last.passed()
-                        ? Optional.of("the time ran out first; raise --time")
-                        : Learner.obstacle(tool, endpoint, policy));
+                .or(() -> last.passed() ? Optional.of(Learner.OUT_OF_TIME) : Learner.obstacle(tool, endpoint, policy));
         obstacle.ifPresentOrElse(why -> untested.put(tool.label(), why), () -> {
             tools.add(tool);
             own.stream()
@@ -281,7 +279,7 @@ final class CallSearch {
                                 .map(CallTemplate::key)
                                 .filter(idle)
                                 .isPresent())
-                .forEach(linker::linkIdle);
+                .forEach(tool -> linker.linkIdle(tool, idle));
         return trials.templates.size() > before;
     }
 
@@ -303,7 +301,7 @@ final class CallSearch {
                                 template.params(),
                                 template.sources(),
                                 template.solo().writes()))));
-        String remedy = unhurried.passed() ? "; more --time may help" : "";
+        String remedy = unhurried.passed() ? Learner.SHORT_OF_TIME : "";
         trials.templates.addAll(
                 new SpecialCalls(endpoint, soloCalls, harmless).find(plainest, trials.templates, unhurried, last));
         tools.stream().filter(trials::refused).forEach(tool -> giveUpOn(tool, remedy));
@@ -364,9 +362,15 @@ final class CallSearch {
     boolean meantToWrite(CallTemplate idle) {
         return tools.stream()
                 .filter(idle::calls)
-                .anyMatch(tool -> policy.writing().contains(tool.name())
+                .anyMatch(tool -> policy.declaresWrite(tool)
                         || trials.complaining(tool).containsAll(trials.accepted(tool))
-                        || Wording.seemsToWrite(tool));
+                        || Wording.seemsToWrite(tool)
+                        || (swallowsText(idle) && !Wording.namedLikeARead(tool)));
+    }
+
+    /** It takes our text, and nothing in its reply comes of it. */
+    private static boolean swallowsText(CallTemplate call) {
+        return call.bringsMarker() && !call.solo().reflects() && !call.repliesVary();
     }
 
     /** The tools none of whose calls had an effect, each with its last complaint. */

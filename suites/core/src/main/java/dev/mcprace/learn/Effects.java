@@ -112,8 +112,7 @@ final class Effects {
         List<CallTemplate> unmarked = unchanged.stream()
                 .filter(template -> canObserve(template)
                         && !writes(template.key())
-                        && !policy.writing()
-                                .contains(template.params().path("name").asText())
+                        && !policy.declaresWrite(template.called())
                         && template.method().equals("tools/call"))
                 .toList();
         if (!unmarked.isEmpty() && !deadline.passed()) {

@@ -43,6 +43,11 @@ public final class Learner {
     /** That of the scenarios that only find out how large a call may be. */
     public static final String SIZING = "sizing";
 
+    /** Why a tool was not tried at all, and how the reason ends for one that was not tried in every way. */
+    public static final String OUT_OF_TIME = "the time ran out first; raise --time";
+
+    public static final String SHORT_OF_TIME = "; more --time may help";
+
     private static final int MOST_ROUNDS = 4;
 
     private final ServerRunner runner;

@@ -164,9 +164,10 @@ final class Linker {
 
     /**
      * For a tool that answers and yet was seen to do nothing. Its replies may be refusals in words that we do not know,
-     * so every guess is tried, and those are kept that get a new kind of reply.
+     * so every guess is tried, and those are kept that get a new kind of reply. It may also report success whatever it
+     * is given, so the likeliest guess from a call that did write is kept to be watched.
      */
-    void linkIdle(Tool tool) {
+    void linkIdle(Tool tool, Predicate<String> idle) {
         List<CallTemplate> drafts = unlinked(tool).stream()
                 .filter(draft -> draft.millis() < Trials.SLOW_MILLIS)
                 .limit(1)
@@ -181,7 +182,19 @@ final class Linker {
         if (!untried.isEmpty()) {
             Set<ReplyKind> known =
                     trials.kindsOf(trials.accepted(tool).stream().limit(8).toList());
+            int before = trials.templates.size();
             untried.forEach(guess -> trials.keepIfNew(guess, known));
+            if (trials.templates.size() == before && policy.writes(tool)) {
+                List<CallTemplate> writers = providers.stream()
+                        .filter(provider ->
+                                provider.solo().writes() && !idle.test(provider.key()) && !Tool.erases(provider.tool()))
+                        .toList();
+                Links.guesses(drafts.get(0), tool.inputSchema(), writers, false).stream()
+                        .limit(2)
+                        .map(alternatives -> alternatives.get(0))
+                        .filter(guess -> tried.add("watched " + identity(guess)))
+                        .forEach(trials::keepIfAccepted);
+            }
         }
     }
 }

@@ -59,10 +59,14 @@ final class Wording {
                 ? action
                 : String.join(" ", Text.words(name));
         return !template.solo().writes()
-                || (!policy.writing().contains(name)
+                || (!policy.declaresWrite(template.called())
                         && READING.matcher(words).find()
                         && !WRITING.matcher(words).find()
                         && template.method().equals("tools/call"));
+    }
+
+    static boolean namedLikeARead(Tool tool) {
+        return READING.matcher(String.join(" ", Text.words(tool.label()))).find();
     }
 
     static boolean seemsToWrite(Tool tool) {

@@ -185,6 +185,11 @@ public record CallTemplate(
                 && Markers.in(params.path("name").asText()).isEmpty();
     }
 
+    /** Its tool, by name and action alone. */
+    public Tool called() {
+        return Actions.called(params, params);
+    }
+
     public boolean calls(Tool tool) {
         return method.equals("tools/call")
                 && params.path("name").asText().equals(tool.name())

@@ -9,6 +9,7 @@ import dev.mcprace.campaign.Duties;
 import dev.mcprace.campaign.Duty;
 import dev.mcprace.campaign.Gap;
 import dev.mcprace.campaign.Verdict;
+import dev.mcprace.catalog.Policy;
 import dev.mcprace.history.Exchange;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -76,9 +77,11 @@ final class GapReport {
         if (byReason.size() > MOST_ROWS) {
             lines.exact("  and more, under coverage in report.json");
         }
-        lines.blank().exact("To close or waive these, paste into mcprace.yaml:");
-        remedies(gaps, result).forEach(line -> lines.exact("  " + line));
-        lines.wrapped(0, "Or accept them as they are, with --baseline FILE --update-baseline.")
+        lines.blank().exact("To close or waive these, add or replace these keys in mcprace.yaml:");
+        lines.blank();
+        remedies(gaps, result).forEach(lines::exact);
+        lines.blank()
+                .wrapped(0, "Or accept them as they are, with --baseline FILE --update-baseline.")
                 .blank();
     }
 
@@ -87,10 +90,12 @@ final class GapReport {
         boolean pair = duty.kind() == Duty.Kind.PAIR;
         return switch (duty.obstacle()) {
             case TIME ->
-                "the time ran out before "
-                        + (pair
-                                ? "each pair had been raced " + duty.needed() + " times"
-                                : "each kind of scenario had run");
+                !duty.detail().isEmpty()
+                        ? duty.detail()
+                        : "the time ran out before "
+                                + (pair
+                                        ? "each pair had been raced " + duty.needed() + " times"
+                                        : "each kind of scenario had run");
             case REFUSED, WITHHELD -> duty.detail();
             case NO_EFFECT ->
                 "no call was seen to change a read or a file"
@@ -101,6 +106,19 @@ final class GapReport {
                         ? "in some pairs, the calls kept failing or never overlapped"
                         : "some scenarios kept reaching --timeout";
         };
+    }
+
+    /** As the settings must name it; empty if it is no tool. */
+    private static String asSetting(String subject, CampaignResult result) {
+        if (Exchange.isProtocol(subject)
+                || result.settings().state().operations().stream()
+                        .anyMatch(own -> own.tool().equals(subject))) {
+            return "";
+        }
+        boolean late = Stream.ofNullable(result.model())
+                .flatMap(model -> model.tools().late().stream())
+                .anyMatch(tool -> tool.label().equals(subject));
+        return late ? subject + Policy.IF_LISTED : subject;
     }
 
     /** Lines of YAML. What needs a value of the user's, or would waive a duty that could be closed, is a comment. */
@@ -117,13 +135,16 @@ final class GapReport {
             lines.add("time: " + Math.max(5, result.millis() / 30_000) + "m");
         }
         if (!blocked.apply(Duty.Obstacle.UNJUDGED).isEmpty()) {
-            lines.add("timeout: 60s");
+            lines.add("timeout: "
+                    + Math.max(60, 2 * result.settings().timeouts().call().toSeconds()) + "s");
         }
         if (!blocked.apply(Duty.Obstacle.NO_RESET).isEmpty()) {
             lines.add("# reset: A COMMAND THAT EMPTIES THE STATE");
         }
         if (!blocked.apply(Duty.Obstacle.WITHHELD).isEmpty()) {
-            lines.add("# allow-tool: " + Json.tree(blocked.apply(Duty.Obstacle.WITHHELD))
+            lines.add("# allow-tool: "
+                    + Json.tree(where.apply(
+                            duty -> duty.obstacle() == Duty.Obstacle.WITHHELD, gap -> asSetting(gap.subject(), result)))
                     + "  # if they are safe to call");
         }
         List<String> fields = where.apply(
@@ -136,11 +157,15 @@ final class GapReport {
                     .forEach(field -> lines.add("#   " + Json.tree(field) + ": [A VALUE THAT WORKS]"));
         }
         if (!blocked.apply(Duty.Obstacle.NO_EFFECT).isEmpty()) {
-            lines.add("# reads: " + Json.tree(blocked.apply(Duty.Obstacle.NO_EFFECT)) + "  # if they only read");
+            lines.add("# reads: "
+                    + Json.tree(where.apply(
+                            duty -> duty.obstacle() == Duty.Obstacle.NO_EFFECT,
+                            gap -> asSetting(gap.subject(), result)))
+                    + "  # if they only read");
         }
         List<String> tools = where.apply(
                 duty -> duty.kind() != Duty.Kind.PROBE && duty.obstacle() != Duty.Obstacle.TIME,
-                gap -> Exchange.isProtocol(gap.subject()) ? "" : gap.subject());
+                gap -> asSetting(gap.subject(), result));
         if (!tools.isEmpty()) {
             lines.add("skip-tool: "
                     + Json.tree(Stream.concat(

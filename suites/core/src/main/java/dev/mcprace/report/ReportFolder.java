@@ -162,6 +162,8 @@ public final class ReportFolder {
                         stats.scenariosByWorkload()),
                 "findings",
                 entries,
+                "skippedTools",
+                result.settings().policy().skipped().stream().sorted().toList(),
                 "untestedTools",
                 result.untestedTools(),
                 "doubts",

@@ -53,6 +53,7 @@ public final class StoredReport {
             List<String> notes,
             List<Pairs.Cell> pairs,
             @Nullable List<Duty> duties,
+            @Nullable Set<String> skippedTools,
             boolean interrupted,
             String shard,
             Grading grading) {}
@@ -105,7 +106,7 @@ public final class StoredReport {
         Totals totals = fields.stats;
         Settings settings = new Settings(
                 fields.target,
-                new Policy(false, false, Set.of(), Set.of()),
+                new Policy(false, false, Set.of(), Objects.requireNonNullElse(fields.skippedTools, Set.of())),
                 Duration.ofMillis(totals.millis),
                 fields.seed,
                 Set.of(),

@@ -50,7 +50,7 @@ final class Freezes implements Workload {
                                         batches.planners(),
                                         freeze(template.millis(), 0.85).list().ofSize(template.millis() > 200 ? 1 : 5))
                                 .as((planner, freezes) -> rounds(planner, template, freezes))))
-                .tries(1));
+                .tries(4));
     }
 
     /** At the first reply, with this chance, or else half way through a call. */

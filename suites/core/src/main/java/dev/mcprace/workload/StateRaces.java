@@ -39,12 +39,13 @@ final class StateRaces implements Workload {
         int tools = CallTemplate.byTool(proven).size();
         int writers = CallTemplate.byTool(facts.writers()).size();
         if (facts.resettable()) {
-            // Each tool on one key and on two.
+            // Each tool on one key and on two. Where the files are just put back, a try costs no start-up.
+            int most = facts.reset() == StateFacts.Reset.RESTORE ? Math.min(24 * tools, 96) : Math.min(12 * tools, 32);
             all.add(Generator.inTurn(
                             "one tool",
                             14,
                             turn -> scenarios.sameTool(proven, turn).flatMap(scenarios::dealtOut))
-                    .tries(tries(facts, 2 * tools, Math.min(12 * tools, 32))));
+                    .tries(tries(facts, 2 * tools, most)));
             all.add(Generator.inTurn(
                             "several tools",
                             3,

@@ -7,6 +7,7 @@ import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -111,6 +112,48 @@ class PolicyTest {
         assertThat(WRITES.callable(List.of(tool)))
                 .extracting(Tool::label)
                 .containsExactly("change (delete)", "change (insert)");
+    }
+
+    @Test
+    void aToolThatIsSaidToReadGetsOnlySelectAndOneThatWritesStaysAWrite() {
+        Tool query = tool("query", "sql");
+        Policy reading = new Policy(false, false, Set.of(), Set.of(), Set.of(), Set.of("query"), Set.of());
+
+        assertThat(reading.callable(List.of(query))).extracting(Tool::action).containsExactly("select");
+        assertThat(WRITES.callable(List.of(query))).hasSize(5).allMatch(WRITES::writes);
+    }
+
+    @Test
+    void theUsersOwnStatementsTakeThePlaceOfOurs() {
+        assertThat(WRITES.supplying(Set.of("query.sql")).callable(List.of(tool("query", "sql"))))
+                .extracting(Tool::label)
+                .containsExactly("query");
+    }
+
+    @Test
+    void everyActionCountsAndOneCanBeDeclaredAWrite() {
+        Tool notes = tool("notes", "action");
+        notes.json().withObject("/annotations").put("readOnlyHint", true);
+        notes.json()
+                .withObject("/inputSchema/properties/action")
+                .set(
+                        "enum",
+                        Json.tree(IntStream.range(0, 40).mapToObj(i -> "a" + i).toList()));
+        Policy policy = new Policy(false, false, Set.of(), Set.of(), Set.of(), Set.of(), Set.of("notes (a39)"));
+
+        assertThat(policy.callable(List.of(notes)))
+                .hasSize(40)
+                .filteredOn(tool -> policy.objection(tool).isPresent())
+                .extracting(Tool::action)
+                .containsExactly("a39");
+    }
+
+    @Test
+    void aToolThatIsListedLaterCanBeSkipped() {
+        Policy policy = new Policy(true, false, Set.of(), Set.of("audit (if listed)"));
+        policy.requireKnownNames(List.of("load"));
+
+        assertThat(policy.objection(tool("audit", "text"))).contains("named by --skip-tool");
     }
 
     @Test
