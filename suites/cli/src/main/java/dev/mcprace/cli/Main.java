@@ -62,7 +62,7 @@ public final class Main {
             main.interrupt();
             // The report is written once the servers have gone, which can take a container engine a while.
             Cleanup.closeAll();
-            Threads.finishes(finished, 9000);
+            Threads.finishes(finished, 18_000);
         }));
         int code = execute(RealWorld.INSTANCE, writer(FileDescriptor.out), writer(FileDescriptor.err), args);
         finished.complete(true);

@@ -71,7 +71,7 @@ class ConfigurationTest {
                 new Settings(
                         plain.target().with(configuration.setup()),
                         plain.policy(),
-                        plain.time(),
+                        plain.budget(),
                         1,
                         plain.suites(),
                         null,
@@ -112,7 +112,7 @@ class ConfigurationTest {
         assertThat(Fixtures.describe(searchFor(Rule.VERIFY_FAILS, "--fault unlocked-project", "", "check {dir}", 60)))
                 .contains("artifact/verify", "is not in the index");
         checks.set(0);
-        CampaignResult twin = searchFor(Rule.VERIFY_FAILS, "--twin unlocked-project", "", "check {dir}", 8);
+        CampaignResult twin = searchFor(Rule.VERIFY_FAILS, "--twin unlocked-project", "", "check {dir}", 0);
 
         assertThat(twin.findings()).isEmpty();
         assertThat(twin.verdict()).isEqualTo(Verdict.PASS);

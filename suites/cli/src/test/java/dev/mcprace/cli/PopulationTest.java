@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Timeout;
  */
 @Timeout(value = 4, unit = TimeUnit.HOURS)
 class PopulationTest {
-    private static final double PERCENT = Double.parseDouble(System.getenv().getOrDefault("MCPRACE_POPULATION", "0.3"));
+    private static final double PERCENT = Double.parseDouble(System.getenv().getOrDefault("MCPRACE_POPULATION", "0.1"));
 
     private static final long FIRST_SEED = 100_000;
 

@@ -26,12 +26,12 @@ class TerminalReportTest {
 
     @ParameterizedTest
     @CsvSource({
-        "pass, --time 3s --revision 2025-11-25, --twin lost-update",
+        "pass, --revision 2025-11-25, --twin lost-update",
         "lost-update, --allow-writes --suite state --fail-fast, --fault lost-update",
         "wrong-caller, --suite mixed --fail-fast, http --fault shared-buffer",
         "stays-broken, --allow-writes --suite state --fail-fast, --generated fault=token-spent-twice",
         "warning, --allow-writes --suite state --time 5s, --generated awkward:occ:saved",
-        "inconclusive, --time 2s --revision 2025-11-25 --skip-tool list_notes, --generated awkward:plain"
+        "inconclusive, --revision 2025-11-25 --skip-tool list_notes, --generated awkward:plain"
     })
     void printsWhatItDid(String name, String options, String fixture) throws IOException {
         String printed = printed(options, fixture);

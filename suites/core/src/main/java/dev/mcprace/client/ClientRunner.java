@@ -106,7 +106,18 @@ public final class ClientRunner implements Runner {
                 List.of(),
                 List.of(),
                 List.of());
-        return new Endpoint(server.revision, transport, catalog, true, false, true, false, "ping", false, false);
+        return new Endpoint(
+                server.revision,
+                transport,
+                catalog,
+                true,
+                false,
+                true,
+                false,
+                "ping",
+                false,
+                false,
+                world().socketBytes());
     }
 
     @Override

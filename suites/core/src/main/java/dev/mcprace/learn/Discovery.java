@@ -147,7 +147,8 @@ public final class Discovery {
                 runner.canFreeze(),
                 runner.access().probeMethod(),
                 batches,
-                onlyBatches);
+                onlyBatches,
+                runner.world().socketBytes());
     }
 
     private boolean answersPing(Revision revision) {

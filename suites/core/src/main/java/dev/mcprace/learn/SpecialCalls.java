@@ -60,11 +60,12 @@ final class SpecialCalls {
 
     /** Grows an echoed text or a size, step by step, for as long as the reply grows with it. Only tools that do not write. */
     private Optional<CallTemplate> bulk(List<CallTemplate> templates, Deadline soft) {
+        int socket = endpoint.socketBytes();
         List<Integer> sizes = switch (endpoint.transport()) {
             // Longer lines are more than some stdio servers read.
             case STDIO -> List.of(30_000);
-            case SSE -> List.of(90_000, 1_000_000);
-            case HTTP -> List.of(90_000, 2_600_000, 5_000_000);
+            case SSE -> List.of(socket / 44, socket / 4);
+            case HTTP -> List.of(socket / 44, socket / 20 * 13, socket / 4 * 5);
         };
         Map<String, CallTemplate> quickest = new LinkedHashMap<>();
         templates.stream()
@@ -103,7 +104,7 @@ final class SpecialCalls {
                 .tool(base.params().path("name").asText())
                 .map(Tool::inputSchema)
                 .orElse(MissingNode.getInstance());
-        int enough = endpoint.transport() == Transport.STDIO ? 200_000 : 4_600_000;
+        int enough = endpoint.transport() == Transport.STDIO ? 200_000 : endpoint.socketBytes() / 20 * 23;
         Optional<CallTemplate> largest = Optional.empty();
         for (int size : schema.at(pointer.replace("/arguments", "/properties")).has("x-mcp-header")
                         && endpoint.revision().stateless()

@@ -91,12 +91,13 @@ final class StateProbe {
         List<CallTemplate> sample = oneOfEach.subList(Math.max(0, oneOfEach.size() - MOST_WRITERS), oneOfEach.size());
         long settleMillis = Math.max(brief.hints().settleMillis(), measureLag(sample));
         StateFacts.Reset reset = proveReset(endpoint, sample, settleMillis);
-        // On a busy machine a short lag can pass before the first look, and then makes a reader seem random.
-        if (!unsteady.isEmpty() && settleMillis == 0) {
+        // On a busy machine the looks come late, so a lag is missed or seems shorter, and then makes a reader seem
+        // random.
+        if (!unsteady.isEmpty() && settleMillis < 2 * SHORT_LAG_MILLIS) {
             int before = unsteady.size();
             unsteady.clear();
-            reset = proveReset(endpoint, sample, SHORT_LAG_MILLIS);
-            settleMillis = unsteady.size() < before ? SHORT_LAG_MILLIS : 0;
+            reset = proveReset(endpoint, sample, settleMillis + SHORT_LAG_MILLIS);
+            settleMillis += unsteady.size() < before ? SHORT_LAG_MILLIS : 0;
         }
         runner.use(Access.to(endpoint, reset));
         List<CallTemplate> readers = effects.readers().stream()

@@ -24,7 +24,8 @@ public record Endpoint(
         boolean freezable,
         String probeMethod,
         boolean batches,
-        boolean onlyBatches) {
+        boolean onlyBatches,
+        int socketBytes) {
     /** Whether a connection that a scenario has used up can be replaced. */
     public boolean renewable() {
         return manyClients || launched;

@@ -19,6 +19,12 @@ public enum RealWorld implements World {
         return new RealTarget(spec);
     }
 
+    /** As on Linux's loopback. */
+    @Override
+    public int socketBytes() {
+        return 4_000_000;
+    }
+
     @Override
     public boolean exiting() {
         return Cleanup.exiting();

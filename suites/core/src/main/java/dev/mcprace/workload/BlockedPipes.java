@@ -21,7 +21,7 @@ import net.jqwik.api.Combinators;
 /** A client that stops reading, hangs up, or sends its bytes in awkward pieces. */
 final class BlockedPipes implements Workload {
     private static final long PIPE_BYTES = 250_000;
-    private static final long SOCKET_BYTES = 6_000_000;
+
     private static final int MOST_CALLS = 400;
     private static final Step RESUME = new Step.Act(Action.RESUME, 0);
 
@@ -102,7 +102,9 @@ final class BlockedPipes implements Workload {
                 .orElseThrow();
         long wanted = transport == Transport.HTTP
                 ? 2
-                : (transport == Transport.STDIO ? PIPE_BYTES : SOCKET_BYTES) / Math.max(1, largest.replyBytes()) + 2;
+                : (transport == Transport.STDIO ? PIPE_BYTES : model.endpoint().socketBytes() / 2 * 3)
+                                / Math.max(1, largest.replyBytes())
+                        + 2;
         List<Call> flood = planner.calls(Batches.copies(
                 largest, (int) Math.min(transport == Transport.STDIO ? MOST_CALLS : 64, wanted)));
         return new ArrayList<>(

@@ -7,6 +7,9 @@ public interface World {
     /** Each job has a target of its own. */
     Target target(TargetSpec spec);
 
+    /** What a socket holds before its writer blocks. Back-pressure needs a reply that is larger. */
+    int socketBytes();
+
     /** Whether mcprace itself is ending, so that a server's exit is our own doing. */
     boolean exiting();
 }

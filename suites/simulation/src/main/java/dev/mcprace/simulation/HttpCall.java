@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One request on a connection of its own. The server sees it as an exchange, and the client through a reader. */
 final class HttpCall implements Exchange {
-    /** What loopback sockets hold. The rest of a response waits in the server, and dies with it. */
-    private static final long SOCKET_BYTES = 4_000_000;
+    /** The rest of a response waits in the server, and dies with it. Real sockets hold more, which only costs time. */
+    static final int SOCKET_BYTES = 120_000;
 
     private static final long NEXT_CHUNK_NANOS = 20_000;
 

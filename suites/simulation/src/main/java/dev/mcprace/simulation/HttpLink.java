@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What the two HTTP transports share: each exchange is a numbered stream. */
 abstract class HttpLink implements Link {
-    private static final long FULL_SOCKET_BYTES = 4_500_000;
 
     interface Sink {
         void feed(byte[] bytes, int length) throws FrameBuffer.TooLarge;
@@ -53,7 +52,7 @@ abstract class HttpLink implements Link {
         public final void feed(byte[] bytes) throws FrameBuffer.TooLarge {
             stalled |= valve.isShut();
             sinceStall += stalled ? bytes.length : 0;
-            backedUp |= sinceStall > FULL_SOCKET_BYTES;
+            backedUp |= sinceStall > HttpCall.SOCKET_BYTES;
             tap.heard(bytes);
             requireNonNull(sink).feed(bytes, bytes.length);
         }

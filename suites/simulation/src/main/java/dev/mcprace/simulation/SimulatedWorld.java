@@ -68,6 +68,11 @@ public final class SimulatedWorld implements World {
     }
 
     @Override
+    public int socketBytes() {
+        return HttpCall.SOCKET_BYTES;
+    }
+
+    @Override
     public boolean exiting() {
         return false;
     }
