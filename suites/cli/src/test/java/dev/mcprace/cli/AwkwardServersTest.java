@@ -17,11 +17,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Servers that a checker which reads words or names gets wrong. */
 class AwkwardServersTest {
+    /** The other suites do not depend on the store, and {@link PopulationTest} runs them. */
+    private static Generated run(Blueprint server) {
+        return Generated.run(server, null, "state", "mixed");
+    }
+
     private static List<Generated> inBothLanguages(String mode) {
         Blueprint server = Blueprint.awkward(mode);
         return Stream.of(server, server.inGibberish())
                 .distinct()
-                .map(Generated::run)
+                .map(AwkwardServersTest::run)
                 .toList();
     }
 
@@ -52,7 +57,7 @@ class AwkwardServersTest {
                 "random"
             })
     void aCorrectOnePasses(String mode) {
-        CampaignResult result = Generated.run(Blueprint.awkward(mode)).result();
+        CampaignResult result = run(Blueprint.awkward(mode)).result();
 
         assertThat(result.verdict()).as(Fixtures.describe(result)).isEqualTo(Verdict.PASS);
     }
@@ -67,7 +72,6 @@ class AwkwardServersTest {
         "latelist:early, state/stale-read",
         "randracy, state/lost-update",
         "randcross, reply/wrong-caller",
-        "pair, state/",
         "deep, state/lost-update",
         "narrow, state/lost-update",
         "zh, state/lost-update",
@@ -85,9 +89,16 @@ class AwkwardServersTest {
     }
 
     @Test
+    void theOnePairOfManyThatRacesIsFound() {
+        Generated run = run(Blueprint.awkward("pair").inGibberish());
+
+        assertThat(run.raisedError()).as(run.toString()).isTrue();
+    }
+
+    @Test
     void aFailureThatOnlyOverlapBringsIsAWarningWhateverItSays() {
         CampaignResult result =
-                Generated.run(Blueprint.awkward("sqlite-locked").inGibberish()).result();
+                run(Blueprint.awkward("sqlite-locked").inGibberish()).result();
 
         assertThat(result.findings()).extracting(Finding::rule).contains(Rule.ERROR_UNDER_OVERLAP);
         assertThat(result.verdict()).isEqualTo(Verdict.PASS);

@@ -23,13 +23,13 @@ record Generated(Blueprint server, CampaignResult result) {
         return run(server, null);
     }
 
-    static Generated run(Blueprint server, Duration time) {
+    static Generated run(Blueprint server, Duration time, String... suites) {
         Settings settings = new Settings(
                 SimulatedWorld.spec(server),
                 new Policy(true, false, Set.of(), Set.of()),
                 time,
                 server.seed(),
-                Set.of(),
+                Set.of(suites),
                 null,
                 new Timeouts(Duration.ofSeconds(10), Duration.ofSeconds(30)),
                 Grading.DEFAULT,

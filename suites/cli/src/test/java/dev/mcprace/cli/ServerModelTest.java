@@ -89,12 +89,12 @@ class ServerModelTest {
 
     @Test
     void jobsLearnOnceBetweenThem() {
-        Settings settings = Fixtures.settings("--twin lost-update", "state", null, 5, 10);
+        Settings settings = Fixtures.settings("--twin lost-update", "state", null, 0, 10);
         SharedModel shared = SharedModel.none();
         Function<String, CampaignResult> job = shard ->
                 Campaign.run(new SimulatedWorld(1), settings.sharded(Shard.parse(shard)), new Progress() {}, shared);
-        CampaignResult first = job.apply("1/2");
-        CampaignResult second = job.apply("2/2");
+        CampaignResult first = job.apply("1/8");
+        CampaignResult second = job.apply("2/8");
 
         assertThat(second.model()).isNotNull().isSameAs(first.model());
         // What is left is the handshake and the lists.

@@ -114,13 +114,19 @@ public final class Campaign {
             interrupted = true;
         } catch (SetupException e) {
             interrupted = runner.world().exiting();
+            // A start that the end of the run has cut short says nothing against the server.
+            boolean outOfTime = search.budget.spent() >= 1;
             if (!interrupted
+                    && !outOfTime
                     && search.findings.all().isEmpty()
                     && search.stats.overlap() < 2
                     && !(e instanceof LeakWatch.Leak)) {
                 throw e;
             }
-            search.coverage.doubts.add(Doubt.stoppedEarly(e.getMessage()));
+            search.coverage.doubts.add(Doubt.stoppedEarly(
+                    outOfTime && !(e instanceof LeakWatch.Leak)
+                            ? "its time ran out; raise --time. The last that went wrong: " + e.getMessage()
+                            : e.getMessage()));
         }
         search.coverage.conclude(
                 settings,
