@@ -8,6 +8,7 @@ import dev.mcprace.history.Delivery;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Outcome;
 import dev.mcprace.model.Profiles;
+import dev.mcprace.model.Shapes;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Message;
@@ -196,7 +197,8 @@ final class OwnershipCheck implements Check {
                 .filter(shape -> !profiles.fits(exchange.request(), shape))
                 .flatMap(shape -> evidence.neighbours(exchange)
                         .filter(other -> profiles.fits(other.request(), shape)
-                                && profiles.classify(other.request(), reply) == Outcome.OK)
+                                && profiles.classify(other.request(), reply) == Outcome.OK
+                                && !gotAnotherOfItsOwn(other, shape, profiles))
                         .findFirst())
                 .map(owner -> crossed(
                         exchange,
@@ -204,6 +206,14 @@ final class OwnershipCheck implements Check {
                         Proof.INFERRED,
                         "It has the shape that " + owner.subject() + " returns, and none that " + exchange.subject()
                                 + " returned when called alone."));
+    }
+
+    /** A call has one reply, so if it got one of its own of another shape, this one was not its. */
+    private static boolean gotAnotherOfItsOwn(Exchange owner, JsonNode stray, Profiles profiles) {
+        return owner.reply()
+                .flatMap(profiles::shapeOf)
+                .filter(own -> profiles.fits(owner.request(), own) && !Shapes.compatible(own, stray))
+                .isPresent();
     }
 
     private static Suspicion crossed(Exchange victim, Exchange owner, Proof proof, String why) {

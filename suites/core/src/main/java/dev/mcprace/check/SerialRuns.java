@@ -208,7 +208,8 @@ public final class SerialRuns {
     /** What a backup holds depends on how many writes shared the last save. */
     boolean isBackup(String item) {
         return Observation.isFile(item)
-                && serial.stream().anyMatch(run -> run.backups().contains(item));
+                && Stream.concat(serial.stream(), partial.stream())
+                        .anyMatch(run -> run.backups().contains(item));
     }
 
     boolean isLog(String item) {

@@ -142,6 +142,12 @@ final class ValueEvidence {
         if (possible.contains(seen)) {
             return ordinal ? Harm.GAP : Harm.BOOKKEEPING;
         }
+        // With every write there, a word that leaving one out would change may be an age, such as "just now".
+        if (everyWriteIsMarked()
+                && !runs.acknowledgedWrites().isEmpty()
+                && (number(seen).isEmpty() || number(expected).isEmpty())) {
+            return Harm.BOOKKEEPING;
+        }
         // Records that nothing tells apart are only numbered, so leaving one out moves the others.
         Set<String> withoutOne =
                 words(ordinal && Places.hasLookalike(place, observed.keySet()) ? List.of() : partial, place);

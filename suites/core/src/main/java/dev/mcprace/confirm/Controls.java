@@ -27,6 +27,7 @@ import java.util.stream.Stream;
 record Controls(Tester tester, Deadline runEnds) {
     private static final int MOST_ORDERS = 24;
     private static final int RETRIES = 4;
+    private static final int CROWD = 32;
     private static final long LONGEST_MILLIS = 15_000;
 
     /** The same in the order written and in its reverse, which is enough for most that needs no overlap. */
@@ -118,6 +119,13 @@ record Controls(Tester tester, Deadline runEnds) {
                                         .on(call.connection())
                                         .withId(null)
                                 : call)
+                        // A limiter that the search had worn down needs a crowd to answer on a new process.
+                        .around(
+                                List.of(),
+                                List.of(Step.Send.together(IntStream.rangeClosed(1, CROWD)
+                                        .mapToObj(n -> victim.labelled(victim.label() + "." + n)
+                                                .withId(null))
+                                        .toList())))
                         .observing(List.of())
                         .judgedBy(Oracle.REPLIES));
     }

@@ -20,28 +20,37 @@ record Accidents(List<CallTemplate> templates) {
         return CallTemplate.byTool(writers).stream()
                 .flatMap(own -> {
                     List<CallTemplate> sound = own.stream()
-                            .filter(template -> !accidents.guessesAnId(template)
-                                    && template.millis() < Trials.SLOW_MILLIS
-                                    && !(storing.contains(template.key()) && takesTextFromReply(template)))
+                            .filter(template ->
+                                    !accidents.unsound(template, storing) && template.millis() < Trials.SLOW_MILLIS)
                             .toList();
                     return (sound.isEmpty() ? own : sound).stream();
                 })
-                .map(template -> accidents.withSoundSources(template, MOST_DEPTH))
+                .map(template -> accidents.withSoundSources(template, storing, MOST_DEPTH))
                 .toList();
     }
 
-    private CallTemplate withSoundSources(CallTemplate template, int depth) {
+    /** A text from a reply may be a duration, and then differs from run to run. */
+    private boolean unsound(CallTemplate template, Set<String> storing) {
+        return guessesAnId(template) || (storing.contains(template.key()) && takesTextFromReply(template));
+    }
+
+    private CallTemplate withSoundSources(CallTemplate template, Set<String> storing, int depth) {
         Map<String, CallTemplate.Source> sources = new LinkedHashMap<>(template.sources());
         sources.replaceAll((pointer, source) -> {
             CallTemplate provider = source.template();
             CallTemplate sound = templates.stream()
-                    .filter(other -> guessesAnId(provider) && other.key().equals(provider.key()) && !guessesAnId(other))
+                    .filter(other -> unsound(provider, storing)
+                            && other.key().equals(provider.key())
+                            && !unsound(other, storing))
                     .findFirst()
                     .orElse(provider);
             return depth == 0
                     ? source
                     : new CallTemplate.Source(
-                            withSoundSources(sound, depth - 1), source.inReply(), source.selector(), source.ordinal());
+                            withSoundSources(sound, storing, depth - 1),
+                            source.inReply(),
+                            source.selector(),
+                            source.ordinal());
         });
         return template.withSources(sources);
     }
