@@ -45,7 +45,8 @@ final class ReplyLog {
             boolean failure,
             boolean marked,
             Effect effect,
-            Set<String> readers) {}
+            Set<String> readers,
+            boolean filesChanged) {}
 
     private final Hints hints;
     private final Map<String, Set<Seen>> byTool = new LinkedHashMap<>();
@@ -63,13 +64,13 @@ final class ReplyLog {
     }
 
     void saw(Exchange call, Effect effect) {
-        saw(call, effect, Set.of());
+        saw(call, effect, Set.of(), false);
     }
 
     void saw(Watcher.Sight sight) {
         unmoved.computeIfAbsent(Profiles.key(sight.call().request()), unused -> new HashSet<>())
                 .addAll(keys(sight.unmoved()));
-        saw(sight.call(), sight.effect(), keys(sight.readers()));
+        saw(sight.call(), sight.effect(), keys(sight.readers()), !sight.files().isEmpty());
     }
 
     private static Set<String> keys(List<Call> reads) {
@@ -78,7 +79,7 @@ final class ReplyLog {
                 .collect(Collectors.toSet());
     }
 
-    private void saw(Exchange call, Effect effect, Set<String> readers) {
+    private void saw(Exchange call, Effect effect, Set<String> readers, boolean filesChanged) {
         call.reply().filter(reply -> !reply.interim(call.request())).ifPresent(reply -> {
             String key = Profiles.key(call.request());
             Set<Seen> seen = byTool.computeIfAbsent(key, unused -> new LinkedHashSet<>());
@@ -90,7 +91,8 @@ final class ReplyLog {
                         hints.isFailure(reply),
                         !call.markers().isEmpty(),
                         effect,
-                        readers));
+                        readers,
+                        filesChanged));
             }
             if (call.isToolCall()) {
                 tools.add(key);
@@ -138,8 +140,11 @@ final class ReplyLog {
     /** Those with the best evidence that there is for this tool. */
     private List<Seen> successes(String key) {
         Set<Seen> seen = byTool.getOrDefault(key, Set.of());
+        // Where its writes show in a file, a read that changes alone may have broken a tie another way.
+        boolean inFiles = seen.stream().anyMatch(one -> one.effect.compareTo(Effect.CHANGED) >= 0 && one.filesChanged);
         List<Seen> changing = seen.stream()
-                .filter(one -> one.effect.compareTo(Effect.CHANGED) >= 0)
+                .filter(one ->
+                        one.effect == Effect.STORED || (one.effect == Effect.CHANGED && (one.filesChanged || !inFiles)))
                 .toList();
         // A reader that every call moves may be a log, which notes refused calls too.
         Predicate<Seen> telling = one -> !Collections.disjoint(one.readers, unmoved.getOrDefault(key, Set.of()));

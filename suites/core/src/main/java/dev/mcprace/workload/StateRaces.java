@@ -9,6 +9,8 @@ import java.util.List;
 /** Overlapping writes, followed by reads and a look at the files. */
 final class StateRaces implements Workload {
     private static final long CHEAP_SETTLING_MILLIS = 200;
+    // On a busy machine, a short lag is often over before the read arrives.
+    private static final int READS_AFTER_WRITES = 8;
 
     @Override
     public String name() {
@@ -114,8 +116,8 @@ final class StateRaces implements Workload {
                     .runEarly()
                     .tries(
                             ReadAfterWrite.lags(model)
-                                    ? Math.max(writers, Math.min(4 * writers, 12))
-                                    : Math.max(2, writers)));
+                                    ? Math.max(writers, Math.min(READS_AFTER_WRITES * writers, 12))
+                                    : Math.max(READS_AFTER_WRITES, writers)));
         }
         if (facts.resettable() && model.profiles().hints().model() != null) {
             all.add(Generator.of(
