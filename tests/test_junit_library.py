@@ -16,7 +16,8 @@ def installed():
         assert result.returncode == 0, result.stdout
 
 
-@pytest.mark.parametrize("version", ["5.10.2", pytest.param("6.1.3", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("version", ["5.10.2", "6.1.3"])
 def test_a_separate_project_uses_it_under_its_own_junit(version, tmp_path):
     project = shutil.copytree(ROOT / "examples/junit", tmp_path / "project")
     server = ROOT / "suites/cli/target/mcprace.jar"

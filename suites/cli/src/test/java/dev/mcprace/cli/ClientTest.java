@@ -1,6 +1,7 @@
 package dev.mcprace.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.mcprace.campaign.CampaignResult;
 import dev.mcprace.campaign.ClientCampaign;
@@ -39,6 +40,9 @@ class ClientTest {
     void findsThePlantedFault(
             String ruleId, String fault, String transport, String suite, String revision, String reason) {
         Rule rule = Rule.byId(ruleId);
+        assumeTrue(
+                !ruleId.endsWith("pile-up") || System.getenv("MCPRACE_SLOW_TESTS") != null,
+                "a flood starves the other tests, so it needs scripts/test --all");
         Settings settings = Fixtures.settings(
                 settings(suite, revision, 60, fault).target(), suite, revision, 60, rule == Rule.CLOSE_HANGS ? 10 : 3);
 

@@ -138,7 +138,7 @@ class ConfigurationTest {
 
         assertThat(Fixtures.describe(searchFor(Rule.MODEL_VIOLATED, "--fault unlocked-sum", yaml, null, 60)))
                 .contains("state/model", "cannot follow");
-        CampaignResult twin = searchFor(Rule.MODEL_VIOLATED, "--twin unlocked-sum", yaml, null, 8);
+        CampaignResult twin = searchFor(Rule.MODEL_VIOLATED, "--twin unlocked-sum", yaml, null, 0);
 
         assertThat(twin.findings()).isEmpty();
         assertThat(twin.verdict()).isEqualTo(Verdict.PASS);

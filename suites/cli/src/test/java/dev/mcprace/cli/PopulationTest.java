@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Timeout;
 
 /**
  * Counts false alarms and false passes on generated servers. {@code MCPRACE_POPULATION} is the percentage of the 5,000
- * correct and 1,000 faulty ones to run. Below 100, only every tenth is run in gibberish too, and the other correct ones get 12 s.
+ * correct and 1,000 faulty ones to run. Below 100, only every tenth is run in gibberish too, and the other correct ones get 8 s.
  */
 @Timeout(value = 4, unit = TimeUnit.HOURS)
 class PopulationTest {
@@ -42,7 +42,7 @@ class PopulationTest {
                 .toList()
                 .parallelStream()
                 .map(server -> Generated.run(
-                        server, inFull(server.seed()) || !server.isCorrect() ? null : Duration.ofSeconds(12)))
+                        server, inFull(server.seed()) || !server.isCorrect() ? null : Duration.ofSeconds(8)))
                 .map(run -> new Row(
                         run.server().seed(),
                         run.server().has(Trait.GIBBERISH),

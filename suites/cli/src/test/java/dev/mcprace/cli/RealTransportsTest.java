@@ -6,6 +6,8 @@ import dev.mcprace.campaign.Campaign;
 import dev.mcprace.campaign.CampaignResult;
 import dev.mcprace.campaign.Progress;
 import dev.mcprace.campaign.Settings;
+import dev.mcprace.campaign.Shard;
+import dev.mcprace.campaign.Verdict;
 import dev.mcprace.check.Rule;
 import dev.mcprace.history.Transport;
 import dev.mcprace.target.RealWorld;
@@ -40,9 +42,13 @@ class RealTransportsTest {
     })
     void theTwinRaisesNothing(Transport transport, String fixture) {
         CampaignResult result = Campaign.run(
-                RealWorld.INSTANCE, Fixtures.settings(fixture, "protocol", null, 6, 10), new Progress() {});
+                RealWorld.INSTANCE,
+                // One of so many shards owes one scenario of each shape.
+                Fixtures.settings(fixture, "protocol", "2025-11-25", 0, 10).sharded(Shard.parse("1/99")),
+                new Progress() {});
 
-        Fixtures.assertCleanAsFarAsItGot(result);
+        assertThat(result.findings()).as(Fixtures.describe(result)).isEmpty();
+        assertThat(result.verdict()).as(Fixtures.describe(result)).isEqualTo(Verdict.PASS);
         assertThat(result.transport()).isEqualTo(transport);
     }
 }

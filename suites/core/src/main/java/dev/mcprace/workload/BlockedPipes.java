@@ -102,7 +102,7 @@ final class BlockedPipes implements Workload {
                 .orElseThrow();
         long wanted = transport == Transport.HTTP
                 ? 2
-                : (transport == Transport.STDIO ? PIPE_BYTES : model.endpoint().socketBytes() / 2 * 3)
+                : (transport == Transport.STDIO ? PIPE_BYTES : model.endpoint().socketBytes() * 3L / 2)
                                 / Math.max(1, largest.replyBytes())
                         + 2;
         List<Call> flood = planner.calls(Batches.copies(
