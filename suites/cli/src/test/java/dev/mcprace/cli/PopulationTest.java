@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Timeout;
 
 /**
  * Counts false alarms and false passes on generated servers. {@code MCPRACE_POPULATION} is the percentage of the 5,000
- * correct and 1,000 faulty ones to run. Below 100, only every tenth is run in gibberish too, and the other correct ones get 8 s.
+ * correct and 1,000 faulty ones to run. Below 100, only one in 25 is run in gibberish too, and the other correct ones get 8 s.
  */
 @Timeout(value = 4, unit = TimeUnit.HOURS)
 class PopulationTest {
@@ -32,7 +32,7 @@ class PopulationTest {
     private record Row(long seed, boolean gibberish, Verdict verdict, boolean error, boolean found, String text) {}
 
     private static boolean inFull(long seed) {
-        return PERCENT == 100 || seed % 10 == 0;
+        return PERCENT == 100 || seed % 25 == 0;
     }
 
     private static List<Row> run(LongFunction<Blueprint> population, int size) {

@@ -124,7 +124,10 @@ final class BlockedPipes implements Workload {
         return planner.scenario(name(), steps);
     }
 
-    private Scenario endOfInput(Planner planner, ServerModel model, CallTemplate last) {
+    private Scenario endOfInput(Planner planner, ServerModel model, CallTemplate wanted) {
+        // With its input closed, a server could get no answer to a question of its own.
+        CallTemplate last =
+                wanted.is(CallTemplate.Trait.ASKS) ? model.templates().get(0) : wanted;
         List<Step> steps = block(planner, model);
         steps.addAll(List.of(
                 Step.Send.of(planner.call(last)), new Step.Act(Action.CLOSE_INPUT, 0), new Step.Pause(50), RESUME));
