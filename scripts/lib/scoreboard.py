@@ -16,8 +16,7 @@ HEAD = """# Scoreboard
 
 One `mcprace run {time}--seed {seed}` of each server, {jobs} at a time on 2 cores. Each SDK serves one tool that
 waits and echoes ([sources](../fixtures/real)); the Go ones are built with `-race`. A row covers the
-revisions that it lists. An empty cell means that this run found nothing, not that nothing is there. Published stateful
-servers, with how much of each was raced, are in [field.md](field.md).
+revisions that it lists. An empty cell means that this run found nothing, not that nothing is there.
 
 Each mark links to its finding. Once `scripts/corpus --scoreboard` has installed the servers, replay it from the checkout's
 root with `scripts/mcprace replay --trust FILE`. `mcprace rules ID` explains a rule.
