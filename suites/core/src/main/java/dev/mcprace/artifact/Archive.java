@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Limit;
+import dev.mcprace.wire.Markers;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -19,6 +20,7 @@ final class Archive {
     private static final byte[] MAGIC = {'P', 'K', 3, 4};
     private static final String END = "PK\u0005\u0006";
     private static final int END_BYTES = 22;
+    private static final int LONGEST_PARSED = 8000;
 
     private Archive() {}
 
@@ -39,12 +41,25 @@ final class Archive {
                 if (bytesLeft == 0 || members.size() >= Limit.FILES.get()) {
                     return Content.opaque("large archive");
                 }
-                members.put(entry.getName(), Content.of(entry.getName(), member).value());
+                members.put(entry.getName(), value(entry.getName(), member));
             }
         } catch (IOException | IllegalArgumentException e) {
             return broken(String.valueOf(e.getMessage()));
         }
         return new Content("ZIP", Json.object().setAll(members), "");
+    }
+
+    /** Most of an office document is styles that no call touches. The sum is in letters, or it would be taken for an id. */
+    private static JsonNode value(String name, byte[] member) {
+        if (member.length <= LONGEST_PARSED
+                || !Markers.in(new String(member, StandardCharsets.ISO_8859_1)).isEmpty()) {
+            return Content.of(name, member).value();
+        }
+        StringBuilder sum = new StringBuilder("checksum ");
+        Integer.toUnsignedString(Arrays.hashCode(member))
+                .chars()
+                .forEach(digit -> sum.append((char) (digit - '0' + 'a')));
+        return TextNode.valueOf(sum.toString());
     }
 
     /** A reader of the members alone would miss a cut, or the tail of a longer file. */

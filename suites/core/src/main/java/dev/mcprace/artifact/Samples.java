@@ -41,13 +41,16 @@ public final class Samples {
                         .toList();
     }
 
+    public static boolean isOffice(String extension) {
+        return extension.endsWith("x");
+    }
+
     public static byte[] content(String name) {
         String resource = "sample." + name.substring(PREFIX.length());
         return MADE.computeIfAbsent(
                         name,
-                        unused -> name.endsWith("x")
-                                ? zipped(resource + ".parts")
-                                : Resources.bytes(Samples.class, resource))
+                        unused ->
+                                isOffice(name) ? zipped(resource + ".parts") : Resources.bytes(Samples.class, resource))
                 .clone();
     }
 

@@ -117,6 +117,14 @@ public final class Snapshot {
                 .toList();
     }
 
+    /** With these files alone, and those that are named after them or they after, as a database and its journal are. */
+    public Snapshot only(Collection<String> names) {
+        SortedMap<String, byte[]> kept = new TreeMap<>(files);
+        kept.keySet()
+                .removeIf(name -> names.stream().noneMatch(other -> other.startsWith(name) || name.startsWith(other)));
+        return new Snapshot(kept, folders, others, whole);
+    }
+
     /** Equal for equal contents. */
     public long digest() {
         return files.entrySet().stream()

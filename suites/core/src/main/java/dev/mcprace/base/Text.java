@@ -1,9 +1,11 @@
 package dev.mcprace.base;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -21,6 +23,8 @@ public final class Text {
     // A quoted word before a colon is a field of the reply.
     private static final Pattern QUOTED_LIST =
             Pattern.compile("(['\"]" + WORD + "['\"](?:" + COMMA + "['\"]" + WORD + "['\"](?! ?:)){1,24}+)");
+
+    private static final Pattern WORD_OF_NAME = Pattern.compile("[A-Z]+(?=[A-Z][a-z]{2})|[A-Z]+[a-z0-9]*|[a-z0-9]+");
 
     private Text() {}
 
@@ -60,12 +64,11 @@ public final class Text {
 
     /** The lower-case words of an identifier in any naming style. */
     public static List<String> words(String identifier) {
-        String spaced =
-                identifier.replaceAll("([a-z0-9])([A-Z])", "$1 $2").replaceAll("([A-Z]+)([A-Z][a-z]{2})", "$1 $2");
-        return Pattern.compile("[^a-z0-9]+")
-                .splitAsStream(spaced.toLowerCase(Locale.ROOT))
-                .filter(word -> !word.isEmpty())
-                .toList();
+        List<String> words = new ArrayList<>();
+        for (Matcher word = WORD_OF_NAME.matcher(identifier); word.find(); ) {
+            words.add(word.group().toLowerCase(Locale.ROOT));
+        }
+        return words;
     }
 
     /** A hint to append to an "unknown name" message, or nothing when no known name is close. */

@@ -11,6 +11,7 @@ import dev.mcprace.learn.Learner;
 import dev.mcprace.model.Endpoint;
 import dev.mcprace.model.SavedModel;
 import dev.mcprace.model.ServerModel;
+import dev.mcprace.model.StateFacts;
 import dev.mcprace.run.Access;
 import dev.mcprace.run.LeakWatch;
 import dev.mcprace.run.NotOpened;
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class Campaign {
     private static final double FIRST_REVISION_UNTIL = 0.6;
     private static final double FIRST_REVISION_WITH_STATE_UNTIL = 0.75;
+    private static final double DUTIES_UNTIL = 0.95;
     private static final double OTHER_ERA_UNTIL = 0.88;
     private static final double BATCH_SHARE = 0.11;
     private static final double OTHER_REVISION_SHARE = 0.15;
@@ -150,11 +152,17 @@ public final class Campaign {
             new ToolDuties(model, settings, racingState()).all().forEach(search.coverage.duties::add);
         }
         Schedule main = schedule(model);
+        if (model.state().reset() == StateFacts.Reset.RESTART && runner.allowsSiblings()) {
+            main.tester.keepInStep(
+                    runner.sibling(settings.watching(search.stats)), runner.sibling(settings.watching(search.stats)));
+        }
         try {
             // State is searched in the first revision alone, which then needs more of the time.
             search(
                     main,
-                    model.state().writers().isEmpty() ? FIRST_REVISION_UNTIL : FIRST_REVISION_WITH_STATE_UNTIL,
+                    model.state().writers().isEmpty()
+                            ? FIRST_REVISION_UNTIL
+                            : settings.untilDone() ? DUTIES_UNTIL : FIRST_REVISION_WITH_STATE_UNTIL,
                     true);
             if (workloads.size() > 1 || !Workloads.raceState(workloads)) {
                 visit(() -> discovery.otherEra(first), model, OTHER_ERA_UNTIL);
@@ -230,9 +238,12 @@ public final class Campaign {
         int failedOpenings = 0;
         int turns = 0;
         search.postponeUntil((search.budget.spent() + until) / 2);
-        while (search.goesOn(until) && schedule.next(duties).isPresent()) {
+        while (search.goesOn(until) && (!duties || schedule.owing())) {
             Schedule.Turn turn = schedule.next(duties && (feedback.isEmpty() || turns++ % 2 == 0))
-                    .orElseThrow();
+                    .orElse(null);
+            if (turn == null) {
+                break;
+            }
             search.status(turn.workload() + " in " + schedule.model.endpoint().revision());
             schedule.tester.lateExit().ifPresent(trial -> search.consider(schedule.tester, trial, Patience.FULL));
             Scenario scenario = schedule.plan(turn);

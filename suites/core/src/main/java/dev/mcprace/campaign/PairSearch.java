@@ -31,6 +31,7 @@ import java.util.stream.IntStream;
  */
 final class PairSearch implements Source {
     private static final int WIDEST = 24;
+    private static final int MOST_AT_ONCE = 60;
     private static final int MOST_PARTS = 30;
     private static final int MOST_MISSES_IN_A_CROWD = 4;
     private static final int MOST_MISSES = 16;
@@ -63,13 +64,18 @@ final class PairSearch implements Source {
     }
 
     @Override
+    public boolean urgent() {
+        return !withThemselves(open()).isEmpty();
+    }
+
+    @Override
     public boolean endless() {
         return false;
     }
 
     @Override
     public Scenario plan(long n, long seed) {
-        splitting = !parts.isEmpty();
+        splitting = !parts.isEmpty() && (!urgent() || n % 4 == 0);
         planned = splitting ? parts.pop() : cover(new Random(seed));
         return races.draw(planned, seed);
     }
@@ -78,6 +84,10 @@ final class PairSearch implements Source {
     private List<String> cover(Random random) {
         List<Duty> open = new ArrayList<>(open());
         Collections.shuffle(open, random);
+        List<String> twice = withThemselves(open);
+        if (!twice.isEmpty()) {
+            return twice;
+        }
         List<String> first = Collections.min(
                         open, Comparator.comparingInt(duty -> duty.done() + fruitless.getOrDefault(duty.names(), 0)))
                 .names();
@@ -109,6 +119,19 @@ final class PairSearch implements Source {
             chosen.add(next);
         }
         return chosen;
+    }
+
+    /** While many pairs are open, each tool meets itself first. Its neighbours there are tried as well. */
+    private List<String> withThemselves(List<Duty> open) {
+        return open.size() <= MOST_AT_ONCE
+                ? List.of()
+                : open.stream()
+                        .filter(duty -> duty.names().get(0).equals(duty.names().get(1))
+                                && fruitless.getOrDefault(duty.names(), 0) < MOST_MISSES_IN_A_CROWD)
+                        .sorted(Comparator.comparingInt(Duty::done))
+                        .limit(width / 2)
+                        .flatMap(duty -> duty.names().stream())
+                        .toList();
     }
 
     @Override

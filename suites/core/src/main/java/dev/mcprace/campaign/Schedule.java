@@ -22,6 +22,7 @@ final class Schedule {
     private static final double SETTLED_DISCOUNT = 8;
     private static final double HEAVY = 2;
     private static final double PAIRS_WEIGHT = 30;
+    private static final double URGENT_SHARE = 0.7;
     private static final double HEAD_START = 0.003;
 
     /** What a workload's generators have had together. Each of ten slow ones must not get a turn before a quick workload has one. */
@@ -39,6 +40,7 @@ final class Schedule {
         private final double weight;
         private final boolean early;
         private double cost;
+        private long nanos;
         private long taken;
 
         Turn(String workload, String shape, Share share, double weight, boolean early, Source source) {
@@ -67,6 +69,7 @@ final class Schedule {
         void charge(long nanos, boolean showedKnownFinding) {
             cost += nanos / weight * (showedKnownFinding ? SETTLED_DISCOUNT : 1);
             share.nanos += nanos;
+            this.nanos += nanos;
         }
     }
 
@@ -121,7 +124,19 @@ final class Schedule {
                 .toList();
     }
 
+    boolean owing() {
+        return turns.stream().anyMatch(turn -> turn.source.owing());
+    }
+
     Optional<Turn> next(boolean onlyOwing) {
+        long spent = turns.stream().mapToLong(turn -> turn.nanos).sum();
+        return turns.stream()
+                .filter(turn -> turn.source.urgent() && turn.nanos < spent * URGENT_SHARE)
+                .findFirst()
+                .or(() -> leastServed(onlyOwing));
+    }
+
+    private Optional<Turn> leastServed(boolean onlyOwing) {
         return turns.stream()
                 .filter(turn -> turn.source.owing() || (!onlyOwing && turn.source.endless()))
                 .min(Comparator.comparingDouble(

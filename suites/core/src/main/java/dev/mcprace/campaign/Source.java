@@ -17,4 +17,9 @@ interface Source {
 
     /** Whether it has more to give once its duties are done. */
     boolean endless();
+
+    /** Whether what it owes comes before most else. */
+    default boolean urgent() {
+        return false;
+    }
 }

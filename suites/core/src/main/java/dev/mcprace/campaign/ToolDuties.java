@@ -48,6 +48,7 @@ record ToolDuties(ServerModel model, Settings settings, boolean racingState) {
         }
         List<Tool> untested = Stream.concat(
                         policy.callable(model.endpoint().catalog().tools()).stream(), model.tools().late().stream())
+                .flatMap(this::withRefusedActions)
                 .filter(tool -> model.untested().containsKey(tool.label())
                         && !policy.waives(tool)
                         && model.templates().stream()
@@ -71,6 +72,16 @@ record ToolDuties(ServerModel model, Settings settings, boolean racingState) {
                             why.equals(Learner.OUT_OF_TIME) ? "" : field(tool)));
         }
         return all;
+    }
+
+    /** Those that only a refusal has listed are known by their labels. */
+    private Stream<Tool> withRefusedActions(Tool tool) {
+        String start = tool.name() + " (";
+        return Stream.concat(
+                Stream.of(tool),
+                model.untested().keySet().stream()
+                        .filter(label -> tool.action().isEmpty() && label.startsWith(start) && label.endsWith(")"))
+                        .map(label -> new Tool(tool.json(), label.substring(start.length(), label.length() - 1))));
     }
 
     /** Where calls were watched, what they did outranks their annotations. */

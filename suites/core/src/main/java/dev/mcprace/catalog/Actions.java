@@ -66,16 +66,21 @@ public final class Actions {
                                     ? property.path("description").asText("")
                                     : "");
             if (actions.size() > 1) {
-                // Its list of actions is not copied once for each of them.
-                Tool open = only(tool, field, "");
-                return actions.stream()
-                        .filter(Policy::mayReuse)
-                        .limit(Limit.TOOLS.get())
-                        .map(action -> only(open, field, action).requiring(Prose.fieldsOf(tool, action)))
-                        .toList();
+                return split(tool, field, actions);
             }
         }
         return List.of(tool);
+    }
+
+    /** The tool once for each of these values of the field. */
+    public static List<Tool> split(Tool tool, String field, List<String> actions) {
+        // Its list of actions is not copied once for each of them.
+        Tool open = only(tool, field, "");
+        return actions.stream()
+                .filter(Policy::mayReuse)
+                .limit(Limit.TOOLS.get())
+                .map(action -> only(open, field, action).requiring(Prose.fieldsOf(tool, action)))
+                .toList();
     }
 
     private static Tool only(Tool tool, String field, String action) {

@@ -239,7 +239,9 @@ public final class Noise {
         if (value.isArray()) {
             return Json.array(value.valueStream()
                     .map(element -> sorted(element, order))
-                    .sorted(Comparator.comparing(JsonNode::toString, order))
+                    .map(element -> Map.entry(value.size() > 1 ? Json.write(element) : "", element))
+                    .sorted(Map.Entry.comparingByKey(order))
+                    .map(Map.Entry::getValue)
                     .toArray());
         }
         return value.isTextual()

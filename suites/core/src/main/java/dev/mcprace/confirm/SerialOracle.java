@@ -15,6 +15,7 @@ import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.wire.Markers;
+import dev.mcprace.world.Clock;
 import dev.mcprace.world.Deadline;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,6 +26,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
@@ -43,16 +45,41 @@ final class SerialOracle {
     }
 
     final NoiseMemory noise;
-    private final Runner runner;
+    private final Clock clock;
+    private final BiFunction<Scenario, Mode, Run> runs;
     private final Profiles profiles;
     private final SplittableRandom salts;
     private final Map<Key, Observation> cache = new LinkedHashMap<>();
 
     SerialOracle(Runner runner, Profiles profiles, SplittableRandom salts) {
-        this.runner = runner;
+        this(
+                runner.world().clock(),
+                (serial, mode) -> runner.run(serial, profiles, mode),
+                profiles,
+                salts,
+                new NoiseMemory(profiles.noise()));
+    }
+
+    private SerialOracle(
+            Clock clock,
+            BiFunction<Scenario, Mode, Run> runs,
+            Profiles profiles,
+            SplittableRandom salts,
+            NoiseMemory noise) {
+        this.clock = clock;
+        this.runs = runs;
         this.profiles = profiles;
         this.salts = salts;
-        this.noise = new NoiseMemory(profiles.noise());
+        this.noise = noise;
+    }
+
+    /** One that makes its serial runs in another way, and shares what is learned of noise. */
+    SerialOracle through(BiFunction<Scenario, Mode, Run> others) {
+        return new SerialOracle(clock, others, profiles, salts, noise);
+    }
+
+    void forgetRuns() {
+        cache.clear();
     }
 
     /** Empty if the serial runs could not all be made, or were too few to tell. */
@@ -114,7 +141,7 @@ final class SerialOracle {
         for (int extra = 0; careful && extra < EXTRA_RUNS; extra++) {
             plan.add(new Key(candidates.get(extra % candidates.size()), true, 2 + extra));
         }
-        Deadline tick = runner.world().clock().in(CLOCK_TICK_MILLIS);
+        Deadline tick = clock.in(CLOCK_TICK_MILLIS);
         for (Key key : plan) {
             // Once each order has run, a failure that none of them has is all that is left to explain.
             if (serial.size() == candidates.size()
@@ -132,15 +159,15 @@ final class SerialOracle {
             }
             // Two runs in the same second would agree on a clock that a third does not.
             if (careful && key.repetition == 1 && !cache.containsKey(key)) {
-                runner.world().clock().sleep(tick.millisLeft());
+                clock.sleep(tick.millisLeft());
             }
             serial.add(serialRun(key));
             if (explained.getAsBoolean()) {
                 return noise.comparison(scenario, observed, serial, List.of());
             }
         }
-        SerialRuns runs = new SerialRuns(scenario, noise.comparison(scenario, observed, serial, List.of()));
-        List<Call> writes = runs.stateExplained() || brokeSomething ? List.of() : runs.acknowledgedWrites();
+        SerialRuns all = new SerialRuns(scenario, noise.comparison(scenario, observed, serial, List.of()));
+        List<Call> writes = all.stateExplained() || brokeSomething ? List.of() : all.acknowledgedWrites();
         List<Observation> partial = writes.stream()
                 .map(left -> scenario.burst().stream()
                         .filter(call -> !call.equals(left))
@@ -188,7 +215,7 @@ final class SerialOracle {
     }
 
     private Observation finished(Scenario serial, boolean careful) {
-        Run run = runner.run(serial, profiles, new Mode(Patience.BRIEF, careful, true));
+        Run run = runs.apply(serial, new Mode(Patience.BRIEF, careful, true));
         if (!run.complete()) {
             throw new Unfinished();
         }

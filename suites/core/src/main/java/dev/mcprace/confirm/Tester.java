@@ -1,14 +1,11 @@
 package dev.mcprace.confirm;
 
-import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.check.Evidence;
-import dev.mcprace.compare.Comparison;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.model.Replies;
 import dev.mcprace.run.Mode;
 import dev.mcprace.run.NotOpened;
 import dev.mcprace.run.Patience;
-import dev.mcprace.run.Run;
 import dev.mcprace.run.Runner;
 import dev.mcprace.scenario.Scenario;
 import java.util.Collections;
@@ -17,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 
 /** Runs scenarios against one model of a server, with the serial runs that their oracles need, and checks the results. */
 public final class Tester {
@@ -24,6 +22,7 @@ public final class Tester {
     private final SerialOracle oracle;
     private final SplittableRandom salts;
     private Profiles profiles;
+    private @Nullable Lockstep lockstep;
 
     public Tester(Runner runner, Profiles profiles) {
         this.runner = runner;
@@ -37,7 +36,19 @@ public final class Tester {
         return runner;
     }
 
+    /** From now on, first tries of state scenarios run on these two, which spares their restarts. */
+    public void keepInStep(Runner racing, Runner following) {
+        lockstep = new Lockstep(racing, following, profiles, oracle);
+    }
+
     public Trial test(Scenario scenario, Patience patience) {
+        if (lockstep != null && Lockstep.suits(scenario)) {
+            try {
+                return lockstep.test(scenario, new Mode(patience, false, true));
+            } catch (NotOpened e) {
+                lockstep = null;
+            }
+        }
         return run(runner.spec().throwaway() || !scenario.writes() ? scenario : renewed(scenario), patience, false);
     }
 
@@ -51,7 +62,9 @@ public final class Tester {
     }
 
     public Optional<Trial> lateExit() {
-        return runner.lateExit(profiles).map(run -> Trial.of(run, profiles));
+        return runner.lateExit(profiles)
+                .or(() -> Optional.ofNullable(lockstep).flatMap(Lockstep::lateExit))
+                .map(run -> Trial.of(run, profiles));
     }
 
     /** Failures that a serial control gave are no news from now on. */
@@ -75,18 +88,7 @@ public final class Tester {
     }
 
     private Trial run(Scenario scenario, Patience patience, boolean careful) {
-        Run run = runner.run(scenario, profiles, new Mode(patience, careful, true));
-        if (!scenario.oracle().comparesRuns()
-                || !run.complete()
-                || scenario.burst().isEmpty()) {
-            return Trial.of(run, profiles);
-        }
-        Snapshot files = run.snapshots().isEmpty()
-                ? null
-                : run.snapshots().get(run.snapshots().size() - 1);
-        Optional<Comparison> comparison = oracle.compare(run, careful);
-        Trial trial = Trial.of(
-                run, new Evidence(scenario, run.history(), run.ledger(), profiles, comparison.orElse(null), files));
-        return comparison.isPresent() ? trial : new Trial(trial.evidence(), trial.suspicions(), false, run.age());
+        return Trial.judged(
+                runner.run(scenario, profiles, new Mode(patience, careful, true)), profiles, oracle, careful);
     }
 }

@@ -1,9 +1,11 @@
 package dev.mcprace.confirm;
 
+import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.check.Checks;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Suspicion;
+import dev.mcprace.compare.Comparison;
 import dev.mcprace.history.Labels;
 import dev.mcprace.history.Ledger;
 import dev.mcprace.history.Transport;
@@ -43,7 +45,24 @@ public record Trial(Evidence evidence, List<Suspicion> suspicions, boolean compl
         return of(run, evidence);
     }
 
-    static Trial of(Run run, Evidence evidence) {
+    /** A run, checked against the serial runs that its oracle needs. */
+    static Trial judged(Run run, Profiles profiles, SerialOracle oracle, boolean careful) {
+        Scenario scenario = run.scenario();
+        if (!scenario.oracle().comparesRuns()
+                || !run.complete()
+                || scenario.burst().isEmpty()) {
+            return of(run, profiles);
+        }
+        Snapshot files = run.snapshots().isEmpty()
+                ? null
+                : run.snapshots().get(run.snapshots().size() - 1);
+        Optional<Comparison> comparison = oracle.compare(run, careful);
+        Trial trial =
+                of(run, new Evidence(scenario, run.history(), run.ledger(), profiles, comparison.orElse(null), files));
+        return comparison.isPresent() ? trial : new Trial(trial.evidence(), trial.suspicions(), false, run.age());
+    }
+
+    private static Trial of(Run run, Evidence evidence) {
         List<Suspicion> suspicions = Checks.inspect(evidence);
         // A banner, and a detector's report, come once in a process's life, so only a new process can show them again.
         boolean atStart = suspicions.stream()

@@ -8,10 +8,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What a field's name and description suggest about the value that it wants. */
 public record Field(String name, String description) {
+    private static final Pattern POSITIONS = Pattern.compile("(/\\d+)+$");
     private static final Set<String> PATH =
             Set.of("path", "paths", "filepath", "filename", "file", "files", "dir", "directory", "folder");
     private static final Set<String> KEY = Set.of(
@@ -83,7 +85,8 @@ public record Field(String name, String description) {
 
     /** The field that a JSON pointer ends in, passing over array positions. */
     public static Field at(String pointer) {
-        return new Field(pointer.replaceAll("(/\\d+)+$", "").replaceAll(".*/", ""), "");
+        String path = POSITIONS.matcher(pointer).replaceFirst("");
+        return new Field(path.substring(path.lastIndexOf('/') + 1), "");
     }
 
     private boolean named(Set<String> words) {

@@ -68,6 +68,7 @@ final class Values {
                         Stream.of(schema.path("default")), Json.elements(schema.path("examples")))
                 .filter(value -> !value.isMissingNode()
                         && !value.isNull()
+                        && !"".equals(value.textValue())
                         && Json.leaves(value).values().stream().allMatch(leaf -> Policy.mayReuse(leaf.asText())))
                 .toList();
         if (offered.isEmpty() || field.isWait() || field.isLifetime() || field.isPath()) {

@@ -1,10 +1,17 @@
 package dev.mcprace.learn;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.generate.Field;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Hints;
 import dev.mcprace.model.ReplyKind;
+import dev.mcprace.wire.Markers;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * One call that was made alone.
@@ -13,9 +20,32 @@ import java.util.Optional;
  * @param complains whether its reply is not marked as a failure and yet reads like one
  */
 record Attempt(CallTemplate template, Exchange exchange, boolean complains) {
+    private static final Pattern EXTENDED = Pattern.compile("(" + Markers.PATTERN + ")(\\.[a-z][a-z0-9]{1,5})\\b");
+
     /** Whether it is worth building on. */
     boolean promising() {
         return template.accepted() && !complains;
+    }
+
+    /** A tool may complete the name of the file that it makes, and not every other tool does the same. */
+    Optional<CallTemplate> withAddedExtensions() {
+        String reply = exchange.describe();
+        JsonNode params = Json.mapLeaves(template.params(), (pointer, own) -> {
+            Matcher longer = EXTENDED.matcher(reply);
+            while (Field.at(pointer).isPath() && !template.sources().containsKey(pointer) && longer.find()) {
+                if (exchange.request().params().at(pointer).asText().endsWith(longer.group(1))) {
+                    return Json.tree(own.asText() + longer.group(2));
+                }
+            }
+            return own;
+        });
+        return params.equals(template.params())
+                ? Optional.empty()
+                : Optional.of(CallTemplate.draft(
+                        template.method(),
+                        (ObjectNode) params,
+                        template.sources(),
+                        template.solo().writes()));
     }
 
     Optional<ReplyKind> kind(Hints hints, boolean detailed) {

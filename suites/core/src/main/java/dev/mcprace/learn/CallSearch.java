@@ -18,11 +18,13 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -33,6 +35,7 @@ import java.util.stream.Stream;
 /** Calls everything that the policy allows, one call at a time, until it has found arguments that the server accepts. */
 final class CallSearch {
     private static final int MOST_RECOMBINATIONS = 4;
+    private static final double LAST_RESORT_SHARE = 0.25;
 
     final SoloCalls soloCalls;
     final Trials trials;
@@ -192,20 +195,52 @@ final class CallSearch {
                     trials.drafts(tool).clear();
                     trials.attempt(tool, Style.BARE);
                 });
+        CommonKeys keys = new CommonKeys(tools);
+        Consumer<Tool> withKeys = tool -> {
+            if (trials.refused(tool) && !keys.optionalIn(tool).isEmpty()) {
+                trials.attemptWith(tool, keys.optionalIn(tool));
+            }
+        };
         Variations variations = new Variations(trials);
+        boolean sampling = target.hasFolder() && !policy.realState();
+        Consumer<Tool> documents = sampling ? repairs::tryDocument : tool -> {};
+        Consumer<Tool> samples = sampling ? repairs::trySamples : tool -> {};
         Consumer<Tool> mend = repairs::mend;
         Consumer<Tool> retry = trials::retry;
-        Consumer<Tool> quick = retry.andThen(mend).andThen(linker::linkQuickly).andThen(mend);
+        // A retry may work only because of what earlier calls have left, so a link is tried first.
+        Consumer<Tool> quick = ((Consumer<Tool>) linker::linkQuickly)
+                .andThen(mend)
+                .andThen(retry)
+                .andThen(linker::linkQuickly)
+                .andThen(mend);
         Consumer<Tool> thorough = mend.andThen(linker::link).andThen(mend);
         List<Tool> inOrder =
                 new ArrayList<>(simplestFirst(tools.stream().filter(wanted).toList()));
-        BooleanSupplier goOn = () -> !unhurried.passed()
+        AtomicReference<Deadline> soft = new AtomicReference<>(unhurried);
+        BooleanSupplier goOn = () -> !Objects.requireNonNull(soft.get()).passed()
                 || (!last.passed()
                         && trials.templates.stream()
                                 .noneMatch(template -> template.callsTool() && template.accepted()));
-        Consumer<Consumer<Tool>> onEach =
-                pass -> inOrder.stream().takeWhile(tool -> goOn.getAsBoolean()).forEach(pass);
-        Stream.<Consumer<Tool>>of(variations::findWindow, quick, quick, variations::vary, variations::tryEachChoice)
+        Consumer<Consumer<Tool>> onEach = pass -> {
+            for (int i = 0; i < inOrder.size() && goOn.getAsBoolean(); i++) {
+                Tool tool = inOrder.get(i);
+                pass.accept(tool);
+                Optional<List<Tool>> actions = splitAsRefused(tool, unhurried, last);
+                if (actions.isPresent()) {
+                    inOrder.remove(i--);
+                    actions.get().forEach(withKeys.andThen(quick));
+                    inOrder.addAll(i + 1, actions.get());
+                }
+            }
+        };
+        Stream.<Consumer<Tool>>of(
+                        variations::findWindow,
+                        withKeys,
+                        documents,
+                        quick,
+                        quick,
+                        variations::vary,
+                        variations::tryEachChoice)
                 .forEach(onEach);
         List<Tool> released = releaseErasers();
         released.forEach(quick.andThen(variations::vary));
@@ -213,20 +248,24 @@ final class CallSearch {
         if (target.throwaway() && policy.allowWrites() && goOn.getAsBoolean()) {
             linker.noteLuckyNumbers(inOrder);
         }
-        Consumer<Tool> samples = tool -> {
-            if (target.hasFolder() && !policy.realState()) {
-                repairs.trySamples(tool);
-            }
-        };
+
+        if (trials.many()) {
+            Stream.of(samples, mend, samples).forEach(onEach);
+            // The few that are still refused must leave time to race the many that are not.
+            soft.set(unhurried.share(LAST_RESORT_SHARE));
+        }
         Stream.<Consumer<Tool>>of(thorough, samples, thorough, repairs::tryEachOptionalField, thorough, samples, retry)
                 .forEach(onEach);
         Recombination recombination = new Recombination(trials, soloCalls, random);
         for (int round = 0, known = -1;
-                round < MOST_RECOMBINATIONS && known < trials.templates.size() && !policy.realState();
+                round < (trials.many() ? 1 : MOST_RECOMBINATIONS)
+                        && known < trials.templates.size()
+                        && !policy.realState();
                 round++) {
             known = trials.templates.size();
             onEach.accept(recombination::search);
         }
+        soft.set(unhurried);
         Stream.<Consumer<Tool>>of(variations::tryEachChoice, linker::linkPatiently)
                 .forEach(onEach);
         inOrder.stream()
@@ -240,6 +279,25 @@ final class CallSearch {
                 .filter(trials::refused)
                 .forEach(tool -> trials.templates.addAll(
                         trials.complaining(tool).stream().limit(4).toList()));
+    }
+
+    /** Where only a refusal lists a tool's actions, they take its place. Gives those that may be called. */
+    private Optional<List<Tool>> splitAsRefused(Tool tool, Deadline unhurried, Deadline last) {
+        Optional<List<Tool>> actions = soloCalls.refusals(tool).stream()
+                .filter(refusal -> tool.action().isEmpty() && trials.refused(tool))
+                .map(refusal -> refusal.actions(tool))
+                .filter(listed -> listed.size() > 1)
+                .findFirst();
+        actions.ifPresent(listed -> {
+            tools.remove(tool);
+            for (Tool action : listed) {
+                if (guard.erases(action)) {
+                    soloCalls.confine(action);
+                }
+                firstTry(action, List.of(), unhurried, last);
+            }
+        });
+        return actions.map(listed -> listed.stream().filter(tools::contains).toList());
     }
 
     /** Searches for the calls of tools that are listed only after this one. */

@@ -100,6 +100,8 @@ final class Effects {
                                 .count()
                         >= 2;
         int known = observers.size();
+        // What the search for arguments has left makes every look slow.
+        startAnew |= many;
         fresh.stream()
                 .filter(template -> !template.solo().writes() && canObserve(template))
                 .forEach(observers::add);

@@ -151,7 +151,8 @@ public final class Learner {
                     template -> search.isPrerequisite(template) || search.meantToWrite(template),
                     last);
             if (runner.spec().throwaway()) {
-                new Amounts(solo, endpoint.catalog(), effects, planners).find(last);
+                new Amounts(solo, endpoint.catalog(), effects, planners)
+                        .find(search.trials.many() ? last.share(0.1) : last);
             }
             new Refusals(solo, effects, search.soloCalls, planners)
                     .provoke(

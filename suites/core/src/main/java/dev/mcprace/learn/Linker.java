@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 /** Tries the guesses of {@link Links} on a tool, with each other tool as the provider once. */
 final class Linker {
     private static final int MOST_DEPTH = 4;
+    private static final int MOST_PER_TOOL = 8;
     private static final long LAG_MILLIS = 300;
 
     private final Trials trials;
@@ -108,14 +109,16 @@ final class Linker {
                 || (lucky.contains(tool.label()) && accepted.stream().noneMatch(Linker::takesNumber));
         if (!needy
                 && !(policy.allowWrites()
-                        && accepted.size() < trials.mostPerTool()
+                        && !trials.many()
+                        && accepted.size() < MOST_PER_TOOL
                         && accepted.get(0).millis() < Trials.SLOW_MILLIS)) {
             return;
         }
         Map<String, CallTemplate> providers = providers(tool, accepted.isEmpty());
         providers.keySet().removeIf(provider -> !tried.add(tool.label() + " <- " + provider));
-        for (CallTemplate draft :
-                unlinked(tool).stream().limit(accepted.isEmpty() ? 4 : 2).toList()) {
+        for (CallTemplate draft : unlinked(tool).stream()
+                .limit(accepted.isEmpty() && !trials.many() ? 4 : 2)
+                .toList()) {
             List<List<CallTemplate>> guesses =
                     Links.guesses(draft, tool.inputSchema(), List.copyOf(providers.values()), needy);
             // A number that works as it is made up is an amount, and needs no source.
@@ -128,7 +131,9 @@ final class Linker {
                                                     !guess.params().at(pointer).isNumber()
                                                             || Field.at(pointer).isKey()));
             guesses.stream()
-                    .limit(needy ? guesses.size() : 2)
+                    .limit(needy && !trials.many() ? guesses.size() : 2)
+                    .takeWhile(alternatives ->
+                            !trials.many() || trials.accepted(tool).size() == accepted.size())
                     .forEach(alternatives ->
                             trials.firstAccepted(alternatives.stream().filter(apt)));
             if (trials.refused(tool)) {

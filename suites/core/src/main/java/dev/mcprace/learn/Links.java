@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
+import dev.mcprace.catalog.Actions;
 import dev.mcprace.generate.Arguments;
 import dev.mcprace.generate.Field;
 import dev.mcprace.model.CallTemplate;
@@ -12,6 +13,7 @@ import dev.mcprace.wire.Markers;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -43,10 +45,22 @@ final class Links {
                         .filter(link -> desperate || !link.source.inReply() || namedAlike(link))
                         .toList())
                 .filter(links -> !links.isEmpty())
-                .sorted(Comparator.comparingInt(links -> -links.get(0).affinity()))
+                .sorted(Comparator.comparingInt(links -> -promise(links)))
                 .limit(MOST_PROVIDERS)
                 .map(links -> combinations(draft, links))
                 .toList();
+    }
+
+    /** That of its likeliest link, and more for each further argument that it has a value of the same name for. */
+    private static int promise(List<Link> links) {
+        return links.get(0).affinity
+                + OBVIOUS
+                        * (int) links.stream()
+                                .filter(link ->
+                                        link.affinity > 2 * OBVIOUS && !link.pointer.equals(links.get(0).pointer))
+                                .map(Link::pointer)
+                                .distinct()
+                                .count();
     }
 
     /** A tool that takes made-up values anyway is given an id only where it asks for one. */
@@ -85,16 +99,25 @@ final class Links {
         Map<String, JsonNode> given = arguments(provider);
         arguments(draft).forEach((pointer, own) -> {
             Field field = Field.at(pointer);
-            if (!(own.isTextual() || own.isNumber())) {
+            if (!(own.isTextual() || own.isNumber()) || Actions.chosenAt(draft.params(), pointer)) {
                 return;
             }
-            BiConsumer<CallTemplate.Source, JsonNode> consider = (source, value) -> ReplyValues.convert(value, own)
-                    .filter(converted -> Arguments.valid(
-                            schema,
-                            Json.mapLeaves(draft.params(), (at, leaf) -> at.equals(pointer) ? converted : leaf)
-                                    .path("arguments")))
-                    .ifPresent(converted ->
-                            links.add(new Link(pointer, source, affinity(pointer, own, source, value, draft))));
+            // Validation is what costs, and many links carry the same value.
+            Map<JsonNode, Boolean> valid = new HashMap<>();
+            BiConsumer<CallTemplate.Source, JsonNode> consider = (source, value) -> {
+                int affinity = affinity(pointer, own, source, value, draft);
+                ReplyValues.convert(value, own)
+                        .filter(converted -> affinity > 0
+                                && valid.computeIfAbsent(
+                                        converted,
+                                        unused -> Arguments.valid(
+                                                schema,
+                                                Json.mapLeaves(
+                                                                draft.params(),
+                                                                (at, leaf) -> at.equals(pointer) ? converted : leaf)
+                                                        .path("arguments"))))
+                        .ifPresent(converted -> links.add(new Link(pointer, source, affinity)));
+            };
             if (provider.solo().writes()) {
                 given.forEach((at, value) -> {
                     // The same fixed value ties the two calls to nothing.
@@ -113,7 +136,7 @@ final class Links {
                 }
             });
         });
-        links.removeIf(link -> link.affinity <= 0);
+
         links.sort(Comparator.comparingInt(link -> -link.affinity));
         return links;
     }
@@ -152,12 +175,22 @@ final class Links {
                                 stems(draft.params().path("name").asText()), topic)
                 ? 1
                 : 0;
+        if (own.isTextual()
+                && value.isNumber()
+                && !inText
+                && !minted
+                && Collections.disjoint(words, stems(offered.name()))
+                && !words.contains("id")) {
+            return 0;
+        }
         return source.inReply() && !offered.isKey() && !minted && score < OBVIOUS ? 0 : score;
     }
 
     private static Set<String> stems(String name) {
         return Text.words(name).stream()
-                .map(word -> word.replaceAll("ies$", "y").replaceAll("s$", ""))
+                .map(word -> word.endsWith("ies")
+                        ? word.substring(0, word.length() - 3) + "y"
+                        : word.endsWith("s") ? word.substring(0, word.length() - 1) : word)
                 .collect(Collectors.toSet());
     }
 

@@ -21,7 +21,8 @@ record Prerequisites(Trials trials, SoloCalls soloCalls) {
         Accidents accidents = new Accidents(List.copyOf(trials.templates));
         List<CallTemplate> calls = simplestFirst.stream()
                 .flatMap(tool -> trials.accepted(tool).stream()
-                        .filter(template -> !trials.complaining(tool).contains(template)))
+                        .filter(template ->
+                                !trials.complaining(tool).contains(template) && !(trials.many() && template.linked())))
                 .filter(template -> template.millis() < Trials.SLOW_MILLIS
                         && template.prerequisites().isEmpty()
                         && !accidents.guessesAnId(template))

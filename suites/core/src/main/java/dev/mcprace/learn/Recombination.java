@@ -105,8 +105,7 @@ final class Recombination {
         JsonNode params = Json.mapLeaves(draft.params(), (pointer, own) -> {
             List<JsonNode> choices = sources.containsKey(pointer)
                             || !pointer.startsWith("/arguments/")
-                            || (Actions.chosenAt(draft.params(), pointer)
-                                    && !tool.action().isEmpty())
+                            || Actions.chosenAt(draft.params(), pointer)
                     ? List.of()
                     : choices(tool, pointer, own);
             return choices.isEmpty() || random.nextDouble() < 0.15 ? own : choices.get(random.nextInt(choices.size()));

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
+import dev.mcprace.catalog.Actions;
+import dev.mcprace.catalog.Tool;
 import dev.mcprace.generate.Field;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.model.CallTemplate;
@@ -44,6 +46,21 @@ record Refusal(CallTemplate draft, String words, List<String> blamed) {
     /** Without the escapes of JSON. */
     String plain() {
         return words.replace("\\\"", "'").replace("\\n", " ");
+    }
+
+    /** The tool once for each action that it offers in place of the one that was sent. */
+    List<Tool> actions(Tool tool) {
+        return blamed.stream()
+                .filter(pointer -> Actions.chosenAt(Json.object(), pointer))
+                .limit(1)
+                .flatMap(pointer -> Actions.split(
+                        tool,
+                        Field.at(pointer).name(),
+                        Text.choices(plain()).stream()
+                                .filter(choice -> Markers.in(choice).isEmpty())
+                                .toList())
+                        .stream())
+                .toList();
     }
 
     boolean names(String field) {

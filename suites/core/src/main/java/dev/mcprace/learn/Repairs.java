@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
+import dev.mcprace.catalog.Actions;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
 import dev.mcprace.generate.Field;
@@ -103,8 +104,9 @@ final class Repairs {
                     boolean plain = theirs.isTextual()
                             && Markers.in(theirs).isEmpty()
                             && !Markers.in(draft.params().at(pointer)).isEmpty();
-                    return sibling.sources().containsKey(pointer)
-                            || (plain && !draft.sources().containsKey(pointer));
+                    return !Actions.chosenAt(draft.params(), pointer)
+                            && (sibling.sources().containsKey(pointer)
+                                    || (plain && !draft.sources().containsKey(pointer)));
                 })
                 .toList();
         return trials.templates.stream()
@@ -175,7 +177,8 @@ final class Repairs {
                 .map(pointer -> Field.at(pointer).name())
                 .collect(Collectors.toSet());
         return refusal.blamed().stream()
-                .filter(pointer -> !Markers.in(draft.params().at(pointer)).isEmpty())
+                .filter(pointer ->
+                        !Markers.in(draft.params().at(pointer)).isEmpty() && !Actions.chosenAt(draft.params(), pointer))
                 .limit(2)
                 .flatMap(pointer -> {
                     Field field = Field.in(tool.inputSchema(), pointer);
@@ -265,10 +268,28 @@ final class Repairs {
                 });
     }
 
+    void tryDocument(Tool tool) {
+        if (trials.refused(tool)) {
+            getsFurther(
+                    tool,
+                    trials.plainest(tool).flatMap(draft -> SampleGuesses.onDocument(tool, draft, allWords)).stream());
+        }
+    }
+
     /** With a sample file for each path in turn, and then with its text for a value that may have to occur in it. */
     void trySamples(Tool tool) {
         for (int step = 0; step < MOST_GUESSES && trials.refused(tool); step++) {
-            if (trials.drafts(tool).stream().limit(2).toList().stream()
+            // A refusal that quotes a value has got as far as looking for it.
+            List<CallTemplate> looking = new ArrayList<>(soloCalls.refusals(tool).stream()
+                    .filter(refusal -> !Markers.in(refusal.words()).isEmpty())
+                    .map(Refusal::draft)
+                    .toList());
+            Collections.reverse(looking);
+            if (Stream.concat(
+                            trials.drafts(tool).stream().limit(2),
+                            looking.stream().limit(MOST_GUESSES))
+                    .toList()
+                    .stream()
                     .noneMatch(draft -> getsFurther(tool, SampleGuesses.of(tool, draft, allWords)))) {
                 return;
             }

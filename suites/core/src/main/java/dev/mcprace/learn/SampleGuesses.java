@@ -13,6 +13,7 @@ import dev.mcprace.world.TargetSpec;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -58,6 +59,20 @@ final class SampleGuesses {
                 .limit(Samples.namedIn(draft.params()).isEmpty() ? 0 : MOST_FIELDS)
                 .flatMap(pointer -> Drafts.with(draft, tool, pointer, TextNode.valueOf(Samples.WORD)).stream());
         return Stream.concat(texts, files);
+    }
+
+    /** With a sample for its first path, if that is of an office document. Making one takes a server far longer than opening ours. */
+    static Optional<CallTemplate> onDocument(Tool tool, CallTemplate draft, String serversWords) {
+        return Links.arguments(draft).keySet().stream()
+                .filter(pointer -> Field.in(tool.inputSchema(), pointer).isPath()
+                        && !draft.sources().containsKey(pointer))
+                .findFirst()
+                .flatMap(pointer -> types(Field.in(tool.inputSchema(), pointer), tool, serversWords).stream()
+                        .limit(1)
+                        .filter(Samples::isOffice)
+                        .findFirst()
+                        .flatMap(type -> Drafts.with(
+                                draft, tool, pointer, TextNode.valueOf(TargetSpec.DIR + "/" + Samples.name(type)))));
     }
 
     /** Those that the field speaks of, then the tool, then the server, and at last plain text. */

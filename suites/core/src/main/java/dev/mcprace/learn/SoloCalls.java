@@ -78,7 +78,7 @@ final class SoloCalls {
 
     /** Holds one tool to that for good. */
     void confine(Tool tool) {
-        confined.add(tool.name());
+        confined.add(tool.label());
     }
 
     /** Whether a marker has been written, by which state outside the scratch folder can be found. */
@@ -90,7 +90,8 @@ final class SoloCalls {
         return !unusable.contains(draft.key())
                 && !((realState
                                 || cautious
-                                || confined.contains(draft.params().path("name").asText()))
+                                || confined.contains(draft.params().path("name").asText())
+                                || confined.contains(draft.tool()))
                         && draft.solo().writes()
                         && !draft.method().equals(Exchange.OPERATION)
                         && !RealState.touchesOnlyOurs(draft));

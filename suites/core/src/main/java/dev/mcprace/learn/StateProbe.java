@@ -129,7 +129,8 @@ final class StateProbe {
     private long measureLag(List<CallTemplate> writers) {
         Planner planner = planners.get().sharing(0);
         Effects.uneven(writers).forEach(planner::ahead);
-        List<Call> reads = Observers.of(planner, effects.possibleReaders(), planner.setUp(), MOST_READS);
+        List<Call> reads = watcher.affordable(
+                planner, Observers.of(planner, effects.possibleReaders(), planner.setUp(), MOST_READS));
         List<Long> pauses = Stream.concat(LOOKS_AFTER_MILLIS.stream(), Stream.of(0L, 0L, 0L))
                 .toList();
         Scenario writing = planner.scenario(Learner.NAME)
@@ -290,7 +291,8 @@ final class StateProbe {
         CallTemplate creating = writers.get(writers.size() - 1);
         Collections.nCopies(creating.bringsMarker() && creating.millis() < 100 ? RECORDS : 0, creating)
                 .forEach(planner::ahead);
-        List<Call> reads = Observers.of(planner, effects.readers(), planner.setUp(), MOST_READS);
+        List<Call> reads =
+                watcher.affordable(planner, Observers.of(planner, effects.readers(), planner.setUp(), MOST_READS));
         List<Step> observation = new ArrayList<>(List.of(new Step.Settle(settleMillis)));
         observation.addAll(Observers.steps(reads, "", files));
         Stream.of("+", "++")

@@ -13,6 +13,7 @@ import dev.mcprace.model.ReplyKind;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.wire.Markers;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -57,8 +58,8 @@ final class Trials {
     }
 
     /** With many tools, breadth needs the time that further calls of one would take. */
-    int mostPerTool() {
-        return drafts.size() > MANY_TOOLS ? 2 : 8;
+    boolean many() {
+        return drafts.size() > MANY_TOOLS;
     }
 
     boolean refused(Tool tool) {
@@ -103,6 +104,13 @@ final class Trials {
                     drafts(tool).add(draft);
                     keepIfAccepted(draft);
                 });
+    }
+
+    /** With these optional fields as well. Later guesses build on this one. */
+    void attemptWith(Tool tool, List<String> fields) {
+        int known = drafts(tool).size();
+        attempt(tool.requiring(fields), Style.BARE);
+        Collections.rotate(drafts(tool), drafts(tool).size() - known);
     }
 
     /** The user's pools replace what was drawn, and supply the optional fields that they name. */
@@ -154,8 +162,15 @@ final class Trials {
     }
 
     /** A first call often pays for loading code, so a quick one is made again. That also shows what is new at each call. */
-    private Optional<CallTemplate> keepIf(CallTemplate draft, Predicate<Attempt> wanted) {
-        Optional<Attempt> attempt = soloCalls.perform(draft);
+    private Optional<CallTemplate> keepIf(CallTemplate drawn, Predicate<Attempt> wanted) {
+        Optional<Attempt> asDrawn = soloCalls.perform(drawn);
+        Optional<Attempt> attempt = asDrawn.filter(Attempt::promising)
+                .flatMap(Attempt::withAddedExtensions)
+                .flatMap(soloCalls::perform)
+                .filter(Attempt::promising)
+                .or(() -> asDrawn);
+        CallTemplate draft =
+                attempt.map(made -> drawn.withParams(made.template().params())).orElse(drawn);
         attempt.filter(Attempt::complains)
                 .ifPresent(first ->
                         complaining.putIfAbsent(draft.key() + first.kind(soloCalls.hints(), true), first.template()));
@@ -163,6 +178,7 @@ final class Trials {
                 .filter(wanted)
                 .map(Attempt::template)
                 .map(first -> first.millis() > SLOW_MILLIS
+                                || (many() && first.offers().isEmpty())
                         ? first
                         : soloCalls
                                 .perform(draft)
@@ -177,6 +193,7 @@ final class Trials {
         Set<String> keys = new HashSet<>(first.keys());
         first.offers().forEach((selector, value) -> {
             if (first.solo().writes()
+                    && !value.asText().contains(" ")
                     && second.offers().containsKey(selector)
                     && !value.equals(second.offers().get(selector))) {
                 keys.add(selector);

@@ -36,6 +36,7 @@ final class Variations {
 
     void vary(Tool tool) {
         USUAL.stream()
+                .limit(trials.many() ? 1 : USUAL.size())
                 .takeWhile(style ->
                         trials.accepted(tool).stream().noneMatch(template -> template.millis() > Trials.SLOW_MILLIS)
                                 || trials.accepted(tool).size() > 1)

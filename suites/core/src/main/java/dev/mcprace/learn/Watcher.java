@@ -40,6 +40,9 @@ import java.util.stream.Stream;
 final class Watcher {
     private static final int MOST_OBSERVERS = 16;
     private static final long REFILL_MILLIS = 300;
+    private static final int LEAST_IN_FILES = 2;
+    private static final long SLOW_LOOK_MILLIS = 50;
+    private static final int MOST_SLOW_REPEATS = 6;
 
     /**
      * @param readers those that saw the change
@@ -65,7 +68,11 @@ final class Watcher {
     private final Hints hints;
     private final boolean files;
     private final Set<JsonNode> limiterReplies = new HashSet<>();
+    private final Map<String, Integer> timesRepeated = new HashMap<>();
     private final Map<String, Set<String>> varying = new HashMap<>();
+
+    private int shownInFiles;
+    private boolean shownInReadsAlone;
 
     Watcher(Function<Scenario, Run> runner, Hints hints, boolean files) {
         this.runner = runner;
@@ -88,14 +95,25 @@ final class Watcher {
             long pauseMillis) {
         Planner planner = planners.get();
         Call call = plan.apply(planner);
-        List<Call> reads = Observers.of(
+        List<Call> all = Observers.of(
                 planner,
                 observers,
                 Stream.concat(planner.setUp().stream(), Stream.of(call)).toList(),
                 MOST_OBSERVERS);
+        List<Call> reads = affordable(planner, all);
+        // Slow reads are repeated only until their noise is known.
+        boolean slow = reads.stream().mapToLong(read -> read.solo().millis()).sum() > SLOW_LOOK_MILLIS;
+        List<Call> repeated = reads.stream()
+                .filter(read -> timesRepeated.merge(Profiles.key(read.method(), read.params()), 1, Integer::sum)
+                                <= MOST_SLOW_REPEATS
+                        || !slow)
+                .toList();
         IntFunction<Stream<Step>> twice = first -> Stream.concat(
                 Stream.of(new Step.Pause(pauseMillis)),
-                Stream.of(first, first + 1).flatMap(round -> Observers.steps(reads, "@" + round, files).stream()));
+                Stream.of(first, first + 1)
+                        .flatMap(round ->
+                                Observers.steps(round == 1 || round == 2 ? reads : repeated, "@" + round, files)
+                                        .stream()));
         Scenario scenario =
                 planner.scenario(Learner.NAME, Step.Send.of(call)).starting(start -> start.pristine(pristine));
         Run run = runner.apply(scenario.settingUp(
@@ -106,6 +124,11 @@ final class Watcher {
                 : run.ledger()
                         .find(call.label())
                         .map(exchange -> sight(run, exchange, reads, scenario.ownMarkers(call)));
+    }
+
+    /** All of the reads, unless each write that a read has shown so far has shown in a file too. */
+    List<Call> affordable(Planner planner, List<Call> reads) {
+        return shownInFiles >= LEAST_IN_FILES && !shownInReadsAlone ? Observers.affordable(planner, reads) : reads;
     }
 
     /**
@@ -181,9 +204,19 @@ final class Watcher {
     }
 
     private Sight sight(Run run, Exchange call, List<Call> reads, Set<String> own) {
+        List<Call> moving = reads.stream()
+                .filter(read -> IntStream.range(0, 4)
+                                .mapToObj(round -> run.ledger()
+                                        .find(label(run, read, round))
+                                        .flatMap(Exchange::reply)
+                                        .map(Message::body))
+                                .distinct()
+                                .count()
+                        > 1)
+                .toList();
         List<Observation> looks =
-                IntStream.range(0, 4).mapToObj(look -> look(run, reads, look)).toList();
-        Noise noise = noise(looks, reads);
+                IntStream.range(0, 4).mapToObj(look -> look(run, moving, look)).toList();
+        Noise noise = noise(looks, moving);
         Map<String, JsonNode> before = noise.apply(looks.get(1), Noise.View.UNORDERED);
         Map<String, JsonNode> after = noise.apply(looks.get(2), Noise.View.UNORDERED);
         List<String> changed = Stream.concat(before.keySet().stream(), after.keySet().stream())
@@ -208,6 +241,9 @@ final class Watcher {
         List<Call> readers =
                 reads.stream().filter(read -> changed.contains(read.label())).toList();
         List<Snapshot> snapshots = run.snapshots();
+        boolean inFiles = changed.stream().anyMatch(Observation::isFile);
+        shownInFiles += inFiles && !readers.isEmpty() ? 1 : 0;
+        shownInReadsAlone |= !inFiles && !readers.isEmpty();
         return new Sight(
                 call,
                 effect,
@@ -231,18 +267,32 @@ final class Watcher {
                         .toList());
     }
 
-    /** One round of the reads, under their own labels, with the files as they were then. */
+    /** A read that was not repeated stands for its repetition. */
+    private static String label(Run run, Call read, int round) {
+        String own = read.label() + "@" + round;
+        return run.scenario().call(own).isPresent() ? own : read.label() + "@" + (round ^ 1);
+    }
+
+    /** One round of the reads, under their own labels, with the files that ever changed as they were then. */
     Observation look(Run run, List<Call> reads, int round) {
+        List<Snapshot> snapshots = run.snapshots();
+        Set<String> changing = snapshots.stream()
+                .flatMap(files -> files.changedSince(snapshots.get(0)).stream())
+                .collect(Collectors.toSet());
         Observation all = Observation.of(
                 Scenario.of(
                         Learner.NAME,
                         run.scenario().revision(),
                         Step.Send.together(reads.stream()
-                                .map(read -> read.labelled(read.label() + "@" + round))
+                                .map(read -> read.labelled(label(run, read, round)))
                                 .toList())),
                 run.history(),
                 run.ledger(),
-                run.snapshots().stream().skip(round).limit(1).toList(),
+                snapshots.stream()
+                        .skip(round)
+                        .limit(1)
+                        .map(files -> files.only(changing))
+                        .toList(),
                 run.dir(),
                 hints);
         UnaryOperator<String> plain = item -> Observation.isFile(item) ? item : item.substring(0, item.indexOf('@'));

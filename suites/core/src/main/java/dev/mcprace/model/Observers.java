@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Actions;
 import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.ReplyValues;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Markers;
 import java.util.ArrayList;
@@ -16,6 +17,8 @@ import java.util.TreeMap;
 
 /** Plans the reads that show what a set of writes has done. */
 public final class Observers {
+    private static final long LOOK_MILLIS = 150;
+
     private Observers() {}
 
     /** Each reader once, and a reader that takes a key once for each thing that was written. */
@@ -38,6 +41,20 @@ public final class Observers {
             }
         }
         return reads.values().stream().limit(most).toList();
+    }
+
+    /** Where the files show the state anyway, slow reads take turns. */
+    public static List<Call> affordable(Planner planner, List<Call> reads) {
+        if (reads.stream().mapToLong(read -> read.solo().millis()).sum() <= LOOK_MILLIS) {
+            return reads;
+        }
+        List<Call> chosen = new ArrayList<>(reads);
+        Collections.shuffle(chosen, planner.random());
+        int count = 0;
+        for (long millis = 0; millis <= LOOK_MILLIS / 2; count++) {
+            millis += chosen.get(count).solo().millis();
+        }
+        return reads.stream().filter(chosen.subList(0, count)::contains).toList();
     }
 
     /** The reads one at a time, under labels with this suffix, and then a look at the files. */
@@ -80,7 +97,9 @@ public final class Observers {
             if (bindings.get(pointer) instanceof Call.Reference reference) {
                 references.put(pointer, reference);
             }
-            return bindings.get(pointer) instanceof JsonNode value ? value : own;
+            return bindings.get(pointer) instanceof JsonNode value
+                    ? ReplyValues.convert(value, own).orElse(value)
+                    : own;
         });
         return new Call(label, 0, null, reader.method(), params, references, reader.solo()).on(0);
     }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.ReplyValues;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Markers;
@@ -102,7 +103,7 @@ public final class Planner {
                 references.put(pointer, reference);
             }
             JsonNode given = provider.params().at(source.inReply() ? "/none" : source.selector());
-            return given.isValueNode() ? given : leaf;
+            return given.isValueNode() ? ReplyValues.convert(given, leaf).orElse(given) : leaf;
         });
         return new Call(label(), 0, null, template.method(), params, references, template.solo()).on(0);
     }

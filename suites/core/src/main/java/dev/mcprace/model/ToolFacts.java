@@ -1,6 +1,7 @@
 package dev.mcprace.model;
 
 import dev.mcprace.catalog.Tool;
+import dev.mcprace.compare.Observation;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +26,20 @@ public record ToolFacts(
                 || !Collections.disjoint(footprints.get(write), footprints.get(other));
     }
 
+    public boolean changesFiles(String write) {
+        return !files(write).isEmpty();
+    }
+
+    private List<String> files(String write) {
+        return footprints.getOrDefault(write, Set.of()).stream()
+                .filter(Observation::isFile)
+                .toList();
+    }
+
+    /** Whether the read has shown this write, or another write of the same files. */
     public boolean shows(String read, String write) {
-        return footprints.getOrDefault(write, Set.of()).contains(read);
+        return footprints.entrySet().stream()
+                .anyMatch(other -> other.getValue().contains(read)
+                        && (other.getKey().equals(write) || !Collections.disjoint(other.getValue(), files(write))));
     }
 }

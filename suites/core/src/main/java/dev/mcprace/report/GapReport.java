@@ -118,7 +118,8 @@ final class GapReport {
         boolean late = Stream.ofNullable(result.model())
                 .flatMap(model -> model.tools().late().stream())
                 .anyMatch(tool -> tool.label().equals(subject));
-        return late ? subject + Policy.IF_LISTED : subject;
+        // An action may have been listed only by a refusal, and is then no more known at the start than a late tool is.
+        return late || subject.contains(" (") ? subject + Policy.IF_LISTED : subject;
     }
 
     /** Lines of YAML. What needs a value of the user's, or would waive a duty that could be closed, is a comment. */

@@ -17,9 +17,11 @@ import dev.mcprace.scenario.Start;
 import dev.mcprace.wire.Revision;
 import dev.mcprace.world.Deadline;
 import dev.mcprace.world.Instance;
+import dev.mcprace.world.Target;
 import dev.mcprace.world.TargetSpec;
 import dev.mcprace.world.World;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -35,19 +37,38 @@ public final class ServerRunner implements Runner {
     private final Consumer<Run> listener;
     private final Processes processes;
     private final Clients clients;
+    private final List<ServerRunner> siblings = new ArrayList<>();
     private final Random random = new Random(1);
     private Deadline runEnds;
     private @Nullable Run last;
 
     /** The listener hears of every run, and may stop them all by throwing. */
     public ServerRunner(World world, TargetSpec spec, Timeouts timeouts, Consumer<Run> listener) {
+        this(world, world.target(spec), spec, timeouts, listener);
+    }
+
+    private ServerRunner(World world, Target target, TargetSpec spec, Timeouts timeouts, Consumer<Run> listener) {
         this.world = world;
         this.spec = spec;
         this.timeouts = timeouts;
         this.listener = listener;
         this.runEnds = world.clock().in(Duration.ofDays(3650));
-        this.processes = new Processes(world.target(spec), spec);
+        this.processes = new Processes(target, spec);
         this.clients = new Clients(processes, spec, Access.over(spec.url() == null ? Transport.STDIO : Transport.HTTP));
+    }
+
+    /** Whether further processes can be up beside this one's, each with a state of its own. */
+    public boolean allowsSiblings() {
+        return spec.throwaway() && spec.setup().reset() == null && processes.target.sideBySide();
+    }
+
+    /** A runner with a process of its own, which is closed with this one. */
+    public Runner sibling(Consumer<Run> itsListener) {
+        ServerRunner sibling = new ServerRunner(world, processes.target, spec, timeouts, itsListener);
+        sibling.use(access());
+        sibling.endAt(runEnds);
+        siblings.add(sibling);
+        return sibling;
     }
 
     @Override
@@ -350,6 +371,7 @@ public final class ServerRunner implements Runner {
 
     @Override
     public void close() {
+        siblings.forEach(ServerRunner::retire);
         retire();
         processes.target.close();
     }

@@ -50,6 +50,11 @@ public final class RealTarget implements Target {
     }
 
     @Override
+    public boolean sideBySide() {
+        return sideBySide;
+    }
+
+    @Override
     public boolean oneAtATime() {
         boolean changed = sideBySide && sparesWanted > 0;
         sideBySide = false;

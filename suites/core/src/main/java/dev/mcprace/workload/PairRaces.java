@@ -18,6 +18,9 @@ public final class PairRaces {
     /** The most calls for which every serial order is tried. */
     public static final int NARROW = 3;
 
+    // Beyond this many calls, making a thing for each costs more than the race.
+    private static final int MOST_APART = 12;
+
     private final ServerModel model;
     private final StateFacts facts;
     private final StateScenarios scenarios;
@@ -34,7 +37,10 @@ public final class PairRaces {
                 Combinators.combine(
                                 new Batches(model, StateScenarios.NAME).planners(),
                                 Draw.shuffled(tools),
-                                Draw.oneOf(List.of(1.0, 1.0, 0.5, 0.0)))
+                                Draw.oneOf(
+                                        tools.size() > MOST_APART
+                                                ? List.of(1.0, 1.0, 0.85)
+                                                : List.of(1.0, 1.0, 0.5, 0.0)))
                         .as(this::plan)
                         .flatMap(scenario -> new Batches(model, StateScenarios.NAME).spread(scenario, List.of(1, 2))),
                 seed);

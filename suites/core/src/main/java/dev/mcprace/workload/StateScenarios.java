@@ -22,6 +22,7 @@ public final class StateScenarios {
     public static final String NAME = "state";
     private static final List<Long> STAGGERS_MICROS = List.of(0L, 0L, 0L, 0L, 100L, 1000L);
     private static final int MOST_READS = 8;
+    private static final int MANY_WRITES = 12;
 
     private final ServerModel model;
     private final StateFacts facts;
@@ -168,8 +169,15 @@ public final class StateScenarios {
         List<Call> written =
                 Stream.concat(planner.setUp().stream(), burst.stream()).toList();
         List<Step> observation = new ArrayList<>(List.of(new Step.Settle(facts.settleMillis())));
-        observation.addAll(
-                Observers.steps(Observers.of(planner, facts.readers(), written, mostReads), "", facts.files()));
+        List<Call> reads = Observers.of(planner, facts.readers(), written, mostReads);
+        boolean inFiles = burst.stream()
+                .allMatch(call -> !call.solo().writes() || model.tools().changesFiles(call.tool()));
+        observation.addAll(Observers.steps(
+                inFiles && model.tools().footprints().size() > MANY_WRITES
+                        ? Observers.affordable(planner, reads)
+                        : reads,
+                "",
+                facts.files()));
         if (facts.verify() != null) {
             observation.add(new Step.Verify(facts.verify()));
         }

@@ -17,6 +17,9 @@ public interface Target extends AutoCloseable {
     /** Keeps this many instances started ahead, where two can be up at once. */
     void startAhead(int count);
 
+    /** Whether two instances can be up at once. */
+    boolean sideBySide();
+
     /** Stops starting ahead, for a server that turns out to hold a lock or a port. False if that was not being done. */
     boolean oneAtATime();
 

@@ -92,6 +92,11 @@ final class SimulatedTarget implements Target {
     }
 
     @Override
+    public boolean sideBySide() {
+        return sideBySide;
+    }
+
+    @Override
     public boolean oneAtATime() {
         boolean changed = sideBySide && sparesWanted > 0;
         sideBySide = false;

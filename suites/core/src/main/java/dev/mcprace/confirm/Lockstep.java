@@ -1,0 +1,140 @@
+package dev.mcprace.confirm;
+
+import dev.mcprace.check.SerialRuns;
+import dev.mcprace.compare.Observation;
+import dev.mcprace.model.Profiles;
+import dev.mcprace.run.Mode;
+import dev.mcprace.run.Patience;
+import dev.mcprace.run.Run;
+import dev.mcprace.run.Runner;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Spares the restarts of a server that only a restart resets. One process runs race after race, and a second follows it
+ * one call at a time. While serial runs explain the races, the two hold the same state, and that is all that the next
+ * comparison needs. A suspicion is then confirmed on new processes, like any other.
+ */
+final class Lockstep {
+    // Each further serial order repeats them, and every list grows with them.
+    private static final int MOST_WRITES = 400;
+
+    private final Runner racing;
+    private final Runner following;
+    private final Profiles profiles;
+    private final SerialOracle oracle;
+    private final List<Scenario> earlier = new ArrayList<>();
+    private final Set<String> showingMarkers = new HashSet<>();
+    private String racingDir = "";
+    private @Nullable Run followed;
+
+    Lockstep(Runner racing, Runner following, Profiles profiles, SerialOracle usual) {
+        this.racing = racing;
+        this.following = following;
+        this.profiles = profiles;
+        this.oracle = usual.through(this::follow);
+    }
+
+    static boolean suits(Scenario scenario) {
+        return scenario.oracle().comparesRuns()
+                && scenario.start().pristine()
+                && !scenario.start().cold()
+                && !scenario.start().twoProcesses()
+                && !scenario.disturbs()
+                && !scenario.burst().isEmpty()
+                && !scenario.observation().contains(new Step.Restart());
+    }
+
+    Optional<Run> lateExit() {
+        return racing.lateExit(profiles);
+    }
+
+    Trial test(Scenario scenario, Mode mode) {
+        Run run = run(racing, scenario, earlier.isEmpty(), mode);
+        if (!run.dir().equals(racingDir)) {
+            earlier.clear();
+            racingDir = run.dir();
+        }
+        followed = null;
+        oracle.forgetRuns();
+        Trial trial = Trial.judged(run, profiles, oracle, false);
+        boolean clean = trial.complete() && trial.suspicions().isEmpty();
+        if (clean && inVain(run) && !earlier.isEmpty()) {
+            earlier.clear();
+            return test(scenario, mode);
+        }
+        Optional<Scenario> same = clean ? serialEquivalent(run) : Optional.empty();
+        same.ifPresent(earlier::add);
+        if (same.isEmpty() || writes() > MOST_WRITES) {
+            earlier.clear();
+        }
+        return trial;
+    }
+
+    private long writes() {
+        return earlier.stream()
+                .flatMap(scenario -> scenario.calls().stream())
+                .filter(call -> call.solo().writes())
+                .count();
+    }
+
+    /** What has piled up may have spent a quota, or filled the page on which the writes would show. */
+    private boolean inVain(Run run) {
+        Scenario scenario = run.scenario();
+        Observation seen = run.observation(profiles.hints());
+        List<String> reads = Call.labels(scenario.reads());
+        Set<String> shown = seen.markers(item -> reads.contains(item) || (reads.isEmpty() && Observation.isFile(item)));
+        List<Call> done = scenario.burst().stream()
+                .filter(call -> call.solo().writes() && !seen.failed().contains(call.label()))
+                .toList();
+        List<String> showing = done.stream()
+                .filter(call -> !Collections.disjoint(scenario.ownMarkers(call), shown))
+                .map(Call::tool)
+                .toList();
+        showingMarkers.addAll(showing);
+        return done.isEmpty()
+                || (showing.isEmpty()
+                        && done.stream()
+                                .allMatch(call -> showingMarkers.contains(call.tool())
+                                        && !scenario.ownMarkers(call).isEmpty()));
+    }
+
+    /** What the second process ran last, if that left it in the state of the first. */
+    private Optional<Scenario> serialEquivalent(Run run) {
+        Scenario scenario = run.scenario();
+        Observation observed = run.observation(profiles.hints());
+        Run serial = followed != null
+                ? followed
+                : follow(
+                        SerialOrders.unrolled(scenario, SerialOrders.byCompletion(run), observed),
+                        new Mode(Patience.BRIEF, false, true));
+        List<Observation> last = List.of(serial.observation(profiles.hints()));
+        return serial.complete()
+                        && new SerialRuns(scenario, oracle.noise.comparison(scenario, observed, last, List.of()))
+                                .explained()
+                ? Optional.of(serial.scenario())
+                : Optional.empty();
+    }
+
+    /** A further order of the same race needs a new process, which first has to catch up. */
+    private Run follow(Scenario serial, Mode mode) {
+        for (int i = 0; followed != null && i < earlier.size(); i++) {
+            run(following, earlier.get(i), i == 0, mode);
+        }
+        followed = run(following, serial, earlier.isEmpty(), mode);
+        return followed;
+    }
+
+    private Run run(Runner runner, Scenario scenario, boolean anew, Mode mode) {
+        Run run = runner.run(scenario.starting(start -> start.pristine(anew)), profiles, mode);
+        return new Run(scenario, run.history(), run.ledger(), run.dir(), run.complete(), run.snapshots(), run.age());
+    }
+}

@@ -1,0 +1,39 @@
+package dev.mcprace.learn;
+
+import dev.mcprace.base.Json;
+import dev.mcprace.catalog.Tool;
+import dev.mcprace.generate.Field;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The fields by which many tools of a server say what they act on. Schemas often call them optional. */
+final class CommonKeys {
+    private static final int LEAST_TOOLS = 3;
+
+    private final Map<String, Long> tools;
+
+    CommonKeys(List<Tool> all) {
+        tools = all.stream()
+                .flatMap(CommonKeys::fields)
+                .filter(name -> new Field(name, "").isKey() && !new Field(name, "").isPosition())
+                .collect(Collectors.groupingBy(name -> name, Collectors.counting()));
+    }
+
+    private static Stream<String> fields(Tool tool) {
+        return tool.inputSchema().path("properties").propertyStream().map(Map.Entry::getKey);
+    }
+
+    /** The commonest of its own, unless it requires that one anyway. */
+    List<String> optionalIn(Tool tool) {
+        return fields(tool)
+                .filter(name -> tools.getOrDefault(name, 0L) >= LEAST_TOOLS)
+                .max(Comparator.comparing(name -> tools.getOrDefault(name, 0L)))
+                .filter(name -> Json.elements(tool.inputSchema().path("required"))
+                        .noneMatch(required -> required.asText().equals(name)))
+                .stream()
+                .toList();
+    }
+}
