@@ -12,6 +12,7 @@ import dev.mcprace.history.History;
 import dev.mcprace.history.Ledger;
 import dev.mcprace.history.Outcome;
 import dev.mcprace.model.Hints;
+import dev.mcprace.model.ToolFacts;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.wire.Markers;
@@ -52,7 +53,7 @@ public record Observation(
         Set<String> logs,
         Set<String> backups) {
 
-    public static final String FILE = "file:";
+    public static final String FILE = ToolFacts.FILE;
     public static final String VERIFY = "~verify";
     public static final String RESTART = "~restart";
     public static final JsonNode NO_REPLY = TextNode.valueOf("no reply");

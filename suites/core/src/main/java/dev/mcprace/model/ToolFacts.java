@@ -1,7 +1,6 @@
 package dev.mcprace.model;
 
 import dev.mcprace.catalog.Tool;
-import dev.mcprace.compare.Observation;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +16,9 @@ import java.util.Set;
  */
 public record ToolFacts(
         Map<String, Set<String>> footprints, List<Tool> late, Set<String> withheld, Map<String, String> idle) {
+    /** Ahead of a file's name, where reads and files are named side by side. */
+    public static final String FILE = "file:";
+
     public static final ToolFacts NONE = new ToolFacts(Map.of(), List.of(), Set.of(), Map.of());
 
     /** Two writes conflict unless both have been seen to change different things. */
@@ -32,7 +34,7 @@ public record ToolFacts(
 
     private List<String> files(String write) {
         return footprints.getOrDefault(write, Set.of()).stream()
-                .filter(Observation::isFile)
+                .filter(item -> item.startsWith(FILE))
                 .toList();
     }
 

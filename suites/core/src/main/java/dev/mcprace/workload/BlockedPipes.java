@@ -94,7 +94,8 @@ final class BlockedPipes implements Workload {
     private static List<Step> block(Planner planner, ServerModel model) {
         Transport transport = model.endpoint().transport();
         CallTemplate largest = model.templates().stream()
-                .filter(template -> !template.solo().writes()
+                // A tool that may write is not called by the hundred.
+                .filter(template -> (!template.solo().writes() || template.replyBytes() > PIPE_BYTES / 16)
                         && !template.is(CallTemplate.Trait.TASK)
                         && !template.is(CallTemplate.Trait.ASKS))
                 .max(Comparator.comparingDouble(template ->

@@ -61,7 +61,8 @@ final class ServerRequests implements Workload {
                         || !endpoint.revision().stateless())
                 .map(manner -> Generator.of(
                                 manner.name(), 0.6, questions.map(scenario -> answeringLate(scenario, manner)))
-                        .runEarly())
+                        .runEarly()
+                        .tries(manner == Step.Manner.WILLINGLY ? 6 : 2))
                 .toList();
     }
 
