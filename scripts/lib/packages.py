@@ -105,6 +105,15 @@ def python_command(python: str, wanted: str) -> str:
     return str(folder / "bin" / (command or "python"))
 
 
+def npm_command(wanted: str) -> list[str]:
+    """From "PACKAGE@VERSION:COMMAND"."""
+    package, _, command = wanted.partition(":")
+    name = package.strip("@").replace("/", "-")
+    folder = CACHE / "npm" / name
+    install(name, [["npm", "install", "--prefix", str(folder), *NPM_CI[2:], package]], [])
+    return ["node", str(folder / "node_modules/.bin" / command)]
+
+
 def crate_command(name: str, version: str) -> str:
     folder = CACHE / "crates" / f"{name}-{version}"
     recipe = [["cargo", "install", "--quiet", "--locked", "--debug", "--root", str(folder), name, "--version", version]]
@@ -157,6 +166,8 @@ def expand(word: str) -> list[str]:
         return [python_command(kind[1:], version)]
     if word == "@start-in-repository":
         return [start_in_repository()]
+    if kind == "@node":
+        return npm_command(version)
     if kind == "@crate":
         return [crate_command(*version.split("=="))]
     if kind == "@java-sdk":

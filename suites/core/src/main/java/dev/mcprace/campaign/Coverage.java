@@ -61,6 +61,13 @@ final class Coverage {
         batches |= endpoint.batches();
     }
 
+    /** More tries could only show again that two calls are unsafe together. */
+    void failed(Trial trial) {
+        if (trial.scenario().burst().size() == 2) {
+            PairSearch.raced(trial).forEach(pair -> duties.change(Duty.Kind.PAIR, pair, Duty::closed));
+        }
+    }
+
     void ran(Trial trial) {
         History history = trial.evidence().history();
         raced.add(trial.scenario().workload());

@@ -50,6 +50,10 @@ public record Duty(
         return new Duty(kind, names, needed, done + tries, obstacle, detail, field);
     }
 
+    Duty closed() {
+        return plus(Math.max(0, needed - done));
+    }
+
     Duty blocked(Obstacle by, String why, String argument) {
         return new Duty(kind, names, needed, done, by, why, argument);
     }

@@ -14,6 +14,7 @@ import dev.mcprace.confirm.Trial;
 import dev.mcprace.history.Event;
 import dev.mcprace.run.Patience;
 import dev.mcprace.scenario.Scenario;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -63,6 +64,12 @@ final class Findings {
         return distinct.values().stream()
                 .anyMatch(seen -> findings.containsKey(cause(seen, false))
                         || (seen.suspicion().proof() == Proof.TIMING && findings.containsKey(cause(seen, true))));
+    }
+
+    boolean showsKnownError(Trial trial) {
+        return trial.suspicions().stream()
+                .anyMatch(suspicion -> suspicion.severity() == Severity.ERROR
+                        && findings.containsKey(cause(new Counterexample(suspicion, trial.evidence()), false)));
     }
 
     private Cause cause(Counterexample seen, boolean serial) {
@@ -130,9 +137,16 @@ final class Findings {
         if (suspicion.proof() == Proof.FRAMES) {
             findings.put(cause(seen, false), new Finding(seen, seen, false, 0, 0, List.of()));
         }
-        Confirmation.Result result = budget.investigate(
-                suspicion.severity(),
-                deadline -> new Confirmation(tester, seen, circumstances, deadline, budget.runEnds()).conclude());
+        List<Counterexample> graver = new ArrayList<>();
+        Confirmation.Result result = budget.investigate(suspicion.severity(), deadline -> {
+            Confirmation confirmation = new Confirmation(tester, seen, circumstances, deadline, budget.runEnds());
+            Confirmation.Result concluded = confirmation.conclude();
+            confirmation
+                    .graver()
+                    .filter(other -> !grading.off().contains(other.suspicion().rule()))
+                    .ifPresent(graver::add);
+            return concluded;
+        });
         findings.remove(cause(seen, false));
         boolean lasting = rule == Rule.STAYS_BROKEN && result instanceof Confirmation.Dismissed;
         if (result instanceof Confirmation.Confirmed confirmed) {
@@ -169,6 +183,8 @@ final class Findings {
                     Doubt.of(
                             "A tool stopped working under overlap and has not worked since. Only a restart can tell a fault from a quota or a wait, so let mcprace launch the server."));
         }
+        graver.forEach(other -> consider(
+                tester, other, new Confirmation.Circumstances(circumstances.patience(), false, Optional.empty())));
     }
 
     /** Errors first. */

@@ -43,6 +43,8 @@ final class PairSearch implements Source {
     private final Map<List<String>, Integer> fruitless = new HashMap<>();
     private final Map<List<String>, Integer> narrowTries = new HashMap<>();
     private List<String> planned = List.of();
+    private final Set<List<String>> unsafe = new HashSet<>();
+    private boolean failing;
     private boolean splitting;
     private int width = WIDEST;
 
@@ -97,14 +99,17 @@ final class PairSearch implements Source {
         List<String> chosen = new ArrayList<>(first);
         left.remove(first);
         while (chosen.size() < width && fruitless.getOrDefault(first, 0) < MOST_MISSES_IN_A_CROWD) {
-            ToLongFunction<String> gain = tool -> chosen.stream()
-                    .filter(other -> left.contains(Pairs.pair(tool, other)))
-                    .count();
+            ToLongFunction<String> gain = tool -> spoils(tool, chosen)
+                    ? 0
+                    : chosen.stream()
+                            .filter(other -> left.contains(Pairs.pair(tool, other)))
+                            .count();
             String best = Collections.max(tools, Comparator.comparingLong(gain));
             if (gain.applyAsLong(best) == 0) {
                 // It gains once its partner follows.
                 Optional<Duty> apart = open.stream()
-                        .filter(duty -> left.contains(duty.names()))
+                        .filter(duty -> left.contains(duty.names())
+                                && duty.names().stream().noneMatch(tool -> spoils(tool, chosen)))
                         .findFirst();
                 if (apart.isEmpty() || chosen.size() + 2 > width) {
                     break;
@@ -121,9 +126,13 @@ final class PairSearch implements Source {
         return chosen;
     }
 
-    /** While many pairs are open, each tool meets itself first. Its neighbours there are tried as well. */
+    private boolean spoils(String tool, List<String> batch) {
+        return batch.stream().anyMatch(other -> unsafe.contains(Pairs.pair(tool, other)));
+    }
+
+    /** While many pairs are open, or each is slow to judge, each tool meets itself first. Its neighbours there are tried as well. */
     private List<String> withThemselves(List<Duty> open) {
-        return open.size() <= MOST_AT_ONCE
+        return open.size() <= MOST_AT_ONCE && !failing
                 ? List.of()
                 : open.stream()
                         .filter(duty -> duty.names().get(0).equals(duty.names().get(1))
@@ -140,11 +149,19 @@ final class PairSearch implements Source {
                         && made.evidence().comparison() == null)
                 .isPresent();
         Set<List<String>> raced = trial.map(PairSearch::raced).orElse(Set.of());
-        if (!splitting && planned.size() > PairRaces.NARROW) {
+        if (failing
+                && planned.size() <= PairRaces.NARROW
+                && trial.filter(made -> made.suspicions().isEmpty()).isPresent()) {
+            width = Math.min(WIDEST, width + 1);
+        } else if (!splitting && planned.size() > PairRaces.NARROW) {
             // A server that refuses overlap lets only one call of a batch succeed.
             width = raced.size() < planned.size() / 2
                     ? Math.max(PairRaces.NARROW, planned.size() * 2 / 3)
                     : Math.min(WIDEST, width + 2);
+        }
+        if (unexplained && failing) {
+            width = 2;
+            return;
         }
         if (unexplained) {
             split(planned);
@@ -164,6 +181,17 @@ final class PairSearch implements Source {
                 duties.change(Duty.Kind.PAIR, pair, duty -> duty.blocked(Duty.Obstacle.UNJUDGED, "", ""));
             }
         });
+    }
+
+    /** Batches would keep failing for the same cause, so they start again from two tools, and grow while they are clean. */
+    @Override
+    public void failed(Trial trial) {
+        failing = true;
+        width = 2;
+        parts.clear();
+        if (planned.size() == 2) {
+            unsafe.addAll(pairsOf(planned));
+        }
     }
 
     private static Set<List<String>> pairsOf(List<String> tools) {

@@ -10,6 +10,7 @@ import java.util.Optional;
 /** A generator, which owes a number of scenarios that run to their end. */
 final class Probe implements Source {
     private static final int SPARE_ATTEMPTS = 3;
+    private static final int TRIES_FOR_A_FAILURE = 4;
 
     private final Generator generator;
     private final List<String> names;
@@ -41,6 +42,12 @@ final class Probe implements Source {
         } else if (++unfinished >= generator.tries() + SPARE_ATTEMPTS) {
             duties.change(Duty.Kind.PROBE, names, duty -> duty.blocked(Duty.Obstacle.UNJUDGED, "", ""));
         }
+    }
+
+    /** It has caught something, and each further catch costs several serial runs. */
+    @Override
+    public void failed(Trial trial) {
+        duties.change(Duty.Kind.PROBE, names, duty -> duty.plus(TRIES_FOR_A_FAILURE - 1));
     }
 
     @Override

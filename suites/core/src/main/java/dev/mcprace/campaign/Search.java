@@ -72,7 +72,12 @@ final class Search {
         long took = runner.world().clock().nanos() - began;
         coverage.ran(trial);
         turn.source.ran(Optional.of(trial));
-        turn.charge(took, consider(schedule.tester, trial, patience));
+        boolean known = consider(schedule.tester, trial, patience);
+        turn.charge(took, known);
+        if (known && findings.showsKnownError(trial)) {
+            coverage.failed(trial);
+            turn.source.failed(trial);
+        }
         previous = Optional.of(scenario);
         // A process whose quota is used up would let every later scenario pass.
         List<Exchange> calls = trial.evidence().exchanges(Call.labels(scenario.calls())).stream()

@@ -13,6 +13,9 @@ interface Source {
     void ran(Optional<Trial> trial);
 
     /** Whether a duty waits for it. */
+    /** The scenario that it ran last has shown an error that is confirmed. */
+    default void failed(Trial trial) {}
+
     boolean owing();
 
     /** Whether it has more to give once its duties are done. */

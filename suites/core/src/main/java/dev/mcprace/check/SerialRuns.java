@@ -1,6 +1,7 @@
 package dev.mcprace.check;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.base.Json;
 import dev.mcprace.compare.Comparison;
 import dev.mcprace.compare.Noise;
 import dev.mcprace.compare.Observation;
@@ -169,7 +170,7 @@ public final class SerialRuns {
                 .toList();
     }
 
-    /** Overlapping reads that differ from themselves with no write between, as a count of requests does. They see calls, not the state. */
+    /** Overlapping reads that differ from themselves with no write between, as a count of requests does. They see calls, and only their markers tell of the state. */
     Set<String> restlessReads() {
         List<String> writes =
                 Call.labels(burst.stream().filter(call -> call.solo().writes()).toList());
@@ -184,9 +185,18 @@ public final class SerialRuns {
                                         .allMatch(write -> run.order().indexOf(write)
                                                 < run.order().indexOf(read.label())))
                                 .map(run -> noise.apply(run, Noise.View.UNORDERED))
-                                .anyMatch(items -> !Objects.equals(items.get(read.label()), items.get(later.label())))))
+                                .anyMatch(items -> !Objects.equals(items.get(read.label()), items.get(later.label()))
+                                        && (!Markers.in(items.getOrDefault(read.label(), Json.object()))
+                                                        .equals(Markers.in(
+                                                                items.getOrDefault(later.label(), Json.object())))
+                                                || showsSerialMarkers(read)))))
                 .map(Call::label)
                 .collect(Collectors.toSet());
+    }
+
+    private boolean showsSerialMarkers(Call read) {
+        return serial.stream()
+                .anyMatch(run -> run.markers(read.label()::equals).equals(observed.markers(read.label()::equals)));
     }
 
     boolean isFinalRead(String item) {

@@ -15,6 +15,7 @@ import dev.mcprace.world.Deadline;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes one suspicion to a verdict. It is reproduced, shrunk, set against its serial controls and counted. Whatever was
@@ -60,6 +61,7 @@ public final class Confirmation {
     private final long allowanceMillis;
     private Deadline deadline;
     private Run.Age youngest = new Run.Age(Integer.MAX_VALUE, Integer.MAX_VALUE);
+    private @Nullable Counterexample graver;
     private int hits;
     private int attempts;
 
@@ -80,6 +82,11 @@ public final class Confirmation {
     public static boolean survivesControl(Tester tester, Counterexample seen, Deadline runEnds) {
         return Strategy.of(seen.suspicion()).control() != Strategy.Control.LEGAL
                 || new Controls(tester, runEnds).briefly(seen).isEmpty();
+    }
+
+    /** An error that a repetition of this warning showed, since a race does not always end in the same way. */
+    public Optional<Counterexample> graver() {
+        return Optional.ofNullable(graver);
     }
 
     public Result conclude() {
@@ -248,6 +255,14 @@ public final class Confirmation {
             Optional<Trial> trial = tester.again(scenario, patience, careful);
             Optional<Counterexample> seen = trial.flatMap(made -> made.shows(kind));
             attempts++;
+            if (graver == null && kind.severity() == Severity.WARNING) {
+                graver = trial.flatMap(made -> made.suspicions().stream()
+                                .filter(other ->
+                                        other.severity() == Severity.ERROR && other.proof() == Proof.SERIAL_RUNS)
+                                .findFirst()
+                                .flatMap(made::shows))
+                        .orElse(null);
+            }
             if (seen.isPresent()) {
                 hits++;
                 Run.Age age = trial.orElseThrow().age();

@@ -73,7 +73,13 @@ record Amounts(Function<Scenario, Run> runner, Catalog catalog, Effects effects,
         }
     }
 
+    /** One slow reply may be the machine's doing. */
     private Covered covered(CallTemplate base, CallTemplate draft, boolean pristine) {
+        Covered covered = callTwice(base, draft, pristine);
+        return covered == Covered.UNKNOWN ? callTwice(base, draft, pristine) : covered;
+    }
+
+    private Covered callTwice(CallTemplate base, CallTemplate draft, boolean pristine) {
         Planner planner = planners.get().sharing(1);
         List<Call> calls = planner.calls(List.of(draft, draft));
         Run run = runner.apply(
@@ -94,13 +100,14 @@ record Amounts(Function<Scenario, Run> runner, Catalog catalog, Effects effects,
 
     private void keep(CallTemplate base, CallTemplate draft) {
         effects.addEffective(new CallTemplate(
-                base.method(),
-                draft.params(),
-                base.sources(),
-                base.solo(),
-                base.traits(),
-                base.replyBytes(),
-                base.offers(),
-                base.keys()));
+                        base.method(),
+                        draft.params(),
+                        base.sources(),
+                        base.solo(),
+                        base.traits(),
+                        base.replyBytes(),
+                        base.offers(),
+                        base.keys())
+                .with(CallTemplate.Trait.SCARCE));
     }
 }

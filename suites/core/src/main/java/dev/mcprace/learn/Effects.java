@@ -8,6 +8,7 @@ import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
 import dev.mcprace.compare.Noise;
 import dev.mcprace.compare.Observation;
+import dev.mcprace.generate.Field;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Planner;
@@ -195,6 +196,29 @@ final class Effects {
                         .or(() -> afterOthers(template, deadline))
                         .ifPresentOrElse(effective::add, () -> watchPatiently(template));
             }
+        }
+    }
+
+    /** A made-up number that has an effect on a new store is an amount, so the calls that take it from a reply are dropped. */
+    void dropLinkedAmounts(Deadline deadline) {
+        for (List<CallTemplate> own : CallTemplate.byTool(effective)) {
+            own.stream()
+                    .filter(template -> throwaway
+                            && !deadline.passed()
+                            && template.sources().isEmpty()
+                            && new Accidents(own).guessesAnId(template))
+                    .limit(1)
+                    .filter(template -> {
+                        startAnew = true;
+                        return watch(planner -> planner.call(template))
+                                .filter(Watcher.Sight::changed)
+                                .isPresent();
+                    })
+                    .forEach(template -> effective.removeIf(other -> own.contains(other)
+                            && other.sources().keySet().stream()
+                                    .anyMatch(pointer ->
+                                            other.params().at(pointer).isNumber()
+                                                    && !Field.at(pointer).isKey())));
         }
     }
 
@@ -419,6 +443,10 @@ final class Effects {
                 .sorted(Comparator.comparing((CallTemplate template) -> !template.callsTool())
                         .thenComparing(template -> !template.method().endsWith("/list")))
                 .toList();
+    }
+
+    boolean isSensitive(CallTemplate reader) {
+        return sensitive.contains(reader.key());
     }
 
     void noteSensitive(Call read) {

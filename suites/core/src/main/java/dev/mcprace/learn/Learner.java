@@ -145,6 +145,7 @@ public final class Learner {
             for (int round = 0; round < MOST_ROUNDS && search.relink(effects::idle, unhurried); round++) {
                 effects.sort(search.trials.templates, last);
             }
+            effects.dropLinkedAmounts(last);
             effects.watchInOtherStates(search.trials.templates, last);
             effects.watchAfterOthers(
                     search.trials.templates,
@@ -158,7 +159,8 @@ public final class Learner {
                     .provoke(
                             Stream.concat(
                                             effects.effective().stream(),
-                                            effects.readers().stream().filter(reader -> reader.linked()))
+                                            effects.possibleReaders().stream()
+                                                    .filter(reader -> reader.callsTool() && reader.linked()))
                                     .toList(),
                             last);
         }

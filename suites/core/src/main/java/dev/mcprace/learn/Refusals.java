@@ -24,6 +24,7 @@ import java.util.function.Supplier;
 /** Finds how tools answer what races bring about: a key that is taken, a thing that is gone, the same call twice. */
 record Refusals(Function<Scenario, Run> runner, Effects effects, SoloCalls soloCalls, Supplier<Planner> planners) {
     private static final int MOST_FIELDS = 3;
+    private static final long LAG_MILLIS = 300;
 
     void provoke(List<CallTemplate> templates, Deadline deadline) {
         for (List<CallTemplate> own : CallTemplate.byTool(templates)) {
@@ -73,11 +74,20 @@ record Refusals(Function<Scenario, Run> runner, Effects effects, SoloCalls soloC
                         .isEmpty()) {
             return;
         }
-        // A limiter would not refuse twice in a row and then accept twice in a row.
+        // What was written a moment ago may not be found yet.
+        if (!refusedTwice(template, variant, 0) && !template.solo().writes() && !effects.isSensitive(template)) {
+            refusedTwice(template, variant, LAG_MILLIS);
+        }
+    }
+
+    /** A limiter would not refuse twice in a row and then accept twice in a row. */
+    private boolean refusedTwice(
+            CallTemplate template, BiFunction<Planner, CallTemplate, Call> variant, long pauseMillis) {
         Planner planner = planners.get().sharing(0);
         Call odd = variant.apply(planner, template);
         List<Call> calls = List.of(odd, odd.labelled(planner.label()), planner.call(template), planner.call(template));
-        Run run = runner.apply(planner.scenario(Learner.NAME, Step.inTurn(calls)));
+        Run run = runner.apply(planner.scenario(Learner.NAME, Step.inTurn(calls))
+                .around(pauseMillis == 0 ? List.of() : List.of(new Step.Pause(pauseMillis)), List.of()));
         List<Exchange> made = calls.stream()
                 .flatMap(call -> run.ledger().find(call.label()).stream())
                 .filter(call -> call.reply().isPresent())
@@ -91,6 +101,8 @@ record Refusals(Function<Scenario, Run> runner, Effects effects, SoloCalls soloC
                 && made.get(3).accepted()
                 && !kinds.subList(2, 4).contains(kinds.get(0))) {
             soloCalls.log.saw(made.get(0), ReplyLog.Effect.REFUSED);
+            return true;
         }
+        return false;
     }
 }

@@ -71,7 +71,9 @@ public record CallTemplate(
         /** It may write, but was not seen to change what any read or file shows. */
         QUIET,
         /** It runs as a task. */
-        TASK
+        TASK,
+        /** The starting state allows it once, and not twice. */
+        SCARCE
     }
 
     /** A guess that has yet to be tried. */

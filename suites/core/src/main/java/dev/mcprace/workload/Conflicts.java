@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Makes writes contend. Calls that are merely accepted rarely do: keys must collide while payloads differ in length. */
 final class Conflicts {
@@ -24,6 +25,11 @@ final class Conflicts {
 
     /** The call with some of the rival's values in place of its own new ones: its likely keys, or else any one field. */
     static Call collide(Planner planner, CallTemplate template, Call call, Call rival) {
+        return collide(planner, template, call, rival, planner.chance(0.6) ? 0 : planner.between(0, 59));
+    }
+
+    /** Names only suggest which field says what is meant, so after the likely keys each field has its turn. */
+    static Call collide(Planner planner, CallTemplate template, Call call, Call rival, long turn) {
         List<String> shared = free(call, template).stream()
                 .filter(pointer -> !Actions.chosenAt(rival.params(), pointer)
                         && rival.params().at(pointer).getNodeType()
@@ -33,9 +39,12 @@ final class Conflicts {
                 .filter(pointer -> !Markers.in(call.params().at(pointer)).isEmpty())
                 .toList();
         List<String> likely = shared.stream().filter(template.keys()::contains).toList();
-        List<String> keys = marked.isEmpty() || (!likely.isEmpty() && planner.chance(0.85))
-                ? likely
-                : List.of(planner.oneOf(marked));
+        List<List<String>> choices = Stream.concat(
+                        Stream.of(likely), marked.stream().map(List::of))
+                .filter(choice -> !choice.isEmpty() || marked.isEmpty())
+                .distinct()
+                .toList();
+        List<String> keys = choices.get((int) (turn % choices.size()));
         return change(
                 call,
                 shared,

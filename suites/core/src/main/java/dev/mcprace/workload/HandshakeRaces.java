@@ -49,10 +49,13 @@ final class HandshakeRaces implements Workload {
                 model.where(template -> template.sources().isEmpty()
                         && template.millis() < 300
                         && !template.method().equals(Exchange.OPERATION));
+        List<CallTemplate> tools =
+                standalone.stream().filter(CallTemplate::callsTool).toList();
+        Arbitrary<CallTemplate> any =
+                Batches.anyOf(standalone.isEmpty() ? model.where(template -> !template.callsTool()) : standalone);
+        // What a server sets up lazily, it sets up for its tools.
         Arbitrary<Scenario> firstCalls = Draw.several(
-                        Draw.between(2, 6),
-                        Batches.anyOf(
-                                standalone.isEmpty() ? model.where(template -> !template.callsTool()) : standalone))
+                        Draw.between(3, 6), tools.isEmpty() ? any : Draw.either(0.7, Batches.anyOf(tools), any))
                 .flatMap(batches::of);
         // With a session, nothing can be sent until the reply to initialize has named it.
         boolean canPipeline = !endpoint.streamPerCall() || !endpoint.sessions();

@@ -10,6 +10,8 @@ import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import net.jqwik.api.Combinators;
 
@@ -20,6 +22,8 @@ public final class PairRaces {
 
     // Beyond this many calls, making a thing for each costs more than the race.
     private static final int MOST_APART = 12;
+    // In a wider batch, most calls on one thing would be refused, and so not count as raced.
+    private static final int MOST_AIMED = 6;
 
     private final ServerModel model;
     private final StateFacts facts;
@@ -53,15 +57,26 @@ public final class PairRaces {
                 .filter(creator -> planner.chance(1.5 / creators.size()))
                 .forEach(planner::ahead);
         planner.sharing(facts.resettable() ? sharing : 0);
+        List<CallTemplate> writers = tools.stream()
+                .map(tool -> facts.writers().stream()
+                        .filter(writer -> writer.tool().equals(tool))
+                        .toList())
+                .filter(own -> !own.isEmpty())
+                .map(own -> planner.oneOf(planner.chance(0.7) ? Batches.shallowest(own) : own))
+                .sorted(Comparator.comparing(writer -> !writer.linked()))
+                .toList();
+        // Those that make something up are aimed at the thing that the others act on.
+        boolean aimed =
+                !writers.isEmpty() && writers.get(0).linked() && tools.size() <= MOST_AIMED && planner.chance(0.7);
         List<Call> calls = new ArrayList<>();
-        for (String tool : tools) {
-            List<CallTemplate> own = facts.writers().stream()
-                    .filter(writer -> writer.tool().equals(tool))
-                    .toList();
-            if (!own.isEmpty()) {
-                calls.add(write(planner, planner.oneOf(planner.chance(0.7) ? Batches.shallowest(own) : own), calls));
-            }
+        for (CallTemplate writer : writers) {
+            calls.add(write(
+                    planner,
+                    writer,
+                    aimed && !writer.linked() ? calls.subList(0, 1) : calls,
+                    aimed && !writer.linked() ? 1 : 0.25));
         }
+        Collections.shuffle(calls, planner.random());
         for (String tool : tools) {
             List<CallTemplate> own = facts.readers().stream()
                     .filter(reader -> reader.tool().equals(tool))
@@ -86,10 +101,10 @@ public final class PairRaces {
                         .starting(start -> start.pristine(true));
     }
 
-    private Call write(Planner planner, CallTemplate template, List<Call> earlier) {
+    private Call write(Planner planner, CallTemplate template, List<Call> earlier, double colliding) {
         Call call = Conflicts.lengthen(planner, template, planner.call(template), model);
         // With no serial orders, one write could not be told to have rightly overwritten another.
-        if (facts.resettable() && !earlier.isEmpty() && planner.chance(0.25)) {
+        if (facts.resettable() && !earlier.isEmpty() && planner.chance(colliding)) {
             call = Conflicts.collide(planner, template, call, planner.oneOf(earlier));
         }
         return planner.chance(0.35) ? Conflicts.mirror(template, call, model) : call;

@@ -43,7 +43,15 @@ final class ServerRequests implements Workload {
     @Override
     public List<Generator> generators(ServerModel model) {
         Endpoint endpoint = model.endpoint();
-        List<CallTemplate> asking = asking(model);
+        // Only a marker shows whose question an answer was for.
+        List<CallTemplate> marked =
+                asking(model).stream().filter(CallTemplate::bringsMarker).toList();
+        List<CallTemplate> asking = Stream.concat(
+                        marked.stream(),
+                        asking(model).stream()
+                                .filter(template -> marked.stream()
+                                        .noneMatch(other -> other.key().equals(template.key()))))
+                .toList();
         if (asking.isEmpty()) {
             return List.of();
         }

@@ -61,6 +61,13 @@ final class StateRaces implements Workload {
                             turn -> scenarios.twoTools(proven, turn).flatMap(scenarios::dealtOut))
                     .tries(tries(facts, 2, Math.min(2 * tools * (tools - 1), 12))));
         }
+        List<CallTemplate> scarce = proven.stream()
+                .filter(writer -> writer.is(CallTemplate.Trait.SCARCE))
+                .toList();
+        if (facts.resettable() && !scarce.isEmpty()) {
+            all.add(Generator.inTurn("more than there is", 3, turn -> scenarios.twice(scarce, turn))
+                    .tries(3 * scarce.size()));
+        }
         // Their effect may be late, or show only in their own replies.
         if (facts.resettable() && !quiet.isEmpty()) {
             all.add(Generator.inTurn(
@@ -83,7 +90,10 @@ final class StateRaces implements Workload {
             all.add(Generator.inTurn(
                             "write beside read",
                             2.5,
-                            turn -> scenarios.writeBesideRead(turn).flatMap(scenarios::dealtOut))
+                            turn -> scenarios
+                                    .writeBesideRead(turn)
+                                    .flatMap(scenarios::dealtOut)
+                                    .map(scenario -> StateScenarios.partWay(scenario, turn)))
                     .tries(tries(facts, 2, Math.min(6 * tools, 12))));
         }
         if (facts.resettable() && facts.files()) {

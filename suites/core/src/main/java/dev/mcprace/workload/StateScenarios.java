@@ -56,13 +56,22 @@ public final class StateScenarios {
                     List<Call> calls = new ArrayList<>(List.of(first));
                     while (calls.size() < (three ? 3 : 2)) {
                         Call next = planner.call(template);
-                        Call rival = collide ? Conflicts.collide(planner, template, next, first) : next;
+                        Call rival = collide
+                                ? Conflicts.collide(planner, template, next, first, Batches.round(writers, turn) / 2)
+                                : next;
                         calls.add(
                                 reversed ? 0 : calls.size(),
                                 planner.chance(0.35) ? Conflicts.mirror(template, rival, model) : rival);
                     }
                     return narrow(planner, calls);
                 });
+    }
+
+    /** On a process where no earlier scenario has used any up. */
+    Arbitrary<Scenario> twice(List<CallTemplate> scarce, long turn) {
+        return Combinators.combine(batches.planners(), Batches.inTurn(scarce, turn))
+                .as((planner, template) -> narrow(planner, planner.sharing(1).calls(List.of(template, template)))
+                        .starting(start -> start.cold(model.endpoint().launched())));
     }
 
     /** Each ordered pair of different tools in turn, in a store that has something in it. */
@@ -80,6 +89,14 @@ public final class StateScenarios {
                     planner.sharing(collide ? 1 : 0.5).ahead(creator);
                     Call first = Conflicts.lengthen(planner, one, planner.call(one), model);
                     Call second = planner.call(other);
+                    // The one that makes something up is aimed at the thing that the other acts on.
+                    if (one.linked() != other.linked() && planner.chance(0.7)) {
+                        return narrow(
+                                planner,
+                                one.linked()
+                                        ? List.of(first, Conflicts.collide(planner, other, second, first, 0))
+                                        : List.of(Conflicts.collide(planner, one, first, second, 0), second));
+                    }
                     return narrow(
                             planner,
                             List.of(first, collide ? Conflicts.collide(planner, other, second, first) : second));
@@ -156,6 +173,12 @@ public final class StateScenarios {
     public Arbitrary<Scenario> dealtOut(Scenario scenario) {
         return Combinators.combine(batches.spread(scenario, List.of(1, 2)), Draw.oneOf(STAGGERS_MICROS))
                 .as((spread, micros) -> Batches.mapSends(spread, send -> send.staggered(micros)));
+    }
+
+    /** In two turns of three, the second call is sent while the first is under way. */
+    static Scenario partWay(Scenario scenario, long turn) {
+        long micros = Math.min(100, scenario.burst().get(0).solo().millis()) * 1000 * (turn % 3) / 4;
+        return micros == 0 ? scenario : Batches.mapSends(scenario, send -> send.staggered(micros));
     }
 
     /** The state is read from a new process. */
