@@ -19,7 +19,8 @@ waits and echoes ([sources](../fixtures/real)); the Go ones are built with `-rac
 revisions that it lists. An empty cell means that this run found nothing, not that nothing is there.
 
 Each mark links to its finding. Once `scripts/corpus --scoreboard` has installed the servers, replay it from the checkout's
-root with `scripts/mcprace replay --trust FILE`. `mcprace rules ID` explains a rule.
+root with `scripts/mcprace replay --trust FILE`. `mcprace rules ID` explains a rule. Servers that store things have
+[their own table](field.md), with how much of each was raced.
 
 | Server | Transport | Revisions | Calls | Errors | Warnings |
 |---|---|---|---|---|---|

@@ -58,16 +58,16 @@ class DutiesTest {
     @Test
     void aRunThatIsTooShortIsInconclusiveUntilABaselineAcceptsItsGaps() {
         Path baseline = out.resolve("known.json");
-        Fixtures.Result cut = run(NOTES, "--time", "4s");
+        Fixtures.Result cut = run(NOTES, "--time", "3s");
 
         assertThat(cut.code()).as(cut.out()).isEqualTo(3);
         assertThat(cut.out()).contains("Left undone:", "the time ran out", "\ntime: 5m\n");
         assertThat(coverage().path("gaps").findValuesAsText("id")).contains("probe state");
-        assertThat(run(NOTES, "--time", "4s", "--baseline", baseline, "--update-baseline")
+        assertThat(run(NOTES, "--time", "3s", "--baseline", baseline, "--update-baseline")
                         .code())
                 .isZero();
-        assertThat(run(NOTES, "--time", "4s", "--baseline", baseline).out()).contains("PASS", "known gap");
-        assertThat(run(NOTES + " --twin unlocked-sum", "--time", "4s", "--baseline", baseline)
+        assertThat(run(NOTES, "--time", "3s", "--baseline", baseline).out()).contains("PASS", "known gap");
+        assertThat(run(NOTES + " --twin unlocked-sum", "--time", "3s", "--baseline", baseline)
                         .code())
                 .isEqualTo(3);
     }
@@ -75,7 +75,7 @@ class DutiesTest {
     @Test
     void aBaselineOfFormat1GivesNoticesForGaps() {
         Fixtures.Result result =
-                run(NOTES, "--time", "4s", "--baseline", StoredFormatsTest.VERSION_1.resolve("baseline.json"));
+                run(NOTES, "--time", "3s", "--baseline", StoredFormatsTest.VERSION_1.resolve("baseline.json"));
 
         assertThat(result.code()).as(result.out()).isZero();
         assertThat(result.out()).contains("Notice: the gap 'probe state'");

@@ -3,6 +3,7 @@ package dev.mcprace.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Gap;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
 import dev.mcprace.check.Suspicion;
@@ -53,6 +54,16 @@ class PlantedFaultsTest {
         assertThat(report.lines())
                 .allMatch(line ->
                         line.length() <= 80 || line.matches("(PASS|FAIL|INCONCLUSIVE): .*|  (# |skip-tool: ).*"));
+    }
+
+    @Test
+    void aToolThatNeverAnswersItsFirstCallIsAFindingAndAGap() {
+        CampaignResult outcome = Fixtures.run(Fixtures.settings("--fault never-answers", "mixed", "2025-11-25", 0, 3));
+        assertThat(outcome.findings())
+                .as(Fixtures.describe(outcome))
+                .extracting(Finding::rule)
+                .containsExactly(Rule.SLOW_CALL);
+        assertThat(outcome.gaps()).extracting(Gap::id).containsExactly("tool echo");
     }
 
     @Test

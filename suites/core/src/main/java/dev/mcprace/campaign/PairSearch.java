@@ -44,7 +44,7 @@ final class PairSearch implements Source {
     private final Map<List<String>, Integer> narrowTries = new HashMap<>();
     private List<String> planned = List.of();
     private final Set<List<String>> unsafe = new HashSet<>();
-    private boolean failing;
+    private boolean cautious;
     private boolean splitting;
     private int width = WIDEST;
 
@@ -67,7 +67,7 @@ final class PairSearch implements Source {
 
     @Override
     public boolean urgent() {
-        return !withThemselves(open()).isEmpty();
+        return open().stream().anyMatch(this::isSelfPair);
     }
 
     @Override
@@ -77,7 +77,7 @@ final class PairSearch implements Source {
 
     @Override
     public Scenario plan(long n, long seed) {
-        splitting = !parts.isEmpty() && (!urgent() || n % 4 == 0);
+        splitting = !parts.isEmpty();
         planned = splitting ? parts.pop() : cover(new Random(seed));
         return races.draw(planned, seed);
     }
@@ -126,17 +126,21 @@ final class PairSearch implements Source {
         return chosen;
     }
 
+    private boolean isSelfPair(Duty duty) {
+        return duty.names().get(0).equals(duty.names().get(1))
+                && fruitless.getOrDefault(duty.names(), 0) < MOST_MISSES_IN_A_CROWD;
+    }
+
     private boolean spoils(String tool, List<String> batch) {
         return batch.stream().anyMatch(other -> unsafe.contains(Pairs.pair(tool, other)));
     }
 
     /** While many pairs are open, or each is slow to judge, each tool meets itself first. Its neighbours there are tried as well. */
     private List<String> withThemselves(List<Duty> open) {
-        return open.size() <= MOST_AT_ONCE && !failing
+        return open.size() <= MOST_AT_ONCE && !cautious
                 ? List.of()
                 : open.stream()
-                        .filter(duty -> duty.names().get(0).equals(duty.names().get(1))
-                                && fruitless.getOrDefault(duty.names(), 0) < MOST_MISSES_IN_A_CROWD)
+                        .filter(this::isSelfPair)
                         .sorted(Comparator.comparingInt(Duty::done))
                         .limit(width / 2)
                         .flatMap(duty -> duty.names().stream())
@@ -149,7 +153,7 @@ final class PairSearch implements Source {
                         && made.evidence().comparison() == null)
                 .isPresent();
         Set<List<String>> raced = trial.map(PairSearch::raced).orElse(Set.of());
-        if (failing
+        if (cautious
                 && planned.size() <= PairRaces.NARROW
                 && trial.filter(made -> made.suspicions().isEmpty()).isPresent()) {
             width = Math.min(WIDEST, width + 1);
@@ -159,8 +163,10 @@ final class PairSearch implements Source {
                     ? Math.max(PairRaces.NARROW, planned.size() * 2 / 3)
                     : Math.min(WIDEST, width + 2);
         }
-        if (unexplained && failing) {
-            width = 2;
+        // Splitting pays for finding one pair among many, and not while each tool has yet to meet itself.
+        if (unexplained && (cautious || urgent())) {
+            cautious = true;
+            width = Math.max(2, planned.size() / 4);
             return;
         }
         if (unexplained) {
@@ -186,7 +192,7 @@ final class PairSearch implements Source {
     /** Batches would keep failing for the same cause, so they start again from two tools, and grow while they are clean. */
     @Override
     public void failed(Trial trial) {
-        failing = true;
+        cautious = true;
         width = 2;
         parts.clear();
         if (planned.size() == 2) {

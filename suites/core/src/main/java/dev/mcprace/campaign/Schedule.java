@@ -124,6 +124,10 @@ final class Schedule {
                 .toList();
     }
 
+    boolean urgent() {
+        return turns.stream().anyMatch(turn -> turn.source.urgent());
+    }
+
     boolean owing() {
         return turns.stream().anyMatch(turn -> turn.source.owing());
     }

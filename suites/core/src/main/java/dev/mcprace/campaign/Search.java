@@ -1,6 +1,7 @@
 package dev.mcprace.campaign;
 
 import dev.mcprace.check.Rule;
+import dev.mcprace.check.Severity;
 import dev.mcprace.confirm.Tester;
 import dev.mcprace.confirm.Trial;
 import dev.mcprace.history.Exchange;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What the search of a server and that of a client both keep and do. */
 final class Search {
+    private static final int MOST_POSTPONED = 40;
+
     final Stats stats;
     final Coverage coverage = new Coverage();
     final Budget budget;
@@ -72,7 +75,8 @@ final class Search {
         long took = runner.world().clock().nanos() - began;
         coverage.ran(trial);
         turn.source.ran(Optional.of(trial));
-        boolean known = consider(schedule.tester, trial, patience);
+        boolean known = !(schedule.urgent() && postponesWarnings(schedule.tester, trial, patience))
+                && consider(schedule.tester, trial, patience);
         turn.charge(took, known);
         if (known && findings.showsKnownError(trial)) {
             coverage.failed(trial);
@@ -91,6 +95,21 @@ final class Search {
             runner.renewProcess();
         }
         return trial;
+    }
+
+    /** To confirm a warning takes several restarts, which must not keep a write from being raced. */
+    private boolean postponesWarnings(Tester tester, Trial trial, Patience patience) {
+        Optional<Scenario> before = previous;
+        boolean waits = budget.spent() < postponingUntil
+                && runner.spec().launched()
+                && postponed.size() < MOST_POSTPONED
+                && !trial.suspicions().isEmpty()
+                && trial.suspicions().stream().allMatch(suspicion -> suspicion.severity() == Severity.WARNING);
+        if (waits) {
+            postponed.add(Map.entry(
+                    trial.scenario().calls().size(), () -> findings.consider(tester, trial, patience, before)));
+        }
+        return waits;
     }
 
     /** Whether the trial showed something that is a finding by now, or that waits to be confirmed. */

@@ -54,17 +54,23 @@ final class WriteReplies {
                                                 View.UNORDERED,
                                                 item -> runs.isStored(item) && !runs.isLog(item))
                                         .isEmpty());
-        return oneLoses && changesNothing && !removes(runs, sameState);
+        return oneLoses && changesNothing && !removes(runs, sameState, odd);
     }
 
     /** Whether something of the set-up is gone from the store, and was handed to nobody. */
-    private static boolean removes(SerialRuns runs, Observation run) {
+    private static boolean removes(SerialRuns runs, Observation run, List<String> odd) {
         Set<String> left = run.markers(item ->
                 runs.isStored(item) && !runs.isLog(item) && !run.failed().contains(item));
         Set<String> made = Step.calls(runs.scenario.setUp()).stream()
                 .flatMap(call -> Markers.in(call.params()).stream())
                 .collect(Collectors.toSet());
-        List<Call> writes = runs.acknowledgedWrites();
+        Set<String> contested = runs.burst.stream()
+                .filter(call -> odd.contains(call.label()))
+                .map(Call::tool)
+                .collect(Collectors.toSet());
+        List<Call> writes = runs.acknowledgedWrites().stream()
+                .filter(write -> contested.contains(write.tool()))
+                .toList();
         return !left.containsAll(made)
                 && writes.stream()
                         .allMatch(write -> (!write.references().isEmpty()

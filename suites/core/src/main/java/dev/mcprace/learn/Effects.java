@@ -18,6 +18,7 @@ import dev.mcprace.run.Run;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
+import dev.mcprace.wire.Markers;
 import dev.mcprace.world.Deadline;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,6 +26,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -243,7 +245,7 @@ final class Effects {
                 .isPresent();
     }
 
-    /** With a flag turned over, or after one of the other writes. */
+    /** With a new value in place of one that it took from another call, with a flag turned over, or after another write. */
     private Optional<CallTemplate> afterOthers(CallTemplate template, Deadline deadline) {
         Stream<CallTemplate> flipped = Links.arguments(template).entrySet().stream()
                 .filter(argument -> argument.getValue().isBoolean())
@@ -251,13 +253,24 @@ final class Effects {
                 .map(argument -> template.withParams((ObjectNode) Json.mapLeaves(
                         template.params(),
                         (at, leaf) -> at.equals(argument.getKey()) ? Json.tree(!leaf.asBoolean()) : leaf)));
+        Stream<CallTemplate> renewed = template.sources().keySet().stream()
+                .filter(pointer -> template.sources().size() > 1
+                        && !Markers.in(template.params().at(pointer)).isEmpty())
+                .sorted(Comparator.reverseOrder())
+                .limit(3)
+                .map(pointer -> {
+                    Map<String, CallTemplate.Source> rest = new LinkedHashMap<>(template.sources());
+                    rest.remove(pointer);
+                    return template.withSources(rest);
+                })
+                .filter(soloCalls::mayCall);
         Stream<CallTemplate> later = effective.stream()
                 .filter(other -> !other.equals(template)
                         && other.prerequisites().stream().noneMatch(template::equals))
                 .limit(MOST_UNEVEN)
                 .map(other -> template.after(Stream.concat(template.prerequisites().stream(), Stream.of(other))
                         .toList()));
-        return Stream.concat(flipped, later).toList().stream()
+        return Stream.of(renewed, flipped, later).flatMap(some -> some).toList().stream()
                 .filter(guess -> !deadline.passed()
                         && watch(planner -> planner.sharing(1).call(guess))
                                 .filter(Watcher.Sight::changed)

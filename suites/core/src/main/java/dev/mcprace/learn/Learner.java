@@ -49,6 +49,7 @@ public final class Learner {
     public static final String SHORT_OF_TIME = "; more --time may help";
 
     private static final int MOST_ROUNDS = 4;
+    private static final long MOST_RESTARTING_MILLIS = 20_000;
 
     private final ServerRunner runner;
     private final Endpoint endpoint;
@@ -59,6 +60,7 @@ public final class Learner {
     private final CallSearch search;
     private final Watcher watcher;
     private final Effects effects;
+    private long restartingMillis;
 
     /** The listener hears of each run, with the profiles that it was made with. */
     public Learner(ServerRunner runner, Endpoint endpoint, Brief brief, long seed, BiConsumer<Run, Profiles> listener) {
@@ -73,15 +75,26 @@ public final class Learner {
             return run;
         };
         this.planners = () -> new Planner(random.nextLong(), endpoint.revision());
-        this.search = new CallSearch(endpoint, brief, runner.spec(), solo, random);
-        this.watcher = new Watcher(solo, brief.hints(), runner.spec().hasFolder());
+        this.search = new CallSearch(endpoint, brief, runner.spec(), this::thrifty, random);
+        this.watcher = new Watcher(this::thrifty, brief.hints(), runner.spec().hasFolder());
         this.effects = new Effects(
-                solo,
+                this::thrifty,
                 watcher,
                 search.soloCalls,
                 planners,
                 brief.policy(),
                 runner.spec().throwaway());
+    }
+
+    /** A new process only sharpens the search, so a server that is slow to start gets few of them. */
+    private Run thrifty(Scenario scenario) {
+        if (!scenario.start().pristine()) {
+            return solo.apply(scenario);
+        }
+        long began = runner.world().clock().nanos();
+        Run run = solo.apply(scenario.starting(start -> start.pristine(restartingMillis < MOST_RESTARTING_MILLIS)));
+        restartingMillis += runner.world().clock().millisSince(began);
+        return run;
     }
 
     /** Why this tool will not be called, if it will not. It needs no server. */
@@ -151,7 +164,7 @@ public final class Learner {
                     search.trials.templates,
                     template -> search.isPrerequisite(template) || search.meantToWrite(template),
                     last);
-            if (runner.spec().throwaway()) {
+            if (runner.spec().throwaway() && restartingMillis < MOST_RESTARTING_MILLIS) {
                 new Amounts(solo, endpoint.catalog(), effects, planners)
                         .find(search.trials.many() ? last.share(0.1) : last);
             }

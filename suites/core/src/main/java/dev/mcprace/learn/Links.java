@@ -218,6 +218,15 @@ final class Links {
             }
         }
         Set<Map<String, CallTemplate.Source>> bindings = new LinkedHashSet<>(List.of(obvious));
+        // An update that takes every value from the thing that it updates changes nothing.
+        if (draft.solo().writes()
+                && obvious.size() > 1
+                && obvious.values().stream().anyMatch(CallTemplate.Source::inReply)) {
+            Map<String, CallTemplate.Source> minted = new LinkedHashMap<>(obvious);
+            minted.values().removeIf(source -> !source.inReply());
+            bindings.clear();
+            bindings.addAll(List.of(minted, obvious));
+        }
         // Two things of one kind, as a transfer or a relation joins.
         links.stream()
                 .filter(link -> !link.pointer.equals(links.get(0).pointer) && link.source.equals(links.get(0).source))

@@ -120,7 +120,11 @@ public final class Waiter {
     private void giveUp(List<Exchange> owed, long quiet, long allowed, boolean patient) {
         complete = false;
         givenUp.addAll(owed);
-        if (!over() && quiet >= allowed && !stillWorking(allowed)) {
+        // A call that has never been timed has only --timeout to go by.
+        long due = owed.stream().anyMatch(exchange -> soloMillis(exchange.call()) == Integer.MAX_VALUE)
+                ? timeoutMillis
+                : allowed;
+        if (!over() && quiet >= due && !stillWorking(due)) {
             live.record(at ->
                     new Event.Overdue(at, owed.stream().map(Exchange::call).toList(), quiet, patient));
         } else {

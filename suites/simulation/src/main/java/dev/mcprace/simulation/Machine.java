@@ -23,6 +23,8 @@ final class Machine {
     /** Where a server that is not told of {dir} keeps its files, from one start to the next. */
     final MemoryFolder workingFolder = new MemoryFolder(clock, "/home/simulated");
 
+    int starts;
+
     private final Random random;
     private int portsGiven;
     private int streams;

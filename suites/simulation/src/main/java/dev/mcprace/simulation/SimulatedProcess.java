@@ -61,6 +61,7 @@ final class SimulatedProcess implements Host {
     SimulatedProcess(Machine machine, TargetSpec spec, MemoryFolder folder) {
         String[] options = options(spec.command());
         this.machine = machine;
+        machine.starts++;
         this.stdin = new Pipe(machine);
         this.stdout = new Pipe(machine);
         this.stderr = new Pipe(machine);

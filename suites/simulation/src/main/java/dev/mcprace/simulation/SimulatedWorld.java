@@ -56,6 +56,11 @@ public final class SimulatedWorld implements World {
         return new TargetSpec(command, url, Map.of(), Map.of(), null);
     }
 
+    /** How many processes have been started. */
+    public int starts() {
+        return machine.starts;
+    }
+
     @Override
     public Clock clock() {
         return machine.clock;
