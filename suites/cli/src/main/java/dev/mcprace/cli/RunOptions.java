@@ -101,6 +101,11 @@ final class RunOptions {
     @Nullable
     String verify;
 
+    @Option(
+            names = "--no-hooks",
+            description = "Leave a launched server's runtime alone: no holds, and no source lines.")
+    boolean noHooks;
+
     @Option(names = "--fail-on", paramLabel = "LEVEL", description = "error (the default) or warning.")
     Severity failOn = Severity.ERROR;
 
@@ -182,7 +187,7 @@ final class RunOptions {
     Settings settings(TargetSpec target, Set<String> reading, Set<String> writing, StateOptions state) {
         limits.forEach(Limit::set);
         return new Settings(
-                target,
+                noHooks ? target.withoutHooks() : target,
                 new Policy(allowWrites, allowRealState, tools, skippedTools, allowedTools, reading, writing),
                 time == null ? defaultTime : time,
                 seed,

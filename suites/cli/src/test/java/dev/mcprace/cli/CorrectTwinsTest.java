@@ -65,6 +65,20 @@ class CorrectTwinsTest {
         assertThat(outcome.notes()).noneMatch(note -> note.contains("cannot be reset"));
     }
 
+    @ParameterizedTest(name = "{0}")
+    @ValueSource(
+            strings = {
+                "--twin saves-in-place",
+                "http --twin saves-in-two-steps",
+                "--twin locks-folder --twin outlives-input"
+            })
+    void aStoreThatRenamesItsFileSurvivesAKillAndLeavesNothingBehind(String fixture) {
+        CampaignResult outcome = Fixtures.run(Fixtures.settings(fixture, "crash lifecycle", null, 0, 10));
+        assertThat(outcome.findings()).as(Fixtures.describe(outcome)).isEmpty();
+        assertThat(outcome.verdict()).as(Fixtures.describe(outcome)).isEqualTo(Verdict.PASS);
+        assertThat(outcome.stats().scenariosByWorkload()).containsKeys("crash", "lifecycle");
+    }
+
     @ParameterizedTest(name = "{1}")
     @CsvSource({
         "state, add_card rename_card list_cards",

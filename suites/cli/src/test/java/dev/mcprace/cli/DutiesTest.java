@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Folders;
+import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Gap;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -70,6 +73,16 @@ class DutiesTest {
         assertThat(run(NOTES + " --twin unlocked-sum", "--time", "3s", "--baseline", baseline)
                         .code())
                 .isEqualTo(3);
+    }
+
+    @Test
+    void aWorkloadThatOnlyWarnsIsADutyOnlyIfItIsNamed() {
+        Function<String, CampaignResult> run = suites -> Fixtures.run(Fixtures.settings(NOTES, suites, null, 2, 10));
+        CampaignResult unnamed = run.apply("all");
+        assertThat(unnamed.gaps()).extracting(Gap::id).isNotEmpty().doesNotContain("probe crash", "probe lifecycle");
+        assertThat(unnamed.notes()).anyMatch(note -> note.startsWith("The crash workload did not finish"));
+        assertThat(run.apply("all crash").duties().all())
+                .anyMatch(duty -> duty.names().contains("crash"));
     }
 
     @Test

@@ -14,6 +14,7 @@ import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.target.Child;
 import dev.mcprace.target.Launcher;
+import dev.mcprace.target.RuntimeHook;
 import dev.mcprace.world.Container;
 import dev.mcprace.world.TargetSpec;
 import java.io.File;
@@ -117,7 +118,7 @@ public final class DockerLauncher implements Launcher {
     }
 
     @Override
-    public Child launch(TargetSpec spec, Path dir, boolean ownsDir, int hostPort) {
+    public Child launch(TargetSpec spec, Path dir, boolean ownsDir, int hostPort, @Nullable RuntimeHook hook) {
         Container container = requireNonNull(spec.container());
         Volume volume = new Volume(docker(), dir, ownsDir);
         int port = container.port() == null ? hostPort : container.port();
@@ -128,10 +129,22 @@ public final class DockerLauncher implements Launcher {
                 .withMounts(List.of(volume.mount()))
                 .withLogConfig(new LogConfig(LogConfig.LoggingType.NONE))
                 .withNetworkMode(container.network() != null ? container.network() : stdio ? "none" : "bridge");
-        CreateContainerCmd create = docker().createContainerCmd(requireNonNull(IMAGES.get(container)))
+        String image = requireNonNull(IMAGES.get(container));
+        // Only an engine on this machine can share the hooks' channel with us.
+        ContainerHook hooked = hook == null
+                        || !"unix"
+                                .equals(DockerClientFactory.instance()
+                                        .getTransportConfig()
+                                        .getDockerHost()
+                                        .getScheme())
+                ? null
+                : new ContainerHook(docker(), hook);
+        Map<String, String> env =
+                hooked == null ? inside.env() : hooked.mount(host, image, inside.env(), volume.mountPoint());
+        CreateContainerCmd create = docker().createContainerCmd(image)
                 .withLabels(Volume.LABELS)
                 .withHostConfig(host)
-                .withEnv(inside.env().entrySet().stream()
+                .withEnv(env.entrySet().stream()
                         .map(variable -> variable.getKey() + "=" + variable.getValue())
                         .toList())
                 .withTty(false)
@@ -152,6 +165,6 @@ public final class DockerLauncher implements Launcher {
         if (inside.cwd() != null) {
             create.withWorkingDir(inside.cwd());
         }
-        return new RunningContainer(docker(), create, volume);
+        return new RunningContainer(docker(), create, volume, hooked);
     }
 }

@@ -43,17 +43,20 @@ final class RunningContainer implements Child {
     private boolean frozen;
     private volatile boolean stalled;
 
-    RunningContainer(DockerClient docker, CreateContainerCmd create, Volume volume) {
+    RunningContainer(DockerClient docker, CreateContainerCmd create, Volume volume, @Nullable ContainerHook hook) {
         this.docker = docker;
         this.volume = volume;
-        this.started = Threads.supply(() -> start(create));
+        this.started = Threads.supply(() -> start(create, hook));
     }
 
-    private boolean start(CreateContainerCmd create) {
+    private boolean start(CreateContainerCmd create, @Nullable ContainerHook hook) {
         try {
             String created = create.exec().getId();
             id = created;
             volume.fill(created);
+            if (hook != null) {
+                hook.copyScripts(created);
+            }
             // Two attachments, or not reading one stream would hold up the other.
             attach(docker.attachContainerCmd(created).withStdOut(true).withStdIn(stdin.in()), stdout);
             attach(docker.attachContainerCmd(created).withStdErr(true), stderr);
@@ -129,6 +132,12 @@ final class RunningContainer implements Child {
         unpause();
         // A server that is still paused would pass for one that hangs.
         requireEngine();
+    }
+
+    @Override
+    public void send(Signal signal) {
+        attempt(container ->
+                docker.killContainerCmd(container).withSignal(signal.name()).exec());
     }
 
     private void unpause() {

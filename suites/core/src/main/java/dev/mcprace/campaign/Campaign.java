@@ -172,6 +172,8 @@ public final class Campaign {
                 }
             }
             schedules.forEach(schedule -> search(schedule, 1, true));
+            main.admitOptional();
+            search(main, 1, true);
             if (!settings.untilDone()) {
                 schedules.stream()
                         .skip(1)
@@ -182,6 +184,11 @@ public final class Campaign {
                 search(main, 1, false);
             }
         } finally {
+            main.unfinishedOptional()
+                    .forEach(
+                            name -> search.coverage.note(
+                                    "The " + name
+                                            + " workload did not finish. Its rules only warn, so it is no duty unless --suite names it."));
             search.coverage.masked(main.tester.masks());
         }
     }
@@ -192,7 +199,12 @@ public final class Campaign {
 
     private Learner learner(Endpoint endpoint) {
         StateOptions state = settings.state();
-        Brief brief = new Brief(settings.policy(), state.hints(), state.operations(), state.verify(), racingState());
+        Brief brief = new Brief(
+                settings.policy(),
+                state.hints(),
+                state.operations(),
+                state.verify(),
+                settings.policy().allowWrites() && Workloads.needState(workloads));
         // What goes wrong one call at a time is a fault too.
         return new Learner(runner, endpoint, brief, settings.seed(), (run, profiles) -> {
             search.status("learning the tools in " + endpoint.revision());

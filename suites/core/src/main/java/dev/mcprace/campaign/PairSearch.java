@@ -90,8 +90,7 @@ final class PairSearch implements Source {
         if (!twice.isEmpty()) {
             return twice;
         }
-        List<String> first = Collections.min(
-                        open, Comparator.comparingInt(duty -> duty.done() + fruitless.getOrDefault(duty.names(), 0)))
+        List<String> first = Collections.min(open, Comparator.comparingInt(duty -> duty.done() + misses(duty)))
                 .names();
         Set<List<String>> left = open.stream().map(Duty::names).collect(Collectors.toSet());
         List<String> tools =
@@ -127,8 +126,11 @@ final class PairSearch implements Source {
     }
 
     private boolean isSelfPair(Duty duty) {
-        return duty.names().get(0).equals(duty.names().get(1))
-                && fruitless.getOrDefault(duty.names(), 0) < MOST_MISSES_IN_A_CROWD;
+        return duty.names().get(0).equals(duty.names().get(1));
+    }
+
+    private int misses(Duty pair) {
+        return fruitless.getOrDefault(pair.names(), 0);
     }
 
     private boolean spoils(String tool, List<String> batch) {
@@ -137,11 +139,17 @@ final class PairSearch implements Source {
 
     /** While many pairs are open, or each is slow to judge, each tool meets itself first. Its neighbours there are tried as well. */
     private List<String> withThemselves(List<Duty> open) {
+        List<Duty> selves = open.stream()
+                .filter(this::isSelfPair)
+                .sorted(Comparator.comparingInt(duty -> duty.done() + misses(duty)))
+                .toList();
+        if (!selves.isEmpty() && misses(selves.get(0)) >= MOST_MISSES_IN_A_CROWD / 2) {
+            return selves.get(0).names();
+        }
         return open.size() <= MOST_AT_ONCE && !cautious
                 ? List.of()
-                : open.stream()
-                        .filter(this::isSelfPair)
-                        .sorted(Comparator.comparingInt(Duty::done))
+                : selves.stream()
+                        .filter(duty -> misses(duty) < MOST_MISSES_IN_A_CROWD / 2)
                         .limit(width / 2)
                         .flatMap(duty -> duty.names().stream())
                         .toList();

@@ -15,8 +15,10 @@ import dev.mcprace.check.Suspicion;
 import dev.mcprace.client.ClientRunner;
 import dev.mcprace.confirm.Counterexample;
 import dev.mcprace.confirm.Finding;
+import dev.mcprace.confirm.Holds;
 import dev.mcprace.confirm.Tester;
 import dev.mcprace.confirm.Trial;
+import dev.mcprace.history.Action;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Transport;
 import dev.mcprace.learn.Discovery;
@@ -28,6 +30,7 @@ import dev.mcprace.run.Runner;
 import dev.mcprace.run.ServerRunner;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.world.Deadline;
 import dev.mcprace.world.World;
@@ -62,6 +65,7 @@ public final class Replay {
     private final List<Counterexample> seen = new ArrayList<>();
     private final List<Exchange> raced = new ArrayList<>();
     private final List<Doubt> doubts = new ArrayList<>();
+    private List<String> points = List.of();
     private int runs;
 
     private Replay(Settings settings, Case saved) {
@@ -129,6 +133,7 @@ public final class Replay {
                 saved.profiles.with(saved.profiles.hints().plus(settings.state().hints()));
         Tester tester =
                 new Tester(runner, doubts.isEmpty() ? SoloReplies.refreshed(profiles, scenario, runner) : profiles);
+        Scenario held = scenario;
         // A fault that costs a timeout each time needs no twenty of them once it has shown.
         Deadline enough = runner.world().clock().in(settings.untilDone() ? Duration.ofMinutes(1) : settings.time());
         for (;
@@ -136,7 +141,7 @@ public final class Replay {
                 runs++) {
             progress.status("replay " + (runs + 1) + " of " + times, stats, Math.min(1, seen.size()));
             Optional<Trial> trial = tester.again(
-                    scenario,
+                    held,
                     seen.isEmpty() && saved.kind.rule().family().equals("liveness") ? Patience.FULL : Patience.BRIEF,
                     true);
             if (trial.isEmpty()) {
@@ -150,6 +155,7 @@ public final class Replay {
                     .filter(call -> call.isToolCall() && call.reply().isPresent())
                     .toList());
             shown(trial.get()).ifPresent(found -> seen.add(new Counterexample(found, evidence)));
+            held = seen.isEmpty() ? nextHold(scenario, trial.get()) : held;
         }
         if (seen.isEmpty()
                 && !raced.isEmpty()
@@ -158,6 +164,17 @@ public final class Replay {
                     Doubt.of("The server now refuses every call of the race, so the scenario tests nothing. It said: "
                             + Text.clip(raced.get(0).describe(), 200)));
         }
+    }
+
+    /** An edit moves the lines, and a hold that is never reached would pass for a fix. So the new points take turns. */
+    private Scenario nextHold(Scenario scenario, Trial last) {
+        if (scenario.hold().isEmpty()
+                || (last.scenario().hold().equals(scenario.hold())
+                        && last.evidence().history().did(Action.HOLD))) {
+            return scenario;
+        }
+        points = points.isEmpty() ? Holds.pointsIn(last) : points;
+        return scenario.holding(points.isEmpty() ? null : new Step.Hold(points.get(runs % points.size())));
     }
 
     private List<Finding> findings() {

@@ -78,6 +78,9 @@ final class Schedule {
     private final long seed;
     private final Shard shard;
     private final List<Turn> turns = new ArrayList<>();
+    private final List<Turn> waiting = new ArrayList<>();
+    /** What the optional workloads would like to do, which a pass does not need. */
+    private final Duties extras = new Duties();
 
     Schedule(List<Workload> workloads, ServerModel model, Runner runner, Settings settings, Duties duties) {
         this.model = model;
@@ -87,18 +90,28 @@ final class Schedule {
         boolean first = duties.all().stream().noneMatch(duty -> duty.kind() == Duty.Kind.PROBE);
         Combinations combinations = new Combinations(workloads);
         for (Workload workload : workloads) {
+            boolean optional = workload.onlyWarns() && !settings.suites().contains(workload.name());
+            if (workload.onlyWarns() && !first) {
+                continue;
+            }
             Share share = new Share();
             Stream.concat(workload.generators(model).stream(), combinations.generators(workload, model).stream())
                     .filter(generator ->
                             generator.batchArrays() || !model.endpoint().onlyBatches())
-                    .forEach(generator -> turns.add(new Turn(
-                            workload.name(),
-                            generator.name(),
-                            share,
-                            generator.weight(),
-                            generator.early(),
-                            new Probe(
-                                    workload.name(), generator, model.endpoint().revision(), first, duties, shard))));
+                    .forEach(generator -> (optional ? waiting : turns)
+                            .add(new Turn(
+                                    workload.name(),
+                                    generator.name(),
+                                    share,
+                                    generator.weight(),
+                                    generator.early(),
+                                    new Probe(
+                                            workload.name(),
+                                            generator,
+                                            model.endpoint().revision(),
+                                            first,
+                                            optional ? extras : duties,
+                                            shard))));
             if (workload.name().equals(StateScenarios.NAME)
                     && !model.state().writers().isEmpty()) {
                 turns.add(new Turn(
@@ -113,8 +126,19 @@ final class Schedule {
                 * (turn.weight >= HEAVY ? 0 : turn.early ? 1 : 1.5));
     }
 
+    void admitOptional() {
+        turns.addAll(waiting);
+        waiting.clear();
+    }
+
+    List<String> unfinishedOptional() {
+        return extras.gaps(shard).stream().map(Gap::subject).toList();
+    }
+
     Set<String> workloads() {
-        return turns.stream().map(Turn::workload).collect(Collectors.toSet());
+        return Stream.concat(turns.stream(), waiting.stream())
+                .map(Turn::workload)
+                .collect(Collectors.toSet());
     }
 
     /** The heavy and the early ones, or else the rest. */

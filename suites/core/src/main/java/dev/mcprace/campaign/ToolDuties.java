@@ -116,11 +116,14 @@ record ToolDuties(ServerModel model, Settings settings, boolean racingState) {
         writes.forEach(write -> pairs.add(List.of(write, write)));
         for (String write : writes) {
             writes.stream()
-                    .filter(other -> model.tools().conflict(write, other))
+                    .filter(other -> model.tools().conflict(write, other)
+                            || state.traces().conflict(write, other))
                     .forEach(other -> pairs.add(Pairs.pair(write, other)));
             state.readers().stream()
                     .map(CallTemplate::tool)
-                    .filter(read -> state.resettable() && model.tools().shows(read, write))
+                    .filter(read -> state.resettable()
+                            && (model.tools().shows(read, write)
+                                    || state.traces().conflict(read, write)))
                     .forEach(read -> pairs.add(Pairs.pair(write, read)));
         }
         // With no serial orders, a write is judged only by whether its marker survives.

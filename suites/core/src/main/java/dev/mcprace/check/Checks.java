@@ -1,5 +1,6 @@
 package dev.mcprace.check;
 
+import dev.mcprace.scenario.Oracle;
 import java.util.List;
 
 /** Runs every check on a history, and keeps the suspicions that the traffic we sent entitles us to. */
@@ -22,13 +23,19 @@ public final class Checks {
             new StreamCheck(),
             new SubscriptionCheck(),
             new TaskCheck(),
-            new DetectorCheck());
+            new DetectorCheck(),
+            new CrashCheck(),
+            new LifecycleCheck());
 
     private Checks() {}
 
     public static List<Suspicion> inspect(Evidence evidence) {
         if (evidence.scenario().testsClient()) {
             return ClientChecks.inspect(evidence);
+        }
+        if (evidence.scenario().oracle() == Oracle.CRASH) {
+            // A server that we killed owes no reply.
+            return new CrashCheck().inspect(evidence).toList();
         }
         if (evidence.ledger().exchanges().stream()
                 .anyMatch(exchange -> !exchange.id().wellTyped())) {

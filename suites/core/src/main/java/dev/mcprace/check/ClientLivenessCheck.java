@@ -23,13 +23,32 @@ final class ClientLivenessCheck implements Check {
                         checked.what().equals(Event.Checked.THREADS) ? Rule.THREAD_PILE_UP : Rule.MEMORY_PILE_UP,
                         Proof.TIMING,
                         "We flooded the client with requests and read no answers, and " + checked.output() + "."));
-        return Stream.concat(
-                piles,
-                evidence.history()
-                        .all(Event.Overdue.class)
-                        .limit(1)
-                        .flatMap(overdue -> evidence.exchanges(overdue.calls()).stream()
-                                .flatMap(exchange -> explain(exchange, overdue, evidence).stream())));
+        List<Suspicion> resent = resent(evidence);
+        return !resent.isEmpty()
+                ? resent.stream()
+                : Stream.concat(
+                        piles,
+                        evidence.history()
+                                .all(Event.Overdue.class)
+                                .limit(1)
+                                .flatMap(overdue -> evidence.exchanges(overdue.calls()).stream()
+                                        .flatMap(exchange -> explain(exchange, overdue, evidence).stream())));
+    }
+
+    /** 2026-07-28 tells a client to send a lost call again. */
+    private static List<Suspicion> resent(Evidence evidence) {
+        boolean exited = evidence.history().did(Action.EXIT);
+        return Served.in(evidence).stream()
+                .filter(call -> (exited || evidence.history().did(Action.END_STREAM))
+                        && !evidence.scenario().revision().stateless()
+                        && call.requests().size() > 1)
+                .map(call -> Suspicion.of(
+                        Rule.RESENT_CALL,
+                        Proof.FRAMES,
+                        (exited ? "The server exited" : "The call's stream ended")
+                                + " in mid-call. The client sent the call again, though its caller had made it once.",
+                        call.caller()))
+                .toList();
     }
 
     private static Optional<Suspicion> explain(Exchange exchange, Event.Overdue overdue, Evidence evidence) {

@@ -1,6 +1,7 @@
 package dev.mcprace.check;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.wire.Frame;
@@ -53,11 +54,19 @@ final class FrameCheck implements Check {
             return suspect(Rule.TORN_FRAME, "A frame holds part of a message, or more than one.", received, evidence);
         }
         if (!batch && !json.has("jsonrpc") && !json.has("id") && !json.has("method")) {
+            boolean leaving = evidence.history()
+                    .all(Event.Acted.class)
+                    .anyMatch(acted -> acted.action() == Action.CLOSE_INPUT && acted.at() < received.at());
             return suspect(
-                    Rule.STRAY_OUTPUT,
-                    "The " + evidence.peer() + " sent something that is no MCP message.",
-                    received,
-                    evidence);
+                            Rule.STRAY_OUTPUT,
+                            "The " + evidence.peer() + " sent something that is no MCP message.",
+                            received,
+                            evidence)
+                    .map(found -> leaving
+                            ? found.lowered(
+                                    Basis.SHOULD,
+                                    "It came only after its stdin had closed, when a client has stopped listening.")
+                            : found);
         }
         Revision revision = evidence.ledger().connection(received.connection()).revision();
         if (batch

@@ -194,6 +194,48 @@ public enum Rule {
             "",
             "The user's --verify command passes after overlapping calls, as it does after serial ones.",
             "Likely several files written with no lock around the whole change."),
+    CRASH_LOST_WRITE(
+            "crash/lost-write",
+            Basis.SHOULD,
+            "",
+            "After a kill and a restart, the server has every write that it acknowledged.",
+            "Likely a file that is written in place, or a reply that is sent before the save. Write a new file, rename it, and then reply."),
+    CRASH_TORN_WRITE(
+            "crash/torn-write",
+            Basis.SHOULD,
+            "",
+            "After a kill and a restart, the interrupted write is there whole or not at all.",
+            "Likely a file that is written in place, or a change in several steps. Write a new file and rename it."),
+    CRASH_RESTART_FAILS(
+            "crash/restart-fails",
+            Basis.SHOULD,
+            "",
+            "After a kill, the server starts again.",
+            "Likely a file that was cut short, or a lock that was left. Write a new file and rename it, and use locks that end with the process."),
+    ORPHAN(
+            "lifecycle/orphan",
+            Basis.SHOULD,
+            "basic/lifecycle#shutdown",
+            "When its stdin closes, a server ends, and so does all that it started.",
+            "One is left behind each time that an editor crashes or restarts. Exit at the end of input, and end any children."),
+    SECOND_INSTANCE(
+            "lifecycle/second-instance",
+            Basis.SHOULD,
+            "",
+            "A second process of the server can start on the same state.",
+            "Each editor window starts its own. Take locks and ports only for as long as a call needs them."),
+    SESSION_LEAK(
+            "lifecycle/session-leak",
+            Basis.SHOULD,
+            "",
+            "Memory, descriptors and threads do not grow with each finished session.",
+            "Free what a session holds when it ends. Clients often go without a DELETE, so limit how many idle sessions are kept, and for how long."),
+    RESENT_CALL(
+            "lifecycle/resent-call",
+            Basis.SHOULD,
+            "",
+            "A client does not send a call again by itself when its outcome is unknown. In 2026-07-28 it may.",
+            "The server may have carried it out already, so a write can happen twice. Fail the call, and let the caller decide."),
     LOST_REPLY(
             "liveness/lost-reply",
             Basis.MUST,

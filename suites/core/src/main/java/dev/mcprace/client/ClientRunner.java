@@ -67,7 +67,7 @@ public final class ClientRunner implements Runner {
 
     public ClientRunner(TargetSpec driver, Transport transport, Timeouts timeouts, Consumer<Run> listener) {
         this.listener = listener;
-        this.target = new RealTarget(driver);
+        this.target = new RealTarget(driver.withoutHooks());
         this.transport = transport;
         this.timeouts = timeouts;
     }

@@ -95,7 +95,14 @@ public final class Confirmation {
         if (alone.isPresent() && strategy.control() == Strategy.Control.LEGAL) {
             return dismissed(alone.get());
         }
-        Optional<Counterexample> reproduced = reproduce(alone);
+        Optional<Counterexample> pinned = Holds.pin(tester, first, deadline.share(0.6));
+        // A hold does not leave it to luck, so shrinking needs few tries.
+        hits = attempts = pinned.isPresent()
+                        || first.scenario().hold().isPresent()
+                        || first.scenario().oracle() == Oracle.CRASH
+                ? REPETITIONS
+                : 0;
+        Optional<Counterexample> reproduced = pinned.or(() -> reproduce(alone));
         List<Counterexample> smallestFirst = reproduced.stream()
                 .flatMap(seen -> Stream.of(shrink(seen), seen))
                 .distinct()
@@ -178,7 +185,9 @@ public final class Confirmation {
 
     private Counterexample shrink(Counterexample seen) {
         // Enough tries for 95% confidence at half the rate seen, since smaller scenarios hit less often.
-        int tries = (int) Math.min(MOST_TRIES, Math.ceil(Math.log(0.05) / Math.log(1 - 0.5 * hits / (attempts + 1.0))));
+        int tries = (int) Math.min(
+                MOST_TRIES,
+                Math.ceil(Math.log(0.05) / Math.log(1 - (hits >= REPETITIONS ? 0.9 : 0.5) * hits / (attempts + 1.0))));
         Deadline last = runEnds.share(0.5).within(allowanceMillis * (kind.severity() == Severity.ERROR ? 3 : 1));
         Deadline[] shrinking = {deadline.share(0.6)};
         Counterexample[] best = {seen};

@@ -7,9 +7,12 @@ import dev.mcprace.run.Mode;
 import dev.mcprace.run.NotOpened;
 import dev.mcprace.run.Patience;
 import dev.mcprace.run.Runner;
+import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -59,6 +62,14 @@ public final class Tester {
         } catch (NotOpened e) {
             return Optional.empty();
         }
+    }
+
+    /** Its calls in turn under a hook, with no serial runs. */
+    Optional<Trial> traced(Scenario scenario) {
+        return again(
+                scenario.holding(Step.Hold.NOWHERE).observing(List.of()).judgedBy(Oracle.REPLIES),
+                Patience.HURRIED,
+                false);
     }
 
     public Optional<Trial> lateExit() {

@@ -8,6 +8,10 @@ public enum Action {
     STALL_STDERR("stop reading stderr"),
     FREEZE("freeze the server"),
     THAW("thaw the server"),
+    HOLD("hold the first call inside the server"),
+    RELEASE("let it go on"),
+    KILL("kill the server"),
+    TERMINATE("end the server as an editor does: no more input, then SIGTERM"),
     END_SESSION("end the session"),
     CLOSE_INPUT("close the server's stdin"),
     CLOSE_OUTPUT("close our end of its stdout"),
@@ -27,6 +31,10 @@ public enum Action {
 
     public String description() {
         return description;
+    }
+
+    public boolean endsServer() {
+        return this == KILL || this == TERMINATE;
     }
 
     /** Whether the server owes the connection nothing afterwards. */

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Event.Overdue.class, name = "overdue"),
     @JsonSubTypes.Type(value = Event.Checked.class, name = "checked"),
     @JsonSubTypes.Type(value = Event.Looked.class, name = "looked"),
+    @JsonSubTypes.Type(value = Event.Traced.class, name = "traced"),
     @JsonSubTypes.Type(value = Event.Stderr.class, name = "stderr"),
     @JsonSubTypes.Type(value = Event.Exited.class, name = "exited")
 })
@@ -73,12 +74,19 @@ public sealed interface Event {
         public static final String THREADS = "~threads";
         public static final String MEMORY = "~memory";
         public static final String RECOVERY = "~recovery";
+        public static final String ENDS_WITH_INPUT = "~ends-with-input";
+        public static final String SECOND_INSTANCE = "~second-instance";
+        public static final String ENDED_SESSIONS = "~ended-sessions";
+        public static final String ABANDONED_SESSIONS = "~abandoned-sessions";
         public static final String NEW_SESSION = "~new-session";
         public static final String SERVED_WHILE_STALLED = "~served-while-stalled";
     }
 
     /** A snapshot of {dir} was taken. {@code onlyGrew} says that no file of the one before has been rewritten. */
     record Looked(long at, long digest, boolean onlyGrew) implements Event {}
+
+    /** A hook saw this while only that call was at work; with no call, while several were. */
+    record Traced(long at, String call, TraceEntry entry) implements Event {}
 
     record Stderr(long at, String text) implements Event {}
 

@@ -138,6 +138,8 @@ public final class Ledger {
             status(status);
         } else if (event instanceof Event.Ended ended) {
             ended(ended);
+        } else if (event instanceof Event.Acted acted && acted.action().endsServer()) {
+            pending().forEach(exchange -> exchange.abandonedAt = acted.at());
         } else if (event instanceof Event.Acted acted && acted.action().hangsUp()) {
             hungUp.add(acted.connection());
         }

@@ -14,6 +14,7 @@ import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Planner;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.model.SavedModel;
+import dev.mcprace.model.ToolFacts;
 import dev.mcprace.run.Run;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
@@ -317,12 +318,11 @@ final class Effects {
         return sight;
     }
 
-    /** Files that are named after a marker or a number count as one. */
     private void noteFootprint(Watcher.Sight sight) {
         Set<String> footprint = footprints.computeIfAbsent(
                 Actions.label(sight.call().subject(), sight.call().request().params()), tool -> new TreeSet<>());
         sight.readers().forEach(read -> footprint.add(read.tool()));
-        sight.files().forEach(name -> footprint.add(Observation.FILE + name.replaceAll("[^/]*(zq|\\d)[^/]*", "*")));
+        sight.files().forEach(name -> footprint.add(Observation.FILE + ToolFacts.pattern(name)));
     }
 
     Map<String, Set<String>> footprints() {

@@ -11,6 +11,7 @@ import dev.mcprace.model.Observers;
 import dev.mcprace.model.Planner;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.model.StateFacts;
+import dev.mcprace.model.Traces;
 import dev.mcprace.run.Access;
 import dev.mcprace.run.Run;
 import dev.mcprace.run.ServerRunner;
@@ -112,6 +113,17 @@ final class StateProbe {
             notes.add("No call was seen to read what the tools write, so only " + (files ? "files and " : "")
                     + "their own replies were compared.");
         }
+        Traces traces = runner.hooked()
+                ? new Tracer(solo, planners)
+                        .trace(Stream.concat(
+                                        writers.stream().filter(writer -> !writer.is(CallTemplate.Trait.QUIET)),
+                                        readers.stream())
+                                .toList())
+                : Traces.NONE;
+        if (traces.isEmpty() && runner.spec().launched()) {
+            notes.add((runner.spec().hooked() ? "No hook saw a write" : "Hooks were off")
+                    + ", so races were left to timing, and findings name no line.");
+        }
         return new Measured(
                 new StateFacts(
                         writers,
@@ -120,7 +132,8 @@ final class StateProbe {
                         settleMillis,
                         files,
                         files && runner.spec().runsSideBySide(),
-                        brief.verify()),
+                        brief.verify(),
+                        traces),
                 noise,
                 notes);
     }

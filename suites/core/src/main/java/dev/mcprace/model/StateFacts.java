@@ -20,9 +20,11 @@ public record StateFacts(
         long settleMillis,
         boolean files,
         boolean sharable,
-        @Nullable String verify) {
+        @Nullable String verify,
+        Traces traces) {
 
-    public static final StateFacts NONE = new StateFacts(List.of(), List.of(), Reset.NONE, 0, false, false, null);
+    public static final StateFacts NONE =
+            new StateFacts(List.of(), List.of(), Reset.NONE, 0, false, false, null, Traces.NONE);
 
     /** How every scenario can start from the same state, which serial orders need. */
     public enum Reset {

@@ -21,6 +21,11 @@ public record ToolFacts(
 
     public static final ToolFacts NONE = new ToolFacts(Map.of(), List.of(), Set.of(), Map.of());
 
+    /** Files that are named after a marker or a number count as one. */
+    public static String pattern(String file) {
+        return file.replaceAll("[^/]*(zq|\\d)[^/]*", "*");
+    }
+
     /** Two writes conflict unless both have been seen to change different things. */
     public boolean conflict(String write, String other) {
         return !footprints.containsKey(write)

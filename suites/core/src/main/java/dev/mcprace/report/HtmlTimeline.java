@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
 import dev.mcprace.check.Evidence;
+import dev.mcprace.check.Interleaving;
 import dev.mcprace.confirm.Counterexample;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.scenario.Call;
@@ -33,18 +34,20 @@ record HtmlTimeline(Counterexample counterexample, List<Exchange> calls, List<Lo
                 calls.stream().collect(Collectors.groupingBy(Exchange::connection, TreeMap::new, Collectors.toList()));
         return Json.object(
                 "lanes",
-                        byConnection.entrySet().stream()
-                                .map(lane -> Json.object(
-                                        "lane",
-                                        laneName(lane.getKey()),
-                                        "bars",
-                                        lane.getValue().stream().map(this::bar).toList()))
-                                .toList(),
+                byConnection.entrySet().stream()
+                        .map(lane -> Json.object(
+                                "lane",
+                                laneName(lane.getKey()),
+                                "bars",
+                                lane.getValue().stream().map(this::bar).toList()))
+                        .toList(),
+                "inside",
+                Interleaving.of(evidence).map(Interleaving::sentence).orElse(""),
                 "actions",
-                        evidence.history().events().stream()
-                                .flatMap(event -> Timeline.action(event, evidence).stream())
-                                .limit(12)
-                                .collect(Collectors.joining("; ")));
+                evidence.history().events().stream()
+                        .flatMap(event -> Timeline.action(event, evidence).stream())
+                        .limit(12)
+                        .collect(Collectors.joining("; ")));
     }
 
     private JsonNode bar(Exchange call) {

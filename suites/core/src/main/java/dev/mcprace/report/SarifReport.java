@@ -5,6 +5,7 @@ import dev.mcprace.base.Json;
 import dev.mcprace.campaign.CampaignResult;
 import dev.mcprace.campaign.Grading;
 import dev.mcprace.campaign.Verdict;
+import dev.mcprace.check.Interleaving;
 import dev.mcprace.check.Rule;
 import dev.mcprace.confirm.Finding;
 import dev.mcprace.wire.Envelope;
@@ -12,10 +13,11 @@ import java.io.File;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** SARIF 2.1.0. Code scanning wants a place for each result; a race has none, so the server's own file stands in. */
+/** SARIF 2.1.0. Code scanning wants a place for each result. Where no hook has named one, the server's own file stands in. */
 final class SarifReport {
     private SarifReport() {}
 
@@ -77,29 +79,51 @@ final class SarifReport {
     private static ObjectNode result(Finding finding, CampaignResult outcome, String place, Secrets secrets) {
         Grading grading = outcome.settings().grading();
         Markup markup = new Markup(secrets);
+        Optional<Interleaving> inside = Interleaving.of(finding.smallest().evidence());
+        List<ObjectNode> lines = inside.stream()
+                .flatMap(moves -> moves.moves().stream())
+                .flatMap(move -> SourcePaths.relative(move.file()).stream()
+                        .map(file -> location(uri(file), Math.max(1, move.line()))
+                                .<ObjectNode>set("message", message(markup.plain(move.what())))))
+                .toList();
         ObjectNode result = Json.object(
                 "ruleId",
                 finding.rule().id(),
                 "level",
                 grading.severity(finding),
                 "message",
-                message(markup.plain(finding.smallest().suspicion().summary() + " Seen with: "
+                message(markup.plain(finding.smallest().suspicion().summary()
+                                + inside.map(moves -> " " + moves.sentence()).orElse("") + " Seen with: "
                                 + String.join(", ", finding.tools()) + "."))
                         .put("markdown", markup.fenced(TerminalReport.describe(finding, outcome, secrets))),
                 "locations",
-                List.of(Json.object(
-                        "physicalLocation",
-                        Json.object(
-                                "artifactLocation", Json.object("uri", place), "region", Json.object("startLine", 1)))),
+                List.of(lines.isEmpty() ? location(place, 1) : lines.get(lines.size() - 1)),
                 "partialFingerprints",
                 Json.object(
                         "mcpraceCause/v1",
                         finding.rule().id() + " "
                                 + finding.smallest().suspicion().cause() + (grading.known(finding) ? " known" : "")));
+        if (lines.size() > 1) {
+            result.set("relatedLocations", Json.tree(lines.subList(0, lines.size() - 1)));
+        }
         return grading.known(finding)
                 ? result.set(
                         "suppressions", Json.array(Json.object("kind", "external", "justification", "In the baseline")))
                 : result;
+    }
+
+    private static ObjectNode location(String uri, int line) {
+        return Json.object(
+                "physicalLocation",
+                Json.object("artifactLocation", Json.object("uri", uri), "region", Json.object("startLine", line)));
+    }
+
+    private static String uri(String relative) {
+        return new File("")
+                .getAbsoluteFile()
+                .toURI()
+                .relativize(new File(relative).getAbsoluteFile().toURI())
+                .toASCIIString();
     }
 
     private static String place(CampaignResult outcome, Path findingFile) {

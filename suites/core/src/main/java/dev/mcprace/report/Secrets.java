@@ -211,6 +211,7 @@ public final class Secrets {
                         target.cwd(),
                         target.setup(),
                         target.container(),
+                        null,
                         null)
                 .map(this::scrub);
     }

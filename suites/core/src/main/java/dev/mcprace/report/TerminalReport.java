@@ -9,6 +9,7 @@ import dev.mcprace.campaign.Duty;
 import dev.mcprace.campaign.Grading;
 import dev.mcprace.campaign.Stats;
 import dev.mcprace.campaign.Verdict;
+import dev.mcprace.check.Interleaving;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
 import dev.mcprace.confirm.Counterexample;
@@ -147,6 +148,8 @@ public final class TerminalReport {
         }
         Timeline.draw(smallest, lines.blank());
         lines.blank().wrapped(2, smallest.suspicion().summary());
+        Optional<Interleaving> inside = Interleaving.of(smallest.evidence());
+        inside.ifPresent(moves -> lines.wrapped(2, moves.sentence()));
         smallest.suspicion()
                 .details()
                 .forEach(detail -> lines.hanging(
@@ -169,6 +172,9 @@ public final class TerminalReport {
                     "Also seen with " + Text.count(finding.variants().size(), "other set") + " of calls, among "
                             + some(finding.tools()) + ".");
         }
+        inside.map(Interleaving::toFix)
+                .ifPresent(move -> lines.exact(
+                        "  Source: " + SourcePaths.relative(move.file()).orElse(move.file()) + ":" + move.line()));
         Snapshot left = smallest.evidence().files();
         file.filter(path -> left != null && !left.files().isEmpty())
                 .ifPresent(path -> lines.exact("  Files:  " + path.toString().replaceAll("json$", "files")));

@@ -19,6 +19,7 @@ import dev.mcprace.world.TargetSpec;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One run of one scenario, on connections that are already open. */
 final class Execution {
@@ -36,6 +37,7 @@ final class Execution {
     private final Sender sender;
     private final FaultInjector faults;
     private final List<Snapshot> snapshots = new ArrayList<>();
+    private @Nullable Step duringNextSend;
     private boolean down;
 
     Execution(
@@ -81,6 +83,7 @@ final class Execution {
             part.stream()
                     .takeWhile(step -> !down && !waiter.over() && waiter.complete())
                     .forEach(this::perform);
+            duringNextSend = null;
             if (down) {
                 return;
             }
@@ -131,8 +134,19 @@ final class Execution {
                 && send.lead() != Step.Lead.NONE
                 && !send.calls().isEmpty()) {
             raceHandshake(send);
+        } else if (step instanceof Step.Hold || step instanceof Step.Kill) {
+            duringNextSend = step;
         } else if (step instanceof Step.Send send) {
-            sender.send(send);
+            send(send);
+        } else if (step instanceof Step.Leave) {
+            new Lifetimes(processes, clients, live, waiter).leave();
+        } else if (step instanceof Step.StartSecond) {
+            new Lifetimes(processes, clients, live, waiter).startSecond(scenario);
+        } else if (step instanceof Step.Churn churn) {
+            Event.Checked result = new SessionChurn(
+                            processes, clients, waiter, sender.profiles, sender.binder, scenario, opening)
+                    .measure(churn.abandoning(), live);
+            live.record(at -> result);
         } else if (step instanceof Step.Await && faults.stalling()) {
             faults.awaitOthers(waiter::soloMillis);
         } else if (step instanceof Step.Await) {
@@ -170,6 +184,20 @@ final class Execution {
             verify(verify.command());
         } else if (step instanceof Step.Restart) {
             restart();
+        }
+    }
+
+    private void send(Step.Send send) {
+        Step during = send.calls().isEmpty() ? null : duringNextSend;
+        duringNextSend = null;
+        HookedSends hooked = new HookedSends(processes.current(), clients, live, waiter, sender, careful);
+        if (during instanceof Step.Hold hold) {
+            hooked.hold(hold, send);
+        } else if (during instanceof Step.Kill kill) {
+            processes.spoiled = true;
+            hooked.kill(kill, send);
+        } else {
+            sender.send(send);
         }
     }
 

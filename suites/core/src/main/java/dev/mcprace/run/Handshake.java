@@ -148,7 +148,9 @@ final class Handshake {
         }
         if (!instance.alive()) {
             return failure(
-                    NotOpened.Reason.EXITED, 0, "the server ended before it answered " + method + "." + otherOutput());
+                    NotOpened.Reason.EXITED,
+                    0,
+                    "the server ended before it answered " + method + "." + otherOutput(hello));
         }
         return switch (hello.state()) {
             case PENDING ->
@@ -159,19 +161,26 @@ final class Handshake {
                                 + Text.seconds(patience.toMillis())
                                 + ". If it is only slow to start, raise --start-timeout"
                                 + (transport == Transport.STDIO ? "; if it speaks HTTP, add --url." : ".")
-                                + otherOutput());
+                                + otherOutput(hello));
             case BROKEN -> failure(NotOpened.Reason.UNREACHABLE, 0, hello.describe());
             default ->
                 failure(
                         NotOpened.Reason.REFUSED,
                         hello.status(),
-                        method + " gave " + Text.clip(hello.describe(), 300) + otherOutput());
+                        method + " gave " + Text.clip(hello.describe(), 300) + otherOutput(hello));
         };
     }
 
-    private String otherOutput() {
+    private String otherOutput(Exchange hello) {
+        // A banner comes before our hello, and the replies of an earlier process or session come before that.
+        long since = live.ledger.exchanges().stream()
+                .filter(earlier -> earlier.endedAt() < hello.sentAt())
+                .mapToLong(Exchange::endedAt)
+                .max()
+                .orElse(-1);
         return live.history()
                 .all(Event.Received.class)
+                .filter(received -> received.at() > since)
                 .map(received -> received.frame().text().strip())
                 .filter(text -> !text.isEmpty())
                 .findFirst()

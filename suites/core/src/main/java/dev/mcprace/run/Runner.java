@@ -14,6 +14,11 @@ public interface Runner extends AutoCloseable {
 
     TargetSpec spec();
 
+    /** Whether a hook is in the server. */
+    default boolean hooked() {
+        return false;
+    }
+
     Transport transport();
 
     /** No wait lasts beyond this. */

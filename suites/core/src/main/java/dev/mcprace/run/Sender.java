@@ -21,8 +21,8 @@ import java.util.stream.Stream;
 final class Sender {
     private final Clients clients;
     private final LiveHistory live;
-    private final Profiles profiles;
-    private final Binder binder;
+    final Profiles profiles;
+    final Binder binder;
 
     Sender(Clients clients, LiveHistory live, Profiles profiles, Binder binder) {
         this.clients = clients;

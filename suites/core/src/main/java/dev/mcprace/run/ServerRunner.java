@@ -16,6 +16,7 @@ import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Start;
 import dev.mcprace.wire.Revision;
 import dev.mcprace.world.Deadline;
+import dev.mcprace.world.Hook;
 import dev.mcprace.world.Instance;
 import dev.mcprace.world.Target;
 import dev.mcprace.world.TargetSpec;
@@ -39,6 +40,7 @@ public final class ServerRunner implements Runner {
     private final Clients clients;
     private final List<ServerRunner> siblings = new ArrayList<>();
     private final Random random = new Random(1);
+    private boolean hooked;
     private Deadline runEnds;
     private @Nullable Run last;
 
@@ -150,6 +152,14 @@ public final class ServerRunner implements Runner {
     /** Whether connection 0 has a session of its own on the server. */
     public boolean hasSession() {
         return clients.get(0).link.hasSession();
+    }
+
+    @Override
+    public boolean hooked() {
+        Hook hook = processes.current().hook();
+        hooked = hooked || hook.begin("", false, 0);
+        hook.end();
+        return hooked;
     }
 
     public boolean canFreeze() {

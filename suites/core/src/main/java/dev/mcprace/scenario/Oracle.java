@@ -10,6 +10,8 @@ public enum Oracle {
     LIKELY_ORDERS,
     /** Whether the markers of its writes survive. */
     MARKER_SURVIVAL,
+    /** After a kill and a restart, the serial runs with its call and without. */
+    CRASH,
     /** The same reads before and after its write. */
     READ_AFTER_WRITE,
     /** The user's model. */
@@ -19,6 +21,6 @@ public enum Oracle {
 
     /** Whether it needs serial runs of the same calls. */
     public boolean comparesRuns() {
-        return this == SERIAL_ORDERS || this == LIKELY_ORDERS || this == MARKER_SURVIVAL;
+        return this == SERIAL_ORDERS || this == LIKELY_ORDERS || this == MARKER_SURVIVAL || this == CRASH;
     }
 }

@@ -13,6 +13,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A test in three parts. The runner awaits every reply at the end of each, and at last probes that the target still
@@ -188,6 +189,20 @@ public record Scenario(
     public Scenario around(List<Step> before, List<Step> after) {
         return overlapping(
                 Stream.of(before, overlap, after).flatMap(List::stream).toList());
+    }
+
+    public Optional<Step.Hold> hold() {
+        return overlap.stream()
+                .filter(Step.Hold.class::isInstance)
+                .map(Step.Hold.class::cast)
+                .findFirst();
+    }
+
+    /** With this hold in place of any that it has; with null, with none. */
+    public Scenario holding(Step.@Nullable Hold hold) {
+        return overlapping(Stream.concat(
+                        Stream.ofNullable(hold), overlap.stream().filter(step -> !(step instanceof Step.Hold)))
+                .toList());
     }
 
     public Scenario mapParts(UnaryOperator<List<Step>> change) {

@@ -42,6 +42,14 @@ public final class Slices {
         });
     }
 
+    /** Without the calls that use the reply of one that is not there. */
+    public static Scenario withoutOrphans(Scenario scenario) {
+        return keeping(
+                scenario,
+                call -> call.references().values().stream()
+                        .allMatch(reference -> scenario.call(reference.call()).isPresent()));
+    }
+
     /** These calls, and those whose replies they use. */
     public static Scenario withReferences(Scenario scenario, Collection<String> labels) {
         Set<String> kept = new HashSet<>(labels);

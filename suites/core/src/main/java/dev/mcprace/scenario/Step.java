@@ -26,6 +26,11 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Step.AwaitFirst.class, name = "await-first"),
     @JsonSubTypes.Type(value = Step.AwaitBlocked.class, name = "await-blocked"),
     @JsonSubTypes.Type(value = Step.Freeze.class, name = "freeze"),
+    @JsonSubTypes.Type(value = Step.Hold.class, name = "hold"),
+    @JsonSubTypes.Type(value = Step.Kill.class, name = "kill"),
+    @JsonSubTypes.Type(value = Step.Leave.class, name = "leave"),
+    @JsonSubTypes.Type(value = Step.StartSecond.class, name = "start-second"),
+    @JsonSubTypes.Type(value = Step.Churn.class, name = "churn"),
     @JsonSubTypes.Type(value = Step.Answer.class, name = "answer"),
     @JsonSubTypes.Type(value = Step.Reconnect.class, name = "reconnect"),
     @JsonSubTypes.Type(value = Step.Drop.class, name = "drop"),
@@ -91,6 +96,42 @@ public sealed interface Step {
 
     /** Stops the server's processes for this long. */
     record Freeze(long millis) implements Step {}
+
+    /**
+     * The first call of the next send goes ahead and waits at this point inside the server, until the others have passed.
+     * What each does there is traced. With no hook, they are sent as usual.
+     */
+    record Hold(String point) implements Step {
+        /** Only traces. */
+        public static final Hold NOWHERE = new Hold("");
+    }
+
+    /**
+     * Ends the server during the next send.
+     *
+     * @param point where, if the moment needs one
+     * @param politely as an editor does, and not by SIGKILL
+     */
+    record Kill(Moment moment, String point, boolean politely) implements Step {}
+
+    enum Moment {
+        /** Before the write at the point. */
+        BEFORE,
+        /** When the write at the point has emptied its file. */
+        TRUNCATED,
+        /** When any file changes, which needs no hook. */
+        FILE_CHANGE,
+        REPLY
+    }
+
+    /** Closes the server's stdin, and sees whether all of its processes end. */
+    record Leave() implements Step {}
+
+    /** Starts a second server on the same state, and sees whether it answers. */
+    record StartSecond() implements Step {}
+
+    /** Opens one session after another for the scenario's calls, and sees what the server keeps of them. */
+    record Churn(boolean abandoning) implements Step {}
 
     /** Waits for the server's questions, keeps it waiting this long, and answers them. */
     record Answer(Manner manner, long afterMillis) implements Step {}
@@ -185,6 +226,10 @@ public sealed interface Step {
                 || this instanceof Restart
                 || this instanceof Act
                 || this instanceof Freeze
+                || this instanceof Kill
+                || this instanceof Leave
+                || this instanceof StartSecond
+                || this instanceof Churn
                 || this instanceof Answer
                 || this instanceof Reconnect
                 || this instanceof Serve

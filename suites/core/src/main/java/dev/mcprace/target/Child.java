@@ -2,11 +2,17 @@ package dev.mcprace.target;
 
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** A server that we started: a process tree, or a container. */
 public interface Child {
+    enum Signal {
+        TERM,
+        KILL
+    }
+
     OutputStream stdin();
 
     InputStream stdout();
@@ -21,6 +27,17 @@ public interface Child {
     void freeze();
 
     void thaw();
+
+    /** To all of its processes. */
+    void send(Signal signal);
+
+    /** Makes the next signal quick. */
+    default void prepareSignals() {}
+
+    /** Those that still run, if they are this machine's. */
+    default List<ProcessHandle> processes() {
+        return List.of();
+    }
 
     /** Ends it and all that it started, first politely. Safe to call twice and from any thread. */
     void stop();

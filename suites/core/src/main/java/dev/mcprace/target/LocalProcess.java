@@ -63,11 +63,11 @@ final class LocalProcess implements Child {
     private @Nullable Signaller signaller;
     private boolean stopped;
 
-    LocalProcess(TargetSpec spec) {
+    LocalProcess(TargetSpec spec, Map<String, String> variables) {
         ProcessBuilder builder = new ProcessBuilder();
         Map<String, String> env = builder.environment();
         env.keySet().removeIf(name -> !INHERITED.contains(name.toUpperCase(Locale.ROOT)));
-        env.putAll(spec.env());
+        env.putAll(variables);
         env.put(Strays.VARIABLE, strays.tag);
         Path cwd = Path.of(Objects.toString(spec.cwd(), "")).toAbsolutePath();
         if (!Files.isDirectory(cwd)) {
@@ -103,7 +103,7 @@ final class LocalProcess implements Child {
                 + (program.contains(" ") ? ". Give the command as separate words, without quotes." : ""));
     }
 
-    private static Optional<Path> find(String program, String searchPath, Path cwd) {
+    static Optional<Path> find(String program, String searchPath, Path cwd) {
         Stream<String> folders = program.contains("/") || program.contains(File.separator)
                 ? Stream.of("")
                 : Pattern.compile(File.pathSeparator).splitAsStream(searchPath);
@@ -179,6 +179,30 @@ final class LocalProcess implements Child {
         }
         strays.end();
         awaitExit(process, TERM_GRACE_MILLIS);
+    }
+
+    @Override
+    public void send(Signal signal) {
+        if (WINDOWS) {
+            tree().forEach(ProcessHandle::destroyForcibly);
+        } else {
+            signal(signal.name());
+        }
+    }
+
+    @Override
+    public void prepareSignals() {
+        if (!WINDOWS) {
+            signal("0");
+        }
+    }
+
+    @Override
+    public List<ProcessHandle> processes() {
+        return Stream.concat(tree().stream(), strays.find())
+                .distinct()
+                .filter(ProcessHandle::isAlive)
+                .toList();
     }
 
     @Override

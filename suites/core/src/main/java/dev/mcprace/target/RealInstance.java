@@ -8,6 +8,7 @@ import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.base.Threads;
 import dev.mcprace.history.Event;
+import dev.mcprace.history.Resource;
 import dev.mcprace.history.Transport;
 import dev.mcprace.transport.Http;
 import dev.mcprace.transport.LegacySseLink;
@@ -18,14 +19,20 @@ import dev.mcprace.transport.Tap;
 import dev.mcprace.transport.Valve;
 import dev.mcprace.world.Deadline;
 import dev.mcprace.world.ExternalCall;
+import dev.mcprace.world.Hook;
 import dev.mcprace.world.Instance;
 import dev.mcprace.world.Link;
 import dev.mcprace.world.Nemesis;
 import dev.mcprace.world.Recorder;
 import dev.mcprace.world.StateStore;
 import dev.mcprace.world.TargetSpec;
+import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -40,6 +47,8 @@ public final class RealInstance implements Instance {
     private final UnaryOperator<String> placeholders;
     private final @Nullable String url;
     private final @Nullable Http http;
+    private final @Nullable RuntimeHook runtimeHook;
+    private final Hook hook;
     private final @Nullable Child child;
     private final @Nullable StderrWatch stderr;
     private final CompletableFuture<Boolean> exitRecorded = new CompletableFuture<>();
@@ -57,10 +66,33 @@ public final class RealInstance implements Instance {
         this.dir = dir;
         this.ownsDir = ownsDir;
         this.url = resolved.url();
-        this.child = spec.container() != null
-                ? Launcher.installed()
-                        .launch(spec, dir, ownsDir, port.equals(TargetSpec.PORT) ? 0 : Integer.parseInt(port))
-                : resolved.launched() ? new LocalProcess(resolved) : null;
+        this.runtimeHook = spec.hooked() ? new RuntimeHook() : null;
+        try {
+            this.child = spec.container() != null
+                    ? Launcher.installed()
+                            .launch(
+                                    spec,
+                                    dir,
+                                    ownsDir,
+                                    port.equals(TargetSpec.PORT) ? 0 : Integer.parseInt(port),
+                                    runtimeHook)
+                    : resolved.launched()
+                            ? new LocalProcess(
+                                    resolved,
+                                    runtimeHook == null
+                                            ? resolved.env()
+                                            : runtimeHook.addedTo(
+                                                    resolved.env(), spec.hasFolder() ? dir.toString() : ""))
+                            : null;
+        } catch (RuntimeException e) {
+            Optional.ofNullable(runtimeHook).ifPresent(RuntimeHook::delete);
+            throw e;
+        }
+        this.hook = runtimeHook == null
+                ? Hook.NONE
+                : spec.hasFolder()
+                        ? new Hooks(runtimeHook, new Strace(dir, runtimeHook.folder(), this::unhooked))
+                        : runtimeHook;
         this.proxied = spec.container() != null;
         this.stderr = child == null ? null : new StderrWatch(child.stderr(), recorder);
         this.http = url == null ? null : new Http(url, resolved.headers());
@@ -103,7 +135,54 @@ public final class RealInstance implements Instance {
 
     @Override
     public Nemesis nemesis() {
-        return new ProcessNemesis(child, stderr == null ? new Valve() : stderr.valve);
+        return new ProcessNemesis(child, stderr == null ? new Valve() : stderr.valve, dir);
+    }
+
+    @Override
+    public Hook hook() {
+        return hook;
+    }
+
+    /** The processes that do the work and have no hook of their own. A wrapper has children, and a server mostly has none. */
+    private List<ProcessHandle> unhooked() {
+        List<ProcessHandle> all = processes();
+        return all.stream()
+                .filter(process -> !requireNonNull(runtimeHook).runtimes().containsKey(process.pid())
+                        && all.stream()
+                                .noneMatch(other ->
+                                        other.parent().filter(process::equals).isPresent()))
+                .toList();
+    }
+
+    private List<ProcessHandle> processes() {
+        return child == null ? List.of() : child.processes();
+    }
+
+    @Override
+    public List<String> running() {
+        // A process that has ended and has not been reaped has no command.
+        List<String> names = processes().stream()
+                .flatMap(process -> process.info().command().stream())
+                .map(command -> new File(command).getName())
+                .toList();
+        return names.isEmpty() && alive() ? List.of("the server") : names;
+    }
+
+    @Override
+    public Map<Resource, Long> holdings() {
+        List<ProcessHandle> all = processes();
+        Map<Resource, Long> holdings = new EnumMap<>(Resource.class);
+        Usage.of(all).ifPresent(usage -> {
+            holdings.put(Resource.THREADS, usage.threads());
+            holdings.put(
+                    Resource.DESCRIPTORS,
+                    all.stream().mapToLong(Usage::descriptors).sum());
+        });
+        all.stream()
+                .flatMap(
+                        process -> Optional.ofNullable(runtimeHook).flatMap(known -> known.liveBytes(process)).stream())
+                .forEach(bytes -> holdings.merge(Resource.MEMORY, bytes, Long::sum));
+        return holdings;
     }
 
     @Override
@@ -179,7 +258,10 @@ public final class RealInstance implements Instance {
                 + exit
                 + (said.isEmpty()
                         ? "\nIts stderr is empty."
-                        : "\nThe end of its stderr:\n" + said.indent(2).stripTrailing()));
+                        : "\nThe end of its stderr:\n" + said.indent(2).stripTrailing())
+                + (runtimeHook != null && runtimeHook.isNamedIn(said)
+                        ? "\nThat names our hook, so try --no-hooks."
+                        : ""));
     }
 
     @Override
@@ -217,6 +299,10 @@ public final class RealInstance implements Instance {
         if (child != null && stderr != null) {
             stderr.valve.open();
             child.discard();
+        }
+        if (runtimeHook != null) {
+            hook.end();
+            runtimeHook.delete();
         }
         if (ownsDir) {
             Folders.delete(dir);

@@ -16,10 +16,13 @@ final class Strays {
     final String tag = UUID.randomUUID().toString();
 
     void end() {
-        Stream.of(Objects.requireNonNullElse(new File("/proc").list(), new String[0]))
+        find().forEach(ProcessHandle::destroyForcibly);
+    }
+
+    Stream<ProcessHandle> find() {
+        return Stream.of(Objects.requireNonNullElse(new File("/proc").list(), new String[0]))
                 .filter(name -> Character.isDigit(name.charAt(0)) && tagged(name))
-                .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)).stream())
-                .forEach(ProcessHandle::destroyForcibly);
+                .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)).stream());
     }
 
     private boolean tagged(String pid) {

@@ -2,6 +2,7 @@ package dev.mcprace.target;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,6 +27,11 @@ public record Usage(long threads, long residentBytes) {
         } catch (IOException goneOrNotLinux) {
             return Optional.empty();
         }
+    }
+
+    static long descriptors(ProcessHandle process) {
+        String[] open = new File("/proc/" + process.pid() + "/fd").list();
+        return open == null ? 0 : open.length;
     }
 
     private static long field(String status, String name) {

@@ -226,6 +226,12 @@ public final class StreamableLink extends HttpLink {
     }
 
     @Override
+    public void abandon() {
+        ended = true;
+        close();
+    }
+
+    @Override
     public void close() {
         super.close();
         endSession();

@@ -61,6 +61,7 @@ final class StateRaces implements Workload {
                             turn -> scenarios.twoTools(proven, turn).flatMap(scenarios::dealtOut))
                     .tries(tries(facts, 2, Math.min(2 * tools * (tools - 1), 12))));
         }
+        all.addAll(new HeldRaces(model).generators());
         List<CallTemplate> scarce = proven.stream()
                 .filter(writer -> writer.is(CallTemplate.Trait.SCARCE))
                 .toList();

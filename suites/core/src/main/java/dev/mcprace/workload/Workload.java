@@ -16,6 +16,11 @@ public interface Workload {
         return List.of();
     }
 
+    /** Whether its rules are all warnings. Then it comes after the duties, and is one only if {@code --suite} names it. */
+    default boolean onlyWarns() {
+        return false;
+    }
+
     /** What a server must have for any generator to apply. */
     default String requirement() {
         return "a call that it accepts";

@@ -3,6 +3,7 @@ package dev.mcprace.workload;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.model.Endpoint;
+import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import java.util.Collections;
@@ -22,7 +23,9 @@ public final class Workloads {
             new ServerRequests(),
             new BlockedPipes(),
             new HandshakeRaces(),
-            new Freezes());
+            new Freezes(),
+            new Crashes(),
+            new Lifecycles());
     private static final Set<String> ABOUT_TOOLS = Set.of("all", "mixed", "state");
 
     private Workloads() {}
@@ -45,13 +48,14 @@ public final class Workloads {
                 .filter(workload -> suites.isEmpty()
                         || suites.contains("all")
                         || suites.contains(workload.name())
-                        || (suites.contains("protocol") && !workload.name().equals("state")))
+                        || (suites.contains("protocol")
+                                && !Set.of(StateScenarios.NAME, Crashes.NAME).contains(workload.name())))
                 .toList();
     }
 
     /** After anything that may have upset the server, a new client must still be let in. */
     public static Scenario finished(Scenario scenario, Endpoint endpoint) {
-        boolean upsetting = scenario.disturbs()
+        boolean upsetting = (scenario.disturbs() && scenario.oracle() != Oracle.CRASH)
                 || scenario.calls().stream().anyMatch(call -> call.method().equals("initialize"));
         return upsetting && endpoint.manyClients() && !scenario.testsClient()
                 ? scenario.observing(Stream.concat(scenario.observation().stream(), Stream.of(new Step.Connect()))
@@ -61,6 +65,10 @@ public final class Workloads {
 
     public static boolean raceState(List<Workload> workloads) {
         return workloads.stream().anyMatch(StateRaces.class::isInstance);
+    }
+
+    public static boolean needState(List<Workload> workloads) {
+        return raceState(workloads) || workloads.stream().anyMatch(Crashes.class::isInstance);
     }
 
     /** Whether a pass means something even if no two tool calls overlapped. */

@@ -2,8 +2,11 @@ package dev.mcprace.world;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.SetupException;
+import dev.mcprace.history.Resource;
 import dev.mcprace.history.Transport;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 
 /** One life of a target: a launched server with its state store, or a server that was already running. */
@@ -17,6 +20,14 @@ public interface Instance extends AutoCloseable {
     StateStore store();
 
     Nemesis nemesis();
+
+    Hook hook();
+
+    /** The names of its processes that are still running, wherever they have moved to. */
+    List<String> running();
+
+    /** What its processes hold, as far as that can be told. */
+    Map<Resource, Long> holdings();
 
     /** The text with this instance's {dir} and {port}. */
     String fill(String template);

@@ -38,6 +38,11 @@ public interface Link extends AutoCloseable {
     /** Breaks a call's stream and resumes it from its last event id, if it has one. */
     default void reconnect(String call) {}
 
+    /** Goes away without ending its session, as a client that has crashed does. */
+    default void abandon() {
+        close();
+    }
+
     /** Whether a stalled link has taken in all that its buffers hold. */
     boolean backedUp();
 

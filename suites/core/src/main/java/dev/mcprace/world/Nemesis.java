@@ -8,6 +8,15 @@ public interface Nemesis {
 
     void thaw();
 
+    /** SIGKILL. */
+    void kill();
+
+    /** SIGTERM. */
+    void terminate();
+
+    /** Runs the trigger, and sends SIGKILL the moment that a file in the store changes. False if none has in this time. */
+    boolean killAtChange(Runnable trigger, long millis);
+
     /** Stops reading its stderr, so that the pipe fills. */
     void stallStderr();
 

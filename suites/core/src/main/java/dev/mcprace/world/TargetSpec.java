@@ -24,7 +24,8 @@ public record TargetSpec(
         @Nullable String cwd,
         Setup setup,
         @Nullable Container container,
-        @JsonIgnore @Nullable List<String> secrets) {
+        @JsonIgnore @Nullable List<String> secrets,
+        @JsonIgnore @Nullable Boolean noHooks) {
     public static final String DIR = "{dir}";
     public static final String PORT = "{port}";
 
@@ -34,11 +35,11 @@ public record TargetSpec(
             Map<String, String> env,
             Map<String, String> headers,
             @Nullable String cwd) {
-        this(command, url, env, headers, cwd, Setup.NONE, null, null);
+        this(command, url, env, headers, cwd, Setup.NONE, null, null, null);
     }
 
     public TargetSpec with(Setup other) {
-        return new TargetSpec(command, url, env, headers, cwd, other, container, secrets);
+        return new TargetSpec(command, url, env, headers, cwd, other, container, secrets, noHooks);
     }
 
     /** A container with a port is reached at /mcp unless a URL says otherwise. */
@@ -51,11 +52,21 @@ public record TargetSpec(
                 cwd,
                 setup,
                 other,
-                secrets);
+                secrets,
+                noHooks);
     }
 
     public TargetSpec hiding(@Nullable List<String> values) {
-        return new TargetSpec(command, url, env, headers, cwd, setup, container, values);
+        return new TargetSpec(command, url, env, headers, cwd, setup, container, values, noHooks);
+    }
+
+    public TargetSpec withoutHooks() {
+        return new TargetSpec(command, url, env, headers, cwd, setup, container, secrets, true);
+    }
+
+    /** Whether its runtime gets our hooks. */
+    public boolean hooked() {
+        return launched() && noHooks == null;
     }
 
     public boolean launched() {
@@ -92,7 +103,8 @@ public record TargetSpec(
                 cwd == null ? null : rewrite.apply(cwd),
                 setup,
                 container,
-                secrets);
+                secrets,
+                noHooks);
     }
 
     private static Map<String, String> mapValues(Map<String, String> values, UnaryOperator<String> rewrite) {

@@ -69,6 +69,7 @@ public final class McpRace {
     private boolean allowRealState;
     private boolean allowRemote;
     private boolean failFast;
+    private boolean noHooks;
     private Consumer<Report> listener = report -> {};
 
     private McpRace() {}
@@ -178,6 +179,12 @@ public final class McpRace {
         return this;
     }
 
+    /** Leaves a launched server's runtime alone. */
+    public McpRace noHooks() {
+        noHooks = true;
+        return this;
+    }
+
     public McpRace failFast() {
         failFast = true;
         return this;
@@ -254,7 +261,7 @@ public final class McpRace {
             CampaignResult result = Campaign.run(
                     RealWorld.INSTANCE,
                     new Settings(
-                            target,
+                            noHooks ? target.withoutHooks() : target,
                             new Policy(
                                     allowWrites, allowRealState, tools, skippedTools, allowedTools, Set.of(), Set.of()),
                             time,

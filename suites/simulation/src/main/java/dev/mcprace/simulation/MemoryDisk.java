@@ -62,6 +62,7 @@ final class MemoryDisk implements Disk {
             throw new UncheckedIOException(new NoSuchFileException(file));
         }
         place.folder.files.put(place.name, content);
+        process.changedFile();
     }
 
     @Override

@@ -6,8 +6,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.history.Event;
+import dev.mcprace.history.Resource;
 import dev.mcprace.history.Transport;
 import dev.mcprace.world.ExternalCall;
+import dev.mcprace.world.Hook;
 import dev.mcprace.world.Instance;
 import dev.mcprace.world.Link;
 import dev.mcprace.world.Nemesis;
@@ -15,6 +17,8 @@ import dev.mcprace.world.Recorder;
 import dev.mcprace.world.StateStore;
 import dev.mcprace.world.TargetSpec;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -74,7 +78,24 @@ final class SimulatedInstance implements Instance {
 
     @Override
     public Nemesis nemesis() {
-        return new ProcessNemesis(process, stderr == null ? new Valve() : stderr.valve);
+        return new ProcessNemesis(process, stderr == null ? new Valve() : stderr.valve, machine.clock);
+    }
+
+    @Override
+    public Hook hook() {
+        return Hook.NONE;
+    }
+
+    @Override
+    public List<String> running() {
+        return alive() ? List.of(SimulatedProcess.PROGRAM) : List.of();
+    }
+
+    @Override
+    public Map<Resource, Long> holdings() {
+        return process == null
+                ? Map.of()
+                : Map.of(Resource.DESCRIPTORS, process.descriptors + process.connections.size());
     }
 
     @Override

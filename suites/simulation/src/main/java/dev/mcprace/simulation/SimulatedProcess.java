@@ -29,6 +29,7 @@ final class SimulatedProcess implements Host {
     private static final int BLOCK_BYTES = 8192;
     private static final long BLOCK_NANOS = 200_000;
     private static final int TERMINATED = 143;
+    private static final int KILLED = 137;
 
     /** Unwinds the server's stack, past its handlers of exceptions. */
     private static final class Exit extends Error {
@@ -44,6 +45,9 @@ final class SimulatedProcess implements Host {
     final Pipe stderr;
     /** The connections that break if it dies. */
     final Set<HttpCall> connections = new LinkedHashSet<>();
+
+    boolean diesAtChange;
+    long descriptors;
 
     private final Machine machine;
     private final MemoryDisk disk;
@@ -137,6 +141,21 @@ final class SimulatedProcess implements Host {
         frozen = false;
         pauses += nanoTime() - frozenAt > PAUSE_NANOS ? 1 : 0;
         machine.clock.after(TURN_NANOS, this::catchUp);
+    }
+
+    void kill() {
+        runNow(() -> exit(KILLED));
+    }
+
+    void changedFile() {
+        if (diesAtChange) {
+            exit(KILLED);
+        }
+    }
+
+    @Override
+    public void leakDescriptor() {
+        descriptors++;
     }
 
     /** As SIGTERM does. */

@@ -237,6 +237,12 @@ final class StreamableLink extends HttpLink {
     }
 
     @Override
+    public void abandon() {
+        ended = true;
+        close();
+    }
+
+    @Override
     public void close() {
         super.close();
         endSession();

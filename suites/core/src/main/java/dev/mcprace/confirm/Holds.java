@@ -1,0 +1,84 @@
+package dev.mcprace.confirm;
+
+import dev.mcprace.check.Proof;
+import dev.mcprace.history.Event;
+import dev.mcprace.model.Traces;
+import dev.mcprace.run.Patience;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Oracle;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Slices;
+import dev.mcprace.scenario.Step;
+import dev.mcprace.world.Deadline;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** Looks for the hold that makes a race certain, and so also for its lines. */
+public final class Holds {
+    private static final int MOST_SUSPECTS = 3;
+
+    private Holds() {}
+
+    /** The points that the first call of a scenario with a hold went through. */
+    public static List<String> pointsIn(Trial trial) {
+        List<String> first =
+                Call.labels(trial.scenario().burst()).stream().limit(1).toList();
+        return Traces.holdPoints(trial.evidence()
+                .history()
+                .all(Event.Traced.class)
+                .filter(traced -> first.contains(traced.call()))
+                .map(Event.Traced::entry)
+                .toList());
+    }
+
+    static Optional<Counterexample> pin(Tester tester, Counterexample seen, Deadline deadline) {
+        Scenario scenario = seen.scenario();
+        boolean suits = seen.suspicion().proof() == Proof.SERIAL_RUNS
+                && scenario.oracle().comparesRuns()
+                && scenario.oracle() != Oracle.CRASH
+                && scenario.overlap().size() == 1
+                && scenario.overlap().get(0) instanceof Step.Send send
+                && !send.awkward()
+                && !scenario.start().twoProcesses();
+        if (!suits || !tester.runner().hooked()) {
+            return Optional.empty();
+        }
+        for (Scenario pair : pairs(seen)) {
+            List<String> points = tester.traced(pair).map(Holds::pointsIn).orElse(List.of());
+            for (String point : points) {
+                Optional<Counterexample> shown = deadline.passed()
+                        ? Optional.empty()
+                        : tester.again(pair.holding(new Step.Hold(point)), Patience.HURRIED, false)
+                                .flatMap(trial -> trial.shows(seen.suspicion()));
+                if (shown.isPresent()) {
+                    return shown;
+                }
+            }
+            if (deadline.passed()) {
+                break;
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Each of the likeliest calls ahead of each other one. */
+    private static List<Scenario> pairs(Counterexample seen) {
+        Scenario scenario = seen.scenario();
+        List<Call> suspects = scenario.burst().stream()
+                .sorted(Comparator.comparing(call -> !seen.suspicion().calls().contains(call.label())))
+                .limit(MOST_SUSPECTS)
+                .toList();
+        List<Scenario> pairs = new ArrayList<>();
+        for (Call held : suspects) {
+            for (Call other : suspects) {
+                if (held.solo().writes() && !held.equals(other)) {
+                    Scenario pair = scenario.overlapping(Step.Send.of(held, other));
+                    pairs.add(Slices.withoutOrphans(pair));
+                }
+            }
+        }
+        return pairs;
+    }
+}

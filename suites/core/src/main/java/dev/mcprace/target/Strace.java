@@ -1,0 +1,185 @@
+package dev.mcprace.target;
+
+import dev.mcprace.artifact.Snapshot;
+import dev.mcprace.base.Folders;
+import dev.mcprace.base.Threads;
+import dev.mcprace.history.TraceEntry;
+import dev.mcprace.world.Deadline;
+import dev.mcprace.world.Hook;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A hook for any runtime: strace, attached for one scenario. It knows no source lines, and cannot hold one call alone. It
+ * delays each rename, or each read or write of a file that is there already, so a second call still reads before the first has written.
+ */
+final class Strace implements Hook {
+    private static final Optional<Path> PROGRAM =
+            LocalProcess.find("strace", Objects.toString(System.getenv("PATH"), ""), Path.of(""));
+    private static final String WRITES = "write,pwrite64,writev";
+    private static final String READS = "read,pread64";
+    private static final String RENAMES = "?rename,?renameat,renameat2";
+    private static final Pattern CALL = Pattern.compile("(?:\\d+ +)?(open|p?write|p?read|rename)\\w*\\((.*)");
+    private static final Pattern DESCRIPTOR = Pattern.compile("\\d+<(/[^>]*)>");
+    private static final Pattern LAST_PATH = Pattern.compile(".*?(?:<(/[^>]*)>, )?\"([^\"]*)\"[^\"]*");
+    private static final int MOST_FILES = 50;
+    private static final long ATTACHING_MILLIS = 1000;
+    private static final long LONGEST_DELAY_MILLIS = 60;
+
+    private final Path dir;
+    private final Path output;
+    private final Path complaints;
+    private final Supplier<List<ProcessHandle>> processes;
+    private final Set<String> points = new HashSet<>();
+    private final Set<String> read = new HashSet<>();
+    private @Nullable Process tracer;
+    private Tail tail;
+    private String point = "";
+    private boolean refused;
+
+    /** It writes its own files to the folder {@code work}, and traces these processes, all of which we started. */
+    Strace(Path dir, Path work, Supplier<List<ProcessHandle>> processes) {
+        this.dir = dir;
+        this.output = work.resolve("strace");
+        this.complaints = work.resolve("strace-stderr");
+        this.processes = processes;
+        this.tail = new Tail(output);
+    }
+
+    @Override
+    public boolean begin(String wanted, boolean truncated, long millis) {
+        List<ProcessHandle> traced = PROGRAM.isEmpty() || refused ? List.of() : processes.get();
+        if (traced.isEmpty()) {
+            return false;
+        }
+        List<String> command = new ArrayList<>(List.of(
+                PROGRAM.get().toString(),
+                "-f",
+                "-y",
+                "-s0",
+                "-o",
+                output.toString(),
+                "-e",
+                "trace=?open,openat," + WRITES + "," + RENAMES + (wanted.equals("read") ? "," + READS : "")));
+        List<String> files = wanted.matches("write|read")
+                ? Snapshot.of(dir).files().keySet().stream().limit(MOST_FILES).toList()
+                : List.of();
+        files.forEach(name -> command.addAll(List.of("-P", dir.resolve(name).toString())));
+        point = wanted.equals("rename") || !files.isEmpty() ? wanted : "";
+        if (!point.isEmpty()) {
+            command.addAll(List.of(
+                    "-e",
+                    "inject="
+                            + (point.equals("read")
+                                    ? READS + ":delay_exit="
+                                    : (files.isEmpty() ? RENAMES : WRITES) + ":delay_enter=")
+                            + Math.min(millis, LONGEST_DELAY_MILLIS) * 1000));
+        }
+        traced.forEach(process -> command.addAll(List.of("-p", Long.toString(process.pid()))));
+        points.clear();
+        read.clear();
+        Folders.delete(output);
+        tail = new Tail(output);
+        refused = !attach(command, traced.size());
+        if (refused) {
+            end();
+        }
+        return !refused;
+    }
+
+    /** False where the system does not let one process trace another. */
+    private boolean attach(List<String> command, int count) {
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .redirectError(complaints.toFile());
+        try {
+            Process started = builder.start();
+            tracer = started;
+            Tail said = new Tail(complaints);
+            long attached = 0;
+            for (Deadline enough = SystemClock.INSTANCE.in(ATTACHING_MILLIS);
+                    attached < count && started.isAlive() && !enough.passed(); ) {
+                Threads.sleep(1);
+                attached += said.lines().stream()
+                        .filter(line -> line.contains(" attached"))
+                        .count();
+            }
+            return attached >= count;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    @Override
+    public List<TraceEntry> take() {
+        List<TraceEntry> entries = new ArrayList<>();
+        tail.lines().forEach(line -> parse(line).ifPresent(entries::add));
+        // The line of a call that is being delayed has only its first half.
+        if (!points.contains(point) && tail.unfinished().matches(".*(\"|, \\w*)")) {
+            parse(tail.unfinished()).filter(TraceEntry::held).ifPresent(entries::add);
+        }
+        return entries;
+    }
+
+    private Optional<TraceEntry> parse(String line) {
+        Matcher call = CALL.matcher(line);
+        if (!call.matches()) {
+            return Optional.empty();
+        }
+        String name = call.group(1).replaceFirst("^p", "");
+        boolean opens = name.equals("open");
+        return file(name, call.group(2)).filter(file -> file.startsWith(dir)).map(file -> {
+            String path = dir.relativize(file).toString();
+            boolean reads = name.equals("read") || (opens && call.group(2).contains("O_RDONLY"));
+            // An open cannot be picked out by its flags, so to wait before one that writes is to wait after the read.
+            String place = !opens ? name : !reads && read.contains(path) ? "read" : "";
+            boolean first = !place.isEmpty() && points.add(place);
+            if (reads) {
+                read.add(path);
+            }
+            return new TraceEntry(
+                    reads ? TraceEntry.Kind.READ : TraceEntry.Kind.WRITE,
+                    path,
+                    "",
+                    0,
+                    first && !reads ? place : "",
+                    0,
+                    false,
+                    false,
+                    first && place.equals(point));
+        });
+    }
+
+    private Optional<Path> file(String call, String arguments) {
+        Matcher found = (call.matches("write|read") ? DESCRIPTOR : LAST_PATH).matcher(arguments);
+        if (!found.lookingAt()) {
+            return Optional.empty();
+        }
+        Path base = found.group(1) == null ? dir : Path.of(found.group(1));
+        return Optional.of(
+                call.matches("write|read") ? base : base.resolve(found.group(2)).normalize());
+    }
+
+    @Override
+    public void release() {}
+
+    @Override
+    public synchronized void end() {
+        if (tracer != null) {
+            tracer.destroy();
+            LocalProcess.awaitExit(tracer, ATTACHING_MILLIS);
+            tracer.destroyForcibly();
+            tracer = null;
+        }
+    }
+}

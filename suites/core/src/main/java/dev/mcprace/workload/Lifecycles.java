@@ -1,0 +1,78 @@
+package dev.mcprace.workload;
+
+import dev.mcprace.history.Transport;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Endpoint;
+import dev.mcprace.model.ServerModel;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import net.jqwik.api.Arbitrary;
+
+/** What a server leaves behind when a client goes, and whether a second one can start. */
+final class Lifecycles implements Workload {
+    private static final long QUICK_MILLIS = 20;
+
+    @Override
+    public String name() {
+        return "lifecycle";
+    }
+
+    @Override
+    public String requirement() {
+        return "a server that mcprace launches";
+    }
+
+    @Override
+    public boolean onlyWarns() {
+        return true;
+    }
+
+    @Override
+    public List<Generator> generators(ServerModel model) {
+        Endpoint endpoint = model.endpoint();
+        List<Generator> all = new ArrayList<>();
+        List<CallTemplate> plain = model.where(template -> template.sources().isEmpty()
+                && !template.is(CallTemplate.Trait.ASKS)
+                && !template.solo().writes());
+        if (!endpoint.launched() || plain.isEmpty()) {
+            return all;
+        }
+        // Locks are taken and children are started by tools, and not by the handshake.
+        Batches batches = new Batches(model, name());
+        Arbitrary<Scenario> used = batches.planners()
+                .map(planner -> planner.scenario(
+                        name(),
+                        Step.inTurn(planner.calls(CallTemplate.byTool(model.quickTools()).stream()
+                                .map(own -> own.get(0))
+                                .limit(12)
+                                .toList()))));
+        if (endpoint.transport() == Transport.STDIO) {
+            all.add(once("closed input", used, new Step.Leave()));
+        }
+        if (model.state().sharable()) {
+            all.add(once("second instance", used, new Step.StartSecond()));
+        }
+        if (endpoint.manyClients() && !endpoint.revision().stateless()) {
+            Arbitrary<Scenario> brief = batches.of(List.of(plain.stream()
+                            .min(Comparator.comparing((CallTemplate template) ->
+                                            !(template.callsTool() && template.millis() < QUICK_MILLIS))
+                                    .thenComparingLong(CallTemplate::millis))
+                            .orElseThrow()))
+                    .map(scenario -> scenario.starting(start -> start.cold(true)));
+            all.add(once("ended sessions", brief, new Step.Churn(false)));
+            if (endpoint.sessions() && endpoint.transport() == Transport.HTTP) {
+                all.add(once("abandoned sessions", brief, new Step.Churn(true)));
+            }
+        }
+        return all;
+    }
+
+    private static Generator once(String name, Arbitrary<Scenario> calls, Step last) {
+        return Generator.of(
+                        name, 0.05, calls.map(scenario -> scenario.around(List.of(), List.of(new Step.Await(), last))))
+                .tries(1);
+    }
+}
