@@ -72,8 +72,18 @@ def test_its_locked_twin_is_clean_and_survives_a_kill(home, server):
 @pytest.mark.parametrize(
     ("server", "variable", "file", "code"),
     [
-        ("node", "NODE_OPTIONS=--require ./own/own.cjs", "own.cjs", "require('fs').writeFileSync('loaded', process.env.MCPRACE_HOOK)"),
-        ("python-file", "PYTHONPATH=own", "sitecustomize.py", "import os; open('loaded', 'w').write(os.environ['MCPRACE_HOOK'])"),
+        (
+            "node",
+            "NODE_OPTIONS=--require ./own/own.cjs",
+            "own.cjs",
+            "require('fs').writeFileSync('loaded', process.env.MCPRACE_HOOK)",
+        ),
+        (
+            "python-file",
+            "PYTHONPATH=own",
+            "sitecustomize.py",
+            "import os; open('loaded', 'w').write(os.environ['MCPRACE_HOOK'])",
+        ),
     ],
 )
 def test_what_the_user_preloads_is_still_loaded_behind_a_wrapper(home, server, variable, file, code):
@@ -99,7 +109,9 @@ def test_a_kill_names_the_source_of_a_file_that_is_written_in_place(home):
     # Each line of the map points at the next line of the source.
     mappings = "AAAA" + ";AACA" * len(source.splitlines())
     (home / "narrow.js").write_text(in_place + "//# sourceMappingURL=narrow.map\n")
-    (home / "narrow.map").write_text(json.dumps({"version": 3, "sources": ["src/store.ts"], "names": [], "mappings": mappings}))
+    (home / "narrow.map").write_text(
+        json.dumps({"version": 3, "sources": ["src/store.ts"], "names": [], "mappings": mappings})
+    )
     result = mcprace(home, "run", "--allow-writes", "--suite", "crash", "--out", "out", "--", *SERVERS["node"][0], "locked")
 
     assert rules(home / "out") == ["crash/lost-write"], result.stdout
@@ -117,8 +129,12 @@ def test_a_child_that_outlives_the_server_is_named(home):
 @pytest.mark.slow
 def test_strace_holds_a_call_of_a_runtime_that_has_no_hook(tmp_path):
     program("strace")
-    result = run(*MCPRACE, *RACE, "--tool", "add_note", "--out", tmp_path, "--", *FIXTURE, "--fault", "lost-update", "--dir", "{dir}")
+    result = run(
+        *MCPRACE, *RACE, "--tool", "add_note", "--out", tmp_path, "--", *FIXTURE, "--fault", "lost-update", "--dir", "{dir}"
+    )
 
     assert "state/lost-update" in rules(tmp_path), result.stdout
     assert "No hook saw" not in result.stdout
-    assert json.loads((tmp_path / "findings/state-lost-update-1.json").read_text())["scenario"]["overlap"][0]["step"] == "hold"
+    assert (
+        json.loads((tmp_path / "findings/state-lost-update-1.json").read_text())["scenario"]["overlap"][0]["step"] == "hold"
+    )

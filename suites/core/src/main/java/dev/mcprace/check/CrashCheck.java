@@ -9,11 +9,13 @@ import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Markers;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -26,6 +28,7 @@ final class CrashCheck implements Check {
         Comparison comparison = evidence.comparison();
         boolean politely = evidence.history().did(Action.TERMINATE);
         if (evidence.scenario().oracle() != Oracle.CRASH
+                || !evidence.scenario().observation().contains(new Step.Restart())
                 || comparison == null
                 || comparison.serial().isEmpty()
                 || !(politely || evidence.history().did(Action.KILL))
@@ -146,15 +149,20 @@ final class CrashCheck implements Check {
     }
 
     private static List<String> differences(SerialRuns runs, List<String> items) {
-        Observation orderly = runs.serial.get(0);
         return items.stream()
                 .limit(1)
-                .flatMap(item -> Stream.of(
-                        (Observation.isFile(item)
-                                ? "The file " + item.substring(Observation.FILE.length()) + " holds:"
-                                : runs.scenario.nameOf(item) + " gives:"),
-                        "  after this   " + Text.clip(runs.observed.item(item).toString(), 62),
-                        "  with no kill " + Text.clip(orderly.item(item).toString(), 62)))
+                .flatMap(item -> {
+                    String seen = runs.observed.item(item).toString();
+                    String orderly = runs.serial.get(0).item(item).toString();
+                    int from = Math.max(0, Arrays.mismatch(seen.toCharArray(), orderly.toCharArray()) - 30);
+                    UnaryOperator<String> part = text -> Text.clip((from == 0 ? "" : "...") + text.substring(from), 62);
+                    return Stream.of(
+                            Observation.isFile(item)
+                                    ? "The file " + item.substring(Observation.FILE.length()) + " holds:"
+                                    : runs.scenario.nameOf(item) + " gives:",
+                            "  after this   " + part.apply(seen),
+                            "  with no kill " + part.apply(orderly));
+                })
                 .toList();
     }
 

@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 
 /** What the calls of a held or killed scenario did inside the server, line by line. The last is the line to fix. */
 public record Interleaving(List<Move> moves) {
-    /** @param what such as "A read notes.json" */
+    /** One clause of the story, such as "A read notes.json", with its place in the source. */
     public record Move(String what, String file, int line) {
         @Override
         public String toString() {

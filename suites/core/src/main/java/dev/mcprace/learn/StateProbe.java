@@ -79,7 +79,8 @@ final class StateProbe {
 
     Measured measure(Endpoint endpoint, List<CallTemplate> writers) {
         if (writers.isEmpty()) {
-            return new Measured(StateFacts.NONE, Map.of(), List.of());
+            return new Measured(
+                    StateFacts.withoutWriters(files && runner.spec().runsSideBySide()), Map.of(), List.of());
         }
         // What creates comes last, so that something is left to see, and nothing slow hides its lag.
         List<CallTemplate> oneOfEach = CallTemplate.byTool(writers).stream()

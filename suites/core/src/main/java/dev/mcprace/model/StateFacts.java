@@ -23,8 +23,7 @@ public record StateFacts(
         @Nullable String verify,
         Traces traces) {
 
-    public static final StateFacts NONE =
-            new StateFacts(List.of(), List.of(), Reset.NONE, 0, false, false, null, Traces.NONE);
+    public static final StateFacts NONE = withoutWriters(false);
 
     /** How every scenario can start from the same state, which serial orders need. */
     public enum Reset {
@@ -33,6 +32,10 @@ public record StateFacts(
         RESTART,
         /** Putting the files back does the same. */
         RESTORE
+    }
+
+    public static StateFacts withoutWriters(boolean sharable) {
+        return new StateFacts(List.of(), List.of(), Reset.NONE, 0, false, sharable, null, Traces.NONE);
     }
 
     public boolean resettable() {

@@ -141,7 +141,7 @@ final class Execution {
         } else if (step instanceof Step.Leave) {
             new Lifetimes(processes, clients, live, waiter).leave();
         } else if (step instanceof Step.StartSecond) {
-            new Lifetimes(processes, clients, live, waiter).startSecond(scenario);
+            new Lifetimes(processes, clients, live, waiter).startSecond(scenario, sender.profiles);
         } else if (step instanceof Step.Churn churn) {
             Event.Checked result = new SessionChurn(
                             processes, clients, waiter, sender.profiles, sender.binder, scenario, opening)

@@ -4,6 +4,7 @@ import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
+import dev.mcprace.model.Profiles;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.world.Deadline;
 import dev.mcprace.world.Instance;
@@ -39,13 +40,14 @@ record Lifetimes(Processes processes, Clients clients, LiveHistory live, Waiter 
                 Text.seconds(allowed) + " after its stdin had closed, " + what));
     }
 
-    void startSecond(Scenario scenario) {
+    void startSecond(Scenario scenario, Profiles profiles) {
         Instance second = processes.second();
         second.expectExit();
         // It may wait for ever for the first one's lock, so it gets only a few times the usual start.
         Duration patience = Duration.ofMillis(STARTING_MILLIS + 4 * clients.slowestOpeningMillis);
         try {
-            clients.open(SECOND, second, scenario, live, patience);
+            // In the scenario's own history, a handshake that fails would be a lost reply.
+            clients.open(SECOND, second, scenario, new LiveHistory(second.recorder(), profiles), patience);
         } catch (SetupException e) {
             if (waiter.over()) {
                 waiter.abandon();

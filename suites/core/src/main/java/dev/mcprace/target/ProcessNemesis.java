@@ -54,7 +54,7 @@ record ProcessNemesis(@Nullable Child child, Valve stderr, Path dir) implements 
         List<File> watched = filesAndFolders();
         List<Long> before = stamps(watched);
         trigger.run();
-        for (Deadline enough = SystemClock.INSTANCE.in(millis); !enough.passed(); Thread.yield()) {
+        for (Deadline enough = SystemClock.INSTANCE.in(millis); !enough.passed(); Thread.onSpinWait()) {
             if (!stamps(watched).equals(before)) {
                 kill();
                 return true;

@@ -124,7 +124,7 @@ def accessed(event: str, args: tuple[Any, ...]) -> None:
     writes = bool(flags & (os.O_WRONLY | os.O_RDWR)) if event == "open" else event not in ("os.listdir", "os.scandir")
     stack = [(frame.f_code.co_filename, frame.f_lineno) for frame in frames(sys._getframe())]
     callers = [caller for caller in stack if is_own(caller[0])] or [caller for caller in stack if package(caller[0])]
-    source = place(*callers[0]) if callers else {"file": "", "line": 0}
+    source: dict[str, Any] = place(*callers[0]) if callers else {"file": "", "line": 0}
     where = f"{event} {os.path.basename(source['file'])}:{source['line']}"
     point = f"{where} {count(plan, where)}" if writes else ""
     held = writes and point == plan["point"]
@@ -221,7 +221,6 @@ def hook_threads() -> None:
         take_up_work()
         return item
 
-    @functools.wraps(submit)
     def hooked_submit(pool: ThreadPoolExecutor, work: Callable[..., Any], /, *args: Any, **options: Any) -> Any:
         def run() -> Any:
             take_up_work()
