@@ -1,11 +1,11 @@
-"""The hooks in real Node.js and Python processes, and strace on a JVM."""
+"""The hooks in real Node.js and Python processes, and strace."""
 
 import json
 import shutil
 import sys
 
 import pytest
-from support import FIXTURE, MCPRACE, ROOT, program, rules, run
+from support import MCPRACE, ROOT, program, rules, run
 
 REAL = ROOT / "fixtures/real"
 RACE = ["run", "--allow-writes", "--suite", "state", "--fail-fast", "--seed", "1"]
@@ -57,7 +57,8 @@ def test_a_narrow_race_is_held_and_its_lines_are_named(home, server):
     # An edit moves the lines, and must not pass for a fix.
     (home / source).write_text("\n" + (home / source).read_text())
     again = mcprace(home, "replay", "out", "--times", "20", "--fail-fast")
-    assert f"Source: {source}:{write + 1}" in again.stdout
+    assert again.returncode == 1, again.stdout
+    assert f" at {source}:{read + 1}; " in prose(again)
 
 
 @pytest.mark.slow
@@ -65,7 +66,8 @@ def test_a_narrow_race_is_held_and_its_lines_are_named(home, server):
 def test_its_locked_twin_is_clean_and_survives_a_kill(home, server):
     result = mcprace(home, *RACE, "--suite", "crash", "--out", "out", "--", *SERVERS[server][0], "locked")
 
-    assert (result.returncode, rules(home / "out")) == (0, []), result.stdout
+    # Its lock is of one process only.
+    assert (result.returncode, set(rules(home / "out")) - {"state/two-processes"}) == (0, set()), result.stdout
     assert "No hook saw" not in result.stdout
 
 
@@ -126,15 +128,10 @@ def test_a_child_that_outlives_the_server_is_named(home):
     assert "the server had exited and left sleep running" in prose(result)
 
 
-@pytest.mark.slow
-def test_strace_holds_a_call_of_a_runtime_that_has_no_hook(tmp_path):
+def test_strace_holds_a_call_of_a_process_that_has_no_hook(home):
     program("strace")
-    result = run(
-        *MCPRACE, *RACE, "--tool", "add_note", "--out", tmp_path, "--", *FIXTURE, "--fault", "lost-update", "--dir", "{dir}"
-    )
+    result = mcprace(home, *RACE, "--out", "out", "--", sys.executable, "-I", "narrow.py", "file", "{dir}")
 
-    assert "state/lost-update" in rules(tmp_path), result.stdout
-    assert "No hook saw" not in result.stdout
-    assert (
-        json.loads((tmp_path / "findings/state-lost-update-1.json").read_text())["scenario"]["overlap"][0]["step"] == "hold"
-    )
+    assert "(we hold the first call inside the server)" in result.stdout
+    assert "Source:" not in result.stdout
+    assert result.returncode == 1

@@ -9,6 +9,7 @@ import dev.mcprace.check.Severity;
 import dev.mcprace.confirm.Finding;
 import dev.mcprace.fixtures.generated.Blueprint;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,11 +23,11 @@ class AwkwardServersTest {
         return Generated.run(server, null, "state", "mixed");
     }
 
-    private static List<Generated> inBothLanguages(String mode) {
+    private static List<Generated> inBothLanguages(String mode, Predicate<Finding> wanted) {
         Blueprint server = Blueprint.awkward(mode);
         return Stream.of(server, server.inGibberish())
                 .distinct()
-                .map(AwkwardServersTest::run)
+                .map(each -> Generated.until(wanted, each, null, "state", "mixed"))
                 .toList();
     }
 
@@ -81,11 +82,11 @@ class AwkwardServersTest {
         "word:error, state/lost-update"
     })
     void aRacyOneFails(String mode, String rule) {
-        assertThat(inBothLanguages(mode))
-                .allSatisfy(run -> assertThat(run.result().findings())
-                        .as(run.toString())
-                        .anyMatch(finding -> finding.severity() == Severity.ERROR
-                                && finding.rule().id().startsWith(rule)));
+        Predicate<Finding> wanted = finding ->
+                finding.severity() == Severity.ERROR && finding.rule().id().startsWith(rule);
+        assertThat(inBothLanguages(mode, wanted))
+                .allSatisfy(run ->
+                        assertThat(run.result().findings()).as(run.toString()).anyMatch(wanted));
     }
 
     @Test

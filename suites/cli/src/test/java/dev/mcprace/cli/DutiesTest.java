@@ -70,7 +70,7 @@ class DutiesTest {
                         .code())
                 .isZero();
         assertThat(run(NOTES, "--time", "3s", "--baseline", baseline).out()).contains("PASS", "known gap");
-        assertThat(run(NOTES + " --twin unlocked-sum", "--time", "3s", "--baseline", baseline)
+        assertThat(run(NOTES + " --twin unlocked-sum", "--time", "2s", "--baseline", baseline)
                         .code())
                 .isEqualTo(3);
     }

@@ -15,6 +15,7 @@ import dev.mcprace.simulation.SimulatedWorld;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** A campaign against a generated server, with the default timeout and a seed of its own. */
 record Generated(Blueprint server, CampaignResult result) {
@@ -24,6 +25,10 @@ record Generated(Blueprint server, CampaignResult result) {
     }
 
     static Generated run(Blueprint server, Duration time, String... suites) {
+        return until(finding -> isError(server, finding), server, time, suites);
+    }
+
+    static Generated until(Predicate<Finding> wanted, Blueprint server, Duration time, String... suites) {
         Settings settings = new Settings(
                 SimulatedWorld.spec(server),
                 new Policy(true, false, Set.of(), Set.of()),
@@ -38,7 +43,7 @@ record Generated(Blueprint server, CampaignResult result) {
         return new Generated(server, Campaign.run(new SimulatedWorld(server.seed()), settings, new Progress() {
             @Override
             public boolean satisfiedBy(List<Finding> findings) {
-                return findings.stream().anyMatch(finding -> isError(server, finding));
+                return findings.stream().anyMatch(wanted);
             }
         }));
     }

@@ -174,7 +174,7 @@ public final class Replay {
             return scenario;
         }
         points = points.isEmpty() ? Holds.pointsIn(last) : points;
-        return scenario.holding(points.isEmpty() ? null : new Step.Hold(points.get(runs % points.size())));
+        return scenario.holding(points.isEmpty() ? null : Step.Hold.at(points.get(runs % points.size())));
     }
 
     private List<Finding> findings() {

@@ -4,6 +4,7 @@ import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.TraceEntry;
 import dev.mcprace.history.TraceEntry.Kind;
+import dev.mcprace.scenario.Step;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -72,25 +73,24 @@ public record Interleaving(List<Move> moves) {
                 .map(call -> evidence.scenario().nameOf(call.label()))
                 .collect(Collectors.joining(" and "));
         List<Move> moves = new ArrayList<>();
-        List<Event.Traced> ran = all.subList(0, at).stream()
-                .filter(traced -> traced.entry().kind() == Kind.RAN)
-                .toList();
-        ran.forEach(traced ->
-                moves.add(move(first + (moves.size() < ran.size() - 1 ? " began" : " lost its turn"), traced)));
-        if (moves.isEmpty()) {
-            all.subList(0, at).stream()
-                    .filter(traced -> traced.entry().kind() == Kind.READ)
-                    .reduce((earlier, last) -> last)
-                    .ifPresent(read ->
-                            moves.add(move(first + " read " + read.entry().path(), read)));
+        String since = evidence.scenario().hold().map(Step.Hold::since).orElse("");
+        int start = (int) all.stream()
+                .takeWhile(traced -> !traced.entry().point().equals(since))
+                .count();
+        Event.Traced began = all.get(Math.max(0, Math.min(start, at) - 1));
+        if (held.entry().kind() == Kind.SWITCH && began.entry().kind() == Kind.RAN) {
+            return List.of(
+                    move(first + " began its change", began),
+                    new Move(others + " ran in between", "", 0),
+                    move(first + " finished it", held));
         }
+        all.subList(0, at).stream()
+                .filter(traced -> traced.entry().kind() == Kind.READ)
+                .reduce((earlier, last) -> last)
+                .ifPresent(
+                        read -> moves.add(move(first + " read " + read.entry().path(), read)));
         moves.add(new Move(others + " ran meanwhile", "", 0));
-        moves.add(move(
-                first
-                        + (held.entry().kind() == Kind.WRITE
-                                ? " then wrote " + held.entry().path()
-                                : " went on"),
-                held));
+        moves.add(move(first + " then wrote " + held.entry().path(), held));
         return moves;
     }
 

@@ -104,7 +104,8 @@ public final class Confirmation {
                 : 0;
         Optional<Counterexample> reproduced = pinned.or(() -> reproduce(alone));
         List<Counterexample> smallestFirst = reproduced.stream()
-                .flatMap(seen -> Stream.of(shrink(seen), seen))
+                .flatMap(seen -> Stream.of(
+                        Holds.widened(tester, shrink(seen), runEnds.share(0.5).within(allowanceMillis)), seen))
                 .distinct()
                 .toList();
         for (Counterexample candidate : smallestFirst) {

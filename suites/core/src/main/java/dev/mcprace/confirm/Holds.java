@@ -2,6 +2,7 @@ package dev.mcprace.confirm;
 
 import dev.mcprace.check.Proof;
 import dev.mcprace.history.Event;
+import dev.mcprace.history.TraceEntry;
 import dev.mcprace.model.Traces;
 import dev.mcprace.run.Patience;
 import dev.mcprace.scenario.Call;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 
 /** Looks for the hold that makes a race certain, and so also for its lines. */
 public final class Holds {
@@ -23,14 +25,58 @@ public final class Holds {
 
     /** The points that the first call of a scenario with a hold went through. */
     public static List<String> pointsIn(Trial trial) {
+        return Traces.holdPoints(traceOfFirst(trial));
+    }
+
+    private static List<TraceEntry> traceOfFirst(Trial trial) {
         List<String> first =
                 Call.labels(trial.scenario().burst()).stream().limit(1).toList();
-        return Traces.holdPoints(trial.evidence()
+        return trial.evidence()
                 .history()
                 .all(Event.Traced.class)
                 .filter(traced -> first.contains(traced.call()))
                 .map(Event.Traced::entry)
-                .toList());
+                .toList();
+    }
+
+    /** A race in memory has no read or write that a hook can see. They are at the two ends of the lines between which a hold shows it. */
+    static Counterexample widened(Tester tester, Counterexample seen, Deadline deadline) {
+        Optional<TraceEntry> held = seen.evidence()
+                .history()
+                .all(Event.Traced.class)
+                .map(Event.Traced::entry)
+                .filter(entry -> entry.held() && entry.kind() == TraceEntry.Kind.SWITCH)
+                .findFirst();
+        List<String> points = held.stream()
+                .flatMap(at -> tester.traced(seen.scenario()).stream()
+                        .flatMap(trial -> traceOfFirst(trial).stream())
+                        .filter(entry -> entry.kind() == at.kind()
+                                && entry.rank() == at.rank()
+                                && entry.file().equals(at.file())))
+                .map(TraceEntry::point)
+                .toList();
+        int last = held.map(at -> points.indexOf(at.point())).orElse(-1);
+        if (last < 0) {
+            return seen;
+        }
+        IntPredicate shows = i -> i >= 0
+                && i < points.size()
+                && !deadline.passed()
+                && shows(tester, seen, seen.scenario().holding(Step.Hold.at(points.get(i))))
+                        .isPresent();
+        int first = last;
+        while (shows.test(first - 1)) {
+            first--;
+        }
+        while (shows.test(last + 1)) {
+            last++;
+        }
+        return shows(tester, seen, seen.scenario().holding(new Step.Hold(points.get(last), points.get(first))))
+                .orElse(seen);
+    }
+
+    private static Optional<Counterexample> shows(Tester tester, Counterexample seen, Scenario scenario) {
+        return tester.again(scenario, Patience.HURRIED, false).flatMap(trial -> trial.shows(seen.suspicion()));
     }
 
     static Optional<Counterexample> pin(Tester tester, Counterexample seen, Deadline deadline) {
@@ -48,10 +94,8 @@ public final class Holds {
         for (Scenario pair : pairs(seen)) {
             List<String> points = tester.traced(pair).map(Holds::pointsIn).orElse(List.of());
             for (String point : points) {
-                Optional<Counterexample> shown = deadline.passed()
-                        ? Optional.empty()
-                        : tester.again(pair.holding(new Step.Hold(point)), Patience.HURRIED, false)
-                                .flatMap(trial -> trial.shows(seen.suspicion()));
+                Optional<Counterexample> shown =
+                        deadline.passed() ? Optional.empty() : shows(tester, seen, pair.holding(Step.Hold.at(point)));
                 if (shown.isPresent()) {
                     return shown;
                 }

@@ -24,7 +24,7 @@ public record TraceEntry(
     public enum Kind {
         READ,
         WRITE,
-        /** A line that a thread ran just before it was held. */
+        /** The first line since the last such place, ahead of each {@link #SWITCH}. */
         RAN,
         /** A place where a thread can lose its turn. */
         SWITCH

@@ -100,10 +100,16 @@ public sealed interface Step {
     /**
      * The first call of the next send goes ahead and waits at this point inside the server, until the others have passed.
      * What each does there is traced. With no hook, they are sent as usual.
+     *
+     * @param since the first point of the stretch that ends at this one, and in which a hold has the same effect
      */
-    record Hold(String point) implements Step {
+    record Hold(String point, String since) implements Step {
         /** Only traces. */
-        public static final Hold NOWHERE = new Hold("");
+        public static final Hold NOWHERE = at("");
+
+        public static Hold at(String point) {
+            return new Hold(point, point);
+        }
     }
 
     /**

@@ -55,6 +55,6 @@ final class HeldRaces {
         return race.map(scenario -> Batches.mapSends(
                         scenario, send -> send.with(send.calls().subList(0, 2))))
                 .map(Slices::withoutOrphans)
-                .map(scenario -> scenario.holding(new Step.Hold(aim.point)));
+                .map(scenario -> scenario.holding(Step.Hold.at(aim.point)));
     }
 }

@@ -183,8 +183,7 @@ class Turn:
         point = f"{how} {os.path.basename(file)}:{frame.f_lineno}"
         if count(self.plan, point) == 1:
             held = point == self.plan["point"]
-            for line in dict.fromkeys((self.first, self.last)) if held else ():
-                note(self.plan, kind="ran", **place(file, line))
+            note(self.plan, kind="ran", **place(file, self.first))
             note(self.plan, kind="switch", point=point, rank=rank, held=held, **place(file, frame.f_lineno))
             if held:
                 wait(self.plan)
