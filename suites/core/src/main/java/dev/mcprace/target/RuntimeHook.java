@@ -16,6 +16,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -107,14 +108,14 @@ public final class RuntimeHook implements Hook {
     }
 
     private void plan(String point, boolean truncated, long millis) {
-        // Not forced to the disk, which would take longer than the hold.
+
         try {
             Path draft = Files.writeString(
                     channel.resolve("draft"),
                     Json.write(Json.object("id", plans, "point", point, "truncated", truncated, "millis", millis)),
                     UTF_8);
             draft.toFile().setReadable(true, false);
-            Folders.replace(channel.resolve("plan"), draft);
+            Files.move(draft, channel.resolve("plan"), StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
             throw new SetupException("cannot write to " + channel + ": " + SetupException.reason(e), e);
         }

@@ -1,5 +1,7 @@
 package dev.mcprace.target;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.Folders;
 import dev.mcprace.base.Threads;
@@ -10,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -30,8 +33,8 @@ final class Strace implements Hook {
     private static final String READS = "read,pread64";
     private static final String RENAMES = "?rename,?renameat,renameat2";
     private static final Pattern CALL = Pattern.compile("(?:\\d+ +)?(open|p?write|p?read|rename)\\w*\\((.*)");
-    private static final Pattern DESCRIPTOR = Pattern.compile("\\d+<(/[^>]*)>");
-    private static final Pattern LAST_PATH = Pattern.compile(".*?(?:<(/[^>]*)>, )?\"([^\"]*)\"[^\"]*");
+    private static final Pattern DESCRIPTOR = Pattern.compile("\\d+<([^>]*)>");
+    private static final Pattern LAST_PATH = Pattern.compile(".*?(?:<([^>]*)>, )?\"([^\"]*)\"[^\"]*");
     private static final int MOST_FILES = 50;
     private static final long ATTACHING_MILLIS = 1000;
     private static final long LONGEST_DELAY_MILLIS = 60;
@@ -66,6 +69,7 @@ final class Strace implements Hook {
                 PROGRAM.get().toString(),
                 "-f",
                 "-y",
+                "-xx",
                 "-s0",
                 "-o",
                 output.toString(),
@@ -138,36 +142,47 @@ final class Strace implements Hook {
         }
         String name = call.group(1).replaceFirst("^p", "");
         boolean opens = name.equals("open");
-        return file(name, call.group(2)).filter(file -> file.startsWith(dir)).map(file -> {
-            String path = dir.relativize(file).toString();
-            boolean reads = name.equals("read") || (opens && call.group(2).contains("O_RDONLY"));
-            // An open cannot be picked out by its flags, so to wait before one that writes is to wait after the read.
-            String place = !opens ? name : !reads && read.contains(path) ? "read" : "";
-            boolean first = !place.isEmpty() && points.add(place);
-            if (reads) {
-                read.add(path);
-            }
-            return new TraceEntry(
-                    reads ? TraceEntry.Kind.READ : TraceEntry.Kind.WRITE,
-                    path,
-                    "",
-                    0,
-                    first && !reads ? place : "",
-                    0,
-                    false,
-                    false,
-                    first && place.equals(point));
-        });
+        return file(name, call.group(2))
+                .filter(file -> file.startsWith(dir + "/"))
+                .map(file -> {
+                    String path = file.substring(dir.toString().length() + 1).replaceFirst("^\\./", "");
+                    boolean reads =
+                            name.equals("read") || (opens && call.group(2).contains("O_RDONLY"));
+                    // An open cannot be picked out by its flags, so to wait before one that writes is to wait after the
+                    // read.
+                    String place = !opens ? name : !reads && read.contains(path) ? "read" : "";
+                    boolean first = !place.isEmpty() && points.add(place);
+                    if (reads) {
+                        read.add(path);
+                    }
+                    return new TraceEntry(
+                            reads ? TraceEntry.Kind.READ : TraceEntry.Kind.WRITE,
+                            path,
+                            "",
+                            0,
+                            first && !reads ? place : "",
+                            0,
+                            false,
+                            false,
+                            first && place.equals(point));
+                });
     }
 
-    private Optional<Path> file(String call, String arguments) {
+    private Optional<String> file(String call, String arguments) {
         Matcher found = (call.matches("write|read") ? DESCRIPTOR : LAST_PATH).matcher(arguments);
         if (!found.lookingAt()) {
             return Optional.empty();
         }
-        Path base = found.group(1) == null ? dir : Path.of(found.group(1));
-        return Optional.of(
-                call.matches("write|read") ? base : base.resolve(found.group(2)).normalize());
+        String base = found.group(1) == null ? dir.toString() : text(found.group(1));
+        String name = call.matches("write|read") ? base : text(found.group(2));
+        return Optional.of(name.startsWith("/") || name.equals(base) ? name : base + "/" + name);
+    }
+
+    /** With -xx, every byte of a path is written in hexadecimal. */
+    private static String text(String escaped) {
+        return escaped.matches("(\\\\x\\p{XDigit}{2})*+")
+                ? new String(HexFormat.of().withPrefix("\\x").parseHex(escaped), UTF_8)
+                : "";
     }
 
     @Override
