@@ -78,13 +78,15 @@ def write(runs: list[tuple[str, str, Path]], time: str | None, seed: int, jobs: 
 
 
 def write_field(runs: list[tuple[dict[str, Any], int, Path]]) -> None:
-    lines, raced, writes = [], 0, 0
+    lines = []
+    totals: dict[bool, tuple[int, int]] = {}
     for server, seed, out in runs:
         cells = ["not tested", "", "", "", "", "", ""]
         if (out / "report.json").exists():
             report = json.loads((out / "report.json").read_text())
             done = report["coverage"]
-            raced, writes = raced + done["writeToolsRaced"], writes + done["writeTools"]
+            raced, writes = totals.get(server["expect"] == "unknown", (0, 0))
+            totals[server["expect"] == "unknown"] = (raced + done["writeToolsRaced"], writes + done["writeTools"])
             cells = [
                 report["verdict"],
                 str(report["stats"]["millis"] // 1000),
@@ -96,5 +98,9 @@ def write_field(runs: list[tuple[dict[str, Any], int, Path]]) -> None:
         lines.append(
             f"| {' | '.join([server['server'], str(seed), *cells, server['expect'].replace('|', ' or '), problem])} |\n"
         )
-    total = f"\nRaced {raced} of {writes} write tools, {raced / max(1, writes):.0%}.\n"
+    total = "".join(
+        f"\nWhere {'nothing' if unknown else 'something'} is expected, {raced} of {writes} write tools were raced: "
+        f"{raced / max(1, writes):.0%}.\n"
+        for unknown, (raced, writes) in totals.items()
+    )
     (ROOT / "reports/field.md").write_text(FIELD_HEAD + "".join(lines) + total)

@@ -117,7 +117,9 @@ final class CrashCheck implements Check {
                                 && runs.serial.stream()
                                         .noneMatch(run -> run.problems().containsKey(file)))
                         .toList()
-                : odd(runs, witness(runs));
+                : odd(runs, witness(runs)).stream()
+                        .filter(read -> !onlyUnfinished(runs, read))
+                        .toList();
         boolean acknowledged = !runs.acknowledgedWrites().isEmpty();
         return Optional.of(odd)
                 .filter(items -> !items.isEmpty())
@@ -136,6 +138,16 @@ final class CrashCheck implements Check {
                                 runs,
                                 items.subList(0, 1),
                                 differences(runs, items)));
+    }
+
+    /** Where work goes on after the reply, a record that is whole may rightly be in an earlier state, as a queued job is. */
+    private static boolean onlyUnfinished(SerialRuns runs, String read) {
+        Set<String> shown = runs.observed.markers(read::equals);
+        return runs.scenario.observation().stream()
+                        .anyMatch(step -> step instanceof Step.Settle settle && settle.millis() > 0)
+                && !shown.isEmpty()
+                && runs.serial.stream()
+                        .anyMatch(run -> run.markers(read::equals).equals(shown));
     }
 
     /** Those that are as in no serial run. Each is judged alone, since a log may rightly be ahead of the data. */
