@@ -117,7 +117,11 @@ def test_a_kill_names_the_source_of_a_file_that_is_written_in_place(home):
     result = mcprace(home, "run", "--allow-writes", "--suite", "crash", "--out", "out", "--", *SERVERS["node"][0], "locked")
 
     assert rules(home / "out") == ["crash/lost-write"], result.stdout
-    assert f"Source: src/store.ts:{line_with(home / 'narrow.js', 'JSON.stringify(notes));')}" in result.stdout
+    line = line_with(home / "narrow.js", "JSON.stringify(notes));")
+    assert f"Source: src/store.ts:{line}" in result.stdout
+
+    (home / "narrow.js").write_text("\n" + in_place)
+    assert f"Source: narrow.js:{line + 1}" in mcprace(home, "replay", "out", "--times", "4").stdout
 
 
 def test_a_child_that_outlives_the_server_is_named(home):

@@ -86,6 +86,10 @@ final class Coverage {
             note("At times {dir} was not compared: it kept changing, or held " + Limit.FILES.passed() + " files or "
                     + Limit.FILE_BYTES.passed() + ".");
         }
+        if (history.all(Event.Checked.class)
+                .anyMatch(checked -> checked.output().equals(Event.Checked.UNMEASURED))) {
+            note("Leaks were not looked for: what the server's processes hold cannot be seen from here.");
+        }
         stalled |= history.did(Action.STALL);
         blocked |= history.did(Action.BLOCKED);
         if (!trial.finished() && trial.scenario().oracle() != Oracle.LIKELY_ORDERS) {

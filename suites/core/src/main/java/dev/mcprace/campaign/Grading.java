@@ -54,6 +54,12 @@ public record Grading(Severity failOn, Map<Rule, Severity> severities, Set<Rule>
         return severities.getOrDefault(finding.rule(), finding.severity());
     }
 
+    /** Whether the user has made a rule of this family an error. */
+    boolean raises(String family) {
+        return severities.entrySet().stream()
+                .anyMatch(grade -> grade.getKey().family().equals(family) && grade.getValue() == Severity.ERROR);
+    }
+
     public boolean known(Finding finding) {
         return finding.counterexamples().allMatch(baseline::knows);
     }

@@ -18,7 +18,6 @@ import dev.mcprace.confirm.Finding;
 import dev.mcprace.confirm.Holds;
 import dev.mcprace.confirm.Tester;
 import dev.mcprace.confirm.Trial;
-import dev.mcprace.history.Action;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Transport;
 import dev.mcprace.learn.Discovery;
@@ -30,7 +29,6 @@ import dev.mcprace.run.Runner;
 import dev.mcprace.run.ServerRunner;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
-import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.world.Deadline;
 import dev.mcprace.world.World;
@@ -65,7 +63,7 @@ public final class Replay {
     private final List<Counterexample> seen = new ArrayList<>();
     private final List<Exchange> raced = new ArrayList<>();
     private final List<Doubt> doubts = new ArrayList<>();
-    private List<String> points = List.of();
+    private List<Scenario> points = List.of();
     private int runs;
 
     private Replay(Settings settings, Case saved) {
@@ -155,7 +153,7 @@ public final class Replay {
                     .filter(call -> call.isToolCall() && call.reply().isPresent())
                     .toList());
             shown(trial.get()).ifPresent(found -> seen.add(new Counterexample(found, evidence)));
-            held = seen.isEmpty() ? nextHold(scenario, trial.get()) : held;
+            held = seen.isEmpty() ? nextHold(tester, scenario) : held;
         }
         if (seen.isEmpty()
                 && !raced.isEmpty()
@@ -166,15 +164,10 @@ public final class Replay {
         }
     }
 
-    /** An edit moves the lines, and a hold that is never reached would pass for a fix. So the new points take turns. */
-    private Scenario nextHold(Scenario scenario, Trial last) {
-        if (scenario.hold().isEmpty()
-                || (last.scenario().hold().equals(scenario.hold())
-                        && last.evidence().history().did(Action.HOLD))) {
-            return scenario;
-        }
-        points = points.isEmpty() ? Holds.pointsIn(last) : points;
-        return scenario.holding(points.isEmpty() ? null : Step.Hold.at(points.get(runs % points.size())));
+    /** An edit moves the lines, and a hold or a kill in the wrong place would pass for a fix. So all points take turns. */
+    private Scenario nextHold(Tester tester, Scenario scenario) {
+        points = points.isEmpty() ? Holds.variants(tester, scenario) : points;
+        return points.isEmpty() ? scenario.holding(null) : points.get(runs % points.size());
     }
 
     private List<Finding> findings() {

@@ -90,7 +90,9 @@ final class Schedule {
         boolean first = duties.all().stream().noneMatch(duty -> duty.kind() == Duty.Kind.PROBE);
         Combinations combinations = new Combinations(workloads);
         for (Workload workload : workloads) {
-            boolean optional = workload.onlyWarns() && !settings.suites().contains(workload.name());
+            boolean optional = workload.onlyWarns()
+                    && !settings.suites().contains(workload.name())
+                    && !settings.grading().raises(workload.name());
             if (workload.onlyWarns() && !first) {
                 continue;
             }

@@ -166,7 +166,9 @@ final class CrashCheck implements Check {
                 .flatMap(item -> {
                     String seen = runs.observed.item(item).toString();
                     String orderly = runs.serial.get(0).item(item).toString();
-                    int from = Math.max(0, Arrays.mismatch(seen.toCharArray(), orderly.toCharArray()) - 30);
+                    // From the start of a value, since the middle of a secret would not be known for one.
+                    int from = Math.max(
+                            0, seen.lastIndexOf('"', Arrays.mismatch(seen.toCharArray(), orderly.toCharArray()) - 30));
                     UnaryOperator<String> part = text -> Text.clip((from == 0 ? "" : "...") + text.substring(from), 62);
                     return Stream.of(
                             Observation.isFile(item)

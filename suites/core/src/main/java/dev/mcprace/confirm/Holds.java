@@ -16,6 +16,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntPredicate;
+import java.util.stream.Stream;
 
 /** Looks for the hold that makes a race certain, and so also for its lines. */
 public final class Holds {
@@ -23,8 +24,39 @@ public final class Holds {
 
     private Holds() {}
 
-    /** The points that the first call of a scenario with a hold went through. */
-    public static List<String> pointsIn(Trial trial) {
+    /** The scenario with its hold or its kill at each point that the server has now. Empty if it has neither. */
+    public static List<Scenario> variants(Tester tester, Scenario scenario) {
+        Optional<Step.Kill> kill = scenario.overlap().stream()
+                .filter(Step.Kill.class::isInstance)
+                .map(Step.Kill.class::cast)
+                .filter(step -> !step.point().isEmpty())
+                .findFirst();
+        if (scenario.hold().isEmpty() && kill.isEmpty()) {
+            return List.of();
+        }
+        Scenario plain = scenario.overlapping(scenario.overlap().stream()
+                .filter(step -> !(step instanceof Step.Kill))
+                .toList());
+        List<TraceEntry> trace = tester.traced(plain).map(Holds::traceOfFirst).orElse(List.of());
+        return kill.isEmpty()
+                ? Traces.holdPoints(trace).stream()
+                        .map(point -> scenario.holding(Step.Hold.at(point)))
+                        .toList()
+                : trace.stream()
+                        .filter(entry -> entry.kind() == TraceEntry.Kind.WRITE
+                                && !entry.point().isEmpty())
+                        .flatMap(entry -> Stream.of(Step.Moment.TRUNCATED, Step.Moment.BEFORE)
+                                .filter(moment -> moment == Step.Moment.BEFORE || entry.truncates())
+                                .map(moment -> plain.around(
+                                        List.of(new Step.Kill(
+                                                moment,
+                                                entry.point(),
+                                                kill.get().politely())),
+                                        List.of())))
+                        .toList();
+    }
+
+    private static List<String> pointsIn(Trial trial) {
         return Traces.holdPoints(traceOfFirst(trial));
     }
 

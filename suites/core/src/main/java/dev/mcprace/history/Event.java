@@ -78,6 +78,7 @@ public sealed interface Event {
         public static final String SECOND_INSTANCE = "~second-instance";
         public static final String ENDED_SESSIONS = "~ended-sessions";
         public static final String ABANDONED_SESSIONS = "~abandoned-sessions";
+        public static final String UNMEASURED = "~unmeasured";
         public static final String NEW_SESSION = "~new-session";
         public static final String SERVED_WHILE_STALLED = "~served-while-stalled";
     }

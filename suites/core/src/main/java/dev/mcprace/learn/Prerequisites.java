@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Finds the calls that worked only because of what earlier ones had left, such as an open project or a table, and which
@@ -65,7 +66,7 @@ record Prerequisites(Trials trials, SoloCalls soloCalls) {
                 continue;
             }
             // It may have worked before only because another came first.
-            CallTemplate known = enablers.isEmpty() ? call : replace(call, enablers);
+            CallTemplate known = enablers.isEmpty() || enablers.contains(call) ? call : replace(call, enablers);
             if (made.add(Trials.form(call))) {
                 retry(needy, known, enablers, tools, deadline);
             }
@@ -83,6 +84,15 @@ record Prerequisites(Trials trials, SoloCalls soloCalls) {
         for (int before = -1; needy.size() != before && !deadline.passed(); ) {
             before = needy.size();
             for (CallTemplate call : List.copyOf(needy)) {
+                // A call's own set-up runs whether or not the call then works, and may be what the others lack.
+                call.sources().values().stream()
+                        .map(CallTemplate.Source::template)
+                        .filter(provider -> provider.solo().writes()
+                                && provider.sources().isEmpty()
+                                && needy.stream().noneMatch(other -> other.key().equals(provider.key()))
+                                && Stream.concat(enablers.stream(), recent.stream())
+                                        .noneMatch(other -> other.key().equals(provider.key())))
+                        .forEach(recent::add);
                 if (deadline.passed() || !works(call)) {
                     continue;
                 }
@@ -100,8 +110,10 @@ record Prerequisites(Trials trials, SoloCalls soloCalls) {
     }
 
     private CallTemplate replace(CallTemplate call, List<CallTemplate> enablers) {
-        CallTemplate known = call.after(
-                enablers.stream().map(earlier -> earlier.after(List.of())).toList());
+        CallTemplate known = call.after(enablers.stream()
+                .filter(earlier -> !earlier.equals(call))
+                .map(earlier -> earlier.after(List.of()))
+                .toList());
         trials.templates.replaceAll(template -> template.equals(call) ? known : template);
         return known;
     }

@@ -108,7 +108,13 @@ record HookedSends(
                 instance.awaitExit(BEFORE_SIGTERM_MILLIS);
             }
             instance.nemesis().terminate();
-            instance.awaitExit(GRACE_MILLIS);
+            live.clock().sleep(BEFORE_SIGTERM_MILLIS);
+            instance.hook().release();
+            // A wrapper may end long before the server behind it.
+            for (Deadline grace = live.clock().in(GRACE_MILLIS);
+                    !instance.running().isEmpty() && !grace.passed(); ) {
+                live.clock().sleep(10);
+            }
         } else {
             note(Action.KILL);
         }

@@ -35,30 +35,34 @@ record SessionChurn(
 
     Event.Checked measure(boolean abandoning, LiveHistory live) {
         processes.spoiled = true;
-        Map<Resource, Double> slopes = slopes(() -> {
+        String what = abandoning ? Event.Checked.ABANDONED_SESSIONS : Event.Checked.ENDED_SESSIONS;
+        if (processes.current().holdings().isEmpty()) {
+            return new Event.Checked(live.now(), what, true, Event.Checked.UNMEASURED);
+        }
+        Map<Resource, Double> slopes = slopes(true, () -> {
             boolean served = open() && call();
             leave(abandoning);
             return served;
         });
-        if (!slopes.isEmpty() && open()) {
-            Map<Resource, Double> control = slopes(this::call);
+        if (!slopes.isEmpty()) {
+            Map<Resource, Double> control = open() ? slopes(false, this::call) : Map.of();
             slopes.entrySet()
-                    .removeIf(
-                            slope -> slope.getValue() < TIMES_THE_CONTROL * control.getOrDefault(slope.getKey(), 0.0));
+                    .removeIf(slope -> slope.getValue()
+                            < TIMES_THE_CONTROL * control.getOrDefault(slope.getKey(), Double.POSITIVE_INFINITY));
             leave(false);
         }
         processes.current().recorder().discardFrames();
         return new Event.Checked(
                 live.now(),
-                abandoning ? Event.Checked.ABANDONED_SESSIONS : Event.Checked.ENDED_SESSIONS,
+                what,
                 slopes.isEmpty() || waiter.over(),
                 slopes.entrySet().stream()
                         .map(slope -> describe(slope.getKey(), slope.getValue()))
                         .collect(Collectors.joining(" and ")));
     }
 
-    /** The growth for each repetition, of whatever grew in every round. The first round only warms up. */
-    private Map<Resource, Double> slopes(BooleanSupplier repetition) {
+    /** The mean growth for each repetition; if it must be steady, only of what grew in every round. The first round warms up. */
+    private Map<Resource, Double> slopes(boolean steady, BooleanSupplier repetition) {
         Map<Resource, Double> slopes = new EnumMap<>(Resource.class);
         LEAST_SLOPE.keySet().forEach(resource -> slopes.put(resource, 0.0));
         Map<Resource, Long> last = Map.of();
@@ -71,11 +75,13 @@ record SessionChurn(
             processes.current().recorder().clock().sleep(SETTLING_MILLIS);
             Map<Resource, Long> now = processes.current().holdings();
             for (Resource resource : round == 0 ? new Resource[0] : Resource.values()) {
-                double slope = (now.getOrDefault(resource, 0L) - last.getOrDefault(resource, Long.MAX_VALUE))
-                        / (double) SESSIONS;
+                double slope =
+                        (now.getOrDefault(resource, 0L) - last.getOrDefault(resource, now.getOrDefault(resource, 0L)))
+                                / (double) SESSIONS;
                 slopes.computeIfPresent(
                         resource,
-                        (key, sum) -> slope < LEAST_SLOPE.getOrDefault(key, 0.0) ? null : sum + slope / ROUNDS);
+                        (key, sum) ->
+                                steady && slope < LEAST_SLOPE.getOrDefault(key, 0.0) ? null : sum + slope / ROUNDS);
             }
             last = now;
         }

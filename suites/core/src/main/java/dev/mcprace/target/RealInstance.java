@@ -66,7 +66,7 @@ public final class RealInstance implements Instance {
         this.dir = dir;
         this.ownsDir = ownsDir;
         this.url = resolved.url();
-        this.runtimeHook = spec.hooked() ? new RuntimeHook() : null;
+        this.runtimeHook = spec.hooked() ? RuntimeHook.beside(dir) : null;
         try {
             this.child = spec.container() != null
                     ? Launcher.installed()

@@ -1,6 +1,7 @@
 package dev.mcprace.target;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Folders;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The hooks for Node.js and Python. The environment loads them, and they talk to us through files in a channel folder:
@@ -40,17 +42,25 @@ public final class RuntimeHook implements Hook {
     private final Map<Long, String> runtimes = new HashMap<>();
     private int plans;
 
-    RuntimeHook() {
+    private RuntimeHook(Path folder) throws IOException {
+        this.folder = folder;
+        channel = Files.createDirectory(folder.resolve("channel"));
+        for (String script : SCRIPTS) {
+            Files.write(folder.resolve(script), script(script));
+        }
+        trace = new Tail(Files.createFile(channel.resolve("trace")));
+        greetings = new Tail(Files.createFile(channel.resolve("processes")));
+    }
+
+    /** Null if the disk is full. The run goes on without, and its report says that no hook saw anything. */
+    static @Nullable RuntimeHook beside(Path dir) {
+        Path folder = null;
         try {
-            folder = Files.createTempDirectory("mcprace-hook-").toRealPath();
-            channel = Files.createDirectory(folder.resolve("channel"));
-            for (String script : SCRIPTS) {
-                Files.write(folder.resolve(script), script(script));
-            }
-            trace = new Tail(Files.createFile(channel.resolve("trace")));
-            greetings = new Tail(Files.createFile(channel.resolve("processes")));
+            folder = Files.createTempDirectory(requireNonNull(dir.getParent()), "mcprace-hook-");
+            return new RuntimeHook(folder);
         } catch (IOException e) {
-            throw new SetupException("cannot make a folder for the hooks: " + SetupException.reason(e), e);
+            Optional.ofNullable(folder).ifPresent(Folders::delete);
+            return null;
         }
     }
 
@@ -111,7 +121,7 @@ public final class RuntimeHook implements Hook {
 
         try {
             Path draft = Files.writeString(
-                    channel.resolve("draft"),
+                    folder.resolve("draft"),
                     Json.write(Json.object("id", plans, "point", point, "truncated", truncated, "millis", millis)),
                     UTF_8);
             draft.toFile().setReadable(true, false);
@@ -167,7 +177,7 @@ public final class RuntimeHook implements Hook {
         Path answer = channel.resolve("heap-" + pid);
         try {
             Files.deleteIfExists(answer);
-            Files.writeString(channel.resolve("measure-" + pid), "");
+            Files.createFile(channel.resolve("measure-" + pid));
             for (Deadline enough = SystemClock.INSTANCE.in(MEASURING_MILLIS);
                     !Files.exists(answer) && !enough.passed(); ) {
                 Threads.sleep(2);

@@ -186,7 +186,9 @@ final class Strace implements Hook {
     }
 
     @Override
-    public void release() {}
+    public void release() {
+        end();
+    }
 
     @Override
     public synchronized void end() {

@@ -33,7 +33,7 @@ public interface Hook {
     /** What it has seen since it was last asked. */
     List<TraceEntry> take();
 
-    /** Ends the wait, where that can be done early. */
+    /** Ends the wait. */
     void release();
 
     void end();

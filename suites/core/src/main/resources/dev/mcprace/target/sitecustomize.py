@@ -9,8 +9,11 @@ import os
 import queue
 import sys
 import threading
-import time
+
+# By name, since gevent replaces them later, and its sleep would let in a call that could not run.
+from _thread import get_ident
 from concurrent.futures import ThreadPoolExecutor
+from time import monotonic, sleep
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,6 +28,7 @@ CHANNEL = os.environ.get("MCPRACE_HOOK", HERE)
 PLAN = os.path.join(CHANNEL, "plan")
 STATE = os.environ.get("MCPRACE_HOOK_STATE", "")
 STANDARD = os.path.dirname(os.__file__) + os.sep
+MAIN_THREAD = get_ident()
 MOST_ENTRIES = 2000
 WRITTEN_ARGUMENT = {"open": 0, "os.rename": 1, "os.remove": 0, "os.truncate": 0, "os.listdir": 0, "os.scandir": 0}
 
@@ -69,9 +73,9 @@ def note(plan: dict[str, Any], **entry: object) -> None:
 
 
 def wait(plan: dict[str, Any]) -> None:
-    end = time.monotonic() + plan["millis"] / 1000
-    while time.monotonic() < end and (read_plan() or {}).get("point") == plan["point"]:
-        time.sleep(0.001)
+    end = monotonic() + plan["millis"] / 1000
+    while monotonic() < end and (read_plan() or {}).get("point") == plan["point"]:
+        sleep(0.001)
 
 
 def frames(frame: FrameType | None) -> Iterator[FrameType]:
@@ -89,7 +93,7 @@ def package(file: str) -> str:
 @functools.lru_cache(maxsize=None)  # noqa: UP033 (it has to load in Python 3.8)
 def launched() -> str:
     """The installed package that was launched, if one was. Below a script of the user's, every package is a library."""
-    stack = frames(sys._current_frames().get(threading.main_thread().ident or 0))
+    stack = frames(sys._current_frames().get(MAIN_THREAD))
     files = [frame.f_code.co_filename for frame in stack][::-1]
     outermost = next((file for file in files if package(file) or not is_builtin(file)), "")
     return package(outermost)
@@ -111,7 +115,7 @@ def place(file: str, line: int | None) -> dict[str, Any]:
 
 
 def on_main_thread() -> bool:
-    return threading.current_thread() is threading.main_thread()
+    return get_ident() == MAIN_THREAD
 
 
 def accessed(event: str, args: tuple[Any, ...]) -> None:
@@ -131,7 +135,7 @@ def accessed(event: str, args: tuple[Any, ...]) -> None:
     truncates = bool(flags & os.O_TRUNC) and not flags & os.O_EXCL
     if held and truncates and plan["truncated"]:
         # The first half of what the call would do, which cannot be seen from here otherwise.
-        os.close(os.open(file, flags, 0o666))
+        os.close(os.open(file, flags, 0o600))
     kind, path = "write" if writes else "read", os.path.relpath(file, STATE)
     note(plan, kind=kind, path=path, point=point, truncates=truncates, held=held, blocking=on_main_thread(), **source)
     if held:
@@ -151,7 +155,7 @@ def audit(event: str, args: tuple[Any, ...]) -> None:
 
 @functools.lru_cache(maxsize=None)  # noqa: UP033
 def switching_lines(code: CodeType) -> frozenset[int]:
-    """CPython gives the turn to another thread only at a call or at the end of a loop. A hold elsewhere would be a lie."""
+    """Since 3.10, CPython gives the turn to another thread only at a call or in a loop, so a hold is only there."""
     import dis
 
     starts, line, lines = dict(dis.findlinestarts(code)), 0, set()
@@ -193,6 +197,11 @@ def trace(frame: FrameType, _event: str, _argument: object) -> Tracer | None:
     caller = frame.f_back
     if getattr(local, "inside", False):
         return None
+    if monotonic() > local.checked + 0.05:
+        local.checked = monotonic()
+        if not os.path.exists(PLAN):
+            sys.settrace(None)
+            return None
     if caller and isinstance(caller.f_trace, Turn) and not frame.f_code.co_filename.startswith(HERE):
         caller.f_trace.switch(caller, "call", 2 * caller.f_trace.depth + 1)
     return Turn(local.plan, frame) if is_own(frame.f_code.co_filename) else None
@@ -202,7 +211,7 @@ def take_up_work() -> None:
     """Tracing slows a thread down, so it lasts only for work that is begun under a plan."""
     if not on_main_thread() and sys.gettrace() in (None, trace, first_call):
         sys.settrace(None)
-        local.plan = read_plan()
+        local.plan, local.checked = read_plan(), monotonic()
         sys.settrace(trace if local.plan else None)
 
 
@@ -225,7 +234,7 @@ def hook_threads() -> None:
             take_up_work()
             return work(*args, **options)
 
-        return submit(pool, run) if os.path.exists(PLAN) else submit(pool, work, *args, **options)
+        return submit(pool, run)
 
     queue.Queue.get = hooked_get  # type: ignore[method-assign]
     ThreadPoolExecutor.submit = hooked_submit  # type: ignore[method-assign, assignment]
