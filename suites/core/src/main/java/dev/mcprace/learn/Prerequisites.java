@@ -85,8 +85,7 @@ record Prerequisites(Trials trials, SoloCalls soloCalls) {
             before = needy.size();
             for (CallTemplate call : List.copyOf(needy)) {
                 // A call's own set-up runs whether or not the call then works, and may be what the others lack.
-                call.sources().values().stream()
-                        .map(CallTemplate.Source::template)
+                providers(call)
                         .filter(provider -> provider.solo().writes()
                                 && provider.sources().isEmpty()
                                 && needy.stream().noneMatch(other -> other.key().equals(provider.key()))
@@ -107,6 +106,12 @@ record Prerequisites(Trials trials, SoloCalls soloCalls) {
                 }
             }
         }
+    }
+
+    private static Stream<CallTemplate> providers(CallTemplate call) {
+        return call.sources().values().stream()
+                .map(CallTemplate.Source::template)
+                .flatMap(provider -> Stream.concat(providers(provider), Stream.of(provider)));
     }
 
     private CallTemplate replace(CallTemplate call, List<CallTemplate> enablers) {
