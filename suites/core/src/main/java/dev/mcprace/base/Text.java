@@ -13,8 +13,9 @@ import java.util.stream.Stream;
 /** Small pieces of wording. */
 public final class Text {
     private static final Pattern QUOTED = Pattern.compile("['\"`](\\w[\\w./:+-]{0,39})['\"`]");
-    private static final Pattern LISTED = Pattern.compile(
-            "(?i)\\b(?:one of|such as|e\\.g\\.|for example|(?:allowed|valid|supported|available)(?: \\w+)?(?: are|(?=:)))[:,]? \\[?(\\w[\\w./:+-]{0,39}+(?:(?:,? or |, ?| ?\\| ?)\\w[\\w./:+-]{0,39}+){0,24}+)");
+    private static final String LEAD = "(?i)\\b(?:one of|such as|e\\.g\\.|for example|(?:allowed|valid|supported|available)(?: \\w+)?(?: are|(?=:)))[:,]? \\[?";
+    private static final Pattern LISTED_IN_QUOTES = Pattern.compile(LEAD + "(['\"]\\w[\\w./:+-]{0,39}+['\"](?:(?:,? or |, ?)['\"]\\w[\\w./:+-]{0,39}+['\"]){0,24}+)");
+    private static final Pattern LISTED = Pattern.compile(LEAD + "(\\w[\\w./:+-]{0,39}+(?:(?:,? or |, ?| ?\\| ?)\\w[\\w./:+-]{0,39}+){0,24}+)");
 
     private static final String WORD = "\\w[\\w-]{0,39}+";
     private static final String COMMA = "(?:,? or |, ?| ?\\| ?)";
@@ -37,7 +38,7 @@ public final class Text {
 
     /** Those that it lists, in quotes, in brackets or after words such as "one of". */
     public static List<String> choices(String text) {
-        return Stream.of(QUOTED_LIST, LISTED, ENUMERATED)
+        return Stream.of(QUOTED_LIST, LISTED_IN_QUOTES, LISTED, ENUMERATED)
                 .flatMap(pattern -> pattern.matcher(text).results())
                 .flatMap(match -> Stream.of(match.group(1).split(",? or |, ?| ?\\| ?", -1)))
                 .map(word -> word.replaceAll("['\"]|[.:]$", ""))

@@ -263,7 +263,10 @@ final class CallSearch {
                         && !policy.realState();
                 round++) {
             known = trials.templates.size();
-            onEach.accept(recombination::search);
+            onEach.accept(tool -> {
+recombination.search(tool);
+variations.tellApart(tool);
+});
         }
         soft.set(unhurried);
         Stream.<Consumer<Tool>>of(variations::tryEachChoice, linker::linkPatiently)

@@ -1,4 +1,5 @@
 package dev.mcprace.learn;
+import dev.mcprace.wire.Markers;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
@@ -124,7 +125,7 @@ final class Recombination {
         }
         Stream<String> refused = soloCalls.refusals(tool).stream()
                 .filter(refusal -> refusal.blamed().contains(pointer))
-                .flatMap(refusal -> Text.choices(refusal.plain()).stream());
+                .flatMap(refusal -> Text.choices(refusal.plain()).stream()).filter(choice -> Markers.in(choice).isEmpty());
 
         if (own.asText().startsWith(TargetSpec.DIR)) {
             return List.of(own, own, Json.tree(TargetSpec.DIR));

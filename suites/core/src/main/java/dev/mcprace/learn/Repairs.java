@@ -187,7 +187,8 @@ final class Repairs {
                             ? Stream.empty()
                             : Stream.concat(
                                     new Field("", refusal.plain()).form().stream(),
-                                    Text.choices(refusal.plain()).stream().filter(Policy::mayReuse));
+                                    // A name that an earlier call made will not be there on a new process.
+                                    Text.choices(refusal.plain()).stream().filter(choice -> Policy.mayReuse(choice) && Markers.in(choice).isEmpty()));
                     Stream<String> values = field.isPath()
                             ? Stream.of(TargetSpec.DIR)
                                     .filter(draft.params().at(pointer).asText()::startsWith)

@@ -42,6 +42,22 @@ public final class Slices {
         });
     }
 
+    /**
+     * With the writes of the whole's set-up that have no marker, such as one that makes a table. Their effect outlasts a
+     * scenario that does not start anew, so a slice would seem not to need them, and then fail to replay.
+     */
+    public static Scenario withLastingSetUp(Scenario slice, Scenario whole) {
+        List<Call> dropped = Step.calls(whole.setUp()).stream()
+                .filter(call -> call.solo().writes() && call.references().isEmpty() && Markers.in(call.params()).isEmpty() && slice.call(call.label()).isEmpty())
+                .toList();
+        if (dropped.isEmpty() || slice.start().pristine() || slice.start().cold() || slice.calls().stream().noneMatch(call -> call.method().equals("tools/call"))) {
+            return slice;
+        }
+        List<Step> setUp = Step.inTurn(dropped);
+        setUp.addAll(slice.setUp());
+        return slice.settingUp(setUp);
+    }
+
     /** Without the calls that use the reply of one that is not there. */
     public static Scenario withoutOrphans(Scenario scenario) {
         return keeping(

@@ -1,4 +1,7 @@
 package dev.mcprace.confirm;
+import dev.mcprace.scenario.Slices;
+import java.util.Map;
+import java.util.function.BiFunction;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -29,6 +32,16 @@ class ShrinkerTest {
 
         assertThat(shrunk.calls()).extracting(Call::label).containsExactly("c9", "c41");
         assertThat(shrunk.steps()).hasSize(1);
-        assertThat(shrunk.connections()).containsExactly(0);
+        assertThat(shrunk.connections()).containsExactly(0); }
+
+    @Test
+    void aWriteOfTheSetUpThatOutlastsTheScenarioIsKept() {
+        BiFunction<String, String, Call> write = (label, text) -> new Call(label, 0, null, "tools/call", Json.object("name", "sql", "arguments", Json.object("text", text)), Map.of(), new Call.Solo(1, false, true));
+        Scenario whole = Scenario.of("test", Revision.V2025_11_25, Step.Send.of(write.apply("update", "zqbbbbbb")))
+                .settingUp(Step.inTurn(List.of(write.apply("table", "create"), write.apply("row", "zqcccccc"))));
+        Scenario slice = whole.settingUp(List.of());
+
+        assertThat(Call.labels(Slices.withLastingSetUp(slice, whole).calls())).containsExactly("table", "update");
+        assertThat(Slices.withLastingSetUp(slice.starting(start -> start.pristine(true)), whole).setUp()).isEmpty();
     }
 }
