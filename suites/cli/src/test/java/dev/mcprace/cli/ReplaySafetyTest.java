@@ -51,6 +51,15 @@ class ReplaySafetyTest {
         finding = out.resolve(Fixtures.report(out).at("/findings/0/file").asText());
     }
 
+    @Test
+    void aFindingAboutProcessesIsNotReplayedOnAServerThatIsNotOurs() {
+        Path out = folder.resolve("orphan");
+        Fixtures.mcprace("run", "--suite", "lifecycle", "--out", out, Fixtures.words("--fault outlives-input"));
+        Fixtures.Result replay = Fixtures.mcprace("replay", out, "--url", "http://127.0.0.1:1/mcp");
+        assertThat(replay.code()).isEqualTo(2);
+        assertThat(replay.err()).contains("mcprace has to launch it");
+    }
+
     private static Path changed(String name, UnaryOperator<String> change) throws IOException {
         return Files.writeString(folder.resolve(name), change.apply(Stored.text(finding)));
     }

@@ -13,9 +13,12 @@ import java.util.stream.Stream;
 /** Small pieces of wording. */
 public final class Text {
     private static final Pattern QUOTED = Pattern.compile("['\"`](\\w[\\w./:+-]{0,39})['\"`]");
-    private static final String LEAD = "(?i)\\b(?:one of|such as|e\\.g\\.|for example|(?:allowed|valid|supported|available)(?: \\w+)?(?: are|(?=:)))[:,]? \\[?";
-    private static final Pattern LISTED_IN_QUOTES = Pattern.compile(LEAD + "(['\"]\\w[\\w./:+-]{0,39}+['\"](?:(?:,? or |, ?)['\"]\\w[\\w./:+-]{0,39}+['\"]){0,24}+)");
-    private static final Pattern LISTED = Pattern.compile(LEAD + "(\\w[\\w./:+-]{0,39}+(?:(?:,? or |, ?| ?\\| ?)\\w[\\w./:+-]{0,39}+){0,24}+)");
+    private static final String LEAD =
+            "(?i)\\b(?:one of|such as|e\\.g\\.|for example|(?:allowed|valid|supported|available)(?: \\w+)?(?: are|(?=:)))[:,]? \\[?";
+    private static final Pattern LISTED_IN_QUOTES = Pattern.compile(
+            LEAD + "(['\"]\\w[\\w./:+-]{0,39}+['\"](?:(?:,? or |, ?)['\"]\\w[\\w./:+-]{0,39}+['\"]){0,24}+)");
+    private static final Pattern LISTED =
+            Pattern.compile(LEAD + "(\\w[\\w./:+-]{0,39}+(?:(?:,? or |, ?| ?\\| ?)\\w[\\w./:+-]{0,39}+){0,24}+)");
 
     private static final String WORD = "\\w[\\w-]{0,39}+";
     private static final String COMMA = "(?:,? or |, ?| ?\\| ?)";

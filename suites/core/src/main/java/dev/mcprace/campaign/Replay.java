@@ -29,6 +29,7 @@ import dev.mcprace.run.Runner;
 import dev.mcprace.run.ServerRunner;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.world.Deadline;
 import dev.mcprace.world.World;
@@ -88,6 +89,10 @@ public final class Replay {
     public static CampaignResult run(World world, Settings settings, Case saved, int times, Progress progress) {
         Scenario scenario = saved.scenario;
         settings.requireSafeWrites(scenario.writes());
+        if (!settings.target().launched() && scenario.steps().stream().anyMatch(Step::needsLaunch)) {
+            throw new SetupException(
+                    "this finding is about the server's processes, so mcprace has to launch it. Give its command after --.");
+        }
         long began = world.clock().nanos();
         Stats stats = new Stats();
         try (Runner runner = scenario.testsClient()

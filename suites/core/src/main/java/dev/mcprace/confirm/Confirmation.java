@@ -262,7 +262,8 @@ public final class Confirmation {
     private Optional<Counterexample> recurs(
             Scenario scenario, int tries, int least, Patience patience, boolean careful) {
         for (int i = 0; i < tries && !runEnds.passed() && (i < least || !deadline.passed()); i++) {
-            Optional<Trial> trial = tester.again(Slices.withLastingSetUp(scenario, first.scenario()), patience, careful);
+            Optional<Trial> trial =
+                    tester.again(Slices.withLastingSetUp(scenario, first.scenario()), patience, careful);
             Optional<Counterexample> seen = trial.flatMap(made -> made.shows(kind));
             attempts++;
             if (graver == null && kind.severity() == Severity.WARNING) {

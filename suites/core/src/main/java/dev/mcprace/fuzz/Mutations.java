@@ -65,11 +65,7 @@ public final class Mutations implements Workload {
     /** Whether a scenario's calls can be taken apart and put together again. */
     public static boolean takesApart(Scenario scenario) {
         return !scenario.start().twoProcesses()
-                && scenario.steps().stream()
-                        .noneMatch(step -> step instanceof Step.Kill
-                                || step instanceof Step.Leave
-                                || step instanceof Step.StartSecond
-                                || step instanceof Step.Churn)
+                && scenario.steps().stream().noneMatch(Step::needsLaunch)
                 && !scenario.start().roots()
                 && !scenario.calls().isEmpty()
                 && scenario.steps().stream().noneMatch(step -> step instanceof Step.Send send && send.awkward())

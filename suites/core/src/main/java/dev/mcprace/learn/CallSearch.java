@@ -264,9 +264,9 @@ final class CallSearch {
                 round++) {
             known = trials.templates.size();
             onEach.accept(tool -> {
-recombination.search(tool);
-variations.tellApart(tool);
-});
+                recombination.search(tool);
+                variations.tellApart(tool);
+            });
         }
         soft.set(unhurried);
         Stream.<Consumer<Tool>>of(variations::tryEachChoice, linker::linkPatiently)

@@ -1,5 +1,4 @@
 package dev.mcprace.learn;
-import dev.mcprace.wire.Markers;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
@@ -9,6 +8,7 @@ import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
 import dev.mcprace.generate.Field;
 import dev.mcprace.model.CallTemplate;
+import dev.mcprace.wire.Markers;
 import dev.mcprace.world.TargetSpec;
 import java.util.Collections;
 import java.util.Comparator;
@@ -125,7 +125,8 @@ final class Recombination {
         }
         Stream<String> refused = soloCalls.refusals(tool).stream()
                 .filter(refusal -> refusal.blamed().contains(pointer))
-                .flatMap(refusal -> Text.choices(refusal.plain()).stream()).filter(choice -> Markers.in(choice).isEmpty());
+                .flatMap(refusal -> Text.choices(refusal.plain()).stream())
+                .filter(choice -> Markers.in(choice).isEmpty());
 
         if (own.asText().startsWith(TargetSpec.DIR)) {
             return List.of(own, own, Json.tree(TargetSpec.DIR));

@@ -188,7 +188,9 @@ final class Repairs {
                             : Stream.concat(
                                     new Field("", refusal.plain()).form().stream(),
                                     // A name that an earlier call made will not be there on a new process.
-                                    Text.choices(refusal.plain()).stream().filter(choice -> Policy.mayReuse(choice) && Markers.in(choice).isEmpty()));
+                                    Text.choices(refusal.plain()).stream()
+                                            .filter(choice -> Policy.mayReuse(choice)
+                                                    && Markers.in(choice).isEmpty()));
                     Stream<String> values = field.isPath()
                             ? Stream.of(TargetSpec.DIR)
                                     .filter(draft.params().at(pointer).asText()::startsWith)

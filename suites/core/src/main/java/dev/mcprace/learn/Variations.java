@@ -1,24 +1,24 @@
 package dev.mcprace.learn;
-import dev.mcprace.wire.Revision;
-import dev.mcprace.model.Planner;
-import dev.mcprace.catalog.Policy;
-import dev.mcprace.base.Text;
-import dev.mcprace.wire.Markers;
-import java.util.stream.Stream;
-import java.util.HashSet;
-import java.util.Set;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.artifact.Samples;
 import dev.mcprace.base.Json;
+import dev.mcprace.base.Text;
+import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
 import dev.mcprace.generate.Arguments;
 import dev.mcprace.generate.Field;
 import dev.mcprace.generate.Style;
 import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Planner;
+import dev.mcprace.wire.Markers;
+import dev.mcprace.wire.Revision;
 import dev.mcprace.world.TargetSpec;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Finds further calls of a tool: with other fields, with each of its choices, and slow enough to hold a window open. */
 final class Variations {
@@ -37,7 +37,7 @@ final class Variations {
             Style.VARIED);
 
     private final Trials trials;
-private final Set<String> toldApart = new HashSet<>();
+    private final Set<String> toldApart = new HashSet<>();
 
     Variations(Trials trials) {
         this.trials = trials;
@@ -87,24 +87,45 @@ private final Set<String> toldApart = new HashSet<>();
 
     /** A move from a place to the same place is accepted, and changes nothing. */
     void tellApart(Tool tool) {
-if (trials.refused(tool) || !toldApart.add(tool.label())) {
-return;
-}
-        trials.accepted(tool).stream().filter(template -> template.solo().writes() && template.millis() < Trials.SLOW_MILLIS).findFirst().ifPresent(template -> {
-            Set<JsonNode> seen = new HashSet<>();
-            Json.leaves(new Planner(0, Revision.values()[0]).call(template).params()).entrySet().stream()
-                    .filter(argument -> argument.getKey().startsWith("/arguments/") && argument.getValue().isTextual() && Markers.in(argument.getValue()).isEmpty() && !seen.add(argument.getValue()))
-                    .findFirst()
-                    .ifPresent(twin -> Stream.concat(
-                                    Arguments.choices(tool.inputSchema(), Field.at(twin.getKey()).name()).stream(),
-                                    Stream.concat(Field.in(tool.inputSchema(), twin.getKey()).suggestions().stream(), Text.examples(tool.description()).stream().filter(Policy::mayReuse)).map(Json::tree))
-                            .filter(value -> !value.equals(twin.getValue()))
-                            .distinct()
-                            .limit(MOST_CHOICES)
-                            .flatMap(value -> Drafts.with(template, tool, twin.getKey(), value).stream())
-                            .filter(guess -> trials.accepted(tool).stream().noneMatch(known -> Trials.form(known).equals(Trials.form(guess))))
-                            .forEach(trials::keepIfAccepted));
-        });
+        if (trials.refused(tool) || !toldApart.add(tool.label())) {
+            return;
+        }
+        trials.accepted(tool).stream()
+                .filter(template -> template.solo().writes() && template.millis() < Trials.SLOW_MILLIS)
+                .findFirst()
+                .ifPresent(template -> {
+                    Set<JsonNode> seen = new HashSet<>();
+                    Json.leaves(new Planner(0, Revision.values()[0])
+                                    .call(template)
+                                    .params())
+                            .entrySet()
+                            .stream()
+                            .filter(argument -> argument.getKey().startsWith("/arguments/")
+                                    && argument.getValue().isTextual()
+                                    && Markers.in(argument.getValue()).isEmpty()
+                                    && !seen.add(argument.getValue()))
+                            .findFirst()
+                            .ifPresent(twin -> Stream.concat(
+                                            Arguments.choices(
+                                                    tool.inputSchema(),
+                                                    Field.at(twin.getKey()).name())
+                                                    .stream(),
+                                            Stream.concat(
+                                                            Field.in(tool.inputSchema(), twin.getKey())
+                                                                    .suggestions()
+                                                                    .stream(),
+                                                            Text.examples(tool.description()).stream()
+                                                                    .filter(Policy::mayReuse))
+                                                    .map(Json::tree))
+                                    .filter(value -> !value.equals(twin.getValue()))
+                                    .distinct()
+                                    .limit(MOST_CHOICES)
+                                    .flatMap(value -> Drafts.with(template, tool, twin.getKey(), value).stream())
+                                    .filter(guess -> trials.accepted(tool).stream()
+                                            .noneMatch(
+                                                    known -> Trials.form(known).equals(Trials.form(guess))))
+                                    .forEach(trials::keepIfAccepted));
+                });
     }
 
     /** Turns up a field that makes the tool wait, tenfold at a time because its unit is unknown. */

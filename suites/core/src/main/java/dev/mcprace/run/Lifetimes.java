@@ -4,6 +4,7 @@ import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
+import dev.mcprace.history.Transport;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.world.Deadline;
@@ -19,6 +20,9 @@ record Lifetimes(Processes processes, Clients clients, LiveHistory live, Waiter 
     private static final int SECOND = 98;
 
     void leave() {
+        if (clients.access.transport() != Transport.STDIO) {
+            return;
+        }
         Instance instance = processes.current();
         long allowed = ENDING_MILLIS + Math.min(ENDING_MILLIS, clients.slowestOpeningMillis);
         Deadline enough = live.clock().in(allowed);

@@ -48,9 +48,15 @@ public final class Slices {
      */
     public static Scenario withLastingSetUp(Scenario slice, Scenario whole) {
         List<Call> dropped = Step.calls(whole.setUp()).stream()
-                .filter(call -> call.solo().writes() && call.references().isEmpty() && Markers.in(call.params()).isEmpty() && slice.call(call.label()).isEmpty())
+                .filter(call -> call.solo().writes()
+                        && call.references().isEmpty()
+                        && Markers.in(call.params()).isEmpty()
+                        && slice.call(call.label()).isEmpty())
                 .toList();
-        if (dropped.isEmpty() || slice.start().pristine() || slice.start().cold() || slice.calls().stream().noneMatch(call -> call.method().equals("tools/call"))) {
+        if (dropped.isEmpty()
+                || slice.start().pristine()
+                || slice.start().cold()
+                || slice.calls().stream().noneMatch(call -> call.method().equals("tools/call"))) {
             return slice;
         }
         List<Step> setUp = Step.inTurn(dropped);

@@ -225,6 +225,11 @@ public sealed interface Step {
         return steps;
     }
 
+    /** Whether it ends, starts or measures the server's processes, which must then be ours. */
+    default boolean needsLaunch() {
+        return this instanceof Kill || this instanceof Leave || this instanceof StartSecond || this instanceof Churn;
+    }
+
     /** Whether it is something that a well-behaved, quiet client would not do. */
     default boolean disturbs() {
         return this instanceof Cancel
@@ -232,10 +237,7 @@ public sealed interface Step {
                 || this instanceof Restart
                 || this instanceof Act
                 || this instanceof Freeze
-                || this instanceof Kill
-                || this instanceof Leave
-                || this instanceof StartSecond
-                || this instanceof Churn
+                || needsLaunch()
                 || this instanceof Answer
                 || this instanceof Reconnect
                 || this instanceof Serve

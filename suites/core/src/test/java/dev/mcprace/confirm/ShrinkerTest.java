@@ -1,16 +1,16 @@
 package dev.mcprace.confirm;
-import dev.mcprace.scenario.Slices;
-import java.util.Map;
-import java.util.function.BiFunction;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mcprace.base.Json;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Slices;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Revision;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -32,16 +32,26 @@ class ShrinkerTest {
 
         assertThat(shrunk.calls()).extracting(Call::label).containsExactly("c9", "c41");
         assertThat(shrunk.steps()).hasSize(1);
-        assertThat(shrunk.connections()).containsExactly(0); }
+        assertThat(shrunk.connections()).containsExactly(0);
+    }
 
     @Test
     void aWriteOfTheSetUpThatOutlastsTheScenarioIsKept() {
-        BiFunction<String, String, Call> write = (label, text) -> new Call(label, 0, null, "tools/call", Json.object("name", "sql", "arguments", Json.object("text", text)), Map.of(), new Call.Solo(1, false, true));
+        BiFunction<String, String, Call> write = (label, text) -> new Call(
+                label,
+                0,
+                null,
+                "tools/call",
+                Json.object("name", "sql", "arguments", Json.object("text", text)),
+                Map.of(),
+                new Call.Solo(1, false, true));
         Scenario whole = Scenario.of("test", Revision.V2025_11_25, Step.Send.of(write.apply("update", "zqbbbbbb")))
                 .settingUp(Step.inTurn(List.of(write.apply("table", "create"), write.apply("row", "zqcccccc"))));
         Scenario slice = whole.settingUp(List.of());
 
         assertThat(Call.labels(Slices.withLastingSetUp(slice, whole).calls())).containsExactly("table", "update");
-        assertThat(Slices.withLastingSetUp(slice.starting(start -> start.pristine(true)), whole).setUp()).isEmpty();
+        assertThat(Slices.withLastingSetUp(slice.starting(start -> start.pristine(true)), whole)
+                        .setUp())
+                .isEmpty();
     }
 }
