@@ -35,6 +35,7 @@ import java.util.stream.Stream;
 /** Calls everything that the policy allows, one call at a time, until it has found arguments that the server accepts. */
 final class CallSearch {
     private static final int MOST_RECOMBINATIONS = 4;
+    private static final int MOST_WITHOUT_KEY = 3;
     private static final double LAST_RESORT_SHARE = 0.25;
 
     final SoloCalls soloCalls;
@@ -197,7 +198,18 @@ final class CallSearch {
                 });
         CommonKeys keys = new CommonKeys(tools);
         Consumer<Tool> withKeys = tool -> {
-            if (trials.refused(tool) && !keys.optionalIn(tool).isEmpty()) {
+            // A key that other tools work without is optional indeed, and a wrong one would only bring refusals.
+            if (trials.refused(tool)
+                    && keys.optionalIn(tool).stream()
+                            .anyMatch(key -> tools.stream()
+                                            .filter(other -> !trials.refused(other)
+                                                    && keys.optionalIn(other).contains(key)
+                                                    && trials.accepted(other).stream()
+                                                            .anyMatch(call -> !call.params()
+                                                                    .path("arguments")
+                                                                    .has(key)))
+                                            .count()
+                                    < MOST_WITHOUT_KEY)) {
                 trials.attemptWith(tool, keys.optionalIn(tool));
             }
         };
