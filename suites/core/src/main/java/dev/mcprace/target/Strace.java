@@ -74,7 +74,7 @@ final class Strace implements Hook {
                 "-o",
                 output.toString(),
                 "-e",
-                "trace=?open,openat," + WRITES + "," + RENAMES + (wanted.equals("read") ? "," + READS : "")));
+                "trace=?open,openat,?openat2," + WRITES + "," + RENAMES + (wanted.equals("read") ? "," + READS : "")));
         List<String> files = wanted.matches("write|read")
                 ? Snapshot.of(dir).files().keySet().stream().limit(MOST_FILES).toList()
                 : List.of();
@@ -170,7 +170,7 @@ final class Strace implements Hook {
 
     private Optional<String> file(String call, String arguments) {
         Matcher found = (call.matches("write|read") ? DESCRIPTOR : LAST_PATH).matcher(arguments);
-        if (!found.lookingAt()) {
+        if (call.matches("write|read") ? !found.lookingAt() : !found.matches()) {
             return Optional.empty();
         }
         String base = found.group(1) == null ? dir.toString() : text(found.group(1));
