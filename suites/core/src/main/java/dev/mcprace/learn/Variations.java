@@ -95,7 +95,7 @@ final class Variations {
                 .findFirst()
                 .ifPresent(template -> {
                     Set<JsonNode> seen = new HashSet<>();
-                    Json.leaves(new Planner(0, Revision.values()[0])
+                    Json.leaves(new Planner(0, Revision.V2025_11_25)
                                     .call(template)
                                     .params())
                             .entrySet()
