@@ -39,7 +39,7 @@ def prose(result):
     return " ".join(result.stdout.split())
 
 
-@pytest.mark.parametrize("server", SERVERS)
+@pytest.mark.parametrize("server", ["node", pytest.param("python-file", marks=pytest.mark.slow), "python-memory"])
 def test_a_narrow_race_is_held_and_its_lines_are_named(home, server):
     command, reads, writes = SERVERS[server]
     source = command[1]
@@ -124,6 +124,7 @@ def test_a_kill_names_the_source_of_a_file_that_is_written_in_place(home):
     assert f"Source: narrow.js:{line + 1}" in mcprace(home, "replay", "out", "--times", "4").stdout
 
 
+@pytest.mark.slow
 def test_a_child_that_outlives_the_server_is_named(home):
     wrapper = ["sh", "-c", 'setsid sleep 600 <&- >&- 2>&- & exec "$@"', "sh"]
     result = mcprace(home, "run", "--suite", "lifecycle", "--out", "out", "--", *wrapper, *SERVERS["node"][0])
@@ -132,6 +133,7 @@ def test_a_child_that_outlives_the_server_is_named(home):
     assert "the server had exited and left sleep running" in prose(result)
 
 
+@pytest.mark.slow
 def test_strace_holds_a_call_of_a_process_that_has_no_hook(home):
     program("strace")
     result = mcprace(home, *RACE, "--out", "out", "--", sys.executable, "-I", "narrow.py", "file", "{dir}")

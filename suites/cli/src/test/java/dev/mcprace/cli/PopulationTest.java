@@ -91,10 +91,10 @@ class PopulationTest {
     }
 
     @Test
-    void nineteenOfTwentyFaultsAreFound() {
+    void nearlyEveryFaultIsFound() {
         List<Row> rows = run(Blueprint::faulty, 1000);
         print("faulty", rows, row -> !row.found);
 
-        assertThat(rows).filteredOn(Row::found).hasSizeGreaterThanOrEqualTo(rows.size() * 95 / 100);
+        assertThat(rows).filteredOn(Row::found).hasSizeGreaterThanOrEqualTo(rows.size() * 96 / 100);
     }
 }

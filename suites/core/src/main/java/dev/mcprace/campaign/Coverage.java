@@ -164,7 +164,7 @@ final class Coverage {
         if (raced.isEmpty()) {
             doubt("No scenario ran: no chosen workload applies to this server, or --time is too short.");
         } else if (!first.catalog().tools().isEmpty()
-                && stats.toolOverlap() < 2
+                && !stats.toolsMet()
                 && !Workloads.protocolOnly(settings.suites())) {
             doubt("No two accepted tool calls were ever in flight together. "
                     + remedy(settings.policy(), first.catalog().tools()));

@@ -2,6 +2,7 @@ package dev.mcprace.campaign;
 
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Ledger;
+import dev.mcprace.history.Outcome;
 import dev.mcprace.scenario.Scenario;
 import java.util.Collections;
 import java.util.Comparator;
@@ -25,6 +26,7 @@ public final class Stats {
     private long calls;
     private int overlap;
     private int toolOverlap;
+    private boolean refusesOverlap;
 
     void add(Scenario scenario, Ledger ledger) {
         scenariosByWorkload.merge(scenario.workload(), 1L, Long::sum);
@@ -45,6 +47,19 @@ public final class Stats {
                 mostInFlight(own.stream()
                         .filter(exchange -> exchange.isToolCall() && exchange.accepted())
                         .toList()));
+        refusesOverlap = refusesOverlap
+                || (toolOverlap < 2
+                        && own.stream()
+                                .filter(call -> call.isToolCall() && call.accepted())
+                                .anyMatch(call -> own.stream()
+                                        .anyMatch(other -> other.outcome() == Outcome.NO_EFFECT
+                                                && other.subject().equals(call.subject())
+                                                && other.overlaps(call))));
+    }
+
+    /** A tool that takes one call at a time, and turns the others away in a known way, has met overlap too. */
+    boolean toolsMet() {
+        return toolOverlap >= 2 || refusesOverlap;
     }
 
     /** As a report stored them. */
