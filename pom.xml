@@ -20,6 +20,7 @@
     <module>suites/core</module>
     <module>suites/simulation</module>
     <module>suites/container</module>
+    <module>suites/postgres</module>
     <module>suites/cli</module>
     <module>suites/junit</module>
     <module>suites/jcstress</module>

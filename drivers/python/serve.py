@@ -48,6 +48,8 @@ class Driver:
         if operation["op"] == "call":
             timeout = self.timeout(operation["timeoutMs"] / 1000)
             return await self.client.call_tool(operation["tool"], operation["arguments"], timeout, report)
+        if operation["op"] == "oauth":
+            return None
         if operation["op"] == "tools":
             return await self.client.list_tools()
         if operation["op"] == "connect":
@@ -61,7 +63,7 @@ class Driver:
         return None
 
     async def answer(self, operation: Json) -> None:
-        if operation["op"] not in ("connect", "call", "tools", "close"):
+        if operation["op"] not in ("oauth", "connect", "call", "tools", "close"):
             emit(operation["ref"], unsupported=True)
             return
         try:

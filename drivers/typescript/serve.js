@@ -9,6 +9,7 @@ import { setTimeout } from "node:timers/promises";
  * @property {string[]} [command]
  * @property {string} url
  * @property {string} [transport]
+ * @property {boolean} [oauth]
  * @property {string} revision
  * @property {string} tool
  * @property {Record<string, unknown>} arguments

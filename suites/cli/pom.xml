@@ -32,6 +32,12 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.mcprace</groupId>
+      <artifactId>mcprace-postgres</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

@@ -78,6 +78,22 @@
                 <relocation><pattern>org.apiguardian</pattern><shadedPattern>dev.mcprace.shaded.org.apiguardian</shadedPattern></relocation>
                 <relocation><pattern>com.fasterxml</pattern><shadedPattern>dev.mcprace.shaded.com.fasterxml</shadedPattern></relocation>
                 <relocation><pattern>com.networknt</pattern><shadedPattern>dev.mcprace.shaded.com.networknt</shadedPattern></relocation>
+                <relocation>
+                  <pattern>com.nimbusds</pattern>
+                  <shadedPattern>dev.mcprace.shaded.com.nimbusds</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>net.minidev</pattern>
+                  <shadedPattern>dev.mcprace.shaded.net.minidev</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>net.jcip</pattern>
+                  <shadedPattern>dev.mcprace.shaded.net.jcip</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.objectweb.asm</pattern>
+                  <shadedPattern>dev.mcprace.shaded.org.objectweb.asm</shadedPattern>
+                </relocation>
                 <relocation><pattern>com.ethlo</pattern><shadedPattern>dev.mcprace.shaded.com.ethlo</shadedPattern></relocation>
                 <relocation><pattern>com.github.curiousoddman</pattern><shadedPattern>dev.mcprace.shaded.com.github.curiousoddman</shadedPattern></relocation>
                 <relocation><pattern>com.github.difflib</pattern><shadedPattern>dev.mcprace.shaded.com.github.difflib</shadedPattern></relocation>

@@ -35,14 +35,10 @@ class ArchitectureTest {
             "run",
             "learn",
             "confirm",
-            "transport",
-            "target",
-            "serve",
-            "client",
-            "campaign",
+            "auth", "transport", "backend", "target", "serve", "client", "campaign",
             "report");
 
-    private static final String[] REAL_SIDE = packages("transport", "target", "serve", "client");
+    private static final String[] REAL_SIDE = packages("auth", "transport", "backend", "target", "serve", "client");
 
     private static String[] packages(String... names) {
         return Stream.of(names).map(name -> "dev.mcprace." + name).toArray(String[]::new);
@@ -87,7 +83,7 @@ class ArchitectureTest {
     /** A client is always a real process, so the campaign knows its runner. */
     @Test
     void theEngineKnowsTheWorldOnlyByItsInterfaces() {
-        forbid(packages("campaign", "report"), packages("transport", "target", "serve"));
+        forbid(packages("campaign", "report"), packages("auth", "transport", "backend", "target", "serve"));
     }
 
     /** Or else a campaign would not repeat from its seed. Jobs are whole campaigns side by side, and the seal needs a secret key. */

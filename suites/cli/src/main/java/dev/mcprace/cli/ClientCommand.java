@@ -1,5 +1,6 @@
 package dev.mcprace.cli;
 
+import dev.mcprace.world.Backends;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.campaign.ClientCampaign;
 import dev.mcprace.campaign.Jobs;
@@ -17,7 +18,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "client",
         description = "Tests an MCP client. mcprace plays the server, and a driver reports what callers got.",
-        footer = "For a client, --suite is replies, server-requests, pipes or disconnects.",
+        footer = "For a client, --suite is replies, server-requests, pipes, disconnects or identity.",
         customSynopsis = "mcprace client [OPTIONS] [--transport stdio|http|sse] -- DRIVER...")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class ClientCommand extends ServerCommand {
@@ -45,7 +46,10 @@ final class ClientCommand extends ServerCommand {
             throw new SetupException(
                     "client needs a driver's command after --, and no --url, --image or --config: mcprace is the server.");
         }
-        Settings settings = settings(driver, configuration);
+        if (!driver.backends().equals(Backends.NONE) || !driver.users().identities().isEmpty()) {
+ throw new SetupException("client takes no database, upstream, replicas or identities: mcprace is the server.");
+}
+Settings settings = settings(driver, configuration);
         return conduct(
                 settings,
                 options.outOrDefault(),

@@ -1,5 +1,8 @@
 package dev.mcprace.cli;
 
+import dev.mcprace.world.Identity;
+import dev.mcprace.base.SetupException;
+import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -39,7 +42,10 @@ final class Configuration {
     static final Path DEFAULT_FILE = Path.of("mcprace.yaml");
 
     /** The options that may be written as a mapping. */
-    static final String MAPPINGS = "env|header.*|severity|limit";
+    static final String MAPPINGS = "env|header.*|severity|limit|upstream|identity";
+
+    /** Those whose values from the file and from the command line are both used. */
+    private static final String JOINED = "env|severity|limit|skip-tool|allow-tool";
 
     static final List<String> OWN_KEYS = List.of(
             "formatVersion",
@@ -56,8 +62,7 @@ final class Configuration {
             "failed",
             "settle",
             "shared-folder",
-            "model",
-            "operations");
+            "model", "operations", "identities", "session-settings", "shared-settings");
 
     private final Path file;
     private final Value root;
@@ -81,15 +86,14 @@ final class Configuration {
                 CommandLine parser =
                         Converters.registeredOn(new CommandLine(mixin)).setExpandAtFiles(false);
                 CommandLine.Model.OptionSpec option = parser.getCommandSpec().findOption("--" + key);
-                List<String> given = option == null
-                        ? List.of()
+                List<String> given = option == null || key.startsWith("header") ? List.of()
                         : Optional.ofNullable(commandLine.getParseResult().matchedOption("--" + key))
                                 .map(matched -> matched.originalStringValues())
                                 .orElse(List.of());
                 if (option != null
                         && value.present()
                         && !overridden.contains(key)
-                        && (given.isEmpty() || key.matches(MAPPINGS + "|skip-tool|allow-tool"))) {
+                        && (given.isEmpty() || key.matches(JOINED))) {
                     try {
                         parser.parseArgs(Stream.concat(words(key, value, option).stream(), given.stream())
                                 .map(word -> "--" + key + "=" + word)
@@ -106,7 +110,11 @@ final class Configuration {
         if (option.type() == boolean.class) {
             return List.of(Boolean.toString(value.flag()));
         }
-        if (value.json.isObject() && key.matches(MAPPINGS)) {
+        return option.isMultiValue() ? assignments(key, value) : List.of(value.text());
+    }
+
+    private static List<String> assignments(String key, Value value) {
+if (value.json.isObject() && key.matches(MAPPINGS)) {
             return value.entries(List.of()).entrySet().stream()
                     .map(entry -> entry.getKey()
                             + (entry.getValue().present()
@@ -115,7 +123,7 @@ final class Configuration {
                                     : ""))
                     .toList();
         }
-        return option.isMultiValue() ? value.texts() : List.of(value.text());
+        return value.texts();
     }
 
     List<String> command() {
@@ -154,7 +162,43 @@ final class Configuration {
                 root.get("reset").present() ? root.get("reset").text() : null);
     }
 
-    Hints hints() {
+    List<Identity> identities() {
+        List<Identity> all = new ArrayList<>();
+        root.get("identities").entries(List.of()).forEach((name, user) -> {
+            user.entries(List.of("token-env", "header", "header-env", "token-command", "oauth", "oauth-client-id", "oauth-secret-env", "oauth-scope"));
+            try {
+                Map<String, String> headers = Assignments.headers(
+                        Stream.concat(
+                                        assignments("header", user.get("header")).stream(),
+                                        user.get("token-env").texts().stream()
+                                                .flatMap(variable -> Identity.bearing(name, Assignments.variable(variable, "token-env")).secrets())
+                                                .map(value -> Identity.AUTHORIZATION + ": " + value))
+                                .toList(),
+                        assignments("header-env", user.get("header-env")));
+                all.add(new Identity(
+                        name,
+                        headers,
+                        user.get("token-command").textOrNull(),
+                        IdentityOptions.oauth(user.get("oauth").textOrNull(), user.get("oauth-client-id").textOrNull(), user.get("oauth-secret-env").textOrNull(), user.get("oauth-scope").textOrNull())));
+            } catch (SetupException e) {
+                throw String.valueOf(e.getMessage()).startsWith(file + ":") ? e : user.problem(String.valueOf(e.getMessage()));
+            }
+        });
+        return all;
+    }
+
+    private @Nullable Map<String, Boolean> perSession() {
+        Map<String, Boolean> declared = new TreeMap<>();
+        tools("shared-settings").forEach(tool -> declared.put(tool, false));
+        for (Value tool : root.get("session-settings").items()) {
+            if (Boolean.FALSE.equals(declared.put(tool.text(), true))) {
+                throw tool.problem("'" + tool.text() + "' is under 'shared-settings' too");
+            }
+        }
+        return declared.isEmpty() ? null : declared;
+    }
+
+Hints hints() {
         Map<String, List<JsonNode>> values = new LinkedHashMap<>();
         root.get("values")
                 .entries(List.of())
@@ -173,8 +217,7 @@ final class Configuration {
                             ? 0
                             : Converters.duration(settle.text()).toMillis(),
                     root.get("shared-folder").flag(),
-                    values,
-                    model());
+                    values, model(), perSession());
         } catch (CommandLine.TypeConversionException e) {
             throw settle.problem(String.valueOf(e.getMessage()));
         }

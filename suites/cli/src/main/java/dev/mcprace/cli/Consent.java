@@ -1,5 +1,7 @@
 package dev.mcprace.cli;
 
+import java.util.Optional;
+import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
 import dev.mcprace.base.SetupException;
@@ -33,6 +35,8 @@ final class Consent {
                             .asText(operation.params().path("url").asText())));
         }
         ownCommands.add(Objects.toString(verify, ""));
+ownCommands.addAll(given.backends().upstreams().values());
+Optional.ofNullable(given.backends().database()).ifPresent(database -> Stream.of(Secrets.withoutPassword(database.source()), database.image(), database.migrate()).filter(Objects::nonNull).forEach(ownCommands::add));
     }
 
     void require(Path path, FindingFile finding) {

@@ -1,5 +1,9 @@
 package dev.mcprace.cli;
 
+import dev.mcprace.world.Backends;
+import java.util.Comparator;
+import dev.mcprace.world.Database;
+import dev.mcprace.world.Users;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.campaign.CampaignResult;
@@ -83,7 +87,7 @@ final class ReplayCommand extends ServerCommand {
                         each
                                 + " lacks a value that was withheld as a secret. Give the variables of its run with --env, and any set-up with --settings.");
             }
-            if (options.allowRealState
+            if (settings.policy().realState()
                     && finding.target().throwaway()
                     && !settings.target().throwaway()
                     && !RealState.touchesOnlyOurs(finding.scenario())) {
@@ -168,7 +172,32 @@ final class ReplayCommand extends ServerCommand {
             throw new SetupException(
                     "part of the saved target was withheld as a secret. Give the target again, with --url, with --config or after --.");
         }
-        return whole.with(settingsFile == null ? saved.setup() : given.setup());
+        return whole.with(settingsFile == null ? saved.setup() : given.setup())
+                .with(whole.launched() ? completed(saved.backends(), given.backends()) : given.backends())
+                .with(completed(saved.users(), given.users()));
+    }
+
+    private static Backends completed(Backends saved, Backends given) {
+        Database database = given.database() == null ? saved.database() : given.database();
+        if (database != null && database.migrate() == null && saved.database() != null) {
+            database = new Database(database.source(), database.image(), saved.database().migrate());
+        }
+        if (database != null && database.source().contains(Secrets.WITHHELD)) {
+            throw new SetupException("the database's password was withheld from the finding. Give it again with --database.");
+        }
+        return new Backends(database, overlay(saved.upstreams(), given.upstreams(), "--upstream"), Math.max(saved.replicas(), given.replicas()));
+    }
+
+    /** A scenario knows its users by number, so those of the same name keep their places. */
+    private static Users completed(Users saved, Users given) {
+        if (given.identities().size() < saved.identities().size()) {
+            throw new SetupException("the credentials of " + String.join(" and ", saved.names()) + " were withheld from the finding. Give them again, with the options of its run or with --settings.");
+        }
+        return new Users(
+                given.identities().stream()
+                        .sorted(Comparator.comparingInt(user -> Math.floorMod(saved.names().indexOf(user.name()), Integer.MAX_VALUE)))
+                        .toList(),
+                given.allowRemote());
     }
 
     private static Map<String, String> overlay(Map<String, String> saved, Map<String, String> given, String option) {

@@ -1,5 +1,7 @@
 package dev.mcprace.cli;
 
+import java.util.stream.Stream;
+import dev.mcprace.world.Users;
 import dev.mcprace.campaign.CampaignResult;
 import dev.mcprace.campaign.Progress;
 import dev.mcprace.campaign.Settings;
@@ -47,8 +49,14 @@ abstract class ServerCommand implements Callable<Integer> {
         boolean targetGiven = !command.isEmpty() || target.named();
         Set<String> overridden = new HashSet<>(targetGiven ? target.displaced() : Set.of());
         overridden.addAll(List.of(ignoredKeys));
+        overridden.addAll(target.behind.displaced());
+        overridden.addAll(target.who.displaced());
+        target.setHeadersAside();
         configuration.applyTo(spec.commandLine(), overridden, target, options);
-        return target.spec(targetGiven ? command : configuration.command()).with(configuration.setup());
+        TargetSpec described = target.spec(targetGiven ? command : configuration.command()).with(configuration.setup());
+        return overridden.contains("identities")
+                ? described
+                : described.with(new Users(Stream.concat(described.users().identities().stream(), configuration.identities().stream()).toList(), target.allowRemote));
     }
 
     /** Runs the test, writes and prints its reports, and gives the exit code. */

@@ -1,5 +1,7 @@
 package dev.mcprace.cli;
 
+import dev.mcprace.world.Backends;
+import dev.mcprace.world.TargetSpec;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.campaign.Settings;
@@ -40,6 +42,8 @@ final class StarterFile {
                 .line("formatVersion: " + Stored.FORMAT_VERSION)
                 .line("");
         file.target(given, command);
+file.backends(given.behind, settings.target());
+file.identities(given.who, settings.target());
         options.forEach(file::key);
         file.tools(settings, endpoint);
         return file.line("")
@@ -101,7 +105,37 @@ final class StarterFile {
                         .toList());
     }
 
-    private void tools(Settings settings, Endpoint endpoint) {
+    private void backends(BackendOptions given, TargetSpec target) {
+        if (given.database != null && !Secrets.withoutPassword(given.database).equals(given.database)) {
+            line("# The password comes from the variable PGPASSWORD.");
+        }
+        key("database", given.database == null ? null : Secrets.withoutPassword(given.database).replace(":" + Secrets.WITHHELD, ""));
+        key("database-image", given.image);
+        key("migrate", given.migrate);
+        key("upstream", given.upstreams);
+        key("replicas", given.replicas > 1 ? given.replicas : null);
+        if (target.launched() && target.backends().equals(Backends.NONE) && !target.hasFolder()) {
+            line("# If its state is in PostgreSQL, add \"DATABASE_URL={database}\" to env, and:")
+                    .line("# database: postgres")
+                    .line("# If it calls an API, add \"API_URL={upstream:api}\" to env, and name your test double:")
+                    .line("# upstream: {api: \"http://127.0.0.1:4010\"}");
+        }
+    }
+
+    private void identities(IdentityOptions given, TargetSpec target) {
+        key("identity", given.named);
+        key("token-command", given.tokenCommand);
+        key("oauth", given.flow);
+        key("oauth-client-id", given.clientId);
+        key("oauth-secret-env", given.secretVariable);
+        key("oauth-scope", given.scope);
+        if (target.url() != null && target.users().identities().isEmpty()) {
+            line("# If it has several users, name the variables that hold two users' tokens:")
+                    .line("# identity: {alice: ALICE_TOKEN, bob: BOB_TOKEN}");
+        }
+    }
+
+private void tools(Settings settings, Endpoint endpoint) {
         Policy writing = new Policy(
                 true,
                 false,
@@ -121,7 +155,7 @@ final class StarterFile {
         if (endpoint.catalog().tools().stream().anyMatch(writing::writes)) {
             line("").line("# Most races are between writes. They need state that can be thrown away:")
                     .line("# put {dir}, a fresh folder, where the server is told its data folder.")
-                    .suggest((settings.target().throwaway() ? "" : "# ") + "allow-writes: true");
+                    .suggest((settings.target().throwaway() || settings.target().lastsUpstream() ? "" : "# ") + "allow-writes: true");
         }
         Json.leaves(Json.tree(endpoint.catalog().tools().stream()
                         .map(tool -> tool.inputSchema().path("required"))

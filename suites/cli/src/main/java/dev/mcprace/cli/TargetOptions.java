@@ -1,5 +1,7 @@
 package dev.mcprace.cli;
 
+import picocli.CommandLine.Mixin;
+import dev.mcprace.world.Users;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.world.Container;
 import dev.mcprace.world.TargetSpec;
@@ -86,7 +88,22 @@ final class TargetOptions {
     @Nullable
     String server;
 
-    boolean named() {
+    @Mixin
+    BackendOptions behind = new BackendOptions();
+
+    @Mixin
+    IdentityOptions who = new IdentityOptions();
+
+    private Map<String, String> commandLineHeaders = Map.of();
+
+    /** Before a file's are read, since these win over those, while two values from one place are a mistake. */
+    void setHeadersAside() {
+        commandLineHeaders = Assignments.headers(headers, headerVariables);
+        headers = new ArrayList<>();
+        headerVariables = new ArrayList<>();
+    }
+
+boolean named() {
         return url != null || image != null || dockerfile != null || config != null;
     }
 
@@ -134,41 +151,17 @@ final class TargetOptions {
             if (parts[0].isBlank()) {
                 throw new SetupException("--env needs NAME or NAME=VALUE");
             }
-            variables.put(parts[0], parts.length == 2 ? parts[1] : variable(parts[0], "--env"));
+            variables.put(parts[0], parts.length == 2 ? parts[1] : Assignments.variable(parts[0], "--env"));
         }
         Map<String, String> named = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         named.putAll(entry.headers());
-        for (String header : headers) {
-            String[] parts = split(header, ":", "--header needs 'NAME: VALUE'");
-            named.put(parts[0].strip(), parts[1].strip());
-        }
-        for (String header : headerVariables) {
-            String[] parts = split(header, "=", "--header-env needs NAME=VARIABLE");
-            named.put(parts[0].strip(), variable(parts[1], "--header-env").strip());
-        }
+        named.putAll(Assignments.headers(headers, headerVariables));
+named.putAll(commandLineHeaders);
         return new TargetSpec(
                         command.isEmpty() ? entry.command() : command,
                         url == null ? entry.url() : url,
                         variables,
                         named,
                         cwd == null ? entry.cwd() : cwd)
-                .in(container())
-                .hiding(entry.secrets());
-    }
-
-    private static String[] split(String entry, String separator, String usage) {
-        String[] parts = entry.split(separator, 2);
-        if (parts.length < 2) {
-            throw new SetupException(usage);
-        }
-        return parts;
-    }
-
-    private static String variable(String name, String option) {
-        String value = System.getenv(name);
-        if (value == null) {
-            throw new SetupException(option + " names the variable " + name + ", which is not set");
-        }
-        return value;
-    }
+                .in(container()).with(behind.backends()).with(new Users(who.identities(), allowRemote)).hiding(entry.secrets()); }
 }

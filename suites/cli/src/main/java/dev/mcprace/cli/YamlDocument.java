@@ -1,5 +1,6 @@
 package dev.mcprace.cli;
 
+import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -138,7 +139,9 @@ final class YamlDocument {
             return present() ? text() : otherwise;
         }
 
-        List<String> texts() {
+        @Nullable String textOrNull() { return present() ? text() : null; }
+
+List<String> texts() {
             return items().stream().map(Value::text).toList();
         }
 

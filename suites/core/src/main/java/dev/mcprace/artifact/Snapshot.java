@@ -32,6 +32,9 @@ import java.util.stream.Stream;
 /** The contents of a folder at one moment. Links are recorded and never followed; pipes and sockets are never opened. */
 public final class Snapshot {
 
+    private static final String TABLE = "{database}/";
+    private static final String TABLE_ENDING = ".json";
+
     private final SortedMap<String, byte[]> files;
     private final SortedSet<String> folders;
     private final SortedMap<String, String> others;
@@ -51,6 +54,26 @@ public final class Snapshot {
     /** Of files that are held in memory. */
     public static Snapshot of(Map<String, byte[]> files, Collection<String> folders) {
         return new Snapshot(new TreeMap<>(files), new TreeSet<>(folders), new TreeMap<>(), true);
+    }
+
+    /** The name under which a table's rows stand among the files. */
+    public static String tableFile(String table) {
+        return TABLE + table.replaceAll("[/\\\\]", "_") + TABLE_ENDING;
+    }
+
+    public static boolean isTable(String name) {
+        return name.startsWith(TABLE) && name.endsWith(TABLE_ENDING);
+    }
+
+    /** Such as "file notes.json" or "table orders". */
+    public static String title(String name) {
+        return isTable(name) ? "table " + name.substring(TABLE.length(), name.length() - TABLE_ENDING.length()) : "file " + name;
+    }
+
+    public Snapshot plus(Map<String, byte[]> more) {
+        SortedMap<String, byte[]> all = new TreeMap<>(files);
+        all.putAll(more);
+        return new Snapshot(all, folders, others, whole);
     }
 
     /** The same, marked as not to be compared. */

@@ -85,14 +85,24 @@ public final class Campaign {
         settings.requireSafeWrites(settings.policy().allowWrites());
         long began = world.clock().nanos();
         Stats stats = new Stats();
-        try (ServerRunner runner =
-                new ServerRunner(world, settings.target(), settings.timeouts(), settings.watching(stats))) {
+        Workers workers = new Workers(settings.grading());
+        try (ServerRunner runner = new ServerRunner(world, settings.target(), settings.timeouts(), settings.watching(stats).andThen(workers::inspect))) {
+            workers.watch(runner);
             progress.status("starting the server", stats, 0);
             Discovery discovery = new Discovery(runner, settings.timeouts(), settings.revision());
-            Endpoint first = discovery.first();
-            settings.requireOffered(first.catalog());
-            return new Campaign(settings, runner, workloads, new Search(settings, progress, runner, stats), corpus)
-                    .conduct(discovery, first, shared, began);
+            try {
+                Endpoint first = discovery.first();
+                settings.requireOffered(first.catalog());
+                return new Campaign(settings, runner, workloads, new Search(settings, progress, runner, stats), corpus)
+                        .conduct(discovery, first, shared, began);
+            } catch (Workers.Lost lost) {
+                
+                Endpoint first = discovery.unlisted();
+                Search search = new Search(settings, progress, runner, stats);
+                search.coverage.revisions.add(first.revision());
+                search.lostSessions(lost.trial);
+                return search.result(first, began, false, null);
+            }
         }
     }
 
@@ -114,7 +124,7 @@ public final class Campaign {
             searchAll(discovery, first, shared);
         } catch (Interrupted e) {
             interrupted = true;
-        } catch (SetupException e) {
+        } catch (Workers.Lost lost) { search.lostSessions(lost.trial); } catch (SetupException e) {
             interrupted = runner.world().exiting();
             // A start that the end of the run has cut short says nothing against the server.
             boolean outOfTime = search.budget.spent() >= 1;
@@ -188,7 +198,7 @@ public final class Campaign {
                     .forEach(
                             name -> search.coverage.note(
                                     "The " + name
-                                            + " workload did not finish. Its rules only warn, so it is no duty unless --suite names it."));
+                                            + " workload did not finish. Its rules only warn, so it is no duty unless --suite names it or --severity raises it."));
             search.coverage.masked(main.tester.masks());
         }
     }

@@ -1,5 +1,6 @@
 package dev.mcprace.campaign;
 
+import dev.mcprace.history.Exchange;
 import static java.util.stream.Collectors.joining;
 
 import dev.mcprace.artifact.Snapshot;
@@ -49,6 +50,9 @@ final class Coverage {
     private boolean batches;
     private boolean stalled;
     private boolean blocked;
+private boolean expired;
+private boolean expiredToken;
+private boolean refreshed;
     private int unfinished;
     private long trials;
 
@@ -83,7 +87,7 @@ final class Coverage {
         }
         Snapshot files = trial.evidence().files();
         if (files != null && !files.whole()) {
-            note("At times {dir} was not compared: it kept changing, or held " + Limit.FILES.passed() + " files or "
+            note("At times the state was not compared: it kept changing, or held " + Limit.FILES.passed() + " files or "
                     + Limit.FILE_BYTES.passed() + ".");
         }
         if (history.all(Event.Checked.class)
@@ -92,7 +96,11 @@ final class Coverage {
         }
         stalled |= history.did(Action.STALL);
         blocked |= history.did(Action.BLOCKED);
-        if (!trial.finished() && trial.scenario().oracle() != Oracle.LIKELY_ORDERS) {
+        List<Exchange> refused = trial.evidence().unauthorized();
+expired |= refused.stream().anyMatch(call -> call.status() == 401);
+expiredToken |= history.did(Action.EXPIRE_TOKEN);
+refreshed |= history.all(Event.Refreshed.class).findAny().isPresent();
+if (!trial.finished() && refused.isEmpty() && trial.scenario().oracle() != Oracle.LIKELY_ORDERS) {
             unfinished++;
         }
     }
@@ -148,6 +156,7 @@ final class Coverage {
             return;
         }
         unmet.forEach(this::doubt);
+if (expired) { doubt("Calls that work were refused with HTTP 401, and were not judged. If a token ran out, use --token-command or --oauth, which renew it."); }
         for (Workload workload : workloads) {
             if (!applicable.contains(workload.name())) {
                 note("The " + workload.name() + " workload did not apply: it needs " + workload.requirement() + ".");
@@ -172,6 +181,7 @@ final class Coverage {
     }
 
     void noteUnfinished() {
+if (expiredToken && !refreshed) { note("A token was made to expire, and no refresh token was seen after that, so a shared refresh was not tested."); }
         if (unfinished > 0) {
             note(Text.count(unfinished, "scenario")
                     + " reached --timeout or the end of the run; those calls have an unknown outcome.");

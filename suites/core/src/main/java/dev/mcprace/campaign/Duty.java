@@ -1,5 +1,8 @@
 package dev.mcprace.campaign;
 
+import dev.mcprace.scenario.Connections;
+import java.util.Optional;
+import dev.mcprace.confirm.Trial;
 import java.util.List;
 
 /**
@@ -34,7 +37,9 @@ public record Duty(
         NO_RESET,
         /** Its scenarios ran, and came to no verdict. */
         UNJUDGED,
-        /** Safety allows no write at all. */
+        /** Its calls got HTTP 401 or 403. */
+UNAUTHORIZED,
+/** Safety allows no write at all. */
         WITHHELD
     }
 
@@ -58,7 +63,19 @@ public record Duty(
         return new Duty(kind, names, needed, done, by, why, argument);
     }
 
-    /** Each of several shards owes its share of the tries. */
+    /** After this trial, the last of several that came to no verdict. */
+    Duty unjudged(Optional<Trial> last) {
+        return last.stream()
+                .flatMap(trial -> trial.evidence().unauthorized().stream()
+                        .map(call -> blocked(
+                                Obstacle.UNAUTHORIZED,
+                                call.subject() + " was refused with HTTP " + call.status() + (Connections.isUsers(call.connection()) ? " for " + trial.evidence().caller(call.connection()) : ""),
+                                "")))
+                .findFirst()
+                .orElse(blocked(Obstacle.UNJUDGED, "", ""));
+    }
+
+/** Each of several shards owes its share of the tries. */
     boolean open(Shard shard) {
         return (long) done * shard.count() < needed;
     }

@@ -27,7 +27,7 @@ public final class Jobs {
             return campaign.apply(settings, progress);
         }
         if (!settings.target().runsSideBySide()
-                || (settings.policy().allowWrites() && !settings.target().throwaway())) {
+                || (settings.policy().allowWrites() && !settings.target().isolated())) {
             throw new SetupException(
                     "--jobs needs instances that do not share a port or state: a server that mcprace launches, with {port} and {dir}");
         }

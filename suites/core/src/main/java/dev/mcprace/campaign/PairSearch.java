@@ -192,7 +192,7 @@ final class PairSearch implements Source {
                             ? Math.max(known, Math.min(known + 1, MOST_MISSES_IN_A_CROWD))
                             : known + 1);
             if (misses >= MOST_MISSES) {
-                duties.change(Duty.Kind.PAIR, pair, duty -> duty.blocked(Duty.Obstacle.UNJUDGED, "", ""));
+                duties.change(Duty.Kind.PAIR, pair, duty -> duty.unjudged(trial));
             }
         });
     }

@@ -40,7 +40,7 @@ final class Probe implements Source {
         if (trial.isEmpty() || trial.get().finished()) {
             duties.change(Duty.Kind.PROBE, names, duty -> duty.plus(trial.isEmpty() ? duty.needed() : 1));
         } else if (++unfinished >= generator.tries() + SPARE_ATTEMPTS) {
-            duties.change(Duty.Kind.PROBE, names, duty -> duty.blocked(Duty.Obstacle.UNJUDGED, "", ""));
+            duties.change(Duty.Kind.PROBE, names, duty -> duty.unjudged(trial));
         }
     }
 

@@ -100,7 +100,7 @@ public final class Replay {
                 : new ServerRunner(world, settings.target(), settings.timeouts(), settings.watching(stats))) {
             Endpoint endpoint = runner instanceof ClientRunner client
                     ? client.greet(scenario.revision())
-                    : new Discovery((ServerRunner) runner, settings.timeouts(), scenario.revision()).first();
+                    : endpoint(new Discovery((ServerRunner) runner, settings.timeouts(), scenario.revision()), saved);
             Replay replay = new Replay(settings, saved);
             replay.requireAllowed(endpoint.catalog());
             boolean interrupted = false;
@@ -130,7 +130,13 @@ public final class Replay {
         }
     }
 
-    private void repeat(Runner runner, int times, Stats stats, Progress progress) {
+    private static Endpoint endpoint(Discovery discovery, Case saved) {
+        return saved.kind.rule() == Rule.LOST_BETWEEN_WORKERS && saved.scenario.calls().stream().allMatch(call -> call.method().equals("tools/list"))
+                ? discovery.unlisted()
+                : discovery.first();
+    }
+
+private void repeat(Runner runner, int times, Stats stats, Progress progress) {
         Scenario scenario = saved.scenario;
         Profiles profiles =
                 saved.profiles.with(saved.profiles.hints().plus(settings.state().hints()));
@@ -154,6 +160,7 @@ public final class Replay {
                 break;
             }
             Evidence evidence = trial.get().evidence();
+evidence.unauthorized().stream().findFirst().ifPresent(call -> doubts.add(Doubt.of(call.subject() + " was refused with HTTP " + call.status() + ", so the scenario tests nothing.")));
             raced.addAll(evidence.exchanges(Call.labels(scenario.burst())).stream()
                     .filter(call -> call.isToolCall() && call.reply().isPresent())
                     .toList());

@@ -178,6 +178,6 @@ final class Schedule {
     Scenario plan(Turn turn) {
         long n = shard.nth(turn.taken++);
         long own = new SplittableRandom(seed + (turn.name() + model.endpoint().revision()).hashCode()).nextLong();
-        return Workloads.finished(turn.source.plan(n, own + n), model.endpoint());
+        return Workloads.finished(turn.source.plan(n, own + n), model, own + n);
     }
 }

@@ -1,5 +1,6 @@
 package dev.mcprace.campaign;
 
+import dev.mcprace.model.Profiles;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
 import dev.mcprace.confirm.Tester;
@@ -137,7 +138,12 @@ final class Search {
         return known;
     }
 
-    /** Until this share of the time has gone, what is slow to confirm waits. */
+    void lostSessions(Trial trial) {
+        consider(new Tester(runner, Profiles.NONE), trial, Patience.BRIEF);
+        coverage.doubts.add(Doubt.stoppedEarly("its sessions come and go, so nothing else can be judged."));
+    }
+
+/** Until this share of the time has gone, what is slow to confirm waits. */
     void postponeUntil(double share) {
         postponingUntil = share;
     }

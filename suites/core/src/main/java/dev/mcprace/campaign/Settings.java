@@ -37,6 +37,7 @@ public record Settings(
         Shard shard) {
     public Settings {
         policy = policy.supplying(state.hints().values().keySet());
+policy = target.lastsUpstream() ? policy.onRealState() : policy;
     }
 
     public Settings(
@@ -75,7 +76,10 @@ public record Settings(
                                 .flatMap(tool -> policy.split(tool).stream())
                                 .map(Tool::label))
                 .toList());
-        ModelMapping model = state.hints().model();
+        Stream.ofNullable(state.hints().perSession()).flatMap(declared -> declared.keySet().stream()).filter(tool -> !offered.contains(tool)).findFirst().ifPresent(tool -> {
+            throw new SetupException("the server lists no tool '" + tool + "'." + Text.suggestion(tool, offered));
+        });
+ModelMapping model = state.hints().model();
         for (ModelMapping.Mapped mapped : model == null
                 ? List.<ModelMapping.Mapped>of()
                 : model.operations().values()) {
@@ -95,7 +99,7 @@ public record Settings(
     /** Counts each run, and stops them all if state turns out to outlive the scratch folder. */
     Consumer<Run> watching(Stats stats) {
         Consumer<Run> counting = run -> stats.add(run.scenario(), run.ledger());
-        return target.throwaway() && !policy.realState() ? counting.andThen(new LeakWatch()::inspect) : counting;
+        return target.isolated() && target.setup().reset() == null && !policy.realState() ? counting.andThen(new LeakWatch()::inspect) : counting;
     }
 
     /** Writes need state that can be thrown away, or the user's word that the real state may be written. */
@@ -106,7 +110,7 @@ public record Settings(
         if ((writing || !target.setup().calls().isEmpty()) && !target.throwaway() && !policy.realState()) {
             throw new SetupException(
                     "writing needs throwaway state. Put {dir} where the server is told its data folder, as in --env 'DATA_DIR={dir}' or"
-                            + " --cwd '{dir}'. To write to its real state instead, add --allow-real-state.");
+                            + " --cwd '{dir}'; or give --database, --upstream or a reset command. To write to its real state instead, add --allow-real-state.");
         }
     }
 }

@@ -50,7 +50,11 @@ public record Policy(
         return new Policy(allowWrites, realState, only, skipped, allowed, reading, writing, fields);
     }
 
-    /** The user's word outranks the tool's annotation. */
+    public Policy onRealState() {
+        return new Policy(allowWrites, true, only, skipped, allowed, reading, writing, supplied);
+    }
+
+/** The user's word outranks the tool's annotation. */
     public boolean writes(Tool tool) {
         return declaresWrite(tool) || !(isAmong(reading, tool) || tool.hints("readOnlyHint"));
     }

@@ -1,5 +1,7 @@
 package dev.mcprace.check;
 
+import dev.mcprace.history.Action;
+import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Oracle;
 import java.util.List;
 
@@ -25,7 +27,7 @@ public final class Checks {
             new TaskCheck(),
             new DetectorCheck(),
             new CrashCheck(),
-            new LifecycleCheck());
+            new LifecycleCheck(), new IdentityCheck(), new SessionSettingCheck(), new RefreshCheck(), new WorkerCheck());
 
     private Checks() {}
 
@@ -42,8 +44,10 @@ public final class Checks {
             // Whether 1.0 is an id at all is open, so nothing that follows from it is judged.
             return List.of();
         }
-        List<Suspicion> found =
-                ALL.stream().flatMap(check -> check.inspect(evidence)).toList();
+        if (!evidence.unauthorized().isEmpty()) {
+            return List.of();
+        }
+        List<Suspicion> found = withoutSideEffects(ALL.stream().flatMap(check -> check.inspect(evidence)).toList(), evidence);
         boolean repliesWentAstray = found.stream().anyMatch(Checks::explainsSilence);
         return found.stream()
                 .filter(suspicion ->
@@ -55,7 +59,21 @@ public final class Checks {
                 .toList();
     }
 
-    /** Whether a reply has been seen to go astray, so that its caller will wait in vain. */
+    /** Lost sessions and crossed users explain all else. Other users' replies were never learned, and a 401 or a theft may rightly be met with anything. */
+    private static List<Suspicion> withoutSideEffects(List<Suspicion> found, Evidence evidence) {
+        Scenario scenario = evidence.scenario();
+        List<Suspicion> causes = found.stream()
+                .filter(suspicion -> suspicion.rule() == Rule.LOST_BETWEEN_WORKERS || suspicion.rule().family().equals("identity"))
+                .toList();
+        if (causes.stream().anyMatch(cause -> cause.severity() == Severity.ERROR) || evidence.history().did(Action.EXPIRE_TOKEN) || (scenario.oracle() == Oracle.IDENTITIES && scenario.disturbs())) {
+            return causes;
+        }
+        return scenario.oracle() == Oracle.IDENTITIES || scenario.oracle() == Oracle.SESSION_SETTING
+                ? found.stream().filter(suspicion -> suspicion.proof() != Proof.INFERRED).toList()
+                : found;
+    }
+
+/** Whether a reply has been seen to go astray, so that its caller will wait in vain. */
     public static boolean explainsSilence(Suspicion suspicion) {
         return switch (suspicion.rule()) {
             case WRONG_CALLER -> suspicion.proof() != Proof.INFERRED;

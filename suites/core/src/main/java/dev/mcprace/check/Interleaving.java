@@ -1,5 +1,6 @@
 package dev.mcprace.check;
 
+import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.TraceEntry;
@@ -22,18 +23,18 @@ public record Interleaving(List<Move> moves) {
         }
     }
 
-    /** Empty if nothing was held, or the hook knows no lines. */
+    /** Empty if nothing was held. A relay and strace know no lines. */
     public static Optional<Interleaving> of(Evidence evidence) {
         List<Event.Traced> all = evidence.history().all(Event.Traced.class).toList();
         int at = (int) all.stream().takeWhile(traced -> !traced.entry().held()).count();
-        if (at == all.size() || all.get(at).entry().file().isEmpty()) {
+        if (at == all.size()) {
             return Optional.empty();
         }
         Event.Traced held = all.get(at);
         String first = evidence.scenario().nameOf(held.call());
         if (!evidence.history().did(Action.HOLD)) {
             return Optional.of(new Interleaving(List.of(
-                    move(first + " was interrupted as it wrote " + held.entry().path(), held))));
+                    move(first + " was interrupted as it wrote " + place(held), held))));
         }
         return Optional.of(new Interleaving(lostWrite(evidence, all, at).orElseGet(() -> paused(evidence, all, at))));
     }
@@ -55,8 +56,8 @@ public record Interleaving(List<Move> moves) {
                             .filter(did(call, Kind.READ, path))
                             .reduce((earlier, last) -> last);
                     List<Move> moves = new ArrayList<>();
-                    read.ifPresent(traced -> moves.add(move(first + " read " + path, traced)));
-                    moves.add(move(other + " wrote " + (read.isPresent() ? "it" : path), theirs));
+                    read.ifPresent(traced -> moves.add(move(first + " read " + place(traced), traced)));
+                    moves.add(move(other + " wrote " + (read.isPresent() ? "it" : place(theirs)), theirs));
                     moves.add(move(first + " overwrote it", ours));
                     stories.add(moves);
                 });
@@ -88,9 +89,9 @@ public record Interleaving(List<Move> moves) {
                 .filter(traced -> traced.entry().kind() == Kind.READ)
                 .reduce((earlier, last) -> last)
                 .ifPresent(
-                        read -> moves.add(move(first + " read " + read.entry().path(), read)));
+                        read -> moves.add(move(first + " read " + place(read), read)));
         moves.add(new Move(others + " ran meanwhile", "", 0));
-        moves.add(move(first + " then wrote " + held.entry().path(), held));
+        moves.add(move(first + " then wrote " + place(held), held));
         return moves;
     }
 
@@ -105,8 +106,13 @@ public record Interleaving(List<Move> moves) {
         return new Move(what, entry.file(), entry.line());
     }
 
-    public Move toFix() {
-        return moves.get(moves.size() - 1);
+    private static String place(Event.Traced traced) {
+        String path = traced.entry().path();
+        return Snapshot.isTable(path) ? "the " + Snapshot.title(path) : path;
+    }
+
+    public Optional<Move> toFix() {
+        return Optional.of(moves.get(moves.size() - 1)).filter(move -> !move.file.isEmpty());
     }
 
     public String sentence() {

@@ -10,6 +10,8 @@ public enum Proof {
     INFERRED,
     /** It differs from serial or settled runs. */
     SERIAL_RUNS,
-    /** Something did not come in time. */
+    /** One user got what only another gets when calls come one at a time. */
+    SOLO_CALLS,
+/** Something did not come in time. */
     TIMING
 }

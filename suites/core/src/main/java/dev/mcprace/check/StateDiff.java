@@ -1,5 +1,6 @@
 package dev.mcprace.check;
 
+import dev.mcprace.artifact.Snapshot;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
@@ -77,7 +78,7 @@ public final class StateDiff {
 
     public String name(String item) {
         if (Observation.isFile(item)) {
-            return "The file " + item.substring(Observation.FILE.length());
+            return "The " + Snapshot.title(item.substring(Observation.FILE.length()));
         }
         return scenario.calls().stream()
                 .filter(call -> call.label().equals(item))

@@ -1,5 +1,7 @@
 package dev.mcprace.client;
 
+import dev.mcprace.history.Action;
+import dev.mcprace.scenario.Step;
 import static java.util.Objects.requireNonNull;
 
 import dev.mcprace.base.Interrupted;
@@ -45,6 +47,8 @@ import org.jspecify.annotations.Nullable;
 public final class ClientRunner implements Runner {
     private static final String CONNECT = "~connect";
     private static final String WARM_UP = "~warm-up";
+private static final String OAUTH = "~oauth";
+private static final long ANSWERING_MILLIS = 3000;
 
     /** The driver is sound, but its client would not talk to us in this revision. */
     public static final class Refused extends SetupException {
@@ -117,7 +121,16 @@ public final class ClientRunner implements Runner {
                 "ping",
                 false,
                 false,
-                world().socketBytes());
+                world().socketBytes(), 1, 1, transport == Transport.HTTP && logsIn()); }
+
+    /** A driver that does not know the operation says so, or says nothing. */
+    private boolean logsIn() {
+        LiveHistory live = live();
+        requireNonNull(session).driver.send(List.of(Call.plain(OAUTH, Call.CALLERS, "oauth", Json.object())));
+        live.advance(0);
+        Exchange exchange = live.ledger.find(OAUTH).orElseThrow();
+        spoiled = !live.until(() -> !exchange.owed(), SystemClock.INSTANCE.in(ANSWERING_MILLIS));
+        return exchange.accepted();
     }
 
     @Override
@@ -130,7 +143,8 @@ public final class ClientRunner implements Runner {
                 && scenario.calls().stream().map(Call::id).noneMatch(last.server::hasUsed);
         Session current = reusable ? requireNonNull(last) : start(scenario.revision());
         LiveHistory live = live();
-        if (!reusable) {
+        if (scenario.steps().contains(new Step.Act(Action.EXPIRE_TOKEN, Call.WIRE))) { current.server.front.protect(current.instance.recorder()); }
+if (!reusable) {
             connect(live);
         }
         spoiled = true;

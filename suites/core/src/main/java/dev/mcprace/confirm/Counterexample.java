@@ -27,7 +27,7 @@ public record Counterexample(Suspicion suspicion, Evidence evidence) {
 
     /** Whether it is about the transport or the process, so that whichever tool a seed picks would have shown it. */
     public boolean withAnyTool() {
-        return !suspicion.rule().family().matches("state|artifact")
+        return !suspicion.rule().family().matches("state|artifact|identity")
                 && (realTools().isEmpty()
                         || !suspicion.cause().isEmpty()
                         || scenario().testsClient()

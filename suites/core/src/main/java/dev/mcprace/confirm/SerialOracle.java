@@ -216,7 +216,7 @@ final class SerialOracle {
 
     private Observation finished(Scenario serial, boolean careful) {
         Run run = runs.apply(serial, new Mode(Patience.BRIEF, careful, true));
-        if (!run.complete()) {
+        if (!run.complete() || !profiles.unauthorized(serial, run.ledger()).isEmpty()) {
             throw new Unfinished();
         }
         return run.observation(profiles.hints());

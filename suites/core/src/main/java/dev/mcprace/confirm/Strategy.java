@@ -1,5 +1,6 @@
 package dev.mcprace.confirm;
 
+import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
 import dev.mcprace.check.Suspicion;
@@ -21,17 +22,23 @@ record Strategy(boolean mustRecur, Control control, boolean careful) {
         LEGAL
     }
 
-    static Strategy of(Suspicion suspicion) {
+    /** Some scenarios repeat calls to have a sample, and a smaller one would show the fault by luck or not at all. */
+    static boolean shrinks(Suspicion suspicion) {
+        return suspicion.proof() != Proof.SOLO_CALLS && suspicion.rule() != Rule.LOST_BETWEEN_WORKERS;
+    }
+
+static Strategy of(Suspicion suspicion) {
         return switch (suspicion.proof()) {
             // An exit that was lowered for this scenario's traffic may be the late work of the one before.
             case FRAMES ->
                 new Strategy(
                         suspicion.rule() == Rule.EXIT && suspicion.severity() == Severity.WARNING,
-                        suspicion.rule().family().equals("race") ? Control.NONE : Control.STILL_A_FAULT,
+                        suspicion.rule().family().matches("race|identity") || suspicion.rule() == Rule.LOST_BETWEEN_WORKERS ? Control.NONE : Control.STILL_A_FAULT,
                         false);
             case MARKER -> new Strategy(false, Control.LEGAL, false);
             case INFERRED -> new Strategy(true, Control.LEGAL, suspicion.rule() == Rule.STAYS_BROKEN);
-            case TIMING -> new Strategy(true, Control.STILL_A_FAULT, false);
+            case SOLO_CALLS -> new Strategy(true, Control.LEGAL, false);
+case TIMING -> new Strategy(true, Control.STILL_A_FAULT, false);
             case SERIAL_RUNS -> new Strategy(true, Control.NONE, suspicion.rule() != Rule.ERROR_UNDER_OVERLAP);
         };
     }

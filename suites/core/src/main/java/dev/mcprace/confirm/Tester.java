@@ -52,7 +52,7 @@ public final class Tester {
                 lockstep = null;
             }
         }
-        return run(runner.spec().throwaway() || !scenario.writes() ? scenario : renewed(scenario), patience, false);
+        return run(runner.spec().isolated() || !scenario.writes() ? scenario : renewed(scenario), patience, false);
     }
 
     /** Runs it once more. Empty if the target would not even open a connection. */

@@ -24,7 +24,8 @@ public record Trial(Evidence evidence, List<Suspicion> suspicions, boolean compl
     /** Whether it came to a verdict, or to an end that we brought about. */
     public boolean finished() {
         Ledger ledger = evidence.ledger();
-        return complete
+        if (!evidence.unauthorized().isEmpty()) { return false; }
+return complete
                 || !suspicions.isEmpty()
                 || ledger.connectionsHungUp()
                 || ledger.anyBreach()
@@ -49,7 +50,7 @@ public record Trial(Evidence evidence, List<Suspicion> suspicions, boolean compl
     static Trial judged(Run run, Profiles profiles, SerialOracle oracle, boolean careful) {
         Scenario scenario = run.scenario();
         if (!scenario.oracle().comparesRuns()
-                || !run.complete()
+                || !profiles.unauthorized(scenario, run.ledger()).isEmpty() || !run.complete()
                 || scenario.burst().isEmpty()) {
             return of(run, profiles);
         }
@@ -79,8 +80,6 @@ public record Trial(Evidence evidence, List<Suspicion> suspicions, boolean compl
                         evidence.profiles(),
                         evidence.comparison(),
                         evidence.files()),
-                suspicions,
-                run.complete(),
-                run.age());
+                suspicions, run.complete() && evidence.unauthorized().isEmpty(), run.age());
     }
 }

@@ -1,5 +1,6 @@
 package dev.mcprace.fuzz;
 
+import dev.mcprace.scenario.Oracle;
 import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.history.Exchange;
@@ -64,7 +65,7 @@ public final class Mutations implements Workload {
 
     /** Whether a scenario's calls can be taken apart and put together again. */
     public static boolean takesApart(Scenario scenario) {
-        return !scenario.start().twoProcesses()
+        return !scenario.start().twoProcesses() && scenario.oracle() != Oracle.IDENTITIES
                 && scenario.steps().stream().noneMatch(Step::needsLaunch)
                 && !scenario.start().roots()
                 && !scenario.calls().isEmpty()

@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Event.Checked.class, name = "checked"),
     @JsonSubTypes.Type(value = Event.Looked.class, name = "looked"),
     @JsonSubTypes.Type(value = Event.Traced.class, name = "traced"),
-    @JsonSubTypes.Type(value = Event.Stderr.class, name = "stderr"),
+    @JsonSubTypes.Type(value = Event.Refreshed.class, name = "refreshed"),
+@JsonSubTypes.Type(value = Event.Stderr.class, name = "stderr"),
     @JsonSubTypes.Type(value = Event.Exited.class, name = "exited")
 })
 public sealed interface Event {
@@ -35,8 +36,11 @@ public sealed interface Event {
     record Began(long at, String dir) implements Event {}
 
     /** A connection is in use. {@code leftovers} are requests of earlier scenarios that may still be answered. */
-    record Opened(long at, int connection, Transport transport, Revision revision, List<RequestId> leftovers)
-            implements Event {}
+    record Opened(long at, int connection, Transport transport, Revision revision, List<RequestId> leftovers, @Nullable String user) implements Event {
+        public Opened(long at, int connection, Transport transport, Revision revision, List<RequestId> leftovers) {
+            this(at, connection, transport, revision, leftovers, null);
+        }
+    }
 
     /** {@code calls} holds the scenario's label for each message of the frame. */
     record Sent(long at, int connection, int stream, List<String> calls, Frame frame) implements Event {}
@@ -88,6 +92,9 @@ public sealed interface Event {
 
     /** A hook saw this while only that call was at work; with no call, while several were. */
     record Traced(long at, String call, TraceEntry entry) implements Event {}
+
+    /** A refresh token, which the number stands for, was presented from {@code since} on, and has now got this status. */
+    record Refreshed(long at, long since, int token, int status) implements Event {}
 
     record Stderr(long at, String text) implements Event {}
 

@@ -152,6 +152,11 @@ public final class Exchange {
         return state == State.REFUSED && (status == 409 || status == 423 || status == 429 || status == 503);
     }
 
+    /** Whether it was turned away for its credentials, and so was never tried. */
+    public boolean unauthorized() {
+        return status == 401 || status == 403;
+    }
+
     /** Whether it was answered, and not with a success. */
     public boolean failed() {
         return (reply != null || state == State.REFUSED) && !accepted();

@@ -30,6 +30,14 @@ import org.jspecify.annotations.Nullable;
 public final class Discovery {
     private static final Revision NEWEST_HANDSHAKE = Revision.V2025_11_25;
     private static final Revision STATELESS = Revision.V2026_07_28;
+    private static final String CREDENTIALS = """
+            Give it credentials in one of these ways:
+              --header-env NAME=VARIABLE    a fixed header
+              --identity NAME=VARIABLE      a bearer token, for each of several users
+              --token-command 'COMMAND'     a command that prints a token
+              --oauth browser               a login in your browser
+              --oauth client-credentials    with --oauth-client-id and --oauth-secret-env
+            """;
 
     private final ServerRunner runner;
     private final Timeouts timeouts;
@@ -66,14 +74,22 @@ public final class Discovery {
         return endpoint(greeting, false);
     }
 
-    private JsonNode firstGreeting() {
+    /** From its handshake alone, for a server whose sessions do not last long enough for a list. */
+    public Endpoint unlisted() {
+        JsonNode greeting = firstGreeting();
+        runner.use(new Access(runner.transport(), "tools/list", true, false));
+        return endpoint(greeting, new Catalog(greeting, List.of(), List.of(), List.of(), List.of()), true, false, false);
+    }
+
+private JsonNode firstGreeting() {
         Revision wanted = pinned == null ? NEWEST_HANDSHAKE : pinned;
         try {
             return runner.greet(wanted, runner.spec().launched() ? timeouts.start() : timeouts.call());
         } catch (NotOpened first) {
             if (first.status() == 401 || first.status() == 403) {
                 throw new SetupException(
-                        "the server refused us as unauthorized. Pass credentials with --header or --header-env.\n"
+                        "the server refused us as unauthorized. "
+ + (runner.spec().users().identities().isEmpty() ? CREDENTIALS : "Check the credentials and their scope.\n")
                                 + first.getMessage(),
                         first);
             }
@@ -132,23 +148,22 @@ public final class Discovery {
     }
 
     private Endpoint endpoint(JsonNode greeting, boolean onlyBatches) {
-        Revision revision = revisionOf(greeting);
-        boolean sessions = runner.hasSession();
+        Revision revision = revisionOf(greeting); boolean sessions = runner.hasSession();
         Catalog catalog = new Listing(runner, revision, timeouts.start()).catalog(greeting);
         boolean renewable = runner.access().manySessions() || runner.spec().launched();
         boolean batches = revision.hasBatches() && renewable && answersBatches(revision);
-        return new Endpoint(
-                revision,
-                runner.transport(),
-                catalog,
-                sessions,
+        return endpoint(greeting, catalog, sessions, batches, onlyBatches);
+    }
+
+    private Endpoint endpoint(JsonNode greeting, Catalog catalog, boolean sessions, boolean batches, boolean onlyBatches) {
+return new Endpoint( revisionOf(greeting), runner.transport(), catalog, sessions,
                 runner.access().manySessions(),
                 runner.spec().launched(),
                 runner.canFreeze(),
                 runner.access().probeMethod(),
                 batches,
                 onlyBatches,
-                runner.world().socketBytes());
+                runner.world().socketBytes(), runner.spec().users().identities().size(), runner.spec().backends().replicas(), !runner.spec().backends().upstreams().isEmpty());
     }
 
     private boolean answersPing(Revision revision) {

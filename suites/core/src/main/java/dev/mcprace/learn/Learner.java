@@ -60,6 +60,7 @@ public final class Learner {
     private final CallSearch search;
     private final Watcher watcher;
     private final Effects effects;
+private final GivenValues givenValues;
     private long restartingMillis;
 
     /** The listener hears of each run, with the profiles that it was made with. */
@@ -69,14 +70,16 @@ public final class Learner {
         this.endpoint = endpoint;
         this.brief = brief;
         this.bare = Profiles.of(endpoint.catalog().tools(), brief.hints());
-        this.solo = scenario -> {
+        this.givenValues = new GivenValues(brief, endpoint.catalog());
+this.solo = scenario -> {
             Run run = runner.run(scenario, bare, Mode.solo(Patience.FULL));
             listener.accept(run, bare);
+givenValues.note(run.scenario());
             return run;
         };
         this.planners = () -> new Planner(random.nextLong(), endpoint.revision());
         this.search = new CallSearch(endpoint, brief, runner.spec(), this::thrifty, random);
-        this.watcher = new Watcher(this::thrifty, brief.hints(), runner.spec().hasFolder());
+        this.watcher = new Watcher(this::thrifty, brief.hints(), runner.spec().hasStore());
         this.effects = new Effects(
                 this::thrifty,
                 watcher,
@@ -205,8 +208,7 @@ public final class Learner {
                         search.late,
                         search.withheld,
                         watching ? search.idleWrites(effects.unproved(templates), effects::idle) : Map.of()),
-                search.untested,
-                notes);
+                search.untested, Stream.concat(notes.stream(), givenValues.unused()).toList());
     }
 
     /** The model in another revision. State does not depend on the revision, so it is left to the first. */

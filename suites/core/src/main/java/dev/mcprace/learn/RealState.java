@@ -1,5 +1,6 @@
 package dev.mcprace.learn;
 
+import java.util.HashSet;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Text;
 import dev.mcprace.generate.Field;
@@ -21,10 +22,19 @@ public final class RealState {
     private RealState() {}
 
     /** A call with no marker could clear everything, and a made-up number could be someone's id. */
-    static boolean touchesOnlyOurs(CallTemplate draft) {
+    static boolean touchesOnlyOurs(CallTemplate draft, Map<String, List<JsonNode>> given) {
+        Set<String> allowed = new HashSet<>(draft.sources().keySet());
+        // A value for one tool is the user's word for it. One for any tool may only say where something is created.
+        Links.arguments(draft).forEach((pointer, value) -> {
+            String field = Field.at(pointer).name();
+            if (given.getOrDefault(draft.called().name() + "." + field, List.of()).contains(value)
+                    || (given.getOrDefault(field, List.of()).contains(value) && draft.called().creates() && draft.bringsMarker())) {
+                allowed.add(pointer);
+            }
+        });
         return draft.sources().values().stream()
                         .allMatch(source -> source.template().solo().writes())
-                && namesOnlyOurs(Links.arguments(draft), draft.sources().keySet());
+                && namesOnlyOurs(Links.arguments(draft), allowed);
     }
 
     /** The same for a stored scenario, which may have been made for state that could be thrown away. */

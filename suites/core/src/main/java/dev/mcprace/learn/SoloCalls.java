@@ -94,7 +94,7 @@ final class SoloCalls {
                                 || confined.contains(draft.tool()))
                         && draft.solo().writes()
                         && !draft.method().equals(Exchange.OPERATION)
-                        && !RealState.touchesOnlyOurs(draft));
+                        && !RealState.touchesOnlyOurs(draft, realState ? hints.values() : Map.of()));
     }
 
     /** Empty if no reply came; the tool is then not tried again. */

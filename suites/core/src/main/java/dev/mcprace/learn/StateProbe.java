@@ -57,6 +57,7 @@ final class StateProbe {
     private final Supplier<Planner> planners;
     private final Brief brief;
     private final boolean files;
+private final boolean sharable;
     private final Map<String, Set<String>> noise = new TreeMap<>();
     private final Set<String> unsteady = new TreeSet<>();
     private final List<String> notes = new ArrayList<>();
@@ -74,13 +75,14 @@ final class StateProbe {
         this.watcher = watcher;
         this.planners = planners;
         this.brief = brief;
-        this.files = runner.spec().hasFolder();
+        this.files = runner.spec().hasStore() && !runner.spec().lastsUpstream();
+this.sharable = files && runner.spec().runsSideBySide() && runner.spec().backends().replicas() == 1;
     }
 
     Measured measure(Endpoint endpoint, List<CallTemplate> writers) {
         if (writers.isEmpty()) {
             return new Measured(
-                    StateFacts.withoutWriters(files && runner.spec().runsSideBySide()), Map.of(), List.of());
+                    StateFacts.withoutWriters(sharable), Map.of(), List.of());
         }
         // What creates comes last, so that something is left to see, and nothing slow hides its lag.
         List<CallTemplate> oneOfEach = CallTemplate.byTool(writers).stream()
@@ -103,7 +105,7 @@ final class StateProbe {
         }
         runner.use(Access.to(endpoint, reset));
         List<CallTemplate> readers = effects.readers().stream()
-                .filter(reader -> !unsteady.contains(reader.key()))
+                .filter(reader -> !unsteady.contains(reader.key()) && !(freshKeys() && reader.keyless()))
                 .toList();
         if (readers.isEmpty()
                 && settleMillis == 0
@@ -131,8 +133,7 @@ final class StateProbe {
                         readers,
                         reset,
                         settleMillis,
-                        files,
-                        files && runner.spec().runsSideBySide(),
+                        files, sharable,
                         brief.verify(),
                         traces),
                 noise,
@@ -233,7 +234,13 @@ final class StateProbe {
                 .orElse(Markers.blanked(item));
     }
 
-    private StateFacts.Reset proveReset(Endpoint endpoint, List<CallTemplate> writers, long settleMillis) {
+    /** What an upstream keeps cannot be undone, but a read by key sees nothing of earlier runs. */
+    private boolean freshKeys() {
+        return runner.spec().lastsUpstream() && effects.readers().stream().anyMatch(reader -> reader.callsTool() && !reader.keyless());
+    }
+
+private StateFacts.Reset proveReset(Endpoint endpoint, List<CallTemplate> writers, long settleMillis) {
+if (runner.spec().lastsUpstream()) { return freshKeys() ? StateFacts.Reset.FRESH_KEYS : cannotReset(); }
         TargetSpec spec = runner.spec();
         runner.use(Access.to(endpoint, StateFacts.Reset.NONE));
         Scenario probe = probe(writers, settleMillis);

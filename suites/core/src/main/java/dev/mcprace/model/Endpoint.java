@@ -13,6 +13,8 @@ import dev.mcprace.wire.Revision;
  * @param probeMethod the request that asks for a sign of life
  * @param batches whether it answers JSON-RPC batch arrays
  * @param onlyBatches whether this revision is visited for its batch arrays alone
+ * @param users how many identities we have
+ * @param expiringToken whether we can let a token that it holds expire
  */
 public record Endpoint(
         Revision revision,
@@ -25,7 +27,7 @@ public record Endpoint(
         String probeMethod,
         boolean batches,
         boolean onlyBatches,
-        int socketBytes) {
+        int socketBytes, int users, int replicas, boolean expiringToken) {
     /** Whether a connection that a scenario has used up can be replaced. */
     public boolean renewable() {
         return manyClients || launched;

@@ -1,5 +1,6 @@
 package dev.mcprace.model;
 
+import java.util.Optional;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param settleMillis how long a write may rightly take to show
  * @param shared whether two processes must be able to share one folder
  * @param values by field name, or by {@code tool.field}: arguments to choose from
+ * @param perSession by tool: whether what it sets belongs to one session, or to all
  */
 public record Hints(
         List<String> masks,
@@ -35,9 +37,9 @@ public record Hints(
         long settleMillis,
         boolean shared,
         Map<String, List<JsonNode>> values,
-        @Nullable ModelMapping model) {
+        @Nullable ModelMapping model, @Nullable Map<String, Boolean> perSession) {
 
-    public static final Hints NONE = new Hints(List.of(), List.of(), List.of(), List.of(), 0, false, Map.of(), null);
+    public static final Hints NONE = new Hints(List.of(), List.of(), List.of(), List.of(), 0, false, Map.of(), null, null);
     public static final String MASKED = "<masked>";
 
     private static final Map<String, Pattern> COMPILED = new ConcurrentHashMap<>();
@@ -53,8 +55,11 @@ public record Hints(
                 both.apply(failed, more.failed),
                 settleMillis,
                 shared,
-                values,
-                model);
+                values, model, perSession); }
+
+    /** Empty if the user has not said. */
+    public Optional<Boolean> setsPerSession(String tool) {
+        return Optional.ofNullable(perSession).map(declared -> declared.get(tool));
     }
 
     public boolean isBusy(Message reply) {

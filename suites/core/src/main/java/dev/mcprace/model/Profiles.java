@@ -1,5 +1,9 @@
 package dev.mcprace.model;
 
+import dev.mcprace.history.Ledger;
+import dev.mcprace.scenario.Oracle;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -105,7 +109,15 @@ public record Profiles(
                 && !hints.isBusy(call);
     }
 
-    /** The same, and in a way that was never seen alone. */
+    /** The calls that work, and were turned away for their credentials. Between users, only the set-up has to get through. */
+    public List<Exchange> unauthorized(Scenario scenario, Ledger ledger) {
+        return (scenario.oracle() == Oracle.IDENTITIES ? Step.calls(scenario.setUp()) : scenario.calls()).stream()
+                .flatMap(call -> ledger.find(call.label()).stream())
+                .filter(call -> call.unauthorized() && failedThoughItWorks(call))
+                .toList();
+    }
+
+    /** Whether it has failed though it works, and in a way that was never seen alone. */
     public boolean failedInNewWay(Exchange call) {
         return failedThoughItWorks(call)
                 && kindOf(call)

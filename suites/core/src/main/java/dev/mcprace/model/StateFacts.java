@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param writers calls that change something
  * @param readers calls whose replies show the change
  * @param settleMillis how long a write takes to show, as measured or declared
- * @param files whether the state is in {dir}
+ * @param files whether the state is in {dir} or a database
  * @param sharable whether a second process can be started on the same folder
  * @param verify the user's own check of {dir}
  */
@@ -30,8 +30,10 @@ public record StateFacts(
         NONE,
         /** A new process, or the user's command. */
         RESTART,
-        /** Putting the files back does the same. */
-        RESTORE
+        /** Putting the files and the rows back does the same. */
+        RESTORE,
+        /** Nothing is undone. Each run makes records of its own, and reads only those. */
+        FRESH_KEYS
     }
 
     public static StateFacts withoutWriters(boolean sharable) {

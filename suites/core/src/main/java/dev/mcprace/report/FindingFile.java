@@ -1,5 +1,7 @@
 package dev.mcprace.report;
 
+import dev.mcprace.world.Backends;
+import dev.mcprace.world.Database;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
@@ -123,12 +125,15 @@ public record FindingFile(
                 .filter(call -> call.method().equals("connect"))
                 .map(call -> call.params().toString());
         String cwd = Objects.toString(target.cwd(), "");
+Database database = target.backends().database();
+Stream<String> backends = Stream.concat(
+  target.backends().upstreams().values().stream(),
+  database == null ? Stream.empty() : Stream.of(database.copied() ? database.source() : "", database.image(), database.migrate()));
         return Stream.of(
                         saved,
                         variables,
                         steps,
-                        operations,
-                        connections,
+                        operations, connections, backends,
                         Stream.of(
                                 setup.reset(),
                                 setup.folder(),
@@ -140,6 +145,6 @@ public record FindingFile(
     }
 
     private static boolean isScratch(String value) {
-        return value.matches("\\{dir}(/\\w[\\w.-]*)*|\\{port}");
+        return value.matches("\\{dir}(/\\w[\\w.-]*)*|\\{port}") || Backends.PLACEHOLDER.matcher(value).matches();
     }
 }

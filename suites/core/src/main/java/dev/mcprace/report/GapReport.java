@@ -96,7 +96,7 @@ final class GapReport {
                                 + (pair
                                         ? "each pair had been raced " + duty.needed() + " times"
                                         : "each kind of scenario had run");
-            case REFUSED, WITHHELD -> duty.detail();
+            case REFUSED, UNAUTHORIZED, WITHHELD -> duty.detail();
             case NO_EFFECT ->
                 "no call was seen to change a read or a file"
                         + (duty.detail().isEmpty() ? "" : "; it said " + duty.detail());
@@ -139,7 +139,8 @@ final class GapReport {
             lines.add("timeout: "
                     + Math.max(60, 2 * result.settings().timeouts().call().toSeconds()) + "s");
         }
-        if (!blocked.apply(Duty.Obstacle.NO_RESET).isEmpty()) {
+        if (!blocked.apply(Duty.Obstacle.UNAUTHORIZED).isEmpty()) { lines.add("# token-command: A COMMAND THAT PRINTS A TOKEN WITH THOSE RIGHTS"); }
+if (!blocked.apply(Duty.Obstacle.NO_RESET).isEmpty()) {
             lines.add("# reset: A COMMAND THAT EMPTIES THE STATE");
         }
         if (!blocked.apply(Duty.Obstacle.WITHHELD).isEmpty()) {

@@ -1,5 +1,13 @@
 package dev.mcprace.report;
 
+import dev.mcprace.world.Backends;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.mcprace.world.Database;
+import java.util.HashSet;
+import dev.mcprace.world.Identity;
+import dev.mcprace.world.IssuedSecrets;
+import java.util.Set;
+import dev.mcprace.world.Users;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -42,22 +50,34 @@ public final class Secrets {
 
     private final Map<String, String> variables;
     private final Map<String, String> inPlace = new LinkedHashMap<>();
-    private final Map<String, Pattern> escapings = new HashMap<>();
-    private volatile List<String> values;
+    private final Map<String, Pattern> escapings = new ConcurrentHashMap<>();
+private final Set<String> issued = new HashSet<>();
+private volatile List<String> values = List.of();
 
     public Secrets(TargetSpec target) {
         this.variables = target.env();
-        Comparator<String> longestFirst =
-                Comparator.comparingInt(String::length).reversed();
+        
         Stream<String> given = Stream.concat(target.env().values().stream(), target.headers().values().stream())
                 .filter(value -> !isTemplate(value));
-        List<String> secrets = Stream.of(
-                        given,
-                        inUrl(target.url()),
-                        inCommand(target.command()),
-                        inCommand(List.copyOf(target.env().values())),
-                        Objects.requireNonNullElse(target.secrets(), List.<String>of()).stream())
-                .flatMap(some -> some)
+        Database database = target.backends().database();
+add(Stream.of(given, inUrl(target.url()), inCommand(target.command()), inCommand(List.copyOf(target.env().values())),
+ target.users().identities().stream().flatMap(Identity::secrets),
+ target.backends().upstreams().values().stream().flatMap(Secrets::inUrl),
+ inCommand(database == null ? List.of() : List.of(database.source())),
+ Objects.requireNonNullElse(target.secrets(), List.<String>of()).stream()).flatMap(some -> some));
+        IN_PLACE.matcher(Objects.toString(target.url(), "")).results()
+                .forEach(part -> inPlace.put(part.group(), part.group(3) == null ? part.group(1) + WITHHELD + part.group(2) : part.group(3) + WITHHELD));
+    }
+
+    private synchronized void addIssued() {
+        if (issued.size() < IssuedSecrets.all().size()) {
+            add(IssuedSecrets.all().stream().filter(issued::add));
+        }
+    }
+
+    private void add(Stream<String> more) {
+        Comparator<String> longestFirst = Comparator.comparingInt(String::length).reversed();
+        List<String> secrets = more
                 // A key of many lines is indented or cut where it is shown.
                 .flatMap(value -> Stream.concat(Stream.of(value), value.lines().map(String::strip)))
                 // "Bearer abc" is often echoed as "abc" alone.
@@ -67,17 +87,11 @@ public final class Secrets {
                 .distinct()
                 .sorted(longestFirst)
                 .toList();
-        this.values = secrets.stream()
-                .flatMap(Spellings::usual)
+        values = Stream.concat(values.stream(), secrets.stream().flatMap(Spellings::usual))
                 .distinct()
                 .sorted(longestFirst)
                 .toList();
         secrets.forEach(value -> Spellings.anyEscaping(value).ifPresent(pattern -> escapings.put(value, pattern)));
-        IN_PLACE.matcher(Objects.toString(target.url(), ""))
-                .results()
-                .forEach(part -> inPlace.put(
-                        part.group(),
-                        part.group(3) == null ? part.group(1) + WITHHELD + part.group(2) : part.group(3) + WITHHELD));
     }
 
     /** The value of an option that is named like a secret, and the password in any URL. */
@@ -116,7 +130,7 @@ public final class Secrets {
 
     /** Replay needs these to stay in scratch state. */
     public static boolean isTemplate(String value) {
-        return value.contains(TargetSpec.DIR) || value.contains(TargetSpec.PORT);
+        return value.contains(TargetSpec.DIR) || value.contains(TargetSpec.PORT) || Backends.PLACEHOLDER.matcher(value).find();
     }
 
     /** A variable may be a tool's name, or a word of one. That is no secret, and findings and baselines need the name. */
@@ -129,7 +143,7 @@ public final class Secrets {
         return this;
     }
 
-    public String scrub(String text) {
+    public String scrub(String text) { addIssued();
         String scrubbed = text;
         for (Map.Entry<String, String> part : inPlace.entrySet()) {
             scrubbed = scrubbed.replace(part.getKey(), part.getValue());
@@ -161,7 +175,7 @@ public final class Secrets {
         return scrubbed;
     }
 
-    public JsonNode scrub(JsonNode json) {
+    public JsonNode scrub(JsonNode json) { addIssued();
         if ((values.isEmpty() && inPlace.isEmpty()) || !(json.isContainerNode() || json.isTextual())) {
             return json;
         }
@@ -210,10 +224,20 @@ public final class Secrets {
                         withhold(target.headers()),
                         target.cwd(),
                         target.setup(),
-                        target.container(),
-                        null,
-                        null)
-                .map(this::scrub);
+                        target.container(), withhold(target.backends()),
+ new Users(target.users().names().stream().map(name -> new Identity(name, Map.of(), null, null)).toList(), false), null, null).map(this::scrub); }
+
+    private static Backends withhold(Backends backends) {
+        Database database = backends.database();
+        return new Backends(
+                database == null ? null : new Database(withoutPassword(database.source()), database.image(), database.migrate()),
+                backends.upstreams(),
+                backends.replicas());
+    }
+
+    /** However short it is. */
+    public static String withoutPassword(String url) {
+        return URL_PASSWORD.matcher(url).replaceFirst(match -> Matcher.quoteReplacement(match.group().replace(":" + match.group(1) + "@", ":" + WITHHELD + "@")));
     }
 
     private static Map<String, String> withhold(Map<String, String> named) {

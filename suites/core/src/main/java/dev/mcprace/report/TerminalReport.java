@@ -172,7 +172,7 @@ public final class TerminalReport {
                     "Also seen with " + Text.count(finding.variants().size(), "other set") + " of calls, among "
                             + some(finding.tools()) + ".");
         }
-        inside.map(Interleaving::toFix)
+        inside.flatMap(Interleaving::toFix)
                 .ifPresent(move -> lines.exact(
                         "  Source: " + SourcePaths.relative(move.file()).orElse(move.file()) + ":" + move.line()));
         Snapshot left = smallest.evidence().files();

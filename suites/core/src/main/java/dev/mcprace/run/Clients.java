@@ -1,5 +1,6 @@
 package dev.mcprace.run;
 
+import dev.mcprace.scenario.Connections;
 import static java.util.Objects.requireNonNull;
 
 import dev.mcprace.scenario.Call;
@@ -60,7 +61,7 @@ final class Clients {
                         .allMatch(connection ->
                                 connection.roots == scenario.start().roots()
                                         && !connection.greeting.isMissingNode()
-                                        && scenario.connections().contains(connection.number)
+                                        && (scenario.connections().contains(connection.number) || Connections.replicaOf(connection.number) > 0)
                                         && connection.revision == scenario.revision()
                                         && connection.canSend(scenario.calls().stream()
                                                 .filter(call -> call.connection() == connection.number)
@@ -89,7 +90,7 @@ final class Clients {
             } else if (!byNumber.containsKey(number)) {
                 open(
                         number,
-                        number == 1 && scenario.start().twoProcesses() ? processes.second() : processes.current(),
+                        number == 1 && scenario.start().twoProcesses() ? processes.second() : processes.replica(Connections.replicaOf(number)),
                         scenario,
                         live,
                         patience);
@@ -98,12 +99,10 @@ final class Clients {
     }
 
     Handshake handshake(LiveHistory live, Duration patience) {
-        return new Handshake(processes.current(), access.transport(), live, patience, ids);
-    }
+        return new Handshake(processes.current(), access.transport(), live, patience, ids, spec.users()); }
 
     Connection open(int number, Instance instance, Scenario scenario, LiveHistory live, Duration patience) {
-        Handshake handshake = new Handshake(instance, access.transport(), live, patience, ids);
-        Connection connection =
+        Handshake handshake = new Handshake(instance, access.transport(), live, patience, ids, spec.users()); Connection connection =
                 handshake.connect(number, scenario.revision(), scenario.start().roots());
         byNumber.put(number, connection);
         handshake.perform(connection);
@@ -114,7 +113,16 @@ final class Clients {
         Optional.ofNullable(byNumber.remove(number)).ifPresent(connection -> connection.link.close());
     }
 
-    void closeAll() {
+    /** They would end with their connections, which a fault may close, and that would pass for a crash. */
+    void dismissReplicas() {
+        List.copyOf(byNumber.keySet()).stream().filter(number -> Connections.replicaOf(number) > 0).forEach(number -> {
+            processes.replica(Connections.replicaOf(number)).expectExit();
+            close(number);
+        });
+        processes.dismissReplicas();
+    }
+
+void closeAll() {
         List.copyOf(byNumber.keySet()).forEach(this::close);
     }
 

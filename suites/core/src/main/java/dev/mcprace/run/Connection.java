@@ -35,6 +35,9 @@ final class Connection {
     Revision revision;
     JsonNode greeting = MissingNode.getInstance();
 
+    /** The name of its user, where it is one of several. */
+    @Nullable String user;
+
     Connection(int number, Link link, Transport transport, Revision revision, boolean roots, Ids ids) {
         this.ids = ids;
         this.number = number;
@@ -77,7 +80,7 @@ final class Connection {
     }
 
     java.util.function.LongFunction<Event> opened() {
-        return at -> new Event.Opened(at, number, transport, revision, List.copyOf(leftovers));
+        return at -> new Event.Opened(at, number, transport, revision, List.copyOf(leftovers), user);
     }
 
     /** Whether an id that the server picked is surely one that we have not used, and will not. */

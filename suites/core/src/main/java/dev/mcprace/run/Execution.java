@@ -1,5 +1,6 @@
 package dev.mcprace.run;
 
+import java.util.Set;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.Json;
@@ -87,10 +88,8 @@ final class Execution {
             if (down) {
                 return;
             }
-            faults.relent();
-            waiter.await(exchange -> true);
-        }
-        faults.noteBackPressure();
+            faults.relent(); waiter.await(exchange -> true); faults.restoreCredentials(); }
+faults.noteBackPressure();
         faults.awaitExit();
         probe();
         // A detector's report is on another pipe than the replies, and a cold process gets no second look.
@@ -114,7 +113,7 @@ final class Execution {
                 clients.open(NEWCOMER, processes.current(), scenario, live, opening);
                 return;
             } catch (NotOpened e) {
-                if (e.status() == 429 || e.status() == 503 || waiter.over()) {
+                if (Set.of(401, 403, 429, 503).contains(e.status()) || waiter.over()) {
                     return;
                 }
                 if (attempt == 3 || e.reason() == NotOpened.Reason.SILENT) {
@@ -164,7 +163,9 @@ final class Execution {
             faults.answer(answer);
         } else if (step instanceof Step.Reconnect reconnect) {
             sender.pending(reconnect.call()).ifPresent(link -> link.reconnect(reconnect.call()));
-        } else if (step instanceof Step.AwaitNotice) {
+        } else if (step instanceof Step.SpeakAs speak) { faults.speakAs(speak);
+} else if (step instanceof Step.ResumeOthers resume) { faults.resumeOthers(resume);
+} else if (step instanceof Step.AwaitNotice) {
             awaitNotice();
         } else if (step instanceof Step.Pause pause) {
             live.pause(pause.millis());

@@ -1,5 +1,8 @@
 package dev.mcprace.run;
 
+import dev.mcprace.scenario.Connections;
+import java.util.stream.Stream;
+import dev.mcprace.world.Users;
 import dev.mcprace.base.Json;
 import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
@@ -21,6 +24,7 @@ final class FaultInjector {
     private static final long SERVING_MILLIS = 1500;
     private static final long ASKING_MILLIS = 500;
     private static final long EXITING_MILLIS = 500;
+private static final long REPLAYING_MILLIS = 100;
 
     private final Processes processes;
     private final Clients clients;
@@ -29,7 +33,8 @@ final class FaultInjector {
     private final Set<Integer> stalled = new HashSet<>();
     private final Set<Integer> everStalled = new HashSet<>();
     private final List<Responder.Ask> ignored = new ArrayList<>();
-    private boolean stderrStalled;
+    private final Set<Integer> borrowed = new HashSet<>();
+private boolean stderrStalled;
 
     FaultInjector(Processes processes, Clients clients, LiveHistory live, Sender sender) {
         this.processes = processes;
@@ -59,6 +64,8 @@ final class FaultInjector {
                 processes.current().nemesis().resumeStderr();
             }
             case HOLD_ANSWERS -> live.responder().hold();
+case EXPIRE_TOKEN -> processes.current().nemesis().expireUpstreamToken(true);
+case ONE_SOCKET -> clients.all().forEach(each -> each.link.perform(action));
             default -> {}
         }
 
@@ -69,7 +76,32 @@ final class FaultInjector {
         live.record(at -> new Event.Acted(at, connection, action));
     }
 
-    boolean stalling() {
+    void speakAs(Step.SpeakAs step) {
+        note(step.user() == Users.NOBODY ? Action.NO_TOKEN : Action.OTHERS_TOKEN, step.connection());
+        borrowed.add(step.connection());
+        clients.get(step.connection()).link.speakAs(step.user());
+    }
+
+    void resumeOthers(Step.ResumeOthers step) {
+        live.ledger.find(step.call()).stream()
+                .flatMap(call -> live.history().all(Event.Received.class).filter(received -> received.stream() == call.stream()))
+                .flatMap(received -> Stream.ofNullable(received.eventId()))
+                .findFirst()
+                .ifPresent(eventId -> {
+                    note(Action.RESUME_OTHERS, step.connection());
+                    clients.get(step.connection()).link.resumeAfter(eventId);
+                    live.pause(REPLAYING_MILLIS);
+                });
+    }
+
+    /** Once the replies are in, since a request takes its credentials as it goes out. */
+    void restoreCredentials() {
+        borrowed.forEach(connection -> clients.get(connection).link.speakAs(Connections.userOf(connection)));
+        borrowed.clear();
+        processes.current().nemesis().expireUpstreamToken(false);
+    }
+
+boolean stalling() {
         return stderrStalled || !stalled.isEmpty();
     }
 

@@ -1,5 +1,8 @@
 package dev.mcprace.run;
 
+import dev.mcprace.scenario.Connections;
+import dev.mcprace.world.Identity;
+import dev.mcprace.world.Users;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
@@ -28,8 +31,10 @@ final class Handshake {
     private final LiveHistory live;
     private final Duration patience;
     private final Ids ids;
+private final Users users;
 
-    Handshake(Instance instance, Transport transport, LiveHistory live, Duration patience, Ids ids) {
+Handshake(Instance instance, Transport transport, LiveHistory live, Duration patience, Ids ids, Users users) {
+this.users = users;
         this.ids = ids;
         this.instance = instance;
         this.transport = transport;
@@ -43,18 +48,19 @@ final class Handshake {
         try {
             connection = new Connection(
                     number,
-                    instance.connect(transport, number, Math.min(patience.toMillis(), 10_000)),
+                    instance.connect(transport, number, Connections.userOf(number), Math.min(patience.toMillis(), 10_000)),
                     transport,
                     revision,
                     roots,
                     ids);
-        } catch (SetupException e) {
+        } catch (Link.NoCredentials e) { throw e; } catch (SetupException e) {
             int status = e instanceof Link.Refused refusal ? refusal.status : 0;
             throw failure(NotOpened.Reason.REFUSED, status, String.valueOf(e.getMessage()));
         }
         if (revision.stateless()) {
             connection.link.negotiated(revision);
         }
+connection.user = users.find(Connections.userOf(number)).filter(user -> Connections.isUsers(number)).map(Identity::name).orElse(null);
         // The link's reader may have recorded a banner already.
         instance.recorder().prepend(connection.opened());
         return connection;
@@ -130,7 +136,8 @@ final class Handshake {
                 .filter(candidate -> candidate.connection() == connection.number && candidate.stream() == stream)
                 .findFirst();
         live.until(() -> status.get().isPresent(), live.clock().in(Math.min(patience.toMillis(), 3000)));
-        status.get().filter(reply -> reply.code() >= 400).ifPresent(reply -> {
+        // After a 404 the requests that follow tell whether the session is gone, or only unknown to one worker.
+status.get().filter(reply -> reply.code() >= 400 && !(reply.code() == 404 && transport == Transport.HTTP && connection.link.hasSession())).ifPresent(reply -> {
             throw failure(
                     NotOpened.Reason.REFUSED,
                     reply.code(),

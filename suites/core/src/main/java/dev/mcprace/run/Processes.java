@@ -1,5 +1,8 @@
 package dev.mcprace.run;
 
+import java.util.function.BooleanSupplier;
+import java.util.Map;
+import java.util.TreeMap;
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
@@ -19,7 +22,8 @@ final class Processes {
     private final List<Instance> sharingFolder = new ArrayList<>();
     private @Nullable Instance owner;
     private @Nullable Instance current;
-    private @Nullable Snapshot startingFiles;
+    private final Map<Integer, Instance> replicas = new TreeMap<>();
+private @Nullable BooleanSupplier startingState;
     private long calls;
 
     /** Whether the user's set-up calls have been made, and so whether any tool has been called. */
@@ -52,7 +56,21 @@ final class Processes {
         return second;
     }
 
-    /** Counts a scenario that began at this moment of the process's own history. */
+    /** 0 is the current process. The others share its state, and stay up for as long as it does. */
+    Instance replica(int number) {
+        return number == 0 ? current() : replicas.computeIfAbsent(number, key -> target.beside(current()));
+    }
+
+    boolean alive() {
+        return current().alive() && replicas.values().stream().allMatch(Instance::alive);
+    }
+
+    void dismissReplicas() {
+        replicas.values().forEach(Instance::close);
+        replicas.clear();
+    }
+
+/** Counts a scenario that began at this moment of the process's own history. */
     Run.Age aged(int moreCalls, long beganNanos) {
         calls += moreCalls;
         return new Run.Age(calls, beganNanos / 1_000_000);
@@ -67,19 +85,13 @@ final class Processes {
         current = second();
     }
 
-    void rememberFiles() {
-        startingFiles =
-                spec.hasFolder() && spec.container() == null ? current().store().snapshot() : null;
+    void rememberState() {
+        startingState = spec.hasStore() && spec.container() == null ? current().store().checkpoint() : null;
     }
 
-    /** Puts the starting files back under the running server. False if that cannot be done. */
-    boolean restoreFiles() {
-        Snapshot files = startingFiles;
-        if (files == null || !files.restorable()) {
-            return false;
-        }
-        current().store().restore(files);
-        return true;
+    /** Puts the starting files and rows back under the running server. False if that cannot be done. */
+    boolean restoreState() {
+        return startingState != null && startingState.getAsBoolean();
     }
 
     void reset(String command, Duration startTimeout) {
@@ -92,7 +104,7 @@ final class Processes {
         setUp = false;
     }
 
-    void retire() {
+    void retire() { dismissReplicas();
         sharingFolder.forEach(Instance::close);
         sharingFolder.clear();
         if (owner != null) {
@@ -100,7 +112,7 @@ final class Processes {
         }
         owner = null;
         current = null;
-        startingFiles = null;
+        startingState = null;
         calls = 0;
         setUp = false;
     }

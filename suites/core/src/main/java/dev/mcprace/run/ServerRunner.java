@@ -1,5 +1,7 @@
 package dev.mcprace.run;
 
+import dev.mcprace.history.Action;
+import dev.mcprace.scenario.Oracle;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.artifact.Samples;
 import dev.mcprace.base.Interrupted;
@@ -61,7 +63,7 @@ public final class ServerRunner implements Runner {
 
     /** Whether further processes can be up beside this one's, each with a state of its own. */
     public boolean allowsSiblings() {
-        return spec.throwaway() && spec.setup().reset() == null && processes.target.sideBySide();
+        return spec.isolated() && spec.setup().reset() == null && processes.target.sideBySide();
     }
 
     /** A runner with a process of its own, which is closed with this one. */
@@ -213,7 +215,7 @@ public final class ServerRunner implements Runner {
                 && scenario.calls().stream()
                         .anyMatch(call -> call.method().equals("tools/call") || call.connection() == Call.OPERATIONS)) {
             execution.setUp(spec.setup().calls(), timeouts.call(), profiles.hints());
-            processes.rememberFiles();
+            processes.rememberState();
             processes.setUp = true;
         }
         if (spec.hasFolder()) {
@@ -223,7 +225,8 @@ public final class ServerRunner implements Runner {
                     .forEach(name -> processes.current().store().put(name, Samples.content(name)));
         }
         execution.perform();
-        new Recovery(live, waiter, sender, profiles, random, waiter.recoveryMillis(mode.careful())).probe(scenario);
+        // What another user or session is told was never learned, and a server need not survive a 401.
+if (scenario.oracle() != Oracle.IDENTITIES && scenario.oracle() != Oracle.SESSION_SETTING && !live.history().did(Action.EXPIRE_TOKEN) && profiles.unauthorized(scenario, live.ledger).isEmpty()) { new Recovery(live, waiter, sender, profiles, random, waiter.recoveryMillis(mode.careful())).probe(scenario); }
         takeStock(live, waiter);
         // A write that raced the handshake came before the starting state could be noted.
         processes.spoiled |= !processes.setUp && scenario.writes() && spec.launched();
@@ -271,7 +274,7 @@ public final class ServerRunner implements Runner {
                 .anyMatch(exchange -> exchange.owed()
                         && (Labels.isProbe(exchange.call())
                                 || !(ledger.breached(exchange.connection()) || ledger.hungUp(exchange.connection()))));
-        processes.spoiled |= live.exited()
+        processes.spoiled |= live.exited() || live.history().did(Action.EXPIRE_TOKEN)
                 || live.events().stream()
                         .anyMatch(event -> (unanswered && event instanceof Event.Overdue)
                                 || (event instanceof Event.Checked checked && !checked.passed()));
@@ -319,6 +322,7 @@ public final class ServerRunner implements Runner {
     private void prepare(Scenario scenario, boolean careful) {
         Access access = clients.access;
         Start start = scenario.start();
+if (!scenario.usesReplicas() && (scenario.disturbs() || start.twoProcesses())) { clients.dismissReplicas(); }
         boolean reusable = !clients.spoiled && clients.suit(scenario);
         boolean connected = !clients.byNumber.isEmpty();
         String resetCommand = start.pristine() || (processes.spoiled && !spec.launched())
@@ -327,14 +331,14 @@ public final class ServerRunner implements Runner {
         boolean restart = spec.launched()
                 && processes.running().isPresent()
                 && (processes.spoiled
-                        || !processes.current().alive()
+                        || !processes.alive()
                         || (start.cold() && (last != null || connected))
                         || (!reusable && !access.manySessions() && connected)
                         || (processes.setUp
                                 && start.pristine()
                                 && (careful
                                         || (resetCommand == null
-                                                && !(access.restoresFiles() && processes.restoreFiles())))));
+                                                && !(access.restoresFiles() && processes.restoreState())))));
         if (restart) {
             retire();
         } else if (!reusable && (spec.launched() || access.manySessions() || !clients.everOpened())) {
@@ -373,7 +377,7 @@ public final class ServerRunner implements Runner {
         processes.running().ifPresent(instance -> instance.recorder().discardFrames());
     }
 
-    private void retire() {
+    private void retire() { clients.dismissReplicas();
         closeConnections();
         processes.retire();
         last = null;

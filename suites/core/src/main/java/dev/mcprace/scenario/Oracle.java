@@ -14,6 +14,10 @@ public enum Oracle {
     CRASH,
     /** The same reads before and after its write. */
     READ_AFTER_WRITE,
+    /** What each user got from the same calls when alone, before and after the overlap. */
+    IDENTITIES,
+    /** What one session's reads show before and after another session's call. */
+    SESSION_SETTING,
     /** The user's model. */
     MODEL,
     /** We play the server. Calls on {@link Call#CALLERS} are made by the driver, and those on {@link Call#WIRE} by us. */

@@ -75,7 +75,11 @@ public record Scenario(
         return oracle == Oracle.CLIENT;
     }
 
-    public boolean writes() {
+    public boolean usesReplicas() {
+        return calls().stream().anyMatch(call -> Connections.replicaOf(call.connection()) > 0);
+    }
+
+public boolean writes() {
         return calls().stream().anyMatch(call -> call.solo().writes());
     }
 
@@ -110,7 +114,7 @@ public record Scenario(
                 numbers.add(cancel.connection());
             } else if (step instanceof Step.Act act) {
                 numbers.add(act.connection());
-            }
+            } else if (step instanceof Step.SpeakAs speak) { numbers.add(speak.connection()); } else if (step instanceof Step.ResumeOthers resume) { numbers.add(resume.connection()); }
         }
         return numbers;
     }
@@ -240,6 +244,6 @@ public record Scenario(
                     part.stream().filter(Step.Connect.class::isInstance).forEach(steps::add);
                     return steps;
                 })
-                .judgedBy(testsClient() ? Oracle.CLIENT : Oracle.REPLIES);
+                .judgedBy(testsClient() || oracle == Oracle.IDENTITIES ? oracle : Oracle.REPLIES);
     }
 }

@@ -34,6 +34,8 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Step.Answer.class, name = "answer"),
     @JsonSubTypes.Type(value = Step.Reconnect.class, name = "reconnect"),
     @JsonSubTypes.Type(value = Step.Drop.class, name = "drop"),
+@JsonSubTypes.Type(value = Step.SpeakAs.class, name = "speak-as"),
+@JsonSubTypes.Type(value = Step.ResumeOthers.class, name = "resume-others"),
     @JsonSubTypes.Type(value = Step.Serve.class, name = "serve"),
     @JsonSubTypes.Type(value = Step.Flood.class, name = "flood"),
     @JsonSubTypes.Type(value = Step.Siege.class, name = "siege")
@@ -145,6 +147,12 @@ public sealed interface Step {
     /** Breaks a call's stream and resumes it with {@code Last-Event-ID}. */
     record Reconnect(String call) implements Step {}
 
+    /** Until the end of this part, a connection's requests carry the credentials of this user; with -1, of nobody. */
+    record SpeakAs(int connection, int user) implements Step {}
+
+    /** Sends the first event id of another's call as this connection's {@code Last-Event-ID}. */
+    record ResumeOthers(int connection, String call) implements Step {}
+
     enum Packing {
         SEPARATE,
         /** One JSON-RPC batch array for each connection. */
@@ -239,7 +247,7 @@ public sealed interface Step {
                 || this instanceof Freeze
                 || needsLaunch()
                 || this instanceof Answer
-                || this instanceof Reconnect
+                || this instanceof Reconnect || this instanceof SpeakAs || this instanceof ResumeOthers
                 || this instanceof Serve
                 || this instanceof Flood
                 || this instanceof Siege;

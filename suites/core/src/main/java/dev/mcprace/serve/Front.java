@@ -1,5 +1,6 @@
 package dev.mcprace.serve;
 
+import dev.mcprace.world.Recorder;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.history.Action;
@@ -26,7 +27,10 @@ public interface Front extends AutoCloseable {
         }
     }
 
-    /** The fields of a driver's {@code connect} that lead here. */
+    /** From now on a client needs an OAuth token. Its refreshes are recorded. */
+    default void protect(Recorder recorder) {}
+
+/** The fields of a driver's {@code connect} that lead here. */
     ObjectNode address();
 
     /** Writes the frames at once; if {@code split}, with a pause inside their last character that is not ASCII. */

@@ -1,5 +1,7 @@
 package dev.mcprace.serve;
 
+import org.jspecify.annotations.Nullable;
+import dev.mcprace.world.Recorder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -42,6 +44,7 @@ final class HttpFront implements Front {
     private final AtomicBoolean stopped = new AtomicBoolean();
     private volatile int standalone;
     private volatile boolean holding;
+private volatile @Nullable MockAuthorization authorization;
 
     HttpFront(boolean legacy, Listener listener) throws IOException {
         this.legacy = legacy;
@@ -58,12 +61,14 @@ final class HttpFront implements Front {
     }
 
     @Override
+    public void protect(Recorder recorder) {
+        authorization = new MockAuthorization(server, path(), recorder);
+    }
+
+    @Override
     public ObjectNode address() {
-        return Json.object(
-                "url",
-                "http://127.0.0.1:" + server.getAddress().getPort() + path(),
-                "transport",
-                legacy ? "sse" : "http");
+        ObjectNode address = Json.object("url", "http://127.0.0.1:" + server.getAddress().getPort() + path(), "transport", legacy ? "sse" : "http");
+        return authorization == null ? address : address.put("oauth", true);
     }
 
     private void handle(HttpExchange exchange) throws IOException {
@@ -72,6 +77,7 @@ final class HttpFront implements Front {
         try (exchange) {
             holding = valve.isShut();
             valve.pass();
+if (authorization != null && !authorization.admits(exchange)) { return; }
             switch (exchange.getRequestMethod()) {
                 case "POST" -> post(exchange);
                 case "GET" -> listen(exchange);
@@ -176,6 +182,7 @@ final class HttpFront implements Front {
             case STALL -> valve.shut();
             case RESUME -> valve.open();
             case EXIT -> close();
+case EXPIRE_TOKEN -> Optional.ofNullable(authorization).ifPresent(MockAuthorization::expire);
             default -> {}
         }
     }

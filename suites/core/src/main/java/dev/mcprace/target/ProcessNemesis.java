@@ -1,5 +1,6 @@
 package dev.mcprace.target;
 
+import dev.mcprace.backend.Attachments;
 import static java.util.Objects.requireNonNull;
 
 import dev.mcprace.transport.Valve;
@@ -15,7 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Signals and back-pressure for a server that we started. Without one, it does nothing. */
-record ProcessNemesis(@Nullable Child child, Valve stderr, Path dir) implements Nemesis {
+record ProcessNemesis(@Nullable Child child, Valve stderr, Path dir, Attachments attachments) implements Nemesis {
     private static final int MOST_WATCHED = 100;
 
     @Override
@@ -85,5 +86,10 @@ record ProcessNemesis(@Nullable Child child, Valve stderr, Path dir) implements 
     @Override
     public void resumeStderr() {
         stderr.open();
+    }
+
+    @Override
+    public void expireUpstreamToken(boolean wanted) {
+        attachments.expireToken(wanted);
     }
 }

@@ -1,5 +1,7 @@
 package dev.mcprace.target;
 
+import dev.mcprace.backend.Attachments;
+import dev.mcprace.auth.Credentials;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -40,7 +42,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A process tree, a container or a running server, with its scratch folder. */
 public final class RealInstance implements Instance {
-    private final Recorder recorder;
+    final Attachments attachments;
+private final Recorder recorder;
     private final Path dir;
     private final boolean ownsDir;
     private final boolean proxied;
@@ -55,12 +58,12 @@ public final class RealInstance implements Instance {
     private volatile boolean closing;
     private boolean listening;
 
-    RealInstance(TargetSpec spec, Path dir, boolean ownsDir, Recorder recorder) {
+    RealInstance(TargetSpec spec, Path dir, boolean ownsDir, Attachments attachments, Recorder recorder) {
         String port = spec.mentions(TargetSpec.PORT) || (spec.container() != null && spec.url() != null)
                 ? Integer.toString(Ports.free())
                 : TargetSpec.PORT;
-        this.placeholders =
-                value -> value.replace(TargetSpec.DIR, dir.toString()).replace(TargetSpec.PORT, port);
+        this.attachments = attachments;
+this.placeholders = value -> attachments.fill(value).replace(TargetSpec.DIR, dir.toString()).replace(TargetSpec.PORT, port);
         TargetSpec resolved = spec.map(placeholders);
         this.recorder = recorder;
         this.dir = dir;
@@ -70,9 +73,7 @@ public final class RealInstance implements Instance {
         try {
             this.child = spec.container() != null
                     ? Launcher.installed()
-                            .launch(
-                                    spec,
-                                    dir,
+                            .launch(spec.map(attachments::fill), dir,
                                     ownsDir,
                                     port.equals(TargetSpec.PORT) ? 0 : Integer.parseInt(port),
                                     runtimeHook)
@@ -88,14 +89,13 @@ public final class RealInstance implements Instance {
             Optional.ofNullable(runtimeHook).ifPresent(RuntimeHook::delete);
             throw e;
         }
-        this.hook = runtimeHook == null
-                ? Hook.NONE
-                : spec.hasFolder()
-                        ? new Hooks(runtimeHook, new Strace(dir, runtimeHook.folder(), this::unhooked))
-                        : runtimeHook;
+        this.hook = new Hooks(
+                attachments.hook(),
+                runtimeHook == null ? Hook.NONE : runtimeHook,
+                runtimeHook != null && spec.hasFolder() ? new Strace(dir, runtimeHook.folder(), this::unhooked) : Hook.NONE);
         this.proxied = spec.container() != null;
         this.stderr = child == null ? null : new StderrWatch(child.stderr(), recorder);
-        this.http = url == null ? null : new Http(url, resolved.headers());
+        this.http = url == null ? null : new Http(url, resolved.headers(), Credentials.of(spec.users(), url, SystemClock.INSTANCE, command -> Shell.ask(fill(command))));
         if (child != null && stderr != null) {
             watch(child, stderr);
         }
@@ -130,12 +130,12 @@ public final class RealInstance implements Instance {
 
     @Override
     public StateStore store() {
-        return new ScratchFolder(dir, child == null ? () -> {} : child::fetchFiles);
+        return attachments.around(new ScratchFolder(dir, child == null ? () -> {} : child::fetchFiles));
     }
 
     @Override
     public Nemesis nemesis() {
-        return new ProcessNemesis(child, stderr == null ? new Valve() : stderr.valve, dir);
+        return new ProcessNemesis(child, stderr == null ? new Valve() : stderr.valve, dir, attachments);
     }
 
     @Override
@@ -213,12 +213,11 @@ public final class RealInstance implements Instance {
     }
 
     @Override
-    public Link connect(Transport transport, int connection, long patienceMillis) {
-        Tap tap = new Tap(recorder, connection);
+    public Link connect(Transport transport, int connection, int user, long patienceMillis) { Tap tap = new Tap(recorder, connection);
         return switch (transport) {
             case STDIO -> new StdioLink(requireNonNull(child).stdin(), child.stdout(), tap);
-            case HTTP -> new StreamableLink(requireNonNull(http), tap);
-            case SSE -> new LegacySseLink(requireNonNull(http), tap, patienceMillis);
+            case HTTP -> new StreamableLink(requireNonNull(http).as(user), tap);
+            case SSE -> new LegacySseLink(requireNonNull(http).as(user), tap, patienceMillis);
         };
     }
 
@@ -304,8 +303,7 @@ public final class RealInstance implements Instance {
             hook.end();
             runtimeHook.delete();
         }
-        if (ownsDir) {
-            Folders.delete(dir);
+        if (ownsDir) { attachments.close(); Folders.delete(dir);
         }
         Cleanup.forget(this);
     }

@@ -1,5 +1,10 @@
 package dev.mcprace.target;
 
+import dev.mcprace.backend.Attachments;
+import dev.mcprace.world.Database;
+import dev.mcprace.backend.DatabaseEngine;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.Folders;
 import dev.mcprace.base.SetupException;
@@ -29,7 +34,8 @@ public final class RealTarget implements Target {
     private final TargetSpec spec;
     private final Deque<RealInstance> spares = new ArrayDeque<>();
     private final List<CompletableFuture<Boolean>> closing = new ArrayList<>();
-    private boolean sideBySide;
+    private @Nullable DatabaseHost databaseHost;
+private boolean sideBySide;
     private int sparesWanted;
 
     public RealTarget(TargetSpec spec) {
@@ -57,8 +63,7 @@ public final class RealTarget implements Target {
     @Override
     public boolean oneAtATime() {
         boolean changed = sideBySide && sparesWanted > 0;
-        sideBySide = false;
-        close();
+        sideBySide = false; closeSpares();
         return changed;
     }
 
@@ -88,23 +93,39 @@ public final class RealTarget implements Target {
         if (spec.container() != null) {
             Launcher.installed().prepare(spec.container());
         }
+        for (String upstream : spec.backends().upstreams().values()) {
+            if (!Ports.accepts(upstream)) {
+                throw new SetupException("nothing listens on the upstream " + upstream + ". Start your test double first.");
+            }
+        }
+        // Ahead of the registration, which would keep a Ctrl-C waiting for a migration.
+        Optional<DatabaseEngine.Copy> template = Optional.ofNullable(spec.backends().database()).map(this::template);
         return Cleanup.register(() -> {
+            Recorder recorder = new Recorder(SystemClock.INSTANCE);
             Path dir = scratchFolder();
+            Attachments attachments = null;
             try {
                 if (spec.setup().folder() != null) {
                     copyStartingFiles(Path.of(spec.setup().folder()), dir);
                 }
-                return new RealInstance(spec, dir, true, new Recorder(SystemClock.INSTANCE));
-            } catch (RuntimeException e) {
+                attachments = new Attachments(spec.backends(), template::orElseThrow, recorder);
+return new RealInstance(spec, dir, true, attachments, recorder); } catch (RuntimeException e) {
+Optional.ofNullable(attachments).ifPresent(Attachments::close);
                 Folders.delete(dir);
                 throw e;
             }
         });
     }
 
+    private DatabaseEngine.Copy template(Database database) {
+        databaseHost = databaseHost == null ? DatabaseHost.acquire(database) : databaseHost;
+        return databaseHost.template();
+    }
+
     @Override
     public RealInstance beside(Instance first) {
-        return Cleanup.register(() -> new RealInstance(spec, ((RealInstance) first).dir(), false, first.recorder()));
+        RealInstance owner = (RealInstance) first;
+        return Cleanup.register(() -> new RealInstance(spec, owner.dir(), false, owner.attachments, owner.recorder()));
     }
 
     @Override
@@ -124,7 +145,7 @@ public final class RealTarget implements Target {
         files.writeTo(dir);
     }
 
-    private static Path scratchFolder() {
+    static Path scratchFolder() {
         try {
             // Of fixed length, so that sizes of files that hold the path are equal between instances.
             String name = "mcprace-"
@@ -143,6 +164,12 @@ public final class RealTarget implements Target {
 
     @Override
     public void close() {
+        closeSpares();
+        Optional.ofNullable(databaseHost).ifPresent(DatabaseHost::release);
+        databaseHost = null;
+    }
+
+    private void closeSpares() {
         spares.forEach(RealInstance::close);
         spares.clear();
         Cleanup.awaitAll(closing);

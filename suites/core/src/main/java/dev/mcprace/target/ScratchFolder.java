@@ -1,5 +1,6 @@
 package dev.mcprace.target;
 
+import java.util.function.BooleanSupplier;
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.Folders;
 import dev.mcprace.base.Threads;
@@ -42,9 +43,11 @@ public record ScratchFolder(Path path, Runnable refresh) implements StateStore {
     }
 
     @Override
-    public void restore(Snapshot contents) {
-        Folders.empty(path);
-        contents.writeTo(path);
+    public BooleanSupplier checkpoint() {
+        return StateStore.restoring(snapshot(), contents -> {
+            Folders.empty(path);
+            contents.writeTo(path);
+        });
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.mcprace.target;
 
+import java.util.Map;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mcprace.base.Interrupted;
@@ -25,17 +26,31 @@ public final class Shell {
     private final Strays strays = new Strays();
     private final Process process;
 
-    private Shell(String command) throws IOException {
+    private Shell(String command, Map<String, String> variables, boolean withErrors) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(
                 File.separatorChar == '\\' ? List.of("cmd", "/c", command) : List.of("/bin/sh", "-c", command));
         builder.environment().put(Strays.VARIABLE, strays.tag);
-        process = builder.redirectErrorStream(true).start();
+        builder.environment().putAll(variables);
+        process = builder.redirectErrorStream(withErrors).start();
     }
 
     public static Instance.Finished run(String command) {
+        return run(command, Map.of());
+    }
+
+    static Instance.Finished run(String command, Map<String, String> variables) {
+        return run(command, variables, true);
+    }
+
+    /** Its output is its stdout alone, unless it fails. */
+    static Instance.Finished ask(String command) {
+        return run(command, Map.of(), false);
+    }
+
+    private static Instance.Finished run(String command, Map<String, String> variables, boolean withErrors) {
         Shell shell;
         try {
-            shell = new Shell(command);
+            shell = new Shell(command, variables, withErrors);
             Cleanup.watch(shell);
             shell.process.getOutputStream().close();
         } catch (IOException e) {
@@ -43,12 +58,13 @@ public final class Shell {
         }
         Process process = shell.process;
         CompletableFuture<String> output = Threads.supply(() -> drain(process.getInputStream()));
+CompletableFuture<String> errors = Threads.supply(() -> drain(process.getErrorStream()));
         try {
             if (!process.waitFor(LIMIT_MILLIS, TimeUnit.MILLISECONDS)) {
                 throw new SetupException("'" + command + "' did not end in " + Text.seconds(LIMIT_MILLIS));
             }
-            return new Instance.Finished(
-                    process.exitValue(), Threads.finishes(output, 1000) ? Threads.result(output) : "");
+            CompletableFuture<String> said = withErrors || process.exitValue() == 0 ? output : errors;
+return new Instance.Finished(process.exitValue(), Threads.finishes(said, 1000) ? Threads.result(said) : "");
         } catch (InterruptedException e) {
             throw new Interrupted(e);
         } finally {

@@ -1,5 +1,10 @@
 package dev.mcprace.transport;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+import dev.mcprace.auth.Credentials;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mcprace.base.Threads;
@@ -33,12 +38,51 @@ public final class Http {
     private final HttpUrl url;
     private final Map<String, String> headers;
     private final OkHttpClient client;
-    private volatile boolean holdsBackHeaders;
+    private final IntFunction<Credentials> credentials;
+    private final AtomicBoolean holdsBackHeaders;
+    private final Http root;
+    private volatile @Nullable OkHttpClient oneSocket;
+    private volatile Credentials user = Credentials.NONE;
+    private volatile boolean sharesSocket;
 
     public Http(String url, Map<String, String> headers) {
+        this(url, headers, user -> Credentials.NONE);
+    }
+
+    public Http(String url, Map<String, String> headers, IntFunction<Credentials> credentials) {
         this.url = Hosts.parse(url);
         this.headers = headers;
         this.client = this.url.isHttps() ? Secure.CLIENT : Plain.CLIENT;
+        this.credentials = credentials;
+        this.holdsBackHeaders = new AtomicBoolean();
+        this.root = this;
+    }
+
+    private Http(Http root) {
+        this.url = root.url;
+        this.headers = root.headers;
+        this.client = root.client;
+        this.credentials = root.credentials;
+        this.holdsBackHeaders = root.holdsBackHeaders;
+        this.root = root;
+    }
+
+    /** For one link, which speaks as this user. */
+    public Http as(int number) {
+        Http own = new Http(this);
+        own.speakAs(number);
+        return own;
+    }
+
+    void speakAs(int number) {
+        user = credentials.apply(number);
+        user.prepare();
+    }
+
+    /** From now on it uses a new kept socket, and so do all other links that ask for that before the next request. */
+    void shareSocket() {
+        sharesSocket = true;
+        root.oneSocket = client.newBuilder().connectionPool(new ConnectionPool(1, 1, TimeUnit.SECONDS)).build();
     }
 
     // Holders, because setting up TLS costs most of OkHttp's start-up time.
@@ -75,11 +119,11 @@ public final class Http {
         return url;
     }
 
-    Request.Builder request(HttpUrl to) {
+    public Request.Builder request(HttpUrl to) {
         Request.Builder request = new Request.Builder()
                 .url(to)
                 .header("Accept-Encoding", "identity")
-                .header("Connection", "close")
+                .header("Connection", sharesSocket ? "keep-alive" : "close")
                 .header("User-Agent", "mcprace/" + Envelope.VERSION);
         if (!url.username().isEmpty()) {
             request.header("Authorization", okhttp3.Credentials.basic(url.username(), url.password()));
@@ -88,14 +132,15 @@ public final class Http {
         return request;
     }
 
-    okhttp3.Call call(Request.Builder request) {
-        return client.newCall(request.build());
+    public okhttp3.Call call(Request.Builder request) {
+        OkHttpClient chosen = sharesSocket ? requireNonNull(root.oneSocket) : client;
+        Credentials own = user;
+        return (own.equals(Credentials.NONE) ? chosen : chosen.newBuilder().addInterceptor(own).build()).newCall(request.build());
     }
 
     /** Waits for a stream's status line. Some servers send none before the first event; that is learned once. */
     void awaitHeaders(Future<?> headersArrived) {
-        if (!Threads.finishes(headersArrived, holdsBackHeaders ? 100 : 2000)) {
-            holdsBackHeaders = true;
+        if (!Threads.finishes(headersArrived, holdsBackHeaders.get() ? 100 : 2000)) { holdsBackHeaders.set(true);
         }
     }
 

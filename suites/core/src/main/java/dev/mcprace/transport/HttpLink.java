@@ -126,12 +126,11 @@ abstract class HttpLink implements GatedLink {
         if (action == Action.STALL) {
             valve.shut();
         } else if (action == Action.RESUME) {
-            valve.open();
-        }
-    }
+            valve.open(); } else if (action == Action.ONE_SOCKET) { http.shareSocket(); } }
 
-    @Override
-    public void close() {
+@Override public void speakAs(int user) { http.speakAs(user); }
+
+@Override public void close() {
         closed = true;
         tap.mute();
         open.values().forEach(okhttp3.Call::cancel);

@@ -191,20 +191,27 @@ public final class StreamableLink extends HttpLink {
     @Override
     public void perform(Action action) {
         switch (action) {
-            case LISTEN -> listen();
+            case LISTEN -> listen("GET", request("text/event-stream"));
             case END_SESSION -> endSession();
             default -> super.perform(action);
         }
     }
 
-    private void listen() {
+    @Override
+    public void resumeAfter(String eventId) {
+        if (eventId.matches("[ -~]+")) {
+            listen("RESUME", request("text/event-stream").header("Last-Event-ID", eventId));
+        }
+    }
+
+private void listen(String method, Request.Builder request) {
         Position position = new Position(nextStream(), 0);
-        okhttp3.Call call = register(position.stream, request("text/event-stream"));
+        okhttp3.Call call = register(position.stream, request);
         CompletableFuture<Boolean> headers = new CompletableFuture<>();
         Threads.start(() -> {
             execute(position.stream, call, response -> {
                 headers.complete(true);
-                read(response, "GET", position);
+                read(response, method, position);
             });
             headers.complete(false);
         });

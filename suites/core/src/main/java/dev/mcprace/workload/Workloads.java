@@ -1,5 +1,7 @@
 package dev.mcprace.workload;
 
+import dev.mcprace.model.ServerModel;
+import dev.mcprace.model.StateFacts;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.model.Endpoint;
@@ -17,7 +19,7 @@ public final class Workloads {
             new IdCollisions(),
             new MixedBatches(),
             new StateRaces(),
-            new Isolation(),
+            new Isolation(), new Identities(),
             new Cancellations(),
             new Disconnects(),
             new ServerRequests(),
@@ -26,7 +28,7 @@ public final class Workloads {
             new Freezes(),
             new Crashes(),
             new Lifecycles());
-    private static final Set<String> ABOUT_TOOLS = Set.of("all", "mixed", "state");
+    private static final Set<String> ABOUT_TOOLS = Set.of("all", "mixed", "state", Identities.NAME);
 
     private Workloads() {}
 
@@ -49,12 +51,18 @@ public final class Workloads {
                         || suites.contains("all")
                         || suites.contains(workload.name())
                         || (suites.contains("protocol")
-                                && !Set.of(StateScenarios.NAME, Crashes.NAME).contains(workload.name())))
+                                && !Set.of(StateScenarios.NAME, Crashes.NAME, Identities.NAME).contains(workload.name())))
                 .toList();
     }
 
-    /** After anything that may have upset the server, a new client must still be let in. */
-    public static Scenario finished(Scenario scenario, Endpoint endpoint) {
+    /** Fitted to where the server keeps its state, and to how many processes it has. */
+    public static Scenario finished(Scenario scenario, ServerModel model, long seed) {
+        Scenario startable = model.state().reset() == StateFacts.Reset.FRESH_KEYS ? scenario.starting(start -> start.pristine(false)) : scenario;
+        return admitting(Replicas.spread(startable, model.endpoint().replicas(), seed), model.endpoint());
+    }
+
+/** After anything that may have upset the server, a new client must still be let in. */
+private static Scenario admitting(Scenario scenario, Endpoint endpoint) {
         boolean upsetting = (scenario.disturbs() && scenario.oracle() != Oracle.CRASH)
                 || scenario.calls().stream().anyMatch(call -> call.method().equals("initialize"));
         return upsetting && endpoint.manyClients() && !scenario.testsClient()
@@ -68,7 +76,7 @@ public final class Workloads {
     }
 
     public static boolean needState(List<Workload> workloads) {
-        return raceState(workloads) || workloads.stream().anyMatch(Crashes.class::isInstance);
+        return raceState(workloads) || workloads.stream().anyMatch(workload -> workload instanceof Crashes || workload instanceof Identities);
     }
 
     /** Whether a pass means something even if no two tool calls overlapped. */

@@ -1,5 +1,6 @@
 package dev.mcprace.world;
 
+import java.util.Map;
 import dev.mcprace.base.SetupException;
 import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
@@ -27,5 +28,19 @@ public final class Hosts {
                     + "' is not an http:// or https:// URL");
         }
         return parsed;
+    }
+
+    public static void requireAllowed(String host, boolean allowRemote) {
+        if (!allowRemote && !isLoopback(host)) {
+            throw new SetupException(host + " is not a loopback address. mcprace sends heavy and malformed traffic; add --allow-remote if that server is yours to test.");
+        }
+    }
+
+    static void requireValid(Map<String, String> headers) {
+        headers.forEach((name, value) -> {
+            if (!name.matches("[!#$%&'*+.^_`|~0-9A-Za-z-]+") || !value.matches("[\\t -~]*")) {
+                throw new SetupException("the header '" + name + "' has a character that HTTP does not allow");
+            }
+        });
     }
 }

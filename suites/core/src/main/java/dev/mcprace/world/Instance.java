@@ -29,14 +29,14 @@ public interface Instance extends AutoCloseable {
     /** What its processes hold, as far as that can be told. */
     Map<Resource, Long> holdings();
 
-    /** The text with this instance's {dir} and {port}. */
+    /** The text with this instance's {dir}, {port} and other placeholders. */
     String fill(String template);
 
     /** Waits until a launched HTTP server accepts connections. */
     void awaitListening(Duration patience);
 
     /** Throws {@link Link.Refused} if HTTP+SSE gives no event stream. */
-    Link connect(Transport transport, int connection, long patienceMillis);
+    Link connect(Transport transport, int connection, int user, long patienceMillis);
 
     /** Carries the user's own operations, and records each as if it were a tool call with these params. */
     Link connectOperations(int connection, Function<JsonNode, ExternalCall> meaning);

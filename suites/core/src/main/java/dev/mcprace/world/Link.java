@@ -19,7 +19,16 @@ public interface Link extends AutoCloseable {
         }
     }
 
-    void send(List<Outgoing> frames);
+    /** No token could be had, so the server was not even asked. */
+    final class NoCredentials extends SetupException {
+        private static final long serialVersionUID = 1L;
+
+        public NoCredentials(String why) {
+            super("no token could be had: " + why);
+        }
+    }
+
+void send(List<Outgoing> frames);
 
     /** Does nothing if this transport has no such action. */
     void perform(Action action);
@@ -37,6 +46,12 @@ public interface Link extends AutoCloseable {
 
     /** Breaks a call's stream and resumes it from its last event id, if it has one. */
     default void reconnect(String call) {}
+
+    /** Later requests carry the credentials of this user, whoever opened the session. */
+    default void speakAs(int user) {}
+
+    /** Asks for what followed this event, which need not be of this link's own streams. */
+    default void resumeAfter(String eventId) {}
 
     /** Goes away without ending its session, as a client that has crashed does. */
     default void abandon() {

@@ -21,4 +21,7 @@ public interface Nemesis {
     void stallStderr();
 
     void resumeStderr();
+
+    /** The next calls that the server makes to an upstream are all answered with 401, once. */
+    default void expireUpstreamToken(boolean wanted) {}
 }

@@ -1,8 +1,10 @@
 package dev.mcprace.world;
 
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import dev.mcprace.artifact.Snapshot;
 
-/** Where an instance keeps its state: the scratch folder. */
+/** Where an instance keeps its state: the scratch folder, and any database. */
 public interface StateStore {
     /** What {dir} stands for. */
     String location();
@@ -10,8 +12,20 @@ public interface StateStore {
     /** Its contents at rest, so that a write in progress is not taken for a torn file. */
     Snapshot snapshot();
 
-    /** Puts these contents in place of what is there. */
-    void restore(Snapshot contents);
+    
+
+    /** Notes the present state. What it gives puts that back under the running server, or else answers false. */
+    BooleanSupplier checkpoint();
+
+    /** A checkpoint of a folder, given the way to put files in place of what is there. */
+    static BooleanSupplier restoring(Snapshot files, Consumer<Snapshot> restore) {
+        return () -> {
+            if (files.restorable()) {
+                restore.accept(files);
+            }
+            return files.restorable();
+        };
+    }
 
     /** Makes a file at the top, in place of whatever has its name. */
     void put(String name, byte[] content);

@@ -1,5 +1,6 @@
 package dev.mcprace.world;
 
+import java.util.Objects;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.mcprace.base.SetupException;
 import java.util.LinkedHashMap;
@@ -24,10 +25,17 @@ public record TargetSpec(
         @Nullable String cwd,
         Setup setup,
         @Nullable Container container,
-        @JsonIgnore @Nullable List<String> secrets,
+@Nullable Backends backends,
+@Nullable Users users,
+@JsonIgnore @Nullable List<String> secrets,
         @JsonIgnore @Nullable Boolean noHooks) {
     public static final String DIR = "{dir}";
     public static final String PORT = "{port}";
+
+    public TargetSpec {
+        backends = Objects.requireNonNullElse(backends, Backends.NONE);
+        users = Objects.requireNonNullElse(users, Users.NONE);
+    }
 
     public TargetSpec(
             List<String> command,
@@ -35,11 +43,29 @@ public record TargetSpec(
             Map<String, String> env,
             Map<String, String> headers,
             @Nullable String cwd) {
-        this(command, url, env, headers, cwd, Setup.NONE, null, null, null);
+        this(command, url, env, headers, cwd, Setup.NONE, null, null, null, null, null); }
+
+    /** Files of earlier releases have none. */
+    @Override
+    public Backends backends() {
+        return Objects.requireNonNullElse(backends, Backends.NONE);
+    }
+
+    @Override
+    public Users users() {
+        return Objects.requireNonNullElse(users, Users.NONE);
+    }
+
+    public TargetSpec with(Backends other) {
+        return new TargetSpec(command, url, env, headers, cwd, setup, container, other, users, secrets, noHooks);
+    }
+
+    public TargetSpec with(Users other) {
+        return new TargetSpec(command, url, env, headers, cwd, setup, container, backends, other, secrets, noHooks);
     }
 
     public TargetSpec with(Setup other) {
-        return new TargetSpec(command, url, env, headers, cwd, other, container, secrets, noHooks);
+        return new TargetSpec(command, url, env, headers, cwd, other, container, backends, users, secrets, noHooks);
     }
 
     /** A container with a port is reached at /mcp unless a URL says otherwise. */
@@ -50,18 +76,16 @@ public record TargetSpec(
                 env,
                 headers,
                 cwd,
-                setup,
-                other,
-                secrets,
+                setup, other, backends, users, secrets,
                 noHooks);
     }
 
     public TargetSpec hiding(@Nullable List<String> values) {
-        return new TargetSpec(command, url, env, headers, cwd, setup, container, values, noHooks);
+        return new TargetSpec(command, url, env, headers, cwd, setup, container, backends, users, values, noHooks);
     }
 
     public TargetSpec withoutHooks() {
-        return new TargetSpec(command, url, env, headers, cwd, setup, container, secrets, true);
+        return new TargetSpec(command, url, env, headers, cwd, setup, container, backends, users, secrets, true);
     }
 
     /** Whether its runtime gets our hooks. */
@@ -73,9 +97,24 @@ public record TargetSpec(
         return !command.isEmpty() || container != null;
     }
 
-    /** Whether each instance's state goes with it. */
+    /** Whether its state may be written at will. */
     public boolean throwaway() {
-        return hasFolder() || container != null;
+        return isolated() || setup.reset() != null;
+    }
+
+    /** Whether each instance's state goes with it. */
+    public boolean isolated() {
+        return (hasStore() || container != null) && backends().upstreams().isEmpty();
+    }
+
+    /** Whether some of its state lasts in an upstream that nothing resets. */
+    public boolean lastsUpstream() {
+        return !backends().upstreams().isEmpty() && setup.reset() == null;
+    }
+
+    /** Whether its state can be looked at, in a folder or a database. */
+    public boolean hasStore() {
+        return hasFolder() || backends().database() != null;
     }
 
     /** Whether each instance keeps its state in a folder of ours. */
@@ -89,9 +128,12 @@ public record TargetSpec(
     }
 
     public boolean mentions(String placeholder) {
-        return Stream.of(command.stream(), env.values().stream(), Stream.ofNullable(cwd))
-                .flatMap(values -> values)
-                .anyMatch(value -> value.contains(placeholder));
+        return texts().anyMatch(value -> value.contains(placeholder));
+    }
+
+    /** All that the server is told. */
+    Stream<String> texts() {
+        return Stream.of(command.stream(), env.values().stream(), Stream.ofNullable(cwd)).flatMap(values -> values);
     }
 
     public TargetSpec map(UnaryOperator<String> rewrite) {
@@ -101,10 +143,7 @@ public record TargetSpec(
                 mapValues(env, rewrite),
                 mapValues(headers, rewrite),
                 cwd == null ? null : rewrite.apply(cwd),
-                setup,
-                container,
-                secrets,
-                noHooks);
+                setup, container, backends, users, secrets, noHooks);
     }
 
     private static Map<String, String> mapValues(Map<String, String> values, UnaryOperator<String> rewrite) {
@@ -122,11 +161,9 @@ public record TargetSpec(
         if (setup.folder() != null && !hasFolder()) {
             throw new SetupException("start-folder is copied into {dir}, but the server is not told of {dir}");
         }
-        headers.forEach((name, value) -> {
-            if (!name.matches("[!#$%&'*+.^_`|~0-9A-Za-z-]+") || !value.matches("[\\t -~]*")) {
-                throw new SetupException("the header '" + name + "' has a character that HTTP does not allow");
-            }
-        });
+        Hosts.requireValid(headers);
+backends().validate(this, allowRemote);
+users().validate(this);
         if (url == null) {
             return;
         }
@@ -138,10 +175,6 @@ public record TargetSpec(
             throw new SetupException(
                     "--url holds {port}, but nothing tells the server that port. Put {port} in its command, or add --env 'PORT={port}'.");
         }
-        if (!allowRemote && !Hosts.isLocal(url)) {
-            throw new SetupException(
-                    Hosts.parse(url.replace(PORT, "1")).host()
-                            + " is not a loopback address. mcprace sends heavy and malformed traffic; add --allow-remote if that server is yours to test.");
-        }
+        Hosts.requireAllowed(Hosts.parse(url.replace(PORT, "1")).host(), allowRemote);
     }
 }

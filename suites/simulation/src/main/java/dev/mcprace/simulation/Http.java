@@ -1,5 +1,6 @@
 package dev.mcprace.simulation;
 
+import dev.mcprace.world.Users;
 import dev.mcprace.world.Hosts;
 import java.util.Map;
 import okhttp3.HttpUrl;
@@ -10,6 +11,8 @@ final class Http {
     final String path;
     private final int port;
     private final Map<String, String> headers;
+    Users users = Users.NONE;
+    int user;
 
     Http(Machine machine, String url, Map<String, String> headers) {
         HttpUrl parsed = Hosts.parse(url);
@@ -26,6 +29,7 @@ final class Http {
     HttpCall call(String method, String to, String body) {
         HttpCall call = new HttpCall(machine, port, method, to, body);
         headers.forEach(call::withHeader);
+users.find(user).ifPresent(identity -> identity.headers().forEach(call::withHeader));
         return call;
     }
 }

@@ -128,6 +128,11 @@ abstract class HttpLink implements Link {
     }
 
     @Override
+    public void speakAs(int user) {
+        http.user = user;
+    }
+
+@Override
     public void close() {
         closed = true;
         tap.mute();

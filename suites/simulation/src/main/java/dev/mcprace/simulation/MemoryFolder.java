@@ -1,5 +1,6 @@
 package dev.mcprace.simulation;
 
+import java.util.function.BooleanSupplier;
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.world.StateStore;
 import java.util.Set;
@@ -43,7 +44,11 @@ final class MemoryFolder implements StateStore {
     }
 
     @Override
-    public void restore(Snapshot contents) {
+    public BooleanSupplier checkpoint() {
+        return StateStore.restoring(snapshot(), this::restore);
+    }
+
+    void restore(Snapshot contents) {
         files.clear();
         files.putAll(contents.files());
         folders.clear();

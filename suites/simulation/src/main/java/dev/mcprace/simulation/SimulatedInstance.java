@@ -33,6 +33,7 @@ final class SimulatedInstance implements Instance {
     private final String port;
     private final @Nullable String url;
     private final @Nullable Http http;
+private final TargetSpec resolved;
     private final @Nullable SimulatedProcess process;
     private final @Nullable StderrWatch stderr;
     private boolean closing;
@@ -44,7 +45,7 @@ final class SimulatedInstance implements Instance {
         this.folder = folder;
         this.recorder = recorder;
         this.port = spec.mentions(TargetSpec.PORT) ? Integer.toString(machine.freePort()) : TargetSpec.PORT;
-        TargetSpec resolved = spec.map(this::fill);
+        this.resolved = spec.map(this::fill);
         this.url = resolved.url();
         this.http = url == null ? null : new Http(machine, url, resolved.headers());
         this.process = spec.launched() ? new SimulatedProcess(machine, resolved, folder) : null;
@@ -121,13 +122,18 @@ final class SimulatedInstance implements Instance {
     }
 
     @Override
-    public Link connect(Transport transport, int connection, long patienceMillis) {
+    public Link connect(Transport transport, int connection, int user, long patienceMillis) {
         Tap tap = new Tap(recorder, connection);
         return switch (transport) {
             case STDIO -> new StdioLink(machine.clock, requireNonNull(process), tap);
-            case HTTP -> new StreamableLink(requireNonNull(http), tap);
-            case SSE -> new LegacySseLink(requireNonNull(http), tap, patienceMillis);
-        };
+            case HTTP -> new StreamableLink(as(user), tap);
+case SSE -> new LegacySseLink(as(user), tap, patienceMillis); }; }
+
+    private Http as(int user) {
+        Http own = new Http(machine, requireNonNull(url), resolved.headers());
+        own.users = resolved.users();
+        own.user = user;
+        return own;
     }
 
     @Override

@@ -210,7 +210,14 @@ final class StreamableLink extends HttpLink {
         }
     }
 
-    private void endSession() {
+    @Override
+    public void resumeAfter(String eventId) {
+        HttpCall call = request("GET", "");
+        call.withHeader("Last-Event-ID", eventId);
+        start(call, 0, new Part("RESUME", new Position(http.machine.nextStream(), 0)));
+    }
+
+private void endSession() {
         if (session == null || ended) {
             return;
         }

@@ -1,0 +1,88 @@
+package dev.mcprace.backend;
+
+import java.util.ArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.HashMap;
+import dev.mcprace.world.Hook;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import dev.mcprace.history.TraceEntry;
+/** Traces and holds what passes through an instance's relays. */
+public final class RelayHook implements Hook {
+    private static final int MOST_ENTRIES = 2000;
+
+    private final List<TraceEntry> trace = new ArrayList<>();
+    private final Map<String, Integer> occurrences = new HashMap<>();
+    private CountDownLatch released = new CountDownLatch(0);
+    private boolean tracing;
+    private String wanted = "";
+    private long millis;
+
+    @Override
+    public synchronized boolean begin(String point, boolean truncated, long longest) {
+        end();
+        trace.clear();
+        occurrences.clear();
+        released = new CountDownLatch(1);
+        tracing = true;
+        wanted = point;
+        millis = longest;
+        return true;
+    }
+
+    synchronized boolean tracing() {
+        return tracing;
+    }
+
+    synchronized void read(String path) {
+        add(new TraceEntry(TraceEntry.Kind.READ, path, "", 0, "", 0, false, false, false));
+    }
+
+    /** Returns when the write may go on. Its form is what stays the same from one call to the next. */
+    void write(String path, String form) throws IOException {
+        CountDownLatch latch;
+        long longest;
+        synchronized (this) {
+            if (!tracing) {
+                return;
+            }
+            String point = "relay " + Integer.toHexString(form.hashCode()) + " " + occurrences.merge(form, 1, Integer::sum);
+            boolean held = point.equals(wanted);
+            add(new TraceEntry(TraceEntry.Kind.WRITE, path, "", 0, point, 0, false, false, held));
+            latch = released;
+            longest = held ? millis : 0;
+        }
+        try {
+            latch.await(longest, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            throw new IOException(e);
+        }
+    }
+
+    private void add(TraceEntry entry) {
+        if (tracing && trace.size() < MOST_ENTRIES) {
+            trace.add(entry);
+        }
+    }
+
+    @Override
+    public synchronized List<TraceEntry> take() {
+        List<TraceEntry> taken = List.copyOf(trace);
+        trace.clear();
+        return taken;
+    }
+
+    @Override
+    public synchronized void release() {
+        wanted = "";
+        released.countDown();
+    }
+
+    @Override
+    public synchronized void end() {
+        release();
+        tracing = false;
+    }
+}

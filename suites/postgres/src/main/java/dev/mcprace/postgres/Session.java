@@ -1,0 +1,68 @@
+package dev.mcprace.postgres;
+
+import java.util.ArrayList;
+import java.sql.Connection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import dev.mcprace.base.SetupException;
+/** Our own connection to a database, which is opened when it is first needed and again after a failure. */
+final class Session {
+    interface Work<T> {
+        T run() throws SQLException;
+    }
+
+    private final Address address;
+    private @Nullable Connection connection;
+
+    Session(Address address) {
+        this.address = address;
+    }
+
+    static String quoted(String name) {
+        return "\"" + name.replace("\"", "\"\"") + "\"";
+    }
+
+    /** A failure is a SetupException that begins with these words. */
+    synchronized <T> T attempt(String what, Work<T> work) {
+        try {
+            return work.run();
+        } catch (SQLException e) {
+            close();
+            throw new SetupException(what + ": " + e.getMessage(), e);
+        }
+    }
+
+    /** Each row of the result, if there is one, as text. */
+    List<List<String>> query(String sql, Object... parameters) throws SQLException {
+        connection = connection == null ? address.connect() : connection;
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            for (int i = 0; i < parameters.length; i++) {
+                statement.setObject(i + 1, parameters[i]);
+            }
+            List<List<String>> rows = new ArrayList<>();
+            for (ResultSet result = statement.execute() ? statement.getResultSet() : null; result != null && result.next(); ) {
+                List<String> row = new ArrayList<>();
+                for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
+                    row.add(Objects.toString(result.getString(column), ""));
+                }
+                rows.add(row);
+            }
+            return rows;
+        }
+    }
+
+    synchronized void close() {
+        try {
+            if (connection != null) {
+                connection.close();
+            }
+        } catch (SQLException gone) {
+            // It has ended already.
+        }
+        connection = null;
+    }
+}
