@@ -1,8 +1,10 @@
 """What the end-to-end tests share. They test the built jar from outside, as users run it."""
 
+import contextlib
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -46,6 +48,25 @@ def eventually(condition, seconds=60):
     while not condition():
         assert time.monotonic() < deadline, "the deadline passed"
         time.sleep(0.05)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+@contextlib.contextmanager
+def serving(port, *words, **options):
+    def listens():
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    with subprocess.Popen([str(word) for word in words], **options) as server:
+        try:
+            eventually(listens)
+            yield
+        finally:
+            server.kill()
 
 
 def stored_files_are_whole(out):

@@ -178,7 +178,7 @@ def expand(word: str) -> list[str]:
         return go_server(kind[1:], version)
     if word == "@rust-sdk":
         return rust_server()
-    word = word.replace("@real", str(REAL)).replace("@drivers", str(DRIVERS))
+    word = word.replace("@real", str(REAL)).replace("@examples", str(ROOT / "examples")).replace("@drivers", str(DRIVERS))
     return [word.replace("@npm", str(REAL / "node_modules"))]
 
 

@@ -1,5 +1,6 @@
 """The rows of the tables in fixtures/, and the words that run one."""
 
+import os
 import shlex
 import tomllib
 from typing import Any
@@ -14,7 +15,9 @@ KINDS = {
     "driver": ["client"],
 }
 AS_A_NEW_USER = "--allow-writes --cwd {dir} --env HOME={dir} "
-LOOPBACK_ONLY = ["unshare", "--net", "--map-root-user", "sh", "-c", 'PATH=$PATH:/sbin ip link set lo up && exec "$@"', "sh"]
+# Root needs no user namespace, and in one could not hand a database to another user.
+AS_ROOT = [] if os.geteuid() == 0 else ["--map-current-user", "--keep-caps"]
+LOOPBACK_ONLY = ["unshare", "--net", *AS_ROOT, "sh", "-c", 'PATH=$PATH:/sbin ip link set lo up && exec "$@"', "sh"]
 
 
 def table(name: str) -> dict[str, Json]:

@@ -35,7 +35,13 @@ class ArchitectureTest {
             "run",
             "learn",
             "confirm",
-            "auth", "transport", "backend", "target", "serve", "client", "campaign",
+            "auth",
+            "transport",
+            "backend",
+            "target",
+            "serve",
+            "client",
+            "campaign",
             "report");
 
     private static final String[] REAL_SIDE = packages("auth", "transport", "backend", "target", "serve", "client");

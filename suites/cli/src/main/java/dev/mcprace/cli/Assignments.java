@@ -1,10 +1,11 @@
 package dev.mcprace.cli;
 
+import dev.mcprace.base.SetupException;
 import java.util.List;
 import java.util.Map;
-import dev.mcprace.base.SetupException;
-import java.util.stream.Stream;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+
 /** The options of the form NAME=VALUE. */
 final class Assignments {
     private Assignments() {}
@@ -21,7 +22,10 @@ final class Assignments {
     static String variable(String name, String option) {
         String value = System.getenv(name);
         if (value == null) {
-            throw new SetupException(option + (name.matches("[A-Z][A-Z0-9_]*|[a-z_]{1,16}") ? " names the variable " + name + ", which is not set" : " needs the name of a variable that is set, and not a value"));
+            throw new SetupException(option
+                    + (name.matches("[A-Z][A-Z0-9_]*|[a-z_]{1,16}")
+                            ? " names the variable " + name + ", which is not set"
+                            : " needs the name of a variable that is set, and not a value"));
         }
         return value;
     }
@@ -32,10 +36,15 @@ final class Assignments {
                         literal.stream().map(header -> split(header, ":", "--header needs 'NAME: VALUE'")),
                         byVariable.stream()
                                 .map(header -> split(header, "=", "--header-env needs NAME=VARIABLE"))
-                                .map(parts -> Map.entry(parts.getKey(), variable(parts.getValue(), "--header-env").strip())))
+                                .map(parts -> Map.entry(
+                                        parts.getKey(),
+                                        variable(parts.getValue(), "--header-env")
+                                                .strip())))
                 .forEach(header -> {
-                    if (!headers.computeIfAbsent(header.getKey(), name -> header.getValue()).equals(header.getValue())) {
-                        throw new SetupException("the header " + header.getKey() + " has two values. Give one; for several users, give --identity for each.");
+                    if (!headers.computeIfAbsent(header.getKey(), name -> header.getValue())
+                            .equals(header.getValue())) {
+                        throw new SetupException("the header " + header.getKey()
+                                + " has two values. Give one; for several users, give --identity for each.");
                     }
                 });
         return headers;

@@ -1,18 +1,22 @@
 package dev.mcprace.cli;
 
-import java.util.ArrayList;
+import dev.mcprace.base.SetupException;
 import dev.mcprace.world.Backends;
 import dev.mcprace.world.Database;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import java.util.Set;
-import dev.mcprace.base.SetupException;
+
 /** The options that say what stands behind the server. */
 final class BackendOptions {
-    @Option(names = "--database", paramLabel = "postgres|URL", description = "A throwaway PostgreSQL, or copies of this template. The server gets it as {database}.")
+    @Option(
+            names = "--database",
+            paramLabel = "postgres|URL",
+            description = "A throwaway PostgreSQL, or copies of this template. The server gets it as {database}.")
     @Nullable
     String database;
 
@@ -20,14 +24,23 @@ final class BackendOptions {
     @Nullable
     String image;
 
-    @Option(names = "--migrate", paramLabel = "COMMAND", description = "Makes the schema in {database}, once, before the server starts.")
+    @Option(
+            names = "--migrate",
+            paramLabel = "COMMAND",
+            description = "Makes the schema in {database}, once, before the server starts.")
     @Nullable
     String migrate;
 
-    @Option(names = "--upstream", paramLabel = "NAME=URL", description = "A test double of an API. The server gets a relay to it as {upstream:NAME}.")
+    @Option(
+            names = "--upstream",
+            paramLabel = "NAME=URL",
+            description = "A test double of an API. The server gets a relay to it as {upstream:NAME}.")
     List<String> upstreams = new ArrayList<>();
 
-    @Option(names = "--replicas", paramLabel = "N", description = "Processes that share the state, with calls spread over them (default: 1).")
+    @Option(
+            names = "--replicas",
+            paramLabel = "N",
+            description = "Processes that share the state, with calls spread over them (default: 1).")
     int replicas = 1;
 
     /** The keys of a file that a database on the command line makes void. */

@@ -1,11 +1,11 @@
 package dev.mcprace.cli;
 
-import dev.mcprace.world.Backends;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.campaign.ClientCampaign;
 import dev.mcprace.campaign.Jobs;
 import dev.mcprace.campaign.Settings;
 import dev.mcprace.history.Transport;
+import dev.mcprace.world.Backends;
 import dev.mcprace.world.TargetSpec;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -46,10 +46,12 @@ final class ClientCommand extends ServerCommand {
             throw new SetupException(
                     "client needs a driver's command after --, and no --url, --image or --config: mcprace is the server.");
         }
-        if (!driver.backends().equals(Backends.NONE) || !driver.users().identities().isEmpty()) {
- throw new SetupException("client takes no database, upstream, replicas or identities: mcprace is the server.");
-}
-Settings settings = settings(driver, configuration);
+        if (!driver.backends().equals(Backends.NONE)
+                || !driver.users().identities().isEmpty()) {
+            throw new SetupException(
+                    "client takes no database, upstream, replicas or identities: mcprace is the server.");
+        }
+        Settings settings = settings(driver, configuration);
         return conduct(
                 settings,
                 options.outOrDefault(),

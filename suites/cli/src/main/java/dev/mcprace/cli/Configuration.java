@@ -1,13 +1,11 @@
 package dev.mcprace.cli;
 
-import dev.mcprace.world.Identity;
-import dev.mcprace.base.SetupException;
-import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
+import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.cli.YamlDocument.Value;
 import dev.mcprace.history.Exchange;
@@ -19,6 +17,7 @@ import dev.mcprace.model.Hints;
 import dev.mcprace.model.ModelMapping;
 import dev.mcprace.report.Stored;
 import dev.mcprace.wire.Markers;
+import dev.mcprace.world.Identity;
 import dev.mcprace.world.Setup;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -62,7 +62,11 @@ final class Configuration {
             "failed",
             "settle",
             "shared-folder",
-            "model", "operations", "identities", "session-settings", "shared-settings");
+            "model",
+            "operations",
+            "identities",
+            "session-settings",
+            "shared-settings");
 
     private final Path file;
     private final Value root;
@@ -86,7 +90,8 @@ final class Configuration {
                 CommandLine parser =
                         Converters.registeredOn(new CommandLine(mixin)).setExpandAtFiles(false);
                 CommandLine.Model.OptionSpec option = parser.getCommandSpec().findOption("--" + key);
-                List<String> given = option == null || key.startsWith("header") ? List.of()
+                List<String> given = option == null || key.startsWith("header")
+                        ? List.of()
                         : Optional.ofNullable(commandLine.getParseResult().matchedOption("--" + key))
                                 .map(matched -> matched.originalStringValues())
                                 .orElse(List.of());
@@ -114,7 +119,7 @@ final class Configuration {
     }
 
     private static List<String> assignments(String key, Value value) {
-if (value.json.isObject() && key.matches(MAPPINGS)) {
+        if (value.json.isObject() && key.matches(MAPPINGS)) {
             return value.entries(List.of()).entrySet().stream()
                     .map(entry -> entry.getKey()
                             + (entry.getValue().present()
@@ -165,13 +170,23 @@ if (value.json.isObject() && key.matches(MAPPINGS)) {
     List<Identity> identities() {
         List<Identity> all = new ArrayList<>();
         root.get("identities").entries(List.of()).forEach((name, user) -> {
-            user.entries(List.of("token-env", "header", "header-env", "token-command", "oauth", "oauth-client-id", "oauth-secret-env", "oauth-scope"));
+            user.entries(List.of(
+                    "token-env",
+                    "header",
+                    "header-env",
+                    "token-command",
+                    "oauth",
+                    "oauth-client-id",
+                    "oauth-secret-env",
+                    "oauth-scope"));
             try {
                 Map<String, String> headers = Assignments.headers(
                         Stream.concat(
                                         assignments("header", user.get("header")).stream(),
                                         user.get("token-env").texts().stream()
-                                                .flatMap(variable -> Identity.bearing(name, Assignments.variable(variable, "token-env")).secrets())
+                                                .flatMap(variable -> Identity.bearing(
+                                                                name, Assignments.variable(variable, "token-env"))
+                                                        .secrets())
                                                 .map(value -> Identity.AUTHORIZATION + ": " + value))
                                 .toList(),
                         assignments("header-env", user.get("header-env")));
@@ -179,9 +194,15 @@ if (value.json.isObject() && key.matches(MAPPINGS)) {
                         name,
                         headers,
                         user.get("token-command").textOrNull(),
-                        IdentityOptions.oauth(user.get("oauth").textOrNull(), user.get("oauth-client-id").textOrNull(), user.get("oauth-secret-env").textOrNull(), user.get("oauth-scope").textOrNull())));
+                        IdentityOptions.oauth(
+                                user.get("oauth").textOrNull(),
+                                user.get("oauth-client-id").textOrNull(),
+                                user.get("oauth-secret-env").textOrNull(),
+                                user.get("oauth-scope").textOrNull())));
             } catch (SetupException e) {
-                throw String.valueOf(e.getMessage()).startsWith(file + ":") ? e : user.problem(String.valueOf(e.getMessage()));
+                throw String.valueOf(e.getMessage()).startsWith(file + ":")
+                        ? e
+                        : user.problem(String.valueOf(e.getMessage()));
             }
         });
         return all;
@@ -198,7 +219,7 @@ if (value.json.isObject() && key.matches(MAPPINGS)) {
         return declared.isEmpty() ? null : declared;
     }
 
-Hints hints() {
+    Hints hints() {
         Map<String, List<JsonNode>> values = new LinkedHashMap<>();
         root.get("values")
                 .entries(List.of())
@@ -217,7 +238,9 @@ Hints hints() {
                             ? 0
                             : Converters.duration(settle.text()).toMillis(),
                     root.get("shared-folder").flag(),
-                    values, model(), perSession());
+                    values,
+                    model(),
+                    perSession());
         } catch (CommandLine.TypeConversionException e) {
             throw settle.problem(String.valueOf(e.getMessage()));
         }

@@ -1,7 +1,5 @@
 package dev.mcprace.cli;
 
-import java.util.Optional;
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
 import dev.mcprace.base.SetupException;
@@ -13,7 +11,9 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a finding from elsewhere from running anything that the user has neither given nor agreed to. */
@@ -35,8 +35,12 @@ final class Consent {
                             .asText(operation.params().path("url").asText())));
         }
         ownCommands.add(Objects.toString(verify, ""));
-ownCommands.addAll(given.backends().upstreams().values());
-Optional.ofNullable(given.backends().database()).ifPresent(database -> Stream.of(Secrets.withoutPassword(database.source()), database.image(), database.migrate()).filter(Objects::nonNull).forEach(ownCommands::add));
+        ownCommands.addAll(given.backends().upstreams().values());
+        Optional.ofNullable(given.backends().database())
+                .ifPresent(database -> Stream.of(
+                                Secrets.withoutPassword(database.source()), database.image(), database.migrate())
+                        .filter(Objects::nonNull)
+                        .forEach(ownCommands::add));
     }
 
     void require(Path path, FindingFile finding) {

@@ -1,9 +1,5 @@
 package dev.mcprace.cli;
 
-import dev.mcprace.world.Backends;
-import java.util.Comparator;
-import dev.mcprace.world.Database;
-import dev.mcprace.world.Users;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.campaign.CampaignResult;
@@ -15,10 +11,14 @@ import dev.mcprace.report.FindingFile;
 import dev.mcprace.report.Seal;
 import dev.mcprace.report.Secrets;
 import dev.mcprace.scenario.Step;
+import dev.mcprace.world.Backends;
+import dev.mcprace.world.Database;
 import dev.mcprace.world.TargetSpec;
+import dev.mcprace.world.Users;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -180,22 +180,30 @@ final class ReplayCommand extends ServerCommand {
     private static Backends completed(Backends saved, Backends given) {
         Database database = given.database() == null ? saved.database() : given.database();
         if (database != null && database.migrate() == null && saved.database() != null) {
-            database = new Database(database.source(), database.image(), saved.database().migrate());
+            database = new Database(
+                    database.source(), database.image(), saved.database().migrate());
         }
         if (database != null && database.source().contains(Secrets.WITHHELD)) {
-            throw new SetupException("the database's password was withheld from the finding. Give it again with --database.");
+            throw new SetupException(
+                    "the database's password was withheld from the finding. Give it again with --database.");
         }
-        return new Backends(database, overlay(saved.upstreams(), given.upstreams(), "--upstream"), Math.max(saved.replicas(), given.replicas()));
+        return new Backends(
+                database,
+                overlay(saved.upstreams(), given.upstreams(), "--upstream"),
+                Math.max(saved.replicas(), given.replicas()));
     }
 
     /** A scenario knows its users by number, so those of the same name keep their places. */
     private static Users completed(Users saved, Users given) {
         if (given.identities().size() < saved.identities().size()) {
-            throw new SetupException("the credentials of " + String.join(" and ", saved.names()) + " were withheld from the finding. Give them again, with the options of its run or with --settings.");
+            throw new SetupException(
+                    "the credentials of " + String.join(" and ", saved.names())
+                            + " were withheld from the finding. Give them again, with the options of its run or with --settings.");
         }
         return new Users(
                 given.identities().stream()
-                        .sorted(Comparator.comparingInt(user -> Math.floorMod(saved.names().indexOf(user.name()), Integer.MAX_VALUE)))
+                        .sorted(Comparator.comparingInt(
+                                user -> Math.floorMod(saved.names().indexOf(user.name()), Integer.MAX_VALUE)))
                         .toList(),
                 given.allowRemote());
     }

@@ -76,7 +76,9 @@ final class RunOptions {
             description = "The limit for a launched server's first answer (default: 30s).")
     Duration startTimeout = Duration.ofSeconds(30);
 
-    @Option(names = "--allow-writes", description = "Also call tools that are not marked read-only. Needs {dir}, --database or --upstream.")
+    @Option(
+            names = "--allow-writes",
+            description = "Also call tools that are not marked read-only. Needs {dir}, --database or --upstream.")
     boolean allowWrites;
 
     @Option(names = "--allow-real-state", description = "Allow writes to state that is not thrown away.")

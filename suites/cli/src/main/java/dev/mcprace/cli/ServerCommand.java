@@ -1,19 +1,19 @@
 package dev.mcprace.cli;
 
-import java.util.stream.Stream;
-import dev.mcprace.world.Users;
 import dev.mcprace.campaign.CampaignResult;
 import dev.mcprace.campaign.Progress;
 import dev.mcprace.campaign.Settings;
 import dev.mcprace.campaign.StateOptions;
 import dev.mcprace.model.Hints;
 import dev.mcprace.world.TargetSpec;
+import dev.mcprace.world.Users;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -53,10 +53,14 @@ abstract class ServerCommand implements Callable<Integer> {
         overridden.addAll(target.who.displaced());
         target.setHeadersAside();
         configuration.applyTo(spec.commandLine(), overridden, target, options);
-        TargetSpec described = target.spec(targetGiven ? command : configuration.command()).with(configuration.setup());
+        TargetSpec described =
+                target.spec(targetGiven ? command : configuration.command()).with(configuration.setup());
         return overridden.contains("identities")
                 ? described
-                : described.with(new Users(Stream.concat(described.users().identities().stream(), configuration.identities().stream()).toList(), target.allowRemote));
+                : described.with(new Users(
+                        Stream.concat(described.users().identities().stream(), configuration.identities().stream())
+                                .toList(),
+                        target.allowRemote));
     }
 
     /** Runs the test, writes and prints its reports, and gives the exit code. */

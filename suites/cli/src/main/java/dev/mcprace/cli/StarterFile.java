@@ -1,7 +1,5 @@
 package dev.mcprace.cli;
 
-import dev.mcprace.world.Backends;
-import dev.mcprace.world.TargetSpec;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.campaign.Settings;
@@ -11,6 +9,8 @@ import dev.mcprace.model.Endpoint;
 import dev.mcprace.report.Lines;
 import dev.mcprace.report.Secrets;
 import dev.mcprace.report.Stored;
+import dev.mcprace.world.Backends;
+import dev.mcprace.world.TargetSpec;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
@@ -42,8 +42,8 @@ final class StarterFile {
                 .line("formatVersion: " + Stored.FORMAT_VERSION)
                 .line("");
         file.target(given, command);
-file.backends(given.behind, settings.target());
-file.identities(given.who, settings.target());
+        file.backends(given.behind, settings.target());
+        file.identities(given.who, settings.target());
         options.forEach(file::key);
         file.tools(settings, endpoint);
         return file.line("")
@@ -109,7 +109,11 @@ file.identities(given.who, settings.target());
         if (given.database != null && !Secrets.withoutPassword(given.database).equals(given.database)) {
             line("# The password comes from the variable PGPASSWORD.");
         }
-        key("database", given.database == null ? null : Secrets.withoutPassword(given.database).replace(":" + Secrets.WITHHELD, ""));
+        key(
+                "database",
+                given.database == null
+                        ? null
+                        : Secrets.withoutPassword(given.database).replace(":" + Secrets.WITHHELD, ""));
         key("database-image", given.image);
         key("migrate", given.migrate);
         key("upstream", given.upstreams);
@@ -135,7 +139,7 @@ file.identities(given.who, settings.target());
         }
     }
 
-private void tools(Settings settings, Endpoint endpoint) {
+    private void tools(Settings settings, Endpoint endpoint) {
         Policy writing = new Policy(
                 true,
                 false,
@@ -155,7 +159,8 @@ private void tools(Settings settings, Endpoint endpoint) {
         if (endpoint.catalog().tools().stream().anyMatch(writing::writes)) {
             line("").line("# Most races are between writes. They need state that can be thrown away:")
                     .line("# put {dir}, a fresh folder, where the server is told its data folder.")
-                    .suggest((settings.target().throwaway() || settings.target().lastsUpstream() ? "" : "# ") + "allow-writes: true");
+                    .suggest((settings.target().throwaway() || settings.target().lastsUpstream() ? "" : "# ")
+                            + "allow-writes: true");
         }
         Json.leaves(Json.tree(endpoint.catalog().tools().stream()
                         .map(tool -> tool.inputSchema().path("required"))

@@ -1,10 +1,9 @@
 package dev.mcprace.cli;
 
-import picocli.CommandLine.Mixin;
-import dev.mcprace.world.Users;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.world.Container;
 import dev.mcprace.world.TargetSpec;
+import dev.mcprace.world.Users;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -14,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that say what to test. */
@@ -103,7 +103,7 @@ final class TargetOptions {
         headerVariables = new ArrayList<>();
     }
 
-boolean named() {
+    boolean named() {
         return url != null || image != null || dockerfile != null || config != null;
     }
 
@@ -156,12 +156,16 @@ boolean named() {
         Map<String, String> named = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         named.putAll(entry.headers());
         named.putAll(Assignments.headers(headers, headerVariables));
-named.putAll(commandLineHeaders);
+        named.putAll(commandLineHeaders);
         return new TargetSpec(
                         command.isEmpty() ? entry.command() : command,
                         url == null ? entry.url() : url,
                         variables,
                         named,
                         cwd == null ? entry.cwd() : cwd)
-                .in(container()).with(behind.backends()).with(new Users(who.identities(), allowRemote)).hiding(entry.secrets()); }
+                .in(container())
+                .with(behind.backends())
+                .with(new Users(who.identities(), allowRemote))
+                .hiding(entry.secrets());
+    }
 }

@@ -1,6 +1,5 @@
 package dev.mcprace.cli;
 
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -21,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A YAML file whose every value knows its line, so that a complaint can name it. */
 final class YamlDocument {
@@ -139,9 +139,12 @@ final class YamlDocument {
             return present() ? text() : otherwise;
         }
 
-        @Nullable String textOrNull() { return present() ? text() : null; }
+        @Nullable
+        String textOrNull() {
+            return present() ? text() : null;
+        }
 
-List<String> texts() {
+        List<String> texts() {
             return items().stream().map(Value::text).toList();
         }
 

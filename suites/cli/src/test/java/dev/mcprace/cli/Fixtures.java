@@ -25,7 +25,9 @@ import dev.mcprace.run.Timeouts;
 import dev.mcprace.simulation.SimulatedWorld;
 import dev.mcprace.target.RealWorld;
 import dev.mcprace.wire.Revision;
+import dev.mcprace.world.Identity;
 import dev.mcprace.world.TargetSpec;
+import dev.mcprace.world.Users;
 import dev.mcprace.world.World;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -45,19 +47,24 @@ import org.junit.jupiter.api.Assumptions;
 final class Fixtures {
     static final Path ROOT = Path.of(System.getProperty("mcprace.root"));
 
+    private static final Users TWO_USERS =
+            new Users(List.of(Identity.bearing("alice", "anna"), Identity.bearing("bob", "bert")), false);
+
     record Result(int code, String out, String err) {}
 
     private Fixtures() {}
 
-    /** {@code options} are the fixture's, with "http" or "sse" as the first word for those transports. */
+    /** {@code options} are the fixture's, with "http" or "sse" as the first word for those transports, and "two-users" for identities. */
     static TargetSpec target(String options) {
         List<String> words = new ArrayList<>(List.of(options.strip().split(" +")));
+        boolean twoUsers = words.remove("two-users");
         String transport = words.get(0).matches("http|sse") ? words.remove(0) : "stdio";
         words.addAll(List.of("--transport", transport, "--port", "{port}", "--dir", "{dir}"));
         String url = transport.equals("stdio")
                 ? null
                 : "http://127.0.0.1:{port}/" + (transport.equals("sse") ? "sse" : "mcp");
-        return new TargetSpec(FixtureServer.command(words.toArray(String[]::new)), url, Map.of(), Map.of(), null);
+        return new TargetSpec(FixtureServer.command(words.toArray(String[]::new)), url, Map.of(), Map.of(), null)
+                .with(twoUsers ? TWO_USERS : Users.NONE);
     }
 
     /** With 0 seconds, until the duties are done. */

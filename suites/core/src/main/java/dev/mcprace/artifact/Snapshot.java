@@ -67,7 +67,9 @@ public final class Snapshot {
 
     /** Such as "file notes.json" or "table orders". */
     public static String title(String name) {
-        return isTable(name) ? "table " + name.substring(TABLE.length(), name.length() - TABLE_ENDING.length()) : "file " + name;
+        return isTable(name)
+                ? "table " + name.substring(TABLE.length(), name.length() - TABLE_ENDING.length())
+                : "file " + name;
     }
 
     public Snapshot plus(Map<String, byte[]> more) {
@@ -217,6 +219,7 @@ public final class Snapshot {
                 Files.createDirectories(root.resolve(name));
             }
             for (Map.Entry<String, byte[]> file : files.entrySet()) {
+                Files.createDirectories(root.resolve(file.getKey()).resolveSibling(""));
                 Files.write(root.resolve(file.getKey()), file.getValue());
             }
         } catch (IOException e) {

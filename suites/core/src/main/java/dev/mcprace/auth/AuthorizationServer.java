@@ -1,25 +1,31 @@
 package dev.mcprace.auth;
 
-import dev.mcprace.world.Hosts;
-import okhttp3.HttpUrl;
-import java.io.IOException;
-import dev.mcprace.base.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import dev.mcprace.wire.Message;
-import java.util.Objects;
-import java.util.Optional;
-import java.net.Proxy;
-import dev.mcprace.wire.RequestId;
-import dev.mcprace.base.SetupException;
-import java.util.stream.Stream;
-import java.net.URI;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import com.nimbusds.oauth2.sdk.ParseException;
 import com.nimbusds.oauth2.sdk.as.AuthorizationServerMetadata;
 import com.nimbusds.oauth2.sdk.http.HTTPRequest;
 import com.nimbusds.oauth2.sdk.http.HTTPResponse;
+import dev.mcprace.base.Json;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.wire.Message;
+import dev.mcprace.wire.RequestId;
+import dev.mcprace.world.Hosts;
+import java.io.IOException;
+import java.net.Proxy;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import okhttp3.ConnectionPool;
+import okhttp3.HttpUrl;
+import okhttp3.OkHttpClient;
+import okhttp3.RequestBody;
 
 /**
  * The authorization server that an MCP server names.
@@ -28,16 +34,29 @@ import com.nimbusds.oauth2.sdk.http.HTTPResponse;
  * @param scope what it asks for; empty if nothing
  */
 record AuthorizationServer(AuthorizationServerMetadata metadata, URI resource, String scope) {
-    private static final int PATIENCE_MILLIS = 10_000;
+    private static final OkHttpClient CLIENT = new OkHttpClient.Builder()
+            .followRedirects(false)
+            .proxy(Proxy.NO_PROXY)
+            .callTimeout(Duration.ofSeconds(20))
+            .connectionPool(new ConnectionPool(0, 1, TimeUnit.MILLISECONDS))
+            .build();
+    private static final int LONGEST_BYTES = 1 << 20;
     private static final String PROTECTED_RESOURCE = "/.well-known/oauth-protected-resource";
 
     static AuthorizationServer discover(String url, boolean allowRemote) {
-        HttpUrl server = Hosts.parse(url).newBuilder().username("").password("").query(null).fragment(null).build();
+        HttpUrl server = Hosts.parse(url)
+                .newBuilder()
+                .username("")
+                .password("")
+                .query(null)
+                .fragment(null)
+                .build();
         Map<String, String> challenge = challenge(Hosts.parse(url));
         JsonNode described = firstJson(
                         Stream.concat(
                                 Stream.ofNullable(challenge.get("resource_metadata")),
-                                Stream.of(at(server, PROTECTED_RESOURCE + path(server)), at(server, PROTECTED_RESOURCE))),
+                                Stream.of(
+                                        at(server, PROTECTED_RESOURCE + path(server)), at(server, PROTECTED_RESOURCE))),
                         allowRemote)
                 .orElse(Json.object());
         HttpUrl resource = Hosts.parse(described.path("resource").asText(server.toString()));
@@ -53,22 +72,35 @@ record AuthorizationServer(AuthorizationServerMetadata metadata, URI resource, S
                                 at(issuer, "/.well-known/openid-configuration" + path(issuer)),
                                 at(issuer, path(issuer) + "/.well-known/openid-configuration")),
                         allowRemote)
-                .orElseThrow(() -> new SetupException(issuer + " has no OAuth metadata. Use --token-command, or --header-env."));
-        if (!at(Hosts.parse(json.path("issuer").asText()), path(Hosts.parse(json.path("issuer").asText()))).equals(at(issuer, path(issuer)))) {
-            throw new SetupException("the metadata of " + issuer + " names another issuer, " + json.path("issuer").asText());
+                .orElseThrow(() ->
+                        new SetupException(issuer + " has no OAuth metadata. Use --token-command, or --header-env."));
+        if (!at(
+                        Hosts.parse(json.path("issuer").asText()),
+                        path(Hosts.parse(json.path("issuer").asText())))
+                .equals(at(issuer, path(issuer)))) {
+            throw new SetupException("the metadata of " + issuer + " names another issuer, "
+                    + json.path("issuer").asText());
         }
         try {
             return new AuthorizationServer(
                     AuthorizationServerMetadata.parse(json.toString()),
-                    URI.create(described.path("resource").asText(at(server, path(server)).replaceFirst("/$", ""))),
-                    challenge.getOrDefault("scope", Json.elements(described.path("scopes_supported")).map(JsonNode::asText).collect(joining(" "))));
+                    URI.create(described
+                            .path("resource")
+                            .asText(at(server, path(server)).replaceFirst("/$", ""))),
+                    challenge.getOrDefault(
+                            "scope",
+                            Json.elements(described.path("scopes_supported"))
+                                    .map(JsonNode::asText)
+                                    .collect(joining(" "))));
         } catch (ParseException | IllegalArgumentException e) {
             throw new SetupException("the metadata of " + issuer + " is not valid: " + e.getMessage(), e);
         }
     }
 
     private static boolean sameServer(HttpUrl one, HttpUrl other) {
-        return one.port() == other.port() && (one.host().equals(other.host()) || (Hosts.isLoopback(one.host()) && Hosts.isLoopback(other.host())));
+        return one.port() == other.port()
+                && (one.host().equals(other.host())
+                        || (Hosts.isLoopback(one.host()) && Hosts.isLoopback(other.host())));
     }
 
     private static String path(HttpUrl url) {
@@ -76,7 +108,11 @@ record AuthorizationServer(AuthorizationServerMetadata metadata, URI resource, S
     }
 
     private static String at(HttpUrl origin, String path) {
-        return origin.newBuilder().encodedPath(path.isEmpty() ? "/" : path).query(null).build().toString();
+        return origin.newBuilder()
+                .encodedPath(path.isEmpty() ? "/" : path)
+                .query(null)
+                .build()
+                .toString();
     }
 
     /** The parameters of the Bearer challenge that a request with no token gets. */
@@ -84,15 +120,9 @@ record AuthorizationServer(AuthorizationServerMetadata metadata, URI resource, S
         HTTPRequest request = new HTTPRequest(HTTPRequest.Method.POST, server.uri());
         request.setHeader("Content-Type", "application/json");
         request.setAccept("application/json, text/event-stream");
-        request.setBody(Json.write(Message.request(RequestId.of(1), "ping", Json.object()).json()));
-        List<String> values = Objects.requireNonNullElse(send(request).getHeaderValues("WWW-Authenticate"), List.<String>of());
-        okhttp3.Response.Builder response = new okhttp3.Response.Builder()
-                .request(new okhttp3.Request.Builder().url(server).build())
-                .protocol(okhttp3.Protocol.HTTP_1_1)
-                .code(401)
-                .message("");
-        values.forEach(value -> response.addHeader("WWW-Authenticate", value));
-        return response.build().challenges().stream()
+        request.setBody(Json.write(
+                Message.request(RequestId.of(1), "ping", Json.object()).json()));
+        return exchange(request, okhttp3.Response::challenges).stream()
                 .filter(challenge -> challenge.scheme().equalsIgnoreCase("Bearer"))
                 .map(okhttp3.Challenge::authParams)
                 .findFirst()
@@ -112,18 +142,37 @@ record AuthorizationServer(AuthorizationServerMetadata metadata, URI resource, S
     static URI allowed(String url, boolean allowRemote) {
         HttpUrl parsed = Hosts.parse(url);
         if (!Hosts.isLoopback(parsed.host()) && !(allowRemote && parsed.isHttps())) {
-            throw new SetupException("OAuth leads to " + parsed.host() + ", which is not a loopback address. That needs HTTPS and --allow-remote.");
+            throw new SetupException("OAuth leads to " + parsed.host()
+                    + ", which is not a loopback address. That needs HTTPS and --allow-remote.");
         }
         return parsed.uri();
     }
 
     static HTTPResponse send(HTTPRequest request) {
-        request.setFollowRedirects(false);
-        request.setConnectTimeout(PATIENCE_MILLIS);
-        request.setReadTimeout(PATIENCE_MILLIS);
-        request.setProxy(Proxy.NO_PROXY);
-        try {
-            return request.send();
+        return exchange(request, reply -> {
+            HTTPResponse response = new HTTPResponse(reply.code());
+            response.setHeader("Content-Type", reply.header("Content-Type"));
+            response.setBody(reply.peekBody(LONGEST_BYTES).string());
+            return response;
+        });
+    }
+
+    private interface Reading<T> {
+        T of(okhttp3.Response reply) throws IOException;
+    }
+
+    /** The SDK's own sender loses the body of a 401. */
+    private static <T> T exchange(HTTPRequest request, Reading<T> reading) {
+        okhttp3.Request.Builder builder = new okhttp3.Request.Builder()
+                .url(request.getURL())
+                .method(
+                        request.getMethod().name(),
+                        request.getBody() == null
+                                ? null
+                                : RequestBody.create(request.getBody().getBytes(UTF_8)));
+        request.getHeaderMap().forEach((name, values) -> values.forEach(value -> builder.addHeader(name, value)));
+        try (okhttp3.Response reply = CLIENT.newCall(builder.build()).execute()) {
+            return reading.of(reply);
         } catch (IOException e) {
             throw new SetupException("cannot reach " + request.getURI().getHost() + ": " + SetupException.reason(e), e);
         }

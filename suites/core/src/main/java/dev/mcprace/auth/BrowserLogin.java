@@ -1,19 +1,7 @@
 package dev.mcprace.auth;
 
-import java.util.concurrent.CompletableFuture;
-import dev.mcprace.world.Hosts;
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.mcprace.base.SetupException;
-import java.util.stream.Stream;
-import dev.mcprace.base.Text;
-import dev.mcprace.base.Threads;
-import java.net.URI;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.nimbusds.oauth2.sdk.AuthorizationCodeGrant;
 import com.nimbusds.oauth2.sdk.AuthorizationRequest;
 import com.nimbusds.oauth2.sdk.AuthorizationResponse;
@@ -24,6 +12,19 @@ import com.nimbusds.oauth2.sdk.id.ClientID;
 import com.nimbusds.oauth2.sdk.id.State;
 import com.nimbusds.oauth2.sdk.pkce.CodeChallengeMethod;
 import com.nimbusds.oauth2.sdk.pkce.CodeVerifier;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Text;
+import dev.mcprace.base.Threads;
+import dev.mcprace.world.Hosts;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One login in the user's browser, with PKCE, which ends in a redirect to loopback. */
 final class BrowserLogin implements AutoCloseable {
@@ -38,7 +39,8 @@ final class BrowserLogin implements AutoCloseable {
 
     BrowserLogin(boolean registered) {
         try {
-            server = HttpServer.create(new InetSocketAddress(REGISTERED.getHost(), registered ? REGISTERED.getPort() : 0), 0);
+            server = HttpServer.create(
+                    new InetSocketAddress(Hosts.loopback(), registered ? REGISTERED.getPort() : 0), 0);
         } catch (IOException e) {
             throw new SetupException("cannot listen for the login's redirect: " + SetupException.reason(e), e);
         }
@@ -47,14 +49,16 @@ final class BrowserLogin implements AutoCloseable {
     }
 
     URI redirect() {
-        return URI.create("http://" + REGISTERED.getHost() + ":" + server.getAddress().getPort() + REGISTERED.getPath());
+        return URI.create(
+                "http://" + REGISTERED.getHost() + ":" + server.getAddress().getPort() + REGISTERED.getPath());
     }
 
     private void handle(HttpExchange exchange) throws IOException {
         URI whole = redirect().resolve(exchange.getRequestURI());
         boolean ours = state.getValue().equals(Hosts.parse(whole.toString()).queryParameter("state"));
         try (exchange) {
-            byte[] page = (ours ? "You can close this tab.\n" : "This is not the login that mcprace is waiting for.\n").getBytes(UTF_8);
+            byte[] page = (ours ? "You can close this tab.\n" : "This is not the login that mcprace is waiting for.\n")
+                    .getBytes(UTF_8);
             exchange.getResponseHeaders().set("Content-Type", "text/plain");
             exchange.sendResponseHeaders(ours ? 200 : 400, page.length);
             exchange.getResponseBody().write(page);
@@ -64,30 +68,39 @@ final class BrowserLogin implements AutoCloseable {
         }
     }
 
-    AuthorizationCodeGrant authorize(String user, AuthorizationServer issuer, URI endpoint, ClientID client, @Nullable Scope scope) throws ParseException {
+    AuthorizationCodeGrant authorize(
+            String user, AuthorizationServer issuer, URI endpoint, ClientID client, @Nullable Scope scope)
+            throws ParseException {
         List<CodeChallengeMethod> methods = issuer.metadata().getCodeChallengeMethods();
         if (methods == null || !methods.contains(CodeChallengeMethod.S256)) {
-            throw new SetupException("the authorization server does not list PKCE with S256, so a client must not go on");
+            throw new SetupException(
+                    "the authorization server does not list PKCE with S256, so a client must not go on");
         }
         CodeVerifier verifier = new CodeVerifier();
-        open(user, new AuthorizationRequest.Builder(ResponseType.CODE, client)
-                .endpointURI(endpoint)
-                .redirectionURI(redirect())
-                .scope(scope)
-                .state(state)
-                .resource(issuer.resource())
-                .codeChallenge(verifier, CodeChallengeMethod.S256)
-                .build()
-                .toURI());
+        open(
+                user,
+                new AuthorizationRequest.Builder(ResponseType.CODE, client)
+                        .endpointURI(endpoint)
+                        .redirectionURI(redirect())
+                        .scope(scope)
+                        .state(state)
+                        .resource(issuer.resource())
+                        .codeChallenge(verifier, CodeChallengeMethod.S256)
+                        .build()
+                        .toURI());
         if (!Threads.finishes(redirected, PATIENCE_MILLIS)) {
             throw new SetupException("nobody logged in as '" + user + "' in " + Text.seconds(PATIENCE_MILLIS));
         }
         AuthorizationResponse response = AuthorizationResponse.parse(redirected.join());
-        if (response.getIssuer() == null ? issuer.metadata().supportsAuthorizationResponseIssuerParam() : !response.getIssuer().equals(issuer.metadata().getIssuer())) {
-            throw new SetupException("the login's answer does not name the issuer " + issuer.metadata().getIssuer());
+        if (response.getIssuer() == null
+                ? issuer.metadata().supportsAuthorizationResponseIssuerParam()
+                : !response.getIssuer().equals(issuer.metadata().getIssuer())) {
+            throw new SetupException("the login's answer does not name the issuer "
+                    + issuer.metadata().getIssuer());
         }
         if (!response.indicatesSuccess()) {
-            throw new SetupException("the login of '" + user + "' failed: " + response.toErrorResponse().getErrorObject().toJSONObject());
+            throw new SetupException("the login of '" + user + "' failed: "
+                    + response.toErrorResponse().getErrorObject().toJSONObject());
         }
         return new AuthorizationCodeGrant(response.toSuccessResponse().getAuthorizationCode(), redirect(), verifier);
     }
@@ -98,7 +111,8 @@ final class BrowserLogin implements AutoCloseable {
         String browser = System.getenv("BROWSER");
         try {
             if (browser != null && !browser.isBlank()) {
-                new ProcessBuilder(Stream.concat(Stream.of(browser.strip().split(" +")), Stream.of(page.toString())).toList())
+                new ProcessBuilder(Stream.concat(Stream.of(browser.strip().split(" +")), Stream.of(page.toString()))
+                                .toList())
                         .redirectErrorStream(true)
                         .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                         .start();

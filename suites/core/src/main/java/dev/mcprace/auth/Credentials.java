@@ -1,21 +1,23 @@
 package dev.mcprace.auth;
 
-import dev.mcprace.world.Clock;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
-import java.io.IOException;
-import dev.mcprace.world.Identity;
-import dev.mcprace.world.Instance;
-import java.util.function.IntFunction;
-import dev.mcprace.base.Json;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
+import dev.mcprace.world.Clock;
+import dev.mcprace.world.Identity;
+import dev.mcprace.world.Instance;
 import dev.mcprace.world.Users;
-import static java.util.Objects.requireNonNull;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
 /** Adds one user's headers and token to the requests for one server. A request that gets a 401 has had no effect, so it is sent again with a new token. */
 public final class Credentials implements okhttp3.Interceptor {
     public static final Credentials NONE = new Credentials(Map.of(), null);
@@ -32,22 +34,33 @@ public final class Credentials implements okhttp3.Interceptor {
     }
 
     /** By the user's number. */
-    public static IntFunction<Credentials> of(Users users, String url, Clock clock, Function<String, Instance.Finished> shell) {
+    public static IntFunction<Credentials> of(
+            Users users, String url, Clock clock, Function<String, Instance.Finished> shell) {
         return user -> users.find(user)
                 .map(identity -> new Credentials(
                         identity.headers(),
                         identity.tokenCommand() == null && identity.oauth() == null
                                 ? null
-                                : TOKENS.computeIfAbsent(List.of(identity, url), key -> new SharedToken(
-                                        identity.oauth() != null
-                                                ? new OAuthClient(identity.name(), identity.oauth(), url, users.allowRemote(), clock)::next
-                                                : () -> printed(shell.apply(requireNonNull(identity.tokenCommand())), clock)))))
+                                : TOKENS.computeIfAbsent(
+                                        List.of(identity, url),
+                                        key -> new SharedToken(
+                                                identity.oauth() != null
+                                                        ? new OAuthClient(
+                                                                identity.name(),
+                                                                identity.oauth(),
+                                                                url,
+                                                                users.allowRemote(),
+                                                                clock)::next
+                                                        : () -> printed(
+                                                                shell.apply(requireNonNull(identity.tokenCommand())),
+                                                                clock)))))
                 .orElse(NONE);
     }
 
     private static Token printed(Instance.Finished finished, Clock clock) {
         if (finished.code() != 0) {
-            throw new SetupException("the token command exited with code " + finished.code() + ": " + Text.clip(finished.output(), 300));
+            throw new SetupException(
+                    "the token command exited with code " + finished.code() + ": " + Text.clip(finished.output(), 300));
         }
         JsonNode reply = Json.embedded(finished.output());
         return Token.of(
@@ -80,8 +93,10 @@ public final class Credentials implements okhttp3.Interceptor {
         return send(chain, request, token, second);
     }
 
-    private static okhttp3.Response send(Chain chain, okhttp3.Request.Builder request, SharedToken token, String value) throws IOException {
-        okhttp3.Response response = chain.proceed(request.header(Identity.AUTHORIZATION, "Bearer " + value).build());
+    private static okhttp3.Response send(Chain chain, okhttp3.Request.Builder request, SharedToken token, String value)
+            throws IOException {
+        okhttp3.Response response = chain.proceed(
+                request.header(Identity.AUTHORIZATION, "Bearer " + value).build());
         if (response.code() != 401) {
             token.accepted(value);
         }

@@ -1,14 +1,5 @@
 package dev.mcprace.auth;
 
-import dev.mcprace.world.Clock;
-import dev.mcprace.world.IssuedSecrets;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.mcprace.world.OAuth;
-import java.util.Objects;
-import java.util.Set;
-import dev.mcprace.base.SetupException;
-import java.net.URI;
 import com.nimbusds.oauth2.sdk.AuthorizationGrant;
 import com.nimbusds.oauth2.sdk.ClientCredentialsGrant;
 import com.nimbusds.oauth2.sdk.GrantType;
@@ -22,13 +13,22 @@ import com.nimbusds.oauth2.sdk.auth.ClientAuthenticationMethod;
 import com.nimbusds.oauth2.sdk.auth.ClientSecretBasic;
 import com.nimbusds.oauth2.sdk.auth.ClientSecretPost;
 import com.nimbusds.oauth2.sdk.auth.Secret;
-import com.nimbusds.oauth2.sdk.client.ClientMetadata;
 import com.nimbusds.oauth2.sdk.client.ClientInformation;
+import com.nimbusds.oauth2.sdk.client.ClientMetadata;
 import com.nimbusds.oauth2.sdk.client.ClientRegistrationRequest;
 import com.nimbusds.oauth2.sdk.client.ClientRegistrationResponse;
 import com.nimbusds.oauth2.sdk.id.ClientID;
 import com.nimbusds.oauth2.sdk.token.RefreshToken;
 import com.nimbusds.oauth2.sdk.token.Tokens;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.world.Clock;
+import dev.mcprace.world.IssuedSecrets;
+import dev.mcprace.world.OAuth;
+import java.net.URI;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Gets one user's tokens for one server: by its refresh token where that still works, and else by the whole flow. */
 final class OAuthClient {
@@ -56,20 +56,23 @@ final class OAuthClient {
         AuthorizationServer server = discovered == null ? AuthorizationServer.discover(url, allowRemote) : discovered;
         discovered = server;
         try {
-            TokenResponse response = refreshToken == null ? null : request(server, new RefreshTokenGrant(refreshToken), null);
+            TokenResponse response =
+                    refreshToken == null ? null : request(server, new RefreshTokenGrant(refreshToken), null);
             if (response == null || !response.indicatesSuccess()) {
                 refreshToken = null;
                 response = wholeFlow(server);
             }
             if (!response.indicatesSuccess()) {
-                throw new SetupException("the authorization server refused '" + user + "': " + response.toErrorResponse().toJSONObject());
+                throw new SetupException("the authorization server refused '" + user + "': "
+                        + response.toErrorResponse().toJSONObject());
             }
             Tokens tokens = response.toSuccessResponse().getTokens();
             if (tokens.getRefreshToken() != null) {
                 refreshToken = tokens.getRefreshToken();
                 IssuedSecrets.add(refreshToken.getValue());
             }
-            return Token.of(tokens.getAccessToken().getValue(), tokens.getAccessToken().getLifetime(), clock);
+            return Token.of(
+                    tokens.getAccessToken().getValue(), tokens.getAccessToken().getLifetime(), clock);
         } catch (ParseException e) {
             throw new SetupException("the authorization server's reply is not valid: " + e.getMessage(), e);
         }
@@ -85,13 +88,23 @@ final class OAuthClient {
             if (settings.clientId() == null) {
                 register(server, login.redirect());
             }
-            return request(server, login.authorize(user, server, endpoint(server.metadata().getAuthorizationEndpointURI(), "authorization"), new ClientID(clientId), scope), null);
+            return request(
+                    server,
+                    login.authorize(
+                            user,
+                            server,
+                            endpoint(server.metadata().getAuthorizationEndpointURI(), "authorization"),
+                            new ClientID(clientId),
+                            scope),
+                    null);
         }
     }
 
     private void register(AuthorizationServer server, URI redirect) throws ParseException {
         if (server.metadata().getRegistrationEndpointURI() == null) {
-            throw new SetupException("the authorization server registers no clients. Register one with the redirect URI " + BrowserLogin.REGISTERED + ", and give its id.");
+            throw new SetupException(
+                    "the authorization server registers no clients. Register one with the redirect URI "
+                            + BrowserLogin.REGISTERED + ", and give its id.");
         }
         ClientMetadata client = new ClientMetadata();
         client.setName("mcprace");
@@ -100,17 +113,23 @@ final class OAuthClient {
         client.setResponseTypes(Set.of(ResponseType.CODE));
         client.setTokenEndpointAuthMethod(ClientAuthenticationMethod.NONE);
         client.setCustomField("application_type", "native");
-        ClientRegistrationResponse response = ClientRegistrationResponse.parse(AuthorizationServer.send(
-                new ClientRegistrationRequest(endpoint(server.metadata().getRegistrationEndpointURI(), "registration"), client, null).toHTTPRequest()));
+        ClientRegistrationResponse response =
+                ClientRegistrationResponse.parse(AuthorizationServer.send(new ClientRegistrationRequest(
+                                endpoint(server.metadata().getRegistrationEndpointURI(), "registration"), client, null)
+                        .toHTTPRequest()));
         if (!response.indicatesSuccess()) {
-            throw new SetupException("the authorization server would not register a client: " + response.toErrorResponse().getErrorObject().toJSONObject());
+            throw new SetupException("the authorization server would not register a client: "
+                    + response.toErrorResponse().getErrorObject().toJSONObject());
         }
         ClientInformation registered = response.toSuccessResponse().getClientInformation();
         clientId = registered.getID().getValue();
-        clientSecret = registered.getSecret() == null ? null : IssuedSecrets.add(registered.getSecret().getValue());
+        clientSecret = registered.getSecret() == null
+                ? null
+                : IssuedSecrets.add(registered.getSecret().getValue());
     }
 
-    private TokenResponse request(AuthorizationServer server, AuthorizationGrant grant, @Nullable Scope scope) throws ParseException {
+    private TokenResponse request(AuthorizationServer server, AuthorizationGrant grant, @Nullable Scope scope)
+            throws ParseException {
         URI endpoint = endpoint(server.metadata().getTokenEndpointURI(), "token");
         ClientID id = new ClientID(clientId);
         List<ClientAuthenticationMethod> methods = server.metadata().getTokenEndpointAuthMethods();
@@ -122,7 +141,8 @@ final class OAuthClient {
                                 ? new ClientSecretBasic(id, new Secret(clientSecret))
                                 : new ClientSecretPost(id, new Secret(clientSecret)),
                         grant);
-        return TokenResponse.parse(AuthorizationServer.send(request.scope(scope).resource(server.resource()).build().toHTTPRequest()));
+        return TokenResponse.parse(AuthorizationServer.send(
+                request.scope(scope).resource(server.resource()).build().toHTTPRequest()));
     }
 
     private URI endpoint(@Nullable URI listed, String kind) {

@@ -1,10 +1,12 @@
 package dev.mcprace.auth;
 
-import dev.mcprace.world.Link;
-import org.jspecify.annotations.Nullable;
-import dev.mcprace.base.SetupException;
-import java.util.function.Supplier;
 import static java.util.Objects.requireNonNull;
+
+import dev.mcprace.base.SetupException;
+import dev.mcprace.world.Link;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** One user's current token. Overlapping requests share one renewal, since a refresh token may work only once. */
 final class SharedToken {
     private final Supplier<Token> source;

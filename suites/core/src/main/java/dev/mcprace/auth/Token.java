@@ -1,9 +1,10 @@
 package dev.mcprace.auth;
 
+import dev.mcprace.base.SetupException;
 import dev.mcprace.world.Clock;
 import dev.mcprace.world.Deadline;
 import dev.mcprace.world.IssuedSecrets;
-import dev.mcprace.base.SetupException;
+
 /** An access token, with the moments from which it is renewed: between scenarios, and even within one. */
 record Token(String value, Deadline ageing, Deadline expiring) {
     private static final long MOST_MARGIN_MILLIS = 60_000;

@@ -1,19 +1,20 @@
 package dev.mcprace.backend;
 
-import java.util.ArrayList;
+import dev.mcprace.base.SetupException;
 import dev.mcprace.world.Backends;
-import java.util.HashMap;
 import dev.mcprace.world.Hook;
+import dev.mcprace.world.Recorder;
+import dev.mcprace.world.StateStore;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.mcprace.world.Recorder;
-import dev.mcprace.base.SetupException;
-import dev.mcprace.world.StateStore;
-import java.util.function.Supplier;
+
 /** The database and the relays of one instance. Processes that share its state share these too. */
 public final class Attachments {
     static final String LOOPBACK = "127.0.0.1";
@@ -43,7 +44,8 @@ public final class Attachments {
     private void attach(DatabaseEngine engine, DatabaseEngine.Copy copy) throws IOException {
         database = copy;
         relay = copy.relayable() ? new DatabaseRelay(engine, copy, hook) : null;
-        placeholders.putAll(placeholders(copy, relay == null ? Map.of() : Map.of("host", LOOPBACK, "port", Integer.toString(relay.port()))));
+        placeholders.putAll(placeholders(
+                copy, relay == null ? Map.of() : Map.of("host", LOOPBACK, "port", Integer.toString(relay.port()))));
     }
 
     /** What {database} and its parts stand for, with these parts in place of its own. */
@@ -57,7 +59,9 @@ public final class Attachments {
     }
 
     public static String fill(String text, Map<String, String> values) {
-        return Backends.PLACEHOLDER.matcher(text).replaceAll(match -> Matcher.quoteReplacement(values.getOrDefault(match.group(), match.group())));
+        return Backends.PLACEHOLDER
+                .matcher(text)
+                .replaceAll(match -> Matcher.quoteReplacement(values.getOrDefault(match.group(), match.group())));
     }
 
     public String fill(String text) {

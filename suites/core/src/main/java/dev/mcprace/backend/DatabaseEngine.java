@@ -1,18 +1,19 @@
 package dev.mcprace.backend;
 
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
+import dev.mcprace.base.SetupException;
 import dev.mcprace.world.Database;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.io.OutputStream;
-import java.nio.file.Path;
 import java.util.ServiceLoader;
 import java.util.Set;
-import dev.mcprace.base.SetupException;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
 /** One kind of database. It is a service, so that its driver stays off the class path of those who need none. */
 public interface DatabaseEngine {
 
@@ -74,15 +75,18 @@ public interface DatabaseEngine {
      * @param statements hears of each SQL statement before it goes on, and may take its time
      * @param back leads to the client, for what the relay answers itself
      */
-    void relay(InputStream client, OutputStream back, OutputStream server, Consumer<String> statements) throws IOException;
+    void relay(InputStream client, OutputStream back, OutputStream server, Consumer<String> statements)
+            throws IOException;
 
     static DatabaseEngine of(Database database) {
         return ServiceLoader.load(DatabaseEngine.class, DatabaseEngine.class.getClassLoader()).stream()
                 .map(ServiceLoader.Provider::get)
                 .filter(engine -> engine.handles(database.kind()))
                 .findFirst()
-                .orElseThrow(() -> new SetupException( database.kind().matches("postgres(ql)?")
-                        ? "PostgreSQL needs dev.mcprace:mcprace-postgres on the class path"
-                        : "--database takes 'postgres' or a postgresql:// URL. A SQLite file needs no option: keep it in {dir}."));
+                .orElseThrow(
+                        () -> new SetupException(
+                                database.kind().matches("postgres(ql)?")
+                                        ? "PostgreSQL needs dev.mcprace:mcprace-postgres on the class path"
+                                        : "--database takes 'postgres' or a postgresql:// URL. A SQLite file needs no option: keep it in {dir}."));
     }
 }

@@ -1,18 +1,21 @@
 package dev.mcprace.backend;
 
-import java.util.concurrent.ConcurrentHashMap;
+import static java.util.Objects.requireNonNull;
+
+import dev.mcprace.artifact.Snapshot;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Threads;
+import dev.mcprace.world.Hosts;
 import java.io.IOException;
-import java.net.InetAddress;
+import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.ServerSocket;
-import java.util.Set;
-import dev.mcprace.base.SetupException;
-import dev.mcprace.artifact.Snapshot;
 import java.net.Socket;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-import dev.mcprace.base.Threads;
-import java.io.UncheckedIOException;
+
 /** Stands between a server and its database, on loopback. */
 final class DatabaseRelay {
     private final DatabaseEngine engine;
@@ -25,7 +28,7 @@ final class DatabaseRelay {
         this.engine = engine;
         this.database = database;
         this.hook = hook;
-        this.listener = new ServerSocket(0, 256, InetAddress.getByName(Attachments.LOOPBACK));
+        this.listener = new ServerSocket(0, 256, Hosts.loopback());
         Threads.start(this::accept);
     }
 
@@ -48,7 +51,11 @@ final class DatabaseRelay {
     private void serve(Socket client) {
         try (client;
                 Socket server = new Socket(Proxy.NO_PROXY)) {
-            server.connect(new InetSocketAddress(database.parts().get("host"), Integer.parseInt(database.parts().get("port"))), 10_000);
+            server.connect(
+                    new InetSocketAddress(
+                            requireNonNull(database.parts().get("host")),
+                            Integer.parseInt(requireNonNull(database.parts().get("port")))),
+                    10_000);
             client.setTcpNoDelay(true);
             server.setTcpNoDelay(true);
             Threads.start(() -> passReplies(server, client));

@@ -1,18 +1,20 @@
 package dev.mcprace.backend;
 
-import java.util.function.BooleanSupplier;
-import java.util.stream.Collectors;
-import dev.mcprace.model.Hints;
-import dev.mcprace.base.Limit;
-import java.util.List;
-import java.util.Map;
-import dev.mcprace.wire.Markers;
-import dev.mcprace.compare.Normalizer;
-import dev.mcprace.artifact.Snapshot;
-import dev.mcprace.world.StateStore;
-import java.util.TreeSet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+
+import dev.mcprace.artifact.Snapshot;
+import dev.mcprace.base.Limit;
+import dev.mcprace.compare.Normalizer;
+import dev.mcprace.model.Hints;
+import dev.mcprace.wire.Markers;
+import dev.mcprace.world.StateStore;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+
 /** A folder and a database as one store. Each table stands among the files, as an array of its rows. */
 record DatabaseStore(StateStore folder, DatabaseEngine.Copy database) implements StateStore {
 
@@ -26,7 +28,10 @@ record DatabaseStore(StateStore folder, DatabaseEngine.Copy database) implements
         Snapshot files = folder.snapshot();
         return database.rows(Limit.FILE_BYTES.get())
                 .map(tables -> files.plus(tables.entrySet().stream()
-                        .collect(Collectors.toMap(table -> Snapshot.tableFile(table.getKey()), table -> array(table.getValue()), (one, other) -> one))))
+                        .collect(Collectors.toMap(
+                                table -> Snapshot.tableFile(table.getKey()),
+                                table -> array(table.getValue()),
+                                (one, other) -> one))))
                 .orElseGet(files::partial);
     }
 

@@ -1,19 +1,21 @@
 package dev.mcprace.backend;
 
-import java.util.concurrent.ConcurrentHashMap;
-import dev.mcprace.world.IssuedSecrets;
 import dev.mcprace.base.Json;
+import dev.mcprace.world.IssuedSecrets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+
 /**
  * Follows the refresh tokens that pass one relay. Each new process starts from the token in its settings, which an
  * earlier one may have spent, so such a token is replaced by its newest successor.
  */
 final class RefreshTokens {
-    private static final Pattern FIELD = Pattern.compile("(?i)(?:^|[&?{,]\\s*\"?)refresh_?token(?:=|\"\\s*:\\s*\")([^&\"]+)");
+    private static final Pattern FIELD =
+            Pattern.compile("(?i)(?:^|[&?{,]\\s*\"?)refresh_?token(?:=|\"\\s*:\\s*\")([^&\"]+)");
     private static final Map<String, String> SUCCESSORS = new ConcurrentHashMap<>();
 
     private final Map<String, String> sent = new LinkedHashMap<>();
@@ -44,6 +46,8 @@ final class RefreshTokens {
                 IssuedSecrets.add(value.asText());
             }
         });
-        in(reply).filter(next -> !next.equals(forwarded(token))).ifPresent(next -> SUCCESSORS.put(forwarded(token), next));
+        in(reply)
+                .filter(next -> !next.equals(forwarded(token)))
+                .ifPresent(next -> SUCCESSORS.put(forwarded(token), next));
     }
 }

@@ -1,14 +1,15 @@
 package dev.mcprace.backend;
 
-import java.util.ArrayList;
-import java.util.concurrent.CountDownLatch;
-import java.util.HashMap;
+import dev.mcprace.history.TraceEntry;
 import dev.mcprace.world.Hook;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import dev.mcprace.history.TraceEntry;
+
 /** Traces and holds what passes through an instance's relays. */
 public final class RelayHook implements Hook {
     private static final int MOST_ENTRIES = 2000;
@@ -48,7 +49,8 @@ public final class RelayHook implements Hook {
             if (!tracing) {
                 return;
             }
-            String point = "relay " + Integer.toHexString(form.hashCode()) + " " + occurrences.merge(form, 1, Integer::sum);
+            String point =
+                    "relay " + Integer.toHexString(form.hashCode()) + " " + occurrences.merge(form, 1, Integer::sum);
             boolean held = point.equals(wanted);
             add(new TraceEntry(TraceEntry.Kind.WRITE, path, "", 0, point, 0, false, false, held));
             latch = released;

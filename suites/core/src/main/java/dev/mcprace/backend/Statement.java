@@ -1,11 +1,12 @@
 package dev.mcprace.backend;
 
+import dev.mcprace.wire.Markers;
 import java.util.List;
 import java.util.Locale;
-import dev.mcprace.wire.Markers;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+
 /**
  * What a text of SQL does to the tables that it names. It only guides where calls are held and which pairs are raced.
  *
@@ -18,16 +19,27 @@ record Statement(String form, List<String> read, List<String> written) {
             "(?i)\\b(?:(?:insert|merge)\\s+into|(?<!for |key |do )update|delete\\s+from|truncate(?:\\s+table)?)\\s+(?:only\\s+)?([^\\s(;,]+)");
 
     static Statement of(String sql, Set<String> tables) {
-        
+
         String plain = VALUE.matcher(sql).replaceAll(" ").replaceAll("\\s+", " ");
-        List<String> written = WRITE.matcher(plain).results().flatMap(match -> named(match.group(1), tables)).distinct().toList();
-        return new Statement(Markers.blanked(plain), named(plain, tables).filter(table -> !written.contains(table)).distinct().toList(), written);
+        List<String> written = WRITE.matcher(plain)
+                .results()
+                .flatMap(match -> named(match.group(1), tables))
+                .distinct()
+                .toList();
+        return new Statement(
+                Markers.blanked(plain),
+                named(plain, tables)
+                        .filter(table -> !written.contains(table))
+                        .distinct()
+                        .toList(),
+                written);
     }
 
     private static Stream<String> named(String text, Set<String> tables) {
         return NAME.matcher(text)
                 .results()
-                .map(match -> match.group(1) != null ? match.group(1) : match.group().toLowerCase(Locale.ROOT))
+                .map(match ->
+                        match.group(1) != null ? match.group(1) : match.group().toLowerCase(Locale.ROOT))
                 .flatMap(name -> tables.stream().filter(table -> table.equals(name) || table.endsWith("." + name)));
     }
 }

@@ -1,28 +1,30 @@
 package dev.mcprace.backend;
 
-import dev.mcprace.world.Deadline;
-import dev.mcprace.history.Event;
-import dev.mcprace.world.Hosts;
-import dev.mcprace.transport.Http;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import okhttp3.HttpUrl;
-import java.io.IOException;
-import dev.mcprace.world.Identity;
-import java.net.InetSocketAddress;
 import dev.mcprace.base.Limit;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import dev.mcprace.world.Recorder;
-import okhttp3.RequestBody;
 import dev.mcprace.base.SetupException;
-import java.nio.charset.StandardCharsets;
 import dev.mcprace.base.Threads;
-import java.util.concurrent.TimeUnit;
+import dev.mcprace.history.Event;
 import dev.mcprace.model.ToolFacts;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.mcprace.transport.Http;
+import dev.mcprace.world.Deadline;
+import dev.mcprace.world.Hosts;
+import dev.mcprace.world.Identity;
+import dev.mcprace.world.Recorder;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import okhttp3.HttpUrl;
+import okhttp3.RequestBody;
+import org.jspecify.annotations.Nullable;
+
 /** Stands between a server and the test double of an API that it calls, on loopback. */
 final class UpstreamRelay {
     private static final long GATHERING_MILLIS = 100;
@@ -44,7 +46,7 @@ final class UpstreamRelay {
         this.hook = hook;
         this.recorder = recorder;
         System.setProperty("sun.net.httpserver.nodelay", "true");
-        server = HttpServer.create(new InetSocketAddress(Attachments.LOOPBACK, 0), 1024);
+        server = HttpServer.create(new InetSocketAddress(Hosts.loopback(), 0), 1024);
         server.setExecutor(Threads::start);
         server.createContext("/", this::handle);
         server.start();
@@ -52,7 +54,8 @@ final class UpstreamRelay {
 
     /** With the double's own path. */
     String url() {
-        return "http://" + Attachments.LOOPBACK + ":" + server.getAddress().getPort() + base.encodedPath().replaceFirst("/$", "");
+        return "http://" + Attachments.LOOPBACK + ":" + server.getAddress().getPort()
+                + base.encodedPath().replaceFirst("/$", "");
     }
 
     synchronized void expireToken(boolean wanted) {
@@ -75,11 +78,15 @@ final class UpstreamRelay {
     private void handle(HttpExchange exchange) throws IOException {
         try (exchange) {
             // Latin-1 gives every byte back.
-            String body = new String(exchange.getRequestBody().readNBytes(Limit.FRAME_BYTES.get()), StandardCharsets.ISO_8859_1);
+            String body = new String(
+                    exchange.getRequestBody().readNBytes(Limit.FRAME_BYTES.get()), StandardCharsets.ISO_8859_1);
             String method = exchange.getRequestMethod();
             String path = exchange.getRequestURI().getRawPath();
             Optional<String> refreshToken = RefreshTokens.in(body).filter(token -> method.equals("POST"));
-            long refusal = refreshToken.isEmpty() && exchange.getRequestHeaders().containsKey(Identity.AUTHORIZATION) ? millisUntilRefusal() : 0;
+            long refusal =
+                    refreshToken.isEmpty() && exchange.getRequestHeaders().containsKey(Identity.AUTHORIZATION)
+                            ? millisUntilRefusal()
+                            : 0;
             if (refusal > 0) {
                 Threads.sleep(refusal);
                 exchange.getResponseHeaders().set("WWW-Authenticate", "Bearer error=\"invalid_token\"");
@@ -126,7 +133,11 @@ final class UpstreamRelay {
                         .encodedPath(exchange.getRequestURI().getRawPath())
                         .encodedQuery(exchange.getRequestURI().getRawQuery())
                         .build())
-                .method(method, method.matches("GET|HEAD") ? null : RequestBody.create(body.getBytes(StandardCharsets.ISO_8859_1)));
+                .method(
+                        method,
+                        method.matches("GET|HEAD")
+                                ? null
+                                : RequestBody.create(body.getBytes(StandardCharsets.ISO_8859_1)));
         exchange.getRequestHeaders().forEach((name, values) -> {
             if (!HOP_BY_HOP.matcher(name).matches()) {
                 request.removeHeader(name);
@@ -141,7 +152,8 @@ final class UpstreamRelay {
                     exchange.getResponseHeaders().put(name, values);
                 }
             });
-            return new Answer(response.code(), response.peekBody(Limit.FRAME_BYTES.get()).bytes());
+            return new Answer(
+                    response.code(), response.peekBody(Limit.FRAME_BYTES.get()).bytes());
         } catch (IOException e) {
             return new Answer(502, ("mcprace cannot reach the upstream: " + SetupException.reason(e)).getBytes(UTF_8));
         }

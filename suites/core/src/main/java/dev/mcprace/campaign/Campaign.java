@@ -86,7 +86,11 @@ public final class Campaign {
         long began = world.clock().nanos();
         Stats stats = new Stats();
         Workers workers = new Workers(settings.grading());
-        try (ServerRunner runner = new ServerRunner(world, settings.target(), settings.timeouts(), settings.watching(stats).andThen(workers::inspect))) {
+        try (ServerRunner runner = new ServerRunner(
+                world,
+                settings.target(),
+                settings.timeouts(),
+                settings.watching(stats).andThen(workers::inspect))) {
             workers.watch(runner);
             progress.status("starting the server", stats, 0);
             Discovery discovery = new Discovery(runner, settings.timeouts(), settings.revision());
@@ -96,7 +100,7 @@ public final class Campaign {
                 return new Campaign(settings, runner, workloads, new Search(settings, progress, runner, stats), corpus)
                         .conduct(discovery, first, shared, began);
             } catch (Workers.Lost lost) {
-                
+
                 Endpoint first = discovery.unlisted();
                 Search search = new Search(settings, progress, runner, stats);
                 search.coverage.revisions.add(first.revision());
@@ -124,7 +128,9 @@ public final class Campaign {
             searchAll(discovery, first, shared);
         } catch (Interrupted e) {
             interrupted = true;
-        } catch (Workers.Lost lost) { search.lostSessions(lost.trial); } catch (SetupException e) {
+        } catch (Workers.Lost lost) {
+            search.lostSessions(lost.trial);
+        } catch (SetupException e) {
             interrupted = runner.world().exiting();
             // A start that the end of the run has cut short says nothing against the server.
             boolean outOfTime = search.budget.spent() >= 1;

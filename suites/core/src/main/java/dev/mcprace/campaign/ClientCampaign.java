@@ -97,8 +97,10 @@ public final class ClientCampaign {
             search.coverage.note(
                     "Threads and memory under a flood of requests are measured only over stdio, after a handshake.");
         }
-        if (runner.transport() == Transport.HTTP && !endpoints.get(0).expiringToken()) { search.coverage.note("The driver does not support OAuth, so no token refresh was tested."); }
-search.coverage.noteUnfinished();
+        if (runner.transport() == Transport.HTTP && !endpoints.get(0).expiringToken()) {
+            search.coverage.note("The driver does not support OAuth, so no token refresh was tested.");
+        }
+        search.coverage.noteUnfinished();
         if (search.coverage.nothingFinished()) {
             search.coverage.doubt(
                     "No scenario ran to its end: no chosen workload applies to this client, or --time or --timeout is too short.");

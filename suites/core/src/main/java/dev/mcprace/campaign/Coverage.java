@@ -1,6 +1,5 @@
 package dev.mcprace.campaign;
 
-import dev.mcprace.history.Exchange;
 import static java.util.stream.Collectors.joining;
 
 import dev.mcprace.artifact.Snapshot;
@@ -13,6 +12,7 @@ import dev.mcprace.compare.Observation;
 import dev.mcprace.confirm.Trial;
 import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
+import dev.mcprace.history.Exchange;
 import dev.mcprace.history.History;
 import dev.mcprace.history.Transport;
 import dev.mcprace.model.Endpoint;
@@ -50,9 +50,9 @@ final class Coverage {
     private boolean batches;
     private boolean stalled;
     private boolean blocked;
-private boolean expired;
-private boolean expiredToken;
-private boolean refreshed;
+    private boolean expired;
+    private boolean expiredToken;
+    private boolean refreshed;
     private int unfinished;
     private long trials;
 
@@ -97,10 +97,10 @@ private boolean refreshed;
         stalled |= history.did(Action.STALL);
         blocked |= history.did(Action.BLOCKED);
         List<Exchange> refused = trial.evidence().unauthorized();
-expired |= refused.stream().anyMatch(call -> call.status() == 401);
-expiredToken |= history.did(Action.EXPIRE_TOKEN);
-refreshed |= history.all(Event.Refreshed.class).findAny().isPresent();
-if (!trial.finished() && refused.isEmpty() && trial.scenario().oracle() != Oracle.LIKELY_ORDERS) {
+        expired |= refused.stream().anyMatch(call -> call.status() == 401);
+        expiredToken |= history.did(Action.EXPIRE_TOKEN);
+        refreshed |= history.all(Event.Refreshed.class).findAny().isPresent();
+        if (!trial.finished() && refused.isEmpty() && trial.scenario().oracle() != Oracle.LIKELY_ORDERS) {
             unfinished++;
         }
     }
@@ -156,7 +156,10 @@ if (!trial.finished() && refused.isEmpty() && trial.scenario().oracle() != Oracl
             return;
         }
         unmet.forEach(this::doubt);
-if (expired) { doubt("Calls that work were refused with HTTP 401, and were not judged. If a token ran out, use --token-command or --oauth, which renew it."); }
+        if (expired) {
+            doubt(
+                    "Calls that work were refused with HTTP 401, and were not judged. If a token ran out, use --token-command or --oauth, which renew it.");
+        }
         for (Workload workload : workloads) {
             if (!applicable.contains(workload.name())) {
                 note("The " + workload.name() + " workload did not apply: it needs " + workload.requirement() + ".");
@@ -181,7 +184,10 @@ if (expired) { doubt("Calls that work were refused with HTTP 401, and were not j
     }
 
     void noteUnfinished() {
-if (expiredToken && !refreshed) { note("A token was made to expire, and no refresh token was seen after that, so a shared refresh was not tested."); }
+        if (expiredToken && !refreshed) {
+            note(
+                    "A token was made to expire, and no refresh token was seen after that, so a shared refresh was not tested.");
+        }
         if (unfinished > 0) {
             note(Text.count(unfinished, "scenario")
                     + " reached --timeout or the end of the run; those calls have an unknown outcome.");

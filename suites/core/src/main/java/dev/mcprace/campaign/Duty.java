@@ -1,9 +1,9 @@
 package dev.mcprace.campaign;
 
-import dev.mcprace.scenario.Connections;
-import java.util.Optional;
 import dev.mcprace.confirm.Trial;
+import dev.mcprace.scenario.Connections;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One thing that a pass needs, and how much of it has been done.
@@ -38,8 +38,8 @@ public record Duty(
         /** Its scenarios ran, and came to no verdict. */
         UNJUDGED,
         /** Its calls got HTTP 401 or 403. */
-UNAUTHORIZED,
-/** Safety allows no write at all. */
+        UNAUTHORIZED,
+        /** Safety allows no write at all. */
         WITHHELD
     }
 
@@ -69,13 +69,16 @@ UNAUTHORIZED,
                 .flatMap(trial -> trial.evidence().unauthorized().stream()
                         .map(call -> blocked(
                                 Obstacle.UNAUTHORIZED,
-                                call.subject() + " was refused with HTTP " + call.status() + (Connections.isUsers(call.connection()) ? " for " + trial.evidence().caller(call.connection()) : ""),
+                                call.subject() + " was refused with HTTP " + call.status()
+                                        + (Connections.isUsers(call.connection())
+                                                ? " for " + trial.evidence().caller(call.connection())
+                                                : ""),
                                 "")))
                 .findFirst()
                 .orElse(blocked(Obstacle.UNJUDGED, "", ""));
     }
 
-/** Each of several shards owes its share of the tries. */
+    /** Each of several shards owes its share of the tries. */
     boolean open(Shard shard) {
         return (long) done * shard.count() < needed;
     }

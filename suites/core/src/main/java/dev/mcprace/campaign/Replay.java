@@ -131,12 +131,14 @@ public final class Replay {
     }
 
     private static Endpoint endpoint(Discovery discovery, Case saved) {
-        return saved.kind.rule() == Rule.LOST_BETWEEN_WORKERS && saved.scenario.calls().stream().allMatch(call -> call.method().equals("tools/list"))
+        return saved.kind.rule() == Rule.LOST_BETWEEN_WORKERS
+                        && saved.scenario.calls().stream()
+                                .allMatch(call -> call.method().equals("tools/list"))
                 ? discovery.unlisted()
                 : discovery.first();
     }
 
-private void repeat(Runner runner, int times, Stats stats, Progress progress) {
+    private void repeat(Runner runner, int times, Stats stats, Progress progress) {
         Scenario scenario = saved.scenario;
         Profiles profiles =
                 saved.profiles.with(saved.profiles.hints().plus(settings.state().hints()));
@@ -160,7 +162,10 @@ private void repeat(Runner runner, int times, Stats stats, Progress progress) {
                 break;
             }
             Evidence evidence = trial.get().evidence();
-evidence.unauthorized().stream().findFirst().ifPresent(call -> doubts.add(Doubt.of(call.subject() + " was refused with HTTP " + call.status() + ", so the scenario tests nothing.")));
+            evidence.unauthorized().stream()
+                    .findFirst()
+                    .ifPresent(call -> doubts.add(Doubt.of(call.subject() + " was refused with HTTP " + call.status()
+                            + ", so the scenario tests nothing.")));
             raced.addAll(evidence.exchanges(Call.labels(scenario.burst())).stream()
                     .filter(call -> call.isToolCall() && call.reply().isPresent())
                     .toList());

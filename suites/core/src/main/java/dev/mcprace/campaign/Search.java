@@ -1,6 +1,5 @@
 package dev.mcprace.campaign;
 
-import dev.mcprace.model.Profiles;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
 import dev.mcprace.confirm.Tester;
@@ -8,6 +7,7 @@ import dev.mcprace.confirm.Trial;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Outcome;
 import dev.mcprace.model.Endpoint;
+import dev.mcprace.model.Profiles;
 import dev.mcprace.model.SavedModel;
 import dev.mcprace.run.Patience;
 import dev.mcprace.run.Runner;
@@ -143,7 +143,7 @@ final class Search {
         coverage.doubts.add(Doubt.stoppedEarly("its sessions come and go, so nothing else can be judged."));
     }
 
-/** Until this share of the time has gone, what is slow to confirm waits. */
+    /** Until this share of the time has gone, what is slow to confirm waits. */
     void postponeUntil(double share) {
         postponingUntil = share;
     }

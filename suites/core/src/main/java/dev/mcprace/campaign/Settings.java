@@ -37,7 +37,10 @@ public record Settings(
         Shard shard) {
     public Settings {
         policy = policy.supplying(state.hints().values().keySet());
-policy = target.lastsUpstream() ? policy.onRealState() : policy;
+        policy = target.lastsUpstream() ? policy.onRealState() : policy;
+        state = target.backends().replicas() > 1
+                ? new StateOptions(state.hints().sharing(), state.verify(), state.operations())
+                : state;
     }
 
     public Settings(
@@ -76,10 +79,15 @@ policy = target.lastsUpstream() ? policy.onRealState() : policy;
                                 .flatMap(tool -> policy.split(tool).stream())
                                 .map(Tool::label))
                 .toList());
-        Stream.ofNullable(state.hints().perSession()).flatMap(declared -> declared.keySet().stream()).filter(tool -> !offered.contains(tool)).findFirst().ifPresent(tool -> {
-            throw new SetupException("the server lists no tool '" + tool + "'." + Text.suggestion(tool, offered));
-        });
-ModelMapping model = state.hints().model();
+        Stream.ofNullable(state.hints().perSession())
+                .flatMap(declared -> declared.keySet().stream())
+                .filter(tool -> !offered.contains(tool))
+                .findFirst()
+                .ifPresent(tool -> {
+                    throw new SetupException(
+                            "the server lists no tool '" + tool + "'." + Text.suggestion(tool, offered));
+                });
+        ModelMapping model = state.hints().model();
         for (ModelMapping.Mapped mapped : model == null
                 ? List.<ModelMapping.Mapped>of()
                 : model.operations().values()) {
@@ -99,7 +107,9 @@ ModelMapping model = state.hints().model();
     /** Counts each run, and stops them all if state turns out to outlive the scratch folder. */
     Consumer<Run> watching(Stats stats) {
         Consumer<Run> counting = run -> stats.add(run.scenario(), run.ledger());
-        return target.isolated() && target.setup().reset() == null && !policy.realState() ? counting.andThen(new LeakWatch()::inspect) : counting;
+        return target.isolated() && target.setup().reset() == null && !policy.realState()
+                ? counting.andThen(new LeakWatch()::inspect)
+                : counting;
     }
 
     /** Writes need state that can be thrown away, or the user's word that the real state may be written. */

@@ -1,21 +1,22 @@
 package dev.mcprace.campaign;
 
-import java.util.ArrayList;
-import dev.mcprace.scenario.Call;
-import java.util.stream.IntStream;
 import dev.mcprace.base.Json;
-import java.util.List;
-import dev.mcprace.run.Mode;
-import org.jspecify.annotations.Nullable;
-import dev.mcprace.run.Patience;
-import dev.mcprace.model.Profiles;
-import dev.mcprace.wire.Revision;
 import dev.mcprace.check.Rule;
+import dev.mcprace.confirm.Trial;
+import dev.mcprace.model.Profiles;
+import dev.mcprace.run.Mode;
+import dev.mcprace.run.Patience;
 import dev.mcprace.run.Run;
 import dev.mcprace.run.Runner;
+import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
-import dev.mcprace.confirm.Trial;
+import dev.mcprace.wire.Revision;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** When a session that we have not ended gets a 404, asks whether it is gone or only unknown to one worker. */
 final class Workers {
     private static final int MOST_PROBES = 6;
@@ -48,16 +49,23 @@ final class Workers {
 
     void inspect(Run run) {
         Scenario scenario = run.scenario();
-        if (runner == null || probing || probes >= MOST_PROBES || scenario.disturbs() || scenario.revision().stateless()
-                || run.ledger().exchanges().stream().noneMatch(call -> call.status() == 404 && call.connection() != Call.OPERATIONS)) {
+        if (runner == null
+                || probing
+                || probes >= MOST_PROBES
+                || scenario.disturbs()
+                || scenario.revision().stateless()
+                || run.ledger().exchanges().stream()
+                        .noneMatch(call -> call.status() == 404 && call.connection() != Call.OPERATIONS)) {
             return;
         }
         probes++;
         probing = true;
         try {
-            Trial trial = Trial.of(runner.run(probe(scenario.revision()), Profiles.NONE, Mode.solo(Patience.BRIEF)), Profiles.NONE);
+            Trial trial = Trial.of(
+                    runner.run(probe(scenario.revision()), Profiles.NONE, Mode.solo(Patience.BRIEF)), Profiles.NONE);
             if (trial.suspicions().stream().anyMatch(found -> found.rule() == Rule.LOST_BETWEEN_WORKERS)) {
-                probes = MOST_PROBES; throw new Lost(trial);
+                probes = MOST_PROBES;
+                throw new Lost(trial);
             }
         } finally {
             probing = false;
@@ -69,7 +77,9 @@ final class Workers {
         List<Step> steps = new ArrayList<>();
         for (int round = 0; round < ROUNDS; round++) {
             int first = round * WIDTH;
-            steps.add(Step.Send.together(IntStream.range(first, first + WIDTH).mapToObj(i -> Call.plain("c" + i, 0, "tools/list", Json.object())).toList()));
+            steps.add(Step.Send.together(IntStream.range(first, first + WIDTH)
+                    .mapToObj(i -> Call.plain("c" + i, 0, "tools/list", Json.object()))
+                    .toList()));
             steps.add(new Step.Await());
         }
         return Scenario.of("mixed", revision).overlapping(steps);

@@ -54,7 +54,7 @@ public record Policy(
         return new Policy(allowWrites, true, only, skipped, allowed, reading, writing, supplied);
     }
 
-/** The user's word outranks the tool's annotation. */
+    /** The user's word outranks the tool's annotation. */
     public boolean writes(Tool tool) {
         return declaresWrite(tool) || !(isAmong(reading, tool) || tool.hints("readOnlyHint"));
     }

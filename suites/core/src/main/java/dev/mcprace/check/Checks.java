@@ -1,8 +1,8 @@
 package dev.mcprace.check;
 
 import dev.mcprace.history.Action;
-import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Oracle;
+import dev.mcprace.scenario.Scenario;
 import java.util.List;
 
 /** Runs every check on a history, and keeps the suspicions that the traffic we sent entitles us to. */
@@ -27,7 +27,11 @@ public final class Checks {
             new TaskCheck(),
             new DetectorCheck(),
             new CrashCheck(),
-            new LifecycleCheck(), new IdentityCheck(), new SessionSettingCheck(), new RefreshCheck(), new WorkerCheck());
+            new LifecycleCheck(),
+            new IdentityCheck(),
+            new SessionSettingCheck(),
+            new RefreshCheck(),
+            new WorkerCheck());
 
     private Checks() {}
 
@@ -47,7 +51,8 @@ public final class Checks {
         if (!evidence.unauthorized().isEmpty()) {
             return List.of();
         }
-        List<Suspicion> found = withoutSideEffects(ALL.stream().flatMap(check -> check.inspect(evidence)).toList(), evidence);
+        List<Suspicion> found = withoutSideEffects(
+                ALL.stream().flatMap(check -> check.inspect(evidence)).toList(), evidence);
         boolean repliesWentAstray = found.stream().anyMatch(Checks::explainsSilence);
         return found.stream()
                 .filter(suspicion ->
@@ -63,17 +68,22 @@ public final class Checks {
     private static List<Suspicion> withoutSideEffects(List<Suspicion> found, Evidence evidence) {
         Scenario scenario = evidence.scenario();
         List<Suspicion> causes = found.stream()
-                .filter(suspicion -> suspicion.rule() == Rule.LOST_BETWEEN_WORKERS || suspicion.rule().family().equals("identity"))
+                .filter(suspicion -> suspicion.rule() == Rule.LOST_BETWEEN_WORKERS
+                        || suspicion.rule().family().equals("identity"))
                 .toList();
-        if (causes.stream().anyMatch(cause -> cause.severity() == Severity.ERROR) || evidence.history().did(Action.EXPIRE_TOKEN) || (scenario.oracle() == Oracle.IDENTITIES && scenario.disturbs())) {
+        if (causes.stream().anyMatch(cause -> cause.severity() == Severity.ERROR)
+                || evidence.history().did(Action.EXPIRE_TOKEN)
+                || (scenario.oracle() == Oracle.IDENTITIES && scenario.disturbs())) {
             return causes;
         }
         return scenario.oracle() == Oracle.IDENTITIES || scenario.oracle() == Oracle.SESSION_SETTING
-                ? found.stream().filter(suspicion -> suspicion.proof() != Proof.INFERRED).toList()
+                ? found.stream()
+                        .filter(suspicion -> suspicion.proof() != Proof.INFERRED)
+                        .toList()
                 : found;
     }
 
-/** Whether a reply has been seen to go astray, so that its caller will wait in vain. */
+    /** Whether a reply has been seen to go astray, so that its caller will wait in vain. */
     public static boolean explainsSilence(Suspicion suspicion) {
         return switch (suspicion.rule()) {
             case WRONG_CALLER -> suspicion.proof() != Proof.INFERRED;

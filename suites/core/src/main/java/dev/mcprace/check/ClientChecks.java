@@ -12,12 +12,15 @@ final class ClientChecks {
             new ClientFrameCheck(),
             new ClientLivenessCheck(),
             new CallbackCheck(),
-            new DetectorCheck(), new RefreshCheck());
+            new DetectorCheck(),
+            new RefreshCheck());
 
     private ClientChecks() {}
 
     static List<Suspicion> inspect(Evidence evidence) {
-if (evidence.history().did(Action.EXPIRE_TOKEN)) { return new RefreshCheck().inspect(evidence).toList(); }
+        if (evidence.history().did(Action.EXPIRE_TOKEN)) {
+            return new RefreshCheck().inspect(evidence).toList();
+        }
         List<Suspicion> found =
                 ALL.stream().flatMap(check -> check.inspect(evidence)).toList();
         boolean astray = found.stream().anyMatch(Checks::explainsSilence);

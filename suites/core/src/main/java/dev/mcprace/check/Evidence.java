@@ -1,6 +1,5 @@
 package dev.mcprace.check;
 
-import dev.mcprace.scenario.Connections;
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.compare.Comparison;
 import dev.mcprace.history.Event;
@@ -9,6 +8,7 @@ import dev.mcprace.history.History;
 import dev.mcprace.history.Labels;
 import dev.mcprace.history.Ledger;
 import dev.mcprace.model.Profiles;
+import dev.mcprace.scenario.Connections;
 import dev.mcprace.scenario.Scenario;
 import java.util.Collection;
 import java.util.List;
@@ -39,15 +39,20 @@ public record Evidence(
 
     /** Who is at our end of a connection, or which replica is at the other. */
     public String caller(int connection) {
-        String user = Connections.isUsers(connection) ? ledger.connection(connection).user() : null;
-        return user != null ? user : scenario.usesReplicas() ? "replica " + (Connections.replicaOf(connection) + 1) : "client " + (connection + 1);
+        String user =
+                Connections.isUsers(connection) ? ledger.connection(connection).user() : null;
+        return user != null
+                ? user
+                : scenario.usesReplicas()
+                        ? "replica " + (Connections.replicaOf(connection) + 1)
+                        : "client " + (connection + 1);
     }
 
     public List<Exchange> unauthorized() {
         return profiles.unauthorized(scenario, ledger);
     }
 
-/** The other requests that were in flight at some moment of this one's life. */
+    /** The other requests that were in flight at some moment of this one's life. */
     public Stream<Exchange> neighbours(Exchange exchange) {
         return ledger.exchanges().stream()
                 .filter(other -> !other.call().equals(exchange.call()) && other.overlaps(exchange));

@@ -1,19 +1,20 @@
 package dev.mcprace.check;
 
+import dev.mcprace.base.Text;
 import dev.mcprace.history.Action;
-import java.util.Comparator;
-import dev.mcprace.scenario.Connections;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
-import java.util.List;
-import dev.mcprace.wire.Markers;
-import java.util.Optional;
+import dev.mcprace.scenario.Connections;
 import dev.mcprace.scenario.Oracle;
-import dev.mcprace.wire.Payload;
 import dev.mcprace.scenario.Scenario;
+import dev.mcprace.wire.Markers;
+import dev.mcprace.wire.Payload;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.mcprace.base.Text;
+
 /** What is one user's alone, when calls come one at a time, never reaches another. */
 final class IdentityCheck implements Check {
 
@@ -24,7 +25,8 @@ final class IdentityCheck implements Check {
             return Stream.empty();
         }
         SoloViews views = new SoloViews(evidence);
-        boolean borrowed = evidence.history().did(Action.OTHERS_TOKEN) || evidence.history().did(Action.NO_TOKEN);
+        boolean borrowed = evidence.history().did(Action.OTHERS_TOKEN)
+                || evidence.history().did(Action.NO_TOKEN);
         return scenario.burst().stream()
                 .flatMap(planned -> evidence.exchanges(List.of(planned.label())).stream()
                         .filter(call -> Connections.isUsers(call.connection()))
@@ -35,7 +37,10 @@ final class IdentityCheck implements Check {
                                         views.others(call.connection())
                                                 .flatMap(other -> borrowed
                                                         ? borrowedSession(call, other, views, evidence).stream()
-                                                        : Stream.of(crossedReply(call, other, views, evidence), resumedStream(call, other, views, evidence), publicResult(call, other, views, evidence))
+                                                        : Stream.of(
+                                                                        crossedReply(call, other, views, evidence),
+                                                                        resumedStream(call, other, views, evidence),
+                                                                        publicResult(call, other, views, evidence))
                                                                 .flatMap(Optional::stream)))))
                 .sorted(Comparator.comparing(Suspicion::severity).reversed())
                 .limit(1);
@@ -45,12 +50,13 @@ final class IdentityCheck implements Check {
         return call.reply().map(reply -> SoloViews.words(reply.body())).orElse(Set.of());
     }
 
-    private static List<String> among(Set<String> words, Set<String> shown) {
-        return words.stream().filter(shown::contains).toList();
+    private static List<String> among(Set<String> wanted, Set<String> shown) {
+        return wanted.stream().filter(shown::contains).toList();
     }
 
     private static List<String> onlyTo(String owner, List<String> words) {
-        return List.of("One call at a time, only " + owner + " is told '" + Text.clip(String.join("', '", words), 80) + "'.");
+        return List.of(
+                "One call at a time, only " + owner + " is told '" + Text.clip(String.join("', '", words), 80) + "'.");
     }
 
     private static Optional<Suspicion> crossedReply(Exchange call, int owner, SoloViews views, Evidence evidence) {
@@ -66,35 +72,57 @@ final class IdentityCheck implements Check {
         Suspicion crossed = Suspicion.of(
                         Rule.CROSSED_REPLY,
                         Proof.SOLO_CALLS,
-                        evidence.caller(call.connection()) + " called " + call.subject() + ", and got data of " + evidence.caller(owner) + ".",
-                        Stream.of(Stream.of(call), evidence.neighbours(call).filter(other -> other.connection() == owner).limit(1), views.samples(call.connection(), call).stream().limit(1))
+                        evidence.caller(call.connection()) + " called " + call.subject() + ", and got data of "
+                                + evidence.caller(owner) + ".",
+                        Stream.of(
+                                        Stream.of(call),
+                                        evidence.neighbours(call)
+                                                .filter(other -> other.connection() == owner)
+                                                .limit(1),
+                                        views.samples(call.connection(), call).stream()
+                                                .limit(1))
                                 .flatMap(some -> some)
                                 .toList())
                 .explained(onlyTo(evidence.caller(owner), foreign));
-        return Optional.of(swapped ? crossed : crossed.lowered(Basis.SHOULD, "The caller's own data is there too, so this may be meant to show who else is at work."));
+        return Optional.of(
+                swapped
+                        ? crossed
+                        : crossed.lowered(
+                                Basis.SHOULD,
+                                "The caller's own data is there too, so this may be meant to show who else is at work."));
     }
 
     private static Optional<Suspicion> borrowedSession(Exchange call, int other, SoloViews views, Evidence evidence) {
         String owner = evidence.caller(call.connection());
-        List<String> shown = among(views.own(call.connection(), other, call), replyWords(call));
-        if (shown.isEmpty() || call.reply().filter(Payload::flaggedAsError).isPresent()) {
+        List<String> shown =
+                among(views.own(call.connection(), other, call), views.known(Connections.secondOf(call.connection())));
+        if (shown.isEmpty()
+                || !replyWords(call).containsAll(shown)
+                || call.reply().filter(Payload::flaggedAsError).isPresent()) {
             return Optional.empty();
         }
         boolean anonymous = evidence.history().did(Action.NO_TOKEN);
         Suspicion borrowed = Suspicion.of(
                         Rule.BORROWED_SESSION,
                         Proof.SOLO_CALLS,
-                        "The session id of " + owner + ", with " + (anonymous ? "no credentials" : "those of " + evidence.caller(other)) + ", got the data of " + owner + " from " + call.subject() + ".",
+                        "The session id of " + owner + ", with "
+                                + (anonymous ? "no credentials" : "those of " + evidence.caller(other))
+                                + ", got the data of " + owner + " from " + call.subject() + ".",
                         call)
                 .explained(onlyTo(owner, shown));
-        return Optional.of(anonymous ? borrowed : borrowed.lowered(Basis.SHOULD, "It takes a valid login and a stolen session id."));
+        return Optional.of(
+                anonymous
+                        ? borrowed
+                        : borrowed.lowered(Basis.SHOULD, "It takes a valid login and a stolen session id."));
     }
 
     private static Optional<Suspicion> resumedStream(Exchange call, int other, SoloViews views, Evidence evidence) {
         Set<String> own = views.own(call.connection(), other, call);
         return evidence.history()
                 .all(Event.Received.class)
-                .filter(received -> evidence.history().did(Action.RESUME_OTHERS) && received.connection() == other && evidence.ledger().wasResumed(other, received.stream()))
+                .filter(received -> evidence.history().did(Action.RESUME_OTHERS)
+                        && received.connection() == other
+                        && evidence.ledger().wasResumed(other, received.stream()))
                 .flatMap(received -> received.frame().messages().stream())
                 .map(message -> among(own, SoloViews.words(message.body())))
                 .filter(shown -> !shown.isEmpty())
@@ -102,31 +130,48 @@ final class IdentityCheck implements Check {
                 .map(shown -> Suspicion.of(
                                 Rule.CROSSED_MESSAGE,
                                 Proof.SOLO_CALLS,
-                                evidence.caller(other) + " sent an event id of " + evidence.caller(call.connection()) + " as Last-Event-ID, and got that user's reply.",
+                                evidence.caller(other) + " sent an event id of " + evidence.caller(call.connection())
+                                        + " as Last-Event-ID, and got that user's reply.",
                                 call)
                         .explained(onlyTo(evidence.caller(call.connection()), shown)));
     }
 
     private static Optional<Suspicion> publicResult(Exchange call, int other, SoloViews views, Evidence evidence) {
         List<String> own = among(views.own(call.connection(), other, call), replyWords(call));
-        return Optional.of(Suspicion.of(Rule.PUBLIC_RESULT, Proof.SERIAL_RUNS, "The result of " + call.subject() + " is marked public, and differs by user.", call)
+        return Optional.of(Suspicion.of(
+                                Rule.PUBLIC_RESULT,
+                                Proof.SERIAL_RUNS,
+                                "The result of " + call.subject() + " is marked public, and differs by user.",
+                                call)
                         .explained(onlyTo(evidence.caller(call.connection()), own)))
-                .filter(found -> !own.isEmpty() && call.result().path("cacheScope").asText().equals("public"));
+                .filter(found -> !own.isEmpty()
+                        && call.result().path("cacheScope").asText().equals("public")
+                        && views.samples(other, call).get(0).markers().equals(call.markers()));
     }
 
     private static Optional<Suspicion> foreignTask(Exchange ask, Evidence evidence) {
-        if (!ask.request().method().startsWith("tasks/") || ask.reply().filter(reply -> !Payload.flaggedAsError(reply)).isEmpty()) {
+        if (!ask.request().method().startsWith("tasks/")
+                || ask.reply().filter(reply -> !Payload.flaggedAsError(reply)).isEmpty()) {
             return Optional.empty();
         }
         return evidence.ledger().exchanges().stream()
-                .filter(start -> start.connection() != ask.connection() && start.taskId()
-                        .filter(id -> ask.request().params().path("taskId").asText().equals(id) || ask.result().findValuesAsText("taskId").contains(id))
-                        .isPresent())
+                .filter(start -> start.connection() != ask.connection()
+                        && start.taskId()
+                                .filter(id -> ask.request()
+                                                .params()
+                                                .path("taskId")
+                                                .asText()
+                                                .equals(id)
+                                        || ask.result()
+                                                .findValuesAsText("taskId")
+                                                .contains(id))
+                                .isPresent())
                 .findFirst()
                 .map(start -> Suspicion.of(
                         Rule.FOREIGN_TASK,
                         Proof.FRAMES,
-                        ask.subject() + " served " + evidence.caller(ask.connection()) + " a task of " + evidence.caller(start.connection()) + ".",
+                        ask.subject() + " served " + evidence.caller(ask.connection()) + " a task of "
+                                + evidence.caller(start.connection()) + ".",
                         ask,
                         start))
                 .map(found -> evidence.scenario().revision().stateless()

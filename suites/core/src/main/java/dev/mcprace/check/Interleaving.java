@@ -33,8 +33,8 @@ public record Interleaving(List<Move> moves) {
         Event.Traced held = all.get(at);
         String first = evidence.scenario().nameOf(held.call());
         if (!evidence.history().did(Action.HOLD)) {
-            return Optional.of(new Interleaving(List.of(
-                    move(first + " was interrupted as it wrote " + place(held), held))));
+            return Optional.of(
+                    new Interleaving(List.of(move(first + " was interrupted as it wrote " + place(held), held))));
         }
         return Optional.of(new Interleaving(lostWrite(evidence, all, at).orElseGet(() -> paused(evidence, all, at))));
     }
@@ -58,7 +58,7 @@ public record Interleaving(List<Move> moves) {
                     List<Move> moves = new ArrayList<>();
                     read.ifPresent(traced -> moves.add(move(first + " read " + place(traced), traced)));
                     moves.add(move(other + " wrote " + (read.isPresent() ? "it" : place(theirs)), theirs));
-                    moves.add(move(first + " overwrote it", ours));
+                    moves.add(move(first + (Snapshot.isTable(path) ? " then wrote it too" : " overwrote it"), ours));
                     stories.add(moves);
                 });
             }
@@ -88,8 +88,7 @@ public record Interleaving(List<Move> moves) {
         all.subList(0, at).stream()
                 .filter(traced -> traced.entry().kind() == Kind.READ)
                 .reduce((earlier, last) -> last)
-                .ifPresent(
-                        read -> moves.add(move(first + " read " + place(read), read)));
+                .ifPresent(read -> moves.add(move(first + " read " + place(read), read)));
         moves.add(new Move(others + " ran meanwhile", "", 0));
         moves.add(move(first + " then wrote " + place(held), held));
         return moves;

@@ -12,6 +12,6 @@ public enum Proof {
     SERIAL_RUNS,
     /** One user got what only another gets when calls come one at a time. */
     SOLO_CALLS,
-/** Something did not come in time. */
+    /** Something did not come in time. */
     TIMING
 }

@@ -1,22 +1,23 @@
 package dev.mcprace.check;
 
-import dev.mcprace.scenario.Call;
-import java.util.stream.Collectors;
-import dev.mcprace.scenario.Connections;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.history.Exchange;
+import dev.mcprace.model.Profiles;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Connections;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
 import java.util.HashMap;
 import java.util.HashSet;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import dev.mcprace.model.Profiles;
-import dev.mcprace.scenario.Scenario;
-import java.util.Set;
-import dev.mcprace.scenario.Step;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+
 /** What each user was told while calls came one at a time. What two users are both told is shared, and so is legal. */
 final class SoloViews {
     /* A word that a coin picks is in all of one user's replies, and in none of the other's, once in a thousand scenarios. */
@@ -28,7 +29,9 @@ final class SoloViews {
 
     SoloViews(Evidence evidence) {
         Scenario scenario = evidence.scenario();
-        this.alone = evidence.exchanges(Call.labels(Stream.concat(Step.calls(scenario.setUp()).stream(), scenario.reads().stream()).toList()));
+        this.alone = evidence.exchanges(
+                Call.labels(Stream.concat(Step.calls(scenario.setUp()).stream(), scenario.reads().stream())
+                        .toList()));
         for (Exchange call : alone) {
             Set<String> words = known.computeIfAbsent(call.connection(), connection -> new HashSet<>());
             words.addAll(words(call.request().params()));
@@ -38,13 +41,18 @@ final class SoloViews {
 
     static Set<String> words(JsonNode value) {
         // JSON within a text is escaped, and the n of a line break is no part of the next word.
-        return WORD.matcher(value.toString().replaceAll("\\\\+[nrt]", " ")).results().map(MatchResult::group).collect(Collectors.toCollection(LinkedHashSet::new));
+        return WORD.matcher(value.toString().replaceAll("\\\\+[nrt]", " "))
+                .results()
+                .map(MatchResult::group)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
     /** That user's answered calls of this kind, if there are enough to go by. */
     List<Exchange> samples(int connection, Exchange like) {
         List<Exchange> samples = alone.stream()
-                .filter(call -> call.connection() == connection && call.reply().isPresent() && Profiles.key(call.request()).equals(Profiles.key(like.request())))
+                .filter(call -> call.connection() == connection
+                        && call.reply().isPresent()
+                        && Profiles.key(call.request()).equals(Profiles.key(like.request())))
                 .toList();
         return samples.size() < LEAST_SAMPLES ? List.of() : samples;
     }
@@ -56,7 +64,8 @@ final class SoloViews {
             return new LinkedHashSet<>();
         }
         Set<String> words = words(samples.get(0).reply().orElseThrow().body());
-        samples.forEach(sample -> words.retainAll(words(sample.reply().orElseThrow().body())));
+        samples.forEach(
+                sample -> words.retainAll(words(sample.reply().orElseThrow().body())));
         words.removeAll(known(other));
         return words;
     }
@@ -67,6 +76,9 @@ final class SoloViews {
 
     /** The connections of all users but this one's. */
     Stream<Integer> others(int connection) {
-        return known.keySet().stream().filter(other -> other != connection && Connections.isUsers(other)).sorted();
+        return known.keySet().stream()
+                .filter(other ->
+                        Connections.isUsers(other) && Connections.userOf(other) != Connections.userOf(connection))
+                .sorted();
     }
 }

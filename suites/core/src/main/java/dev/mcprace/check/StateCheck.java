@@ -17,7 +17,9 @@ import java.util.stream.Stream;
  * Where none does, this names what went wrong. An error needs evidence of harm, and a mere difference is a warning.
  */
 final class StateCheck implements Check {
-private static final String ACROSS_REPLICAS = "Likely a lock or a cache inside one process, which the other replica does not share. Lock in the store itself.";
+    private static final String ACROSS_REPLICAS =
+            "Likely a lock or a cache inside one process, which the other replica does not share. Lock in the store itself.";
+
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {
         Comparison comparison = evidence.comparison();
@@ -37,7 +39,12 @@ private static final String ACROSS_REPLICAS = "Likely a lock or a cache inside o
                         ? MarkerSurvival.inspect(runs, diff)
                         : againstOrders(runs, diff));
         return Stream.concat(
-                main.map(found -> evidence.scenario().usesReplicas() ? found.explained(Stream.concat(found.details().stream(), Stream.of(ACROSS_REPLICAS)).toList()) : found).stream(),
+                main
+                        .map(found -> evidence.scenario().usesReplicas()
+                                ? found.explained(Stream.concat(found.details().stream(), Stream.of(ACROSS_REPLICAS))
+                                        .toList())
+                                : found)
+                        .stream(),
                 ArtifactCheck.failedCheck(
                         Observation.VERIFY,
                         Rule.VERIFY_FAILS,

@@ -1,9 +1,9 @@
 package dev.mcprace.check;
 
-import dev.mcprace.artifact.Snapshot;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
+import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.Text;
 import dev.mcprace.compare.Observation;
 import dev.mcprace.scenario.Call;

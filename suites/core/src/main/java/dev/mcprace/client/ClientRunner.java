@@ -1,7 +1,5 @@
 package dev.mcprace.client;
 
-import dev.mcprace.history.Action;
-import dev.mcprace.scenario.Step;
 import static java.util.Objects.requireNonNull;
 
 import dev.mcprace.base.Interrupted;
@@ -9,6 +7,7 @@ import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Catalog;
+import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.History;
@@ -25,6 +24,7 @@ import dev.mcprace.run.Waiter;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.ClientCalls;
 import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
 import dev.mcprace.serve.StdioFront;
 import dev.mcprace.target.Cleanup;
 import dev.mcprace.target.RealInstance;
@@ -47,8 +47,8 @@ import org.jspecify.annotations.Nullable;
 public final class ClientRunner implements Runner {
     private static final String CONNECT = "~connect";
     private static final String WARM_UP = "~warm-up";
-private static final String OAUTH = "~oauth";
-private static final long ANSWERING_MILLIS = 3000;
+    private static final String OAUTH = "~oauth";
+    private static final long ANSWERING_MILLIS = 3000;
 
     /** The driver is sound, but its client would not talk to us in this revision. */
     public static final class Refused extends SetupException {
@@ -121,7 +121,11 @@ private static final long ANSWERING_MILLIS = 3000;
                 "ping",
                 false,
                 false,
-                world().socketBytes(), 1, 1, transport == Transport.HTTP && logsIn()); }
+                world().socketBytes(),
+                1,
+                1,
+                transport == Transport.HTTP && logsIn());
+    }
 
     /** A driver that does not know the operation says so, or says nothing. */
     private boolean logsIn() {
@@ -143,8 +147,10 @@ private static final long ANSWERING_MILLIS = 3000;
                 && scenario.calls().stream().map(Call::id).noneMatch(last.server::hasUsed);
         Session current = reusable ? requireNonNull(last) : start(scenario.revision());
         LiveHistory live = live();
-        if (scenario.steps().contains(new Step.Act(Action.EXPIRE_TOKEN, Call.WIRE))) { current.server.front.protect(current.instance.recorder()); }
-if (!reusable) {
+        if (scenario.steps().contains(new Step.Act(Action.EXPIRE_TOKEN, Call.WIRE))) {
+            current.server.front.protect(current.instance.recorder());
+        }
+        if (!reusable) {
             connect(live);
         }
         spoiled = true;

@@ -179,7 +179,10 @@ public final class Confirmation {
 
     /** Without overlap the control has answered already, unless it is the control that is being shrunk. */
     private boolean mayShrinkTo(Scenario candidate, Counterexample from) {
-        return Strategy.shrinks(kind) && (!candidate.alreadySerial() || from.scenario().alreadySerial() || candidate.oracle() == Oracle.READ_AFTER_WRITE);
+        return Strategy.shrinks(kind)
+                && (!candidate.alreadySerial()
+                        || from.scenario().alreadySerial()
+                        || candidate.oracle() == Oracle.READ_AFTER_WRITE);
     }
 
     private Counterexample shrink(Counterexample seen) {

@@ -27,18 +27,21 @@ record Strategy(boolean mustRecur, Control control, boolean careful) {
         return suspicion.proof() != Proof.SOLO_CALLS && suspicion.rule() != Rule.LOST_BETWEEN_WORKERS;
     }
 
-static Strategy of(Suspicion suspicion) {
+    static Strategy of(Suspicion suspicion) {
         return switch (suspicion.proof()) {
             // An exit that was lowered for this scenario's traffic may be the late work of the one before.
             case FRAMES ->
                 new Strategy(
                         suspicion.rule() == Rule.EXIT && suspicion.severity() == Severity.WARNING,
-                        suspicion.rule().family().matches("race|identity") || suspicion.rule() == Rule.LOST_BETWEEN_WORKERS ? Control.NONE : Control.STILL_A_FAULT,
+                        suspicion.rule().family().matches("race|identity")
+                                        || suspicion.rule() == Rule.LOST_BETWEEN_WORKERS
+                                ? Control.NONE
+                                : Control.STILL_A_FAULT,
                         false);
             case MARKER -> new Strategy(false, Control.LEGAL, false);
             case INFERRED -> new Strategy(true, Control.LEGAL, suspicion.rule() == Rule.STAYS_BROKEN);
             case SOLO_CALLS -> new Strategy(true, Control.LEGAL, false);
-case TIMING -> new Strategy(true, Control.STILL_A_FAULT, false);
+            case TIMING -> new Strategy(true, Control.STILL_A_FAULT, false);
             case SERIAL_RUNS -> new Strategy(true, Control.NONE, suspicion.rule() != Rule.ERROR_UNDER_OVERLAP);
         };
     }

@@ -24,8 +24,10 @@ public record Trial(Evidence evidence, List<Suspicion> suspicions, boolean compl
     /** Whether it came to a verdict, or to an end that we brought about. */
     public boolean finished() {
         Ledger ledger = evidence.ledger();
-        if (!evidence.unauthorized().isEmpty()) { return false; }
-return complete
+        if (!evidence.unauthorized().isEmpty()) {
+            return false;
+        }
+        return complete
                 || !suspicions.isEmpty()
                 || ledger.connectionsHungUp()
                 || ledger.anyBreach()
@@ -50,7 +52,8 @@ return complete
     static Trial judged(Run run, Profiles profiles, SerialOracle oracle, boolean careful) {
         Scenario scenario = run.scenario();
         if (!scenario.oracle().comparesRuns()
-                || !profiles.unauthorized(scenario, run.ledger()).isEmpty() || !run.complete()
+                || !profiles.unauthorized(scenario, run.ledger()).isEmpty()
+                || !run.complete()
                 || scenario.burst().isEmpty()) {
             return of(run, profiles);
         }
@@ -80,6 +83,8 @@ return complete
                         evidence.profiles(),
                         evidence.comparison(),
                         evidence.files()),
-                suspicions, run.complete() && evidence.unauthorized().isEmpty(), run.age());
+                suspicions,
+                run.complete() && evidence.unauthorized().isEmpty(),
+                run.age());
     }
 }

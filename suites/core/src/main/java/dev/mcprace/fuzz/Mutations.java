@@ -1,6 +1,5 @@
 package dev.mcprace.fuzz;
 
-import dev.mcprace.scenario.Oracle;
 import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.history.Exchange;
@@ -9,6 +8,7 @@ import dev.mcprace.model.Planner;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.model.ServerModel;
 import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.workload.Batches;
@@ -65,7 +65,8 @@ public final class Mutations implements Workload {
 
     /** Whether a scenario's calls can be taken apart and put together again. */
     public static boolean takesApart(Scenario scenario) {
-        return !scenario.start().twoProcesses() && scenario.oracle() != Oracle.IDENTITIES
+        return !scenario.start().twoProcesses()
+                && scenario.oracle() != Oracle.IDENTITIES
                 && scenario.steps().stream().noneMatch(Step::needsLaunch)
                 && !scenario.start().roots()
                 && !scenario.calls().isEmpty()

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Event.Looked.class, name = "looked"),
     @JsonSubTypes.Type(value = Event.Traced.class, name = "traced"),
     @JsonSubTypes.Type(value = Event.Refreshed.class, name = "refreshed"),
-@JsonSubTypes.Type(value = Event.Stderr.class, name = "stderr"),
+    @JsonSubTypes.Type(value = Event.Stderr.class, name = "stderr"),
     @JsonSubTypes.Type(value = Event.Exited.class, name = "exited")
 })
 public sealed interface Event {
@@ -36,7 +36,14 @@ public sealed interface Event {
     record Began(long at, String dir) implements Event {}
 
     /** A connection is in use. {@code leftovers} are requests of earlier scenarios that may still be answered. */
-    record Opened(long at, int connection, Transport transport, Revision revision, List<RequestId> leftovers, @Nullable String user) implements Event {
+    record Opened(
+            long at,
+            int connection,
+            Transport transport,
+            Revision revision,
+            List<RequestId> leftovers,
+            @Nullable String user)
+            implements Event {
         public Opened(long at, int connection, Transport transport, Revision revision, List<RequestId> leftovers) {
             this(at, connection, transport, revision, leftovers, null);
         }

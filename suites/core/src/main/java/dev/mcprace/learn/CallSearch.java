@@ -50,6 +50,7 @@ final class CallSearch {
     private final StateGuard guard;
     private final Repairs repairs;
     private final Linker linker;
+    private final SeedRows seedRows;
     private final Random random;
     private final List<Tool> tools = new ArrayList<>();
     private final List<Tool> heldBack = new ArrayList<>();
@@ -70,6 +71,7 @@ final class CallSearch {
                         .map(tool -> Text.clip(tool.description(), 200))
                         .collect(Collectors.joining(" ", endpoint.catalog().serverName() + " ", "")));
         this.linker = new Linker(trials, soloCalls, policy);
+        this.seedRows = new SeedRows(runner, endpoint.revision(), trials);
     }
 
     /**
@@ -250,6 +252,7 @@ final class CallSearch {
                         withKeys,
                         documents,
                         quick,
+                        this::aimAtSeedRows,
                         quick,
                         variations::vary,
                         variations::tryEachChoice)
@@ -294,6 +297,16 @@ final class CallSearch {
                 .filter(trials::refused)
                 .forEach(tool -> trials.templates.addAll(
                         trials.complaining(tool).stream().limit(4).toList()));
+    }
+
+    private boolean hasSeedRows() {
+        return target.backends().database() != null && !policy.realState();
+    }
+
+    private void aimAtSeedRows(Tool tool) {
+        if (hasSeedRows() && trials.refused(tool)) {
+            trials.firstAccepted(seedRows.guesses(tool));
+        }
     }
 
     /** Where only a refusal lists a tool's actions, they take its place. Gives those that may be called. */
@@ -352,7 +365,12 @@ final class CallSearch {
                                 .map(CallTemplate::key)
                                 .filter(idle)
                                 .isPresent())
-                .forEach(tool -> linker.linkIdle(tool, idle));
+                .forEach(tool -> {
+                    linker.linkIdle(tool, idle);
+                    if (hasSeedRows()) {
+                        seedRows.guesses(tool).limit(3).toList().forEach(trials::keepIfAccepted);
+                    }
+                });
         return trials.templates.size() > before;
     }
 

@@ -78,10 +78,11 @@ public final class Discovery {
     public Endpoint unlisted() {
         JsonNode greeting = firstGreeting();
         runner.use(new Access(runner.transport(), "tools/list", true, false));
-        return endpoint(greeting, new Catalog(greeting, List.of(), List.of(), List.of(), List.of()), true, false, false);
+        return endpoint(
+                greeting, new Catalog(greeting, List.of(), List.of(), List.of(), List.of()), true, false, false);
     }
 
-private JsonNode firstGreeting() {
+    private JsonNode firstGreeting() {
         Revision wanted = pinned == null ? NEWEST_HANDSHAKE : pinned;
         try {
             return runner.greet(wanted, runner.spec().launched() ? timeouts.start() : timeouts.call());
@@ -89,7 +90,9 @@ private JsonNode firstGreeting() {
             if (first.status() == 401 || first.status() == 403) {
                 throw new SetupException(
                         "the server refused us as unauthorized. "
- + (runner.spec().users().identities().isEmpty() ? CREDENTIALS : "Check the credentials and their scope.\n")
+                                + (runner.spec().users().identities().isEmpty()
+                                        ? CREDENTIALS
+                                        : "Check the credentials and their scope.\n")
                                 + first.getMessage(),
                         first);
             }
@@ -148,22 +151,31 @@ private JsonNode firstGreeting() {
     }
 
     private Endpoint endpoint(JsonNode greeting, boolean onlyBatches) {
-        Revision revision = revisionOf(greeting); boolean sessions = runner.hasSession();
+        Revision revision = revisionOf(greeting);
+        boolean sessions = runner.hasSession();
         Catalog catalog = new Listing(runner, revision, timeouts.start()).catalog(greeting);
         boolean renewable = runner.access().manySessions() || runner.spec().launched();
         boolean batches = revision.hasBatches() && renewable && answersBatches(revision);
         return endpoint(greeting, catalog, sessions, batches, onlyBatches);
     }
 
-    private Endpoint endpoint(JsonNode greeting, Catalog catalog, boolean sessions, boolean batches, boolean onlyBatches) {
-return new Endpoint( revisionOf(greeting), runner.transport(), catalog, sessions,
+    private Endpoint endpoint(
+            JsonNode greeting, Catalog catalog, boolean sessions, boolean batches, boolean onlyBatches) {
+        return new Endpoint(
+                revisionOf(greeting),
+                runner.transport(),
+                catalog,
+                sessions,
                 runner.access().manySessions(),
                 runner.spec().launched(),
                 runner.canFreeze(),
                 runner.access().probeMethod(),
                 batches,
                 onlyBatches,
-                runner.world().socketBytes(), runner.spec().users().identities().size(), runner.spec().backends().replicas(), !runner.spec().backends().upstreams().isEmpty());
+                runner.world().socketBytes(),
+                runner.spec().users().identities().size(),
+                runner.spec().backends().replicas(),
+                !runner.spec().backends().upstreams().isEmpty());
     }
 
     private boolean answersPing(Revision revision) {

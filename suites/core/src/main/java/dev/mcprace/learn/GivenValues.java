@@ -1,18 +1,19 @@
 package dev.mcprace.learn;
 
-import dev.mcprace.scenario.Call;
-import dev.mcprace.catalog.Catalog;
-import dev.mcprace.base.Json;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.base.Text;
+import dev.mcprace.catalog.Catalog;
+import dev.mcprace.catalog.Schemas;
+import dev.mcprace.catalog.Tool;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Scenario;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import dev.mcprace.scenario.Scenario;
-import dev.mcprace.catalog.Schemas;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.mcprace.base.Text;
-import dev.mcprace.catalog.Tool;
+
 /** Keeps track of the user's {@code values}, so that none goes unused without a word. */
 final class GivenValues {
     private final Brief brief;
@@ -49,25 +50,39 @@ final class GivenValues {
 
     private String reason(String key) {
         List<Tool> taking = catalog.tools().stream()
-                .filter(tool -> tool.inputSchema().findValues("properties").stream().anyMatch(fields -> fields.has(field(key, tool.name()))))
+                .filter(tool -> tool.inputSchema().findValues("properties").stream()
+                        .anyMatch(fields -> fields.has(field(key, tool.name()))))
                 .toList();
-        Optional<Tool> callable = taking.stream().filter(tool -> brief.policy().objection(tool).isEmpty()).findFirst();
+        Optional<Tool> callable = taking.stream()
+                .filter(tool -> brief.policy().objection(tool).isEmpty())
+                .findFirst();
         if (taking.isEmpty()) {
             return "no tool has that field."
-                    + Text.suggestion(key, catalog.tools().stream()
-                            .flatMap(tool -> tool.inputSchema().path("properties").propertyStream().flatMap(field -> Stream.of(field.getKey(), tool.name() + "." + field.getKey())))
-                            .toList());
+                    + Text.suggestion(
+                            key,
+                            catalog.tools().stream()
+                                    .flatMap(tool -> tool.inputSchema()
+                                            .path("properties")
+                                            .propertyStream()
+                                            .flatMap(field ->
+                                                    Stream.of(field.getKey(), tool.name() + "." + field.getKey())))
+                                    .toList());
         }
         if (callable.isEmpty()) {
             return "no tool that has that field may be called.";
         }
         Tool tool = callable.get();
         JsonNode schema = tool.inputSchema().path("properties").path(field(key, tool.name()));
-        if (schema.isObject() && pool(key).stream().noneMatch(value -> Schemas.validate(schema, value).orElse(List.of()).isEmpty())) {
+        if (schema.isObject()
+                && pool(key).stream()
+                        .noneMatch(value -> Schemas.validate(schema, value)
+                                .orElse(List.of())
+                                .isEmpty())) {
             return "the schema of " + tool.name() + " accepts none of them.";
         }
         return brief.policy().realState() && brief.policy().writes(tool)
-                ? "the call could change a record that this run did not create. To allow that, give each such field as '" + tool.name() + ".FIELD'."
+                ? "the call could change a record that this run did not create. To allow that, give each such field as '"
+                        + tool.name() + ".FIELD'."
                 : "no call to " + tool.name() + " could be made with them.";
     }
 }

@@ -60,7 +60,7 @@ public final class Learner {
     private final CallSearch search;
     private final Watcher watcher;
     private final Effects effects;
-private final GivenValues givenValues;
+    private final GivenValues givenValues;
     private long restartingMillis;
 
     /** The listener hears of each run, with the profiles that it was made with. */
@@ -71,10 +71,10 @@ private final GivenValues givenValues;
         this.brief = brief;
         this.bare = Profiles.of(endpoint.catalog().tools(), brief.hints());
         this.givenValues = new GivenValues(brief, endpoint.catalog());
-this.solo = scenario -> {
+        this.solo = scenario -> {
             Run run = runner.run(scenario, bare, Mode.solo(Patience.FULL));
             listener.accept(run, bare);
-givenValues.note(run.scenario());
+            givenValues.note(run.scenario());
             return run;
         };
         this.planners = () -> new Planner(random.nextLong(), endpoint.revision());
@@ -208,7 +208,8 @@ givenValues.note(run.scenario());
                         search.late,
                         search.withheld,
                         watching ? search.idleWrites(effects.unproved(templates), effects::idle) : Map.of()),
-                search.untested, Stream.concat(notes.stream(), givenValues.unused()).toList());
+                search.untested,
+                Stream.concat(notes.stream(), givenValues.unused()).toList());
     }
 
     /** The model in another revision. State does not depend on the revision, so it is left to the first. */

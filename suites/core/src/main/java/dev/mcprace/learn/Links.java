@@ -183,10 +183,16 @@ final class Links {
                 && !words.contains("id")) {
             return 0;
         }
-        return source.inReply() && !offered.isKey() && !minted && score < OBVIOUS ? 0 : score;
+        return source.inReply()
+                        && !offered.isKey()
+                        && !minted
+                        && score < OBVIOUS
+                        && !words.equals(stems(offered.name()))
+                ? 0
+                : score;
     }
 
-    private static Set<String> stems(String name) {
+    static Set<String> stems(String name) {
         return Text.words(name).stream()
                 .map(word -> word.endsWith("ies")
                         ? word.substring(0, word.length() - 3) + "y"

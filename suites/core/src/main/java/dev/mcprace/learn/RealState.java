@@ -1,6 +1,5 @@
 package dev.mcprace.learn;
 
-import java.util.HashSet;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Text;
 import dev.mcprace.generate.Field;
@@ -11,6 +10,7 @@ import dev.mcprace.scenario.Scenario;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Message;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,8 +27,11 @@ public final class RealState {
         // A value for one tool is the user's word for it. One for any tool may only say where something is created.
         Links.arguments(draft).forEach((pointer, value) -> {
             String field = Field.at(pointer).name();
-            if (given.getOrDefault(draft.called().name() + "." + field, List.of()).contains(value)
-                    || (given.getOrDefault(field, List.of()).contains(value) && draft.called().creates() && draft.bringsMarker())) {
+            if (given.getOrDefault(draft.called().name() + "." + field, List.of())
+                            .contains(value)
+                    || (given.getOrDefault(field, List.of()).contains(value)
+                            && draft.called().creates()
+                            && draft.bringsMarker())) {
                 allowed.add(pointer);
             }
         });

@@ -57,7 +57,7 @@ final class StateProbe {
     private final Supplier<Planner> planners;
     private final Brief brief;
     private final boolean files;
-private final boolean sharable;
+    private final boolean sharable;
     private final Map<String, Set<String>> noise = new TreeMap<>();
     private final Set<String> unsteady = new TreeSet<>();
     private final List<String> notes = new ArrayList<>();
@@ -76,13 +76,12 @@ private final boolean sharable;
         this.planners = planners;
         this.brief = brief;
         this.files = runner.spec().hasStore() && !runner.spec().lastsUpstream();
-this.sharable = files && runner.spec().runsSideBySide() && runner.spec().backends().replicas() == 1;
+        this.sharable = files && runner.spec().runsSideBySide();
     }
 
     Measured measure(Endpoint endpoint, List<CallTemplate> writers) {
         if (writers.isEmpty()) {
-            return new Measured(
-                    StateFacts.withoutWriters(sharable), Map.of(), List.of());
+            return new Measured(StateFacts.withoutWriters(sharable), Map.of(), List.of());
         }
         // What creates comes last, so that something is left to see, and nothing slow hides its lag.
         List<CallTemplate> oneOfEach = CallTemplate.byTool(writers).stream()
@@ -128,14 +127,7 @@ this.sharable = files && runner.spec().runsSideBySide() && runner.spec().backend
                     + ", so races were left to timing, and findings name no line.");
         }
         return new Measured(
-                new StateFacts(
-                        writers,
-                        readers,
-                        reset,
-                        settleMillis,
-                        files, sharable,
-                        brief.verify(),
-                        traces),
+                new StateFacts(writers, readers, reset, settleMillis, files, sharable, brief.verify(), traces),
                 noise,
                 notes);
     }
@@ -236,11 +228,14 @@ this.sharable = files && runner.spec().runsSideBySide() && runner.spec().backend
 
     /** What an upstream keeps cannot be undone, but a read by key sees nothing of earlier runs. */
     private boolean freshKeys() {
-        return runner.spec().lastsUpstream() && effects.readers().stream().anyMatch(reader -> reader.callsTool() && !reader.keyless());
+        return runner.spec().lastsUpstream()
+                && effects.readers().stream().anyMatch(reader -> reader.callsTool() && !reader.keyless());
     }
 
-private StateFacts.Reset proveReset(Endpoint endpoint, List<CallTemplate> writers, long settleMillis) {
-if (runner.spec().lastsUpstream()) { return freshKeys() ? StateFacts.Reset.FRESH_KEYS : cannotReset(); }
+    private StateFacts.Reset proveReset(Endpoint endpoint, List<CallTemplate> writers, long settleMillis) {
+        if (runner.spec().lastsUpstream()) {
+            return freshKeys() ? StateFacts.Reset.FRESH_KEYS : cannotReset();
+        }
         TargetSpec spec = runner.spec();
         runner.use(Access.to(endpoint, StateFacts.Reset.NONE));
         Scenario probe = probe(writers, settleMillis);

@@ -27,7 +27,10 @@ public record Endpoint(
         String probeMethod,
         boolean batches,
         boolean onlyBatches,
-        int socketBytes, int users, int replicas, boolean expiringToken) {
+        int socketBytes,
+        int users,
+        int replicas,
+        boolean expiringToken) {
     /** Whether a connection that a scenario has used up can be replaced. */
     public boolean renewable() {
         return manyClients || launched;

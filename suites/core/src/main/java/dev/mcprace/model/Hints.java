@@ -1,6 +1,5 @@
 package dev.mcprace.model;
 
-import java.util.Optional;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -11,6 +10,7 @@ import dev.mcprace.wire.Message;
 import dev.mcprace.wire.Payload;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BinaryOperator;
 import java.util.regex.Pattern;
@@ -37,9 +37,11 @@ public record Hints(
         long settleMillis,
         boolean shared,
         Map<String, List<JsonNode>> values,
-        @Nullable ModelMapping model, @Nullable Map<String, Boolean> perSession) {
+        @Nullable ModelMapping model,
+        @Nullable Map<String, Boolean> perSession) {
 
-    public static final Hints NONE = new Hints(List.of(), List.of(), List.of(), List.of(), 0, false, Map.of(), null, null);
+    public static final Hints NONE =
+            new Hints(List.of(), List.of(), List.of(), List.of(), 0, false, Map.of(), null, null);
     public static final String MASKED = "<masked>";
 
     private static final Map<String, Pattern> COMPILED = new ConcurrentHashMap<>();
@@ -55,7 +57,14 @@ public record Hints(
                 both.apply(failed, more.failed),
                 settleMillis,
                 shared,
-                values, model, perSession); }
+                values,
+                model,
+                perSession);
+    }
+
+    public Hints sharing() {
+        return new Hints(masks, unordered, busy, failed, settleMillis, true, values, model, perSession);
+    }
 
     /** Empty if the user has not said. */
     public Optional<Boolean> setsPerSession(String tool) {

@@ -1,9 +1,5 @@
 package dev.mcprace.model;
 
-import dev.mcprace.history.Ledger;
-import dev.mcprace.scenario.Oracle;
-import dev.mcprace.scenario.Scenario;
-import dev.mcprace.scenario.Step;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,7 +7,11 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.mcprace.catalog.Actions;
 import dev.mcprace.catalog.Tool;
 import dev.mcprace.history.Exchange;
+import dev.mcprace.history.Ledger;
 import dev.mcprace.history.Outcome;
+import dev.mcprace.scenario.Oracle;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Message;
 import java.util.LinkedHashMap;
@@ -111,10 +111,11 @@ public record Profiles(
 
     /** The calls that work, and were turned away for their credentials. Between users, only the set-up has to get through. */
     public List<Exchange> unauthorized(Scenario scenario, Ledger ledger) {
-        return (scenario.oracle() == Oracle.IDENTITIES ? Step.calls(scenario.setUp()) : scenario.calls()).stream()
-                .flatMap(call -> ledger.find(call.label()).stream())
-                .filter(call -> call.unauthorized() && failedThoughItWorks(call))
-                .toList();
+        return (scenario.oracle() == Oracle.IDENTITIES ? Step.calls(scenario.setUp()) : scenario.calls())
+                .stream()
+                        .flatMap(call -> ledger.find(call.label()).stream())
+                        .filter(call -> call.unauthorized() && failedThoughItWorks(call))
+                        .toList();
     }
 
     /** Whether it has failed though it works, and in a way that was never seen alone. */

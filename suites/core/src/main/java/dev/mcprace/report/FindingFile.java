@@ -1,7 +1,5 @@
 package dev.mcprace.report;
 
-import dev.mcprace.world.Backends;
-import dev.mcprace.world.Database;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
@@ -15,6 +13,8 @@ import dev.mcprace.model.Profiles;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
+import dev.mcprace.world.Backends;
+import dev.mcprace.world.Database;
 import dev.mcprace.world.Setup;
 import dev.mcprace.world.TargetSpec;
 import java.nio.file.Path;
@@ -125,15 +125,19 @@ public record FindingFile(
                 .filter(call -> call.method().equals("connect"))
                 .map(call -> call.params().toString());
         String cwd = Objects.toString(target.cwd(), "");
-Database database = target.backends().database();
-Stream<String> backends = Stream.concat(
-  target.backends().upstreams().values().stream(),
-  database == null ? Stream.empty() : Stream.of(database.copied() ? database.source() : "", database.image(), database.migrate()));
+        Database database = target.backends().database();
+        Stream<String> backends = Stream.concat(
+                target.backends().upstreams().values().stream(),
+                database == null
+                        ? Stream.empty()
+                        : Stream.of(database.copied() ? database.source() : "", database.image(), database.migrate()));
         return Stream.of(
                         saved,
                         variables,
                         steps,
-                        operations, connections, backends,
+                        operations,
+                        connections,
+                        backends,
                         Stream.of(
                                 setup.reset(),
                                 setup.folder(),
@@ -145,6 +149,7 @@ Stream<String> backends = Stream.concat(
     }
 
     private static boolean isScratch(String value) {
-        return value.matches("\\{dir}(/\\w[\\w.-]*)*|\\{port}") || Backends.PLACEHOLDER.matcher(value).matches();
+        return value.matches("\\{dir}(/\\w[\\w.-]*)*|\\{port}")
+                || Backends.PLACEHOLDER.matcher(value).matches();
     }
 }

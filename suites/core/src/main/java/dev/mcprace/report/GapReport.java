@@ -139,8 +139,10 @@ final class GapReport {
             lines.add("timeout: "
                     + Math.max(60, 2 * result.settings().timeouts().call().toSeconds()) + "s");
         }
-        if (!blocked.apply(Duty.Obstacle.UNAUTHORIZED).isEmpty()) { lines.add("# token-command: A COMMAND THAT PRINTS A TOKEN WITH THOSE RIGHTS"); }
-if (!blocked.apply(Duty.Obstacle.NO_RESET).isEmpty()) {
+        if (!blocked.apply(Duty.Obstacle.UNAUTHORIZED).isEmpty()) {
+            lines.add("# token-command: A COMMAND THAT PRINTS A TOKEN WITH THOSE RIGHTS");
+        }
+        if (!blocked.apply(Duty.Obstacle.NO_RESET).isEmpty()) {
             lines.add("# reset: A COMMAND THAT EMPTIES THE STATE");
         }
         if (!blocked.apply(Duty.Obstacle.WITHHELD).isEmpty()) {

@@ -70,7 +70,9 @@ record HtmlTimeline(Counterexample counterexample, List<Exchange> calls, List<Lo
         if (counterexample.scenario().testsClient()) {
             return connection == Call.WIRE ? "server" : "callers";
         }
-        return connection == Call.OPERATIONS ? "operations" : counterexample.evidence().caller(connection);
+        return connection == Call.OPERATIONS
+                ? "operations"
+                : counterexample.evidence().caller(connection);
     }
 
     private String frame(String text) {

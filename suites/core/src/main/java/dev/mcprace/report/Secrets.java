@@ -1,27 +1,26 @@
 package dev.mcprace.report;
 
-import dev.mcprace.world.Backends;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.mcprace.world.Database;
-import java.util.HashSet;
-import dev.mcprace.world.Identity;
-import dev.mcprace.world.IssuedSecrets;
-import java.util.Set;
-import dev.mcprace.world.Users;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
 import dev.mcprace.wire.Revision;
+import dev.mcprace.world.Backends;
+import dev.mcprace.world.Database;
+import dev.mcprace.world.Identity;
+import dev.mcprace.world.IssuedSecrets;
 import dev.mcprace.world.TargetSpec;
+import dev.mcprace.world.Users;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -51,22 +50,30 @@ public final class Secrets {
     private final Map<String, String> variables;
     private final Map<String, String> inPlace = new LinkedHashMap<>();
     private final Map<String, Pattern> escapings = new ConcurrentHashMap<>();
-private final Set<String> issued = new HashSet<>();
-private volatile List<String> values = List.of();
+    private final Set<String> issued = new HashSet<>();
+    private volatile List<String> values = List.of();
 
     public Secrets(TargetSpec target) {
         this.variables = target.env();
-        
+
         Stream<String> given = Stream.concat(target.env().values().stream(), target.headers().values().stream())
                 .filter(value -> !isTemplate(value));
         Database database = target.backends().database();
-add(Stream.of(given, inUrl(target.url()), inCommand(target.command()), inCommand(List.copyOf(target.env().values())),
- target.users().identities().stream().flatMap(Identity::secrets),
- target.backends().upstreams().values().stream().flatMap(Secrets::inUrl),
- inCommand(database == null ? List.of() : List.of(database.source())),
- Objects.requireNonNullElse(target.secrets(), List.<String>of()).stream()).flatMap(some -> some));
-        IN_PLACE.matcher(Objects.toString(target.url(), "")).results()
-                .forEach(part -> inPlace.put(part.group(), part.group(3) == null ? part.group(1) + WITHHELD + part.group(2) : part.group(3) + WITHHELD));
+        add(Stream.of(
+                        given,
+                        inUrl(target.url()),
+                        inCommand(target.command()),
+                        inCommand(List.copyOf(target.env().values())),
+                        target.users().identities().stream().flatMap(Identity::secrets),
+                        target.backends().upstreams().values().stream().flatMap(Secrets::inUrl),
+                        inCommand(database == null ? List.of() : List.of(database.source())),
+                        Objects.requireNonNullElse(target.secrets(), List.<String>of()).stream())
+                .flatMap(some -> some));
+        IN_PLACE.matcher(Objects.toString(target.url(), ""))
+                .results()
+                .forEach(part -> inPlace.put(
+                        part.group(),
+                        part.group(3) == null ? part.group(1) + WITHHELD + part.group(2) : part.group(3) + WITHHELD));
     }
 
     private synchronized void addIssued() {
@@ -76,7 +83,8 @@ add(Stream.of(given, inUrl(target.url()), inCommand(target.command()), inCommand
     }
 
     private void add(Stream<String> more) {
-        Comparator<String> longestFirst = Comparator.comparingInt(String::length).reversed();
+        Comparator<String> longestFirst =
+                Comparator.comparingInt(String::length).reversed();
         List<String> secrets = more
                 // A key of many lines is indented or cut where it is shown.
                 .flatMap(value -> Stream.concat(Stream.of(value), value.lines().map(String::strip)))
@@ -130,7 +138,9 @@ add(Stream.of(given, inUrl(target.url()), inCommand(target.command()), inCommand
 
     /** Replay needs these to stay in scratch state. */
     public static boolean isTemplate(String value) {
-        return value.contains(TargetSpec.DIR) || value.contains(TargetSpec.PORT) || Backends.PLACEHOLDER.matcher(value).find();
+        return value.contains(TargetSpec.DIR)
+                || value.contains(TargetSpec.PORT)
+                || Backends.PLACEHOLDER.matcher(value).find();
     }
 
     /** A variable may be a tool's name, or a word of one. That is no secret, and findings and baselines need the name. */
@@ -143,7 +153,8 @@ add(Stream.of(given, inUrl(target.url()), inCommand(target.command()), inCommand
         return this;
     }
 
-    public String scrub(String text) { addIssued();
+    public String scrub(String text) {
+        addIssued();
         String scrubbed = text;
         for (Map.Entry<String, String> part : inPlace.entrySet()) {
             scrubbed = scrubbed.replace(part.getKey(), part.getValue());
@@ -175,7 +186,8 @@ add(Stream.of(given, inUrl(target.url()), inCommand(target.command()), inCommand
         return scrubbed;
     }
 
-    public JsonNode scrub(JsonNode json) { addIssued();
+    public JsonNode scrub(JsonNode json) {
+        addIssued();
         if ((values.isEmpty() && inPlace.isEmpty()) || !(json.isContainerNode() || json.isTextual())) {
             return json;
         }
@@ -224,20 +236,34 @@ add(Stream.of(given, inUrl(target.url()), inCommand(target.command()), inCommand
                         withhold(target.headers()),
                         target.cwd(),
                         target.setup(),
-                        target.container(), withhold(target.backends()),
- new Users(target.users().names().stream().map(name -> new Identity(name, Map.of(), null, null)).toList(), false), null, null).map(this::scrub); }
+                        target.container(),
+                        withhold(target.backends()),
+                        new Users(
+                                target.users().names().stream()
+                                        .map(name -> new Identity(name, Map.of(), null, null))
+                                        .toList(),
+                                false),
+                        null,
+                        null)
+                .map(this::scrub);
+    }
 
     private static Backends withhold(Backends backends) {
         Database database = backends.database();
         return new Backends(
-                database == null ? null : new Database(withoutPassword(database.source()), database.image(), database.migrate()),
+                database == null
+                        ? null
+                        : new Database(withoutPassword(database.source()), database.image(), database.migrate()),
                 backends.upstreams(),
                 backends.replicas());
     }
 
     /** However short it is. */
     public static String withoutPassword(String url) {
-        return URL_PASSWORD.matcher(url).replaceFirst(match -> Matcher.quoteReplacement(match.group().replace(":" + match.group(1) + "@", ":" + WITHHELD + "@")));
+        return URL_PASSWORD
+                .matcher(url)
+                .replaceFirst(match -> Matcher.quoteReplacement(
+                        match.group().replace(":" + match.group(1) + "@", ":" + WITHHELD + "@")));
     }
 
     private static Map<String, String> withhold(Map<String, String> named) {

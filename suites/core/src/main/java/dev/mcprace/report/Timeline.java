@@ -1,17 +1,17 @@
 package dev.mcprace.report;
 
-import dev.mcprace.scenario.Oracle;
-import dev.mcprace.check.Rule;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Text;
 import dev.mcprace.check.Evidence;
+import dev.mcprace.check.Rule;
 import dev.mcprace.confirm.Counterexample;
 import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Labels;
 import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Message;
 import dev.mcprace.wire.RequestId;
@@ -33,10 +33,12 @@ final class Timeline {
     private Timeline() {}
 
     private static Stream<Exchange> calls(Counterexample counterexample) {
-// These repeat calls alone to have something to compare with, which the finding's text sums up.
-boolean selfContained = counterexample.suspicion().rule().family().equals("identity") || counterexample.suspicion().rule() == Rule.LOST_BETWEEN_WORKERS;
+        // These repeat calls alone to have something to compare with, which the finding's text sums up.
+        boolean selfContained = counterexample.suspicion().rule().family().equals("identity")
+                || counterexample.suspicion().rule() == Rule.LOST_BETWEEN_WORKERS;
         return counterexample.evidence().ledger().exchanges().stream()
-                .filter(exchange -> (!Labels.isOurs(exchange.call()) && !selfContained) || counterexample.suspicion().calls().contains(exchange.call()));
+                .filter(exchange -> (!Labels.isOurs(exchange.call()) && !selfContained)
+                        || counterexample.suspicion().calls().contains(exchange.call()));
     }
 
     /** The suspects, and as many other calls as there is room for, in the order sent. */
@@ -63,14 +65,17 @@ boolean selfContained = counterexample.suspicion().rule().family().equals("ident
         List<Exchange> shown = shown(counterexample, MOST_ROWS);
         List<Long> moments = moments(shown);
         boolean severalClients =
-                shown.stream().map(Exchange::connection).distinct().count() > 1 || evidence.scenario().oracle() == Oracle.IDENTITIES;
+                shown.stream().map(Exchange::connection).distinct().count() > 1
+                        || evidence.scenario().oracle() == Oracle.IDENTITIES;
         boolean chosenIds = evidence.scenario().calls().stream().anyMatch(call -> call.id() != null);
         List<Row> rows = new ArrayList<>();
         for (Exchange exchange : shown) {
             String who = evidence.scenario().testsClient()
                     ? (exchange.connection() == Call.WIRE ? "we ask, id " + exchange.id() + ", " : "")
                     : (severalClients ? evidence.caller(exchange.connection()) + ", " : "")
-                            + (chosenIds && evidence.scenario().oracle() != Oracle.IDENTITIES ? "id " + exchange.id() + ", " : "");
+                            + (chosenIds && evidence.scenario().oracle() != Oracle.IDENTITIES
+                                    ? "id " + exchange.id() + ", "
+                                    : "");
             String head = "  " + name(evidence, exchange.call()) + " " + bar(exchange, moments) + " " + who
                     + request(exchange, evidence);
             rows.add(new Row(
@@ -139,8 +144,11 @@ boolean selfContained = counterexample.suspicion().rule().family().equals("ident
             return Optional.of((acted.action() == Action.BLOCKED ? "" : "we ")
                     + acted.action().description());
         }
-        if (event instanceof Event.Refreshed refreshed) { return Optional.of("refresh token " + (refreshed.token() + 1) + " is sent, and gets HTTP " + refreshed.status()); }
-if (event instanceof Event.Exited exited) {
+        if (event instanceof Event.Refreshed refreshed) {
+            return Optional.of(
+                    "refresh token " + (refreshed.token() + 1) + " is sent, and gets HTTP " + refreshed.status());
+        }
+        if (event instanceof Event.Exited exited) {
             return Optional.of("the server exits with code " + exited.code());
         }
         if (event instanceof Event.Ended ended && ended.how() == Event.Ending.DROPPED && ended.stream() > 0) {

@@ -1,9 +1,9 @@
 package dev.mcprace.run;
 
-import dev.mcprace.scenario.Connections;
 import static java.util.Objects.requireNonNull;
 
 import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Connections;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.wire.Ids;
 import dev.mcprace.world.Instance;
@@ -61,7 +61,8 @@ final class Clients {
                         .allMatch(connection ->
                                 connection.roots == scenario.start().roots()
                                         && !connection.greeting.isMissingNode()
-                                        && (scenario.connections().contains(connection.number) || Connections.replicaOf(connection.number) > 0)
+                                        && (scenario.connections().contains(connection.number)
+                                                || Connections.replicaOf(connection.number) > 0)
                                         && connection.revision == scenario.revision()
                                         && connection.canSend(scenario.calls().stream()
                                                 .filter(call -> call.connection() == connection.number)
@@ -90,7 +91,9 @@ final class Clients {
             } else if (!byNumber.containsKey(number)) {
                 open(
                         number,
-                        number == 1 && scenario.start().twoProcesses() ? processes.second() : processes.replica(Connections.replicaOf(number)),
+                        number == 1 && scenario.start().twoProcesses()
+                                ? processes.second()
+                                : processes.replica(Connections.replicaOf(number)),
                         scenario,
                         live,
                         patience);
@@ -99,10 +102,12 @@ final class Clients {
     }
 
     Handshake handshake(LiveHistory live, Duration patience) {
-        return new Handshake(processes.current(), access.transport(), live, patience, ids, spec.users()); }
+        return new Handshake(processes.current(), access.transport(), live, patience, ids, spec.users());
+    }
 
     Connection open(int number, Instance instance, Scenario scenario, LiveHistory live, Duration patience) {
-        Handshake handshake = new Handshake(instance, access.transport(), live, patience, ids, spec.users()); Connection connection =
+        Handshake handshake = new Handshake(instance, access.transport(), live, patience, ids, spec.users());
+        Connection connection =
                 handshake.connect(number, scenario.revision(), scenario.start().roots());
         byNumber.put(number, connection);
         handshake.perform(connection);
@@ -115,14 +120,16 @@ final class Clients {
 
     /** They would end with their connections, which a fault may close, and that would pass for a crash. */
     void dismissReplicas() {
-        List.copyOf(byNumber.keySet()).stream().filter(number -> Connections.replicaOf(number) > 0).forEach(number -> {
-            processes.replica(Connections.replicaOf(number)).expectExit();
-            close(number);
-        });
+        List.copyOf(byNumber.keySet()).stream()
+                .filter(number -> Connections.replicaOf(number) > 0)
+                .forEach(number -> {
+                    processes.replica(Connections.replicaOf(number)).expectExit();
+                    close(number);
+                });
         processes.dismissReplicas();
     }
 
-void closeAll() {
+    void closeAll() {
         List.copyOf(byNumber.keySet()).forEach(this::close);
     }
 

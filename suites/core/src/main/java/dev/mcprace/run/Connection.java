@@ -36,7 +36,8 @@ final class Connection {
     JsonNode greeting = MissingNode.getInstance();
 
     /** The name of its user, where it is one of several. */
-    @Nullable String user;
+    @Nullable
+    String user;
 
     Connection(int number, Link link, Transport transport, Revision revision, boolean roots, Ids ids) {
         this.ids = ids;

@@ -1,6 +1,5 @@
 package dev.mcprace.run;
 
-import java.util.Set;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.Json;
@@ -20,6 +19,7 @@ import dev.mcprace.world.TargetSpec;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One run of one scenario, on connections that are already open. */
@@ -88,8 +88,11 @@ final class Execution {
             if (down) {
                 return;
             }
-            faults.relent(); waiter.await(exchange -> true); faults.restoreCredentials(); }
-faults.noteBackPressure();
+            faults.relent();
+            waiter.await(exchange -> true);
+            faults.restoreCredentials();
+        }
+        faults.noteBackPressure();
         faults.awaitExit();
         probe();
         // A detector's report is on another pipe than the replies, and a cold process gets no second look.
@@ -163,9 +166,11 @@ faults.noteBackPressure();
             faults.answer(answer);
         } else if (step instanceof Step.Reconnect reconnect) {
             sender.pending(reconnect.call()).ifPresent(link -> link.reconnect(reconnect.call()));
-        } else if (step instanceof Step.SpeakAs speak) { faults.speakAs(speak);
-} else if (step instanceof Step.ResumeOthers resume) { faults.resumeOthers(resume);
-} else if (step instanceof Step.AwaitNotice) {
+        } else if (step instanceof Step.SpeakAs speak) {
+            faults.speakAs(speak);
+        } else if (step instanceof Step.ResumeOthers resume) {
+            faults.resumeOthers(resume);
+        } else if (step instanceof Step.AwaitNotice) {
             awaitNotice();
         } else if (step instanceof Step.Pause pause) {
             live.pause(pause.millis());

@@ -1,22 +1,22 @@
 package dev.mcprace.run;
 
-import dev.mcprace.scenario.Connections;
-import java.util.stream.Stream;
-import dev.mcprace.world.Users;
 import dev.mcprace.base.Json;
 import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Labels;
 import dev.mcprace.history.Transport;
+import dev.mcprace.scenario.Connections;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.world.Nemesis;
+import dev.mcprace.world.Users;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
 /** The steps of an awkward peer. Whatever it starts, {@link #relent} ends, so a scenario can lose any step and stay fair. */
 final class FaultInjector {
@@ -24,7 +24,7 @@ final class FaultInjector {
     private static final long SERVING_MILLIS = 1500;
     private static final long ASKING_MILLIS = 500;
     private static final long EXITING_MILLIS = 500;
-private static final long REPLAYING_MILLIS = 100;
+    private static final long REPLAYING_MILLIS = 100;
 
     private final Processes processes;
     private final Clients clients;
@@ -34,7 +34,7 @@ private static final long REPLAYING_MILLIS = 100;
     private final Set<Integer> everStalled = new HashSet<>();
     private final List<Responder.Ask> ignored = new ArrayList<>();
     private final Set<Integer> borrowed = new HashSet<>();
-private boolean stderrStalled;
+    private boolean stderrStalled;
 
     FaultInjector(Processes processes, Clients clients, LiveHistory live, Sender sender) {
         this.processes = processes;
@@ -64,8 +64,8 @@ private boolean stderrStalled;
                 processes.current().nemesis().resumeStderr();
             }
             case HOLD_ANSWERS -> live.responder().hold();
-case EXPIRE_TOKEN -> processes.current().nemesis().expireUpstreamToken(true);
-case ONE_SOCKET -> clients.all().forEach(each -> each.link.perform(action));
+            case EXPIRE_TOKEN -> processes.current().nemesis().expireUpstreamToken(true);
+            case ONE_SOCKET -> clients.all().forEach(each -> each.link.perform(action));
             default -> {}
         }
 
@@ -84,7 +84,8 @@ case ONE_SOCKET -> clients.all().forEach(each -> each.link.perform(action));
 
     void resumeOthers(Step.ResumeOthers step) {
         live.ledger.find(step.call()).stream()
-                .flatMap(call -> live.history().all(Event.Received.class).filter(received -> received.stream() == call.stream()))
+                .flatMap(call ->
+                        live.history().all(Event.Received.class).filter(received -> received.stream() == call.stream()))
                 .flatMap(received -> Stream.ofNullable(received.eventId()))
                 .findFirst()
                 .ifPresent(eventId -> {
@@ -101,7 +102,7 @@ case ONE_SOCKET -> clients.all().forEach(each -> each.link.perform(action));
         processes.current().nemesis().expireUpstreamToken(false);
     }
 
-boolean stalling() {
+    boolean stalling() {
         return stderrStalled || !stalled.isEmpty();
     }
 

@@ -1,8 +1,5 @@
 package dev.mcprace.run;
 
-import dev.mcprace.scenario.Connections;
-import dev.mcprace.world.Identity;
-import dev.mcprace.world.Users;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
@@ -12,12 +9,15 @@ import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Labels;
 import dev.mcprace.history.Transport;
+import dev.mcprace.scenario.Connections;
 import dev.mcprace.wire.Envelope;
 import dev.mcprace.wire.Ids;
 import dev.mcprace.wire.Message;
 import dev.mcprace.wire.Revision;
+import dev.mcprace.world.Identity;
 import dev.mcprace.world.Instance;
 import dev.mcprace.world.Link;
+import dev.mcprace.world.Users;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -31,10 +31,10 @@ final class Handshake {
     private final LiveHistory live;
     private final Duration patience;
     private final Ids ids;
-private final Users users;
+    private final Users users;
 
-Handshake(Instance instance, Transport transport, LiveHistory live, Duration patience, Ids ids, Users users) {
-this.users = users;
+    Handshake(Instance instance, Transport transport, LiveHistory live, Duration patience, Ids ids, Users users) {
+        this.users = users;
         this.ids = ids;
         this.instance = instance;
         this.transport = transport;
@@ -48,19 +48,25 @@ this.users = users;
         try {
             connection = new Connection(
                     number,
-                    instance.connect(transport, number, Connections.userOf(number), Math.min(patience.toMillis(), 10_000)),
+                    instance.connect(
+                            transport, number, Connections.userOf(number), Math.min(patience.toMillis(), 10_000)),
                     transport,
                     revision,
                     roots,
                     ids);
-        } catch (Link.NoCredentials e) { throw e; } catch (SetupException e) {
+        } catch (Link.NoCredentials e) {
+            throw e;
+        } catch (SetupException e) {
             int status = e instanceof Link.Refused refusal ? refusal.status : 0;
             throw failure(NotOpened.Reason.REFUSED, status, String.valueOf(e.getMessage()));
         }
         if (revision.stateless()) {
             connection.link.negotiated(revision);
         }
-connection.user = users.find(Connections.userOf(number)).filter(user -> Connections.isUsers(number)).map(Identity::name).orElse(null);
+        connection.user = users.find(Connections.userOf(number))
+                .filter(user -> Connections.isUsers(number))
+                .map(Identity::name)
+                .orElse(null);
         // The link's reader may have recorded a banner already.
         instance.recorder().prepend(connection.opened());
         return connection;
@@ -137,13 +143,16 @@ connection.user = users.find(Connections.userOf(number)).filter(user -> Connecti
                 .findFirst();
         live.until(() -> status.get().isPresent(), live.clock().in(Math.min(patience.toMillis(), 3000)));
         // After a 404 the requests that follow tell whether the session is gone, or only unknown to one worker.
-status.get().filter(reply -> reply.code() >= 400 && !(reply.code() == 404 && transport == Transport.HTTP && connection.link.hasSession())).ifPresent(reply -> {
-            throw failure(
-                    NotOpened.Reason.REFUSED,
-                    reply.code(),
-                    "the server accepted initialize, then refused notifications/initialized with HTTP " + reply.code()
-                            + " " + Text.clip(reply.detail(), 300));
-        });
+        status.get()
+                .filter(reply -> reply.code() >= 400
+                        && !(reply.code() == 404 && transport == Transport.HTTP && connection.link.hasSession()))
+                .ifPresent(reply -> {
+                    throw failure(
+                            NotOpened.Reason.REFUSED,
+                            reply.code(),
+                            "the server accepted initialize, then refused notifications/initialized with HTTP "
+                                    + reply.code() + " " + Text.clip(reply.detail(), 300));
+                });
         if (transport == Transport.HTTP && connection.link.hasSession()) {
             connection.link.perform(Action.LISTEN);
         }

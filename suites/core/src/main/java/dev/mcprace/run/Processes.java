@@ -1,9 +1,5 @@
 package dev.mcprace.run;
 
-import java.util.function.BooleanSupplier;
-import java.util.Map;
-import java.util.TreeMap;
-import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.world.Instance;
@@ -12,7 +8,10 @@ import dev.mcprace.world.TargetSpec;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The life of a target under a runner: its current process, any second one on the same folder, and its state. */
@@ -23,7 +22,7 @@ final class Processes {
     private @Nullable Instance owner;
     private @Nullable Instance current;
     private final Map<Integer, Instance> replicas = new TreeMap<>();
-private @Nullable BooleanSupplier startingState;
+    private @Nullable BooleanSupplier startingState;
     private long calls;
 
     /** Whether the user's set-up calls have been made, and so whether any tool has been called. */
@@ -70,7 +69,7 @@ private @Nullable BooleanSupplier startingState;
         replicas.clear();
     }
 
-/** Counts a scenario that began at this moment of the process's own history. */
+    /** Counts a scenario that began at this moment of the process's own history. */
     Run.Age aged(int moreCalls, long beganNanos) {
         calls += moreCalls;
         return new Run.Age(calls, beganNanos / 1_000_000);
@@ -86,7 +85,8 @@ private @Nullable BooleanSupplier startingState;
     }
 
     void rememberState() {
-        startingState = spec.hasStore() && spec.container() == null ? current().store().checkpoint() : null;
+        startingState =
+                spec.hasStore() && spec.container() == null ? current().store().checkpoint() : null;
     }
 
     /** Puts the starting files and rows back under the running server. False if that cannot be done. */
@@ -104,7 +104,8 @@ private @Nullable BooleanSupplier startingState;
         setUp = false;
     }
 
-    void retire() { dismissReplicas();
+    void retire() {
+        dismissReplicas();
         sharingFolder.forEach(Instance::close);
         sharingFolder.clear();
         if (owner != null) {

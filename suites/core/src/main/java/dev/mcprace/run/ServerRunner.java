@@ -1,11 +1,10 @@
 package dev.mcprace.run;
 
-import dev.mcprace.history.Action;
-import dev.mcprace.scenario.Oracle;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.artifact.Samples;
 import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.SetupException;
+import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.History;
@@ -14,6 +13,7 @@ import dev.mcprace.history.Ledger;
 import dev.mcprace.history.Transport;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Start;
 import dev.mcprace.wire.Revision;
@@ -226,7 +226,12 @@ public final class ServerRunner implements Runner {
         }
         execution.perform();
         // What another user or session is told was never learned, and a server need not survive a 401.
-if (scenario.oracle() != Oracle.IDENTITIES && scenario.oracle() != Oracle.SESSION_SETTING && !live.history().did(Action.EXPIRE_TOKEN) && profiles.unauthorized(scenario, live.ledger).isEmpty()) { new Recovery(live, waiter, sender, profiles, random, waiter.recoveryMillis(mode.careful())).probe(scenario); }
+        if (scenario.oracle() != Oracle.IDENTITIES
+                && scenario.oracle() != Oracle.SESSION_SETTING
+                && !live.history().did(Action.EXPIRE_TOKEN)
+                && profiles.unauthorized(scenario, live.ledger).isEmpty()) {
+            new Recovery(live, waiter, sender, profiles, random, waiter.recoveryMillis(mode.careful())).probe(scenario);
+        }
         takeStock(live, waiter);
         // A write that raced the handshake came before the starting state could be noted.
         processes.spoiled |= !processes.setUp && scenario.writes() && spec.launched();
@@ -274,7 +279,8 @@ if (scenario.oracle() != Oracle.IDENTITIES && scenario.oracle() != Oracle.SESSIO
                 .anyMatch(exchange -> exchange.owed()
                         && (Labels.isProbe(exchange.call())
                                 || !(ledger.breached(exchange.connection()) || ledger.hungUp(exchange.connection()))));
-        processes.spoiled |= live.exited() || live.history().did(Action.EXPIRE_TOKEN)
+        processes.spoiled |= live.exited()
+                || live.history().did(Action.EXPIRE_TOKEN)
                 || live.events().stream()
                         .anyMatch(event -> (unanswered && event instanceof Event.Overdue)
                                 || (event instanceof Event.Checked checked && !checked.passed()));
@@ -322,7 +328,9 @@ if (scenario.oracle() != Oracle.IDENTITIES && scenario.oracle() != Oracle.SESSIO
     private void prepare(Scenario scenario, boolean careful) {
         Access access = clients.access;
         Start start = scenario.start();
-if (!scenario.usesReplicas() && (scenario.disturbs() || start.twoProcesses())) { clients.dismissReplicas(); }
+        if (!scenario.usesReplicas() && (scenario.disturbs() || start.twoProcesses())) {
+            clients.dismissReplicas();
+        }
         boolean reusable = !clients.spoiled && clients.suit(scenario);
         boolean connected = !clients.byNumber.isEmpty();
         String resetCommand = start.pristine() || (processes.spoiled && !spec.launched())
@@ -377,7 +385,8 @@ if (!scenario.usesReplicas() && (scenario.disturbs() || start.twoProcesses())) {
         processes.running().ifPresent(instance -> instance.recorder().discardFrames());
     }
 
-    private void retire() { clients.dismissReplicas();
+    private void retire() {
+        clients.dismissReplicas();
         closeConnections();
         processes.retire();
         last = null;

@@ -4,6 +4,7 @@ package dev.mcprace.scenario;
 public final class Connections {
     private static final int REPLICAS = 200;
     private static final int USERS = 300;
+    private static final int SECOND_SESSIONS = 100;
 
     private Connections() {}
 
@@ -21,7 +22,12 @@ public final class Connections {
     }
 
     public static int userOf(int connection) {
-        return connection >= USERS ? connection - USERS : 0;
+        return connection >= USERS ? (connection - USERS) % SECOND_SESSIONS : 0;
+    }
+
+    /** Another session of the same user. */
+    public static int secondOf(int connection) {
+        return connection + SECOND_SESSIONS;
     }
 
     public static boolean isUsers(int connection) {

@@ -79,7 +79,7 @@ public record Scenario(
         return calls().stream().anyMatch(call -> Connections.replicaOf(call.connection()) > 0);
     }
 
-public boolean writes() {
+    public boolean writes() {
         return calls().stream().anyMatch(call -> call.solo().writes());
     }
 
@@ -114,7 +114,11 @@ public boolean writes() {
                 numbers.add(cancel.connection());
             } else if (step instanceof Step.Act act) {
                 numbers.add(act.connection());
-            } else if (step instanceof Step.SpeakAs speak) { numbers.add(speak.connection()); } else if (step instanceof Step.ResumeOthers resume) { numbers.add(resume.connection()); }
+            } else if (step instanceof Step.SpeakAs speak) {
+                numbers.add(speak.connection());
+            } else if (step instanceof Step.ResumeOthers resume) {
+                numbers.add(resume.connection());
+            }
         }
         return numbers;
     }

@@ -34,8 +34,8 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Step.Answer.class, name = "answer"),
     @JsonSubTypes.Type(value = Step.Reconnect.class, name = "reconnect"),
     @JsonSubTypes.Type(value = Step.Drop.class, name = "drop"),
-@JsonSubTypes.Type(value = Step.SpeakAs.class, name = "speak-as"),
-@JsonSubTypes.Type(value = Step.ResumeOthers.class, name = "resume-others"),
+    @JsonSubTypes.Type(value = Step.SpeakAs.class, name = "speak-as"),
+    @JsonSubTypes.Type(value = Step.ResumeOthers.class, name = "resume-others"),
     @JsonSubTypes.Type(value = Step.Serve.class, name = "serve"),
     @JsonSubTypes.Type(value = Step.Flood.class, name = "flood"),
     @JsonSubTypes.Type(value = Step.Siege.class, name = "siege")
@@ -247,7 +247,9 @@ public sealed interface Step {
                 || this instanceof Freeze
                 || needsLaunch()
                 || this instanceof Answer
-                || this instanceof Reconnect || this instanceof SpeakAs || this instanceof ResumeOthers
+                || this instanceof Reconnect
+                || this instanceof SpeakAs
+                || this instanceof ResumeOthers
                 || this instanceof Serve
                 || this instanceof Flood
                 || this instanceof Siege;

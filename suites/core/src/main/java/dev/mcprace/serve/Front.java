@@ -1,11 +1,11 @@
 package dev.mcprace.serve;
 
-import dev.mcprace.world.Recorder;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.history.Action;
 import dev.mcprace.history.Transport;
 import dev.mcprace.wire.Frame;
+import dev.mcprace.world.Recorder;
 import java.io.IOException;
 import java.util.List;
 import java.util.OptionalInt;
@@ -30,7 +30,7 @@ public interface Front extends AutoCloseable {
     /** From now on a client needs an OAuth token. Its refreshes are recorded. */
     default void protect(Recorder recorder) {}
 
-/** The fields of a driver's {@code connect} that lead here. */
+    /** The fields of a driver's {@code connect} that lead here. */
     ObjectNode address();
 
     /** Writes the frames at once; if {@code split}, with a pause inside their last character that is not ASCII. */

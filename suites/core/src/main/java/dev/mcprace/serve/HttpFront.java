@@ -1,7 +1,5 @@
 package dev.mcprace.serve;
 
-import org.jspecify.annotations.Nullable;
-import dev.mcprace.world.Recorder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -15,6 +13,7 @@ import dev.mcprace.base.Threads;
 import dev.mcprace.history.Action;
 import dev.mcprace.transport.Valve;
 import dev.mcprace.wire.Frame;
+import dev.mcprace.world.Recorder;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Collection;
@@ -28,6 +27,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** Serves Streamable HTTP or the older HTTP+SSE on loopback. It sends no event ids, so no stream can be resumed. */
 final class HttpFront implements Front {
@@ -44,7 +44,7 @@ final class HttpFront implements Front {
     private final AtomicBoolean stopped = new AtomicBoolean();
     private volatile int standalone;
     private volatile boolean holding;
-private volatile @Nullable MockAuthorization authorization;
+    private volatile @Nullable MockAuthorization authorization;
 
     HttpFront(boolean legacy, Listener listener) throws IOException {
         this.legacy = legacy;
@@ -67,7 +67,11 @@ private volatile @Nullable MockAuthorization authorization;
 
     @Override
     public ObjectNode address() {
-        ObjectNode address = Json.object("url", "http://127.0.0.1:" + server.getAddress().getPort() + path(), "transport", legacy ? "sse" : "http");
+        ObjectNode address = Json.object(
+                "url",
+                "http://127.0.0.1:" + server.getAddress().getPort() + path(),
+                "transport",
+                legacy ? "sse" : "http");
         return authorization == null ? address : address.put("oauth", true);
     }
 
@@ -77,7 +81,9 @@ private volatile @Nullable MockAuthorization authorization;
         try (exchange) {
             holding = valve.isShut();
             valve.pass();
-if (authorization != null && !authorization.admits(exchange)) { return; }
+            if (authorization != null && !authorization.admits(exchange)) {
+                return;
+            }
             switch (exchange.getRequestMethod()) {
                 case "POST" -> post(exchange);
                 case "GET" -> listen(exchange);
@@ -182,7 +188,7 @@ if (authorization != null && !authorization.admits(exchange)) { return; }
             case STALL -> valve.shut();
             case RESUME -> valve.open();
             case EXIT -> close();
-case EXPIRE_TOKEN -> Optional.ofNullable(authorization).ifPresent(MockAuthorization::expire);
+            case EXPIRE_TOKEN -> Optional.ofNullable(authorization).ifPresent(MockAuthorization::expire);
             default -> {}
         }
     }

@@ -1,26 +1,28 @@
 package dev.mcprace.serve;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.mcprace.history.Event;
-import dev.mcprace.world.Hosts;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import okhttp3.HttpUrl;
-import java.io.IOException;
-import dev.mcprace.world.Identity;
 import dev.mcprace.base.Json;
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.base.Threads;
+import dev.mcprace.history.Event;
+import dev.mcprace.world.Hosts;
+import dev.mcprace.world.Identity;
+import dev.mcprace.world.Recorder;
+import java.io.IOException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Objects;
 import java.util.Optional;
-import dev.mcprace.world.Recorder;
 import java.util.Set;
-import dev.mcprace.base.Threads;
 import java.util.UUID;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import okhttp3.HttpUrl;
+import org.jspecify.annotations.Nullable;
+
 /** An authorization server that approves everyone at once, and whose refresh tokens work once. It guards our own front. */
 final class MockAuthorization {
     /** What a token says of itself until the expiry. It is honoured for longer, so that a slow start breaks nothing. */
@@ -56,7 +58,10 @@ final class MockAuthorization {
         if (accessTokens.contains(header.replaceFirst("(?i)^bearer ", ""))) {
             return true;
         }
-        exchange.getResponseHeaders().set("WWW-Authenticate", "Bearer error=\"invalid_token\", resource_metadata=\"" + origin + METADATA + "\"");
+        exchange.getResponseHeaders()
+                .set(
+                        "WWW-Authenticate",
+                        "Bearer error=\"invalid_token\", resource_metadata=\"" + origin + METADATA + "\"");
         respond(exchange, 401, Json.object("error", "invalid_token"));
         return false;
     }
@@ -87,19 +92,30 @@ final class MockAuthorization {
 
     private ObjectNode metadata() {
         return Json.object(
-                "issuer", origin,
-                "authorization_endpoint", origin + "/authorize",
-                "token_endpoint", origin + "/token",
-                "registration_endpoint", origin + "/register",
-                "response_types_supported", List.of("code"),
-                "grant_types_supported", List.of("authorization_code", "refresh_token"),
-                "token_endpoint_auth_methods_supported", List.of("none"),
-                "code_challenge_methods_supported", List.of("S256"));
+                "issuer",
+                origin,
+                "authorization_endpoint",
+                origin + "/authorize",
+                "token_endpoint",
+                origin + "/token",
+                "registration_endpoint",
+                origin + "/register",
+                "response_types_supported",
+                List.of("code"),
+                "grant_types_supported",
+                List.of("authorization_code", "refresh_token"),
+                "token_endpoint_auth_methods_supported",
+                List.of("none"),
+                "code_challenge_methods_supported",
+                List.of("S256"));
     }
 
     private static void authorize(HttpExchange exchange, HttpUrl request) throws IOException {
-        HttpUrl.Builder redirect = Hosts.parse(Objects.toString(request.queryParameter("redirect_uri"), "")).newBuilder().addQueryParameter("code", "approved");
-        Optional.ofNullable(request.queryParameter("state")).ifPresent(state -> redirect.addQueryParameter("state", state));
+        HttpUrl.Builder redirect = Hosts.parse(Objects.toString(request.queryParameter("redirect_uri"), ""))
+                .newBuilder()
+                .addQueryParameter("code", "approved");
+        Optional.ofNullable(request.queryParameter("state"))
+                .ifPresent(state -> redirect.addQueryParameter("state", state));
         exchange.getResponseHeaders().set("Location", redirect.toString());
         respond(exchange, 302, Json.object());
     }
@@ -121,7 +137,15 @@ final class MockAuthorization {
         accessTokens.add(access);
         unspent.add(refresh);
         refreshTokens.add(refresh);
-        return Json.object("access_token", access, "token_type", "Bearer", "expires_in", expired ? LONG_SECONDS : SHORT_SECONDS, "refresh_token", refresh);
+        return Json.object(
+                "access_token",
+                access,
+                "token_type",
+                "Bearer",
+                "expires_in",
+                expired ? LONG_SECONDS : SHORT_SECONDS,
+                "refresh_token",
+                refresh);
     }
 
     private static void respond(HttpExchange exchange, int status, JsonNode body) throws IOException {

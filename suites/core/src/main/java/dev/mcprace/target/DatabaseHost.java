@@ -1,32 +1,34 @@
 package dev.mcprace.target;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import dev.mcprace.backend.Attachments;
+import dev.mcprace.backend.DatabaseEngine;
+import dev.mcprace.base.Folders;
+import dev.mcprace.base.Interrupted;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Text;
+import dev.mcprace.base.Threads;
 import dev.mcprace.world.Backends;
 import dev.mcprace.world.Container;
 import dev.mcprace.world.Database;
-import dev.mcprace.backend.DatabaseEngine;
-import java.io.File;
-import java.nio.file.Files;
-import dev.mcprace.base.Folders;
-import java.util.HashMap;
-import java.io.IOException;
 import dev.mcprace.world.Instance;
-import dev.mcprace.base.Interrupted;
+import dev.mcprace.world.Recorder;
+import dev.mcprace.world.TargetSpec;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.mcprace.world.Recorder;
-import dev.mcprace.base.SetupException;
 import java.util.stream.Stream;
-import dev.mcprace.world.TargetSpec;
-import dev.mcprace.base.Text;
-import dev.mcprace.base.Threads;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
+import org.jspecify.annotations.Nullable;
+
 /** The template that a run's databases are copied from, with any server that was started for it. Jobs share one. */
 final class DatabaseHost implements DatabaseEngine.Starter {
     private static final Map<Database, DatabaseHost> SHARED = new HashMap<>();
@@ -90,9 +92,11 @@ final class DatabaseHost implements DatabaseEngine.Starter {
     /** It gets DATABASE_URL too, so that a tool which reads that variable cannot reach the user's real database. */
     private static void migrate(String command, DatabaseEngine.Copy made) {
         Map<String, String> values = Attachments.placeholders(made, Map.of());
-        Instance.Finished finished = Shell.run(Attachments.fill(command, values), Map.of("DATABASE_URL", Attachments.fill(Backends.DATABASE, values)));
+        Instance.Finished finished = Shell.run(
+                Attachments.fill(command, values), Map.of("DATABASE_URL", Attachments.fill(Backends.DATABASE, values)));
         if (finished.code() != 0) {
-            throw new SetupException("the --migrate command exited with code " + finished.code() + ":\n" + Text.clip(finished.output(), 2000));
+            throw new SetupException("the --migrate command exited with code " + finished.code() + ":\n"
+                    + Text.clip(finished.output(), 2000));
         }
     }
 
@@ -100,7 +104,10 @@ final class DatabaseHost implements DatabaseEngine.Starter {
     public Optional<Path> find(String program, List<Path> places) {
         return LocalProcess.find(
                 program,
-                Stream.concat(Stream.ofNullable(System.getenv("PATH")), places.stream().map(Path::toString)).collect(joining(File.pathSeparator)),
+                Stream.concat(
+                                Stream.ofNullable(System.getenv("PATH")),
+                                places.stream().map(Path::toString))
+                        .collect(joining(File.pathSeparator)),
                 Path.of("").toAbsolutePath());
     }
 
@@ -111,7 +118,9 @@ final class DatabaseHost implements DatabaseEngine.Starter {
             folders.add(folder);
             Path written = Files.writeString(folder.resolve(file), content, UTF_8);
             for (Path path : ROOT ? List.of(written, folder) : List.<Path>of()) {
-                Files.setOwner(path, path.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName(OTHER_USER));
+                Files.setOwner(
+                        path,
+                        path.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName(OTHER_USER));
             }
             return folder;
         } catch (IOException e) {
@@ -122,7 +131,8 @@ final class DatabaseHost implements DatabaseEngine.Starter {
     @Override
     public void run(List<String> command, Path folder) {
         Child child = launch(command, folder);
-        if (!Threads.finishes(child.exitCode(), LONGEST_MILLIS) || child.exitCode().join() != 0) {
+        if (!Threads.finishes(child.exitCode(), LONGEST_MILLIS)
+                || child.exitCode().join() != 0) {
             throw failure(command.get(0) + " failed");
         }
     }
@@ -130,15 +140,25 @@ final class DatabaseHost implements DatabaseEngine.Starter {
     @Override
     public int start(List<String> command, Path folder) {
         int port = Ports.free();
-        launch(command.stream().map(word -> word.replace(TargetSpec.PORT, Integer.toString(port))).toList(), folder);
+        launch(
+                command.stream()
+                        .map(word -> word.replace(TargetSpec.PORT, Integer.toString(port)))
+                        .toList(),
+                folder);
         return port;
     }
 
     /** A database refuses to run as root. Any group but root's will do, and 65534 is nobody's on every Linux. */
     private Child launch(List<String> command, Path folder) {
-        List<String> dropping = ROOT ? List.of("setpriv", "--reuid", OTHER_USER, "--regid", "65534", "--clear-groups") : List.of();
+        List<String> dropping =
+                ROOT ? List.of("setpriv", "--reuid", OTHER_USER, "--regid", "65534", "--clear-groups") : List.of();
         return watched(new LocalProcess(
-                new TargetSpec(Stream.concat(dropping.stream(), command.stream()).toList(), null, Map.of(), Map.of(), folder.toString()),
+                new TargetSpec(
+                        Stream.concat(dropping.stream(), command.stream()).toList(),
+                        null,
+                        Map.of(),
+                        Map.of(),
+                        folder.toString()),
                 Map.of("LC_ALL", "C")));
     }
 
@@ -149,7 +169,13 @@ final class DatabaseHost implements DatabaseEngine.Starter {
         Path folder = RealTarget.scratchFolder();
         folders.add(folder);
         int published = Ports.free();
-        watched(Launcher.installed().launch(new TargetSpec(List.of(), null, variables, Map.of(), null).in(container), folder, true, published, null));
+        watched(Launcher.installed()
+                .launch(
+                        new TargetSpec(List.of(), null, variables, Map.of(), null).in(container),
+                        folder,
+                        true,
+                        published,
+                        null));
         return published;
     }
 
@@ -171,7 +197,8 @@ final class DatabaseHost implements DatabaseEngine.Starter {
     }
 
     private SetupException failure(String what) {
-        return new SetupException(what + (ROOT && database.image() == null ? ", as the user " + OTHER_USER : "") + ":\n" + requireNonNull(output).lastWords().indent(2).stripTrailing());
+        return new SetupException(what + (ROOT && database.image() == null ? ", as the user " + OTHER_USER : "") + ":\n"
+                + requireNonNull(output).lastWords().indent(2).stripTrailing());
     }
 
     private synchronized void close() {

@@ -1,8 +1,8 @@
 package dev.mcprace.target;
 
-import dev.mcprace.backend.Attachments;
 import static java.util.Objects.requireNonNull;
 
+import dev.mcprace.backend.Attachments;
 import dev.mcprace.transport.Valve;
 import dev.mcprace.world.Deadline;
 import dev.mcprace.world.Nemesis;

@@ -1,10 +1,10 @@
 package dev.mcprace.target;
 
-import dev.mcprace.backend.Attachments;
-import dev.mcprace.auth.Credentials;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.auth.Credentials;
+import dev.mcprace.backend.Attachments;
 import dev.mcprace.base.Folders;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
@@ -43,7 +43,7 @@ import org.jspecify.annotations.Nullable;
 /** A process tree, a container or a running server, with its scratch folder. */
 public final class RealInstance implements Instance {
     final Attachments attachments;
-private final Recorder recorder;
+    private final Recorder recorder;
     private final Path dir;
     private final boolean ownsDir;
     private final boolean proxied;
@@ -63,7 +63,8 @@ private final Recorder recorder;
                 ? Integer.toString(Ports.free())
                 : TargetSpec.PORT;
         this.attachments = attachments;
-this.placeholders = value -> attachments.fill(value).replace(TargetSpec.DIR, dir.toString()).replace(TargetSpec.PORT, port);
+        this.placeholders = value ->
+                attachments.fill(value).replace(TargetSpec.DIR, dir.toString()).replace(TargetSpec.PORT, port);
         TargetSpec resolved = spec.map(placeholders);
         this.recorder = recorder;
         this.dir = dir;
@@ -73,7 +74,9 @@ this.placeholders = value -> attachments.fill(value).replace(TargetSpec.DIR, dir
         try {
             this.child = spec.container() != null
                     ? Launcher.installed()
-                            .launch(spec.map(attachments::fill), dir,
+                            .launch(
+                                    spec.map(attachments::fill),
+                                    dir,
                                     ownsDir,
                                     port.equals(TargetSpec.PORT) ? 0 : Integer.parseInt(port),
                                     runtimeHook)
@@ -92,10 +95,17 @@ this.placeholders = value -> attachments.fill(value).replace(TargetSpec.DIR, dir
         this.hook = new Hooks(
                 attachments.hook(),
                 runtimeHook == null ? Hook.NONE : runtimeHook,
-                runtimeHook != null && spec.hasFolder() ? new Strace(dir, runtimeHook.folder(), this::unhooked) : Hook.NONE);
+                runtimeHook != null && spec.hasFolder()
+                        ? new Strace(dir, runtimeHook.folder(), this::unhooked)
+                        : Hook.NONE);
         this.proxied = spec.container() != null;
         this.stderr = child == null ? null : new StderrWatch(child.stderr(), recorder);
-        this.http = url == null ? null : new Http(url, resolved.headers(), Credentials.of(spec.users(), url, SystemClock.INSTANCE, command -> Shell.ask(fill(command))));
+        this.http = url == null
+                ? null
+                : new Http(
+                        url,
+                        resolved.headers(),
+                        Credentials.of(spec.users(), url, SystemClock.INSTANCE, command -> Shell.ask(fill(command))));
         if (child != null && stderr != null) {
             watch(child, stderr);
         }
@@ -213,7 +223,8 @@ this.placeholders = value -> attachments.fill(value).replace(TargetSpec.DIR, dir
     }
 
     @Override
-    public Link connect(Transport transport, int connection, int user, long patienceMillis) { Tap tap = new Tap(recorder, connection);
+    public Link connect(Transport transport, int connection, int user, long patienceMillis) {
+        Tap tap = new Tap(recorder, connection);
         return switch (transport) {
             case STDIO -> new StdioLink(requireNonNull(child).stdin(), child.stdout(), tap);
             case HTTP -> new StreamableLink(requireNonNull(http).as(user), tap);
@@ -303,7 +314,9 @@ this.placeholders = value -> attachments.fill(value).replace(TargetSpec.DIR, dir
             hook.end();
             runtimeHook.delete();
         }
-        if (ownsDir) { attachments.close(); Folders.delete(dir);
+        if (ownsDir) {
+            attachments.close();
+            Folders.delete(dir);
         }
         Cleanup.forget(this);
     }

@@ -1,15 +1,13 @@
 package dev.mcprace.target;
 
-import dev.mcprace.backend.Attachments;
-import dev.mcprace.world.Database;
-import dev.mcprace.backend.DatabaseEngine;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.mcprace.artifact.Snapshot;
+import dev.mcprace.backend.Attachments;
+import dev.mcprace.backend.DatabaseEngine;
 import dev.mcprace.base.Folders;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.transport.Gate;
 import dev.mcprace.transport.GatedLink;
+import dev.mcprace.world.Database;
 import dev.mcprace.world.Instance;
 import dev.mcprace.world.Link;
 import dev.mcprace.world.Outgoing;
@@ -25,9 +23,11 @@ import java.util.Deque;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /** Hands out fresh instances of a target, starting the next ones ahead where two can be up at once. */
 public final class RealTarget implements Target {
@@ -35,7 +35,7 @@ public final class RealTarget implements Target {
     private final Deque<RealInstance> spares = new ArrayDeque<>();
     private final List<CompletableFuture<Boolean>> closing = new ArrayList<>();
     private @Nullable DatabaseHost databaseHost;
-private boolean sideBySide;
+    private boolean sideBySide;
     private int sparesWanted;
 
     public RealTarget(TargetSpec spec) {
@@ -63,7 +63,8 @@ private boolean sideBySide;
     @Override
     public boolean oneAtATime() {
         boolean changed = sideBySide && sparesWanted > 0;
-        sideBySide = false; closeSpares();
+        sideBySide = false;
+        closeSpares();
         return changed;
     }
 
@@ -95,11 +96,13 @@ private boolean sideBySide;
         }
         for (String upstream : spec.backends().upstreams().values()) {
             if (!Ports.accepts(upstream)) {
-                throw new SetupException("nothing listens on the upstream " + upstream + ". Start your test double first.");
+                throw new SetupException(
+                        "nothing listens on the upstream " + upstream + ". Start your test double first.");
             }
         }
         // Ahead of the registration, which would keep a Ctrl-C waiting for a migration.
-        Optional<DatabaseEngine.Copy> template = Optional.ofNullable(spec.backends().database()).map(this::template);
+        Optional<DatabaseEngine.Copy> template =
+                Optional.ofNullable(spec.backends().database()).map(this::template);
         return Cleanup.register(() -> {
             Recorder recorder = new Recorder(SystemClock.INSTANCE);
             Path dir = scratchFolder();
@@ -109,8 +112,9 @@ private boolean sideBySide;
                     copyStartingFiles(Path.of(spec.setup().folder()), dir);
                 }
                 attachments = new Attachments(spec.backends(), template::orElseThrow, recorder);
-return new RealInstance(spec, dir, true, attachments, recorder); } catch (RuntimeException e) {
-Optional.ofNullable(attachments).ifPresent(Attachments::close);
+                return new RealInstance(spec, dir, true, attachments, recorder);
+            } catch (RuntimeException e) {
+                Optional.ofNullable(attachments).ifPresent(Attachments::close);
                 Folders.delete(dir);
                 throw e;
             }

@@ -1,6 +1,5 @@
 package dev.mcprace.target;
 
-import java.util.function.BooleanSupplier;
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.Folders;
 import dev.mcprace.base.Threads;
@@ -8,6 +7,7 @@ import dev.mcprace.world.StateStore;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 
 /**
  * A folder on this machine as a state store.

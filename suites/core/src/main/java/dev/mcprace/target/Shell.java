@@ -1,6 +1,5 @@
 package dev.mcprace.target;
 
-import java.util.Map;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mcprace.base.Interrupted;
@@ -13,6 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -58,13 +58,13 @@ public final class Shell {
         }
         Process process = shell.process;
         CompletableFuture<String> output = Threads.supply(() -> drain(process.getInputStream()));
-CompletableFuture<String> errors = Threads.supply(() -> drain(process.getErrorStream()));
+        CompletableFuture<String> errors = Threads.supply(() -> drain(process.getErrorStream()));
         try {
             if (!process.waitFor(LIMIT_MILLIS, TimeUnit.MILLISECONDS)) {
                 throw new SetupException("'" + command + "' did not end in " + Text.seconds(LIMIT_MILLIS));
             }
             CompletableFuture<String> said = withErrors || process.exitValue() == 0 ? output : errors;
-return new Instance.Finished(process.exitValue(), Threads.finishes(said, 1000) ? Threads.result(said) : "");
+            return new Instance.Finished(process.exitValue(), Threads.finishes(said, 1000) ? Threads.result(said) : "");
         } catch (InterruptedException e) {
             throw new Interrupted(e);
         } finally {

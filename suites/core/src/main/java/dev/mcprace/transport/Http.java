@@ -1,12 +1,9 @@
 package dev.mcprace.transport;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.mcprace.auth.Credentials;
-import java.util.function.IntFunction;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import dev.mcprace.auth.Credentials;
 import dev.mcprace.base.Threads;
 import dev.mcprace.wire.Envelope;
 import dev.mcprace.world.Hosts;
@@ -20,6 +17,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.IntFunction;
 import okhttp3.ConnectionPool;
 import okhttp3.ConnectionSpec;
 import okhttp3.HttpUrl;
@@ -30,6 +29,7 @@ import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
 import okio.BufferedSink;
+import org.jspecify.annotations.Nullable;
 
 /** OkHttp with every default that would change a test turned off: retries, redirects, timeouts, pooling and gzip. */
 public final class Http {
@@ -82,7 +82,9 @@ public final class Http {
     /** From now on it uses a new kept socket, and so do all other links that ask for that before the next request. */
     void shareSocket() {
         sharesSocket = true;
-        root.oneSocket = client.newBuilder().connectionPool(new ConnectionPool(1, 1, TimeUnit.SECONDS)).build();
+        root.oneSocket = client.newBuilder()
+                .connectionPool(new ConnectionPool(1, 1, TimeUnit.SECONDS))
+                .build();
     }
 
     // Holders, because setting up TLS costs most of OkHttp's start-up time.
@@ -135,12 +137,16 @@ public final class Http {
     public okhttp3.Call call(Request.Builder request) {
         OkHttpClient chosen = sharesSocket ? requireNonNull(root.oneSocket) : client;
         Credentials own = user;
-        return (own.equals(Credentials.NONE) ? chosen : chosen.newBuilder().addInterceptor(own).build()).newCall(request.build());
+        return (own.equals(Credentials.NONE)
+                        ? chosen
+                        : chosen.newBuilder().addInterceptor(own).build())
+                .newCall(request.build());
     }
 
     /** Waits for a stream's status line. Some servers send none before the first event; that is learned once. */
     void awaitHeaders(Future<?> headersArrived) {
-        if (!Threads.finishes(headersArrived, holdsBackHeaders.get() ? 100 : 2000)) { holdsBackHeaders.set(true);
+        if (!Threads.finishes(headersArrived, holdsBackHeaders.get() ? 100 : 2000)) {
+            holdsBackHeaders.set(true);
         }
     }
 

@@ -126,11 +126,19 @@ abstract class HttpLink implements GatedLink {
         if (action == Action.STALL) {
             valve.shut();
         } else if (action == Action.RESUME) {
-            valve.open(); } else if (action == Action.ONE_SOCKET) { http.shareSocket(); } }
+            valve.open();
+        } else if (action == Action.ONE_SOCKET) {
+            http.shareSocket();
+        }
+    }
 
-@Override public void speakAs(int user) { http.speakAs(user); }
+    @Override
+    public void speakAs(int user) {
+        http.speakAs(user);
+    }
 
-@Override public void close() {
+    @Override
+    public void close() {
         closed = true;
         tap.mute();
         open.values().forEach(okhttp3.Call::cancel);

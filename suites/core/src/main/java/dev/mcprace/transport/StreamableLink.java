@@ -204,7 +204,7 @@ public final class StreamableLink extends HttpLink {
         }
     }
 
-private void listen(String method, Request.Builder request) {
+    private void listen(String method, Request.Builder request) {
         Position position = new Position(nextStream(), 0);
         okhttp3.Call call = register(position.stream, request);
         CompletableFuture<Boolean> headers = new CompletableFuture<>();

@@ -6,8 +6,8 @@ import java.util.stream.Stream;
 
 /** What we do to a client when we play its server. */
 public final class ClientWorkloads {
-    private static final List<Workload> ALL =
-            List.of(new ClientReplies(), new ClientRequests(), new ClientPipes(), new ClientEndings(), new ClientTokens());
+    private static final List<Workload> ALL = List.of(
+            new ClientReplies(), new ClientRequests(), new ClientPipes(), new ClientEndings(), new ClientTokens());
 
     private ClientWorkloads() {}
 

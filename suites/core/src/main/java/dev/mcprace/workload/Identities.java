@@ -1,13 +1,14 @@
 package dev.mcprace.workload;
 
 import dev.mcprace.history.Action;
-import java.util.ArrayList;
 import dev.mcprace.model.CallTemplate;
-import java.util.Collections;
 import dev.mcprace.model.Endpoint;
-import java.util.List;
 import dev.mcprace.model.ServerModel;
 import dev.mcprace.scenario.Step;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
 /** Nothing crosses from one user to another, or from one session's settings to another's; and a token is refreshed once. */
 final class Identities implements Workload {
     static final String NAME = "identity";
@@ -41,9 +42,12 @@ final class Identities implements Workload {
                             "expired token",
                             0.5,
                             turn -> Batches.inTurn(tools, turn)
-                                    .flatMap(tool -> new Batches(model, NAME).of(Collections.nCopies(REFRESHING_CALLS, tool)))
-                                    .map(scenario -> scenario.around(List.of(new Step.Act(Action.EXPIRE_TOKEN, 0)), List.of())))
-                    .tries(Math.min(MOST_REFRESHING_TOOLS, CallTemplate.byTool(tools).size() + 1)));
+                                    .flatMap(tool ->
+                                            new Batches(model, NAME).of(Collections.nCopies(REFRESHING_CALLS, tool)))
+                                    .map(scenario ->
+                                            scenario.around(List.of(new Step.Act(Action.EXPIRE_TOKEN, 0)), List.of())))
+                    .tries(Math.min(
+                            MOST_REFRESHING_TOOLS, CallTemplate.byTool(tools).size() + 1)));
         }
         return all;
     }

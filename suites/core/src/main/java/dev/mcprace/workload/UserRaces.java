@@ -1,28 +1,29 @@
 package dev.mcprace.workload;
 
-import dev.mcprace.history.Action;
-import net.jqwik.api.Arbitrary;
-import java.util.ArrayList;
-import dev.mcprace.scenario.Call;
-import dev.mcprace.model.CallTemplate;
-import net.jqwik.api.Combinators;
-import dev.mcprace.scenario.Connections;
-import dev.mcprace.model.Endpoint;
-import dev.mcprace.history.Exchange;
-import java.util.stream.IntStream;
-import dev.mcprace.base.Json;
-import java.util.List;
-import java.util.Map;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.history.Action;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Endpoint;
 import dev.mcprace.model.Observers;
-import dev.mcprace.scenario.Oracle;
 import dev.mcprace.model.Planner;
-import dev.mcprace.wire.RequestId;
-import dev.mcprace.scenario.Scenario;
 import dev.mcprace.model.ServerModel;
 import dev.mcprace.model.StateFacts;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Connections;
+import dev.mcprace.scenario.Oracle;
+import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
+import dev.mcprace.wire.RequestId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
+
 /** Two users at once. Each scenario first makes its calls one at a time, and so brings its own record of what each may see. */
 final class UserRaces {
     /** Whose turn it is. Two in a row, so that nothing which merely alternates is taken for a user's own. */
@@ -42,7 +43,9 @@ final class UserRaces {
         List<Call> plan(CallTemplate template) {
             int known = planner.setUp().size();
             Call call = planner.sharing(0).call(template);
-            return Stream.concat(planner.setUp().stream().skip(known), Stream.of(call)).map(this::own).toList();
+            return Stream.concat(planner.setUp().stream().skip(known), Stream.of(call))
+                    .map(this::own)
+                    .toList();
         }
     }
 
@@ -57,13 +60,20 @@ final class UserRaces {
     UserRaces(ServerModel model) {
         this.model = model;
         StateFacts state = model.state();
-        List<CallTemplate> accepted = model.where(template -> template.accepted() && !template.method().equals(Exchange.OPERATION) && !template.method().equals("ping"));
-        this.reads = Stream.concat(state.readers().stream(), accepted.stream().filter(template -> !template.solo().writes()))
+        List<CallTemplate> accepted = model.where(template -> template.accepted()
+                && !template.method().equals(Exchange.OPERATION)
+                && !template.method().equals("ping"));
+        this.reads = Stream.concat(
+                        state.readers().stream(),
+                        accepted.stream().filter(template -> !template.solo().writes()))
                 .filter(template -> !template.method().equals(Exchange.OPERATION))
                 .toList();
-        this.writes = (state.writers().isEmpty() ? accepted : state.writers()).stream()
-                .filter(template -> template.solo().writes() && template.bringsMarker() && !template.method().equals(Exchange.OPERATION))
-                .toList();
+        this.writes = (state.writers().isEmpty() ? accepted : state.writers())
+                .stream()
+                        .filter(template -> template.solo().writes()
+                                && template.bringsMarker()
+                                && !template.method().equals(Exchange.OPERATION))
+                        .toList();
     }
 
     List<Generator> generators() {
@@ -75,14 +85,17 @@ final class UserRaces {
         for (List<CallTemplate> own : CallTemplate.byTool(writes)) {
             all.add(generator(own.get(0).tool() + " at once", own, 3, this::writesAtOnce));
         }
-        List<CallTemplate> quick = reads.stream().filter(read -> read.millis() < SLOWEST_MILLIS && read.callsTool()).toList();
+        List<CallTemplate> quick = reads.stream()
+                .filter(read -> read.millis() < SLOWEST_MILLIS && read.callsTool())
+                .toList();
         List<CallTemplate> telling = quick.isEmpty() ? reads : quick;
         int tools = CallTemplate.byTool(telling).size();
         if (tools > 0 && endpoint.streamPerCall()) {
             all.add(generator("one socket", telling, tools, this::oneSocket));
         }
         if (tools > 0 && endpoint.sessions() && endpoint.streamPerCall()) {
-            all.add(generator("another's session", telling, tools, (users, read) -> borrowed(users, read, users.get(1).number)));
+            all.add(generator(
+                    "another's session", telling, tools, (users, read) -> borrowed(users, read, users.get(1).number)));
             all.add(generator("a session with no token", telling, tools, (users, read) -> borrowed(users, read, -1)));
             all.add(generator("another's stream", telling, Math.min(tools, 3), this::resumed));
         }
@@ -100,14 +113,24 @@ final class UserRaces {
                     int first = (int) (Batches.round(templates, turn) % users);
                     return Combinators.combine(planners, Batches.inTurn(templates, turn))
                             .as((planner, template) -> shape.plan(
-                                    List.of(new User(first, planner), new User((first + 1) % users, new Planner(planner.random().nextLong(), model.endpoint().revision()))),
+                                    List.of(
+                                            new User(first, planner),
+                                            new User(
+                                                    (first + 1) % users,
+                                                    new Planner(
+                                                            planner.random().nextLong(),
+                                                            model.endpoint().revision()))),
                                     template));
                 })
                 .tries(Math.max(tries, users == 2 ? 1 : users));
     }
 
     private Scenario scenario(List<Step> setUp, List<Step> overlap, List<Step> observation) {
-        return Scenario.of(Identities.NAME, model.endpoint().revision()).settingUp(setUp).overlapping(overlap).observing(observation).judgedBy(Oracle.IDENTITIES);
+        return Scenario.of(Identities.NAME, model.endpoint().revision())
+                .settingUp(setUp)
+                .overlapping(overlap)
+                .observing(observation)
+                .judgedBy(Oracle.IDENTITIES);
     }
 
     /**
@@ -120,12 +143,18 @@ final class UserRaces {
         }
 
         List<Step> alone(String suffix, int count) {
-            return Step.inTurn(IntStream.range(0, count).mapToObj(i -> call(SOLO_ORDER.get(i), suffix + i)).toList());
+            return Step.inTurn(IntStream.range(0, count)
+                    .mapToObj(i -> call(SOLO_ORDER.get(i), suffix + i))
+                    .toList());
         }
     }
 
     /** With equal arguments where they can be, since a cache or a shared request is keyed by those. */
     private Reading reading(List<User> users, CallTemplate read) {
+        return reading(users, read, !read.linked());
+    }
+
+    private Reading reading(List<User> users, CallTemplate read, boolean equal) {
         List<Call> before = new ArrayList<>();
         List<Call> calls = new ArrayList<>();
         for (User user : users) {
@@ -133,7 +162,10 @@ final class UserRaces {
             List<Call> own = user.plan(read);
             before.addAll(own.subList(0, own.size() - 1));
             Call call = own.get(own.size() - 1);
-            calls.add(calls.isEmpty() || read.linked() ? call : call.withParams(calls.get(0).params()));
+            calls.add(
+                    calls.isEmpty() || !equal
+                            ? call
+                            : calls.get(0).labelled(call.label()).on(call.connection()));
         }
         Reading reading = new Reading(StateScenarios.settled(before, model.state()), calls);
         reading.setUp.addAll(reading.alone("-", SOLO_ORDER.size()));
@@ -142,7 +174,9 @@ final class UserRaces {
 
     private Scenario readsAtOnce(List<User> users, CallTemplate read) {
         Reading reading = reading(users, read);
-        List<Call> burst = IntStream.range(0, 4).mapToObj(i -> reading.call(i % 2, "." + i).withId(RequestId.of(1L + i / 2))).toList();
+        List<Call> burst = IntStream.range(0, 4)
+                .mapToObj(i -> reading.call(i % 2, "." + i).withId(RequestId.of(1L + i / 2)))
+                .toList();
         long stagger = users.get(0).planner.chance(0.5) ? 0 : Math.min(100, read.millis()) * 250;
         return scenario(reading.setUp, List.of(Step.Send.together(burst).staggered(stagger)), reading.alone("+", 4));
     }
@@ -157,16 +191,25 @@ final class UserRaces {
         return scenario(reading.setUp, steps, List.of());
     }
 
+    /** Both first ask for the very same, and so does a second session of the owner. That tells a user's data from a record's or a session's. */
     private Scenario borrowed(List<User> users, CallTemplate read, int borrower) {
-        Reading reading = reading(users, read);
+        Reading reading = reading(users, read, true);
         Call call = reading.call(0, "");
-        return scenario(reading.setUp, List.of(new Step.SpeakAs(call.connection(), borrower), Step.Send.of(call)), List.of());
+        reading.setUp.addAll(Step.inTurn(List.of(reading.call(0, "'").on(Connections.secondOf(call.connection())))));
+        return scenario(
+                reading.setUp, List.of(new Step.SpeakAs(call.connection(), borrower), Step.Send.of(call)), List.of());
     }
 
     private Scenario resumed(List<User> users, CallTemplate read) {
         Reading reading = reading(users, read);
         Call call = reading.call(0, "");
-        return scenario(reading.setUp, List.of(Step.Send.of(call), new Step.Await(), new Step.ResumeOthers(Connections.ofUser(users.get(1).number), call.label())), List.of());
+        return scenario(
+                reading.setUp,
+                List.of(
+                        Step.Send.of(call),
+                        new Step.Await(),
+                        new Step.ResumeOthers(Connections.ofUser(users.get(1).number), call.label())),
+                List.of());
     }
 
     /** Each writes alone and both look, and then both write at once and both look again. */
@@ -177,28 +220,35 @@ final class UserRaces {
         for (User user : users) {
             List<Call> raced = user.plan(write);
             burst.add(Batches.withProgress(raced.get(raced.size() - 1)).withId(RequestId.of(1)));
-            List<Call> alone = Stream.concat(raced.stream().limit(raced.size() - 1L), user.plan(write).stream()).toList();
+            List<Call> alone = Stream.concat(raced.stream().limit(raced.size() - 1L), user.plan(write).stream())
+                    .toList();
             written.addAll(alone);
             setUp.addAll(StateScenarios.settled(alone, model.state()));
             setUp.addAll(looks(users, written));
         }
         written.addAll(burst);
-        List<Step> observation = new ArrayList<>(List.of(new Step.Settle(model.state().settleMillis())));
+        List<Step> observation =
+                new ArrayList<>(List.of(new Step.Settle(model.state().settleMillis())));
         observation.addAll(looks(users, written));
         return scenario(setUp, List.of(Step.Send.together(burst)), observation);
     }
 
     /** Each asks only for what they have written themselves. */
     private List<Step> looks(List<User> users, List<Call> written) {
-        List<CallTemplate> readers = model.state().readers().isEmpty() ? reads.stream().filter(CallTemplate::callsTool).toList() : model.state().readers();
+        List<CallTemplate> readers = model.state().readers().isEmpty()
+                ? reads.stream().filter(CallTemplate::callsTool).toList()
+                : model.state().readers();
         return Step.inTurn(users.stream()
                 .flatMap(user -> Observers.of(
                                 user.planner,
                                 readers,
-                                written.stream().filter(call -> call.connection() == Connections.ofUser(user.number)).toList(),
+                                written.stream()
+                                        .filter(call -> call.connection() == Connections.ofUser(user.number))
+                                        .toList(),
                                 MOST_READS)
                         .stream()
-                        .map(read -> read.labelled(read.label() + "u" + user.number).on(Connections.ofUser(user.number))))
+                        .map(read ->
+                                read.labelled(read.label() + "u" + user.number).on(Connections.ofUser(user.number))))
                 .toList());
     }
 
@@ -213,7 +263,14 @@ final class UserRaces {
             if (start.params().has("_meta")) {
                 params.set("_meta", start.params().path("_meta"));
             }
-            asks.add(new Call(method, other, null, method, params, Map.of("/taskId", new Call.Reference(start.label(), stateless ? "/taskId" : "/task/taskId")), Call.Solo.HARMLESS));
+            asks.add(new Call(
+                    method,
+                    other,
+                    null,
+                    method,
+                    params,
+                    Map.of("/taskId", new Call.Reference(start.label(), stateless ? "/taskId" : "/task/taskId")),
+                    Call.Solo.HARMLESS));
         }
         if (model.endpoint().catalog().capabilities().path("tasks").has("list") && !stateless) {
             asks.add(0, Call.plain("tasks/list", other, "tasks/list", Json.object()));

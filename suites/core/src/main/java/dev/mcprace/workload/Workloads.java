@@ -1,10 +1,10 @@
 package dev.mcprace.workload;
 
-import dev.mcprace.model.ServerModel;
-import dev.mcprace.model.StateFacts;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.model.Endpoint;
+import dev.mcprace.model.ServerModel;
+import dev.mcprace.model.StateFacts;
 import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
@@ -19,7 +19,8 @@ public final class Workloads {
             new IdCollisions(),
             new MixedBatches(),
             new StateRaces(),
-            new Isolation(), new Identities(),
+            new Isolation(),
+            new Identities(),
             new Cancellations(),
             new Disconnects(),
             new ServerRequests(),
@@ -51,18 +52,21 @@ public final class Workloads {
                         || suites.contains("all")
                         || suites.contains(workload.name())
                         || (suites.contains("protocol")
-                                && !Set.of(StateScenarios.NAME, Crashes.NAME, Identities.NAME).contains(workload.name())))
+                                && !Set.of(StateScenarios.NAME, Crashes.NAME, Identities.NAME)
+                                        .contains(workload.name())))
                 .toList();
     }
 
     /** Fitted to where the server keeps its state, and to how many processes it has. */
     public static Scenario finished(Scenario scenario, ServerModel model, long seed) {
-        Scenario startable = model.state().reset() == StateFacts.Reset.FRESH_KEYS ? scenario.starting(start -> start.pristine(false)) : scenario;
+        Scenario startable = model.state().reset() == StateFacts.Reset.FRESH_KEYS
+                ? scenario.starting(start -> start.pristine(false))
+                : scenario;
         return admitting(Replicas.spread(startable, model.endpoint().replicas(), seed), model.endpoint());
     }
 
-/** After anything that may have upset the server, a new client must still be let in. */
-private static Scenario admitting(Scenario scenario, Endpoint endpoint) {
+    /** After anything that may have upset the server, a new client must still be let in. */
+    private static Scenario admitting(Scenario scenario, Endpoint endpoint) {
         boolean upsetting = (scenario.disturbs() && scenario.oracle() != Oracle.CRASH)
                 || scenario.calls().stream().anyMatch(call -> call.method().equals("initialize"));
         return upsetting && endpoint.manyClients() && !scenario.testsClient()
@@ -76,7 +80,9 @@ private static Scenario admitting(Scenario scenario, Endpoint endpoint) {
     }
 
     public static boolean needState(List<Workload> workloads) {
-        return raceState(workloads) || workloads.stream().anyMatch(workload -> workload instanceof Crashes || workload instanceof Identities);
+        return raceState(workloads)
+                || workloads.stream()
+                        .anyMatch(workload -> workload instanceof Crashes || workload instanceof Identities);
     }
 
     /** Whether a pass means something even if no two tool calls overlapped. */

@@ -1,11 +1,12 @@
 package dev.mcprace.world;
 
+import dev.mcprace.base.SetupException;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
-import dev.mcprace.base.SetupException;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What stands behind a launched server.
  *
@@ -30,12 +31,19 @@ public record Backends(@Nullable Database database, Map<String, String> upstream
                 .toList();
         for (String placeholder : used) {
             boolean ofDatabase = placeholder.startsWith("{database");
-            if (ofDatabase ? database == null : upstreams.keySet().stream().map(Backends::upstream).noneMatch(placeholder::equals)) {
-                throw new SetupException("the server is given " + placeholder + ", which needs " + (ofDatabase ? "--database" : "an --upstream of that name"));
+            if (ofDatabase
+                    ? database == null
+                    : upstreams.keySet().stream().map(Backends::upstream).noneMatch(placeholder::equals)) {
+                throw new SetupException("the server is given " + placeholder + ", which needs "
+                        + (ofDatabase ? "--database" : "an --upstream of that name"));
             }
         }
         if (database != null) {
-            requireTold(spec, used.stream().anyMatch(placeholder -> placeholder.startsWith("{database")), "--database", "DATABASE_URL=" + DATABASE);
+            requireTold(
+                    spec,
+                    used.stream().anyMatch(placeholder -> placeholder.startsWith("{database")),
+                    "--database",
+                    "DATABASE_URL=" + DATABASE);
             if (database.copied() && database.image() != null) {
                 throw new SetupException("give either --database URL or --database-image, not both");
             }
@@ -50,7 +58,11 @@ public record Backends(@Nullable Database database, Map<String, String> upstream
         if (replicas < 1 || replicas > MOST_REPLICAS) {
             throw new SetupException("--replicas must be from 1 to " + MOST_REPLICAS);
         }
-        if (replicas > 1 && !(spec.runsSideBySide() && (spec.hasStore() || !upstreams.isEmpty() || spec.setup().reset() != null))) {
+        if (replicas > 1
+                && !(spec.runsSideBySide()
+                        && (spec.hasStore()
+                                || !upstreams.isEmpty()
+                                || spec.setup().reset() != null))) {
             throw new SetupException(
                     "--replicas needs a server that mcprace launches, on {port} if it speaks HTTP, and state to share: {dir}, --database, --upstream or a reset command");
         }
@@ -58,7 +70,8 @@ public record Backends(@Nullable Database database, Map<String, String> upstream
 
     private static void requireTold(TargetSpec spec, boolean told, String option, String example) {
         if (!spec.launched() || !told) {
-            throw new SetupException(option + " needs a server that mcprace launches and tells where it is, as in --env '" + example + "'");
+            throw new SetupException(option
+                    + " needs a server that mcprace launches and tells where it is, as in --env '" + example + "'");
         }
         if (spec.container() != null && !"host".equals(spec.container().network())) {
             throw new SetupException(option + " is reached on loopback, so a container needs --network host");

@@ -1,9 +1,10 @@
 package dev.mcprace.world;
 
+import dev.mcprace.base.SetupException;
+import java.util.Objects;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.mcprace.base.SetupException;
+
 /**
  * Where each instance's database comes from.
  *
@@ -11,7 +12,8 @@ import dev.mcprace.base.SetupException;
  * @param image a container's image, in place of those programs
  * @param migrate a shell command that runs once, before any copy is made
  */
-public record Database(String source, @Nullable String image, @Nullable String migrate) {
+public record Database(
+        String source, @Nullable String image, @Nullable String migrate) {
     public static final String POSTGRES = "postgres";
 
     /** Null if neither a source nor an image is given. */
@@ -37,13 +39,17 @@ public record Database(String source, @Nullable String image, @Nullable String m
     /** Its host, port, credentials and path, which have the same syntax in a URL of any scheme. */
     public Location location() {
         HttpUrl parsed = source.contains(":///") ? null : HttpUrl.parse(source.replaceFirst(".*?://", "http://"));
-        if (parsed == null || parsed.pathSize() != 1 || parsed.pathSegments().get(0).isEmpty()) {
+        if (parsed == null
+                || parsed.pathSize() != 1
+                || parsed.pathSegments().get(0).isEmpty()) {
             throw new SetupException(
                     "--database needs a URL with a host and a database, as in postgresql://user:password@127.0.0.1:5432/shop");
         }
         // A driver would let these outrank the URL's own, and so pass the guard or reach the original.
-        if (parsed.queryParameterNames().stream().anyMatch(name -> name.matches("(?i)(pg)?(host(addr)?|port|dbname|database|service|user|password)"))) {
-            throw new SetupException("--database takes the host, the port, the database and the user from the URL itself, and not from its query");
+        if (parsed.queryParameterNames().stream()
+                .anyMatch(name -> name.matches("(?i)(pg)?(host(addr)?|port|dbname|database|service|user|password)"))) {
+            throw new SetupException(
+                    "--database takes the host, the port, the database and the user from the URL itself, and not from its query");
         }
         return new Location(
                 parsed.host(),

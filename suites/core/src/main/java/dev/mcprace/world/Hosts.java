@@ -1,7 +1,9 @@
 package dev.mcprace.world;
 
-import java.util.Map;
 import dev.mcprace.base.SetupException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.Map;
 import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
 
@@ -32,7 +34,9 @@ public final class Hosts {
 
     public static void requireAllowed(String host, boolean allowRemote) {
         if (!allowRemote && !isLoopback(host)) {
-            throw new SetupException(host + " is not a loopback address. mcprace sends heavy and malformed traffic; add --allow-remote if that server is yours to test.");
+            throw new SetupException(
+                    host
+                            + " is not a loopback address. mcprace sends heavy and malformed traffic; add --allow-remote if that server is yours to test.");
         }
     }
 
@@ -42,5 +46,10 @@ public final class Hosts {
                 throw new SetupException("the header '" + name + "' has a character that HTTP does not allow");
             }
         });
+    }
+
+    /** 127.0.0.1, even where the system prefers IPv6. */
+    public static InetAddress loopback() throws UnknownHostException {
+        return InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
     }
 }

@@ -1,9 +1,10 @@
 package dev.mcprace.world;
 
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A user of an HTTP server.
  *
@@ -17,7 +18,8 @@ public record Identity(
     public static final String AUTHORIZATION = "Authorization";
 
     public static Identity bearing(String name, String token) {
-        return new Identity(name, Map.of(AUTHORIZATION, "Bearer " + token.strip().replaceFirst("(?i)^bearer +", "")), null, null);
+        return new Identity(
+                name, Map.of(AUTHORIZATION, "Bearer " + token.strip().replaceFirst("(?i)^bearer +", "")), null, null);
     }
 
     /** The names of the headers that it sets, one for each source. */

@@ -1,8 +1,9 @@
 package dev.mcprace.world;
 
 import java.util.Collections;
-import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
+
 /** The tokens and passwords that came to be during a run. They are withheld from output like those that the user gave. */
 public final class IssuedSecrets {
     private static final Set<String> VALUES = new CopyOnWriteArraySet<>();

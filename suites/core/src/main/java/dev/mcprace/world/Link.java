@@ -28,7 +28,7 @@ public interface Link extends AutoCloseable {
         }
     }
 
-void send(List<Outgoing> frames);
+    void send(List<Outgoing> frames);
 
     /** Does nothing if this transport has no such action. */
     void perform(Action action);

@@ -1,9 +1,10 @@
 package dev.mcprace.world;
 
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import dev.mcprace.base.SetupException;
+import java.util.Locale;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * How to get tokens from the authorization server that an MCP server names.
  *
@@ -29,7 +30,8 @@ public record OAuth(
             return Stream.of(values())
                     .filter(flow -> flow.toString().equals(name))
                     .findFirst()
-                    .orElseThrow(() -> new SetupException("the OAuth flows are browser and client-credentials, not '" + name + "'"));
+                    .orElseThrow(() -> new SetupException(
+                            "the OAuth flows are browser and client-credentials, not '" + name + "'"));
         }
     }
 

@@ -1,8 +1,8 @@
 package dev.mcprace.world;
 
+import dev.mcprace.artifact.Snapshot;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import dev.mcprace.artifact.Snapshot;
 
 /** Where an instance keeps its state: the scratch folder, and any database. */
 public interface StateStore {
@@ -11,8 +11,6 @@ public interface StateStore {
 
     /** Its contents at rest, so that a write in progress is not taken for a torn file. */
     Snapshot snapshot();
-
-    
 
     /** Notes the present state. What it gives puts that back under the running server, or else answers false. */
     BooleanSupplier checkpoint();

@@ -1,11 +1,11 @@
 package dev.mcprace.world;
 
-import java.util.Objects;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.mcprace.base.SetupException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,9 +25,9 @@ public record TargetSpec(
         @Nullable String cwd,
         Setup setup,
         @Nullable Container container,
-@Nullable Backends backends,
-@Nullable Users users,
-@JsonIgnore @Nullable List<String> secrets,
+        @Nullable Backends backends,
+        @Nullable Users users,
+        @JsonIgnore @Nullable List<String> secrets,
         @JsonIgnore @Nullable Boolean noHooks) {
     public static final String DIR = "{dir}";
     public static final String PORT = "{port}";
@@ -43,7 +43,8 @@ public record TargetSpec(
             Map<String, String> env,
             Map<String, String> headers,
             @Nullable String cwd) {
-        this(command, url, env, headers, cwd, Setup.NONE, null, null, null, null, null); }
+        this(command, url, env, headers, cwd, Setup.NONE, null, null, null, null, null);
+    }
 
     /** Files of earlier releases have none. */
     @Override
@@ -76,7 +77,11 @@ public record TargetSpec(
                 env,
                 headers,
                 cwd,
-                setup, other, backends, users, secrets,
+                setup,
+                other,
+                backends,
+                users,
+                secrets,
                 noHooks);
     }
 
@@ -133,7 +138,8 @@ public record TargetSpec(
 
     /** All that the server is told. */
     Stream<String> texts() {
-        return Stream.of(command.stream(), env.values().stream(), Stream.ofNullable(cwd)).flatMap(values -> values);
+        return Stream.of(command.stream(), env.values().stream(), Stream.ofNullable(cwd))
+                .flatMap(values -> values);
     }
 
     public TargetSpec map(UnaryOperator<String> rewrite) {
@@ -143,7 +149,12 @@ public record TargetSpec(
                 mapValues(env, rewrite),
                 mapValues(headers, rewrite),
                 cwd == null ? null : rewrite.apply(cwd),
-                setup, container, backends, users, secrets, noHooks);
+                setup,
+                container,
+                backends,
+                users,
+                secrets,
+                noHooks);
     }
 
     private static Map<String, String> mapValues(Map<String, String> values, UnaryOperator<String> rewrite) {
@@ -162,8 +173,8 @@ public record TargetSpec(
             throw new SetupException("start-folder is copied into {dir}, but the server is not told of {dir}");
         }
         Hosts.requireValid(headers);
-backends().validate(this, allowRemote);
-users().validate(this);
+        backends().validate(this, allowRemote);
+        users().validate(this);
         if (url == null) {
             return;
         }

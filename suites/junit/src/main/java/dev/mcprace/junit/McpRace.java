@@ -1,11 +1,5 @@
 package dev.mcprace.junit;
 
-import dev.mcprace.world.Backends;
-import dev.mcprace.world.Database;
-import dev.mcprace.world.Identity;
-import dev.mcprace.world.OAuth;
-import java.util.TreeMap;
-import dev.mcprace.world.Users;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.campaign.Baseline;
 import dev.mcprace.campaign.Campaign;
@@ -26,9 +20,14 @@ import dev.mcprace.report.Secrets;
 import dev.mcprace.report.TerminalReport;
 import dev.mcprace.run.Timeouts;
 import dev.mcprace.target.RealWorld;
+import dev.mcprace.world.Backends;
 import dev.mcprace.world.Container;
+import dev.mcprace.world.Database;
+import dev.mcprace.world.Identity;
+import dev.mcprace.world.OAuth;
 import dev.mcprace.world.Setup;
 import dev.mcprace.world.TargetSpec;
+import dev.mcprace.world.Users;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -37,6 +36,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -67,13 +67,13 @@ public final class McpRace {
     private @Nullable ModelMapping model;
     private @Nullable Path out;
     private @Nullable String reset;
-private @Nullable String database;
-private @Nullable String databaseImage;
-private @Nullable String migrate;
-private int replicas = 1;
-private final Map<String, String> upstreams = new LinkedHashMap<>();
-private final List<Identity> identities = new ArrayList<>();
-private final Map<String, Boolean> perSession = new TreeMap<>();
+    private @Nullable String database;
+    private @Nullable String databaseImage;
+    private @Nullable String migrate;
+    private int replicas = 1;
+    private final Map<String, String> upstreams = new LinkedHashMap<>();
+    private final List<Identity> identities = new ArrayList<>();
+    private final Map<String, Boolean> perSession = new TreeMap<>();
     private Baseline baseline = Baseline.EMPTY;
     private @Nullable Duration time;
     private Duration timeout = Duration.ofSeconds(10);
@@ -140,36 +140,67 @@ private final Map<String, Boolean> perSession = new TreeMap<>();
     }
 
     /** {@code postgres}, or the URL of a template. The server gets it as {@code {database}}. Needs mcprace-postgres. */
-    public McpRace database(String source) { database = source; return this; }
-
-    /** Needs mcprace-postgres and mcprace-container. */
-    public McpRace databaseImage(String image) { databaseImage = image; return this; }
-
-    public McpRace migrate(String shellCommand) { migrate = shellCommand; return this; }
-
-    /** The server gets a relay to this test double as {@code {upstream:NAME}}. */
-    public McpRace upstream(String name, String endpoint) { upstreams.put(name, endpoint); return this; }
-
-    public McpRace replicas(int count) { replicas = count; return this; }
-
-    public McpRace identity(String name, String bearerToken) { identities.add(Identity.bearing(name, bearerToken)); return this; }
-
-    public McpRace identity(String name, Map<String, String> itsHeaders) { identities.add(new Identity(name, Map.copyOf(itsHeaders), null, null)); return this; }
-
-    /** A user whose bearer token that command prints. */
-    public McpRace tokenCommand(String name, String shellCommand) { identities.add(new Identity(name, Map.of(), shellCommand, null)); return this; }
-
-    /** A user who logs in by OAuth's client credentials. */
-    public McpRace oauth(String name, String clientId, String clientSecret) {
-        identities.add(new Identity(name, Map.of(), null, new OAuth(OAuth.Flow.CLIENT_CREDENTIALS, clientId, clientSecret, null)));
+    public McpRace database(String source) {
+        database = source;
         return this;
     }
 
-    public McpRace sessionSettings(String... toolNames) { Stream.of(toolNames).forEach(tool -> perSession.put(tool, true)); return this; }
+    /** Needs mcprace-postgres and mcprace-container. */
+    public McpRace databaseImage(String image) {
+        databaseImage = image;
+        return this;
+    }
 
-    public McpRace sharedSettings(String... toolNames) { Stream.of(toolNames).forEach(tool -> perSession.put(tool, false)); return this; }
+    public McpRace migrate(String shellCommand) {
+        migrate = shellCommand;
+        return this;
+    }
 
-public McpRace allowWrites() {
+    /** The server gets a relay to this test double as {@code {upstream:NAME}}. */
+    public McpRace upstream(String name, String endpoint) {
+        upstreams.put(name, endpoint);
+        return this;
+    }
+
+    public McpRace replicas(int count) {
+        replicas = count;
+        return this;
+    }
+
+    public McpRace identity(String name, String bearerToken) {
+        identities.add(Identity.bearing(name, bearerToken));
+        return this;
+    }
+
+    public McpRace identity(String name, Map<String, String> itsHeaders) {
+        identities.add(new Identity(name, Map.copyOf(itsHeaders), null, null));
+        return this;
+    }
+
+    /** A user whose bearer token that command prints. */
+    public McpRace tokenCommand(String name, String shellCommand) {
+        identities.add(new Identity(name, Map.of(), shellCommand, null));
+        return this;
+    }
+
+    /** A user who logs in by OAuth's client credentials. */
+    public McpRace oauth(String name, String clientId, String clientSecret) {
+        identities.add(new Identity(
+                name, Map.of(), null, new OAuth(OAuth.Flow.CLIENT_CREDENTIALS, clientId, clientSecret, null)));
+        return this;
+    }
+
+    public McpRace sessionSettings(String... toolNames) {
+        Stream.of(toolNames).forEach(tool -> perSession.put(tool, true));
+        return this;
+    }
+
+    public McpRace sharedSettings(String... toolNames) {
+        Stream.of(toolNames).forEach(tool -> perSession.put(tool, false));
+        return this;
+    }
+
+    public McpRace allowWrites() {
         allowWrites = true;
         return this;
     }
@@ -292,13 +323,15 @@ public McpRace allowWrites() {
 
     /** Throws {@link IllegalStateException} if the server could not be tested at all. */
     public Report run() {
-        TargetSpec target =
-                new TargetSpec(command, url, env, headers, null).in(container).with(new Setup(null, List.of(), reset)).with(new Users(identities, allowRemote));
+        TargetSpec target = new TargetSpec(command, url, env, headers, null)
+                .in(container)
+                .with(new Setup(null, List.of(), reset))
+                .with(new Users(identities, allowRemote));
         Secrets secrets = new Secrets(target);
         try {
             target = target.with(new Backends(Database.of(database, databaseImage, migrate), upstreams, replicas));
-secrets = new Secrets(target);
-target.validate(allowRemote);
+            secrets = new Secrets(target);
+            target.validate(allowRemote);
             if (out != null) {
                 new ReportFolder(out, secrets).requireWritable();
             }

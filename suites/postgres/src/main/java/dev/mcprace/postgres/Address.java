@@ -1,11 +1,12 @@
 package dev.mcprace.postgres;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
+import java.sql.SQLException;
 import java.util.Map;
 import java.util.Properties;
-import java.sql.SQLException;
-import java.net.URLEncoder;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** One database on one server. The query is a URL's, and stays encoded. */
 record Address(String host, int port, String name, String user, String password, String query) {
 
@@ -14,11 +15,13 @@ record Address(String host, int port, String name, String user, String password,
     }
 
     String url(String otherHost, String otherPort) {
-        return "postgresql://" + encoded(user) + (password.isEmpty() ? "" : ":" + encoded(password)) + "@" + location(otherHost, otherPort);
+        return "postgresql://" + encoded(user) + (password.isEmpty() ? "" : ":" + encoded(password)) + "@"
+                + location(otherHost, otherPort);
     }
 
     private String location(String at, String itsPort) {
-        return (at.contains(":") ? "[" + at + "]" : at) + ":" + itsPort + "/" + encoded(name) + (query.isEmpty() ? "" : "?" + query);
+        return (at.contains(":") ? "[" + at + "]" : at) + ":" + itsPort + "/" + encoded(name)
+                + (query.isEmpty() ? "" : "?" + query);
     }
 
     private static String encoded(String text) {
@@ -27,7 +30,18 @@ record Address(String host, int port, String name, String user, String password,
 
     java.sql.Connection connect() throws SQLException {
         Properties properties = new Properties();
-        properties.putAll(Map.of("user", user, "password", password, "ApplicationName", "mcprace", "socketTimeout", "300", "prepareThreshold", "0"));
-        return requireNonNull(new org.postgresql.Driver().connect("jdbc:postgresql://" + location(host, Integer.toString(port)), properties));
+        properties.putAll(Map.of(
+                "user",
+                user,
+                "password",
+                password,
+                "ApplicationName",
+                "mcprace",
+                "socketTimeout",
+                "300",
+                "prepareThreshold",
+                "0"));
+        return java.sql.DriverManager.getConnection(
+                "jdbc:postgresql://" + location(host, Integer.toString(port)), properties);
     }
 }

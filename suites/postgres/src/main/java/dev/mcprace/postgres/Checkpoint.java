@@ -1,12 +1,14 @@
 package dev.mcprace.postgres;
 
+import static java.util.stream.Collectors.joining;
+
+import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Locale;
-import java.sql.SQLException;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
+
 /** The rows and the sequences of a database, to be put back while the server stays connected. */
 final class Checkpoint {
     private static final String SEQUENCES = """
@@ -22,9 +24,12 @@ final class Checkpoint {
         this.session = session;
         this.tables = Table.all(session);
         for (Table table : tables) {
-            rows.add(session.query("SELECT coalesce(array_agg(ROW(t.*))::text, '{}') FROM ONLY " + table.sql() + " t").get(0).get(0));
+            rows.add(session.query("SELECT coalesce(array_agg(ROW(t.*))::text, '{}') FROM ONLY " + table.sql() + " t")
+                    .get(0)
+                    .get(0));
         }
-        this.sequences = session.query(SEQUENCES).stream().map(row -> row.get(0)).toList();
+        this.sequences =
+                session.query(SEQUENCES).stream().map(row -> row.get(0)).toList();
     }
 
     /** False if a table has been altered or dropped. A transaction that the server has left open makes it throw. */
@@ -34,30 +39,44 @@ final class Checkpoint {
             return false;
         }
         List<String> before = new ArrayList<>(List.of("BEGIN", "SET LOCAL lock_timeout = 200"));
-        now.stream().filter(table -> !tables.contains(table)).forEach(table -> before.add("DROP TABLE IF EXISTS " + table.sql() + " CASCADE"));
+        now.stream()
+                .filter(table -> !tables.contains(table))
+                .forEach(table -> before.add("DROP TABLE IF EXISTS " + table.sql() + " CASCADE"));
         before.addAll(triggers("DISABLE"));
         if (!tables.isEmpty()) {
             before.add(tables.stream().map(Table::sql).collect(joining(", ", "TRUNCATE ", "")));
         }
         session.query(String.join(";", before));
         insert();
-        session.query(Stream.of(List.of("SET CONSTRAINTS ALL IMMEDIATE"), triggers("ENABLE"), sequences, List.of("COMMIT")).flatMap(List::stream).collect(joining(";")));
+        session.query(
+                Stream.of(List.of("SET CONSTRAINTS ALL IMMEDIATE"), triggers("ENABLE"), sequences, List.of("COMMIT"))
+                        .flatMap(List::stream)
+                        .collect(joining(";")));
         return true;
     }
 
     private List<String> triggers(String verb) {
         return tables.stream()
-                .flatMap(table -> table.triggers().stream().map(trigger -> "ALTER TABLE " + table.sql() + " " + verb + " TRIGGER " + trigger))
+                .flatMap(table -> table.triggers().stream()
+                        .map(trigger -> "ALTER TABLE " + table.sql() + " " + verb + " TRIGGER " + trigger))
                 .toList();
     }
 
     /** In one statement, at whose end the foreign keys are checked, so that no order of tables is needed. */
     private void insert() throws SQLException {
-        List<Integer> filled = IntStream.range(0, tables.size()).filter(i -> !rows.get(i).equals("{}")).boxed().toList();
+        List<Integer> filled = IntStream.range(0, tables.size())
+                .filter(i -> !rows.get(i).equals("{}"))
+                .boxed()
+                .toList();
         if (!filled.isEmpty()) {
             session.query(
                     filled.stream()
-                            .map(i -> String.format(Locale.ROOT, "t%d AS (INSERT INTO %2$s (%3$s) OVERRIDING SYSTEM VALUE SELECT %3$s FROM unnest(?::%2$s[]))", i, tables.get(i).sql(), tables.get(i).columns()))
+                            .map(i -> String.format(
+                                    Locale.ROOT,
+                                    "t%d AS (INSERT INTO %2$s (%3$s) OVERRIDING SYSTEM VALUE SELECT %3$s FROM unnest(?::%2$s[]))",
+                                    i,
+                                    tables.get(i).sql(),
+                                    tables.get(i).columns()))
                             .collect(joining(", ", "WITH ", " SELECT 1")),
                     filled.stream().map(rows::get).toArray());
         }

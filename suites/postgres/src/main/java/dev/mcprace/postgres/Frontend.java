@@ -1,16 +1,18 @@
 package dev.mcprace.postgres;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.BufferedInputStream;
-import java.nio.ByteBuffer;
-import java.util.function.Consumer;
 import java.io.DataInputStream;
-import java.util.HashMap;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Map;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Set;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.function.Consumer;
+
 /** Reads what a client sends to PostgreSQL, and tells of each statement as it is about to run. */
 final class Frontend {
     private static final Set<Integer> ASKS_FOR_ENCRYPTION = Set.of(80_877_103, 80_877_104);
@@ -32,7 +34,8 @@ final class Frontend {
     void relay() throws IOException {
         byte[] startup = body();
         // A client that only prefers encryption then goes on without.
-        while (startup.length == 4 && ASKS_FOR_ENCRYPTION.contains(ByteBuffer.wrap(startup).getInt())) {
+        while (startup.length == 4
+                && ASKS_FOR_ENCRYPTION.contains(ByteBuffer.wrap(startup).getInt())) {
             back.write('N');
             startup = body();
         }

@@ -1,24 +1,25 @@
 package dev.mcprace.postgres;
 
-import java.util.Comparator;
-import java.util.function.Consumer;
-import dev.mcprace.world.Database;
 import dev.mcprace.backend.DatabaseEngine;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Threads;
+import dev.mcprace.world.Database;
+import dev.mcprace.world.IssuedSecrets;
+import dev.mcprace.world.TargetSpec;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.mcprace.world.IssuedSecrets;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import dev.mcprace.base.SetupException;
-import java.util.stream.Stream;
-import dev.mcprace.world.TargetSpec;
-import dev.mcprace.base.Threads;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
 /** Finds or starts a PostgreSQL server, and makes the template of a run on it. */
 public final class Postgres implements DatabaseEngine {
     private static final String USER = "mcprace";
@@ -39,15 +40,22 @@ public final class Postgres implements DatabaseEngine {
                     url.port() == 0 ? PORT : url.port(),
                     url.name(),
                     url.user().isEmpty() ? System.getProperty("user.name") : url.user(),
-                    IssuedSecrets.add(url.password().isEmpty() ? Objects.toString(System.getenv("PGPASSWORD"), "") : url.password()),
+                    IssuedSecrets.add(
+                            url.password().isEmpty()
+                                    ? Objects.toString(System.getenv("PGPASSWORD"), "")
+                                    : url.password()),
                     url.query()));
         }
         // Any user of this machine can reach loopback.
         String password = IssuedSecrets.add(UUID.randomUUID().toString().replace("-", ""));
         int port = database.image() == null
                 ? startLocally(starter, password)
-                : starter.startContainer(database.image(), Map.of("POSTGRES_USER", USER, "POSTGRES_PASSWORD", password, "POSTGRES_DB", USER), PORT);
-        Address first = new Address("127.0.0.1", port, database.image() == null ? "postgres" : USER, USER, password, "");
+                : starter.startContainer(
+                        database.image(),
+                        Map.of("POSTGRES_USER", USER, "POSTGRES_PASSWORD", password, "POSTGRES_DB", USER),
+                        PORT);
+        Address first =
+                new Address("127.0.0.1", port, database.image() == null ? "postgres" : USER, USER, password, "");
         awaitStart(first, starter);
         return PostgresDatabase.copyOf(first);
     }
@@ -55,14 +63,40 @@ public final class Postgres implements DatabaseEngine {
     private static int startLocally(Starter starter, String password) {
         Path initdb = starter.find("initdb", usualFolders())
                 .map(Postgres::resolved)
-                .orElseThrow(() -> new SetupException(
-                        "no PostgreSQL was found: initdb is not on PATH. Install it with 'apt install postgresql' or 'brew install postgresql', or use --database-image postgres:17 or --database URL."));
+                .orElseThrow(
+                        () -> new SetupException(
+                                "no PostgreSQL was found: initdb is not on PATH. Install it with 'apt install postgresql' or 'brew install postgresql', or use --database-image postgres:17 or --database URL."));
         Path folder = starter.folder("password", password);
-        starter.run(List.of(initdb.toString(), "-D", "data", "-U", USER, "--pwfile=password", "--auth=scram-sha-256", "--encoding=UTF8", "--no-locale", "--no-sync"), folder);
+        starter.run(
+                List.of(
+                        initdb.toString(),
+                        "-D",
+                        "data",
+                        "-U",
+                        USER,
+                        "--pwfile=password",
+                        "--auth=scram-sha-256",
+                        "--encoding=UTF8",
+                        "--no-locale",
+                        "--no-sync"),
+                folder);
         return starter.start(
                 Stream.concat(
-                                Stream.of(initdb.resolveSibling("postgres").toString(), "-D", "data", "-p", TargetSpec.PORT),
-                                Stream.of("listen_addresses=127.0.0.1", "unix_socket_directories=", "fsync=off", "synchronous_commit=off", "full_page_writes=off", "autovacuum=off", "max_connections=400", "dynamic_shared_memory_type=mmap")
+                                Stream.of(
+                                        initdb.resolveSibling("postgres").toString(),
+                                        "-D",
+                                        "data",
+                                        "-p",
+                                        TargetSpec.PORT),
+                                Stream.of(
+                                                "listen_addresses=127.0.0.1",
+                                                "unix_socket_directories=",
+                                                "fsync=off",
+                                                "synchronous_commit=off",
+                                                "full_page_writes=off",
+                                                "autovacuum=off",
+                                                "max_connections=400",
+                                                "dynamic_shared_memory_type=mmap")
                                         .map(setting -> "--" + setting))
                         .toList(),
                 folder);
@@ -104,7 +138,8 @@ public final class Postgres implements DatabaseEngine {
     }
 
     @Override
-    public void relay(InputStream client, OutputStream back, OutputStream server, Consumer<String> statements) throws IOException {
+    public void relay(InputStream client, OutputStream back, OutputStream server, Consumer<String> statements)
+            throws IOException {
         new Frontend(client, back, server, statements).relay();
     }
 }

@@ -1,22 +1,24 @@
 package dev.mcprace.postgres;
 
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import java.util.stream.Collectors;
-import dev.mcprace.backend.DatabaseEngine;
-import java.util.HexFormat;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.sql.SQLException;
-import java.util.Set;
-import dev.mcprace.base.SetupException;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+
+import dev.mcprace.backend.DatabaseEngine;
+import dev.mcprace.base.SetupException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** A database that we created. Only such a one is ever changed or dropped. */
 final class PostgresDatabase implements DatabaseEngine.Copy {
     private static final String IN_USE = "55006";
@@ -26,19 +28,26 @@ final class PostgresDatabase implements DatabaseEngine.Copy {
     private final Session parent;
     private final boolean ownsParent;
     private @Nullable Set<String> tables;
-private boolean dropped;
+    private boolean dropped;
 
     private PostgresDatabase(Address original, Session parent, boolean ownsParent) {
-        this.address = original.named("mcprace_" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()));
+        this.address = original.named("mcprace_"
+                + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()));
         this.session = new Session(address);
         this.parent = parent;
         this.ownsParent = ownsParent;
         try {
             // A session may copy the database that it is in, so no other has to be open to us.
-            parent.attempt("cannot copy the database '" + original.name() + "'", () -> parent.query("CREATE DATABASE " + Session.quoted(address.name()) + " TEMPLATE " + Session.quoted(original.name())));
+            parent.attempt(
+                    "cannot copy the database '" + original.name() + "'",
+                    () -> parent.query("CREATE DATABASE " + Session.quoted(address.name()) + " TEMPLATE "
+                            + Session.quoted(original.name())));
         } catch (SetupException e) {
             throw e.getCause() instanceof SQLException cause && IN_USE.equals(cause.getSQLState())
-                    ? new SetupException("the database '" + original.name() + "' can be copied only while nobody else is connected to it. Stop what uses it.", e)
+                    ? new SetupException(
+                            "the database '" + original.name()
+                                    + "' can be copied only while nobody else is connected to it. Stop what uses it.",
+                            e)
                     : e;
         } finally {
             leaveParent();
@@ -63,7 +72,17 @@ private boolean dropped;
 
     @Override
     public Map<String, String> parts() {
-        return Map.of("host", address.host(), "port", Integer.toString(address.port()), "name", address.name(), "user", address.user(), "password", address.password());
+        return Map.of(
+                "host",
+                address.host(),
+                "port",
+                Integer.toString(address.port()),
+                "name",
+                address.name(),
+                "user",
+                address.user(),
+                "password",
+                address.password());
     }
 
     @Override
@@ -88,13 +107,21 @@ private boolean dropped;
             }
             session.query("BEGIN; SET LOCAL lock_timeout = 2000");
             // One statement sees one moment.
-            List<List<String>> found = session.query(IntStream.range(0, all.size())
-                            .mapToObj(i -> "SELECT " + i + " AS t, row_to_json(r.*)::text AS json FROM ONLY " + all.get(i).sql() + " r")
-                            .collect(joining(" UNION ALL ", "SELECT * FROM (SELECT *, sum(length(json)) OVER (ROWS UNBOUNDED PRECEDING) AS total FROM (", ") a) b WHERE total - length(json) <= ?")),
+            List<List<String>> found = session.query(
+                    IntStream.range(0, all.size())
+                            .mapToObj(i -> "SELECT " + i + " AS t, row_to_json(r.*)::text AS json FROM ONLY "
+                                    + all.get(i).sql() + " r")
+                            .collect(joining(
+                                    " UNION ALL ",
+                                    "SELECT * FROM (SELECT *, sum(length(json)) OVER (ROWS UNBOUNDED PRECEDING) AS total FROM (",
+                                    ") a) b WHERE total - length(json) <= ?")),
                     mostBytes);
             session.query("COMMIT");
-            found.forEach(row -> requireNonNull(rows.get(all.get(Integer.parseInt(row.get(0))).name())).add(row.get(1)));
-            return Optional.of(rows).filter(whole -> found.stream().allMatch(row -> Long.parseLong(row.get(2)) <= mostBytes));
+            found.forEach(row -> requireNonNull(
+                            rows.get(all.get(Integer.parseInt(row.get(0))).name()))
+                    .add(row.get(1)));
+            return Optional.of(rows)
+                    .filter(whole -> found.stream().allMatch(row -> Long.parseLong(row.get(2)) <= mostBytes));
         });
     }
 
@@ -102,7 +129,9 @@ private boolean dropped;
     @Override
     public Set<String> tables() {
         return session.attempt("cannot read the database", () -> {
-            tables = tables != null ? tables : Table.all(session).stream().map(Table::name).collect(Collectors.toSet());
+            tables = tables != null
+                    ? tables
+                    : Table.all(session).stream().map(Table::name).collect(Collectors.toSet());
             return tables;
         });
     }
@@ -128,7 +157,9 @@ private boolean dropped;
         dropped = true;
         session.close();
         try {
-            parent.attempt("cannot drop " + address.name(), () -> parent.query("DROP DATABASE IF EXISTS " + Session.quoted(address.name()) + " WITH (FORCE)"));
+            parent.attempt(
+                    "cannot drop " + address.name(),
+                    () -> parent.query("DROP DATABASE IF EXISTS " + Session.quoted(address.name()) + " WITH (FORCE)"));
         } catch (SetupException e) {
             System.err.println("mcprace: " + e.getMessage());
         } finally {

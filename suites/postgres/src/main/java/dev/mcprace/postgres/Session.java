@@ -1,14 +1,15 @@
 package dev.mcprace.postgres;
 
-import java.util.ArrayList;
+import dev.mcprace.base.SetupException;
 import java.sql.Connection;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import dev.mcprace.base.SetupException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** Our own connection to a database, which is opened when it is first needed and again after a failure. */
 final class Session {
     interface Work<T> {
@@ -44,7 +45,8 @@ final class Session {
                 statement.setObject(i + 1, parameters[i]);
             }
             List<List<String>> rows = new ArrayList<>();
-            for (ResultSet result = statement.execute() ? statement.getResultSet() : null; result != null && result.next(); ) {
+            for (ResultSet result = statement.execute() ? statement.getResultSet() : null;
+                    result != null && result.next(); ) {
                 List<String> row = new ArrayList<>();
                 for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
                     row.add(Objects.toString(result.getString(column), ""));

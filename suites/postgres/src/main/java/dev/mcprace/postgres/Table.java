@@ -1,7 +1,8 @@
 package dev.mcprace.postgres;
 
-import java.util.List;
 import java.sql.SQLException;
+import java.util.List;
+
 /**
  * A table of the user's schemas.
  *
@@ -28,7 +29,12 @@ record Table(String name, String sql, String columns, String layout, List<String
     /** But for those that belong to an extension. */
     static List<Table> all(Session session) throws SQLException {
         return session.query(ALL).stream()
-                .map(row -> new Table(row.get(0), row.get(1), row.get(2), row.get(3), row.get(4).lines().toList()))
+                .map(row -> new Table(
+                        row.get(0),
+                        row.get(1),
+                        row.get(2),
+                        row.get(3),
+                        row.get(4).lines().toList()))
                 .toList();
     }
 }

@@ -1,7 +1,7 @@
 package dev.mcprace.simulation;
 
-import dev.mcprace.world.Users;
 import dev.mcprace.world.Hosts;
+import dev.mcprace.world.Users;
 import java.util.Map;
 import okhttp3.HttpUrl;
 
@@ -29,7 +29,7 @@ final class Http {
     HttpCall call(String method, String to, String body) {
         HttpCall call = new HttpCall(machine, port, method, to, body);
         headers.forEach(call::withHeader);
-users.find(user).ifPresent(identity -> identity.headers().forEach(call::withHeader));
+        users.find(user).ifPresent(identity -> identity.headers().forEach(call::withHeader));
         return call;
     }
 }

@@ -132,7 +132,7 @@ abstract class HttpLink implements Link {
         http.user = user;
     }
 
-@Override
+    @Override
     public void close() {
         closed = true;
         tap.mute();

@@ -1,12 +1,12 @@
 package dev.mcprace.simulation;
 
-import java.util.function.BooleanSupplier;
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.world.StateStore;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BooleanSupplier;
 
 /** A folder in memory. The bytes of a file are replaced and never changed, so snapshots share them. */
 final class MemoryFolder implements StateStore {

@@ -33,7 +33,7 @@ final class SimulatedInstance implements Instance {
     private final String port;
     private final @Nullable String url;
     private final @Nullable Http http;
-private final TargetSpec resolved;
+    private final TargetSpec resolved;
     private final @Nullable SimulatedProcess process;
     private final @Nullable StderrWatch stderr;
     private boolean closing;
@@ -127,7 +127,9 @@ private final TargetSpec resolved;
         return switch (transport) {
             case STDIO -> new StdioLink(machine.clock, requireNonNull(process), tap);
             case HTTP -> new StreamableLink(as(user), tap);
-case SSE -> new LegacySseLink(as(user), tap, patienceMillis); }; }
+            case SSE -> new LegacySseLink(as(user), tap, patienceMillis);
+        };
+    }
 
     private Http as(int user) {
         Http own = new Http(machine, requireNonNull(url), resolved.headers());

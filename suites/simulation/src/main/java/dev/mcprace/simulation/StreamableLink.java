@@ -217,7 +217,7 @@ final class StreamableLink extends HttpLink {
         start(call, 0, new Part("RESUME", new Position(http.machine.nextStream(), 0)));
     }
 
-private void endSession() {
+    private void endSession() {
         if (session == null || ended) {
             return;
         }
