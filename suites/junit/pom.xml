@@ -87,6 +87,18 @@
                   <shadedPattern>dev.mcprace.shaded.net.minidev</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>net.thisptr</pattern>
+                  <shadedPattern>dev.mcprace.shaded.net.thisptr</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.joni</pattern>
+                  <shadedPattern>dev.mcprace.shaded.org.joni</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.jcodings</pattern>
+                  <shadedPattern>dev.mcprace.shaded.org.jcodings</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>net.jcip</pattern>
                   <shadedPattern>dev.mcprace.shaded.net.jcip</shadedPattern>
                 </relocation>

@@ -41,10 +41,9 @@ class ArchitectureTest {
             "target",
             "serve",
             "client",
-            "campaign",
-            "report");
+            "campaign", "report", "config", "recording");
 
-    private static final String[] REAL_SIDE = packages("auth", "transport", "backend", "target", "serve", "client");
+    private static final String[] REAL_SIDE = packages("recording", "auth", "transport", "backend", "target", "serve", "client");
 
     private static String[] packages(String... names) {
         return Stream.of(names).map(name -> "dev.mcprace." + name).toArray(String[]::new);

@@ -1,5 +1,10 @@
 package dev.mcprace.cli;
 
+import dev.mcprace.history.History;
+import dev.mcprace.history.Ledger;
+import dev.mcprace.history.Outcome;
+import dev.mcprace.check.RecordingCheck;
+import dev.mcprace.report.RecordingFile;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.campaign.Verdict;
@@ -39,9 +44,11 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "check",
-        description = "Judges saved histories, offline. Prints one line a file; explanations go to stderr.")
+        description = "Judges saved histories and recordings, offline. Prints one line a file; explanations go to stderr.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class CheckCommand implements Callable<Integer> {
+private static final int MOST_SHOWN = 20;
+
     @CommandLine.Spec
     CommandLine.Model.CommandSpec spec;
 
@@ -69,6 +76,12 @@ final class CheckCommand implements Callable<Integer> {
         boolean unknown = false;
         for (Path file : files) {
             String text = Stored.text(file);
+if (RecordingFile.isOne(text)) {
+    Verdict verdict = judgeRecording(file);
+    failed |= verdict == Verdict.FAIL;
+    unknown |= verdict == Verdict.INCONCLUSIVE;
+    continue;
+}
             Judgement judgement = HistoryFile.isOne(text)
                     ? judgeOwn(file)
                     : judge(model(file), JepsenHistory.read(file, text, model(file)));
@@ -83,7 +96,23 @@ final class CheckCommand implements Callable<Integer> {
         return (failed ? Verdict.FAIL : unknown ? Verdict.INCONCLUSIVE : Verdict.PASS).exitCode();
     }
 
-    private Model<?> model(Path file) {
+    private Verdict judgeRecording(Path file) {
+        List<History> sessions = RecordingFile.read(file);
+        List<Suspicion> found = sessions.stream().flatMap(session -> RecordingCheck.inspect(session).stream()).toList();
+        long replies = sessions.stream().mapToLong(session -> Ledger.of(session, Outcome.Classifier.BY_FLAG).deliveries().size()).sum();
+        long errors = found.stream().filter(suspicion -> suspicion.severity() == Severity.ERROR).count();
+        Verdict verdict = errors > 0 ? Verdict.FAIL : replies == 0 ? Verdict.INCONCLUSIVE : Verdict.PASS;
+        spec.commandLine().getOut().println(Lines.inert(file + ": " + verdict + ", " + Text.count(errors, "error") + " and " + Text.count(found.size() - errors, "warning") + " in " + replies + (replies == 1 ? " reply" : " replies")));
+        found.stream()
+                .limit(MOST_SHOWN)
+                .flatMap(suspicion -> Stream.concat(
+                        Stream.of(suspicion.calls().stream().findFirst().map(where -> where + ": ").orElse("") + suspicion.severity() + " " + suspicion.rule().id() + ": " + suspicion.summary()),
+                        suspicion.details().stream()))
+                .forEach(line -> spec.commandLine().getErr().println(Lines.inert("  " + line)));
+        return verdict;
+    }
+
+private Model<?> model(Path file) {
         String names = " The models are " + String.join(", ", Models.names()) + ".";
         String name = Optional.ofNullable(modelName)
                 .orElseThrow(() -> new SetupException(

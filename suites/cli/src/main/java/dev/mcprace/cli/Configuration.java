@@ -1,5 +1,10 @@
 package dev.mcprace.cli;
 
+import dev.mcprace.model.Cases;
+import dev.mcprace.config.CasesFile;
+import dev.mcprace.catalog.Catalog;
+import dev.mcprace.campaign.Settings;
+import dev.mcprace.config.YamlDocument;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -7,7 +12,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
-import dev.mcprace.cli.YamlDocument.Value;
+import dev.mcprace.config.YamlDocument.Value;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.linearizability.Model;
 import dev.mcprace.linearizability.Models;
@@ -64,11 +69,10 @@ final class Configuration {
             "shared-folder",
             "model",
             "operations",
-            "identities",
-            "session-settings",
+            "examples", "scenarios", "invariants", "identities", "session-settings",
             "shared-settings");
 
-    private final Path file;
+    final Path file;
     private final Value root;
 
     Configuration(Path file) {
@@ -167,7 +171,15 @@ final class Configuration {
                 root.get("reset").present() ? root.get("reset").text() : null);
     }
 
-    List<Identity> identities() {
+    Cases cases(Catalog catalog, Settings settings) {
+        return new CasesFile(root, catalog, settings).read();
+    }
+
+List<String> invariantTexts() {
+        return root.get("invariants").entries(List.of()).values().stream().flatMap(entry -> Stream.of("sql", "command").map(key -> entry.get(key).textOr(""))).toList();
+    }
+
+List<Identity> identities() {
         List<Identity> all = new ArrayList<>();
         root.get("identities").entries(List.of()).forEach((name, user) -> {
             user.entries(List.of(

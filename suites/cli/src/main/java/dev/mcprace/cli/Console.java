@@ -1,5 +1,6 @@
 package dev.mcprace.cli;
 
+import dev.mcprace.report.ReplayLine;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.campaign.CampaignResult;
@@ -32,16 +33,21 @@ final class Console implements Progress {
 
     private final CommandLine commandLine;
     private final Secrets secrets;
+private final ReplayLine replay;
     private final @Nullable ReportFolder folder;
     private final boolean live = isTerminal();
     private final long began = System.nanoTime();
     private final Map<Stats, Long> latest = new HashMap<>();
     private Deadline nextDraw = SystemClock.INSTANCE.in(live ? 0 : LOG_MILLIS);
 
-    Console(CommandLine commandLine, TargetSpec target, @Nullable Path out) {
+    Console(CommandLine commandLine, TargetSpec target, @Nullable Path out) { this(commandLine, target, out, null); }
+
+/** The settings are the file that the run has read, if any. */
+Console(CommandLine commandLine, TargetSpec target, @Nullable Path out, @Nullable Path settings) {
         this.commandLine = commandLine;
         this.secrets = new Secrets(target);
-        this.folder = out == null ? null : new ReportFolder(out, secrets);
+        this.replay = ReplayOptions.of(commandLine, settings, secrets);
+this.folder = out == null ? null : new ReportFolder(out, secrets, replay);
     }
 
     /** From JDK 22 on there can be a console without a terminal, and only a newer method tells. */
@@ -96,7 +102,7 @@ final class Console implements Progress {
         try {
             files = folder == null ? files : folder.write(result);
         } finally {
-            String text = TerminalReport.render(result, files, secrets);
+            String text = TerminalReport.render(result, files, secrets, replay);
             commandLine
                     .getOut()
                     .print(

@@ -34,7 +34,7 @@ import picocli.CommandLine.ScopeType;
             PlanCommand.class,
             ReplayCommand.class,
             ClientCommand.class,
-            CheckCommand.class,
+            RecordCommand.class, CheckCommand.class,
             MergeCommand.class,
             InitCommand.class,
             RulesCommand.class,
@@ -55,7 +55,10 @@ public final class Main {
     }
 
     public static void main(String[] args) {
-        Thread main = Thread.currentThread();
+        if (System.getProperty(ReplayOptions.PROGRAM) == null) {
+    System.setProperty(ReplayOptions.PROGRAM, "java -jar " + Lines.quoted(System.getProperty("java.class.path")));
+}
+Thread main = Thread.currentThread();
         CompletableFuture<Boolean> finished = new CompletableFuture<>();
         // On Ctrl-C the run unwinds and writes its report before the JVM goes.
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {

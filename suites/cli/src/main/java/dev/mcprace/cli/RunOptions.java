@@ -1,5 +1,6 @@
 package dev.mcprace.cli;
 
+import dev.mcprace.config.RecordedCases;
 import dev.mcprace.base.Folders;
 import dev.mcprace.base.Limit;
 import dev.mcprace.base.SetupException;
@@ -103,7 +104,10 @@ final class RunOptions {
     @Nullable
     String verify;
 
-    @Option(
+    @Option(names = "--session", paramLabel = "FILE", description = "Take examples from this recording of 'mcprace record'.")
+    List<Path> sessions = new ArrayList<>();
+
+@Option(
             names = "--no-hooks",
             description = "Leave a launched server's runtime alone: no holds, and no source lines.")
     boolean noHooks;
@@ -199,7 +203,7 @@ final class RunOptions {
                 grading(),
                 // A run that stops early would put all that it left into the baseline as gaps.
                 failFast && !updateBaseline,
-                new StateOptions(state.hints(), verify, state.operations()),
+                new StateOptions(state.hints(), verify, state.operations(), RecordedCases.addedTo(state.cases(), sessions)),
                 Shard.parse(shard));
     }
 }

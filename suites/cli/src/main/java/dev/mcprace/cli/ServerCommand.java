@@ -30,7 +30,9 @@ abstract class ServerCommand implements Callable<Integer> {
     @Mixin
     RunOptions options = new RunOptions();
 
-    final Settings settings(TargetSpec described) {
+    private @Nullable Path adopted;
+
+final Settings settings(TargetSpec described) {
         return settings(described, null);
     }
 
@@ -46,7 +48,8 @@ abstract class ServerCommand implements Callable<Integer> {
 
     /** The target that the command line gives, or else the file's, with the file's set-up. The file's options are taken on too. */
     final TargetSpec adopt(Configuration configuration, List<String> command, String... ignoredKeys) {
-        boolean targetGiven = !command.isEmpty() || target.named();
+        adopted = configuration.file;
+boolean targetGiven = !command.isEmpty() || target.named();
         Set<String> overridden = new HashSet<>(targetGiven ? target.displaced() : Set.of());
         overridden.addAll(List.of(ignoredKeys));
         overridden.addAll(target.behind.displaced());
@@ -65,7 +68,7 @@ abstract class ServerCommand implements Callable<Integer> {
 
     /** Runs the test, writes and prints its reports, and gives the exit code. */
     final int conduct(Settings settings, @Nullable Path out, Function<Progress, CampaignResult> test) {
-        return Console.exitCode(new Console(spec.commandLine(), settings.target(), out)
+        return Console.exitCode(new Console(spec.commandLine(), settings.target(), out, adopted)
                 .report(progress -> options.baselined(test.apply(progress))));
     }
 }

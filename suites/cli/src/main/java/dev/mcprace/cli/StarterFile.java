@@ -47,7 +47,12 @@ final class StarterFile {
         options.forEach(file::key);
         file.tools(settings, endpoint);
         return file.line("")
-                .suggest("# time: 10m")
+                .line("# Calls that only you know, races to run every time, and rules that must hold:")
+.line("# examples: [{tool: NAME, arguments: {}}]")
+.line("# scenarios: {NAME: {together: [{tool: NAME}, {tool: NAME}]}}")
+.line("# invariants: {NAME: {read: TOOL, holds: '.total >= 0'}}")
+.line("")
+.suggest("# time: 10m")
                 .suggest("# fail-on: warning")
                 .suggest("# baseline: mcprace-baseline.json")
                 .suggest("# severity: {liveness/slow-ping: \"off\"}")
@@ -100,8 +105,7 @@ final class StarterFile {
                                 given.headers.stream()
                                         .map(header -> header.replaceFirst("(?s):.*", "")
                                                 .strip())
-                                        .map(name -> name + "=MCP_"
-                                                + name.toUpperCase(Locale.ROOT).replaceAll("\\W", "_")))
+                                        .map(name -> name + "=" + ReplayOptions.variableFor(name)))
                         .toList());
     }
 

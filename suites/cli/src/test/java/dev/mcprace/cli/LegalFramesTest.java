@@ -1,5 +1,6 @@
 package dev.mcprace.cli;
 
+import dev.mcprace.model.Cases;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -57,7 +58,7 @@ class LegalFramesTest {
             ServerModel model = new Learner(
                             runner,
                             endpoint,
-                            new Brief(settings.policy(), Hints.NONE, List.of(), null, false),
+                            new Brief(settings.policy(), Hints.NONE, List.of(), null, false, Cases.NONE),
                             1,
                             (run, profiles) -> {})
                     .learn(Optional.empty(), settings.time(), world.clock().in(settings.time()))

@@ -57,6 +57,9 @@ public interface DatabaseEngine {
 
         Set<String> tables();
 
+        /** The first rows of a query, as JSON. It cannot write. */
+        List<String> query(String sql);
+
         /** As {@code StateStore.checkpoint}. */
         BooleanSupplier checkpoint();
 

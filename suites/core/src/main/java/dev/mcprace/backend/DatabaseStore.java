@@ -1,5 +1,7 @@
 package dev.mcprace.backend;
 
+import dev.mcprace.base.Json;
+import com.fasterxml.jackson.databind.JsonNode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -54,6 +56,11 @@ record DatabaseStore(StateStore folder, DatabaseEngine.Copy database) implements
     }
 
     @Override
+    public List<JsonNode> query(String sql) {
+        return database.query(sql).stream().map(Json::parse).toList();
+    }
+
+@Override
     public void put(String name, byte[] content) {
         folder.put(name, content);
     }

@@ -1,5 +1,7 @@
 package dev.mcprace.campaign;
 
+import dev.mcprace.model.Cases;
+import dev.mcprace.workload.UserScenarios;
 import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.confirm.Trial;
@@ -41,6 +43,7 @@ public final class Campaign {
     private static final int MOST_EARLY_SUSPECTS = 50;
 
     private final Settings settings;
+private final Cases cases;
     private final ServerRunner runner;
     private final List<Workload> workloads;
     private final Search search;
@@ -50,7 +53,7 @@ public final class Campaign {
     private @Nullable SavedModel saved;
 
     private Campaign(
-            Settings settings, ServerRunner runner, List<Workload> workloads, Search search, Optional<Corpus> corpus) {
+            Settings settings, ServerRunner runner, List<Workload> workloads, Search search, Optional<Corpus> corpus, Cases cases) { this.cases = cases;
         this.settings = settings;
         this.runner = runner;
         this.workloads = workloads;
@@ -96,8 +99,7 @@ public final class Campaign {
             Discovery discovery = new Discovery(runner, settings.timeouts(), settings.revision());
             try {
                 Endpoint first = discovery.first();
-                settings.requireOffered(first.catalog());
-                return new Campaign(settings, runner, workloads, new Search(settings, progress, runner, stats), corpus)
+                Cases cases = settings.requireOffered(first.catalog()); return new Campaign(settings, runner, workloads, new Search(settings, progress, runner, stats), corpus, cases)
                         .conduct(discovery, first, shared, began);
             } catch (Workers.Lost lost) {
 
@@ -163,6 +165,8 @@ public final class Campaign {
         saved = learned.saved();
         search.coverage.notes.addAll(shared.notes);
         search.coverage.checkAsked(settings.state(), model.state());
+search.coverage.checkCases(model, settings, workloads);
+feedback.ifPresent(guide -> guide.seed(UserScenarios.plain(model)));
         runner.use(Access.to(first, model.state().reset()));
         if (!Workloads.protocolOnly(settings.suites())) {
             new ToolDuties(model, settings, racingState()).all().forEach(search.coverage.duties::add);
@@ -220,7 +224,7 @@ public final class Campaign {
                 state.hints(),
                 state.operations(),
                 state.verify(),
-                settings.policy().allowWrites() && Workloads.needState(workloads));
+                settings.policy().allowWrites() && Workloads.needState(workloads), cases);
         // What goes wrong one call at a time is a fault too.
         return new Learner(runner, endpoint, brief, settings.seed(), (run, profiles) -> {
             search.status("learning the tools in " + endpoint.revision());

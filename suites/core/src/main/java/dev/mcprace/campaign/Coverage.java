@@ -1,5 +1,6 @@
 package dev.mcprace.campaign;
 
+import dev.mcprace.workload.UserScenarios;
 import static java.util.stream.Collectors.joining;
 
 import dev.mcprace.artifact.Snapshot;
@@ -45,6 +46,7 @@ final class Coverage {
     final Set<String> notes = new LinkedHashSet<>();
     final List<Doubt> doubts = new ArrayList<>();
     private final List<String> unmet = new ArrayList<>();
+private final Map<String, String> unchecked = new LinkedHashMap<>();
     final Pairs pairs = new Pairs();
     final Duties duties = new Duties();
     private boolean batches;
@@ -94,7 +96,15 @@ final class Coverage {
                 .anyMatch(checked -> checked.output().equals(Event.Checked.UNMEASURED))) {
             note("Leaks were not looked for: what the server's processes hold cannot be seen from here.");
         }
-        stalled |= history.did(Action.STALL);
+        history.all(Event.Checked.class).forEach(checked -> {
+            String name = checked.what().substring(checked.what().indexOf(':') + 1);
+            if (checked.what().startsWith(Event.Checked.INVARIANT)) {
+                unchecked.remove(name);
+            } else if (checked.what().startsWith(Event.Checked.UNEVALUATED)) {
+                unchecked.replace(name, checked.output());
+            }
+        });
+stalled |= history.did(Action.STALL);
         blocked |= history.did(Action.BLOCKED);
         List<Exchange> refused = trial.evidence().unauthorized();
         expired |= refused.stream().anyMatch(call -> call.status() == 401);
@@ -117,7 +127,19 @@ final class Coverage {
         }
     }
 
-    void masked(Map<String, Set<String>> masks) {
+    /** What the user has written is run, or the run does not pass. */
+    void checkCases(ServerModel model, Settings settings, List<Workload> workloads) {
+        notes.addAll(model.cases().notes());
+        if (Workloads.needState(workloads)) {
+            model.cases().invariants().forEach(invariant -> unchecked.put(invariant.name(), "no scenario with overlapping writes ran; that needs --allow-writes"));
+        }
+        if (workloads.stream().anyMatch(UserScenarios.class::isInstance)) {
+            model.cases().scenarios().stream().filter(written -> !UserScenarios.runs(written, model)).forEach(written -> unmet.add(
+                    "The scenario '" + written.name() + "' did not run: the state cannot be reset, so no serial order can judge it. It needs {dir}, --database or a reset command."));
+        }
+    }
+
+void masked(Map<String, Set<String>> masks) {
         if (!masks.isEmpty()) {
             note("Masked, as it varies between equal serial runs: "
                     + Text.clip(
@@ -156,12 +178,13 @@ final class Coverage {
             return;
         }
         unmet.forEach(this::doubt);
+unchecked.forEach((name, why) -> doubt("The invariant '" + name + "' was never checked: " + why));
         if (expired) {
             doubt(
                     "Calls that work were refused with HTTP 401, and were not judged. If a token ran out, use --token-command or --oauth, which renew it.");
         }
         for (Workload workload : workloads) {
-            if (!applicable.contains(workload.name())) {
+            if (!applicable.contains(workload.name()) && !(workload instanceof UserScenarios && !settings.suites().contains(workload.name()))) {
                 note("The " + workload.name() + " workload did not apply: it needs " + workload.requirement() + ".");
             }
         }

@@ -35,7 +35,11 @@ final class Feedback {
         Features.sharingState(trial.evidence()).forEach(corpus::relate);
     }
 
-    void learn(Tester tester, Trial trial, Deadline searchEnds) {
+    void seed(List<Scenario> scenarios) {
+        scenarios.stream().filter(Mutations::takesApart).forEach(corpus::seed);
+    }
+
+void learn(Tester tester, Trial trial, Deadline searchEnds) {
         Scenario scenario = trial.scenario();
         if (!trial.suspicions().isEmpty() || !trial.complete() || !Mutations.takesApart(scenario)) {
             return;

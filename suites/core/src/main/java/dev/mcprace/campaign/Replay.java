@@ -1,5 +1,6 @@
 package dev.mcprace.campaign;
 
+import dev.mcprace.history.Event;
 import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
@@ -166,7 +167,9 @@ public final class Replay {
                     .findFirst()
                     .ifPresent(call -> doubts.add(Doubt.of(call.subject() + " was refused with HTTP " + call.status()
                             + ", so the scenario tests nothing.")));
-            raced.addAll(evidence.exchanges(Call.labels(scenario.burst())).stream()
+            evidence.history().all(Event.Checked.class).filter(checked -> checked.what().equals(Event.Checked.UNEVALUATED + saved.kind.cause())).findFirst()
+ .ifPresent(checked -> doubts.add(Doubt.of("The invariant could not be checked: " + checked.output())));
+raced.addAll(evidence.exchanges(Call.labels(scenario.burst())).stream()
                     .filter(call -> call.isToolCall() && call.reply().isPresent())
                     .toList());
             shown(trial.get()).ifPresent(found -> seen.add(new Counterexample(found, evidence)));
@@ -204,7 +207,7 @@ public final class Replay {
         }
         Policy given = settings.policy();
         Stream.concat(
-                        settings.target().setup().calls().stream(),
+                        Stream.concat(settings.target().setup().calls().stream(), saved.scenario.steps().stream().flatMap(step -> step instanceof Step.Invariant invariant ? Stream.ofNullable(invariant.read()) : Stream.empty())),
                         saved.scenario.calls().stream()
                                 .filter(call -> call.method().equals("tools/call"))
                                 .map(Call::params))

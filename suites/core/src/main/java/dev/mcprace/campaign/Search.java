@@ -1,5 +1,6 @@
 package dev.mcprace.campaign;
 
+import dev.mcprace.model.StateFacts;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
 import dev.mcprace.confirm.Tester;
@@ -158,6 +159,8 @@ final class Search {
 
     CampaignResult result(Endpoint first, long beganNanos, boolean interrupted, @Nullable SavedModel model) {
         Map<String, String> untested = coverage.untested(stats);
+// A race has shown a change that no call alone did.
+if (findings.all().stream().anyMatch(finding -> finding.smallest().evidence().comparison() != null)) { coverage.notes.remove(StateFacts.NOTHING_CHANGED); }
         return new CampaignResult(
                 settings,
                 first.catalog().serverName(),

@@ -1,5 +1,6 @@
 package dev.mcprace.campaign;
 
+import dev.mcprace.model.Cases;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Catalog;
@@ -39,7 +40,7 @@ public record Settings(
         policy = policy.supplying(state.hints().values().keySet());
         policy = target.lastsUpstream() ? policy.onRealState() : policy;
         state = target.backends().replicas() > 1
-                ? new StateOptions(state.hints().sharing(), state.verify(), state.operations())
+                ? new StateOptions(state.hints().sharing(), state.verify(), state.operations(), state.cases())
                 : state;
     }
 
@@ -71,7 +72,7 @@ public record Settings(
     }
 
     /** Refuses settings that name what the server does not offer, or that may not be called. */
-    void requireOffered(Catalog catalog) {
+Cases requireOffered(Catalog catalog) {
         List<String> offered = catalog.tools().stream().map(Tool::name).toList();
         policy.requireKnownNames(Stream.concat(
                         offered.stream(),
@@ -95,10 +96,8 @@ public record Settings(
                     .orElseThrow(() -> new SetupException("the model names the tool '" + mapped.tool()
                             + "', which the server does not list." + Text.suggestion(mapped.tool(), offered)));
             policy.objection(tool).ifPresent(why -> {
-                throw new SetupException("the model needs the tool '" + mapped.tool() + "': " + why);
-            });
-        }
-    }
+                throw new SetupException("the model needs the tool '" + mapped.tool() + "': " + why); }); }
+return state.cases().apply(catalog, this); }
 
     public Settings graded(Grading other) {
         return new Settings(target, policy, budget, seed, suites, revision, timeouts, other, failFast, state, shard);

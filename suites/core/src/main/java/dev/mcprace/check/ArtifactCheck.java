@@ -1,5 +1,6 @@
 package dev.mcprace.check;
 
+import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.Text;
 import dev.mcprace.compare.Noise.View;
 import dev.mcprace.compare.Observation;
@@ -87,7 +88,8 @@ final class ArtifactCheck {
                         && runs.serial.stream().noneMatch(run -> run.items().containsKey(file)))) {
             return Optional.of(diff.suspect(Rule.LEFTOVER, "A file is left that no serial run leaves:", data));
         }
-        boolean eachAloneFits = data.stream()
+        String stores = data.stream().allMatch(item -> Snapshot.isTable(item.substring(Observation.FILE.length()))) ? "tables" : "files";
+boolean eachAloneFits = data.stream()
                 .allMatch(file -> !runs.agreeing(View.UNORDERED, file::equals).isEmpty());
         return switch (ValueEvidence.of(runs, item -> !runs.isBackup(item) && !wholeLog.test(item))) {
             case NONE, GAP -> Optional.empty();
@@ -100,8 +102,8 @@ final class ArtifactCheck {
                 Optional.of(diff.suspect(
                         Rule.DIVERGED,
                         eachAloneFits
-                                ? "The files disagree with each other or with the replies: each is from another serial order."
-                                : "The replies are those of a serial run, but the files are not:",
+                                ? "The " + stores + " disagree with each other or with the replies: each is from another serial order."
+                                : "The replies are those of a serial run, but the " + stores + " are not:",
                         data));
         };
     }

@@ -31,7 +31,7 @@ public final class Checks {
             new IdentityCheck(),
             new SessionSettingCheck(),
             new RefreshCheck(),
-            new WorkerCheck());
+            new WorkerCheck(), new InvariantCheck());
 
     private Checks() {}
 

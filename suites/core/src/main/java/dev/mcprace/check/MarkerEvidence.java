@@ -31,7 +31,7 @@ final class MarkerEvidence {
                 .findFirst()
                 .map(where -> diff.suspect(
                         Rule.LOST_UPDATE,
-                        "A write succeeded, but is undone. No serial order does that:",
+                        whatIsLost(runs, diff, where),
                         runs.differences(runs.closest(), View.UNORDERED, where)));
     }
 
@@ -52,12 +52,26 @@ final class MarkerEvidence {
                 .findFirst()
                 .map(where -> diff.suspect(
                         Rule.LOST_UPDATE,
-                        (succeeded.size() == 2 ? "Both" : "The")
-                                + " writes succeeded, but one is undone. No serial order does that:",
+                        whatIsLost(runs, diff, where),
                         runs.differences(runs.closest(), View.UNORDERED, item -> true)));
     }
 
-    private static boolean lost(SerialRuns runs, List<String> succeeded, Predicate<String> where) {
+    private static String whatIsLost(SerialRuns runs, StateDiff diff, Predicate<String> where) {
+        return runs.acknowledgedWrites().stream()
+                .flatMap(call -> runs.scenario.ownMarkers(call).stream()
+                        .filter(marker -> !runs.observed.markers(where).contains(marker) && inSomeRun(runs, where, marker))
+                        .map(marker -> "A write is lost: " + diff.call(call) + " succeeded, but its " + marker + " is gone."))
+                .findFirst()
+                .orElse("A write is lost: " + diff.writes() + " succeeded, but one is undone.");
+    }
+
+    /** Two records under one id hide each other from a read by that id, while nothing is lost. */
+    static boolean allStored(SerialRuns runs) {
+        Set<String> stored = runs.observed.markers(item -> runs.isStored(item) && !runs.isLog(item));
+        return runs.acknowledgedWrites().stream().map(runs.scenario::ownMarkers).allMatch(own -> !Collections.disjoint(own, stored));
+    }
+
+private static boolean lost(SerialRuns runs, List<String> succeeded, Predicate<String> where) {
         Set<String> present = runs.observed.markers(where);
         List<Observation> allSucceed = runs.serial.stream()
                 .filter(run -> Collections.disjoint(run.failed(), succeeded))

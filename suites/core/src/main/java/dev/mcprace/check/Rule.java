@@ -97,7 +97,7 @@ public enum Rule {
             Basis.SAFETY,
             "",
             "Overlapping writes do not both create, or both get, what serially only one can.",
-            "Likely a check and an insert that are not under one lock."),
+            "Likely a check or a counter, and the write that follows it, not under one lock."),
     TORN_READ(
             "state/torn-read",
             Basis.SAFETY,
@@ -169,7 +169,7 @@ public enum Rule {
             Basis.SAFETY,
             "",
             "The files are those of the serial order that the replies show: nothing blended, and no index at odds with its files.",
-            "Likely several files, or one, written with no lock around the whole change."),
+            "Likely a change to the store that is not under one lock from its first read to its last write."),
     LEFTOVER(
             "artifact/leftover",
             Basis.SAFETY,
@@ -193,7 +193,7 @@ public enum Rule {
             Basis.SAFETY,
             "",
             "The user's --verify command passes after overlapping calls, as it does after serial ones.",
-            "Likely several files written with no lock around the whole change."),
+            "Likely a change that is not under one lock. The output above says what broke."),
     CRASH_LOST_WRITE(
             "crash/lost-write",
             Basis.SHOULD,
@@ -494,7 +494,13 @@ public enum Rule {
             "",
             "A client does not fail a call that the server would have answered.",
             "Likely a send that gives up when another thread is sending."),
-    LOST_BETWEEN_WORKERS(
+    BROKEN_INVARIANT(
+            "invariant/broken",
+            Basis.SAFETY,
+            "",
+            "Each of your invariants holds after overlapping writes.",
+            "Likely a check and the write that follows it, not under one lock."),
+LOST_BETWEEN_WORKERS(
             "session/lost-between-workers",
             Basis.SAFETY,
             "",

@@ -1,5 +1,10 @@
 package dev.mcprace.check;
 
+import java.util.stream.Collectors;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.mcprace.compare.Noise;
+import java.util.function.Predicate;
+import java.util.Set;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
@@ -20,7 +25,7 @@ import java.util.stream.Stream;
 /** Words a state suspicion: the serial outcomes beside the observed one, and a diff for a file. */
 public final class StateDiff {
     private static final int MOST_ORDERS = 3;
-    private static final int MOST_DIFF_LINES = 6;
+    private static final int MOST_DIFF_LINES = 3;
     private static final int VALUE_WIDTH = 62;
     private static final int DIFF_WIDTH = 74;
 
@@ -33,20 +38,15 @@ public final class StateDiff {
     }
 
     Suspicion suspect(Rule rule, String summary, List<String> items) {
-        List<String> details = new ArrayList<>();
-        items.stream()
-                .filter(item -> !Observation.isFile(item))
-                .sorted(Comparator.comparing(item -> !runs.isFinal(item)))
-                .limit(1)
-                .forEach(item -> details.addAll(sideBySide(item)));
-        items.stream()
-                .filter(Observation::isFile)
-                .limit(details.isEmpty() ? 2 : 1)
-                .forEach(item -> details.addAll(diff(item)));
-        List<String> masked = runs.noise.describe(this::name);
-        if (!masked.isEmpty() && scenario.oracle() != Oracle.MARKER_SURVIVAL) {
-            details.add("Masked, as it varies between equal runs: " + Text.clip(String.join("; ", masked), 200) + ".");
-        }
+        // One place is enough. The state comes before the replies, since an id in a reply mostly only follows from it.
+        List<String> details = items.stream()
+                .sorted(Comparator.comparing((String item) -> rule == Rule.DUPLICATE ? runs.isFinal(item) : !runs.isFinal(item))
+                        .thenComparing(item -> runs.observed.markers(item::equals).equals(runs.closest().markers(item::equals)))
+                        .thenComparing(item -> !Observation.isFile(item)))
+                .map(item -> isShort(item) ? sideBySide(item) : diff(item))
+                .filter(lines -> lines.size() > 1)
+                .findFirst()
+                .orElse(List.of());
         List<String> calls = Stream.concat(
                         Call.labels(runs.burst).stream(),
                         items.stream()
@@ -98,65 +98,52 @@ public final class StateDiff {
                 : names.size() > 4 ? names.get(0) + " to " + names.get(names.size() - 1) : String.join(" then ", names);
     }
 
+    private boolean isShort(String item) {
+        return !runs.isFinal(item) && Stream.concat(Stream.of(runs.observed), runs.serial.stream()).allMatch(run -> Brevity.of(run.item(item)).length() <= VALUE_WIDTH || run.flagged(item));
+    }
+
+    /** With the serial orders that give something else. */
     private List<String> sideBySide(String item) {
-        Map<String, String> outcomes = new LinkedHashMap<>(
-                Map.of("overlapping", runs.observed.item(item).toString()));
-        runs.serial.stream()
-                .filter(run -> run.items().containsKey(item))
-                .forEach(run -> outcomes.putIfAbsent(order(run), run.item(item).toString()));
-        // Long replies often differ only near their end.
-        String first = outcomes.values().iterator().next();
-        int common = outcomes.values().stream()
-                .mapToInt(other -> Arrays.mismatch(first.toCharArray(), other.toCharArray()))
-                .filter(at -> at >= 0)
-                .min()
-                .orElse(0);
-        int skipped = outcomes.values().stream().allMatch(value -> value.length() <= VALUE_WIDTH)
-                ? 0
-                : Math.max(0, common - 14);
+        JsonNode seen = runs.observed.item(item);
+        Map<String, JsonNode> outcomes = new LinkedHashMap<>(Map.of("overlapping", seen));
+        runs.serial.stream().filter(run -> run.items().containsKey(item) && !run.item(item).equals(seen)).forEach(run -> outcomes.putIfAbsent(order(run), run.item(item)));
         return Stream.concat(
                         Stream.of(name(item) + ", gives:"),
-                        outcomes.entrySet().stream()
-                                .limit(MOST_ORDERS + 1)
-                                .map(outcome -> String.format(
-                                        "  %-12s %s",
-                                        outcome.getKey(),
-                                        Text.clip(
-                                                (skipped > 0 ? "..." : "")
-                                                        + outcome.getValue().substring(skipped),
-                                                VALUE_WIDTH))))
+                        outcomes.entrySet().stream().limit(MOST_ORDERS).map(outcome -> String.format("  %-12s %s", outcome.getKey(), Text.clip(Brevity.of(outcome.getValue()), VALUE_WIDTH))))
                 .toList();
     }
 
     private List<String> diff(String item) {
         Observation serial = runs.closest();
-        if (serial.formats().containsKey(item)
-                && !runs.observed.formats().containsKey(item)
-                && runs.observed.item(item).isTextual()) {
+        if (serial.formats().containsKey(item) && !runs.observed.formats().containsKey(item) && runs.observed.item(item).isTextual()) {
             String text = runs.observed.item(item).asText().strip();
-            return List.of("It ends in: "
-                    + (text.length() > VALUE_WIDTH ? "..." + text.substring(text.length() - VALUE_WIDTH) : text));
+            return List.of("It ends in:", "  " + (text.length() > VALUE_WIDTH ? "..." + text.substring(text.length() - VALUE_WIDTH) : text));
         }
-        List<String> changed = changes(item, 0).limit(MOST_DIFF_LINES).toList();
+        Set<String> written = runs.burst.stream().flatMap(call -> scenario.ownMarkers(call).stream()).collect(Collectors.toSet());
+        Predicate<String> differs = name -> !runs.differences(serial, Noise.View.MASKED, name::equals).isEmpty();
+        List<String> lines = differs.test(item)
+                ? Differences.between(shown(serial, item), shown(runs.observed, item), written)
+                : Differences.between(serial.item(item), runs.observed.item(item), written);
         return Stream.concat(
-                        Stream.of(diffTitle(item)),
-                        changed.stream()
-                                .map(line -> "  " + line.charAt(0) + " "
-                                        + Text.clip(fromDifference(line, changed), DIFF_WIDTH)))
+                        Stream.of(name(item) + ", against " + order(serial) + (order(serial).equals("neither") ? ":" : " one at a time:")),
+                        lines.stream().limit(MOST_DIFF_LINES).map(line -> "  " + Text.clip(line, DIFF_WIDTH)))
                 .toList();
     }
 
-    /** A long line is shown from where it departs from its counterpart, if that is beyond the margin. */
-    private static String fromDifference(String line, List<String> changed) {
-        int common = changed.stream()
-                .filter(other -> other.charAt(0) != line.charAt(0))
-                .mapToInt(other -> Arrays.mismatch(
-                        line.substring(1).toCharArray(), other.substring(1).toCharArray()))
-                .max()
-                .orElse(0);
-        return common > DIFF_WIDTH - 15
-                ? "..." + line.substring(common - 25)
-                : line.substring(1).strip();
+    /** Without what varies by itself. */
+    private JsonNode shown(Observation run, String item) {
+        return runs.noise.describe(name -> name).isEmpty() ? run.item(item) : runs.noise.apply(run, Noise.View.MASKED).getOrDefault(item, MissingNode.getInstance());
+    }
+
+    /** Such as "add_note (B)". */
+    String call(Call call) {
+        return call.subject() + " (" + scenario.nameOf(call.label()) + ")";
+    }
+
+    /** The overlapping writes, as the subject of a sentence. */
+    String writes() {
+        List<Call> writes = runs.acknowledgedWrites();
+        return writes.size() == 2 ? call(writes.get(0)) + " and " + call(writes.get(1)) : "The overlapping calls";
     }
 
     public String diffTitle(String file) {

@@ -62,7 +62,11 @@ final class ValueEvidence {
         this.partial = runs.partial.stream().map(places).toList();
     }
 
-    /** The worst that these items of the final state show. */
+    static boolean hasDuplicate(SerialRuns runs) {
+        return new ValueEvidence(runs, runs::isStored).duplicated();
+    }
+
+/** The worst that these items of the final state show. */
     static Harm of(SerialRuns runs, Predicate<String> items) {
         if (!runs.agreeing(View.UNORDERED, items).isEmpty()) {
             return Harm.NONE;

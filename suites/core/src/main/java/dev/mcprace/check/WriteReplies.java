@@ -36,7 +36,7 @@ final class WriteReplies {
                 .filter(calls -> harmful)
                 .map(calls -> diff.suspect(
                         Rule.DUPLICATE,
-                        "Two writes were given an outcome that serially only one of them gets:",
+                        diff.writes() + " both got what serially only one of them gets.",
                         calls));
     }
 

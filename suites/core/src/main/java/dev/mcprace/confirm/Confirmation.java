@@ -1,5 +1,7 @@
 package dev.mcprace.confirm;
 
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
@@ -193,10 +195,7 @@ public final class Confirmation {
         Deadline last = runEnds.share(0.5).within(allowanceMillis * (kind.severity() == Severity.ERROR ? 3 : 1));
         Deadline[] shrinking = {deadline.share(0.6)};
         Counterexample[] best = {seen};
-        Shrinker.shrink(
-                seen.scenario(),
-                seen.suspicion().calls(),
-                candidate -> {
+        Predicate<Scenario> fails = candidate -> {
                     Optional<Counterexample> smaller = mayShrinkTo(candidate, seen)
                             ? recurs(candidate, candidate.alreadySerial() ? 1 : tries, 1, Patience.HURRIED, false)
                             : Optional.empty();
@@ -206,9 +205,14 @@ public final class Confirmation {
                         shrinking[0] = last.within(allowanceMillis / 2);
                         deadline = last.within(allowanceMillis * 3 / 4);
                     });
-                    return smaller.isPresent();
-                },
-                () -> shrinking[0].passed());
+                    return smaller.isPresent(); };
+BooleanSupplier timeIsUp = () -> shrinking[0].passed();
+Shrinker.shrink(seen.scenario(), seen.suspicion().calls(), fails, timeIsUp);
+Scenario toolless = Shrinker.withoutTools(best[0].scenario());
+if (Counterexample.mayNeedNoTool(kind, toolless) && !toolless.calls().equals(best[0].scenario().calls()) && !runEnds.passed()) {
+    recurs(toolless, Math.min(tries, QUICK_TRIES), 1, Patience.HURRIED, false).ifPresent(found -> best[0] = found);
+}
+Shrinker.shrinkValues(best[0].scenario(), fails, timeIsUp);
         return best[0];
     }
 

@@ -1,5 +1,6 @@
 package dev.mcprace.confirm;
 
+import dev.mcprace.check.Rule;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Proof;
 import dev.mcprace.check.Suspicion;
@@ -25,9 +26,18 @@ public record Counterexample(Suspicion suspicion, Evidence evidence) {
         return tools().stream().filter(subject -> !Exchange.isProtocol(subject)).toList();
     }
 
-    /** Whether it is about the transport or the process, so that whichever tool a seed picks would have shown it. */
+    /** Whether the server showed it with no call to any of its tools, which leaves its SDK or its transport code. */
+    public boolean needsNoTool() {
+        return mayNeedNoTool(suspicion, scenario()) && !scenario().calls().isEmpty() && scenario().calls().stream().allMatch(call -> call.method().matches("ping|initialize|server/discover|tools/list"));
+    }
+
+    static boolean mayNeedNoTool(Suspicion suspicion, Scenario scenario) {
+        return suspicion.rule().family().matches("reply|frame|session|liveness") && !scenario.testsClient() && suspicion.rule() != Rule.STRAY_OUTPUT && suspicion.rule() != Rule.LOST_BETWEEN_WORKERS;
+    }
+
+/** Whether it is about the transport or the process, so that whichever tool a seed picks would have shown it. */
     public boolean withAnyTool() {
-        return !suspicion.rule().family().matches("state|artifact|identity")
+        return !suspicion.rule().family().matches("state|artifact|identity|invariant")
                 && (realTools().isEmpty()
                         || !suspicion.cause().isEmpty()
                         || scenario().testsClient()

@@ -1,5 +1,6 @@
 package dev.mcprace.confirm;
 
+import dev.mcprace.check.Rule;
 import dev.mcprace.check.Proof;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.TraceEntry;
@@ -113,7 +114,7 @@ public final class Holds {
 
     static Optional<Counterexample> pin(Tester tester, Counterexample seen, Deadline deadline) {
         Scenario scenario = seen.scenario();
-        boolean suits = seen.suspicion().proof() == Proof.SERIAL_RUNS
+        boolean suits = (seen.suspicion().proof() == Proof.SERIAL_RUNS || seen.suspicion().rule() == Rule.BROKEN_INVARIANT)
                 && scenario.oracle().comparesRuns()
                 && scenario.oracle() != Oracle.CRASH
                 && scenario.overlap().size() == 1

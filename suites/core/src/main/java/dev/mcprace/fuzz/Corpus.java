@@ -81,7 +81,12 @@ public final class Corpus {
         admit(entry);
     }
 
-    private void admit(Entry entry) {
+    /** For this run alone, since the user's file has it already. */
+    public synchronized void seed(Scenario scenario) {
+        admit(new Entry(scenario, List.of(), true));
+    }
+
+private void admit(Entry entry) {
         seen.addAll(entry.features);
         slots.add(new Slot(entry));
         if (entry.behaviour) {

@@ -82,6 +82,10 @@ public sealed interface Event {
 
     /** Something outside the protocol was tried: the user's own check, a restart, or a new session. */
     record Checked(long at, String what, boolean passed, String output) implements Event {
+        /** Ahead of an invariant's name: one that was evaluated, and one that could not be. */
+        public static final String INVARIANT = "~invariant:";
+
+        public static final String UNEVALUATED = "~unevaluated:";
         public static final String THREADS = "~threads";
         public static final String MEMORY = "~memory";
         public static final String RECOVERY = "~recovery";

@@ -1,5 +1,6 @@
 package dev.mcprace.learn;
 
+import dev.mcprace.model.Cases;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Hints;
@@ -17,5 +18,4 @@ public record Brief(
         Policy policy,
         Hints hints,
         List<CallTemplate> operations,
-        @Nullable String verify,
-        boolean state) {}
+        @Nullable String verify, boolean state, Cases cases) {}

@@ -1,5 +1,6 @@
 package dev.mcprace.learn;
 
+import dev.mcprace.scenario.Call;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
@@ -176,7 +177,12 @@ final class CallSearch {
                 && template.sources().values().stream().allMatch(source -> allows(source.template()));
     }
 
-    void require(CallTemplate operation) {
+    boolean mayCall(Call call) {
+        CallTemplate draft = CallTemplate.draft(call.method(), call.params(), Map.of(), call.solo().writes());
+        return tools.stream().anyMatch(draft::calls);
+    }
+
+void require(CallTemplate operation) {
         String name = operation.params().path("name").asText();
         if (operation.solo().writes() && !policy.allowWrites()) {
             untested.put(name, Policy.NEEDS_WRITES);

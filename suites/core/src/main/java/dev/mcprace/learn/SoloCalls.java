@@ -182,7 +182,7 @@ final class SoloCalls {
                                 .anyMatch(message -> message.method().matches("notifications/(progress|message)")),
                 CallTemplate.Trait.TASK, first.taskId().isPresent(),
                 CallTemplate.Trait.BULK, draft.is(CallTemplate.Trait.BULK),
-                CallTemplate.Trait.ROOTS, draft.is(CallTemplate.Trait.ROOTS));
+                CallTemplate.Trait.ROOTS, draft.is(CallTemplate.Trait.ROOTS), CallTemplate.Trait.GIVEN, draft.is(CallTemplate.Trait.GIVEN));
         return shown.entrySet().stream()
                 .filter(Map.Entry::getValue)
                 .map(Map.Entry::getKey)

@@ -109,8 +109,7 @@ final class StateProbe {
         if (readers.isEmpty()
                 && settleMillis == 0
                 && writers.stream().allMatch(writer -> writer.is(CallTemplate.Trait.QUIET))) {
-            notes.add(
-                    "No write was seen to change a read or a file, so only their own replies were compared. If the server does store things, give it arguments that work under 'values' in mcprace.yaml.");
+            notes.add(StateFacts.NOTHING_CHANGED);
         } else if (readers.isEmpty()) {
             notes.add("No call was seen to read what the tools write, so only " + (files ? "files and " : "")
                     + "their own replies were compared.");

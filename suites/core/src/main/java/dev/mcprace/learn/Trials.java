@@ -189,7 +189,7 @@ final class Trials {
         return kept;
     }
 
-    private static CallTemplate steadier(CallTemplate first, CallTemplate second) {
+    static CallTemplate steadier(CallTemplate first, CallTemplate second) {
         Set<String> keys = new HashSet<>(first.keys());
         first.offers().forEach((selector, value) -> {
             if (first.solo().writes()

@@ -19,14 +19,14 @@ public record ServerModel(
         StateFacts state,
         ToolFacts tools,
         Map<String, String> untested,
-        List<String> notes) {
+        List<String> notes, Cases cases) {
     private static final long QUICK_MILLIS = 250;
     private static final long WINDOW_MILLIS = 15;
 
     /** Of a peer that has no tools to learn. */
     public static ServerModel empty(Endpoint endpoint, Hints hints) {
         return new ServerModel(
-                endpoint, List.of(), Profiles.NONE.with(hints), StateFacts.NONE, ToolFacts.NONE, Map.of(), List.of());
+                endpoint, List.of(), Profiles.NONE.with(hints), StateFacts.NONE, ToolFacts.NONE, Map.of(), List.of(), Cases.NONE);
     }
 
     /** A missing node if the call is to no tool that is listed. */
@@ -41,7 +41,7 @@ public record ServerModel(
     }
 
     public ServerModel keeping(Predicate<CallTemplate> wanted) {
-        return new ServerModel(endpoint, where(wanted), profiles, state, tools, untested, notes);
+        return new ServerModel(endpoint, where(wanted), profiles, state, tools, untested, notes, cases);
     }
 
     public List<CallTemplate> having(CallTemplate.Trait trait) {

@@ -114,7 +114,7 @@ public record FindingFile(
                 .filter(variable -> !variable.getValue().equals(Secrets.WITHHELD) && !isScratch(variable.getValue()))
                 .map(Object::toString);
         Stream<String> steps =
-                scenario.steps().stream().map(step -> step instanceof Step.Verify verify ? verify.command() : "");
+                scenario.steps().stream().map(step -> step instanceof Step.Verify verify ? verify.command() : step instanceof Step.Invariant invariant && invariant.language() != Step.Language.JQ ? invariant.text() : "");
         Stream<String> operations = scenario.calls().stream()
                 .filter(call -> call.connection() == Call.OPERATIONS)
                 .map(call -> call.params()

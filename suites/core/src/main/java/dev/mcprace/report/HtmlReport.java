@@ -1,5 +1,6 @@
 package dev.mcprace.report;
 
+import java.util.function.UnaryOperator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
@@ -29,7 +30,7 @@ final class HtmlReport {
 
     private HtmlReport() {}
 
-    static String render(CampaignResult result, List<String> files, Secrets secrets) {
+    static String render(CampaignResult result, List<String> files, UnaryOperator<String> replay, Secrets secrets) {
         return new Markup(secrets)
                 .fill(
                         "report.html.mustache",
@@ -56,7 +57,7 @@ final class HtmlReport {
                                 grid(result),
                                 "findings",
                                 IntStream.range(0, files.size())
-                                        .mapToObj(i -> finding(result, i, files.get(i), secrets))
+                                        .mapToObj(i -> finding(result, i, files.get(i), replay.apply(files.get(i)), secrets))
                                         .toList(),
                                 "called",
                                 result.stats().bySubject().entrySet().stream()
@@ -154,14 +155,14 @@ final class HtmlReport {
                         + 1);
     }
 
-    private static JsonNode finding(CampaignResult result, int index, String file, Secrets secrets) {
+    private static JsonNode finding(CampaignResult result, int index, String file, String replay, Secrets secrets) {
         Finding finding = result.findings().get(index);
         Suspicion suspicion = finding.smallest().suspicion();
         Evidence evidence = finding.smallest().evidence();
         String label = result.settings().grading().label(finding);
         Optional<JsonNode> comparison = HtmlComparison.of(evidence, secrets);
-        return Json.object(
-                "number", index + 1,
+        MarkerNames names = new MarkerNames(evidence);
+ObjectNode values = Json.object( "number", index + 1,
                 "label", label,
                 "tag", label.toLowerCase(Locale.ROOT),
                 "rule", finding.rule().id(),
@@ -172,11 +173,14 @@ final class HtmlReport {
                 "timeline",
                         HtmlTimeline.of(finding.smallest(), secrets).stream().toList(),
                 "comparison", comparison.orElse(Json.object()),
-                "details", comparison.isPresent() ? "" : evidence.portable(String.join("\n", suspicion.details())),
+                "details", evidence.portable(String.join("\n", suspicion.details())),
+"sdk", finding.smallest().needsNoTool(),
+"scenario", ShortForm.of(file.replaceAll(".*/|\\.json$", ""), evidence).orElse(""),
                 "statement", finding.rule().statement(),
                 "advice", finding.rule().advice(),
                 "clause", finding.rule().clause(),
                 "tools", String.join(", ", finding.tools()),
-                "file", file);
+                "replay", replay);
+return ((ObjectNode) names.named(secrets.scrub(values))).put("legend", names.legend());
     }
 }

@@ -1,5 +1,6 @@
 package dev.mcprace.report;
 
+import java.util.function.UnaryOperator;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.campaign.CampaignResult;
@@ -14,7 +15,7 @@ import java.util.stream.IntStream;
 final class JUnitReport {
     private JUnitReport() {}
 
-    static String render(CampaignResult result, List<String> files, Secrets secrets) {
+    static String render(CampaignResult result, List<String> files, UnaryOperator<String> replay, Secrets secrets) {
         Grading grading = result.settings().grading();
         List<Finding> failing =
                 result.findings().stream().filter(grading::fails).toList();
@@ -43,7 +44,7 @@ final class JUnitReport {
                                 String.format(Locale.ROOT, "%.3f", result.millis() / 1000.0),
                                 "findings",
                                 IntStream.range(0, files.size())
-                                        .mapToObj(i -> finding(result.findings().get(i), files.get(i), result, secrets))
+                                        .mapToObj(i -> finding(result.findings().get(i), files.get(i), replay.apply(files.get(i)), result, secrets))
                                         .toList(),
                                 "workloads",
                                 workloads,
@@ -53,13 +54,13 @@ final class JUnitReport {
                                 errors == 0 ? "" : TerminalReport.verdictOf(result, secrets)));
     }
 
-    private static JsonNode finding(Finding finding, String file, CampaignResult result, Secrets secrets) {
+    private static JsonNode finding(Finding finding, String file, String replay, CampaignResult result, Secrets secrets) {
         return Json.object(
                 "name", file.replaceAll("^findings/|\\.json$", ""),
                 "fails", result.settings().grading().fails(finding),
                 "label", result.settings().grading().label(finding),
                 "rule", finding.rule().id(),
-                "summary", finding.smallest().suspicion().summary(),
-                "text", TerminalReport.describe(finding, result, secrets) + "\n  Replay: mcprace replay " + file);
+                "summary", new MarkerNames(finding.smallest().evidence()).named(finding.smallest().suspicion().summary()),
+                "text", TerminalReport.describe(finding, result, secrets) + "\n  Replay: " + replay);
     }
 }

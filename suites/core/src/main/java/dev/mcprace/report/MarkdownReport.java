@@ -79,11 +79,11 @@ final class MarkdownReport {
                 + finding.rule().statement() + "\n\n"
                 + "**Tested:** MCP " + evidence.scenario().revision() + " over "
                 + result.transport().title() + ". `{dir}` is a new, empty folder.\n\n" + markup.fenced(launch)
-                + "\n**Seen:** each bar runs from a request to its reply, so bars above each other overlap. Words that start with `zq` are unique test values.\n\n"
+                + "\n**Seen:** each bar runs from a request to its reply, so bars above each other overlap. Words such as `apple` stand for the unique test values in the frames below.\n\n"
                 + markup.fenced(TerminalReport.describe(finding, result, secrets))
                 + "\n**To reproduce:** send these frames after the handshake. `>` goes to the " + evidence.peer()
                 + " and `<` comes from it; each line has its time and its connection.\n\n"
-                + markup.fenced(frames(evidence, secrets)) + "\nFound by mcprace " + Envelope.VERSION + ".\n";
+                + markup.fenced(frames(evidence, secrets)) + "\n" + new MarkerNames(evidence).legend() + "\n" + "\nFound by mcprace " + Envelope.VERSION + ".\n";
     }
 
     private static String frames(Evidence evidence, Secrets secrets) {

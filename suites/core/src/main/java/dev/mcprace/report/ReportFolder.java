@@ -52,11 +52,12 @@ public final class ReportFolder {
             "summary.md",
             "\\A## mcprace: ");
 
-    static final Pattern OURS = Pattern.compile("(findings|histories)/[a-z0-9.-]+\\.(jsonl?|files|md)");
+    static final Pattern OURS = Pattern.compile("(findings|histories)/[a-z0-9.-]+\\.(jsonl?|files|md|yaml)");
 
     private final Path root;
     private final Secrets secrets;
-    private boolean sealing = true;
+    private final ReplayLine replay;
+private boolean sealing = true;
     private final Map<String, String> pending = new LinkedHashMap<>();
     /** A finding that did not shrink has one history under two names, and it may be tens of megabytes. */
     private final IdentityHashMap<Evidence, String> rendered = new IdentityHashMap<>();
@@ -64,7 +65,9 @@ public final class ReportFolder {
     private final Map<String, Snapshot> folders = new LinkedHashMap<>();
     private final Set<String> firstEvidence = new HashSet<>();
 
-    public ReportFolder(Path root, Secrets secrets) {
+    public ReportFolder(Path root, Secrets secrets) { this(root, secrets, ReplayLine.PLAIN); }
+
+public ReportFolder(Path root, Secrets secrets, ReplayLine replay) { this.replay = replay;
         this.root = root;
         this.secrets = secrets;
     }
@@ -201,8 +204,8 @@ public final class ReportFolder {
                 entries.stream().map(entry -> entry.path("file").asText()).toList();
         Optional.ofNullable(result.model())
                 .ifPresent(model -> pending.put(ModelFile.NAME, ModelFile.render(model, secrets)));
-        pending.put("report.html", HtmlReport.render(result, files, secrets));
-        pending.put("junit.xml", JUnitReport.render(result, files, secrets));
+        pending.put("report.html", HtmlReport.render(result, files, file -> replay.of(root.resolve(file)), secrets));
+        pending.put("junit.xml", JUnitReport.render(result, files, file -> replay.of(root.resolve(file)), secrets));
         pending.put("report.sarif", SarifReport.render(result, files, root, secrets));
         pending.put("summary.md", MarkdownReport.summary(result, secrets));
         pending.put(REPORT, Json.pretty(secrets.scrub(report)));
@@ -292,7 +295,11 @@ public final class ReportFolder {
                 "variants",
                 variants);
         pending.put("findings/" + name + ".md", MarkdownReport.bugReport(finding, result, secrets));
-        Snapshot left = smallest.evidence().files();
+        ShortForm.of(name, smallest.evidence()).ifPresent(yaml -> {
+    pending.put("findings/" + name + ".yaml", secrets.scrub(yaml));
+    entry.put("scenario", "findings/" + name + ".yaml");
+});
+Snapshot left = smallest.evidence().files();
         if (left != null && !left.files().isEmpty()) {
             folders.put("findings/" + name + ".files", left);
             entry.put("folder", "findings/" + name + ".files");

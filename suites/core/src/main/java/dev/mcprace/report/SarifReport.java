@@ -92,7 +92,7 @@ final class SarifReport {
                 "level",
                 grading.severity(finding),
                 "message",
-                message(markup.plain(finding.smallest().suspicion().summary()
+                message(markup.plain(new MarkerNames(finding.smallest().evidence()).named(finding.smallest().suspicion().summary())
                                 + inside.map(moves -> " " + moves.sentence()).orElse("") + " Seen with: "
                                 + String.join(", ", finding.tools()) + "."))
                         .put("markdown", markup.fenced(TerminalReport.describe(finding, outcome, secrets))),

@@ -1,5 +1,6 @@
 package dev.mcprace.report;
 
+import java.util.LinkedHashSet;
 import static java.util.stream.Collectors.joining;
 
 import dev.mcprace.artifact.Snapshot;
@@ -41,13 +42,38 @@ public final class TerminalReport {
 
     /** Takes the file of each finding; empty if none were written */
     public static String render(CampaignResult result, List<Path> files, Secrets secrets) {
-        TerminalReport report = new TerminalReport(result, secrets);
-        report.coverage();
+        return render(result, files, secrets, ReplayLine.PLAIN);
+    }
+
+    public static String render(CampaignResult result, List<Path> files, Secrets secrets, ReplayLine replay) {
+        TerminalReport start = new TerminalReport(result, secrets);
+        start.coverage();
+        StringBuilder text = new StringBuilder(start.lines.toString());
+        Grading grading = result.settings().grading();
+        List<String> folded = new ArrayList<>();
         for (int i = 0; i < result.findings().size(); i++) {
-            report.finding(result.findings().get(i), files.stream().skip(i).findFirst());
+            Finding finding = result.findings().get(i);
+            if (!files.isEmpty() && finding.smallest().needsNoTool() && grading.severity(finding) == Severity.WARNING && !grading.fails(finding)) {
+                folded.add(finding.rule().id());
+            } else {
+                text.append('\n').append(new FindingText(finding, grading, secrets).render(files.isEmpty() ? List.of() : stored(finding, files.get(i), replay)));
+            }
         }
-        report.verdict();
-        return report.lines.toString();
+        TerminalReport end = new TerminalReport(result, secrets);
+        if (!folded.isEmpty()) {
+            end.lines.blank().hanging(0, 2, "WARNING in the SDK or the transport code, with none of your tools: " + String.join(", ", new LinkedHashSet<>(folded)) + ". See report.html.");
+        }
+        end.verdict();
+        return text.append(end.lines).toString();
+    }
+
+    private static List<String> stored(Finding finding, Path file, ReplayLine replay) {
+        List<String> lines = new ArrayList<>();
+        if (ShortForm.of("", finding.smallest().evidence()).isPresent()) {
+            lines.add("  Test:   " + file.toString().replaceAll("json$", "yaml"));
+        }
+        lines.add("  Replay: " + replay.of(file));
+        return lines;
     }
 
     private void coverage() {
@@ -119,9 +145,7 @@ public final class TerminalReport {
 
     /** One finding as the terminal shows it, for the other reports. */
     static String describe(Finding finding, CampaignResult result, Secrets secrets) {
-        TerminalReport report = new TerminalReport(result, secrets);
-        report.finding(finding, Optional.empty());
-        return report.lines.toString().strip();
+        return new FindingText(finding, result.settings().grading(), secrets).render(List.of()).strip();
     }
 
     static String verdictOf(CampaignResult result, Secrets secrets) {
@@ -130,56 +154,7 @@ public final class TerminalReport {
         return report.lines.toString().strip();
     }
 
-    private void finding(Finding finding, Optional<Path> file) {
-        Rule rule = finding.rule();
-        Counterexample smallest = finding.smallest();
-        int from = finding.first().scenario().calls().size();
-        String title = result.settings().grading().label(finding) + " " + rule.id() + " ("
-                + smallest.suspicion().basis() + ")";
-        String count = (finding.attempts() == 0
-                        ? "seen in the search"
-                        : "reproduced " + finding.reproduced() + " of " + finding.attempts())
-                + (from > smallest.scenario().calls().size() ? ", shrunk from " + from + " calls" : "");
-        lines.blank();
-        if (title.length() + count.length() + 3 <= Lines.WIDTH) {
-            lines.exact(title + "   " + count);
-        } else {
-            lines.exact(title).exact("  " + count);
-        }
-        Timeline.draw(smallest, lines.blank());
-        lines.blank().wrapped(2, smallest.suspicion().summary());
-        Optional<Interleaving> inside = Interleaving.of(smallest.evidence());
-        inside.ifPresent(moves -> lines.wrapped(2, moves.sentence()));
-        smallest.suspicion()
-                .details()
-                .forEach(detail -> lines.hanging(
-                        2, detail.startsWith(" ") ? 4 : 0, smallest.evidence().portable(detail)));
-        if (finding.serial()) {
-            lines.wrapped(2, "This is no race: it also happens one call at a time.");
-        }
-        if (!rule.clause().isEmpty()) {
-            lines.wrapped(
-                    2, "Spec: " + rule.clause() + ", " + smallest.scenario().revision() + ".");
-        }
-        boolean causeKnown = finding.serial()
-                || smallest.suspicion().details().stream().anyMatch(detail -> detail.startsWith("Likely"));
-        if (!causeKnown || !rule.advice().startsWith("Likely")) {
-            lines.wrapped(2, rule.advice());
-        }
-        if (!finding.variants().isEmpty()) {
-            lines.wrapped(
-                    2,
-                    "Also seen with " + Text.count(finding.variants().size(), "other set") + " of calls, among "
-                            + some(finding.tools()) + ".");
-        }
-        inside.flatMap(Interleaving::toFix)
-                .ifPresent(move -> lines.exact(
-                        "  Source: " + SourcePaths.relative(move.file()).orElse(move.file()) + ":" + move.line()));
-        Snapshot left = smallest.evidence().files();
-        file.filter(path -> left != null && !left.files().isEmpty())
-                .ifPresent(path -> lines.exact("  Files:  " + path.toString().replaceAll("json$", "files")));
-        file.ifPresent(path -> lines.exact("  Replay: mcprace replay " + Lines.quoted(path.toString())));
-    }
+    
 
     /** Its gaps and its doubts. */
     static String undone(CampaignResult result, Secrets secrets) {

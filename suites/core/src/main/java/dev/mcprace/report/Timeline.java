@@ -1,5 +1,8 @@
 package dev.mcprace.report;
 
+import dev.mcprace.check.Brevity;
+import dev.mcprace.wire.Payload;
+import java.util.function.UnaryOperator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Text;
@@ -28,7 +31,7 @@ final class Timeline {
     private static final int MOST_ROWS = 10;
     private static final int BAR = 12;
 
-    private record Row(long at, Consumer<Lines> draw) {}
+    private record Row(long at, String text) {}
 
     private Timeline() {}
 
@@ -37,8 +40,9 @@ final class Timeline {
         boolean selfContained = counterexample.suspicion().rule().family().equals("identity")
                 || counterexample.suspicion().rule() == Rule.LOST_BETWEEN_WORKERS;
         return counterexample.evidence().ledger().exchanges().stream()
-                .filter(exchange -> (!Labels.isOurs(exchange.call()) && !selfContained)
-                        || counterexample.suspicion().calls().contains(exchange.call()));
+                .filter(exchange -> (!Labels.isOurs(exchange.call()) && !selfContained) || counterexample.suspicion().calls().contains(exchange.call()))
+// Of a call that was tried again and again, the last try tells all.
+.filter(exchange -> Labels.origin(exchange.call()).equals(exchange.call()) || counterexample.evidence().ledger().find(exchange.call()).filter(exchange::equals).isPresent());
     }
 
     /** The suspects, and as many other calls as there is room for, in the order sent. */
@@ -59,48 +63,50 @@ final class Timeline {
                 .toList();
     }
 
-    static void draw(Counterexample counterexample, Lines lines) {
+    /** In so many lines, with fewer calls if it must. */
+    static void draw(Counterexample counterexample, UnaryOperator<String> shown, int most, Lines lines) {
+        int calls = MOST_ROWS;
+        while (calls > 2 && rows(counterexample, shown, calls).size() > most) {
+            calls--;
+        }
+        rows(counterexample, shown, calls).stream().limit(most).forEach(lines::exact);
+    }
+
+    private static List<String> rows(Counterexample counterexample, UnaryOperator<String> plain, int most) {
         Evidence evidence = counterexample.evidence();
-        List<Exchange> all = calls(counterexample).toList();
-        List<Exchange> shown = shown(counterexample, MOST_ROWS);
+        List<Exchange> shown = shown(counterexample, most);
         List<Long> moments = moments(shown);
-        boolean severalClients =
-                shown.stream().map(Exchange::connection).distinct().count() > 1
-                        || evidence.scenario().oracle() == Oracle.IDENTITIES;
-        boolean chosenIds = evidence.scenario().calls().stream().anyMatch(call -> call.id() != null);
+        boolean users = evidence.scenario().oracle() == Oracle.IDENTITIES;
+        boolean severalClients = users || shown.stream().map(Exchange::connection).distinct().count() > 1;
+        boolean chosenIds = !users && evidence.scenario().calls().stream().anyMatch(call -> call.id() != null);
+        String margin = " ".repeat(BAR + 6);
         List<Row> rows = new ArrayList<>();
         for (Exchange exchange : shown) {
             String who = evidence.scenario().testsClient()
                     ? (exchange.connection() == Call.WIRE ? "we ask, id " + exchange.id() + ", " : "")
-                    : (severalClients ? evidence.caller(exchange.connection()) + ", " : "")
-                            + (chosenIds && evidence.scenario().oracle() != Oracle.IDENTITIES
-                                    ? "id " + exchange.id() + ", "
-                                    : "");
-            String head = "  " + name(evidence, exchange.call()) + " " + bar(exchange, moments) + " " + who
-                    + request(exchange, evidence);
-            rows.add(new Row(
-                    exchange.sentAt(),
-                    out -> out.exact(Text.clip(head, Lines.WIDTH))
-                            .exact(Text.clip(
-                                    " ".repeat(BAR + 6) + "-> " + evidence.portable(exchange.describe()),
-                                    Lines.WIDTH))));
+                    : (severalClients ? evidence.caller(exchange.connection()) + ", " : "") + (chosenIds ? "id " + exchange.id() + ", " : "");
+            String head = Lines.inert(plain.apply("  " + name(evidence, exchange.call()) + " " + bar(exchange, moments) + " " + who + request(exchange)));
+            String reply = "-> " + Lines.inert(plain.apply(reply(exchange)));
+            (head.length() + reply.length() < Lines.WIDTH ? Stream.of(head + " " + reply) : Stream.of(head, margin + reply))
+                    .forEach(line -> rows.add(new Row(exchange.sentAt(), Text.clip(line, Lines.WIDTH))));
         }
-        evidence.history()
-                .events()
-                .forEach(event -> action(event, evidence)
-                        .ifPresent(what -> rows.add(new Row(
-                                event.at(), out -> out.exact(" ".repeat(BAR + 6) + "(" + what + ")")))));
-        rows.stream()
-                .sorted(Comparator.comparingLong(Row::at))
-                .limit(MOST_ROWS + 6)
-                .forEach(row -> row.draw.accept(lines));
-        evidence.scenario().steps().stream()
-                .flatMap(step -> step instanceof Step.Send send ? manner(send) : Stream.empty())
-                .distinct()
-                .forEach(how -> lines.exact("  (" + how + ")"));
-        if (all.size() > shown.size()) {
-            lines.exact("  and " + (all.size() - shown.size()) + " more calls");
-        }
+        evidence.history().events().stream()
+                .flatMap(event -> action(event, evidence).map(what -> new Row(event.at(), Text.clip(margin + "(" + what + ")", Lines.WIDTH))).stream())
+                .limit(most + 2L)
+                .forEach(rows::add);
+        long more = calls(counterexample).count() - shown.size();
+        return Stream.of(
+                        rows.stream().sorted(Comparator.comparingLong(Row::at)).map(Row::text),
+                        evidence.scenario().steps().stream().flatMap(step -> step instanceof Step.Send send ? manner(send) : Stream.empty()).distinct().map(how -> "  (" + how + ")"),
+                        Stream.of("  and " + Text.count(more, "more call")).filter(line -> more > 0))
+                .flatMap(some -> some)
+                .toList();
+    }
+
+    private static String reply(Exchange exchange) {
+        return exchange.reply()
+                .map(reply -> (Payload.flaggedAsError(reply) ? "error " : "") + Brevity.of(reply.isError() ? reply.error().path("message") : reply.payload()))
+                .orElseGet(exchange::describe);
     }
 
     private static Stream<String> manner(Step.Send send) {
@@ -128,7 +134,7 @@ final class Timeline {
                 + " ".repeat(BAR - 1 - to);
     }
 
-    private static String request(Exchange exchange, Evidence evidence) {
+    private static String request(Exchange exchange) {
         if (!exchange.request().params().isObject()) {
             return exchange.subject();
         }
@@ -136,7 +142,7 @@ final class Timeline {
         params.remove("_meta");
         JsonNode arguments = exchange.isToolCall() ? params.path("arguments") : params;
         return (exchange.isToolCall() ? params.path("name").asText() : exchange.subject())
-                + (arguments.isEmpty() ? "" : " " + evidence.portable(Text.clip(arguments.toString(), 400)));
+                + (arguments.isEmpty() ? "" : " " + Brevity.of(arguments));
     }
 
     static Optional<String> action(Event event, Evidence evidence) {

@@ -67,7 +67,7 @@ final class Binder {
                                         .filter(Payload::flaggedAsError)
                                         .isEmpty()))
                 .flatMap(Exchange::reply)
-                .map(reply -> ReplyValues.of(reply).get(reference.selector()))
+                .map(reply -> ReplyValues.find(reply, reference.selector()))
                 .filter(value -> Policy.mayReuse(value.asText().replace(dir, TargetSpec.DIR)));
     }
 }

@@ -1,5 +1,6 @@
 package dev.mcprace.scenario;
 
+import org.jspecify.annotations.Nullable;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -63,7 +64,14 @@ public final class ReplyValues {
         return values;
     }
 
-    private static void number(Map<String, JsonNode> values, String prefix, List<String> words) {
+    /** Also beyond those that {@link #of} lists, since the user may name any. */
+    public static @Nullable JsonNode find(Message reply, String selector) {
+        JsonNode listed = of(reply).get(selector);
+        JsonNode value = listed != null || selector.contains("#") ? listed : inOrderOfMarkers(reply.payload()).at(selector);
+        return value != null && (value.isTextual() || value.isNumber()) && (listed != null || !selector.isEmpty()) ? value : null;
+    }
+
+private static void number(Map<String, JsonNode> values, String prefix, List<String> words) {
         for (int i = 0; i < words.size(); i++) {
             values.put(prefix + i, TextNode.valueOf(words.get(i)));
         }

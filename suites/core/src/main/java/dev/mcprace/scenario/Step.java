@@ -1,5 +1,6 @@
 package dev.mcprace.scenario;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.mcprace.history.Action;
@@ -20,7 +21,8 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Step.Settle.class, name = "settle"),
     @JsonSubTypes.Type(value = Step.Look.class, name = "look"),
     @JsonSubTypes.Type(value = Step.Verify.class, name = "verify"),
-    @JsonSubTypes.Type(value = Step.Restart.class, name = "restart"),
+    @JsonSubTypes.Type(value = Step.Invariant.class, name = "invariant"),
+@JsonSubTypes.Type(value = Step.Restart.class, name = "restart"),
     @JsonSubTypes.Type(value = Step.Connect.class, name = "connect"),
     @JsonSubTypes.Type(value = Step.Act.class, name = "act"),
     @JsonSubTypes.Type(value = Step.AwaitFirst.class, name = "await-first"),
@@ -187,7 +189,20 @@ public sealed interface Step {
     /** Runs the user's own check of {dir}. */
     record Verify(String command) implements Step {}
 
-    /** Stops the server and starts it again on the same folder. */
+    /**
+     * Checks a rule of the user's.
+     *
+     * @param read for jq, the params of the tool call whose result it is given
+     */
+    record Invariant(String name, Language language, String text, @Nullable ObjectNode read) implements Step {}
+
+    enum Language {
+        JQ,
+        SQL,
+        COMMAND
+    }
+
+/** Stops the server and starts it again on the same folder. */
     record Restart() implements Step {}
 
     /** Opens one more session and closes it again, where the server has several. */

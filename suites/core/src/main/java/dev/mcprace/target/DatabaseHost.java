@@ -102,13 +102,13 @@ final class DatabaseHost implements DatabaseEngine.Starter {
 
     @Override
     public Optional<Path> find(String program, List<Path> places) {
-        return LocalProcess.find(
+        return Programs.find(
                 program,
                 Stream.concat(
                                 Stream.ofNullable(System.getenv("PATH")),
                                 places.stream().map(Path::toString))
                         .collect(joining(File.pathSeparator)),
-                Path.of("").toAbsolutePath());
+                Path.of("").toAbsolutePath(), Programs.WINDOWS);
     }
 
     @Override

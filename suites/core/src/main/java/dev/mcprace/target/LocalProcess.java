@@ -51,9 +51,8 @@ final class LocalProcess implements Child {
             "USERNAME",
             "USERPROFILE");
 
-    private static final boolean WINDOWS = File.separatorChar == '\\';
-    private static final Optional<Path> SETSID =
-            find("setsid", Objects.toString(System.getenv("PATH"), ""), Path.of(""));
+    private static final boolean WINDOWS = Programs.WINDOWS;
+    private static final Optional<Path> SETSID = Programs.find("setsid");
     private static final long TERM_GRACE_MILLIS = 700;
 
     private final Strays strays = new Strays();
@@ -74,10 +73,7 @@ final class LocalProcess implements Child {
             throw new SetupException("--cwd " + cwd + " is not a folder");
         }
         String program = spec.command().get(0);
-        String searchPath = env.getOrDefault("PATH", Objects.toString(System.getenv("PATH"), ""));
-        Path executable = find(program, searchPath, cwd).orElseThrow(() -> notRunnable(program, cwd));
-        List<String> command = new ArrayList<>(spec.command());
-        command.set(0, executable.toString());
+List<String> command = Programs.resolved(spec.command(), env, cwd);
         SETSID.ifPresent(setsid -> command.add(0, setsid.toString()));
         try {
             process = builder.command(command).directory(cwd.toFile()).start();
@@ -94,25 +90,7 @@ final class LocalProcess implements Child {
         });
     }
 
-    private static SetupException notRunnable(String program, Path cwd) {
-        if (new File(cwd.toFile(), program).exists() || new File(program).exists()) {
-            return new SetupException("cannot start '" + program
-                    + "': it is not executable, or not on PATH. Name its interpreter, or give its path.");
-        }
-        return new SetupException("cannot start '" + program + "': command not found"
-                + (program.contains(" ") ? ". Give the command as separate words, without quotes." : ""));
-    }
-
-    static Optional<Path> find(String program, String searchPath, Path cwd) {
-        Stream<String> folders = program.contains("/") || program.contains(File.separator)
-                ? Stream.of("")
-                : Pattern.compile(File.pathSeparator).splitAsStream(searchPath);
-        List<String> endings = WINDOWS ? List.of(".exe", ".cmd", ".bat", "") : List.of("");
-        return folders.flatMap(folder ->
-                        endings.stream().map(ending -> cwd.resolve(folder).resolve(program + ending)))
-                .filter(path -> Files.isRegularFile(path) && Files.isExecutable(path))
-                .findFirst();
-    }
+    
 
     @Override
     public OutputStream stdin() {

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Strace implements Hook {
     private static final Optional<Path> PROGRAM =
-            LocalProcess.find("strace", Objects.toString(System.getenv("PATH"), ""), Path.of(""));
+            Programs.find("strace");
     private static final String WRITES = "write,pwrite64,writev";
     private static final String READS = "read,pread64";
     private static final String RENAMES = "?rename,?renameat,renameat2";

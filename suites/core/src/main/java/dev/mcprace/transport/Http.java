@@ -117,7 +117,15 @@ public final class Http {
                         .build());
     }
 
-    HttpUrl url() {
+    /** For a proxy, which keeps its sockets as the client behind it would. */
+    public static OkHttpClient passing(HttpUrl to) {
+        OkHttpClient.Builder builder = (to.isHttps() ? Secure.CLIENT : Plain.CLIENT).newBuilder();
+        builder.networkInterceptors().clear();
+        // Servers close an idle socket after as little as two seconds, and a POST must not be sent twice.
+        return builder.connectionPool(new ConnectionPool(8, 1, TimeUnit.SECONDS)).build();
+    }
+
+HttpUrl url() {
         return url;
     }
 

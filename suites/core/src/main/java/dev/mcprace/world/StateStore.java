@@ -1,5 +1,8 @@
 package dev.mcprace.world;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import dev.mcprace.base.SetupException;
 import dev.mcprace.artifact.Snapshot;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -25,6 +28,11 @@ public interface StateStore {
         };
     }
 
-    /** Makes a file at the top, in place of whatever has its name. */
+    /** The first rows of a query that only reads. */
+    default List<JsonNode> query(String sql) {
+        throw new SetupException("SQL needs --database");
+    }
+
+/** Makes a file at the top, in place of whatever has its name. */
     void put(String name, byte[] content);
 }

@@ -1,5 +1,11 @@
 package dev.mcprace.junit;
 
+import dev.mcprace.model.Cases;
+import dev.mcprace.config.CasesFile;
+import dev.mcprace.catalog.Catalog;
+import dev.mcprace.config.RecordedCases;
+import java.util.function.Supplier;
+import dev.mcprace.config.YamlDocument;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.campaign.Baseline;
 import dev.mcprace.campaign.Campaign;
@@ -71,6 +77,8 @@ public final class McpRace {
     private @Nullable String databaseImage;
     private @Nullable String migrate;
     private int replicas = 1;
+private final List<Supplier<YamlDocument>> cases = new ArrayList<>();
+private final List<Path> sessions = new ArrayList<>();
     private final Map<String, String> upstreams = new LinkedHashMap<>();
     private final List<Identity> identities = new ArrayList<>();
     private final Map<String, Boolean> perSession = new TreeMap<>();
@@ -200,7 +208,16 @@ public final class McpRace {
         return this;
     }
 
-    public McpRace allowWrites() {
+    /** The keys {@code examples}, {@code scenarios} and {@code invariants}, as they stand in {@code mcprace.yaml}. */
+    public McpRace cases(String yaml) { cases.add(() -> new YamlDocument("cases", yaml)); return this; }
+
+    /** The same from a file, such as the one that comes with a finding. */
+    public McpRace cases(Path file) { cases.add(() -> new YamlDocument(file)); return this; }
+
+    /** A recording of {@code mcprace record}. */
+    public McpRace session(Path file) { sessions.add(file); return this; }
+
+public McpRace allowWrites() {
         allowWrites = true;
         return this;
     }
@@ -349,7 +366,7 @@ public final class McpRace {
                             new Timeouts(timeout, Duration.ofSeconds(30)),
                             Grading.of(Severity.ERROR, severities, baseline),
                             failFast,
-                            new StateOptions(hints, null, List.of())),
+                            new StateOptions(hints, null, List.of(), RecordedCases.addedTo(this::readCases, sessions))),
                     new Progress() {},
                     ModelFile.read(out, env));
             List<Path> files = out == null ? List.of() : new ReportFolder(out, secrets).write(result);
@@ -364,7 +381,16 @@ public final class McpRace {
         }
     }
 
-    /** Without its cause, whose message is not scrubbed. */
+    private Cases readCases(Catalog catalog, Settings settings) {
+        return cases.stream().map(document -> {
+                    YamlDocument.Value root = document.get().root();
+                    root.entries(Stream.concat(CasesFile.KEYS.stream(), Stream.of("formatVersion")).toList());
+                    return new CasesFile(root, catalog, settings).read();
+                })
+                .reduce(Cases.NONE, Cases::plus);
+    }
+
+/** Without its cause, whose message is not scrubbed. */
     private static IllegalStateException couldNotRun(SetupException problem, Secrets secrets) {
         return new IllegalStateException("mcprace: " + secrets.scrub(String.valueOf(problem.getMessage())));
     }

@@ -125,7 +125,18 @@ final class PostgresDatabase implements DatabaseEngine.Copy {
         });
     }
 
-    /** As of the last look at the rows. */
+    @Override
+    public List<String> query(String sql) {
+        return session.attempt("the query failed", () -> {
+            session.query("BEGIN READ ONLY; SET LOCAL statement_timeout = 10000");
+            
+            List<List<String>> rows = session.query("SELECT row_to_json(found.*)::text FROM (" + sql.strip().replaceFirst(";$", "") + "\n) found LIMIT 20");
+            session.query("ROLLBACK");
+            return rows.stream().map(row -> row.get(0)).toList();
+        });
+    }
+
+/** As of the last look at the rows. */
     @Override
     public Set<String> tables() {
         return session.attempt("cannot read the database", () -> {

@@ -40,12 +40,14 @@ final class Session {
     /** Each row of the result, if there is one, as text. */
     List<List<String>> query(String sql, Object... parameters) throws SQLException {
         connection = connection == null ? address.connect() : connection;
-        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+        // In a plain statement, a question mark is an operator.
+        try (java.sql.Statement statement = parameters.length == 0 ? connection.createStatement() : connection.prepareStatement(sql)) {
             for (int i = 0; i < parameters.length; i++) {
-                statement.setObject(i + 1, parameters[i]);
+                ((PreparedStatement) statement).setObject(i + 1, parameters[i]);
             }
+            boolean hasRows = statement instanceof PreparedStatement prepared ? prepared.execute() : statement.execute(sql);
             List<List<String>> rows = new ArrayList<>();
-            for (ResultSet result = statement.execute() ? statement.getResultSet() : null;
+for (ResultSet result = hasRows ? statement.getResultSet() : null;
                     result != null && result.next(); ) {
                 List<String> row = new ArrayList<>();
                 for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {

@@ -1,4 +1,4 @@
-package dev.mcprace.cli;
+package dev.mcprace.config;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
@@ -23,14 +23,18 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A YAML file whose every value knows its line, so that a complaint can name it. */
-final class YamlDocument {
-    private final Path file;
+public final class YamlDocument {
+    private final String file;
+private final Map<String, String> spellings = new HashMap<>();
     private final Map<String, Integer> lines = new HashMap<>();
     private final JsonNode root;
 
-    YamlDocument(Path file) {
-        this.file = file;
-        String text = Stored.text(file);
+    public YamlDocument(Path file) {
+        this(file.toString(), Stored.text(file));
+    }
+
+    /** The name is what complaints call it. */
+    public YamlDocument(String file, String text) { this.file = file;
         YAMLMapper mapper = YAMLMapper.builder()
                 .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
                 .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
@@ -41,7 +45,8 @@ final class YamlDocument {
                 lines.putIfAbsent(
                         parser.getParsingContext().pathAsPointer().toString(),
                         parser.currentTokenLocation().getLineNr());
-                // The parser would give an alias's name as if it were the value.
+                if (parser.currentToken().isScalarValue()) { spellings.put(parser.getParsingContext().pathAsPointer().toString(), parser.getText()); }
+// The parser would give an alias's name as if it were the value.
                 if (parser.isCurrentAlias()) {
                     throw new SetupException(
                             file + ":" + parser.currentTokenLocation().getLineNr()
@@ -66,34 +71,42 @@ final class YamlDocument {
                         .replaceAll("(?s)Trailing token.*", "it holds a second document");
     }
 
-    Value root() {
+    public Value root() {
         return new Value("", root);
     }
 
     /** A place in the file, and what stands there. */
-    final class Value {
+    public final class Value {
         private final String pointer;
-        final JsonNode json;
+        public final JsonNode json;
 
         private Value(String pointer, JsonNode json) {
             this.pointer = pointer;
             this.json = json;
         }
 
-        Value get(String key) {
+        public Value get(String key) {
             return new Value(Json.child(pointer, key), json.path(key));
         }
 
-        boolean present() {
+        public boolean present() {
             return !json.isMissingNode() && !json.isNull();
         }
 
-        SetupException problem(String what) {
+        public SetupException problem(String what) {
+            return new SetupException(where() + ": " + what);
+        }
+
+        /** Its file and line. */
+        public String where() {
             String at = pointer;
             while (!lines.containsKey(at) && !at.isEmpty()) {
                 at = at.substring(0, at.lastIndexOf('/'));
             }
-            return new SetupException(file + ":" + lines.getOrDefault(at, 1) + ": " + what);
+            return file + ":" + lines.getOrDefault(at, 1); }
+
+        public Value at(String relative) {
+            return new Value(pointer + relative, json.at(relative));
         }
 
         private String name() {
@@ -101,7 +114,7 @@ final class YamlDocument {
         }
 
         /** The entries of a mapping. With no known keys given, any key is allowed. */
-        Map<String, Value> entries(Collection<String> known) {
+        public Map<String, Value> entries(Collection<String> known) {
             if (present() && !json.isObject()) {
                 throw problem(name() + " must be a mapping of keys to values");
             }
@@ -116,7 +129,7 @@ final class YamlDocument {
         }
 
         /** The items of a list; a single value counts as a list of one. */
-        List<Value> items() {
+        public List<Value> items() {
             return json.isArray()
                     ? IntStream.range(0, json.size())
                             .mapToObj(i -> new Value(pointer + "/" + i, json.path(i)))
@@ -124,7 +137,7 @@ final class YamlDocument {
                     : present() ? List.of(this) : List.of();
         }
 
-        String text() {
+        public String text() {
             if (!present()) {
                 throw problem(name() + " is missing");
             }
@@ -132,30 +145,31 @@ final class YamlDocument {
                 throw problem(name() + " must be a single value"
                         + (json.isObject() ? "; put it in quotes if it holds { or ': '" : ""));
             }
-            return json.asText();
+            // As typed, since YAML would make 3.10 the number 3.1, and no a truth value.
+return spellings.getOrDefault(pointer, json.asText());
         }
 
-        String textOr(String otherwise) {
+        public String textOr(String otherwise) {
             return present() ? text() : otherwise;
         }
 
-        @Nullable
+        public @Nullable
         String textOrNull() {
             return present() ? text() : null;
         }
 
-        List<String> texts() {
+        public List<String> texts() {
             return items().stream().map(Value::text).toList();
         }
 
-        boolean flag() {
+        public boolean flag() {
             if (!textOr("false").matches("(?i)true|false|yes|no|on|off")) {
                 throw problem(name() + " must be true or false");
             }
             return textOr("false").matches("(?i)true|yes|on");
         }
 
-        ObjectNode object() {
+        public ObjectNode object() {
             entries(List.of());
             return present() ? (ObjectNode) json : Json.object();
         }

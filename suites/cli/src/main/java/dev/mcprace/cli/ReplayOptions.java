@@ -1,0 +1,50 @@
+package dev.mcprace.cli;
+
+import java.util.ArrayList;
+import picocli.CommandLine;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import dev.mcprace.report.ReplayLine;
+import dev.mcprace.report.Secrets;
+import java.util.Set;
+/** Works out the options that a replay of this run's findings has to be given again. */
+final class ReplayOptions {
+    /** Set by a launcher, or else by main. */
+    static final String PROGRAM = "mcprace.program";
+
+    private static final Set<String> REPEATED = Set.of(
+            "--config", "--server", "--header-env", "--identity", "--token-command", "--oauth", "--oauth-client-id", "--oauth-secret-env", "--oauth-scope",
+            "--allow-remote", "--allow-real-state", "--timeout", "--start-timeout", "--fail-on", "--limit", "--no-hooks");
+    private static final Pattern SECRET_NAME = Pattern.compile("(?i).*(key|token|secret|pass|auth|pin|credential).*");
+
+    private ReplayOptions() {}
+
+    static ReplayLine of(CommandLine commandLine, @Nullable Path settings, Secrets secrets) {
+        List<String> words = new ArrayList<>(settings == null ? List.of() : List.of("--settings", settings.toString()));
+        for (CommandLine.Model.OptionSpec option : commandLine.getParseResult().matchedOptionsSet()) {
+            String name = option.longestName();
+            for (String value : option.originalStringValues()) {
+                if (REPEATED.contains(name)) {
+                    words.addAll(option.type() == boolean.class ? List.of(name) : List.of(name, value));
+                } else if (name.equals("--env") && !Secrets.isTemplate(value)) {
+                    // A name alone takes the value from the shell.
+                    String variable = value.replaceFirst("(?s)=.*", "");
+                    words.addAll(List.of(name, secrets.scrub(value).equals(value) && !SECRET_NAME.matcher(variable).matches() ? value : variable));
+                } else if (name.equals("--header")) {
+                    String header = value.replaceFirst("(?s):.*", "").strip();
+                    words.addAll(secrets.scrub(value).equals(value) && !SECRET_NAME.matcher(header).matches() ? List.of(name, value) : List.of("--header-env", header + "=" + variableFor(header)));
+                } else if (name.equals("--database") && !Secrets.withoutPassword(value).equals(value)) {
+                    words.addAll(List.of(name, Secrets.withoutPassword(value).replace(":" + Secrets.WITHHELD, "")));
+                }
+            }
+        }
+        return new ReplayLine(System.getProperty(PROGRAM, "mcprace"), words);
+    }
+
+    static String variableFor(String header) {
+        return "MCP_" + header.toUpperCase(Locale.ROOT).replaceAll("\\W", "_");
+    }
+}

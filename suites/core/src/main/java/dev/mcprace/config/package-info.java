@@ -1,0 +1,2 @@
+/** Reads what the user has written in YAML, with the file and the line of each mistake. */
+package dev.mcprace.config;

@@ -1,0 +1,51 @@
+package dev.mcprace.target;
+
+import java.util.ArrayList;
+import java.io.File;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import dev.mcprace.base.SetupException;
+import java.util.stream.Stream;
+/** Finds a program as a shell would. On Windows that is how npx leads to npx.cmd. */
+public final class Programs {
+    static final boolean WINDOWS = File.separatorChar == '\\';
+
+    private Programs() {}
+
+    /** The command with its program's whole path. */
+    public static List<String> resolved(List<String> command, Map<String, String> env, Path cwd) {
+        String program = command.get(0);
+        String searchPath = env.entrySet().stream()
+                .filter(variable -> variable.getKey().equalsIgnoreCase("PATH"))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse(Objects.toString(System.getenv("PATH"), ""));
+        List<String> whole = new ArrayList<>(command);
+        whole.set(0, find(program, searchPath, cwd, WINDOWS).orElseThrow(() -> notRunnable(program, cwd)).toString());
+        return whole;
+    }
+
+    private static SetupException notRunnable(String program, Path cwd) {
+        if (new File(cwd.toFile(), program).exists() || new File(program).exists()) {
+            return new SetupException("cannot start '" + program + "': it is not executable, or not on PATH. Name its interpreter, or give its path.");
+        }
+        return new SetupException("cannot start '" + program + "': command not found" + (program.contains(" ") ? ". Give the command as separate words, without quotes." : ""));
+    }
+
+    public static Optional<Path> find(String program) {
+        return find(program, Objects.toString(System.getenv("PATH"), ""), Path.of("").toAbsolutePath(), WINDOWS);
+    }
+
+    static Optional<Path> find(String program, String searchPath, Path cwd, boolean windows) {
+        Stream<String> folders = program.contains("/") || program.contains(File.separator) ? Stream.of("") : Pattern.compile(File.pathSeparator).splitAsStream(searchPath);
+        List<String> endings = windows ? List.of(".exe", ".cmd", ".bat", "") : List.of("");
+        return folders.flatMap(folder -> endings.stream().map(ending -> cwd.resolve(folder).resolve(program + ending)))
+                .filter(path -> Files.isRegularFile(path) && Files.isExecutable(path))
+                .findFirst();
+    }
+}
