@@ -1,21 +1,19 @@
 """What the end-to-end tests share. They test the built jar from outside, as users run it."""
 
-import contextlib
 import json
 import os
 import shutil
-import socket
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "scripts"))
 from lib.packages import CACHE, ROOT, expand, install, java
+from lib.servers import eventually, free_port, serving
 
-__all__ = ["CACHE", "ROOT", "expand", "install", "java"]
+__all__ = ["CACHE", "ROOT", "eventually", "expand", "free_port", "install", "java", "serving"]
 
 JAR = ROOT / "suites/cli/target/mcprace.jar"
 MCPRACE = java("-jar", str(JAR))
@@ -41,32 +39,6 @@ def run(*words, **options):
 
 def rules(out):
     return [finding["rule"] for finding in json.loads((out / "report.json").read_text())["findings"]]
-
-
-def eventually(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, "the deadline passed"
-        time.sleep(0.05)
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
-
-
-@contextlib.contextmanager
-def serving(port, *words, **options):
-    def listens():
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
-
-    with subprocess.Popen([str(word) for word in words], **options) as server:
-        try:
-            eventually(listens)
-            yield
-        finally:
-            server.kill()
 
 
 def stored_files_are_whole(out):

@@ -162,7 +162,7 @@ final class StarterFile {
         suggest("# skip-tool: []").line("# reads: []    # tools that only read, but are not marked so");
         if (endpoint.catalog().tools().stream().anyMatch(writing::writes)) {
             line("").line("# Most races are between writes. They need state that can be thrown away:")
-                    .line("# put {dir}, a fresh folder, where the server is told its data folder.")
+                    .line(settings.target().backends().database() != null ? "# each server gets a copy of the database." : "# put {dir}, a fresh folder, where the server is told its data folder.")
                     .suggest((settings.target().throwaway() || settings.target().lastsUpstream() ? "" : "# ")
                             + "allow-writes: true");
         }

@@ -1,5 +1,6 @@
 package dev.mcprace.cli;
 
+import dev.mcprace.config.YamlDocument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -48,7 +48,7 @@ class CommandsTest {
         Path file = out.resolve(report.at("/findings/0/file").asText());
 
         assertThat(run.code()).isEqualTo(1);
-        assertThat(run.out()).contains("ERROR reply/wrong-caller (must)", "Replay: mcprace replay " + file, "seed 7");
+        assertThat(run.out()).contains("ERROR reply/wrong-caller (must)", "mcprace replay " + file, "seed 7");
         assertThat(report.path("formatVersion").asInt()).isEqualTo(1);
         assertThat(report.path("verdict").asText()).isEqualTo("fail");
         assertThat(report.at("/stats/calls").asInt()).isPositive();

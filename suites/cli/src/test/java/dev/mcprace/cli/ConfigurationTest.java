@@ -164,7 +164,7 @@ class ConfigurationTest {
         assertThat(run("seed: 1", retries).out()).contains("WARNING state/odd-reply", "tries");
         assertThat(run("masks: [tries]", retries).out()).contains("PASS: 0 errors, 0 warnings");
         assertThat(run("time: 5s\nfailed: ['\"saved\":false']", refuses).out())
-                .contains("WARNING state/error-under-overlap", "{\"error\":");
+                .contains("WARNING state/error-under-overlap", "error=");
         assertThat(run("busy: ['\"saved\":false']", refuses).out()).contains("PASS: 0 errors, 0 warnings");
     }
 

@@ -31,7 +31,7 @@ public final class Attachments {
                 attach(DatabaseEngine.of(backends.database()), template.get().copy());
             }
             for (Map.Entry<String, String> upstream : backends.upstreams().entrySet()) {
-                UpstreamRelay made = new UpstreamRelay(upstream.getValue(), hook, recorder);
+                UpstreamRelay made = new UpstreamRelay(upstream.getValue(), backends.replicas() > 1, hook, recorder);
                 upstreams.add(made);
                 placeholders.put(Backends.upstream(upstream.getKey()), made.url());
             }

@@ -33,6 +33,7 @@ final class UpstreamRelay {
 
     private final HttpUrl base;
     private final Http http;
+private final boolean replicas;
     private final RelayHook hook;
     private final Recorder recorder;
     private final RefreshTokens refreshTokens = new RefreshTokens();
@@ -40,7 +41,8 @@ final class UpstreamRelay {
     private boolean expiring;
     private @Nullable Deadline refusingUntil;
 
-    UpstreamRelay(String url, RelayHook hook, Recorder recorder) throws IOException {
+    UpstreamRelay(String url, boolean replicas, RelayHook hook, Recorder recorder) throws IOException {
+this.replicas = replicas;
         this.base = Hosts.parse(url);
         this.http = new Http(url, Map.of());
         this.hook = hook;
@@ -92,7 +94,13 @@ final class UpstreamRelay {
                 exchange.getResponseHeaders().set("WWW-Authenticate", "Bearer error=\"invalid_token\"");
                 exchange.getResponseHeaders().set("Content-Type", "application/json");
                 respond(exchange, 401, "{\"error\":\"invalid_token\"}".getBytes(UTF_8));
-            } else if (refreshToken.isPresent()) {
+            } else if (refreshToken.isPresent() && replicas) {
+/* It was we who started several processes from one token, so each gets the newest, and none is judged. */
+synchronized (refreshTokens) {
+Answer answer = spend(exchange, body, RefreshTokens.newest(refreshToken.get()));
+respond(exchange, answer.status, answer.body);
+}
+} else if (refreshToken.isPresent()) {
                 refresh(exchange, body, refreshToken.get());
             } else {
                 if (method.matches("GET|HEAD|OPTIONS")) {
@@ -108,15 +116,20 @@ final class UpstreamRelay {
 
     private void refresh(HttpExchange exchange, String body, String token) throws IOException {
         long since = recorder.now();
-        Answer answer = forward(exchange, body.replace(token, refreshTokens.forwarded(token)));
-        refreshTokens.answered(token, new String(answer.body, UTF_8));
+        Answer answer = spend(exchange, body, refreshTokens.forwarded(token));
         // Until its reply is in, the server has only the old token.
         Threads.sleep(expiring() ? GATHERING_MILLIS / 2 : 0);
         recorder.record(at -> new Event.Refreshed(at, since, refreshTokens.number(token), answer.status));
         respond(exchange, answer.status, answer.body);
     }
 
-    private static final class Answer {
+    private Answer spend(HttpExchange exchange, String body, String token) {
+Answer answer = forward(exchange, RefreshTokens.replaced(body, token));
+RefreshTokens.answered(token, new String(answer.body, UTF_8));
+return answer;
+}
+
+private static final class Answer {
         final int status;
         final byte[] body;
 

@@ -1,5 +1,6 @@
 package dev.mcprace.campaign;
 
+import dev.mcprace.scenario.Oracle;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Ledger;
 import dev.mcprace.history.Outcome;
@@ -52,12 +53,12 @@ public final class Stats {
                         && own.stream()
                                 .filter(call -> call.isToolCall() && call.accepted())
                                 .anyMatch(call -> own.stream()
-                                        .anyMatch(other -> other.outcome() == Outcome.NO_EFFECT
+                                        .anyMatch(other -> (other.outcome() == Outcome.NO_EFFECT || (scenario.oracle() == Oracle.SERIAL_ORDERS && other.reply().isPresent()))
                                                 && other.subject().equals(call.subject())
                                                 && other.overlaps(call))));
     }
 
-    /** A tool that takes one call at a time, and turns the others away in a known way, has met overlap too. */
+    /** A tool that takes one call at a time, and turns the others away in a known way or as a serial order does, has met overlap too. */
     boolean toolsMet() {
         return toolOverlap >= 2 || refusesOverlap;
     }
@@ -80,6 +81,7 @@ public final class Stats {
         calls += other.calls;
         overlap = Math.max(overlap, other.overlap);
         toolOverlap = Math.max(toolOverlap, other.toolOverlap);
+refusesOverlap |= other.refusesOverlap;
     }
 
     boolean accepted(String subject) {

@@ -45,7 +45,7 @@ public record Evidence(
                 ? user
                 : scenario.usesReplicas()
                         ? "replica " + (Connections.replicaOf(connection) + 1)
-                        : "client " + (connection + 1);
+                        : (scenario.start().twoProcesses() ? "process " : "client ") + (connection + 1);
     }
 
     public List<Exchange> unauthorized() {

@@ -121,7 +121,7 @@ private final Map<String, String> spellings = new HashMap<>();
             Map<String, Value> entries = new LinkedHashMap<>();
             json.fieldNames().forEachRemaining(key -> {
                 if (!known.isEmpty() && !known.contains(key)) {
-                    throw get(key).problem("unknown key '" + key + "'." + Text.suggestion(key, known));
+                    throw get(key).problem("unknown key '" + key + "'." + (Text.suggestion(key, known).isEmpty() && known.size() <= 12 ? " The keys are " + String.join(", ", known) + "." : Text.suggestion(key, known)));
                 }
                 entries.put(key, get(key));
             });

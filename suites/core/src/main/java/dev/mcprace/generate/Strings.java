@@ -86,8 +86,7 @@ final class Strings {
                     case "ipv4" -> "127.0.0.1";
                     case "ipv6" -> "::1";
                     case "uuid" ->
-                        new UUID((random.nextLong() & ~0xF000L) | 0x4000L, (random.nextLong() >>> 2) | Long.MIN_VALUE)
-                                .toString();
+                        Markers.uuid(random);
                     case "json-pointer" -> "/" + marker;
                     case "byte", "base64" -> Base64.getEncoder().encodeToString(marker.getBytes(UTF_8));
                     default -> null;

@@ -111,7 +111,7 @@ final class StateProbe {
                 && writers.stream().allMatch(writer -> writer.is(CallTemplate.Trait.QUIET))) {
             notes.add(StateFacts.NOTHING_CHANGED);
         } else if (readers.isEmpty()) {
-            notes.add("No call was seen to read what the tools write, so only " + (files ? "files and " : "")
+            notes.add("No call was seen to read what the tools write, so only " + (files ? "what they stored and " : "")
                     + "their own replies were compared.");
         }
         Traces traces = runner.hooked()

@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
 
 /** Turns templates into the calls of one scenario, with new markers, and puts the calls that they need into its set-up. */
 public final class Planner {
-    private static final Pattern UUID_TEXT = Pattern.compile("(?i)^[0-9a-f]{8}(?=(-[0-9a-f]{4}){3}-[0-9a-f]{12}$)");
+    private static final Pattern UUID_TEXT = Pattern.compile("^[0-9a-f]{8}(?=-[0-9a-f]{4}-4ace-9ace-[0-9a-f]{12}$)");
 
     private record Planned(CallTemplate template, Call call) {}
 

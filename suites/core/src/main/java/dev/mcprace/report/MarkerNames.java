@@ -23,7 +23,10 @@ final class MarkerNames {
     /** A clipped text may end in the start of one. */
     private static final Pattern MARKER_OR_START = Pattern.compile("(?i)zq[a-z0-9]{6}|zq[a-z0-9]{0,5}(?=\\.\\.\\.)");
 
-    private final Map<String, String> words = new LinkedHashMap<>();
+    /** Both ends stay, since some kinds differ only at one. */
+private static final Pattern UUID_TEXT = Pattern.compile("\\b(\\p{XDigit}{4})\\p{XDigit}{4}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{8}(\\p{XDigit}{4})\\b");
+
+private final Map<String, String> words = new LinkedHashMap<>();
 
     MarkerNames(Evidence evidence) {
         Scenario scenario = evidence.scenario();
@@ -38,7 +41,7 @@ final class MarkerNames {
     }
 
     String named(String text) {
-        return MARKER_OR_START.matcher(text).replaceAll(match -> match.group().length() < Markers.LENGTH ? "" : words.getOrDefault(match.group().toLowerCase(Locale.ROOT), match.group()));
+        return MARKER_OR_START.matcher(UUID_TEXT.matcher(text).replaceAll("$1..$2")).replaceAll(match -> match.group().length() < Markers.LENGTH ? "" : words.getOrDefault(match.group().toLowerCase(Locale.ROOT), match.group()));
     }
 
     JsonNode named(JsonNode json) {

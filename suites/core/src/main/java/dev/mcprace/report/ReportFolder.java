@@ -295,7 +295,7 @@ public ReportFolder(Path root, Secrets secrets, ReplayLine replay) { this.replay
                 "variants",
                 variants);
         pending.put("findings/" + name + ".md", MarkdownReport.bugReport(finding, result, secrets));
-        ShortForm.of(name, smallest.evidence()).ifPresent(yaml -> {
+        ShortForm.of(name, smallest).ifPresent(yaml -> {
     pending.put("findings/" + name + ".yaml", secrets.scrub(yaml));
     entry.put("scenario", "findings/" + name + ".yaml");
 });

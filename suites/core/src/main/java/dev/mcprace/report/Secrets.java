@@ -66,7 +66,7 @@ public final class Secrets {
                         inCommand(List.copyOf(target.env().values())),
                         target.users().identities().stream().flatMap(Identity::secrets),
                         target.backends().upstreams().values().stream().flatMap(Secrets::inUrl),
-                        inCommand(database == null ? List.of() : List.of(database.source())),
+                        inCommand(database == null ? List.of() : List.of((database.source() + " " + Objects.toString(database.migrate(), "")).replaceAll("['\"]", "").split("\\s+", -1))),
                         Objects.requireNonNullElse(target.secrets(), List.<String>of()).stream())
                 .flatMap(some -> some));
         IN_PLACE.matcher(Objects.toString(target.url(), ""))

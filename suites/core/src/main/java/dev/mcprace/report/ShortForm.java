@@ -1,5 +1,7 @@
 package dev.mcprace.report;
 
+import dev.mcprace.confirm.Counterexample;
+import dev.mcprace.check.Rule;
 import java.util.ArrayList;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Connections;
@@ -38,13 +40,17 @@ final class ShortForm {
     }
 
     /** Empty if it needs more than calls and named faults, as a kill or a request that is cut in two does. */
-    static Optional<String> of(String name, Evidence evidence) {
+    static Optional<String> of(String name, Counterexample counterexample) {
+Evidence evidence = counterexample.evidence();
         Scenario scenario = evidence.scenario();
         if (scenario.burst().isEmpty() || scenario.start().twoProcesses() || scenario.start().roots() || !(scenario.oracle() == Oracle.REPLIES || scenario.oracle().comparesRuns()) || (scenario.writes() && scenario.burst().size() > 4)) {
             return Optional.empty();
         }
         ShortForm form = new ShortForm(evidence);
         form.write(name);
+if (counterexample.suspicion().rule() == Rule.BROKEN_INVARIANT) {
+form.lines.add("# It needs your invariants too.");
+}
         return Optional.of(String.join("\n", form.lines) + "\n").filter(text -> form.expressible);
     }
 
@@ -56,10 +62,7 @@ final class ShortForm {
         part("setup", scenario.setUp());
         part("together", scenario.overlap());
         part("then", scenario.observation());
-        List<Step.Invariant> invariants = scenario.observation().stream().filter(Step.Invariant.class::isInstance).map(Step.Invariant.class::cast).toList();
-        if (!invariants.isEmpty()) {
-            lines.add("# It needs your invariants too: " + invariants.stream().map(invariant -> flow(Json.tree(invariant.name()))).collect(joining(", ")) + ".");
-        }
+        
     }
 
     private void part(String key, List<Step> steps) {

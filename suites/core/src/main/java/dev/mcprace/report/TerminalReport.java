@@ -69,10 +69,11 @@ public final class TerminalReport {
 
     private static List<String> stored(Finding finding, Path file, ReplayLine replay) {
         List<String> lines = new ArrayList<>();
-        if (ShortForm.of("", finding.smallest().evidence()).isPresent()) {
+        if (ShortForm.of("", finding.smallest()).isPresent()) {
             lines.add("  Test:   " + file.toString().replaceAll("json$", "yaml"));
         }
-        lines.add("  Replay: " + replay.of(file));
+        String command = replay.of(file);
+lines.addAll(command.length() > 70 ? List.of("  Replay:", "    " + command) : List.of("  Replay: " + command));
         return lines;
     }
 

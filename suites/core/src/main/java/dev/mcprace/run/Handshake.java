@@ -183,7 +183,7 @@ final class Handshake {
                 failure(
                         NotOpened.Reason.REFUSED,
                         hello.status(),
-                        method + " gave " + Text.clip(hello.describe(), 300) + otherOutput(hello));
+                        method + users.find(Connections.userOf(hello.connection())).map(user -> ", as " + user.name() + ",").orElse("") + " gave " + Text.clip(hello.describe(), 300) + otherOutput(hello));
         };
     }
 

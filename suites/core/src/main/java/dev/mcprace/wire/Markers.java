@@ -1,5 +1,6 @@
 package dev.mcprace.wire;
 
+import java.util.UUID;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -134,4 +135,9 @@ public final class Markers {
     private static String inCaseOf(String model, String marker) {
         return model.startsWith("ZQ") ? marker.toUpperCase(Locale.ROOT) : model.charAt(0) + marker.substring(1);
     }
+
+/** Its middle marks it as ours, so that no id of the user's or the server's is ever renewed. */
+public static String uuid(Random random) {
+return new UUID((random.nextLong() << 16) | 0x4ACEL, (0x9ACEL << 48) | (random.nextLong() >>> 16)).toString();
+}
 }

@@ -42,7 +42,8 @@ final class PostgresDatabase implements DatabaseEngine.Copy {
                     "cannot copy the database '" + original.name() + "'",
                     () -> parent.query("CREATE DATABASE " + Session.quoted(address.name()) + " TEMPLATE "
                             + Session.quoted(original.name())));
-        } catch (SetupException e) {
+copySettings();
+} catch (SetupException e) {
             throw e.getCause() instanceof SQLException cause && IN_USE.equals(cause.getSQLState())
                     ? new SetupException(
                             "the database '" + original.name()
@@ -54,7 +55,23 @@ final class PostgresDatabase implements DatabaseEngine.Copy {
         }
     }
 
-    static PostgresDatabase copyOf(Address original) {
+    /** A template leaves out what ALTER DATABASE has set, such as the search path and the isolation level. */
+private void copySettings() {
+try {
+parent.attempt("cannot copy the database's settings", () -> parent.query("""
+        DO $$ DECLARE setting text; name text; BEGIN
+          FOR setting IN SELECT unnest(setconfig) FROM pg_db_role_setting s JOIN pg_database d ON d.oid = s.setdatabase
+              WHERE datname = current_database() AND setrole IN (0, to_regrole(quote_ident(current_user))::oid) ORDER BY setrole LOOP
+            name := split_part(setting, '=', 1);
+            PERFORM set_config(name, substr(setting, length(name) + 2), true);
+            EXECUTE 'ALTER DATABASE\s""" + address.name() + " SET ' || name || ' FROM CURRENT'; END LOOP; END $$"));
+} catch (SetupException e) {
+drop();
+throw e;
+}
+}
+
+static PostgresDatabase copyOf(Address original) {
         return new PostgresDatabase(original, new Session(original), true);
     }
 
