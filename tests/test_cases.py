@@ -1,9 +1,7 @@
 """What only the user knows: a voucher's code from a scenario or a recording, and a rule about balances."""
 
-import json
 import re
 import shlex
-import subprocess
 
 import pytest
 from support import MCPRACE, ROOT, rules, run
@@ -11,7 +9,6 @@ from support import MCPRACE, ROOT, rules, run
 WALLET = ROOT / "examples/wallet"
 SERVER = ["node", WALLET / "server.js"]
 WRITES = ["--allow-writes", "--env", "DATA={dir}", "--seed", 1, "--fail-fast"]
-CODE = "WINTER-7Q4X"
 
 
 def race(out, *options, fixed=False):
@@ -34,16 +31,7 @@ def settings(tmp_path):
 @pytest.fixture(scope="module")
 def recording(tmp_path_factory):
     file = tmp_path_factory.mktemp("recording") / "session.jsonl"
-    with subprocess.Popen([*MCPRACE, "record", "--out", file, "--", *SERVER], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as proxy:
-
-        def ask(number, method, **params):
-            proxy.stdin.write(json.dumps({"jsonrpc": "2.0", "id": number, "method": method, "params": params}).encode() + b"\n")
-            proxy.stdin.flush()
-            return json.loads(proxy.stdout.readline())["result"]
-
-        ask(1, "initialize", protocolVersion="2025-11-25", capabilities={}, clientInfo={"name": "editor", "version": "1"})
-        account = json.loads(ask(2, "tools/call", name="open_account", arguments={})["content"][0]["text"])["id"]
-        ask(3, "tools/call", name="redeem", arguments={"account": account, "code": CODE})
+    assert run("node", WALLET / "use.js", *MCPRACE, "record", "--out", file, "--", *SERVER).returncode == 0
     return file
 
 

@@ -13,7 +13,7 @@ import pytest
 from support import FIXTURE, JAR, MCPRACE, ROOT, eventually, java, program, run, stored_files_are_whole
 
 ILL = ROOT / "fixtures/real/ill.js"
-# --start-timeout, half as much again as --time, and the grace of docs/limits.md.
+# --start-timeout, half as much again as --time, and the grace of docs/reference/limits.md.
 DEADLINE = 5 + 1.5 * 4 + 20
 INTERRUPTIBLE = {"stdout": subprocess.DEVNULL, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
 

@@ -1,4 +1,4 @@
-// A driver for the official Go SDK. See docs/clients.md.
+// A driver for the official Go SDK. See docs/reference/drivers.md.
 package main
 
 import (

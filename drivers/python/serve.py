@@ -1,4 +1,4 @@
-"""The driver protocol, for any asyncio client. See docs/clients.md."""
+"""The driver protocol, for any asyncio client. See docs/reference/drivers.md."""
 
 import asyncio
 import json

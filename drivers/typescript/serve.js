@@ -1,4 +1,4 @@
-// The driver protocol, for any JavaScript client. See docs/clients.md.
+// The driver protocol, for any JavaScript client. See docs/reference/drivers.md.
 import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
 

@@ -26,7 +26,7 @@ import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
-/** A driver for the official Java SDK. Each operation has a thread, as each caller would. See docs/clients.md. */
+/** A driver for the official Java SDK. Each operation has a thread, as each caller would. See docs/reference/drivers.md. */
 @SuppressWarnings("deprecation") // sampling and HTTP+SSE are still in use
 public final class JavaDriver {
     private static final McpJsonMapper JSON = McpJsonDefaults.getMapper();

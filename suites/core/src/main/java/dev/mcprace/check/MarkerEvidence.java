@@ -98,13 +98,9 @@ private static boolean lost(SerialRuns runs, List<String> succeeded, Predicate<S
         Set<String> markers = runs.observed.markers(runs::isFinal);
         return runs.observed.items().keySet().stream()
                 .filter(item -> runs.isStored(item) && !runs.isLog(item) && !runs.excused.contains(item))
-                .filter(item -> markers.stream()
-                        .anyMatch(marker -> runs.observed.occurrences(item, marker) > 1
-                                && runs.serial.stream()
-                                        .allMatch(run -> run.occurrences(item, marker)
-                                                < runs.observed.occurrences(item, marker))))
-                .findFirst()
-                .map(item -> diff.suspect(
-                        Rule.DUPLICATE, "Something is stored more often than in any serial order:", List.of(item)));
+                .flatMap(item -> markers.stream()
+.filter(marker -> runs.observed.occurrences(item, marker) > 1 && runs.serial.stream().allMatch(run -> run.occurrences(item, marker) < runs.observed.occurrences(item, marker)))
+.map(marker -> diff.suspect(Rule.DUPLICATE, "The value " + marker + " is stored more often than any serial order allows:", List.of(item))))
+.findFirst();
     }
 }

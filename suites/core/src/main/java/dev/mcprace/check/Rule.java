@@ -157,7 +157,7 @@ public enum Rule {
             Basis.SHOULD,
             "",
             "Two processes of the server on one folder do not erase each other's writes.",
-            "This happens when two editors each start the server. Lock the file, not only the process. With 'shared-folder' in mcprace.yaml it is an error."),
+            "Each editor window starts a process of its own. Lock the file, not only the process. To fail on this, set 'shared-folder: true' in mcprace.yaml."),
     UNPARSABLE(
             "artifact/unparsable",
             Basis.SAFETY,
@@ -241,7 +241,7 @@ public enum Rule {
             Basis.MUST,
             "JSON-RPC 2.0, section 5",
             "Every request that was not cancelled is answered.",
-            "Likely a reply overwritten in a table of pending calls, dropped from a full queue, or stuck behind a lock."),
+            "Likely a deadlock, or a reply that was overwritten or dropped on its way out."),
     HANG(
             "liveness/hang",
             Basis.SAFETY,

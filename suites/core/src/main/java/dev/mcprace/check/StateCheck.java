@@ -124,7 +124,7 @@ private static Optional<Suspicion> againstOrders(SerialRuns runs, StateDiff diff
                         .findFirst()
                         .map(call -> diff.suspect(
                                 Rule.ERROR_UNDER_OVERLAP,
-                                "A call to " + call.subject() + " failed under overlap, and in no serial order.",
+                                "A call to " + call.subject() + " failed while calls overlapped. One at a time, in any order, it works.",
                                 List.of(call.label()))));
     }
 

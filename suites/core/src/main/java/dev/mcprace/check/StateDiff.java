@@ -125,7 +125,7 @@ public final class StateDiff {
                 ? Differences.between(shown(serial, item), shown(runs.observed, item), written)
                 : Differences.between(serial.item(item), runs.observed.item(item), written);
         return Stream.concat(
-                        Stream.of(name(item) + ", against " + order(serial) + (order(serial).equals("neither") ? ":" : " one at a time:")),
+                        Stream.of(name(item) + ", compared with running " + order(serial) + ":"),
                         lines.stream().limit(MOST_DIFF_LINES).map(line -> "  " + Text.clip(line, DIFF_WIDTH)))
                 .toList();
     }

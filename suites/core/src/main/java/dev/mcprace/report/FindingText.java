@@ -66,10 +66,10 @@ record FindingText(Finding finding, Grading grading, Secrets secrets) {
         }
         List<String> others = finding.tools().stream().filter(tool -> !smallest.tools().contains(tool)).toList();
         if (!others.isEmpty()) {
-            lines.exact(Text.clip("  Also seen with " + String.join(", ", others) + ".", Lines.WIDTH));
+            lines.exact(Text.clip("  Also seen in races with " + (others.size() > 2 ? others.size() + " other tools or methods" : String.join(" and ", others)) + ".", Lines.WIDTH));
         }
         if (!rule.clause().isEmpty()) {
-            lines.wrapped(2, "Spec: " + rule.clause() + ", " + smallest.scenario().revision() + ".");
+            lines.wrapped(2, "Spec: " + rule.clause() + " (MCP " + smallest.scenario().revision() + ").");
         }
         inside.flatMap(Interleaving::toFix).ifPresent(move -> lines.exact("  Source: " + SourcePaths.relative(move.file()).orElse(move.file()) + ":" + move.line()));
         return lines;
