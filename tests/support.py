@@ -50,3 +50,11 @@ def stored_files_are_whole(out):
             assert all(json.loads(part) for part in (text.splitlines() if file.suffix == ".jsonl" else [text]))
     if (out / "report.json").exists():
         assert all((out / name).exists() for name in json.loads((out / "report.json").read_text())["files"])
+
+
+def certify(folder):
+    """Writes key.pem and cert.pem, for loopback."""
+    name = ["-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1"]
+    files = ["-keyout", folder / "key.pem", "-out", folder / "cert.pem"]
+    run(program("openssl"), "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", *name, *files)
+    return folder / "cert.pem"

@@ -1,4 +1,6 @@
 import json
+import os
+import shutil
 import subprocess
 import sys
 import tarfile
@@ -8,9 +10,10 @@ import jsonschema
 import pytest
 import xmlschema
 from playwright.sync_api import sync_playwright
-from support import CACHE, FIXTURE, MCPRACE, install, program, run
+from support import CACHE, FIXTURE, MCPRACE, ROOT, install, program, run
 
 NAME = "<img src=x onerror=alert(1)>]]>`|[a](b)\x1b[31m\n::error::injected"
+FORTY_TOOLS = ["node", ROOT / "fixtures/real/forty-tools.js", "{dir}"]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
@@ -40,6 +43,22 @@ def test_the_sarif_is_valid(finished):
 
     jsonschema.validate(sarif, schema)
     assert sarif["runs"][0]["results"][0]["level"] == "error"
+
+
+def test_the_sarif_fits_code_scanning(tmp_path):
+    (tmp_path / ".git").mkdir()
+    shutil.copytree(ROOT / "examples/notes", tmp_path / "my api")
+
+    def scan():
+        words = ["run", "--allow-writes", "--env", "DATA_DIR={dir}", "--suite", "state", "--seed", 1, "--fail-fast"]
+        run(*MCPRACE, *words, "--", "node", "server.js", cwd=tmp_path / "my api")
+        return json.loads((tmp_path / "my api/reports/mcprace/report.sarif").read_text())["runs"][0]
+
+    first = scan()
+    results = first["results"]
+    assert {result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] for result in results} == {"my%20api/server.js"}
+    assert len({result["partialFingerprints"]["primaryLocationLineHash"] for result in results}) == len(results)
+    assert all(rule["fullDescription"]["text"] for rule in first["tool"]["driver"]["rules"])
 
 
 def test_the_junit_xml_is_valid(finished):
@@ -80,6 +99,23 @@ def test_the_page_works_offline_and_shows_frames_on_click(finished):
         assert page.locator(".frames:visible").count() == 0
         page.locator(".bar.suspect").first.click()
         assert '"method":"tools/call"' in page.inner_text(".frames:visible")
+
+
+@pytest.mark.slow
+def test_the_page_fits_forty_tools(tmp_path):
+    """SCREENSHOT names a file for a picture of it."""
+    run(*MCPRACE, "run", "--allow-writes", "--suite", "state", "--time", "20s", "--out", tmp_path, "--", *FORTY_TOOLS)
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=program("chromium"), args=QUIET) as browser,
+    ):
+        page = browser.new_page(offline=True, viewport={"width": 1280, "height": 900})
+        page.goto((tmp_path / "report.html").as_uri())
+        if "SCREENSHOT" in os.environ:
+            page.screenshot(path=os.environ["SCREENSHOT"], full_page=True)
+
+        assert page.locator(".grid tr").count() > 40
+        assert page.evaluate("document.documentElement.scrollWidth") <= 1280
 
 
 def test_the_completion_script_completes():

@@ -1,5 +1,8 @@
 package dev.mcprace.cli;
 
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.util.Objects;
 import dev.mcprace.history.History;
 import dev.mcprace.history.Ledger;
 import dev.mcprace.history.Outcome;
@@ -72,29 +75,28 @@ private static final int MOST_SHOWN = 20;
 
     @Override
     public Integer call() {
-        boolean failed = false;
-        boolean unknown = false;
-        for (Path file : files) {
-            String text = Stored.text(file);
-if (RecordingFile.isOne(text)) {
-    Verdict verdict = judgeRecording(file);
-    failed |= verdict == Verdict.FAIL;
-    unknown |= verdict == Verdict.INCONCLUSIVE;
-    continue;
+        List<Verdict> verdicts = files.stream().map(file -> Stored.read(file, reader -> judge(file, reader))).toList();
+return Stream.of(Verdict.FAIL, Verdict.INCONCLUSIVE).filter(verdicts::contains).findFirst().orElse(Verdict.PASS).exitCode();
 }
-            Judgement judgement = HistoryFile.isOne(text)
-                    ? judgeOwn(file)
-                    : judge(model(file), JepsenHistory.read(file, text, model(file)));
-            spec.commandLine()
-                    .getOut()
-                    .println(Lines.inert(file + ": "
-                            + judgement.answer.name().toLowerCase(Locale.ROOT).replace('_', '-')));
-            judgement.explanation.forEach(line -> spec.commandLine().getErr().println(Lines.inert("  " + line)));
-            failed |= judgement.answer == Result.Answer.NOT_LINEARIZABLE || judgement.otherErrors;
-            unknown |= judgement.answer == Result.Answer.UNKNOWN;
-        }
-        return (failed ? Verdict.FAIL : unknown ? Verdict.INCONCLUSIVE : Verdict.PASS).exitCode();
-    }
+
+private Verdict judge(Path file, BufferedReader reader) throws IOException {
+String header = header(reader);
+if (RecordingFile.isOne(header)) { return judgeRecording(file); }
+Judgement judgement = HistoryFile.isOne(header) ? judgeOwn(file) : judge(model(file), JepsenHistory.read(file, reader, model(file)));
+spec.commandLine().getOut().println(Lines.inert(file + ": " + judgement.answer.name().toLowerCase(Locale.ROOT).replace('_', '-')));
+judgement.explanation.forEach(line -> spec.commandLine().getErr().println(Lines.inert("  " + line)));
+return judgement.answer == Result.Answer.NOT_LINEARIZABLE || judgement.otherErrors ? Verdict.FAIL : judgement.answer == Result.Answer.UNKNOWN ? Verdict.INCONCLUSIVE : Verdict.PASS;
+}
+
+/** The first line that is not blank. It stays unread, since the file may be a pipe. */
+private static String header(BufferedReader reader) throws IOException {
+reader.mark(Integer.MAX_VALUE - 1);
+String line = reader.readLine();
+while (line != null && line.isBlank()) { line = reader.readLine(); }
+reader.reset();
+reader.mark(0);
+return Objects.toString(line, "");
+}
 
     private Verdict judgeRecording(Path file) {
         List<History> sessions = RecordingFile.read(file);

@@ -1,5 +1,10 @@
 package dev.mcprace.cli;
 
+import java.util.stream.Collectors;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Set;
+import dev.mcprace.catalog.ToolFilter;
+import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -24,10 +29,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a server's entry from the configuration of Claude, Cursor, VS Code or Codex. */
+/** Reads a server's entry from the configuration of Claude, Cursor, VS Code, Codex, Gemini or Zed. */
 final class ClientConfiguration {
     private static final List<String> SECTIONS =
-            List.of("/mcpServers", "/servers", "/mcp/servers", "/mcp.servers", "/mcp_servers");
+            List.of("/mcpServers", "/servers", "/mcp/servers", "/mcp.servers", "/mcp_servers", "/context_servers", "/settings/mcp/servers");
 
     private final Path file;
     private final JsonNode root;
@@ -37,7 +42,7 @@ final class ClientConfiguration {
         this.file = file;
         this.root = parse(file, Stored.text(file));
         this.variables =
-                new Variables(file, environment, root.has("mcp") ? root.at("/mcp/inputs") : root.path("inputs"));
+                new Variables(file, environment, root);
     }
 
     private static JsonNode parse(Path file, String text) {
@@ -77,33 +82,65 @@ final class ClientConfiguration {
         return entries;
     }
 
-    /** With no name, the only entry. */
-    TargetSpec target(@Nullable String wanted) {
+    /** With no name, the only entry's. */
+private String name(@Nullable String wanted) {
         Map<String, JsonNode> entries = entries();
         if (entries.isEmpty()) {
             throw new SetupException(
                     file
-                            + " names no server: it has no mcpServers, servers or mcp_servers. mcprace's own file is given with --settings.");
+                            + " names no server: it has no mcpServers, servers, mcp_servers or context_servers. mcprace's own file is given with --settings.");
         }
         String name = wanted == null && entries.size() == 1
                 ? entries.keySet().iterator().next()
                 : wanted;
-        JsonNode entry = entries.get(name);
-        if (name == null || entry == null) {
+        if (name == null || !entries.containsKey(name)) {
             throw new SetupException(file
                     + (name == null
                             ? " has several servers; pick one with --server."
                             : " has no server '" + name + "'." + Text.suggestion(name, entries.keySet()))
                     + " Its servers are " + String.join(", ", entries.keySet()) + ".");
         }
-        try {
-            return target(entry, root.has("mcp_servers") ? UnaryOperator.identity() : variables::expand);
-        } catch (SetupException e) {
-            throw new SetupException(file + ", server '" + name + "': " + e.getMessage(), e);
-        }
-    }
+        return name;
+}
 
-    private TargetSpec target(JsonNode entry, UnaryOperator<String> expand) {
+/** Its own command runs where the editor would run it, and one from the command line where the user is. */
+TargetSpec target(@Nullable String wanted, boolean withItsCommand) {
+return read(wanted, entry -> {
+// Zed once kept the command, its arguments and its variables in an object of their own.
+JsonNode launch = entry.path("command");
+return target(launch.has("path") ? launch.<ObjectNode>deepCopy().set("command", launch.path("path")) : entry, withItsCommand);
+});
+}
+
+ToolFilter toolFilter(@Nullable String wanted) {
+return read(wanted, entry -> new ToolFilter(tools(entry, "enabled_tools", "includeTools"), Objects.requireNonNullElse(tools(entry, "disabled_tools", "excludeTools", "disabledTools"), Set.of())));
+}
+
+private <T> T read(@Nullable String wanted, Function<JsonNode, T> reading) {
+String name = name(wanted);
+try {
+return reading.apply(requireNonNull(entries().get(name)));
+} catch (SetupException e) {
+throw new SetupException(file + ", server '" + name + "': " + e.getMessage(), e);
+}
+}
+
+/** Null if it has none of these lists. Gemini allows arguments in brackets after a name. */
+private static @Nullable Set<String> tools(JsonNode entry, String... keys) {
+List<String> present = Stream.of(keys).filter(entry::hasNonNull).toList();
+return present.isEmpty() ? null : present.stream().flatMap(key -> list(entry, key)).map(name -> name.replaceFirst("\\(.*", "")).collect(Collectors.toSet());
+}
+
+private static Stream<String> list(JsonNode entry, String key) {
+if (entry.hasNonNull(key) && !entry.path(key).isArray()) { throw new SetupException("'" + key + "' must be a list"); }
+return Json.elements(entry.path(key)).map(item -> scalar(item, key));
+}
+
+    private TargetSpec target(JsonNode entry, boolean withItsCommand) {
+boolean literal = root.has("mcp_servers") || root.has("context_servers");
+UnaryOperator<String> expand = literal ? UnaryOperator.identity() : text -> variables.expand(text, Set.of());
+// A program such as mcp-remote puts its own variables into its arguments.
+Set<String> own = entry.path("env").propertyStream().filter(pair -> !pair.getValue().asText().matches("\\$\\{?" + Pattern.quote(pair.getKey()) + "}?")).map(Map.Entry::getKey).collect(Collectors.toSet());
         Function<String, @Nullable String> field =
                 key -> entry.hasNonNull(key) ? expand.apply(scalar(entry.path(key), key)) : null;
         String program = field.apply("command");
@@ -112,14 +149,12 @@ final class ClientConfiguration {
         }
         String url = program != null
                 ? null
-                : Stream.of("url", "serverUrl", "httpUrl")
+                : Stream.of("httpUrl", "url", "serverUrl")
                         .map(field)
                         .filter(Objects::nonNull)
                         .findFirst()
                         .orElseThrow(() -> new SetupException("it has neither a command nor a url"));
-        if (entry.hasNonNull("args") && !entry.path("args").isArray()) {
-            throw new SetupException("'args' must be a list");
-        }
+        
         Map<String, String> env = new LinkedHashMap<>();
         Optional.ofNullable(field.apply("envFile")).ifPresent(envFile -> env.putAll(variables.fromFile(envFile)));
         Json.elements(entry.path("env_vars"))
@@ -134,9 +169,9 @@ final class ClientConfiguration {
                 ? List.of()
                 : Stream.concat(
                                 Stream.of(program),
-                                Json.elements(entry.path("args")).map(word -> expand.apply(scalar(word, "args"))))
+                                list(entry, "args").map(word -> literal ? word : variables.expand(word, own)))
                         .toList();
-        return new TargetSpec(command, url, env, headers, field.apply("cwd")).hiding(variables.secrets());
+        return new TargetSpec(command, url, env, headers, variables.workingFolder(field.apply("cwd"), program != null && withItsCommand)).hiding(variables.secrets());
     }
 
     private static Map<String, String> mapping(JsonNode entry, String key, UnaryOperator<String> expand) {

@@ -241,7 +241,7 @@ List<Identity> identities() {
         try {
             return new Hints(
                     patterns("masks"),
-                    root.get("unordered").json.booleanValue()
+                    root.get("unordered").json.asText().matches("true|(?i:yes|on)")
                             ? List.of("*")
                             : root.get("unordered").texts(),
                     patterns("busy"),

@@ -34,6 +34,6 @@ abstract class ConfiguredCommand extends ServerCommand {
         StateOptions state = new StateOptions(configuration.hints(), null, configuration.operations(), configuration::cases);
         described.validate(target.allowRemote);
         spec.commandLine().getErr().println(Lines.inert("mcprace: using " + file));
-        return options.settings(described, configuration.tools("reads"), configuration.tools("writes"), state);
+        return options.settings(described, target.toolFilter, configuration.tools("reads"), configuration.tools("writes"), state);
     }
 }

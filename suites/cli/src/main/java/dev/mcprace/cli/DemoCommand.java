@@ -1,5 +1,6 @@
 package dev.mcprace.cli;
 
+import dev.mcprace.catalog.ToolFilter;
 import dev.mcprace.campaign.Campaign;
 import dev.mcprace.campaign.CampaignResult;
 import dev.mcprace.campaign.Settings;
@@ -37,8 +38,7 @@ final class DemoCommand implements Callable<Integer> {
         options.defaultTime = Duration.ofSeconds(20);
         Settings settings = options.settings(
                 new TargetSpec(
-                        FixtureServer.command("--demo", "--dir", TargetSpec.DIR), null, Map.of(), Map.of(), null),
-                Set.of(),
+                        FixtureServer.command("--demo", "--dir", TargetSpec.DIR), null, Map.of(), Map.of(), null), ToolFilter.NONE, Set.of(),
                 Set.of(),
                 StateOptions.NONE);
         CampaignResult result = new Console(spec.commandLine(), settings.target(), options.outOrDefault())

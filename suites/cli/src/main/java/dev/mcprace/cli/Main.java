@@ -1,5 +1,8 @@
 package dev.mcprace.cli;
 
+import java.nio.file.InvalidPathException;
+import dev.mcprace.base.Platform;
+import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mcprace.base.Interrupted;
@@ -55,10 +58,7 @@ public final class Main {
     }
 
     public static void main(String[] args) {
-        if (System.getProperty(ReplayOptions.PROGRAM) == null) {
-    System.setProperty(ReplayOptions.PROGRAM, "java -jar " + Lines.quoted(System.getProperty("java.class.path")));
-}
-Thread main = Thread.currentThread();
+        Thread main = Thread.currentThread();
         CompletableFuture<Boolean> finished = new CompletableFuture<>();
         // On Ctrl-C the run unwinds and writes its report before the JVM goes.
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
@@ -67,7 +67,17 @@ Thread main = Thread.currentThread();
             Cleanup.closeAll();
             Threads.finishes(finished, 18_000);
         }));
-        int code = execute(RealWorld.INSTANCE, writer(FileDescriptor.out), writer(FileDescriptor.err), args);
+        PrintWriter err = writer(FileDescriptor.err);
+int code;
+try {
+Stream.of(args).forEach(word -> Platform.requirePassable(word, "the command line"));
+Platform.requirePassable(System.getProperty("user.dir"), "the name of the current folder");
+System.setProperty(ReplayOptions.PROGRAM, ReplayOptions.program());
+ClassArchive.prepare(args, err);
+code = execute(RealWorld.INSTANCE, writer(FileDescriptor.out), err, args);
+} catch (RuntimeException e) {
+code = failed(e, err);
+}
         finished.complete(true);
         System.exit(code);
     }
@@ -110,7 +120,9 @@ Thread main = Thread.currentThread();
         }
         if (failure instanceof SetupException) {
             ("mcprace: " + failure.getMessage()).lines().map(Lines::inert).forEach(err::println);
-        } else {
+        } else if (failure instanceof InvalidPathException invalid) {
+err.println(Lines.inert("mcprace: '" + invalid.getInput() + "' is no path in this locale. If it is spelt right, set LC_ALL=C.UTF-8."));
+} else {
             err.println("mcprace: internal error, which says nothing about the server. Please report it:");
             failure.printStackTrace(err);
         }

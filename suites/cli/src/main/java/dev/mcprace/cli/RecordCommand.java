@@ -1,5 +1,6 @@
 package dev.mcprace.cli;
 
+import dev.mcprace.world.Route;
 import java.util.ArrayList;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -46,7 +47,13 @@ final class RecordCommand implements Callable<Integer> {
     @Option(names = "--listen", paramLabel = "PORT", description = "The loopback port to give your editor in its place (default: 7878).")
     int port = 7878;
 
-    @Option(names = "--allow-remote", description = "Allow a host that is not loopback.")
+    @Option(names = "--ca-file", paramLabel = "FILE", description = "Also trust the certificates of this PEM file.")
+@Nullable Path caFile;
+
+@Option(names = "--proxy", paramLabel = "URL", description = "Send HTTP through this proxy.")
+@Nullable String proxy;
+
+@Option(names = "--allow-remote", description = "Allow a host that is not loopback.")
     boolean allowRemote;
 
     @Parameters(paramLabel = "COMMAND", description = "The command that starts the server.")
@@ -57,7 +64,8 @@ final class RecordCommand implements Callable<Integer> {
         if (command.isEmpty() == (url == null) || port < 0 || port > 65_535) {
             throw new SetupException("record needs either a server's command after --, or --url and a port to --listen on");
         }
-        if (url != null) {
+        Route.use(caFile, proxy, allowRemote);
+if (url != null) {
             Hosts.requireAllowed(Hosts.parse(url).host(), allowRemote);
         }
         say("recording into " + out + ", which will hold your real calls and their replies");

@@ -1,5 +1,8 @@
 package dev.mcprace.cli;
 
+import dev.mcprace.report.Lines;
+import dev.mcprace.target.Programs;
+import java.util.stream.Stream;
 import java.util.ArrayList;
 import picocli.CommandLine;
 import java.util.List;
@@ -12,12 +15,12 @@ import dev.mcprace.report.Secrets;
 import java.util.Set;
 /** Works out the options that a replay of this run's findings has to be given again. */
 final class ReplayOptions {
-    /** Set by a launcher, or else by main. */
+    /** Set by main. */
     static final String PROGRAM = "mcprace.program";
 
     private static final Set<String> REPEATED = Set.of(
             "--config", "--server", "--header-env", "--identity", "--token-command", "--oauth", "--oauth-client-id", "--oauth-secret-env", "--oauth-scope",
-            "--allow-remote", "--allow-real-state", "--timeout", "--start-timeout", "--fail-on", "--limit", "--no-hooks");
+            "--allow-remote", "--ca-file", "--proxy", "--allow-real-state", "--timeout", "--start-timeout", "--fail-on", "--limit", "--no-hooks");
     private static final Pattern SECRET_NAME = Pattern.compile("(?i).*(key|token|secret|pass|auth|pin|credential).*");
 
     private ReplayOptions() {}
@@ -28,7 +31,7 @@ final class ReplayOptions {
             String name = option.longestName();
             for (String value : option.originalStringValues()) {
                 if (REPEATED.contains(name)) {
-                    words.addAll(option.type() == boolean.class ? List.of(name) : List.of(name, value));
+                    words.addAll(option.type() == boolean.class ? List.of(name) : List.of(name, Secrets.withoutPassword(value)));
                 } else if (name.equals("--env") && !Secrets.isTemplate(value)) {
                     // A name alone takes the value from the shell.
                     String variable = value.replaceFirst("(?s)=.*", "");
@@ -44,7 +47,15 @@ final class ReplayOptions {
         return new ReplayLine(System.getProperty(PROGRAM, "mcprace"), words);
     }
 
-    static String variableFor(String header) {
+    /** How the user's shell can start this mcprace again. npx and uvx put it on the PATH only for themselves. */
+static String program() {
+String launcher = System.getProperty("mcprace.launcher");
+if (launcher == null) { return "java -jar " + Lines.quoted(System.getProperty("java.class.path")); }
+boolean onPath = Stream.of("npm_execpath", "UV").allMatch(variable -> System.getenv(variable) == null) && Programs.find("mcprace").filter(Path.of(launcher).toAbsolutePath()::equals).isPresent();
+return onPath ? "mcprace" : Lines.quoted(launcher);
+}
+
+static String variableFor(String header) {
         return "MCP_" + header.toUpperCase(Locale.ROOT).replaceAll("\\W", "_");
     }
 }

@@ -1,5 +1,6 @@
 package dev.mcprace.cli;
 
+import dev.mcprace.catalog.ToolFilter;
 import dev.mcprace.config.RecordedCases;
 import dev.mcprace.base.Folders;
 import dev.mcprace.base.Limit;
@@ -190,11 +191,11 @@ final class RunOptions {
         return out == null ? DEFAULT_OUT : out;
     }
 
-    Settings settings(TargetSpec target, Set<String> reading, Set<String> writing, StateOptions state) {
+    Settings settings(TargetSpec target, ToolFilter filter, Set<String> reading, Set<String> writing, StateOptions state) {
         limits.forEach(Limit::set);
         return new Settings(
                 noHooks ? target.withoutHooks() : target,
-                new Policy(allowWrites, allowRealState, tools, skippedTools, allowedTools, reading, writing),
+                new Policy(allowWrites, allowRealState, tools, skippedTools, allowedTools, reading, writing).filtered(filter),
                 time == null ? defaultTime : time,
                 seed,
                 suites,

@@ -39,8 +39,7 @@ final Settings settings(TargetSpec described) {
     /** With what the file says about replies. */
     final Settings settings(TargetSpec described, @Nullable Configuration configuration) {
         described.validate(target.allowRemote);
-        return options.settings(
-                described,
+        return options.settings(described, target.toolFilter,
                 Set.of(),
                 Set.of(),
                 new StateOptions(configuration == null ? Hints.NONE : configuration.hints(), null, List.of()));

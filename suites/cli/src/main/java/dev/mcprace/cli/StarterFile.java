@@ -150,9 +150,7 @@ final class StarterFile {
                 settings.policy().only(),
                 settings.policy().skipped(),
                 settings.policy().allowed(),
-                Set.of(),
-                Set.of());
-        line("").line("# The server's tools:");
+                Set.of(), Set.of()).filtered(settings.policy().filter()); line("").line("# The server's tools:");
         endpoint.catalog()
                 .tools()
                 .forEach(tool -> line("#   " + tool.name() + ": "

@@ -1,5 +1,7 @@
 package dev.mcprace.cli;
 
+import dev.mcprace.world.Route;
+import dev.mcprace.catalog.ToolFilter;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.world.Container;
 import dev.mcprace.world.TargetSpec;
@@ -46,7 +48,13 @@ final class TargetOptions {
             description = "An HTTP header whose value is in a variable.")
     List<String> headerVariables = new ArrayList<>();
 
-    @Option(names = "--allow-remote", description = "Allow a host that is not loopback.")
+    @Option(names = "--ca-file", paramLabel = "FILE", description = "Also trust the certificates of this PEM file.")
+@Nullable Path caFile;
+
+@Option(names = "--proxy", paramLabel = "URL", description = "Send HTTP through this proxy.")
+@Nullable String proxy;
+
+@Option(names = "--allow-remote", description = "Allow a host that is not loopback.")
     boolean allowRemote;
 
     @Option(
@@ -80,7 +88,7 @@ final class TargetOptions {
     @Option(
             names = "--config",
             paramLabel = "FILE",
-            description = "A client's configuration: Claude, Cursor, VS Code or Codex.")
+            description = "A client's configuration: Claude, Cursor, VS Code, Codex, Gemini or Zed.")
     @Nullable
     Path config;
 
@@ -94,7 +102,10 @@ final class TargetOptions {
     @Mixin
     IdentityOptions who = new IdentityOptions();
 
-    private Map<String, String> commandLineHeaders = Map.of();
+    /** That of the entry of --config, once {@link #spec} has read it. */
+ToolFilter toolFilter = ToolFilter.NONE;
+
+private Map<String, String> commandLineHeaders = Map.of();
 
     /** Before a file's are read, since these win over those, while two values from one place are a mistake. */
     void setHeadersAside() {
@@ -142,9 +153,13 @@ final class TargetOptions {
         if (config != null && container() != null) {
             throw new SetupException("give either --config or a container, not both");
         }
-        TargetSpec entry = config == null
-                ? new TargetSpec(List.of(), null, Map.of(), Map.of(), null)
-                : new ClientConfiguration(config, System.getenv()).target(server);
+        Route.use(caFile, proxy, allowRemote);
+TargetSpec entry = new TargetSpec(List.of(), null, Map.of(), Map.of(), null);
+if (config != null) {
+ClientConfiguration editor = new ClientConfiguration(config, System.getenv());
+entry = editor.target(server, command.isEmpty());
+toolFilter = editor.toolFilter(server);
+}
         Map<String, String> variables = new LinkedHashMap<>(entry.env());
         for (String assignment : env) {
             String[] parts = assignment.split("=", 2);

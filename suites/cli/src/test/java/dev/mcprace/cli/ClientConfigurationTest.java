@@ -52,7 +52,7 @@ class ClientConfigurationTest {
     private TargetSpec read(String name, String text, Charset charset, String server) throws IOException {
         Files.createDirectories(folder.resolve(name).getParent());
         return new ClientConfiguration(Files.writeString(folder.resolve(name), text, charset), ENVIRONMENT)
-                .target(server);
+                .target(server, true);
     }
 
     @ParameterizedTest

@@ -1,5 +1,12 @@
 package dev.mcprace.base;
 
+import com.fasterxml.jackson.core.ErrorReportConfiguration;
+import com.fasterxml.jackson.core.json.ByteSourceJsonBootstrapper;
+import com.fasterxml.jackson.core.util.BufferRecycler;
+import com.fasterxml.jackson.core.io.ContentReference;
+import com.fasterxml.jackson.core.io.IOContext;
+import java.nio.charset.Charset;
+import java.io.IOException;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -165,4 +172,10 @@ public final class Json {
         return mapLeaves(
                 root, (pointer, leaf) -> leaf.isTextual() ? TextNode.valueOf(rewrite.apply(leaf.asText())) : leaf);
     }
+
+/** Of a text that starts with these four bytes. */
+public static Charset encodingOf(byte[] head) throws IOException {
+IOContext context = new IOContext(StreamReadConstraints.defaults(), StreamWriteConstraints.defaults(), ErrorReportConfiguration.defaults(), new BufferRecycler(), ContentReference.unknown(), false);
+return Charset.forName(new ByteSourceJsonBootstrapper(context, head, 0, head.length).detectEncoding().getJavaName());
+}
 }

@@ -1,5 +1,6 @@
 package dev.mcprace.base;
 
+import java.security.cert.CertPathBuilderException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
@@ -22,7 +23,10 @@ public class SetupException extends RuntimeException {
         while (root.getCause() != null) {
             root = root.getCause();
         }
-        if (root instanceof NoSuchFileException) {
+        if (root instanceof CertPathBuilderException) {
+return "its certificate is not trusted; for a private CA, give --ca-file";
+}
+if (root instanceof NoSuchFileException) {
             return "no such file or folder";
         }
         if (root instanceof AccessDeniedException) {

@@ -1,5 +1,7 @@
 package dev.mcprace.base;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Set;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -30,7 +32,9 @@ public final class Text {
 
     private static final Pattern WORD_OF_NAME = Pattern.compile("[A-Z]+(?=[A-Z][a-z]{2})|[A-Z]+[a-z0-9]*|[a-z0-9]+");
 
-    private Text() {}
+    private static final Set<String> UNCUT = ConcurrentHashMap.newKeySet();
+
+private Text() {}
 
     /** The plain words that a text quotes or lists. */
     public static List<String> examples(String text) {
@@ -50,11 +54,20 @@ public final class Text {
                 .toList();
     }
 
-    public static String clip(String text, int most) {
+    /** A secret is found, and withheld, only while it is whole. */
+public static void neverClip(String secret) {
+UNCUT.add(secret);
+}
+
+public static String clip(String text, int most) {
         if (text.length() <= most) {
             return text;
         }
         int end = Math.max(0, most - 3);
+for (String whole : UNCUT) {
+int start = text.lastIndexOf(whole, end - 1);
+end = start >= 0 && start + whole.length() > end ? start : end;
+}
         return text.substring(0, end > 0 && Character.isHighSurrogate(text.charAt(end - 1)) ? end - 1 : end) + "...";
     }
 

@@ -99,7 +99,11 @@ private final Cases cases;
             Discovery discovery = new Discovery(runner, settings.timeouts(), settings.revision());
             try {
                 Endpoint first = discovery.first();
-                Cases cases = settings.requireOffered(first.catalog()); return new Campaign(settings, runner, workloads, new Search(settings, progress, runner, stats), corpus, cases)
+                Cases cases = settings.requireOffered(first.catalog()); Search search = new Search(settings, progress, runner, stats);
+if (settings.target().launched() && settings.target().container() == null) {
+world.untestable().forEach(search.coverage::note);
+}
+return new Campaign(settings, runner, workloads, search, corpus, cases)
                         .conduct(discovery, first, shared, began);
             } catch (Workers.Lost lost) {
 
@@ -148,7 +152,8 @@ private final Cases cases;
                             ? "its time ran out; raise --time. The last that went wrong: " + e.getMessage()
                             : e.getMessage()));
         }
-        search.coverage.conclude(
+        
+search.coverage.conclude(
                 settings,
                 workloads,
                 first,

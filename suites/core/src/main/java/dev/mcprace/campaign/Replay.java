@@ -225,8 +225,7 @@ raced.addAll(evidence.exchanges(Call.labels(scenario.burst())).stream()
                                     given.skipped(),
                                     given.allowed(),
                                     Set.of(),
-                                    Set.of())
-                            .objection(tool)
+                                    Set.of()).filtered(given.filter()).objection(tool)
                             .ifPresent(why -> {
                                 throw new SetupException(
                                         "this finding calls '" + tool.label() + "', which may not be called: " + why);

@@ -22,7 +22,7 @@ public record Policy(
         Set<String> allowed,
         Set<String> reading,
         Set<String> writing,
-        Set<String> supplied) {
+        Set<String> supplied, ToolFilter filter) {
     /** After a name, for a tool that is listed only later. Without it, a name that is not listed is taken for a slip. */
     public static final String IF_LISTED = " (if listed)";
 
@@ -43,16 +43,18 @@ public record Policy(
             Set<String> allowed,
             Set<String> reading,
             Set<String> writing) {
-        this(allowWrites, realState, only, skipped, allowed, reading, writing, Set.of());
+        this(allowWrites, realState, only, skipped, allowed, reading, writing, Set.of(), ToolFilter.NONE);
     }
 
     public Policy supplying(Set<String> fields) {
-        return new Policy(allowWrites, realState, only, skipped, allowed, reading, writing, fields);
-    }
+        return new Policy(allowWrites, realState, only, skipped, allowed, reading, writing, fields, filter); }
+
+public Policy filtered(ToolFilter other) {
+return new Policy(allowWrites, realState, only, skipped, allowed, reading, writing, supplied, other);
+}
 
     public Policy onRealState() {
-        return new Policy(allowWrites, true, only, skipped, allowed, reading, writing, supplied);
-    }
+        return new Policy(allowWrites, true, only, skipped, allowed, reading, writing, supplied, filter); }
 
     /** The user's word outranks the tool's annotation. */
     public boolean writes(Tool tool) {
@@ -83,7 +85,8 @@ public record Policy(
 
     /** Why the tool must not be called, if it must not. */
     public Optional<String> objection(Tool tool) {
-        if (isAmong(skipped, tool)) {
+        if (filter.excludes(tool.name())) { return Optional.of("turned off in --config"); }
+if (isAmong(skipped, tool)) {
             return Optional.of("named by --skip-tool");
         }
         if (!only.isEmpty() && !isAmong(only, tool.name())) {
@@ -110,7 +113,7 @@ public record Policy(
 
     /** Whether the user has left it out, so that a pass does not need it. */
     public boolean waives(Tool tool) {
-        return isAmong(skipped, tool) || (!only.isEmpty() && !isAmong(only, tool.name()));
+        return filter.excludes(tool.name()) || isAmong(skipped, tool) || (!only.isEmpty() && !isAmong(only, tool.name()));
     }
 
     private static boolean isAmong(Set<String> names, Tool tool) {

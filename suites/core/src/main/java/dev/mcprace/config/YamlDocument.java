@@ -1,5 +1,7 @@
 package dev.mcprace.config;
 
+import java.util.regex.Pattern;
+import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -24,7 +26,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A YAML file whose every value knows its line, so that a complaint can name it. */
 public final class YamlDocument {
-    private final String file;
+    /** YAML 1.1 makes numbers and truth values of these, which nobody who types a code or a country means. */
+private static final Pattern TEXT_NOT_VALUE = Pattern.compile("(?i)yes|no|on|off|[-+]?0\\d+|\\d+(_\\d+)+");
+
+private final String file;
 private final Map<String, String> spellings = new HashMap<>();
     private final Map<String, Integer> lines = new HashMap<>();
     private final JsonNode root;
@@ -53,7 +58,7 @@ private final Map<String, String> spellings = new HashMap<>();
                                     + ": YAML aliases are not supported; write the value out");
                 }
             }
-            root = mapper.readTree(text);
+            root = Json.mapLeaves(mapper.readTree(text), (pointer, leaf) -> TEXT_NOT_VALUE.matcher(spellings.getOrDefault(pointer, "")).matches() ? Json.tree(requireNonNull(spellings.get(pointer))) : leaf);
         } catch (JsonProcessingException e) {
             throw new SetupException(file + ":" + syntaxProblem(e), e);
         } catch (IOException e) {

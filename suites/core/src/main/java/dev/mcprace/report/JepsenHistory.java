@@ -1,5 +1,7 @@
 package dev.mcprace.report;
 
+import java.io.BufferedReader;
+import java.io.IOException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import dev.mcprace.base.SetupException;
@@ -27,18 +29,17 @@ public final class JepsenHistory {
         this.model = model;
     }
 
-    public static List<Operation> read(Path file, String text, Model<?> model) {
-        JepsenHistory history = new JepsenHistory(file, model);
-        int[] line = {0};
-        text.lines().forEach(content -> {
-            line[0]++;
-            if (!content.isBlank()) {
-                history.accept(Stored.json(content, file, line[0]), line[0]);
-            }
-        });
-        if (text.isBlank()) {
-            throw new SetupException(file + ":1: the history is empty");
-        }
+    public static List<Operation> read(Path file, BufferedReader reader, Model<?> model) throws IOException {
+JepsenHistory history = new JepsenHistory(file, model);
+boolean empty = true;
+int line = 1;
+for (String content = reader.readLine(); content != null; content = reader.readLine(), line++) {
+if (!content.isBlank()) {
+history.accept(Stored.json(content, file, line), line);
+empty = false;
+}
+}
+if (empty) { throw new SetupException(file + ":1: the history is empty"); }
         history.open
                 .values()
                 .forEach(invocation ->

@@ -1,5 +1,11 @@
 package dev.mcprace.report;
 
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import dev.mcprace.world.TargetSpec;
+import java.util.UUID;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.campaign.CampaignResult;
@@ -19,7 +25,9 @@ import java.util.stream.Stream;
 
 /** SARIF 2.1.0. Code scanning wants a place for each result. Where no hook has named one, the server's own file stands in. */
 final class SarifReport {
-    private SarifReport() {}
+    private static final String CAUSE = "mcpraceCause/v1";
+
+private SarifReport() {}
 
     static String render(CampaignResult outcome, List<String> files, Path out, Secrets secrets) {
         List<Rule> rules =
@@ -36,19 +44,21 @@ final class SarifReport {
                                 rule.id(),
                                 "shortDescription",
                                 Json.object("text", rule.statement()),
-                                "help",
-                                Json.object("text", rule.advice()),
+                                "fullDescription", Json.object("text", rule.statement() + " " + rule.advice()),
+"help", Json.object("text", rule.advice()),
                                 "defaultConfiguration",
                                 Json.object("level", rule.severity())))
                         .toList());
-        List<ObjectNode> results = IntStream.range(0, files.size())
+        // GitHub ignores suppressions, and would keep an alert open for a known finding.
+List<ObjectNode> results = IntStream.range(0, files.size()).filter(i -> !outcome.settings().grading().known(outcome.findings().get(i)))
                 .mapToObj(i -> result(
                                 outcome.findings().get(i), outcome, place(outcome, out.resolve(files.get(i))), secrets)
                         .put(
                                 "ruleIndex",
                                 rules.indexOf(outcome.findings().get(i).rule())))
                 .toList();
-        ObjectNode invocation = Json.object(
+        fingerprint(results);
+ObjectNode invocation = Json.object(
                 "executionSuccessful",
                 outcome.verdict() != Verdict.INCONCLUSIVE,
                 "toolExecutionNotifications",
@@ -70,7 +80,18 @@ final class SarifReport {
                         results)))));
     }
 
-    /** In a SARIF message, brackets would start a link. */
+    /** GitHub tells alerts apart by this one fingerprint alone. Left out, it is that of the line, which findings may share. */
+private static void fingerprint(List<ObjectNode> results) {
+Map<String, Integer> seen = new HashMap<>();
+for (ObjectNode result : results) {
+ObjectNode prints = result.withObjectProperty("partialFingerprints");
+String cause = prints.path(CAUSE).asText();
+int nth = seen.merge(cause, 1, Integer::sum);
+prints.put(CAUSE, nth == 1 ? cause : cause + " " + nth).put("primaryLocationLineHash", Long.toHexString(UUID.nameUUIDFromBytes(cause.getBytes(UTF_8)).getLeastSignificantBits()) + ":" + nth);
+}
+}
+
+/** In a SARIF message, brackets would start a link. */
     private static ObjectNode message(String text) {
         return Json.object(
                 "text", text.replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]"));
@@ -82,8 +103,7 @@ final class SarifReport {
         Optional<Interleaving> inside = Interleaving.of(finding.smallest().evidence());
         List<ObjectNode> lines = inside.stream()
                 .flatMap(moves -> moves.moves().stream())
-                .flatMap(move -> SourcePaths.relative(move.file()).stream()
-                        .map(file -> location(uri(file), Math.max(1, move.line()))
+                .flatMap(move -> SourcePaths.inRepository(move.file()).filter(uri -> new File(move.file()).isAbsolute()).stream().map(uri -> location(uri, Math.max(1, move.line()))
                                 .<ObjectNode>set("message", message(markup.plain(move.what())))))
                 .toList();
         ObjectNode result = Json.object(
@@ -100,16 +120,12 @@ final class SarifReport {
                 List.of(lines.isEmpty() ? location(place, 1) : lines.get(lines.size() - 1)),
                 "partialFingerprints",
                 Json.object(
-                        "mcpraceCause/v1",
-                        finding.rule().id() + " "
-                                + finding.smallest().suspicion().cause() + (grading.known(finding) ? " known" : "")));
+                        CAUSE, finding.rule().id() + " "
+                                + finding.smallest().suspicion().cause() ));
         if (lines.size() > 1) {
             result.set("relatedLocations", Json.tree(lines.subList(0, lines.size() - 1)));
         }
-        return grading.known(finding)
-                ? result.set(
-                        "suppressions", Json.array(Json.object("kind", "external", "justification", "In the baseline")))
-                : result;
+        return result;
     }
 
     private static ObjectNode location(String uri, int line) {
@@ -118,29 +134,11 @@ final class SarifReport {
                 Json.object("artifactLocation", Json.object("uri", uri), "region", Json.object("startLine", line)));
     }
 
-    private static String uri(String relative) {
-        return new File("")
-                .getAbsoluteFile()
-                .toURI()
-                .relativize(new File(relative).getAbsoluteFile().toURI())
-                .toASCIIString();
-    }
-
     private static String place(CampaignResult outcome, Path findingFile) {
-        URI here = Path.of("").toAbsolutePath().toUri();
-        return Stream.concat(
-                        outcome.settings().target().command().stream()
-                                .map(File::new)
-                                .filter(File::isFile)
-                                .map(file -> here.relativize(file.toPath()
-                                        .toAbsolutePath()
-                                        .normalize()
-                                        .toUri()))
-                                .filter(uri -> !uri.isAbsolute()),
-                        Stream.of(here.relativize(
-                                findingFile.toAbsolutePath().normalize().toUri())))
-                .findFirst()
-                .orElseThrow()
-                .toASCIIString();
-    }
+TargetSpec target = outcome.settings().target();
+return Stream.concat(
+target.command().stream().map(word -> target.cwd() == null || new File(word).isAbsolute() ? new File(word) : new File(target.cwd(), word)).filter(File::isFile).map(File::getPath).sorted(Comparator.comparing(path -> path.matches(".*(node_modules|venv).*"))),
+Stream.of(findingFile.toString()))
+.flatMap(file -> SourcePaths.inRepository(file).stream()).findFirst().orElse(String.valueOf(findingFile.getFileName()));
+}
 }

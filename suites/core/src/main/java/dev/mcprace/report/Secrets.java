@@ -99,7 +99,8 @@ public final class Secrets {
                 .distinct()
                 .sorted(longestFirst)
                 .toList();
-        secrets.forEach(value -> Spellings.anyEscaping(value).ifPresent(pattern -> escapings.put(value, pattern)));
+        values.forEach(Text::neverClip);
+secrets.forEach(value -> Spellings.anyEscaping(value).ifPresent(pattern -> escapings.put(value, pattern)));
     }
 
     /** The value of an option that is named like a secret, and the password in any URL. */

@@ -1,5 +1,10 @@
 package dev.mcprace.report;
 
+import java.io.CharConversionException;
+import java.io.PushbackInputStream;
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+import java.io.StringWriter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -33,28 +38,31 @@ public final class Stored {
 
     /** The text of a file as people save it: with or without a byte order mark, in UTF-8 or UTF-16. */
     public static String text(Path file) {
-        byte[] bytes;
-        try {
-            bytes = Files.readAllBytes(file);
-        } catch (IOException e) {
-            throw new SetupException("cannot read " + file + ": " + SetupException.reason(e), e);
-        }
-        Charset charset = bytes.length < 2
-                ? UTF_8
-                : (bytes[0] == -1 && bytes[1] == -2) || (bytes[0] != 0 && bytes[1] == 0)
-                        ? StandardCharsets.UTF_16LE
-                        : (bytes[0] == -2 && bytes[1] == -1) || (bytes[0] == 0 && bytes[1] != 0)
-                                ? StandardCharsets.UTF_16BE
-                                : UTF_8;
-        try {
-            return charset.newDecoder()
-                    .decode(ByteBuffer.wrap(bytes))
-                    .toString()
-                    .replaceFirst("^\uFEFF", "");
-        } catch (CharacterCodingException e) {
-            throw new SetupException(file + " is neither UTF-8 nor UTF-16 text. Save it as UTF-8.", e);
-        }
-    }
+        return read(file, reader -> {
+StringWriter text = new StringWriter();
+reader.transferTo(text);
+return text.toString();
+});
+}
+
+/** Takes a file's text as it comes. */
+public interface Reading<T> { T from(BufferedReader reader) throws IOException; }
+
+/** As {@link #text}, for a file that need not fit into memory. */
+public static <T> T read(Path file, Reading<T> reading) {
+try (PushbackInputStream in = new PushbackInputStream(Files.newInputStream(file), 4)) {
+byte[] head = in.readNBytes(4);
+in.unread(head);
+BufferedReader reader = new BufferedReader(new InputStreamReader(in, Json.encodingOf(head).newDecoder()));
+reader.mark(1);
+if (reader.read() != '\uFEFF') { reader.reset(); }
+return reading.from(reader);
+} catch (CharacterCodingException | CharConversionException e) {
+throw new SetupException(file + " is neither UTF-8 nor UTF-16 text. Save it as UTF-8.", e);
+} catch (IOException e) {
+throw new SetupException("cannot read " + file + ": " + SetupException.reason(e), e);
+}
+}
 
     /** Parses text that starts at this line of its file. */
     public static JsonNode json(String text, Path file, int line) {

@@ -17,8 +17,7 @@ import java.util.function.Predicate;
 
 /**
  * Waits for replies, and decides when one is overdue. The deadline grows with the solo times of all outstanding calls,
- * since a server may run them one by one. It counts only quiet time: any reply restarts it, and our own stalls are left
- * out.
+ * since a server may run them one by one. It counts only quiet time: any reply restarts it, and our own stalls and the waits that the server asks for are left out.
  */
 public final class Waiter {
 
@@ -100,9 +99,7 @@ public final class Waiter {
                             || (!waitingFor.get(waitingFor.size() - 1).owed()
                                     && waitingFor.stream().noneMatch(Exchange::owed)),
                     slice);
-            quiet = waitingFor.stream().anyMatch(exchange -> !exchange.owed())
-                    ? 0
-                    : quiet + Math.min(LONGEST_HONEST_SLICE_MILLIS, (live.now() - before) / 1_000_000);
+            quiet = waitingFor.stream().anyMatch(exchange -> !exchange.owed()) ? 0 : quiet + Math.min(live.recorder().waitsAsTold() ? 0 : LONGEST_HONEST_SLICE_MILLIS, (live.now() - before) / 1_000_000);
             owed = owed(wanted);
         }
     }

@@ -1,5 +1,6 @@
 package dev.mcprace.target;
 
+import dev.mcprace.base.Platform;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -108,7 +109,7 @@ final class DatabaseHost implements DatabaseEngine.Starter {
                                 Stream.ofNullable(System.getenv("PATH")),
                                 places.stream().map(Path::toString))
                         .collect(joining(File.pathSeparator)),
-                Path.of("").toAbsolutePath(), Programs.WINDOWS);
+                Path.of("").toAbsolutePath(), Platform.WINDOWS);
     }
 
     @Override

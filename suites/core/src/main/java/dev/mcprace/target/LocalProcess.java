@@ -1,5 +1,8 @@
 package dev.mcprace.target;
 
+import java.util.concurrent.ConcurrentHashMap;
+import dev.mcprace.base.Platform;
+import java.util.Set;
 import static java.util.stream.Collectors.joining;
 
 import dev.mcprace.base.Interrupted;
@@ -51,12 +54,14 @@ final class LocalProcess implements Child {
             "USERNAME",
             "USERPROFILE");
 
-    private static final boolean WINDOWS = Programs.WINDOWS;
-    private static final Optional<Path> SETSID = Programs.find("setsid");
+    
+    private static final Optional<Path> SETSID = Programs.find("setsid").filter(found -> Platform.has("setsid", Platform.HAS_SIGNALS));
+private static final long LOOKING_MILLIS = 100;
     private static final long TERM_GRACE_MILLIS = 700;
 
     private final Strays strays = new Strays();
-    private final Process process;
+    private final Set<ProcessHandle> descendants = ConcurrentHashMap.newKeySet();
+private final Process process;
     private final CompletableFuture<Integer> exitCode;
     private volatile boolean frozen;
     private @Nullable Signaller signaller;
@@ -85,10 +90,16 @@ List<String> command = Programs.resolved(spec.command(), env, cwd);
             try {
                 return process.waitFor();
             } catch (InterruptedException e) {
-                throw new Interrupted(e);
-            }
-        });
-    }
+                throw new Interrupted(e); } });
+if (!Platform.HAS_PROC) {
+// A process whose parent has died is nobody's descendant, so each is noted while it still is one.
+Threads.start(() -> {
+while (!Threads.finishes(exitCode, LOOKING_MILLIS)) {
+tree();
+}
+});
+}
+}
 
     
 
@@ -114,7 +125,7 @@ List<String> command = Programs.resolved(spec.command(), env, cwd);
 
     @Override
     public boolean freezable() {
-        return !WINDOWS;
+        return Platform.HAS_SIGNALS;
     }
 
     @Override
@@ -161,7 +172,7 @@ List<String> command = Programs.resolved(spec.command(), env, cwd);
 
     @Override
     public void send(Signal signal) {
-        if (WINDOWS) {
+        if (!Platform.HAS_SIGNALS) {
             tree().forEach(ProcessHandle::destroyForcibly);
         } else {
             signal(signal.name());
@@ -170,7 +181,7 @@ List<String> command = Programs.resolved(spec.command(), env, cwd);
 
     @Override
     public void prepareSignals() {
-        if (!WINDOWS) {
+        if (Platform.HAS_SIGNALS) {
             signal("0");
         }
     }
@@ -189,8 +200,9 @@ List<String> command = Programs.resolved(spec.command(), env, cwd);
     }
 
     private List<ProcessHandle> tree() {
-        return Stream.concat(process.descendants(), Stream.of(process.toHandle()))
-                .toList();
+        descendants.removeIf(known -> !known.isAlive());
+process.descendants().forEach(descendants::add);
+return Stream.concat(descendants.stream(), Stream.of(process.toHandle())).toList();
     }
 
     private void signalIfPossible(String name) {

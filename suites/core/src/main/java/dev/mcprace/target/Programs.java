@@ -1,5 +1,6 @@
 package dev.mcprace.target;
 
+import dev.mcprace.base.Platform;
 import java.util.ArrayList;
 import java.io.File;
 import java.nio.file.Files;
@@ -13,7 +14,7 @@ import dev.mcprace.base.SetupException;
 import java.util.stream.Stream;
 /** Finds a program as a shell would. On Windows that is how npx leads to npx.cmd. */
 public final class Programs {
-    static final boolean WINDOWS = File.separatorChar == '\\';
+    
 
     private Programs() {}
 
@@ -26,7 +27,7 @@ public final class Programs {
                 .findFirst()
                 .orElse(Objects.toString(System.getenv("PATH"), ""));
         List<String> whole = new ArrayList<>(command);
-        whole.set(0, find(program, searchPath, cwd, WINDOWS).orElseThrow(() -> notRunnable(program, cwd)).toString());
+        whole.set(0, find(program, searchPath, cwd, Platform.WINDOWS).orElseThrow(() -> notRunnable(program, cwd)).toString());
         return whole;
     }
 
@@ -38,7 +39,7 @@ public final class Programs {
     }
 
     public static Optional<Path> find(String program) {
-        return find(program, Objects.toString(System.getenv("PATH"), ""), Path.of("").toAbsolutePath(), WINDOWS);
+        return find(program, Objects.toString(System.getenv("PATH"), ""), Path.of("").toAbsolutePath(), Platform.WINDOWS);
     }
 
     static Optional<Path> find(String program, String searchPath, Path cwd, boolean windows) {

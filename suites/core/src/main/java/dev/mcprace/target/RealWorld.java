@@ -1,5 +1,7 @@
 package dev.mcprace.target;
 
+import java.util.List;
+import dev.mcprace.base.Platform;
 import dev.mcprace.world.Clock;
 import dev.mcprace.world.Target;
 import dev.mcprace.world.TargetSpec;
@@ -29,4 +31,7 @@ public enum RealWorld implements World {
     public boolean exiting() {
         return Cleanup.exiting();
     }
+
+@Override
+public List<String> untestable() { return Platform.untestable(); }
 }

@@ -1,5 +1,6 @@
 package dev.mcprace.target;
 
+import dev.mcprace.base.Platform;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mcprace.base.Interrupted;
@@ -28,7 +29,7 @@ public final class Shell {
 
     private Shell(String command, Map<String, String> variables, boolean withErrors) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(
-                File.separatorChar == '\\' ? List.of("cmd", "/c", command) : List.of("/bin/sh", "-c", command));
+                Platform.WINDOWS ? List.of("cmd", "/c", command) : List.of("/bin/sh", "-c", command));
         builder.environment().put(Strays.VARIABLE, strays.tag);
         builder.environment().putAll(variables);
         process = builder.redirectErrorStream(withErrors).start();
@@ -48,7 +49,8 @@ public final class Shell {
     }
 
     private static Instance.Finished run(String command, Map<String, String> variables, boolean withErrors) {
-        Shell shell;
+        Platform.requirePassable(command, "a command");
+Shell shell;
         try {
             shell = new Shell(command, variables, withErrors);
             Cleanup.watch(shell);

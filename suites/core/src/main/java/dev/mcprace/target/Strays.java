@@ -1,5 +1,6 @@
 package dev.mcprace.target;
 
+import dev.mcprace.base.Platform;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -21,7 +22,7 @@ final class Strays {
 
     Stream<ProcessHandle> find() {
         return Stream.of(Objects.requireNonNullElse(new File("/proc").list(), new String[0]))
-                .filter(name -> Character.isDigit(name.charAt(0)) && tagged(name))
+                .filter(name -> Platform.HAS_PROC && Character.isDigit(name.charAt(0)) && tagged(name))
                 .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)).stream());
     }
 

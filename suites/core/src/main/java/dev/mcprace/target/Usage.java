@@ -1,5 +1,6 @@
 package dev.mcprace.target;
 
+import dev.mcprace.base.Platform;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.File;
@@ -14,7 +15,7 @@ import java.util.regex.Pattern;
 /** What a process tree holds, as Linux tells it. */
 public record Usage(long threads, long residentBytes) {
     static Optional<Usage> of(List<ProcessHandle> tree) {
-        return tree.stream()
+        return tree.stream().filter(process -> Platform.HAS_PROC)
                 .flatMap(process -> of(process).stream())
                 .reduce((one, other) ->
                         new Usage(one.threads + other.threads, one.residentBytes + other.residentBytes));

@@ -1,5 +1,6 @@
 package dev.mcprace.transport;
 
+import dev.mcprace.world.Route;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -41,6 +42,7 @@ public final class Http {
     private final IntFunction<Credentials> credentials;
     private final AtomicBoolean holdsBackHeaders;
     private final Http root;
+private final Resends resends = new Resends();
     private volatile @Nullable OkHttpClient oneSocket;
     private volatile Credentials user = Credentials.NONE;
     private volatile boolean sharesSocket;
@@ -52,7 +54,7 @@ public final class Http {
     public Http(String url, Map<String, String> headers, IntFunction<Credentials> credentials) {
         this.url = Hosts.parse(url);
         this.headers = headers;
-        this.client = this.url.isHttps() ? Secure.CLIENT : Plain.CLIENT;
+        this.client = clientFor(this.url);
         this.credentials = credentials;
         this.holdsBackHeaders = new AtomicBoolean();
         this.root = this;
@@ -111,16 +113,18 @@ public final class Http {
                 .connectionPool(new ConnectionPool(0, 1, TimeUnit.MILLISECONDS))
                 .socketFactory(new NoDelaySockets())
                 // OkHttp resends on a 503 with this header even when retries are off.
-                .addNetworkInterceptor(chain -> chain.proceed(chain.request())
-                        .newBuilder()
-                        .removeHeader("Retry-After")
-                        .build());
-    }
+                .addNetworkInterceptor(chain -> {
+Response response = chain.proceed(chain.request());
+return response.code() == 503 ? response.newBuilder().removeHeader("Retry-After").build() : response;
+}); }
+
+private static OkHttpClient clientFor(HttpUrl url) {
+return Route.to(url, url.isHttps() ? Secure.CLIENT : Plain.CLIENT);
+}
 
     /** For a proxy, which keeps its sockets as the client behind it would. */
     public static OkHttpClient passing(HttpUrl to) {
-        OkHttpClient.Builder builder = (to.isHttps() ? Secure.CLIENT : Plain.CLIENT).newBuilder();
-        builder.networkInterceptors().clear();
+        OkHttpClient.Builder builder = clientFor(to).newBuilder(); builder.networkInterceptors().remove(0);
         // Servers close an idle socket after as little as two seconds, and a POST must not be sent twice.
         return builder.connectionPool(new ConnectionPool(8, 1, TimeUnit.SECONDS)).build();
     }
@@ -143,13 +147,13 @@ HttpUrl url() {
     }
 
     public okhttp3.Call call(Request.Builder request) {
-        OkHttpClient chosen = sharesSocket ? requireNonNull(root.oneSocket) : client;
-        Credentials own = user;
-        return (own.equals(Credentials.NONE)
-                        ? chosen
-                        : chosen.newBuilder().addInterceptor(own).build())
-                .newCall(request.build());
-    }
+return client.newCall(request.build());
+}
+
+/** As an MCP client sends it: as its user, and again where the server asks for that. */
+okhttp3.Call call(Request.Builder request, Tap tap) {
+return (sharesSocket ? requireNonNull(root.oneSocket) : client).newBuilder().addInterceptor(chain -> root.resends.send(chain, tap)).addInterceptor(user).build().newCall(request.build());
+}
 
     /** Waits for a stream's status line. Some servers send none before the first event; that is learned once. */
     void awaitHeaders(Future<?> headersArrived) {

@@ -55,15 +55,14 @@ public final class LegacySseLink extends HttpLink {
         }
         pump(response, new SseParser(event -> {
             if (event.name().equals("endpoint")) {
-                announce(event.data().text().strip());
+                announce(response.request().url(), event.data().text().strip());
             } else if (event.carriesMessage()) {
                 tap.received(0, event.data(), event.id());
             }
         })::feed);
     }
 
-    private void announce(String location) {
-        HttpUrl base = http.url();
+    private void announce(HttpUrl base, String location) {
         HttpUrl target = base.resolve(location);
         // The user's headers go wherever this points, and only the given host has been allowed.
         boolean sameHost = target != null

@@ -1,5 +1,6 @@
 package dev.mcprace.transport;
 
+import dev.mcprace.base.Platform;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mcprace.base.Threads;
@@ -20,8 +21,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 
 /** A connection over a child's stdin and stdout. Each has a thread, since a full pipe blocks beyond interruption. */
 public final class StdioLink implements GatedLink {
-    // A pipe holds 64 KiB in pages, which small writes fill only in part.
-    private static final int FULL_PIPE_BYTES = 48 * 1024;
+    
 
     private interface Write {
         void run() throws IOException;
@@ -136,7 +136,7 @@ public final class StdioLink implements GatedLink {
         // available() would wait for a read in progress, so it gets a thread and a moment.
         CompletableFuture<Boolean> full = Threads.supply(() -> {
             try {
-                return stdout.available() >= FULL_PIPE_BYTES;
+                return stdout.available() >= Platform.FULL_PIPE_BYTES;
             } catch (IOException e) {
                 return false;
             }

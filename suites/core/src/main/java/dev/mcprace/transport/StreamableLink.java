@@ -1,5 +1,7 @@
 package dev.mcprace.transport;
 
+import java.util.function.BooleanSupplier;
+import java.net.ConnectException;
 import static java.util.Objects.requireNonNull;
 
 import dev.mcprace.base.Threads;
@@ -28,6 +30,9 @@ public final class StreamableLink extends HttpLink {
     private static final int MOST_RESUMPTIONS = 200;
     private static final long GOODBYE_MILLIS = 1000;
 
+/** A server that only ever says "later" has lost the reply, so not every wait is excused. */
+private static final int EXCUSED_RESUMPTIONS = 3;
+
     /** How far a POST's stream has come, which is what resuming it needs. */
     private static final class Position {
         final int stream;
@@ -35,6 +40,7 @@ public final class StreamableLink extends HttpLink {
         volatile @Nullable String lastEventId;
         volatile long retryMillis = 100;
         volatile boolean interrupted;
+volatile @Nullable IOException cut;
         volatile boolean finished;
 
         Position(int stream, int owed) {
@@ -44,7 +50,9 @@ public final class StreamableLink extends HttpLink {
     }
 
     private final Map<String, Position> byCall = new ConcurrentHashMap<>();
-    private volatile @Nullable String session;
+    private final Map<Integer, Position> unanswered = new ConcurrentHashMap<>();
+private volatile @Nullable Position listening;
+private volatile @Nullable String session;
     private volatile @Nullable Revision revision;
     private volatile boolean ended;
 
@@ -73,6 +81,7 @@ public final class StreamableLink extends HttpLink {
                     .filter(Message::isRequest)
                     .count());
             outgoing.calls().forEach(call -> byCall.put(call, position));
+unanswered.put(position.stream, position);
             post(
                     position.stream,
                     request("application/json, text/event-stream"),
@@ -135,27 +144,49 @@ public final class StreamableLink extends HttpLink {
         }
     }
 
-    /** A server may close a stream early once it has sent an event id; the reply is then fetched by GET. */
-    private void finish(Position position, boolean completedFirst) {
-        boolean completed = completedFirst;
-        for (int round = 0;
-                round < MOST_RESUMPTIONS && resumable(position) && (completed || position.interrupted);
-                round++) {
-            Threads.sleep(position.interrupted ? 30 : Math.max(10, position.retryMillis));
-            position.interrupted = false;
-            Request.Builder request =
-                    request("text/event-stream").header("Last-Event-ID", requireNonNull(position.lastEventId));
-            completed = execute(
-                    position.stream,
-                    register(position.stream, request),
-                    response -> read(response, "RESUME", position));
-        }
-        if (completed) {
-            tap.ended(position.stream, resumable(position) ? Event.Ending.DROPPED : Event.Ending.COMPLETE, "");
-        }
-    }
+    /** A stream that breaks after an event id is resumed, as one that is closed is. */
+@Override
+void failed(int stream, IOException failure) {
+Position position = unanswered.get(stream);
+if (position != null && resumable(position) && !(failure instanceof FrameBuffer.TooLarge || failure instanceof ConnectException)) {
+position.cut = failure;
+} else {
+super.failed(stream, failure);
+}
+}
 
-    private boolean resumable(Position position) {
+/** A server may close a stream early once it has sent an event id; the reply is then fetched by GET. */
+private void finish(Position position, boolean completedFirst) {
+boolean completed = completedFirst;
+for (int round = 0; round < MOST_RESUMPTIONS && resumable(position) && (completed || position.interrupted || position.cut != null); round++) {
+if (round < EXCUSED_RESUMPTIONS && !position.interrupted) {
+tap.waitAsTold(Math.max(10, position.retryMillis), () -> !resumable(position));
+} else {
+Threads.sleep(position.interrupted ? 30 : Math.max(10, position.retryMillis));
+}
+if (position.finished || closed()) { break; }
+IOException cut = position.cut;
+position.interrupted = false;
+position.cut = null;
+Request.Builder request = request("text/event-stream").header("Last-Event-ID", requireNonNull(position.lastEventId));
+completed = execute(position.stream, register(position.stream, request), response -> {
+if (cut != null && !response.isSuccessful()) {
+position.finished = true;
+throw cut;
+}
+read(response, "RESUME", position);
+});
+}
+unanswered.remove(position.stream);
+IOException cut = position.cut;
+if (cut != null && !position.finished) {
+super.failed(position.stream, cut);
+} else if (completed) {
+tap.ended(position.stream, resumable(position) ? Event.Ending.DROPPED : Event.Ending.COMPLETE, "");
+}
+}
+
+private boolean resumable(Position position) {
         Revision agreed = revision;
         return position.owed.get() > 0
                 && position.lastEventId != null
@@ -208,15 +239,36 @@ public final class StreamableLink extends HttpLink {
         Position position = new Position(nextStream(), 0);
         okhttp3.Call call = register(position.stream, request);
         CompletableFuture<Boolean> headers = new CompletableFuture<>();
-        Threads.start(() -> {
-            execute(position.stream, call, response -> {
-                headers.complete(true);
-                read(response, method, position);
-            });
-            headers.complete(false);
-        });
-        http.awaitHeaders(headers);
-    }
+listening = method.equals("GET") ? position : listening;
+// What the server sends while no stream is open may be lost.
+position.retryMillis = 0;
+Threads.start(() -> {
+execute(position.stream, call, response -> {
+headers.complete(true);
+position.finished = !Http.isEventStream(response);
+read(response, method, position);
+});
+if (!headers.complete(false)) { reopen(position); }
+});
+http.awaitHeaders(headers);
+}
+
+/** A server may close the GET stream at any time. Only the newest is reopened, since it may allow no more than one. */
+private void reopen(Position position) {
+BooleanSupplier unwanted = () -> !position.equals(listening) || position.finished || ended || closed();
+for (int round = 0; round < MOST_RESUMPTIONS && !unwanted.getAsBoolean(); round++) {
+Threads.sleep(10);
+tap.waitAsTold(position.retryMillis, unwanted);
+String after = position.lastEventId;
+Request.Builder request = request("text/event-stream");
+if (unwanted.getAsBoolean()) { return; }
+position.finished = true;
+execute(position.stream, register(position.stream, after == null ? request : request.header("Last-Event-ID", after)), response -> {
+position.finished = !Http.isEventStream(response);
+read(response, after == null ? "GET" : "RESUME", position);
+});
+}
+}
 
     private void endSession() {
         if (session == null || ended) {
@@ -225,7 +277,7 @@ public final class StreamableLink extends HttpLink {
         ended = true;
         int stream = nextStream();
         okhttp3.Call call =
-                http.call(request("application/json, text/event-stream").delete(null));
+                http.call(request("application/json, text/event-stream").delete(null), tap);
         call.timeout().timeout(GOODBYE_MILLIS, TimeUnit.MILLISECONDS);
         // On another thread, because OkHttp throws an undeclared exception at an interrupted one, and this is clean-up.
         Threads.supply(() -> execute(stream, call, response -> tap.status(stream, "DELETE", response.code(), null, "")))

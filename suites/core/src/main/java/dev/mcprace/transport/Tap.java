@@ -1,5 +1,8 @@
 package dev.mcprace.transport;
 
+import java.util.function.BooleanSupplier;
+import dev.mcprace.world.Deadline;
+import dev.mcprace.base.Threads;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.history.Event;
 import dev.mcprace.wire.Frame;
@@ -63,7 +66,16 @@ public final class Tap {
         record(at -> new Event.Status(at, connection, stream, method, code, session, detail));
     }
 
-    void ended(int stream, Event.Ending how, String detail) {
+    /** A wait that the server has asked for is no silence of the server's. */
+void waitAsTold(long millis, BooleanSupplier cancelled) {
+Deadline enough = recorder.clock().in(millis);
+while (!enough.passed() && !cancelled.getAsBoolean()) {
+recorder.waitingAsTold();
+Threads.sleep(Math.min(Recorder.TOLD_WAIT_MILLIS / 4, enough.millisLeft() + 1));
+}
+}
+
+void ended(int stream, Event.Ending how, String detail) {
         record(at -> new Event.Ended(at, connection, stream, how, detail));
     }
 

@@ -1,5 +1,6 @@
 package dev.mcprace.world;
 
+import dev.mcprace.base.Text;
 import java.util.Collections;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
@@ -12,6 +13,7 @@ public final class IssuedSecrets {
 
     public static String add(String value) {
         VALUES.add(value);
+Text.neverClip(value);
         return value;
     }
 

@@ -1,5 +1,6 @@
 package dev.mcprace.world;
 
+import dev.mcprace.base.Platform;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.mcprace.base.SetupException;
 import java.util.LinkedHashMap;
@@ -172,7 +173,12 @@ public record TargetSpec(
         if (setup.folder() != null && !hasFolder()) {
             throw new SetupException("start-folder is copied into {dir}, but the server is not told of {dir}");
         }
-        Hosts.requireValid(headers);
+        if (container == null) {
+env.forEach((name, value) -> Platform.requirePassable(name + value, "the variable " + name));
+command.forEach(word -> Platform.requirePassable(word, "the server's command"));
+Platform.requirePassable(Objects.toString(cwd, ""), "the server's working folder");
+}
+Hosts.requireValid(headers);
         backends().validate(this, allowRemote);
         users().validate(this);
         if (url == null) {

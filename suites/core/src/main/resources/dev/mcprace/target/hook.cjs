@@ -1,5 +1,5 @@
 // Loaded into a Node.js server by NODE_OPTIONS. While mcprace has left a plan in the channel, it notes each access to
-// the state folder, and delays the one that the plan names. See docs/hooks.md.
+// the state folder, and delays the one that the plan names. See docs/reference/hooks.md.
 "use strict";
 const fs = require("node:fs");
 const modules = require("node:module");

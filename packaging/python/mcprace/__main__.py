@@ -1,0 +1,5 @@
+import sys
+
+from mcprace import main
+
+sys.exit(main())
