@@ -68,11 +68,20 @@ def test_a_lock_inside_one_process_fails_with_two_replicas(tmp_path):
 def test_after_a_ctrl_c_nothing_is_left_and_the_template_is_as_it_was(own_server, tmp_path):
     url, query = own_server
     query("CREATE TABLE accounts (name text PRIMARY KEY, balance int); INSERT INTO accounts VALUES ('kim', 7)", "shop")
-    options = ["--database", url, "--migrate", "psql \"$DATABASE_URL\" -c 'UPDATE accounts SET balance = 70'", "--out", tmp_path]
+    options = [
+        "--database",
+        url,
+        "--migrate",
+        "psql \"$DATABASE_URL\" -c 'UPDATE accounts SET balance = 70'",
+        "--out",
+        tmp_path,
+    ]
     command = [str(word) for word in (*MCPRACE, *RACE, *options, *TRANSFERS, *shop("rows"))]
     copies = "SELECT datname FROM pg_database WHERE datname LIKE 'mcprace%'"
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as mcprace:
-        eventually(lambda: any("ada" in query("SELECT name FROM accounts", name) for name in query(copies + " ORDER BY oid")[1:]))
+        eventually(
+            lambda: any("ada" in query("SELECT name FROM accounts", name) for name in query(copies + " ORDER BY oid")[1:])
+        )
         mcprace.send_signal(signal.SIGINT)
         output = mcprace.communicate(timeout=60)[0]
 

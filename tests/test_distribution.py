@@ -88,7 +88,12 @@ def test_a_trimmed_runtime_has_tls_sqlite_and_postgres(package, with_runtime, no
     wallet = ["--", "node", ROOT / "examples/wallet/server.js", "--fixed"]
     mcprace("plan", "--database", "postgres", "--env", "DATABASE_URL={database}", *wallet)
     (tmp_path / "start").mkdir()
-    run(sys.executable, "-c", "import sqlite3; sqlite3.connect('start/a.db').execute('create table pets (name)')", cwd=tmp_path)
+    run(
+        sys.executable,
+        "-c",
+        "import sqlite3; sqlite3.connect('start/a.db').execute('create table pets (name)')",
+        cwd=tmp_path,
+    )
     (tmp_path / "mcprace.yaml").write_text("{start-folder: start, env: {DATA: '{dir}'}, allow-writes: true}")
     mcprace("run", "--suite", "state", "--tool", "open_account", "--tool", "list_accounts", *wallet)
     assert any("pets" in history.read_text() for history in tmp_path.glob("reports/mcprace/histories/*"))
@@ -113,7 +118,12 @@ def test_the_commands_that_install_work(page, dist, no_java, tmp_path):
     (tmp_path / "dist").symlink_to(dist)
     lines = "".join(re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)).splitlines()
     script = [f"{line.split(' #')[0]} || [ $? = 1 ]" for line in lines if not line.startswith(("scripts/", "docker "))]
-    env = {**no_java, "npm_config_prefix": str(tmp_path), "UV_TOOL_DIR": str(tmp_path / "uv"), "UV_TOOL_BIN_DIR": str(tmp_path / "bin")}
+    env = {
+        **no_java,
+        "npm_config_prefix": str(tmp_path),
+        "UV_TOOL_DIR": str(tmp_path / "uv"),
+        "UV_TOOL_BIN_DIR": str(tmp_path / "bin"),
+    }
     result = run("bash", "-ec", "\n".join(script), cwd=tmp_path, env={**env, "PATH": f"{tmp_path}/bin:{env['PATH']}"})
     assert result.returncode == 0, result.stdout
     assert page != "README.md" or "FAIL: " in result.stdout
@@ -129,7 +139,9 @@ def test_the_notice_is_that_of_the_jar():
 
 
 def test_the_manifests_agree_on_the_version():
-    assert run("java", "-jar", JAR, "--version").stdout.split()[1] == json.loads((ROOT / "package.json").read_text())["version"]
+    assert (
+        run("java", "-jar", JAR, "--version").stdout.split()[1] == json.loads((ROOT / "package.json").read_text())["version"]
+    )
 
 
 @pytest.mark.slow
@@ -163,7 +175,7 @@ def test_the_launchers_do_not_take_an_old_java_for_findings(dist, npm_command, t
     shutil.unpack_archive(next(dist.glob("*.[0-9].tar.gz")), tmp_path)
     old = tmp_path / "bin/java"
     old.parent.mkdir()
-    old.write_text("#!/bin/sh\necho 'openjdk full version \"11.0.2+9\"' >&2\n[ \"$1\" != -XX:+UseSerialGC ]\n")
+    old.write_text('#!/bin/sh\necho \'openjdk full version "11.0.2+9"\' >&2\n[ "$1" != -XX:+UseSerialGC ]\n')
     old.chmod(0o755)
     for command in (next(tmp_path.glob("mcprace-*/bin/mcprace")), npm_command, ROOT / "scripts/mcprace"):
         result = run(command, "--version", env={**os.environ, "JAVA_HOME": str(tmp_path)})
@@ -187,7 +199,12 @@ def test_the_actions_script_gates_and_expands_nothing(tmp_path):
 
 @pytest.mark.slow
 def test_the_action_needs_no_maven_once_its_build_is_cached(no_java, tmp_path):
-    env = {**os.environ, "MCPRACE_BUILD": str(tmp_path / "build"), "GITHUB_OUTPUT": "output", "GITHUB_STEP_SUMMARY": "summary"}
+    env = {
+        **os.environ,
+        "MCPRACE_BUILD": str(tmp_path / "build"),
+        "GITHUB_OUTPUT": "output",
+        "GITHUB_STEP_SUMMARY": "summary",
+    }
     for step in ("key", "build"):
         assert run(ROOT / "packaging/action.sh", step, cwd=tmp_path, env=env).returncode == 0
     inputs = {"MCPRACE_COMMAND": "demo", "MCPRACE_ARGS": "--fail-fast", "MCPRACE_OUT": "out", "PATH": no_java["PATH"]}

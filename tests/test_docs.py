@@ -40,7 +40,9 @@ def checkout(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", [page for page in GUIDES[1:] if commands(page) and page.name != "install.md"], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [page for page in GUIDES[1:] if commands(page) and page.name != "install.md"], ids=lambda page: page.name
+)
 def test_a_guides_commands_work(page, checkout):
     """Those of the README and of install.md need the packages, and run in test_distribution.py."""
     script = commands(page)
@@ -49,7 +51,14 @@ def test_a_guides_commands_work(page, checkout):
         path.insert(0, os.path.dirname(expand("@python:" + packages.replace(" ", ","))[0]))
     env = {**os.environ, "PATH": os.pathsep.join(map(str, path))}
     with (checkout / "log").open("w") as log:
-        shell = subprocess.Popen(["bash", "-ex", "-c", script + "kill $(jobs -p) 2>/dev/null || true"], cwd=checkout, env=env, stdout=log, stderr=log, start_new_session=True)
+        shell = subprocess.Popen(
+            ["bash", "-ex", "-c", script + "kill $(jobs -p) 2>/dev/null || true"],
+            cwd=checkout,
+            env=env,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
+        )
         try:
             assert shell.wait(600) == 0, (checkout / "log").read_text()
         finally:

@@ -15,7 +15,16 @@ def protected(tmp_path):
     browser = f"{program('curl')} --noproxy * -sL -c {tmp_path}/cookies"
 
     def race(*options, secret="robot-secret"):
-        target = ["--url", f"http://127.0.0.1:{port}/mcp", "--suite", "mixed", "--revision", "2025-11-25", "--out", tmp_path / "out"]
+        target = [
+            "--url",
+            f"http://127.0.0.1:{port}/mcp",
+            "--suite",
+            "mixed",
+            "--revision",
+            "2025-11-25",
+            "--out",
+            tmp_path / "out",
+        ]
         return run(*MCPRACE, "run", *target, *options, env={**os.environ, "SECRET": secret, "BROWSER": browser})
 
     with log.open("w") as output, serving(port, "node", *expand("@real/protected.js"), port, issuer, 3, stdout=output):
@@ -32,7 +41,9 @@ def test_a_run_outlasts_its_tokens_and_shows_none(protected, tmp_path, login):
 
     assert result.returncode == 0, result.stdout
     assert len(grants) > 1
-    assert [grant[0] for grant in grants[1:]] == ["refresh_token" if login == "browser" else "client_credentials"] * len(grants[1:])
+    assert [grant[0] for grant in grants[1:]] == ["refresh_token" if login == "browser" else "client_credentials"] * len(
+        grants[1:]
+    )
     written = result.stdout + "".join(file.read_text() for file in (tmp_path / "out").rglob("*.*"))
     assert "[withheld]" in written
     assert not [token for grant in grants for token in grant[1:] if token in written]
@@ -48,7 +59,16 @@ def test_a_wrong_secret_is_named_and_not_shown(protected):
 
 @pytest.mark.parametrize(("fix", "found"), [([], ["identity/crossed-reply"]), (["--fixed"], [])])
 def test_a_global_user_crosses_replies(tmp_path, fix, found):
-    options = ["--identity", "alice=ALICE", "--identity", "bob=BOB", "--url", "http://127.0.0.1:{port}/mcp", "--suite", "identity"]
+    options = [
+        "--identity",
+        "alice=ALICE",
+        "--identity",
+        "bob=BOB",
+        "--url",
+        "http://127.0.0.1:{port}/mcp",
+        "--suite",
+        "identity",
+    ]
     server = ["node", ROOT / "examples/mail/server.js", "{port}", *fix]
     tokens = {**os.environ, "ALICE": "alice-token", "BOB": "bob-token"}
     result = run(*MCPRACE, "run", *options, "--fail-fast", "--out", tmp_path, "--", *server, env=tokens)

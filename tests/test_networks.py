@@ -10,7 +10,9 @@ SERVER = ["node", ROOT / "fixtures/real/network.js"]
 
 def race(out, *mode, suites="mixed", timeout="1500ms"):
     options = ["--suite", suites, "--revision", "2025-11-25", "--timeout", timeout, "--seed", 1, "--out", out]
-    return run(*MCPRACE, "run", *options, "--url", "http://127.0.0.1:{port}/mcp", "--", *SERVER, mode[0], "{port}", *mode[1:])
+    return run(
+        *MCPRACE, "run", *options, "--url", "http://127.0.0.1:{port}/mcp", "--", *SERVER, mode[0], "{port}", *mode[1:]
+    )
 
 
 @pytest.mark.parametrize("mode", ["retries 2500", "closes-get", "cuts-post", "redirects", "limits"])

@@ -21,7 +21,10 @@ def recorded(transport, file):
         yield {"command": [*record, "--", *server, "stdio"]}
         return
     port, front = free_port(), free_port()
-    with serving(port, *server, "sessions", port), serving(front, *record, "--url", f"http://127.0.0.1:{port}/mcp", "--listen", front):
+    with (
+        serving(port, *server, "sessions", port),
+        serving(front, *record, "--url", f"http://127.0.0.1:{port}/mcp", "--listen", front),
+    ):
         yield {"url": f"http://127.0.0.1:{front}/mcp", "transport": "http"}
 
 
@@ -30,7 +33,10 @@ def recorded(transport, file):
 def test_an_official_client_works_through_it(client, transport, tmp_path):
     file = tmp_path / "session.jsonl"
     words = [part for word in CLIENTS[client].split() for part in expand(word)]
-    with recorded(transport, file) as address, subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as driver:
+    with (
+        recorded(transport, file) as address,
+        subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as driver,
+    ):
 
         def ask(**operation):
             driver.stdin.write(json.dumps({"ref": 1, **operation}).encode() + b"\n")

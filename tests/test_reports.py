@@ -56,7 +56,9 @@ def test_the_sarif_fits_code_scanning(tmp_path):
 
     first = scan()
     results = first["results"]
-    assert {result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] for result in results} == {"my%20api/server.js"}
+    assert {result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] for result in results} == {
+        "my%20api/server.js"
+    }
     assert len({result["partialFingerprints"]["primaryLocationLineHash"] for result in results}) == len(results)
     assert all(rule["fullDescription"]["text"] for rule in first["tool"]["driver"]["rules"])
 

@@ -18,7 +18,19 @@ def on(system):
 @pytest.mark.slow
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_a_race_is_found(system, tmp_path):
-    result = run(*on(system), "run", "--allow-writes", "--fail-fast", "--env", "DATA_DIR={dir}", "--out", tmp_path, "--", "node", NOTES)
+    result = run(
+        *on(system),
+        "run",
+        "--allow-writes",
+        "--fail-fast",
+        "--env",
+        "DATA_DIR={dir}",
+        "--out",
+        tmp_path,
+        "--",
+        "node",
+        NOTES,
+    )
     assert result.returncode == 1, result.stdout
 
 
@@ -46,7 +58,9 @@ def test_the_c_locale_spoils_nothing_in_silence(place, tmp_path):
     text = {"file": "env: {A: grüße}", "start-folder": "start-folder: grüße"}.get(place, "{}")
     (folder / "mcprace.yaml").write_text(text)
     options = {"option": ["--env", "A=grüße"], "inherited": ["--env", "A"]}.get(place, [])
-    result = run(*MCPRACE, "plan", *options, "--", "node", NOTES, cwd=folder, env={**os.environ, "LC_ALL": "C", "A": "grüße"})
+    result = run(
+        *MCPRACE, "plan", *options, "--", "node", NOTES, cwd=folder, env={**os.environ, "LC_ALL": "C", "A": "grüße"}
+    )
 
     assert (result.returncode, "LC_ALL=C.UTF-8" in result.stdout) == (2, True), result.stdout
 

@@ -9,10 +9,29 @@ TRACKER = ROOT / "examples/tracker"
 @pytest.fixture
 def race(tmp_path):
     port = free_port()
-    options = ["--allow-writes", "--upstream", f"api=http://127.0.0.1:{port}", "--env", "API_URL={upstream:api}", "--fail-fast"]
+    options = [
+        "--allow-writes",
+        "--upstream",
+        f"api=http://127.0.0.1:{port}",
+        "--env",
+        "API_URL={upstream:api}",
+        "--fail-fast",
+    ]
     with serving(port, "node", TRACKER / "api.js", port):
         yield lambda suite, *fixes: run(
-            *MCPRACE, "run", *options, "--suite", suite, "--seed", 1, "--out", tmp_path, "--", "node", TRACKER / "server.js", *fixes
+            *MCPRACE,
+            "run",
+            *options,
+            "--suite",
+            suite,
+            "--seed",
+            1,
+            "--out",
+            tmp_path,
+            "--",
+            "node",
+            TRACKER / "server.js",
+            *fixes,
         )
 
 

@@ -50,7 +50,9 @@ def transport(address: Json) -> AbstractAsyncContextManager[Any]:
     if "command" in address:
         return stdio_client(StdioServerParameters(command=address["command"][0], args=address["command"][1:]))
     if address.get("oauth"):
-        return streamable_http_client(address["url"], http_client=httpx.AsyncClient(auth=Login().provider(address["url"]), timeout=None))
+        return streamable_http_client(
+            address["url"], http_client=httpx.AsyncClient(auth=Login().provider(address["url"]), timeout=None)
+        )
     return sse_client(address["url"]) if address["transport"] == "sse" else streamable_http_client(address["url"])
 
 

@@ -8,7 +8,6 @@ from mcp.client.oauth import BrowserAuth
 from mcp.client.sse import sse_client
 from serve import Driver, Json, sample
 
-
 browsing: set[asyncio.Task[httpx2.Response]] = set()
 
 

@@ -41,9 +41,13 @@ class ArchitectureTest {
             "target",
             "serve",
             "client",
-            "campaign", "report", "config", "recording");
+            "campaign",
+            "report",
+            "config",
+            "recording");
 
-    private static final String[] REAL_SIDE = packages("recording", "auth", "transport", "backend", "target", "serve", "client");
+    private static final String[] REAL_SIDE =
+            packages("recording", "auth", "transport", "backend", "target", "serve", "client");
 
     private static String[] packages(String... names) {
         return Stream.of(names).map(name -> "dev.mcprace." + name).toArray(String[]::new);

@@ -1,13 +1,5 @@
 package dev.mcprace.cli;
 
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.util.Objects;
-import dev.mcprace.history.History;
-import dev.mcprace.history.Ledger;
-import dev.mcprace.history.Outcome;
-import dev.mcprace.check.RecordingCheck;
-import dev.mcprace.report.RecordingFile;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.campaign.Verdict;
@@ -15,11 +7,15 @@ import dev.mcprace.check.Checks;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.ModelCheck;
 import dev.mcprace.check.Proof;
+import dev.mcprace.check.RecordingCheck;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.SerialRuns;
 import dev.mcprace.check.Severity;
 import dev.mcprace.check.Suspicion;
 import dev.mcprace.compare.Comparison;
+import dev.mcprace.history.History;
+import dev.mcprace.history.Ledger;
+import dev.mcprace.history.Outcome;
 import dev.mcprace.linearizability.Checker;
 import dev.mcprace.linearizability.Model;
 import dev.mcprace.linearizability.Models;
@@ -29,13 +25,17 @@ import dev.mcprace.model.ModelMapping;
 import dev.mcprace.report.HistoryFile;
 import dev.mcprace.report.JepsenHistory;
 import dev.mcprace.report.Lines;
+import dev.mcprace.report.RecordingFile;
 import dev.mcprace.report.Stored;
 import dev.mcprace.scenario.Oracle;
+import java.io.BufferedReader;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -47,10 +47,11 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "check",
-        description = "Judges saved histories and recordings, offline. Prints one line a file; explanations go to stderr.")
+        description =
+                "Judges saved histories and recordings, offline. Prints one line a file; explanations go to stderr.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class CheckCommand implements Callable<Integer> {
-private static final int MOST_SHOWN = 20;
+    private static final int MOST_SHOWN = 20;
 
     @CommandLine.Spec
     CommandLine.Model.CommandSpec spec;
@@ -75,46 +76,79 @@ private static final int MOST_SHOWN = 20;
 
     @Override
     public Integer call() {
-        List<Verdict> verdicts = files.stream().map(file -> Stored.read(file, reader -> judge(file, reader))).toList();
-return Stream.of(Verdict.FAIL, Verdict.INCONCLUSIVE).filter(verdicts::contains).findFirst().orElse(Verdict.PASS).exitCode();
-}
+        List<Verdict> verdicts = files.stream()
+                .map(file -> Stored.read(file, reader -> judge(file, reader)))
+                .toList();
+        return Stream.of(Verdict.FAIL, Verdict.INCONCLUSIVE)
+                .filter(verdicts::contains)
+                .findFirst()
+                .orElse(Verdict.PASS)
+                .exitCode();
+    }
 
-private Verdict judge(Path file, BufferedReader reader) throws IOException {
-String header = header(reader);
-if (RecordingFile.isOne(header)) { return judgeRecording(file); }
-Judgement judgement = HistoryFile.isOne(header) ? judgeOwn(file) : judge(model(file), JepsenHistory.read(file, reader, model(file)));
-spec.commandLine().getOut().println(Lines.inert(file + ": " + judgement.answer.name().toLowerCase(Locale.ROOT).replace('_', '-')));
-judgement.explanation.forEach(line -> spec.commandLine().getErr().println(Lines.inert("  " + line)));
-return judgement.answer == Result.Answer.NOT_LINEARIZABLE || judgement.otherErrors ? Verdict.FAIL : judgement.answer == Result.Answer.UNKNOWN ? Verdict.INCONCLUSIVE : Verdict.PASS;
-}
+    private Verdict judge(Path file, BufferedReader reader) throws IOException {
+        String header = header(reader);
+        if (RecordingFile.isOne(header)) {
+            return judgeRecording(file);
+        }
+        Judgement judgement = HistoryFile.isOne(header)
+                ? judgeOwn(file)
+                : judge(model(file), JepsenHistory.read(file, reader, model(file)));
+        spec.commandLine()
+                .getOut()
+                .println(Lines.inert(file + ": "
+                        + judgement.answer.name().toLowerCase(Locale.ROOT).replace('_', '-')));
+        judgement.explanation.forEach(line -> spec.commandLine().getErr().println(Lines.inert("  " + line)));
+        return judgement.answer == Result.Answer.NOT_LINEARIZABLE || judgement.otherErrors
+                ? Verdict.FAIL
+                : judgement.answer == Result.Answer.UNKNOWN ? Verdict.INCONCLUSIVE : Verdict.PASS;
+    }
 
-/** The first line that is not blank. It stays unread, since the file may be a pipe. */
-private static String header(BufferedReader reader) throws IOException {
-reader.mark(Integer.MAX_VALUE - 1);
-String line = reader.readLine();
-while (line != null && line.isBlank()) { line = reader.readLine(); }
-reader.reset();
-reader.mark(0);
-return Objects.toString(line, "");
-}
+    /** The first line that is not blank. It stays unread, since the file may be a pipe. */
+    private static String header(BufferedReader reader) throws IOException {
+        reader.mark(Integer.MAX_VALUE - 1);
+        String line = reader.readLine();
+        while (line != null && line.isBlank()) {
+            line = reader.readLine();
+        }
+        reader.reset();
+        reader.mark(0);
+        return Objects.toString(line, "");
+    }
 
     private Verdict judgeRecording(Path file) {
         List<History> sessions = RecordingFile.read(file);
-        List<Suspicion> found = sessions.stream().flatMap(session -> RecordingCheck.inspect(session).stream()).toList();
-        long replies = sessions.stream().mapToLong(session -> Ledger.of(session, Outcome.Classifier.BY_FLAG).deliveries().size()).sum();
-        long errors = found.stream().filter(suspicion -> suspicion.severity() == Severity.ERROR).count();
+        List<Suspicion> found = sessions.stream()
+                .flatMap(session -> RecordingCheck.inspect(session).stream())
+                .toList();
+        long replies = sessions.stream()
+                .mapToLong(session -> Ledger.of(session, Outcome.Classifier.BY_FLAG)
+                        .deliveries()
+                        .size())
+                .sum();
+        long errors = found.stream()
+                .filter(suspicion -> suspicion.severity() == Severity.ERROR)
+                .count();
         Verdict verdict = errors > 0 ? Verdict.FAIL : replies == 0 ? Verdict.INCONCLUSIVE : Verdict.PASS;
-        spec.commandLine().getOut().println(Lines.inert(file + ": " + verdict + ", " + Text.count(errors, "error") + " and " + Text.count(found.size() - errors, "warning") + " in " + replies + (replies == 1 ? " reply" : " replies")));
+        spec.commandLine()
+                .getOut()
+                .println(Lines.inert(file + ": " + verdict + ", " + Text.count(errors, "error") + " and "
+                        + Text.count(found.size() - errors, "warning") + " in " + replies
+                        + (replies == 1 ? " reply" : " replies")));
         found.stream()
                 .limit(MOST_SHOWN)
                 .flatMap(suspicion -> Stream.concat(
-                        Stream.of(suspicion.calls().stream().findFirst().map(where -> where + ": ").orElse("") + suspicion.severity() + " " + suspicion.rule().id() + ": " + suspicion.summary()),
+                        Stream.of(suspicion.calls().stream()
+                                        .findFirst()
+                                        .map(where -> where + ": ")
+                                        .orElse("") + suspicion.severity() + " "
+                                + suspicion.rule().id() + ": " + suspicion.summary()),
                         suspicion.details().stream()))
                 .forEach(line -> spec.commandLine().getErr().println(Lines.inert("  " + line)));
         return verdict;
     }
 
-private Model<?> model(Path file) {
+    private Model<?> model(Path file) {
         String names = " The models are " + String.join(", ", Models.names()) + ".";
         String name = Optional.ofNullable(modelName)
                 .orElseThrow(() -> new SetupException(

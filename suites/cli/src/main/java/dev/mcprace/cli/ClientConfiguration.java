@@ -1,19 +1,18 @@
 package dev.mcprace.cli;
 
-import java.util.stream.Collectors;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Set;
-import dev.mcprace.catalog.ToolFilter;
 import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
+import dev.mcprace.catalog.ToolFilter;
 import dev.mcprace.report.Stored;
 import dev.mcprace.world.TargetSpec;
 import java.nio.file.Path;
@@ -23,16 +22,24 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a server's entry from the configuration of Claude, Cursor, VS Code, Codex, Gemini or Zed. */
 final class ClientConfiguration {
-    private static final List<String> SECTIONS =
-            List.of("/mcpServers", "/servers", "/mcp/servers", "/mcp.servers", "/mcp_servers", "/context_servers", "/settings/mcp/servers");
+    private static final List<String> SECTIONS = List.of(
+            "/mcpServers",
+            "/servers",
+            "/mcp/servers",
+            "/mcp.servers",
+            "/mcp_servers",
+            "/context_servers",
+            "/settings/mcp/servers");
 
     private final Path file;
     private final JsonNode root;
@@ -41,8 +48,7 @@ final class ClientConfiguration {
     ClientConfiguration(Path file, Map<String, String> environment) {
         this.file = file;
         this.root = parse(file, Stored.text(file));
-        this.variables =
-                new Variables(file, environment, root);
+        this.variables = new Variables(file, environment, root);
     }
 
     private static JsonNode parse(Path file, String text) {
@@ -83,7 +89,7 @@ final class ClientConfiguration {
     }
 
     /** With no name, the only entry's. */
-private String name(@Nullable String wanted) {
+    private String name(@Nullable String wanted) {
         Map<String, JsonNode> entries = entries();
         if (entries.isEmpty()) {
             throw new SetupException(
@@ -101,46 +107,64 @@ private String name(@Nullable String wanted) {
                     + " Its servers are " + String.join(", ", entries.keySet()) + ".");
         }
         return name;
-}
+    }
 
-/** Its own command runs where the editor would run it, and one from the command line where the user is. */
-TargetSpec target(@Nullable String wanted, boolean withItsCommand) {
-return read(wanted, entry -> {
-// Zed once kept the command, its arguments and its variables in an object of their own.
-JsonNode launch = entry.path("command");
-return target(launch.has("path") ? launch.<ObjectNode>deepCopy().set("command", launch.path("path")) : entry, withItsCommand);
-});
-}
+    /** Its own command runs where the editor would run it, and one from the command line where the user is. */
+    TargetSpec target(@Nullable String wanted, boolean withItsCommand) {
+        return read(wanted, entry -> {
+            // Zed once kept the command, its arguments and its variables in an object of their own.
+            JsonNode launch = entry.path("command");
+            return target(
+                    launch.has("path") ? launch.<ObjectNode>deepCopy().set("command", launch.path("path")) : entry,
+                    withItsCommand);
+        });
+    }
 
-ToolFilter toolFilter(@Nullable String wanted) {
-return read(wanted, entry -> new ToolFilter(tools(entry, "enabled_tools", "includeTools"), Objects.requireNonNullElse(tools(entry, "disabled_tools", "excludeTools", "disabledTools"), Set.of())));
-}
+    ToolFilter toolFilter(@Nullable String wanted) {
+        return read(
+                wanted,
+                entry -> new ToolFilter(
+                        tools(entry, "enabled_tools", "includeTools"),
+                        Objects.requireNonNullElse(
+                                tools(entry, "disabled_tools", "excludeTools", "disabledTools"), Set.of())));
+    }
 
-private <T> T read(@Nullable String wanted, Function<JsonNode, T> reading) {
-String name = name(wanted);
-try {
-return reading.apply(requireNonNull(entries().get(name)));
-} catch (SetupException e) {
-throw new SetupException(file + ", server '" + name + "': " + e.getMessage(), e);
-}
-}
+    private <T> T read(@Nullable String wanted, Function<JsonNode, T> reading) {
+        String name = name(wanted);
+        try {
+            return reading.apply(requireNonNull(entries().get(name)));
+        } catch (SetupException e) {
+            throw new SetupException(file + ", server '" + name + "': " + e.getMessage(), e);
+        }
+    }
 
-/** Null if it has none of these lists. Gemini allows arguments in brackets after a name. */
-private static @Nullable Set<String> tools(JsonNode entry, String... keys) {
-List<String> present = Stream.of(keys).filter(entry::hasNonNull).toList();
-return present.isEmpty() ? null : present.stream().flatMap(key -> list(entry, key)).map(name -> name.replaceFirst("\\(.*", "")).collect(Collectors.toSet());
-}
+    /** Null if it has none of these lists. Gemini allows arguments in brackets after a name. */
+    private static @Nullable Set<String> tools(JsonNode entry, String... keys) {
+        List<String> present = Stream.of(keys).filter(entry::hasNonNull).toList();
+        return present.isEmpty()
+                ? null
+                : present.stream()
+                        .flatMap(key -> list(entry, key))
+                        .map(name -> name.replaceFirst("\\(.*", ""))
+                        .collect(Collectors.toSet());
+    }
 
-private static Stream<String> list(JsonNode entry, String key) {
-if (entry.hasNonNull(key) && !entry.path(key).isArray()) { throw new SetupException("'" + key + "' must be a list"); }
-return Json.elements(entry.path(key)).map(item -> scalar(item, key));
-}
+    private static Stream<String> list(JsonNode entry, String key) {
+        if (entry.hasNonNull(key) && !entry.path(key).isArray()) {
+            throw new SetupException("'" + key + "' must be a list");
+        }
+        return Json.elements(entry.path(key)).map(item -> scalar(item, key));
+    }
 
     private TargetSpec target(JsonNode entry, boolean withItsCommand) {
-boolean literal = root.has("mcp_servers") || root.has("context_servers");
-UnaryOperator<String> expand = literal ? UnaryOperator.identity() : text -> variables.expand(text, Set.of());
-// A program such as mcp-remote puts its own variables into its arguments.
-Set<String> own = entry.path("env").propertyStream().filter(pair -> !pair.getValue().asText().matches("\\$\\{?" + Pattern.quote(pair.getKey()) + "}?")).map(Map.Entry::getKey).collect(Collectors.toSet());
+        boolean literal = root.has("mcp_servers") || root.has("context_servers");
+        UnaryOperator<String> expand = literal ? UnaryOperator.identity() : text -> variables.expand(text, Set.of());
+        // A program such as mcp-remote puts its own variables into its arguments.
+        Set<String> own = entry.path("env")
+                .propertyStream()
+                .filter(pair -> !pair.getValue().asText().matches("\\$\\{?" + Pattern.quote(pair.getKey()) + "}?"))
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
         Function<String, @Nullable String> field =
                 key -> entry.hasNonNull(key) ? expand.apply(scalar(entry.path(key), key)) : null;
         String program = field.apply("command");
@@ -154,7 +178,7 @@ Set<String> own = entry.path("env").propertyStream().filter(pair -> !pair.getVal
                         .filter(Objects::nonNull)
                         .findFirst()
                         .orElseThrow(() -> new SetupException("it has neither a command nor a url"));
-        
+
         Map<String, String> env = new LinkedHashMap<>();
         Optional.ofNullable(field.apply("envFile")).ifPresent(envFile -> env.putAll(variables.fromFile(envFile)));
         Json.elements(entry.path("env_vars"))
@@ -171,7 +195,13 @@ Set<String> own = entry.path("env").propertyStream().filter(pair -> !pair.getVal
                                 Stream.of(program),
                                 list(entry, "args").map(word -> literal ? word : variables.expand(word, own)))
                         .toList();
-        return new TargetSpec(command, url, env, headers, variables.workingFolder(field.apply("cwd"), program != null && withItsCommand)).hiding(variables.secrets());
+        return new TargetSpec(
+                        command,
+                        url,
+                        env,
+                        headers,
+                        variables.workingFolder(field.apply("cwd"), program != null && withItsCommand))
+                .hiding(variables.secrets());
     }
 
     private static Map<String, String> mapping(JsonNode entry, String key, UnaryOperator<String> expand) {

@@ -1,10 +1,5 @@
 package dev.mcprace.cli;
 
-import dev.mcprace.model.Cases;
-import dev.mcprace.config.CasesFile;
-import dev.mcprace.catalog.Catalog;
-import dev.mcprace.campaign.Settings;
-import dev.mcprace.config.YamlDocument;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,12 +7,17 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
+import dev.mcprace.campaign.Settings;
+import dev.mcprace.catalog.Catalog;
+import dev.mcprace.config.CasesFile;
+import dev.mcprace.config.YamlDocument;
 import dev.mcprace.config.YamlDocument.Value;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.linearizability.Model;
 import dev.mcprace.linearizability.Models;
 import dev.mcprace.linearizability.Operation;
 import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Cases;
 import dev.mcprace.model.Hints;
 import dev.mcprace.model.ModelMapping;
 import dev.mcprace.report.Stored;
@@ -69,7 +69,11 @@ final class Configuration {
             "shared-folder",
             "model",
             "operations",
-            "examples", "scenarios", "invariants", "identities", "session-settings",
+            "examples",
+            "scenarios",
+            "invariants",
+            "identities",
+            "session-settings",
             "shared-settings");
 
     final Path file;
@@ -175,11 +179,14 @@ final class Configuration {
         return new CasesFile(root, catalog, settings).read();
     }
 
-List<String> invariantTexts() {
-        return root.get("invariants").entries(List.of()).values().stream().flatMap(entry -> Stream.of("sql", "command").map(key -> entry.get(key).textOr(""))).toList();
+    List<String> invariantTexts() {
+        return root.get("invariants").entries(List.of()).values().stream()
+                .flatMap(entry ->
+                        Stream.of("sql", "command").map(key -> entry.get(key).textOr("")))
+                .toList();
     }
 
-List<Identity> identities() {
+    List<Identity> identities() {
         List<Identity> all = new ArrayList<>();
         root.get("identities").entries(List.of()).forEach((name, user) -> {
             user.entries(List.of(

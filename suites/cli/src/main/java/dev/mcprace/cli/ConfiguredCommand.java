@@ -31,9 +31,11 @@ abstract class ConfiguredCommand extends ServerCommand {
         Path file = settingsFile == null ? Configuration.DEFAULT_FILE : settingsFile;
         Configuration configuration = new Configuration(file);
         TargetSpec described = adopt(configuration, command);
-        StateOptions state = new StateOptions(configuration.hints(), null, configuration.operations(), configuration::cases);
+        StateOptions state =
+                new StateOptions(configuration.hints(), null, configuration.operations(), configuration::cases);
         described.validate(target.allowRemote);
         spec.commandLine().getErr().println(Lines.inert("mcprace: using " + file));
-        return options.settings(described, target.toolFilter, configuration.tools("reads"), configuration.tools("writes"), state);
+        return options.settings(
+                described, target.toolFilter, configuration.tools("reads"), configuration.tools("writes"), state);
     }
 }

@@ -27,7 +27,7 @@ final class Consent {
         this.given = given;
         this.setupGiven = configuration != null;
         if (configuration != null) {
-ownCommands.addAll(configuration.invariantTexts());
+            ownCommands.addAll(configuration.invariantTexts());
             configuration
                     .operations()
                     .forEach(operation -> ownCommands.add(operation

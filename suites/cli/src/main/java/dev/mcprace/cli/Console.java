@@ -1,6 +1,5 @@
 package dev.mcprace.cli;
 
-import dev.mcprace.report.ReplayLine;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.campaign.CampaignResult;
@@ -9,6 +8,7 @@ import dev.mcprace.campaign.Stats;
 import dev.mcprace.check.Suspicion;
 import dev.mcprace.confirm.Counterexample;
 import dev.mcprace.report.Lines;
+import dev.mcprace.report.ReplayLine;
 import dev.mcprace.report.ReportFolder;
 import dev.mcprace.report.Secrets;
 import dev.mcprace.report.TerminalReport;
@@ -33,21 +33,23 @@ final class Console implements Progress {
 
     private final CommandLine commandLine;
     private final Secrets secrets;
-private final ReplayLine replay;
+    private final ReplayLine replay;
     private final @Nullable ReportFolder folder;
     private final boolean live = isTerminal();
     private final long began = System.nanoTime();
     private final Map<Stats, Long> latest = new HashMap<>();
     private Deadline nextDraw = SystemClock.INSTANCE.in(live ? 0 : LOG_MILLIS);
 
-    Console(CommandLine commandLine, TargetSpec target, @Nullable Path out) { this(commandLine, target, out, null); }
+    Console(CommandLine commandLine, TargetSpec target, @Nullable Path out) {
+        this(commandLine, target, out, null);
+    }
 
-/** The settings are the file that the run has read, if any. */
-Console(CommandLine commandLine, TargetSpec target, @Nullable Path out, @Nullable Path settings) {
+    /** The settings are the file that the run has read, if any. */
+    Console(CommandLine commandLine, TargetSpec target, @Nullable Path out, @Nullable Path settings) {
         this.commandLine = commandLine;
         this.secrets = new Secrets(target);
         this.replay = ReplayOptions.of(commandLine, settings, secrets);
-this.folder = out == null ? null : new ReportFolder(out, secrets, replay);
+        this.folder = out == null ? null : new ReportFolder(out, secrets, replay);
     }
 
     /** From JDK 22 on there can be a console without a terminal, and only a newer method tells. */

@@ -1,11 +1,11 @@
 package dev.mcprace.cli;
 
-import dev.mcprace.catalog.ToolFilter;
 import dev.mcprace.campaign.Campaign;
 import dev.mcprace.campaign.CampaignResult;
 import dev.mcprace.campaign.Settings;
 import dev.mcprace.campaign.StateOptions;
 import dev.mcprace.campaign.Verdict;
+import dev.mcprace.catalog.ToolFilter;
 import dev.mcprace.fixtures.FixtureServer;
 import dev.mcprace.world.TargetSpec;
 import java.io.PrintWriter;
@@ -38,7 +38,9 @@ final class DemoCommand implements Callable<Integer> {
         options.defaultTime = Duration.ofSeconds(20);
         Settings settings = options.settings(
                 new TargetSpec(
-                        FixtureServer.command("--demo", "--dir", TargetSpec.DIR), null, Map.of(), Map.of(), null), ToolFilter.NONE, Set.of(),
+                        FixtureServer.command("--demo", "--dir", TargetSpec.DIR), null, Map.of(), Map.of(), null),
+                ToolFilter.NONE,
+                Set.of(),
                 Set.of(),
                 StateOptions.NONE);
         CampaignResult result = new Console(spec.commandLine(), settings.target(), options.outOrDefault())

@@ -1,11 +1,9 @@
 package dev.mcprace.cli;
 
-import java.nio.file.InvalidPathException;
-import dev.mcprace.base.Platform;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mcprace.base.Interrupted;
+import dev.mcprace.base.Platform;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Threads;
 import dev.mcprace.report.Lines;
@@ -16,7 +14,9 @@ import dev.mcprace.world.World;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
+import java.nio.file.InvalidPathException;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -37,7 +37,8 @@ import picocli.CommandLine.ScopeType;
             PlanCommand.class,
             ReplayCommand.class,
             ClientCommand.class,
-            RecordCommand.class, CheckCommand.class,
+            RecordCommand.class,
+            CheckCommand.class,
             MergeCommand.class,
             InitCommand.class,
             RulesCommand.class,
@@ -68,16 +69,16 @@ public final class Main {
             Threads.finishes(finished, 18_000);
         }));
         PrintWriter err = writer(FileDescriptor.err);
-int code;
-try {
-Stream.of(args).forEach(word -> Platform.requirePassable(word, "the command line"));
-Platform.requirePassable(System.getProperty("user.dir"), "the name of the current folder");
-System.setProperty(ReplayOptions.PROGRAM, ReplayOptions.program());
-ClassArchive.prepare(args, err);
-code = execute(RealWorld.INSTANCE, writer(FileDescriptor.out), err, args);
-} catch (RuntimeException e) {
-code = failed(e, err);
-}
+        int code;
+        try {
+            Stream.of(args).forEach(word -> Platform.requirePassable(word, "the command line"));
+            Platform.requirePassable(System.getProperty("user.dir"), "the name of the current folder");
+            System.setProperty(ReplayOptions.PROGRAM, ReplayOptions.program());
+            ClassArchive.prepare(args, err);
+            code = execute(RealWorld.INSTANCE, writer(FileDescriptor.out), err, args);
+        } catch (RuntimeException e) {
+            code = failed(e, err);
+        }
         finished.complete(true);
         System.exit(code);
     }
@@ -121,8 +122,9 @@ code = failed(e, err);
         if (failure instanceof SetupException) {
             ("mcprace: " + failure.getMessage()).lines().map(Lines::inert).forEach(err::println);
         } else if (failure instanceof InvalidPathException invalid) {
-err.println(Lines.inert("mcprace: '" + invalid.getInput() + "' is no path in this locale. If it is spelt right, set LC_ALL=C.UTF-8."));
-} else {
+            err.println(Lines.inert("mcprace: '" + invalid.getInput()
+                    + "' is no path in this locale. If it is spelt right, set LC_ALL=C.UTF-8."));
+        } else {
             err.println("mcprace: internal error, which says nothing about the server. Please report it:");
             failure.printStackTrace(err);
         }

@@ -1,59 +1,73 @@
 package dev.mcprace.cli;
 
-import dev.mcprace.world.Route;
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
-import java.util.HashMap;
-import dev.mcprace.world.Hosts;
-import dev.mcprace.recording.HttpProxy;
-import dev.mcprace.report.Lines;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.mcprace.report.Secrets;
 import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Threads;
+import dev.mcprace.recording.HttpProxy;
 import dev.mcprace.recording.StdioProxy;
 import dev.mcprace.recording.Tape;
+import dev.mcprace.report.Lines;
+import dev.mcprace.report.Secrets;
+import dev.mcprace.world.Hosts;
+import dev.mcprace.world.Route;
 import dev.mcprace.world.TargetSpec;
-import dev.mcprace.base.Threads;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
 @Command(
         name = "record",
         description = "Stands between your editor and a server, and writes their traffic down for --session and check.",
         footer = "The file holds your real calls and their replies. Read it before you share it.",
-        customSynopsis = {"mcprace record --out FILE -- COMMAND...", "       mcprace record --out FILE --url URL [--listen PORT]"})
+        customSynopsis = {
+            "mcprace record --out FILE -- COMMAND...",
+            "       mcprace record --out FILE --url URL [--listen PORT]"
+        })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class RecordCommand implements Callable<Integer> {
-    private static final Pattern SECRET_NAME = Pattern.compile("(?i).*(key|token|secret|pass|auth|credential|cookie).*");
+    private static final Pattern SECRET_NAME =
+            Pattern.compile("(?i).*(key|token|secret|pass|auth|credential|cookie).*");
     private static final Pattern SECRET_VALUE = Pattern.compile("(?=.*\\d)[\\w+=.-]{20,}|.*://[^/]*:[^/]*@.*");
 
     @CommandLine.Spec
     CommandLine.Model.CommandSpec spec;
 
-    @Option(names = "--out", required = true, paramLabel = "FILE", description = "The recording. Each start adds to it.")
+    @Option(
+            names = "--out",
+            required = true,
+            paramLabel = "FILE",
+            description = "The recording. Each start adds to it.")
     Path out;
 
     @Option(names = "--url", paramLabel = "URL", description = "The server's HTTP endpoint.")
     @Nullable
     String url;
 
-    @Option(names = "--listen", paramLabel = "PORT", description = "The loopback port to give your editor in its place (default: 7878).")
+    @Option(
+            names = "--listen",
+            paramLabel = "PORT",
+            description = "The loopback port to give your editor in its place (default: 7878).")
     int port = 7878;
 
     @Option(names = "--ca-file", paramLabel = "FILE", description = "Also trust the certificates of this PEM file.")
-@Nullable Path caFile;
+    @Nullable
+    Path caFile;
 
-@Option(names = "--proxy", paramLabel = "URL", description = "Send HTTP through this proxy.")
-@Nullable String proxy;
+    @Option(names = "--proxy", paramLabel = "URL", description = "Send HTTP through this proxy.")
+    @Nullable
+    String proxy;
 
-@Option(names = "--allow-remote", description = "Allow a host that is not loopback.")
+    @Option(names = "--allow-remote", description = "Allow a host that is not loopback.")
     boolean allowRemote;
 
     @Parameters(paramLabel = "COMMAND", description = "The command that starts the server.")
@@ -62,16 +76,21 @@ final class RecordCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         if (command.isEmpty() == (url == null) || port < 0 || port > 65_535) {
-            throw new SetupException("record needs either a server's command after --, or --url and a port to --listen on");
+            throw new SetupException(
+                    "record needs either a server's command after --, or --url and a port to --listen on");
         }
         Route.use(caFile, proxy, allowRemote);
-if (url != null) {
+        if (url != null) {
             Hosts.requireAllowed(Hosts.parse(url).host(), allowRemote);
         }
         say("recording into " + out + ", which will hold your real calls and their replies");
         try (Tape tape = new Tape(out, secrets(), this::say)) {
             if (url == null) {
-                return StdioProxy.run(command, new java.io.FileInputStream(FileDescriptor.in), new FileOutputStream(FileDescriptor.out), tape);
+                return StdioProxy.run(
+                        command,
+                        new java.io.FileInputStream(FileDescriptor.in),
+                        new FileOutputStream(FileDescriptor.out),
+                        tape);
             }
             try (HttpProxy proxy = new HttpProxy(url, port, tape)) {
                 say("give your editor " + proxy.url() + ", and press Ctrl-C when you are done");
@@ -84,7 +103,9 @@ if (url != null) {
     /** The editor's variables for the server cannot be told from all others, so those go that look like a secret. */
     private Secrets secrets() {
         Map<String, String> env = new HashMap<>(System.getenv());
-        env.entrySet().removeIf(variable -> !SECRET_NAME.matcher(variable.getKey()).matches() && !SECRET_VALUE.matcher(variable.getValue()).matches());
+        env.entrySet()
+                .removeIf(variable -> !SECRET_NAME.matcher(variable.getKey()).matches()
+                        && !SECRET_VALUE.matcher(variable.getValue()).matches());
         return new Secrets(new TargetSpec(command, url, env, Map.of(), null));
     }
 

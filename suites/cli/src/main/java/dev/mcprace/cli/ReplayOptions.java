@@ -1,26 +1,43 @@
 package dev.mcprace.cli;
 
 import dev.mcprace.report.Lines;
-import dev.mcprace.target.Programs;
-import java.util.stream.Stream;
-import java.util.ArrayList;
-import picocli.CommandLine;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import dev.mcprace.report.ReplayLine;
 import dev.mcprace.report.Secrets;
+import dev.mcprace.target.Programs;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+
 /** Works out the options that a replay of this run's findings has to be given again. */
 final class ReplayOptions {
     /** Set by main. */
     static final String PROGRAM = "mcprace.program";
 
     private static final Set<String> REPEATED = Set.of(
-            "--config", "--server", "--header-env", "--identity", "--token-command", "--oauth", "--oauth-client-id", "--oauth-secret-env", "--oauth-scope",
-            "--allow-remote", "--ca-file", "--proxy", "--allow-real-state", "--timeout", "--start-timeout", "--fail-on", "--limit", "--no-hooks");
+            "--config",
+            "--server",
+            "--header-env",
+            "--identity",
+            "--token-command",
+            "--oauth",
+            "--oauth-client-id",
+            "--oauth-secret-env",
+            "--oauth-scope",
+            "--allow-remote",
+            "--ca-file",
+            "--proxy",
+            "--allow-real-state",
+            "--timeout",
+            "--start-timeout",
+            "--fail-on",
+            "--limit",
+            "--no-hooks");
     private static final Pattern SECRET_NAME = Pattern.compile("(?i).*(key|token|secret|pass|auth|pin|credential).*");
 
     private ReplayOptions() {}
@@ -31,15 +48,28 @@ final class ReplayOptions {
             String name = option.longestName();
             for (String value : option.originalStringValues()) {
                 if (REPEATED.contains(name)) {
-                    words.addAll(option.type() == boolean.class ? List.of(name) : List.of(name, Secrets.withoutPassword(value)));
+                    words.addAll(
+                            option.type() == boolean.class
+                                    ? List.of(name)
+                                    : List.of(name, Secrets.withoutPassword(value)));
                 } else if (name.equals("--env") && !Secrets.isTemplate(value)) {
                     // A name alone takes the value from the shell.
                     String variable = value.replaceFirst("(?s)=.*", "");
-                    words.addAll(List.of(name, secrets.scrub(value).equals(value) && !SECRET_NAME.matcher(variable).matches() ? value : variable));
+                    words.addAll(List.of(
+                            name,
+                            secrets.scrub(value).equals(value)
+                                            && !SECRET_NAME.matcher(variable).matches()
+                                    ? value
+                                    : variable));
                 } else if (name.equals("--header")) {
                     String header = value.replaceFirst("(?s):.*", "").strip();
-                    words.addAll(secrets.scrub(value).equals(value) && !SECRET_NAME.matcher(header).matches() ? List.of(name, value) : List.of("--header-env", header + "=" + variableFor(header)));
-                } else if (name.equals("--database") && !Secrets.withoutPassword(value).equals(value)) {
+                    words.addAll(
+                            secrets.scrub(value).equals(value)
+                                            && !SECRET_NAME.matcher(header).matches()
+                                    ? List.of(name, value)
+                                    : List.of("--header-env", header + "=" + variableFor(header)));
+                } else if (name.equals("--database")
+                        && !Secrets.withoutPassword(value).equals(value)) {
                     words.addAll(List.of(name, Secrets.withoutPassword(value).replace(":" + Secrets.WITHHELD, "")));
                 }
             }
@@ -48,14 +78,19 @@ final class ReplayOptions {
     }
 
     /** How the user's shell can start this mcprace again. npx and uvx put it on the PATH only for themselves. */
-static String program() {
-String launcher = System.getProperty("mcprace.launcher");
-if (launcher == null) { return "java -jar " + Lines.quoted(System.getProperty("java.class.path")); }
-boolean onPath = Stream.of("npm_execpath", "UV").allMatch(variable -> System.getenv(variable) == null) && Programs.find("mcprace").filter(Path.of(launcher).toAbsolutePath()::equals).isPresent();
-return onPath ? "mcprace" : Lines.quoted(launcher);
-}
+    static String program() {
+        String launcher = System.getProperty("mcprace.launcher");
+        if (launcher == null) {
+            return "java -jar " + Lines.quoted(System.getProperty("java.class.path"));
+        }
+        boolean onPath = Stream.of("npm_execpath", "UV").allMatch(variable -> System.getenv(variable) == null)
+                && Programs.find("mcprace")
+                        .filter(Path.of(launcher).toAbsolutePath()::equals)
+                        .isPresent();
+        return onPath ? "mcprace" : Lines.quoted(launcher);
+    }
 
-static String variableFor(String header) {
+    static String variableFor(String header) {
         return "MCP_" + header.toUpperCase(Locale.ROOT).replaceAll("\\W", "_");
     }
 }

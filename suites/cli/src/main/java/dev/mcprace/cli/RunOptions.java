@@ -1,7 +1,5 @@
 package dev.mcprace.cli;
 
-import dev.mcprace.catalog.ToolFilter;
-import dev.mcprace.config.RecordedCases;
 import dev.mcprace.base.Folders;
 import dev.mcprace.base.Limit;
 import dev.mcprace.base.SetupException;
@@ -13,7 +11,9 @@ import dev.mcprace.campaign.Settings;
 import dev.mcprace.campaign.Shard;
 import dev.mcprace.campaign.StateOptions;
 import dev.mcprace.catalog.Policy;
+import dev.mcprace.catalog.ToolFilter;
 import dev.mcprace.check.Severity;
+import dev.mcprace.config.RecordedCases;
 import dev.mcprace.report.BaselineFile;
 import dev.mcprace.report.Secrets;
 import dev.mcprace.run.Timeouts;
@@ -105,10 +105,13 @@ final class RunOptions {
     @Nullable
     String verify;
 
-    @Option(names = "--session", paramLabel = "FILE", description = "Take examples from this recording of 'mcprace record'.")
+    @Option(
+            names = "--session",
+            paramLabel = "FILE",
+            description = "Take examples from this recording of 'mcprace record'.")
     List<Path> sessions = new ArrayList<>();
 
-@Option(
+    @Option(
             names = "--no-hooks",
             description = "Leave a launched server's runtime alone: no holds, and no source lines.")
     boolean noHooks;
@@ -191,11 +194,13 @@ final class RunOptions {
         return out == null ? DEFAULT_OUT : out;
     }
 
-    Settings settings(TargetSpec target, ToolFilter filter, Set<String> reading, Set<String> writing, StateOptions state) {
+    Settings settings(
+            TargetSpec target, ToolFilter filter, Set<String> reading, Set<String> writing, StateOptions state) {
         limits.forEach(Limit::set);
         return new Settings(
                 noHooks ? target.withoutHooks() : target,
-                new Policy(allowWrites, allowRealState, tools, skippedTools, allowedTools, reading, writing).filtered(filter),
+                new Policy(allowWrites, allowRealState, tools, skippedTools, allowedTools, reading, writing)
+                        .filtered(filter),
                 time == null ? defaultTime : time,
                 seed,
                 suites,
@@ -204,7 +209,8 @@ final class RunOptions {
                 grading(),
                 // A run that stops early would put all that it left into the baseline as gaps.
                 failFast && !updateBaseline,
-                new StateOptions(state.hints(), verify, state.operations(), RecordedCases.addedTo(state.cases(), sessions)),
+                new StateOptions(
+                        state.hints(), verify, state.operations(), RecordedCases.addedTo(state.cases(), sessions)),
                 Shard.parse(shard));
     }
 }

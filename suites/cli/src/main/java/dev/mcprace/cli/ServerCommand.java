@@ -32,14 +32,16 @@ abstract class ServerCommand implements Callable<Integer> {
 
     private @Nullable Path adopted;
 
-final Settings settings(TargetSpec described) {
+    final Settings settings(TargetSpec described) {
         return settings(described, null);
     }
 
     /** With what the file says about replies. */
     final Settings settings(TargetSpec described, @Nullable Configuration configuration) {
         described.validate(target.allowRemote);
-        return options.settings(described, target.toolFilter,
+        return options.settings(
+                described,
+                target.toolFilter,
                 Set.of(),
                 Set.of(),
                 new StateOptions(configuration == null ? Hints.NONE : configuration.hints(), null, List.of()));
@@ -48,7 +50,7 @@ final Settings settings(TargetSpec described) {
     /** The target that the command line gives, or else the file's, with the file's set-up. The file's options are taken on too. */
     final TargetSpec adopt(Configuration configuration, List<String> command, String... ignoredKeys) {
         adopted = configuration.file;
-boolean targetGiven = !command.isEmpty() || target.named();
+        boolean targetGiven = !command.isEmpty() || target.named();
         Set<String> overridden = new HashSet<>(targetGiven ? target.displaced() : Set.of());
         overridden.addAll(List.of(ignoredKeys));
         overridden.addAll(target.behind.displaced());

@@ -14,7 +14,6 @@ import dev.mcprace.world.TargetSpec;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -48,11 +47,11 @@ final class StarterFile {
         file.tools(settings, endpoint);
         return file.line("")
                 .line("# Calls that only you know, races to run every time, and rules that must hold:")
-.line("# examples: [{tool: NAME, arguments: {}}]")
-.line("# scenarios: {NAME: {together: [{tool: NAME}, {tool: NAME}]}}")
-.line("# invariants: {NAME: {read: TOOL, holds: '.total >= 0'}}")
-.line("")
-.suggest("# time: 10m")
+                .line("# examples: [{tool: NAME, arguments: {}}]")
+                .line("# scenarios: {NAME: {together: [{tool: NAME}, {tool: NAME}]}}")
+                .line("# invariants: {NAME: {read: TOOL, holds: '.total >= 0'}}")
+                .line("")
+                .suggest("# time: 10m")
                 .suggest("# fail-on: warning")
                 .suggest("# baseline: mcprace-baseline.json")
                 .suggest("# severity: {liveness/slow-ping: \"off\"}")
@@ -145,12 +144,15 @@ final class StarterFile {
 
     private void tools(Settings settings, Endpoint endpoint) {
         Policy writing = new Policy(
-                true,
-                false,
-                settings.policy().only(),
-                settings.policy().skipped(),
-                settings.policy().allowed(),
-                Set.of(), Set.of()).filtered(settings.policy().filter()); line("").line("# The server's tools:");
+                        true,
+                        false,
+                        settings.policy().only(),
+                        settings.policy().skipped(),
+                        settings.policy().allowed(),
+                        Set.of(),
+                        Set.of())
+                .filtered(settings.policy().filter());
+        line("").line("# The server's tools:");
         endpoint.catalog()
                 .tools()
                 .forEach(tool -> line("#   " + tool.name() + ": "
@@ -160,7 +162,10 @@ final class StarterFile {
         suggest("# skip-tool: []").line("# reads: []    # tools that only read, but are not marked so");
         if (endpoint.catalog().tools().stream().anyMatch(writing::writes)) {
             line("").line("# Most races are between writes. They need state that can be thrown away:")
-                    .line(settings.target().backends().database() != null ? "# each server gets a copy of the database." : "# put {dir}, a fresh folder, where the server is told its data folder.")
+                    .line(
+                            settings.target().backends().database() != null
+                                    ? "# each server gets a copy of the database."
+                                    : "# put {dir}, a fresh folder, where the server is told its data folder.")
                     .suggest((settings.target().throwaway() || settings.target().lastsUpstream() ? "" : "# ")
                             + "allow-writes: true");
         }

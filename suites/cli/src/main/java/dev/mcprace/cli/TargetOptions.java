@@ -1,9 +1,9 @@
 package dev.mcprace.cli;
 
-import dev.mcprace.world.Route;
-import dev.mcprace.catalog.ToolFilter;
 import dev.mcprace.base.SetupException;
+import dev.mcprace.catalog.ToolFilter;
 import dev.mcprace.world.Container;
+import dev.mcprace.world.Route;
 import dev.mcprace.world.TargetSpec;
 import dev.mcprace.world.Users;
 import java.nio.file.Path;
@@ -49,12 +49,14 @@ final class TargetOptions {
     List<String> headerVariables = new ArrayList<>();
 
     @Option(names = "--ca-file", paramLabel = "FILE", description = "Also trust the certificates of this PEM file.")
-@Nullable Path caFile;
+    @Nullable
+    Path caFile;
 
-@Option(names = "--proxy", paramLabel = "URL", description = "Send HTTP through this proxy.")
-@Nullable String proxy;
+    @Option(names = "--proxy", paramLabel = "URL", description = "Send HTTP through this proxy.")
+    @Nullable
+    String proxy;
 
-@Option(names = "--allow-remote", description = "Allow a host that is not loopback.")
+    @Option(names = "--allow-remote", description = "Allow a host that is not loopback.")
     boolean allowRemote;
 
     @Option(
@@ -103,9 +105,9 @@ final class TargetOptions {
     IdentityOptions who = new IdentityOptions();
 
     /** That of the entry of --config, once {@link #spec} has read it. */
-ToolFilter toolFilter = ToolFilter.NONE;
+    ToolFilter toolFilter = ToolFilter.NONE;
 
-private Map<String, String> commandLineHeaders = Map.of();
+    private Map<String, String> commandLineHeaders = Map.of();
 
     /** Before a file's are read, since these win over those, while two values from one place are a mistake. */
     void setHeadersAside() {
@@ -154,12 +156,12 @@ private Map<String, String> commandLineHeaders = Map.of();
             throw new SetupException("give either --config or a container, not both");
         }
         Route.use(caFile, proxy, allowRemote);
-TargetSpec entry = new TargetSpec(List.of(), null, Map.of(), Map.of(), null);
-if (config != null) {
-ClientConfiguration editor = new ClientConfiguration(config, System.getenv());
-entry = editor.target(server, command.isEmpty());
-toolFilter = editor.toolFilter(server);
-}
+        TargetSpec entry = new TargetSpec(List.of(), null, Map.of(), Map.of(), null);
+        if (config != null) {
+            ClientConfiguration editor = new ClientConfiguration(config, System.getenv());
+            entry = editor.target(server, command.isEmpty());
+            toolFilter = editor.toolFilter(server);
+        }
         Map<String, String> variables = new LinkedHashMap<>(entry.env());
         for (String assignment : env) {
             String[] parts = assignment.split("=", 2);

@@ -1,12 +1,12 @@
 package dev.mcprace.cli;
 
-import dev.mcprace.config.YamlDocument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Schemas;
+import dev.mcprace.config.YamlDocument;
 import dev.mcprace.report.Secrets;
 import dev.mcprace.report.Stored;
 import dev.mcprace.world.TargetSpec;

@@ -203,7 +203,10 @@ class CommandsTest {
     @Test
     void theGeneratedPagesAreCurrent() throws IOException {
         for (Map.Entry<String, String> page : Map.of(
-                        "docs/reference/rules.md", RuleCatalogue.markdown(), "docs/reference/conformance.md", ConformancePage.markdown())
+                        "docs/reference/rules.md",
+                        RuleCatalogue.markdown(),
+                        "docs/reference/conformance.md",
+                        ConformancePage.markdown())
                 .entrySet()) {
             if (System.getenv("UPDATE_DOCS") != null) {
                 Files.writeString(Fixtures.ROOT.resolve(page.getKey()), page.getValue());

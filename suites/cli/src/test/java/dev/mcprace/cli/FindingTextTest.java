@@ -1,43 +1,64 @@
 package dev.mcprace.cli;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** The findings that published servers give most. Write the files anew with {@code UPDATE_DOCS=1}, and read the difference. */
 class FindingTextTest {
-private static final Path GOLDEN = Fixtures.ROOT.resolve("suites/cli/src/test/resources/golden/findings");
+    private static final Path GOLDEN = Fixtures.ROOT.resolve("suites/cli/src/test/resources/golden/findings");
 
-@TempDir Path out;
+    @TempDir
+    Path out;
 
-@ParameterizedTest
-@CsvSource({
-"state/lost-update, state, --fault lost-update",
-"state/duplicate, state, --fault check-then-insert",
-"state/not-linearizable, state, --fault unlocked-sum",
-"state/error-under-overlap, state, --fault fails-under-overlap",
-"state/two-processes, state, --fault process-lock-only",
-"artifact/unparsable, state, --fault torn-file",
-"artifact/diverged, state, --fault unlocked-project",
-"reply/wrong-caller, mixed, --fault shared-serializer",
-"liveness/exit, cancel, --fault crash-after-cancel",
-"liveness/lost-reply, mixed, --fault lock-order"
-})
-void fitsAScreen(String rule, String suite, String fixture) throws IOException {
-String printed = Fixtures.mcprace("run", "--seed", 1, "--out", out, "--allow-writes", "--suite", suite, "--time", "60s", Fixtures.words(fixture)).out().replace(out.toString(), "reports/mcprace");
-String finding = Pattern.compile("(?ms)^\\w+ " + rule + " .*?mcprace replay [^\n]*\n").matcher(printed).results().findFirst().orElseThrow(() -> new AssertionError(printed)).group();
-Path golden = GOLDEN.resolve(rule.replace('/', '-') + ".txt");
-if (System.getenv("UPDATE_DOCS") != null) {
-Files.createDirectories(GOLDEN);
-Files.writeString(golden, finding);
-}
+    @ParameterizedTest
+    @CsvSource({
+        "state/lost-update, state, --fault lost-update",
+        "state/duplicate, state, --fault check-then-insert",
+        "state/not-linearizable, state, --fault unlocked-sum",
+        "state/error-under-overlap, state, --fault fails-under-overlap",
+        "state/two-processes, state, --fault process-lock-only",
+        "artifact/unparsable, state, --fault torn-file",
+        "artifact/diverged, state, --fault unlocked-project",
+        "reply/wrong-caller, mixed, --fault shared-serializer",
+        "liveness/exit, cancel, --fault crash-after-cancel",
+        "liveness/lost-reply, mixed, --fault lock-order"
+    })
+    void fitsAScreen(String rule, String suite, String fixture) throws IOException {
+        String printed = Fixtures.mcprace(
+                        "run",
+                        "--seed",
+                        1,
+                        "--out",
+                        out,
+                        "--allow-writes",
+                        "--suite",
+                        suite,
+                        "--time",
+                        "60s",
+                        Fixtures.words(fixture))
+                .out()
+                .replace(out.toString(), "reports/mcprace");
+        String finding = Pattern.compile("(?ms)^\\w+ " + rule + " .*?mcprace replay [^\n]*\n")
+                .matcher(printed)
+                .results()
+                .findFirst()
+                .orElseThrow(() -> new AssertionError(printed))
+                .group();
+        Path golden = GOLDEN.resolve(rule.replace('/', '-') + ".txt");
+        if (System.getenv("UPDATE_DOCS") != null) {
+            Files.createDirectories(GOLDEN);
+            Files.writeString(golden, finding);
+        }
 
-assertThat(golden).hasContent(finding);
-assertThat(finding.lines()).hasSizeLessThanOrEqualTo(25).allMatch(line -> line.length() <= 80);
-assertThat(finding).doesNotContain("zq");
-}
+        assertThat(golden).hasContent(finding);
+        assertThat(finding.lines()).hasSizeLessThanOrEqualTo(25).allMatch(line -> line.length() <= 80);
+        assertThat(finding).doesNotContain("zq");
+    }
 }

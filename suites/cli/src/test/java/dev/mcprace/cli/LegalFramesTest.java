@@ -1,6 +1,5 @@
 package dev.mcprace.cli;
 
-import dev.mcprace.model.Cases;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -13,6 +12,7 @@ import dev.mcprace.history.History;
 import dev.mcprace.learn.Brief;
 import dev.mcprace.learn.Discovery;
 import dev.mcprace.learn.Learner;
+import dev.mcprace.model.Cases;
 import dev.mcprace.model.Endpoint;
 import dev.mcprace.model.Hints;
 import dev.mcprace.model.ServerModel;

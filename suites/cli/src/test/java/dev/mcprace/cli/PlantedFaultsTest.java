@@ -71,14 +71,16 @@ class PlantedFaultsTest {
         String rows = Stored.text(Fixtures.ROOT.resolve("suites/cli/src/test/resources/planted-faults.csv"))
                 + Stored.text(Fixtures.ROOT.resolve("suites/cli/src/test/resources/planted-client-faults.csv"));
 
-        // Three need the user's word, and fire in ConfigurationTest and CasesTest; two are tested in suites/jcstress, and one in
+        // Three need the user's word, and fire in ConfigurationTest and CasesTest; two are tested in suites/jcstress,
+        // and one in
         // tests/test_upstreams.py.
         assertThat(Rule.values())
                 .allMatch(rule -> rule == Rule.MODEL_VIOLATED
                         || rule == Rule.VERIFY_FAILS
                         || rule == Rule.FORBIDDEN_OUTCOME
                         || rule == Rule.LATE_REFUSAL
-                        || rule == Rule.DOUBLE_REFRESH || rule == Rule.BROKEN_INVARIANT
+                        || rule == Rule.DOUBLE_REFRESH
+                        || rule == Rule.BROKEN_INVARIANT
                         || rows.contains("\n" + rule.id() + " "));
         assertThat(Fault.values())
                 .filteredOn(fault -> !fault.toString().startsWith("deep-"))

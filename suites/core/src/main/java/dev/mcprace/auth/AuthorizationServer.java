@@ -1,6 +1,5 @@
 package dev.mcprace.auth;
 
-import dev.mcprace.world.Route;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -14,6 +13,7 @@ import dev.mcprace.base.SetupException;
 import dev.mcprace.wire.Message;
 import dev.mcprace.wire.RequestId;
 import dev.mcprace.world.Hosts;
+import dev.mcprace.world.Route;
 import java.io.IOException;
 import java.net.Proxy;
 import java.net.URI;
@@ -172,7 +172,8 @@ record AuthorizationServer(AuthorizationServerMetadata metadata, URI resource, S
                                 ? null
                                 : RequestBody.create(request.getBody().getBytes(UTF_8)));
         request.getHeaderMap().forEach((name, values) -> values.forEach(value -> builder.addHeader(name, value)));
-        try (okhttp3.Response reply = Route.to(builder.build().url(), CLIENT).newCall(builder.build()).execute()) {
+        try (okhttp3.Response reply =
+                Route.to(builder.build().url(), CLIENT).newCall(builder.build()).execute()) {
             return reading.of(reply);
         } catch (IOException e) {
             throw new SetupException("cannot reach " + request.getURI().getHost() + ": " + SetupException.reason(e), e);

@@ -1,11 +1,11 @@
 package dev.mcprace.backend;
 
-import dev.mcprace.base.Json;
-import com.fasterxml.jackson.databind.JsonNode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.artifact.Snapshot;
+import dev.mcprace.base.Json;
 import dev.mcprace.base.Limit;
 import dev.mcprace.compare.Normalizer;
 import dev.mcprace.model.Hints;
@@ -60,7 +60,7 @@ record DatabaseStore(StateStore folder, DatabaseEngine.Copy database) implements
         return database.query(sql).stream().map(Json::parse).toList();
     }
 
-@Override
+    @Override
     public void put(String name, byte[] content) {
         folder.put(name, content);
     }

@@ -1,11 +1,12 @@
 package dev.mcprace.backend;
 
-import com.fasterxml.jackson.databind.node.TextNode;
-import java.net.URLDecoder;
-import java.net.URLEncoder;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.world.IssuedSecrets;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,32 +19,47 @@ import java.util.regex.Pattern;
  * earlier one may have spent, so such a token is replaced by its newest successor.
  */
 final class RefreshTokens {
-    private static final Pattern FIELD =
-            Pattern.compile("(?i)(?:^|[&?{,]\\s*\"?)refresh_?token(?:\"\\s*:\\s*(\"[^\"]+\")|=((?:[^&\"%]|%\\p{XDigit}{2})++))");
+    private static final Pattern FIELD = Pattern.compile(
+            "(?i)(?:^|[&?{,]\\s*\"?)refresh_?token(?:\"\\s*:\\s*(\"[^\"]+\")|=((?:[^&\"%]|%\\p{XDigit}{2})++))");
     private static final Map<String, String> SUCCESSORS = new ConcurrentHashMap<>();
 
     private final Map<String, String> sent = new LinkedHashMap<>();
 
     /** The one in a form, a query or JSON. */
     static Optional<String> in(String text) {
-        return FIELD.matcher(text).results().map(match -> match.group(2) == null ? Json.parse(match.group(1)).asText() : URLDecoder.decode(match.group(2), UTF_8)).findFirst(); }
+        return FIELD.matcher(text)
+                .results()
+                .map(match -> match.group(2) == null
+                        ? Json.parse(match.group(1)).asText()
+                        : URLDecoder.decode(match.group(2), UTF_8))
+                .findFirst();
+    }
 
-/** With that token in place of its own. */
-static String replaced(String body, String token) {
-return FIELD.matcher(body).results().findFirst().map(match -> match.group(2) == null
-? body.substring(0, match.start(1)) + TextNode.valueOf(token) + body.substring(match.end(1))
-: body.substring(0, match.start(2)) + URLEncoder.encode(token, UTF_8) + body.substring(match.end(2))).orElse(body);
-}
+    /** With that token in place of its own. */
+    static String replaced(String body, String token) {
+        return FIELD.matcher(body)
+                .results()
+                .findFirst()
+                .map(match -> match.group(2) == null
+                        ? body.substring(0, match.start(1)) + TextNode.valueOf(token) + body.substring(match.end(1))
+                        : body.substring(0, match.start(2))
+                                + URLEncoder.encode(token, UTF_8)
+                                + body.substring(match.end(2)))
+                .orElse(body);
+    }
 
     /** What goes upstream in its place. That stays the same, so a token that this server spends twice is spent twice. */
     synchronized String forwarded(String token) {
-        return sent.computeIfAbsent(token, RefreshTokens::newest); }
+        return sent.computeIfAbsent(token, RefreshTokens::newest);
+    }
 
-static String newest(String token) {
-String newest = token;
-for (int steps = SUCCESSORS.size(); steps > 0; steps--) { newest = SUCCESSORS.getOrDefault(newest, newest); }
-return newest;
-}
+    static String newest(String token) {
+        String newest = token;
+        for (int steps = SUCCESSORS.size(); steps > 0; steps--) {
+            newest = SUCCESSORS.getOrDefault(newest, newest);
+        }
+        return newest;
+    }
 
     synchronized int number(String token) {
         return List.copyOf(sent.keySet()).indexOf(token);
@@ -55,7 +71,6 @@ return newest;
                 IssuedSecrets.add(value.asText());
             }
         });
-        in(reply)
-                .filter(next -> !next.equals(forwarded)) .ifPresent(next -> SUCCESSORS.put(forwarded, next));
+        in(reply).filter(next -> !next.equals(forwarded)).ifPresent(next -> SUCCESSORS.put(forwarded, next));
     }
 }

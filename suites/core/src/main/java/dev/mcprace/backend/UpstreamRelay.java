@@ -33,7 +33,7 @@ final class UpstreamRelay {
 
     private final HttpUrl base;
     private final Http http;
-private final boolean replicas;
+    private final boolean replicas;
     private final RelayHook hook;
     private final Recorder recorder;
     private final RefreshTokens refreshTokens = new RefreshTokens();
@@ -42,7 +42,7 @@ private final boolean replicas;
     private @Nullable Deadline refusingUntil;
 
     UpstreamRelay(String url, boolean replicas, RelayHook hook, Recorder recorder) throws IOException {
-this.replicas = replicas;
+        this.replicas = replicas;
         this.base = Hosts.parse(url);
         this.http = new Http(url, Map.of());
         this.hook = hook;
@@ -95,12 +95,12 @@ this.replicas = replicas;
                 exchange.getResponseHeaders().set("Content-Type", "application/json");
                 respond(exchange, 401, "{\"error\":\"invalid_token\"}".getBytes(UTF_8));
             } else if (refreshToken.isPresent() && replicas) {
-/* It was we who started several processes from one token, so each gets the newest, and none is judged. */
-synchronized (refreshTokens) {
-Answer answer = spend(exchange, body, RefreshTokens.newest(refreshToken.get()));
-respond(exchange, answer.status, answer.body);
-}
-} else if (refreshToken.isPresent()) {
+                /* It was we who started several processes from one token, so each gets the newest, and none is judged. */
+                synchronized (refreshTokens) {
+                    Answer answer = spend(exchange, body, RefreshTokens.newest(refreshToken.get()));
+                    respond(exchange, answer.status, answer.body);
+                }
+            } else if (refreshToken.isPresent()) {
                 refresh(exchange, body, refreshToken.get());
             } else {
                 if (method.matches("GET|HEAD|OPTIONS")) {
@@ -124,12 +124,12 @@ respond(exchange, answer.status, answer.body);
     }
 
     private Answer spend(HttpExchange exchange, String body, String token) {
-Answer answer = forward(exchange, RefreshTokens.replaced(body, token));
-RefreshTokens.answered(token, new String(answer.body, UTF_8));
-return answer;
-}
+        Answer answer = forward(exchange, RefreshTokens.replaced(body, token));
+        RefreshTokens.answered(token, new String(answer.body, UTF_8));
+        return answer;
+    }
 
-private static final class Answer {
+    private static final class Answer {
         final int status;
         final byte[] body;
 

@@ -1,13 +1,13 @@
 package dev.mcprace.base;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import net.thisptr.jackson.jq.BuiltinFunctionLoader;
 import net.thisptr.jackson.jq.JsonQuery;
 import net.thisptr.jackson.jq.Scope;
@@ -17,9 +17,11 @@ import net.thisptr.jackson.jq.exception.JsonQueryException;
 /** The jq language, version 1.6. A mistake in an expression is a SetupException. */
 public final class Jq {
     private static final Scope BUILT_IN = Scope.newEmptyScope();
-    private static final Pattern NAMES = Pattern.compile("\"(?:\\\\.|[^\"\\\\])*+\"|#.*|[.$@]\\w++|\\d\\w*+|\\w++\\s*+:|([A-Za-z_]\\w*+)");
+    private static final Pattern NAMES =
+            Pattern.compile("\"(?:\\\\.|[^\"\\\\])*+\"|#.*|[.$@]\\w++|\\d\\w*+|\\w++\\s*+:|([A-Za-z_]\\w*+)");
     private static final Set<String> KEYWORDS = Set.of(
-            "and", "or", "if", "then", "elif", "else", "end", "as", "reduce", "foreach", "try", "catch", "label", "break", "true", "false", "null");
+            "and", "or", "if", "then", "elif", "else", "end", "as", "reduce", "foreach", "try", "catch", "label",
+            "break", "true", "false", "null");
 
     static {
         BuiltinFunctionLoader.getInstance().loadFunctions(Versions.JQ_1_6, BUILT_IN);
@@ -30,7 +32,9 @@ public final class Jq {
     /** A function's name is looked up only when it runs, which may be never on an empty store. */
     public static void requireValid(String expression) {
         compile(expression);
-        Set<String> known = BUILT_IN.getLocalFunctions().keySet().stream().map(name -> name.replaceFirst("/.*", "")).collect(Collectors.toCollection(TreeSet::new));
+        Set<String> known = BUILT_IN.getLocalFunctions().keySet().stream()
+                .map(name -> name.replaceFirst("/.*", ""))
+                .collect(Collectors.toCollection(TreeSet::new));
         NAMES.matcher(expression.contains("def ") || expression.contains("{") ? "" : expression)
                 .results()
                 .flatMap(match -> Stream.ofNullable(match.group(1)))
@@ -45,7 +49,10 @@ public final class Jq {
         try {
             return JsonQuery.compile(expression, Versions.JQ_1_6);
         } catch (JsonQueryException e) {
-            throw new SetupException("not valid jq: " + SetupException.reason(e).lines().findFirst().orElse(""), e);
+            throw new SetupException(
+                    "not valid jq: "
+                            + SetupException.reason(e).lines().findFirst().orElse(""),
+                    e);
         }
     }
 

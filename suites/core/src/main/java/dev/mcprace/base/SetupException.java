@@ -1,9 +1,9 @@
 package dev.mcprace.base;
 
-import java.security.cert.CertPathBuilderException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
+import java.security.cert.CertPathBuilderException;
 
 /** Wrong usage, or a target that cannot be tested. The message names the cause and is shown without a stack trace. */
 public class SetupException extends RuntimeException {
@@ -24,9 +24,9 @@ public class SetupException extends RuntimeException {
             root = root.getCause();
         }
         if (root instanceof CertPathBuilderException) {
-return "its certificate is not trusted; for a private CA, give --ca-file";
-}
-if (root instanceof NoSuchFileException) {
+            return "its certificate is not trusted; for a private CA, give --ca-file";
+        }
+        if (root instanceof NoSuchFileException) {
             return "no such file or folder";
         }
         if (root instanceof AccessDeniedException) {

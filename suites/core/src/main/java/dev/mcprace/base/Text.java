@@ -1,12 +1,12 @@
 package dev.mcprace.base;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Set;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -34,7 +34,7 @@ public final class Text {
 
     private static final Set<String> UNCUT = ConcurrentHashMap.newKeySet();
 
-private Text() {}
+    private Text() {}
 
     /** The plain words that a text quotes or lists. */
     public static List<String> examples(String text) {
@@ -55,19 +55,19 @@ private Text() {}
     }
 
     /** A secret is found, and withheld, only while it is whole. */
-public static void neverClip(String secret) {
-UNCUT.add(secret);
-}
+    public static void neverClip(String secret) {
+        UNCUT.add(secret);
+    }
 
-public static String clip(String text, int most) {
+    public static String clip(String text, int most) {
         if (text.length() <= most) {
             return text;
         }
         int end = Math.max(0, most - 3);
-for (String whole : UNCUT) {
-int start = text.lastIndexOf(whole, end - 1);
-end = start >= 0 && start + whole.length() > end ? start : end;
-}
+        for (String whole : UNCUT) {
+            int start = text.lastIndexOf(whole, end - 1);
+            end = start >= 0 && start + whole.length() > end ? start : end;
+        }
         return text.substring(0, end > 0 && Character.isHighSurrogate(text.charAt(end - 1)) ? end - 1 : end) + "...";
     }
 

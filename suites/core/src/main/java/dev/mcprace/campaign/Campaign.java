@@ -1,7 +1,5 @@
 package dev.mcprace.campaign;
 
-import dev.mcprace.model.Cases;
-import dev.mcprace.workload.UserScenarios;
 import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.confirm.Trial;
@@ -10,6 +8,7 @@ import dev.mcprace.fuzz.Mutations;
 import dev.mcprace.learn.Brief;
 import dev.mcprace.learn.Discovery;
 import dev.mcprace.learn.Learner;
+import dev.mcprace.model.Cases;
 import dev.mcprace.model.Endpoint;
 import dev.mcprace.model.SavedModel;
 import dev.mcprace.model.ServerModel;
@@ -20,6 +19,7 @@ import dev.mcprace.run.NotOpened;
 import dev.mcprace.run.Patience;
 import dev.mcprace.run.ServerRunner;
 import dev.mcprace.scenario.Scenario;
+import dev.mcprace.workload.UserScenarios;
 import dev.mcprace.workload.Workload;
 import dev.mcprace.workload.Workloads;
 import dev.mcprace.world.Clock;
@@ -43,7 +43,7 @@ public final class Campaign {
     private static final int MOST_EARLY_SUSPECTS = 50;
 
     private final Settings settings;
-private final Cases cases;
+    private final Cases cases;
     private final ServerRunner runner;
     private final List<Workload> workloads;
     private final Search search;
@@ -53,7 +53,13 @@ private final Cases cases;
     private @Nullable SavedModel saved;
 
     private Campaign(
-            Settings settings, ServerRunner runner, List<Workload> workloads, Search search, Optional<Corpus> corpus, Cases cases) { this.cases = cases;
+            Settings settings,
+            ServerRunner runner,
+            List<Workload> workloads,
+            Search search,
+            Optional<Corpus> corpus,
+            Cases cases) {
+        this.cases = cases;
         this.settings = settings;
         this.runner = runner;
         this.workloads = workloads;
@@ -99,11 +105,12 @@ private final Cases cases;
             Discovery discovery = new Discovery(runner, settings.timeouts(), settings.revision());
             try {
                 Endpoint first = discovery.first();
-                Cases cases = settings.requireOffered(first.catalog()); Search search = new Search(settings, progress, runner, stats);
-if (settings.target().launched() && settings.target().container() == null) {
-world.untestable().forEach(search.coverage::note);
-}
-return new Campaign(settings, runner, workloads, search, corpus, cases)
+                Cases cases = settings.requireOffered(first.catalog());
+                Search search = new Search(settings, progress, runner, stats);
+                if (settings.target().launched() && settings.target().container() == null) {
+                    world.untestable().forEach(search.coverage::note);
+                }
+                return new Campaign(settings, runner, workloads, search, corpus, cases)
                         .conduct(discovery, first, shared, began);
             } catch (Workers.Lost lost) {
 
@@ -152,8 +159,8 @@ return new Campaign(settings, runner, workloads, search, corpus, cases)
                             ? "its time ran out; raise --time. The last that went wrong: " + e.getMessage()
                             : e.getMessage()));
         }
-        
-search.coverage.conclude(
+
+        search.coverage.conclude(
                 settings,
                 workloads,
                 first,
@@ -170,8 +177,8 @@ search.coverage.conclude(
         saved = learned.saved();
         search.coverage.notes.addAll(shared.notes);
         search.coverage.checkAsked(settings.state(), model.state());
-search.coverage.checkCases(model, settings, workloads);
-feedback.ifPresent(guide -> guide.seed(UserScenarios.plain(model)));
+        search.coverage.checkCases(model, settings, workloads);
+        feedback.ifPresent(guide -> guide.seed(UserScenarios.plain(model)));
         runner.use(Access.to(first, model.state().reset()));
         if (!Workloads.protocolOnly(settings.suites())) {
             new ToolDuties(model, settings, racingState()).all().forEach(search.coverage.duties::add);
@@ -229,7 +236,8 @@ feedback.ifPresent(guide -> guide.seed(UserScenarios.plain(model)));
                 state.hints(),
                 state.operations(),
                 state.verify(),
-                settings.policy().allowWrites() && Workloads.needState(workloads), cases);
+                settings.policy().allowWrites() && Workloads.needState(workloads),
+                cases);
         // What goes wrong one call at a time is a fault too.
         return new Learner(runner, endpoint, brief, settings.seed(), (run, profiles) -> {
             search.status("learning the tools in " + endpoint.revision());

@@ -1,6 +1,5 @@
 package dev.mcprace.campaign;
 
-import dev.mcprace.workload.UserScenarios;
 import static java.util.stream.Collectors.joining;
 
 import dev.mcprace.artifact.Snapshot;
@@ -22,6 +21,7 @@ import dev.mcprace.model.ServerModel;
 import dev.mcprace.model.StateFacts;
 import dev.mcprace.scenario.Oracle;
 import dev.mcprace.wire.Revision;
+import dev.mcprace.workload.UserScenarios;
 import dev.mcprace.workload.Workload;
 import dev.mcprace.workload.Workloads;
 import java.util.ArrayList;
@@ -46,7 +46,7 @@ final class Coverage {
     final Set<String> notes = new LinkedHashSet<>();
     final List<Doubt> doubts = new ArrayList<>();
     private final List<String> unmet = new ArrayList<>();
-private final Map<String, String> unchecked = new LinkedHashMap<>();
+    private final Map<String, String> unchecked = new LinkedHashMap<>();
     final Pairs pairs = new Pairs();
     final Duties duties = new Duties();
     private boolean batches;
@@ -104,7 +104,7 @@ private final Map<String, String> unchecked = new LinkedHashMap<>();
                 unchecked.replace(name, checked.output());
             }
         });
-stalled |= history.did(Action.STALL);
+        stalled |= history.did(Action.STALL);
         blocked |= history.did(Action.BLOCKED);
         List<Exchange> refused = trial.evidence().unauthorized();
         expired |= refused.stream().anyMatch(call -> call.status() == 401);
@@ -131,15 +131,22 @@ stalled |= history.did(Action.STALL);
     void checkCases(ServerModel model, Settings settings, List<Workload> workloads) {
         notes.addAll(model.cases().notes());
         if (Workloads.needState(workloads)) {
-            model.cases().invariants().forEach(invariant -> unchecked.put(invariant.name(), "no scenario with overlapping writes ran; that needs --allow-writes"));
+            model.cases()
+                    .invariants()
+                    .forEach(invariant -> unchecked.put(
+                            invariant.name(), "no scenario with overlapping writes ran; that needs --allow-writes"));
         }
         if (workloads.stream().anyMatch(UserScenarios.class::isInstance)) {
-            model.cases().scenarios().stream().filter(written -> !UserScenarios.runs(written, model)).forEach(written -> unmet.add(
-                    "The scenario '" + written.name() + "' did not run: the state cannot be reset, so no serial order can judge it. It needs {dir}, --database or a reset command."));
+            model.cases().scenarios().stream()
+                    .filter(written -> !UserScenarios.runs(written, model))
+                    .forEach(
+                            written -> unmet.add(
+                                    "The scenario '" + written.name()
+                                            + "' did not run: the state cannot be reset, so no serial order can judge it. It needs {dir}, --database or a reset command."));
         }
     }
 
-void masked(Map<String, Set<String>> masks) {
+    void masked(Map<String, Set<String>> masks) {
         if (!masks.isEmpty()) {
             note("Masked, as it varies between equal serial runs: "
                     + Text.clip(
@@ -178,13 +185,14 @@ void masked(Map<String, Set<String>> masks) {
             return;
         }
         unmet.forEach(this::doubt);
-unchecked.forEach((name, why) -> doubt("The invariant '" + name + "' was never checked: " + why));
+        unchecked.forEach((name, why) -> doubt("The invariant '" + name + "' was never checked: " + why));
         if (expired) {
             doubt(
                     "Calls that work were refused with HTTP 401, and were not judged. If a token ran out, use --token-command or --oauth, which renew it.");
         }
         for (Workload workload : workloads) {
-            if (!applicable.contains(workload.name()) && !(workload instanceof UserScenarios && !settings.suites().contains(workload.name()))) {
+            if (!applicable.contains(workload.name())
+                    && !(workload instanceof UserScenarios && !settings.suites().contains(workload.name()))) {
                 note("The " + workload.name() + " workload did not apply: it needs " + workload.requirement() + ".");
             }
         }

@@ -39,7 +39,7 @@ final class Feedback {
         scenarios.stream().filter(Mutations::takesApart).forEach(corpus::seed);
     }
 
-void learn(Tester tester, Trial trial, Deadline searchEnds) {
+    void learn(Tester tester, Trial trial, Deadline searchEnds) {
         Scenario scenario = trial.scenario();
         if (!trial.suspicions().isEmpty() || !trial.complete() || !Mutations.takesApart(scenario)) {
             return;

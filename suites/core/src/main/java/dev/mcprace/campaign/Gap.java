@@ -1,7 +1,7 @@
 package dev.mcprace.campaign;
 
-import dev.mcprace.workload.UserScenarios;
 import dev.mcprace.history.Exchange;
+import dev.mcprace.workload.UserScenarios;
 import java.util.stream.Stream;
 
 /**
@@ -22,7 +22,12 @@ public record Gap(String id, String subject, Duty duty) {
                         .distinct()
                         .filter(name -> !Exchange.isProtocol(name))
                         .map(tool -> new Gap("pairs " + tool, tool, duty));
-            case PROBE -> Stream.of(first.equals(UserScenarios.NAME) ? new Gap("scenario " + duty.names().get(1).replaceFirst(" in [\\d-]+$", ""), first, duty) : new Gap("probe " + first, first, duty));
+            case PROBE ->
+                Stream.of(
+                        first.equals(UserScenarios.NAME)
+                                ? new Gap(
+                                        "scenario " + duty.names().get(1).replaceFirst(" in [\\d-]+$", ""), first, duty)
+                                : new Gap("probe " + first, first, duty));
         };
     }
 }

@@ -1,15 +1,15 @@
 package dev.mcprace.campaign;
 
-import dev.mcprace.scenario.Call;
-import dev.mcprace.check.Evidence;
-import dev.mcprace.history.Exchange;
-import dev.mcprace.scenario.Step;
 import dev.mcprace.base.Text;
-import dev.mcprace.workload.UserScenarios;
+import dev.mcprace.check.Evidence;
 import dev.mcprace.confirm.Trial;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Revision;
 import dev.mcprace.workload.Generator;
+import dev.mcprace.workload.UserScenarios;
 import java.util.List;
 import java.util.Optional;
 
@@ -43,10 +43,21 @@ final class Probe implements Source {
     /** A server that will not have a second process has answered that question. */
     @Override
     public void ran(Optional<Trial> trial) {
-        Optional<Exchange> refused = trial.filter(made -> names.get(0).equals(UserScenarios.NAME)).flatMap(Probe::refusal);
-        if (refused.isPresent() && trial.orElseThrow().suspicions().isEmpty() && trial.orElseThrow().finished()) {
+        Optional<Exchange> refused =
+                trial.filter(made -> names.get(0).equals(UserScenarios.NAME)).flatMap(Probe::refusal);
+        if (refused.isPresent()
+                && trial.orElseThrow().suspicions().isEmpty()
+                && trial.orElseThrow().finished()) {
             if (++unfinished >= generator.tries()) {
-                duties.change(Duty.Kind.PROBE, names, duty -> duty.blocked(Duty.Obstacle.REFUSED, "in '" + generator.name() + "', " + refused.get().subject() + " gave " + Text.clip(refused.get().describe(), 160), ""));
+                duties.change(
+                        Duty.Kind.PROBE,
+                        names,
+                        duty -> duty.blocked(
+                                Duty.Obstacle.REFUSED,
+                                "in '" + generator.name() + "', "
+                                        + refused.get().subject() + " gave "
+                                        + Text.clip(refused.get().describe(), 160),
+                                ""));
             }
         } else if (trial.isEmpty() || trial.get().finished()) {
             duties.change(Duty.Kind.PROBE, names, duty -> duty.plus(trial.isEmpty() ? duty.needed() : 1));
@@ -60,12 +71,16 @@ final class Probe implements Source {
         Evidence evidence = trial.evidence();
         List<Exchange> burst = evidence.exchanges(Call.labels(trial.scenario().burst()));
         return evidence.exchanges(Call.labels(Step.calls(trial.scenario().setUp()))).stream()
-                .filter(call -> call.reply().filter(evidence.profiles().hints()::isFailure).isPresent())
+                .filter(call -> call.reply()
+                        .filter(evidence.profiles().hints()::isFailure)
+                        .isPresent())
                 .findFirst()
-                .or(() -> burst.stream().findFirst().filter(first -> burst.stream().allMatch(call -> call.failed() && !call.abandoned())));
+                .or(() -> burst.stream()
+                        .findFirst()
+                        .filter(first -> burst.stream().allMatch(call -> call.failed() && !call.abandoned())));
     }
 
-/** It has caught something, and each further catch costs several serial runs. */
+    /** It has caught something, and each further catch costs several serial runs. */
     @Override
     public void failed(Trial trial) {
         duties.change(Duty.Kind.PROBE, names, duty -> duty.plus(TRIES_FOR_A_FAILURE - 1));

@@ -1,6 +1,5 @@
 package dev.mcprace.campaign;
 
-import dev.mcprace.history.Event;
 import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
@@ -19,6 +18,7 @@ import dev.mcprace.confirm.Finding;
 import dev.mcprace.confirm.Holds;
 import dev.mcprace.confirm.Tester;
 import dev.mcprace.confirm.Trial;
+import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Transport;
 import dev.mcprace.learn.Discovery;
@@ -167,9 +167,13 @@ public final class Replay {
                     .findFirst()
                     .ifPresent(call -> doubts.add(Doubt.of(call.subject() + " was refused with HTTP " + call.status()
                             + ", so the scenario tests nothing.")));
-            evidence.history().all(Event.Checked.class).filter(checked -> checked.what().equals(Event.Checked.UNEVALUATED + saved.kind.cause())).findFirst()
- .ifPresent(checked -> doubts.add(Doubt.of("The invariant could not be checked: " + checked.output())));
-raced.addAll(evidence.exchanges(Call.labels(scenario.burst())).stream()
+            evidence.history()
+                    .all(Event.Checked.class)
+                    .filter(checked -> checked.what().equals(Event.Checked.UNEVALUATED + saved.kind.cause()))
+                    .findFirst()
+                    .ifPresent(
+                            checked -> doubts.add(Doubt.of("The invariant could not be checked: " + checked.output())));
+            raced.addAll(evidence.exchanges(Call.labels(scenario.burst())).stream()
                     .filter(call -> call.isToolCall() && call.reply().isPresent())
                     .toList());
             shown(trial.get()).ifPresent(found -> seen.add(new Counterexample(found, evidence)));
@@ -207,7 +211,12 @@ raced.addAll(evidence.exchanges(Call.labels(scenario.burst())).stream()
         }
         Policy given = settings.policy();
         Stream.concat(
-                        Stream.concat(settings.target().setup().calls().stream(), saved.scenario.steps().stream().flatMap(step -> step instanceof Step.Invariant invariant ? Stream.ofNullable(invariant.read()) : Stream.empty())),
+                        Stream.concat(
+                                settings.target().setup().calls().stream(),
+                                saved.scenario.steps().stream()
+                                        .flatMap(step -> step instanceof Step.Invariant invariant
+                                                ? Stream.ofNullable(invariant.read())
+                                                : Stream.empty())),
                         saved.scenario.calls().stream()
                                 .filter(call -> call.method().equals("tools/call"))
                                 .map(Call::params))
@@ -225,7 +234,9 @@ raced.addAll(evidence.exchanges(Call.labels(scenario.burst())).stream()
                                     given.skipped(),
                                     given.allowed(),
                                     Set.of(),
-                                    Set.of()).filtered(given.filter()).objection(tool)
+                                    Set.of())
+                            .filtered(given.filter())
+                            .objection(tool)
                             .ifPresent(why -> {
                                 throw new SetupException(
                                         "this finding calls '" + tool.label() + "', which may not be called: " + why);

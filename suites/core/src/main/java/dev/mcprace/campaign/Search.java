@@ -1,6 +1,5 @@
 package dev.mcprace.campaign;
 
-import dev.mcprace.model.StateFacts;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
 import dev.mcprace.confirm.Tester;
@@ -10,6 +9,7 @@ import dev.mcprace.history.Outcome;
 import dev.mcprace.model.Endpoint;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.model.SavedModel;
+import dev.mcprace.model.StateFacts;
 import dev.mcprace.run.Patience;
 import dev.mcprace.run.Runner;
 import dev.mcprace.scenario.Call;
@@ -159,8 +159,11 @@ final class Search {
 
     CampaignResult result(Endpoint first, long beganNanos, boolean interrupted, @Nullable SavedModel model) {
         Map<String, String> untested = coverage.untested(stats);
-// A race has shown a change that no call alone did.
-if (findings.all().stream().anyMatch(finding -> finding.smallest().evidence().comparison() != null)) { coverage.notes.remove(StateFacts.NOTHING_CHANGED); }
+        // A race has shown a change that no call alone did.
+        if (findings.all().stream()
+                .anyMatch(finding -> finding.smallest().evidence().comparison() != null)) {
+            coverage.notes.remove(StateFacts.NOTHING_CHANGED);
+        }
         return new CampaignResult(
                 settings,
                 first.catalog().serverName(),

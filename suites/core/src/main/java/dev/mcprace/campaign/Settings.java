@@ -1,11 +1,11 @@
 package dev.mcprace.campaign;
 
-import dev.mcprace.model.Cases;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Catalog;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
+import dev.mcprace.model.Cases;
 import dev.mcprace.model.ModelMapping;
 import dev.mcprace.run.LeakWatch;
 import dev.mcprace.run.Run;
@@ -72,7 +72,7 @@ public record Settings(
     }
 
     /** Refuses settings that name what the server does not offer, or that may not be called. */
-Cases requireOffered(Catalog catalog) {
+    Cases requireOffered(Catalog catalog) {
         List<String> offered = catalog.tools().stream().map(Tool::name).toList();
         policy.requireKnownNames(Stream.concat(
                         offered.stream(),
@@ -96,8 +96,11 @@ Cases requireOffered(Catalog catalog) {
                     .orElseThrow(() -> new SetupException("the model names the tool '" + mapped.tool()
                             + "', which the server does not list." + Text.suggestion(mapped.tool(), offered)));
             policy.objection(tool).ifPresent(why -> {
-                throw new SetupException("the model needs the tool '" + mapped.tool() + "': " + why); }); }
-return state.cases().apply(catalog, this); }
+                throw new SetupException("the model needs the tool '" + mapped.tool() + "': " + why);
+            });
+        }
+        return state.cases().apply(catalog, this);
+    }
 
     public Settings graded(Grading other) {
         return new Settings(target, policy, budget, seed, suites, revision, timeouts, other, failFast, state, shard);

@@ -1,11 +1,11 @@
 package dev.mcprace.campaign;
 
-import java.util.function.BiFunction;
-import dev.mcprace.model.Cases;
 import dev.mcprace.catalog.Catalog;
 import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Cases;
 import dev.mcprace.model.Hints;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +15,11 @@ import org.jspecify.annotations.Nullable;
  * @param operations plain HTTP requests and commands that are raced like tools
  * @param cases the user's own, which can be read only once the tools are known
  */
-public record StateOptions(Hints hints, @Nullable String verify, List<CallTemplate> operations, BiFunction<Catalog, Settings, Cases> cases) {
+public record StateOptions(
+        Hints hints,
+        @Nullable String verify,
+        List<CallTemplate> operations,
+        BiFunction<Catalog, Settings, Cases> cases) {
 
     public StateOptions(Hints hints, @Nullable String verify, List<CallTemplate> operations) {
         this(hints, verify, operations, (catalog, settings) -> Cases.NONE);

@@ -1,9 +1,9 @@
 package dev.mcprace.campaign;
 
-import dev.mcprace.scenario.Oracle;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Ledger;
 import dev.mcprace.history.Outcome;
+import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
 import java.util.Collections;
 import java.util.Comparator;
@@ -53,7 +53,9 @@ public final class Stats {
                         && own.stream()
                                 .filter(call -> call.isToolCall() && call.accepted())
                                 .anyMatch(call -> own.stream()
-                                        .anyMatch(other -> (other.outcome() == Outcome.NO_EFFECT || (scenario.oracle() == Oracle.SERIAL_ORDERS && other.reply().isPresent()))
+                                        .anyMatch(other -> (other.outcome() == Outcome.NO_EFFECT
+                                                        || (scenario.oracle() == Oracle.SERIAL_ORDERS
+                                                                && other.reply().isPresent()))
                                                 && other.subject().equals(call.subject())
                                                 && other.overlaps(call))));
     }
@@ -81,7 +83,7 @@ public final class Stats {
         calls += other.calls;
         overlap = Math.max(overlap, other.overlap);
         toolOverlap = Math.max(toolOverlap, other.toolOverlap);
-refusesOverlap |= other.refusesOverlap;
+        refusesOverlap |= other.refusesOverlap;
     }
 
     boolean accepted(String subject) {

@@ -22,7 +22,8 @@ public record Policy(
         Set<String> allowed,
         Set<String> reading,
         Set<String> writing,
-        Set<String> supplied, ToolFilter filter) {
+        Set<String> supplied,
+        ToolFilter filter) {
     /** After a name, for a tool that is listed only later. Without it, a name that is not listed is taken for a slip. */
     public static final String IF_LISTED = " (if listed)";
 
@@ -47,14 +48,16 @@ public record Policy(
     }
 
     public Policy supplying(Set<String> fields) {
-        return new Policy(allowWrites, realState, only, skipped, allowed, reading, writing, fields, filter); }
+        return new Policy(allowWrites, realState, only, skipped, allowed, reading, writing, fields, filter);
+    }
 
-public Policy filtered(ToolFilter other) {
-return new Policy(allowWrites, realState, only, skipped, allowed, reading, writing, supplied, other);
-}
+    public Policy filtered(ToolFilter other) {
+        return new Policy(allowWrites, realState, only, skipped, allowed, reading, writing, supplied, other);
+    }
 
     public Policy onRealState() {
-        return new Policy(allowWrites, true, only, skipped, allowed, reading, writing, supplied, filter); }
+        return new Policy(allowWrites, true, only, skipped, allowed, reading, writing, supplied, filter);
+    }
 
     /** The user's word outranks the tool's annotation. */
     public boolean writes(Tool tool) {
@@ -85,8 +88,10 @@ return new Policy(allowWrites, realState, only, skipped, allowed, reading, writi
 
     /** Why the tool must not be called, if it must not. */
     public Optional<String> objection(Tool tool) {
-        if (filter.excludes(tool.name())) { return Optional.of("turned off in --config"); }
-if (isAmong(skipped, tool)) {
+        if (filter.excludes(tool.name())) {
+            return Optional.of("turned off in --config");
+        }
+        if (isAmong(skipped, tool)) {
             return Optional.of("named by --skip-tool");
         }
         if (!only.isEmpty() && !isAmong(only, tool.name())) {
@@ -113,7 +118,9 @@ if (isAmong(skipped, tool)) {
 
     /** Whether the user has left it out, so that a pass does not need it. */
     public boolean waives(Tool tool) {
-        return filter.excludes(tool.name()) || isAmong(skipped, tool) || (!only.isEmpty() && !isAmong(only, tool.name()));
+        return filter.excludes(tool.name())
+                || isAmong(skipped, tool)
+                || (!only.isEmpty() && !isAmong(only, tool.name()));
     }
 
     private static boolean isAmong(Set<String> names, Tool tool) {

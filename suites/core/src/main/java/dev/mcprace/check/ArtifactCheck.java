@@ -88,8 +88,10 @@ final class ArtifactCheck {
                         && runs.serial.stream().noneMatch(run -> run.items().containsKey(file)))) {
             return Optional.of(diff.suspect(Rule.LEFTOVER, "A file is left that no serial run leaves:", data));
         }
-        String stores = data.stream().allMatch(item -> Snapshot.isTable(item.substring(Observation.FILE.length()))) ? "tables" : "files";
-boolean eachAloneFits = data.stream()
+        String stores = data.stream().allMatch(item -> Snapshot.isTable(item.substring(Observation.FILE.length())))
+                ? "tables"
+                : "files";
+        boolean eachAloneFits = data.stream()
                 .allMatch(file -> !runs.agreeing(View.UNORDERED, file::equals).isEmpty());
         return switch (ValueEvidence.of(runs, item -> !runs.isBackup(item) && !wholeLog.test(item))) {
             case NONE, GAP -> Optional.empty();
@@ -102,7 +104,8 @@ boolean eachAloneFits = data.stream()
                 Optional.of(diff.suspect(
                         Rule.DIVERGED,
                         eachAloneFits
-                                ? "The " + stores + " disagree with each other or with the replies: each is from another serial order."
+                                ? "The " + stores
+                                        + " disagree with each other or with the replies: each is from another serial order."
                                 : "The replies are those of a serial run, but the " + stores + " are not:",
                         data));
         };

@@ -1,11 +1,14 @@
 package dev.mcprace.check;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.regex.Pattern;
-import static java.util.stream.Collectors.joining;
+
 /** JSON as a person would jot it down: {@code title=apple tags=[red, "dark blue"]}. */
 public final class Brevity {
-    private static final Pattern PLAIN = Pattern.compile("(?!(true|false|null|-?\\d[\\d.]*)$)[\\p{L}\\p{N}_./{}@:<>+-]+");
+    private static final Pattern PLAIN =
+            Pattern.compile("(?!(true|false|null|-?\\d[\\d.]*)$)[\\p{L}\\p{N}_./{}@:<>+-]+");
 
     private Brevity() {}
 
@@ -14,19 +17,26 @@ public final class Brevity {
     }
 
     private static String fields(JsonNode object) {
-        return object.propertyStream().map(field -> field.getKey() + "=" + nested(field.getValue())).collect(joining(" "));
+        return object.propertyStream()
+                .map(field -> field.getKey() + "=" + nested(field.getValue()))
+                .collect(joining(" "));
     }
 
     private static String nested(JsonNode value) {
         if (value.isContainerNode()) {
-            return value.isObject() ? "{" + fields(value) + "}" : value.valueStream().map(Brevity::nested).collect(joining(", ", "[", "]"));
+            return value.isObject()
+                    ? "{" + fields(value) + "}"
+                    : value.valueStream().map(Brevity::nested).collect(joining(", ", "[", "]"));
         }
-        String text = withoutPadding(value.isTextual() && PLAIN.matcher(value.asText()).matches() ? value.asText() : value.toString());
+        String text = withoutPadding(
+                value.isTextual() && PLAIN.matcher(value.asText()).matches() ? value.asText() : value.toString());
         return value.isMissingNode() ? "nothing" : text;
     }
 
     /** Padding makes values differ in length, which is all that needs to be seen of it. */
     private static String withoutPadding(String text) {
-        return Pattern.compile("(?i)(zq\\w{6})(w{3,}+)").matcher(text).replaceAll(match -> match.group(1) + "+" + match.group(2).length());
+        return Pattern.compile("(?i)(zq\\w{6})(w{3,}+)")
+                .matcher(text)
+                .replaceAll(match -> match.group(1) + "+" + match.group(2).length());
     }
 }

@@ -31,7 +31,8 @@ public final class Checks {
             new IdentityCheck(),
             new SessionSettingCheck(),
             new RefreshCheck(),
-            new WorkerCheck(), new InvariantCheck());
+            new WorkerCheck(),
+            new InvariantCheck());
 
     private Checks() {}
 

@@ -1,19 +1,20 @@
 package dev.mcprace.check;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.base.Text;
+import dev.mcprace.wire.Markers;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.stream.Collectors;
 import java.util.Comparator;
-import dev.mcprace.base.Json;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
-import dev.mcprace.wire.Markers;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.mcprace.base.Text;
+
 /** Says how a value differs from what a serial run gave, record by record, with what the overlapping calls wrote first. */
 final class Differences {
     private static final int MOST_RECORDS = 300;
@@ -33,7 +34,10 @@ final class Differences {
         Differences differences = new Differences(written);
         differences.compare(expected, seen, "", "");
         int first = differences.found.stream().mapToInt(Difference::rank).min().orElse(0);
-        return differences.found.stream().filter(difference -> difference.rank == first).map(Difference::text).toList();
+        return differences.found.stream()
+                .filter(difference -> difference.rank == first)
+                .map(Difference::text)
+                .toList();
     }
 
     private void compare(JsonNode expected, JsonNode seen, String record, String field) {
@@ -41,15 +45,23 @@ final class Differences {
             return;
         }
         if (expected.isObject() && seen.isObject()) {
-            Stream.concat(expected.propertyStream(), seen.propertyStream()).map(Map.Entry::getKey).distinct()
-                    .forEach(name -> compare(expected.path(name), seen.path(name), record, field.isEmpty() ? name : field + "." + name));
-        } else if (isList(expected) && isList(seen) && (expected.isArray() || (expected.asText() + seen.asText()).contains("\n"))) {
+            Stream.concat(expected.propertyStream(), seen.propertyStream())
+                    .map(Map.Entry::getKey)
+                    .distinct()
+                    .forEach(name -> compare(
+                            expected.path(name), seen.path(name), record, field.isEmpty() ? name : field + "." + name));
+        } else if (isList(expected)
+                && isList(seen)
+                && (expected.isArray() || (expected.asText() + seen.asText()).contains("\n"))) {
             lists(items(expected), items(seen), record, field);
         } else if (expected.isMissingNode() || seen.isMissingNode()) {
             lone(seen.isMissingNode() ? "missing" : "extra", seen.isMissingNode() ? expected : seen, record, field);
         } else {
             boolean marked = !Markers.in(expected).equals(Markers.in(seen));
-            found.add(new Difference(marked ? 0 : 2, (field.isEmpty() ? "it" : field) + " is " + Text.clip(Brevity.of(seen), 60) + ", not " + Text.clip(Brevity.of(expected), 60) + (record.isEmpty() ? "" : ", in " + record)));
+            found.add(new Difference(
+                    marked ? 0 : 2,
+                    (field.isEmpty() ? "it" : field) + " is " + Text.clip(Brevity.of(seen), 60) + ", not "
+                            + Text.clip(Brevity.of(expected), 60) + (record.isEmpty() ? "" : ", in " + record)));
         }
     }
 
@@ -58,11 +70,13 @@ final class Differences {
     }
 
     private static List<JsonNode> items(JsonNode list) {
-        return (list.isArray() ? list.valueStream() : list.asText().lines().map(Json::tree)).collect(Collectors.toCollection(ArrayList::new));
+        return (list.isArray() ? list.valueStream() : list.asText().lines().map(Json::tree))
+                .collect(Collectors.toCollection(ArrayList::new));
     }
 
     private void lists(List<JsonNode> expected, List<JsonNode> seen, String record, String field) {
-        String order = Text.clip(Brevity.of(Json.tree(seen)), 60) + ", not " + Text.clip(Brevity.of(Json.tree(expected)), 60);
+        String order =
+                Text.clip(Brevity.of(Json.tree(seen)), 60) + ", not " + Text.clip(Brevity.of(Json.tree(expected)), 60);
         expected.removeIf(seen::remove);
         if (expected.isEmpty() && seen.isEmpty()) {
             found.add(new Difference(3, "the order is " + order));
@@ -70,8 +84,11 @@ final class Differences {
         for (JsonNode item : expected.subList(0, Math.min(MOST_RECORDS, expected.size()))) {
             Optional<JsonNode> same = seen.stream()
                     .limit(MOST_RECORDS)
-                    .filter(other -> !shared(item, other).isEmpty() && (Markers.in(item, other).isEmpty() || !Markers.in(shared(item, other)).isEmpty()))
-                    .max(Comparator.comparingInt(other -> shared(item, other).toString().length()));
+                    .filter(other -> !shared(item, other).isEmpty()
+                            && (Markers.in(item, other).isEmpty()
+                                    || !Markers.in(shared(item, other)).isEmpty()))
+                    .max(Comparator.comparingInt(
+                            other -> shared(item, other).toString().length()));
             same.ifPresentOrElse(
                     other -> {
                         seen.remove(other);
@@ -95,7 +112,10 @@ final class Differences {
 
     private void lone(String how, JsonNode value, String record, String field) {
         found.add(new Difference(
-                Collections.disjoint(Markers.in(value, Json.tree(field)), written) ? Markers.in(value).isEmpty() ? 2 : 1 : 0,
-                how + (field.isEmpty() ? "" : " in " + field) + ": " + Brevity.of(value) + (record.isEmpty() ? "" : ", of " + record)));
+                Collections.disjoint(Markers.in(value, Json.tree(field)), written)
+                        ? Markers.in(value).isEmpty() ? 2 : 1
+                        : 0,
+                how + (field.isEmpty() ? "" : " in " + field) + ": " + Brevity.of(value)
+                        + (record.isEmpty() ? "" : ", of " + record)));
     }
 }

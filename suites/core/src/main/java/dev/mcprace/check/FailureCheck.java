@@ -103,7 +103,8 @@ final class FailureCheck implements Check {
                 .map(other -> Suspicion.of(
                                 Rule.ERROR_UNDER_OVERLAP,
                                 Proof.INFERRED,
-                                "A call to " + call.subject() + " failed while calls overlapped. One at a time, in any order, it works.",
+                                "A call to " + call.subject()
+                                        + " failed while calls overlapped. One at a time, in any order, it works.",
                                 call,
                                 other)
                         .explained(List.of("It gave " + Text.clip(call.describe(), 200))));

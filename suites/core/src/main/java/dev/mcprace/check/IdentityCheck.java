@@ -67,10 +67,16 @@ final class IdentityCheck implements Check {
                 || views.known(owner).containsAll(shown)
                 || !Markers.in(String.join(" ", foreign)).isEmpty();
         /* A refusal that only overlap brings has words of its own, and may share one with any text. */
-boolean newText = Markers.in(String.join(" ", foreign)).isEmpty()
-&& 2 * foreign.size() < views.own(owner, call.connection(), call).size()
-&& foreign.size() < shown.stream().filter(word -> !word.matches("\\d+") && !views.known(owner).contains(word) && !views.known(call.connection()).contains(word)).count();
-if (foreign.isEmpty() || newText || (!swapped && foreign.stream().allMatch(word -> word.matches("\\d+")))) {
+        boolean newText = Markers.in(String.join(" ", foreign)).isEmpty()
+                && 2 * foreign.size()
+                        < views.own(owner, call.connection(), call).size()
+                && foreign.size()
+                        < shown.stream()
+                                .filter(word -> !word.matches("\\d+")
+                                        && !views.known(owner).contains(word)
+                                        && !views.known(call.connection()).contains(word))
+                                .count();
+        if (foreign.isEmpty() || newText || (!swapped && foreign.stream().allMatch(word -> word.matches("\\d+")))) {
             return Optional.empty();
         }
         Suspicion crossed = Suspicion.of(

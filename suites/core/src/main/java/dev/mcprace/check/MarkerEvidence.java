@@ -59,8 +59,10 @@ final class MarkerEvidence {
     private static String whatIsLost(SerialRuns runs, StateDiff diff, Predicate<String> where) {
         return runs.acknowledgedWrites().stream()
                 .flatMap(call -> runs.scenario.ownMarkers(call).stream()
-                        .filter(marker -> !runs.observed.markers(where).contains(marker) && inSomeRun(runs, where, marker))
-                        .map(marker -> "A write is lost: " + diff.call(call) + " succeeded, but its " + marker + " is gone."))
+                        .filter(marker ->
+                                !runs.observed.markers(where).contains(marker) && inSomeRun(runs, where, marker))
+                        .map(marker ->
+                                "A write is lost: " + diff.call(call) + " succeeded, but its " + marker + " is gone."))
                 .findFirst()
                 .orElse("A write is lost: " + diff.writes() + " succeeded, but one is undone.");
     }
@@ -68,10 +70,12 @@ final class MarkerEvidence {
     /** Two records under one id hide each other from a read by that id, while nothing is lost. */
     static boolean allStored(SerialRuns runs) {
         Set<String> stored = runs.observed.markers(item -> runs.isStored(item) && !runs.isLog(item));
-        return runs.acknowledgedWrites().stream().map(runs.scenario::ownMarkers).allMatch(own -> !Collections.disjoint(own, stored));
+        return runs.acknowledgedWrites().stream()
+                .map(runs.scenario::ownMarkers)
+                .allMatch(own -> !Collections.disjoint(own, stored));
     }
 
-private static boolean lost(SerialRuns runs, List<String> succeeded, Predicate<String> where) {
+    private static boolean lost(SerialRuns runs, List<String> succeeded, Predicate<String> where) {
         Set<String> present = runs.observed.markers(where);
         List<Observation> allSucceed = runs.serial.stream()
                 .filter(run -> Collections.disjoint(run.failed(), succeeded))
@@ -99,8 +103,14 @@ private static boolean lost(SerialRuns runs, List<String> succeeded, Predicate<S
         return runs.observed.items().keySet().stream()
                 .filter(item -> runs.isStored(item) && !runs.isLog(item) && !runs.excused.contains(item))
                 .flatMap(item -> markers.stream()
-.filter(marker -> runs.observed.occurrences(item, marker) > 1 && runs.serial.stream().allMatch(run -> run.occurrences(item, marker) < runs.observed.occurrences(item, marker)))
-.map(marker -> diff.suspect(Rule.DUPLICATE, "The value " + marker + " is stored more often than any serial order allows:", List.of(item))))
-.findFirst();
+                        .filter(marker -> runs.observed.occurrences(item, marker) > 1
+                                && runs.serial.stream()
+                                        .allMatch(run -> run.occurrences(item, marker)
+                                                < runs.observed.occurrences(item, marker)))
+                        .map(marker -> diff.suspect(
+                                Rule.DUPLICATE,
+                                "The value " + marker + " is stored more often than any serial order allows:",
+                                List.of(item))))
+                .findFirst();
     }
 }

@@ -500,7 +500,7 @@ public enum Rule {
             "",
             "Each of your invariants holds after overlapping writes.",
             "Likely a check and the write that follows it, not under one lock."),
-LOST_BETWEEN_WORKERS(
+    LOST_BETWEEN_WORKERS(
             "session/lost-between-workers",
             Basis.SAFETY,
             "",

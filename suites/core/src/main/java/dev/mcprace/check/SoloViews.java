@@ -23,8 +23,8 @@ final class SoloViews {
     /* A word that a coin picks is in all of one user's replies, and in none of the other's, once in a thousand scenarios. */
     private static final int LEAST_SAMPLES = 4;
     private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}]+");
-/* True and false say something only with their field. */
-private static final Pattern FLAG = Pattern.compile("\\b\\w{1,64}(?=\\W{0,3}[:=] ?(true|false)\\b)");
+    /* True and false say something only with their field. */
+    private static final Pattern FLAG = Pattern.compile("\\b\\w{1,64}(?=\\W{0,3}[:=] ?(true|false)\\b)");
 
     private final List<Exchange> alone;
     private final Map<Integer, Set<String>> known = new HashMap<>();
@@ -44,7 +44,9 @@ private static final Pattern FLAG = Pattern.compile("\\b\\w{1,64}(?=\\W{0,3}[:=]
     static Set<String> words(JsonNode value) {
         // JSON within a text is escaped, and the n of a line break is no part of the next word.
         String text = value.toString().replaceAll("\\\\+[nrt]", " ");
-return Stream.concat(WORD.matcher(text).results().map(MatchResult::group), FLAG.matcher(text).results().map(flag -> flag.group() + "=" + flag.group(1)))
+        return Stream.concat(
+                        WORD.matcher(text).results().map(MatchResult::group),
+                        FLAG.matcher(text).results().map(flag -> flag.group() + "=" + flag.group(1)))
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 

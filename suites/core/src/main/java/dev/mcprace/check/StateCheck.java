@@ -37,7 +37,8 @@ final class StateCheck implements Check {
                         diff))
                 .or(() -> evidence.scenario().oracle() == Oracle.MARKER_SURVIVAL
                         ? MarkerSurvival.inspect(runs, diff)
-                        : againstOrders(runs, diff)).map(found -> asDuplicate(found, runs, diff).orElse(found));
+                        : againstOrders(runs, diff))
+                .map(found -> asDuplicate(found, runs, diff).orElse(found));
         return Stream.concat(
                 main
                         .map(found -> evidence.scenario().usesReplicas()
@@ -57,13 +58,20 @@ final class StateCheck implements Check {
     /** If every write is there and two got the same reply, what was lost is an id's uniqueness, and no update. */
     private static Optional<Suspicion> asDuplicate(Suspicion found, SerialRuns runs, StateDiff diff) {
         List<Call> writes = runs.acknowledgedWrites();
-        if (found.rule() != Rule.LOST_UPDATE || writes.size() < 2 || !MarkerEvidence.allStored(runs) || !WriteReplies.alike(runs) || !ValueEvidence.hasDuplicate(runs)) {
+        if (found.rule() != Rule.LOST_UPDATE
+                || writes.size() < 2
+                || !MarkerEvidence.allStored(runs)
+                || !WriteReplies.alike(runs)
+                || !ValueEvidence.hasDuplicate(runs)) {
             return Optional.empty();
         }
-        return Optional.of(diff.suspect(Rule.DUPLICATE, "An id is given out twice: " + diff.writes() + " got the same one.", runs.differences(runs.closest(), View.UNORDERED, item -> true)));
+        return Optional.of(diff.suspect(
+                Rule.DUPLICATE,
+                "An id is given out twice: " + diff.writes() + " got the same one.",
+                runs.differences(runs.closest(), View.UNORDERED, item -> true)));
     }
 
-private static Optional<Suspicion> againstOrders(SerialRuns runs, StateDiff diff) {
+    private static Optional<Suspicion> againstOrders(SerialRuns runs, StateDiff diff) {
         // If the set-up went otherwise, so may all that follows.
         if (runs.explained()
                 || Step.calls(runs.scenario.setUp()).stream()
@@ -124,7 +132,8 @@ private static Optional<Suspicion> againstOrders(SerialRuns runs, StateDiff diff
                         .findFirst()
                         .map(call -> diff.suspect(
                                 Rule.ERROR_UNDER_OVERLAP,
-                                "A call to " + call.subject() + " failed while calls overlapped. One at a time, in any order, it works.",
+                                "A call to " + call.subject()
+                                        + " failed while calls overlapped. One at a time, in any order, it works.",
                                 List.of(call.label()))));
     }
 
@@ -171,10 +180,18 @@ private static Optional<Suspicion> againstOrders(SerialRuns runs, StateDiff diff
                         WriteReplies.alike(runs)
                                 ? diff.suspect(
                                         Rule.LOST_UPDATE,
-                                        "An update is lost: " + diff.writes() + " gave the same reply, as if each had been alone.",
+                                        "An update is lost: " + diff.writes()
+                                                + " gave the same reply, as if each had been alone.",
                                         differing)
                                 : diff.suspect(
-                                        Rule.NOT_LINEARIZABLE, (state == ValueEvidence.Harm.MISSING_EFFECT ? "An effect is missing: " : "A value is wrong: ") + "no serial order of " + diff.writes().replace("The ", "the ") + " leaves this state.", differing)); case DUPLICATE ->
+                                        Rule.NOT_LINEARIZABLE,
+                                        (state == ValueEvidence.Harm.MISSING_EFFECT
+                                                        ? "An effect is missing: "
+                                                        : "A value is wrong: ")
+                                                + "no serial order of "
+                                                + diff.writes().replace("The ", "the ") + " leaves this state.",
+                                        differing));
+            case DUPLICATE ->
                 Optional.of(diff.suspect(
                         Rule.DUPLICATE,
                         "Two records were given a value that serially only one of them gets:",

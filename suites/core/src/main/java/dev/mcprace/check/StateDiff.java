@@ -1,25 +1,22 @@
 package dev.mcprace.check;
 
-import java.util.stream.Collectors;
-import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.mcprace.compare.Noise;
-import java.util.function.Predicate;
-import java.util.Set;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.Text;
+import dev.mcprace.compare.Noise;
 import dev.mcprace.compare.Observation;
 import dev.mcprace.scenario.Call;
-import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Words a state suspicion: the serial outcomes beside the observed one, and a diff for a file. */
@@ -40,8 +37,11 @@ public final class StateDiff {
     Suspicion suspect(Rule rule, String summary, List<String> items) {
         // One place is enough. The state comes before the replies, since an id in a reply mostly only follows from it.
         List<String> details = items.stream()
-                .sorted(Comparator.comparing((String item) -> rule == Rule.DUPLICATE ? runs.isFinal(item) : !runs.isFinal(item))
-                        .thenComparing(item -> runs.observed.markers(item::equals).equals(runs.closest().markers(item::equals)))
+                .sorted(Comparator.comparing(
+                                (String item) -> rule == Rule.DUPLICATE ? runs.isFinal(item) : !runs.isFinal(item))
+                        .thenComparing(item -> runs.observed
+                                .markers(item::equals)
+                                .equals(runs.closest().markers(item::equals)))
                         .thenComparing(item -> !Observation.isFile(item)))
                 .map(item -> isShort(item) ? sideBySide(item) : diff(item))
                 .filter(lines -> lines.size() > 1)
@@ -99,28 +99,43 @@ public final class StateDiff {
     }
 
     private boolean isShort(String item) {
-        return !runs.isFinal(item) && Stream.concat(Stream.of(runs.observed), runs.serial.stream()).allMatch(run -> Brevity.of(run.item(item)).length() <= VALUE_WIDTH || run.flagged(item));
+        return !runs.isFinal(item)
+                && Stream.concat(Stream.of(runs.observed), runs.serial.stream())
+                        .allMatch(run -> Brevity.of(run.item(item)).length() <= VALUE_WIDTH || run.flagged(item));
     }
 
     /** With the serial orders that give something else. */
     private List<String> sideBySide(String item) {
         JsonNode seen = runs.observed.item(item);
         Map<String, JsonNode> outcomes = new LinkedHashMap<>(Map.of("overlapping", seen));
-        runs.serial.stream().filter(run -> run.items().containsKey(item) && !run.item(item).equals(seen)).forEach(run -> outcomes.putIfAbsent(order(run), run.item(item)));
+        runs.serial.stream()
+                .filter(run -> run.items().containsKey(item) && !run.item(item).equals(seen))
+                .forEach(run -> outcomes.putIfAbsent(order(run), run.item(item)));
         return Stream.concat(
                         Stream.of(name(item) + ", gives:"),
-                        outcomes.entrySet().stream().limit(MOST_ORDERS).map(outcome -> String.format("  %-12s %s", outcome.getKey(), Text.clip(Brevity.of(outcome.getValue()), VALUE_WIDTH))))
+                        outcomes.entrySet().stream()
+                                .limit(MOST_ORDERS)
+                                .map(outcome -> String.format(
+                                        "  %-12s %s",
+                                        outcome.getKey(), Text.clip(Brevity.of(outcome.getValue()), VALUE_WIDTH))))
                 .toList();
     }
 
     private List<String> diff(String item) {
         Observation serial = runs.closest();
-        if (serial.formats().containsKey(item) && !runs.observed.formats().containsKey(item) && runs.observed.item(item).isTextual()) {
+        if (serial.formats().containsKey(item)
+                && !runs.observed.formats().containsKey(item)
+                && runs.observed.item(item).isTextual()) {
             String text = runs.observed.item(item).asText().strip();
-            return List.of("It ends in:", "  " + (text.length() > VALUE_WIDTH ? "..." + text.substring(text.length() - VALUE_WIDTH) : text));
+            return List.of(
+                    "It ends in:",
+                    "  " + (text.length() > VALUE_WIDTH ? "..." + text.substring(text.length() - VALUE_WIDTH) : text));
         }
-        Set<String> written = runs.burst.stream().flatMap(call -> scenario.ownMarkers(call).stream()).collect(Collectors.toSet());
-        Predicate<String> differs = name -> !runs.differences(serial, Noise.View.MASKED, name::equals).isEmpty();
+        Set<String> written = runs.burst.stream()
+                .flatMap(call -> scenario.ownMarkers(call).stream())
+                .collect(Collectors.toSet());
+        Predicate<String> differs = name ->
+                !runs.differences(serial, Noise.View.MASKED, name::equals).isEmpty();
         List<String> lines = differs.test(item)
                 ? Differences.between(shown(serial, item), shown(runs.observed, item), written)
                 : Differences.between(serial.item(item), runs.observed.item(item), written);
@@ -132,7 +147,9 @@ public final class StateDiff {
 
     /** Without what varies by itself. */
     private JsonNode shown(Observation run, String item) {
-        return runs.noise.describe(name -> name).isEmpty() ? run.item(item) : runs.noise.apply(run, Noise.View.MASKED).getOrDefault(item, MissingNode.getInstance());
+        return runs.noise.describe(name -> name).isEmpty()
+                ? run.item(item)
+                : runs.noise.apply(run, Noise.View.MASKED).getOrDefault(item, MissingNode.getInstance());
     }
 
     /** Such as "add_note (B)". */

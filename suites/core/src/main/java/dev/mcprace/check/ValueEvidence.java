@@ -66,7 +66,7 @@ final class ValueEvidence {
         return new ValueEvidence(runs, runs::isStored).duplicated();
     }
 
-/** The worst that these items of the final state show. */
+    /** The worst that these items of the final state show. */
     static Harm of(SerialRuns runs, Predicate<String> items) {
         if (!runs.agreeing(View.UNORDERED, items).isEmpty()) {
             return Harm.NONE;

@@ -35,9 +35,7 @@ final class WriteReplies {
         return Optional.of(odd)
                 .filter(calls -> harmful)
                 .map(calls -> diff.suspect(
-                        Rule.DUPLICATE,
-                        diff.writes() + " both got what serially only one of them gets.",
-                        calls));
+                        Rule.DUPLICATE, diff.writes() + " both got what serially only one of them gets.", calls));
     }
 
     /** Serially, one of them is turned away and changes nothing. Two callers who both removed a thing have what they asked for. */

@@ -1,20 +1,22 @@
 package dev.mcprace.config;
 
-import dev.mcprace.config.YamlDocument.Value;
-import java.util.ArrayList;
-import dev.mcprace.scenario.Call;
-import dev.mcprace.model.Cases;
-import dev.mcprace.catalog.Catalog;
-import java.util.HashMap;
+import java.util.Locale;
 import dev.mcprace.base.Jq;
 import dev.mcprace.base.Json;
-import java.util.List;
-import dev.mcprace.scenario.NamedFault;
-import dev.mcprace.campaign.Settings;
 import dev.mcprace.base.SetupException;
+import dev.mcprace.campaign.Settings;
+import dev.mcprace.catalog.Catalog;
+import dev.mcprace.config.YamlDocument.Value;
+import dev.mcprace.model.Cases;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.NamedFault;
 import dev.mcprace.scenario.Step;
-import java.util.stream.Stream;
 import dev.mcprace.world.TargetSpec;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.stream.Stream;
+
 /** The keys {@code examples}, {@code scenarios} and {@code invariants}, checked against the server's tools. */
 public record CasesFile(Value root, Catalog catalog, Settings settings) {
     public static final List<String> KEYS = List.of("examples", "scenarios", "invariants");
@@ -25,17 +27,26 @@ public record CasesFile(Value root, Catalog catalog, Settings settings) {
         List<String> notes = new ArrayList<>();
         CallReader reader = new CallReader(catalog, settings, "e");
         List<Cases.Example> examples = new ArrayList<>();
-        unlessWaived("The examples from " + root.get("examples").where() + " on", notes, () -> root.get("examples").items().forEach(entry -> {
-            if (entry.get("method").present()) {
-                throw entry.problem("an example needs a 'tool'");
-            }
-            examples.add(new Cases.Example(entry.where(), reader.read(entry), List.of(), false));
-            reader.answered();
-        }));
+        unlessWaived(
+                "The examples from " + root.get("examples").where() + " on",
+                notes,
+                () -> root.get("examples").items().forEach(entry -> {
+                    if (entry.get("method").present()) {
+                        throw entry.problem("an example needs a 'tool'");
+                    }
+                    examples.add(new Cases.Example(entry.where(), reader.read(entry), List.of(), false));
+                    reader.answered();
+                }));
         List<Cases.Written> scenarios = new ArrayList<>();
-        root.get("scenarios").entries(List.of()).forEach((name, entry) -> unlessWaived("The scenario '" + name + "'", notes, () -> scenarios.add(scenario(name, entry))));
+        root.get("scenarios")
+                .entries(List.of())
+                .forEach((name, entry) ->
+                        unlessWaived("The scenario '" + name + "'", notes, () -> scenarios.add(scenario(name, entry))));
         List<Step.Invariant> invariants = new ArrayList<>();
-        root.get("invariants").entries(List.of()).forEach((name, entry) -> unlessWaived("The invariant '" + name + "'", notes, () -> invariants.add(invariant(name, entry))));
+        root.get("invariants")
+                .entries(List.of())
+                .forEach((name, entry) -> unlessWaived(
+                        "The invariant '" + name + "'", notes, () -> invariants.add(invariant(name, entry))));
         return new Cases(examples, scenarios, invariants, notes);
     }
 
@@ -60,13 +71,19 @@ public record CasesFile(Value root, Catalog catalog, Settings settings) {
         if (burst.isEmpty()) {
             throw entry.problem("a scenario needs calls under 'together'");
         }
-        if (burst.size() > MOST_WRITES_TOGETHER && burst.stream().anyMatch(call -> call.solo().writes())) {
-            throw entry.get("together").problem("with a write, at most " + MOST_WRITES_TOGETHER + " calls can go together, since every order of them is run");
+        if (burst.size() > MOST_WRITES_TOGETHER
+                && burst.stream().anyMatch(call -> call.solo().writes())) {
+            throw entry.get("together")
+                    .problem("with a write, at most " + MOST_WRITES_TOGETHER
+                            + " calls can go together, since every order of them is run");
         }
         List<Step> then = new ArrayList<>();
         for (Value item : entry.get("then").items()) {
             reader.answered();
-            then.addAll(item.get("fault").present() ? List.of(fault(item, burst.get(0), true)) : Step.inTurn(List.of(reader.read(item))));
+            then.addAll(
+                    item.get("fault").present()
+                            ? List.of(fault(item, burst.get(0), true))
+                            : Step.inTurn(List.of(reader.read(item))));
         }
         return new Cases.Written(name, entry.where(), entry.get("cold").flag(), setUp, together, then);
     }
@@ -77,7 +94,10 @@ public record CasesFile(Value root, Catalog catalog, Settings settings) {
         for (Value item : list.items()) {
             List<Call> earlier = Step.calls(steps);
             if (item.get("fault").present()) {
-                steps.add(fault(item, earlier.isEmpty() ? Call.plain("", 0, "ping", Json.object()) : earlier.get(earlier.size() - 1), false));
+                steps.add(fault(
+                        item,
+                        earlier.isEmpty() ? Call.plain("", 0, "ping", Json.object()) : earlier.get(earlier.size() - 1),
+                        false));
             } else if (item.get("pause").present()) {
                 item.entries(List.of("pause"));
                 if (!item.get("pause").text().matches("\\d{1,4} ?ms")) {
@@ -85,7 +105,10 @@ public record CasesFile(Value root, Catalog catalog, Settings settings) {
                 }
                 steps.add(new Step.Pause(Long.parseLong(item.get("pause").text().replaceAll("\\D", ""))));
             } else if (!steps.isEmpty() && steps.get(steps.size() - 1) instanceof Step.Send send) {
-                steps.set(steps.size() - 1, send.with(Stream.concat(send.calls().stream(), Stream.of(reader.read(item))).toList()));
+                steps.set(
+                        steps.size() - 1,
+                        send.with(Stream.concat(send.calls().stream(), Stream.of(reader.read(item)))
+                                .toList()));
             } else {
                 steps.add(Step.Send.of(reader.read(item)));
             }
@@ -95,8 +118,9 @@ public record CasesFile(Value root, Catalog catalog, Settings settings) {
 
     private Step fault(Value item, Call last, boolean afterwards) {
         item.entries(List.of("fault"));
-        List<String> names = Stream.of(NamedFault.values()).map(NamedFault::toString).toList();
-        NamedFault fault = NamedFault.values()[names.indexOf(CallReader.known(item.get("fault"), "fault", names))];
+        List<String> names =
+                Stream.of(NamedFault.values()).map(NamedFault::toString).toList();
+        NamedFault fault = NamedFault.valueOf(CallReader.known(item.get("fault"), "fault", names).toUpperCase(Locale.ROOT).replace('-', '_'));
         TargetSpec target = settings.target();
         String lack = switch (fault) {
             case CANCEL -> last.label().isEmpty() ? "a call above it" : "";
@@ -104,7 +128,10 @@ public record CasesFile(Value root, Catalog catalog, Settings settings) {
             case END_SESSION -> target.url() == null ? "HTTP" : "";
             case CLOSE_INPUT -> target.url() == null ? "" : "stdio";
             case FREEZE -> target.launched() ? "" : "a server that mcprace launches";
-            case RESTART -> target.launched() && target.hasStore() && afterwards ? "" : "{dir} or --database, and stands under 'then'";
+            case RESTART ->
+                target.launched() && target.hasStore() && afterwards
+                        ? ""
+                        : "{dir} or --database, and stands under 'then'";
             case EXPIRE_TOKEN -> target.backends().upstreams().isEmpty() ? "--upstream" : "";
             case STOP_READING, READ_AGAIN -> "";
         };
@@ -116,11 +143,16 @@ public record CasesFile(Value root, Catalog catalog, Settings settings) {
 
     private Step.Invariant invariant(String name, Value entry) {
         entry.entries(List.of("read", "arguments", "holds", "sql", "command"));
-        if (Stream.of("holds", "sql", "command").filter(key -> entry.get(key).present()).count() != 1 || entry.get("read").present() != entry.get("holds").present()) {
+        if (Stream.of("holds", "sql", "command")
+                                .filter(key -> entry.get(key).present())
+                                .count()
+                        != 1
+                || entry.get("read").present() != entry.get("holds").present()) {
             throw entry.problem("an invariant is 'read' with 'holds', or 'sql', or 'command'");
         }
         if (entry.get("command").present()) {
-            return new Step.Invariant(name, Step.Language.COMMAND, entry.get("command").text(), null);
+            return new Step.Invariant(
+                    name, Step.Language.COMMAND, entry.get("command").text(), null);
         }
         if (entry.get("sql").present()) {
             if (settings.target().backends().database() == null) {
@@ -134,6 +166,11 @@ public record CasesFile(Value root, Catalog catalog, Settings settings) {
         } catch (SetupException e) {
             throw entry.get("holds").problem(String.valueOf(e.getMessage()));
         }
-        return new Step.Invariant(name, Step.Language.JQ, expression, new CallReader(catalog, settings, "i").params(entry.get("read"), entry.get("arguments"), new HashMap<>()));
+        return new Step.Invariant(
+                name,
+                Step.Language.JQ,
+                expression,
+                new CallReader(catalog, settings, "i")
+                        .params(entry.get("read"), entry.get("arguments"), new HashMap<>()));
     }
 }

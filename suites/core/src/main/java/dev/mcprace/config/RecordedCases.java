@@ -1,38 +1,39 @@
 package dev.mcprace.config;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.base.Text;
+import dev.mcprace.campaign.Settings;
 import dev.mcprace.catalog.Actions;
-import java.util.ArrayList;
-import java.util.function.BiFunction;
-import dev.mcprace.scenario.Call;
-import dev.mcprace.model.Cases;
 import dev.mcprace.catalog.Catalog;
-import java.util.Comparator;
-import dev.mcprace.history.Exchange;
+import dev.mcprace.catalog.Policy;
 import dev.mcprace.generate.Field;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.history.History;
+import dev.mcprace.history.Ledger;
+import dev.mcprace.history.Outcome;
+import dev.mcprace.model.Cases;
+import dev.mcprace.report.RecordingFile;
+import dev.mcprace.report.Secrets;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.ReplyValues;
+import dev.mcprace.world.TargetSpec;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.mcprace.history.History;
-import dev.mcprace.base.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.mcprace.history.Ledger;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
-import dev.mcprace.history.Outcome;
-import java.nio.file.Path;
-import dev.mcprace.catalog.Policy;
-import dev.mcprace.report.RecordingFile;
-import dev.mcprace.scenario.ReplyValues;
-import dev.mcprace.report.Secrets;
 import java.util.Set;
-import dev.mcprace.campaign.Settings;
-import java.util.stream.Stream;
-import dev.mcprace.world.TargetSpec;
-import dev.mcprace.base.Text;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+
 /** Makes examples of the calls in a recording. A value that an earlier reply brought in is taken from that reply again. */
 public record RecordedCases(Path file, List<History> sessions, Catalog catalog, Settings settings) {
     private static final int MOST_OF_ONE_TOOL = 3;
@@ -42,7 +43,8 @@ public record RecordedCases(Path file, List<History> sessions, Catalog catalog, 
     private record Made(Exchange exchange, Cases.Example example, Map<String, JsonNode> offers) {}
 
     /** The files are read at once, so that a bad one is refused before anything starts. */
-    public static BiFunction<Catalog, Settings, Cases> addedTo(BiFunction<Catalog, Settings, Cases> others, List<Path> files) {
+    public static BiFunction<Catalog, Settings, Cases> addedTo(
+            BiFunction<Catalog, Settings, Cases> others, List<Path> files) {
         Map<Path, List<History>> recordings = new LinkedHashMap<>();
         files.forEach(file -> recordings.put(file, RecordingFile.read(file)));
         return (catalog, settings) -> recordings.entrySet().stream()
@@ -50,31 +52,50 @@ public record RecordedCases(Path file, List<History> sessions, Catalog catalog, 
                 .reduce(others.apply(catalog, settings), Cases::plus);
     }
 
-public Cases read() {
+    public Cases read() {
         List<Made> all = new ArrayList<>();
         Map<String, String> leftOut = new TreeMap<>();
         for (History session : sessions) {
             int first = all.size();
             Ledger.of(session, Outcome.Classifier.BY_FLAG).exchanges().stream()
-                    .filter(call -> call.isToolCall() && call.accepted() && !call.reply().orElseThrow().interim(call.request()))
+                    .filter(call -> call.isToolCall()
+                            && call.accepted()
+                            && !call.reply().orElseThrow().interim(call.request()))
                     .limit(MOST_CALLS)
                     .forEach(call -> {
                         Call made = call(call, file + "." + all.size(), all.subList(first, all.size()));
-                        obstacle(made).ifPresentOrElse(why -> leftOut.put(made.subject(), why), () -> all.add(new Made(
-                                call,
-                                new Cases.Example(file.toString(), made, lastWrites(all.subList(first, all.size())), true),
-                                ReplyValues.of(call.reply().orElseThrow()))));
+                        obstacle(made)
+                                .ifPresentOrElse(
+                                        why -> leftOut.put(made.subject(), why),
+                                        () -> all.add(new Made(
+                                                call,
+                                                new Cases.Example(
+                                                        file.toString(),
+                                                        made,
+                                                        lastWrites(all.subList(first, all.size())),
+                                                        true),
+                                                ReplyValues.of(call.reply().orElseThrow()))));
                     });
         }
         List<Cases.Example> examples = chosen(all.stream().map(Made::example).toList());
-        return new Cases(examples, List.of(), List.of(), Stream.concat(
-                        Stream.of(file + " gave " + Text.count(examples.size(), "example") + "."),
-                        leftOut.entrySet().stream().map(tool -> "A recorded call to " + tool.getKey() + " was not used: " + tool.getValue() + "."))
-                .toList());
+        return new Cases(
+                examples,
+                List.of(),
+                List.of(),
+                Stream.concat(
+                                Stream.of(file + " gave " + Text.count(examples.size(), "example") + "."),
+                                leftOut.entrySet().stream()
+                                        .map(tool -> "A recorded call to " + tool.getKey() + " was not used: "
+                                                + tool.getValue() + "."))
+                        .toList());
     }
 
     private static List<String> lastWrites(List<Made> earlier) {
-        List<String> writes = earlier.stream().map(made -> made.example.call()).filter(call -> call.solo().writes()).map(Call::label).toList();
+        List<String> writes = earlier.stream()
+                .map(made -> made.example.call())
+                .filter(call -> call.solo().writes())
+                .map(Call::label)
+                .toList();
         return writes.subList(Math.max(0, writes.size() - MOST_BEFORE), writes.size());
     }
 
@@ -93,7 +114,9 @@ public Cases read() {
                 all.get(i).call().references().values().forEach(reference -> kept.add(reference.call()));
             }
         }
-        return all.stream().filter(example -> kept.contains(example.call().label())).toList();
+        return all.stream()
+                .filter(example -> kept.contains(example.call().label()))
+                .toList();
     }
 
     private Call call(Exchange recorded, String label, List<Made> earlier) {
@@ -102,13 +125,18 @@ public Cases read() {
         JsonNode arguments = Json.mapLeaves(given.isObject() ? given : Json.object(), (pointer, value) -> {
             origin(pointer, value, earlier).ifPresent(reference -> references.put("/arguments" + pointer, reference));
             // The user's own files stay untouched.
-            return settings.target().hasFolder() && Field.at(pointer).isPath() && value.asText().matches("(/|~|[A-Za-z]:[\\\\/]).*")
+            return settings.target().hasFolder()
+                            && Field.at(pointer).isPath()
+                            && value.asText().matches("(/|~|[A-Za-z]:[\\\\/]).*")
                     ? Json.tree(TargetSpec.DIR + "/" + value.asText().replaceFirst(".*[\\\\/]", ""))
                     : value;
         });
         ObjectNode params = Json.object("name", recorded.subject(), "arguments", arguments);
-        boolean writes = catalog.tool(recorded.subject()).map(tool -> settings.policy().writes(Actions.called(tool.json(), params))).orElse(true);
-        return new Call(label, 0, null, "tools/call", params, references, new Call.Solo(recorded.millis() + 1, false, writes));
+        boolean writes = catalog.tool(recorded.subject())
+                .map(tool -> settings.policy().writes(Actions.called(tool.json(), params)))
+                .orElse(true);
+        return new Call(
+                label, 0, null, "tools/call", params, references, new Call.Solo(recorded.millis() + 1, false, writes));
     }
 
     /** The call that brought the value in. A small number is in many replies by chance, so its field must say that it is an id. */
@@ -119,12 +147,20 @@ public Cases read() {
                 .takeWhile(made -> common || !Json.anyText(made.example.call().params(), value.asText()::equals))
                 .flatMap(made -> made.offers.entrySet().stream()
                         .filter(offer -> offer.getValue().asText().equals(value.asText())
-                                
-                                && (!common || (wanted.isKey() && (offer.getKey().contains("#") || Field.at(offer.getKey()).isKey()))))
+                                && (!common
+                                        || (wanted.isKey()
+                                                && (offer.getKey().contains("#")
+                                                        || Field.at(offer.getKey())
+                                                                .isKey()))))
                         .map(offer -> Map.entry(made, offer.getKey())))
                 // Of two things with the same number, it is the one that the field is named after.
-                .min(Comparator.comparing((Map.Entry<Made, String> found) -> !found.getKey().example.call().solo().writes())
-                        .thenComparing(found -> Text.words(wanted.name()).stream().noneMatch(word -> word.length() > 2 && (found.getKey().exchange.subject() + found.getValue()).toLowerCase(Locale.ROOT).contains(word))))
+                .min(Comparator.comparing((Map.Entry<Made, String> found) ->
+                                !found.getKey().example.call().solo().writes())
+                        .thenComparing(found -> Text.words(wanted.name()).stream()
+                                .noneMatch(word -> word.length() > 2
+                                        && (found.getKey().exchange.subject() + found.getValue())
+                                                .toLowerCase(Locale.ROOT)
+                                                .contains(word))))
                 // A word that a list merely showed is the user's own choice, and may be gone from a new store's list.
                 .filter(found -> found.getKey().example.call().solo().writes() || wanted.isKey())
                 .map(found -> new Call.Reference(found.getKey().example.call().label(), found.getValue()));
@@ -135,7 +171,9 @@ public Cases read() {
         return catalog.tool(call.subject())
                 .map(tool -> settings.policy().objection(Actions.called(tool.json(), call.params())))
                 .orElse(Optional.of("the server does not list it"))
-                .or(() -> Optional.of("it holds a value that was withheld as a secret").filter(why -> Json.anyText(arguments, Secrets::lacksSomething)))
-                .or(() -> Optional.of("it holds a URL, or a path outside {dir}").filter(why -> Json.anyText(arguments, text -> !Policy.mayReuse(text))));
+                .or(() -> Optional.of("it holds a value that was withheld as a secret")
+                        .filter(why -> Json.anyText(arguments, Secrets::lacksSomething)))
+                .or(() -> Optional.of("it holds a URL, or a path outside {dir}")
+                        .filter(why -> Json.anyText(arguments, text -> !Policy.mayReuse(text))));
     }
 }

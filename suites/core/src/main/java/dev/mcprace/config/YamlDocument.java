@@ -1,7 +1,7 @@
 package dev.mcprace.config;
 
-import java.util.regex.Pattern;
 import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -21,16 +21,17 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A YAML file whose every value knows its line, so that a complaint can name it. */
 public final class YamlDocument {
     /** YAML 1.1 makes numbers and truth values of these, which nobody who types a code or a country means. */
-private static final Pattern TEXT_NOT_VALUE = Pattern.compile("(?i)yes|no|on|off|[-+]?0\\d+|\\d+(_\\d+)+");
+    private static final Pattern TEXT_NOT_VALUE = Pattern.compile("(?i)yes|no|on|off|[-+]?0\\d+|\\d+(_\\d+)+");
 
-private final String file;
-private final Map<String, String> spellings = new HashMap<>();
+    private final String file;
+    private final Map<String, String> spellings = new HashMap<>();
     private final Map<String, Integer> lines = new HashMap<>();
     private final JsonNode root;
 
@@ -39,7 +40,8 @@ private final Map<String, String> spellings = new HashMap<>();
     }
 
     /** The name is what complaints call it. */
-    public YamlDocument(String file, String text) { this.file = file;
+    public YamlDocument(String file, String text) {
+        this.file = file;
         YAMLMapper mapper = YAMLMapper.builder()
                 .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
                 .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
@@ -50,15 +52,23 @@ private final Map<String, String> spellings = new HashMap<>();
                 lines.putIfAbsent(
                         parser.getParsingContext().pathAsPointer().toString(),
                         parser.currentTokenLocation().getLineNr());
-                if (parser.currentToken().isScalarValue()) { spellings.put(parser.getParsingContext().pathAsPointer().toString(), parser.getText()); }
-// The parser would give an alias's name as if it were the value.
+                if (parser.currentToken().isScalarValue()) {
+                    spellings.put(parser.getParsingContext().pathAsPointer().toString(), parser.getText());
+                }
+                // The parser would give an alias's name as if it were the value.
                 if (parser.isCurrentAlias()) {
                     throw new SetupException(
                             file + ":" + parser.currentTokenLocation().getLineNr()
                                     + ": YAML aliases are not supported; write the value out");
                 }
             }
-            root = Json.mapLeaves(mapper.readTree(text), (pointer, leaf) -> TEXT_NOT_VALUE.matcher(spellings.getOrDefault(pointer, "")).matches() ? Json.tree(requireNonNull(spellings.get(pointer))) : leaf);
+            root = Json.mapLeaves(
+                    mapper.readTree(text),
+                    (pointer, leaf) -> TEXT_NOT_VALUE
+                                    .matcher(spellings.getOrDefault(pointer, ""))
+                                    .matches()
+                            ? Json.tree(requireNonNull(spellings.get(pointer)))
+                            : leaf);
         } catch (JsonProcessingException e) {
             throw new SetupException(file + ":" + syntaxProblem(e), e);
         } catch (IOException e) {
@@ -108,7 +118,8 @@ private final Map<String, String> spellings = new HashMap<>();
             while (!lines.containsKey(at) && !at.isEmpty()) {
                 at = at.substring(0, at.lastIndexOf('/'));
             }
-            return file + ":" + lines.getOrDefault(at, 1); }
+            return file + ":" + lines.getOrDefault(at, 1);
+        }
 
         public Value at(String relative) {
             return new Value(pointer + relative, json.at(relative));
@@ -126,7 +137,10 @@ private final Map<String, String> spellings = new HashMap<>();
             Map<String, Value> entries = new LinkedHashMap<>();
             json.fieldNames().forEachRemaining(key -> {
                 if (!known.isEmpty() && !known.contains(key)) {
-                    throw get(key).problem("unknown key '" + key + "'." + (Text.suggestion(key, known).isEmpty() && known.size() <= 12 ? " The keys are " + String.join(", ", known) + "." : Text.suggestion(key, known)));
+                    throw get(key).problem("unknown key '" + key + "'."
+                            + (Text.suggestion(key, known).isEmpty() && known.size() <= 12
+                                    ? " The keys are " + String.join(", ", known) + "."
+                                    : Text.suggestion(key, known)));
                 }
                 entries.put(key, get(key));
             });
@@ -151,15 +165,14 @@ private final Map<String, String> spellings = new HashMap<>();
                         + (json.isObject() ? "; put it in quotes if it holds { or ': '" : ""));
             }
             // As typed, since YAML would make 3.10 the number 3.1, and no a truth value.
-return spellings.getOrDefault(pointer, json.asText());
+            return spellings.getOrDefault(pointer, json.asText());
         }
 
         public String textOr(String otherwise) {
             return present() ? text() : otherwise;
         }
 
-        public @Nullable
-        String textOrNull() {
+        public @Nullable String textOrNull() {
             return present() ? text() : null;
         }
 

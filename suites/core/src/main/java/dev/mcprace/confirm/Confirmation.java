@@ -1,7 +1,5 @@
 package dev.mcprace.confirm;
 
-import java.util.function.BooleanSupplier;
-import java.util.function.Predicate;
 import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
@@ -16,6 +14,8 @@ import dev.mcprace.scenario.Step;
 import dev.mcprace.world.Deadline;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -196,23 +196,27 @@ public final class Confirmation {
         Deadline[] shrinking = {deadline.share(0.6)};
         Counterexample[] best = {seen};
         Predicate<Scenario> fails = candidate -> {
-                    Optional<Counterexample> smaller = mayShrinkTo(candidate, seen)
-                            ? recurs(candidate, candidate.alreadySerial() ? 1 : tries, 1, Patience.HURRIED, false)
-                            : Optional.empty();
-                    // Each hit may cost a restart, so there is more time for as long as it pays.
-                    smaller.ifPresent(found -> {
-                        best[0] = found;
-                        shrinking[0] = last.within(allowanceMillis / 2);
-                        deadline = last.within(allowanceMillis * 3 / 4);
-                    });
-                    return smaller.isPresent(); };
-BooleanSupplier timeIsUp = () -> shrinking[0].passed();
-Shrinker.shrink(seen.scenario(), seen.suspicion().calls(), fails, timeIsUp);
-Scenario toolless = Shrinker.withoutTools(best[0].scenario());
-if (Counterexample.mayNeedNoTool(kind, toolless) && !toolless.calls().equals(best[0].scenario().calls()) && !runEnds.passed()) {
-    recurs(toolless, Math.min(tries, QUICK_TRIES), 1, Patience.HURRIED, false).ifPresent(found -> best[0] = found);
-}
-Shrinker.shrinkValues(best[0].scenario(), fails, timeIsUp);
+            Optional<Counterexample> smaller = mayShrinkTo(candidate, seen)
+                    ? recurs(candidate, candidate.alreadySerial() ? 1 : tries, 1, Patience.HURRIED, false)
+                    : Optional.empty();
+            // Each hit may cost a restart, so there is more time for as long as it pays.
+            smaller.ifPresent(found -> {
+                best[0] = found;
+                shrinking[0] = last.within(allowanceMillis / 2);
+                deadline = last.within(allowanceMillis * 3 / 4);
+            });
+            return smaller.isPresent();
+        };
+        BooleanSupplier timeIsUp = () -> shrinking[0].passed();
+        Shrinker.shrink(seen.scenario(), seen.suspicion().calls(), fails, timeIsUp);
+        Scenario toolless = Shrinker.withoutTools(best[0].scenario());
+        if (Counterexample.mayNeedNoTool(kind, toolless)
+                && !toolless.calls().equals(best[0].scenario().calls())
+                && !runEnds.passed()) {
+            recurs(toolless, Math.min(tries, QUICK_TRIES), 1, Patience.HURRIED, false)
+                    .ifPresent(found -> best[0] = found);
+        }
+        Shrinker.shrinkValues(best[0].scenario(), fails, timeIsUp);
         return best[0];
     }
 

@@ -1,8 +1,8 @@
 package dev.mcprace.confirm;
 
-import dev.mcprace.check.Rule;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Proof;
+import dev.mcprace.check.Rule;
 import dev.mcprace.check.Suspicion;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.scenario.Call;
@@ -28,14 +28,20 @@ public record Counterexample(Suspicion suspicion, Evidence evidence) {
 
     /** Whether the server showed it with no call to any of its tools, which leaves its SDK or its transport code. */
     public boolean needsNoTool() {
-        return mayNeedNoTool(suspicion, scenario()) && !scenario().calls().isEmpty() && scenario().calls().stream().allMatch(call -> call.method().matches("ping|initialize|server/discover|tools/list"));
+        return mayNeedNoTool(suspicion, scenario())
+                && !scenario().calls().isEmpty()
+                && scenario().calls().stream()
+                        .allMatch(call -> call.method().matches("ping|initialize|server/discover|tools/list"));
     }
 
     static boolean mayNeedNoTool(Suspicion suspicion, Scenario scenario) {
-        return suspicion.rule().family().matches("reply|frame|session|liveness") && !scenario.testsClient() && suspicion.rule() != Rule.STRAY_OUTPUT && suspicion.rule() != Rule.LOST_BETWEEN_WORKERS;
+        return suspicion.rule().family().matches("reply|frame|session|liveness")
+                && !scenario.testsClient()
+                && suspicion.rule() != Rule.STRAY_OUTPUT
+                && suspicion.rule() != Rule.LOST_BETWEEN_WORKERS;
     }
 
-/** Whether it is about the transport or the process, so that whichever tool a seed picks would have shown it. */
+    /** Whether it is about the transport or the process, so that whichever tool a seed picks would have shown it. */
     public boolean withAnyTool() {
         return !suspicion.rule().family().matches("state|artifact|identity|invariant")
                 && (realTools().isEmpty()

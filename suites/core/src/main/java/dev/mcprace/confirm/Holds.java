@@ -1,7 +1,7 @@
 package dev.mcprace.confirm;
 
-import dev.mcprace.check.Rule;
 import dev.mcprace.check.Proof;
+import dev.mcprace.check.Rule;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.TraceEntry;
 import dev.mcprace.model.Traces;
@@ -114,7 +114,8 @@ public final class Holds {
 
     static Optional<Counterexample> pin(Tester tester, Counterexample seen, Deadline deadline) {
         Scenario scenario = seen.scenario();
-        boolean suits = (seen.suspicion().proof() == Proof.SERIAL_RUNS || seen.suspicion().rule() == Rule.BROKEN_INVARIANT)
+        boolean suits = (seen.suspicion().proof() == Proof.SERIAL_RUNS
+                        || seen.suspicion().rule() == Rule.BROKEN_INVARIANT)
                 && scenario.oracle().comparesRuns()
                 && scenario.oracle() != Oracle.CRASH
                 && scenario.overlap().size() == 1

@@ -68,7 +68,10 @@ final class SerialOrders {
             }
             steps.addAll(Step.inTurn(List.of(call.withId(null))));
         }
-        return scenario.settingUp(scenario.setUp().stream().filter(step -> !(step instanceof Step.Invariant)).toList()).overlapping(steps)
+        return scenario.settingUp(scenario.setUp().stream()
+                        .filter(step -> !(step instanceof Step.Invariant))
+                        .toList())
+                .overlapping(steps)
                 .observing(scenario.observation().stream()
                         .filter(step -> !(step instanceof Step.Connect || step instanceof Step.Invariant)
                                 && (!(step instanceof Step.Verify)

@@ -1,32 +1,32 @@
 package dev.mcprace.confirm;
 
-import dev.mcprace.base.Json;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import dev.mcprace.wire.Markers;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.mcprace.scenario.Oracle;
-import java.util.regex.Pattern;
-import java.util.function.UnaryOperator;
+import dev.mcprace.base.Json;
 import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Slices;
 import dev.mcprace.scenario.Step;
+import dev.mcprace.wire.Markers;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
 /** Delta debugging over a scenario's calls and then its other steps. jqwik cuts lists only at their ends, so it is not used here. */
 public final class Shrinker {
     private static final Pattern PADDED = Pattern.compile("(zq\\w{6})w++");
 
-private final Predicate<Scenario> fails;
+    private final Predicate<Scenario> fails;
     private final BooleanSupplier timeIsUp;
     private final Set<Scenario> tried = new HashSet<>();
     private Scenario best;
@@ -40,34 +40,48 @@ private final Predicate<Scenario> fails;
     /** The smallest values that still show it: no padding, no values from replies that a new one can stand for, and ones. */
     static Scenario shrinkValues(Scenario failing, Predicate<Scenario> fails, BooleanSupplier timeIsUp) {
         Shrinker shrinker = new Shrinker(failing, fails, timeIsUp);
-        shrinker.mapArguments(value -> value.isTextual() ? Json.tree(PADDED.matcher(value.asText()).replaceAll("$1")) : value);
+        shrinker.mapArguments(value ->
+                value.isTextual() ? Json.tree(PADDED.matcher(value.asText()).replaceAll("$1")) : value);
         if (shrinker.adopt(shrinker.best.mapCalls(call -> unlinked(call, shrinker.best)))) {
             shrinker.removeCalls();
         }
-        shrinker.mapArguments(value -> value.isIntegralNumber() && value.asLong() > 1 && failing.writes() ? Json.tree(1) : value);
+        shrinker.mapArguments(
+                value -> value.isIntegralNumber() && value.asLong() > 1 && failing.writes() ? Json.tree(1) : value);
         return shrinker.best;
     }
 
     private void mapArguments(UnaryOperator<JsonNode> change) {
         adopt(best.mapCalls(call -> call.withParams((ObjectNode) Json.mapLeaves(
-                call.params(), (pointer, value) -> pointer.startsWith("/arguments/") && !call.references().containsKey(pointer) ? change.apply(value) : value))));
+                call.params(),
+                (pointer, value) ->
+                        pointer.startsWith("/arguments/") && !call.references().containsKey(pointer)
+                                ? change.apply(value)
+                                : value))));
     }
 
     /** A text that a write takes from a reply may only happen to come from there. */
     private static Call unlinked(Call call, Scenario scenario) {
         Map<String, Call.Reference> kept = new LinkedHashMap<>(call.references());
-        kept.keySet().removeIf(pointer -> scenario.burst().contains(call) && !Markers.in(call.params().at(pointer)).isEmpty());
+        kept.keySet()
+                .removeIf(pointer -> scenario.burst().contains(call)
+                        && !Markers.in(call.params().at(pointer)).isEmpty());
         return new Call(call.label(), call.connection(), call.id(), call.method(), call.params(), kept, call.solo());
     }
 
     /** The same with lists in place of its tool calls. If that shows the fault too, it is in no tool. */
     static Scenario withoutTools(Scenario scenario) {
-        return Slices.keeping(scenario, call -> scenario.burst().contains(call) || !call.method().equals("tools/call"))
-                .mapCalls(call -> call.method().equals("tools/call") ? Call.plain(call.label(), call.connection(), "tools/list", Json.object()).withId(call.id()) : call)
+        return Slices.keeping(
+                        scenario,
+                        call -> scenario.burst().contains(call)
+                                || !call.method().equals("tools/call"))
+                .mapCalls(call -> call.method().equals("tools/call")
+                        ? Call.plain(call.label(), call.connection(), "tools/list", Json.object())
+                                .withId(call.id())
+                        : call)
                 .judgedBy(Oracle.REPLIES);
     }
 
-/** The suspects are the calls that the evidence points at, which are tried on their own first. */
+    /** The suspects are the calls that the evidence points at, which are tried on their own first. */
     public static Scenario shrink(
             Scenario failing, Collection<String> suspects, Predicate<Scenario> fails, BooleanSupplier timeIsUp) {
         Shrinker shrinker = new Shrinker(failing, fails, timeIsUp);

@@ -86,7 +86,7 @@ public final class Corpus {
         admit(new Entry(scenario, List.of(), true));
     }
 
-private void admit(Entry entry) {
+    private void admit(Entry entry) {
         seen.addAll(entry.features);
         slots.add(new Slot(entry));
         if (entry.behaviour) {

@@ -1,9 +1,5 @@
 package dev.mcprace.generate;
 
-import java.util.stream.Collectors;
-import java.util.function.Function;
-import java.util.Set;
-import java.util.stream.Stream;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
@@ -12,6 +8,10 @@ import java.math.BigDecimal;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitrary;
 
 /** Draws arguments that the tool's own schema accepts. */
@@ -67,16 +67,32 @@ public final class Arguments {
         SchemaView view = new SchemaView(inputSchema);
         List<JsonNode> schemas = List.of(inputSchema);
         Function<JsonNode, Stream<JsonNode>> branches = schema -> Stream.of(view.flatten(schema))
-                .flatMap(flat -> Stream.of(Stream.<JsonNode>of(flat), Json.elements(flat.path("anyOf")), Json.elements(flat.path("oneOf"))).flatMap(some -> some))
+                .flatMap(flat -> Stream.of(
+                                Stream.<JsonNode>of(flat),
+                                Json.elements(flat.path("anyOf")),
+                                Json.elements(flat.path("oneOf")))
+                        .flatMap(some -> some))
                 .map(view::flatten);
-        for (com.fasterxml.jackson.core.JsonPointer rest = com.fasterxml.jackson.core.JsonPointer.compile(pointer); !rest.matches(); rest = rest.tail()) {
+        for (com.fasterxml.jackson.core.JsonPointer rest = com.fasterxml.jackson.core.JsonPointer.compile(pointer);
+                !rest.matches();
+                rest = rest.tail()) {
             String name = rest.getMatchingProperty();
-            schemas = schemas.stream().flatMap(branches).map(schema -> schema.has("items") ? schema.path("items") : schema.path("properties").path(name)).toList();
+            schemas = schemas.stream()
+                    .flatMap(branches)
+                    .map(schema -> schema.has("items")
+                            ? schema.path("items")
+                            : schema.path("properties").path(name))
+                    .toList();
         }
-        return schemas.stream().flatMap(branches).flatMap(schema -> Json.leaves(schema.path("type")).values().stream()).filter(JsonNode::isTextual).map(JsonNode::asText).collect(Collectors.toSet());
+        return schemas.stream()
+                .flatMap(branches)
+                .flatMap(schema -> Json.leaves(schema.path("type")).values().stream())
+                .filter(JsonNode::isTextual)
+                .map(JsonNode::asText)
+                .collect(Collectors.toSet());
     }
 
-public static JsonNode number(double value) {
+    public static JsonNode number(double value) {
         return Numbers.node(new BigDecimal(value, new java.math.MathContext(2)));
     }
 }

@@ -14,7 +14,6 @@ import java.util.Base64;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Random;
-import java.util.UUID;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -85,8 +84,7 @@ final class Strings {
                         "https://" + marker + ".invalid/";
                     case "ipv4" -> "127.0.0.1";
                     case "ipv6" -> "::1";
-                    case "uuid" ->
-                        Markers.uuid(random);
+                    case "uuid" -> Markers.uuid(random);
                     case "json-pointer" -> "/" + marker;
                     case "byte", "base64" -> Base64.getEncoder().encodeToString(marker.getBytes(UTF_8));
                     default -> null;

@@ -1,8 +1,8 @@
 package dev.mcprace.learn;
 
-import dev.mcprace.model.Cases;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Cases;
 import dev.mcprace.model.Hints;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,4 +18,6 @@ public record Brief(
         Policy policy,
         Hints hints,
         List<CallTemplate> operations,
-        @Nullable String verify, boolean state, Cases cases) {}
+        @Nullable String verify,
+        boolean state,
+        Cases cases) {}

@@ -1,6 +1,5 @@
 package dev.mcprace.learn;
 
-import dev.mcprace.scenario.Call;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
@@ -11,6 +10,7 @@ import dev.mcprace.history.Transport;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Endpoint;
 import dev.mcprace.run.Run;
+import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.world.Deadline;
 import dev.mcprace.world.TargetSpec;
@@ -178,11 +178,12 @@ final class CallSearch {
     }
 
     boolean mayCall(Call call) {
-        CallTemplate draft = CallTemplate.draft(call.method(), call.params(), Map.of(), call.solo().writes());
+        CallTemplate draft = CallTemplate.draft(
+                call.method(), call.params(), Map.of(), call.solo().writes());
         return tools.stream().anyMatch(draft::calls);
     }
 
-void require(CallTemplate operation) {
+    void require(CallTemplate operation) {
         String name = operation.params().path("name").asText();
         if (operation.solo().writes() && !policy.allowWrites()) {
             untested.put(name, Policy.NEEDS_WRITES);

@@ -98,7 +98,8 @@ final class Effects {
                 .filter(watched::add)
                 .sorted(Comparator.comparing(template -> many ? rank.getOrDefault(template, 0) : 0))
                 .toList();
-        Predicate<CallTemplate> enough = template -> many && !template.is(CallTemplate.Trait.GIVEN)
+        Predicate<CallTemplate> enough = template -> many
+                && !template.is(CallTemplate.Trait.GIVEN)
                 && effective.stream()
                                 .filter(known -> known.key().equals(template.key()))
                                 .count()

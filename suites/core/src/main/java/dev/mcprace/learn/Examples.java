@@ -1,25 +1,27 @@
 package dev.mcprace.learn;
 
-import java.util.ArrayList;
-import dev.mcprace.scenario.Call;
+import static java.util.Objects.requireNonNull;
+
+import dev.mcprace.base.Json;
+import dev.mcprace.base.Text;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Cases;
+import dev.mcprace.model.Profiles;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.wire.Markers;
 import dev.mcprace.world.Deadline;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.mcprace.base.Json;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.mcprace.wire.Markers;
 import java.util.Optional;
-import java.util.function.Predicate;
-import dev.mcprace.model.Profiles;
-import dev.mcprace.scenario.Scenario;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-import dev.mcprace.base.Text;
-import static java.util.Objects.requireNonNull;
+
 /** Turns the user's calls into templates, so that they are watched, raced and varied like any that were found. */
 final class Examples {
     private static final int REPEATS = 3;
@@ -44,39 +46,61 @@ final class Examples {
 
     /** Whether it has a call that works only so often, such as one with a voucher, and so needs the starting state. */
     boolean needsNewState(Scenario scenario) {
-        return !usedUp.isEmpty() && scenario.calls().stream().anyMatch(call -> usedUp.contains(Markers.blanked(Json.write(call.params().deepCopy().without("_meta")))));
+        return !usedUp.isEmpty()
+                && scenario.calls().stream()
+                        .anyMatch(call -> usedUp.contains(Markers.blanked(
+                                Json.write(call.params().deepCopy().without("_meta")))));
     }
 
     void learn(List<Cases.Example> examples, Predicate<Cases.Example> allowed, Deadline deadline) {
         for (Cases.Example example : examples) {
             Optional<CallTemplate> draft = draft(example.call());
-            String problem = deadline.passed() ? Learner.OUT_OF_TIME
-                    : !allowed.test(example) ? "safety withholds it; see --allow-tool"
-                    : draft.isEmpty() ? "it needs the reply of a call that did not work"
-                    : !soloCalls.mayCall(draft.get()) ? "it could touch state that this run did not create"
-                    : attempt(example, draft.get());
+            String problem = deadline.passed()
+                    ? Learner.OUT_OF_TIME
+                    : !allowed.test(example)
+                            ? "safety withholds it; see --allow-tool"
+                            : draft.isEmpty()
+                                    ? "it needs the reply of a call that did not work"
+                                    : !soloCalls.mayCall(draft.get())
+                                            ? "it could touch state that this run did not create"
+                                            : attempt(example, draft.get());
             if (!problem.isEmpty()) {
-                notes.add("The call to " + example.call().subject() + " at " + example.where() + " was not used as an example: " + problem + ".");
+                notes.add("The call to " + example.call().subject() + " at " + example.where()
+                        + " was not used as an example: " + problem + ".");
             }
         }
     }
 
     /** Empty if it worked, and else why not. */
     private String attempt(Cases.Example example, CallTemplate alone) {
-        CallTemplate afterOthers = alone.after(example.after().stream().filter(learned::containsKey).map(learned::get).filter(earlier -> earlier.solo().writes()).toList());
+        CallTemplate afterOthers = alone.after(example.after().stream()
+                .filter(learned::containsKey)
+                .map(learned::get)
+                .filter(earlier -> earlier.solo().writes())
+                .toList());
         String problem = "it got no reply";
-        for (CallTemplate draft : (example.recorded() ? Stream.of(alone, afterOthers) : Stream.of(afterOthers)).distinct().map(call -> call.with(CallTemplate.Trait.GIVEN)).toList()) {
+        for (CallTemplate draft : (example.recorded() ? Stream.of(alone, afterOthers) : Stream.of(afterOthers))
+                .distinct()
+                .map(call -> call.with(CallTemplate.Trait.GIVEN))
+                .toList()) {
             // Two equal calls of a set-up make two things.
             String identity = Linker.identity(draft) + example.after();
             CallTemplate known = byIdentity.get(identity);
             soloCalls.startAnew(known == null && throwaway && (draft.solo().writes() || draft.linked()));
             Optional<Attempt> first = known == null ? soloCalls.perform(draft) : Optional.empty();
-            if (known != null || first.filter(attempt -> attempt.template().accepted() && (attempt.promising() || draft.equals(afterOthers.with(CallTemplate.Trait.GIVEN)))).isPresent()) {
+            if (known != null
+                    || first.filter(attempt -> attempt.template().accepted()
+                                    && (attempt.promising()
+                                            || draft.equals(afterOthers.with(CallTemplate.Trait.GIVEN))))
+                            .isPresent()) {
                 learned.put(example.call().label(), known != null ? known : keep(draft, first.orElseThrow()));
-                byIdentity.put(identity, requireNonNull(learned.get(example.call().label())));
+                byIdentity.put(
+                        identity, requireNonNull(learned.get(example.call().label())));
                 return "";
             }
-            problem = first.map(attempt -> "it gave " + Text.clip(attempt.exchange().describe(), 160)).orElse(problem);
+            problem = first.map(
+                            attempt -> "it gave " + Text.clip(attempt.exchange().describe(), 160))
+                    .orElse(problem);
         }
         return problem;
     }
@@ -84,7 +108,10 @@ final class Examples {
     private CallTemplate keep(CallTemplate draft, Attempt first) {
         CallTemplate template = first.template();
         for (int i = 0; i < (draft.solo().writes() ? REPEATS : 1) && template.millis() < 10 * Trials.SLOW_MILLIS; i++) {
-            Optional<Attempt> again = soloCalls.perform(draft).filter(attempt -> attempt.kind(soloCalls.hints(), true).equals(first.kind(soloCalls.hints(), true)));
+            Optional<Attempt> again = soloCalls
+                    .perform(draft)
+                    .filter(attempt ->
+                            attempt.kind(soloCalls.hints(), true).equals(first.kind(soloCalls.hints(), true)));
             if (again.isPresent()) {
                 template = Trials.steadier(template, again.get().template());
             } else if (throwaway) {
@@ -104,14 +131,28 @@ final class Examples {
             if (provider == null) {
                 return Optional.empty();
             }
-            sources.put(reference.getKey(), new CallTemplate.Source(provider, true, reference.getValue().selector(), FIRST_ORDINAL + labels.indexOf(reference.getValue().call())));
+            sources.put(
+                    reference.getKey(),
+                    new CallTemplate.Source(
+                            provider,
+                            true,
+                            reference.getValue().selector(),
+                            FIRST_ORDINAL + labels.indexOf(reference.getValue().call())));
         }
         // A marker that an earlier call has too names what that call made.
-        Json.leaves(call.params()).forEach((pointer, value) -> learned.forEach((label, provider) -> Links.arguments(provider).forEach((at, theirs) -> {
-            if (theirs.equals(value) && !Markers.in(value).isEmpty() && !provider.key().equals(Profiles.key(call.method(), call.params()))) {
-                sources.putIfAbsent(pointer, new CallTemplate.Source(provider, false, at, FIRST_ORDINAL + labels.indexOf(label)));
-            }
-        })));
-        return Optional.of(CallTemplate.draft(call.method(), call.params(), sources, call.solo().writes()));
+        Json.leaves(call.params())
+                .forEach((pointer, value) -> learned.forEach((label, provider) -> Links.arguments(provider)
+                        .forEach((at, theirs) -> {
+                            if (theirs.equals(value)
+                                    && !Markers.in(value).isEmpty()
+                                    && !provider.key().equals(Profiles.key(call.method(), call.params()))) {
+                                sources.putIfAbsent(
+                                        pointer,
+                                        new CallTemplate.Source(
+                                                provider, false, at, FIRST_ORDINAL + labels.indexOf(label)));
+                            }
+                        })));
+        return Optional.of(CallTemplate.draft(
+                call.method(), call.params(), sources, call.solo().writes()));
     }
 }

@@ -1,11 +1,11 @@
 package dev.mcprace.learn;
 
-import dev.mcprace.model.Cases;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
 import dev.mcprace.generate.Arguments;
 import dev.mcprace.generate.Style;
 import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Cases;
 import dev.mcprace.model.Endpoint;
 import dev.mcprace.model.Planner;
 import dev.mcprace.model.Profiles;
@@ -50,7 +50,7 @@ public final class Learner {
     public static final String SHORT_OF_TIME = "; more --time may help";
 
     private static final int MOST_ROUNDS = 4;
-private static final int MOST_NOTES = 12;
+    private static final int MOST_NOTES = 12;
     private static final long MOST_RESTARTING_MILLIS = 20_000;
 
     private final ServerRunner runner;
@@ -61,7 +61,7 @@ private static final int MOST_NOTES = 12;
     private final Supplier<Planner> planners;
     private final CallSearch search;
     private final Examples examples;
-private final Watcher watcher;
+    private final Watcher watcher;
     private final Effects effects;
     private final GivenValues givenValues;
     private long restartingMillis;
@@ -74,15 +74,20 @@ private final Watcher watcher;
         this.brief = brief;
         this.bare = Profiles.of(endpoint.catalog().tools(), brief.hints());
         this.givenValues = new GivenValues(brief, endpoint.catalog());
-        this.solo = scenario -> { Run run = runner.run(needsNewState(scenario) ? scenario.starting(start -> start.pristine(true)) : scenario, bare, Mode.solo(Patience.FULL));
+        this.solo = scenario -> {
+            Run run = runner.run(
+                    needsNewState(scenario) ? scenario.starting(start -> start.pristine(true)) : scenario,
+                    bare,
+                    Mode.solo(Patience.FULL));
             listener.accept(run, bare);
             givenValues.note(run.scenario());
             return run;
         };
         this.planners = () -> new Planner(random.nextLong(), endpoint.revision());
         this.search = new CallSearch(endpoint, brief, runner.spec(), this::thrifty, random);
-        this.examples = new Examples(search.trials, search.soloCalls, runner.spec().throwaway());
-this.watcher = new Watcher(this::thrifty, brief.hints(), runner.spec().hasStore());
+        this.examples =
+                new Examples(search.trials, search.soloCalls, runner.spec().throwaway());
+        this.watcher = new Watcher(this::thrifty, brief.hints(), runner.spec().hasStore());
         this.effects = new Effects(
                 this::thrifty,
                 watcher,
@@ -96,7 +101,7 @@ this.watcher = new Watcher(this::thrifty, brief.hints(), runner.spec().hasStore(
         return examples.needsNewState(scenario);
     }
 
-/** A new process only sharpens the search, so a server that is slow to start gets few of them. */
+    /** A new process only sharpens the search, so a server that is slow to start gets few of them. */
     private Run thrifty(Scenario scenario) {
         if (!scenario.start().pristine()) {
             return solo.apply(scenario);
@@ -149,15 +154,26 @@ this.watcher = new Watcher(this::thrifty, brief.hints(), runner.spec().hasStore(
         Profiles profiles = new Profiles(bare.tools(), model.shapes(), model.replies(), state.noise(), brief.hints());
         return new Learned(
                 new ServerModel(
-                        endpoint, model.templates(), profiles, state.facts(), model.tools(), model.untested(), notes, brief.cases()), model);
+                        endpoint,
+                        model.templates(),
+                        profiles,
+                        state.facts(),
+                        model.tools(),
+                        model.untested(),
+                        notes,
+                        brief.cases()),
+                model);
     }
 
     private SavedModel explore(Duration budget, Deadline unhurried, Deadline last) {
         brief.operations().forEach(search::require);
-examples.learn(
-  Stream.concat(brief.cases().examples().stream(), brief.cases().scenarios().stream().flatMap(written -> written.examples().stream())).toList(),
-  example -> !example.recorded() || search.mayCall(example.call()),
-  last);
+        examples.learn(
+                Stream.concat(
+                                brief.cases().examples().stream(),
+                                brief.cases().scenarios().stream().flatMap(written -> written.examples().stream()))
+                        .toList(),
+                example -> !example.recorded() || search.mayCall(example.call()),
+                last);
         search.improve(tool -> true, unhurried, last);
         new LateTools(solo, planners, endpoint)
                 .find(List.copyOf(search.trials.templates), last)
@@ -219,16 +235,23 @@ examples.learn(
                         search.withheld,
                         watching ? search.idleWrites(effects.unproved(templates), effects::idle) : Map.of()),
                 search.untested,
-                Stream.of(notes.stream(), givenValues.unused(), examples.notes.stream().distinct().limit(MOST_NOTES)).flatMap(some -> some).toList());
+                Stream.of(
+                                notes.stream(),
+                                givenValues.unused(),
+                                examples.notes.stream().distinct().limit(MOST_NOTES))
+                        .flatMap(some -> some)
+                        .toList());
     }
 
     /** The model in another revision. State does not depend on the revision, so it is left to the first. */
     public ServerModel carryOver(ServerModel first, Deadline deadline) {
         Deadline unhurried = deadline.share(0.25);
         Deadline last = deadline.share(0.8);
-        List<CallTemplate> known = first.where(
-                template -> template.method().equals("tools/call") && template.callsTool() && template.accepted() && !template.is(CallTemplate.Trait.GIVEN));
-search.begin(known, unhurried, last);
+        List<CallTemplate> known = first.where(template -> template.method().equals("tools/call")
+                && template.callsTool()
+                && template.accepted()
+                && !template.is(CallTemplate.Trait.GIVEN));
+        search.begin(known, unhurried, last);
         search.improve(tool -> known.stream().noneMatch(template -> template.calls(tool)), unhurried, last);
         List<CallTemplate> templates = search.finish(key -> false, unhurried, last);
         // Only a whole tool is known to have been accepted in the first revision.
@@ -245,6 +268,8 @@ search.begin(known, unhurried, last);
                 own.withReplies(replies),
                 StateFacts.NONE,
                 ToolFacts.NONE,
-                search.untested, List.of(), Cases.NONE);
+                search.untested,
+                List.of(),
+                Cases.NONE);
     }
 }

@@ -75,7 +75,9 @@ record Reuse(
                         .map(TreeSet::new)
                         .toList(),
                 brief.hints(),
-                brief.operations(), brief.cases(), target.setup().calls());
+                brief.operations(),
+                brief.cases(),
+                target.setup().calls());
         return UUID.nameUUIDFromBytes(
                         SCRATCH_FOLDER.matcher(Json.write(facts)).replaceAll("").getBytes(UTF_8))
                 .toString();

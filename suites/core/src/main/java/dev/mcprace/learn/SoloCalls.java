@@ -171,18 +171,23 @@ final class SoloCalls {
                 .map(Heard::message)
                 .toList();
         Map<CallTemplate.Trait, Boolean> shown = Map.of(
-                CallTemplate.Trait.ACCEPTED, accepted,
+                CallTemplate.Trait.ACCEPTED,
+                accepted,
                 CallTemplate.Trait.ASKS,
-                        first.result().has("inputRequests")
-                                || heard.stream()
-                                        .anyMatch(message -> message.isRequest()
-                                                && !message.method().equals("ping")),
+                first.result().has("inputRequests")
+                        || heard.stream()
+                                .anyMatch(message ->
+                                        message.isRequest() && !message.method().equals("ping")),
                 CallTemplate.Trait.TALKS,
-                        heard.stream()
-                                .anyMatch(message -> message.method().matches("notifications/(progress|message)")),
-                CallTemplate.Trait.TASK, first.taskId().isPresent(),
-                CallTemplate.Trait.BULK, draft.is(CallTemplate.Trait.BULK),
-                CallTemplate.Trait.ROOTS, draft.is(CallTemplate.Trait.ROOTS), CallTemplate.Trait.GIVEN, draft.is(CallTemplate.Trait.GIVEN));
+                heard.stream().anyMatch(message -> message.method().matches("notifications/(progress|message)")),
+                CallTemplate.Trait.TASK,
+                first.taskId().isPresent(),
+                CallTemplate.Trait.BULK,
+                draft.is(CallTemplate.Trait.BULK),
+                CallTemplate.Trait.ROOTS,
+                draft.is(CallTemplate.Trait.ROOTS),
+                CallTemplate.Trait.GIVEN,
+                draft.is(CallTemplate.Trait.GIVEN));
         return shown.entrySet().stream()
                 .filter(Map.Entry::getValue)
                 .map(Map.Entry::getKey)

@@ -73,9 +73,9 @@ public record CallTemplate(
         /** It runs as a task. */
         TASK,
         /** The starting state allows it once, and not twice. */
-SCARCE,
-/** It comes from an example, a scenario or a recording. */
-GIVEN
+        SCARCE,
+        /** It comes from an example, a scenario or a recording. */
+        GIVEN
     }
 
     /** A guess that has yet to be tried. */

@@ -1,17 +1,19 @@
 package dev.mcprace.model;
 
-import java.util.ArrayList;
 import dev.mcprace.scenario.Call;
-import java.util.List;
 import dev.mcprace.scenario.Step;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
+
 /**
  * What the user knows and no generator can guess.
  *
  * @param examples in the order in which they can be made
  * @param notes why some of what was given is not used
  */
-public record Cases(List<Example> examples, List<Written> scenarios, List<Step.Invariant> invariants, List<String> notes) {
+public record Cases(
+        List<Example> examples, List<Written> scenarios, List<Step.Invariant> invariants, List<String> notes) {
     public static final Cases NONE = new Cases(List.of(), List.of(), List.of(), List.of());
 
     /**
@@ -24,7 +26,8 @@ public record Cases(List<Example> examples, List<Written> scenarios, List<Step.I
     public record Example(String where, Call call, List<String> after, boolean recorded) {}
 
     /** A scenario of the user's, with no revision and no oracle yet. */
-    public record Written(String name, String where, boolean cold, List<Step> setUp, List<Step> together, List<Step> then) {
+    public record Written(
+            String name, String where, boolean cold, List<Step> setUp, List<Step> together, List<Step> then) {
 
         /** Its calls are examples too, or their replies would never be learned. */
         public List<Example> examples() {
@@ -36,12 +39,18 @@ public record Cases(List<Example> examples, List<Written> scenarios, List<Step.I
             }
             Step.calls(together).forEach(call -> all.add(new Example(where, call, earlier, false)));
             Step.calls(then).forEach(call -> all.add(new Example(where, call, List.of(), false)));
-            return all.stream().filter(example -> example.call.method().equals("tools/call")).toList();
+            return all.stream()
+                    .filter(example -> example.call.method().equals("tools/call"))
+                    .toList();
         }
     }
 
     public Cases plus(Cases more) {
-        return new Cases(both(examples, more.examples), both(scenarios, more.scenarios), both(invariants, more.invariants), both(notes, more.notes));
+        return new Cases(
+                both(examples, more.examples),
+                both(scenarios, more.scenarios),
+                both(invariants, more.invariants),
+                both(notes, more.notes));
     }
 
     private static <T> List<T> both(List<T> one, List<T> other) {

@@ -1,6 +1,5 @@
 package dev.mcprace.model;
 
-import java.util.Optional;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -18,6 +17,7 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.regex.Pattern;
@@ -122,11 +122,14 @@ public final class Planner {
 
     private Call provider(CallTemplate.Source source, Collection<Call> taken) {
         // The user's calls belong together: the cart that was filled is the one to check out.
-        Optional<Planned> given = setUp.stream().filter(planned -> source.template().is(CallTemplate.Trait.GIVEN) && planned.template.equals(source.template())).findFirst();
+        Optional<Planned> given = setUp.stream()
+                .filter(planned ->
+                        source.template().is(CallTemplate.Trait.GIVEN) && planned.template.equals(source.template()))
+                .findFirst();
         if (given.isPresent() && source.ordinal() != 1) {
             return given.get().call;
         }
-String key = source.template().key();
+        String key = source.template().key();
         List<Planned> suitable = setUp.stream()
                 .filter(planned -> planned.template.key().equals(key)
                         && !taken.contains(planned.call)

@@ -19,14 +19,22 @@ public record ServerModel(
         StateFacts state,
         ToolFacts tools,
         Map<String, String> untested,
-        List<String> notes, Cases cases) {
+        List<String> notes,
+        Cases cases) {
     private static final long QUICK_MILLIS = 250;
     private static final long WINDOW_MILLIS = 15;
 
     /** Of a peer that has no tools to learn. */
     public static ServerModel empty(Endpoint endpoint, Hints hints) {
         return new ServerModel(
-                endpoint, List.of(), Profiles.NONE.with(hints), StateFacts.NONE, ToolFacts.NONE, Map.of(), List.of(), Cases.NONE);
+                endpoint,
+                List.of(),
+                Profiles.NONE.with(hints),
+                StateFacts.NONE,
+                ToolFacts.NONE,
+                Map.of(),
+                List.of(),
+                Cases.NONE);
     }
 
     /** A missing node if the call is to no tool that is listed. */

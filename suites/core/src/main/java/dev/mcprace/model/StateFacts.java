@@ -23,8 +23,9 @@ public record StateFacts(
         @Nullable String verify,
         Traces traces) {
 
-    public static final String NOTHING_CHANGED = "No write was seen to change a read or a file, so only their own replies were compared. If the server does store things, give it arguments that work under 'values' in mcprace.yaml.";
-public static final StateFacts NONE = withoutWriters(false);
+    public static final String NOTHING_CHANGED =
+            "No write was seen to change a read or a file, so only their own replies were compared. If the server does store things, give it arguments that work under 'values' in mcprace.yaml.";
+    public static final StateFacts NONE = withoutWriters(false);
 
     /** How every scenario can start from the same state, which serial orders need. */
     public enum Reset {

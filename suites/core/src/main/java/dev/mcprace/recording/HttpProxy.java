@@ -1,24 +1,27 @@
 package dev.mcprace.recording;
 
-import dev.mcprace.world.Hosts;
-import dev.mcprace.transport.Http;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import okhttp3.HttpUrl;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Threads;
+import dev.mcprace.transport.Http;
+import dev.mcprace.wire.SseParser;
+import dev.mcprace.world.Hosts;
+import dev.mcprace.world.IssuedSecrets;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import dev.mcprace.world.IssuedSecrets;
 import java.util.Objects;
-import okhttp3.OkHttpClient;
 import java.util.regex.Pattern;
+import okhttp3.HttpUrl;
+import okhttp3.OkHttpClient;
 import okhttp3.RequestBody;
-import dev.mcprace.base.SetupException;
-import dev.mcprace.wire.SseParser;
-import dev.mcprace.base.Threads;
+
 /** Listens on loopback, and passes each request on to one server. Only the headers of a single hop change. */
 public final class HttpProxy implements AutoCloseable {
-    private static final Pattern ONE_HOP = Pattern.compile("(?i)host|connection|keep-alive|transfer-encoding|content-length|accept-encoding|expect|upgrade|http2-settings");
-    private static final Pattern CREDENTIAL = Pattern.compile("(?i).*(authorization|cookie|key|token|secret|password).*");
+    private static final Pattern ONE_HOP = Pattern.compile(
+            "(?i)host|connection|keep-alive|transfer-encoding|content-length|accept-encoding|expect|upgrade|http2-settings");
+    private static final Pattern CREDENTIAL =
+            Pattern.compile("(?i).*(authorization|cookie|key|token|secret|password).*");
 
     private final HttpUrl target;
     private final Tape tape;
@@ -35,7 +38,10 @@ public final class HttpProxy implements AutoCloseable {
         try {
             server = HttpServer.create(new InetSocketAddress(Hosts.loopback(), port), 256);
         } catch (IOException e) {
-            throw new SetupException("cannot listen on port " + port + ": " + SetupException.reason(e) + ". Choose another with --listen.", e);
+            throw new SetupException(
+                    "cannot listen on port " + port + ": " + SetupException.reason(e)
+                            + ". Choose another with --listen.",
+                    e);
         }
         server.setExecutor(Threads::start);
         server.createContext("/", this::handle);
@@ -72,16 +78,26 @@ public final class HttpProxy implements AutoCloseable {
         String method = exchange.getRequestMethod();
         String query = exchange.getRequestURI().getRawQuery();
         okhttp3.Request.Builder request = new okhttp3.Request.Builder()
-                .url(target.newBuilder().encodedPath(exchange.getRequestURI().getRawPath()).encodedQuery(query == null ? target.encodedQuery() : query).build())
+                .url(target.newBuilder()
+                        .encodedPath(exchange.getRequestURI().getRawPath())
+                        .encodedQuery(query == null ? target.encodedQuery() : query)
+                        .build())
                 .header("Accept-Encoding", "identity")
-                .method(method, body.length == 0 && !method.matches("POST|PUT|PATCH") ? null : RequestBody.create(body));
-        exchange.getRequestHeaders().forEach((name, values) -> values.stream().filter(value -> !ONE_HOP.matcher(name).matches()).forEach(value -> {
-            request.addHeader(name, CREDENTIAL.matcher(name).matches() ? IssuedSecrets.add(value) : value);
-        }));
+                .method(
+                        method,
+                        body.length == 0 && !method.matches("POST|PUT|PATCH") ? null : RequestBody.create(body));
+        exchange.getRequestHeaders()
+                .forEach((name, values) -> values.stream()
+                        .filter(value -> !ONE_HOP.matcher(name).matches())
+                        .forEach(value -> {
+                            request.addHeader(
+                                    name, CREDENTIAL.matcher(name).matches() ? IssuedSecrets.add(value) : value);
+                        }));
         return request.build();
     }
 
-    private void reply(HttpExchange exchange, okhttp3.Response response, HttpSessions.Stream stream) throws IOException {
+    private void reply(HttpExchange exchange, okhttp3.Response response, HttpSessions.Stream stream)
+            throws IOException {
         response.headers().toMultimap().forEach((name, values) -> {
             if (!ONE_HOP.matcher(name).matches()) {
                 exchange.getResponseHeaders().put(name, values);
@@ -91,7 +107,8 @@ public final class HttpProxy implements AutoCloseable {
         if (Objects.toString(response.header("Content-Type"), "").startsWith("text/event-stream")) {
             exchange.sendResponseHeaders(response.code(), 0);
             exchange.getResponseBody().flush();
-            Pump.copy(response.body().byteStream(), exchange.getResponseBody(), new SseParser(stream::event)::feed, tape);
+            Pump.copy(
+                    response.body().byteStream(), exchange.getResponseBody(), new SseParser(stream::event)::feed, tape);
             return;
         }
         byte[] body = response.body().bytes();

@@ -1,16 +1,17 @@
 package dev.mcprace.recording;
 
 import dev.mcprace.history.Event;
+import dev.mcprace.history.Transport;
 import dev.mcprace.wire.Frame;
+import dev.mcprace.wire.Revision;
+import dev.mcprace.wire.SseParser;
 import java.util.HashMap;
-import okhttp3.HttpUrl;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import dev.mcprace.wire.Revision;
-import dev.mcprace.wire.SseParser;
-import dev.mcprace.history.Transport;
+import okhttp3.HttpUrl;
+
 /** Sorts a proxy's requests into the connections and streams of a history. A request with no session is a connection of its own. */
 final class HttpSessions {
     private static final int MOST_EVENT_IDS = 10_000;
@@ -29,16 +30,26 @@ final class HttpSessions {
         Frame frame = Frame.decode(body, 0, body.length);
         // What else passes here, such as a login, is no MCP and may be secret.
         boolean posts = frame.text().contains("\"jsonrpc\"");
-        boolean listens = request.method().equals("GET") && Objects.toString(request.header("Accept"), "").contains("text/event-stream");
+        boolean listens = request.method().equals("GET")
+                && Objects.toString(request.header("Accept"), "").contains("text/event-stream");
         if (!posts && !listens) {
             return new Stream(-1, 0, "", request.url());
         }
-        Revision revision = Revision.find(Objects.toString(request.header("MCP-Protocol-Version"), "")).orElse(Revision.V2025_03_26);
+        Revision revision = Revision.find(Objects.toString(request.header("MCP-Protocol-Version"), ""))
+                .orElse(Revision.V2025_03_26);
         String session = request.header("Mcp-Session-Id");
         Integer legacy = byEndpoint.get(request.url().toString());
-        int connection = legacy != null ? legacy : session == null ? open(Transport.HTTP, revision) : bySession.computeIfAbsent(session, id -> open(Transport.HTTP, revision));
+        int connection = legacy != null
+                ? legacy
+                : session == null
+                        ? open(Transport.HTTP, revision)
+                        : bySession.computeIfAbsent(session, id -> open(Transport.HTTP, revision));
         String resumed = request.header("Last-Event-ID");
-        Stream stream = new Stream(connection, byEventId.getOrDefault(connection + " " + resumed, ++numbers), resumed == null ? request.method() : "RESUME", request.url());
+        Stream stream = new Stream(
+                connection,
+                byEventId.getOrDefault(connection + " " + resumed, ++numbers),
+                resumed == null ? request.method() : "RESUME",
+                request.url());
         if (posts) {
             tape.record(at -> new Event.Sent(at, connection, stream.number, List.of(), frame));
         }
@@ -83,7 +94,8 @@ final class HttpSessions {
                 if (event.name().equals("endpoint")) {
                     connection = open(Transport.SSE, Revision.V2025_03_26);
                     number = 0;
-                    byEndpoint.put(String.valueOf(url.resolve(event.data().text().strip())), connection);
+                    byEndpoint.put(
+                            String.valueOf(url.resolve(event.data().text().strip())), connection);
                 }
                 if (event.id() != null) {
                     byEventId.put(connection + " " + event.id(), number);

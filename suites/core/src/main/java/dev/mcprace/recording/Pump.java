@@ -1,9 +1,10 @@
 package dev.mcprace.recording;
 
+import dev.mcprace.base.SetupException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import dev.mcprace.base.SetupException;
+
 /** Copies a stream, and shows each piece to a parser first. */
 final class Pump {
     interface Parser {

@@ -1,26 +1,28 @@
 package dev.mcprace.recording;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import dev.mcprace.history.Event;
-import java.io.FileOutputStream;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.function.LongFunction;
-import java.util.Optional;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import dev.mcprace.report.RecordingFile;
-import dev.mcprace.report.Secrets;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Threads;
+import dev.mcprace.history.Event;
+import dev.mcprace.report.RecordingFile;
+import dev.mcprace.report.Secrets;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
 import java.util.UUID;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
+
 /** Appends events to the recording, on a thread of its own. If that fails or falls behind, it stops and says so once. */
 public final class Tape implements AutoCloseable {
     private static final long MOST_WAITING_CHARS = 64 << 20;
@@ -55,7 +57,11 @@ public final class Tape implements AutoCloseable {
     }
 
     private static int size(Event event) {
-        return event instanceof Event.Sent sent ? sent.frame().text().length() : event instanceof Event.Received received ? received.frame().text().length() : 0;
+        return event instanceof Event.Sent sent
+                ? sent.frame().text().length()
+                : event instanceof Event.Received received
+                        ? received.frame().text().length()
+                        : 0;
     }
 
     void stop(String why) {
@@ -86,7 +92,8 @@ public final class Tape implements AutoCloseable {
             }
         }
         Files.createDirectories(file.toAbsolutePath().resolveSibling(""));
-        if (file.toFile().createNewFile() && file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+        if (file.toFile().createNewFile()
+                && file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
             Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
         }
         OutputStream out = new FileOutputStream(file.toFile(), true);

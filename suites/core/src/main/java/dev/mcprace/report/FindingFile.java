@@ -113,8 +113,12 @@ public record FindingFile(
         Stream<String> variables = target.env().entrySet().stream()
                 .filter(variable -> !variable.getValue().equals(Secrets.WITHHELD) && !isScratch(variable.getValue()))
                 .map(Object::toString);
-        Stream<String> steps =
-                scenario.steps().stream().map(step -> step instanceof Step.Verify verify ? verify.command() : step instanceof Step.Invariant invariant && invariant.language() != Step.Language.JQ ? invariant.text() : "");
+        Stream<String> steps = scenario.steps().stream()
+                .map(step -> step instanceof Step.Verify verify
+                        ? verify.command()
+                        : step instanceof Step.Invariant invariant && invariant.language() != Step.Language.JQ
+                                ? invariant.text()
+                                : "");
         Stream<String> operations = scenario.calls().stream()
                 .filter(call -> call.connection() == Call.OPERATIONS)
                 .map(call -> call.params()

@@ -1,17 +1,19 @@
 package dev.mcprace.report;
 
-import dev.mcprace.confirm.Counterexample;
-import dev.mcprace.confirm.Finding;
+import static java.util.stream.Collectors.joining;
+
+import dev.mcprace.base.Text;
 import dev.mcprace.campaign.Grading;
 import dev.mcprace.check.Interleaving;
+import dev.mcprace.check.Rule;
+import dev.mcprace.check.Suspicion;
+import dev.mcprace.confirm.Counterexample;
+import dev.mcprace.confirm.Finding;
 import java.util.List;
 import java.util.Optional;
-import dev.mcprace.check.Rule;
-import java.util.stream.Stream;
-import dev.mcprace.check.Suspicion;
-import dev.mcprace.base.Text;
 import java.util.function.UnaryOperator;
-import static java.util.stream.Collectors.joining;
+import java.util.stream.Stream;
+
 /** One finding for a terminal: what was lost, the calls, the difference that matters, and what to do. It fits a screen. */
 record FindingText(Finding finding, Grading grading, Secrets secrets) {
     private static final int MOST_LINES = 25;
@@ -22,7 +24,8 @@ record FindingText(Finding finding, Grading grading, Secrets secrets) {
     String render(List<String> last) {
         Counterexample smallest = finding.smallest();
         MarkerNames names = new MarkerNames(smallest.evidence());
-        UnaryOperator<String> shown = text -> names.named(secrets.scrub(smallest.evidence().portable(text)));
+        UnaryOperator<String> shown =
+                text -> names.named(secrets.scrub(smallest.evidence().portable(text)));
         String head = head(new Lines(shown)).blank().toString();
         Lines details = new Lines(shown);
         smallest.suspicion().details().forEach(detail -> details.hanging(2, detail.startsWith(" ") ? 4 : 0, detail));
@@ -31,7 +34,12 @@ record FindingText(Finding finding, Grading grading, Secrets secrets) {
         last.forEach(files::exact);
         String tail = "\n" + shortened(details.toString()) + advice + files;
         Lines calls = new Lines(shown);
-        Timeline.draw(smallest, shown, (int) Math.max(LEAST_FOR_CALLS, MOST_LINES - (head + tail).lines().count()), calls);
+        Timeline.draw(
+                smallest,
+                shown,
+                (int) Math.max(
+                        LEAST_FOR_CALLS, MOST_LINES - (head + tail).lines().count()),
+                calls);
         return calls.toString().isEmpty() ? head + tail.substring(1) : head + calls + tail;
     }
 
@@ -40,13 +48,24 @@ record FindingText(Finding finding, Grading grading, Secrets secrets) {
         List<String> lines = text.lines().toList();
         return lines.size() <= MOST_DETAIL_LINES
                 ? text
-                : Stream.of(lines.subList(0, 2), List.of("    ..."), lines.subList(lines.size() - MOST_DETAIL_LINES + 3, lines.size())).flatMap(List::stream).collect(joining("\n", "", "\n"));
+                : Stream.of(
+                                lines.subList(0, 2),
+                                List.of("    ..."),
+                                lines.subList(lines.size() - MOST_DETAIL_LINES + 3, lines.size()))
+                        .flatMap(List::stream)
+                        .collect(joining("\n", "", "\n"));
     }
 
     private Lines head(Lines lines) {
         Suspicion suspicion = finding.smallest().suspicion();
-        String count = finding.attempts() == 0 ? "seen in the search" : "reproduced " + finding.reproduced() + " of " + finding.attempts();
-        return lines.hanging(0, 2, grading.label(finding) + " " + finding.rule().id() + " (" + suspicion.basis() + ")   " + count).wrapped(2, suspicion.summary());
+        String count = finding.attempts() == 0
+                ? "seen in the search"
+                : "reproduced " + finding.reproduced() + " of " + finding.attempts();
+        return lines.hanging(
+                        0,
+                        2,
+                        grading.label(finding) + " " + finding.rule().id() + " (" + suspicion.basis() + ")   " + count)
+                .wrapped(2, suspicion.summary());
     }
 
     private Lines advice(Lines lines) {
@@ -57,21 +76,33 @@ record FindingText(Finding finding, Grading grading, Secrets secrets) {
         if (finding.serial()) {
             lines.wrapped(2, "This is no race: it also happens one call at a time.");
         }
-        boolean causeKnown = finding.serial() || smallest.suspicion().details().stream().anyMatch(detail -> detail.startsWith("Likely"));
+        boolean causeKnown = finding.serial()
+                || smallest.suspicion().details().stream().anyMatch(detail -> detail.startsWith("Likely"));
         if (!causeKnown || !rule.advice().startsWith("Likely")) {
             lines.wrapped(2, rule.advice());
         }
         if (smallest.needsNoTool()) {
             lines.wrapped(2, "It needs none of your tools, so it is in the SDK or the transport code.");
         }
-        List<String> others = finding.tools().stream().filter(tool -> !smallest.tools().contains(tool)).toList();
+        List<String> others = finding.tools().stream()
+                .filter(tool -> !smallest.tools().contains(tool))
+                .toList();
         if (!others.isEmpty()) {
-            lines.exact(Text.clip("  Also seen in races with " + (others.size() > 2 ? others.size() + " other tools or methods" : String.join(" and ", others)) + ".", Lines.WIDTH));
+            lines.exact(Text.clip(
+                    "  Also seen in races with "
+                            + (others.size() > 2
+                                    ? others.size() + " other tools or methods"
+                                    : String.join(" and ", others))
+                            + ".",
+                    Lines.WIDTH));
         }
         if (!rule.clause().isEmpty()) {
-            lines.wrapped(2, "Spec: " + rule.clause() + " (MCP " + smallest.scenario().revision() + ").");
+            lines.wrapped(
+                    2, "Spec: " + rule.clause() + " (MCP " + smallest.scenario().revision() + ").");
         }
-        inside.flatMap(Interleaving::toFix).ifPresent(move -> lines.exact("  Source: " + SourcePaths.relative(move.file()).orElse(move.file()) + ":" + move.line()));
+        inside.flatMap(Interleaving::toFix)
+                .ifPresent(move -> lines.exact(
+                        "  Source: " + SourcePaths.relative(move.file()).orElse(move.file()) + ":" + move.line()));
         return lines;
     }
 }

@@ -1,6 +1,5 @@
 package dev.mcprace.report;
 
-import java.util.function.UnaryOperator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -57,7 +57,8 @@ final class HtmlReport {
                                 grid(result),
                                 "findings",
                                 IntStream.range(0, files.size())
-                                        .mapToObj(i -> finding(result, i, files.get(i), replay.apply(files.get(i)), secrets))
+                                        .mapToObj(i ->
+                                                finding(result, i, files.get(i), replay.apply(files.get(i)), secrets))
                                         .toList(),
                                 "called",
                                 result.stats().bySubject().entrySet().stream()
@@ -162,25 +163,44 @@ final class HtmlReport {
         String label = result.settings().grading().label(finding);
         Optional<JsonNode> comparison = HtmlComparison.of(evidence, secrets);
         MarkerNames names = new MarkerNames(evidence);
-ObjectNode values = Json.object( "number", index + 1,
-                "label", label,
-                "tag", label.toLowerCase(Locale.ROOT),
-                "rule", finding.rule().id(),
-                "basis", suspicion.basis().toString(),
-                "reproduced", finding.attempts() == 0 ? "" : finding.reproduced() + " of " + finding.attempts(),
-                "summary", suspicion.summary(),
-                "serial", finding.serial(),
+        ObjectNode values = Json.object(
+                "number",
+                index + 1,
+                "label",
+                label,
+                "tag",
+                label.toLowerCase(Locale.ROOT),
+                "rule",
+                finding.rule().id(),
+                "basis",
+                suspicion.basis().toString(),
+                "reproduced",
+                finding.attempts() == 0 ? "" : finding.reproduced() + " of " + finding.attempts(),
+                "summary",
+                suspicion.summary(),
+                "serial",
+                finding.serial(),
                 "timeline",
-                        HtmlTimeline.of(finding.smallest(), secrets).stream().toList(),
-                "comparison", comparison.orElse(Json.object()),
-                "details", evidence.portable(String.join("\n", suspicion.details())),
-"sdk", finding.smallest().needsNoTool(),
-"scenario", ShortForm.of(file.replaceAll(".*/|\\.json$", ""), finding.smallest()).orElse(""),
-                "statement", finding.rule().statement(),
-                "advice", finding.rule().advice(),
-                "clause", finding.rule().clause(),
-                "tools", String.join(", ", finding.tools()),
-                "replay", replay);
-return ((ObjectNode) names.named(secrets.scrub(values))).put("legend", names.legend());
+                HtmlTimeline.of(finding.smallest(), secrets).stream().toList(),
+                "comparison",
+                comparison.orElse(Json.object()),
+                "details",
+                evidence.portable(String.join("\n", suspicion.details())),
+                "sdk",
+                finding.smallest().needsNoTool(),
+                "scenario",
+                ShortForm.of(file.replaceAll(".*/|\\.json$", ""), finding.smallest())
+                        .orElse(""),
+                "statement",
+                finding.rule().statement(),
+                "advice",
+                finding.rule().advice(),
+                "clause",
+                finding.rule().clause(),
+                "tools",
+                String.join(", ", finding.tools()),
+                "replay",
+                replay);
+        return ((ObjectNode) names.named(secrets.scrub(values))).put("legend", names.legend());
     }
 }

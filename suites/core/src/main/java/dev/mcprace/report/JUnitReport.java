@@ -1,6 +1,5 @@
 package dev.mcprace.report;
 
-import java.util.function.UnaryOperator;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.campaign.CampaignResult;
@@ -9,6 +8,7 @@ import dev.mcprace.campaign.Verdict;
 import dev.mcprace.confirm.Finding;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** JUnit XML: a case for each finding, one for each workload that ran, and an error if the run was inconclusive. */
@@ -44,7 +44,12 @@ final class JUnitReport {
                                 String.format(Locale.ROOT, "%.3f", result.millis() / 1000.0),
                                 "findings",
                                 IntStream.range(0, files.size())
-                                        .mapToObj(i -> finding(result.findings().get(i), files.get(i), replay.apply(files.get(i)), result, secrets))
+                                        .mapToObj(i -> finding(
+                                                result.findings().get(i),
+                                                files.get(i),
+                                                replay.apply(files.get(i)),
+                                                result,
+                                                secrets))
                                         .toList(),
                                 "workloads",
                                 workloads,
@@ -54,13 +59,16 @@ final class JUnitReport {
                                 errors == 0 ? "" : TerminalReport.verdictOf(result, secrets)));
     }
 
-    private static JsonNode finding(Finding finding, String file, String replay, CampaignResult result, Secrets secrets) {
+    private static JsonNode finding(
+            Finding finding, String file, String replay, CampaignResult result, Secrets secrets) {
         return Json.object(
                 "name", file.replaceAll("^findings/|\\.json$", ""),
                 "fails", result.settings().grading().fails(finding),
                 "label", result.settings().grading().label(finding),
                 "rule", finding.rule().id(),
-                "summary", new MarkerNames(finding.smallest().evidence()).named(finding.smallest().suspicion().summary()),
+                "summary",
+                        new MarkerNames(finding.smallest().evidence())
+                                .named(finding.smallest().suspicion().summary()),
                 "text", TerminalReport.describe(finding, result, secrets) + "\n  Replay: " + replay);
     }
 }

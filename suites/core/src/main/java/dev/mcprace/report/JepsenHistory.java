@@ -1,13 +1,13 @@
 package dev.mcprace.report;
 
-import java.io.BufferedReader;
-import java.io.IOException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.check.ModelCheck;
 import dev.mcprace.linearizability.Model;
 import dev.mcprace.linearizability.Operation;
+import java.io.BufferedReader;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -30,16 +30,18 @@ public final class JepsenHistory {
     }
 
     public static List<Operation> read(Path file, BufferedReader reader, Model<?> model) throws IOException {
-JepsenHistory history = new JepsenHistory(file, model);
-boolean empty = true;
-int line = 1;
-for (String content = reader.readLine(); content != null; content = reader.readLine(), line++) {
-if (!content.isBlank()) {
-history.accept(Stored.json(content, file, line), line);
-empty = false;
-}
-}
-if (empty) { throw new SetupException(file + ":1: the history is empty"); }
+        JepsenHistory history = new JepsenHistory(file, model);
+        boolean empty = true;
+        int line = 1;
+        for (String content = reader.readLine(); content != null; content = reader.readLine(), line++) {
+            if (!content.isBlank()) {
+                history.accept(Stored.json(content, file, line), line);
+                empty = false;
+            }
+        }
+        if (empty) {
+            throw new SetupException(file + ":1: the history is empty");
+        }
         history.open
                 .values()
                 .forEach(invocation ->

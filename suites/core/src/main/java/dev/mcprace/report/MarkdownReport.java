@@ -83,7 +83,8 @@ final class MarkdownReport {
                 + markup.fenced(TerminalReport.describe(finding, result, secrets))
                 + "\n**To reproduce:** send these frames after the handshake. `>` goes to the " + evidence.peer()
                 + " and `<` comes from it; each line has its time and its connection.\n\n"
-                + markup.fenced(frames(evidence, secrets)) + "\n" + new MarkerNames(evidence).legend() + "\n" + "\nFound by mcprace " + Envelope.VERSION + ".\n";
+                + markup.fenced(frames(evidence, secrets)) + "\n" + new MarkerNames(evidence).legend() + "\n"
+                + "\nFound by mcprace " + Envelope.VERSION + ".\n";
     }
 
     private static String frames(Evidence evidence, Secrets secrets) {

@@ -1,9 +1,11 @@
 package dev.mcprace.report;
 
-import java.util.List;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
 /**
  * The command that replays a finding.
  *
@@ -14,6 +16,9 @@ public record ReplayLine(String program, List<String> options) {
     public static final ReplayLine PLAIN = new ReplayLine("mcprace", List.of());
 
     String of(Path finding) {
-        return program + " replay " + Stream.concat(Stream.of(finding.toString()), options.stream()).map(Lines::quoted).collect(joining(" "));
+        return program + " replay "
+                + Stream.concat(Stream.of(finding.toString()), options.stream())
+                        .map(Lines::quoted)
+                        .collect(joining(" "));
     }
 }

@@ -57,7 +57,7 @@ public final class ReportFolder {
     private final Path root;
     private final Secrets secrets;
     private final ReplayLine replay;
-private boolean sealing = true;
+    private boolean sealing = true;
     private final Map<String, String> pending = new LinkedHashMap<>();
     /** A finding that did not shrink has one history under two names, and it may be tens of megabytes. */
     private final IdentityHashMap<Evidence, String> rendered = new IdentityHashMap<>();
@@ -65,9 +65,12 @@ private boolean sealing = true;
     private final Map<String, Snapshot> folders = new LinkedHashMap<>();
     private final Set<String> firstEvidence = new HashSet<>();
 
-    public ReportFolder(Path root, Secrets secrets) { this(root, secrets, ReplayLine.PLAIN); }
+    public ReportFolder(Path root, Secrets secrets) {
+        this(root, secrets, ReplayLine.PLAIN);
+    }
 
-public ReportFolder(Path root, Secrets secrets, ReplayLine replay) { this.replay = replay;
+    public ReportFolder(Path root, Secrets secrets, ReplayLine replay) {
+        this.replay = replay;
         this.root = root;
         this.secrets = secrets;
     }
@@ -296,10 +299,10 @@ public ReportFolder(Path root, Secrets secrets, ReplayLine replay) { this.replay
                 variants);
         pending.put("findings/" + name + ".md", MarkdownReport.bugReport(finding, result, secrets));
         ShortForm.of(name, smallest).ifPresent(yaml -> {
-    pending.put("findings/" + name + ".yaml", secrets.scrub(yaml));
-    entry.put("scenario", "findings/" + name + ".yaml");
-});
-Snapshot left = smallest.evidence().files();
+            pending.put("findings/" + name + ".yaml", secrets.scrub(yaml));
+            entry.put("scenario", "findings/" + name + ".yaml");
+        });
+        Snapshot left = smallest.evidence().files();
         if (left != null && !left.files().isEmpty()) {
             folders.put("findings/" + name + ".files", left);
             entry.put("folder", "findings/" + name + ".files");

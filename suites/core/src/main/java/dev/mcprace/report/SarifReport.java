@@ -1,11 +1,7 @@
 package dev.mcprace.report;
 
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.Map;
-import dev.mcprace.world.TargetSpec;
-import java.util.UUID;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.campaign.CampaignResult;
@@ -15,11 +11,15 @@ import dev.mcprace.check.Interleaving;
 import dev.mcprace.check.Rule;
 import dev.mcprace.confirm.Finding;
 import dev.mcprace.wire.Envelope;
+import dev.mcprace.world.TargetSpec;
 import java.io.File;
-import java.net.URI;
 import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 final class SarifReport {
     private static final String CAUSE = "mcpraceCause/v1";
 
-private SarifReport() {}
+    private SarifReport() {}
 
     static String render(CampaignResult outcome, List<String> files, Path out, Secrets secrets) {
         List<Rule> rules =
@@ -44,13 +44,17 @@ private SarifReport() {}
                                 rule.id(),
                                 "shortDescription",
                                 Json.object("text", rule.statement()),
-                                "fullDescription", Json.object("text", rule.statement() + " " + rule.advice()),
-"help", Json.object("text", rule.advice()),
+                                "fullDescription",
+                                Json.object("text", rule.statement() + " " + rule.advice()),
+                                "help",
+                                Json.object("text", rule.advice()),
                                 "defaultConfiguration",
                                 Json.object("level", rule.severity())))
                         .toList());
         // GitHub ignores suppressions, and would keep an alert open for a known finding.
-List<ObjectNode> results = IntStream.range(0, files.size()).filter(i -> !outcome.settings().grading().known(outcome.findings().get(i)))
+        List<ObjectNode> results = IntStream.range(0, files.size())
+                .filter(i ->
+                        !outcome.settings().grading().known(outcome.findings().get(i)))
                 .mapToObj(i -> result(
                                 outcome.findings().get(i), outcome, place(outcome, out.resolve(files.get(i))), secrets)
                         .put(
@@ -58,7 +62,7 @@ List<ObjectNode> results = IntStream.range(0, files.size()).filter(i -> !outcome
                                 rules.indexOf(outcome.findings().get(i).rule())))
                 .toList();
         fingerprint(results);
-ObjectNode invocation = Json.object(
+        ObjectNode invocation = Json.object(
                 "executionSuccessful",
                 outcome.verdict() != Verdict.INCONCLUSIVE,
                 "toolExecutionNotifications",
@@ -81,17 +85,21 @@ ObjectNode invocation = Json.object(
     }
 
     /** GitHub tells alerts apart by this one fingerprint alone. Left out, it is that of the line, which findings may share. */
-private static void fingerprint(List<ObjectNode> results) {
-Map<String, Integer> seen = new HashMap<>();
-for (ObjectNode result : results) {
-ObjectNode prints = result.withObjectProperty("partialFingerprints");
-String cause = prints.path(CAUSE).asText();
-int nth = seen.merge(cause, 1, Integer::sum);
-prints.put(CAUSE, nth == 1 ? cause : cause + " " + nth).put("primaryLocationLineHash", Long.toHexString(UUID.nameUUIDFromBytes(cause.getBytes(UTF_8)).getLeastSignificantBits()) + ":" + nth);
-}
-}
+    private static void fingerprint(List<ObjectNode> results) {
+        Map<String, Integer> seen = new HashMap<>();
+        for (ObjectNode result : results) {
+            ObjectNode prints = result.withObjectProperty("partialFingerprints");
+            String cause = prints.path(CAUSE).asText();
+            int nth = seen.merge(cause, 1, Integer::sum);
+            prints.put(CAUSE, nth == 1 ? cause : cause + " " + nth)
+                    .put(
+                            "primaryLocationLineHash",
+                            Long.toHexString(UUID.nameUUIDFromBytes(cause.getBytes(UTF_8))
+                                            .getLeastSignificantBits()) + ":" + nth);
+        }
+    }
 
-/** In a SARIF message, brackets would start a link. */
+    /** In a SARIF message, brackets would start a link. */
     private static ObjectNode message(String text) {
         return Json.object(
                 "text", text.replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]"));
@@ -103,8 +111,10 @@ prints.put(CAUSE, nth == 1 ? cause : cause + " " + nth).put("primaryLocationLine
         Optional<Interleaving> inside = Interleaving.of(finding.smallest().evidence());
         List<ObjectNode> lines = inside.stream()
                 .flatMap(moves -> moves.moves().stream())
-                .flatMap(move -> SourcePaths.inRepository(move.file()).filter(uri -> new File(move.file()).isAbsolute()).stream().map(uri -> location(uri, Math.max(1, move.line()))
-                                .<ObjectNode>set("message", message(markup.plain(move.what())))))
+                .flatMap(move ->
+                        SourcePaths.inRepository(move.file()).filter(uri -> new File(move.file()).isAbsolute()).stream()
+                                .map(uri -> location(uri, Math.max(1, move.line()))
+                                        .<ObjectNode>set("message", message(markup.plain(move.what())))))
                 .toList();
         ObjectNode result = Json.object(
                 "ruleId",
@@ -112,7 +122,8 @@ prints.put(CAUSE, nth == 1 ? cause : cause + " " + nth).put("primaryLocationLine
                 "level",
                 grading.severity(finding),
                 "message",
-                message(markup.plain(new MarkerNames(finding.smallest().evidence()).named(finding.smallest().suspicion().summary())
+                message(markup.plain(new MarkerNames(finding.smallest().evidence())
+                                        .named(finding.smallest().suspicion().summary())
                                 + inside.map(moves -> " " + moves.sentence()).orElse("") + " Seen with: "
                                 + String.join(", ", finding.tools()) + "."))
                         .put("markdown", markup.fenced(TerminalReport.describe(finding, outcome, secrets))),
@@ -120,8 +131,9 @@ prints.put(CAUSE, nth == 1 ? cause : cause + " " + nth).put("primaryLocationLine
                 List.of(lines.isEmpty() ? location(place, 1) : lines.get(lines.size() - 1)),
                 "partialFingerprints",
                 Json.object(
-                        CAUSE, finding.rule().id() + " "
-                                + finding.smallest().suspicion().cause() ));
+                        CAUSE,
+                        finding.rule().id() + " "
+                                + finding.smallest().suspicion().cause()));
         if (lines.size() > 1) {
             result.set("relatedLocations", Json.tree(lines.subList(0, lines.size() - 1)));
         }
@@ -135,10 +147,18 @@ prints.put(CAUSE, nth == 1 ? cause : cause + " " + nth).put("primaryLocationLine
     }
 
     private static String place(CampaignResult outcome, Path findingFile) {
-TargetSpec target = outcome.settings().target();
-return Stream.concat(
-target.command().stream().map(word -> target.cwd() == null || new File(word).isAbsolute() ? new File(word) : new File(target.cwd(), word)).filter(File::isFile).map(File::getPath).sorted(Comparator.comparing(path -> path.matches(".*(node_modules|venv).*"))),
-Stream.of(findingFile.toString()))
-.flatMap(file -> SourcePaths.inRepository(file).stream()).findFirst().orElse(String.valueOf(findingFile.getFileName()));
-}
+        TargetSpec target = outcome.settings().target();
+        return Stream.concat(
+                        target.command().stream()
+                                .map(word -> target.cwd() == null || new File(word).isAbsolute()
+                                        ? new File(word)
+                                        : new File(target.cwd(), word))
+                                .filter(File::isFile)
+                                .map(File::getPath)
+                                .sorted(Comparator.comparing(path -> path.matches(".*(node_modules|venv).*"))),
+                        Stream.of(findingFile.toString()))
+                .flatMap(file -> SourcePaths.inRepository(file).stream())
+                .findFirst()
+                .orElse(String.valueOf(findingFile.getFileName()));
+    }
 }

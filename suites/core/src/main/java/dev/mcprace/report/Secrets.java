@@ -66,7 +66,12 @@ public final class Secrets {
                         inCommand(List.copyOf(target.env().values())),
                         target.users().identities().stream().flatMap(Identity::secrets),
                         target.backends().upstreams().values().stream().flatMap(Secrets::inUrl),
-                        inCommand(database == null ? List.of() : List.of((database.source() + " " + Objects.toString(database.migrate(), "")).replaceAll("['\"]", "").split("\\s+", -1))),
+                        inCommand(
+                                database == null
+                                        ? List.of()
+                                        : List.of((database.source() + " " + Objects.toString(database.migrate(), ""))
+                                                .replaceAll("['\"]", "")
+                                                .split("\\s+", -1))),
                         Objects.requireNonNullElse(target.secrets(), List.<String>of()).stream())
                 .flatMap(some -> some));
         IN_PLACE.matcher(Objects.toString(target.url(), ""))
@@ -100,7 +105,7 @@ public final class Secrets {
                 .sorted(longestFirst)
                 .toList();
         values.forEach(Text::neverClip);
-secrets.forEach(value -> Spellings.anyEscaping(value).ifPresent(pattern -> escapings.put(value, pattern)));
+        secrets.forEach(value -> Spellings.anyEscaping(value).ifPresent(pattern -> escapings.put(value, pattern)));
     }
 
     /** The value of an option that is named like a secret, and the password in any URL. */

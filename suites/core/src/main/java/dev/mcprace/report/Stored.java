@@ -1,23 +1,18 @@
 package dev.mcprace.report;
 
-import java.io.CharConversionException;
-import java.io.PushbackInputStream;
-import java.io.BufferedReader;
-import java.io.InputStreamReader;
-import java.io.StringWriter;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
+import java.io.BufferedReader;
+import java.io.CharConversionException;
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.io.InputStreamReader;
+import java.io.PushbackInputStream;
+import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -39,30 +34,35 @@ public final class Stored {
     /** The text of a file as people save it: with or without a byte order mark, in UTF-8 or UTF-16. */
     public static String text(Path file) {
         return read(file, reader -> {
-StringWriter text = new StringWriter();
-reader.transferTo(text);
-return text.toString();
-});
-}
+            StringWriter text = new StringWriter();
+            reader.transferTo(text);
+            return text.toString();
+        });
+    }
 
-/** Takes a file's text as it comes. */
-public interface Reading<T> { T from(BufferedReader reader) throws IOException; }
+    /** Takes a file's text as it comes. */
+    public interface Reading<T> {
+        T from(BufferedReader reader) throws IOException;
+    }
 
-/** As {@link #text}, for a file that need not fit into memory. */
-public static <T> T read(Path file, Reading<T> reading) {
-try (PushbackInputStream in = new PushbackInputStream(Files.newInputStream(file), 4)) {
-byte[] head = in.readNBytes(4);
-in.unread(head);
-BufferedReader reader = new BufferedReader(new InputStreamReader(in, Json.encodingOf(head).newDecoder()));
-reader.mark(1);
-if (reader.read() != '\uFEFF') { reader.reset(); }
-return reading.from(reader);
-} catch (CharacterCodingException | CharConversionException e) {
-throw new SetupException(file + " is neither UTF-8 nor UTF-16 text. Save it as UTF-8.", e);
-} catch (IOException e) {
-throw new SetupException("cannot read " + file + ": " + SetupException.reason(e), e);
-}
-}
+    /** As {@link #text}, for a file that need not fit into memory. */
+    public static <T> T read(Path file, Reading<T> reading) {
+        try (PushbackInputStream in = new PushbackInputStream(Files.newInputStream(file), 4)) {
+            byte[] head = in.readNBytes(4);
+            in.unread(head);
+            BufferedReader reader = new BufferedReader(
+                    new InputStreamReader(in, Json.encodingOf(head).newDecoder()));
+            reader.mark(1);
+            if (reader.read() != '\uFEFF') {
+                reader.reset();
+            }
+            return reading.from(reader);
+        } catch (CharacterCodingException | CharConversionException e) {
+            throw new SetupException(file + " is neither UTF-8 nor UTF-16 text. Save it as UTF-8.", e);
+        } catch (IOException e) {
+            throw new SetupException("cannot read " + file + ": " + SetupException.reason(e), e);
+        }
+    }
 
     /** Parses text that starts at this line of its file. */
     public static JsonNode json(String text, Path file, int line) {

@@ -1,19 +1,14 @@
 package dev.mcprace.report;
 
-import java.util.LinkedHashSet;
 import static java.util.stream.Collectors.joining;
 
-import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.Text;
 import dev.mcprace.campaign.CampaignResult;
 import dev.mcprace.campaign.Duty;
 import dev.mcprace.campaign.Grading;
 import dev.mcprace.campaign.Stats;
 import dev.mcprace.campaign.Verdict;
-import dev.mcprace.check.Interleaving;
-import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
-import dev.mcprace.confirm.Counterexample;
 import dev.mcprace.confirm.Finding;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.wire.Revision;
@@ -21,10 +16,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 
 /** The report that people read: what was tested and what was not, each finding, and the verdict last. */
@@ -53,15 +48,26 @@ public final class TerminalReport {
         List<String> folded = new ArrayList<>();
         for (int i = 0; i < result.findings().size(); i++) {
             Finding finding = result.findings().get(i);
-            if (!files.isEmpty() && finding.smallest().needsNoTool() && grading.severity(finding) == Severity.WARNING && !grading.fails(finding)) {
+            if (!files.isEmpty()
+                    && finding.smallest().needsNoTool()
+                    && grading.severity(finding) == Severity.WARNING
+                    && !grading.fails(finding)) {
                 folded.add(finding.rule().id());
             } else {
-                text.append('\n').append(new FindingText(finding, grading, secrets).render(files.isEmpty() ? List.of() : stored(finding, files.get(i), replay)));
+                text.append('\n')
+                        .append(new FindingText(finding, grading, secrets)
+                                .render(files.isEmpty() ? List.of() : stored(finding, files.get(i), replay)));
             }
         }
         TerminalReport end = new TerminalReport(result, secrets);
         if (!folded.isEmpty()) {
-            end.lines.blank().hanging(0, 2, "WARNING in the SDK or the transport code, with none of your tools: " + String.join(", ", new LinkedHashSet<>(folded)) + ". See report.html.");
+            end.lines
+                    .blank()
+                    .hanging(
+                            0,
+                            2,
+                            "WARNING in the SDK or the transport code, with none of your tools: "
+                                    + String.join(", ", new LinkedHashSet<>(folded)) + ". See report.html.");
         }
         end.verdict();
         return text.append(end.lines).toString();
@@ -73,7 +79,7 @@ public final class TerminalReport {
             lines.add("  Test:   " + file.toString().replaceAll("json$", "yaml"));
         }
         String command = replay.of(file);
-lines.addAll(command.length() > 70 ? List.of("  Replay:", "    " + command) : List.of("  Replay: " + command));
+        lines.addAll(command.length() > 70 ? List.of("  Replay:", "    " + command) : List.of("  Replay: " + command));
         return lines;
     }
 
@@ -146,7 +152,9 @@ lines.addAll(command.length() > 70 ? List.of("  Replay:", "    " + command) : Li
 
     /** One finding as the terminal shows it, for the other reports. */
     static String describe(Finding finding, CampaignResult result, Secrets secrets) {
-        return new FindingText(finding, result.settings().grading(), secrets).render(List.of()).strip();
+        return new FindingText(finding, result.settings().grading(), secrets)
+                .render(List.of())
+                .strip();
     }
 
     static String verdictOf(CampaignResult result, Secrets secrets) {
@@ -154,8 +162,6 @@ lines.addAll(command.length() > 70 ? List.of("  Replay:", "    " + command) : Li
         report.verdict();
         return report.lines.toString().strip();
     }
-
-    
 
     /** Its gaps and its doubts. */
     static String undone(CampaignResult result, Secrets secrets) {

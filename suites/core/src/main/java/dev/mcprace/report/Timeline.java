@@ -1,11 +1,9 @@
 package dev.mcprace.report;
 
-import dev.mcprace.check.Brevity;
-import dev.mcprace.wire.Payload;
-import java.util.function.UnaryOperator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Text;
+import dev.mcprace.check.Brevity;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Rule;
 import dev.mcprace.confirm.Counterexample;
@@ -17,13 +15,14 @@ import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Message;
+import dev.mcprace.wire.Payload;
 import dev.mcprace.wire.RequestId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Draws a history: a row for each call, whose bar shows what it overlapped, with our other actions in between. */
@@ -40,9 +39,16 @@ final class Timeline {
         boolean selfContained = counterexample.suspicion().rule().family().equals("identity")
                 || counterexample.suspicion().rule() == Rule.LOST_BETWEEN_WORKERS;
         return counterexample.evidence().ledger().exchanges().stream()
-                .filter(exchange -> (!Labels.isOurs(exchange.call()) && !selfContained) || counterexample.suspicion().calls().contains(exchange.call()))
-// Of a call that was tried again and again, the last try tells all.
-.filter(exchange -> Labels.origin(exchange.call()).equals(exchange.call()) || counterexample.evidence().ledger().find(exchange.call()).filter(exchange::equals).isPresent());
+                .filter(exchange -> (!Labels.isOurs(exchange.call()) && !selfContained)
+                        || counterexample.suspicion().calls().contains(exchange.call()))
+                // Of a call that was tried again and again, the last try tells all.
+                .filter(exchange -> Labels.origin(exchange.call()).equals(exchange.call())
+                        || counterexample
+                                .evidence()
+                                .ledger()
+                                .find(exchange.call())
+                                .filter(exchange::equals)
+                                .isPresent());
     }
 
     /** The suspects, and as many other calls as there is room for, in the order sent. */
@@ -77,27 +83,37 @@ final class Timeline {
         List<Exchange> shown = shown(counterexample, most);
         List<Long> moments = moments(shown);
         boolean users = evidence.scenario().oracle() == Oracle.IDENTITIES;
-        boolean severalClients = users || shown.stream().map(Exchange::connection).distinct().count() > 1;
+        boolean severalClients =
+                users || shown.stream().map(Exchange::connection).distinct().count() > 1;
         boolean chosenIds = !users && evidence.scenario().calls().stream().anyMatch(call -> call.id() != null);
         String margin = " ".repeat(BAR + 6);
         List<Row> rows = new ArrayList<>();
         for (Exchange exchange : shown) {
             String who = evidence.scenario().testsClient()
                     ? (exchange.connection() == Call.WIRE ? "we ask, id " + exchange.id() + ", " : "")
-                    : (severalClients ? evidence.caller(exchange.connection()) + ", " : "") + (chosenIds ? "id " + exchange.id() + ", " : "");
-            String head = Lines.inert(plain.apply("  " + name(evidence, exchange.call()) + " " + bar(exchange, moments) + " " + who + request(exchange)));
+                    : (severalClients ? evidence.caller(exchange.connection()) + ", " : "")
+                            + (chosenIds ? "id " + exchange.id() + ", " : "");
+            String head = Lines.inert(plain.apply("  " + name(evidence, exchange.call()) + " " + bar(exchange, moments)
+                    + " " + who + request(exchange)));
             String reply = "-> " + Lines.inert(plain.apply(reply(exchange)));
-            (head.length() + reply.length() < Lines.WIDTH ? Stream.of(head + " " + reply) : Stream.of(head, margin + reply))
+            (head.length() + reply.length() < Lines.WIDTH
+                            ? Stream.of(head + " " + reply)
+                            : Stream.of(head, margin + reply))
                     .forEach(line -> rows.add(new Row(exchange.sentAt(), Text.clip(line, Lines.WIDTH))));
         }
         evidence.history().events().stream()
-                .flatMap(event -> action(event, evidence).map(what -> new Row(event.at(), Text.clip(margin + "(" + what + ")", Lines.WIDTH))).stream())
+                .flatMap(event -> action(event, evidence)
+                        .map(what -> new Row(event.at(), Text.clip(margin + "(" + what + ")", Lines.WIDTH)))
+                        .stream())
                 .limit(most + 2L)
                 .forEach(rows::add);
         long more = calls(counterexample).count() - shown.size();
         return Stream.of(
                         rows.stream().sorted(Comparator.comparingLong(Row::at)).map(Row::text),
-                        evidence.scenario().steps().stream().flatMap(step -> step instanceof Step.Send send ? manner(send) : Stream.empty()).distinct().map(how -> "  (" + how + ")"),
+                        evidence.scenario().steps().stream()
+                                .flatMap(step -> step instanceof Step.Send send ? manner(send) : Stream.empty())
+                                .distinct()
+                                .map(how -> "  (" + how + ")"),
                         Stream.of("  and " + Text.count(more, "more call")).filter(line -> more > 0))
                 .flatMap(some -> some)
                 .toList();
@@ -105,7 +121,8 @@ final class Timeline {
 
     private static String reply(Exchange exchange) {
         return exchange.reply()
-                .map(reply -> (Payload.flaggedAsError(reply) ? "error " : "") + Brevity.of(reply.isError() ? reply.error().path("message") : reply.payload()))
+                .map(reply -> (Payload.flaggedAsError(reply) ? "error " : "")
+                        + Brevity.of(reply.isError() ? reply.error().path("message") : reply.payload()))
                 .orElseGet(exchange::describe);
     }
 

@@ -188,8 +188,9 @@ final class Execution {
             admitNewcomer();
         } else if (step instanceof Step.Verify verify) {
             verify(verify.command());
-        } else if (step instanceof Step.Invariant invariant) { new Invariants(processes.current(), live, waiter, sender).check(invariant);
-} else if (step instanceof Step.Restart) {
+        } else if (step instanceof Step.Invariant invariant) {
+            new Invariants(processes.current(), live, waiter, sender).check(invariant);
+        } else if (step instanceof Step.Restart) {
             restart();
         }
     }

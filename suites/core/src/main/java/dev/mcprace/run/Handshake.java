@@ -183,7 +183,11 @@ final class Handshake {
                 failure(
                         NotOpened.Reason.REFUSED,
                         hello.status(),
-                        method + users.find(Connections.userOf(hello.connection())).map(user -> ", as " + user.name() + ",").orElse("") + " gave " + Text.clip(hello.describe(), 300) + otherOutput(hello));
+                        method
+                                + users.find(Connections.userOf(hello.connection()))
+                                        .map(user -> ", as " + user.name() + ",")
+                                        .orElse("")
+                                + " gave " + Text.clip(hello.describe(), 300) + otherOutput(hello));
         };
     }
 

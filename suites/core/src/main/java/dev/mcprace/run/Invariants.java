@@ -1,18 +1,20 @@
 package dev.mcprace.run;
 
-import dev.mcprace.scenario.Call;
-import dev.mcprace.history.Event;
-import dev.mcprace.history.Exchange;
-import dev.mcprace.world.Instance;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Jq;
 import dev.mcprace.base.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import dev.mcprace.wire.Message;
 import dev.mcprace.base.SetupException;
-import dev.mcprace.scenario.Step;
 import dev.mcprace.base.Text;
-import static java.util.Objects.requireNonNull;
+import dev.mcprace.history.Event;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Step;
+import dev.mcprace.wire.Message;
+import dev.mcprace.world.Instance;
+import java.util.List;
+
 /** Evaluates the user's rules, and records what came of each. */
 record Invariants(Instance instance, LiveHistory live, Waiter waiter, Sender sender) {
     private static final int NOT_RUNNABLE = 126;
@@ -27,9 +29,17 @@ record Invariants(Instance instance, LiveHistory live, Waiter waiter, Sender sen
                 case SQL -> sql(invariant.text());
                 case COMMAND -> command(invariant.text());
             };
-            live.record(at -> new Event.Checked(at, Event.Checked.INVARIANT + invariant.name(), verdict.holds, Text.clip(verdict.seen, LONGEST_OUTPUT)));
+            live.record(at -> new Event.Checked(
+                    at,
+                    Event.Checked.INVARIANT + invariant.name(),
+                    verdict.holds,
+                    Text.clip(verdict.seen, LONGEST_OUTPUT)));
         } catch (SetupException e) {
-            live.record(at -> new Event.Checked(at, Event.Checked.UNEVALUATED + invariant.name(), true, Text.clip(String.valueOf(e.getMessage()), 300)));
+            live.record(at -> new Event.Checked(
+                    at,
+                    Event.Checked.UNEVALUATED + invariant.name(),
+                    true,
+                    Text.clip(String.valueOf(e.getMessage()), 300)));
         }
     }
 
@@ -56,8 +66,12 @@ record Invariants(Instance instance, LiveHistory live, Waiter waiter, Sender sen
     /** A list may come as one block for each item, and then only its structured copy says that it is a list. */
     private static JsonNode result(Message reply) {
         JsonNode structured = reply.result().path("structuredContent");
-        return structured.valueStream()
-                .filter(list -> structured.size() == 1 && list.isArray() && list.size() == reply.result().path("content").size() && !structured.equals(reply.payload()))
+        return structured
+                .valueStream()
+                .filter(list -> structured.size() == 1
+                        && list.isArray()
+                        && list.size() == reply.result().path("content").size()
+                        && !structured.equals(reply.payload()))
                 .findFirst()
                 .orElse(reply.payload());
     }
@@ -66,8 +80,11 @@ record Invariants(Instance instance, LiveHistory live, Waiter waiter, Sender sen
     private Verdict sql(String query) {
         List<JsonNode> rows = instance.store().query(query);
         List<JsonNode> values = rows.stream().flatMap(JsonNode::valueStream).toList();
-        boolean truth = values.size() == 1 && (values.get(0).isBoolean() || values.get(0).isNull());
-        return truth ? new Verdict(values.get(0).asBoolean(true), values.get(0).toString()) : new Verdict(rows.isEmpty(), Json.write(Json.tree(rows)));
+        boolean truth = values.size() == 1
+                && (values.get(0).isBoolean() || values.get(0).isNull());
+        return truth
+                ? new Verdict(values.get(0).asBoolean(true), values.get(0).toString())
+                : new Verdict(rows.isEmpty(), Json.write(Json.tree(rows)));
     }
 
     private Verdict command(String line) {

@@ -99,7 +99,12 @@ public final class Waiter {
                             || (!waitingFor.get(waitingFor.size() - 1).owed()
                                     && waitingFor.stream().noneMatch(Exchange::owed)),
                     slice);
-            quiet = waitingFor.stream().anyMatch(exchange -> !exchange.owed()) ? 0 : quiet + Math.min(live.recorder().waitsAsTold() ? 0 : LONGEST_HONEST_SLICE_MILLIS, (live.now() - before) / 1_000_000);
+            quiet = waitingFor.stream().anyMatch(exchange -> !exchange.owed())
+                    ? 0
+                    : quiet
+                            + Math.min(
+                                    live.recorder().waitsAsTold() ? 0 : LONGEST_HONEST_SLICE_MILLIS,
+                                    (live.now() - before) / 1_000_000);
             owed = owed(wanted);
         }
     }

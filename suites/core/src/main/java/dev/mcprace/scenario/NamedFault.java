@@ -1,8 +1,9 @@
 package dev.mcprace.scenario;
 
 import dev.mcprace.history.Action;
-import java.util.function.Function;
 import java.util.Locale;
+import java.util.function.Function;
+
 /** The faults that a scenario in short form can name. Each follows a call, and acts on that call or its connection. */
 public enum NamedFault {
     CANCEL(Step.Cancel::of),

@@ -1,6 +1,5 @@
 package dev.mcprace.scenario;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -18,6 +17,7 @@ import java.util.Optional;
 import java.util.TreeSet;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The values in a reply that a later call might need, each under a selector that finds its like in another run. */
 public final class ReplyValues {
@@ -67,11 +67,15 @@ public final class ReplyValues {
     /** Also beyond those that {@link #of} lists, since the user may name any. */
     public static @Nullable JsonNode find(Message reply, String selector) {
         JsonNode listed = of(reply).get(selector);
-        JsonNode value = listed != null || selector.contains("#") ? listed : inOrderOfMarkers(reply.payload()).at(selector);
-        return value != null && (value.isTextual() || value.isNumber()) && (listed != null || !selector.isEmpty()) ? value : null;
+        JsonNode value = listed != null || selector.contains("#")
+                ? listed
+                : inOrderOfMarkers(reply.payload()).at(selector);
+        return value != null && (value.isTextual() || value.isNumber()) && (listed != null || !selector.isEmpty())
+                ? value
+                : null;
     }
 
-private static void number(Map<String, JsonNode> values, String prefix, List<String> words) {
+    private static void number(Map<String, JsonNode> values, String prefix, List<String> words) {
         for (int i = 0; i < words.size(); i++) {
             values.put(prefix + i, TextNode.valueOf(words.get(i)));
         }

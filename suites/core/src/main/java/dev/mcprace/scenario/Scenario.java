@@ -245,7 +245,9 @@ public record Scenario(
                     List<Step> steps = Step.inTurn(order.stream()
                             .filter(call -> own.contains(call.label()))
                             .toList());
-                    part.stream().filter(step -> step instanceof Step.Connect || step instanceof Step.Invariant).forEach(steps::add);
+                    part.stream()
+                            .filter(step -> step instanceof Step.Connect || step instanceof Step.Invariant)
+                            .forEach(steps::add);
                     return steps;
                 })
                 .judgedBy(testsClient() || oracle == Oracle.IDENTITIES ? oracle : Oracle.REPLIES);

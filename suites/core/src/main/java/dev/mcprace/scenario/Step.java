@@ -1,8 +1,8 @@
 package dev.mcprace.scenario;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.history.Action;
 import dev.mcprace.wire.RequestId;
 import java.util.ArrayList;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Step.Look.class, name = "look"),
     @JsonSubTypes.Type(value = Step.Verify.class, name = "verify"),
     @JsonSubTypes.Type(value = Step.Invariant.class, name = "invariant"),
-@JsonSubTypes.Type(value = Step.Restart.class, name = "restart"),
+    @JsonSubTypes.Type(value = Step.Restart.class, name = "restart"),
     @JsonSubTypes.Type(value = Step.Connect.class, name = "connect"),
     @JsonSubTypes.Type(value = Step.Act.class, name = "act"),
     @JsonSubTypes.Type(value = Step.AwaitFirst.class, name = "await-first"),
@@ -194,7 +194,11 @@ public sealed interface Step {
      *
      * @param read for jq, the params of the tool call whose result it is given
      */
-    record Invariant(String name, Language language, String text, @Nullable ObjectNode read) implements Step {}
+    record Invariant(
+            String name,
+            Language language,
+            String text,
+            @Nullable ObjectNode read) implements Step {}
 
     enum Language {
         JQ,
@@ -202,7 +206,7 @@ public sealed interface Step {
         COMMAND
     }
 
-/** Stops the server and starts it again on the same folder. */
+    /** Stops the server and starts it again on the same folder. */
     record Restart() implements Step {}
 
     /** Opens one more session and closes it again, where the server has several. */

@@ -1,6 +1,5 @@
 package dev.mcprace.target;
 
-import dev.mcprace.base.Platform;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -9,6 +8,7 @@ import dev.mcprace.backend.Attachments;
 import dev.mcprace.backend.DatabaseEngine;
 import dev.mcprace.base.Folders;
 import dev.mcprace.base.Interrupted;
+import dev.mcprace.base.Platform;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.base.Threads;
@@ -109,7 +109,8 @@ final class DatabaseHost implements DatabaseEngine.Starter {
                                 Stream.ofNullable(System.getenv("PATH")),
                                 places.stream().map(Path::toString))
                         .collect(joining(File.pathSeparator)),
-                Path.of("").toAbsolutePath(), Platform.WINDOWS);
+                Path.of("").toAbsolutePath(),
+                Platform.WINDOWS);
     }
 
     @Override

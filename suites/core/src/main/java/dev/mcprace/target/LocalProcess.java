@@ -1,29 +1,26 @@
 package dev.mcprace.target;
 
-import java.util.concurrent.ConcurrentHashMap;
-import dev.mcprace.base.Platform;
-import java.util.Set;
 import static java.util.stream.Collectors.joining;
 
 import dev.mcprace.base.Interrupted;
+import dev.mcprace.base.Platform;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Threads;
 import dev.mcprace.world.TargetSpec;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,14 +51,14 @@ final class LocalProcess implements Child {
             "USERNAME",
             "USERPROFILE");
 
-    
-    private static final Optional<Path> SETSID = Programs.find("setsid").filter(found -> Platform.has("setsid", Platform.HAS_SIGNALS));
-private static final long LOOKING_MILLIS = 100;
+    private static final Optional<Path> SETSID =
+            Programs.find("setsid").filter(found -> Platform.has("setsid", Platform.HAS_SIGNALS));
+    private static final long LOOKING_MILLIS = 100;
     private static final long TERM_GRACE_MILLIS = 700;
 
     private final Strays strays = new Strays();
     private final Set<ProcessHandle> descendants = ConcurrentHashMap.newKeySet();
-private final Process process;
+    private final Process process;
     private final CompletableFuture<Integer> exitCode;
     private volatile boolean frozen;
     private @Nullable Signaller signaller;
@@ -78,7 +75,7 @@ private final Process process;
             throw new SetupException("--cwd " + cwd + " is not a folder");
         }
         String program = spec.command().get(0);
-List<String> command = Programs.resolved(spec.command(), env, cwd);
+        List<String> command = Programs.resolved(spec.command(), env, cwd);
         SETSID.ifPresent(setsid -> command.add(0, setsid.toString()));
         try {
             process = builder.command(command).directory(cwd.toFile()).start();
@@ -90,18 +87,18 @@ List<String> command = Programs.resolved(spec.command(), env, cwd);
             try {
                 return process.waitFor();
             } catch (InterruptedException e) {
-                throw new Interrupted(e); } });
-if (!Platform.HAS_PROC) {
-// A process whose parent has died is nobody's descendant, so each is noted while it still is one.
-Threads.start(() -> {
-while (!Threads.finishes(exitCode, LOOKING_MILLIS)) {
-tree();
-}
-});
-}
-}
-
-    
+                throw new Interrupted(e);
+            }
+        });
+        if (!Platform.HAS_PROC) {
+            // A process whose parent has died is nobody's descendant, so each is noted while it still is one.
+            Threads.start(() -> {
+                while (!Threads.finishes(exitCode, LOOKING_MILLIS)) {
+                    tree();
+                }
+            });
+        }
+    }
 
     @Override
     public OutputStream stdin() {
@@ -201,8 +198,9 @@ tree();
 
     private List<ProcessHandle> tree() {
         descendants.removeIf(known -> !known.isAlive());
-process.descendants().forEach(descendants::add);
-return Stream.concat(descendants.stream(), Stream.of(process.toHandle())).toList();
+        process.descendants().forEach(descendants::add);
+        return Stream.concat(descendants.stream(), Stream.of(process.toHandle()))
+                .toList();
     }
 
     private void signalIfPossible(String name) {

@@ -1,20 +1,20 @@
 package dev.mcprace.target;
 
 import dev.mcprace.base.Platform;
-import java.util.ArrayList;
+import dev.mcprace.base.SetupException;
 import java.io.File;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import dev.mcprace.base.SetupException;
 import java.util.stream.Stream;
+
 /** Finds a program as a shell would. On Windows that is how npx leads to npx.cmd. */
 public final class Programs {
-    
 
     private Programs() {}
 
@@ -27,25 +27,38 @@ public final class Programs {
                 .findFirst()
                 .orElse(Objects.toString(System.getenv("PATH"), ""));
         List<String> whole = new ArrayList<>(command);
-        whole.set(0, find(program, searchPath, cwd, Platform.WINDOWS).orElseThrow(() -> notRunnable(program, cwd)).toString());
+        whole.set(
+                0,
+                find(program, searchPath, cwd, Platform.WINDOWS)
+                        .orElseThrow(() -> notRunnable(program, cwd))
+                        .toString());
         return whole;
     }
 
     private static SetupException notRunnable(String program, Path cwd) {
         if (new File(cwd.toFile(), program).exists() || new File(program).exists()) {
-            return new SetupException("cannot start '" + program + "': it is not executable, or not on PATH. Name its interpreter, or give its path.");
+            return new SetupException("cannot start '" + program
+                    + "': it is not executable, or not on PATH. Name its interpreter, or give its path.");
         }
-        return new SetupException("cannot start '" + program + "': command not found" + (program.contains(" ") ? ". Give the command as separate words, without quotes." : ""));
+        return new SetupException("cannot start '" + program + "': command not found"
+                + (program.contains(" ") ? ". Give the command as separate words, without quotes." : ""));
     }
 
     public static Optional<Path> find(String program) {
-        return find(program, Objects.toString(System.getenv("PATH"), ""), Path.of("").toAbsolutePath(), Platform.WINDOWS);
+        return find(
+                program,
+                Objects.toString(System.getenv("PATH"), ""),
+                Path.of("").toAbsolutePath(),
+                Platform.WINDOWS);
     }
 
     static Optional<Path> find(String program, String searchPath, Path cwd, boolean windows) {
-        Stream<String> folders = program.contains("/") || program.contains(File.separator) ? Stream.of("") : Pattern.compile(File.pathSeparator).splitAsStream(searchPath);
+        Stream<String> folders = program.contains("/") || program.contains(File.separator)
+                ? Stream.of("")
+                : Pattern.compile(File.pathSeparator).splitAsStream(searchPath);
         List<String> endings = windows ? List.of(".exe", ".cmd", ".bat", "") : List.of("");
-        return folders.flatMap(folder -> endings.stream().map(ending -> cwd.resolve(folder).resolve(program + ending)))
+        return folders.flatMap(folder ->
+                        endings.stream().map(ending -> cwd.resolve(folder).resolve(program + ending)))
                 .filter(path -> Files.isRegularFile(path) && Files.isExecutable(path))
                 .findFirst();
     }

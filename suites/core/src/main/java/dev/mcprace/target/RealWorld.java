@@ -1,11 +1,11 @@
 package dev.mcprace.target;
 
-import java.util.List;
 import dev.mcprace.base.Platform;
 import dev.mcprace.world.Clock;
 import dev.mcprace.world.Target;
 import dev.mcprace.world.TargetSpec;
 import dev.mcprace.world.World;
+import java.util.List;
 
 /** Processes, containers, sockets, folders and the machine's clock. */
 public enum RealWorld implements World {
@@ -32,6 +32,8 @@ public enum RealWorld implements World {
         return Cleanup.exiting();
     }
 
-@Override
-public List<String> untestable() { return Platform.untestable(); }
+    @Override
+    public List<String> untestable() {
+        return Platform.untestable();
+    }
 }

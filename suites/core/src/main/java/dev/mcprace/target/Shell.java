@@ -1,14 +1,13 @@
 package dev.mcprace.target;
 
-import dev.mcprace.base.Platform;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mcprace.base.Interrupted;
+import dev.mcprace.base.Platform;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.base.Threads;
 import dev.mcprace.world.Instance;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -50,7 +49,7 @@ public final class Shell {
 
     private static Instance.Finished run(String command, Map<String, String> variables, boolean withErrors) {
         Platform.requirePassable(command, "a command");
-Shell shell;
+        Shell shell;
         try {
             shell = new Shell(command, variables, withErrors);
             Cleanup.watch(shell);

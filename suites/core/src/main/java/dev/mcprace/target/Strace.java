@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -27,8 +26,7 @@ import org.jspecify.annotations.Nullable;
  * delays each rename, or each read or write of a file that is there already, so a second call still reads before the first has written.
  */
 final class Strace implements Hook {
-    private static final Optional<Path> PROGRAM =
-            Programs.find("strace");
+    private static final Optional<Path> PROGRAM = Programs.find("strace");
     private static final String WRITES = "write,pwrite64,writev";
     private static final String READS = "read,pread64";
     private static final String RENAMES = "?rename,?renameat,renameat2";

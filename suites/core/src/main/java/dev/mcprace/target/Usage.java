@@ -1,8 +1,8 @@
 package dev.mcprace.target;
 
-import dev.mcprace.base.Platform;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mcprace.base.Platform;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -15,7 +15,8 @@ import java.util.regex.Pattern;
 /** What a process tree holds, as Linux tells it. */
 public record Usage(long threads, long residentBytes) {
     static Optional<Usage> of(List<ProcessHandle> tree) {
-        return tree.stream().filter(process -> Platform.HAS_PROC)
+        return tree.stream()
+                .filter(process -> Platform.HAS_PROC)
                 .flatMap(process -> of(process).stream())
                 .reduce((one, other) ->
                         new Usage(one.threads + other.threads, one.residentBytes + other.residentBytes));

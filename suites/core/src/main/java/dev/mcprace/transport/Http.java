@@ -1,6 +1,5 @@
 package dev.mcprace.transport;
 
-import dev.mcprace.world.Route;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -9,6 +8,7 @@ import dev.mcprace.base.Threads;
 import dev.mcprace.wire.Envelope;
 import dev.mcprace.world.Hosts;
 import dev.mcprace.world.Outgoing;
+import dev.mcprace.world.Route;
 import java.io.IOException;
 import java.net.Proxy;
 import java.time.Duration;
@@ -42,7 +42,7 @@ public final class Http {
     private final IntFunction<Credentials> credentials;
     private final AtomicBoolean holdsBackHeaders;
     private final Http root;
-private final Resends resends = new Resends();
+    private final Resends resends = new Resends();
     private volatile @Nullable OkHttpClient oneSocket;
     private volatile Credentials user = Credentials.NONE;
     private volatile boolean sharesSocket;
@@ -114,22 +114,27 @@ private final Resends resends = new Resends();
                 .socketFactory(new NoDelaySockets())
                 // OkHttp resends on a 503 with this header even when retries are off.
                 .addNetworkInterceptor(chain -> {
-Response response = chain.proceed(chain.request());
-return response.code() == 503 ? response.newBuilder().removeHeader("Retry-After").build() : response;
-}); }
+                    Response response = chain.proceed(chain.request());
+                    return response.code() == 503
+                            ? response.newBuilder().removeHeader("Retry-After").build()
+                            : response;
+                });
+    }
 
-private static OkHttpClient clientFor(HttpUrl url) {
-return Route.to(url, url.isHttps() ? Secure.CLIENT : Plain.CLIENT);
-}
+    private static OkHttpClient clientFor(HttpUrl url) {
+        return Route.to(url, url.isHttps() ? Secure.CLIENT : Plain.CLIENT);
+    }
 
     /** For a proxy, which keeps its sockets as the client behind it would. */
     public static OkHttpClient passing(HttpUrl to) {
-        OkHttpClient.Builder builder = clientFor(to).newBuilder(); builder.networkInterceptors().remove(0);
+        OkHttpClient.Builder builder = clientFor(to).newBuilder();
+        builder.networkInterceptors().remove(0);
         // Servers close an idle socket after as little as two seconds, and a POST must not be sent twice.
-        return builder.connectionPool(new ConnectionPool(8, 1, TimeUnit.SECONDS)).build();
+        return builder.connectionPool(new ConnectionPool(8, 1, TimeUnit.SECONDS))
+                .build();
     }
 
-HttpUrl url() {
+    HttpUrl url() {
         return url;
     }
 
@@ -147,13 +152,18 @@ HttpUrl url() {
     }
 
     public okhttp3.Call call(Request.Builder request) {
-return client.newCall(request.build());
-}
+        return client.newCall(request.build());
+    }
 
-/** As an MCP client sends it: as its user, and again where the server asks for that. */
-okhttp3.Call call(Request.Builder request, Tap tap) {
-return (sharesSocket ? requireNonNull(root.oneSocket) : client).newBuilder().addInterceptor(chain -> root.resends.send(chain, tap)).addInterceptor(user).build().newCall(request.build());
-}
+    /** As an MCP client sends it: as its user, and again where the server asks for that. */
+    okhttp3.Call call(Request.Builder request, Tap tap) {
+        return (sharesSocket ? requireNonNull(root.oneSocket) : client)
+                .newBuilder()
+                .addInterceptor(chain -> root.resends.send(chain, tap))
+                .addInterceptor(user)
+                .build()
+                .newCall(request.build());
+    }
 
     /** Waits for a stream's status line. Some servers send none before the first event; that is learned once. */
     void awaitHeaders(Future<?> headersArrived) {

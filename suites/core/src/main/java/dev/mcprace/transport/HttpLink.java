@@ -62,7 +62,8 @@ abstract class HttpLink implements GatedLink {
     }
 
     final okhttp3.Call register(int stream, Request.Builder request) {
-        okhttp3.Call call = http.call(request, tap); open.put(stream, call);
+        okhttp3.Call call = http.call(request, tap);
+        open.put(stream, call);
         if (closed) {
             call.cancel();
         }

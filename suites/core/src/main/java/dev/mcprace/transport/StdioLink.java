@@ -1,8 +1,8 @@
 package dev.mcprace.transport;
 
-import dev.mcprace.base.Platform;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mcprace.base.Platform;
 import dev.mcprace.base.Threads;
 import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
@@ -21,7 +21,6 @@ import java.util.concurrent.LinkedBlockingQueue;
 
 /** A connection over a child's stdin and stdout. Each has a thread, since a full pipe blocks beyond interruption. */
 public final class StdioLink implements GatedLink {
-    
 
     private interface Write {
         void run() throws IOException;

@@ -1,7 +1,5 @@
 package dev.mcprace.transport;
 
-import java.util.function.BooleanSupplier;
-import java.net.ConnectException;
 import static java.util.Objects.requireNonNull;
 
 import dev.mcprace.base.Threads;
@@ -14,6 +12,7 @@ import dev.mcprace.wire.Revision;
 import dev.mcprace.wire.SseParser;
 import dev.mcprace.world.Outgoing;
 import java.io.IOException;
+import java.net.ConnectException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import okhttp3.Request;
 import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +30,8 @@ public final class StreamableLink extends HttpLink {
     private static final int MOST_RESUMPTIONS = 200;
     private static final long GOODBYE_MILLIS = 1000;
 
-/** A server that only ever says "later" has lost the reply, so not every wait is excused. */
-private static final int EXCUSED_RESUMPTIONS = 3;
+    /** A server that only ever says "later" has lost the reply, so not every wait is excused. */
+    private static final int EXCUSED_RESUMPTIONS = 3;
 
     /** How far a POST's stream has come, which is what resuming it needs. */
     private static final class Position {
@@ -40,7 +40,7 @@ private static final int EXCUSED_RESUMPTIONS = 3;
         volatile @Nullable String lastEventId;
         volatile long retryMillis = 100;
         volatile boolean interrupted;
-volatile @Nullable IOException cut;
+        volatile @Nullable IOException cut;
         volatile boolean finished;
 
         Position(int stream, int owed) {
@@ -51,8 +51,8 @@ volatile @Nullable IOException cut;
 
     private final Map<String, Position> byCall = new ConcurrentHashMap<>();
     private final Map<Integer, Position> unanswered = new ConcurrentHashMap<>();
-private volatile @Nullable Position listening;
-private volatile @Nullable String session;
+    private volatile @Nullable Position listening;
+    private volatile @Nullable String session;
     private volatile @Nullable Revision revision;
     private volatile boolean ended;
 
@@ -81,7 +81,7 @@ private volatile @Nullable String session;
                     .filter(Message::isRequest)
                     .count());
             outgoing.calls().forEach(call -> byCall.put(call, position));
-unanswered.put(position.stream, position);
+            unanswered.put(position.stream, position);
             post(
                     position.stream,
                     request("application/json, text/event-stream"),
@@ -145,48 +145,57 @@ unanswered.put(position.stream, position);
     }
 
     /** A stream that breaks after an event id is resumed, as one that is closed is. */
-@Override
-void failed(int stream, IOException failure) {
-Position position = unanswered.get(stream);
-if (position != null && resumable(position) && !(failure instanceof FrameBuffer.TooLarge || failure instanceof ConnectException)) {
-position.cut = failure;
-} else {
-super.failed(stream, failure);
-}
-}
+    @Override
+    void failed(int stream, IOException failure) {
+        Position position = unanswered.get(stream);
+        if (position != null
+                && resumable(position)
+                && !(failure instanceof FrameBuffer.TooLarge || failure instanceof ConnectException)) {
+            position.cut = failure;
+        } else {
+            super.failed(stream, failure);
+        }
+    }
 
-/** A server may close a stream early once it has sent an event id; the reply is then fetched by GET. */
-private void finish(Position position, boolean completedFirst) {
-boolean completed = completedFirst;
-for (int round = 0; round < MOST_RESUMPTIONS && resumable(position) && (completed || position.interrupted || position.cut != null); round++) {
-if (round < EXCUSED_RESUMPTIONS && !position.interrupted) {
-tap.waitAsTold(Math.max(10, position.retryMillis), () -> !resumable(position));
-} else {
-Threads.sleep(position.interrupted ? 30 : Math.max(10, position.retryMillis));
-}
-if (position.finished || closed()) { break; }
-IOException cut = position.cut;
-position.interrupted = false;
-position.cut = null;
-Request.Builder request = request("text/event-stream").header("Last-Event-ID", requireNonNull(position.lastEventId));
-completed = execute(position.stream, register(position.stream, request), response -> {
-if (cut != null && !response.isSuccessful()) {
-position.finished = true;
-throw cut;
-}
-read(response, "RESUME", position);
-});
-}
-unanswered.remove(position.stream);
-IOException cut = position.cut;
-if (cut != null && !position.finished) {
-super.failed(position.stream, cut);
-} else if (completed) {
-tap.ended(position.stream, resumable(position) ? Event.Ending.DROPPED : Event.Ending.COMPLETE, "");
-}
-}
+    /** A server may close a stream early once it has sent an event id; the reply is then fetched by GET. */
+    private void finish(Position position, boolean completedFirst) {
+        boolean completed = completedFirst;
+        for (int round = 0;
+                round < MOST_RESUMPTIONS
+                        && resumable(position)
+                        && (completed || position.interrupted || position.cut != null);
+                round++) {
+            if (round < EXCUSED_RESUMPTIONS && !position.interrupted) {
+                tap.waitAsTold(Math.max(10, position.retryMillis), () -> !resumable(position));
+            } else {
+                Threads.sleep(position.interrupted ? 30 : Math.max(10, position.retryMillis));
+            }
+            if (position.finished || closed()) {
+                break;
+            }
+            IOException cut = position.cut;
+            position.interrupted = false;
+            position.cut = null;
+            Request.Builder request =
+                    request("text/event-stream").header("Last-Event-ID", requireNonNull(position.lastEventId));
+            completed = execute(position.stream, register(position.stream, request), response -> {
+                if (cut != null && !response.isSuccessful()) {
+                    position.finished = true;
+                    throw cut;
+                }
+                read(response, "RESUME", position);
+            });
+        }
+        unanswered.remove(position.stream);
+        IOException cut = position.cut;
+        if (cut != null && !position.finished) {
+            super.failed(position.stream, cut);
+        } else if (completed) {
+            tap.ended(position.stream, resumable(position) ? Event.Ending.DROPPED : Event.Ending.COMPLETE, "");
+        }
+    }
 
-private boolean resumable(Position position) {
+    private boolean resumable(Position position) {
         Revision agreed = revision;
         return position.owed.get() > 0
                 && position.lastEventId != null
@@ -239,36 +248,43 @@ private boolean resumable(Position position) {
         Position position = new Position(nextStream(), 0);
         okhttp3.Call call = register(position.stream, request);
         CompletableFuture<Boolean> headers = new CompletableFuture<>();
-listening = method.equals("GET") ? position : listening;
-// What the server sends while no stream is open may be lost.
-position.retryMillis = 0;
-Threads.start(() -> {
-execute(position.stream, call, response -> {
-headers.complete(true);
-position.finished = !Http.isEventStream(response);
-read(response, method, position);
-});
-if (!headers.complete(false)) { reopen(position); }
-});
-http.awaitHeaders(headers);
-}
+        listening = method.equals("GET") ? position : listening;
+        // What the server sends while no stream is open may be lost.
+        position.retryMillis = 0;
+        Threads.start(() -> {
+            execute(position.stream, call, response -> {
+                headers.complete(true);
+                position.finished = !Http.isEventStream(response);
+                read(response, method, position);
+            });
+            if (!headers.complete(false)) {
+                reopen(position);
+            }
+        });
+        http.awaitHeaders(headers);
+    }
 
-/** A server may close the GET stream at any time. Only the newest is reopened, since it may allow no more than one. */
-private void reopen(Position position) {
-BooleanSupplier unwanted = () -> !position.equals(listening) || position.finished || ended || closed();
-for (int round = 0; round < MOST_RESUMPTIONS && !unwanted.getAsBoolean(); round++) {
-Threads.sleep(10);
-tap.waitAsTold(position.retryMillis, unwanted);
-String after = position.lastEventId;
-Request.Builder request = request("text/event-stream");
-if (unwanted.getAsBoolean()) { return; }
-position.finished = true;
-execute(position.stream, register(position.stream, after == null ? request : request.header("Last-Event-ID", after)), response -> {
-position.finished = !Http.isEventStream(response);
-read(response, after == null ? "GET" : "RESUME", position);
-});
-}
-}
+    /** A server may close the GET stream at any time. Only the newest is reopened, since it may allow no more than one. */
+    private void reopen(Position position) {
+        BooleanSupplier unwanted = () -> !position.equals(listening) || position.finished || ended || closed();
+        for (int round = 0; round < MOST_RESUMPTIONS && !unwanted.getAsBoolean(); round++) {
+            Threads.sleep(10);
+            tap.waitAsTold(position.retryMillis, unwanted);
+            String after = position.lastEventId;
+            Request.Builder request = request("text/event-stream");
+            if (unwanted.getAsBoolean()) {
+                return;
+            }
+            position.finished = true;
+            execute(
+                    position.stream,
+                    register(position.stream, after == null ? request : request.header("Last-Event-ID", after)),
+                    response -> {
+                        position.finished = !Http.isEventStream(response);
+                        read(response, after == null ? "GET" : "RESUME", position);
+                    });
+        }
+    }
 
     private void endSession() {
         if (session == null || ended) {

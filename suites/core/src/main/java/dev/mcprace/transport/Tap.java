@@ -1,18 +1,18 @@
 package dev.mcprace.transport;
 
-import java.util.function.BooleanSupplier;
-import dev.mcprace.world.Deadline;
-import dev.mcprace.base.Threads;
 import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Threads;
 import dev.mcprace.history.Event;
 import dev.mcprace.wire.Frame;
 import dev.mcprace.wire.FrameBuffer;
+import dev.mcprace.world.Deadline;
 import dev.mcprace.world.Outgoing;
 import dev.mcprace.world.Recorder;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -67,15 +67,15 @@ public final class Tap {
     }
 
     /** A wait that the server has asked for is no silence of the server's. */
-void waitAsTold(long millis, BooleanSupplier cancelled) {
-Deadline enough = recorder.clock().in(millis);
-while (!enough.passed() && !cancelled.getAsBoolean()) {
-recorder.waitingAsTold();
-Threads.sleep(Math.min(Recorder.TOLD_WAIT_MILLIS / 4, enough.millisLeft() + 1));
-}
-}
+    void waitAsTold(long millis, BooleanSupplier cancelled) {
+        Deadline enough = recorder.clock().in(millis);
+        while (!enough.passed() && !cancelled.getAsBoolean()) {
+            recorder.waitingAsTold();
+            Threads.sleep(Math.min(Recorder.TOLD_WAIT_MILLIS / 4, enough.millisLeft() + 1));
+        }
+    }
 
-void ended(int stream, Event.Ending how, String detail) {
+    void ended(int stream, Event.Ending how, String detail) {
         record(at -> new Event.Ended(at, connection, stream, how, detail));
     }
 

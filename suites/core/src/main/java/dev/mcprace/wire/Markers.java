@@ -1,6 +1,5 @@
 package dev.mcprace.wire;
 
-import java.util.UUID;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -8,6 +7,7 @@ import java.util.Locale;
 import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.UUID;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -136,8 +136,8 @@ public final class Markers {
         return model.startsWith("ZQ") ? marker.toUpperCase(Locale.ROOT) : model.charAt(0) + marker.substring(1);
     }
 
-/** Its middle marks it as ours, so that no id of the user's or the server's is ever renewed. */
-public static String uuid(Random random) {
-return new UUID((random.nextLong() << 16) | 0x4ACEL, (0x9ACEL << 48) | (random.nextLong() >>> 16)).toString();
-}
+    /** Its middle marks it as ours, so that no id of the user's or the server's is ever renewed. */
+    public static String uuid(Random random) {
+        return new UUID((random.nextLong() << 16) | 0x4ACEL, (0x9ACEL << 48) | (random.nextLong() >>> 16)).toString();
+    }
 }

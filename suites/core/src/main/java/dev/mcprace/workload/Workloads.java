@@ -1,6 +1,5 @@
 package dev.mcprace.workload;
 
-import java.util.function.UnaryOperator;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.model.Endpoint;
@@ -12,12 +11,14 @@ import dev.mcprace.scenario.Step;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Every workload, and the suites that name sets of them. */
 public final class Workloads {
     private static final List<Workload> ALL = List.of(
-            new UserScenarios(), new IdCollisions(),
+            new UserScenarios(),
+            new IdCollisions(),
             new MixedBatches(),
             new StateRaces(),
             new Isolation(),
@@ -63,15 +64,25 @@ public final class Workloads {
         Scenario startable = model.state().reset() == StateFacts.Reset.FRESH_KEYS
                 ? scenario.starting(start -> start.pristine(false))
                 : scenario;
-        return admitting(Replicas.spread(withInvariants(startable, model.cases().invariants()), model.endpoint().replicas(), seed), model.endpoint()); }
+        return admitting(
+                Replicas.spread(
+                        withInvariants(startable, model.cases().invariants()),
+                        model.endpoint().replicas(),
+                        seed),
+                model.endpoint());
+    }
 
     /** On state that earlier scenarios have used, they are checked before the overlap too. */
     private static Scenario withInvariants(Scenario scenario, List<Step.Invariant> invariants) {
-        if (!scenario.oracle().comparesRuns() || scenario.oracle() == Oracle.CRASH || scenario.start().twoProcesses()) {
+        if (!scenario.oracle().comparesRuns()
+                || scenario.oracle() == Oracle.CRASH
+                || scenario.start().twoProcesses()) {
             return scenario;
         }
-        UnaryOperator<List<Step>> checked = steps -> Stream.concat(steps.stream(), invariants.stream()).toList();
-        return scenario.settingUp(scenario.start().pristine() ? scenario.setUp() : checked.apply(scenario.setUp())).observing(checked.apply(scenario.observation()));
+        UnaryOperator<List<Step>> checked =
+                steps -> Stream.concat(steps.stream(), invariants.stream()).toList();
+        return scenario.settingUp(scenario.start().pristine() ? scenario.setUp() : checked.apply(scenario.setUp()))
+                .observing(checked.apply(scenario.observation()));
     }
 
     /** After anything that may have upset the server, a new client must still be let in. */
@@ -91,7 +102,9 @@ public final class Workloads {
     public static boolean needState(List<Workload> workloads) {
         return raceState(workloads)
                 || workloads.stream()
-                        .anyMatch(workload -> workload instanceof Crashes || workload instanceof Identities || workload instanceof UserScenarios);
+                        .anyMatch(workload -> workload instanceof Crashes
+                                || workload instanceof Identities
+                                || workload instanceof UserScenarios);
     }
 
     /** Whether a pass means something even if no two tool calls overlapped. */

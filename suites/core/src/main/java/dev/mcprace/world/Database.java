@@ -40,9 +40,10 @@ public record Database(
     public Location location() {
         HttpUrl parsed = source.contains(":///") ? null : HttpUrl.parse(source.replaceFirst(".*?://", "http://"));
         if (source.matches("(?s).*?://[^/?#]*:[^/?#]*(#|/[^?]*).*@.*") && !source.matches("[^#?]*/[^/@]*\\?.*")) {
-throw new SetupException("--database: write / as %2F, # as %23 and @ as %40 in a password, or set PGPASSWORD");
-}
-if (parsed == null
+            throw new SetupException(
+                    "--database: write / as %2F, # as %23 and @ as %40 in a password, or set PGPASSWORD");
+        }
+        if (parsed == null
                 || parsed.pathSize() != 1
                 || parsed.pathSegments().get(0).isEmpty()) {
             throw new SetupException(

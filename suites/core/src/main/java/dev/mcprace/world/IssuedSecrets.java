@@ -13,7 +13,7 @@ public final class IssuedSecrets {
 
     public static String add(String value) {
         VALUES.add(value);
-Text.neverClip(value);
+        Text.neverClip(value);
         return value;
     }
 

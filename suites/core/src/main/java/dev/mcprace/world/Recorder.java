@@ -9,16 +9,16 @@ import java.util.function.LongFunction;
 /** Where the transports' threads leave events for the runner. Stamping under the lock keeps them in time order. */
 public final class Recorder {
     /** How long one notice of a wait lasts. */
-public static final long TOLD_WAIT_MILLIS = 100;
+    public static final long TOLD_WAIT_MILLIS = 100;
 
-private final Clock clock;
+    private final Clock clock;
     private final long origin;
     private List<Event> unread = new ArrayList<>();
 
     private long frames;
     private long chars;
     private volatile long lastPartAt = Long.MIN_VALUE / 2;
-private volatile long lastWaitAt = Long.MIN_VALUE / 2;
+    private volatile long lastWaitAt = Long.MIN_VALUE / 2;
 
     public Recorder(Clock clock) {
         this.clock = clock;
@@ -47,11 +47,15 @@ private volatile long lastWaitAt = Long.MIN_VALUE / 2;
     }
 
     /** Notes that a link is waiting to send again, as the server has asked. */
-public void waitingAsTold() { lastWaitAt = now(); }
+    public void waitingAsTold() {
+        lastWaitAt = now();
+    }
 
-public boolean waitsAsTold() { return now() - lastWaitAt < TOLD_WAIT_MILLIS * 1_000_000; }
+    public boolean waitsAsTold() {
+        return now() - lastWaitAt < TOLD_WAIT_MILLIS * 1_000_000;
+    }
 
-public long lastPartAt() {
+    public long lastPartAt() {
         return lastPartAt;
     }
 

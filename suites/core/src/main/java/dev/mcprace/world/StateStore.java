@@ -1,9 +1,9 @@
 package dev.mcprace.world;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import dev.mcprace.base.SetupException;
 import dev.mcprace.artifact.Snapshot;
+import dev.mcprace.base.SetupException;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
@@ -33,6 +33,6 @@ public interface StateStore {
         throw new SetupException("SQL needs --database");
     }
 
-/** Makes a file at the top, in place of whatever has its name. */
+    /** Makes a file at the top, in place of whatever has its name. */
     void put(String name, byte[] content);
 }

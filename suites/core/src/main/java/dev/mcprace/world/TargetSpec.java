@@ -1,7 +1,7 @@
 package dev.mcprace.world;
 
-import dev.mcprace.base.Platform;
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import dev.mcprace.base.Platform;
 import dev.mcprace.base.SetupException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -174,11 +174,11 @@ public record TargetSpec(
             throw new SetupException("start-folder is copied into {dir}, but the server is not told of {dir}");
         }
         if (container == null) {
-env.forEach((name, value) -> Platform.requirePassable(name + value, "the variable " + name));
-command.forEach(word -> Platform.requirePassable(word, "the server's command"));
-Platform.requirePassable(Objects.toString(cwd, ""), "the server's working folder");
-}
-Hosts.requireValid(headers);
+            env.forEach((name, value) -> Platform.requirePassable(name + value, "the variable " + name));
+            command.forEach(word -> Platform.requirePassable(word, "the server's command"));
+            Platform.requirePassable(Objects.toString(cwd, ""), "the server's working folder");
+        }
+        Hosts.requireValid(headers);
         backends().validate(this, allowRemote);
         users().validate(this);
         if (url == null) {

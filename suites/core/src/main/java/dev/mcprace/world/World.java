@@ -1,6 +1,7 @@
 package dev.mcprace.world;
 
 import java.util.List;
+
 /** All that is outside mcprace. */
 public interface World {
     Clock clock();
@@ -14,6 +15,8 @@ public interface World {
     /** Whether mcprace itself is ending, so that a server's exit is our own doing. */
     boolean exiting();
 
-/** What cannot be tested on this system, for the report. */
-default List<String> untestable() { return List.of(); }
+    /** What cannot be tested on this system, for the report. */
+    default List<String> untestable() {
+        return List.of();
+    }
 }

@@ -1,5 +1,6 @@
 """Loaded into a Python server by PYTHONPATH. While mcprace has left a plan in the channel, it notes each access to the
-state folder and each place where a thread can lose its turn, and delays the one that the plan names. See docs/reference/hooks.md.
+state folder and each place where a thread can lose its turn, and delays the one that the plan names.
+See docs/reference/hooks.md.
 """
 
 from __future__ import annotations

@@ -1,11 +1,5 @@
 package dev.mcprace.junit;
 
-import dev.mcprace.model.Cases;
-import dev.mcprace.config.CasesFile;
-import dev.mcprace.catalog.Catalog;
-import dev.mcprace.config.RecordedCases;
-import java.util.function.Supplier;
-import dev.mcprace.config.YamlDocument;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.campaign.Baseline;
 import dev.mcprace.campaign.Campaign;
@@ -14,9 +8,14 @@ import dev.mcprace.campaign.Grading;
 import dev.mcprace.campaign.Progress;
 import dev.mcprace.campaign.Settings;
 import dev.mcprace.campaign.StateOptions;
+import dev.mcprace.catalog.Catalog;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.check.Severity;
+import dev.mcprace.config.CasesFile;
+import dev.mcprace.config.RecordedCases;
+import dev.mcprace.config.YamlDocument;
 import dev.mcprace.linearizability.Model;
+import dev.mcprace.model.Cases;
 import dev.mcprace.model.Hints;
 import dev.mcprace.model.ModelMapping;
 import dev.mcprace.report.BaselineFile;
@@ -45,6 +44,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -77,8 +77,8 @@ public final class McpRace {
     private @Nullable String databaseImage;
     private @Nullable String migrate;
     private int replicas = 1;
-private final List<Supplier<YamlDocument>> cases = new ArrayList<>();
-private final List<Path> sessions = new ArrayList<>();
+    private final List<Supplier<YamlDocument>> cases = new ArrayList<>();
+    private final List<Path> sessions = new ArrayList<>();
     private final Map<String, String> upstreams = new LinkedHashMap<>();
     private final List<Identity> identities = new ArrayList<>();
     private final Map<String, Boolean> perSession = new TreeMap<>();
@@ -209,15 +209,24 @@ private final List<Path> sessions = new ArrayList<>();
     }
 
     /** The keys {@code examples}, {@code scenarios} and {@code invariants}, as they stand in {@code mcprace.yaml}. */
-    public McpRace cases(String yaml) { cases.add(() -> new YamlDocument("cases", yaml)); return this; }
+    public McpRace cases(String yaml) {
+        cases.add(() -> new YamlDocument("cases", yaml));
+        return this;
+    }
 
     /** The same from a file, such as the one that comes with a finding. */
-    public McpRace cases(Path file) { cases.add(() -> new YamlDocument(file)); return this; }
+    public McpRace cases(Path file) {
+        cases.add(() -> new YamlDocument(file));
+        return this;
+    }
 
     /** A recording of {@code mcprace record}. */
-    public McpRace session(Path file) { sessions.add(file); return this; }
+    public McpRace session(Path file) {
+        sessions.add(file);
+        return this;
+    }
 
-public McpRace allowWrites() {
+    public McpRace allowWrites() {
         allowWrites = true;
         return this;
     }
@@ -382,15 +391,17 @@ public McpRace allowWrites() {
     }
 
     private Cases readCases(Catalog catalog, Settings settings) {
-        return cases.stream().map(document -> {
+        return cases.stream()
+                .map(document -> {
                     YamlDocument.Value root = document.get().root();
-                    root.entries(Stream.concat(CasesFile.KEYS.stream(), Stream.of("formatVersion")).toList());
+                    root.entries(Stream.concat(CasesFile.KEYS.stream(), Stream.of("formatVersion"))
+                            .toList());
                     return new CasesFile(root, catalog, settings).read();
                 })
                 .reduce(Cases.NONE, Cases::plus);
     }
 
-/** Without its cause, whose message is not scrubbed. */
+    /** Without its cause, whose message is not scrubbed. */
     private static IllegalStateException couldNotRun(SetupException problem, Secrets secrets) {
         return new IllegalStateException("mcprace: " + secrets.scrub(String.valueOf(problem.getMessage())));
     }

@@ -42,8 +42,8 @@ final class PostgresDatabase implements DatabaseEngine.Copy {
                     "cannot copy the database '" + original.name() + "'",
                     () -> parent.query("CREATE DATABASE " + Session.quoted(address.name()) + " TEMPLATE "
                             + Session.quoted(original.name())));
-copySettings();
-} catch (SetupException e) {
+            copySettings();
+        } catch (SetupException e) {
             throw e.getCause() instanceof SQLException cause && IN_USE.equals(cause.getSQLState())
                     ? new SetupException(
                             "the database '" + original.name()
@@ -56,22 +56,24 @@ copySettings();
     }
 
     /** A template leaves out what ALTER DATABASE has set, such as the search path and the isolation level. */
-private void copySettings() {
-try {
-parent.attempt("cannot copy the database's settings", () -> parent.query("""
+    private void copySettings() {
+        try {
+            parent.attempt(
+                    "cannot copy the database's settings",
+                    () -> parent.query("""
         DO $$ DECLARE setting text; name text; BEGIN
           FOR setting IN SELECT unnest(setconfig) FROM pg_db_role_setting s JOIN pg_database d ON d.oid = s.setdatabase
               WHERE datname = current_database() AND setrole IN (0, to_regrole(quote_ident(current_user))::oid) ORDER BY setrole LOOP
             name := split_part(setting, '=', 1);
             PERFORM set_config(name, substr(setting, length(name) + 2), true);
             EXECUTE 'ALTER DATABASE\s""" + address.name() + " SET ' || name || ' FROM CURRENT'; END LOOP; END $$"));
-} catch (SetupException e) {
-drop();
-throw e;
-}
-}
+        } catch (SetupException e) {
+            drop();
+            throw e;
+        }
+    }
 
-static PostgresDatabase copyOf(Address original) {
+    static PostgresDatabase copyOf(Address original) {
         return new PostgresDatabase(original, new Session(original), true);
     }
 
@@ -146,14 +148,15 @@ static PostgresDatabase copyOf(Address original) {
     public List<String> query(String sql) {
         return session.attempt("the query failed", () -> {
             session.query("BEGIN READ ONLY; SET LOCAL statement_timeout = 10000");
-            
-            List<List<String>> rows = session.query("SELECT row_to_json(found.*)::text FROM (" + sql.strip().replaceFirst(";$", "") + "\n) found LIMIT 20");
+
+            List<List<String>> rows = session.query("SELECT row_to_json(found.*)::text FROM ("
+                    + sql.strip().replaceFirst(";$", "") + "\n) found LIMIT 20");
             session.query("ROLLBACK");
             return rows.stream().map(row -> row.get(0)).toList();
         });
     }
 
-/** As of the last look at the rows. */
+    /** As of the last look at the rows. */
     @Override
     public Set<String> tables() {
         return session.attempt("cannot read the database", () -> {

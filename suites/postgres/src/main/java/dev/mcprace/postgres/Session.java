@@ -41,14 +41,15 @@ final class Session {
     List<List<String>> query(String sql, Object... parameters) throws SQLException {
         connection = connection == null ? address.connect() : connection;
         // In a plain statement, a question mark is an operator.
-        try (java.sql.Statement statement = parameters.length == 0 ? connection.createStatement() : connection.prepareStatement(sql)) {
+        try (java.sql.Statement statement =
+                parameters.length == 0 ? connection.createStatement() : connection.prepareStatement(sql)) {
             for (int i = 0; i < parameters.length; i++) {
                 ((PreparedStatement) statement).setObject(i + 1, parameters[i]);
             }
-            boolean hasRows = statement instanceof PreparedStatement prepared ? prepared.execute() : statement.execute(sql);
+            boolean hasRows =
+                    statement instanceof PreparedStatement prepared ? prepared.execute() : statement.execute(sql);
             List<List<String>> rows = new ArrayList<>();
-for (ResultSet result = hasRows ? statement.getResultSet() : null;
-                    result != null && result.next(); ) {
+            for (ResultSet result = hasRows ? statement.getResultSet() : null; result != null && result.next(); ) {
                 List<String> row = new ArrayList<>();
                 for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
                     row.add(Objects.toString(result.getString(column), ""));
