@@ -10,7 +10,7 @@ ROBOT = ["--oauth", "client-credentials", "--oauth-client-id", "robot", "--oauth
 
 @pytest.fixture
 def protected(tmp_path):
-    """Gives a way to run mcprace against a server whose tokens last 3 s, a command that prints one, and the log of all that were issued."""
+    """Gives a way to run mcprace against a server with 3 s tokens, a command that prints one, and a log of all."""
     port, issuer, log = free_port(), free_port(), tmp_path / "issued"
     browser = f"{program('curl')} --noproxy * -sL -c {tmp_path}/cookies"
 

@@ -38,7 +38,9 @@ public final class CheckerBench {
                                                     ? "register"
                                                     : "text-map")
                                     .orElseThrow();
-                            return new Job(model, Stored.read(file, reader -> JepsenHistory.read(file, reader, model)));
+                            return new Job(
+                                    model,
+                                    JepsenHistory.read(file, Stored.text(file).lines(), model));
                         })
                         .toList();
         double[] seconds = new double[WARMING_ROUNDS + TIMED_ROUNDS];

@@ -87,13 +87,22 @@ final class CheckCommand implements Callable<Integer> {
     }
 
     private Verdict judge(Path file, BufferedReader reader) throws IOException {
-        String header = header(reader);
+        // The file may be a pipe, which can be read only once.
+        List<String> head = new ArrayList<>();
+        String header = reader.readLine();
+        for (; header != null && header.isBlank(); header = reader.readLine()) {
+            head.add(header);
+        }
+        header = Objects.toString(header, "");
+        head.add(header);
         if (RecordingFile.isOne(header)) {
             return judgeRecording(file);
         }
         Judgement judgement = HistoryFile.isOne(header)
                 ? judgeOwn(file)
-                : judge(model(file), JepsenHistory.read(file, reader, model(file)));
+                : judge(
+                        model(file),
+                        JepsenHistory.read(file, Stream.concat(head.stream(), reader.lines()), model(file)));
         spec.commandLine()
                 .getOut()
                 .println(Lines.inert(file + ": "
@@ -102,18 +111,6 @@ final class CheckCommand implements Callable<Integer> {
         return judgement.answer == Result.Answer.NOT_LINEARIZABLE || judgement.otherErrors
                 ? Verdict.FAIL
                 : judgement.answer == Result.Answer.UNKNOWN ? Verdict.INCONCLUSIVE : Verdict.PASS;
-    }
-
-    /** The first line that is not blank. It stays unread, since the file may be a pipe. */
-    private static String header(BufferedReader reader) throws IOException {
-        reader.mark(Integer.MAX_VALUE - 1);
-        String line = reader.readLine();
-        while (line != null && line.isBlank()) {
-            line = reader.readLine();
-        }
-        reader.reset();
-        reader.mark(0);
-        return Objects.toString(line, "");
     }
 
     private Verdict judgeRecording(Path file) {

@@ -15,6 +15,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.nio.file.InvalidPathException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import picocli.CommandLine;
@@ -29,8 +30,9 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         sortOptions = false,
         description = "Finds out whether an MCP server or client is safe when calls overlap.",
-        footer = {"", "Exit codes: 0 pass, 1 findings, 2 could not run, 3 inconclusive, 130 interrupted"},
-        subcommands = {
+        footer = {"", "Exit codes: 0 pass, 1 findings, 2 could not run, 3 inconclusive, 130 interrupted"})
+public final class Main {
+    private static final List<Class<?>> COMMANDS = List.of(
             DemoCommand.class,
             RunCommand.class,
             FuzzCommand.class,
@@ -42,9 +44,8 @@ import picocli.CommandLine.ScopeType;
             MergeCommand.class,
             InitCommand.class,
             RulesCommand.class,
-            CompletionCommand.class
-        })
-public final class Main {
+            CompletionCommand.class);
+
     static final int COULD_NOT_RUN = 2;
     static final int INTERRUPTED = 130;
 
@@ -88,7 +89,7 @@ public final class Main {
     }
 
     static int execute(World world, PrintWriter out, PrintWriter err, String... args) {
-        CommandLine commandLine = Converters.registeredOn(new CommandLine(new Main(world)))
+        CommandLine commandLine = Converters.registeredOn(withCommands(new CommandLine(new Main(world)), args))
                 .setOut(out)
                 .setErr(err)
                 // A server's own arguments may start with @, as npm's scoped packages do.
@@ -104,6 +105,17 @@ public final class Main {
             out.flush();
             err.flush();
         }
+    }
+
+    /** Only the one that is named, since reading the options of all takes much of the start-up time. */
+    private static CommandLine withCommands(CommandLine root, String[] args) {
+        List<Class<?>> named = COMMANDS.stream()
+                .filter(type -> args.length > 0
+                        && type != CompletionCommand.class
+                        && type.getAnnotation(Command.class).name().equals(args[0]))
+                .toList();
+        (named.isEmpty() ? COMMANDS : named).forEach(type -> root.addSubcommand(new CommandLine(type)));
+        return root;
     }
 
     private static int wrongUsage(CommandLine.ParameterException problem, String[] args) {

@@ -123,14 +123,13 @@ public final class Campaign {
         }
     }
 
-    /** The revisions that a run would visit. Calls no tool. */
+    /** The eras that a run would visit. Calls no tool. */
     public static List<Endpoint> endpoints(World world, Settings settings) {
         try (ServerRunner runner = new ServerRunner(world, settings.target(), settings.timeouts(), run -> {})) {
             Discovery discovery = new Discovery(runner, settings.timeouts(), settings.revision());
             Endpoint first = discovery.first();
             settings.requireOffered(first.catalog());
-            return Stream.of(Optional.of(first), discovery.otherEra(first), discovery.batchRevision(first))
-                    .flatMap(Optional::stream)
+            return Stream.concat(Stream.of(first), discovery.otherEra(first).stream())
                     .toList();
         }
     }

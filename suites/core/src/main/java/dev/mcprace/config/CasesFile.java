@@ -1,6 +1,5 @@
 package dev.mcprace.config;
 
-import java.util.Locale;
 import dev.mcprace.base.Jq;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
@@ -15,6 +14,7 @@ import dev.mcprace.world.TargetSpec;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 
 /** The keys {@code examples}, {@code scenarios} and {@code invariants}, checked against the server's tools. */
@@ -120,7 +120,9 @@ public record CasesFile(Value root, Catalog catalog, Settings settings) {
         item.entries(List.of("fault"));
         List<String> names =
                 Stream.of(NamedFault.values()).map(NamedFault::toString).toList();
-        NamedFault fault = NamedFault.valueOf(CallReader.known(item.get("fault"), "fault", names).toUpperCase(Locale.ROOT).replace('-', '_'));
+        NamedFault fault = NamedFault.valueOf(CallReader.known(item.get("fault"), "fault", names)
+                .toUpperCase(Locale.ROOT)
+                .replace('-', '_'));
         TargetSpec target = settings.target();
         String lack = switch (fault) {
             case CANCEL -> last.label().isEmpty() ? "a call above it" : "";

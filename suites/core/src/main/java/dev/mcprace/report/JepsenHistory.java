@@ -6,8 +6,6 @@ import dev.mcprace.base.SetupException;
 import dev.mcprace.check.ModelCheck;
 import dev.mcprace.linearizability.Model;
 import dev.mcprace.linearizability.Operation;
-import java.io.BufferedReader;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -24,22 +22,18 @@ public final class JepsenHistory {
     private final List<Operation> operations = new ArrayList<>();
     private final Map<JsonNode, Invocation> open = new LinkedHashMap<>();
 
+    private int lines;
+    private boolean empty = true;
+
     private JepsenHistory(Path file, Model<?> model) {
         this.file = file;
         this.model = model;
     }
 
-    public static List<Operation> read(Path file, BufferedReader reader, Model<?> model) throws IOException {
+    public static List<Operation> read(Path file, Stream<String> lines, Model<?> model) {
         JepsenHistory history = new JepsenHistory(file, model);
-        boolean empty = true;
-        int line = 1;
-        for (String content = reader.readLine(); content != null; content = reader.readLine(), line++) {
-            if (!content.isBlank()) {
-                history.accept(Stored.json(content, file, line), line);
-                empty = false;
-            }
-        }
-        if (empty) {
+        lines.forEachOrdered(history::accept);
+        if (history.empty) {
             throw new SetupException(file + ":1: the history is empty");
         }
         history.open
@@ -47,6 +41,14 @@ public final class JepsenHistory {
                 .forEach(invocation ->
                         history.operations.add(history.operation(invocation, NullNode.getInstance(), Operation.NEVER)));
         return history.operations;
+    }
+
+    private void accept(String text) {
+        lines++;
+        if (!text.isBlank()) {
+            empty = false;
+            accept(Stored.json(text, file, lines), lines);
+        }
     }
 
     private void accept(JsonNode event, int line) {

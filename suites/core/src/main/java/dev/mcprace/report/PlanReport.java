@@ -27,8 +27,7 @@ public final class PlanReport {
                         2,
                         catalog.serverName() + " over " + first.transport().title() + ", in "
                                 + endpoints.stream()
-                                        .map(endpoint -> endpoint.revision()
-                                                + (endpoint.onlyBatches() ? " (batch arrays only)" : ""))
+                                        .map(endpoint -> endpoint.revision().toString())
                                         .collect(joining(", ")))
                 .blank();
         Set<String> seen = new HashSet<>();

@@ -1,5 +1,7 @@
 package dev.mcprace.report;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,6 +14,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PushbackInputStream;
 import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,11 +60,19 @@ public final class Stored {
                 reader.reset();
             }
             return reading.from(reader);
-        } catch (CharacterCodingException | CharConversionException e) {
-            throw new SetupException(file + " is neither UTF-8 nor UTF-16 text. Save it as UTF-8.", e);
         } catch (IOException e) {
-            throw new SetupException("cannot read " + file + ": " + SetupException.reason(e), e);
+            throw unreadable(file, e);
+        } catch (UncheckedIOException e) {
+            throw unreadable(file, requireNonNull(e.getCause()));
         }
+    }
+
+    private static SetupException unreadable(Path file, IOException e) {
+        return new SetupException(
+                e instanceof CharacterCodingException || e instanceof CharConversionException
+                        ? file + " is neither UTF-8 nor UTF-16 text. Save it as UTF-8."
+                        : "cannot read " + file + ": " + SetupException.reason(e),
+                e);
     }
 
     /** Parses text that starts at this line of its file. */
