@@ -129,6 +129,7 @@ public final class Campaign {
             Discovery discovery = new Discovery(runner, settings.timeouts(), settings.revision());
             Endpoint first = discovery.first();
             settings.requireOffered(first.catalog());
+            runner.startNoneAhead();
             return Stream.concat(Stream.of(first), discovery.otherEra(first).stream())
                     .toList();
         }

@@ -169,6 +169,11 @@ public final class ServerRunner implements Runner {
     }
 
     @Override
+    /** The next process is the last, so none is started to follow it. */
+    public void startNoneAhead() {
+        processes.target.startAhead(0);
+    }
+
     public void renewProcess() {
         processes.spoiled |= last != null;
     }
