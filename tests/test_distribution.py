@@ -11,17 +11,6 @@ from support import CACHE, FIXTURE, JAR, K6, ROOT, certify, expand, free_port, i
 
 
 @pytest.fixture(scope="module")
-def dist(tmp_path_factory):
-    """MCPRACE_DIST names a folder that scripts/dist has filled already."""
-    if "MCPRACE_DIST" in os.environ:
-        return Path(os.environ["MCPRACE_DIST"])
-    folder = tmp_path_factory.mktemp("dist")
-    built = run(ROOT / "scripts/dist", folder)
-    assert built.returncode == 0, built.stdout
-    return folder
-
-
-@pytest.fixture(scope="module")
 def npm_command(dist, tmp_path_factory):
     folder = tmp_path_factory.mktemp("npm")
     run("npm", "install", "--offline", "--prefix", folder, next(dist.glob("*.[0-9].tgz")))

@@ -168,12 +168,12 @@ public final class ServerRunner implements Runner {
         return processes.current().nemesis().canFreeze();
     }
 
-    @Override
     /** The next process is the last, so none is started to follow it. */
     public void startNoneAhead() {
         processes.target.startAhead(0);
     }
 
+    @Override
     public void renewProcess() {
         processes.spoiled |= last != null;
     }
