@@ -103,7 +103,12 @@ def test_the_packages_own_runtime_drives_containers_and_fits_an_image(dist, tmp_
     assert "read_graph" in planned.stdout
 
     tools = [shutil.which(name) for name in ("ln", "dirname", "readlink", "node")]
-    image_of("mcprace-test:base", "/bin/sh", *tools, more=["--no-recursion", "/usr/local/bin", "/tmp", "/lib/x86_64-linux-gnu/libz.so.1"])
+    image_of(
+        "mcprace-test:base",
+        "/bin/sh",
+        *tools,
+        more=["--no-recursion", "/usr/local/bin", "/tmp", "/lib/x86_64-linux-gnu/libz.so.1"],
+    )
     build = ["-f", ROOT / "packaging/Dockerfile", "--build-arg", "BASE=mcprace-test:base", "-t", "mcprace-test:own", dist]
     built = run("docker", "build", "--network", "none", *build, env={**os.environ, "DOCKER_BUILDKIT": "0"})
     assert built.returncode == 0, built.stdout
@@ -115,14 +120,29 @@ def test_the_packages_own_runtime_drives_containers_and_fits_an_image(dist, tmp_
 def test_a_database_comes_from_an_image(tmp_path):
     home = max(Path("/usr/lib/postgresql").iterdir())
     more = [home / "lib/plpgsql.so", home / "lib/dict_snowball.so", "/usr/share/postgresql", "/usr/share/zoneinfo/UTC"]
-    image_of("mcprace-test:programs", "/bin/sh", home / "bin/initdb", home / "bin/postgres", more=[*more, "/etc/passwd", "--no-recursion", "/tmp"])
+    image_of(
+        "mcprace-test:programs",
+        "/bin/sh",
+        home / "bin/initdb",
+        home / "bin/postgres",
+        more=[*more, "/etc/passwd", "--no-recursion", "/tmp"],
+    )
     start = (
         f"echo $POSTGRES_PASSWORD >/tmp/secret; {home}/bin/initdb -D /tmp/db -U $POSTGRES_USER --pwfile /tmp/secret; "
         f"echo create database $POSTGRES_DB | {home}/bin/postgres --single -D /tmp/db postgres; "
         f"echo host all all all scram-sha-256 >>/tmp/db/pg_hba.conf; exec {home}/bin/postgres -D /tmp/db -h 0.0.0.0 -k /tmp"
     )
     recipe = f"FROM mcprace-test:programs\nUSER nobody\nCMD {start}\n"
-    run("docker", "build", "-t", "mcprace-test:postgres", "-", stdin=None, input=recipe, env={**os.environ, "DOCKER_BUILDKIT": "0"})
+    run(
+        "docker",
+        "build",
+        "-t",
+        "mcprace-test:postgres",
+        "-",
+        stdin=None,
+        input=recipe,
+        env={**os.environ, "DOCKER_BUILDKIT": "0"},
+    )
     options = ["--database-image", "mcprace-test:postgres", "--migrate", 'psql "{database}" -c "create table t (n int)"']
     result = run(*MCPRACE, "plan", *options, "--env", "URL={database}", "--", "node", ROOT / "examples/wallet/server.js")
 

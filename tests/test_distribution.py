@@ -66,9 +66,9 @@ def test_a_package_needs_no_java(package, with_runtime, no_java, tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("package", ["wheel", "archive"])
 def test_a_trimmed_runtime_has_tls_sqlite_and_postgres(package, with_runtime, no_java, tmp_path):
-    def mcprace(*words):
+    def mcprace(*words, code=0):
         result = run(with_runtime[package], *words, cwd=tmp_path, env=no_java)
-        assert result.returncode in (0, 3), result.stdout
+        assert result.returncode == code, result.stdout
         return " ".join(result.stdout.split())
 
     port, trust = free_port(), certify(tmp_path)
@@ -76,16 +76,8 @@ def test_a_trimmed_runtime_has_tls_sqlite_and_postgres(package, with_runtime, no
         mcprace("plan", "--ca-file", trust, "--url", f"https://127.0.0.1:{port}/mcp")
     wallet = ["--", "node", ROOT / "examples/wallet/server.js", "--fixed"]
     mcprace("plan", "--database", "postgres", "--env", "DATABASE_URL={database}", *wallet)
-    (tmp_path / "start").mkdir()
-    run(
-        sys.executable,
-        "-c",
-        "import sqlite3; sqlite3.connect('start/a.db').execute('create table pets (name)')",
-        cwd=tmp_path,
-    )
-    (tmp_path / "mcprace.yaml").write_text("{start-folder: start, env: {DATA: '{dir}'}, allow-writes: true}")
-    mcprace("run", "--suite", "state", "--tool", "open_account", "--tool", "list_accounts", *wallet)
-    assert any("pets" in history.read_text() for history in tmp_path.glob("reports/mcprace/histories/*"))
+    server = [sys.executable, ROOT / "fixtures/real/sqlite_counter.py", "{dir}"]
+    assert "pets" in mcprace("run", "--allow-writes", "--suite", "state", "--fail-fast", "--", *server, code=1)
 
 
 @pytest.mark.slow

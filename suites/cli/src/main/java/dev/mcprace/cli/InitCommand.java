@@ -46,7 +46,8 @@ final class InitCommand extends ServerCommand {
                         givenOptions(),
                         command,
                         settings,
-                        Campaign.endpoints(Main.worldOf(spec), settings).get(0),
+                        Campaign.endpoints(Main.worldOf(spec), settings, endpoint -> {})
+                                .get(0),
                         secrets));
         Folders.writeAtomically(file.resolveSibling(SettingsSchema.FILE), Json.pretty(SettingsSchema.json()));
         Folders.writeAtomically(file, yaml);

@@ -14,9 +14,10 @@ final class PlanCommand extends ConfiguredCommand {
     public Integer call() {
         Settings settings = configured();
         settings.requireSafeWrites(settings.policy().allowWrites());
+        PlanReport report = new PlanReport(settings.policy());
         String plan = new Console(spec.commandLine(), settings.target(), null)
                 .guarded(secrets ->
-                        PlanReport.render(Campaign.endpoints(Main.worldOf(spec), settings), settings, secrets));
+                        report.render(Campaign.endpoints(Main.worldOf(spec), settings, report::add), secrets));
         spec.commandLine().getOut().print(plan);
         return 0;
     }

@@ -27,6 +27,7 @@ import dev.mcprace.world.World;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -123,15 +124,17 @@ public final class Campaign {
         }
     }
 
-    /** The eras that a run would visit. Calls no tool. */
-    public static List<Endpoint> endpoints(World world, Settings settings) {
+    /** The eras that a run would visit. Calls no tool. The visitor has each at once, and so works while the next server starts. */
+    public static List<Endpoint> endpoints(World world, Settings settings, Consumer<Endpoint> visitor) {
         try (ServerRunner runner = new ServerRunner(world, settings.target(), settings.timeouts(), run -> {})) {
             Discovery discovery = new Discovery(runner, settings.timeouts(), settings.revision());
             Endpoint first = discovery.first();
             settings.requireOffered(first.catalog());
             runner.startNoneAhead();
-            return Stream.concat(Stream.of(first), discovery.otherEra(first).stream())
-                    .toList();
+            visitor.accept(first);
+            Optional<Endpoint> other = discovery.otherEra(first);
+            other.ifPresent(visitor);
+            return Stream.concat(Stream.of(first), other.stream()).toList();
         }
     }
 

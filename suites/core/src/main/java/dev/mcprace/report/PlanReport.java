@@ -3,22 +3,38 @@ package dev.mcprace.report;
 import static java.util.stream.Collectors.joining;
 
 import dev.mcprace.base.Text;
-import dev.mcprace.campaign.Settings;
 import dev.mcprace.catalog.Catalog;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
 import dev.mcprace.learn.Learner;
 import dev.mcprace.model.Endpoint;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** What a run would call and skip, and why. */
 public final class PlanReport {
-    private PlanReport() {}
+    private final Policy policy;
+    private final Map<String, String> byTool = new LinkedHashMap<>();
+    private int called;
 
-    public static String render(List<Endpoint> endpoints, Settings settings, Secrets secrets) {
+    public PlanReport(Policy policy) {
+        this.policy = policy;
+    }
+
+    public void add(Endpoint endpoint) {
+        for (Tool tool : policy.callable(endpoint.catalog().tools())) {
+            byTool.computeIfAbsent(tool.label(), label -> {
+                Optional<String> obstacle = Learner.obstacle(tool, endpoint, policy);
+                called += obstacle.isEmpty() ? 1 : 0;
+                return (obstacle.isEmpty() ? "call  " : "skip  ") + label + ": "
+                        + obstacle.orElse(policy.writes(tool) ? "may write" : "read-only");
+            });
+        }
+    }
+
+    public String render(List<Endpoint> endpoints, Secrets secrets) {
         Lines lines = new Lines(secrets::scrub);
         Endpoint first = endpoints.get(0);
         Catalog catalog = first.catalog();
@@ -30,25 +46,11 @@ public final class PlanReport {
                                         .map(endpoint -> endpoint.revision().toString())
                                         .collect(joining(", ")))
                 .blank();
-        Set<String> seen = new HashSet<>();
-        int called = 0;
-        for (Endpoint endpoint : endpoints) {
-            for (Tool tool : settings.policy().callable(endpoint.catalog().tools()).stream()
-                    .filter(tool -> seen.add(tool.label()))
-                    .toList()) {
-                Optional<String> obstacle = Learner.obstacle(tool, endpoint, settings.policy());
-                called += obstacle.isEmpty() ? 1 : 0;
-                lines.hanging(
-                        2,
-                        8,
-                        (obstacle.isEmpty() ? "call  " : "skip  ") + tool.label() + ": "
-                                + obstacle.orElse(settings.policy().writes(tool) ? "may write" : "read-only"));
-            }
-        }
+        byTool.values().forEach(line -> lines.hanging(2, 8, line));
         lines.blank()
                 .wrapped(
                         0,
-                        "A run would call " + called + " of " + Text.count(seen.size(), "tool")
+                        "A run would call " + called + " of " + Text.count(byTool.size(), "tool")
                                 + ", and use the server's lists, "
                                 + Text.count(
                                         catalog.resources().stream()
