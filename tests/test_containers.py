@@ -147,3 +147,4 @@ def test_a_database_comes_from_an_image(tmp_path):
     result = run(*MCPRACE, "plan", *options, "--env", "URL={database}", "--", "node", ROOT / "examples/wallet/server.js")
 
     assert result.returncode == 0, result.stdout
+    assert "Exception" not in result.stdout

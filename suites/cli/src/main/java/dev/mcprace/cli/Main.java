@@ -60,6 +60,8 @@ public final class Main {
     }
 
     public static void main(String[] args) {
+        // The JDBC driver sends our zone, and a database that lacks it refuses the connection.
+        System.setProperty("user.timezone", "UTC");
         Thread main = Thread.currentThread();
         CompletableFuture<Boolean> finished = new CompletableFuture<>();
         // On Ctrl-C the run unwinds and writes its report before the JVM goes.

@@ -20,6 +20,7 @@ import dev.mcprace.world.Recorder;
 import dev.mcprace.world.TargetSpec;
 import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -171,13 +172,18 @@ final class DatabaseHost implements DatabaseEngine.Starter {
         Path folder = RealTarget.scratchFolder();
         folders.add(folder);
         int published = Ports.free();
-        watched(Launcher.installed()
+        Child child = watched(Launcher.installed()
                 .launch(
                         new TargetSpec(List.of(), null, variables, Map.of(), null).in(container),
                         folder,
                         true,
                         published,
                         null));
+        try {
+            child.stdin().close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
         return published;
     }
 
