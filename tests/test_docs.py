@@ -15,7 +15,7 @@ GUIDES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 LAUNCHER = f"""#!/usr/bin/env bash
 case "$* " in
   *--fail-fast*) ;;
-  *--update-baseline*) set -- "$1" --time 10s --suite state "${{@:2}}" ;;
+  *--update-baseline*) set -- "$1" --time 40s --suite state "${{@:2}}" ;;
   "fuzz --time "*) set -- "$1" --time 2s "${{@:4}}" ;;
   "run "* | "client "*) set -- "$1" --time 2s "${{@:2}}" ;;
 esac
@@ -27,6 +27,10 @@ case "$code $*" in 2* | [03]" run "*--fail-fast*) exit 1 ;; esac
 
 def commands(page):
     return "".join(re.findall(r"```sh\n(.*?)```", page.read_text(), re.DOTALL))
+
+
+def prose(page):
+    return re.sub(r"```.*?```", "", page.read_text(), flags=re.DOTALL)
 
 
 @pytest.fixture
@@ -74,7 +78,7 @@ def test_the_sample_finding_is_a_real_one():
 def test_every_link_leads_somewhere():
     broken = []
     for page in [*GUIDES, ROOT / "fixtures/README.md", *(ROOT / "docs/reference").glob("*.md")]:
-        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
             target = page.parent / (path or page.name)
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE) if anchor and target.exists() else []
             anchors = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]

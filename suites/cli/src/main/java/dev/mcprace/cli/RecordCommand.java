@@ -8,7 +8,6 @@ import dev.mcprace.recording.Tape;
 import dev.mcprace.report.Lines;
 import dev.mcprace.report.Secrets;
 import dev.mcprace.world.Hosts;
-import dev.mcprace.world.Route;
 import dev.mcprace.world.TargetSpec;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -22,6 +21,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -35,8 +35,6 @@ import picocli.CommandLine.Parameters;
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class RecordCommand implements Callable<Integer> {
-    private static final Pattern SECRET_NAME =
-            Pattern.compile("(?i).*(key|token|secret|pass|auth|credential|cookie).*");
     private static final Pattern SECRET_VALUE = Pattern.compile("(?=.*\\d)[\\w+=.-]{20,}|.*://[^/]*:[^/]*@.*");
 
     @CommandLine.Spec
@@ -59,13 +57,8 @@ final class RecordCommand implements Callable<Integer> {
             description = "The loopback port to give your editor in its place (default: 7878).")
     int port = 7878;
 
-    @Option(names = "--ca-file", paramLabel = "FILE", description = "Also trust the certificates of this PEM file.")
-    @Nullable
-    Path caFile;
-
-    @Option(names = "--proxy", paramLabel = "URL", description = "Send HTTP through this proxy.")
-    @Nullable
-    String proxy;
+    @Mixin
+    RouteOptions route = new RouteOptions();
 
     @Option(names = "--allow-remote", description = "Allow a host that is not loopback.")
     boolean allowRemote;
@@ -79,7 +72,7 @@ final class RecordCommand implements Callable<Integer> {
             throw new SetupException(
                     "record needs either a server's command after --, or --url and a port to --listen on");
         }
-        Route.use(caFile, proxy, allowRemote);
+        route.apply(allowRemote);
         if (url != null) {
             Hosts.requireAllowed(Hosts.parse(url).host(), allowRemote);
         }
@@ -104,7 +97,7 @@ final class RecordCommand implements Callable<Integer> {
     private Secrets secrets() {
         Map<String, String> env = new HashMap<>(System.getenv());
         env.entrySet()
-                .removeIf(variable -> !SECRET_NAME.matcher(variable.getKey()).matches()
+                .removeIf(variable -> !Secrets.namesOne(variable.getKey())
                         && !SECRET_VALUE.matcher(variable.getValue()).matches());
         return new Secrets(new TargetSpec(command, url, env, Map.of(), null));
     }

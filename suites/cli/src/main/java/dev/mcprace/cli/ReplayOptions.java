@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -38,7 +37,6 @@ final class ReplayOptions {
             "--fail-on",
             "--limit",
             "--no-hooks");
-    private static final Pattern SECRET_NAME = Pattern.compile("(?i).*(key|token|secret|pass|auth|pin|credential).*");
 
     private ReplayOptions() {}
 
@@ -57,15 +55,11 @@ final class ReplayOptions {
                     String variable = value.replaceFirst("(?s)=.*", "");
                     words.addAll(List.of(
                             name,
-                            secrets.scrub(value).equals(value)
-                                            && !SECRET_NAME.matcher(variable).matches()
-                                    ? value
-                                    : variable));
+                            secrets.scrub(value).equals(value) && !Secrets.namesOne(variable) ? value : variable));
                 } else if (name.equals("--header")) {
                     String header = value.replaceFirst("(?s):.*", "").strip();
                     words.addAll(
-                            secrets.scrub(value).equals(value)
-                                            && !SECRET_NAME.matcher(header).matches()
+                            secrets.scrub(value).equals(value) && !Secrets.namesOne(header)
                                     ? List.of(name, value)
                                     : List.of("--header-env", header + "=" + variableFor(header)));
                 } else if (name.equals("--database")

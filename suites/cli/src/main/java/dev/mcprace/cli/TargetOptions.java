@@ -3,7 +3,6 @@ package dev.mcprace.cli;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.catalog.ToolFilter;
 import dev.mcprace.world.Container;
-import dev.mcprace.world.Route;
 import dev.mcprace.world.TargetSpec;
 import dev.mcprace.world.Users;
 import java.nio.file.Path;
@@ -48,13 +47,8 @@ final class TargetOptions {
             description = "An HTTP header whose value is in a variable.")
     List<String> headerVariables = new ArrayList<>();
 
-    @Option(names = "--ca-file", paramLabel = "FILE", description = "Also trust the certificates of this PEM file.")
-    @Nullable
-    Path caFile;
-
-    @Option(names = "--proxy", paramLabel = "URL", description = "Send HTTP through this proxy.")
-    @Nullable
-    String proxy;
+    @Mixin
+    RouteOptions route = new RouteOptions();
 
     @Option(names = "--allow-remote", description = "Allow a host that is not loopback.")
     boolean allowRemote;
@@ -155,7 +149,7 @@ final class TargetOptions {
         if (config != null && container() != null) {
             throw new SetupException("give either --config or a container, not both");
         }
-        Route.use(caFile, proxy, allowRemote);
+        route.apply(allowRemote);
         TargetSpec entry = new TargetSpec(List.of(), null, Map.of(), Map.of(), null);
         if (config != null) {
             ClientConfiguration editor = new ClientConfiguration(config, System.getenv());

@@ -20,7 +20,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
 import okhttp3.RequestBody;
 import org.jspecify.annotations.Nullable;
@@ -28,8 +27,6 @@ import org.jspecify.annotations.Nullable;
 /** Stands between a server and the test double of an API that it calls, on loopback. */
 final class UpstreamRelay {
     private static final long GATHERING_MILLIS = 100;
-    private static final Pattern HOP_BY_HOP = Pattern.compile(
-            "(?i)host|connection|keep-alive|transfer-encoding|content-length|accept-encoding|expect|upgrade|http2-settings");
 
     private final HttpUrl base;
     private final Http http;
@@ -152,7 +149,7 @@ final class UpstreamRelay {
                                 ? null
                                 : RequestBody.create(body.getBytes(StandardCharsets.ISO_8859_1)));
         exchange.getRequestHeaders().forEach((name, values) -> {
-            if (!HOP_BY_HOP.matcher(name).matches()) {
+            if (!Http.isHopByHop(name)) {
                 request.removeHeader(name);
                 values.forEach(value -> request.addHeader(name, value));
             }
@@ -161,7 +158,7 @@ final class UpstreamRelay {
         call.timeout().timeout(60, TimeUnit.SECONDS);
         try (okhttp3.Response response = call.execute()) {
             response.headers().toMultimap().forEach((name, values) -> {
-                if (!HOP_BY_HOP.matcher(name).matches()) {
+                if (!Http.isHopByHop(name)) {
                     exchange.getResponseHeaders().put(name, values);
                 }
             });

@@ -4,6 +4,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Threads;
+import dev.mcprace.report.Secrets;
 import dev.mcprace.transport.Http;
 import dev.mcprace.wire.SseParser;
 import dev.mcprace.world.Hosts;
@@ -20,8 +21,6 @@ import okhttp3.RequestBody;
 public final class HttpProxy implements AutoCloseable {
     private static final Pattern ONE_HOP = Pattern.compile(
             "(?i)host|connection|keep-alive|transfer-encoding|content-length|accept-encoding|expect|upgrade|http2-settings");
-    private static final Pattern CREDENTIAL =
-            Pattern.compile("(?i).*(authorization|cookie|key|token|secret|password).*");
 
     private final HttpUrl target;
     private final Tape tape;
@@ -90,8 +89,7 @@ public final class HttpProxy implements AutoCloseable {
                 .forEach((name, values) -> values.stream()
                         .filter(value -> !ONE_HOP.matcher(name).matches())
                         .forEach(value -> {
-                            request.addHeader(
-                                    name, CREDENTIAL.matcher(name).matches() ? IssuedSecrets.add(value) : value);
+                            request.addHeader(name, Secrets.namesOne(name) ? IssuedSecrets.add(value) : value);
                         }));
         return request.build();
     }

@@ -155,6 +155,7 @@ final class GapReport {
                 duty -> duty.obstacle() != Duty.Obstacle.WITHHELD,
                 gap -> gap.duty().field());
         if (!fields.isEmpty()) {
+            lines.add("# examples: [{tool: NAME, arguments: {...}}]  # a call that works, or");
             lines.add("# values:");
             fields.stream()
                     .limit(MOST_ROWS)

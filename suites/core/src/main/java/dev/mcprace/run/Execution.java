@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 /** One run of one scenario, on connections that are already open. */
 final class Execution {
     private static final long CAREFUL_SETTLING_MILLIS = 150;
-    private static final int NOT_RUNNABLE = 126;
     private static final int NEWCOMER = 99;
 
     private final Scenario scenario;
@@ -261,7 +260,7 @@ final class Execution {
             instance.store().snapshot();
         }
         Instance.Finished finished = instance.run(instance.fill(command));
-        if (finished.code() == NOT_RUNNABLE || finished.code() == NOT_RUNNABLE + 1) {
+        if (finished.neverRan()) {
             throw new SetupException("the --verify command cannot be run: " + finished.output());
         }
         live.record(at -> new Event.Checked(

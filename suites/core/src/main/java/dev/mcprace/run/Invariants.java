@@ -17,7 +17,6 @@ import java.util.List;
 
 /** Evaluates the user's rules, and records what came of each. */
 record Invariants(Instance instance, LiveHistory live, Waiter waiter, Sender sender) {
-    private static final int NOT_RUNNABLE = 126;
     private static final int LONGEST_OUTPUT = 2000;
 
     private record Verdict(boolean holds, String seen) {}
@@ -91,7 +90,7 @@ record Invariants(Instance instance, LiveHistory live, Waiter waiter, Sender sen
         // A container's files reach the folder only when they are looked at.
         instance.store().snapshot();
         Instance.Finished finished = instance.run(instance.fill(line));
-        if (finished.code() == NOT_RUNNABLE || finished.code() == NOT_RUNNABLE + 1) {
+        if (finished.neverRan()) {
             throw new SetupException("its command cannot be run: " + finished.output());
         }
         return new Verdict(finished.code() == 0, "exit " + finished.code() + ": " + finished.output());

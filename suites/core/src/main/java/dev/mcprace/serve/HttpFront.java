@@ -13,6 +13,7 @@ import dev.mcprace.base.Threads;
 import dev.mcprace.history.Action;
 import dev.mcprace.transport.Valve;
 import dev.mcprace.wire.Frame;
+import dev.mcprace.world.Hosts;
 import dev.mcprace.world.Recorder;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -50,7 +51,7 @@ final class HttpFront implements Front {
         this.legacy = legacy;
         this.listener = listener;
         System.setProperty("sun.net.httpserver.nodelay", "true");
-        server = HttpServer.create(new InetSocketAddress(Relay.loopback(), 0), 1024);
+        server = HttpServer.create(new InetSocketAddress(Hosts.loopback(), 0), 1024);
         server.setExecutor(Threads::start);
         server.createContext(path(), this::handle);
         server.start();

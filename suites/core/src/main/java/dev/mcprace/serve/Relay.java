@@ -74,7 +74,7 @@ public final class Relay {
     }
 
     /** By number, since a client may not try both families of "localhost". */
-    static InetAddress loopback() throws IOException {
+    private static InetAddress loopback() throws IOException {
         return InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
     }
 

@@ -9,6 +9,7 @@ import dev.mcprace.base.Threads;
 import dev.mcprace.history.Action;
 import dev.mcprace.wire.Frame;
 import dev.mcprace.wire.LineFramer;
+import dev.mcprace.world.Hosts;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.DataInputStream;
@@ -33,7 +34,7 @@ public final class StdioFront implements Front {
     private static final byte[] FLOOD =
             (LOG_LINE + ".".repeat(985) + "\n").repeat(1024).getBytes(UTF_8);
 
-    private final ServerSocket server = new ServerSocket(0, 8, Relay.loopback());
+    private final ServerSocket server = new ServerSocket(0, 8, Hosts.loopback());
     private final String password = UUID.randomUUID().toString();
     private final Map<Integer, Socket> relays = new ConcurrentHashMap<>();
     private final AtomicInteger unfinished = new AtomicInteger();

@@ -20,6 +20,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntFunction;
+import java.util.regex.Pattern;
 import okhttp3.ConnectionPool;
 import okhttp3.ConnectionSpec;
 import okhttp3.HttpUrl;
@@ -34,6 +35,8 @@ import org.jspecify.annotations.Nullable;
 
 /** OkHttp with every default that would change a test turned off: retries, redirects, timeouts, pooling and gzip. */
 public final class Http {
+    private static final Pattern HOP_BY_HOP = Pattern.compile(
+            "(?i)host|connection|keep-alive|transfer-encoding|content-length|accept-encoding|expect|upgrade|http2-settings");
     private static final MediaType JSON = MediaType.get("application/json");
 
     private final HttpUrl url;
@@ -132,6 +135,11 @@ public final class Http {
         // Servers close an idle socket after as little as two seconds, and a POST must not be sent twice.
         return builder.connectionPool(new ConnectionPool(8, 1, TimeUnit.SECONDS))
                 .build();
+    }
+
+    /** Whether a relay sets this header itself, and so does not pass it on. */
+    public static boolean isHopByHop(String header) {
+        return HOP_BY_HOP.matcher(header).matches();
     }
 
     HttpUrl url() {

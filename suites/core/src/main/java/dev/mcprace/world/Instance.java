@@ -12,7 +12,12 @@ import java.util.function.Function;
 /** One life of a target: a launched server with its state store, or a server that was already running. */
 public interface Instance extends AutoCloseable {
     /** How one of the user's commands ended. */
-    record Finished(int code, String output) {}
+    record Finished(int code, String output) {
+        /** The shell could not find or start the program. */
+        public boolean neverRan() {
+            return code == 126 || code == 127;
+        }
+    }
 
     /** Where its links, its stderr and its exit leave events. */
     Recorder recorder();
