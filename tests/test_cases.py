@@ -66,6 +66,18 @@ def test_a_recording_is_judged_with_no_model(recording, tmp_path):
 
 
 @pytest.mark.slow
+def test_what_a_command_prints_of_our_secrets_is_withheld(tmp_path, monkeypatch):
+    monkeypatch.setenv("MY_TOKEN", "hunter-two-three")
+    (tmp_path / "mcprace.yaml").write_text("invariants: {never: {command: 'echo is $MY_TOKEN; false'}}")
+    result = race(
+        tmp_path / "out", "--settings", tmp_path / "mcprace.yaml", "--suite", "state", "--skip-tool", "redeem", fixed=True
+    )
+
+    assert "is [withheld]" in result.stdout
+    assert not [file for file in (tmp_path / "out").rglob("*.*") if file.is_file() and "hunter" in file.read_text()]
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("fixed", [False, True])
 def test_an_invariant_catches_a_negative_balance(settings, tmp_path, fixed):
     options = ["--suite", "state", "--skip-tool", "redeem", "--severity", "state/*=warning"]

@@ -8,8 +8,8 @@ from support import MCPRACE, ROOT, certify, free_port, rules, run, serving
 SERVER = ["node", ROOT / "fixtures/real/network.js"]
 
 
-def race(out, *mode, suites="mixed", timeout="1500ms"):
-    options = ["--suite", suites, "--revision", "2025-11-25", "--timeout", timeout, "--seed", 1, "--out", out]
+def race(out, *mode, suites="mixed", timeout="1500ms", more=()):
+    options = ["--suite", suites, "--revision", "2025-11-25", "--timeout", timeout, "--seed", 1, "--out", out, *more]
     return run(
         *MCPRACE, "run", *options, "--url", "http://127.0.0.1:{port}/mcp", "--", *SERVER, mode[0], "{port}", *mode[1:]
     )
@@ -25,7 +25,8 @@ def test_a_correct_server_passes(mode, tmp_path):
 @pytest.mark.parametrize("mode", ["retries 15000", "limits"])
 def test_a_long_wait_is_no_fault_in_any_suite(mode, tmp_path):
     result = race(tmp_path, *mode.split(), suites="mixed,ids,cancel,isolation,disconnects", timeout="10s")
-    assert (result.returncode, rules(tmp_path)) == (0, []), result.stdout
+    # JSON.parse does round large ids.
+    assert (result.returncode, rules(tmp_path)) == (0, ["reply/large-id"]), result.stdout
 
 
 def test_a_redirect_to_another_origin_is_not_followed(tmp_path):
@@ -52,3 +53,9 @@ def test_a_private_ca_and_a_proxy(tmp_path):
     assert (untrusted.returncode, "--ca-file" in untrusted.stdout) == (2, True), untrusted.stdout
     login = "Basic " + base64.b64encode(b"ada:pass-1234").decode()
     assert {f"CONNECT {login}", f"POST {login}"} <= set(log.read_text().splitlines())
+
+
+@pytest.mark.slow
+def test_a_stream_that_keeps_closing_hides_no_lost_reply(tmp_path):
+    result = race(tmp_path, "loses-replies", timeout="2s", more=["--fail-fast", "--time", "60s"])
+    assert "liveness/lost-reply" in rules(tmp_path), result.stdout

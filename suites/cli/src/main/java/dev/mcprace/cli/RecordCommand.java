@@ -8,16 +8,15 @@ import dev.mcprace.recording.Tape;
 import dev.mcprace.report.Lines;
 import dev.mcprace.report.Secrets;
 import dev.mcprace.world.Hosts;
+import dev.mcprace.world.SecretNames;
 import dev.mcprace.world.TargetSpec;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -35,7 +34,6 @@ import picocli.CommandLine.Parameters;
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class RecordCommand implements Callable<Integer> {
-    private static final Pattern SECRET_VALUE = Pattern.compile("(?=.*\\d)[\\w+=.-]{20,}|.*://[^/]*:[^/]*@.*");
 
     @CommandLine.Spec
     CommandLine.Model.CommandSpec spec;
@@ -95,11 +93,7 @@ final class RecordCommand implements Callable<Integer> {
 
     /** The editor's variables for the server cannot be told from all others, so those go that look like a secret. */
     private Secrets secrets() {
-        Map<String, String> env = new HashMap<>(System.getenv());
-        env.entrySet()
-                .removeIf(variable -> !Secrets.namesOne(variable.getKey())
-                        && !SECRET_VALUE.matcher(variable.getValue()).matches());
-        return new Secrets(new TargetSpec(command, url, env, Map.of(), null));
+        return new Secrets(new TargetSpec(command, url, SecretNames.inherited(), Map.of(), null));
     }
 
     private void say(String text) {

@@ -4,6 +4,7 @@ import dev.mcprace.report.Lines;
 import dev.mcprace.report.ReplayLine;
 import dev.mcprace.report.Secrets;
 import dev.mcprace.target.Programs;
+import dev.mcprace.world.SecretNames;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,11 +56,11 @@ final class ReplayOptions {
                     String variable = value.replaceFirst("(?s)=.*", "");
                     words.addAll(List.of(
                             name,
-                            secrets.scrub(value).equals(value) && !Secrets.namesOne(variable) ? value : variable));
+                            secrets.scrub(value).equals(value) && !SecretNames.matches(variable) ? value : variable));
                 } else if (name.equals("--header")) {
                     String header = value.replaceFirst("(?s):.*", "").strip();
                     words.addAll(
-                            secrets.scrub(value).equals(value) && !Secrets.namesOne(header)
+                            secrets.scrub(value).equals(value) && !SecretNames.matches(header)
                                     ? List.of(name, value)
                                     : List.of("--header-env", header + "=" + variableFor(header)));
                 } else if (name.equals("--database")

@@ -4,6 +4,7 @@ import dev.mcprace.history.Action;
 import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
 import java.util.List;
+import java.util.Set;
 
 /** Runs every check on a history, and keeps the suspicions that the traffic we sent entitles us to. */
 public final class Checks {
@@ -34,6 +35,10 @@ public final class Checks {
             new WorkerCheck(),
             new InvariantCheck());
 
+    /** These go by when a request was sent, and one that was sent again arrived later than that. */
+    private static final Set<Rule> NEED_ORDER_OF_SENDING =
+            Set.of(Rule.SLOW_PING, Rule.CANCEL_IGNORED, Rule.OPEN_AFTER_CANCEL, Rule.PENDING_AT_END, Rule.OUTLIVES_END);
+
     private Checks() {}
 
     public static List<Suspicion> inspect(Evidence evidence) {
@@ -60,6 +65,8 @@ public final class Checks {
                         !(repliesWentAstray && (suspicion.rule() == Rule.LOST_REPLY || suspicion.rule() == Rule.HANG)))
                 .filter(suspicion -> suspicion.rule() != Rule.EXIT
                         || found.stream().noneMatch(other -> other.rule() == Rule.GO_CONCURRENT_MAP))
+                .filter(suspicion -> !(NEED_ORDER_OF_SENDING.contains(suspicion.rule())
+                        && evidence.history().did(Action.RESEND)))
                 .filter(suspicion -> Fairness.admits(suspicion, evidence))
                 .map(suspicion -> Fairness.weigh(suspicion, evidence))
                 .toList();

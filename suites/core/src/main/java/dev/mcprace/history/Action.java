@@ -26,7 +26,8 @@ public enum Action {
     END_STREAM("end a call's stream with no reply"),
     FLOOD("send a flood of requests"),
     FLOOD_STDERR("write a megabyte to stderr"),
-    BREACH("break the protocol");
+    BREACH("break the protocol"),
+    RESEND("get HTTP 429, wait, and send again");
 
     private final String description;
 

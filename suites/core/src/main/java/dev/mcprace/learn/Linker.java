@@ -59,12 +59,13 @@ final class Linker {
 
     /** Of each tool, its first call that stands alone and its first that needs another. */
     private Map<String, CallTemplate> providers(Tool tool, boolean readersToo) {
+        long slowest = trials.refused(tool) ? Trials.LONGEST_NEEDED_MILLIS : Trials.SLOW_MILLIS;
         Map<String, CallTemplate> providers = new LinkedHashMap<>();
         trials.templates.stream()
                 .filter(template -> template.method().equals("tools/call")
                         && template.accepted()
                         && template.depth() < MOST_DEPTH
-                        && template.millis() < Trials.SLOW_MILLIS
+                        && template.millis() < slowest
                         && !template.calls(tool))
                 .filter(template -> template.solo().writes() || readersToo)
                 .forEach(template ->

@@ -31,6 +31,9 @@ import java.util.stream.Stream;
 /** The calls that have been tried for each tool, and those that were accepted. */
 final class Trials {
     static final long SLOW_MILLIS = 300;
+    /** A slow call is still worth repeating, or building on, if nothing else would do. */
+    static final long LONGEST_NEEDED_MILLIS = 3000;
+
     static final int MANY_TOOLS = 16;
 
     /** Those that are worth building on. */
@@ -161,7 +164,7 @@ final class Trials {
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
-    /** A first call often pays for loading code, so a quick one is made again. That also shows what is new at each call. */
+    /** A first call often pays for loading code, so it is made again. That also shows what is new at each call. */
     private Optional<CallTemplate> keepIf(CallTemplate drawn, Predicate<Attempt> wanted) {
         Optional<Attempt> asDrawn = soloCalls.perform(drawn);
         Optional<Attempt> attempt = asDrawn.filter(Attempt::promising)
@@ -177,7 +180,12 @@ final class Trials {
         Optional<CallTemplate> kept = attempt.filter(Attempt::promising)
                 .filter(wanted)
                 .map(Attempt::template)
-                .map(first -> first.millis() > SLOW_MILLIS
+                .map(first -> first.millis()
+                                        > (templates.stream()
+                                                        .anyMatch(known ->
+                                                                known.key().equals(first.key()))
+                                                ? SLOW_MILLIS
+                                                : LONGEST_NEEDED_MILLIS)
                                 || (many() && first.offers().isEmpty())
                         ? first
                         : soloCalls

@@ -4,11 +4,11 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Threads;
-import dev.mcprace.report.Secrets;
 import dev.mcprace.transport.Http;
 import dev.mcprace.wire.SseParser;
 import dev.mcprace.world.Hosts;
 import dev.mcprace.world.IssuedSecrets;
+import dev.mcprace.world.SecretNames;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Objects;
@@ -89,7 +89,7 @@ public final class HttpProxy implements AutoCloseable {
                 .forEach((name, values) -> values.stream()
                         .filter(value -> !ONE_HOP.matcher(name).matches())
                         .forEach(value -> {
-                            request.addHeader(name, Secrets.namesOne(name) ? IssuedSecrets.add(value) : value);
+                            request.addHeader(name, SecretNames.matches(name) ? IssuedSecrets.add(value) : value);
                         }));
         return request.build();
     }

@@ -43,9 +43,6 @@ public final class Secrets {
     private static final Pattern IN_PLACE =
             Pattern.compile("(?i)(://)[^/?#]+(@)|([?&][\\w-]*(?:key|token|secret|password|auth|sig)=)[^&#]+");
 
-    private static final Pattern SECRET_NAME =
-            Pattern.compile("(?i)key|token|secret|pass|auth|credential|cookie|(?<![a-z])pin|pin$");
-
     private static final int SHORTEST_IN_PATH = 20;
 
     private static final Pattern NAMED = Pattern.compile("\\[withheld:([^\\]]+)]");
@@ -143,11 +140,6 @@ public final class Secrets {
                         parsed.pathSegments().stream()
                                 .filter(segment ->
                                         segment.length() >= SHORTEST_IN_PATH && segment.matches(".*\\d.*"))));
-    }
-
-    /** Whether a variable or a header of this name is likely to hold a secret. */
-    public static boolean namesOne(String name) {
-        return SECRET_NAME.matcher(name).find();
     }
 
     /** Replay needs these to stay in scratch state. */

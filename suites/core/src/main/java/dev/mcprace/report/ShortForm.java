@@ -62,7 +62,10 @@ final class ShortForm {
     }
 
     private void write(String name) {
-        lines.addAll(List.of("# Add this to mcprace.yaml, and every run tests it.", "scenarios:", "  " + name + ":"));
+        lines.addAll(List.of(
+                "# Add this to mcprace.yaml, under its 'scenarios' if it has some, and every run tests it.",
+                "scenarios:",
+                "  " + name + ":"));
         if (scenario.start().cold()) {
             lines.add("    cold: true");
         }

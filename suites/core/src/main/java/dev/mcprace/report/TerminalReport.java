@@ -107,8 +107,8 @@ public final class TerminalReport {
                 .hanging(
                         2,
                         2,
-                        "Overlap: up to " + stats.overlap() + " requests in flight, and " + stats.toolOverlap()
-                                + " accepted tool calls.");
+                        "Overlap: up to " + Text.count(stats.overlap(), "request") + " in flight, and "
+                                + Text.count(stats.toolOverlap(), "accepted tool call") + ".");
         lines.hanging(
                 2,
                 2,

@@ -74,6 +74,7 @@ public final class Waiter {
     void awaitUnless(Predicate<Exchange> wanted, BooleanSupplier enough) {
         live.advance(0);
         long quiet = 0;
+        long excused = 0;
 
         List<Exchange> owed = owed(wanted);
         while (!owed.isEmpty() && !enough.getAsBoolean()) {
@@ -99,12 +100,15 @@ public final class Waiter {
                             || (!waitingFor.get(waitingFor.size() - 1).owed()
                                     && waitingFor.stream().noneMatch(Exchange::owed)),
                     slice);
-            quiet = waitingFor.stream().anyMatch(exchange -> !exchange.owed())
-                    ? 0
-                    : quiet
-                            + Math.min(
-                                    live.recorder().waitsAsTold() ? 0 : LONGEST_HONEST_SLICE_MILLIS,
-                                    (live.now() - before) / 1_000_000);
+            long waited = Math.min(LONGEST_HONEST_SLICE_MILLIS, (live.now() - before) / 1_000_000);
+            if (waitingFor.stream().anyMatch(exchange -> !exchange.owed())) {
+                quiet = 0;
+                excused = 0;
+            } else if (excused < live.recorder().excusedMillis()) {
+                excused += waited;
+            } else {
+                quiet += waited;
+            }
             owed = owed(wanted);
         }
     }

@@ -8,6 +8,8 @@ import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.base.Threads;
 import dev.mcprace.world.Instance;
+import dev.mcprace.world.IssuedSecrets;
+import dev.mcprace.world.SecretNames;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -90,6 +92,7 @@ public final class Shell {
         try {
             String kept = new String(in.readNBytes(MOST_OUTPUT_BYTES), UTF_8);
             in.transferTo(OutputStream.nullOutputStream());
+            SecretNames.inherited().values().stream().filter(kept::contains).forEach(IssuedSecrets::add);
             return kept.strip();
         } catch (IOException e) {
             return "";

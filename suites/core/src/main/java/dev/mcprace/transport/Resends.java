@@ -1,5 +1,6 @@
 package dev.mcprace.transport;
 
+import dev.mcprace.history.Action;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Map;
@@ -32,6 +33,7 @@ final class Resends {
                 moved.put(first.url(), to);
             } else if (millis >= 0 && millis <= LONGEST_WAIT_MILLIS && waits++ < MOST_WAITS) {
                 response.close();
+                tap.acted(Action.RESEND);
                 tap.waitAsTold(Math.max(SHORTEST_WAIT_MILLIS, millis), chain.call()::isCanceled);
             } else {
                 return response;

@@ -269,7 +269,9 @@ public final class StreamableLink extends HttpLink {
         BooleanSupplier unwanted = () -> !position.equals(listening) || position.finished || ended || closed();
         for (int round = 0; round < MOST_RESUMPTIONS && !unwanted.getAsBoolean(); round++) {
             Threads.sleep(10);
-            tap.waitAsTold(position.retryMillis, unwanted);
+            // A call may be waiting for a question and for its follow-up, but a stream that keeps closing must hide no
+            // hang.
+            tap.waitAsTold(position.retryMillis, 2 * position.retryMillis, unwanted);
             String after = position.lastEventId;
             Request.Builder request = request("text/event-stream");
             if (unwanted.getAsBoolean()) {

@@ -2,6 +2,7 @@ package dev.mcprace.transport;
 
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Threads;
+import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
 import dev.mcprace.wire.Frame;
 import dev.mcprace.wire.FrameBuffer;
@@ -66,11 +67,20 @@ public final class Tap {
         record(at -> new Event.Status(at, connection, stream, method, code, session, detail));
     }
 
+    void acted(Action action) {
+        record(at -> new Event.Acted(at, connection, action));
+    }
+
     /** A wait that the server has asked for is no silence of the server's. */
     void waitAsTold(long millis, BooleanSupplier cancelled) {
+        waitAsTold(millis, Long.MAX_VALUE, cancelled);
+    }
+
+    /** It excuses only so much of one silence. */
+    void waitAsTold(long millis, long excusing, BooleanSupplier cancelled) {
         Deadline enough = recorder.clock().in(millis);
         while (!enough.passed() && !cancelled.getAsBoolean()) {
-            recorder.waitingAsTold();
+            recorder.waitingAsTold(excusing);
             Threads.sleep(Math.min(Recorder.TOLD_WAIT_MILLIS / 4, enough.millisLeft() + 1));
         }
     }

@@ -4,6 +4,8 @@ import dev.mcprace.base.Limit;
 import dev.mcprace.history.Event;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongFunction;
 
 /** Where the transports' threads leave events for the runner. Stamping under the lock keeps them in time order. */
@@ -18,7 +20,7 @@ public final class Recorder {
     private long frames;
     private long chars;
     private volatile long lastPartAt = Long.MIN_VALUE / 2;
-    private volatile long lastWaitAt = Long.MIN_VALUE / 2;
+    private final Map<Long, Long> lastWaitByExcuse = new ConcurrentHashMap<>();
 
     public Recorder(Clock clock) {
         this.clock = clock;
@@ -46,13 +48,18 @@ public final class Recorder {
         lastPartAt = now();
     }
 
-    /** Notes that a link is waiting to send again, as the server has asked. */
-    public void waitingAsTold() {
-        lastWaitAt = now();
+    /** Notes that a link is waiting, as the server has asked, which excuses up to this much of a silence. */
+    public void waitingAsTold(long excusing) {
+        lastWaitByExcuse.put(excusing, now());
     }
 
-    public boolean waitsAsTold() {
-        return now() - lastWaitAt < TOLD_WAIT_MILLIS * 1_000_000;
+    /** How much of a silence the waits that are under way excuse. */
+    public long excusedMillis() {
+        lastWaitByExcuse.values().removeIf(at -> now() - at > TOLD_WAIT_MILLIS * 1_000_000);
+        return lastWaitByExcuse.keySet().stream()
+                .mapToLong(Long::longValue)
+                .max()
+                .orElse(0);
     }
 
     public long lastPartAt() {

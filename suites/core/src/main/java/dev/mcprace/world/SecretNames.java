@@ -1,0 +1,27 @@
+package dev.mcprace.world;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Tells from its name whether a variable or a header is likely to hold a secret. */
+public final class SecretNames {
+    private static final Pattern NAME =
+            Pattern.compile("(?i)key|token|secret|pass|auth|credential|cookie|(?<![a-z])pin|pin$");
+    private static final Pattern VALUE = Pattern.compile("(?=.*\\d)[\\w+=.-]{20,}|.*://[^/]*:[^/]*@.*");
+
+    private SecretNames() {}
+
+    public static boolean matches(String name) {
+        return NAME.matcher(name).find();
+    }
+
+    /** Our own variables that look like secrets, by name or by value. */
+    public static Map<String, String> inherited() {
+        Map<String, String> env = new HashMap<>(System.getenv());
+        env.entrySet()
+                .removeIf(variable -> !matches(variable.getKey())
+                        && !VALUE.matcher(variable.getValue()).matches());
+        return env;
+    }
+}
