@@ -35,6 +35,7 @@ def recording(tmp_path_factory):
     return file
 
 
+@pytest.mark.slow
 def test_a_short_scenario_finds_the_race_and_the_printed_command_replays_it(settings, tmp_path):
     found = race(tmp_path / "out", *settings("scenarios"), "--suite", "scenarios")
     again = run(*shlex.split(re.search(r"Replay:\s+(.*)", found.stdout).group(1)), "--times", 3)
@@ -43,12 +44,14 @@ def test_a_short_scenario_finds_the_race_and_the_printed_command_replays_it(sett
     assert again.returncode == 1, again.stdout
 
 
+@pytest.mark.slow
 def test_the_twin_passes_the_scenario(settings, tmp_path):
     result = race(tmp_path / "out", *settings("scenarios"), "--suite", "scenarios", fixed=True)
     assert result.returncode == 0, result.stdout
 
 
-@pytest.mark.parametrize("fixed", [False, pytest.param(True, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("fixed", [False, True])
 def test_one_recorded_use_is_enough(recording, tmp_path, fixed):
     result = race(tmp_path, "--session", recording, "--suite", "state", "--skip-tool", "withdraw", fixed=fixed)
 

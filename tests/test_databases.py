@@ -53,6 +53,7 @@ def own_server(programs):
                 server.send_signal(signal.SIGINT)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("programs")
 def test_a_lock_inside_one_process_fails_with_two_replicas(tmp_path):
     options = ["--database", "postgres", "--replicas", "2", *TRANSFERS, "--out", tmp_path]
@@ -65,6 +66,7 @@ def test_a_lock_inside_one_process_fails_with_two_replicas(tmp_path):
     assert "ada" in next(tmp_path.glob("findings/*.files/*/accounts.json")).read_text()
 
 
+@pytest.mark.slow
 def test_after_a_ctrl_c_nothing_is_left_and_the_template_is_as_it_was(own_server, tmp_path):
     url, query = own_server
     query("CREATE TABLE accounts (name text PRIMARY KEY, balance int); INSERT INTO accounts VALUES ('kim', 7)", "shop")

@@ -110,6 +110,7 @@ def test_the_commands_that_install_work(page, dist, no_java, tmp_path):
     assert page != "README.md" or "FAIL: " in result.stdout
 
 
+@pytest.mark.slow
 def test_the_notice_is_that_of_the_jar():
     notice = run(ROOT / "scripts/notice", stderr=None).stdout
     assert notice == (ROOT / "NOTICE").read_text()

@@ -15,7 +15,7 @@ GUIDES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 LAUNCHER = f"""#!/usr/bin/env bash
 case "$* " in
   *--fail-fast*) ;;
-  *--update-baseline*) set -- "$1" --time 40s --suite state "${{@:2}}" ;;
+  *--baseline*) set -- "$1" --time 40s --suite state "${{@:2}}" ;;
   "fuzz --time "*) set -- "$1" --time 2s "${{@:4}}" ;;
   "run "* | "client "*) set -- "$1" --time 2s "${{@:2}}" ;;
 esac

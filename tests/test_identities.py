@@ -32,6 +32,7 @@ def protected(tmp_path):
         yield race, f"curl --noproxy '*' -s -u robot:robot-secret {form} http://127.0.0.1:{issuer}/token", log
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("login", ["robot", "browser", "command"])
 def test_a_run_outlasts_its_tokens_and_shows_none(protected, tmp_path, login):
     race, fetch, log = protected
@@ -57,6 +58,7 @@ def test_a_wrong_secret_is_named_and_not_shown(protected):
     assert "not-the-secret" not in result.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("fix", "found"), [([], ["identity/crossed-reply"]), (["--fixed"], [])])
 def test_a_global_user_crosses_replies(tmp_path, fix, found):
     options = [
@@ -77,6 +79,7 @@ def test_a_global_user_crosses_replies(tmp_path, fix, found):
     assert result.returncode == len(found)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("driver", "found"),
     [

@@ -15,6 +15,7 @@ def race(out, *mode, suites="mixed", timeout="1500ms", more=()):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", ["retries 2500", "closes-get", "cuts-post", "redirects", "limits"])
 def test_a_correct_server_passes(mode, tmp_path):
     result = race(tmp_path, *mode.split())
@@ -29,6 +30,7 @@ def test_a_long_wait_is_no_fault_in_any_suite(mode, tmp_path):
     assert (result.returncode, rules(tmp_path)) == (0, ["reply/large-id"]), result.stdout
 
 
+@pytest.mark.slow
 def test_a_redirect_to_another_origin_is_not_followed(tmp_path):
     port, log = free_port(), tmp_path / "log"
     with serving(port, *SERVER, "proxy", port, log):

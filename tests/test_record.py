@@ -28,6 +28,7 @@ def recorded(transport, file):
         yield {"url": f"http://127.0.0.1:{front}/mcp", "transport": "http"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("transport", ["stdio", "http"])
 @pytest.mark.parametrize("client", CLIENTS)
 def test_an_official_client_works_through_it(client, transport, tmp_path):

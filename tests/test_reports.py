@@ -45,6 +45,7 @@ def test_the_sarif_is_valid(finished):
     assert sarif["runs"][0]["results"][0]["level"] == "error"
 
 
+@pytest.mark.slow
 def test_the_sarif_fits_code_scanning(tmp_path):
     (tmp_path / ".git").mkdir()
     shutil.copytree(ROOT / "examples/notes", tmp_path / "my api")

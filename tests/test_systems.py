@@ -34,6 +34,7 @@ def test_a_race_is_found(system, tmp_path):
     assert result.returncode == 1, result.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_an_orphan_is_ended_and_the_report_names_what_is_lacking(system, tmp_path):
     # The inner shell ends while the server runs, so its child belongs to no tree by the end.

@@ -60,7 +60,7 @@ class CasesTest {
         "crash-after-cancel, cancel"
     })
     void aFindingsShortFormIsARegressionTest(String fault, String suite) throws IOException {
-        run("{}", "--fault " + fault, suite);
+        run("fail-fast: true", "--fault " + fault, suite);
         JsonNode finding = Fixtures.report(dir.resolve("out")).at("/findings/0");
         String yaml = Stored.text(
                 dir.resolve("out").resolve(finding.path("file").asText().replace(".json", ".yaml")));

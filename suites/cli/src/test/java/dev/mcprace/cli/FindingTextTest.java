@@ -2,20 +2,21 @@ package dev.mcprace.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.check.Rule;
+import dev.mcprace.report.Secrets;
+import dev.mcprace.report.TerminalReport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The findings that published servers give most. Write the files anew with {@code UPDATE_DOCS=1}, and read the difference. */
 class FindingTextTest {
     private static final Path GOLDEN = Fixtures.ROOT.resolve("suites/cli/src/test/resources/golden/findings");
-
-    @TempDir
-    Path out;
 
     @ParameterizedTest
     @CsvSource({
@@ -31,20 +32,13 @@ class FindingTextTest {
         "liveness/lost-reply, mixed, --fault lock-order"
     })
     void fitsAScreen(String rule, String suite, String fixture) throws IOException {
-        String printed = Fixtures.mcprace(
-                        "run",
-                        "--seed",
-                        1,
-                        "--out",
-                        out,
-                        "--allow-writes",
-                        "--suite",
-                        suite,
-                        "--time",
-                        "60s",
-                        Fixtures.words(fixture))
-                .out()
-                .replace(out.toString(), "reports/mcprace");
+        CampaignResult result = Fixtures.searchFor(Rule.byId(rule), Fixtures.settings(fixture, suite, null, 100, 3));
+        List<Path> files = result.findings().stream()
+                .map(found ->
+                        Path.of("reports/mcprace/findings", found.rule().id().replace('/', '-') + "-1.json"))
+                .toList();
+        String printed = TerminalReport.render(
+                result, files, new Secrets(result.settings().target()));
         String finding = Pattern.compile("(?ms)^\\w+ " + rule + " .*?mcprace replay [^\n]*\n")
                 .matcher(printed)
                 .results()

@@ -26,7 +26,7 @@ import java.util.function.LongFunction;
 /** Appends events to the recording, on a thread of its own. If that fails or falls behind, it stops and says so once. */
 public final class Tape implements AutoCloseable {
     private static final long MOST_WAITING_CHARS = 64 << 20;
-    private static final long FLUSHING_MILLIS = 2000;
+    private static final long FLUSHING_MILLIS = 15_000;
 
     private final Path file;
     private final Secrets secrets;
@@ -105,6 +105,8 @@ public final class Tape implements AutoCloseable {
     public void close() {
         queue.add(Optional.empty());
         Thread.interrupted();
-        Threads.finishes(written, FLUSHING_MILLIS);
+        if (!Threads.finishes(written, FLUSHING_MILLIS)) {
+            stop("its end could not be written in time");
+        }
     }
 }
