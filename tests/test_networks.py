@@ -38,6 +38,7 @@ def test_a_redirect_to_another_origin_is_not_followed(tmp_path):
     assert (result.returncode, "redirect to" in result.stdout, log.exists()) == (2, True, False), result.stdout
 
 
+@pytest.mark.slow
 def test_a_private_ca_and_a_proxy(tmp_path):
     plain, secure, proxy, log = free_port(), free_port(), free_port(), tmp_path / "log"
     trust = ["--ca-file", certify(tmp_path)]
