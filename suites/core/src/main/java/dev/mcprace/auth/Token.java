@@ -1,9 +1,9 @@
 package dev.mcprace.auth;
 
+import dev.mcprace.base.IssuedSecrets;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.world.Clock;
 import dev.mcprace.world.Deadline;
-import dev.mcprace.world.IssuedSecrets;
 
 /** An access token, with the moments from which it is renewed: between scenarios, and even within one. */
 record Token(String value, Deadline ageing, Deadline expiring) {

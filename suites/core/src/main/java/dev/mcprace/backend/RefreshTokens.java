@@ -3,8 +3,8 @@ package dev.mcprace.backend;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.mcprace.base.IssuedSecrets;
 import dev.mcprace.base.Json;
-import dev.mcprace.world.IssuedSecrets;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.LinkedHashMap;
@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
  */
 final class RefreshTokens {
     private static final Pattern FIELD = Pattern.compile(
-            "(?i)(?:^|[&?{,]\\s*\"?)refresh_?token(?:\"\\s*:\\s*(\"[^\"]+\")|=((?:[^&\"%]|%\\p{XDigit}{2})++))");
+            "(?i)(?:^|[&?{,]\\s*\"?)refresh_?token(?:\"\\s*:\\s*(\"(?:[^\"\\\\]|\\\\.)++\")|=((?:[^&\"%]|%\\p{XDigit}{2})++))");
     private static final Map<String, String> SUCCESSORS = new ConcurrentHashMap<>();
 
     private final Map<String, String> sent = new LinkedHashMap<>();

@@ -1,6 +1,5 @@
-package dev.mcprace.world;
+package dev.mcprace.base;
 
-import dev.mcprace.base.Text;
 import java.util.Collections;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;

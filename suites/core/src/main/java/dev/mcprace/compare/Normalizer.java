@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.mcprace.base.IssuedSecrets;
 import dev.mcprace.base.Json;
 import dev.mcprace.model.Hints;
 import dev.mcprace.wire.Markers;
@@ -17,6 +18,7 @@ import java.util.stream.Stream;
 public final class Normalizer {
     static final String TIME = "<time>";
 
+    private static final int SHORTEST_TOKEN = 8;
     private static final Map<Pattern, String> SHAPES = shapes();
 
     private final String dir;
@@ -46,6 +48,10 @@ public final class Normalizer {
 
     public String text(String text) {
         String normal = hints.maskedText(text.replace(dir, "{dir}"));
+        // A renewed token is no change of state.
+        for (String token : IssuedSecrets.all()) {
+            normal = token.length() < SHORTEST_TOKEN ? normal : normal.replace(token, "<id>");
+        }
         if (!hasDigitBesideMarkers(normal)) {
             return normal;
         }

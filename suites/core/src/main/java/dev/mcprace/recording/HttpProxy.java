@@ -2,12 +2,12 @@ package dev.mcprace.recording;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.mcprace.base.IssuedSecrets;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Threads;
 import dev.mcprace.transport.Http;
 import dev.mcprace.wire.SseParser;
 import dev.mcprace.world.Hosts;
-import dev.mcprace.world.IssuedSecrets;
 import dev.mcprace.world.SecretNames;
 import java.io.IOException;
 import java.net.InetSocketAddress;

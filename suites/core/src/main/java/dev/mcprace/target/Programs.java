@@ -26,13 +26,19 @@ public final class Programs {
                 .map(Map.Entry::getValue)
                 .findFirst()
                 .orElse(Objects.toString(System.getenv("PATH"), ""));
-        List<String> whole = new ArrayList<>(command);
-        whole.set(
-                0,
-                find(program, searchPath, cwd, Platform.WINDOWS)
-                        .orElseThrow(() -> notRunnable(program, cwd))
-                        .toString());
+        Path path = find(program, searchPath, cwd, Platform.WINDOWS).orElseThrow(() -> notRunnable(program, cwd));
+        List<String> whole = new ArrayList<>(List.of(path.toString()));
+        command.stream().skip(1).forEach(word -> whole.add(Platform.WINDOWS ? onWindows(path, word) : word));
         return whole;
+    }
+
+    /** Windows joins the words into one line. Java leaves their quotes as they are, and cmd reads the line of a script. */
+    static String onWindows(Path program, String word) {
+        boolean script = program.toString().matches("(?is).*\\.(cmd|bat)");
+        if (!word.contains("\"") && !(script && word.matches("(?s).*[&|<>^()].*"))) {
+            return word;
+        }
+        return '"' + word.replaceAll("(\\\\*)(\"|\\z)", "$1$1$2").replace("\"", "\"\"") + '"';
     }
 
     private static SetupException notRunnable(String program, Path cwd) {

@@ -3,12 +3,12 @@ package dev.mcprace.target;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mcprace.base.Interrupted;
+import dev.mcprace.base.IssuedSecrets;
 import dev.mcprace.base.Platform;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.base.Threads;
 import dev.mcprace.world.Instance;
-import dev.mcprace.world.IssuedSecrets;
 import dev.mcprace.world.SecretNames;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,5 +1,6 @@
 package dev.mcprace.world;
 
+import dev.mcprace.base.IssuedSecrets;
 import dev.mcprace.base.SetupException;
 import java.io.IOException;
 import java.io.InputStream;

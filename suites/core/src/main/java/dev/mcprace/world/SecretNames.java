@@ -1,14 +1,19 @@
 package dev.mcprace.world;
 
-import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Tells from its name whether a variable or a header is likely to hold a secret. */
 public final class SecretNames {
     private static final Pattern NAME =
             Pattern.compile("(?i)key|token|secret|pass|auth|credential|cookie|(?<![a-z])pin|pin$");
     private static final Pattern VALUE = Pattern.compile("(?=.*\\d)[\\w+=.-]{20,}|.*://[^/]*:[^/]*@.*");
+
+    private static final Map<String, String> INHERITED = System.getenv().entrySet().stream()
+            .filter(variable -> matches(variable.getKey())
+                    || VALUE.matcher(variable.getValue()).matches())
+            .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
 
     private SecretNames() {}
 
@@ -18,10 +23,6 @@ public final class SecretNames {
 
     /** Our own variables that look like secrets, by name or by value. */
     public static Map<String, String> inherited() {
-        Map<String, String> env = new HashMap<>(System.getenv());
-        env.entrySet()
-                .removeIf(variable -> !matches(variable.getKey())
-                        && !VALUE.matcher(variable.getValue()).matches());
-        return env;
+        return INHERITED;
     }
 }

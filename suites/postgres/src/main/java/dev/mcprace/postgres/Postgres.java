@@ -1,10 +1,10 @@
 package dev.mcprace.postgres;
 
 import dev.mcprace.backend.DatabaseEngine;
+import dev.mcprace.base.IssuedSecrets;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Threads;
 import dev.mcprace.world.Database;
-import dev.mcprace.world.IssuedSecrets;
 import dev.mcprace.world.TargetSpec;
 import java.io.File;
 import java.io.IOException;
