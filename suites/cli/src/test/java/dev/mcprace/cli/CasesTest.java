@@ -108,6 +108,24 @@ class CasesTest {
     }
 
     @Test
+    void aReferenceToWhatAReplyLacksIsNamedAndIsNoPass() throws IOException {
+        String yaml = """
+                scenarios:
+                  edits:
+                    setup:
+                      - {tool: add_letter, arguments: {text: "{marker}"}, as: letter}
+                    together:
+                      - {tool: edit_letter, arguments: {id: "{letter.key}", text: "{marker}"}}
+                      - {tool: edit_letter, arguments: {id: "{letter.key}", text: "{marker}"}}
+                """;
+        Fixtures.Result result = run(yaml, "--twin ownerless-read", "scenarios");
+
+        assertThat(result.out().replaceAll("\\s+", " "))
+                .contains("The reply of add_letter had no .key; it had .id", "scenario edits");
+        assertThat(result.code()).as(result.out()).isEqualTo(3);
+    }
+
+    @Test
     void aSlipInJqGetsItsLine() throws IOException {
         assertThat(run("invariants:\n  a:\n    read: list_notes\n    holds: 'all(.[]; '", "--twin lost-update", "state")
                         .err())

@@ -30,6 +30,7 @@ class CorrectTwinsTest {
             --twin banner --twin shared-serializer --twin lock-order --logs-race | STDIO | 2025-11-25 2026-07-28 2025-03-26
             --twin answers-in-order --twin broadcast --twin shared-task-input --stops-reading | STDIO | 2025-11-25 2026-07-28 2025-03-26
             --era stateless --one-at-a-time | STDIO | 2026-07-28
+            --era stateless --twin late-redemption | STDIO | 2026-07-28
             http --twin answers-in-order --twin broadcast --twin shared-task-input | HTTP | 2025-11-25 2026-07-28 2025-03-26
             http --twin banner --twin half-built-result --json --sessionless | HTTP | 2025-11-25 2026-07-28 2025-03-26
             http --twin banner --polling --era handshake | HTTP | 2025-11-25 2025-03-26

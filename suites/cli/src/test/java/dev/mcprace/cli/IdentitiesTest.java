@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mcprace.campaign.CampaignResult;
 import dev.mcprace.campaign.Verdict;
+import dev.mcprace.check.Severity;
+import dev.mcprace.confirm.Finding;
 import dev.mcprace.report.Stored;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -46,6 +49,7 @@ class IdentitiesTest {
                 "sse two-users --twin lost-update",
                 "http two-users --twin lost-update --twin unlocked-sum --noisy",
                 "http two-users --twin answers-in-order --twin broadcast",
+                "http two-users --twin ownerless-read --twin ownerless-rounds --counted-ids",
                 "http two-users --twin global-project"
             })
     void privateAndSharedDataAreBothLegal(String fixture) {
@@ -69,6 +73,18 @@ class IdentitiesTest {
 
         assertThat(prose(result)).contains(said);
         assertThat(result.code()).as(result.out()).isEqualTo(code);
+    }
+
+    @Test
+    void aStolenSessionIsAnErrorWhereItsIdCanBeGuessed() {
+        Function<String, List<Finding>> findings = more -> Fixtures.run(Fixtures.settings(
+                        "http two-users --fault session-as-login" + more, "identity", "2025-11-25", 0, 10))
+                .findings();
+
+        assertThat(findings.apply("")).anyMatch(finding -> finding.severity() == Severity.WARNING);
+        assertThat(findings.apply(" --counted-ids"))
+                .isNotEmpty()
+                .allMatch(finding -> finding.severity() == Severity.ERROR);
     }
 
     @Test

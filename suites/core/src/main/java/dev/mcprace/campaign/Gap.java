@@ -30,4 +30,9 @@ public record Gap(String id, String subject, Duty duty) {
                                 : new Gap("probe " + first, first, duty));
         };
     }
+
+    /** As a report names it. */
+    public String shown() {
+        return duty.kind() == Duty.Kind.PROBE && subject.equals(UserScenarios.NAME) ? id : subject;
+    }
 }

@@ -21,6 +21,7 @@ public final class Checks {
             new SessionCheck(),
             new CancellationCheck(),
             new AnswerCheck(),
+            new RedemptionCheck(),
             new ProgressCheck(),
             new LeakCheck(),
             new StreamCheck(),
@@ -72,15 +73,17 @@ public final class Checks {
                 .toList();
     }
 
-    /** Lost sessions and crossed users explain all else. Other users' replies were never learned, and a 401 or a theft may rightly be met with anything. */
+    /** Lost sessions and crossed users explain all else. Other users' replies were never learned, and a 401, a theft or a copied retry may rightly be met with anything. */
     private static List<Suspicion> withoutSideEffects(List<Suspicion> found, Evidence evidence) {
         Scenario scenario = evidence.scenario();
         List<Suspicion> causes = found.stream()
                 .filter(suspicion -> suspicion.rule() == Rule.LOST_BETWEEN_WORKERS
+                        || suspicion.rule() == Rule.REDEEMED_TWICE
                         || suspicion.rule().family().equals("identity"))
                 .toList();
         if (causes.stream().anyMatch(cause -> cause.severity() == Severity.ERROR)
                 || evidence.history().did(Action.EXPIRE_TOKEN)
+                || evidence.history().did(Action.RETRY_TWICE)
                 || (scenario.oracle() == Oracle.IDENTITIES && scenario.disturbs())) {
             return causes;
         }

@@ -4,6 +4,8 @@ import dev.mcprace.base.Text;
 import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
+import dev.mcprace.history.History;
+import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Connections;
 import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
@@ -25,25 +27,37 @@ final class IdentityCheck implements Check {
             return Stream.empty();
         }
         SoloViews views = new SoloViews(evidence);
-        boolean borrowed = evidence.history().did(Action.OTHERS_TOKEN)
-                || evidence.history().did(Action.NO_TOKEN);
         return scenario.burst().stream()
                 .flatMap(planned -> evidence.exchanges(List.of(planned.label())).stream()
                         .filter(call -> Connections.isUsers(call.connection()))
-                        .flatMap(call -> planned.solo().writes()
-                                ? CrossedWrites.of(planned, call, evidence).stream()
-                                : Stream.concat(
-                                        foreignTask(call, evidence).stream(),
-                                        views.others(call.connection())
-                                                .flatMap(other -> borrowed
-                                                        ? borrowedSession(call, other, views, evidence).stream()
-                                                        : Stream.of(
-                                                                        crossedReply(call, other, views, evidence),
-                                                                        resumedStream(call, other, views, evidence),
-                                                                        publicResult(call, other, views, evidence))
-                                                                .flatMap(Optional::stream)))))
+                        .flatMap(call -> inspect(planned, call, views, evidence)))
                 .sorted(Comparator.comparing(Suspicion::severity).reversed())
                 .limit(1);
+    }
+
+    private static Stream<Suspicion> inspect(Call planned, Exchange call, SoloViews views, Evidence evidence) {
+        History history = evidence.history();
+        if (history.did(Action.OTHERS_RECORD)) {
+            return ForeignHandles.record(planned, call, evidence).stream();
+        }
+        if (history.did(Action.HOLD_ANSWERS)) {
+            return ForeignHandles.state(call, evidence).filter(found -> history.did(Action.OTHERS_STATE)).stream();
+        }
+        if (planned.solo().writes()) {
+            return CrossedWrites.of(planned, call, evidence).stream();
+        }
+        if (history.did(Action.OTHERS_TOKEN) || history.did(Action.NO_TOKEN)) {
+            return views.others(call.connection())
+                    .flatMap(other -> borrowedSession(call, other, views, evidence).stream());
+        }
+        return Stream.concat(
+                        Stream.of(ForeignHandles.task(call, evidence)),
+                        views.others(call.connection())
+                                .flatMap(other -> Stream.of(
+                                        crossedReply(call, other, views, evidence),
+                                        resumedStream(call, other, views, evidence),
+                                        publicResult(call, other, views, evidence))))
+                .flatMap(Optional::stream);
     }
 
     private static Set<String> replyWords(Exchange call) {
@@ -120,10 +134,16 @@ final class IdentityCheck implements Check {
                                 + ", got the data of " + owner + " from " + call.subject() + ".",
                         call)
                 .explained(onlyTo(owner, shown));
+        List<String> newSessions = evidence.history()
+                .all(Event.Status.class)
+                .filter(status -> !Connections.isUsers(status.connection()))
+                .flatMap(status -> Stream.ofNullable(status.session()))
+                .distinct()
+                .toList();
         return Optional.of(
                 anonymous
                         ? borrowed
-                        : borrowed.lowered(Basis.SHOULD, "It takes a valid login and a stolen session id."));
+                        : GuessableIds.weigh(borrowed, newSessions, "It takes a valid login and a stolen session id."));
     }
 
     private static Optional<Suspicion> resumedStream(Exchange call, int other, SoloViews views, Evidence evidence) {
@@ -157,35 +177,5 @@ final class IdentityCheck implements Check {
                 .filter(found -> !own.isEmpty()
                         && call.result().path("cacheScope").asText().equals("public")
                         && views.samples(other, call).get(0).markers().equals(call.markers()));
-    }
-
-    private static Optional<Suspicion> foreignTask(Exchange ask, Evidence evidence) {
-        if (!ask.request().method().startsWith("tasks/")
-                || ask.reply().filter(reply -> !Payload.flaggedAsError(reply)).isEmpty()) {
-            return Optional.empty();
-        }
-        return evidence.ledger().exchanges().stream()
-                .filter(start -> start.connection() != ask.connection()
-                        && start.taskId()
-                                .filter(id -> ask.request()
-                                                .params()
-                                                .path("taskId")
-                                                .asText()
-                                                .equals(id)
-                                        || ask.result()
-                                                .findValuesAsText("taskId")
-                                                .contains(id))
-                                .isPresent())
-                .findFirst()
-                .map(start -> Suspicion.of(
-                        Rule.FOREIGN_TASK,
-                        Proof.FRAMES,
-                        ask.subject() + " served " + evidence.caller(ask.connection()) + " a task of "
-                                + evidence.caller(start.connection()) + ".",
-                        ask,
-                        start))
-                .map(found -> evidence.scenario().revision().stateless()
-                        ? found.lowered(Basis.SHOULD, "In this revision, a task's id may be meant as the right to it.")
-                        : found);
     }
 }

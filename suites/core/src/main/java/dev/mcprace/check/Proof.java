@@ -10,7 +10,7 @@ public enum Proof {
     INFERRED,
     /** It differs from serial or settled runs. */
     SERIAL_RUNS,
-    /** One user got what only another gets when calls come one at a time. */
+    /** It differs from what its own scenario showed while calls came one at a time. */
     SOLO_CALLS,
     /** Something did not come in time. */
     TIMING

@@ -320,6 +320,12 @@ public enum Rule {
             "basic#responses; basic/patterns/mrtr",
             "An answer to sampling, elicitation or roots, and the state of a round, reach the call that asked.",
             "Likely answers matched by arrival and not by id, or the state of a round kept in a shared field."),
+    REDEEMED_TWICE(
+            "session/redeemed-twice",
+            Basis.MUST,
+            "basic/patterns/mrtr#server-requirements-basic-workflow",
+            "A requestState that works only once does not work for two retries at the same time.",
+            "Likely a check that the state is unused, and a wait before it is marked as used. Do both in one step."),
     REQUEST_AS_ANSWER(
             "session/request-as-answer",
             Basis.MUST,
@@ -536,6 +542,18 @@ public enum Rule {
             "basic/utilities/tasks#security-considerations",
             "A task is listed, read and cancelled only by the user who started it.",
             "Store each task's user, and check it on every tasks request."),
+    FOREIGN_RECORD(
+            "identity/foreign-record",
+            Basis.SHOULD,
+            "",
+            "A record that is listed only to its user cannot be read, overwritten or deleted by another who names it.",
+            "Check the record's owner against the caller. If its id is meant to give access, turn this rule off."),
+    FOREIGN_STATE(
+            "identity/foreign-state",
+            Basis.SHOULD,
+            "basic/patterns/mrtr#server-requirements-basic-workflow",
+            "One user's requestState does not let another user finish that call.",
+            "Bind the state to its user and its request, and check both on the retry."),
     PUBLIC_RESULT(
             "identity/public-result",
             Basis.SHOULD,

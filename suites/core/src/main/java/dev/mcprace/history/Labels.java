@@ -31,6 +31,11 @@ public final class Labels {
         return RETRY + call;
     }
 
+    /** A copy of a call's retry, with the same state. */
+    public static String copy(String call) {
+        return "~copy:" + call;
+    }
+
     /** The requests that fetch the outcome of a call's task. */
     public static String task(String call) {
         return TASK + call;

@@ -8,6 +8,7 @@ import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Cases;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.ReplyValues;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.world.Deadline;
@@ -20,11 +21,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Turns the user's calls into templates, so that they are watched, raced and varied like any that were found. */
 final class Examples {
     private static final int REPEATS = 3;
+    private static final int MOST_NAMED = 6;
 
     /* Ordinals 0 and 1 are those of the search. */
     private static final int FIRST_ORDINAL = 2;
@@ -102,12 +105,31 @@ final class Examples {
                             attempt -> "it gave " + Text.clip(attempt.exchange().describe(), 160))
                     .orElse(problem);
         }
-        return problem;
+        return problem + missingValue(alone).orElse("");
+    }
+
+    /** A slip in a reference shows only as a refusal of the text that stood in for its value. */
+    private static Optional<String> missingValue(CallTemplate draft) {
+        return draft.sources().values().stream()
+                .filter(source ->
+                        source.inReply() && !source.template().offers().containsKey(source.selector()))
+                .findFirst()
+                .map(source -> ". The reply of " + source.template().tool() + " had no "
+                        + ReplyValues.written(source.selector())
+                        + "; it had "
+                        + (source.template().offers().isEmpty()
+                                ? "no value to use"
+                                : source.template().offers().keySet().stream()
+                                        .limit(MOST_NAMED)
+                                        .map(ReplyValues::written)
+                                        .collect(Collectors.joining(", "))));
     }
 
     private CallTemplate keep(CallTemplate draft, Attempt first) {
         CallTemplate template = first.template();
-        for (int i = 0; i < (draft.solo().writes() ? REPEATS : 1) && template.millis() < 10 * Trials.SLOW_MILLIS; i++) {
+        for (int i = 0;
+                i < (draft.solo().writes() ? REPEATS : 1) && template.millis() < Trials.LONGEST_NEEDED_MILLIS;
+                i++) {
             Optional<Attempt> again = soloCalls
                     .perform(draft)
                     .filter(attempt ->

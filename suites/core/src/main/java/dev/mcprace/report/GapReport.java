@@ -70,7 +70,7 @@ final class GapReport {
         lines.exact("Left undone:");
         Map<String, List<String>> byReason = new LinkedHashMap<>();
         gaps.forEach(gap -> byReason.computeIfAbsent(reason(gap), reason -> new ArrayList<>())
-                .add(gap.subject()));
+                .add(gap.shown()));
         byReason.entrySet().stream()
                 .limit(MOST_ROWS)
                 .forEach(row -> lines.hanging(2, 2, TerminalReport.some(row.getValue()) + ": " + row.getKey()));

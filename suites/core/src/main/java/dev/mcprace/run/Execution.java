@@ -162,7 +162,7 @@ final class Execution {
         } else if (step instanceof Step.Freeze freeze) {
             faults.freeze(freeze.millis());
         } else if (step instanceof Step.Answer answer) {
-            faults.answer(answer);
+            faults.answer(answer, waiter);
         } else if (step instanceof Step.Reconnect reconnect) {
             sender.pending(reconnect.call()).ifPresent(link -> link.reconnect(reconnect.call()));
         } else if (step instanceof Step.SpeakAs speak) {

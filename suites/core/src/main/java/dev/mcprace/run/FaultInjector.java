@@ -9,7 +9,6 @@ import dev.mcprace.history.Transport;
 import dev.mcprace.scenario.Connections;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.world.Nemesis;
-import dev.mcprace.world.Users;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -77,7 +76,7 @@ final class FaultInjector {
     }
 
     void speakAs(Step.SpeakAs step) {
-        note(step.user() == Users.NOBODY ? Action.NO_TOKEN : Action.OTHERS_TOKEN, step.connection());
+        note(step.user() == Step.SpeakAs.NOBODY ? Action.NO_TOKEN : Action.OTHERS_TOKEN, step.connection());
         borrowed.add(step.connection());
         clients.get(step.connection()).link.speakAs(step.user());
     }
@@ -163,7 +162,7 @@ final class FaultInjector {
         note(Action.THAW, 0);
     }
 
-    void answer(Step.Answer answer) {
+    void answer(Step.Answer answer, Waiter waiter) {
         Responder responder = live.responder();
         live.until(
                 () -> live.ledger.exchanges().stream().filter(Exchange::owed).count()
@@ -176,6 +175,9 @@ final class FaultInjector {
             List.copyOf(responder.held()).forEach(this::askWithSameId);
         }
         List<Responder.Ask> asks = new ArrayList<>(responder.release());
+        if (new MisusedRounds(live, waiter).perform(answer.manner(), asks)) {
+            return;
+        }
         Collections.reverse(asks);
         for (int i = 0; i < asks.size(); i++) {
             if (i == 0 && answer.manner() == Step.Manner.ONE_NEVER) {

@@ -1,5 +1,7 @@
 package dev.mcprace.run;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -12,6 +14,7 @@ import dev.mcprace.history.Ledger;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.wire.Envelope;
 import dev.mcprace.wire.Message;
+import dev.mcprace.world.Outgoing;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -119,7 +122,7 @@ final class Responder {
         Message request = ask.message;
         if (ask.interim != null) {
             if (willingly) {
-                retry(ask.connection, ask.interim);
+                ask.connection.send(retry(ask, ask.interim, ask.interim.call()));
             }
         } else {
             ask.connection.send(
@@ -138,11 +141,14 @@ final class Responder {
                 request.path("method").asText(), request.path("params"), connection.roots ? dir : null, random);
     }
 
-    private void retry(Connection connection, Exchange interim) {
+    /** The next round of a call, with the state of this interim result. */
+    Outgoing retry(Ask ask, Exchange stateOf, String label) {
+        Connection connection = ask.connection;
+        Exchange interim = requireNonNull(ask.interim);
         ObjectNode params = interim.request().params().deepCopy();
         params.remove(List.of("requestState", "inputResponses"));
-        if (interim.result().has("requestState")) {
-            params.set("requestState", interim.result().path("requestState"));
+        if (stateOf.result().has("requestState")) {
+            params.set("requestState", stateOf.result().path("requestState"));
         }
         interim.result()
                 .path("inputRequests")
@@ -150,8 +156,7 @@ final class Responder {
                         .ifPresent(answer ->
                                 params.withObjectProperty("inputResponses").set(key, answer)));
         Message next = connection.request(null, interim.request().method(), params);
-        connection.send(
-                connection.frame(next, interim.call(), profiles.toolOf(next).inputSchema(), 0, 0));
+        return connection.frame(next, label, profiles.toolOf(next).inputSchema(), 0, 0);
     }
 
     /** 2025-11-25 has a request that waits for the outcome; the later extension has to be polled. */

@@ -75,6 +75,13 @@ public final class ReplyValues {
                 : null;
     }
 
+    /** As a scenario writes it after the name of a call. */
+    public static String written(String selector) {
+        return Pattern.compile("#(\\d)$")
+                .matcher(selector.replace('/', '.'))
+                .replaceAll(word -> "#" + (Integer.parseInt(word.group(1)) + 1));
+    }
+
     private static void number(Map<String, JsonNode> values, String prefix, List<String> words) {
         for (int i = 0; i < words.size(); i++) {
             values.put(prefix + i, TextNode.valueOf(words.get(i)));

@@ -87,7 +87,11 @@ public sealed interface Step {
         WILLINGLY,
         SOME_ERRORS,
         ONE_NEVER,
-        AFTER_SAME_ID
+        AFTER_SAME_ID,
+        /** Only the last call is retried, with the state of the first. */
+        WITH_OTHERS_STATE,
+        /** Each retry is sent twice: the first call's in turn, and the last one's at once. */
+        TWICE
     }
 
     record Act(Action action, int connection) implements Step {}
@@ -149,8 +153,11 @@ public sealed interface Step {
     /** Breaks a call's stream and resumes it with {@code Last-Event-ID}. */
     record Reconnect(String call) implements Step {}
 
-    /** Until the end of this part, a connection's requests carry the credentials of this user; with -1, of nobody. */
-    record SpeakAs(int connection, int user) implements Step {}
+    /** Until the end of this part, a connection's requests carry the credentials of this user. */
+    record SpeakAs(int connection, int user) implements Step {
+        /** In place of a user's number: one who has no credentials. */
+        public static final int NOBODY = -1;
+    }
 
     /** Sends the first event id of another's call as this connection's {@code Last-Event-ID}. */
     record ResumeOthers(int connection, String call) implements Step {}

@@ -7,10 +7,13 @@ import dev.mcprace.model.Endpoint;
 import dev.mcprace.model.ServerModel;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
 
 /** Sampling, elicitation and roots, answered late, out of order, with errors or never. In 2026-07-28, the rounds that replace them. */
 final class ServerRequests implements Workload {
@@ -24,7 +27,7 @@ final class ServerRequests implements Workload {
         return "a tool that asks for sampling, elicitation or roots";
     }
 
-    private static List<CallTemplate> asking(ServerModel model) {
+    static List<CallTemplate> asking(ServerModel model) {
         return model.having(CallTemplate.Trait.ASKS).stream()
                 .filter(template -> !template.is(CallTemplate.Trait.TASK)
                         && (model.endpoint().renewable() || !template.is(CallTemplate.Trait.ROOTS)))
@@ -64,17 +67,37 @@ final class ServerRequests implements Workload {
                                 templates.stream().anyMatch(template -> template.is(CallTemplate.Trait.ROOTS))))))
                 .flatMap(scenario -> batches.spread(scenario, clients))
                 .flatMap(Batches::staggered);
-        return Stream.of(Step.Manner.values())
-                .filter(manner -> manner != Step.Manner.AFTER_SAME_ID
-                        || !endpoint.revision().stateless())
+        boolean rounds = endpoint.revision().stateless();
+        List<Generator> all = Stream.of(
+                        Step.Manner.WILLINGLY,
+                        Step.Manner.SOME_ERRORS,
+                        Step.Manner.ONE_NEVER,
+                        Step.Manner.AFTER_SAME_ID)
+                .filter(manner -> manner != Step.Manner.AFTER_SAME_ID || !rounds)
                 .map(manner -> Generator.of(
                                 manner.name(), 0.6, questions.map(scenario -> answeringLate(scenario, manner)))
                         .runEarly()
                         .tries(manner == Step.Manner.WILLINGLY ? 6 : 2))
-                .toList();
+                .collect(Collectors.toCollection(ArrayList::new));
+        List<CallTemplate> ordinary =
+                asking.stream().filter(CallTemplate::ordinary).toList();
+        if (rounds && !ordinary.isEmpty()) {
+            all.add(Generator.inTurn(
+                            "one state twice",
+                            0.4,
+                            turn -> Combinators.combine(batches.planners(), Batches.inTurn(ordinary, turn))
+                                    .as((planner, template) -> answeringLate(
+                                            planner.scenario(
+                                                    name(),
+                                                    Step.Send.together(
+                                                            planner.sharing(0).calls(List.of(template, template)))),
+                                            Step.Manner.TWICE)))
+                    .tries(3 * CallTemplate.byTool(ordinary).size()));
+        }
+        return all;
     }
 
-    private static Scenario answeringLate(Scenario scenario, Step.Manner manner) {
+    static Scenario answeringLate(Scenario scenario, Step.Manner manner) {
         long slowest = scenario.burst().stream()
                 .mapToLong(call -> call.solo().millis())
                 .max()

@@ -1,24 +1,20 @@
 package dev.mcprace.workload;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.mcprace.base.Json;
 import dev.mcprace.history.Action;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Endpoint;
-import dev.mcprace.model.Observers;
 import dev.mcprace.model.Planner;
 import dev.mcprace.model.ServerModel;
 import dev.mcprace.model.StateFacts;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Connections;
-import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.RequestId;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitrary;
@@ -29,25 +25,8 @@ final class UserRaces {
     /** Whose turn it is. Two in a row, so that nothing which merely alternates is taken for a user's own. */
     private static final List<Integer> SOLO_ORDER = List.of(0, 0, 1, 1, 0, 1, 1, 0);
 
-    private static final int MOST_READS = 4;
     private static final long SLOWEST_MILLIS = 1000;
     private static final long SOCKET_IDLE_MILLIS = 20;
-
-    /** One user's part of a scenario. */
-    private record User(int number, Planner planner) {
-        Call own(Call call) {
-            return call.relabelled(label -> label + "u" + number).on(Connections.ofUser(number));
-        }
-
-        /** With what it needs, unless that has been planned before. */
-        List<Call> plan(CallTemplate template) {
-            int known = planner.setUp().size();
-            Call call = planner.sharing(0).call(template);
-            return Stream.concat(planner.setUp().stream().skip(known), Stream.of(call))
-                    .map(this::own)
-                    .toList();
-        }
-    }
 
     private interface Shape {
         Scenario plan(List<User> users, CallTemplate template);
@@ -95,14 +74,29 @@ final class UserRaces {
         }
         if (tools > 0 && endpoint.sessions() && endpoint.streamPerCall()) {
             all.add(generator(
-                    "another's session", telling, tools, (users, read) -> borrowed(users, read, users.get(1).number)));
-            all.add(generator("a session with no token", telling, tools, (users, read) -> borrowed(users, read, -1)));
+                    "another's session",
+                    telling,
+                    tools,
+                    (users, read) -> borrowed(users, read, users.get(1).number())));
+            all.add(generator(
+                    "a session with no token",
+                    telling,
+                    tools,
+                    (users, read) -> borrowed(users, read, Step.SpeakAs.NOBODY)));
             all.add(generator("another's stream", telling, Math.min(tools, 3), this::resumed));
         }
-        if (!model.having(CallTemplate.Trait.TASK).isEmpty()) {
-            all.add(generator("another's task", model.having(CallTemplate.Trait.TASK), 1, this::task));
-        }
+        OthersHandles handles = new OthersHandles(model);
+        all.addAll(forEachTool("another's task", model.having(CallTemplate.Trait.TASK), handles::task));
+        all.addAll(forEachTool("another's record", handles.namingRecords(), handles::record));
+        all.addAll(forEachTool("another's round", handles.asking(), handles::round));
         return all;
+    }
+
+    private List<Generator> forEachTool(String name, List<CallTemplate> templates, Shape shape) {
+        return templates.isEmpty()
+                ? List.of()
+                : List.of(generator(
+                        name, templates, CallTemplate.byTool(templates).size(), shape));
     }
 
     /** Each user meets the next. */
@@ -123,14 +117,6 @@ final class UserRaces {
                                     template));
                 })
                 .tries(Math.max(tries, users == 2 ? 1 : users));
-    }
-
-    private Scenario scenario(List<Step> setUp, List<Step> overlap, List<Step> observation) {
-        return Scenario.of(Identities.NAME, model.endpoint().revision())
-                .settingUp(setUp)
-                .overlapping(overlap)
-                .observing(observation)
-                .judgedBy(Oracle.IDENTITIES);
     }
 
     /**
@@ -177,8 +163,9 @@ final class UserRaces {
         List<Call> burst = IntStream.range(0, 4)
                 .mapToObj(i -> reading.call(i % 2, "." + i).withId(RequestId.of(1L + i / 2)))
                 .toList();
-        long stagger = users.get(0).planner.chance(0.5) ? 0 : Math.min(100, read.millis()) * 250;
-        return scenario(reading.setUp, List.of(Step.Send.together(burst).staggered(stagger)), reading.alone("+", 4));
+        long stagger = users.get(0).planner().chance(0.5) ? 0 : Math.min(100, read.millis()) * 250;
+        return User.scenario(
+                model, reading.setUp, List.of(Step.Send.together(burst).staggered(stagger)), reading.alone("+", 4));
     }
 
     private Scenario oneSocket(List<User> users, CallTemplate read) {
@@ -188,7 +175,7 @@ final class UserRaces {
             steps.addAll(Step.inTurn(List.of(reading.call(i % 2, "." + i))));
             steps.add(new Step.Pause(SOCKET_IDLE_MILLIS));
         }
-        return scenario(reading.setUp, steps, List.of());
+        return User.scenario(model, reading.setUp, steps, List.of());
     }
 
     /** Both first ask for the very same, and so does a second session of the owner. That tells a user's data from a record's or a session's. */
@@ -196,19 +183,27 @@ final class UserRaces {
         Reading reading = reading(users, read, true);
         Call call = reading.call(0, "");
         reading.setUp.addAll(Step.inTurn(List.of(reading.call(0, "'").on(Connections.secondOf(call.connection())))));
-        return scenario(
-                reading.setUp, List.of(new Step.SpeakAs(call.connection(), borrower), Step.Send.of(call)), List.of());
+        if (borrower != Step.SpeakAs.NOBODY) {
+            // Two new sessions show whether one id gives away the next.
+            reading.setUp.addAll(Collections.nCopies(2, new Step.Connect()));
+        }
+        return User.scenario(
+                model,
+                reading.setUp,
+                List.of(new Step.SpeakAs(call.connection(), borrower), Step.Send.of(call)),
+                List.of());
     }
 
     private Scenario resumed(List<User> users, CallTemplate read) {
         Reading reading = reading(users, read);
         Call call = reading.call(0, "");
-        return scenario(
+        return User.scenario(
+                model,
                 reading.setUp,
                 List.of(
                         Step.Send.of(call),
                         new Step.Await(),
-                        new Step.ResumeOthers(Connections.ofUser(users.get(1).number), call.label())),
+                        new Step.ResumeOthers(users.get(1).connection(), call.label())),
                 List.of());
     }
 
@@ -230,51 +225,15 @@ final class UserRaces {
         List<Step> observation =
                 new ArrayList<>(List.of(new Step.Settle(model.state().settleMillis())));
         observation.addAll(looks(users, written));
-        return scenario(setUp, List.of(Step.Send.together(burst)), observation);
+        return User.scenario(model, setUp, List.of(Step.Send.together(burst)), observation);
     }
 
-    /** Each asks only for what they have written themselves. */
     private List<Step> looks(List<User> users, List<Call> written) {
         List<CallTemplate> readers = model.state().readers().isEmpty()
                 ? reads.stream().filter(CallTemplate::callsTool).toList()
                 : model.state().readers();
         return Step.inTurn(users.stream()
-                .flatMap(user -> Observers.of(
-                                user.planner,
-                                readers,
-                                written.stream()
-                                        .filter(call -> call.connection() == Connections.ofUser(user.number))
-                                        .toList(),
-                                MOST_READS)
-                        .stream()
-                        .map(read ->
-                                read.labelled(read.label() + "u" + user.number).on(Connections.ofUser(user.number))))
+                .flatMap(user -> user.looks(readers, written).stream())
                 .toList());
-    }
-
-    private Scenario task(List<User> users, CallTemplate template) {
-        List<Call> own = users.get(0).plan(template);
-        Call start = own.get(own.size() - 1);
-        boolean stateless = model.endpoint().revision().stateless();
-        int other = Connections.ofUser(users.get(1).number);
-        List<Call> asks = new ArrayList<>();
-        for (String method : stateless ? List.of("tasks/get") : List.of("tasks/get", "tasks/result", "tasks/cancel")) {
-            ObjectNode params = Json.object("taskId", "");
-            if (start.params().has("_meta")) {
-                params.set("_meta", start.params().path("_meta"));
-            }
-            asks.add(new Call(
-                    method,
-                    other,
-                    null,
-                    method,
-                    params,
-                    Map.of("/taskId", new Call.Reference(start.label(), stateless ? "/taskId" : "/task/taskId")),
-                    Call.Solo.HARMLESS));
-        }
-        if (model.endpoint().catalog().capabilities().path("tasks").has("list") && !stateless) {
-            asks.add(0, Call.plain("tasks/list", other, "tasks/list", Json.object()));
-        }
-        return scenario(Step.inTurn(own), Step.inTurn(asks), List.of());
     }
 }

@@ -16,9 +16,6 @@ import java.util.TreeSet;
 public record Users(List<Identity> identities, boolean allowRemote) {
     public static final Users NONE = new Users(List.of(), false);
 
-    /** In place of a user's number: one who has no credentials. */
-    public static final int NOBODY = -1;
-
     private static final int MOST = 16;
 
     /** Empty if that user has no credentials of their own. */
