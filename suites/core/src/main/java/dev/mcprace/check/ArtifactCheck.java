@@ -24,7 +24,11 @@ final class ArtifactCheck {
                         diff.name(problem.getKey()) + " is "
                                 + runs.serial.get(0).formats().get(problem.getKey())
                                 + " after every serial run, and now does not parse: "
-                                + Text.clip(problem.getValue().isEmpty() ? "it is binary" : problem.getValue(), 120),
+                                + Text.clip(
+                                        problem.getValue().isEmpty()
+                                                ? "it is binary"
+                                                : problem.getValue().replaceFirst(": was expecting .*", ""),
+                                        120),
                         List.of(problem.getKey())));
     }
 

@@ -133,7 +133,7 @@ public enum Rule {
             Basis.SHOULD,
             "",
             "A call that succeeds in every serial order does not fail because another overlaps it.",
-            "If that is a clean refusal, match it with 'busy' in mcprace.yaml."),
+            "Likely something that the calls share, such as a connection or a temporary file. If it is a clean refusal, match it with 'busy' in mcprace.yaml."),
     ORDER_ONLY(
             "state/order-only",
             Basis.SHOULD,
@@ -157,7 +157,7 @@ public enum Rule {
             Basis.SHOULD,
             "",
             "Two processes of the server on one folder do not erase each other's writes.",
-            "Each editor window starts a process of its own. Lock the file, not only the process. To fail on this, set 'shared-folder: true' in mcprace.yaml."),
+            "Two clients, such as editor windows, each start a process. Lock the file, not only the process. To make this an error, set 'shared-folder: true' in mcprace.yaml."),
     UNPARSABLE(
             "artifact/unparsable",
             Basis.SAFETY,

@@ -47,6 +47,12 @@ public final class StateDiff {
                 .filter(lines -> lines.size() > 1)
                 .findFirst()
                 .orElse(List.of());
+        if (rule == Rule.LOST_UPDATE && !details.isEmpty() && items.stream().noneMatch(runs::isFinal)) {
+            details = Stream.concat(
+                            Stream.of("The state is that of " + order(runs.closest()) + ", but the replies are not."),
+                            details.stream())
+                    .toList();
+        }
         List<String> calls = Stream.concat(
                         Call.labels(runs.burst).stream(),
                         items.stream()

@@ -98,16 +98,15 @@ public final class Confirmation {
             return dismissed(alone.get());
         }
         Optional<Counterexample> pinned = Holds.pin(tester, first, deadline.share(0.6));
-        // A hold does not leave it to luck, so shrinking needs few tries.
-        hits = attempts = pinned.isPresent()
-                        || first.scenario().hold().isPresent()
-                        || first.scenario().oracle() == Oracle.CRASH
-                ? REPETITIONS
-                : 0;
+        boolean forced = pinned.isPresent()
+                || first.scenario().hold().isPresent()
+                || first.scenario().oracle() == Oracle.CRASH;
         Optional<Counterexample> reproduced = pinned.or(() -> reproduce(alone));
         List<Counterexample> smallestFirst = reproduced.stream()
                 .flatMap(seen -> Stream.of(
-                        Holds.widened(tester, shrink(seen), runEnds.share(0.5).within(allowanceMillis)), seen))
+                        Holds.widened(
+                                tester, shrink(seen, forced), runEnds.share(0.5).within(allowanceMillis)),
+                        seen))
                 .distinct()
                 .toList();
         for (Counterexample candidate : smallestFirst) {
@@ -187,11 +186,11 @@ public final class Confirmation {
                         || candidate.oracle() == Oracle.READ_AFTER_WRITE);
     }
 
-    private Counterexample shrink(Counterexample seen) {
+    /** @param forced whether a hold or a kill brings it about, and not luck */
+    private Counterexample shrink(Counterexample seen, boolean forced) {
         // Enough tries for 95% confidence at half the rate seen, since smaller scenarios hit less often.
-        int tries = (int) Math.min(
-                MOST_TRIES,
-                Math.ceil(Math.log(0.05) / Math.log(1 - (hits >= REPETITIONS ? 0.9 : 0.5) * hits / (attempts + 1.0))));
+        double rate = forced ? 0.9 : 0.5 * hits / (attempts + 1.0);
+        int tries = (int) Math.min(MOST_TRIES, Math.ceil(Math.log(0.05) / Math.log(1 - rate)));
         Deadline last = runEnds.share(0.5).within(allowanceMillis * (kind.severity() == Severity.ERROR ? 3 : 1));
         Deadline[] shrinking = {deadline.share(0.6)};
         Counterexample[] best = {seen};

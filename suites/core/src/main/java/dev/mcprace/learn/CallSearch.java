@@ -433,62 +433,8 @@ final class CallSearch {
         draft.flatMap(soloCalls::perform).map(Attempt::template).ifPresent(trials.templates::add);
     }
 
-    /** A hint for each tool whose every reply reads like a refusal, though nothing shows that it is one. */
-    List<String> suspectedRefusals(Predicate<String> idle) {
-        return tools.stream()
-                .filter(tool -> !trials.refused(tool)
-                        && trials.complaining(tool).containsAll(trials.accepted(tool))
-                        && idle.test(trials.accepted(tool).get(0).key()))
-                .limit(8)
-                .map(
-                        tool -> "Every reply of " + tool.label() + " reads like a refusal: "
-                                + Text.clip(
-                                        soloCalls
-                                                .complaint(trials.accepted(tool)
-                                                        .get(0)
-                                                        .key())
-                                                .orElse(""),
-                                        120)
-                                + ". If it is one, match it with 'failed' in mcprace.yaml, and give arguments that work under 'values'.")
-                .toList();
-    }
-
-    /**
-     * Whether its tool is declared as a write, or reads like one or like a refusal. If not, a call that changes nothing is
-     * taken to read. So words can hold back a pass, and still fail no run.
-     */
-    boolean meantToWrite(CallTemplate idle) {
-        return tools.stream()
-                .filter(idle::calls)
-                .anyMatch(tool -> policy.declaresWrite(tool)
-                        || trials.complaining(tool).containsAll(trials.accepted(tool))
-                        || Wording.seemsToWrite(tool)
-                        || (swallowsText(idle) && !Wording.namedLikeARead(tool)));
-    }
-
-    /** It takes our text, and nothing in its reply comes of it. */
-    private static boolean swallowsText(CallTemplate call) {
-        return call.bringsMarker() && !call.solo().reflects() && !call.repliesVary();
-    }
-
-    /** The tools none of whose calls had an effect, each with its last complaint. */
-    Map<String, String> idleWrites(List<CallTemplate> unproved, Predicate<String> idle) {
-        Map<String, String> writes = new TreeMap<>();
-        for (Tool tool : tools) {
-            unproved.stream()
-                    .filter(call -> call.calls(tool)
-                            && meantToWrite(call)
-                            && trials.accepted(tool).stream()
-                                    .map(CallTemplate::key)
-                                    .allMatch(idle))
-                    .findFirst()
-                    .ifPresent(call -> writes.put(
-                            call.tool(),
-                            trials.complaining(tool).contains(call.without(CallTemplate.Trait.QUIET))
-                                    ? Text.clip(soloCalls.complaint(call.key()).orElse(""), 120)
-                                    : ""));
-        }
-        return writes;
+    IdleTools idleTools() {
+        return new IdleTools(tools, trials, soloCalls, policy);
     }
 
     boolean isPrerequisite(CallTemplate call) {

@@ -191,7 +191,8 @@ public final class Learner {
             effects.watchInOtherStates(search.trials.templates, last);
             effects.watchAfterOthers(
                     search.trials.templates,
-                    template -> search.isPrerequisite(template) || search.meantToWrite(template),
+                    template -> search.isPrerequisite(template)
+                            || search.idleTools().meantToWrite(template),
                     last);
             if (runner.spec().throwaway() && restartingMillis < MOST_RESTARTING_MILLIS) {
                 new Amounts(solo, endpoint.catalog(), effects, planners)
@@ -207,7 +208,7 @@ public final class Learner {
                             last);
         }
         boolean cutShort = unhurried.passed();
-        List<String> notes = watching ? List.of() : search.suspectedRefusals(effects::idle);
+        List<String> notes = watching ? List.of() : search.idleTools().suspectedRefusals(effects::idle);
         List<CallTemplate> templates =
                 search.finish(key -> watching && runner.spec().throwaway() && !effects.writes(key), unhurried, last);
         Set<String> writing = templates.stream()
@@ -233,7 +234,9 @@ public final class Learner {
                         effects.footprints(),
                         search.late,
                         search.withheld,
-                        watching ? search.idleWrites(effects.unproved(templates), effects::idle) : Map.of()),
+                        watching
+                                ? search.idleTools().idleWrites(effects.unproved(templates), effects::idle)
+                                : Map.of()),
                 search.untested,
                 Stream.of(
                                 notes.stream(),
