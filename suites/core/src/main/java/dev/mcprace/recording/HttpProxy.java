@@ -12,16 +12,12 @@ import dev.mcprace.world.SecretNames;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 import okhttp3.RequestBody;
 
 /** Listens on loopback, and passes each request on to one server. Only the headers of a single hop change. */
 public final class HttpProxy implements AutoCloseable {
-    private static final Pattern ONE_HOP = Pattern.compile(
-            "(?i)host|connection|keep-alive|transfer-encoding|content-length|accept-encoding|expect|upgrade|http2-settings");
-
     private final HttpUrl target;
     private final Tape tape;
     private final HttpSessions sessions;
@@ -87,7 +83,7 @@ public final class HttpProxy implements AutoCloseable {
                         body.length == 0 && !method.matches("POST|PUT|PATCH") ? null : RequestBody.create(body));
         exchange.getRequestHeaders()
                 .forEach((name, values) -> values.stream()
-                        .filter(value -> !ONE_HOP.matcher(name).matches())
+                        .filter(value -> !Http.isHopByHop(name))
                         .forEach(value -> {
                             request.addHeader(name, SecretNames.matches(name) ? IssuedSecrets.add(value) : value);
                         }));
@@ -97,7 +93,7 @@ public final class HttpProxy implements AutoCloseable {
     private void reply(HttpExchange exchange, okhttp3.Response response, HttpSessions.Stream stream)
             throws IOException {
         response.headers().toMultimap().forEach((name, values) -> {
-            if (!ONE_HOP.matcher(name).matches()) {
+            if (!Http.isHopByHop(name)) {
                 exchange.getResponseHeaders().put(name, values);
             }
         });
