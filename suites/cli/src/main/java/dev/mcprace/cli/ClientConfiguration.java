@@ -71,7 +71,8 @@ final class ClientConfiguration {
                                     .matcher(String.valueOf(e.getOriginalMessage()))
                                     .replaceAll(
                                             quoted -> quoted.group().matches("'(.|null|true|false)'") ? "$0" : "here")
-                                    .replaceAll("(?s) \\((start marker|for |bound as).*", ""),
+                                    .replaceAll("(?s) \\((start marker|for |bound as).*", "")
+                            + Text.noBreakSpace(text),
                     e);
         }
     }

@@ -295,6 +295,7 @@ class ConfigurationTest {
             seed: 1~timeout: soon                | mcprace.yaml:2: Invalid value for 'timeout'
             seed: 1~masks: ['(']                 | mcprace.yaml:2: not a regular expression
             seed: 1~  reads: [                   | mcprace.yaml:2: not valid YAML
+            env:~  A:\u00a0x~  B: y              | Line 2 has a no-break space
             model:~  name: registr               | mcprace.yaml:2: there is no model 'registr'. Did you mean 'register'?
             operations:~  a:~    htp: x          | mcprace.yaml:3: unknown key 'htp'. Did you mean 'http'?
             formatVersion: 9                     | format version 9

@@ -97,6 +97,15 @@ public final class Text {
                 .orElse("");
     }
 
+    /** A hint to append to a syntax error, since a parser names a later place and the user sees nothing there. */
+    public static String noBreakSpace(String file) {
+        int at = file.indexOf('\u00a0');
+        return at < 0
+                ? ""
+                : ". Line " + file.substring(0, at + 1).lines().count()
+                        + " has a no-break space, as copied text often does; type a plain one.";
+    }
+
     private static int distance(String from, String to) {
         int[] row = IntStream.rangeClosed(0, to.length()).toArray();
         for (int i = 1; i <= from.length(); i++) {

@@ -135,7 +135,8 @@ final class LivenessCheck implements Check {
                     Proof.TIMING,
                     what + ", after we had cancelled the id " + lookalike.get().id() + ".",
                     List.of(calls.get(0).call(), lookalike.get().call()),
-                    List.of("A number and a string are different ids, and the cancellation seems to have hit both."),
+                    List.of(
+                            "Likely the code that handles cancellations, as a rule the SDK, takes a number and a string for one id."),
                     "a cancelled id of the other type"));
         }
         return Optional.of(

@@ -70,7 +70,7 @@ public final class YamlDocument {
                             ? Json.tree(requireNonNull(spellings.get(pointer)))
                             : leaf);
         } catch (JsonProcessingException e) {
-            throw new SetupException(file + ":" + syntaxProblem(e), e);
+            throw new SetupException(file + ":" + syntaxProblem(e) + Text.noBreakSpace(text), e);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
