@@ -71,7 +71,7 @@ def test_a_stdio_container_has_no_network_and_its_stderr_is_shown(tmp_path):
 @pytest.mark.slow
 def test_ctrl_c_removes_every_container(tmp_path):
     words = [*MCPRACE, "run", "--image", IMAGE, "--out", str(tmp_path), "--", "/app/sdk-v2.js", "stdio"]
-    with subprocess.Popen(words, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
+    with subprocess.Popen(words) as process:
         eventually(lambda: len(docker("ps", "-q")) > 1)
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 130

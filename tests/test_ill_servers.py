@@ -15,7 +15,6 @@ from support import FIXTURE, JAR, MCPRACE, ROOT, eventually, java, program, run,
 ILL = ROOT / "fixtures/real/ill.js"
 # --start-timeout, half as much again as --time, and the grace of docs/reference/limits.md.
 DEADLINE = 5 + 1.5 * 4 + 20
-INTERRUPTIBLE = {"stdout": subprocess.DEVNULL, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
 
 
 def slow(*values):
@@ -54,10 +53,10 @@ def assert_nothing_is_left(tmp_path):
         slow("cursor-loop", {2}, "same cursor twice"),
         slow("endless-pages", {2}, "--limit pages"),
         slow("many-tools", {0, 3}, "0 errors"),
-        slow("recursive-schema", {0, 3}, "(?s)Not tested: doubling.*0 errors"),
+        slow("recursive-schema", {0, 3}, "(?s)doubling: no arguments were found.*0 errors"),
         slow("recursive-union", {0, 3}, r"(?s)expression \d+ [1-9].*0 errors"),
-        slow("huge-bound", {0, 3}, "(?s)Not tested: count.*0 errors"),
-        slow("backtracking", {0, 3}, "(?s)Not tested: huge.*0 errors"),
+        slow("huge-bound", {0, 3}, "(?s)count: no arguments were found.*0 errors"),
+        slow("backtracking", {0, 3}, "(?s)huge: no arguments were found.*0 errors"),
         slow("trickle", {3}, "0 errors, 0 warnings"),
         slow("never-reads", {2}, "stayed silent"),
         slow("ignores-sigterm", {0, 3}, "0 errors"),
@@ -114,7 +113,7 @@ def test_an_interruption_leaves_nothing_running_and_no_half_written_file(seed, t
         tmp_path / "out",
     ]
     stop = chance.choice([signal.SIGINT, signal.SIGTERM])
-    with subprocess.Popen([*in_scratch(tmp_path), *words, "--", *server], **INTERRUPTIBLE) as process:
+    with subprocess.Popen([*in_scratch(tmp_path), *words, "--", *server], stdout=subprocess.DEVNULL) as process:
         try:
             eventually(lambda: any((tmp_path / "tmp").iterdir()))
             # The moment is the input here; any is as good as another.
@@ -135,7 +134,7 @@ def test_ctrl_c_ends_what_a_running_check_has_put_in_the_background(tmp_path):
     began.touch()
     words = ["run", "--allow-writes", "--suite", "state", "--verify", check, "--out", tmp_path / "out"]
     words += ["--", *FIXTURE, "--twin", "lost-update", "--dir", "{dir}"]
-    with subprocess.Popen([*in_scratch(tmp_path), *words], start_new_session=True, **INTERRUPTIBLE) as process:
+    with subprocess.Popen([*in_scratch(tmp_path), *words], start_new_session=True, stdout=subprocess.DEVNULL) as process:
         try:
             eventually(began.with_suffix(".now").exists)
             os.killpg(process.pid, signal.SIGINT)
