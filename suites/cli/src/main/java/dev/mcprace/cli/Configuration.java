@@ -139,6 +139,10 @@ final class Configuration {
         return value.texts();
     }
 
+    boolean has(String key) {
+        return root.get(key).present();
+    }
+
     List<String> command() {
         Value command = root.get("command");
         if (command.json.isTextual() && command.text().contains(" ")) {

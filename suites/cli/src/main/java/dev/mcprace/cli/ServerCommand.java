@@ -5,6 +5,7 @@ import dev.mcprace.campaign.Progress;
 import dev.mcprace.campaign.Settings;
 import dev.mcprace.campaign.StateOptions;
 import dev.mcprace.model.Hints;
+import dev.mcprace.report.Lines;
 import dev.mcprace.world.TargetSpec;
 import dev.mcprace.world.Users;
 import java.nio.file.Path;
@@ -51,6 +52,12 @@ abstract class ServerCommand implements Callable<Integer> {
     final TargetSpec adopt(Configuration configuration, List<String> command, String... ignoredKeys) {
         adopted = configuration.file;
         boolean targetGiven = !command.isEmpty() || target.named();
+        if (!command.isEmpty() && !target.named() && configuration.has("url")) {
+            spec.commandLine()
+                    .getErr()
+                    .println(Lines.inert("mcprace: a command given here replaces the whole target of " + adopted
+                            + ", so its 'url' is not used. Give --url too, or put 'command' in the file."));
+        }
         Set<String> overridden = new HashSet<>(targetGiven ? target.displaced() : Set.of());
         overridden.addAll(List.of(ignoredKeys));
         overridden.addAll(target.behind.displaced());

@@ -289,6 +289,15 @@ class ConfigurationTest {
         assertThat(notes).content().contains("precious");
     }
 
+    @Test
+    void aUrlThatACommandDisplacesIsNamed() throws IOException {
+        Fixtures.Result result =
+                run("url: http://127.0.0.1:{port}/mcp", "--time", "1s", "--", FixtureServer.command("--dir", "{dir}"));
+
+        assertThat(result.err()).contains("its 'url' is not used");
+        assertThat(result.out()).contains("over stdio");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             time: 5s~alow-writes: true           | mcprace.yaml:2: unknown key 'alow-writes'. Did you mean 'allow-writes'?
