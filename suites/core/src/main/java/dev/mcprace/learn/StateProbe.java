@@ -23,6 +23,7 @@ import dev.mcprace.world.TargetSpec;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,11 +41,11 @@ import java.util.stream.Stream;
 
 /** Measures how long writes take to show, what varies by itself, and how the state can be reset. Each is proved first. */
 final class StateProbe {
+    private static final int LEAST_READS = 16;
     private static final List<Long> LOOKS_AFTER_MILLIS = List.of(0L, 40L, 110L, 250L, 500L);
     private static final long CLOCK_TICK_MILLIS = 1100;
     private static final long SHORT_LAG_MILLIS = 170;
     private static final int MOST_WRITERS = 8;
-    private static final int MOST_READS = 16;
     // More than fit on a small page, so that a read which shows only some of them gives itself away.
     private static final int RECORDS = 6;
 
@@ -131,12 +132,25 @@ final class StateProbe {
                 notes);
     }
 
+    /** Every tool that a race may be judged by has to be among them, or its lag and noise would go unmeasured. */
+    private List<Call> reads(Planner planner, List<CallTemplate> readers) {
+        List<Call> all = Observers.of(planner, readers, planner.setUp());
+        Set<String> missing =
+                effects.readers().stream().map(CallTemplate::key).collect(Collectors.toCollection(HashSet::new));
+        List<Call> reads = new ArrayList<>();
+        for (Call read : all) {
+            if (missing.remove(Profiles.key(read.method(), read.params())) || reads.size() < LEAST_READS) {
+                reads.add(read);
+            }
+        }
+        return watcher.affordable(planner, reads);
+    }
+
     /** A serial reference that does not wait for a lagging write would inherit the stale reads that we look for. */
     private long measureLag(List<CallTemplate> writers) {
         Planner planner = planners.get().sharing(0);
         Effects.uneven(writers).forEach(planner::ahead);
-        List<Call> reads = watcher.affordable(
-                planner, Observers.of(planner, effects.possibleReaders(), planner.setUp(), MOST_READS));
+        List<Call> reads = reads(planner, effects.possibleReaders());
         List<Long> pauses = Stream.concat(LOOKS_AFTER_MILLIS.stream(), Stream.of(0L, 0L, 0L))
                 .toList();
         Scenario writing = planner.scenario(Learner.NAME)
@@ -306,8 +320,7 @@ final class StateProbe {
         CallTemplate creating = writers.get(writers.size() - 1);
         Collections.nCopies(creating.bringsMarker() && creating.millis() < 100 ? RECORDS : 0, creating)
                 .forEach(planner::ahead);
-        List<Call> reads =
-                watcher.affordable(planner, Observers.of(planner, effects.readers(), planner.setUp(), MOST_READS));
+        List<Call> reads = reads(planner, effects.readers());
         List<Step> observation = new ArrayList<>(List.of(new Step.Settle(settleMillis)));
         observation.addAll(Observers.steps(reads, "", files));
         Stream.of("+", "++")

@@ -38,7 +38,6 @@ import java.util.stream.Stream;
 
 /** Makes a call between looks at the state, and tells what changed. What changes with no call between is noise. */
 final class Watcher {
-    private static final int MOST_OBSERVERS = 16;
     private static final long REFILL_MILLIS = 300;
     private static final int LEAST_IN_FILES = 2;
     private static final long SLOW_LOOK_MILLIS = 50;
@@ -95,11 +94,12 @@ final class Watcher {
             long pauseMillis) {
         Planner planner = planners.get();
         Call call = plan.apply(planner);
-        List<Call> all = Observers.of(
-                planner,
-                observers,
-                Stream.concat(planner.setUp().stream(), Stream.of(call)).toList(),
-                MOST_OBSERVERS);
+        List<Call> all = CandidateReads.of(
+                call,
+                Observers.of(
+                        planner,
+                        observers,
+                        Stream.concat(planner.setUp().stream(), Stream.of(call)).toList()));
         List<Call> reads = affordable(planner, all);
         // Slow reads are repeated only until their noise is known.
         boolean slow = reads.stream().mapToLong(read -> read.solo().millis()).sum() > SLOW_LOOK_MILLIS;

@@ -10,6 +10,8 @@ import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Markers;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,12 +19,13 @@ import java.util.TreeMap;
 
 /** Plans the reads that show what a set of writes has done. */
 public final class Observers {
-    private static final long LOOK_MILLIS = 150;
+    /** What one look at the state may take. */
+    public static final long LOOK_MILLIS = 150;
 
     private Observers() {}
 
     /** Each reader once, and a reader that takes a key once for each thing that was written. */
-    public static List<Call> of(Planner planner, List<CallTemplate> readers, List<Call> written, int most) {
+    public static List<Call> of(Planner planner, List<CallTemplate> readers, List<Call> written) {
         Map<List<Object>, Call> reads = new LinkedHashMap<>();
         readers.stream()
                 .filter(CallTemplate::keyless)
@@ -40,7 +43,27 @@ public final class Observers {
                 }
             }
         }
-        return reads.values().stream().limit(most).toList();
+        return List.copyOf(reads.values());
+    }
+
+    /** At most this many of the reads. Each write gets one that is known to show it before any gets two. */
+    public static List<Call> showing(List<Call> writes, List<Call> reads, ToolFacts tools, int most) {
+        if (reads.size() <= most) {
+            return reads;
+        }
+        Map<String, Integer> ranks = new HashMap<>();
+        for (String write : writes.stream().map(Call::tool).distinct().toList()) {
+            List<Call> own = reads.stream()
+                    .filter(read -> tools.shows(read.tool(), write))
+                    .toList();
+            for (int rank = 0; rank < own.size(); rank++) {
+                ranks.merge(own.get(rank).label(), rank, Math::min);
+            }
+        }
+        return reads.stream()
+                .sorted(Comparator.comparing(read -> ranks.getOrDefault(read.label(), Integer.MAX_VALUE)))
+                .limit(most)
+                .toList();
     }
 
     /** Where the files show the state anyway, slow reads take turns. */

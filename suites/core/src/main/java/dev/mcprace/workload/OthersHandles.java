@@ -70,10 +70,10 @@ record OthersHandles(ServerModel model) {
         List<Call> own = owner.plan(template);
         List<Call> making = own.subList(0, own.size() - 1);
         Call naming = own.get(own.size() - 1).on(users.get(1).connection());
-        List<Call> looks = owner.looks(model.state().readers(), making);
+        List<Call> looks = owner.looks(model.state().readers(), making, model.tools());
         List<Step> setUp = StateScenarios.settled(making, model.state());
         setUp.addAll(Observers.steps(looks, "-", false));
-        setUp.addAll(Step.inTurn(users.get(1).looks(lists(), List.of())));
+        setUp.addAll(Step.inTurn(users.get(1).looks(lists(), making, model.tools())));
         List<Step> observation = new ArrayList<>();
         if (naming.solo().writes()) {
             observation.add(new Step.Settle(model.state().settleMillis()));

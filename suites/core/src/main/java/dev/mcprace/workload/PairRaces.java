@@ -84,7 +84,7 @@ public final class PairRaces {
             if (!own.isEmpty()
                     && facts.writers().stream()
                             .noneMatch(writer -> writer.tool().equals(tool))) {
-                Call read = Observers.of(planner, own, planner.setUp(), 1).stream()
+                Call read = Observers.of(planner, own, planner.setUp()).stream()
                         .findFirst()
                         .orElseGet(() -> planner.call(own.get(0)));
                 calls.add(planner.between(0, calls.size()), read);

@@ -49,10 +49,14 @@ final class ReadAfterWrite {
             planner.ahead(writer);
         }
         Call write = planner.call(writer);
-        List<Call> once = Observers.of(
-                planner,
-                facts.readers(),
-                Stream.concat(planner.setUp().stream(), Stream.of(write)).toList(),
+        List<Call> once = Observers.showing(
+                List.of(write),
+                Observers.of(
+                        planner,
+                        facts.readers(),
+                        Stream.concat(planner.setUp().stream(), Stream.of(write))
+                                .toList()),
+                model.tools(),
                 5);
         List<Call> reads = Stream.concat(
                         once.stream(),

@@ -52,10 +52,11 @@ record SessionSettings(ServerModel model) {
 
     private Scenario plan(Planner planner, CallTemplate setter, List<CallTemplate> readers) {
         List<Call> values = planner.sharing(0).calls(Collections.nCopies(3, setter));
-        List<Call> reads = Observers.of(planner, readers, List.of(), MOST_READS);
+        List<Call> lists = Observers.of(planner, readers, List.of());
         // A record's own prerequisite may be this very setting, which would undo ours.
         List<Call> records = planner.calls(
                 storing(setter).stream().map(writer -> writer.after(List.of())).toList());
+        List<Call> reads = Observers.showing(records, lists, model.tools(), MOST_READS);
         List<Step> setUp = Step.inTurn(planner.setUp());
         List<List<Call>> rounds = List.of(
                 Stream.concat(Stream.of(values.get(0)), records.stream()).toList(),

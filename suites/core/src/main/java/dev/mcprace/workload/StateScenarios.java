@@ -140,7 +140,11 @@ public final class StateScenarios {
                     Call write = collide && round > 0
                             ? Conflicts.collide(planner, template, planner.call(template), earlier)
                             : planner.call(template);
-                    List<Call> reads = Observers.of(planner, facts.readers(), planner.setUp(), MOST_READS);
+                    List<Call> reads = Observers.showing(
+                            List.of(write),
+                            Observers.of(planner, facts.readers(), planner.setUp()),
+                            model.tools(),
+                            MOST_READS);
                     return narrow(
                             planner,
                             List.of(
@@ -192,7 +196,8 @@ public final class StateScenarios {
         List<Call> written =
                 Stream.concat(planner.setUp().stream(), burst.stream()).toList();
         List<Step> observation = new ArrayList<>(List.of(new Step.Settle(facts.settleMillis())));
-        List<Call> reads = Observers.of(planner, facts.readers(), written, mostReads);
+        List<Call> reads =
+                Observers.showing(burst, Observers.of(planner, facts.readers(), written), model.tools(), mostReads);
         boolean inFiles = burst.stream()
                 .allMatch(call -> !call.solo().writes() || model.tools().changesFiles(call.tool()));
         observation.addAll(Observers.steps(

@@ -4,6 +4,7 @@ import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Observers;
 import dev.mcprace.model.Planner;
 import dev.mcprace.model.ServerModel;
+import dev.mcprace.model.ToolFacts;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Connections;
 import dev.mcprace.scenario.Oracle;
@@ -39,11 +40,11 @@ record User(int number, Planner planner) {
     }
 
     /** Asks only for what this user has written. */
-    List<Call> looks(List<CallTemplate> readers, List<Call> written) {
+    List<Call> looks(List<CallTemplate> readers, List<Call> written, ToolFacts tools) {
         List<Call> own = written.stream()
                 .filter(call -> call.connection() == connection())
                 .toList();
-        return Observers.of(planner, readers, own, MOST_READS).stream()
+        return Observers.showing(written, Observers.of(planner, readers, own), tools, MOST_READS).stream()
                 .map(read -> read.labelled(read.label() + "u" + number).on(connection()))
                 .toList();
     }

@@ -233,7 +233,7 @@ final class UserRaces {
                 ? reads.stream().filter(CallTemplate::callsTool).toList()
                 : model.state().readers();
         return Step.inTurn(users.stream()
-                .flatMap(user -> user.looks(readers, written).stream())
+                .flatMap(user -> user.looks(readers, written, model.tools()).stream())
                 .toList());
     }
 }
