@@ -107,7 +107,8 @@ record Amounts(Function<Scenario, Run> runner, Catalog catalog, Effects effects,
                         base.traits(),
                         base.replyBytes(),
                         base.offers(),
-                        base.keys())
+                        base.keys(),
+                        null)
                 .with(CallTemplate.Trait.SCARCE));
     }
 }

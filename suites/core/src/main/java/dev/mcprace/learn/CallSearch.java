@@ -63,7 +63,7 @@ final class CallSearch {
         this.random = random;
         this.soloCalls = new SoloCalls(runner, endpoint.revision(), brief.hints(), policy.realState(), random);
         this.guard = new StateGuard(runner, endpoint.revision(), policy);
-        this.trials = new Trials(soloCalls, policy, target.throwaway(), random);
+        this.trials = new Trials(tools, soloCalls, policy, target.throwaway(), random);
         this.repairs = new Repairs(
                 trials,
                 soloCalls,

@@ -12,6 +12,7 @@ import dev.mcprace.history.Labels;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Hints;
 import dev.mcprace.model.Planner;
+import dev.mcprace.model.Slot;
 import dev.mcprace.run.Run;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.ReplyValues;
@@ -161,8 +162,10 @@ final class SoloCalls {
                 promising ? offers(exchange, run.dir(), draft) : Map.of(),
                 Links.arguments(draft).keySet().stream()
                         .filter(pointer -> Field.at(pointer).isKey())
-                        .collect(Collectors.toSet()));
-        return Optional.of(new Attempt(template, exchange, complains));
+                        .collect(Collectors.toSet()),
+                null);
+        Slot slot = draft.slot();
+        return Optional.of(new Attempt(slot == null ? template : template.withSlot(slot), exchange, complains));
     }
 
     private static Set<CallTemplate.Trait> traits(CallTemplate draft, boolean accepted, Exchange first, Run run) {

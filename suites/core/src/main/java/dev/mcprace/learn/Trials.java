@@ -42,12 +42,14 @@ final class Trials {
     private final Map<String, List<CallTemplate>> drafts = new HashMap<>();
     private final Map<String, CallTemplate> complaining = new LinkedHashMap<>();
     private final Map<String, List<CallTemplate>> prerequisites = new HashMap<>();
+    private final List<Tool> tools;
     private final SoloCalls soloCalls;
     private final Policy policy;
     private final boolean scratchFolder;
     private final Random random;
 
-    Trials(SoloCalls soloCalls, Policy policy, boolean scratchFolder, Random random) {
+    Trials(List<Tool> tools, SoloCalls soloCalls, Policy policy, boolean scratchFolder, Random random) {
+        this.tools = tools;
         this.soloCalls = soloCalls;
         this.policy = policy;
         this.scratchFolder = scratchFolder;
@@ -192,9 +194,28 @@ final class Trials {
                                 .perform(draft)
                                 .filter(Attempt::promising)
                                 .map(second -> steadier(first, second.template()))
-                                .orElse(first));
+                                .orElseGet(() -> repeatable(first)));
         kept.ifPresent(templates::add);
         return kept;
+    }
+
+    /** With the slot that keeps it from working twice, if it has one. */
+    private CallTemplate repeatable(CallTemplate once) {
+        // On real state, the next number may be somebody's record.
+        if (policy.realState() || !once.solo().writes() || once.slot() != null || once.is(CallTemplate.Trait.GIVEN)) {
+            return once;
+        }
+        return tools.stream()
+                .filter(once::calls)
+                .findFirst()
+                .flatMap(tool -> new Slots(soloCalls, tool, once).find())
+                .map(once::withSlot)
+                .map(moving -> soloCalls
+                        .perform(moving)
+                        .filter(Attempt::promising)
+                        .map(second -> steadier(moving, second.template()))
+                        .orElse(moving))
+                .orElse(once);
     }
 
     static CallTemplate steadier(CallTemplate first, CallTemplate second) {

@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A call that has been made alone, with what was learned from it. Scenarios are built from these and not from fresh
@@ -25,6 +26,7 @@ import java.util.stream.Collectors;
  *     calls that only have to come first, under pointers to nothing
  * @param offers the values in its reply that a later call may use, by selector
  * @param keys the arguments that seem to say which thing is meant, and the offers that are new at each call
+ * @param slot what has to be moved for each call, if the call works only once as it is
  */
 public record CallTemplate(
         String method,
@@ -34,7 +36,8 @@ public record CallTemplate(
         Set<Trait> traits,
         int replyBytes,
         Map<String, JsonNode> offers,
-        Set<String> keys) {
+        Set<String> keys,
+        @Nullable Slot slot) {
 
     private static final String AFTER = "/after/";
     private static final int MOST_CREATORS = 4;
@@ -88,7 +91,8 @@ public record CallTemplate(
                 Set.of(),
                 0,
                 Map.of(),
-                Set.of());
+                Set.of(),
+                null);
     }
 
     /** In groups of one {@link #key} each. */
@@ -116,29 +120,36 @@ public record CallTemplate(
     public CallTemplate with(Trait trait) {
         Set<Trait> more = new TreeSet<>(traits);
         more.add(trait);
-        return new CallTemplate(method, params, sources, solo, more, replyBytes, offers, keys);
+        return new CallTemplate(method, params, sources, solo, more, replyBytes, offers, keys, slot);
     }
 
     public CallTemplate without(Trait trait) {
         Set<Trait> rest = new TreeSet<>(traits);
         rest.remove(trait);
-        return new CallTemplate(method, params, sources, solo, rest, replyBytes, offers, keys);
+        return new CallTemplate(method, params, sources, solo, rest, replyBytes, offers, keys, slot);
     }
 
     public CallTemplate with(Call.Solo other) {
-        return new CallTemplate(method, params, sources, other, traits, replyBytes, offers, keys);
+        return new CallTemplate(method, params, sources, other, traits, replyBytes, offers, keys, slot);
     }
 
     public CallTemplate withParams(ObjectNode other) {
-        return new CallTemplate(method, other, sources, solo, traits, replyBytes, offers, keys);
+        return new CallTemplate(method, other, sources, solo, traits, replyBytes, offers, keys, slot);
     }
 
     public CallTemplate withKeys(Set<String> others) {
-        return new CallTemplate(method, params, sources, solo, traits, replyBytes, offers, others);
+        return new CallTemplate(method, params, sources, solo, traits, replyBytes, offers, others, slot);
+    }
+
+    /** Its arguments are keys, so calls that are meant to collide get the same. */
+    public CallTemplate withSlot(Slot found) {
+        Set<String> more = new TreeSet<>(keys);
+        more.addAll(found.pointers());
+        return new CallTemplate(method, params, sources, solo, traits, replyBytes, offers, more, found);
     }
 
     public CallTemplate withSources(Map<String, Source> others) {
-        return new CallTemplate(method, params, others, solo, traits, replyBytes, offers, keys);
+        return new CallTemplate(method, params, others, solo, traits, replyBytes, offers, keys, slot);
     }
 
     public static boolean isPrerequisite(String pointer) {

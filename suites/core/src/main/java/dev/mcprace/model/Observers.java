@@ -102,7 +102,7 @@ public final class Observers {
                 }
             } else if (pointer.startsWith("/arguments/")
                     && !Actions.chosenAt(reader.params(), pointer)
-                    && (source != null || !Markers.in(own).isEmpty())
+                    && (source != null || !Markers.in(own).isEmpty() || Slot.isDate(own))
                     && write.params().at(selector).isValueNode()) {
                 bindings.put(
                         pointer,

@@ -33,6 +33,7 @@ public final class Planner {
     private final List<Planned> setUp = new ArrayList<>();
     private double sharing = 0.7;
     private int labels;
+    private int place = -1;
 
     public Planner(long seed, Revision revision) {
         this.random = new Random(new SplittableRandom(seed).nextLong());
@@ -90,7 +91,7 @@ public final class Planner {
         long salt = random.nextLong();
         Map<String, Call> providers = new HashMap<>();
         Map<String, Call.Reference> references = new LinkedHashMap<>();
-        ObjectNode params = (ObjectNode) Json.mapLeaves(template.params(), (pointer, leaf) -> {
+        ObjectNode params = (ObjectNode) Json.mapLeaves(inFreeSlot(template), (pointer, leaf) -> {
             CallTemplate.Source source = template.sources().get(pointer);
             if (source == null) {
                 return leaf.isTextual() ? TextNode.valueOf(renewed(leaf.asText(), salt)) : leaf;
@@ -107,6 +108,16 @@ public final class Planner {
             return given.isValueNode() ? ReplyValues.convert(given, leaf).orElse(given) : leaf;
         });
         return new Call(label(), 0, null, template.method(), params, references, template.solo()).on(0);
+    }
+
+    /** The calls of one scenario take the places in turn. */
+    private ObjectNode inFreeSlot(CallTemplate template) {
+        Slot slot = template.slot();
+        if (slot == null) {
+            return template.params();
+        }
+        place = place < 0 ? random.nextInt(1 << 20) : place + 1;
+        return slot.moved(template.params(), place % slot.count());
     }
 
     private static String form(CallTemplate template) {
