@@ -97,6 +97,13 @@ def test_a_reply_of_32_mib_is_taken(tmp_path):
     assert not any("stopped early" in doubt for doubt in report["doubts"])
 
 
+def test_batches_of_large_replies_are_sized_to_fit_the_limit(tmp_path):
+    options = ["--env", "PADDING=100000", "--limit", "scenario-bytes=1M", "--suite", "mixed", "--out", tmp_path / "out"]
+    result = run(*in_scratch(tmp_path), "run", *options, "--", program("node"), ILL, "plain")
+
+    assert result.returncode == 0, result.stdout
+
+
 @pytest.mark.parametrize("seed", range(int(os.environ.get("INTERRUPTIONS", "1"))))
 def test_an_interruption_leaves_nothing_running_and_no_half_written_file(seed, tmp_path):
     chance = random.Random(seed)

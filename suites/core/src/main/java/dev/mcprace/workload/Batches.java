@@ -1,5 +1,6 @@
 package dev.mcprace.workload;
 
+import dev.mcprace.base.Limit;
 import dev.mcprace.generate.Draw;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Planner;
@@ -65,10 +66,17 @@ public final class Batches {
         return templates.stream().filter(template -> template.depth() == least).toList();
     }
 
-    /** Up to that many of one template, fewer if a server that runs them in turn would take long. */
+    /** Up to that many of one template, fewer if a server that runs them in turn would take long, or say too much. */
     static List<CallTemplate> copies(CallTemplate template, int most) {
-        long affordable = SOLO_ALLOWANCE_MILLIS / Math.max(1, template.millis());
+        long affordable = Math.min(
+                SOLO_ALLOWANCE_MILLIS / Math.max(1, template.millis()),
+                burstBytes() / Math.max(1, template.replyBytes()));
         return Collections.nCopies((int) Math.max(Math.min(2, most), Math.min(most, affordable)), template);
+    }
+
+    /** What the replies to one burst may hold. A scenario has up to three, and passing its limit stops the run. */
+    static long burstBytes() {
+        return Limit.SCENARIO_BYTES.get() / 4;
     }
 
     /** One call for each template, in their order. */
@@ -98,8 +106,11 @@ public final class Batches {
 
     private static List<CallTemplate> affordable(List<CallTemplate> templates) {
         int size = 0;
-        for (long solo = 0; size < templates.size() && (size < 2 || solo < MIXED_ALLOWANCE_MILLIS); size++) {
+        for (long solo = 0, bytes = 0;
+                size < templates.size() && (size < 2 || (solo < MIXED_ALLOWANCE_MILLIS && bytes < burstBytes()));
+                size++) {
             solo += templates.get(size).millis();
+            bytes += templates.get(size).replyBytes();
         }
         return templates.subList(0, size);
     }

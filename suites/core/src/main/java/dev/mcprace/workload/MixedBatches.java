@@ -48,7 +48,8 @@ final class MixedBatches implements Workload {
 
     private Scenario rounds(Planner planner, CallTemplate template, int width) {
         List<Step> steps = new ArrayList<>();
-        for (int round = template.millis() > 200 ? 1 : 3; round > 0; round--) {
+        boolean costly = template.millis() > 200 || 2L * template.replyBytes() > Batches.burstBytes();
+        for (int round = costly ? 1 : 3; round > 0; round--) {
             steps.add(Step.Send.together(planner.calls(Batches.copies(template, width))));
             steps.add(new Step.Await());
         }
