@@ -18,6 +18,8 @@ import java.util.stream.Stream;
 /** What a server owes a client that is slow or has hung up, and those who come after it. Mostly warnings. */
 final class RecoveryCheck implements Check {
     private static final long SLOW_CALL_MILLIS = 450;
+    /** A frame this long holds up what follows it on the wire, whatever the tool did. */
+    private static final int SLOW_FRAME_CHARS = 4 << 20;
 
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {
@@ -109,7 +111,10 @@ final class RecoveryCheck implements Check {
     private static Optional<Suspicion> slowPing(Evidence evidence) {
         List<Call> calls = evidence.scenario().calls();
         if (evidence.scenario().steps().stream().anyMatch(Step::disturbs)
-                || calls.stream().filter(call -> call.method().equals("ping")).count() != 1) {
+                || calls.stream().filter(call -> call.method().equals("ping")).count() != 1
+                || evidence.history()
+                        .all(Event.Received.class)
+                        .anyMatch(received -> received.frame().text().length() > SLOW_FRAME_CHARS)) {
             return Optional.empty();
         }
         List<Exchange> slow = evidence.exchanges(calls.stream()
