@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.mcprace</groupId>
   <artifactId>mcprace-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>mcprace</name>
   <description>A concurrency conformance suite and fuzzer for the Model Context Protocol</description>

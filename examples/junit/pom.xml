@@ -15,7 +15,7 @@
     <dependency>
       <groupId>dev.mcprace</groupId>
       <artifactId>mcprace-junit</artifactId>
-      <version>0.1.0</version>
+      <version>0.2.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -82,7 +82,7 @@ final class Configuration {
     Configuration(Path file) {
         this.file = file;
         this.root = new YamlDocument(file).root();
-        Stored.requireVersion(root.get("formatVersion").json.asInt(1), Stored.FORMAT_VERSION, file);
+        Stored.requireVersion(root.get("formatVersion").json.asInt(1), Stored.CONFIGURATION_VERSION, file);
     }
 
     /** Sets the options that the command line left alone. Variables, headers and skipped tools from both are kept, the command line's last. */

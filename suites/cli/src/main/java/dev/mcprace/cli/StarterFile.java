@@ -38,7 +38,7 @@ final class StarterFile {
         StarterFile file = new StarterFile(secrets);
         file.line("# yaml-language-server: $schema=" + SettingsSchema.FILE)
                 .line("# For " + endpoint.catalog().serverName() + ". Any option of 'mcprace run' can stand here.")
-                .line("formatVersion: " + Stored.FORMAT_VERSION)
+                .line("formatVersion: " + Stored.CONFIGURATION_VERSION)
                 .line("");
         file.target(given, command);
         file.backends(given.behind, settings.target());

@@ -49,7 +49,7 @@ class CommandsTest {
 
         assertThat(run.code()).isEqualTo(1);
         assertThat(run.out()).contains("ERROR reply/wrong-caller (must)", "mcprace replay " + file, "seed 7");
-        assertThat(report.path("formatVersion").asInt()).isEqualTo(1);
+        assertThat(report.path("formatVersion").asInt()).isEqualTo(3);
         assertThat(report.path("verdict").asText()).isEqualTo("fail");
         assertThat(report.at("/stats/calls").asInt()).isPositive();
         assertThat(report.at("/findings/0/basis").asText()).isEqualTo("must");

@@ -77,7 +77,7 @@ class ServerModelTest {
             value = {
                 "add_note | delete_note | has been changed",
                 "\\}\\s*$ | '' | not valid JSON",
-                "\"formatVersion\":1 | \"formatVersion\":9 | format version 9"
+                "\"formatVersion\":3 | \"formatVersion\":9 | format version 9"
             })
     void aDamagedOneIsLearnedAgainWithANote(String pattern, String replacement, String cause) throws IOException {
         run("--fault lost-update");

@@ -25,7 +25,7 @@ public final class BaselineFile {
                 file,
                 Json.pretty(secrets.scrub(Json.object(
                         "formatVersion",
-                        Stored.SECOND_VERSION,
+                        Stored.FORMAT_VERSION,
                         "kind",
                         KIND,
                         "entries",

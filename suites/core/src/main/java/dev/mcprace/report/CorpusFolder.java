@@ -42,7 +42,7 @@ public final class CorpusFolder implements Corpus.Store {
     }
 
     private String render(Corpus.Entry entry) {
-        return secrets.scrub(Json.object("formatVersion", Stored.SECOND_VERSION, "kind", KIND)
+        return secrets.scrub(Json.object("formatVersion", Stored.FORMAT_VERSION, "kind", KIND)
                         .<JsonNode>setAll((ObjectNode) Json.tree(entry)))
                 + "\n";
     }

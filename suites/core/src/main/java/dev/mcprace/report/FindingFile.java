@@ -46,7 +46,7 @@ public record FindingFile(
         Suspicion suspicion = counterexample.suspicion();
         ObjectNode json = Json.object(
                 "formatVersion",
-                Stored.SECOND_VERSION,
+                Stored.FORMAT_VERSION,
                 "kind",
                 KIND,
                 "rule",

@@ -26,7 +26,7 @@ public final class HistoryFile {
     static String render(Evidence evidence, Secrets secrets) {
         ObjectNode header = Json.object(
                 "formatVersion",
-                Stored.SECOND_VERSION,
+                Stored.FORMAT_VERSION,
                 "kind",
                 KIND,
                 "scenario",

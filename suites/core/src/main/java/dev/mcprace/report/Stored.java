@@ -21,16 +21,15 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the files that mcprace writes. Each carries a version, and a newer one is refused by name. */
 public final class Stored {
-    /** Of reports, configurations and server models. */
-    public static final int FORMAT_VERSION = 1;
+    /** Of every file that mcprace writes. A field that an earlier version lacks must be nullable. */
+    public static final int FORMAT_VERSION = 3;
 
-    /** Of baselines, and of the files that hold a scenario: findings, histories and the entries of a corpus. */
-    static final int SECOND_VERSION = 2;
+    /** Of {@code mcprace.yaml}, which people write. */
+    public static final int CONFIGURATION_VERSION = 1;
 
     private Stored() {}
 
@@ -91,12 +90,7 @@ public final class Stored {
                 || !root.path("formatVersion").isInt()) {
             throw new SetupException(file + " is not an mcprace " + kind + " file");
         }
-        requireVersion(
-                root.path("formatVersion").asInt(),
-                Set.of("finding", "history", "corpus-entry", "baseline").contains(kind)
-                        ? SECOND_VERSION
-                        : FORMAT_VERSION,
-                file);
+        requireVersion(root.path("formatVersion").asInt(), FORMAT_VERSION, file);
     }
 
     /** A file that holds a scenario, in the newest format. */

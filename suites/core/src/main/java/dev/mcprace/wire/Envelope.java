@@ -10,7 +10,7 @@ public final class Envelope {
     public static final String META = "io.modelcontextprotocol/";
 
     public static final String TASKS = META + "tasks";
-    public static final String VERSION = "0.1.0";
+    public static final String VERSION = "0.2.0";
 
     private Envelope() {}
 
