@@ -1,0 +1,185 @@
+package dev.mcprace.learn;
+
+import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Text;
+import dev.mcprace.compare.Noise;
+import dev.mcprace.compare.Observation;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Endpoint;
+import dev.mcprace.model.Observers;
+import dev.mcprace.model.Planner;
+import dev.mcprace.model.StateFacts;
+import dev.mcprace.run.Access;
+import dev.mcprace.run.Run;
+import dev.mcprace.run.ServerRunner;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
+import dev.mcprace.wire.Markers;
+import dev.mcprace.world.TargetSpec;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Finds the cheapest way to reset the server that gives what a cold start gives, and what varies between cold starts. */
+final class ResetProof {
+    // More than fit on a small page, so that a read which shows only some of them gives itself away.
+    private static final int RECORDS = 6;
+
+    /** The places that differ between equal runs, by kind of call or file. */
+    final Map<String, Set<String>> noise = new TreeMap<>();
+
+    /** The reads whose markers differ between equal runs. */
+    final Set<String> unsteady = new TreeSet<>();
+
+    final List<String> notes = new ArrayList<>();
+    private final ServerRunner runner;
+    private final Function<Scenario, Run> solo;
+    private final Effects effects;
+    private final Supplier<Planner> planners;
+    private final BiFunction<Planner, List<CallTemplate>, List<Call>> chooseReads;
+    private final Brief brief;
+    private final boolean files;
+
+    ResetProof(
+            ServerRunner runner,
+            Function<Scenario, Run> solo,
+            Effects effects,
+            Supplier<Planner> planners,
+            BiFunction<Planner, List<CallTemplate>, List<Call>> chooseReads,
+            Brief brief) {
+        this.runner = runner;
+        this.solo = solo;
+        this.effects = effects;
+        this.planners = planners;
+        this.chooseReads = chooseReads;
+        this.brief = brief;
+        this.files = runner.spec().hasStore() && !runner.spec().lastsUpstream();
+    }
+
+    /** What an upstream keeps cannot be undone, but a read by key sees nothing of earlier runs. */
+    boolean freshKeys() {
+        return runner.spec().lastsUpstream()
+                && effects.readers().stream().anyMatch(reader -> reader.callsTool() && !reader.keyless());
+    }
+
+    StateFacts.Reset prove(Endpoint endpoint, List<CallTemplate> writers, long settleMillis) {
+        if (runner.spec().lastsUpstream()) {
+            return freshKeys() ? StateFacts.Reset.FRESH_KEYS : cannotReset();
+        }
+        TargetSpec spec = runner.spec();
+        runner.use(Access.to(endpoint, StateFacts.Reset.NONE));
+        Scenario probe = probe(writers, settleMillis);
+        // With nothing to read the state through, only a scratch folder or the user's own command vouches for a reset.
+        if (spec.setup().reset() == null && (!spec.launched() || (probe.reads().isEmpty() && !spec.throwaway()))) {
+            return cannotReset();
+        }
+        List<Run> runs = List.of(solo.apply(probe), solo.apply(probe));
+        List<Observation> fresh =
+                runs.stream().map(run -> run.observation(brief.hints())).toList();
+        Optional.ofNullable(fresh.get(0).problems().get(Observation.VERIFY)).ifPresent(output -> {
+            throw new SetupException(
+                    "the --verify command fails even with no calls overlapping, so it can tell nothing: "
+                            + Text.clip(output, 400));
+        });
+        if (!runs.stream().allMatch(Run::complete)) {
+            notes.add(
+                    "A reset of the state was not proved in time, so no serial orders were run; raise --time or --timeout.");
+            return StateFacts.Reset.NONE;
+        }
+        // The reads that come first show whatever an earlier run has left.
+        Predicate<String> early = Call.labels(Step.calls(probe.setUp()))::contains;
+        Noise varying = Noise.of(fresh, Map.of());
+        if (!fresh.get(0).markers(early).equals(fresh.get(1).markers(early))
+                || (!spec.throwaway()
+                        && spec.setup().reset() == null
+                        && fresh.get(0).markers(item -> true).isEmpty()
+                        && !fresh.get(0).equals(fresh.get(1)))) {
+            return cannotReset();
+        }
+        for (String item : fresh.get(0).items().keySet()) {
+            if (varying.markersVary(item) && !Observation.isFile(item)) {
+                unsteady.add(StateProbe.kind(item, probe.calls()));
+            } else if (!varying.varyingValues(item).isEmpty()) {
+                noise.merge(
+                        StateProbe.kind(item, probe.calls()),
+                        varying.varyingValues(item),
+                        ResetProof::union);
+            }
+        }
+        if (!files || spec.container() != null || spec.setup().reset() != null) {
+            return StateFacts.Reset.RESTART;
+        }
+        runner.use(Access.to(endpoint, StateFacts.Reset.RESTORE));
+        boolean restores = !fresh.get(0).markers(Observation::isFile).isEmpty()
+                || !runs.get(0)
+                        .snapshots()
+                        .get(0)
+                        .sameAs(runs.get(0).snapshots().get(1));
+        return restores
+                        && varying.apply(solo.apply(probe).observation(brief.hints()), Noise.View.MASKED)
+                                .equals(varying.apply(fresh.get(0), Noise.View.MASKED))
+                ? StateFacts.Reset.RESTORE
+                : StateFacts.Reset.RESTART;
+    }
+
+    static Set<String> union(Set<String> some, Set<String> more) {
+        return Stream.concat(some.stream(), more.stream()).collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    private StateFacts.Reset cannotReset() {
+        notes.add(
+                "The state cannot be reset, so writes are judged by their markers and by read-after-write alone: no serial orders, "
+                        + "comparison of files, cold starts, restarts or model. A reset command in mcprace.yaml would allow those.");
+        return StateFacts.Reset.NONE;
+    }
+
+    /** Reads, each write in turn, and the reads three times, since a random choice can repeat by chance. */
+    private Scenario probe(List<CallTemplate> writers, long settleMillis) {
+        Planner planner = planners.get().sharing(0);
+        Effects.uneven(writers).forEach(planner::ahead);
+        CallTemplate creating = writers.get(writers.size() - 1);
+        Collections.nCopies(creating.bringsMarker() && creating.millis() < 100 ? RECORDS : 0, creating)
+                .forEach(planner::ahead);
+        List<Call> reads = chooseReads.apply(planner, effects.readers());
+        List<Step> observation = new ArrayList<>(List.of(new Step.Settle(settleMillis)));
+        observation.addAll(Observers.steps(reads, "", files));
+        Stream.of("+", "++")
+                .forEach(suffix -> observation.addAll(Observers.steps(
+                        reads.stream()
+                                .filter(read -> Markers.in(read.params()).isEmpty()
+                                        && read.references().isEmpty())
+                                .toList(),
+                        suffix,
+                        false)));
+        if (brief.verify() != null) {
+            observation.add(new Step.Verify(brief.verify()));
+        }
+        List<Step> writes = new ArrayList<>();
+        for (Call write : planner.setUp()) {
+            // Only what another call may build on has to show first.
+            writes.add(new Step.Pause(writes.size() < 3 * (planner.setUp().size() - RECORDS) ? settleMillis : 0));
+            writes.addAll(Step.inTurn(List.of(write)));
+        }
+        return planner.scenario(Learner.NAME, writes)
+                .settingUp(Observers.steps(
+                        reads.stream()
+                                .filter(read -> read.references().isEmpty())
+                                .toList(),
+                        "-",
+                        files))
+                .observing(observation)
+                .starting(start -> start.pristine(true));
+    }
+}
