@@ -11,8 +11,10 @@ const url = require("node:url");
 /** @typedef {{kind: string, file: string, flags?: string, mode?: number}} Access */
 /** @typedef {"promise" | "callback" | "sync"} Style */
 
-const STATE = process.env.MCPRACE_HOOK_STATE ?? "";
-const CHANNEL = process.env.MCPRACE_HOOK ?? __dirname;
+// Deno and Bun may obey NODE_OPTIONS too. Their own file functions pass us by, and Deno may forbid a look at a variable.
+const IS_NODE = !("Deno" in globalThis) && !process.versions.bun;
+const STATE = (IS_NODE && process.env.MCPRACE_HOOK_STATE) || "";
+const CHANNEL = (IS_NODE && process.env.MCPRACE_HOOK) || __dirname;
 const PLAN = path.join(CHANNEL, "plan");
 const MOST_ENTRIES = 2000;
 const LIBRARY = `${path.sep}node_modules${path.sep}`;
@@ -61,7 +63,7 @@ function report(name, entry) {
 }
 
 /** The folder of the package that was launched, if that is an installed one. */
-const launched = quietly(() => /^.*[\\/]node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+[\\/]/.exec(fs.realpathSync(process.argv[1]))?.[0]);
+const launched = IS_NODE && quietly(() => /^.*[\\/]node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+[\\/]/.exec(fs.realpathSync(process.argv[1]))?.[0]);
 
 /** @param {string} file */
 function sourceMapOf(file) {
@@ -108,7 +110,7 @@ function source() {
   } finally {
     Object.assign(Error, { prepareStackTrace, stackTraceLimit });
   }
-  const frames = sites.map(original).filter(({ file }) => path.isAbsolute(file) && file !== __filename);
+  const frames = sites.map(original).filter(({ file }) => path.isAbsolute(file) && path.dirname(file) !== __dirname);
   const own = frames.find(({ file }) => !file.slice(launched && file.startsWith(launched) ? launched.length - 1 : 0).includes(LIBRARY));
   return own ?? frames[0] ?? { file: "", line: 0 };
 }
@@ -199,6 +201,7 @@ function reportHeap() {
   }
 }
 
+if (IS_NODE && process.env.MCPRACE_GUARD) require("./guard.cjs");
 if (STATE) {
   for (const name of Object.keys(ACCESSES)) {
     hook(fs.promises, name, name, "promise");
@@ -207,7 +210,7 @@ if (STATE) {
   }
   modules.syncBuiltinESMExports();
 }
-if (require("node:worker_threads").isMainThread) {
+if (IS_NODE && require("node:worker_threads").isMainThread) {
   report("processes", { pid: process.pid, runtime: "node" });
   setInterval(() => quietly(reportHeap), 50).unref();
 }

@@ -32,6 +32,7 @@ STANDARD = os.path.dirname(os.__file__) + os.sep
 MAIN_THREAD = get_ident()
 MOST_ENTRIES = 2000
 WRITTEN_ARGUMENT = {"open": 0, "os.rename": 1, "os.remove": 0, "os.truncate": 0, "os.listdir": 0, "os.scandir": 0}
+SHARED_STEPS = "SUBSCR _SLICE _ATTR _GLOBAL _DEREF _NAME CONTAINS FOR_ITER _EXTEND _UPDATE _MERGE".split()
 
 local = threading.local()
 lock = threading.Lock()
@@ -154,17 +155,34 @@ def audit(event: str, args: tuple[Any, ...]) -> None:
             local.inside = False
 
 
+def switches_anywhere() -> bool:
+    """Since 3.10, CPython with a GIL gives the turn to another thread only at a call or in a loop."""
+    return sys.version_info < (3, 10) or not getattr(sys, "_is_gil_enabled", lambda: True)()
+
+
 @functools.lru_cache(maxsize=None)  # noqa: UP033
-def switching_lines(code: CodeType) -> frozenset[int]:
-    """Since 3.10, CPython gives the turn to another thread only at a call or in a loop, so a hold is only there."""
+def last_call(code: CodeType, start: int) -> int | None:
+    """The offset of the call that the line from this offset on is sure to make after its last use of shared data.
+
+    CPython gives the turn away at the call itself. A hold at the end of the line is the same only if nothing that another
+    thread could see or change lies between the two.
+    """
     import dis
 
-    starts, line, lines = dict(dis.findlinestarts(code)), 0, set()
+    starts, call = dict(dis.findlinestarts(code)), None
     for step in dis.get_instructions(code):
-        line = starts.get(step.offset) or line
-        if step.opname.startswith(("CALL", "FOR_ITER", "BEFORE_WITH")) or "BACKWARD" in step.opname:
-            lines.add(line)
-    return frozenset(lines)
+        if step.offset > start and step.offset in starts:
+            break
+        if step.offset < start:
+            continue
+        if step.opname.startswith(("CALL", "BEFORE_WITH", "SETUP_WITH")) and "INTRINSIC" not in step.opname:
+            call = step.offset
+        elif "JUMP" in step.opname or step.opname.startswith("RETURN"):
+            if call is None:
+                return None
+        elif any(part in step.opname for part in SHARED_STEPS) or step.argrepr == "[]":
+            call = None
+    return call
 
 
 class Turn:
@@ -173,15 +191,28 @@ class Turn:
     def __init__(self, plan: dict[str, Any], frame: FrameType) -> None:
         self.plan = plan
         self.depth = sum(is_own(outer.f_code.co_filename) for outer in frames(frame))
-        self.first = self.last = 0
+        self.first = 0
+        self.start = -1
+        self.unbroken_return = -1
 
     def __call__(self, frame: FrameType, event: str, _: object) -> Tracer:
         if event == "line":
-            if self.last in switching_lines(frame.f_code):
+            looped = frame.f_lasti <= self.start
+            if self.start >= 0 and (looped or self.ends_in_switch(frame)):
                 self.switch(frame, "line", 2 * self.depth)
                 self.first = 0
-            self.first, self.last = self.first or frame.f_lineno, frame.f_lineno
+            self.first, self.start, self.unbroken_return = self.first or frame.f_lineno, frame.f_lasti, -1
+        elif event == "return" and sys.version_info >= (3, 11) and frame.f_back and not self.ends_in_switch(frame):
+            # From 3.11 on, the return from one Python function to another is no place to switch.
+            if isinstance(frame.f_back.f_trace, Turn):
+                frame.f_back.f_trace.unbroken_return = frame.f_back.f_lasti
         return self
+
+    def ends_in_switch(self, frame: FrameType) -> bool:
+        if switches_anywhere():
+            return True
+        call = last_call(frame.f_code, self.start)
+        return call is not None and self.unbroken_return < call
 
     def switch(self, frame: FrameType, how: str, rank: int) -> None:
         file = frame.f_code.co_filename
@@ -255,6 +286,8 @@ def load_the_users_own() -> None:
 
 
 report("processes", f'{{"pid": {os.getpid()}, "runtime": "python"}}')
+if "MCPRACE_GUARD" in os.environ:
+    __import__("mcprace_guard")
 if STATE:
     sys.addaudithook(audit)
 hook_threads()
