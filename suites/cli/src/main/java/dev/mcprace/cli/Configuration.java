@@ -201,7 +201,8 @@ final class Configuration {
                     "oauth",
                     "oauth-client-id",
                     "oauth-secret-env",
-                    "oauth-scope"));
+                    "oauth-scope",
+                    "oauth-issuer"));
             try {
                 Map<String, String> headers = Assignments.headers(
                         Stream.concat(
@@ -221,7 +222,8 @@ final class Configuration {
                                 user.get("oauth").textOrNull(),
                                 user.get("oauth-client-id").textOrNull(),
                                 user.get("oauth-secret-env").textOrNull(),
-                                user.get("oauth-scope").textOrNull())));
+                                user.get("oauth-scope").textOrNull(),
+                                user.get("oauth-issuer").textOrNull())));
             } catch (SetupException e) {
                 throw String.valueOf(e.getMessage()).startsWith(file + ":")
                         ? e

@@ -53,6 +53,13 @@ final class IdentityOptions {
     @Nullable
     String scope;
 
+    @Option(
+            names = "--oauth-issuer",
+            paramLabel = "URL",
+            description = "The one authorization server that may get the client's secret.")
+    @Nullable
+    String issuer;
+
     /** The keys of a file that a user on the command line makes void. */
     Set<String> displaced() {
         return named.isEmpty() && tokenCommand == null && flow == null
@@ -66,11 +73,12 @@ final class IdentityOptions {
                                 "oauth",
                                 "oauth-client-id",
                                 "oauth-secret-env",
-                                "oauth-scope");
+                                "oauth-scope",
+                                "oauth-issuer");
     }
 
     List<Identity> identities() {
-        OAuth oauth = oauth(flow, clientId, secretVariable, scope);
+        OAuth oauth = oauth(flow, clientId, secretVariable, scope, issuer);
         return Stream.concat(
                         Stream.of(new Identity(ONLY_USER, Map.of(), tokenCommand, oauth))
                                 .filter(user -> tokenCommand != null || oauth != null),
@@ -82,11 +90,15 @@ final class IdentityOptions {
     }
 
     static @Nullable OAuth oauth(
-            @Nullable String flow, @Nullable String clientId, @Nullable String secretVariable, @Nullable String scope) {
+            @Nullable String flow,
+            @Nullable String clientId,
+            @Nullable String secretVariable,
+            @Nullable String scope,
+            @Nullable String issuer) {
         if (flow == null) {
-            if (clientId != null || secretVariable != null || scope != null) {
+            if (clientId != null || secretVariable != null || scope != null || issuer != null) {
                 throw new SetupException(
-                        "an OAuth client or scope needs a flow too: oauth is browser or client-credentials");
+                        "an OAuth client, scope or issuer needs a flow too: oauth is browser or client-credentials");
             }
             return null;
         }
@@ -94,6 +106,7 @@ final class IdentityOptions {
                 OAuth.Flow.named(flow),
                 clientId,
                 secretVariable == null ? null : Assignments.variable(secretVariable, "oauth-secret-env"),
-                scope);
+                scope,
+                issuer);
     }
 }

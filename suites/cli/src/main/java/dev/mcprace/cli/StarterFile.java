@@ -136,6 +136,7 @@ final class StarterFile {
         key("oauth-client-id", given.clientId);
         key("oauth-secret-env", given.secretVariable);
         key("oauth-scope", given.scope);
+        key("oauth-issuer", given.issuer);
         if (target.url() != null && target.users().identities().isEmpty()) {
             line("# If it has several users, name the variables that hold two users' tokens:")
                     .line("# identity: {alice: ALICE_TOKEN, bob: BOB_TOKEN}");

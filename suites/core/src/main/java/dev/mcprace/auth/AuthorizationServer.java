@@ -10,6 +10,7 @@ import com.nimbusds.oauth2.sdk.http.HTTPRequest;
 import com.nimbusds.oauth2.sdk.http.HTTPResponse;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Text;
 import dev.mcprace.wire.Message;
 import dev.mcprace.wire.RequestId;
 import dev.mcprace.world.Hosts;
@@ -18,6 +19,7 @@ import java.io.IOException;
 import java.net.Proxy;
 import java.net.URI;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -27,6 +29,7 @@ import okhttp3.ConnectionPool;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 import okhttp3.RequestBody;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The authorization server that an MCP server names.
@@ -42,9 +45,10 @@ record AuthorizationServer(AuthorizationServerMetadata metadata, URI resource, S
             .connectionPool(new ConnectionPool(0, 1, TimeUnit.MILLISECONDS))
             .build();
     private static final int LONGEST_BYTES = 1 << 20;
+    private static final int MOST_REDIRECTS = 5;
     private static final String PROTECTED_RESOURCE = "/.well-known/oauth-protected-resource";
 
-    static AuthorizationServer discover(String url, boolean allowRemote) {
+    static AuthorizationServer discover(String url, @Nullable String wantedIssuer, boolean allowRemote) {
         HttpUrl server = Hosts.parse(url)
                 .newBuilder()
                 .username("")
@@ -65,8 +69,7 @@ record AuthorizationServer(AuthorizationServerMetadata metadata, URI resource, S
         if (!sameServer(resource, server) || !(path(server) + "/").startsWith(path(resource) + "/")) {
             throw new SetupException("the server's metadata is for " + resource + ", and not for " + server);
         }
-        // In 2025-03-26 a server is its own authorization server.
-        HttpUrl issuer = Hosts.parse(described.at("/authorization_servers/0").asText(at(server, "/")));
+        HttpUrl issuer = issuer(described, wantedIssuer, server);
         JsonNode json = firstJson(
                         Stream.of(
                                 at(issuer, "/.well-known/oauth-authorization-server" + path(issuer)),
@@ -75,10 +78,7 @@ record AuthorizationServer(AuthorizationServerMetadata metadata, URI resource, S
                         allowRemote)
                 .orElseThrow(() ->
                         new SetupException(issuer + " has no OAuth metadata. Use --token-command, or --header-env."));
-        if (!at(
-                        Hosts.parse(json.path("issuer").asText()),
-                        path(Hosts.parse(json.path("issuer").asText())))
-                .equals(at(issuer, path(issuer)))) {
+        if (!sameIssuer(Hosts.parse(json.path("issuer").asText()), issuer)) {
             throw new SetupException("the metadata of " + issuer + " names another issuer, "
                     + json.path("issuer").asText());
         }
@@ -96,6 +96,27 @@ record AuthorizationServer(AuthorizationServerMetadata metadata, URI resource, S
         } catch (ParseException | IllegalArgumentException e) {
             throw new SetupException("the metadata of " + issuer + " is not valid: " + e.getMessage(), e);
         }
+    }
+
+    private static HttpUrl issuer(JsonNode described, @Nullable String wanted, HttpUrl server) {
+        List<String> named = Json.elements(described.path("authorization_servers"))
+                .map(JsonNode::asText)
+                .toList();
+        if (wanted == null) {
+            // In 2025-03-26 a server is its own authorization server.
+            return Hosts.parse(named.isEmpty() ? at(server, "/") : named.get(0));
+        }
+        HttpUrl issuer = Hosts.parse(wanted);
+        if (!named.isEmpty()
+                && named.stream().map(HttpUrl::parse).noneMatch(one -> one != null && sameIssuer(one, issuer))) {
+            throw new SetupException("--oauth-issuer is " + wanted + ", but the server takes its tokens from "
+                    + Text.clip(String.join(", ", named), 300));
+        }
+        return issuer;
+    }
+
+    private static boolean sameIssuer(HttpUrl one, HttpUrl other) {
+        return at(one, path(one)).equals(at(other, path(other)));
     }
 
     private static boolean sameServer(HttpUrl one, HttpUrl other) {
@@ -132,11 +153,26 @@ record AuthorizationServer(AuthorizationServerMetadata metadata, URI resource, S
 
     private static Optional<JsonNode> firstJson(Stream<String> urls, boolean allowRemote) {
         return urls.distinct()
-                .map(url -> send(new HTTPRequest(HTTPRequest.Method.GET, allowed(url, allowRemote))))
+                .map(url -> get(url, allowRemote))
                 .filter(HTTPResponse::indicatesSuccess)
                 .map(response -> Json.parse(Objects.toString(response.getBody(), "")))
                 .filter(JsonNode::isObject)
                 .findFirst();
+    }
+
+    /** Only these requests follow redirects, as they carry no secret. Each address is guarded like the first. */
+    private static HTTPResponse get(String first, boolean allowRemote) {
+        String url = first;
+        for (int redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
+            HTTPResponse response = send(new HTTPRequest(HTTPRequest.Method.GET, allowed(url, allowRemote)));
+            String location = response.getStatusCode() / 100 == 3 ? response.getHeaderValue("Location") : null;
+            HttpUrl next = location == null ? null : Hosts.parse(url).resolve(location);
+            if (next == null) {
+                return response;
+            }
+            url = next.toString();
+        }
+        return new HTTPResponse(HTTPResponse.SC_NOT_FOUND);
     }
 
     /** The server chooses these addresses, so they get the same guard as the user's own, and secrets never travel in the clear. */
@@ -150,9 +186,11 @@ record AuthorizationServer(AuthorizationServerMetadata metadata, URI resource, S
     }
 
     static HTTPResponse send(HTTPRequest request) {
+        request.setAccept("application/json");
         return exchange(request, reply -> {
             HTTPResponse response = new HTTPResponse(reply.code());
             response.setHeader("Content-Type", reply.header("Content-Type"));
+            response.setHeader("Location", reply.header("Location"));
             response.setBody(reply.peekBody(LONGEST_BYTES).string());
             return response;
         });

@@ -40,9 +40,11 @@ final class OAuthClient {
     private @Nullable AuthorizationServer discovered;
     private @Nullable String clientId;
     private @Nullable String clientSecret;
+    private @Nullable ClientAuthenticationMethod registeredMethod;
     private @Nullable RefreshToken refreshToken;
 
     OAuthClient(String user, OAuth settings, String url, boolean allowRemote, Clock clock) {
+        settings.requireIssuer(allowRemote);
         this.user = user;
         this.settings = settings;
         this.url = url;
@@ -53,7 +55,8 @@ final class OAuthClient {
     }
 
     Token next() {
-        AuthorizationServer server = discovered == null ? AuthorizationServer.discover(url, allowRemote) : discovered;
+        AuthorizationServer server =
+                discovered == null ? AuthorizationServer.discover(url, settings.issuer(), allowRemote) : discovered;
         discovered = server;
         try {
             TokenResponse response =
@@ -100,7 +103,7 @@ final class OAuthClient {
         }
     }
 
-    private void register(AuthorizationServer server, URI redirect) throws ParseException {
+    void register(AuthorizationServer server, URI redirect) throws ParseException {
         if (server.metadata().getRegistrationEndpointURI() == null) {
             throw new SetupException(
                     "the authorization server registers no clients. Register one with the redirect URI "
@@ -123,17 +126,19 @@ final class OAuthClient {
         }
         ClientInformation registered = response.toSuccessResponse().getClientInformation();
         clientId = registered.getID().getValue();
+        registeredMethod = registered.getMetadata().getTokenEndpointAuthMethod();
         clientSecret = registered.getSecret() == null
                 ? null
                 : IssuedSecrets.add(registered.getSecret().getValue());
     }
 
-    private TokenResponse request(AuthorizationServer server, AuthorizationGrant grant, @Nullable Scope scope)
+    TokenResponse request(AuthorizationServer server, AuthorizationGrant grant, @Nullable Scope scope)
             throws ParseException {
         URI endpoint = endpoint(server.metadata().getTokenEndpointURI(), "token");
         ClientID id = new ClientID(clientId);
-        List<ClientAuthenticationMethod> methods = server.metadata().getTokenEndpointAuthMethods();
-        TokenRequest.Builder request = clientSecret == null
+        List<ClientAuthenticationMethod> methods =
+                registeredMethod == null ? server.metadata().getTokenEndpointAuthMethods() : List.of(registeredMethod);
+        TokenRequest.Builder request = clientSecret == null || ClientAuthenticationMethod.NONE.equals(registeredMethod)
                 ? new TokenRequest.Builder(endpoint, id, grant)
                 : new TokenRequest.Builder(
                         endpoint,

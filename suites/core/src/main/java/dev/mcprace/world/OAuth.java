@@ -10,12 +10,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param clientId null to have a client registered
  * @param scope null for what the server asks for
+ * @param issuer the one authorization server to use; null for the first that the server names
  */
 public record OAuth(
         Flow flow,
         @Nullable String clientId,
         @Nullable String clientSecret,
-        @Nullable String scope) {
+        @Nullable String scope,
+        @Nullable String issuer) {
 
     public enum Flow {
         BROWSER,
@@ -35,7 +37,18 @@ public record OAuth(
         }
     }
 
+    /** A secret that may be good at a hosted provider must not go wherever the server under test says. */
+    public void requireIssuer(boolean allowRemote) {
+        if (allowRemote && clientSecret != null && issuer == null) {
+            throw new SetupException(
+                    "with --allow-remote, a client's secret needs --oauth-issuer: the URL of the authorization server that may get it");
+        }
+    }
+
     public OAuth {
+        if (issuer != null && !Hosts.parse(issuer).toString().matches("https?://[^/@?#]+/[^?#]*")) {
+            throw new SetupException("--oauth-issuer takes a URL with no user, query or fragment");
+        }
         if (clientId == null && (clientSecret != null || flow == Flow.CLIENT_CREDENTIALS)) {
             throw new SetupException("OAuth with a client's secret needs that client's id too");
         }

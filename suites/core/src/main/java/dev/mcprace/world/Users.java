@@ -51,6 +51,9 @@ public record Users(List<Identity> identities, boolean allowRemote) {
                 throw new SetupException(
                         "the identity '" + identity.name() + "' has no token, header, token command or OAuth");
             }
+            if (identity.oauth() != null) {
+                identity.oauth().requireIssuer(allowRemote);
+            }
             // Who logs in is chosen in the browser.
             boolean chosenLater = identity.oauth() != null && identity.oauth().flow() == OAuth.Flow.BROWSER;
             String same = byCredentials.put(

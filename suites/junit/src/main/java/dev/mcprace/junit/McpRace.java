@@ -193,8 +193,16 @@ public final class McpRace {
 
     /** A user who logs in by OAuth's client credentials. */
     public McpRace oauth(String name, String clientId, String clientSecret) {
-        identities.add(new Identity(
-                name, Map.of(), null, new OAuth(OAuth.Flow.CLIENT_CREDENTIALS, clientId, clientSecret, null)));
+        return oauth(name, new OAuth(OAuth.Flow.CLIENT_CREDENTIALS, clientId, clientSecret, null, null));
+    }
+
+    /** The same, with the URL of the one authorization server that may get the secret. A remote one must be named so. */
+    public McpRace oauth(String name, String clientId, String clientSecret, String issuer) {
+        return oauth(name, new OAuth(OAuth.Flow.CLIENT_CREDENTIALS, clientId, clientSecret, null, issuer));
+    }
+
+    private McpRace oauth(String name, OAuth login) {
+        identities.add(new Identity(name, Map.of(), null, login));
         return this;
     }
 
