@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcprace.base.Folders;
 import dev.mcprace.base.Json;
+import dev.mcprace.base.RunStamp;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.wire.Markers;
 import java.io.IOException;
@@ -41,7 +42,7 @@ final class Sqlite {
 
     static Content dump(byte[] database, byte @Nullable [] writeAheadLog) {
         try {
-            Path folder = Files.createTempDirectory("mcprace-db");
+            Path folder = Files.createTempDirectory("mcprace-db-" + RunStamp.ours() + "-");
             try {
                 Files.write(folder.resolve("db"), database);
                 if (writeAheadLog != null) {

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
@@ -19,9 +20,6 @@ public interface DatabaseEngine {
 
     /** Ways to start a database server, all of which end with the run. */
     interface Starter {
-        /** On this machine, from the first of these folders or of PATH that has the program. */
-        Optional<Path> find(String program, List<Path> folders);
-
         /** A new folder that only the user of {@link #run} and {@link #start} can enter, with one file in it. */
         Path folder(String file, String content);
 
@@ -36,6 +34,16 @@ public interface DatabaseEngine {
 
         /** Throws, with its last output, if what was started has ended. */
         void requireAlive();
+
+        /**
+         * Runs the user's command with the template's placeholders filled in, and throws if it fails.
+         *
+         * @param redirect gets the variables of the project's {@code .env} files, and changes the command's environment
+         */
+        void migrate(
+                String command,
+                Copy template,
+                BiConsumer<List<Map.Entry<String, String>>, Map<String, String>> redirect);
     }
 
     /** A database of our own making. */
@@ -55,7 +63,8 @@ public interface DatabaseEngine {
         /** Each row of each table as JSON, at one moment. Empty if they hold more than this. */
         Optional<Map<String, List<String>>> rows(long mostBytes);
 
-        Set<String> tables();
+        /** For each name that a statement can use, such as a view's, the tables behind it. */
+        Map<String, Set<String>> tables();
 
         /** The first rows of a query, as JSON. It cannot write. */
         List<String> query(String sql);
@@ -69,7 +78,7 @@ public interface DatabaseEngine {
     /** Takes the name of a kind, or the scheme of a URL. */
     boolean handles(String kind);
 
-    /** Makes the database that all others are copied from. */
+    /** Makes the database that all others are copied from, and migrates it. */
     Copy template(Database database, Starter starter);
 
     /**

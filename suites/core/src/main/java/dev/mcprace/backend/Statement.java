@@ -3,6 +3,7 @@ package dev.mcprace.backend;
 import dev.mcprace.wire.Markers;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,8 +19,7 @@ record Statement(String form, List<String> read, List<String> written) {
     private static final Pattern WRITE = Pattern.compile(
             "(?i)\\b(?:(?:insert|merge)\\s+into|(?<!for |key |do )update|delete\\s+from|truncate(?:\\s+table)?)\\s+(?:only\\s+)?([^\\s(;,]+)");
 
-    static Statement of(String sql, Set<String> tables) {
-
+    static Statement of(String sql, Map<String, Set<String>> tables) {
         String plain = VALUE.matcher(sql).replaceAll(" ").replaceAll("\\s+", " ");
         List<String> written = WRITE.matcher(plain)
                 .results()
@@ -35,11 +35,14 @@ record Statement(String form, List<String> read, List<String> written) {
                 written);
     }
 
-    private static Stream<String> named(String text, Set<String> tables) {
+    private static Stream<String> named(String text, Map<String, Set<String>> tables) {
         return NAME.matcher(text)
                 .results()
                 .map(match ->
                         match.group(1) != null ? match.group(1) : match.group().toLowerCase(Locale.ROOT))
-                .flatMap(name -> tables.stream().filter(table -> table.equals(name) || table.endsWith("." + name)));
+                .flatMap(name -> tables.entrySet().stream()
+                        .filter(known ->
+                                known.getKey().equals(name) || known.getKey().endsWith("." + name))
+                        .flatMap(known -> known.getValue().stream()));
     }
 }

@@ -2,23 +2,19 @@ package dev.mcprace.target;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.mcprace.backend.Attachments;
 import dev.mcprace.backend.DatabaseEngine;
 import dev.mcprace.base.Folders;
 import dev.mcprace.base.Interrupted;
-import dev.mcprace.base.Platform;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.base.Threads;
-import dev.mcprace.world.Backends;
 import dev.mcprace.world.Container;
 import dev.mcprace.world.Database;
 import dev.mcprace.world.Instance;
 import dev.mcprace.world.Recorder;
 import dev.mcprace.world.TargetSpec;
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -28,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -80,22 +77,18 @@ final class DatabaseHost implements DatabaseEngine.Starter {
         if (template != null) {
             return template;
         }
-        DatabaseEngine.Copy made = DatabaseEngine.of(database).template(database, this);
-        try {
-            Optional.ofNullable(database.migrate()).ifPresent(command -> migrate(command, made));
-        } catch (RuntimeException e) {
-            made.drop();
-            throw e;
-        }
-        template = made;
-        return made;
+        template = DatabaseEngine.of(database).template(database, this);
+        return template;
     }
 
-    /** It gets DATABASE_URL too, so that a tool which reads that variable cannot reach the user's real database. */
-    private static void migrate(String command, DatabaseEngine.Copy made) {
-        Map<String, String> values = Attachments.placeholders(made, Map.of());
-        Instance.Finished finished = Shell.run(
-                Attachments.fill(command, values), Map.of("DATABASE_URL", Attachments.fill(Backends.DATABASE, values)));
+    @Override
+    public void migrate(
+            String command,
+            DatabaseEngine.Copy made,
+            BiConsumer<List<Map.Entry<String, String>>, Map<String, String>> redirect) {
+        Instance.Finished finished = Shell.runWith(
+                Attachments.fill(command, Attachments.placeholders(made, Map.of())),
+                environment -> redirect.accept(EnvFiles.around(Path.of("").toAbsolutePath()), environment));
         if (finished.code() != 0) {
             throw new SetupException("the --migrate command exited with code " + finished.code() + ":\n"
                     + Text.clip(finished.output(), 2000));
@@ -103,22 +96,15 @@ final class DatabaseHost implements DatabaseEngine.Starter {
     }
 
     @Override
-    public Optional<Path> find(String program, List<Path> places) {
-        return Programs.find(
-                program,
-                Stream.concat(
-                                Stream.ofNullable(System.getenv("PATH")),
-                                places.stream().map(Path::toString))
-                        .collect(joining(File.pathSeparator)),
-                Path.of("").toAbsolutePath(),
-                Platform.WINDOWS);
-    }
-
-    @Override
     public Path folder(String file, String content) {
         try {
-            Path folder = Files.createTempDirectory("mcprace-database-");
-            folders.add(folder);
+            // The outer one stays this user's, so that a later run may remove it.
+            Path outer = RealTarget.scratchFolder();
+            folders.add(outer);
+            Path folder = Files.createTempDirectory(outer, "database");
+            if (ROOT) {
+                outer.toFile().setExecutable(true, false);
+            }
             Path written = Files.writeString(folder.resolve(file), content, UTF_8);
             for (Path path : ROOT ? List.of(written, folder) : List.<Path>of()) {
                 Files.setOwner(

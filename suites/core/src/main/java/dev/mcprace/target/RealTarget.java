@@ -4,6 +4,7 @@ import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.backend.Attachments;
 import dev.mcprace.backend.DatabaseEngine;
 import dev.mcprace.base.Folders;
+import dev.mcprace.base.RunStamp;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.transport.Gate;
 import dev.mcprace.transport.GatedLink;
@@ -152,14 +153,15 @@ public final class RealTarget implements Target {
     static Path scratchFolder() {
         try {
             // Of fixed length, so that sizes of files that hold the path are equal between instances.
-            String name = "mcprace-"
-                    + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+            String name = "mcprace-" + RunStamp.ours() + "-"
+                    + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
             Path dir = Files.createDirectory(
                     Path.of(System.getProperty("java.io.tmpdir")).toRealPath().resolve(name));
             if (dir.getFileSystem().supportedFileAttributeViews().contains("posix")) {
                 Files.setPosixFilePermissions(
                         dir, java.nio.file.attribute.PosixFilePermissions.fromString("rwx------"));
             }
+            Leftovers.removeOnce(dir);
             return dir;
         } catch (IOException e) {
             throw new SetupException("cannot make a scratch folder: " + SetupException.reason(e), e);

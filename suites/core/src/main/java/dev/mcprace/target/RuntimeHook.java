@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Folders;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Resources;
+import dev.mcprace.base.RunStamp;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.base.Threads;
@@ -56,7 +57,8 @@ public final class RuntimeHook implements Hook {
     static @Nullable RuntimeHook beside(Path dir) {
         Path folder = null;
         try {
-            folder = Files.createTempDirectory(requireNonNull(dir.getParent()), "mcprace-hook-");
+            folder =
+                    Files.createTempDirectory(requireNonNull(dir.getParent()), "mcprace-hook-" + RunStamp.ours() + "-");
             return new RuntimeHook(folder);
         } catch (IOException e) {
             Optional.ofNullable(folder).ifPresent(Folders::delete);

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Runs a command that the user wrote, with the user's own environment. */
@@ -28,11 +29,11 @@ public final class Shell {
     private final Strays strays = new Strays();
     private final Process process;
 
-    private Shell(String command, Map<String, String> variables, boolean withErrors) throws IOException {
+    private Shell(String command, Consumer<Map<String, String>> variables, boolean withErrors) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(
                 Platform.WINDOWS ? List.of("cmd", "/c", command) : List.of("/bin/sh", "-c", command));
         builder.environment().put(Strays.VARIABLE, strays.tag);
-        builder.environment().putAll(variables);
+        variables.accept(builder.environment());
         process = builder.redirectErrorStream(withErrors).start();
     }
 
@@ -41,15 +42,20 @@ public final class Shell {
     }
 
     static Instance.Finished run(String command, Map<String, String> variables) {
-        return run(command, variables, true);
+        return run(command, inherited -> inherited.putAll(variables), true);
+    }
+
+    /** With any change to the variables that it inherits. */
+    static Instance.Finished runWith(String command, Consumer<Map<String, String>> change) {
+        return run(command, change, true);
     }
 
     /** Its output is its stdout alone, unless it fails. */
     static Instance.Finished ask(String command) {
-        return run(command, Map.of(), false);
+        return run(command, inherited -> {}, false);
     }
 
-    private static Instance.Finished run(String command, Map<String, String> variables, boolean withErrors) {
+    private static Instance.Finished run(String command, Consumer<Map<String, String>> variables, boolean withErrors) {
         Platform.requirePassable(command, "a command");
         Shell shell;
         try {

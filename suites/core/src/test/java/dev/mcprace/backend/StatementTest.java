@@ -2,13 +2,22 @@ package dev.mcprace.backend;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class StatementTest {
-    private static final Set<String> TABLES = Set.of("orders", "Stock", "audit.log");
+    private static final Map<String, Set<String>> TABLES = Map.of(
+            "orders",
+            Set.of("orders"),
+            "Stock",
+            Set.of("Stock"),
+            "audit.log",
+            Set.of("audit.log"),
+            "open_orders",
+            Set.of("orders"));
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
@@ -16,6 +25,7 @@ class StatementTest {
             update public.ORDERS set note = 'delete from log' where id = $1           | []              | [orders]
             INSERT INTO audit.log(a) SELECT 1 FROM orders ON CONFLICT DO UPDATE SET a = 1 | [orders]    | [audit.log]
             WITH gone AS (DELETE FROM ONLY "Stock" RETURNING *) SELECT * FROM gone    | []              | [Stock]
+            DELETE FROM open_orders                                                   | []              | [orders]
             BEGIN /* update orders */                                                 | []              | []
             """)
     void tellsReadsFromWrites(String sql, String read, String written) {

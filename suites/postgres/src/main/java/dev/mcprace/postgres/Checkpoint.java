@@ -12,33 +12,43 @@ import java.util.stream.Stream;
 /** The rows and the sequences of a database, to be put back while the server stays connected. */
 final class Checkpoint {
     private static final String SEQUENCES = """
-            SELECT format('SELECT setval(%L, %s, %L)', format('%I.%I', schemaname, sequencename),
-              coalesce(last_value, start_value), last_value IS NOT NULL) FROM pg_sequences""";
+            SELECT format('%I.%I', schemaname, sequencename), cache_size > 1 FROM pg_sequences WHERE schemaname !~ '^pg_'""";
 
     private final Session session;
     private final List<Table> tables;
     private final List<String> rows = new ArrayList<>();
-    private final List<String> sequences;
+    private final List<String> sequences = new ArrayList<>();
+    private final List<MaterializedView> views;
 
     Checkpoint(Session session) throws SQLException {
         this.session = session;
         this.tables = Table.all(session);
+        RowSecurity.beginWithout(session, tables);
         for (Table table : tables) {
-            rows.add(session.query("SELECT coalesce(array_agg(ROW(t.*))::text, '{}') FROM ONLY " + table.sql() + " t")
-                    .get(0)
-                    .get(0));
+            rows.add(session.value("SELECT coalesce(array_agg(ROW(t.*))::text, '{}') FROM ONLY " + table.sql() + " t"));
         }
-        this.sequences =
-                session.query(SEQUENCES).stream().map(row -> row.get(0)).toList();
+        for (List<String> sequence : session.query(SEQUENCES)) {
+            if (sequence.get(1).equals("t")) {
+                // Unlike setval, this makes the server's sessions forget the numbers that they have taken ahead.
+                sequences.add("ALTER SEQUENCE " + sequence.get(0) + " RESTART");
+            }
+            // pg_sequences has no value for one that was set and not yet used.
+            sequences.add(
+                    session.value("SELECT format('SELECT setval(%s, %s, %L)', tableoid, last_value, is_called) FROM "
+                            + sequence.get(0)));
+        }
+        this.views = MaterializedView.all(session);
+        session.query("ROLLBACK");
     }
 
-    /** False if a table has been altered or dropped. A transaction that the server has left open makes it throw. */
+    /** False if a table has been altered or dropped, or a view cannot be put back. A transaction that the server has left open makes it throw. */
     boolean restore() throws SQLException {
         List<Table> now = Table.all(session);
         if (!now.containsAll(tables)) {
             return false;
         }
-        List<String> before = new ArrayList<>(List.of("BEGIN", "SET LOCAL lock_timeout = 200"));
+        RowSecurity.beginWithout(session, tables);
+        List<String> before = new ArrayList<>(List.of("SET LOCAL lock_timeout = 200"));
         now.stream()
                 .filter(table -> !tables.contains(table))
                 .forEach(table -> before.add("DROP TABLE IF EXISTS " + table.sql() + " CASCADE"));
@@ -48,11 +58,16 @@ final class Checkpoint {
         }
         session.query(String.join(";", before));
         insert();
-        session.query(
-                Stream.of(List.of("SET CONSTRAINTS ALL IMMEDIATE"), triggers("ENABLE"), sequences, List.of("COMMIT"))
-                        .flatMap(List::stream)
-                        .collect(joining(";")));
-        return true;
+        session.query(Stream.of(
+                        List.of("SET CONSTRAINTS ALL IMMEDIATE"),
+                        triggers("ENABLE"),
+                        sequences,
+                        List.of(RowSecurity.reimposing(tables)))
+                .flatMap(List::stream)
+                .collect(joining(";")));
+        boolean whole = MaterializedView.restore(session, views);
+        session.query("COMMIT");
+        return whole;
     }
 
     private List<String> triggers(String verb) {

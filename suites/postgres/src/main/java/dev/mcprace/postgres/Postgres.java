@@ -2,27 +2,32 @@ package dev.mcprace.postgres;
 
 import dev.mcprace.backend.DatabaseEngine;
 import dev.mcprace.base.IssuedSecrets;
+import dev.mcprace.base.Platform;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Threads;
 import dev.mcprace.world.Database;
 import dev.mcprace.world.TargetSpec;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds or starts a PostgreSQL server, and makes the template of a run on it. */
 public final class Postgres implements DatabaseEngine {
-    private static final String USER = "mcprace";
+    /** A connection that nothing refers to would be closed, and its server would end. */
+    private static final Set<Connection> LIFELINES = ConcurrentHashMap.newKeySet();
+
+    private static final String FIRST_DATABASE = "mcprace";
     private static final int PORT = 5432;
     private static final int STARTING_TRIES = 2400;
 
@@ -33,47 +38,68 @@ public final class Postgres implements DatabaseEngine {
 
     @Override
     public Copy template(Database database, Starter starter) {
-        if (database.copied()) {
-            Database.Location url = database.location();
-            return PostgresDatabase.copyOf(new Address(
-                    url.host(),
-                    url.port() == 0 ? PORT : url.port(),
-                    url.name(),
-                    url.user().isEmpty() ? System.getProperty("user.name") : url.user(),
-                    IssuedSecrets.add(
-                            url.password().isEmpty()
-                                    ? Objects.toString(System.getenv("PGPASSWORD"), "")
-                                    : url.password()),
-                    url.query()));
-        }
+        Address original =
+                database.copied() ? users(database.location(), System.getenv()) : start(database.image(), starter);
+        return Template.of(original, !database.copied(), database.migrate(), starter);
+    }
+
+    /** What the URL leaves out comes from libpq's variables. */
+    static Address users(Database.Location url, Map<String, String> environment) {
+        Address address = new Address(
+                url.host(),
+                url.port() == 0 ? PORT : url.port(),
+                url.name(),
+                url.user().isEmpty() ? System.getProperty("user.name") : url.user(),
+                IssuedSecrets.add(
+                        url.password().isEmpty() ? environment.getOrDefault("PGPASSWORD", "") : url.password()),
+                url.query());
+        String mode = environment.getOrDefault("PGSSLMODE", "");
+        return mode.isEmpty() || Stream.of("ssl", "sslmode").anyMatch(address.parameters()::containsKey)
+                ? address
+                : address.with("sslmode", mode);
+    }
+
+    /** Gives its first database, as the server's role. */
+    private static Address start(@Nullable String image, Starter starter) {
         // Any user of this machine can reach loopback.
         String password = IssuedSecrets.add(UUID.randomUUID().toString().replace("-", ""));
-        int port = database.image() == null
+        int port = image == null
                 ? startLocally(starter, password)
                 : starter.startContainer(
-                        database.image(),
-                        Map.of("POSTGRES_USER", USER, "POSTGRES_PASSWORD", password, "POSTGRES_DB", USER),
+                        image,
+                        Map.of(
+                                "POSTGRES_USER",
+                                Roles.ADMIN,
+                                "POSTGRES_PASSWORD",
+                                password,
+                                "POSTGRES_DB",
+                                FIRST_DATABASE),
                         PORT);
-        Address first =
-                new Address("127.0.0.1", port, database.image() == null ? "postgres" : USER, USER, password, "");
-        awaitStart(first, starter);
-        return PostgresDatabase.copyOf(first);
+        Address admin = new Address("127.0.0.1", port, "postgres", Roles.ADMIN, password, "");
+        // This one stays open, so it must not be in the database that is copied.
+        Connection connection = awaitStart(admin, starter);
+        LIFELINES.add(connection);
+        if (image != null || !Platform.WINDOWS) {
+            Lifeline.tie(connection);
+        }
+        try {
+            Roles.createServers(connection, password);
+        } catch (SQLException e) {
+            throw new SetupException("cannot set up the server's role: " + e.getMessage(), e);
+        }
+        return admin.named(image == null ? "template1" : FIRST_DATABASE).as(Roles.SERVER, password);
     }
 
     private static int startLocally(Starter starter, String password) {
-        Path initdb = starter.find("initdb", usualFolders())
-                .map(Postgres::resolved)
-                .orElseThrow(
-                        () -> new SetupException(
-                                "no PostgreSQL was found: initdb is not on PATH. Install it with 'apt install postgresql' or 'brew install postgresql', or use --database-image postgres:17 or --database URL."));
+        Installation installation = Installation.find();
         Path folder = starter.folder("password", password);
         starter.run(
                 List.of(
-                        initdb.toString(),
+                        installation.initdb().toString(),
                         "-D",
                         "data",
                         "-U",
-                        USER,
+                        Roles.ADMIN,
                         "--pwfile=password",
                         "--auth=scram-sha-256",
                         "--encoding=UTF8",
@@ -82,50 +108,16 @@ public final class Postgres implements DatabaseEngine {
                 folder);
         return starter.start(
                 Stream.concat(
-                                Stream.of(
-                                        initdb.resolveSibling("postgres").toString(),
-                                        "-D",
-                                        "data",
-                                        "-p",
-                                        TargetSpec.PORT),
-                                Stream.of(
-                                                "listen_addresses=127.0.0.1",
-                                                "unix_socket_directories=",
-                                                "fsync=off",
-                                                "synchronous_commit=off",
-                                                "full_page_writes=off",
-                                                "autovacuum=off",
-                                                "max_connections=400",
-                                                "dynamic_shared_memory_type=mmap")
-                                        .map(setting -> "--" + setting))
+                                Stream.of(installation.postgres().toString(), "-D", "data", "-p", TargetSpec.PORT),
+                                Installation.settings(Platform.WINDOWS).stream())
                         .toList(),
                 folder);
     }
 
-    /** A link on PATH may have no server beside it. */
-    private static Path resolved(Path program) {
-        try {
-            return program.toRealPath();
-        } catch (IOException e) {
-            throw new SetupException("cannot use " + program + ": " + SetupException.reason(e), e);
-        }
-    }
-
-    /** Packages keep the server's programs off PATH, in a folder for each version. The newest comes first. */
-    private static List<Path> usualFolders() {
-        return Stream.of("/usr/lib/postgresql", "/usr", "/opt/homebrew/opt", "/usr/local/opt")
-                .flatMap(parent -> Stream.of(Objects.requireNonNullElse(new File(parent).listFiles(), new File[0])))
-                .filter(folder -> folder.getName().matches("(pgsql-|postgresql@)?\\d\\d"))
-                .sorted(Comparator.comparing(File::getName).reversed())
-                .map(folder -> folder.toPath().resolve("bin"))
-                .toList();
-    }
-
-    private static void awaitStart(Address address, Starter starter) {
+    private static Connection awaitStart(Address address, Starter starter) {
         for (int tries = 1; ; tries++) {
             try {
-                address.connect().close();
-                return;
+                return address.connect();
             } catch (SQLException e) {
                 starter.requireAlive();
                 // Class 08 is no connection, and 57 a server that is still starting.

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.mcprace.backend.DatabaseEngine;
+import dev.mcprace.base.RunStamp;
 import dev.mcprace.base.SetupException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -15,7 +16,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,54 +27,59 @@ final class PostgresDatabase implements DatabaseEngine.Copy {
     private final Session session;
     private final Session parent;
     private final boolean ownsParent;
-    private @Nullable Set<String> tables;
+    private @Nullable Map<String, Set<String>> tables;
+    private List<Table> lastSeen = List.of();
     private boolean dropped;
 
-    private PostgresDatabase(Address original, Session parent, boolean ownsParent) {
-        this.address = original.named("mcprace_"
-                + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()));
-        this.session = new Session(address);
+    private PostgresDatabase(Session parent, boolean ownsParent) {
+        Address original = parent.address();
+        Address named = original.named("mcprace_" + RunStamp.ours() + "_"
+                + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt()));
         this.parent = parent;
         this.ownsParent = ownsParent;
         try {
-            // A session may copy the database that it is in, so no other has to be open to us.
-            parent.attempt(
-                    "cannot copy the database '" + original.name() + "'",
-                    () -> parent.query("CREATE DATABASE " + Session.quoted(address.name()) + " TEMPLATE "
-                            + Session.quoted(original.name())));
-            copySettings();
-        } catch (SetupException e) {
-            throw e.getCause() instanceof SQLException cause && IN_USE.equals(cause.getSQLState())
-                    ? new SetupException(
-                            "the database '" + original.name()
-                                    + "' can be copied only while nobody else is connected to it. Stop what uses it.",
-                            e)
-                    : e;
+            create(parent, named.name());
+            try {
+                this.address = parent.attempt(
+                        "cannot copy the database's settings", () -> DatabaseSettings.copy(parent, named));
+            } catch (SetupException e) {
+                drop(parent, named.name());
+                throw e;
+            }
         } finally {
             leaveParent();
         }
+        this.session = parent.to(address);
     }
 
-    /** A template leaves out what ALTER DATABASE has set, such as the search path and the isolation level. */
-    private void copySettings() {
+    /** A session may copy the database that it is in, so no other has to be open to us. */
+    private static void create(Session parent, String name) {
+        Address original = parent.address();
         try {
             parent.attempt(
-                    "cannot copy the database's settings",
-                    () -> parent.query("""
-        DO $$ DECLARE setting text; name text; BEGIN
-          FOR setting IN SELECT unnest(setconfig) FROM pg_db_role_setting s JOIN pg_database d ON d.oid = s.setdatabase
-              WHERE datname = current_database() AND setrole IN (0, to_regrole(quote_ident(current_user))::oid) ORDER BY setrole LOOP
-            name := split_part(setting, '=', 1);
-            PERFORM set_config(name, substr(setting, length(name) + 2), true);
-            EXECUTE 'ALTER DATABASE\s""" + address.name() + " SET ' || name || ' FROM CURRENT'; END LOOP; END $$"));
+                    "cannot copy the database '" + original.name() + "'",
+                    () -> parent.query("CREATE DATABASE " + Session.quoted(name) + " OWNER "
+                            + Session.quoted(original.user()) + " TEMPLATE " + Session.quoted(original.name())));
         } catch (SetupException e) {
-            drop();
-            throw e;
+            String state = e.getCause() instanceof SQLException cause ? String.valueOf(cause.getSQLState()) : "";
+            String only = "the database '" + original.name() + "' can be copied only ";
+            throw switch (state) {
+                case IN_USE -> new SetupException(only + "while nobody else is connected to it. Stop what uses it.", e);
+                case Session.DENIED ->
+                    new SetupException(
+                            only + "by its owner, who needs CREATEDB, or by a superuser. Give such a user in the URL.",
+                            e);
+                default -> e;
+            };
         }
     }
 
-    static PostgresDatabase copyOf(Address original) {
-        return new PostgresDatabase(original, new Session(original), true);
+    static PostgresDatabase copyOf(Session original) {
+        return new PostgresDatabase(original, true);
+    }
+
+    Session session() {
+        return session;
     }
 
     /** While we are in the user's database, nobody else could copy it. */
@@ -86,7 +91,7 @@ final class PostgresDatabase implements DatabaseEngine.Copy {
 
     @Override
     public DatabaseEngine.Copy copy() {
-        return new PostgresDatabase(address, session, false);
+        return new PostgresDatabase(session, false);
     }
 
     @Override
@@ -111,7 +116,7 @@ final class PostgresDatabase implements DatabaseEngine.Copy {
 
     @Override
     public boolean relayable() {
-        return !address.query().matches(".*sslmode=(require|verify).*");
+        return address.allowsClearText();
     }
 
     @Override
@@ -120,11 +125,13 @@ final class PostgresDatabase implements DatabaseEngine.Copy {
             List<Table> all = Table.all(session);
             Map<String, List<String>> rows = new TreeMap<>();
             all.forEach(table -> rows.put(table.name(), new ArrayList<>()));
-            tables = Set.copyOf(rows.keySet());
+            tables = all.equals(lastSeen) ? tables : null;
+            lastSeen = all;
             if (all.isEmpty()) {
                 return Optional.of(rows);
             }
-            session.query("BEGIN; SET LOCAL lock_timeout = 2000");
+            RowSecurity.beginWithout(session, all);
+            session.query("SET LOCAL lock_timeout = 2000");
             // One statement sees one moment.
             List<List<String>> found = session.query(
                     IntStream.range(0, all.size())
@@ -135,7 +142,7 @@ final class PostgresDatabase implements DatabaseEngine.Copy {
                                     "SELECT * FROM (SELECT *, sum(length(json)) OVER (ROWS UNBOUNDED PRECEDING) AS total FROM (",
                                     ") a) b WHERE total - length(json) <= ?")),
                     mostBytes);
-            session.query("COMMIT");
+            session.query("ROLLBACK");
             found.forEach(row -> requireNonNull(
                             rows.get(all.get(Integer.parseInt(row.get(0))).name()))
                     .add(row.get(1)));
@@ -147,8 +154,8 @@ final class PostgresDatabase implements DatabaseEngine.Copy {
     @Override
     public List<String> query(String sql) {
         return session.attempt("the query failed", () -> {
-            session.query("BEGIN READ ONLY; SET LOCAL statement_timeout = 10000");
-
+            RowSecurity.beginWithout(session, Table.all(session));
+            session.query("SET TRANSACTION READ ONLY; SET LOCAL statement_timeout = 10000");
             List<List<String>> rows = session.query("SELECT row_to_json(found.*)::text FROM ("
                     + sql.strip().replaceFirst(";$", "") + "\n) found LIMIT 20");
             session.query("ROLLBACK");
@@ -156,13 +163,11 @@ final class PostgresDatabase implements DatabaseEngine.Copy {
         });
     }
 
-    /** As of the last look at the rows. */
+    /** They are read again when a look at the rows has found other tables. */
     @Override
-    public Set<String> tables() {
+    public Map<String, Set<String>> tables() {
         return session.attempt("cannot read the database", () -> {
-            tables = tables != null
-                    ? tables
-                    : Table.all(session).stream().map(Table::name).collect(Collectors.toSet());
+            tables = tables != null ? tables : Table.behindNames(session);
             return tables;
         });
     }
@@ -187,14 +192,17 @@ final class PostgresDatabase implements DatabaseEngine.Copy {
         }
         dropped = true;
         session.close();
+        drop(parent, address.name());
+        leaveParent();
+    }
+
+    private static void drop(Session parent, String name) {
         try {
             parent.attempt(
-                    "cannot drop " + address.name(),
-                    () -> parent.query("DROP DATABASE IF EXISTS " + Session.quoted(address.name()) + " WITH (FORCE)"));
+                    "cannot drop " + name,
+                    () -> parent.query("DROP DATABASE IF EXISTS " + Session.quoted(name) + " WITH (FORCE)"));
         } catch (SetupException e) {
             System.err.println("mcprace: " + e.getMessage());
-        } finally {
-            leaveParent();
         }
     }
 }

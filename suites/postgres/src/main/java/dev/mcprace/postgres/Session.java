@@ -16,11 +16,25 @@ final class Session {
         T run() throws SQLException;
     }
 
+    static final String DENIED = "42501";
+
     private final Address address;
+    private final boolean admin;
     private @Nullable Connection connection;
 
-    Session(Address address) {
+    /** @param admin whether it acts as the administrator among the {@link Roles} */
+    Session(Address address, boolean admin) {
         this.address = address;
+        this.admin = admin;
+    }
+
+    Address address() {
+        return address;
+    }
+
+    /** With the same rights. */
+    Session to(Address other) {
+        return new Session(other, admin);
     }
 
     static String quoted(String name) {
@@ -39,7 +53,14 @@ final class Session {
 
     /** Each row of the result, if there is one, as text. */
     List<List<String>> query(String sql, Object... parameters) throws SQLException {
-        connection = connection == null ? address.connect() : connection;
+        if (connection == null) {
+            connection = address.connect();
+            if (admin) {
+                try (java.sql.Statement statement = connection.createStatement()) {
+                    statement.execute("SET ROLE " + Roles.ADMIN);
+                }
+            }
+        }
         // In a plain statement, a question mark is an operator.
         try (java.sql.Statement statement =
                 parameters.length == 0 ? connection.createStatement() : connection.prepareStatement(sql)) {
@@ -58,6 +79,10 @@ final class Session {
             }
             return rows;
         }
+    }
+
+    String value(String sql) throws SQLException {
+        return query(sql).get(0).get(0);
     }
 
     synchronized void close() {

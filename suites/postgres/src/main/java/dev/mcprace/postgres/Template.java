@@ -1,0 +1,105 @@
+package dev.mcprace.postgres;
+
+import dev.mcprace.backend.DatabaseEngine;
+import dev.mcprace.base.RunStamp;
+import dev.mcprace.base.SetupException;
+import dev.mcprace.base.Threads;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the database that all others of a run are copied from, and sees to it that nothing leads from it to real data. */
+final class Template {
+    private static final Pattern COPY = Pattern.compile("mcprace_(" + RunStamp.PATTERN + ")_[0-9a-f]+");
+    private static final int COUNTING_TRIES = 60;
+
+    private static final String WAYS_OUT = """
+            SELECT 'the foreign server ' || quote_ident(srvname) FROM pg_foreign_server
+            UNION ALL SELECT 'dblink in ' || p.oid::regproc FROM pg_proc p
+              WHERE EXISTS (SELECT FROM pg_extension WHERE extname = 'dblink') AND prosrc ~* '\\mdblink\\w*"?\\s*\\('
+            UNION SELECT 'dblink in ' || pg_describe_object(caller.classid, caller.objid, 0) FROM pg_depend caller
+              JOIN pg_depend member ON (member.classid, member.objid) = (caller.refclassid, caller.refobjid)
+              JOIN pg_extension e ON e.oid = member.refobjid AND member.deptype = 'e' AND extname = 'dblink'
+              WHERE caller.deptype = 'n' AND caller.classid IN ('pg_rewrite'::regclass, 'pg_proc'::regclass)
+                AND caller.refclassid = 'pg_proc'::regclass""";
+
+    private Template() {}
+
+    /** @param ours whether we started the server, which then has the {@link Roles} */
+    static PostgresDatabase of(
+            Address original, boolean ours, @Nullable String migrate, DatabaseEngine.Starter starter) {
+        Session parent = new Session(original, ours);
+        PostgresDatabase template = null;
+        try {
+            requireSelfContained(parent, "the database '" + original.name() + "'");
+            dropCopiesOfDeadRuns(parent);
+            template = PostgresDatabase.copyOf(parent);
+            Session session = template.session();
+            if (migrate != null) {
+                starter.migrate(
+                        migrate,
+                        template,
+                        (inFiles, environment) -> MigrationVariables.redirect(session.address(), inFiles, environment));
+                requireVisited(parent, session.address().name());
+                requireSelfContained(session, "after --migrate, the database");
+            }
+            if (ours) {
+                session.attempt("cannot set up the server's role", () -> {
+                    Roles.demoteServers(session);
+                    return true;
+                });
+            }
+            return template;
+        } catch (RuntimeException e) {
+            if (template != null) {
+                template.drop();
+            }
+            throw e;
+        } finally {
+            parent.close();
+        }
+    }
+
+    private static void requireSelfContained(Session session, String what) {
+        List<List<String>> ways = session.attempt(
+                "cannot copy the database '" + session.address().name() + "'", () -> session.query(WAYS_OUT));
+        if (!ways.isEmpty()) {
+            throw new SetupException(
+                    what + " has " + ways.get(0).get(0)
+                            + ", through which a write to a copy would change real data. Use --database postgres, with a --migrate that makes local tables in its place.");
+        }
+    }
+
+    /** A migration that is up to date changes nothing, but it does connect. Older servers count that with a delay. */
+    private static void requireVisited(Session parent, String name) {
+        for (int tries = 0; tries < COUNTING_TRIES; tries++) {
+            if (!parent.attempt("cannot read the database", () -> parent.query("""
+                            SELECT 1 FROM pg_stat_database WHERE datname = ?
+                              AND (numbackends + xact_commit + xact_rollback > 0 OR NOT current_setting('track_counts')::bool)""", name))
+                    .isEmpty()) {
+                return;
+            }
+            Threads.sleep(25);
+        }
+        throw new SetupException(
+                "the --migrate command never connected to mcprace's database. If its own configuration names a database, it has run against that one. Give it {database}, or have it read DATABASE_URL.");
+    }
+
+    /** Without FORCE, so one that somebody is looking at stays. */
+    private static void dropCopiesOfDeadRuns(Session parent) {
+        for (List<String> row : parent.attempt("cannot list the databases", () -> parent.query("""
+                        SELECT datname FROM pg_database d WHERE pg_get_userbyid(datdba) = session_user
+                          AND NOT EXISTS (SELECT FROM pg_stat_activity WHERE datid = d.oid AND usesysid IS NOT NULL)"""))) {
+            Matcher name = COPY.matcher(row.get(0));
+            if (name.matches() && RunStamp.isDead(name.group(1))) {
+                try {
+                    parent.query("DROP DATABASE IF EXISTS " + Session.quoted(row.get(0)));
+                } catch (SQLException inUse) {
+                    // The next run tries again.
+                }
+            }
+        }
+    }
+}
