@@ -114,7 +114,7 @@ record Address(String host, int port, String name, String user, String password,
                 || !(properties.containsKey("sslrootcert")
                         || new File(System.getProperty("user.home"), ".postgresql/root.crt").exists());
         if (systemRoots && sslMode().equals("verify-full")) {
-            properties.putIfAbsent("sslfactory", org.postgresql.ssl.DefaultJavaSSLFactory.class.getName());
+            properties.putIfAbsent("sslfactory", "org.postgresql.ssl.DefaultJavaSSLFactory");
         }
         return properties;
     }
