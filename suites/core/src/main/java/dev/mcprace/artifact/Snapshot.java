@@ -190,6 +190,11 @@ public final class Snapshot {
                 rewritten, folders.stream().map(rewrite).collect(Collectors.toCollection(TreeSet::new)), others, whole);
     }
 
+    /** Whether one of its files is a SQLite database. */
+    public boolean hasDatabase() {
+        return files.values().stream().anyMatch(Sqlite::isDatabase);
+    }
+
     /** Whether {@link #writeTo} would give back everything. */
     public boolean restorable() {
         return whole && others.isEmpty();

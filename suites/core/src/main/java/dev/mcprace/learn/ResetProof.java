@@ -127,8 +127,11 @@ final class ResetProof {
                         .snapshots()
                         .get(0)
                         .sameAs(runs.get(0).snapshots().get(1));
-        return restores
-                        && varying.apply(solo.apply(probe).observation(brief.hints()), Noise.View.MASKED)
+        Run restored = restores ? solo.apply(probe) : null;
+        // Files that the server holds open are not replaced, and the runner then takes a new server.
+        return restored != null
+                        && restored.age().calls() > restored.ledger().exchanges().size()
+                        && varying.apply(restored.observation(brief.hints()), Noise.View.MASKED)
                                 .equals(varying.apply(fresh.get(0), Noise.View.MASKED))
                 ? StateFacts.Reset.RESTORE
                 : StateFacts.Reset.RESTART;

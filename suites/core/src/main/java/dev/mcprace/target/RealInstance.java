@@ -35,7 +35,11 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -46,9 +50,12 @@ public final class RealInstance implements Instance {
     private final Recorder recorder;
     private final Path dir;
     private final boolean ownsDir;
+    private final boolean ownsHook;
+    private final List<RealInstance> sharingDir = new CopyOnWriteArrayList<>(List.of(this));
     private final boolean proxied;
     private final UnaryOperator<String> placeholders;
     private final @Nullable String url;
+    private final Supplier<@Nullable Http> newHttp;
     private final @Nullable Http http;
     private final @Nullable RuntimeHook runtimeHook;
     private final Hook hook;
@@ -59,6 +66,11 @@ public final class RealInstance implements Instance {
     private boolean listening;
 
     RealInstance(TargetSpec spec, Path dir, boolean ownsDir, Attachments attachments, Recorder recorder) {
+        this(spec, dir, ownsDir, attachments, recorder, hooks -> {});
+    }
+
+    /** The consumer is told the folder of the hooks, just before the launch. */
+    RealInstance(TargetSpec spec, Path dir, boolean ownsDir, Attachments attachments, Recorder recorder, Consumer<Path> beforeLaunch) {
         String port = spec.mentions(TargetSpec.PORT) || (spec.container() != null && spec.url() != null)
                 ? Integer.toString(Ports.free())
                 : TargetSpec.PORT;
@@ -71,6 +83,8 @@ public final class RealInstance implements Instance {
         this.ownsDir = ownsDir;
         this.url = resolved.url();
         this.runtimeHook = spec.hooked() ? RuntimeHook.beside(dir) : null;
+        this.ownsHook = true;
+        Optional.ofNullable(runtimeHook).map(RuntimeHook::folder).ifPresent(beforeLaunch);
         try {
             this.child = spec.container() != null
                     ? Launcher.installed()
@@ -100,15 +114,42 @@ public final class RealInstance implements Instance {
                         : Hook.NONE);
         this.proxied = spec.container() != null;
         this.stderr = child == null ? null : new StderrWatch(child.stderr(), recorder);
-        this.http = url == null
+        String address = url;
+        this.newHttp = () -> address == null
                 ? null
                 : new Http(
-                        url,
+                        address,
                         resolved.headers(),
-                        Credentials.of(spec.users(), url, SystemClock.INSTANCE, command -> Shell.ask(fill(command))));
+                        Credentials.of(spec.users(), address, SystemClock.INSTANCE, command -> Shell.ask(fill(command))));
+        this.http = newHttp.get();
         if (child != null && stderr != null) {
             watch(child, stderr);
         }
+    }
+
+    private RealInstance(RealInstance origin, Life life, boolean sameStderr) {
+        this.attachments = origin.attachments;
+        this.placeholders = origin.placeholders;
+        this.recorder = new Recorder(SystemClock.INSTANCE);
+        this.dir = origin.dir;
+        this.ownsDir = false;
+        this.ownsHook = false;
+        this.url = origin.url;
+        this.runtimeHook = origin.runtimeHook;
+        this.hook = origin.hook;
+        this.child = life;
+        this.proxied = false;
+        this.stderr = sameStderr
+                ? requireNonNull(origin.stderr).handedTo(recorder)
+                : new StderrWatch(life.stderr(), recorder);
+        this.newHttp = origin.newHttp;
+        this.http = newHttp.get();
+        watch(life, stderr);
+    }
+
+    /** A server that came of a cheap reset of this one, with its folder, its port and its hooks, and a history of its own. */
+    RealInstance next(Life life, boolean sameStderr) {
+        return new RealInstance(this, life, sameStderr);
     }
 
     private void watch(Child launched, StderrWatch watch) {
@@ -134,13 +175,34 @@ public final class RealInstance implements Instance {
         return dir;
     }
 
+    @Nullable
+    String url() {
+        return url;
+    }
+
+    Path hookFolder() {
+        return requireNonNull(runtimeHook).folder();
+    }
+
+    /** Those in which a hook has been loaded. */
+    Set<String> runtimes() {
+        return runtimeHook == null ? Set.of() : Set.copyOf(runtimeHook.runtimes().values());
+    }
+
+    /** Notes another instance on the same folder. */
+    RealInstance sharingWith(RealInstance other) {
+        sharingDir.removeIf(known -> known != this && !known.alive());
+        sharingDir.add(other);
+        return other;
+    }
+
     boolean ownsDir() {
         return ownsDir;
     }
 
     @Override
     public StateStore store() {
-        return attachments.around(new ScratchFolder(dir, child == null ? () -> {} : child::fetchFiles));
+        return attachments.around(new ScratchFolder(dir, child == null ? () -> {} : child::fetchFiles, () -> sharingDir.stream().flatMap(instance -> instance.processes().stream()).toList()));
     }
 
     @Override
@@ -312,7 +374,9 @@ public final class RealInstance implements Instance {
         }
         if (runtimeHook != null) {
             hook.end();
-            runtimeHook.delete();
+            if (ownsHook) {
+                runtimeHook.delete();
+            }
         }
         if (ownsDir) {
             attachments.close();

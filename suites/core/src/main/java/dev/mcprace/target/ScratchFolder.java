@@ -8,14 +8,20 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /**
  * A folder on this machine as a state store.
  *
  * @param refresh brings the folder up to date, where the server works on a copy
+ * @param users the processes that may have its files open
  */
-public record ScratchFolder(Path path, Runnable refresh) implements StateStore {
+public record ScratchFolder(Path path, Runnable refresh, Supplier<List<ProcessHandle>> users) implements StateStore {
     private static final int MOST_LOOKS = 20;
+
+    public ScratchFolder(Path path, Runnable refresh) {
+        this(path, refresh, List::of);
+    }
 
     @Override
     public String location() {
@@ -44,10 +50,11 @@ public record ScratchFolder(Path path, Runnable refresh) implements StateStore {
 
     @Override
     public BooleanSupplier checkpoint() {
-        return StateStore.restoring(snapshot(), contents -> {
+        BooleanSupplier restore = StateStore.restoring(snapshot(), contents -> {
             Folders.empty(path);
             contents.writeTo(path);
         });
+        return () -> !HeldFiles.any(path, users.get()) && restore.getAsBoolean();
     }
 
     @Override

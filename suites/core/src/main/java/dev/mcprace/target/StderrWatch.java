@@ -19,7 +19,7 @@ final class StderrWatch {
     private static final int TAIL_LINES = 15;
 
     final Valve valve = new Valve();
-    private final Recorder recorder;
+    private volatile Recorder recorder;
     private final StringBuilder tail = new StringBuilder();
     private final AtomicLong allowance = new AtomicLong(Limit.STDERR_BYTES.get());
     private final CompletableFuture<Boolean> drained;
@@ -51,6 +51,13 @@ final class StderrWatch {
 
     private synchronized void remember(String text) {
         tail.append(text).delete(0, Math.max(0, tail.length() - TAIL_CHARS));
+    }
+
+    /** For the next life of a process that is reloaded. */
+    synchronized StderrWatch handedTo(Recorder next) {
+        recorder = next;
+        tail.setLength(0);
+        return this;
     }
 
     void renewAllowance() {

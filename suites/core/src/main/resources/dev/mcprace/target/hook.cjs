@@ -213,4 +213,5 @@ if (STATE) {
 if (IS_NODE && require("node:worker_threads").isMainThread) {
   report("processes", { pid: process.pid, runtime: "node" });
   setInterval(() => quietly(reportHeap), 50).unref();
+  if (fs.existsSync(path.join(__dirname, "reset"))) require("./reload.cjs");
 }

@@ -285,10 +285,16 @@ def load_the_users_own() -> None:
         sys.modules.setdefault(__name__, ours)
 
 
-report("processes", f'{{"pid": {os.getpid()}, "runtime": "python"}}')
+def greet() -> None:
+    report("processes", f'{{"pid": {os.getpid()}, "runtime": "python"}}')
+
+
+greet()
 if "MCPRACE_GUARD" in os.environ:
     __import__("mcprace_guard")
 if STATE:
     sys.addaudithook(audit)
 hook_threads()
+if os.path.exists(os.path.join(HERE, "reset")):
+    __import__("mcprace_fork").install(is_own, greet)
 load_the_users_own()

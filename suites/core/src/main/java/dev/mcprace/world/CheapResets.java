@@ -1,0 +1,47 @@
+package dev.mcprace.world;
+
+import java.util.Optional;
+
+/**
+ * New servers without a cold start: forks of a Python process, or reloads of a Node.js server's own modules. One is up at
+ * a time, and all have the same folder. That they act like cold servers is for the caller to prove.
+ */
+public interface CheapResets {
+    CheapResets NONE = new CheapResets() {
+        @Override
+        public void prepare(Instance cold, long startMillis) {}
+
+        @Override
+        public boolean possible() {
+            return false;
+        }
+
+        @Override
+        public Optional<Instance> next() {
+            return Optional.empty();
+        }
+
+        @Override
+        public void giveUp(String why) {}
+
+        @Override
+        public String hazard() {
+            return "";
+        }
+    };
+
+    /** Gets them ready in the background, if this server, which took this long to start, has a runtime that allows them. */
+    void prepare(Instance cold, long startMillis);
+
+    /** Whether they have been prepared, and nothing has spoken against them yet. */
+    boolean possible();
+
+    /** A server that has served nothing, on the starting files. It is retired like any other. */
+    Optional<Instance> next();
+
+    /** Ends them for good, and with them any such server that is up. */
+    void giveUp(String why);
+
+    /** What the server has that made us give them up, such as "a thread". Empty if nothing is known. */
+    String hazard();
+}
