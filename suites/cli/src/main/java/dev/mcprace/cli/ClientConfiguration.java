@@ -14,6 +14,7 @@ import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.catalog.ToolFilter;
 import dev.mcprace.report.Stored;
+import dev.mcprace.world.Secret;
 import dev.mcprace.world.TargetSpec;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -202,7 +203,7 @@ final class ClientConfiguration {
                         env,
                         headers,
                         variables.workingFolder(field.apply("cwd"), program != null && withItsCommand))
-                .hiding(variables.secrets());
+                .hiding(variables.secrets().stream().map(Secret::unnamed).toList());
     }
 
     private static Map<String, String> mapping(JsonNode entry, String key, UnaryOperator<String> expand) {

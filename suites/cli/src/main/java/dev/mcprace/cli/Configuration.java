@@ -23,6 +23,7 @@ import dev.mcprace.model.ModelMapping;
 import dev.mcprace.report.Stored;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.world.Identity;
+import dev.mcprace.world.Secret;
 import dev.mcprace.world.Setup;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -177,6 +178,10 @@ final class Configuration {
                 start == null ? null : start.toString(),
                 calls,
                 root.get("reset").present() ? root.get("reset").text() : null);
+    }
+
+    List<Secret> secrets() {
+        return CasesFile.secretsOf(root);
     }
 
     Cases cases(Catalog catalog, Settings settings) {

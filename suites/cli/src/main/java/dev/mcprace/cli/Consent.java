@@ -6,6 +6,7 @@ import dev.mcprace.base.SetupException;
 import dev.mcprace.report.FindingFile;
 import dev.mcprace.report.Lines;
 import dev.mcprace.report.Secrets;
+import dev.mcprace.report.Withheld;
 import dev.mcprace.world.TargetSpec;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -47,7 +48,7 @@ final class Consent {
     void require(Path path, FindingFile finding) {
         boolean targetGiven = given.launched() || given.url() != null;
         List<String> effects = finding.effects(targetGiven, setupGiven).stream()
-                .filter(effect -> !ownCommands.contains(Secrets.refilled(effect, given.env())))
+                .filter(effect -> !ownCommands.contains(Withheld.refilled(effect, given.env())))
                 .toList();
         if (effects.isEmpty()) {
             return;

@@ -48,7 +48,7 @@ final class Console implements Progress {
     Console(CommandLine commandLine, TargetSpec target, @Nullable Path out, @Nullable Path settings) {
         this.commandLine = commandLine;
         this.secrets = new Secrets(target);
-        this.replay = ReplayOptions.of(commandLine, settings, secrets);
+        this.replay = ReplayOptions.of(commandLine, settings);
         this.folder = out == null ? null : new ReportFolder(out, secrets, replay);
     }
 

@@ -31,16 +31,17 @@ final class FuzzCommand extends ConfiguredCommand {
     public Integer call() {
         options.defaultTime = Duration.ofMinutes(10);
         Settings settings = configured();
+        Secrets secrets = new Secrets(settings.target());
         CorpusFolder store = new CorpusFolder(
                 folder != null ? folder : options.outOrDefault().resolve(MergeCommand.CORPUS),
-                new Secrets(settings.target()));
+                secrets);
         Corpus corpus = new Corpus(
                 store.read().stream()
                         .filter(entry -> !settings.policy().realState() || RealState.touchesOnlyOurs(entry.scenario()))
                         .toList(),
                 store);
         SharedModel model =
-                ModelFile.read(options.outOrDefault(), settings.target().env());
+                ModelFile.read(options.outOrDefault(), secrets.byName());
         return conduct(
                 settings,
                 options.outOrDefault(),

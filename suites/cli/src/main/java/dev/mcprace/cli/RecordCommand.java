@@ -55,6 +55,9 @@ final class RecordCommand implements Callable<Integer> {
             description = "The loopback port to give your editor in its place (default: 7878).")
     int port = 7878;
 
+    @Option(names = "--keep-secrets", description = "Do not withhold the passwords and tokens in calls and replies.")
+    boolean keepSecrets;
+
     @Mixin
     RouteOptions route = new RouteOptions();
 
@@ -75,7 +78,7 @@ final class RecordCommand implements Callable<Integer> {
             Hosts.requireAllowed(Hosts.parse(url).host(), allowRemote);
         }
         say("recording into " + out + ", which will hold your real calls and their replies");
-        try (Tape tape = new Tape(out, secrets(), this::say)) {
+        try (Tape tape = new Tape(out, secrets(), keepSecrets, this::say)) {
             if (url == null) {
                 return StdioProxy.run(
                         command,

@@ -10,6 +10,8 @@ import dev.mcprace.learn.RealState;
 import dev.mcprace.report.FindingFile;
 import dev.mcprace.report.Seal;
 import dev.mcprace.report.Secrets;
+import dev.mcprace.config.RecordedCases;
+import dev.mcprace.report.Withheld;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.world.Backends;
 import dev.mcprace.world.Database;
@@ -75,17 +77,24 @@ final class ReplayCommand extends ServerCommand {
         Map<FindingFile, Settings> replays = new LinkedHashMap<>();
         for (Path each : files()) {
             FindingFile stored = FindingFile.read(each);
-            FindingFile finding = stored.refilled(given.env());
-            if (!trust && !Seal.isOurs(each)) {
+            boolean ours = trust || Seal.isOurs(each);
+            if (!ours) {
                 consent.require(each, stored);
+            }
+            TargetSpec sources = (configuration == null ? given.with(stored.target().setup()) : given)
+                    .hiding(RecordedCases.secretsOf(options.sessions));
+            FindingFile finding = stored.refilled(new Secrets(sources).byName());
+            if (!ours) {
                 foreign.add(finding);
             }
             Settings settings = settings(completed(finding.target(), given), configuration);
-            if (Secrets.lacksSomething(Json.tree(finding.scenario()) + " "
-                    + settings.target().setup() + settings.target().cwd())) {
-                throw new SetupException(
-                        each
-                                + " lacks a value that was withheld as a secret. Give the variables of its run with --env, and any set-up with --settings.");
+            String needed = Json.tree(finding.scenario()) + " "
+                    + settings.target().setup() + settings.target().cwd();
+            if (Withheld.isIn(needed)) {
+                List<String> names = Withheld.namesIn(needed);
+                throw new SetupException(each + " lacks a value that was withheld as a secret"
+                        + (names.isEmpty() ? "" : ": " + String.join(", ", names))
+                        + ". Give the --settings or --session of its run, or each value with --env NAME=VALUE.");
             }
             if (settings.policy().realState()
                     && finding.target().throwaway()

@@ -4,7 +4,6 @@ import dev.mcprace.report.Lines;
 import dev.mcprace.report.ReplayLine;
 import dev.mcprace.report.Secrets;
 import dev.mcprace.target.Programs;
-import dev.mcprace.world.SecretNames;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +21,7 @@ final class ReplayOptions {
     private static final Set<String> REPEATED = Set.of(
             "--config",
             "--server",
+            "--session",
             "--header-env",
             "--identity",
             "--token-command",
@@ -41,7 +41,7 @@ final class ReplayOptions {
 
     private ReplayOptions() {}
 
-    static ReplayLine of(CommandLine commandLine, @Nullable Path settings, Secrets secrets) {
+    static ReplayLine of(CommandLine commandLine, @Nullable Path settings) {
         List<String> words = new ArrayList<>(settings == null ? List.of() : List.of("--settings", settings.toString()));
         for (CommandLine.Model.OptionSpec option : commandLine.getParseResult().matchedOptionsSet()) {
             String name = option.longestName();
@@ -53,16 +53,10 @@ final class ReplayOptions {
                                     : List.of(name, Secrets.withoutPassword(value)));
                 } else if (name.equals("--env") && !Secrets.isTemplate(value)) {
                     // A name alone takes the value from the shell.
-                    String variable = value.replaceFirst("(?s)=.*", "");
-                    words.addAll(List.of(
-                            name,
-                            secrets.scrub(value).equals(value) && !SecretNames.matches(variable) ? value : variable));
+                    words.addAll(List.of(name, value.replaceFirst("(?s)=.*", "")));
                 } else if (name.equals("--header")) {
                     String header = value.replaceFirst("(?s):.*", "").strip();
-                    words.addAll(
-                            secrets.scrub(value).equals(value) && !SecretNames.matches(header)
-                                    ? List.of(name, value)
-                                    : List.of("--header-env", header + "=" + variableFor(header)));
+                    words.addAll(List.of("--header-env", header + "=" + variableFor(header)));
                 } else if (name.equals("--database")
                         && !Secrets.withoutPassword(value).equals(value)) {
                     words.addAll(List.of(name, Secrets.withoutPassword(value).replace(":" + Secrets.WITHHELD, "")));

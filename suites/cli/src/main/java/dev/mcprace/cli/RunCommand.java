@@ -5,6 +5,7 @@ import dev.mcprace.campaign.Jobs;
 import dev.mcprace.campaign.Settings;
 import dev.mcprace.campaign.SharedModel;
 import dev.mcprace.report.ModelFile;
+import dev.mcprace.report.Secrets;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -19,7 +20,7 @@ final class RunCommand extends ConfiguredCommand {
     public Integer call() {
         Settings settings = configured();
         SharedModel model =
-                ModelFile.read(options.outOrDefault(), settings.target().env());
+                ModelFile.read(options.outOrDefault(), new Secrets(settings.target()).byName());
         return conduct(
                 settings,
                 options.outOrDefault(),

@@ -198,7 +198,7 @@ final class RunOptions {
             TargetSpec target, ToolFilter filter, Set<String> reading, Set<String> writing, StateOptions state) {
         limits.forEach(Limit::set);
         return new Settings(
-                noHooks ? target.withoutHooks() : target,
+                (noHooks ? target.withoutHooks() : target).hiding(RecordedCases.secretsOf(sessions)),
                 new Policy(allowWrites, allowRealState, tools, skippedTools, allowedTools, reading, writing)
                         .filtered(filter),
                 time == null ? defaultTime : time,

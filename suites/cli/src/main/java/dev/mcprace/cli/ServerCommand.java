@@ -65,7 +65,7 @@ abstract class ServerCommand implements Callable<Integer> {
         target.setHeadersAside();
         configuration.applyTo(spec.commandLine(), overridden, target, options);
         TargetSpec described =
-                target.spec(targetGiven ? command : configuration.command()).with(configuration.setup());
+                target.spec(targetGiven ? command : configuration.command()).with(configuration.setup()).hiding(configuration.secrets());
         return overridden.contains("identities")
                 ? described
                 : described.with(new Users(

@@ -1,5 +1,8 @@
 package dev.mcprace.config;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.report.SecretFinder;
+import dev.mcprace.world.Secret;
 import dev.mcprace.base.Jq;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
@@ -22,6 +25,20 @@ public record CasesFile(Value root, Catalog catalog, Settings settings) {
     public static final List<String> KEYS = List.of("examples", "scenarios", "invariants");
 
     private static final int MOST_WRITES_TOGETHER = 4;
+
+    /** The secret arguments of a document's calls, {@code values} and {@code operations}. */
+    public static List<Secret> secretsOf(Value root) {
+        // A code such as 007 is sent as it is typed, where only a text will do.
+        JsonNode typed = Json.mapLeaves(
+                root.json, (pointer, leaf) -> leaf.isNumber() ? Json.tree(root.at(pointer).text()) : leaf);
+        SecretFinder finder = new SecretFinder("cases");
+        for (JsonNode document : List.of(typed, root.json)) {
+            KEYS.forEach(key -> finder.inCalls(document.path(key)));
+            finder.inArguments(document.path("values"));
+            document.path("operations").forEach(finder::inArguments);
+        }
+        return finder.found();
+    }
 
     public Cases read() {
         List<String> notes = new ArrayList<>();

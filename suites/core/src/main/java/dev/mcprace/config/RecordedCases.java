@@ -15,7 +15,11 @@ import dev.mcprace.history.Ledger;
 import dev.mcprace.history.Outcome;
 import dev.mcprace.model.Cases;
 import dev.mcprace.report.RecordingFile;
+import dev.mcprace.report.SecretFinder;
 import dev.mcprace.report.Secrets;
+import dev.mcprace.report.Withheld;
+import dev.mcprace.history.Event;
+import dev.mcprace.world.Secret;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.ReplyValues;
 import dev.mcprace.world.TargetSpec;
@@ -50,6 +54,16 @@ public record RecordedCases(Path file, List<History> sessions, Catalog catalog, 
         return (catalog, settings) -> recordings.entrySet().stream()
                 .map(recording -> new RecordedCases(recording.getKey(), recording.getValue(), catalog, settings).read())
                 .reduce(others.apply(catalog, settings), Cases::plus);
+    }
+
+    /** Those that the recordings have kept, and that a run on them must not pass on. */
+    public static List<Secret> secretsOf(List<Path> files) {
+        SecretFinder finder = new SecretFinder("session");
+        files.stream()
+                .flatMap(file -> RecordingFile.read(file).stream())
+                .flatMap(session -> session.all(Event.Sent.class))
+                .forEach(finder::in);
+        return finder.found();
     }
 
     public Cases read() {
@@ -121,9 +135,12 @@ public record RecordedCases(Path file, List<History> sessions, Catalog catalog, 
 
     private Call call(Exchange recorded, String label, List<Made> earlier) {
         Map<String, Call.Reference> references = new LinkedHashMap<>();
-        JsonNode given = recorded.request().params().path("arguments");
+        JsonNode given = Withheld.refilled(recorded.request().params().path("arguments"), settings.target().env());
         JsonNode arguments = Json.mapLeaves(given.isObject() ? given : Json.object(), (pointer, value) -> {
             origin(pointer, value, earlier).ifPresent(reference -> references.put("/arguments" + pointer, reference));
+            if (references.containsKey("/arguments" + pointer) && Withheld.isIn(value.asText())) {
+                return Json.tree("from-reply");
+            }
             // The user's own files stay untouched.
             return settings.target().hasFolder()
                             && Field.at(pointer).isPath()
@@ -141,6 +158,9 @@ public record RecordedCases(Path file, List<History> sessions, Catalog catalog, 
 
     /** The call that brought the value in. A small number is in many replies by chance, so its field must say that it is an id. */
     private static Optional<Call.Reference> origin(String pointer, JsonNode value, List<Made> earlier) {
+        if (value.asText().equals(Secrets.WITHHELD)) {
+            return Optional.empty();
+        }
         Field wanted = Field.at(pointer);
         boolean common = value.asText().matches(".{0,3}|\\d{1,6}");
         return earlier.stream()
@@ -162,7 +182,7 @@ public record RecordedCases(Path file, List<History> sessions, Catalog catalog, 
                                                 .toLowerCase(Locale.ROOT)
                                                 .contains(word))))
                 // A word that a list merely showed is the user's own choice, and may be gone from a new store's list.
-                .filter(found -> found.getKey().example.call().solo().writes() || wanted.isKey())
+                .filter(found -> found.getKey().example.call().solo().writes() || wanted.isKey() || Withheld.isIn(value.asText()))
                 .map(found -> new Call.Reference(found.getKey().example.call().label(), found.getValue()));
     }
 
@@ -171,8 +191,12 @@ public record RecordedCases(Path file, List<History> sessions, Catalog catalog, 
         return catalog.tool(call.subject())
                 .map(tool -> settings.policy().objection(Actions.called(tool.json(), call.params())))
                 .orElse(Optional.of("the server does not list it"))
-                .or(() -> Optional.of("it holds a value that was withheld as a secret")
-                        .filter(why -> Json.anyText(arguments, Secrets::lacksSomething)))
+                .or(() -> Optional.of("it holds a value that was withheld as a secret"
+                                + Withheld.namesIn(arguments.toString()).stream()
+                                        .map(name -> "; give it with --env " + name + "=VALUE")
+                                        .findFirst()
+                                        .orElse(""))
+                        .filter(why -> Json.anyText(arguments, Withheld::isIn)))
                 .or(() -> Optional.of("it holds a URL, or a path outside {dir}")
                         .filter(why -> Json.anyText(arguments, text -> !Policy.mayReuse(text))));
     }

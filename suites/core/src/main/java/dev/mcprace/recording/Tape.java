@@ -6,6 +6,7 @@ import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Threads;
 import dev.mcprace.history.Event;
 import dev.mcprace.report.RecordingFile;
+import dev.mcprace.report.SecretFinder;
 import dev.mcprace.report.Secrets;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -30,6 +31,7 @@ public final class Tape implements AutoCloseable {
 
     private final Path file;
     private final Secrets secrets;
+    private final boolean keepsSecrets;
     private final Consumer<String> warnings;
     private final String run = UUID.randomUUID().toString().substring(0, 8);
     private final long origin = System.nanoTime();
@@ -38,7 +40,9 @@ public final class Tape implements AutoCloseable {
     private final AtomicBoolean stopped = new AtomicBoolean();
     private final CompletableFuture<Boolean> written;
 
-    public Tape(Path file, Secrets secrets, Consumer<String> warnings) {
+    /** With {@code keepsSecrets}, only the given secrets are withheld, and none that is found in the traffic. */
+    public Tape(Path file, Secrets secrets, boolean keepsSecrets, Consumer<String> warnings) {
+        this.keepsSecrets = keepsSecrets;
         this.file = file;
         this.secrets = secrets;
         this.warnings = warnings;
@@ -73,6 +77,9 @@ public final class Tape implements AutoCloseable {
     private boolean write() {
         try (OutputStream out = open()) {
             for (Optional<Event> event = queue.take(); event.isPresent(); event = queue.take()) {
+                if (!keepsSecrets) {
+                    secrets.addAll(new SecretFinder("").in(event.get()).found());
+                }
                 out.write(RecordingFile.line(run, event.get(), secrets).getBytes(UTF_8));
                 waitingChars.addAndGet(-size(event.get()));
             }

@@ -9,6 +9,7 @@ import dev.mcprace.base.Json;
 import dev.mcprace.fuzz.Corpus;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -28,21 +29,26 @@ public final class CorpusFolder implements Corpus.Store {
     }
 
     public List<Corpus.Entry> read() {
+        Map<String, String> known = secrets.byName();
         return Stream.of(Objects.requireNonNullElse(folder.toFile().list(), new String[0]))
                 .filter(OURS.asMatchPredicate())
                 .sorted()
                 .map(folder::resolve)
-                .map(CorpusFolder::read)
+                .map(file -> read(file, known))
                 .toList();
     }
 
     public static Corpus.Entry read(Path file) {
+        return read(file, Map.of());
+    }
+
+    private static Corpus.Entry read(Path file, Map<String, String> secrets) {
         JsonNode json = Stored.upgraded(Stored.json(Stored.text(file), file, 1), KIND, file);
-        return Stored.value(json, Corpus.Entry.class, file.toString());
+        return Stored.value(Withheld.refilled(json, secrets), Corpus.Entry.class, file.toString());
     }
 
     private String render(Corpus.Entry entry) {
-        return secrets.scrub(Json.object("formatVersion", Stored.FORMAT_VERSION, "kind", KIND)
+        return secrets.named(Json.object("formatVersion", Stored.FORMAT_VERSION, "kind", KIND)
                         .<JsonNode>setAll((ObjectNode) Json.tree(entry)))
                 + "\n";
     }

@@ -74,7 +74,7 @@ public record FindingFile(
                 transport,
                 counterexample.scenario(),
                 profilesOf(counterexample.evidence()))));
-        Stream.of("target", "scenario").forEach(part -> json.set(part, Json.mapText(json.path(part), secrets::named)));
+        Stream.of("target", "scenario").forEach(part -> json.set(part, secrets.named(json.path(part))));
         return (ObjectNode) secrets.scrub(json);
     }
 
@@ -90,10 +90,10 @@ public record FindingFile(
         return Stored.value(json, FindingFile.class, file.toString());
     }
 
-    /** With the values of these variables back in its set-up and its calls. */
-    public FindingFile refilled(Map<String, String> variables) {
+    /** With these secrets, by name, back in its set-up and its calls. */
+    public FindingFile refilled(Map<String, String> secrets) {
         return Json.MAPPER.convertValue(
-                Json.mapText(Json.tree(this), text -> Secrets.refilled(text, variables)), FindingFile.class);
+                Withheld.refilled(Json.tree(this), secrets), FindingFile.class);
     }
 
     public Suspicion kind() {

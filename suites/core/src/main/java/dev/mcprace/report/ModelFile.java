@@ -33,7 +33,7 @@ public final class ModelFile {
         whole.findValues("offers").stream()
                 .filter(ObjectNode.class::isInstance)
                 .forEach(offers -> offers.properties().forEach(offer -> offer.setValue(NullNode.getInstance())));
-        JsonNode body = secrets.scrub(Json.mapText(whole, secrets::named));
+        JsonNode body = secrets.named(whole);
         return Json.write(Json.object(
                         "formatVersion",
                         Stored.FORMAT_VERSION,
@@ -51,13 +51,13 @@ public final class ModelFile {
                 .toString();
     }
 
-    /** What the last run left in this folder, with the values of these variables back in it. */
-    public static SharedModel read(@Nullable Path folder, Map<String, String> variables) {
+    /** What the last run left in this folder, with these secrets, by name, back in it. */
+    public static SharedModel read(@Nullable Path folder, Map<String, String> secrets) {
         if (folder == null || !Files.isRegularFile(folder.resolve(NAME))) {
             return SharedModel.none();
         }
         try {
-            return new SharedModel(Optional.of(parse(folder.resolve(NAME), variables)), List.of());
+            return new SharedModel(Optional.of(parse(folder.resolve(NAME), secrets)), List.of());
         } catch (SetupException e) {
             return new SharedModel(
                     Optional.empty(),
@@ -74,11 +74,11 @@ public final class ModelFile {
         }
     }
 
-    private static SavedModel parse(Path file, Map<String, String> variables) {
+    private static SavedModel parse(Path file, Map<String, String> secrets) {
         SavedModel model = Stored.value(
-                Json.mapText(body(file), text -> Secrets.refilled(text, variables)), SavedModel.class, file.toString());
+                Withheld.refilled(body(file), secrets), SavedModel.class, file.toString());
         if (Json.anyText(
-                Json.tree(model.templates().stream().map(CallTemplate::params).toList()), Secrets::lacksSomething)) {
+                Json.tree(model.templates().stream().map(CallTemplate::params).toList()), Withheld::isIn)) {
             throw new SetupException("one of its calls holds a value that was withheld as a secret.");
         }
         return model;

@@ -37,7 +37,7 @@ public final class RecordingFile {
     }
 
     public static String line(String run, Event event, Secrets secrets) {
-        return Json.write(((ObjectNode) secrets.scrub(Json.tree(event))).put("run", run)) + "\n";
+        return Json.write(((ObjectNode) secrets.named(event)).put("run", run)) + "\n";
     }
 
     public static boolean isOne(String text) {

@@ -221,7 +221,7 @@ public final class ReportFolder {
     /** Nothing of the earlier report goes until all of this one is on disk. */
     private void commit(Set<String> stale) {
         try {
-            folders.forEach((name, left) -> left.mapText(secrets::scrub).writeTo(Folders.partial(root.resolve(name))));
+            folders.forEach((name, left) -> secrets.scrub(left).writeTo(Folders.partial(root.resolve(name))));
             Folders.writeAllOrNone(root, pending);
             stale.stream()
                     .filter(file -> !pending.containsKey(file))

@@ -12,6 +12,19 @@ import dev.mcprace.world.Database;
 import dev.mcprace.world.Identity;
 import dev.mcprace.world.TargetSpec;
 import dev.mcprace.world.Users;
+import dev.mcprace.artifact.Snapshot;
+import dev.mcprace.history.Event;
+import dev.mcprace.report.SecretIndex.Copy;
+import dev.mcprace.report.SecretIndex.Likeness;
+import dev.mcprace.world.Secret;
+import dev.mcprace.world.SecretNames;
+import dev.mcprace.world.Setup;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -20,7 +33,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -28,13 +40,19 @@ import java.util.stream.Stream;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps header and variable values out of all output, even where the server echoes them. */
+/**
+ * Keeps every secret of a run out of all output, even where the server echoes it. Whatever their source, secrets are
+ * values with names: output gets {@code [withheld]}, and what must run again gets the name.
+ */
 public final class Secrets {
     public static final String WITHHELD = "[withheld]";
 
-    private static final int SHORTEST = 8;
-    /** What may stand in place of the rest of a value, where a text was clipped or normalized. */
-    private static final List<String> CUTS = List.of("...", "<id>", "<time>", "<masked>", "*");
+    /** Clipping a text takes longer with each. Of the others, a start of 8 characters is still found. */
+    private static final int MOST_UNCLIPPED = 200;
+
+    private static final Pattern BEFORE_JSON_VALUE = Pattern.compile("(\\\\*\")\\s*:\\s*\\z");
+    private static final Pattern PLAIN_WORD = Pattern.compile("[a-zA-Z]{1,16}");
+    private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?");
 
     private static final Pattern SECRET_OPTION = Pattern.compile(
             "(?im)^(?:-[\\w-]*(?:key|token|secret|password)[=\\n]|[\\w-]*(?:key|token|secret|password)=|authorization: *)(?!-)(.+)$");
@@ -45,21 +63,37 @@ public final class Secrets {
 
     private static final int SHORTEST_IN_PATH = 20;
 
-    private static final Pattern NAMED = Pattern.compile("\\[withheld:([^\\]]+)]");
-
-    private final Map<String, String> variables;
+    private final Map<String, String> byName = new LinkedHashMap<>();
+    private final Map<String, Map<String, String>> namesBySource = new HashMap<>();
     private final Map<String, String> inPlace = new LinkedHashMap<>();
-    private final Map<String, Pattern> escapings = new ConcurrentHashMap<>();
+    private final Set<Secret> known = new LinkedHashSet<>();
     private final Set<String> issued = new HashSet<>();
-    private volatile List<String> values = List.of();
+    private final StartingFiles startingFiles;
+    private SecretIndex index = new SecretIndex();
 
     public Secrets(TargetSpec target) {
-        this.variables = target.env();
+        target.env().forEach((name, value) -> {
+            if (!isTemplate(value)) {
+                add(new Secret(name, SecretNames.ofField(name) ? SecretFinder.lastPart(name) : "", value));
+            }
+        });
+        SecretFinder setup = new SecretFinder("setup");
+        target.setup().calls().forEach(setup::inCalls);
+        startingFiles = new StartingFiles(target.setup().folder());
+        Stream.of(setup.found(), Objects.requireNonNullElse(target.secrets(), List.<Secret>of()), startingFiles.secrets())
+                .forEach(this::addAll);
+        Stream.concat(target.env().values().stream(), Stream.of(String.join(" ", target.command())))
+                .flatMap(text -> new SecretFinder("").inText(text).found().stream())
+                .forEach(secret -> add(new Secret("", secret.field(), secret.value())));
+        List<String> words = target.command();
+        IntStream.range(1, words.size())
+                .filter(i -> words.get(i - 1).matches("-[\\w-]+") && SecretNames.ofField(words.get(i - 1)))
+                .filter(i -> !words.get(i).startsWith("-") && !isTemplate(words.get(i)))
+                .forEach(i -> add(new Secret("", words.get(i - 1), words.get(i))));
 
-        Stream<String> given = Stream.concat(target.env().values().stream(), target.headers().values().stream())
-                .filter(value -> !isTemplate(value));
+        Stream<String> given = target.headers().values().stream().filter(value -> !isTemplate(value));
         Database database = target.backends().database();
-        add(Stream.of(
+        Stream.of(
                         given,
                         inUrl(target.url()),
                         inCommand(target.command()),
@@ -71,9 +105,8 @@ public final class Secrets {
                                         ? List.of()
                                         : List.of((database.source() + " " + Objects.toString(database.migrate(), ""))
                                                 .replaceAll("['\"]", "")
-                                                .split("\\s+", -1))),
-                        Objects.requireNonNullElse(target.secrets(), List.<String>of()).stream())
-                .flatMap(some -> some));
+                                                .split("\\s+", -1))))
+.flatMap(some -> some).map(Secret::unnamed).forEach(this::add);
         IN_PLACE.matcher(Objects.toString(target.url(), ""))
                 .results()
                 .forEach(part -> inPlace.put(
@@ -81,31 +114,55 @@ public final class Secrets {
                         part.group(3) == null ? part.group(1) + WITHHELD + part.group(2) : part.group(3) + WITHHELD));
     }
 
-    private synchronized void addIssued() {
+    private void addIssued() {
         if (issued.size() < IssuedSecrets.all().size()) {
-            add(IssuedSecrets.all().stream().filter(issued::add));
+            IssuedSecrets.all().stream().filter(issued::add).map(Secret::unnamed).forEach(this::add);
         }
     }
 
-    private void add(Stream<String> more) {
-        Comparator<String> longestFirst =
-                Comparator.comparingInt(String::length).reversed();
-        List<String> secrets = more
-                // A key of many lines is indented or cut where it is shown.
-                .flatMap(value -> Stream.concat(Stream.of(value), value.lines().map(String::strip)))
-                // "Bearer abc" is often echoed as "abc" alone.
-                .flatMap(value -> Stream.of(value, value.replaceFirst("^[A-Za-z]+ +(?=\\S+$)", "")))
-                .filter(value ->
-                        value.length() >= SHORTEST && Revision.find(value).isEmpty())
-                .distinct()
-                .sorted(longestFirst)
-                .toList();
-        values = Stream.concat(values.stream(), secrets.stream().flatMap(Spellings::usual))
-                .distinct()
-                .sorted(longestFirst)
-                .toList();
-        values.forEach(Text::neverClip);
-        secrets.forEach(value -> Spellings.anyEscaping(value).ifPresent(pattern -> escapings.put(value, pattern)));
+    public synchronized void addAll(Collection<Secret> more) {
+        more.forEach(this::add);
+    }
+
+    private void add(Secret given) {
+        String value = given.value();
+        if (Withheld.isIn(value)) {
+            return;
+        }
+        Secret secret = new Secret(given.name().isEmpty() ? "" : nameFor(given), given.field(), value);
+        // A key of many lines is indented or cut where it is shown, and "Bearer abc" is often echoed as "abc" alone.
+        Stream<String> parts = Stream.concat(
+                value.lines().map(String::strip), Stream.of(value.replaceFirst("^[A-Za-z]+ +(?=\\S+$)", "")));
+        Stream.concat(
+                        Stream.of(secret),
+                        parts.filter(part -> !part.equals(value)).map(Secret::unnamed))
+                // The password "password" cannot be hidden, and the field of that name must stay.
+                .filter(each -> !each.value().isBlank()
+                        && !each.field().contains(each.value())
+                        && Revision.find(each.value()).isEmpty())
+                .filter(known::add)
+                .forEach(each -> {
+                    index.add(each);
+                    if (each.value().length() >= SecretIndex.SHORTEST && known.size() <= MOST_UNCLIPPED) {
+                        Text.neverClip(each.value());
+                        Text.neverClip(Json.write(TextNode.valueOf(each.value())).replaceAll("^\"|\"$", ""));
+                    }
+                });
+    }
+
+    /** The second value of one name is NAME.2, and so on. */
+    private String nameFor(Secret secret) {
+        String first = secret.name().replaceAll("[\\[\\]\"\\\\#=\\p{Cntrl}]", "_");
+        Map<String, String> names = namesBySource.computeIfAbsent(first, none -> new HashMap<>());
+        String name = names.getOrDefault(secret.value(), names.isEmpty() ? first : first + "." + (names.size() + 1));
+        names.put(secret.value(), name);
+        byName.putIfAbsent(name, secret.value());
+        return name;
+    }
+
+    /** For {@link Withheld#refilled}. */
+    public synchronized Map<String, String> byName() {
+        return Map.copyOf(byName);
     }
 
     /** The value of an option that is named like a secret, and the password in any URL. */
@@ -151,97 +208,116 @@ public final class Secrets {
 
     /** A variable may be a tool's name, or a word of one. That is no secret, and findings and baselines need the name. */
     public synchronized Secrets sparing(Collection<String> tools) {
-        values = values.stream()
-                .filter(value -> tools.stream()
-                        .noneMatch(
-                                tool -> tool.equals(value) || Text.words(tool).contains(value)))
-                .toList();
+        Set<String> spared = tools.stream()
+                .flatMap(tool -> Stream.concat(Stream.of(tool), Text.words(tool).stream()))
+                .collect(Collectors.toSet());
+        if (known.removeIf(secret -> secret.value().length() >= SecretIndex.SHORTEST && spared.contains(secret.value()))) {
+            index = new SecretIndex();
+            known.forEach(index::add);
+        }
         return this;
     }
 
     public String scrub(String text) {
-        addIssued();
-        String scrubbed = text;
-        for (Map.Entry<String, String> part : inPlace.entrySet()) {
-            scrubbed = scrubbed.replace(part.getKey(), part.getValue());
-        }
-        boolean escapes = text.indexOf('\\') >= 0 || text.indexOf('%') >= 0;
-        for (String value : values) {
-            scrubbed = scrubbed.replace(value, WITHHELD);
-            Pattern escaping = escapes ? escapings.get(value) : null;
-            scrubbed = withoutCutCopies(
-                    escaping == null ? scrubbed : escaping.matcher(scrubbed).replaceAll(WITHHELD), value);
-        }
-        return scrubbed;
-    }
-
-    private static String withoutCutCopies(String text, String value) {
-        int length = SHORTEST;
-        while (length < value.length()
-                && (text.contains(value.substring(0, length))
-                        || text.contains(value.substring(value.length() - length)))) {
-            length++;
-        }
-        String scrubbed = text;
-        while (--length >= SHORTEST) {
-            for (String cut : CUTS) {
-                scrubbed = scrubbed.replace(value.substring(0, length) + cut, WITHHELD + cut)
-                        .replace(cut + value.substring(value.length() - length), cut + WITHHELD);
-            }
-        }
-        return scrubbed;
+        return replaced(text, Set.of());
     }
 
     public JsonNode scrub(JsonNode json) {
+        return replaced("", json, Set.of());
+    }
+
+    /** Scrubs, and leaves a secret's name wherever {@link Withheld#refilled} can put it back. */
+    JsonNode named(JsonNode json) {
+        return replaced("", json, Set.of(Likeness.EXACT));
+    }
+
+    /** The same for an event, whose frame is parsed, and so unescaped, before anything is put back. */
+    JsonNode named(Event event) {
+        return replaced("", Json.tree(event), Set.of(Likeness.EXACT, Likeness.ESCAPED));
+    }
+
+    /** The files as they may be stored. */
+    Snapshot scrub(Snapshot files) {
+        return startingFiles.withoutPrivate(files).mapText(this::scrub);
+    }
+
+    private synchronized List<Copy> copiesIn(String text) {
         addIssued();
-        if ((values.isEmpty() && inPlace.isEmpty()) || !(json.isContainerNode() || json.isTextual())) {
-            return json;
+        return index.isEmpty() ? List.of() : index.copiesIn(text);
+    }
+
+    private synchronized Optional<Secret> valueOf(String key, String value) {
+        return index.valueOf(key, value);
+    }
+
+    private String replaced(String given, Set<Likeness> toName) {
+        String text = given;
+        for (Map.Entry<String, String> part : inPlace.entrySet()) {
+            text = text.replace(part.getKey(), part.getValue());
         }
+        List<Copy> copies = new ArrayList<>(copiesIn(text));
+        if (copies.isEmpty()) {
+            return text;
+        }
+        copies.sort(Comparator.comparingInt(Copy::from)
+                .thenComparingInt(copy -> -copy.to())
+                .thenComparing(Copy::likeness)
+                .thenComparing(copy -> copy.secret().name().isEmpty()));
+        // What was withheld before stays as it is, though its name may hold another secret's value.
+        BitSet withheld = new BitSet();
+        Withheld.ANY.matcher(text).results().forEach(earlier -> withheld.set(earlier.start(), earlier.end()));
+        StringBuilder scrubbed = new StringBuilder();
+        int done = 0;
+        for (Copy copy : copies) {
+            if (copy.to() > done && withheld.nextClearBit(copy.from()) < copy.to()) {
+                String name = toName.contains(copy.likeness()) && copy.from() >= done
+                        ? copy.secret().name()
+                        : "";
+                String quote = quoteAround(copy, text);
+                scrubbed.append(text, done, Math.max(done, copy.from()))
+                        .append(quote)
+                        .append(Withheld.named(name, !quote.isEmpty()))
+                        .append(quote);
+                done = copy.to();
+            }
+        }
+        return scrubbed.append(text, done, text.length()).toString();
+    }
+
+    /** In place of a number, a text needs quotes, escaped as those of its field are. */
+    private static String quoteAround(Copy copy, String text) {
+        Matcher field = BEFORE_JSON_VALUE.matcher(text).region(Math.max(0, copy.from() - 24), copy.from());
+        return NUMBER.matcher(copy.secret().value()).matches() && field.find() ? field.group(1) : "";
+    }
+
+    private JsonNode replaced(String key, JsonNode json, Set<Likeness> toName) {
         if (json.isObject()) {
             ObjectNode copy = Json.object();
             // Our own field names are plain words, which a variable's value may be too.
-            json.forEachEntry(
-                    (name, value) -> copy.set(name.matches("[a-zA-Z]{1,16}") ? name : scrub(name), scrub(value)));
+            json.forEachEntry((name, value) ->
+                    copy.set(PLAIN_WORD.matcher(name).matches() ? name : scrub(name), replaced(name, value, toName)));
             return copy;
         }
-        return json.isArray()
-                ? Json.array(json.valueStream().map(this::scrub).toArray())
-                : TextNode.valueOf(scrub(json.asText()));
-    }
-
-    /** Puts a variable's name where its value stands, for {@link #refilled} to undo. */
-    String named(String text) {
-        String named = text;
-        for (String value : values) {
-            for (Map.Entry<String, String> variable : variables.entrySet()) {
-                named = variable.getValue().equals(value)
-                        ? named.replace(value, "[withheld:" + variable.getKey() + "]")
-                        : named;
-            }
+        if (json.isArray()) {
+            return Json.array(json.valueStream().map(item -> replaced(key, item, toName)).toArray());
         }
-        return named;
-    }
-
-    /** A name with no value stays. */
-    public static String refilled(String text, Map<String, String> variables) {
-        return NAMED.matcher(text)
-                .replaceAll(match -> Matcher.quoteReplacement(variables.getOrDefault(match.group(1), match.group())));
-    }
-
-    public static boolean lacksSomething(String text) {
-        return text.contains(WITHHELD) || NAMED.matcher(text).find();
+        return valueOf(key, json.asText())
+                .map(secret -> Json.tree(Withheld.named(toName.isEmpty() ? "" : secret.name(), json.isNumber())))
+                .orElseGet(() -> json.isTextual() ? TextNode.valueOf(replaced(json.asText(), toName)) : json);
     }
 
     /** The target as it may be stored. */
     public TargetSpec withhold(TargetSpec target) {
-
+        List<String> words = target.command();
+        Setup setup = target.setup();
         return new TargetSpec(
-                        target.command(),
+IntStream.range(0, words.size())
+.mapToObj(i -> i > 0 && valueOf(words.get(i - 1), words.get(i)).isPresent() ? WITHHELD : words.get(i)).toList(),
                         target.url(),
                         withhold(target.env()),
                         withhold(target.headers()),
                         target.cwd(),
-                        target.setup(),
+new Setup(setup.folder(), setup.calls().stream().map(call -> (ObjectNode) named(call)).toList(), setup.reset()),
                         target.container(),
                         withhold(target.backends()),
                         new Users(

@@ -28,7 +28,7 @@ public record TargetSpec(
         @Nullable Container container,
         @Nullable Backends backends,
         @Nullable Users users,
-        @JsonIgnore @Nullable List<String> secrets,
+        @JsonIgnore @Nullable List<Secret> secrets,
         @JsonIgnore @Nullable Boolean noHooks) {
     public static final String DIR = "{dir}";
     public static final String PORT = "{port}";
@@ -86,8 +86,13 @@ public record TargetSpec(
                 noHooks);
     }
 
-    public TargetSpec hiding(@Nullable List<String> values) {
-        return new TargetSpec(command, url, env, headers, cwd, setup, container, backends, users, values, noHooks);
+    /** With these besides those that it has. */
+    public TargetSpec hiding(@Nullable List<Secret> more) {
+        List<Secret> all = Stream.concat(Stream.ofNullable(secrets), Stream.ofNullable(more))
+                .flatMap(List::stream)
+                .toList();
+        return new TargetSpec(
+                command, url, env, headers, cwd, setup, container, backends, users, all.isEmpty() ? null : all, noHooks);
     }
 
     public TargetSpec withoutHooks() {

@@ -363,7 +363,9 @@ public final class McpRace {
                 .with(new Users(identities, allowRemote));
         Secrets secrets = new Secrets(target);
         try {
-            target = target.with(new Backends(Database.of(database, databaseImage, migrate), upstreams, replicas));
+            target = target.with(new Backends(Database.of(database, databaseImage, migrate), upstreams, replicas))
+.hiding(cases.stream().flatMap(document -> CasesFile.secretsOf(document.get().root()).stream()).toList())
+.hiding(RecordedCases.secretsOf(sessions));
             secrets = new Secrets(target);
             target.validate(allowRemote);
             if (out != null) {
@@ -385,7 +387,7 @@ public final class McpRace {
                             failFast,
                             new StateOptions(hints, null, List.of(), RecordedCases.addedTo(this::readCases, sessions))),
                     new Progress() {},
-                    ModelFile.read(out, env));
+                    ModelFile.read(out, secrets.byName()));
             List<Path> files = out == null ? List.of() : new ReportFolder(out, secrets).write(result);
             if (result.interrupted()) {
                 Thread.currentThread().interrupt();
