@@ -164,7 +164,7 @@ final class CheckCommand implements Callable<Integer> {
     }
 
     private Judgement judgeOwn(Path file) {
-        Evidence evidence = HistoryFile.read(file);
+        Evidence evidence = HistoryFile.readWhole(file);
         ModelMapping mapping = evidence.scenario().oracle() == Oracle.MODEL
                 ? evidence.profiles().hints().model()
                 : null;

@@ -4,6 +4,7 @@ import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.campaign.CampaignResult;
 import dev.mcprace.campaign.Progress;
+import dev.mcprace.campaign.Settings;
 import dev.mcprace.campaign.Stats;
 import dev.mcprace.check.Suspicion;
 import dev.mcprace.confirm.Counterexample;
@@ -35,6 +36,7 @@ final class Console implements Progress {
     private final Secrets secrets;
     private final ReplayLine replay;
     private final @Nullable ReportFolder folder;
+    private final Interim interim = new Interim();
     private final boolean live = isTerminal();
     private final long began = System.nanoTime();
     private final Map<Stats, Long> latest = new HashMap<>();
@@ -49,7 +51,7 @@ final class Console implements Progress {
         this.commandLine = commandLine;
         this.secrets = new Secrets(target);
         this.replay = ReplayOptions.of(commandLine, settings);
-        this.folder = out == null ? null : new ReportFolder(out, secrets, replay);
+        this.folder = out == null ? null : new ReportFolder(out, secrets, replay, Shutdown::outOfTime);
     }
 
     /** From JDK 22 on there can be a console without a terminal, and only a newer method tells. */
@@ -79,6 +81,16 @@ final class Console implements Progress {
 
     void withoutSeals() {
         Optional.ofNullable(folder).ifPresent(ReportFolder::withoutSeals);
+    }
+
+    /** Sees to it that a run with these settings leaves a report after a signal, even if it is slow to unwind. */
+    Console standingIn(Settings settings) {
+        Optional.ofNullable(folder)
+                .ifPresent(out -> Shutdown.lastResort(() -> {
+                    out.requireWritable();
+                    out.writeInterim(interim.result(settings, (System.nanoTime() - began) / 1_000_000));
+                }));
+        return this;
     }
 
     <T> T guarded(Function<Secrets, T> work) {
@@ -155,6 +167,7 @@ final class Console implements Progress {
     /** A CI log gets no live line, and should not stay empty for a minute. */
     @Override
     public void confirmed(Counterexample counterexample) {
+        interim.confirmed(counterexample);
         Suspicion suspicion = counterexample.suspicion();
         if (!live) {
             commandLine

@@ -33,15 +33,13 @@ final class FuzzCommand extends ConfiguredCommand {
         Settings settings = configured();
         Secrets secrets = new Secrets(settings.target());
         CorpusFolder store = new CorpusFolder(
-                folder != null ? folder : options.outOrDefault().resolve(MergeCommand.CORPUS),
-                secrets);
+                folder != null ? folder : options.outOrDefault().resolve(MergeCommand.CORPUS), secrets);
         Corpus corpus = new Corpus(
                 store.read().stream()
                         .filter(entry -> !settings.policy().realState() || RealState.touchesOnlyOurs(entry.scenario()))
                         .toList(),
                 store);
-        SharedModel model =
-                ModelFile.read(options.outOrDefault(), secrets.byName());
+        SharedModel model = ModelFile.read(options.outOrDefault(), secrets.byName());
         return conduct(
                 settings,
                 options.outOrDefault(),

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.Platform;
 import dev.mcprace.base.SetupException;
-import dev.mcprace.base.Threads;
 import dev.mcprace.report.Lines;
 import dev.mcprace.target.Cleanup;
 import dev.mcprace.target.RealWorld;
@@ -62,15 +61,8 @@ public final class Main {
     public static void main(String[] args) {
         // The JDBC driver sends our zone, and a database that lacks it refuses the connection.
         System.setProperty("user.timezone", "UTC");
-        Thread main = Thread.currentThread();
         CompletableFuture<Boolean> finished = new CompletableFuture<>();
-        // On Ctrl-C the run unwinds and writes its report before the JVM goes.
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            main.interrupt();
-            // The report is written once the servers have gone, which can take a container engine a while.
-            Cleanup.closeAll();
-            Threads.finishes(finished, 18_000);
-        }));
+        Shutdown.interrupts(Thread.currentThread(), finished);
         PrintWriter err = writer(FileDescriptor.err);
         int code;
         try {

@@ -62,6 +62,7 @@ final class MergeCommand implements Callable<Integer> {
                 .toList();
         List<CampaignResult> parts = reports.stream().map(StoredReport::result).toList();
         Set<String> servers = parts.stream()
+                .filter(part -> !part.server().equals(Interim.UNNAMED_SERVER))
                 .map(part -> part.server() + " over " + part.transport().title())
                 .collect(Collectors.toCollection(TreeSet::new));
         if (servers.size() > 1) {

@@ -6,11 +6,11 @@ import dev.mcprace.campaign.CampaignResult;
 import dev.mcprace.campaign.Progress;
 import dev.mcprace.campaign.Replay;
 import dev.mcprace.campaign.Settings;
+import dev.mcprace.config.RecordedCases;
 import dev.mcprace.learn.RealState;
 import dev.mcprace.report.FindingFile;
 import dev.mcprace.report.Seal;
 import dev.mcprace.report.Secrets;
-import dev.mcprace.config.RecordedCases;
 import dev.mcprace.report.Withheld;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.world.Backends;
@@ -81,7 +81,9 @@ final class ReplayCommand extends ServerCommand {
             if (!ours) {
                 consent.require(each, stored);
             }
-            TargetSpec sources = (configuration == null ? given.with(stored.target().setup()) : given)
+            TargetSpec sources = (configuration == null
+                            ? given.with(stored.target().setup())
+                            : given)
                     .hiding(RecordedCases.secretsOf(options.sessions));
             FindingFile finding = stored.refilled(new Secrets(sources).byName());
             if (!ours) {

@@ -19,8 +19,7 @@ final class RunCommand extends ConfiguredCommand {
     @Override
     public Integer call() {
         Settings settings = configured();
-        SharedModel model =
-                ModelFile.read(options.outOrDefault(), new Secrets(settings.target()).byName());
+        SharedModel model = ModelFile.read(options.outOrDefault(), new Secrets(settings.target()).byName());
         return conduct(
                 settings,
                 options.outOrDefault(),

@@ -64,8 +64,9 @@ abstract class ServerCommand implements Callable<Integer> {
         overridden.addAll(target.who.displaced());
         target.setHeadersAside();
         configuration.applyTo(spec.commandLine(), overridden, target, options);
-        TargetSpec described =
-                target.spec(targetGiven ? command : configuration.command()).with(configuration.setup()).hiding(configuration.secrets());
+        TargetSpec described = target.spec(targetGiven ? command : configuration.command())
+                .with(configuration.setup())
+                .hiding(configuration.secrets());
         return overridden.contains("identities")
                 ? described
                 : described.with(new Users(
@@ -77,6 +78,7 @@ abstract class ServerCommand implements Callable<Integer> {
     /** Runs the test, writes and prints its reports, and gives the exit code. */
     final int conduct(Settings settings, @Nullable Path out, Function<Progress, CampaignResult> test) {
         return Console.exitCode(new Console(spec.commandLine(), settings.target(), out, adopted)
+                .standingIn(settings)
                 .report(progress -> options.baselined(test.apply(progress))));
     }
 }

@@ -20,9 +20,15 @@ import org.junit.jupiter.api.io.TempDir;
 class SecretsInOutputTest {
     private static final List<String> SERVER = List.of(
             "node",
-            Fixtures.ROOT.resolve("suites/cli/src/test/resources/servers/vault.cjs").toString());
+            Fixtures.ROOT
+                    .resolve("suites/cli/src/test/resources/servers/vault.cjs")
+                    .toString());
 
-    private static final List<String> PROGRAM = List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-cp", System.getProperty("java.class.path"), Main.class.getName());
+    private static final List<String> PROGRAM = List.of(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-cp",
+            System.getProperty("java.class.path"),
+            Main.class.getName());
 
     @TempDir
     Path folder;

@@ -3,6 +3,7 @@ package dev.mcprace.base;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.io.BufferedOutputStream;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -11,8 +12,10 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 
 /** Removes and writes files without following links or leaving half of one behind. */
 public final class Folders {
@@ -66,6 +69,26 @@ public final class Folders {
     public static void writeAtomically(Path file, String content) {
         writeAllOrNone(
                 requireNonNull(file.toAbsolutePath().getParent()), Map.of(String.valueOf(file.getFileName()), content));
+    }
+
+    /** Replaces the file once all its lines are written, and leaves it as it was if that is given up. */
+    public static void writeUnless(BooleanSupplier givenUp, Path file, Iterator<String> lines) {
+        Path partial = partial(file);
+        try {
+            try (OutputStream out = new BufferedOutputStream(new FileOutputStream(partial.toFile()))) {
+                while (lines.hasNext()) {
+                    out.write(lines.next().getBytes(UTF_8));
+                    if (givenUp.getAsBoolean()) {
+                        return;
+                    }
+                }
+            }
+            Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw new SetupException("cannot write to " + file + ": " + SetupException.reason(e), e);
+        } finally {
+            delete(partial);
+        }
     }
 
     /** Nothing is replaced until every file has been written in full, so a full disk costs no earlier file. */

@@ -1,8 +1,6 @@
 package dev.mcprace.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.mcprace.report.SecretFinder;
-import dev.mcprace.world.Secret;
 import dev.mcprace.base.Jq;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
@@ -10,9 +8,11 @@ import dev.mcprace.campaign.Settings;
 import dev.mcprace.catalog.Catalog;
 import dev.mcprace.config.YamlDocument.Value;
 import dev.mcprace.model.Cases;
+import dev.mcprace.report.SecretFinder;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.NamedFault;
 import dev.mcprace.scenario.Step;
+import dev.mcprace.world.Secret;
 import dev.mcprace.world.TargetSpec;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,7 +30,8 @@ public record CasesFile(Value root, Catalog catalog, Settings settings) {
     public static List<Secret> secretsOf(Value root) {
         // A code such as 007 is sent as it is typed, where only a text will do.
         JsonNode typed = Json.mapLeaves(
-                root.json, (pointer, leaf) -> leaf.isNumber() ? Json.tree(root.at(pointer).text()) : leaf);
+                root.json,
+                (pointer, leaf) -> leaf.isNumber() ? Json.tree(root.at(pointer).text()) : leaf);
         SecretFinder finder = new SecretFinder("cases");
         for (JsonNode document : List.of(typed, root.json)) {
             KEYS.forEach(key -> finder.inCalls(document.path(key)));

@@ -9,6 +9,7 @@ import dev.mcprace.catalog.Actions;
 import dev.mcprace.catalog.Catalog;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.generate.Field;
+import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.History;
 import dev.mcprace.history.Ledger;
@@ -18,10 +19,9 @@ import dev.mcprace.report.RecordingFile;
 import dev.mcprace.report.SecretFinder;
 import dev.mcprace.report.Secrets;
 import dev.mcprace.report.Withheld;
-import dev.mcprace.history.Event;
-import dev.mcprace.world.Secret;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.ReplyValues;
+import dev.mcprace.world.Secret;
 import dev.mcprace.world.TargetSpec;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -135,7 +135,8 @@ public record RecordedCases(Path file, List<History> sessions, Catalog catalog, 
 
     private Call call(Exchange recorded, String label, List<Made> earlier) {
         Map<String, Call.Reference> references = new LinkedHashMap<>();
-        JsonNode given = Withheld.refilled(recorded.request().params().path("arguments"), settings.target().env());
+        JsonNode given = Withheld.refilled(
+                recorded.request().params().path("arguments"), settings.target().env());
         JsonNode arguments = Json.mapLeaves(given.isObject() ? given : Json.object(), (pointer, value) -> {
             origin(pointer, value, earlier).ifPresent(reference -> references.put("/arguments" + pointer, reference));
             if (references.containsKey("/arguments" + pointer) && Withheld.isIn(value.asText())) {
@@ -182,7 +183,9 @@ public record RecordedCases(Path file, List<History> sessions, Catalog catalog, 
                                                 .toLowerCase(Locale.ROOT)
                                                 .contains(word))))
                 // A word that a list merely showed is the user's own choice, and may be gone from a new store's list.
-                .filter(found -> found.getKey().example.call().solo().writes() || wanted.isKey() || Withheld.isIn(value.asText()))
+                .filter(found -> found.getKey().example.call().solo().writes()
+                        || wanted.isKey()
+                        || Withheld.isIn(value.asText()))
                 .map(found -> new Call.Reference(found.getKey().example.call().label(), found.getValue()));
     }
 

@@ -92,8 +92,7 @@ public record FindingFile(
 
     /** With these secrets, by name, back in its set-up and its calls. */
     public FindingFile refilled(Map<String, String> secrets) {
-        return Json.MAPPER.convertValue(
-                Withheld.refilled(Json.tree(this), secrets), FindingFile.class);
+        return Json.MAPPER.convertValue(Withheld.refilled(Json.tree(this), secrets), FindingFile.class);
     }
 
     public Suspicion kind() {

@@ -22,7 +22,7 @@ record FindingText(Finding finding, Grading grading, Secrets secrets) {
 
     /** The last lines are those that name files, and are not wrapped. */
     String render(List<String> last) {
-        Counterexample smallest = finding.smallest();
+        Counterexample smallest = Abridged.of(finding.smallest());
         MarkerNames names = new MarkerNames(smallest.evidence());
         UnaryOperator<String> shown =
                 text -> names.named(secrets.scrub(smallest.evidence().portable(text)));

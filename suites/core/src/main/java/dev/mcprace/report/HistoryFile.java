@@ -1,7 +1,5 @@
 package dev.mcprace.report;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
@@ -14,16 +12,36 @@ import dev.mcprace.model.Profiles;
 import dev.mcprace.scenario.Scenario;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** A saved history: JSON Lines, with a header that holds the scenario and then one event a line. */
 public final class HistoryFile {
     private static final String KIND = "history";
+    private static final int LONGEST_OPENING = 1 << 20;
+    /** An event, so that it stays with the history when reports are merged. */
+    private static final Event ABRIDGED = new Event.Checked(Long.MAX_VALUE, "~abridged", true, "");
 
     private HistoryFile() {}
 
-    static String render(Evidence evidence, Secrets secrets) {
+    /** A history that is quick to write, whatever the size of its run. */
+    record Opening(String text, boolean whole) {}
+
+    static Opening opening(Evidence evidence, Secrets secrets) {
+        Evidence abridged = Abridged.of(evidence);
+        Iterator<String> lines = lines(abridged, secrets);
+        StringBuilder text = new StringBuilder(lines.next());
+        int header = text.length();
+        while (lines.hasNext() && text.length() - header < LONGEST_OPENING) {
+            text.append(lines.next());
+        }
+        boolean whole = !lines.hasNext() && abridged.equals(evidence);
+        return new Opening(whole ? text.toString() : text + Json.write(Json.tree(ABRIDGED)) + "\n", whole);
+    }
+
+    /** Each is rendered only when it is asked for. */
+    static Iterator<String> lines(Evidence evidence, Secrets secrets) {
         ObjectNode header = Json.object(
                 "formatVersion",
                 Stored.FORMAT_VERSION,
@@ -38,8 +56,8 @@ public final class HistoryFile {
         }
         return Stream.concat(
                         Stream.of(header), evidence.history().events().stream().map(Json::tree))
-                .map(line -> Json.write(secrets.scrub(line)))
-                .collect(joining("\n", "", "\n"));
+                .map(line -> Json.write(secrets.scrub(line)) + "\n")
+                .iterator();
     }
 
     public static boolean isOne(String text) {
@@ -47,6 +65,15 @@ public final class HistoryFile {
                 .path("kind")
                 .asText()
                 .equals(KIND);
+    }
+
+    /** For judging, which an abridged one would mislead. */
+    public static Evidence readWhole(Path file) {
+        Evidence evidence = read(file);
+        if (evidence.history().all(Event.Checked.class).anyMatch(ABRIDGED::equals)) {
+            throw new SetupException(file + " is abridged, since its run was stopped. Replay its finding with --out.");
+        }
+        return evidence;
     }
 
     public static Evidence read(Path file) {

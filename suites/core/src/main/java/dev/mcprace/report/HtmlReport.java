@@ -11,6 +11,7 @@ import dev.mcprace.campaign.Pairs;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Suspicion;
+import dev.mcprace.confirm.Counterexample;
 import dev.mcprace.confirm.Finding;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.wire.Revision;
@@ -159,7 +160,8 @@ final class HtmlReport {
     private static JsonNode finding(CampaignResult result, int index, String file, String replay, Secrets secrets) {
         Finding finding = result.findings().get(index);
         Suspicion suspicion = finding.smallest().suspicion();
-        Evidence evidence = finding.smallest().evidence();
+        Counterexample shown = Abridged.of(finding.smallest());
+        Evidence evidence = shown.evidence();
         String label = result.settings().grading().label(finding);
         Optional<JsonNode> comparison = HtmlComparison.of(evidence, secrets);
         MarkerNames names = new MarkerNames(evidence);
@@ -181,7 +183,7 @@ final class HtmlReport {
                 "serial",
                 finding.serial(),
                 "timeline",
-                HtmlTimeline.of(finding.smallest(), secrets).stream().toList(),
+                HtmlTimeline.of(shown, secrets).stream().toList(),
                 "comparison",
                 comparison.orElse(Json.object()),
                 "details",

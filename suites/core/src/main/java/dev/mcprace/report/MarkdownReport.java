@@ -63,7 +63,7 @@ final class MarkdownReport {
 
     static String bugReport(Finding finding, CampaignResult result, Secrets secrets) {
         Markup markup = new Markup(secrets);
-        Evidence evidence = finding.smallest().evidence();
+        Evidence evidence = Abridged.of(finding.smallest().evidence());
         TargetSpec target = secrets.withhold(result.settings().target());
         String launch = Stream.of(
                         target.env().entrySet().stream()

@@ -75,8 +75,7 @@ public final class ModelFile {
     }
 
     private static SavedModel parse(Path file, Map<String, String> secrets) {
-        SavedModel model = Stored.value(
-                Withheld.refilled(body(file), secrets), SavedModel.class, file.toString());
+        SavedModel model = Stored.value(Withheld.refilled(body(file), secrets), SavedModel.class, file.toString());
         if (Json.anyText(
                 Json.tree(model.templates().stream().map(CallTemplate::params).toList()), Withheld::isIn)) {
             throw new SetupException("one of its calls holds a value that was withheld as a secret.");

@@ -26,17 +26,20 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Writes {@code report.json}, {@code findings/} and {@code histories/}. It removes only files that it wrote itself. */
+/**
+ * Writes {@code report.json}, {@code findings/} and {@code histories/}. It removes only files that it wrote itself. What
+ * is large is abridged at first, and filled in once the verdict is on disk.
+ */
 public final class ReportFolder {
     static final String REPORT = "report.json";
     /** What the start of each report holds. A user's own file may well mention mcprace. */
@@ -54,22 +57,25 @@ public final class ReportFolder {
 
     static final Pattern OURS = Pattern.compile("(findings|histories)/[a-z0-9.-]+\\.(jsonl?|files|md|yaml)");
 
+    private static final int BYTES_OF_FOLDER_AT_FIRST = 1 << 20;
+
     private final Path root;
     private final Secrets secrets;
     private final ReplayLine replay;
+    private final BooleanSupplier outOfTime;
     private boolean sealing = true;
+    private boolean concluded;
     private final Map<String, String> pending = new LinkedHashMap<>();
-    /** A finding that did not shrink has one history under two names, and it may be tens of megabytes. */
-    private final IdentityHashMap<Evidence, String> rendered = new IdentityHashMap<>();
-
+    private final Map<String, Evidence> abridged = new LinkedHashMap<>();
     private final Map<String, Snapshot> folders = new LinkedHashMap<>();
     private final Set<String> firstEvidence = new HashSet<>();
 
     public ReportFolder(Path root, Secrets secrets) {
-        this(root, secrets, ReplayLine.PLAIN);
+        this(root, secrets, ReplayLine.PLAIN, () -> false);
     }
 
-    public ReportFolder(Path root, Secrets secrets, ReplayLine replay) {
+    public ReportFolder(Path root, Secrets secrets, ReplayLine replay, BooleanSupplier outOfTime) {
+        this.outOfTime = outOfTime;
         this.replay = replay;
         this.root = root;
         this.secrets = secrets;
@@ -105,15 +111,64 @@ public final class ReportFolder {
     }
 
     /** Kept unless a finding of its rule takes its place. */
-    public void saveFirstEvidence(Counterexample counterexample) {
+    public synchronized void saveFirstEvidence(Counterexample counterexample) {
         String file = unconfirmed(counterexample.suspicion().rule());
         if (firstEvidence.add(file)) {
-            Folders.writeAtomically(root.resolve(file), HistoryFile.render(counterexample.evidence(), secrets));
+            HistoryFile.Opening opening = HistoryFile.opening(counterexample.evidence(), secrets);
+            Folders.writeAtomically(root.resolve(file), opening.text());
+            if (!opening.whole()) {
+                Folders.writeUnless(
+                        () -> Thread.currentThread().isInterrupted() || outOfTime.getAsBoolean(),
+                        root.resolve(file),
+                        HistoryFile.lines(counterexample.evidence(), secrets));
+            }
+        }
+    }
+
+    /** Stands until the run's own report replaces it, and never replaces that. */
+    public synchronized void writeInterim(CampaignResult result) {
+        if (!concluded) {
+            writeAbridged(result);
         }
     }
 
     /** Gives the file of each finding, in the outcome's order. */
-    public List<Path> write(CampaignResult result) {
+    public synchronized List<Path> write(CampaignResult result) {
+        List<Path> files = writeAbridged(result);
+        concluded = true;
+        folders.forEach((name, left) -> {
+            if (smallFiles(left).files().size() < left.files().size() && !outOfTime.getAsBoolean()) {
+                Path partial = Folders.partial(root.resolve(name));
+                try {
+                    secrets.scrub(left).writeTo(partial);
+                    Folders.replace(root.resolve(name), partial);
+                } finally {
+                    Folders.delete(partial);
+                }
+            }
+        });
+        abridged.forEach((file, evidence) -> {
+            if (!outOfTime.getAsBoolean()) {
+                Folders.writeUnless(outOfTime, root.resolve(file), HistoryFile.lines(evidence, secrets));
+            }
+        });
+        return files;
+    }
+
+    private static Snapshot smallFiles(Snapshot folder) {
+        Map<String, byte[]> kept = new LinkedHashMap<>();
+        int room = BYTES_OF_FOLDER_AT_FIRST;
+        for (Map.Entry<String, byte[]> file : folder.files().entrySet()) {
+            if (file.getValue().length <= room) {
+                room -= file.getValue().length;
+                kept.put(file.getKey(), file.getValue());
+            }
+        }
+        return Snapshot.of(kept, folder.folders());
+    }
+
+    private List<Path> writeAbridged(CampaignResult result) {
+        Stream.of(pending, abridged, folders).forEach(Map::clear);
         Set<String> stale = new HashSet<>(firstEvidence);
         stale.addAll(filesOfEarlierReport());
         result.findings().forEach(finding -> firstEvidence.remove(unconfirmed(finding.rule())));
@@ -221,7 +276,8 @@ public final class ReportFolder {
     /** Nothing of the earlier report goes until all of this one is on disk. */
     private void commit(Set<String> stale) {
         try {
-            folders.forEach((name, left) -> secrets.scrub(left).writeTo(Folders.partial(root.resolve(name))));
+            folders.forEach(
+                    (name, left) -> secrets.scrub(smallFiles(left)).writeTo(Folders.partial(root.resolve(name))));
             Folders.writeAllOrNone(root, pending);
             stale.stream()
                     .filter(file -> !pending.containsKey(file))
@@ -325,7 +381,11 @@ public final class ReportFolder {
 
     private String history(String name, Evidence evidence) {
         String file = "histories/" + name + ".jsonl";
-        pending.put(file, rendered.computeIfAbsent(evidence, same -> HistoryFile.render(same, secrets)));
+        HistoryFile.Opening opening = HistoryFile.opening(evidence, secrets);
+        pending.put(file, opening.text());
+        if (!opening.whole()) {
+            abridged.put(file, evidence);
+        }
         return file;
     }
 

@@ -61,9 +61,10 @@ public final class SecretFinder {
     /** In what a client sent or a server said. */
     public SecretFinder in(Event event) {
         if (event instanceof Event.Sent sent) {
-            sent.frame().messages().forEach(message -> inArguments(message.params()
-                            .path("arguments"))
-                    .inData(message.json()));
+            sent.frame()
+                    .messages()
+                    .forEach(message ->
+                            inArguments(message.params().path("arguments")).inData(message.json()));
         } else if (event instanceof Event.Received received) {
             received.frame().messages().stream().map(Message::json).forEach(this::inData);
         }
@@ -118,10 +119,7 @@ public final class SecretFinder {
 
     private void add(String name, String field, String value) {
         if (!NO_VALUE.matcher(value).matches() && !Secrets.isTemplate(value)) {
-            found.add(new Secret(
-                    (source.isEmpty() ? "" : source + ".") + lastPart(name),
-                    lastPart(field),
-                    value));
+            found.add(new Secret((source.isEmpty() ? "" : source + ".") + lastPart(name), lastPart(field), value));
         }
     }
 }

@@ -67,8 +67,9 @@ final class SecretIndex {
                     put(byStart, start, new Spelling(text, secret));
                     put(byEnd, end, new Spelling(text, secret));
                     Stream.of(start, end)
-                            .forEach(part -> filter.set(slot(
-                                    part.chars().asLongStream().reduce(0, (window, next) -> slid(window, (int) next)))));
+                            .forEach(part -> filter.set(slot(part.chars()
+                                    .asLongStream()
+                                    .reduce(0, (window, next) -> slid(window, (int) next)))));
                 });
     }
 

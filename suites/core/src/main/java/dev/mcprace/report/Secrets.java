@@ -3,38 +3,38 @@ package dev.mcprace.report;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.IssuedSecrets;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
+import dev.mcprace.history.Event;
+import dev.mcprace.report.SecretIndex.Copy;
+import dev.mcprace.report.SecretIndex.Likeness;
 import dev.mcprace.wire.Revision;
 import dev.mcprace.world.Backends;
 import dev.mcprace.world.Database;
 import dev.mcprace.world.Identity;
-import dev.mcprace.world.TargetSpec;
-import dev.mcprace.world.Users;
-import dev.mcprace.artifact.Snapshot;
-import dev.mcprace.history.Event;
-import dev.mcprace.report.SecretIndex.Copy;
-import dev.mcprace.report.SecretIndex.Likeness;
 import dev.mcprace.world.Secret;
 import dev.mcprace.world.SecretNames;
 import dev.mcprace.world.Setup;
+import dev.mcprace.world.TargetSpec;
+import dev.mcprace.world.Users;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
-import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import okhttp3.HttpUrl;
@@ -80,7 +80,10 @@ public final class Secrets {
         SecretFinder setup = new SecretFinder("setup");
         target.setup().calls().forEach(setup::inCalls);
         startingFiles = new StartingFiles(target.setup().folder());
-        Stream.of(setup.found(), Objects.requireNonNullElse(target.secrets(), List.<Secret>of()), startingFiles.secrets())
+        Stream.of(
+                        setup.found(),
+                        Objects.requireNonNullElse(target.secrets(), List.<Secret>of()),
+                        startingFiles.secrets())
                 .forEach(this::addAll);
         Stream.concat(target.env().values().stream(), Stream.of(String.join(" ", target.command())))
                 .flatMap(text -> new SecretFinder("").inText(text).found().stream())
@@ -106,7 +109,9 @@ public final class Secrets {
                                         : List.of((database.source() + " " + Objects.toString(database.migrate(), ""))
                                                 .replaceAll("['\"]", "")
                                                 .split("\\s+", -1))))
-.flatMap(some -> some).map(Secret::unnamed).forEach(this::add);
+                .flatMap(some -> some)
+                .map(Secret::unnamed)
+                .forEach(this::add);
         IN_PLACE.matcher(Objects.toString(target.url(), ""))
                 .results()
                 .forEach(part -> inPlace.put(
@@ -116,7 +121,10 @@ public final class Secrets {
 
     private void addIssued() {
         if (issued.size() < IssuedSecrets.all().size()) {
-            IssuedSecrets.all().stream().filter(issued::add).map(Secret::unnamed).forEach(this::add);
+            IssuedSecrets.all().stream()
+                    .filter(issued::add)
+                    .map(Secret::unnamed)
+                    .forEach(this::add);
         }
     }
 
@@ -145,7 +153,8 @@ public final class Secrets {
                     index.add(each);
                     if (each.value().length() >= SecretIndex.SHORTEST && known.size() <= MOST_UNCLIPPED) {
                         Text.neverClip(each.value());
-                        Text.neverClip(Json.write(TextNode.valueOf(each.value())).replaceAll("^\"|\"$", ""));
+                        Text.neverClip(
+                                Json.write(TextNode.valueOf(each.value())).replaceAll("^\"|\"$", ""));
                     }
                 });
     }
@@ -211,7 +220,8 @@ public final class Secrets {
         Set<String> spared = tools.stream()
                 .flatMap(tool -> Stream.concat(Stream.of(tool), Text.words(tool).stream()))
                 .collect(Collectors.toSet());
-        if (known.removeIf(secret -> secret.value().length() >= SecretIndex.SHORTEST && spared.contains(secret.value()))) {
+        if (known.removeIf(
+                secret -> secret.value().length() >= SecretIndex.SHORTEST && spared.contains(secret.value()))) {
             index = new SecretIndex();
             known.forEach(index::add);
         }
@@ -299,7 +309,8 @@ public final class Secrets {
             return copy;
         }
         if (json.isArray()) {
-            return Json.array(json.valueStream().map(item -> replaced(key, item, toName)).toArray());
+            return Json.array(
+                    json.valueStream().map(item -> replaced(key, item, toName)).toArray());
         }
         return valueOf(key, json.asText())
                 .map(secret -> Json.tree(Withheld.named(toName.isEmpty() ? "" : secret.name(), json.isNumber())))
@@ -311,13 +322,23 @@ public final class Secrets {
         List<String> words = target.command();
         Setup setup = target.setup();
         return new TargetSpec(
-IntStream.range(0, words.size())
-.mapToObj(i -> i > 0 && valueOf(words.get(i - 1), words.get(i)).isPresent() ? WITHHELD : words.get(i)).toList(),
+                        IntStream.range(0, words.size())
+                                .mapToObj(i -> i > 0
+                                                && valueOf(words.get(i - 1), words.get(i))
+                                                        .isPresent()
+                                        ? WITHHELD
+                                        : words.get(i))
+                                .toList(),
                         target.url(),
                         withhold(target.env()),
                         withhold(target.headers()),
                         target.cwd(),
-new Setup(setup.folder(), setup.calls().stream().map(call -> (ObjectNode) named(call)).toList(), setup.reset()),
+                        new Setup(
+                                setup.folder(),
+                                setup.calls().stream()
+                                        .map(call -> (ObjectNode) named(call))
+                                        .toList(),
+                                setup.reset()),
                         target.container(),
                         withhold(target.backends()),
                         new Users(

@@ -92,7 +92,17 @@ public record TargetSpec(
                 .flatMap(List::stream)
                 .toList();
         return new TargetSpec(
-                command, url, env, headers, cwd, setup, container, backends, users, all.isEmpty() ? null : all, noHooks);
+                command,
+                url,
+                env,
+                headers,
+                cwd,
+                setup,
+                container,
+                backends,
+                users,
+                all.isEmpty() ? null : all,
+                noHooks);
     }
 
     public TargetSpec withoutHooks() {

@@ -78,7 +78,9 @@ class SecretSourcesTest {
         Frame frame = Frame.of("""
                 {"id":1,"result":{"password":{"type":"string"},"note":"Invalid token: expired","text":"{\\"token\\":\\"abc\\"}"}}""");
 
-        assertThat(new SecretFinder("").in(new Event.Received(0, 0, 0, frame, null)).found())
+        assertThat(new SecretFinder("")
+                        .in(new Event.Received(0, 0, 0, frame, null))
+                        .found())
                 .map(secret -> secret.value())
                 .containsExactly("abc");
     }
@@ -113,8 +115,8 @@ class SecretSourcesTest {
                 .isEqualTo("[withheld]; [withheld]; [withheld]; [withheld]");
         String harmless = "{\"id\":1} in production, notes.json is for all to read";
         assertThat(secrets.scrub(harmless)).isEqualTo(harmless);
-        Map<String, byte[]> stored = secrets.scrub(Snapshot.of(start).plus(Map.of("copy", binary)))
-                .files();
+        Map<String, byte[]> stored =
+                secrets.scrub(Snapshot.of(start).plus(Map.of("copy", binary))).files();
         assertThat(List.of(".env.local", "store.p12", "own/people.json", "copy"))
                 .allSatisfy(name -> assertThat(stored.get(name)).asString(UTF_8).isEqualTo("[withheld]\n"));
         assertThat(stored.get("notes.json")).asString(UTF_8).contains("for all to read");

@@ -118,7 +118,8 @@ class StoredFilePropertiesTest {
                 new TargetSpec(List.of("node", "caf\u00e9.js"), null, Map.of("DIR", "{dir}"), Map.of(), null);
         Path file = Files.createTempFile("stored", ".json");
         try {
-            Evidence again = HistoryFile.read(Files.writeString(file, HistoryFile.render(evidence, NONE)));
+            Evidence again = HistoryFile.read(
+                    Files.writeString(file, HistoryFile.opening(evidence, NONE).text()));
             FindingFile finding = FindingFile.read(Files.writeString(
                     file,
                     FindingFile.render(

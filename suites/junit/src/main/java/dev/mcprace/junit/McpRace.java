@@ -364,8 +364,11 @@ public final class McpRace {
         Secrets secrets = new Secrets(target);
         try {
             target = target.with(new Backends(Database.of(database, databaseImage, migrate), upstreams, replicas))
-.hiding(cases.stream().flatMap(document -> CasesFile.secretsOf(document.get().root()).stream()).toList())
-.hiding(RecordedCases.secretsOf(sessions));
+                    .hiding(cases.stream()
+                            .flatMap(document ->
+                                    CasesFile.secretsOf(document.get().root()).stream())
+                            .toList())
+                    .hiding(RecordedCases.secretsOf(sessions));
             secrets = new Secrets(target);
             target.validate(allowRemote);
             if (out != null) {
