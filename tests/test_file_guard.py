@@ -13,7 +13,7 @@ from support import ROOT, run
 HOOKS = ROOT / "suites/core/src/main/resources/dev/mcprace/target"
 RUNTIMES = {
     "node": ["node", "-e", "const fs = require('fs'), cp = require('child_process'), F = 'data/notes.json';"],
-    "python": [sys.executable, "-c", "import atexit, os, shutil, sqlite3, subprocess; F = 'data/notes.json';"],
+    "python": [sys.executable, "-Bc", "import atexit, os, shutil, sqlite3, subprocess; F = 'data/notes.json';"],
 }
 HARMFUL = [
     ("node", "fs.writeFileSync(F, '')"),
@@ -58,7 +58,7 @@ HARMLESS = [
 
 @pytest.fixture
 def home(tmp_path):
-    for name in ("data/notes.json", "state/seed", "calls.txt", "old.log", "guard/armed"):
+    for name in ("data/notes.json", "state/seed", "calls.txt", "old.log", "guard/armed-all"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text("mine")
     with contextlib.closing(sqlite3.connect(tmp_path / "notes.db")) as database:
@@ -68,9 +68,9 @@ def home(tmp_path):
 
 
 def guarded(home, runtime, code):
-    places = {name: str(home / path) for name, path in {"folder": "guard", "armed": "guard/armed", "state": "state"}.items()}
-    orders = {**places, "since": time.time() * 1000, "disposable": r"\.log$", "code": r"\.(c?js|pyc?)$"}
-    variables = {"MCPRACE_GUARD": json.dumps(orders), "MCPRACE_HOOK": places["folder"], "PYTHONDONTWRITEBYTECODE": "1"}
+    folder = str(home / "guard")
+    orders = {"folder": folder, "since": time.time() * 1000, "disposable": r"\.log$", "code": r"\.(c?js|pyc?)$"}
+    variables = {"MCPRACE_GUARD": json.dumps(orders), "MCPRACE_GUARD_STATE": str(home / "state"), "MCPRACE_HOOK": folder}
     loaders = {"NODE_OPTIONS": f"--require {json.dumps(str(HOOKS / 'hook.cjs'))}", "PYTHONPATH": str(HOOKS)}
     *command, prelude = RUNTIMES[runtime]
     return run(*command, prelude + code, cwd=home, env={**os.environ, **variables, **loaders})
@@ -96,7 +96,7 @@ def test_state_logs_look_ups_and_new_files_are_left_to_the_server(home, runtime,
 
 @pytest.mark.parametrize(("runtime", "code"), [("node", "fs.writeFileSync(F, '')"), ("python", "open(F, 'w')")])
 def test_what_a_launcher_does_before_the_server_is_up_is_its_own_affair(home, runtime, code):
-    (home / "guard/armed").unlink()
+    (home / "guard/armed-all").unlink()
 
     assert guarded(home, runtime, code).returncode == 0
     assert (home / "data/notes.json").read_text() == ""

@@ -96,11 +96,8 @@ public final class Campaign {
         long began = world.clock().nanos();
         Stats stats = new Stats();
         Workers workers = new Workers(settings.grading());
-        try (ServerRunner runner = new ServerRunner(
-                world,
-                settings.target(),
-                settings.timeouts(),
-                settings.watching(stats).andThen(workers::inspect))) {
+        try (DataGuard guard = new DataGuard(world, settings, settings.policy().allowWrites());
+                ServerRunner runner = guard.runner(settings.watching(stats).andThen(workers::inspect))) {
             workers.watch(runner);
             progress.status("starting the server", stats, 0);
             Discovery discovery = new Discovery(runner, settings.timeouts(), settings.revision());
@@ -112,7 +109,7 @@ public final class Campaign {
                     world.untestable().forEach(search.coverage::note);
                 }
                 return new Campaign(settings, runner, workloads, search, corpus, cases)
-                        .conduct(discovery, first, shared, began);
+                        .conduct(guard, discovery, first, shared, began);
             } catch (Workers.Lost lost) {
 
                 Endpoint first = discovery.unlisted();
@@ -138,9 +135,10 @@ public final class Campaign {
         }
     }
 
-    private CampaignResult conduct(Discovery discovery, Endpoint first, SharedModel shared, long began) {
+    private CampaignResult conduct(DataGuard guard, Discovery discovery, Endpoint first, SharedModel shared, long began) {
         boolean interrupted = false;
         try {
+            guard.clear(runner, first);
             searchAll(discovery, first, shared);
         } catch (Interrupted e) {
             interrupted = true;

@@ -26,6 +26,7 @@ import dev.mcprace.learn.SoloReplies;
 import dev.mcprace.model.Endpoint;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.run.Patience;
+import dev.mcprace.run.LeakWatch;
 import dev.mcprace.run.Runner;
 import dev.mcprace.run.ServerRunner;
 import dev.mcprace.scenario.Call;
@@ -96,9 +97,10 @@ public final class Replay {
         }
         long began = world.clock().nanos();
         Stats stats = new Stats();
-        try (Runner runner = scenario.testsClient()
+        try (DataGuard guard = new DataGuard(world, settings, scenario.writes() && !scenario.testsClient());
+ Runner runner = scenario.testsClient()
                 ? new ClientRunner(settings.target(), saved.transport, settings.timeouts(), settings.watching(stats))
-                : new ServerRunner(world, settings.target(), settings.timeouts(), settings.watching(stats))) {
+                : guard.runner(settings.watching(stats))) {
             Endpoint endpoint = runner instanceof ClientRunner client
                     ? client.greet(scenario.revision())
                     : endpoint(new Discovery((ServerRunner) runner, settings.timeouts(), scenario.revision()), saved);
@@ -106,7 +108,12 @@ public final class Replay {
             replay.requireAllowed(endpoint.catalog());
             boolean interrupted = false;
             try {
+                if (runner instanceof ServerRunner server) {
+                    guard.clear(server, endpoint);
+                }
                 replay.repeat(runner, times, stats, progress);
+            } catch (LeakWatch.Leak e) {
+                replay.doubts.add(Doubt.stoppedEarly(e.getMessage()));
             } catch (Interrupted e) {
                 interrupted = true;
             }

@@ -109,9 +109,12 @@ public record Settings(
     /** Counts each run, and stops them all if state turns out to outlive the scratch folder. */
     Consumer<Run> watching(Stats stats) {
         Consumer<Run> counting = run -> stats.add(run.scenario(), run.ledger());
-        return target.isolated() && target.setup().reset() == null && !policy.realState()
-                ? counting.andThen(new LeakWatch()::inspect)
-                : counting;
+        return promisesIsolation() ? counting.andThen(new LeakWatch()::inspect) : counting;
+    }
+
+    /** Whether the user has said that all of the state goes with each instance. */
+    boolean promisesIsolation() {
+        return target.isolated() && target.setup().reset() == null && !policy.realState();
     }
 
     /** Writes need state that can be thrown away, or the user's word that the real state may be written. */

@@ -111,6 +111,7 @@ final class Clients {
                 handshake.connect(number, scenario.revision(), scenario.start().roots());
         byNumber.put(number, connection);
         handshake.perform(connection);
+        processes.target.opened(instance);
         return connection;
     }
 

@@ -14,8 +14,12 @@ public final class LeakWatch {
     public static final class Leak extends SetupException {
         private static final long serialVersionUID = 1L;
 
-        Leak(String marker) {
-            super(
+        public Leak(String why) {
+            super(why);
+        }
+
+        static Leak returning(String marker) {
+            return new Leak(
                     "a fresh instance with an empty {dir} returned '" + marker
                             + "', which was written to an earlier one. So the server keeps state somewhere real,"
                             + " and mcprace has stopped writing. Point all of its state at {dir}. What was written so far holds values that start with 'zq'.");
@@ -44,7 +48,7 @@ public final class LeakWatch {
                         .filter(marker -> writtenEarlier.contains(marker) && !sentHere.contains(marker))
                         .findFirst()
                         .ifPresent(marker -> {
-                            throw new Leak(marker);
+                            throw Leak.returning(marker);
                         });
             }
         }

@@ -100,6 +100,11 @@ final class LocalProcess implements Child {
         }
     }
 
+    /** What its processes have in {@link Strays#VARIABLE}. */
+    String tag() {
+        return strays.tag;
+    }
+
     @Override
     public OutputStream stdin() {
         return process.getOutputStream();

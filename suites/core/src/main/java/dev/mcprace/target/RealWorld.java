@@ -2,10 +2,12 @@ package dev.mcprace.target;
 
 import dev.mcprace.base.Platform;
 import dev.mcprace.world.Clock;
+import dev.mcprace.world.Guard;
 import dev.mcprace.world.Target;
 import dev.mcprace.world.TargetSpec;
 import dev.mcprace.world.World;
 import java.util.List;
+import java.util.Optional;
 
 /** Processes, containers, sockets, folders and the machine's clock. */
 public enum RealWorld implements World {
@@ -19,6 +21,12 @@ public enum RealWorld implements World {
     @Override
     public Target target(TargetSpec spec) {
         return new RealTarget(spec);
+    }
+
+    /** A container has no file of the user's. */
+    @Override
+    public Optional<Guard> guard(TargetSpec spec) {
+        return spec.launched() && spec.container() == null ? Optional.of(new FileGuard(spec)) : Optional.empty();
     }
 
     /** As on Linux's loopback. */

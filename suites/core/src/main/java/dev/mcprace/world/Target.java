@@ -11,6 +11,9 @@ public interface Target extends AutoCloseable {
     /** Another process on the same store, whose events go into the same history. */
     Instance beside(Instance first);
 
+    /** Hears that an instance has finished a handshake, so that what it does from now on is done for us. */
+    default void opened(Instance instance) {}
+
     /** Ends an instance and discards its store, perhaps in the background. */
     void retire(Instance instance);
 

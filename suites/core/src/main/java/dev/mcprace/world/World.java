@@ -1,6 +1,8 @@
 package dev.mcprace.world;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** All that is outside mcprace. */
 public interface World {
@@ -8,6 +10,16 @@ public interface World {
 
     /** Each job has a target of its own. */
     Target target(TargetSpec spec);
+
+    /** Empty where such a target can reach no file of the user's. */
+    default Optional<Guard> guard(TargetSpec spec) {
+        return Optional.empty();
+    }
+
+    /** The same world with other targets. */
+    default World with(Function<TargetSpec, Target> targets) {
+        return new Retargeted(this, targets);
+    }
 
     /** What a socket holds before its writer blocks. Back-pressure needs a reply that is larger. */
     int socketBytes();

@@ -7,12 +7,14 @@ const modules = require("node:module");
 const path = require("node:path");
 const url = require("node:url");
 
-/** @typedef {{folder: string, armed: string, state: string, since: number, disposable: string, code: string}} Orders */
+/** @typedef {{folder: string, since: number, disposable: string, code: string}} Orders */
 /** @typedef {"read" | "append" | "write" | "remove"} Use */
 /** @typedef {[Use, unknown][]} Uses */
 
 /** @type {Orders} */
 const orders = JSON.parse(process.env.MCPRACE_GUARD ?? "");
+const STATE = process.env.MCPRACE_GUARD_STATE ?? "";
+const FLAGS = [process.env.MCPRACE_INSTANCE, "all"].map((tag) => path.join(orders.folder, `armed-${tag}`));
 const DISPOSABLE = new RegExp(orders.disposable, "i");
 const CODE = new RegExp(orders.code, "i");
 const { appendFileSync, existsSync, lstatSync, readFileSync, readdirSync } = fs;
@@ -43,13 +45,13 @@ function listed(list) {
 }
 
 /** mcprace removes the folder when it ends, and a server that outlives it may still flush. */
-const armed = () => existsSync(orders.armed) || !existsSync(orders.folder);
+const armed = () => FLAGS.some(existsSync) || !existsSync(orders.folder);
 
 /** @param {string} file @param {string} folder */
 const within = (file, folder) => folder !== "" && (file + path.sep).startsWith(folder + path.sep);
 
 /** @param {string} file */
-const exempt = (file) => within(file, orders.state) || DISPOSABLE.test(file.replaceAll(path.sep, "/"));
+const exempt = (file) => within(file, STATE) || within(file, orders.folder) || DISPOSABLE.test(file.replaceAll(path.sep, "/"));
 
 /** The file, or a file in the folder, that is not the run's own. @param {string} file @returns {string | undefined} */
 function usersFile(file) {
@@ -171,3 +173,4 @@ for (const name of ["spawnSync", "execSync", "execFileSync"]) guard(children, na
 // Every asynchronous way to start a program ends here.
 guard(children.ChildProcess.prototype, "spawn", ([{ args, cwd }]) => handedOver([args, { cwd }]), raise);
 modules.syncBuiltinESMExports();
+report("loaded", String(process.pid));

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 ORDERS = json.loads(os.environ["MCPRACE_GUARD"])
+STATE = os.environ.get("MCPRACE_GUARD_STATE", "")
+FLAGS = [os.path.join(ORDERS["folder"], f"armed-{tag}") for tag in (os.environ.get("MCPRACE_INSTANCE"), "all")]
 DISPOSABLE = re.compile(ORDERS["disposable"], re.IGNORECASE)
 CODE = re.compile(ORDERS["code"], re.IGNORECASE)
 EVENTS = frozenset("open os.truncate os.remove os.rename shutil.rmtree sqlite3.connect subprocess.Popen os.system".split())
@@ -47,11 +49,11 @@ def listed(name: str) -> list[str]:
 
 def armed() -> bool:
     """mcprace removes the folder when it ends, and a server that outlives it may still flush."""
-    return os.path.exists(ORDERS["armed"]) or not os.path.exists(ORDERS["folder"])
+    return any(map(os.path.exists, FLAGS)) or not os.path.exists(ORDERS["folder"])
 
 
 def exempt(file: str) -> bool:
-    ours = any(folder and (file + os.sep).startswith(folder + os.sep) for folder in (ORDERS["state"], ORDERS["folder"]))
+    ours = any(folder and (file + os.sep).startswith(folder + os.sep) for folder in (STATE, ORDERS["folder"]))
     return ours or bool(DISPOSABLE.search(file.replace(os.sep, "/")))
 
 
@@ -187,5 +189,6 @@ def guard_sqlite() -> None:
         vars(module)["connect"] = guarded
 
 
+report("loaded", str(os.getpid()))
 sys.addaudithook(audit)
 guard_sqlite()

@@ -1,0 +1,95 @@
+package dev.mcprace.campaign;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.learn.FirstLook;
+import dev.mcprace.model.Endpoint;
+import dev.mcprace.model.StateFacts;
+import dev.mcprace.run.Access;
+import dev.mcprace.run.LeakWatch;
+import dev.mcprace.run.NotOpened;
+import dev.mcprace.run.Run;
+import dev.mcprace.run.ServerRunner;
+import dev.mcprace.world.Guard;
+import dev.mcprace.world.Setup;
+import dev.mcprace.world.TargetSpec;
+import dev.mcprace.world.World;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** Stops a run that writes at will, if the server turns out to keep the user's data outside the throwaway state. */
+final class DataGuard implements AutoCloseable {
+    private final World world;
+    private final Settings settings;
+    private final Optional<Guard> guard;
+    private boolean looked;
+
+    DataGuard(World world, Settings settings, boolean writing) {
+        TargetSpec target = settings.target();
+        this.world = world;
+        this.settings = settings;
+        this.guard = (writing || !target.setup().calls().isEmpty()) && settings.promisesIsolation()
+                ? world.guard(target)
+                : Optional.empty();
+    }
+
+    /** A refused write looks like a fault of the server, so the listener does not hear of such a run. */
+    ServerRunner runner(Consumer<Run> listener) {
+        World guarded = guard.map(known -> world.with(known::target)).orElse(world);
+        return new ServerRunner(guarded, settings.target(), settings.timeouts(), run -> {
+            check();
+            listener.accept(run);
+        });
+    }
+
+    private void check() {
+        // Until then there is no campaign to report it, and a refusal is not forgotten.
+        guard.filter(known -> looked).flatMap(Guard::breach).ifPresent(DataGuard::stop);
+    }
+
+    /** Comes before the runner's first call of a tool. */
+    void clear(ServerRunner runner, Endpoint endpoint) {
+        looked = true;
+        guard.ifPresent(known -> {
+            // Its process may hold the only port, or a lock. It starts another when it needs one.
+            if (!settings.target().runsSideBySide()) {
+                runner.close();
+            }
+            try {
+                look(known, endpoint, true);
+            } catch (NotOpened beside) {
+                runner.close();
+                try {
+                    look(known, endpoint, true);
+                } catch (NotOpened traced) {
+                    look(known, endpoint, false);
+                }
+            }
+        });
+    }
+
+    private void look(Guard known, Endpoint endpoint, boolean traced) {
+        Setup setup = settings.target().setup();
+        TargetSpec unprepared = settings.target().with(new Setup(setup.folder(), List.of(), null));
+        try (ServerRunner watched = new ServerRunner(
+                world.with(spec -> known.watched(spec, traced)), unprepared, settings.timeouts(), run -> check())) {
+            watched.use(Access.to(endpoint, StateFacts.Reset.RESTART));
+            JsonNode greeting = watched.greet(endpoint.revision(), settings.timeouts().start());
+            List<JsonNode> shown = FirstLook.shown(watched, endpoint, settings.policy());
+            String ownWords = endpoint.catalog().tools().stream()
+                    .map(tool -> tool.json().toString())
+                    .collect(Collectors.joining(" ", greeting.toString(), ""));
+            known.objection(shown, ownWords).ifPresent(DataGuard::stop);
+        }
+    }
+
+    private static void stop(String why) {
+        throw new LeakWatch.Leak(why);
+    }
+
+    @Override
+    public void close() {
+        guard.ifPresent(Guard::close);
+    }
+}

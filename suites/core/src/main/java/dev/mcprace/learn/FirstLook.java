@@ -1,0 +1,77 @@
+package dev.mcprace.learn;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.catalog.Policy;
+import dev.mcprace.generate.Arguments;
+import dev.mcprace.generate.Style;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Endpoint;
+import dev.mcprace.model.Planner;
+import dev.mcprace.model.Profiles;
+import dev.mcprace.run.Mode;
+import dev.mcprace.run.Patience;
+import dev.mcprace.run.Runner;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Step;
+import dev.mcprace.world.Deadline;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
+
+/** Asks a fresh server what it already has, by reads alone. */
+public final class FirstLook {
+    private static final Duration LONGEST = Duration.ofSeconds(15);
+    private static final int READ_MILLIS = 500;
+
+    private FirstLook() {}
+
+    /** The payloads of the reads that worked. */
+    public static List<JsonNode> shown(Runner runner, Endpoint endpoint, Policy policy) {
+        List<JsonNode> shown = new ArrayList<>();
+        Deadline enough = runner.world().clock().in(LONGEST);
+        for (CallTemplate read : reads(endpoint, policy)) {
+            if (enough.passed()) {
+                break;
+            }
+            Planner planner = new Planner(0, endpoint.revision());
+            Call call = planner.call(read.with(new Call.Solo(READ_MILLIS, false, false)));
+            runner.run(planner.scenario(Learner.NAME, Step.Send.of(call)), Profiles.NONE, Mode.solo(Patience.BRIEF))
+                    .ledger()
+                    .find(call.label())
+                    .filter(Exchange::accepted)
+                    .flatMap(Exchange::reply)
+                    .filter(reply -> !Wording.complains(reply))
+                    .ifPresent(reply -> shown.add(reply.payload()));
+        }
+        return shown;
+    }
+
+    /** First those with the fewest arguments, which list the most. */
+    private static List<CallTemplate> reads(Endpoint endpoint, Policy policy) {
+        Stream<CallTemplate> resources = ProtocolCalls.drafts(endpoint, endpoint.probeMethod(), new Random(0)).stream()
+                .filter(draft -> draft.method().startsWith("resources/read")
+                        || (draft.method().equals("resources/list")
+                                && !endpoint.catalog().resources().isEmpty()));
+        Stream<CallTemplate> tools = policy.callable(endpoint.catalog().tools()).stream()
+                .filter(tool -> Learner.obstacle(tool, endpoint, policy).isEmpty())
+                .flatMap(tool -> Arguments.draw(tool.inputSchema(), Style.BARE, true, 0).stream()
+                        .map(arguments -> CallTemplate.draft(
+                                "tools/call",
+                                Json.object("name", tool.name(), "arguments", arguments),
+                                Map.of(),
+                                policy.writes(tool)))
+                        // A name is all that speaks for an unmarked read, so the server's own word outranks it.
+                        .filter(draft -> !policy.writes(tool)
+                                || (Wording.seemsToRead(draft, policy) && !Wording.seemsToWrite(tool))));
+        return Stream.concat(tools, resources)
+                .sorted(Comparator.comparingInt(
+                        read -> read.params().path("arguments").size()))
+                .toList();
+    }
+}
