@@ -135,7 +135,8 @@ public final class Campaign {
         }
     }
 
-    private CampaignResult conduct(DataGuard guard, Discovery discovery, Endpoint first, SharedModel shared, long began) {
+    private CampaignResult conduct(
+            DataGuard guard, Discovery discovery, Endpoint first, SharedModel shared, long began) {
         boolean interrupted = false;
         try {
             guard.clear(runner, first);

@@ -75,7 +75,8 @@ final class DataGuard implements AutoCloseable {
         try (ServerRunner watched = new ServerRunner(
                 world.with(spec -> known.watched(spec, traced)), unprepared, settings.timeouts(), run -> check())) {
             watched.use(Access.to(endpoint, StateFacts.Reset.RESTART));
-            JsonNode greeting = watched.greet(endpoint.revision(), settings.timeouts().start());
+            JsonNode greeting =
+                    watched.greet(endpoint.revision(), settings.timeouts().start());
             List<JsonNode> shown = FirstLook.shown(watched, endpoint, settings.policy());
             String ownWords = endpoint.catalog().tools().stream()
                     .map(tool -> tool.json().toString())

@@ -25,8 +25,8 @@ import dev.mcprace.learn.Discovery;
 import dev.mcprace.learn.SoloReplies;
 import dev.mcprace.model.Endpoint;
 import dev.mcprace.model.Profiles;
-import dev.mcprace.run.Patience;
 import dev.mcprace.run.LeakWatch;
+import dev.mcprace.run.Patience;
 import dev.mcprace.run.Runner;
 import dev.mcprace.run.ServerRunner;
 import dev.mcprace.scenario.Call;
@@ -98,9 +98,10 @@ public final class Replay {
         long began = world.clock().nanos();
         Stats stats = new Stats();
         try (DataGuard guard = new DataGuard(world, settings, scenario.writes() && !scenario.testsClient());
- Runner runner = scenario.testsClient()
-                ? new ClientRunner(settings.target(), saved.transport, settings.timeouts(), settings.watching(stats))
-                : guard.runner(settings.watching(stats))) {
+                Runner runner = scenario.testsClient()
+                        ? new ClientRunner(
+                                settings.target(), saved.transport, settings.timeouts(), settings.watching(stats))
+                        : guard.runner(settings.watching(stats))) {
             Endpoint endpoint = runner instanceof ClientRunner client
                     ? client.greet(scenario.revision())
                     : endpoint(new Discovery((ServerRunner) runner, settings.timeouts(), scenario.revision()), saved);

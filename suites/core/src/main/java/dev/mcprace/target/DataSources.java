@@ -46,8 +46,10 @@ final class DataSources {
         this.spec = spec;
         Snapshot state = Snapshot.of(dir);
         // What start-folder has put there may be a copy of the very file that the server uses instead.
-        usesFolder = opened.usedFolder() || (spec.setup().folder() == null && !state.files().isEmpty());
-        Path cwd = Path.of(Objects.toString(spec.cwd(), "").replace(TargetSpec.DIR, dir.toString())).toAbsolutePath();
+        usesFolder = opened.usedFolder()
+                || (spec.setup().folder() == null && !state.files().isEmpty());
+        Path cwd = Path.of(Objects.toString(spec.cwd(), "").replace(TargetSpec.DIR, dir.toString()))
+                .toAbsolutePath();
         stored = state.files().entrySet().stream()
                 .map(file -> file.getKey() + "\n" + new String(file.getValue(), UTF_8))
                 .collect(Collectors.joining("\n"));
@@ -56,12 +58,15 @@ final class DataSources {
         Stream<Opened> named = Stream.ofNullable(program)
                 .flatMap(text -> text.namedFiles(home()).stream())
                 .filter(file -> spec.setup().folder() == null
-                        || !file.startsWith(Path.of(spec.setup().folder()).toAbsolutePath().normalize()))
+                        || !file.startsWith(
+                                Path.of(spec.setup().folder()).toAbsolutePath().normalize()))
                 // A hook knows what was read, unless native code has read it.
                 .filter(file -> !hooked || OutsideFiles.isSqlite(file))
                 .map(file -> Opened.untraced(file, false));
         Stream.concat(opened.all().stream(), named)
-                .filter(one -> !one.file().startsWith(dir) && !isOurs(one.file(), dir) && OutsideFiles.mayHoldRecords(one.file()))
+                .filter(one -> !one.file().startsWith(dir)
+                        && !isOurs(one.file(), dir)
+                        && OutsideFiles.mayHoldRecords(one.file()))
                 .filter(one -> Files.isRegularFile(one.file()) || (one.inCall() && Files.isDirectory(one.file())))
                 .filter(older)
                 .sorted(Comparator.comparing(one -> !one.inCall() && !OutsideFiles.isStore(one.file())))
@@ -75,8 +80,9 @@ final class DataSources {
     }
 
     private Path home() {
-        return Path.of(spec.env().getOrDefault(
-                "HOME", Objects.requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"))));
+        return Path.of(spec.env()
+                .getOrDefault(
+                        "HOME", Objects.requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"))));
     }
 
     List<Source> found() {
@@ -88,7 +94,8 @@ final class DataSources {
     private Optional<String> evidence(Opened one) {
         Path file = one.file();
         if (Files.isDirectory(file)) {
-            String names = String.join("\n", Objects.requireNonNullElse(file.toFile().list(), new String[0]));
+            String names =
+                    String.join("\n", Objects.requireNonNullElse(file.toFile().list(), new String[0]));
             return Optional.of("lists what is in").filter(why -> shown.comeFrom(names));
         }
         if (file.toString().contains(File.separator + ".git" + File.separator)) {
@@ -102,13 +109,14 @@ final class DataSources {
             return Optional.of("has opened for writing");
         }
         boolean instead = spec.hasFolder() && !usesFolder && OutsideFiles.isStore(file);
-        return Optional.of("has not touched {dir}, and uses").filter(why -> instead && (one.inCall() || shown.isEmpty()));
+        return Optional.of("has not touched {dir}, and uses")
+                .filter(why -> instead && (one.inCall() || shown.isEmpty()));
     }
 
-    /** The files that it has only read, which may yet turn out to be its store. */
+    /** The files that it was seen only to read, which may yet turn out to be its store. */
     List<Path> inputs() {
         return candidates.stream()
-                .filter(one -> !one.writing() && Files.isRegularFile(one.file()))
+                .filter(one -> !one.writing() && !one.threads().isEmpty() && Files.isRegularFile(one.file()))
                 .map(Opened::file)
                 .toList();
     }

@@ -43,7 +43,8 @@ import org.jspecify.annotations.Nullable;
  * They refuse nothing until there is a file {@code armed-}, followed by the instance's tag or by {@code all}.
  */
 final class FileGuard implements Guard {
-    private static final String ADVICE = " Check how the server is told of {dir} or {database}: a misspelt variable is the usual cause.";
+    private static final String ADVICE =
+            " Check how the server is told of {dir} or {database}: a misspelt variable is the usual cause.";
     private static final String ARMED = "armed-";
 
     private final Path folder = RealTarget.scratchFolder();
@@ -164,12 +165,14 @@ final class FileGuard implements Guard {
                 described, instance.dir(), processes, opened, this::isOlder, !hooked.isEmpty(), shown, ownWords);
         // Where the way to a file leads through a hook, so does a write, and samples that are only read do no harm.
         Map<Boolean, List<Source>> guarded = sources.found().stream()
-                .collect(Collectors.partitioningBy(source ->
-                        read.contains(source.opened().file().toString()) || source.opened().onlyReadBy(hooked)));
+                .collect(Collectors.partitioningBy(
+                        source -> read.contains(source.opened().file().toString())
+                                || source.opened().onlyReadBy(hooked)));
         write(
                 "shown",
                 requireNonNull(guarded.get(true)).stream()
-                        .map(source -> Json.write(Json.tree(source.opened().file().toString())) + "\n")
+                        .map(source ->
+                                Json.write(Json.tree(source.opened().file().toString())) + "\n")
                         .collect(Collectors.joining()));
         sources.inputs().stream()
                 .filter(file -> file.toFile().lastModified() < since)
@@ -179,9 +182,10 @@ final class FileGuard implements Guard {
                 .map(source -> "no write was sent, since a fresh server " + source.evidence() + " "
                         + source.opened().file() + ". That is outside {dir}, and no hook can protect it." + ADVICE
                         + " If those are samples, give them by start-folder, or take away the file's write permission.")
-                .or(() -> Optional.of("no write was sent, since a fresh server lists records that are neither in its"
-                                + " program nor in {dir}, and so may be yours." + ADVICE
-                                + " If they are samples, give them by start-folder, or install strace to show where they come from.")
+                .or(() -> Optional.of(
+                                "no write was sent, since a fresh server lists records that are neither in its"
+                                        + " program nor in {dir}, and so may be yours." + ADVICE
+                                        + " If they are samples, give them by start-folder, or install strace to show where they come from.")
                         .filter(why -> hooked.isEmpty() && sources.unexplained()));
     }
 
@@ -208,12 +212,14 @@ final class FileGuard implements Guard {
         return listed("refused").stream()
                 .findFirst()
                 .map(file -> "the server tried to change " + Text.clip(file, 500)
-                        + ", which is outside {dir} and older than this run. The hook refused, and mcprace has stopped." + ADVICE)
+                        + ", which is outside {dir} and older than this run. The hook refused, and mcprace has stopped."
+                        + ADVICE)
                 .or(() -> inputs.entrySet().stream()
                         .filter(input -> input.getKey().toFile().lastModified() != input.getValue())
                         .findFirst()
-                        .map(input -> input.getKey() + " has changed during the run. The server reads it, and it is outside"
-                                + " {dir}, so mcprace has stopped. What it wrote holds values that start with 'zq'." + ADVICE));
+                        .map(input ->
+                                input.getKey() + " has changed during the run. The server reads it, and it is outside"
+                                        + " {dir}, so mcprace has stopped." + ADVICE));
     }
 
     private List<String> listed(String list) {

@@ -51,7 +51,8 @@ final class OpenedFiles {
     }
 
     private static final Optional<Path> STRACE = Programs.find("strace").filter(found -> Platform.has("strace", true));
-    private static final Pattern LINE = Pattern.compile("(\\d+) +(?:<\\.\\.\\. \\w+ resumed>)?(.*?)( <unfinished \\.\\.\\.>)?");
+    private static final Pattern LINE =
+            Pattern.compile("(\\d+) +(?:<\\.\\.\\. \\w+ resumed>)?(.*?)( <unfinished \\.\\.\\.>)?");
     private static final Pattern OPENED = Pattern.compile("open\\w*\\(.*= \\d+<((?:\\\\x\\p{XDigit}{2})++)>.*");
     private static final HexFormat ESCAPED = HexFormat.of().withPrefix("\\x");
 
@@ -68,7 +69,17 @@ final class OpenedFiles {
     /** The command under strace, if there is one. With -D the server is still our own child. */
     List<String> tracing(List<String> command) {
         List<String> options = List.of(
-                "-D", "-f", "--seccomp-bpf", "-qq", "-y", "-xx", "-e", "trace=%file", "-A", "-o", trace.file.toString());
+                "-D",
+                "-f",
+                "--seccomp-bpf",
+                "-qq",
+                "-y",
+                "-xx",
+                "-e",
+                "trace=%file",
+                "-A",
+                "-o",
+                trace.file.toString());
         return STRACE.map(program -> Stream.of(List.of(program.toString()), options, List.of("--"), command)
                         .flatMap(List::stream)
                         .toList())
@@ -114,7 +125,8 @@ final class OpenedFiles {
         } else if (!processes.isEmpty() && Programs.find("lsof").isPresent()) {
             String ids = processes.stream().map(process -> "" + process.pid()).collect(Collectors.joining(","));
             boolean writing = false;
-            for (String field : Shell.run("lsof -nP -Fan -p " + ids).output().lines().toList()) {
+            for (String field :
+                    Shell.run("lsof -nP -Fan -p " + ids).output().lines().toList()) {
                 writing = field.startsWith("a") ? field.equals("au") : writing;
                 if (field.startsWith("n/")) {
                     addHeld(field.substring(1), writing);

@@ -65,12 +65,15 @@ final class OutsideFiles {
     static long birthMillis(Path file) {
         try {
             if (!Platform.HAS_PROC) {
-                return Files.readAttributes(file, BasicFileAttributes.class).creationTime().toMillis();
+                return Files.readAttributes(file, BasicFileAttributes.class)
+                        .creationTime()
+                        .toMillis();
             }
             Process stat = new ProcessBuilder("stat", "-c", "%.3W", file.toString())
                     .redirectError(ProcessBuilder.Redirect.DISCARD)
                     .start();
-            String digits = new String(stat.getInputStream().readAllBytes(), StandardCharsets.UTF_8).replaceAll("\\D", "");
+            String digits =
+                    new String(stat.getInputStream().readAllBytes(), StandardCharsets.UTF_8).replaceAll("\\D", "");
             return digits.length() == 13 ? Long.parseLong(digits) : Long.MAX_VALUE;
         } catch (IOException e) {
             return Long.MAX_VALUE;

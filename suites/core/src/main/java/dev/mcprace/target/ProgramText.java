@@ -24,8 +24,8 @@ final class ProgramText {
     private static final int MOST_BYTES = 64 << 20;
     private static final int MOST_ENTRIES = 2000;
     private static final Set<String> LIBRARIES = Set.of("node_modules", "site-packages", ".git", ".venv", "venv");
-    private static final Set<String> SETTINGS_FOLDERS =
-            Set.of(".config", ".local", "share", "state", "Library", "Application Support", "AppData", "Roaming", "Local");
+    private static final Set<String> SETTINGS_FOLDERS = Set.of(
+            ".config", ".local", "share", "state", "Library", "Application Support", "AppData", "Roaming", "Local");
 
     private final StringBuilder text = new StringBuilder();
     private final Set<Path> folders = new LinkedHashSet<>();
@@ -40,9 +40,13 @@ final class ProgramText {
                     .map(word -> new File(word).isAbsolute() ? new File(word) : new File(cwd.toFile(), word))
                     .filter(File::isFile)
                     .map(ProgramText::real)
-                    .filter(file -> OutsideFiles.isCode(file) || OutsideFiles.text(file, 2).equals("#!"))
+                    .filter(file -> OutsideFiles.isCode(file)
+                            || OutsideFiles.text(file, 2).equals("#!"))
                     .toList();
-            files.addAll(scripts.isEmpty() ? process.info().command().map(Path::of).stream().toList() : scripts);
+            files.addAll(
+                    scripts.isEmpty()
+                            ? process.info().command().map(Path::of).stream().toList()
+                            : scripts);
         }
         files.stream().map(Path::getParent).filter(Objects::nonNull).forEach(folders::add);
         files.forEach(this::add);

@@ -33,7 +33,9 @@ final class ShownValues {
         this.text = payloads.stream()
                 .map(payload -> Text.clip(texts(payload).collect(Collectors.joining("\n")), LONGEST))
                 .collect(Collectors.joining("\n"));
-        this.json = payloads.stream().map(payload -> Text.clip(payload.toString(), LONGEST)).collect(Collectors.joining());
+        this.json = payloads.stream()
+                .map(payload -> Text.clip(payload.toString(), LONGEST))
+                .collect(Collectors.joining());
         this.pieces = payloads.stream()
                 .flatMap(payload -> pieces(texts(payload)).limit(MOST / 10))
                 .distinct()
@@ -50,7 +52,11 @@ final class ShownValues {
         JsonNode whole = Json.embedded(content);
         List<JsonNode> parsed = whole.isContainerNode()
                 ? List.of(whole)
-                : content.lines().limit(MOST_OF_A_FILE).map(Json::embedded).filter(JsonNode::isContainerNode).toList();
+                : content.lines()
+                        .limit(MOST_OF_A_FILE)
+                        .map(Json::embedded)
+                        .filter(JsonNode::isContainerNode)
+                        .toList();
         if (parsed.isEmpty()) {
             return pieces.stream().anyMatch(piece -> holds(content, piece))
                     || pieces(content.lines()).limit(MOST_OF_A_FILE).anyMatch(piece -> holds(text, piece));
@@ -58,7 +64,10 @@ final class ShownValues {
         String values = parsed.stream().flatMap(ShownValues::texts).collect(Collectors.joining("\n"));
         return pieces(values.lines()).limit(MOST_OF_A_FILE).anyMatch(piece -> holds(text, piece))
                 || pieces.stream().anyMatch(piece -> values.lines().anyMatch(piece::equals))
-                || parsed.stream().flatMap(ShownValues::numbers).limit(MOST_OF_A_FILE).anyMatch(this::showsNumber);
+                || parsed.stream()
+                        .flatMap(ShownValues::numbers)
+                        .limit(MOST_OF_A_FILE)
+                        .anyMatch(this::showsNumber);
     }
 
     private boolean showsNumber(String member) {
@@ -69,13 +78,17 @@ final class ShownValues {
     boolean listsStrangers(Predicate<String> known) {
         Map<Boolean, Long> strange = payloads.stream()
                 .flatMap(payload -> Json.leaves(payload).entrySet().stream())
-                .filter(leaf -> leaf.getKey().matches(".*/\\d+(/.*)?") && leaf.getValue().isTextual())
+                .filter(leaf -> leaf.getKey().matches(".*/\\d+(/.*)?")
+                        && leaf.getValue().isTextual())
                 .map(leaf -> leaf.getValue().asText())
-                .filter(value -> value.chars().noneMatch(Character::isDigit) && Markers.in(value).isEmpty())
+                .filter(value -> value.chars().noneMatch(Character::isDigit)
+                        && Markers.in(value).isEmpty())
                 .distinct()
                 .limit(MOST / 4)
                 .collect(Collectors.partitioningBy(
-                        value -> WORD.matcher(value).results().limit(5)
+                        value -> WORD.matcher(value)
+                                .results()
+                                .limit(5)
                                 .anyMatch(word -> !accounted.contains(word.group()) && !known.test(word.group())),
                         Collectors.counting()));
         return strange.getOrDefault(true, 0L) > strange.getOrDefault(false, 0L);
@@ -88,8 +101,10 @@ final class ShownValues {
     /** As compact JSON has them. A 0 or a 1 is what a new store would hold too. */
     private static Stream<String> numbers(JsonNode value) {
         return Json.leaves(value).entrySet().stream()
-                .filter(leaf -> leaf.getValue().isNumber() && Math.abs(leaf.getValue().asDouble()) > 1)
-                .map(leaf -> '"' + leaf.getKey().substring(leaf.getKey().lastIndexOf('/') + 1) + "\":" + leaf.getValue());
+                .filter(leaf ->
+                        leaf.getValue().isNumber() && Math.abs(leaf.getValue().asDouble()) > 1)
+                .map(leaf ->
+                        '"' + leaf.getKey().substring(leaf.getKey().lastIndexOf('/') + 1) + "\":" + leaf.getValue());
     }
 
     private Stream<String> pieces(Stream<String> values) {
