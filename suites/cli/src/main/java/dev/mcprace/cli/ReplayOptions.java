@@ -29,6 +29,7 @@ final class ReplayOptions {
             "--oauth-client-id",
             "--oauth-secret-env",
             "--oauth-scope",
+            "--oauth-issuer",
             "--allow-remote",
             "--ca-file",
             "--proxy",

@@ -2,12 +2,17 @@ package dev.mcprace.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mcprace.campaign.Campaign;
 import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Progress;
 import dev.mcprace.campaign.Verdict;
 import dev.mcprace.check.Severity;
 import dev.mcprace.confirm.Finding;
 import dev.mcprace.report.Stored;
+import dev.mcprace.simulation.SimulatedWorld;
+import dev.mcprace.world.World;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -75,6 +80,31 @@ class IdentitiesTest {
         assertThat(result.code()).as(result.out()).isEqualTo(code);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "lost-update,   false, true,  PASS",
+        "lost-update,   true,  true,  INCONCLUSIVE",
+        "shared-reader, true,  false, PASS"
+    })
+    void usersWhoAreAllToldTheSameAreANoteAndWithRowSecurityAGap(
+            String twin, boolean policies, boolean said, Verdict verdict) {
+        World simulated = new SimulatedWorld(1);
+        World world = (World) Proxy.newProxyInstance(
+                World.class.getClassLoader(),
+                new Class<?>[] {World.class},
+                (proxy, method, arguments) ->
+                        method.getName().equals("hasRowPolicies") ? policies : method.invoke(simulated, arguments));
+
+        CampaignResult outcome = Campaign.run(
+                world, Fixtures.settings("http two-users --twin " + twin, "identity", null, 0, 10), new Progress() {});
+
+        String report = Fixtures.describe(outcome).replaceAll("\\s+", " ");
+        assertThat(report.contains("read differed between the users"))
+                .as(report)
+                .isEqualTo(said);
+        assertThat(outcome.verdict()).as(report).isEqualTo(verdict);
+    }
+
     @Test
     void aStolenSessionIsAnErrorWhereItsIdCanBeGuessed() {
         Function<String, List<Finding>> findings = more -> Fixtures.run(Fixtures.settings(
@@ -138,6 +168,8 @@ class IdentitiesTest {
             {identities: {a: {token: x}}}                 | --seed=1                           | mcprace.yaml:1: unknown key 'token'
             {identities: {a: {}}}                         | --seed=1                           | has no token
             {}                                            | --oauth=client-credentials         | needs that client's id
+            {oauth-client-id: a, oauth-secret-env: PATH}  | --oauth=client-credentials --allow-remote | needs --oauth-issuer
+            {identities: {a: {oauth: browser, oauth-issuer: nowhere}}} | --seed=1              | is not an http
             {}                                            | --database=postgres                | DATABASE_URL={database}
             {}                                            | --env=A={database}                 | needs --database
             {env: {A: "{database}"}}                      | --database=postgresql://db.example/shop | --allow-remote

@@ -66,6 +66,9 @@ public interface DatabaseEngine {
         /** For each name that a statement can use, such as a view's, the tables behind it. */
         Map<String, Set<String>> tables();
 
+        /** Whether it has row-level security, or a server has added that to a copy of it. */
+        boolean hasRowPolicies();
+
         /** The first rows of a query, as JSON. It cannot write. */
         List<String> query(String sql);
 

@@ -2,6 +2,7 @@ package dev.mcprace.campaign;
 
 import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.SetupException;
+import dev.mcprace.check.UserViews;
 import dev.mcprace.confirm.Trial;
 import dev.mcprace.fuzz.Corpus;
 import dev.mcprace.fuzz.Mutations;
@@ -51,6 +52,7 @@ public final class Campaign {
     private final Optional<Feedback> feedback;
     private final List<Trial> earlySuspects = new ArrayList<>();
     private final List<Schedule> schedules = new ArrayList<>();
+    private final UserViews users = new UserViews();
     private @Nullable SavedModel saved;
 
     private Campaign(
@@ -141,6 +143,7 @@ public final class Campaign {
         try {
             guard.clear(runner, first);
             searchAll(discovery, first, shared);
+            PrivateData.account(users, () -> runner.world().hasRowPolicies(settings.target()), search.coverage);
         } catch (Interrupted e) {
             interrupted = true;
         } catch (Workers.Lost lost) {
@@ -297,6 +300,7 @@ public final class Campaign {
             long began = clock.nanos();
             try {
                 Trial trial = search.take(schedule, turn, scenario, search.findings.patience());
+                users.add(trial.evidence());
                 feedback.ifPresent(guide -> guide.learn(schedule.tester, trial, search.budget.at(until)));
                 failedOpenings = 0;
             } catch (NotOpened e) {

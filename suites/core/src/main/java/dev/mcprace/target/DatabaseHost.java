@@ -64,6 +64,13 @@ final class DatabaseHost implements DatabaseEngine.Starter {
         }
     }
 
+    static boolean hasRowPolicies(Database database) {
+        synchronized (SHARED) {
+            DatabaseHost host = SHARED.get(database);
+            return host != null && host.template().hasRowPolicies();
+        }
+    }
+
     static void closeAll() {
         synchronized (SHARED) {
             SHARED.values().forEach(DatabaseHost::close);

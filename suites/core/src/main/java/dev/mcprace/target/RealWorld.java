@@ -44,4 +44,10 @@ public enum RealWorld implements World {
     public List<String> untestable() {
         return Platform.untestable();
     }
+
+    @Override
+    public boolean hasRowPolicies(TargetSpec spec) {
+        return spec.backends().database() != null
+                && DatabaseHost.hasRowPolicies(spec.backends().database());
+    }
 }

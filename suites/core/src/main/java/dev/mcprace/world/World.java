@@ -31,4 +31,9 @@ public interface World {
     default List<String> untestable() {
         return List.of();
     }
+
+    /** Whether the database of a target that is under test has row-level security. */
+    default boolean hasRowPolicies(TargetSpec spec) {
+        return false;
+    }
 }

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -27,16 +28,20 @@ final class PostgresDatabase implements DatabaseEngine.Copy {
     private final Session session;
     private final Session parent;
     private final boolean ownsParent;
+    /** One for a template and all its copies. */
+    private final AtomicBoolean policiesSeen;
+
     private @Nullable Map<String, Set<String>> tables;
     private List<Table> lastSeen = List.of();
     private boolean dropped;
 
-    private PostgresDatabase(Session parent, boolean ownsParent) {
+    private PostgresDatabase(Session parent, boolean ownsParent, AtomicBoolean policiesSeen) {
         Address original = parent.address();
         Address named = original.named("mcprace_" + RunStamp.ours() + "_"
                 + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt()));
         this.parent = parent;
         this.ownsParent = ownsParent;
+        this.policiesSeen = policiesSeen;
         try {
             create(parent, named.name());
             try {
@@ -75,7 +80,7 @@ final class PostgresDatabase implements DatabaseEngine.Copy {
     }
 
     static PostgresDatabase copyOf(Session original) {
-        return new PostgresDatabase(original, true);
+        return new PostgresDatabase(original, true, new AtomicBoolean());
     }
 
     Session session() {
@@ -91,7 +96,7 @@ final class PostgresDatabase implements DatabaseEngine.Copy {
 
     @Override
     public DatabaseEngine.Copy copy() {
-        return new PostgresDatabase(session, false);
+        return new PostgresDatabase(session, false, policiesSeen);
     }
 
     @Override
@@ -125,8 +130,11 @@ final class PostgresDatabase implements DatabaseEngine.Copy {
             List<Table> all = Table.all(session);
             Map<String, List<String>> rows = new TreeMap<>();
             all.forEach(table -> rows.put(table.name(), new ArrayList<>()));
-            tables = all.equals(lastSeen) ? tables : null;
-            lastSeen = all;
+            if (!all.equals(lastSeen)) {
+                tables = null;
+                lastSeen = all;
+                lookForPolicies();
+            }
             if (all.isEmpty()) {
                 return Optional.of(rows);
             }
@@ -149,6 +157,18 @@ final class PostgresDatabase implements DatabaseEngine.Copy {
             return Optional.of(rows)
                     .filter(whole -> found.stream().allMatch(row -> Long.parseLong(row.get(2)) <= mostBytes));
         });
+    }
+
+    @Override
+    public boolean hasRowPolicies() {
+        return session.attempt("cannot read the database", this::lookForPolicies);
+    }
+
+    private boolean lookForPolicies() throws SQLException {
+        if (!session.query("SELECT 1 FROM pg_policy LIMIT 1").isEmpty()) {
+            policiesSeen.set(true);
+        }
+        return policiesSeen.get();
     }
 
     @Override

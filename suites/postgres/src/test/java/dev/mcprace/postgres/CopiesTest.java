@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.mcprace.backend.DatabaseEngine;
 import dev.mcprace.target.RealInstance;
 import dev.mcprace.target.RealTarget;
+import dev.mcprace.target.RealWorld;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -99,6 +100,20 @@ class CopiesTest {
 
         assertThatThrownBy(this::rows).hasMessageContaining("row-level security");
         assertThatThrownBy(() -> copy.query("SELECT * FROM notes")).hasMessageContaining("row-level security");
+    }
+
+    @Test
+    void policiesAreKnownWhoeverMakesThem() throws SQLException {
+        try (RealTarget target =
+                        Cluster.target(Cluster.usersDatabase("SELECT 1").url(), null);
+                RealInstance instance = target.fresh()) {
+            assertThat(RealWorld.INSTANCE.hasRowPolicies(target.spec())).isFalse();
+            run(Cluster.addressOf(instance), Cluster.TENANTS);
+            instance.store().snapshot();
+
+            assertThat(RealWorld.INSTANCE.hasRowPolicies(target.spec())).isTrue();
+            assertThat(RealWorld.INSTANCE.hasRowPolicies(Cluster.own().spec())).isTrue();
+        }
     }
 
     @Test
