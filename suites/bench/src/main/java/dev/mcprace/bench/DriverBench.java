@@ -101,7 +101,8 @@ public final class DriverBench {
     static Run checked(ServerRunner runner, Scenario scenario, Profiles profiles) {
         Run run = runner.run(scenario, profiles, Mode.solo(Patience.FULL));
         if (!run.complete()
-                || !Checks.inspect(new Evidence(scenario, run.history(), run.ledger(), profiles, null, null))
+                || !Checks.judge(new Evidence(scenario, run.history(), run.ledger(), profiles, null, null))
+                        .suspicions()
                         .isEmpty()) {
             throw new IllegalStateException("the responder is at fault");
         }

@@ -182,7 +182,7 @@ final class CheckCommand implements Callable<Integer> {
                     file
                             + ":1: its tools are not mapped onto a model. Leave out --model, or record it with 'model' in mcprace.yaml.");
         }
-        List<Suspicion> errors = Checks.inspect(evidence).stream()
+        List<Suspicion> errors = Checks.judge(evidence).suspicions().stream()
                 .filter( // A stale read is not linearizable, even where a job may excuse it.
                         found -> found.severity() == Severity.ERROR || found.rule() == Rule.STALE_READ)
                 .toList();

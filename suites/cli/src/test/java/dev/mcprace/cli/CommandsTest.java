@@ -53,7 +53,8 @@ class CommandsTest {
         assertThat(report.path("verdict").asText()).isEqualTo("fail");
         assertThat(report.at("/stats/calls").asInt()).isPositive();
         assertThat(report.at("/findings/0/basis").asText()).isEqualTo("must");
-        assertThat(Checks.inspect(HistoryFile.read(out.resolve("histories/reply-wrong-caller-1.jsonl"))))
+        assertThat(Checks.judge(HistoryFile.read(out.resolve("histories/reply-wrong-caller-1.jsonl")))
+                        .suspicions())
                 .extracting(Suspicion::rule)
                 .contains(Rule.WRONG_CALLER);
         assertThat(Fixtures.mcprace("replay", file).code()).isEqualTo(1);

@@ -29,6 +29,7 @@ class CorrectTwinsTest {
     @CsvSource(delimiter = '|', textBlock = """
             --twin banner --twin shared-serializer --twin lock-order --logs-race | STDIO | 2025-11-25 2026-07-28 2025-03-26
             --twin answers-in-order --twin broadcast --twin shared-task-input --stops-reading | STDIO | 2025-11-25 2026-07-28 2025-03-26
+            --twin shared-argument --era handshake | STDIO | 2025-11-25 2025-03-26
             --era stateless --one-at-a-time | STDIO | 2026-07-28
             --era stateless --twin late-redemption | STDIO | 2026-07-28
             http --twin answers-in-order --twin broadcast --twin shared-task-input | HTTP | 2025-11-25 2026-07-28 2025-03-26
@@ -50,6 +51,8 @@ class CorrectTwinsTest {
     @ValueSource(
             strings = {
                 "--twin lost-update",
+                "--twin unlocked-quota",
+                "--twin late-switch",
                 "http --twin lazy-open --twin debounced-registry --twin unlocked-sum",
                 "--twin unlocked-project --twin unlocked-book",
                 "--generated traits=token-at-start+token-by-count,storage=memory",

@@ -64,8 +64,8 @@ class DutiesTest {
         Fixtures.Result cut = run(NOTES, "--time", "3s");
 
         assertThat(cut.code()).as(cut.out()).isEqualTo(3);
-        assertThat(cut.out()).contains("Left undone:", "the time ran out", "\ntime: 5m\n");
-        assertThat(coverage().path("gaps").findValuesAsText("id")).contains("probe state");
+        assertThat(cut.out()).contains("Left undone:", "the time ran out", "\ntime: 1m\n");
+        assertThat(coverage().path("gaps").findValuesAsText("id")).contains("pairs add_note");
         assertThat(run(NOTES, "--time", "3s", "--baseline", baseline, "--update-baseline")
                         .code())
                 .isZero();
@@ -91,7 +91,7 @@ class DutiesTest {
                 run(NOTES, "--time", "3s", "--baseline", StoredFormatsTest.VERSION_1.resolve("baseline.json"));
 
         assertThat(result.code()).as(result.out()).isZero();
-        assertThat(result.out()).contains("Notice: the gap 'probe state'");
+        assertThat(result.out()).contains("Notice: the gap 'pairs add_note'");
     }
 
     @Test

@@ -44,7 +44,9 @@ class StoredKindsTest {
         Evidence evidence = HistoryFile.read(file);
 
         assertKept(lines.get(0).path("scenario"), evidence.scenario());
-        assertKept(Json.tree(lines.subList(1, lines.size())), stored(evidence.history().events()));
+        assertKept(
+                Json.tree(lines.subList(1, lines.size())),
+                stored(evidence.history().events()));
     }
 
     @Test

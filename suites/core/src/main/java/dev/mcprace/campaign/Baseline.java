@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Baseline(List<Entry> entries, @Nullable List<String> gaps) {
     public static final Baseline EMPTY = new Baseline(List.of(), List.of());
+    private static final Baseline EVERY_GAP = new Baseline(List.of(), null);
     private static final String ANY_TOOL = "*";
 
     /** It holds for any sighting of its rule in which one of its tools takes part, since each seed hits other pairs. */
@@ -46,8 +47,9 @@ public record Baseline(List<Entry> entries, @Nullable List<String> gaps) {
         return entries.stream().anyMatch(entry -> entry.covers(counterexample));
     }
 
+    /** A suspected error is accepted only as a finding. */
     public boolean accepts(Gap gap) {
-        return gaps == null || gaps.contains(gap.id());
+        return gap.duty().kind() != Duty.Kind.SUSPICION && (gaps == null || gaps.contains(gap.id()));
     }
 
     public List<Entry> silent(List<Finding> findings) {
@@ -79,7 +81,7 @@ public record Baseline(List<Entry> entries, @Nullable List<String> gaps) {
                 all.stream().sorted(Comparator.comparing(Entry::toString)).toList(),
                 Stream.concat(
                                 Stream.ofNullable(gaps).flatMap(List::stream),
-                                open.stream().map(Gap::id))
+                                open.stream().filter(EVERY_GAP::accepts).map(Gap::id))
                         .distinct()
                         .sorted()
                         .toList());

@@ -3,59 +3,48 @@ package dev.mcprace.campaign;
 import dev.mcprace.check.Severity;
 import dev.mcprace.world.Clock;
 import dev.mcprace.world.Deadline;
-import java.util.function.Function;
 
-/** The time of a run. Under {@code --time}, confirming and shrinking stop the search's clock, until they have added half as much again. */
+/** The time of a run. The search ends with {@code --time}, and a suspected error has a short grace after that. */
 final class Budget {
-    // An investigation gains nothing from more than its share of this.
-    private static final long LONG_RUN_MILLIS = 600_000;
+    private static final long LONGEST_GRACE_MILLIS = 30_000;
 
-    private static final long USUAL_RUN_MILLIS = 60_000;
+    /** What one stage of confirming an error may take: a fifth of the time, within these bounds. */
+    private static final long USUAL_ALLOWANCE_MILLIS = 12_000;
 
-    private final long totalMillis;
-    private final long creditMillis;
-    private final long inquiryMillis;
-    private final long began;
+    private static final long LONGEST_ALLOWANCE_MILLIS = 120_000;
+    private static final long WARNING_ALLOWANCE_MILLIS = 2000;
+
     private final Clock clock;
+    private final long began;
+    private final long allowanceMillis;
+    private final Deadline searchEnds;
     private final Deadline runEnds;
-    private long investigatedMillis;
 
     Budget(Clock clock, Settings settings) {
         this.clock = clock;
         began = clock.nanos();
         long millis = settings.time().toMillis();
-        totalMillis = settings.untilDone() ? millis * 9 / 10 : millis;
-        creditMillis = settings.untilDone() ? 0 : millis * 2 / 5;
-        inquiryMillis = Math.min(millis, settings.untilDone() ? USUAL_RUN_MILLIS : LONG_RUN_MILLIS);
-        runEnds = clock.in(settings.untilDone() ? millis : millis * 3 / 2);
+        long grace = Math.min(LONGEST_GRACE_MILLIS, millis / 2);
+        // With no --time, the grace is within the five minutes.
+        searchEnds = clock.in(settings.untilDone() ? millis - grace : millis);
+        runEnds = clock.in(searchEnds.millisLeft() + grace);
+        allowanceMillis =
+                settings.untilDone() ? USUAL_ALLOWANCE_MILLIS : Math.min(LONGEST_ALLOWANCE_MILLIS, millis / 5);
     }
 
-    long minutesSpent() {
-        return (clock.nanos() - began) / 60_000_000_000L;
+    long millisSpent() {
+        return clock.millisSince(began);
+    }
+
+    Deadline searchEnds() {
+        return searchEnds;
     }
 
     Deadline runEnds() {
         return runEnds;
     }
 
-    /** How much of the search's time has gone, from 0 to 1. The last tenth is kept for a late suspicion. */
-    double spent() {
-        return (double) ((clock.nanos() - began) / 1_000_000 - Math.min(investigatedMillis, creditMillis))
-                / totalMillis;
-    }
-
-    /** When this much of the search's time will have gone. */
-    Deadline at(double fraction) {
-        return clock.in((long) (Math.max(0, fraction - spent()) * totalMillis));
-    }
-
-    <T> T investigate(Severity severity, Function<Deadline, T> investigation) {
-        long start = clock.nanos();
-        try {
-            return investigation.apply(clock.in(inquiryMillis / (severity == Severity.ERROR ? 5 : 25))
-                    .earlier(runEnds.share(0.7)));
-        } finally {
-            investigatedMillis += (clock.nanos() - start) / 1_000_000;
-        }
+    long allowanceMillis(Severity severity) {
+        return severity == Severity.ERROR ? allowanceMillis : Math.min(allowanceMillis, WARNING_ALLOWANCE_MILLIS);
     }
 }

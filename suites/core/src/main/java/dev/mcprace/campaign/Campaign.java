@@ -16,14 +16,10 @@ import dev.mcprace.model.ServerModel;
 import dev.mcprace.model.StateFacts;
 import dev.mcprace.run.Access;
 import dev.mcprace.run.LeakWatch;
-import dev.mcprace.run.NotOpened;
-import dev.mcprace.run.Patience;
 import dev.mcprace.run.ServerRunner;
-import dev.mcprace.scenario.Scenario;
 import dev.mcprace.workload.UserScenarios;
 import dev.mcprace.workload.Workload;
 import dev.mcprace.workload.Workloads;
-import dev.mcprace.world.Clock;
 import dev.mcprace.world.World;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,13 +31,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One job of {@code mcprace run} or {@code fuzz}: each revision in turn is learned and then searched. */
 public final class Campaign {
-    private static final double FIRST_REVISION_UNTIL = 0.6;
-    private static final double FIRST_REVISION_WITH_STATE_UNTIL = 0.75;
-    private static final double DUTIES_UNTIL = 0.95;
-    private static final double OTHER_ERA_UNTIL = 0.88;
-    private static final double BATCH_SHARE = 0.11;
+    /** Learning has to leave time to race. */
+    private static final double LEARNING_SHARE = 0.75;
+
+    /** Revisions share most of their code, so each further one gets this share of the spare time. */
     private static final double OTHER_REVISION_SHARE = 0.15;
-    private static final int MOST_FAILED_OPENINGS = 5;
+
     private static final int MOST_EARLY_SUSPECTS = 50;
 
     private final Settings settings;
@@ -51,9 +46,8 @@ public final class Campaign {
     private final Search search;
     private final Optional<Feedback> feedback;
     private final List<Trial> earlySuspects = new ArrayList<>();
-    private final List<Schedule> schedules = new ArrayList<>();
     private final UserViews users = new UserViews();
-    private @Nullable SavedModel saved;
+private @Nullable SavedModel saved;
 
     private Campaign(
             Settings settings,
@@ -68,6 +62,10 @@ public final class Campaign {
         this.workloads = workloads;
         this.search = search;
         this.feedback = corpus.map(kept -> new Feedback(kept, search));
+        search.tell((tester, trial) -> {
+            users.add(trial.evidence());
+            feedback.ifPresent(guide -> guide.learn(tester, trial, search.budget.searchEnds()));
+        });
     }
 
     public static CampaignResult run(World world, Settings settings, Progress progress) {
@@ -106,19 +104,19 @@ public final class Campaign {
             try {
                 Endpoint first = discovery.first();
                 Cases cases = settings.requireOffered(first.catalog());
-                Search search = new Search(settings, progress, runner, stats);
+                Search search = new Search(settings, progress, runner, stats, began);
                 if (settings.target().launched() && settings.target().container() == null) {
                     world.untestable().forEach(search.coverage::note);
                 }
                 return new Campaign(settings, runner, workloads, search, corpus, cases)
-                        .conduct(guard, discovery, first, shared, began);
+                        .conduct(guard, discovery, first, shared);
             } catch (Workers.Lost lost) {
 
                 Endpoint first = discovery.unlisted();
-                Search search = new Search(settings, progress, runner, stats);
+                Search search = new Search(settings, progress, runner, stats, began);
                 search.coverage.revisions.add(first.revision());
                 search.lostSessions(lost.trial);
-                return search.result(first, began, false, null);
+                return search.result(first, false, null);
             }
         }
     }
@@ -137,8 +135,7 @@ public final class Campaign {
         }
     }
 
-    private CampaignResult conduct(
-            DataGuard guard, Discovery discovery, Endpoint first, SharedModel shared, long began) {
+    private CampaignResult conduct(DataGuard guard, Discovery discovery, Endpoint first, SharedModel shared) {
         boolean interrupted = false;
         try {
             guard.clear(runner, first);
@@ -151,7 +148,7 @@ public final class Campaign {
         } catch (SetupException e) {
             interrupted = runner.world().exiting();
             // A start that the end of the run has cut short says nothing against the server.
-            boolean outOfTime = search.budget.spent() >= 1;
+            boolean outOfTime = search.budget.searchEnds().passed();
             if (!interrupted
                     && !outOfTime
                     && search.findings.all().isEmpty()
@@ -171,13 +168,13 @@ public final class Campaign {
                 first,
                 search.stats,
                 search.stopped() || interrupted || !search.coverage.doubts.isEmpty());
-        return search.result(first, began, interrupted, saved);
+        return search.result(first, interrupted, saved);
     }
 
-    /** The other revisions are probed only after the first has had its share, so that the first finding comes early. */
     private void searchAll(Discovery discovery, Endpoint first, SharedModel shared) {
-        Learner.Learned learned = shared.get(earlier ->
-                learner(first).learn(earlier, settings.time(), search.budget.at(FIRST_REVISION_WITH_STATE_UNTIL)));
+        search.turnTo(Costs.LEARNING);
+        Learner.Learned learned = shared.get(earlier -> learner(first)
+                .learn(earlier, settings.time(), search.budget.searchEnds().share(LEARNING_SHARE)));
         ServerModel model = learned.model();
         saved = learned.saved();
         search.coverage.notes.addAll(shared.notes);
@@ -188,37 +185,35 @@ public final class Campaign {
         if (!Workloads.protocolOnly(settings.suites())) {
             new ToolDuties(model, settings, racingState()).all().forEach(search.coverage.duties::add);
         }
-        Schedule main = schedule(model);
+        Experiments main = queue(model, false);
         if (model.state().reset() == StateFacts.Reset.RESTART && runner.allowsSiblings()) {
             main.tester.keepInStep(
                     runner.sibling(settings.watching(search.stats)), runner.sibling(settings.watching(search.stats)));
         }
         try {
-            // State is searched in the first revision alone, which then needs more of the time.
-            search(
-                    main,
-                    model.state().writers().isEmpty()
-                            ? FIRST_REVISION_UNTIL
-                            : settings.untilDone() ? DUTIES_UNTIL : FIRST_REVISION_WITH_STATE_UNTIL,
-                    true);
+            work(main, Experiments.Depth.FIRST_TRIES);
+            // A change of revision may cost a start, so the others wait unless the first would then leave them no time.
+            if (2 * main.millisLeft() < search.budget.searchEnds().millisLeft()) {
+                work(main, Experiments.Depth.OPTIONAL);
+            }
             if (workloads.size() > 1 || !Workloads.raceState(workloads)) {
-                visit(() -> discovery.otherEra(first), model, OTHER_ERA_UNTIL);
-                visit(() -> discovery.batchRevision(first), model, search.budget.spent() + BATCH_SHARE);
-                if (!search.over() && settings.revision() == null) {
+                visit(() -> discovery.otherEra(first), model);
+                visit(() -> discovery.batchRevision(first), model);
+                if (search.goesOn() && settings.revision() == null) {
                     search.coverage.probedForBatches();
                 }
             }
-            schedules.forEach(schedule -> search(schedule, 1, true));
-            main.admitOptional();
-            search(main, 1, true);
+            work(main, Experiments.Depth.OPTIONAL);
+            search.followWaiting();
             if (!settings.untilDone()) {
-                schedules.stream()
+                search.queues.stream()
                         .skip(1)
-                        .forEach(schedule -> search(
-                                schedule,
-                                search.budget.spent() + (1 - search.budget.spent()) * OTHER_REVISION_SHARE,
-                                false));
-                search(main, 1, false);
+                        .forEach(other -> search.work(
+                                other,
+                                Experiments.Depth.SPARE,
+                                search.budget.searchEnds().share(OTHER_REVISION_SHARE)));
+                work(main, Experiments.Depth.SPARE);
+                search.followWaiting();
             }
         } finally {
             main.unfinishedOptional()
@@ -256,71 +251,39 @@ public final class Campaign {
         });
     }
 
-    private Schedule schedule(ServerModel model) {
-        Schedule schedule = new Schedule(workloads, model, runner, settings, search.coverage.duties);
-        schedules.add(schedule);
-        search.coverage.learned(model, schedule.workloads());
-        earlySuspects.forEach(trial -> search.consider(schedule.tester, trial, Patience.FULL));
+    private Experiments queue(ServerModel model, boolean further) {
+        Experiments queue = new Experiments(workloads, model, runner, settings, search.coverage.duties, further);
+        search.queues.add(queue);
+        search.coverage.learned(model, queue.workloads());
+        earlySuspects.forEach(trial -> search.consider(queue.tester, trial));
         earlySuspects.clear();
-        return schedule;
+        return queue;
     }
 
-    private void visit(Supplier<Optional<Endpoint>> probe, ServerModel first, double until) {
-        if (search.over()) {
+    private void work(Experiments queue, Experiments.Depth depth) {
+        search.work(queue, depth, search.budget.searchEnds());
+    }
+
+    private void visit(Supplier<Optional<Endpoint>> probe, ServerModel first) {
+        if (!search.goesOn()) {
             return;
         }
+        search.turnTo(Costs.LEARNING);
         search.status("probing other revisions");
         try {
-            probe.get().ifPresent(endpoint -> {
-                double end = Math.max(until, search.budget.spent() + BATCH_SHARE / 2);
-                search(schedule(learner(endpoint).carryOver(first, search.budget.at(end))), end, true);
-            });
+            probe.get()
+                    .ifPresent(endpoint -> work(
+                            queue(
+                                    learner(endpoint)
+                                            .carryOver(
+                                                    first,
+                                                    search.budget.searchEnds().share(OTHER_REVISION_SHARE)),
+                                    true),
+                            Experiments.Depth.DUTIES));
         } catch (LeakWatch.Leak e) {
             throw e;
         } catch (SetupException e) {
             search.coverage.note("Another revision that the server offers could not be tested: " + e.getMessage());
         }
-    }
-
-    /** Breadth comes before depth, so the duties go first. When fuzzing, they have every other turn. */
-    private void search(Schedule schedule, double until, boolean duties) {
-        Clock clock = runner.world().clock();
-        int failedOpenings = 0;
-        int turns = 0;
-        search.postponeUntil((search.budget.spent() + until) / 2);
-        while (search.goesOn(until) && (!duties || schedule.owing())) {
-            Schedule.Turn turn = schedule.next(duties && (feedback.isEmpty() || turns++ % 2 == 0))
-                    .orElse(null);
-            if (turn == null) {
-                break;
-            }
-            search.status(turn.workload() + " in " + schedule.model.endpoint().revision());
-            schedule.tester.lateExit().ifPresent(trial -> search.consider(schedule.tester, trial, Patience.FULL));
-            Scenario scenario = schedule.plan(turn);
-            long began = clock.nanos();
-            try {
-                Trial trial = search.take(schedule, turn, scenario, search.findings.patience());
-                users.add(trial.evidence());
-                feedback.ifPresent(guide -> guide.learn(schedule.tester, trial, search.budget.at(until)));
-                failedOpenings = 0;
-            } catch (NotOpened e) {
-                if (scenario.start().twoProcesses()) {
-                    search.coverage.note(
-                            "A second process would not start beside the first, which is one way to be safe.");
-                    turn.source.ran(Optional.empty());
-                    turn.drop();
-                    continue;
-                }
-                if (++failedOpenings >= MOST_FAILED_OPENINGS) {
-                    throw e;
-                }
-                // A server may limit how fast sessions are opened.
-                clock.sleep(Math.min(search.budget.at(until).millisLeft(), 100L << failedOpenings));
-                turn.charge(clock.nanos() - began, true);
-            }
-            search.catchUp();
-        }
-        search.postponeUntil(0);
-        search.catchUp();
     }
 }

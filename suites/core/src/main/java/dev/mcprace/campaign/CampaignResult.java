@@ -67,7 +67,7 @@ public record CampaignResult(
                                 .map(entry -> entry
                                         + " is in the baseline and did not fire. A race that hid today is not fixed."),
                         gaps().stream()
-                                .filter(gap -> baseline.gaps() == null)
+                                .filter(gap -> baseline.gaps() == null && baseline.accepts(gap))
                                 .map(
                                         gap -> "the gap '" + gap.id()
                                                 + "' passes only because the baseline records no gaps; --update-baseline does that."))
@@ -169,16 +169,18 @@ public record CampaignResult(
                 findings.values().stream()
                         .sorted(Comparator.comparing(Finding::severity).reversed())
                         .toList(),
-                all(parts, CampaignResult::doubts).stream()
-                        .filter(doubt ->
-                                findings.values().stream().noneMatch(finding -> finding.rule() == doubt.about()))
-                        .toList(),
+                all(parts, CampaignResult::doubts),
                 untested,
                 all(parts, CampaignResult::notes),
                 samples.values(),
                 pairs,
                 Duties.of(parts.stream()
                         .flatMap(part -> part.duties.all().stream())
+                        // Another job or shard has confirmed it.
+                        .filter(duty -> duty.kind() != Duty.Kind.SUSPICION
+                                || findings.values().stream()
+                                        .noneMatch(finding -> duty.names()
+                                                .contains(finding.rule().id())))
                         .toList()),
                 millis,
                 parts.stream().anyMatch(CampaignResult::interrupted),

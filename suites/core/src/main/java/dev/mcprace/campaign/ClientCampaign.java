@@ -7,17 +7,17 @@ import dev.mcprace.client.ClientRunner;
 import dev.mcprace.history.Transport;
 import dev.mcprace.model.Endpoint;
 import dev.mcprace.model.ServerModel;
-import dev.mcprace.run.Patience;
 import dev.mcprace.wire.Revision;
 import dev.mcprace.workload.ClientWorkloads;
 import dev.mcprace.workload.Workload;
+import dev.mcprace.world.Deadline;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One {@code mcprace client}: each era that the client speaks gets a share of the time. */
 public final class ClientCampaign {
+    /** Of the spare time. */
     private static final double FIRST_ERA_SHARE = 0.65;
 
     private final Settings settings;
@@ -27,12 +27,17 @@ public final class ClientCampaign {
     private final Search search;
 
     private ClientCampaign(
-            Settings settings, Progress progress, ClientRunner runner, List<Workload> workloads, Stats stats) {
+            Settings settings,
+            Progress progress,
+            ClientRunner runner,
+            List<Workload> workloads,
+            Stats stats,
+            long began) {
         this.settings = settings;
 
         this.runner = runner;
         this.workloads = workloads;
-        this.search = new Search(settings, progress, runner, stats);
+        this.search = new Search(settings, progress, runner, stats, began);
     }
 
     public static CampaignResult run(Settings settings, Transport transport, Progress progress) {
@@ -44,7 +49,7 @@ public final class ClientCampaign {
             long began = runner.world().clock().nanos();
             progress.status("starting the driver", stats, 0);
             List<Endpoint> endpoints = endpoints(runner, settings.revision());
-            return new ClientCampaign(settings, progress, runner, workloads, stats).conduct(endpoints, began);
+            return new ClientCampaign(settings, progress, runner, workloads, stats, began).conduct(endpoints);
         }
     }
 
@@ -71,7 +76,7 @@ public final class ClientCampaign {
         return endpoints;
     }
 
-    private CampaignResult conduct(List<Endpoint> endpoints, long began) {
+    private CampaignResult conduct(List<Endpoint> endpoints) {
         boolean interrupted = false;
         try {
             search(endpoints);
@@ -105,50 +110,33 @@ public final class ClientCampaign {
             search.coverage.doubt(
                     "No scenario ran to its end: no chosen workload applies to this client, or --time or --timeout is too short.");
         }
-        return search.result(endpoints.get(0), began, interrupted, null);
+        return search.result(endpoints.get(0), interrupted, null);
     }
 
     /** Every generator has one turn before any has a second, since most of what a client does wrong shows at once. */
     private void search(List<Endpoint> endpoints) {
-        List<Schedule> schedules = endpoints.stream()
-                .map(endpoint -> new Schedule(
-                        workloads,
-                        ServerModel.empty(endpoint, settings.state().hints()),
-                        runner,
-                        settings,
-                        search.coverage.duties))
-                .toList();
-        schedules.forEach(schedule -> search.coverage.learned(schedule.model, schedule.workloads()));
-        for (boolean urgent : List.of(true, false)) {
-            schedules.forEach(schedule -> schedule.turns(urgent).forEach(turn -> take(schedule, turn, 1)));
+        for (Endpoint endpoint : endpoints) {
+            Experiments queue = new Experiments(
+                    workloads,
+                    ServerModel.empty(endpoint, settings.state().hints()),
+                    runner,
+                    settings,
+                    search.coverage.duties,
+                    !search.queues.isEmpty());
+            search.queues.add(queue);
+            search.coverage.learned(queue.model, queue.workloads());
         }
-        schedules.forEach(schedule -> search(schedule, 1, true));
-        for (Schedule schedule : settings.untilDone() ? List.<Schedule>of() : schedules) {
-            search(
-                    schedule,
-                    schedule.equals(schedules.get(schedules.size() - 1))
-                            ? 1
-                            : search.budget.spent() + (1 - search.budget.spent()) * FIRST_ERA_SHARE,
-                    false);
+        Deadline ends = search.budget.searchEnds();
+        for (Experiments.Depth depth : List.of(Experiments.Depth.FIRST_TRIES, Experiments.Depth.DUTIES)) {
+            search.queues.forEach(queue -> search.work(queue, depth, ends));
         }
-    }
-
-    private void search(Schedule schedule, double until, boolean duties) {
-        Optional<Schedule.Turn> turn = schedule.next(duties);
-        while (turn.isPresent() && take(schedule, turn.get(), until)) {
-            turn = schedule.next(duties);
+        search.followWaiting();
+        for (int i = 0; i < search.queues.size() && !settings.untilDone(); i++) {
+            search.work(
+                    search.queues.get(i),
+                    Experiments.Depth.SPARE,
+                    i == search.queues.size() - 1 ? ends : ends.share(FIRST_ERA_SHARE));
         }
-    }
-
-    /** False if there was no time for it. */
-    private boolean take(Schedule schedule, Schedule.Turn turn, double until) {
-        if (!search.goesOn(until)) {
-            return false;
-        }
-        search.status(turn.name());
-
-        // An error for silence is waited out in full when it is confirmed.
-        search.take(schedule, turn, schedule.plan(turn), Patience.BRIEF);
-        return true;
+        search.followWaiting();
     }
 }

@@ -38,6 +38,8 @@ final class Coverage {
 
     private static final long LARGEST_SAMPLE_CHARS = 200_000;
 
+    private static final String NEVER_CHECKED = "it was never checked: ";
+
     private final Set<String> raced = new HashSet<>();
     final List<Revision> revisions = new ArrayList<>();
     private final Map<String, String> untested = new TreeMap<>();
@@ -46,7 +48,7 @@ final class Coverage {
     final Set<String> notes = new LinkedHashSet<>();
     final List<Doubt> doubts = new ArrayList<>();
     private final List<String> unmet = new ArrayList<>();
-    private final Map<String, String> unchecked = new LinkedHashMap<>();
+
     final Pairs pairs = new Pairs();
     final Duties duties = new Duties();
     private boolean batches;
@@ -60,25 +62,20 @@ final class Coverage {
 
     void learned(ServerModel model, Set<String> workloads) {
         Endpoint endpoint = model.endpoint();
-        revisions.add(endpoint.revision());
+        if (!revisions.contains(endpoint.revision())) {
+            revisions.add(endpoint.revision());
+        }
         notes.addAll(model.notes());
         model.untested().forEach(untested::putIfAbsent);
         applicable.addAll(workloads);
         batches |= endpoint.batches();
     }
 
-    /** More tries could only show again that two calls are unsafe together. */
-    void failed(Trial trial) {
-        if (trial.scenario().burst().size() == 2) {
-            PairSearch.raced(trial).forEach(pair -> duties.change(Duty.Kind.PAIR, pair, Duty::closed));
-        }
-    }
-
     void ran(Trial trial) {
         History history = trial.evidence().history();
         raced.add(trial.scenario().workload());
         pairs.add(trial);
-        PairSearch.raced(trial).forEach(pair -> duties.change(Duty.Kind.PAIR, pair, duty -> duty.plus(1)));
+
         trials++;
         if (!samples.containsKey(trial.scenario().workload())
                 && history.all(Event.Received.class)
@@ -99,9 +96,12 @@ final class Coverage {
         history.all(Event.Checked.class).forEach(checked -> {
             String name = checked.what().substring(checked.what().indexOf(':') + 1);
             if (checked.what().startsWith(Event.Checked.INVARIANT)) {
-                unchecked.remove(name);
+                duties.change(Duty.Kind.INVARIANT, List.of(name), Duty::closed);
             } else if (checked.what().startsWith(Event.Checked.UNEVALUATED)) {
-                unchecked.replace(name, checked.output());
+                duties.change(
+                        Duty.Kind.INVARIANT,
+                        List.of(name),
+                        duty -> duty.blocked(Duty.Obstacle.REFUSED, NEVER_CHECKED + checked.output(), ""));
             }
         });
         stalled |= history.did(Action.STALL);
@@ -110,7 +110,10 @@ final class Coverage {
         expired |= refused.stream().anyMatch(call -> call.status() == 401);
         expiredToken |= history.did(Action.EXPIRE_TOKEN);
         refreshed |= history.all(Event.Refreshed.class).findAny().isPresent();
-        if (!trial.finished() && refused.isEmpty() && trial.scenario().oracle() != Oracle.LIKELY_ORDERS) {
+        if (!trial.complete()
+                && trial.unknown().isPresent()
+                && refused.isEmpty()
+                && trial.scenario().oracle() != Oracle.LIKELY_ORDERS) {
             unfinished++;
         }
     }
@@ -133,8 +136,12 @@ final class Coverage {
         if (Workloads.needState(workloads)) {
             model.cases()
                     .invariants()
-                    .forEach(invariant -> unchecked.put(
-                            invariant.name(), "no scenario with overlapping writes ran; that needs --allow-writes"));
+                    .forEach(invariant -> duties.add(Duty.of(Duty.Kind.INVARIANT, List.of(invariant.name()), 1)
+                            .blocked(
+                                    Duty.Obstacle.REFUSED,
+                                    NEVER_CHECKED
+                                            + "no scenario with overlapping writes ran; that needs --allow-writes",
+                                    "")));
         }
         if (workloads.stream().anyMatch(UserScenarios.class::isInstance)) {
             model.cases().scenarios().stream()
@@ -185,7 +192,7 @@ final class Coverage {
             return;
         }
         unmet.forEach(this::doubt);
-        unchecked.forEach((name, why) -> doubt("The invariant '" + name + "' was never checked: " + why));
+
         if (expired) {
             doubt(
                     "Calls that work were refused with HTTP 401, and were not judged. If a token ran out, use --token-command or --oauth, which renew it.");

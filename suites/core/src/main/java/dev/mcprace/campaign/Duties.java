@@ -32,6 +32,11 @@ public final class Duties {
                         (known.obstacle() == Duty.Obstacle.TIME ? more.plus(known.done()) : known.plus(more.done())));
     }
 
+    /** In place of one of the same kind and names. */
+    void replace(Duty duty) {
+        duties.put(duty.key(), duty);
+    }
+
     void change(Duty.Kind kind, List<String> names, UnaryOperator<Duty> change) {
         duties.computeIfPresent(List.of(kind, names), (key, duty) -> change.apply(duty));
     }
@@ -46,11 +51,6 @@ public final class Duties {
 
     private Stream<Duty> all(Duty.Kind kind) {
         return duties.values().stream().filter(duty -> duty.kind() == kind);
-    }
-
-    /** Those that more time could still close. */
-    Stream<Duty> pending(Shard shard) {
-        return duties.values().stream().filter(duty -> duty.open(shard) && duty.obstacle() == Duty.Obstacle.TIME);
     }
 
     public List<Gap> gaps(Shard shard) {

@@ -3,7 +3,6 @@ package dev.mcprace.campaign;
 import dev.mcprace.confirm.Trial;
 import dev.mcprace.scenario.Connections;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * One thing that a pass needs, and how much of it has been done.
@@ -16,8 +15,6 @@ import java.util.Optional;
  */
 public record Duty(
         Kind kind, List<String> names, int needed, int done, Obstacle obstacle, String detail, String field) {
-    /** A race that shows in half of all tries shows in this many, 97 times in 100. */
-    public static final int PAIR_TRIES = 5;
 
     public enum Kind {
         /** A tool that may write works, and changes something. */
@@ -27,7 +24,13 @@ public record Duty(
         /** Two tools, or two calls of one, overlap and are judged. */
         PAIR,
         /** A shape of scenario runs to its end. */
-        PROBE
+        PROBE,
+        /** A prompt is answered. */
+        PROMPT,
+        /** One of the user's rules is evaluated. */
+        INVARIANT,
+        /** A suspected error is confirmed or refuted. */
+        SUSPICION
     }
 
     public enum Obstacle {
@@ -40,11 +43,17 @@ public record Duty(
         /** Its calls got HTTP 401 or 403. */
         UNAUTHORIZED,
         /** Safety allows no write at all. */
-        WITHHELD
+        WITHHELD,
+        /** It was seen, no control explains it, and it did not show again. */
+        UNCONFIRMED
     }
 
     static Duty of(Kind kind, List<String> names, int needed) {
         return new Duty(kind, names, needed, 0, Obstacle.TIME, "", "");
+    }
+
+    public boolean aboutTools() {
+        return kind == Kind.WRITE || kind == Kind.READ || kind == Kind.PAIR;
     }
 
     List<Object> key() {
@@ -64,22 +73,32 @@ public record Duty(
     }
 
     /** After this trial, the last of several that came to no verdict. */
-    Duty unjudged(Optional<Trial> last) {
-        return last.stream()
-                .flatMap(trial -> trial.evidence().unauthorized().stream()
-                        .map(call -> blocked(
-                                Obstacle.UNAUTHORIZED,
-                                call.subject() + " was refused with HTTP " + call.status()
-                                        + (Connections.isUsers(call.connection())
-                                                ? " for " + trial.evidence().caller(call.connection())
-                                                : ""),
-                                "")))
+    Duty unjudged(Trial trial) {
+        return trial.evidence().unauthorized().stream()
+                .map(call -> blocked(
+                        Obstacle.UNAUTHORIZED,
+                        call.subject() + " was refused with HTTP " + call.status()
+                                + (Connections.isUsers(call.connection())
+                                        ? " for " + trial.evidence().caller(call.connection())
+                                        : ""),
+                        ""))
                 .findFirst()
-                .orElse(blocked(Obstacle.UNJUDGED, "", ""));
+                .orElse(blocked(
+                        Obstacle.UNJUDGED,
+                        trial.unknown()
+                                .orElse(
+                                        trial.suspicions().isEmpty()
+                                                ? "the calls were refused or never overlapped"
+                                                : "each try raised a suspicion that a control then explained"),
+                        ""));
     }
 
     /** Each of several shards owes its share of the tries. */
-    boolean open(Shard shard) {
-        return (long) done * shard.count() < needed;
+    public boolean open(Shard shard) {
+        return triesLeft(shard) > 0;
+    }
+
+    int triesLeft(Shard shard) {
+        return Math.max(0, (needed + shard.count() - 1) / shard.count() - done);
     }
 }

@@ -105,7 +105,7 @@ final class Feedback {
     private Optional<Trial> again(Tester tester, Scenario scenario) {
         search.status("minimizing a new behaviour");
         Optional<Trial> trial = search.stopped() ? Optional.empty() : tester.again(scenario, Patience.BRIEF, false);
-        trial.ifPresent(made -> search.consider(tester, made, Patience.BRIEF));
+        trial.ifPresent(made -> search.consider(tester, made));
         return trial;
     }
 }

@@ -11,34 +11,55 @@ import dev.mcprace.confirm.Counterexample;
 import dev.mcprace.confirm.Finding;
 import dev.mcprace.confirm.Tester;
 import dev.mcprace.confirm.Trial;
-import dev.mcprace.history.Event;
 import dev.mcprace.run.Patience;
-import dev.mcprace.scenario.Scenario;
-import java.util.ArrayList;
+import dev.mcprace.scenario.ProcessHistory;
 import java.util.Comparator;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** Turns suspicions into findings, one for each likely cause: a missing lock shows up as a dozen pairs of tools. */
+/**
+ * Takes each suspicion to its end, and keeps one finding for each likely cause: a missing lock shows up as a dozen pairs
+ * of tools. An error is confirmed at once. A warning waits until the duties are done, since it cannot change the verdict.
+ */
 final class Findings {
     private static final int MOST_VARIANTS = 60;
+
+    /** How often one kind of suspicion, on the same tools, is confirmed in the first two minutes. */
     private static final int MOST_INQUIRIES = 3;
+
+    /** A warning that keeps coming is confirmed early: if it needs no overlap, later tries need not suspect it. */
+    private static final int PRESSING_SIGHTINGS = 5;
 
     /** What the baseline knows is kept apart, so that a new fault cannot hide in its group. */
     private record Cause(Rule rule, Basis basis, String cause, boolean serial, boolean baselined) {}
+
+    private record Waiting(Tester tester, Counterexample seen, ProcessHistory earlier, int sightings) {}
+
+    /** What a try comes to, once its suspicions have been followed up. */
+    enum Standing {
+        /** It raised none, or only warnings. */
+        CLEAR,
+        /** It shows an error that is a finding. */
+        FAILED,
+        /** It raised an error that is refuted or still open, and so counts for nothing. */
+        VOID
+    }
 
     private final Budget budget;
     private final Progress progress;
     private final Grading grading;
     private final Map<Cause, Finding> findings = new LinkedHashMap<>();
     private final Map<List<Object>, Integer> inquiries = new HashMap<>();
-    private final Map<Rule, String> unrepeated = new EnumMap<>(Rule.class);
-    private final Map<Rule, Doubt> doubts = new EnumMap<>(Rule.class);
+    private final Map<List<Object>, Waiting> waiting = new LinkedHashMap<>();
+    private final Map<Cause, Duty> open = new LinkedHashMap<>();
+    private final Set<Doubt> doubts = new LinkedHashSet<>();
 
     Findings(Budget budget, Progress progress, Grading grading) {
         this.budget = budget;
@@ -46,30 +67,95 @@ final class Findings {
         this.grading = grading;
     }
 
-    /** Whether the trial showed something that is a finding by now. */
-    boolean consider(Tester tester, Trial trial, Patience patience, Optional<Scenario> previous) {
+    Standing consider(Tester tester, Trial trial) {
         Map<Cause, Counterexample> distinct = new LinkedHashMap<>();
         trial.suspicions().stream()
                 .filter(suspicion -> !grading.off().contains(suspicion.rule()))
                 .map(suspicion -> new Counterexample(suspicion, trial.evidence()))
                 .forEach(seen -> distinct.putIfAbsent(cause(seen, false), seen));
-        distinct.values()
-                .forEach(seen -> consider(
-                        tester,
-                        seen,
-                        new Confirmation.Circumstances(
-                                patience,
-                                unrepeated.containsKey(seen.suspicion().rule()),
-                                previous)));
-        return distinct.values().stream()
-                .anyMatch(seen -> findings.containsKey(cause(seen, false))
-                        || (seen.suspicion().proof() == Proof.TIMING && findings.containsKey(cause(seen, true))));
+        for (Counterexample seen : distinct.values()) {
+            if (!waits(tester, seen, trial.age().earlier())) {
+                follow(tester, seen, trial.age().earlier());
+            }
+        }
+        List<Counterexample> grave =
+                distinct.values().stream().filter(this::grave).toList();
+        return grave.isEmpty()
+                ? Standing.CLEAR
+                : grave.stream().anyMatch(this::isFinding) ? Standing.FAILED : Standing.VOID;
     }
 
-    boolean showsKnownError(Trial trial) {
-        return trial.suspicions().stream()
-                .anyMatch(suspicion -> suspicion.severity() == Severity.ERROR
-                        && findings.containsKey(cause(new Counterexample(suspicion, trial.evidence()), false)));
+    private boolean grave(Counterexample seen) {
+        return seen.suspicion().severity() == Severity.ERROR || grading.wouldFail(seen);
+    }
+
+    /** A lone call that never ends is graded down once it is confirmed. */
+    private boolean isFinding(Counterexample seen) {
+        return findings.containsKey(cause(seen, false))
+                || findings.containsKey(cause(seen, true))
+                || (seen.overdue().isPresent()
+                        && findings.values().stream()
+                                .anyMatch(found -> found.rule() == Rule.SLOW_CALL
+                                        && found.tools().containsAll(seen.realTools())));
+    }
+
+    /**
+     * Whether it needs no more attention now. To confirm that a tool stays broken takes several whole timeouts, and its cause
+     * often shows sooner under another rule, so that waits too if its first control does not explain it.
+     */
+    private boolean waits(Tester tester, Counterexample seen, ProcessHistory earlier) {
+        boolean lasting = seen.suspicion().rule() == Rule.STAYS_BROKEN
+                && tester.runner().spec().launched();
+        if ((grave(seen) && !lasting)
+                || findings.containsKey(cause(seen, false))
+                || findings.containsKey(cause(seen, true))) {
+            return false;
+        }
+        if (lasting
+                && !waiting.containsKey(inquiry(seen))
+                && !Confirmation.survivesControl(tester, seen, budget.runEnds())) {
+            return true;
+        }
+        if (lasting) {
+            tester.runner().renewProcess();
+        }
+        Waiting kept = waiting.merge(inquiry(seen), new Waiting(tester, seen, earlier, 1), (known, more) -> {
+            Waiting smaller = size(more) < size(known) ? more : known;
+            return new Waiting(smaller.tester, smaller.seen, smaller.earlier, known.sightings + 1);
+        });
+        if (kept.sightings >= PRESSING_SIGHTINGS && seen.suspicion().proof() == Proof.INFERRED) {
+            waiting.remove(inquiry(seen));
+            follow(kept.tester, kept.seen, kept.earlier);
+        }
+        return true;
+    }
+
+    private static int size(Waiting one) {
+        return one.seen.scenario().calls().size();
+    }
+
+    /** The time to keep for what waits. */
+    long waitingMillis() {
+        return waiting.values().stream()
+                .collect(Collectors.toMap(
+                        one -> cause(one.seen, false),
+                        one -> budget.allowanceMillis(one.seen.suspicion().severity()),
+                        Math::max))
+                .values()
+                .stream()
+                .mapToLong(Long::longValue)
+                .sum();
+    }
+
+    /** Follows up the gravest and smallest of those that wait. False if none does. */
+    boolean followWaiting() {
+        Optional<Waiting> next = waiting.values().stream()
+                .min(Comparator.comparing((Waiting one) -> !grave(one.seen)).thenComparingInt(Findings::size));
+        next.ifPresent(one -> {
+            waiting.remove(inquiry(one.seen));
+            follow(one.tester, one.seen, one.earlier);
+        });
+        return next.isPresent();
     }
 
     private Cause cause(Counterexample seen, boolean serial) {
@@ -82,7 +168,7 @@ final class Findings {
                 grading.baseline().knows(seen));
     }
 
-    private void consider(Tester tester, Counterexample seen, Confirmation.Circumstances circumstances) {
+    private void follow(Tester tester, Counterexample seen, ProcessHistory earlier) {
         Suspicion suspicion = seen.suspicion();
         Finding race = findings.get(cause(seen, false));
         Finding alone = findings.get(cause(seen, true));
@@ -91,7 +177,16 @@ final class Findings {
             return;
         }
         if (race == null && mayInquire(seen, suspicion.proof() == Proof.TIMING && alone != null ? 1 : MOST_INQUIRIES)) {
-            investigate(tester, seen, circumstances);
+            investigate(tester, seen, earlier);
+        } else if (race == null
+                && alone == null
+                && grave(seen)
+                && !open.containsKey(cause(seen, false))
+                && !isFinding(seen)) {
+            // Its like has been refuted before, so its own control goes first.
+            if (!Confirmation.refutedAtOnce(tester, seen, budget.runEnds())) {
+                investigate(tester, seen, earlier);
+            }
         } else if (race != null
                 && isNewVariant(race, seen)
                 // Each control costs a restart, so a warning gets no more of them than it has tools.
@@ -103,8 +198,8 @@ final class Findings {
         }
     }
 
-    /** A long run earns more. What is circumstantial counts against the tool that suffered, whoever its neighbours were. */
-    private boolean mayInquire(Counterexample seen, int most) {
+    /** What is circumstantial counts against the tool that suffered, whoever its neighbours were. */
+    private List<Object> inquiry(Counterexample seen) {
         Suspicion suspicion = seen.suspicion();
         List<String> tools = switch (suspicion.proof()) {
             case TIMING -> List.of();
@@ -112,10 +207,13 @@ final class Findings {
                 seen.evidence().subjects(suspicion.calls().stream().limit(1).toList());
             default -> seen.tools();
         };
-        List<Object> inquiry =
-                List.of(suspicion.rule(), suspicion.basis(), suspicion.cause(), suspicion.proof(), tools);
-        boolean allowed = inquiries.getOrDefault(inquiry, 0) < most + budget.minutesSpent() / 2;
-        inquiries.merge(inquiry, allowed ? 1 : 0, Integer::sum);
+        return List.of(cause(seen, false), suspicion.proof(), tools);
+    }
+
+    /** A long run earns one more every two minutes. */
+    private boolean mayInquire(Counterexample seen, int most) {
+        boolean allowed = inquiries.getOrDefault(inquiry(seen), 0) < most + budget.millisSpent() / 120_000;
+        inquiries.merge(inquiry(seen), allowed ? 1 : 0, Integer::sum);
         return allowed;
     }
 
@@ -129,62 +227,91 @@ final class Findings {
                         : !finding.tools().containsAll(tools));
     }
 
-    private void investigate(Tester tester, Counterexample seen, Confirmation.Circumstances circumstances) {
+    private void investigate(Tester tester, Counterexample seen, ProcessHistory earlier) {
         Suspicion suspicion = seen.suspicion();
-        Rule rule = suspicion.rule();
+        Cause cause = cause(seen, false);
+        Duty before = open.get(cause);
         progress.suspected(seen);
-        // If the run is interrupted meanwhile, frames that prove a fault still count.
+        // If the run is interrupted meanwhile, frames that prove a fault still count, and any other error stays open.
         if (suspicion.proof() == Proof.FRAMES) {
-            findings.put(cause(seen, false), new Finding(seen, seen, false, 0, 0, List.of()));
+            findings.put(cause, new Finding(seen, seen, false, 0, 0, List.of()));
+        } else if (before == null) {
+            leaveOpen(seen, new Confirmation.Open(true));
         }
-        List<Counterexample> graver = new ArrayList<>();
-        Confirmation.Result result = budget.investigate(suspicion.severity(), deadline -> {
-            Confirmation confirmation = new Confirmation(tester, seen, circumstances, deadline, budget.runEnds());
-            Confirmation.Result concluded = confirmation.conclude();
-            confirmation
-                    .graver()
-                    .filter(other -> !grading.off().contains(other.suspicion().rule()))
-                    .ifPresent(graver::add);
-            return concluded;
-        });
-        findings.remove(cause(seen, false));
-        boolean lasting = rule == Rule.STAYS_BROKEN && result instanceof Confirmation.Dismissed;
+        Confirmation confirmation = new Confirmation(
+                tester,
+                new Confirmation.Sighting(seen, earlier, before != null),
+                budget.allowanceMillis(suspicion.severity()),
+                budget.runEnds());
+        Confirmation.Result result = confirmation.conclude();
+        findings.remove(cause);
+        open.compute(cause, (same, meanwhile) -> before);
+        boolean lasting = suspicion.rule() == Rule.STAYS_BROKEN && result instanceof Confirmation.Refuted;
         if (result instanceof Confirmation.Confirmed confirmed) {
-            Finding finding = confirmed.finding();
-            findings.merge(
-                    cause(finding.smallest(), finding.serial()),
-                    finding,
-                    (known, more) -> isNewVariant(known, more.smallest()) ? known.with(more.smallest()) : known);
-            progress.confirmed(finding.smallest());
-            unrepeated.remove(rule);
-            doubts.remove(rule);
-            lasting = finding.rule() == Rule.SLOW_CALL && !seen.scenario().alreadySerial();
-        } else if (result instanceof Confirmation.Unrepeated
-                && (suspicion.proof() != Proof.TIMING
-                        || circumstances.patience() == Patience.FULL
-                        || seen.evidence()
-                                .history()
-                                .all(Event.Overdue.class)
-                                .findAny()
-                                .isEmpty())) {
-            unrepeated.put(rule, suspicion.summary());
-        } else if (result instanceof Confirmation.OutOfTime && grading.wouldFail(seen)) {
-            doubts.put(
-                    rule,
-                    new Doubt(
-                            "The time ran out while checking a possible " + rule.id() + "; raise --time. "
-                                    + suspicion.summary(),
-                            false,
-                            rule));
+            add(confirmed.finding());
+            open.remove(cause);
+            lasting = confirmed.finding().rule() == Rule.SLOW_CALL
+                    && !seen.scenario().alreadySerial();
+        } else if (result instanceof Confirmation.Open unsettled) {
+            leaveOpen(seen, unsettled);
         }
         if (lasting && !tester.runner().spec().launched()) {
-            doubts.put(
-                    Rule.STAYS_BROKEN,
+            doubts.add(
                     Doubt.of(
                             "A tool stopped working under overlap and has not worked since. Only a restart can tell a fault from a quota or a wait, so let mcprace launch the server."));
         }
-        graver.forEach(other -> consider(
-                tester, other, new Confirmation.Circumstances(circumstances.patience(), false, Optional.empty())));
+        confirmation
+                .graver()
+                .filter(other -> !grading.off().contains(other.suspicion().rule()))
+                .ifPresent(other -> follow(tester, other, ProcessHistory.NONE));
+    }
+
+    private void add(Finding finding) {
+        findings.merge(
+                cause(finding.smallest(), finding.serial()),
+                finding,
+                (known, more) -> isNewVariant(known, more.smallest()) ? known.with(more.smallest()) : known);
+        progress.confirmed(finding.smallest());
+    }
+
+    /** A silence that was not waited out in full was no sighting of an error. */
+    private void leaveOpen(Counterexample seen, Confirmation.Open result) {
+        boolean impatient = seen.suspicion().proof() == Proof.TIMING
+                && seen.overdue().filter(wait -> !wait.patient()).isPresent()
+                && seen.suspicion().severity() == Severity.ERROR;
+        if (grading.wouldFail(seen) && (!impatient || result.outOfTime())) {
+            open.put(cause(seen, false), duty(seen, result));
+        }
+    }
+
+    private static Duty duty(Counterexample seen, Confirmation.Open result) {
+        return Duty.of(Duty.Kind.SUSPICION, List.of(seen.suspicion().rule().id()), 1)
+                .blocked(
+                        result.outOfTime() ? Duty.Obstacle.TIME : Duty.Obstacle.UNCONFIRMED,
+                        seen.suspicion().summary()
+                                + (result.outOfTime()
+                                        ? " The time ran out before that was confirmed or refuted."
+                                        : " No control explains that, and it did not show again."),
+                        "");
+    }
+
+    /** The suspected errors that are neither confirmed nor refuted. */
+    List<Duty> open() {
+        return Stream.concat(
+                        open.values().stream(),
+                        waiting.values().stream()
+                                .filter(one -> grading.wouldFail(one.seen) && !isFinding(one.seen))
+                                .map(one -> duty(one.seen, new Confirmation.Open(true))))
+                .toList();
+    }
+
+    /** The rules of the warnings that had no turn. */
+    List<String> unchecked() {
+        return waiting.values().stream()
+                .filter(one -> !grave(one.seen) && !isFinding(one.seen))
+                .map(one -> one.seen.suspicion().rule().id())
+                .distinct()
+                .toList();
     }
 
     /** Errors first. */
@@ -200,26 +327,24 @@ final class Findings {
                 || progress.satisfiedBy(all());
     }
 
-    /** Once one silence has been waited out in full, or replies are known to go astray, the rest need not be. */
+    /**
+     * Once one silence has been waited out in full, or replies are known to go astray, the rest need not be. While a lost
+     * reply is open, the next gets as long as a confirmation would, since it is one.
+     */
     Patience patience() {
-        return findings.values().stream()
-                        .anyMatch(finding -> Set.of(Rule.LOST_REPLY, Rule.HANG, Rule.SLOW_CALL, Rule.STAYS_BROKEN)
-                                        .contains(finding.rule())
-                                || (finding.severity() == Severity.ERROR
-                                        && Checks.explainsSilence(
-                                                finding.smallest().suspicion())))
-                ? Patience.BRIEF
+        if (findings.values().stream()
+                .anyMatch(finding -> Set.of(Rule.LOST_REPLY, Rule.HANG, Rule.SLOW_CALL, Rule.STAYS_BROKEN)
+                                .contains(finding.rule())
+                        || (finding.severity() == Severity.ERROR
+                                && Checks.explainsSilence(finding.smallest().suspicion())))) {
+            return Patience.BRIEF;
+        }
+        return open.keySet().stream().anyMatch(cause -> cause.rule == Rule.LOST_REPLY)
+                ? Patience.PROLONGED
                 : Patience.FULL;
     }
 
-    List<String> notes() {
-        return unrepeated.entrySet().stream()
-                .map(entry -> "Seen once and not again, so not counted as "
-                        + entry.getKey().id() + ": " + entry.getValue())
-                .toList();
-    }
-
     List<Doubt> doubts() {
-        return List.copyOf(doubts.values());
+        return List.copyOf(doubts);
     }
 }

@@ -2,6 +2,7 @@ package dev.mcprace.campaign;
 
 import dev.mcprace.history.Exchange;
 import dev.mcprace.workload.UserScenarios;
+import java.util.Locale;
 import java.util.stream.Stream;
 
 /**
@@ -17,6 +18,8 @@ public record Gap(String id, String subject, Duty duty) {
         String first = duty.names().get(0);
         return switch (duty.kind()) {
             case WRITE, READ -> Stream.of(new Gap("tool " + first, first, duty));
+            case PROMPT, INVARIANT, SUSPICION ->
+                Stream.of(new Gap(duty.kind().name().toLowerCase(Locale.ROOT) + " " + first, first, duty));
             case PAIR ->
                 duty.names().stream()
                         .distinct()
@@ -33,6 +36,11 @@ public record Gap(String id, String subject, Duty duty) {
 
     /** As a report names it. */
     public String shown() {
-        return duty.kind() == Duty.Kind.PROBE && subject.equals(UserScenarios.NAME) ? id : subject;
+        return switch (duty.kind()) {
+            case WRITE, READ, PAIR -> subject;
+            case PROBE -> subject.equals(UserScenarios.NAME) ? id : subject;
+            case PROMPT, INVARIANT -> id;
+            case SUSPICION -> "suspected " + subject;
+        };
     }
 }

@@ -1,5 +1,6 @@
 package dev.mcprace.campaign;
 
+import dev.mcprace.catalog.Actions;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
 import dev.mcprace.confirm.Counterexample;
@@ -8,10 +9,13 @@ import dev.mcprace.confirm.Trial;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Oracle;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.workload.PairRaces;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -41,35 +45,48 @@ public final class Pairs {
         return one.compareTo(other) <= 0 ? List.of(one, other) : List.of(other, one);
     }
 
-    /** A pair with a writer is clean only if the state was judged, not merely the replies. */
+    /**
+     * The pairs that this trial has tried: their calls overlapped, the state was judged, and they did something. Of two or
+     * three calls, or of two alike, one may rightly lose to the other.
+     */
+    static Set<List<String>> raced(Trial trial) {
+        Scenario scenario = trial.scenario();
+        boolean judged = trial.evidence().comparison() != null || scenario.oracle() == Oracle.MODEL;
+        Set<List<String>> pairs = new HashSet<>();
+        for (List<Call> phase : trial.unknown().isEmpty() ? scenario.phases() : List.<List<Call>>of()) {
+            Map<Exchange, Call> calls = new LinkedHashMap<>();
+            phase.stream()
+                    .filter(call -> phase.size() > 1 && (judged || !call.solo().writes()))
+                    .forEach(call ->
+                            trial.evidence().ledger().find(call.label()).ifPresent(made -> calls.put(made, call)));
+            boolean held = scenario.hold().isPresent();
+            calls.forEach((made, call) -> calls.forEach((rival, other) -> {
+                boolean contest = judged
+                        && (calls.size() <= PairRaces.NARROW || call.tool().equals(other.tool()));
+                // A call that was not held on this path has no such window, so the hold is done though they did not
+                // meet.
+                if (!made.equals(rival)
+                        && (made.overlaps(rival) || held)
+                        && made.accepted()
+                        && (call.solo().writes() || !other.solo().writes())
+                        && (rival.accepted() || contest)) {
+                    pairs.add(pair(call.tool(), other.tool()));
+                }
+            }));
+        }
+        return pairs;
+    }
+
     void add(Trial trial) {
         trial.suspicions().forEach(suspicion -> suspect(new Counterexample(suspicion, trial.evidence())));
-        if (!trial.suspicions().isEmpty() || !trial.complete() || clean.size() > MOST_PAIRS) {
-            return;
+        if (trial.suspicions().isEmpty() && trial.complete() && clean.size() <= MOST_PAIRS) {
+
+            raced(trial).stream()
+                    .map(pair -> pair(Actions.toolOf(pair.get(0)), Actions.toolOf(pair.get(1))))
+                    .filter(pair -> pair.stream().noneMatch(Exchange::isProtocol))
+                    .distinct()
+                    .forEach(pair -> clean.merge(pair, 1L, Long::sum));
         }
-        boolean judged =
-                trial.evidence().comparison() != null || trial.scenario().oracle() == Oracle.MODEL;
-        Set<List<String>> raced = new HashSet<>();
-        for (List<Call> phase : trial.scenario().phases()) {
-            List<Exchange> calls = trial
-                    .evidence()
-                    .exchanges(phase.stream()
-                            .filter(call -> judged || !call.solo().writes())
-                            .map(Call::label)
-                            .toList())
-                    .stream()
-                    .filter(exchange -> exchange.isToolCall() && exchange.accepted())
-                    .toList();
-            List<String> tools = calls.stream().map(Exchange::subject).toList();
-            for (int i = 0; i < calls.size(); i++) {
-                for (int j = 0; j < i; j++) {
-                    if (calls.get(i).overlaps(calls.get(j))) {
-                        raced.add(pair(tools.get(i), tools.get(j)));
-                    }
-                }
-            }
-        }
-        raced.forEach(pair -> clean.merge(pair, 1L, Long::sum));
     }
 
     void add(Pairs other) {

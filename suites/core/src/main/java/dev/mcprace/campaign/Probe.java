@@ -12,58 +12,113 @@ import dev.mcprace.workload.Generator;
 import dev.mcprace.workload.UserScenarios;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
-/** A generator, which owes a number of scenarios that run to their end. */
+/** A generator, whose duty is done when enough of its scenarios have reached their condition and been judged. */
 final class Probe implements Source {
-    private static final int SPARE_ATTEMPTS = 3;
-    private static final int TRIES_FOR_A_FAILURE = 4;
+    /** Attempts at one try, after which it is given up. */
+    private static final int MOST_ATTEMPTS = 4;
 
     private final Generator generator;
     private final List<String> names;
     private final Duties duties;
     private final Shard shard;
-    private int unfinished;
+    private long turn;
+    private int failedAttempts;
+    private boolean impossible;
 
-    /** Revisions share most of their code, so all but the first owe a third. */
-    Probe(String workload, Generator generator, Revision revision, boolean first, Duties duties, Shard shard) {
+    Probe(String workload, Generator generator, Revision revision, Duties duties, Shard shard) {
         this.generator = generator;
         this.names = List.of(workload, generator.name() + " in " + revision);
         this.duties = duties;
         this.shard = shard;
         if (generator.tries() > 0) {
-            duties.add(Duty.of(Duty.Kind.PROBE, names, first ? generator.tries() : (generator.tries() + 2) / 3));
+            duties.add(Duty.of(Duty.Kind.PROBE, names, generator.tries()));
         }
+        this.turn = duty().map(Duty::done).orElse(0);
+    }
+
+    private Optional<Duty> duty() {
+        return duties.find(Duty.Kind.PROBE, names);
+    }
+
+    private void change(UnaryOperator<Duty> change) {
+        duties.change(Duty.Kind.PROBE, names, change);
     }
 
     @Override
-    public Scenario plan(long n, long seed) {
-        return generator.draw(n, seed);
+    public String workload() {
+        return names.get(0);
     }
 
-    /** A server that will not have a second process has answered that question. */
     @Override
-    public void ran(Optional<Trial> trial) {
-        Optional<Exchange> refused =
-                trial.filter(made -> names.get(0).equals(UserScenarios.NAME)).flatMap(Probe::refusal);
-        if (refused.isPresent()
-                && trial.orElseThrow().suspicions().isEmpty()
-                && trial.orElseThrow().finished()) {
-            if (++unfinished >= generator.tries()) {
-                duties.change(
-                        Duty.Kind.PROBE,
-                        names,
-                        duty -> duty.blocked(
-                                Duty.Obstacle.REFUSED,
-                                "in '" + generator.name() + "', "
-                                        + refused.get().subject() + " gave "
-                                        + Text.clip(refused.get().describe(), 160),
-                                ""));
-            }
-        } else if (trial.isEmpty() || trial.get().finished()) {
-            duties.change(Duty.Kind.PROBE, names, duty -> duty.plus(trial.isEmpty() ? duty.needed() : 1));
-        } else if (++unfinished >= generator.tries() + SPARE_ATTEMPTS) {
-            duties.change(Duty.Kind.PROBE, names, duty -> duty.unjudged(trial));
+    public String shape() {
+        return generator.name();
+    }
+
+    @Override
+    public int openDuties() {
+        return triesLeft() > 0 ? 1 : 0;
+    }
+
+    @Override
+    public long triesLeft() {
+        return duty().filter(duty -> duty.obstacle() == Duty.Obstacle.TIME)
+                .map(duty -> duty.triesLeft(shard))
+                .orElse(0);
+    }
+
+    @Override
+    public boolean untried() {
+        return turn == 0 && failedAttempts == 0;
+    }
+
+    @Override
+    public boolean endless() {
+        return !impossible;
+    }
+
+    @Override
+    public Scenario plan(long seed) {
+        long n = shard.nth(turn);
+        Scenario scenario = generator.draw(n, seed + n * MOST_ATTEMPTS + failedAttempts);
+        return failedAttempts == 0 ? scenario : generator.retry().apply(scenario);
+    }
+
+    @Override
+    public void ran(Trial trial, Findings.Standing standing) {
+        Optional<Exchange> refused = Optional.of(trial)
+                .filter(made -> workload().equals(UserScenarios.NAME)
+                        && made.suspicions().isEmpty()
+                        && made.complete())
+                .flatMap(Probe::refusal);
+        boolean judged = standing != Findings.Standing.VOID && trial.unknown().isEmpty() && refused.isEmpty();
+        if (standing == Findings.Standing.FAILED) {
+            // More tries could only show the same fault again.
+            nextTurn(Duty::closed);
+        } else if (judged && (generator.condition().test(trial.evidence().history()) || failedAttempts > 0)) {
+            // A condition that two attempts did not reach is out of reach, which the report says.
+            nextTurn(duty -> duty.plus(1));
+        } else if (++failedAttempts >= MOST_ATTEMPTS) {
+            nextTurn(duty -> refused.map(call -> duty.blocked(
+                            Duty.Obstacle.REFUSED,
+                            "in '" + generator.name() + "', " + call.subject() + " gave "
+                                    + Text.clip(call.describe(), 160),
+                            ""))
+                    .orElseGet(() -> duty.unjudged(trial)));
         }
+    }
+
+    private void nextTurn(UnaryOperator<Duty> change) {
+        change(change);
+        turn++;
+        failedAttempts = 0;
+    }
+
+    @Override
+    public void cannotStart() {
+        impossible = true;
+        nextTurn(Duty::closed);
     }
 
     /** The user's scenario tests nothing if its set-up fails, or if every call of its race does. */
@@ -78,23 +133,5 @@ final class Probe implements Source {
                 .or(() -> burst.stream()
                         .findFirst()
                         .filter(first -> burst.stream().allMatch(call -> call.failed() && !call.abandoned())));
-    }
-
-    /** It has caught something, and each further catch costs several serial runs. */
-    @Override
-    public void failed(Trial trial) {
-        duties.change(Duty.Kind.PROBE, names, duty -> duty.plus(TRIES_FOR_A_FAILURE - 1));
-    }
-
-    @Override
-    public boolean owing() {
-        return duties.find(Duty.Kind.PROBE, names)
-                .filter(duty -> duty.open(shard) && duty.obstacle() == Duty.Obstacle.TIME)
-                .isPresent();
-    }
-
-    @Override
-    public boolean endless() {
-        return true;
     }
 }

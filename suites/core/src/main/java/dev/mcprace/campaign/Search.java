@@ -1,7 +1,5 @@
 package dev.mcprace.campaign;
 
-import dev.mcprace.check.Rule;
-import dev.mcprace.check.Severity;
 import dev.mcprace.confirm.Tester;
 import dev.mcprace.confirm.Trial;
 import dev.mcprace.history.Exchange;
@@ -10,42 +8,54 @@ import dev.mcprace.model.Endpoint;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.model.SavedModel;
 import dev.mcprace.model.StateFacts;
+import dev.mcprace.run.Cost;
+import dev.mcprace.run.NotOpened;
 import dev.mcprace.run.Patience;
 import dev.mcprace.run.Runner;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
+import dev.mcprace.world.Deadline;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.PriorityQueue;
-import java.util.Queue;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the search of a server and that of a client both keep and do. */
+/** Takes experiments from a queue, runs them, and follows up what they show. Servers and clients are searched alike. */
 final class Search {
-    private static final int MOST_POSTPONED = 40;
+    private static final int MOST_FAILED_OPENINGS = 5;
+
+    /** The estimate walks every open duty, so it is not made for each experiment. */
+    private static final long ESTIMATING_EVERY_MILLIS = 500;
 
     final Stats stats;
     final Coverage coverage = new Coverage();
     final Budget budget;
     final Findings findings;
+    final List<Experiments> queues = new ArrayList<>();
     private final Settings settings;
     private final Progress progress;
     private final Runner runner;
-    private Optional<Scenario> previous = Optional.empty();
-    private final Queue<Map.Entry<Integer, Runnable>> postponed = new PriorityQueue<>(Map.Entry.comparingByKey());
-    private double postponingUntil;
+    private final long began;
+    private BiConsumer<Tester, Trial> listener = (tester, trial) -> {};
+    private Deadline nextEstimate;
     private boolean stopped;
 
-    Search(Settings settings, Progress progress, Runner runner, Stats stats) {
+    Search(Settings settings, Progress progress, Runner runner, Stats stats, long began) {
         this.settings = settings;
         this.progress = progress;
         this.runner = runner;
         this.stats = stats;
+        this.began = began;
         this.budget = new Budget(runner.world().clock(), settings);
         this.findings = new Findings(budget, progress, settings.grading());
+        this.nextEstimate = runner.world().clock().in(0);
         runner.endAt(budget.runEnds());
+    }
+
+    /** It hears of each experiment. */
+    void tell(BiConsumer<Tester, Trial> other) {
+        listener = other;
     }
 
     /** Whether it has found all that it is wanted for. */
@@ -53,38 +63,78 @@ final class Search {
         return stopped;
     }
 
-    boolean over() {
-        return stopped || budget.runEnds().passed();
+    /** Whether there is time, and reason, to go on. */
+    boolean goesOn() {
+        return !stopped && !budget.searchEnds().passed();
     }
 
-    /** Whether less than this share of the time has gone, and there is reason to go on. */
-    boolean goesOn(double until) {
-        return !over() && budget.spent() < until;
+    /** From now on, what is spent goes to this kind of work. Gives the one before. */
+    String turnTo(String kind) {
+        return stats.costs()
+                .turnTo(
+                        kind,
+                        runner.spent().plus(new Cost(runner.world().clock().millisSince(began) / 1000.0, 0, 0, 0, 0)));
+    }
+
+    private long estimate() {
+        stats.costs().millisLeft =
+                queues.stream().mapToLong(Experiments::millisLeft).sum();
+        nextEstimate = runner.world().clock().in(ESTIMATING_EVERY_MILLIS);
+        return stats.costs().millisLeft;
     }
 
     void status(String doing) {
-        long left = coverage.duties.pending(settings.shard()).count();
+        long left = nextEstimate.passed() ? estimate() : stats.costs().millisLeft;
         progress.status(
-                (left == 0 ? "" : left + (left == 1 ? " duty" : " duties") + " left  ") + doing,
+                (left < 1000 ? "" : "about " + left / 1000 + " s left  ") + doing,
                 stats,
                 findings.all().size());
     }
 
-    /** Runs the turn's next scenario, and follows up what it shows. */
-    Trial take(Schedule schedule, Schedule.Turn turn, Scenario scenario, Patience patience) {
-        long began = runner.world().clock().nanos();
-        Trial trial = schedule.tester.test(scenario, patience);
-        long took = runner.world().clock().nanos() - began;
-        coverage.ran(trial);
-        turn.source.ran(Optional.of(trial));
-        boolean known = !(schedule.urgent() && postponesWarnings(schedule.tester, trial, patience))
-                && consider(schedule.tester, trial, patience);
-        turn.charge(took, known);
-        if (known && findings.showsKnownError(trial)) {
-            coverage.failed(trial);
-            turn.source.failed(trial);
+    /** Works the queue to this depth, or until the deadline. */
+    void work(Experiments queue, Experiments.Depth depth, Deadline until) {
+        int failedOpenings = 0;
+        while (goesOn() && !until.passed()) {
+            if (budget.runEnds().millisLeft() < 2 * findings.waitingMillis()) {
+                followWaiting();
+                continue;
+            }
+            Experiments.Entry entry = queue.next(depth)
+                    .map(next -> queue.mutationDue().orElse(next))
+                    .orElse(null);
+            if (entry == null) {
+                return;
+            }
+            status(entry.source.workload() + " in " + queue.model.endpoint().revision());
+            queue.tester.lateExit().ifPresent(trial -> consider(queue.tester, trial));
+            try {
+                run(queue, entry);
+                failedOpenings = 0;
+            } catch (NotOpened e) {
+                if (entry.scenario().start().twoProcesses()) {
+                    coverage.note("A second process would not start beside the first, which is one way to be safe.");
+                    entry.source.cannotStart();
+                } else if (++failedOpenings >= MOST_FAILED_OPENINGS
+                        || entry.scenario().testsClient()) {
+                    throw e;
+                } else {
+                    // A server may limit how fast sessions are opened.
+                    runner.world().clock().sleep(Math.min(budget.searchEnds().millisLeft(), 100L << failedOpenings));
+                }
+                entry.charge(0);
+            }
         }
-        previous = Optional.of(scenario);
+    }
+
+    private void run(Experiments queue, Experiments.Entry entry) {
+        turnTo(entry.source.workload());
+        Scenario scenario = entry.scenario();
+        long start = runner.world().clock().nanos();
+        // A client's silence is waited out in full when it is confirmed.
+        Trial trial = queue.tester.test(scenario, scenario.testsClient() ? Patience.BRIEF : findings.patience());
+        entry.charge(runner.world().clock().nanos() - start);
+        coverage.ran(trial);
+        entry.source.ran(trial, consider(queue.tester, trial));
         // A process whose quota is used up would let every later scenario pass.
         List<Exchange> calls = trial.evidence().exchanges(Call.labels(scenario.calls())).stream()
                 .filter(Exchange::isToolCall)
@@ -96,73 +146,48 @@ final class Search {
                 && runner.spec().launched()) {
             runner.renewProcess();
         }
-        return trial;
+        listener.accept(queue.tester, trial);
     }
 
-    /** To confirm a warning takes several restarts, which must not keep a write from being raced. */
-    private boolean postponesWarnings(Tester tester, Trial trial, Patience patience) {
-        Optional<Scenario> before = previous;
-        boolean waits = budget.spent() < postponingUntil
-                && runner.spec().launched()
-                && postponed.size() < MOST_POSTPONED
-                && !trial.suspicions().isEmpty()
-                && trial.suspicions().stream().allMatch(suspicion -> suspicion.severity() == Severity.WARNING);
-        if (waits) {
-            postponed.add(Map.entry(
-                    trial.scenario().calls().size(), () -> findings.consider(tester, trial, patience, before)));
+    Findings.Standing consider(Tester tester, Trial trial) {
+        if (trial.suspicions().isEmpty()) {
+            return Findings.Standing.CLEAR;
         }
-        return waits;
-    }
-
-    /** Whether the trial showed something that is a finding by now, or that waits to be confirmed. */
-    boolean consider(Tester tester, Trial trial, Patience patience) {
-        Optional<Scenario> before = previous;
-        // To confirm it takes several whole timeouts, and its cause often shows sooner under another rule.
-        if (budget.spent() < postponingUntil
-                && runner.spec().launched()
-                && trial.suspicions().stream().anyMatch(suspicion -> suspicion.rule() == Rule.STAYS_BROKEN)) {
-            postponed.add(Map.entry(
-                    trial.scenario().calls().size(), () -> findings.consider(tester, trial, patience, before)));
-            runner.renewProcess();
-            Trial rest = new Trial(
-                    trial.evidence(),
-                    trial.suspicions().stream()
-                            .filter(suspicion -> suspicion.rule() != Rule.STAYS_BROKEN)
-                            .toList(),
-                    trial.complete(),
-                    trial.age());
-            consider(tester, rest, patience);
-            return true;
-        }
-        boolean known = !trial.suspicions().isEmpty() && findings.consider(tester, trial, patience, before);
+        String work = turnTo(Costs.CONFIRMING);
+        Findings.Standing standing = findings.consider(tester, trial);
+        turnTo(work);
         stopped |= findings.satisfies(settings);
-        return known;
+        return standing;
+    }
+
+    /** Confirms what has waited for the duties. */
+    void followWaiting() {
+        turnTo(Costs.CONFIRMING);
+        while (!stopped && !budget.runEnds().passed() && findings.followWaiting()) {
+            stopped = findings.satisfies(settings);
+        }
     }
 
     void lostSessions(Trial trial) {
-        consider(new Tester(runner, Profiles.NONE), trial, Patience.BRIEF);
+        consider(new Tester(runner, Profiles.NONE), trial);
+        followWaiting();
         coverage.doubts.add(Doubt.stoppedEarly("its sessions come and go, so nothing else can be judged."));
     }
 
-    /** Until this share of the time has gone, what is slow to confirm waits. */
-    void postponeUntil(double share) {
-        postponingUntil = share;
-    }
-
-    /** Confirms what has waited, the smallest first, once its time has come. */
-    void catchUp() {
-        while (budget.spent() >= postponingUntil && !postponed.isEmpty() && !stopped) {
-            postponed.remove().getValue().run();
-            stopped |= findings.satisfies(settings);
-        }
-    }
-
-    CampaignResult result(Endpoint first, long beganNanos, boolean interrupted, @Nullable SavedModel model) {
-        Map<String, String> untested = coverage.untested(stats);
+    CampaignResult result(Endpoint first, boolean interrupted, @Nullable SavedModel model) {
+        turnTo(Costs.CONFIRMING);
         // A race has shown a change that no call alone did.
         if (findings.all().stream()
                 .anyMatch(finding -> finding.smallest().evidence().comparison() != null)) {
             coverage.notes.remove(StateFacts.NOTHING_CHANGED);
+        }
+        if (!findings.unchecked().isEmpty() && !stopped) {
+            coverage.note("The run ended before these possible warnings were checked: "
+                    + String.join(", ", findings.unchecked()) + ".");
+        }
+        findings.open().forEach(coverage.duties::replace);
+        if (!interrupted && !stopped) {
+            estimate();
         }
         return new CampaignResult(
                 settings,
@@ -173,13 +198,12 @@ final class Search {
                 findings.all(),
                 Stream.concat(findings.doubts().stream(), coverage.doubts.stream())
                         .toList(),
-                untested,
-                Stream.concat(coverage.notes.stream(), findings.notes().stream())
-                        .toList(),
+                coverage.untested(stats),
+                List.copyOf(coverage.notes),
                 coverage.samples.values(),
                 coverage.pairs,
                 coverage.duties,
-                runner.world().clock().millisSince(beganNanos),
+                runner.world().clock().millisSince(began),
                 interrupted,
                 model);
     }

@@ -2,27 +2,31 @@ package dev.mcprace.campaign;
 
 import dev.mcprace.confirm.Trial;
 import dev.mcprace.scenario.Scenario;
-import java.util.Optional;
 
-/** Where the scenarios of one turn in the schedule come from. */
+/** Proposes the experiments that close some duties, and hears what came of them. */
 interface Source {
-    /** Its n-th scenario. */
-    Scenario plan(long n, long seed);
+    String workload();
 
-    /** Hears of its own scenarios, or with nothing that one could not start. */
-    void ran(Optional<Trial> trial);
+    /** Its name within the workload. */
+    String shape();
 
-    /** Whether a duty waits for it. */
-    /** The scenario that it ran last has shown an error that is confirmed. */
-    default void failed(Trial trial) {}
+    /** How many of its duties more tries could still close. */
+    int openDuties();
 
-    boolean owing();
+    /** How many experiments that should take. */
+    long triesLeft();
+
+    /** Whether its next experiment is the first of some write or probe. */
+    boolean untried();
 
     /** Whether it has more to give once its duties are done. */
     boolean endless();
 
-    /** Whether what it owes comes before most else. */
-    default boolean urgent() {
-        return false;
-    }
+    /** The next experiment. A seed and a model fix it, whatever the timing. */
+    Scenario plan(long seed);
+
+    void ran(Trial trial, Findings.Standing standing);
+
+    /** The server will not have the second process that it needs, which answers its question. */
+    default void cannotStart() {}
 }

@@ -24,6 +24,7 @@ public final class Stats {
 
     private final Map<String, Tally> bySubject = new TreeMap<>();
     private final Map<String, Long> scenariosByWorkload = new LinkedHashMap<>();
+    private final Costs costs = new Costs();
     private long calls;
     private int overlap;
     private int toolOverlap;
@@ -80,6 +81,7 @@ public final class Stats {
     void add(Stats other) {
         other.bySubject.forEach((subject, tally) -> bySubject.merge(subject, tally, Tally::plus));
         other.scenariosByWorkload.forEach((workload, count) -> scenariosByWorkload.merge(workload, count, Long::sum));
+        costs.add(other.costs.byKind(), other.costs.millisLeft());
         calls += other.calls;
         overlap = Math.max(overlap, other.overlap);
         toolOverlap = Math.max(toolOverlap, other.toolOverlap);
@@ -103,6 +105,10 @@ public final class Stats {
             most = Math.max(most, ends.size());
         }
         return most;
+    }
+
+    public Costs costs() {
+        return costs;
     }
 
     public long calls() {

@@ -9,6 +9,7 @@ import dev.mcprace.learn.Learner;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.ServerModel;
 import dev.mcprace.model.StateFacts;
+import dev.mcprace.workload.PairAims;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -27,8 +28,24 @@ record ToolDuties(ServerModel model, Settings settings, boolean racingState) {
                 .filter(duty -> duty.kind() == Duty.Kind.WRITE && duty.done() > 0)
                 .map(duty -> duty.names().get(0))
                 .toList();
-        return Stream.concat(tools.stream(), racingState ? pairs(writes) : Stream.empty())
+        return Stream.of(tools.stream(), prompts(), racingState ? pairs(writes) : Stream.<Duty>empty())
+                .flatMap(some -> some)
                 .toList();
+    }
+
+    /** A prompt that refuses our arguments has still answered, and its reply is raced like any other. */
+    private Stream<Duty> prompts() {
+        return model.endpoint().catalog().prompts().stream()
+                .map(prompt -> prompt.path("name").asText())
+                .map(name -> model.templates().stream()
+                                .anyMatch(template -> template.method().equals("prompts/get")
+                                        && template.params()
+                                                .path("name")
+                                                .asText()
+                                                .equals(name))
+                        ? Duty.of(Duty.Kind.PROMPT, List.of(name), 1).closed()
+                        : Duty.of(Duty.Kind.PROMPT, List.of(name), 1)
+                                .blocked(Duty.Obstacle.REFUSED, "it got no reply when asked alone", ""));
     }
 
     private List<Duty> tools() {
@@ -49,10 +66,15 @@ record ToolDuties(ServerModel model, Settings settings, boolean racingState) {
         List<Tool> untested = Stream.concat(
                         policy.callable(model.endpoint().catalog().tools()).stream(), model.tools().late().stream())
                 .flatMap(this::withRefusedActions)
-                .filter(tool -> model.untested().containsKey(tool.label())
-                        && !policy.waives(tool)
-                        && model.templates().stream()
-                                .noneMatch(template -> template.calls(tool) && template.accepted()))
+                .filter(tool -> !policy.waives(tool)
+                        && model.where(template -> template.calls(tool) && template.accepted())
+                                .isEmpty()
+                        // One that runs only as a task, or is known only by its actions, is accounted for there.
+                        && (model.untested().containsKey(tool.label())
+                                || (model.templates().stream()
+                                                .noneMatch(template -> template.calls(tool) && template.accepted())
+                                        && model.untested().keySet().stream()
+                                                .noneMatch(label -> label.startsWith(tool.label() + " (")))))
                 .toList();
         Predicate<Tool> withheld = tool ->
                 policy.objection(tool).isPresent() || model.tools().withheld().contains(tool.label());
@@ -60,7 +82,7 @@ record ToolDuties(ServerModel model, Settings settings, boolean racingState) {
                 && all.stream().noneMatch(duty -> duty.kind() == Duty.Kind.WRITE)
                 && untested.stream().filter(policy::writes).allMatch(withheld);
         for (Tool tool : untested) {
-            String why = model.untested().getOrDefault(tool.label(), "");
+            String why = model.untested().getOrDefault(tool.label(), "no call of it was found that works again");
             boolean hurried = why.equals(Learner.OUT_OF_TIME) || why.endsWith(Learner.SHORT_OF_TIME);
             boolean owed = !withheld.test(tool) || (noWriteLeft && policy.writes(tool));
             all.add(Duty.of(policy.writes(tool) ? Duty.Kind.WRITE : Duty.Kind.READ, List.of(tool.label()), owed ? 1 : 0)
@@ -114,7 +136,17 @@ record ToolDuties(ServerModel model, Settings settings, boolean racingState) {
         StateFacts state = model.state();
         Set<List<String>> pairs = new LinkedHashSet<>();
         writes.forEach(write -> pairs.add(List.of(write, write)));
+        // What changes nothing alone may still write back what it has read, or give out one value twice.
+        List<String> quiet = state.writers().stream()
+                .map(CallTemplate::tool)
+                .distinct()
+                .filter(tool -> state.resettable()
+                        && !writes.contains(tool)
+                        && !model.tools().idle().containsKey(tool))
+                .toList();
+        quiet.forEach(tool -> pairs.add(List.of(tool, tool)));
         for (String write : writes) {
+            quiet.forEach(tool -> pairs.add(Pairs.pair(write, tool)));
             writes.stream()
                     .filter(other -> model.tools().conflict(write, other)
                             || state.traces().conflict(write, other))
@@ -133,7 +165,10 @@ record ToolDuties(ServerModel model, Settings settings, boolean racingState) {
                 .map(CallTemplate::tool)
                 .collect(Collectors.toSet());
         return pairs.stream()
-                .map(pair -> Duty.of(Duty.Kind.PAIR, pair, Duty.PAIR_TRIES))
+                .map(pair -> Duty.of(
+                        Duty.Kind.PAIR,
+                        pair,
+                        new PairAims(model).of(pair.get(0), pair.get(1)).size()))
                 .map(duty -> state.resettable() || marking.containsAll(duty.names())
                         ? duty
                         : duty.blocked(Duty.Obstacle.NO_RESET, "", ""));

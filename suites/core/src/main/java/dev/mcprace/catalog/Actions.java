@@ -88,4 +88,9 @@ public final class Actions {
         json.withObject("/inputSchema/properties").set(field, Json.object("const", action));
         return new Tool(json, action);
     }
+
+    /** The tool of a label, without its action. */
+    public static String toolOf(String label) {
+        return label.replaceFirst(" \\(.*\\)$", "");
+    }
 }

@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Our answer to a server's question reaches the call that asked, and our own request is not taken for one. */
-final class AnswerCheck implements Check {
+final class AnswerCheck implements Check.OfFrames {
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {
         Ledger ledger = evidence.ledger();

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What a client does beside calls: progress, sampling and its view of the tools. */
-final class CallbackCheck implements Check {
+final class CallbackCheck implements Check.OfFrames {
     private static final long SLOW_MILLIS = 150;
 
     @Override

@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Each caller gets the result that we sent for its call, and nothing else in its place. */
-final class CallerCheck implements Check {
+final class CallerCheck implements Check.OfFrames {
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {
         return Served.in(evidence).stream()

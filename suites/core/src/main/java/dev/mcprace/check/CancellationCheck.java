@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What a cancellation should bring about. A server may ignore any, so these are warnings, and need a witness. */
-final class CancellationCheck implements Check {
+final class CancellationCheck implements Check.OfFrames {
     private static final long GRACE_MILLIS = 1000;
 
     @Override

@@ -12,6 +12,7 @@ public final class Checks {
             new FrameCheck(),
             new DeliveryCheck(),
             new OwnershipCheck(),
+            new PureReadCheck(),
             new LivenessCheck(),
             new FailureCheck(),
             new StateCheck(),
@@ -42,24 +43,26 @@ public final class Checks {
 
     private Checks() {}
 
-    public static List<Suspicion> inspect(Evidence evidence) {
+    public static Judgement judge(Evidence evidence) {
         if (evidence.scenario().testsClient()) {
-            return ClientChecks.inspect(evidence);
+            return Judgement.of(ClientChecks.inspect(evidence).stream());
         }
         if (evidence.scenario().oracle() == Oracle.CRASH) {
             // A server that we killed owes no reply.
-            return new CrashCheck().inspect(evidence).toList();
+            return new CrashCheck().judge(evidence);
         }
         if (evidence.ledger().exchanges().stream()
                 .anyMatch(exchange -> !exchange.id().wellTyped())) {
-            // Whether 1.0 is an id at all is open, so nothing that follows from it is judged.
-            return List.of();
+            return Judgement.unknown("an id was neither a text nor a whole number");
         }
         if (!evidence.unauthorized().isEmpty()) {
-            return List.of();
+            return Judgement.unknown("a call was refused for its credentials");
         }
-        List<Suspicion> found = withoutSideEffects(
-                ALL.stream().flatMap(check -> check.inspect(evidence)).toList(), evidence);
+        Judgement all = ALL.stream().map(check -> check.judge(evidence)).reduce(Judgement.HOLDS, Judgement::and);
+        return new Judgement(entitled(withoutSideEffects(all.suspicions(), evidence), evidence), all.unknown());
+    }
+
+    private static List<Suspicion> entitled(List<Suspicion> found, Evidence evidence) {
         boolean repliesWentAstray = found.stream().anyMatch(Checks::explainsSilence);
         return found.stream()
                 .filter(suspicion ->
@@ -104,6 +107,7 @@ public final class Checks {
                     WRONG_ID,
                     DUPLICATE_REPLY,
                     TORN_FRAME,
+                    REPLY_ON_STDERR,
                     REUSED_ID,
                     REUSED_ID_AFTER_DROP,
                     LARGE_ID -> true;

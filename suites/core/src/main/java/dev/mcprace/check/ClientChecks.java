@@ -21,8 +21,9 @@ final class ClientChecks {
         if (evidence.history().did(Action.EXPIRE_TOKEN)) {
             return new RefreshCheck().inspect(evidence).toList();
         }
-        List<Suspicion> found =
-                ALL.stream().flatMap(check -> check.inspect(evidence)).toList();
+        List<Suspicion> found = ALL.stream()
+                .flatMap(check -> check.judge(evidence).suspicions().stream())
+                .toList();
         boolean astray = found.stream().anyMatch(Checks::explainsSilence);
         return found.stream()
                 .filter(suspicion -> !astray || !suspicion.rule().family().equals("liveness"))

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What a client sends: its ids, its answers to us and the retries of its rounds. */
-final class ClientFrameCheck implements Check {
+final class ClientFrameCheck implements Check.OfFrames {
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {
         List<Served> calls = Served.in(evidence);

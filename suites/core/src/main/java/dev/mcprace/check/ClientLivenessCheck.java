@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Says what it means that a client left something overdue, given what we were doing at the time. */
-final class ClientLivenessCheck implements Check {
+final class ClientLivenessCheck implements Check.OfFrames {
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {
         Stream<Suspicion> piles = evidence.history()

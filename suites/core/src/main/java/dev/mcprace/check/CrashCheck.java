@@ -24,27 +24,25 @@ import java.util.stream.Stream;
  */
 final class CrashCheck implements Check {
     @Override
-    public Stream<Suspicion> inspect(Evidence evidence) {
+    public Judgement judge(Evidence evidence) {
         Comparison comparison = evidence.comparison();
         boolean politely = evidence.history().did(Action.TERMINATE);
-        if (evidence.scenario().oracle() != Oracle.CRASH
-                || !evidence.scenario().observation().contains(new Step.Restart())
+        if (evidence.scenario().oracle() != Oracle.CRASH) {
+            return Judgement.HOLDS;
+        }
+        if (!evidence.scenario().observation().contains(new Step.Restart())
                 || comparison == null
                 || comparison.serial().isEmpty()
                 || !(politely || evidence.history().did(Action.KILL))
                 || comparison.serial().stream().anyMatch(run -> run.problems().containsKey(Observation.RESTART))) {
-            return Stream.empty();
+            return Judgement.unknown("the server was not ended and restarted, with serial runs to compare");
         }
         SerialRuns runs = new SerialRuns(evidence.scenario(), comparison);
-        boolean setUpAlike = Call.labels(Step.calls(runs.scenario.setUp())).stream()
-                .allMatch(call -> runs.observed.failed().contains(call)
-                        == runs.serial.get(0).failed().contains(call));
+        if (!runs.setUpAlike()) {
+            return Judgement.unknown(SerialRuns.OTHER_SET_UP);
+        }
         String after = "After " + (politely ? "SIGTERM" : "a kill");
-        return restartFails(runs, after)
-                .or(() -> lost(runs, after))
-                .or(() -> torn(runs, after))
-                .filter(found -> setUpAlike)
-                .stream();
+        return Judgement.of(restartFails(runs, after).or(() -> lost(runs, after)).or(() -> torn(runs, after)).stream());
     }
 
     private static Optional<Suspicion> restartFails(SerialRuns runs, String after) {

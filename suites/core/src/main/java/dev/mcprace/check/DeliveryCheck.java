@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Each reply has its request's exact id, comes once, and travels on its own stream. */
-final class DeliveryCheck implements Check {
+final class DeliveryCheck implements Check.OfFrames {
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {
         return evidence.ledger().deliveries().stream()

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reports of race detectors and runtimes on the target's stderr. Only a whole report counts, with its stacks. */
-final class DetectorCheck implements Check {
+final class DetectorCheck implements Check.OfFrames {
     private static final int MOST_LINES = 24;
     private static final String REST = "(?:[^\\n]*+\\n){1,400}?";
 

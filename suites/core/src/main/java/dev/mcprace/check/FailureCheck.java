@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A tool that works alone does not fail because calls overlap or a neighbour is cancelled, and if it does, it recovers. */
-final class FailureCheck implements Check {
+final class FailureCheck implements Check.OfFrames {
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {
         Scenario scenario = evidence.scenario();

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Every frame is whole, alone and valid. */
-final class FrameCheck implements Check {
+final class FrameCheck implements Check.OfFrames {
     private static final Pattern PIECE_OF_MESSAGE = Pattern.compile("\"(jsonrpc|result|content)\"\\s*:");
 
     @Override

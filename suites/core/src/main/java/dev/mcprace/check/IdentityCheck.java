@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** What is one user's alone, when calls come one at a time, never reaches another. */
-final class IdentityCheck implements Check {
+final class IdentityCheck implements Check.OfFrames {
 
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {

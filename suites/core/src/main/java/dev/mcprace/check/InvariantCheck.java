@@ -14,7 +14,17 @@ import java.util.stream.Stream;
 final class InvariantCheck implements Check {
 
     @Override
-    public Stream<Suspicion> inspect(Evidence evidence) {
+    public Judgement judge(Evidence evidence) {
+        return evidence.history()
+                .all(Event.Checked.class)
+                .filter(checked -> checked.what().startsWith(Event.Checked.UNEVALUATED))
+                .map(checked -> Judgement.unknown(
+                        "the invariant '" + checked.what().substring(Event.Checked.UNEVALUATED.length())
+                                + "' could not be checked: " + checked.output()))
+                .reduce(Judgement.of(violations(evidence)), Judgement::and);
+    }
+
+    private static Stream<Suspicion> violations(Evidence evidence) {
         List<Exchange> burst =
                 evidence.exchanges(Call.labels(evidence.scenario().burst()));
         return evidence.scenario().observation().stream()

@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What the server says about one client's call does not reach another. Application data may be shared; this is not that. */
-final class LeakCheck implements Check {
+final class LeakCheck implements Check.OfFrames {
     private static final Set<String> PRIVATE = Set.of(
             "notifications/message", "sampling/createMessage", "elicitation/create", "notifications/tasks/status");
 

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** What outlives a client, and what keeps a second server from starting. */
-final class LifecycleCheck implements Check {
+final class LifecycleCheck implements Check.OfFrames {
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {
         return evidence.history()

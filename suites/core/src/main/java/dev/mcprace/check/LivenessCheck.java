@@ -1,7 +1,9 @@
 package dev.mcprace.check;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
+import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
 import dev.mcprace.compare.Observation;
 import dev.mcprace.history.Event;
@@ -9,15 +11,18 @@ import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Labels;
 import dev.mcprace.history.Transport;
 import dev.mcprace.scenario.Step;
+import dev.mcprace.wire.RequestId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Nothing hangs, crashes or loses a reply. */
-final class LivenessCheck implements Check {
+final class LivenessCheck implements Check.OfFrames {
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {
         // A restart that fails is the state check's to explain.
@@ -27,6 +32,7 @@ final class LivenessCheck implements Check {
             return Stream.empty();
         }
         return exit(evidence)
+                .or(() -> onStderr(evidence))
                 .or(() -> silence(evidence))
                 .or(() -> cutShort(evidence))
                 .or(() -> broken(evidence))
@@ -90,6 +96,35 @@ final class LivenessCheck implements Check {
                                         .skip(Math.max(0, lines.size() - 6))
                                         .map(line -> "  " + Text.clip(line.strip(), 150)))
                         .toList();
+    }
+
+    /** A server that logs all of its replies has the answered ones there too. */
+    private static Optional<Suspicion> onStderr(Evidence evidence) {
+        List<Exchange> silent = unanswered(evidence, exchange -> exchange.state() == Exchange.State.PENDING);
+        if (silent.isEmpty() || evidence.ledger().connection(0).transport() != Transport.STDIO) {
+            return Optional.empty();
+        }
+        Set<RequestId> ids = evidence.history()
+                .all(Event.Stderr.class)
+                .map(Event.Stderr::text)
+                .collect(joining())
+                .lines()
+                .map(Json::parse)
+                .filter(line -> line.has("jsonrpc") && (line.has("result") || line.has("error")))
+                .map(line -> RequestId.of(line.path("id")))
+                .collect(Collectors.toSet());
+        List<Exchange> astray =
+                silent.stream().filter(call -> ids.contains(call.id())).toList();
+        boolean logged = evidence.ledger().exchanges().stream()
+                .anyMatch(call -> call.reply().isPresent() && ids.contains(call.id()));
+        return astray.isEmpty() || logged
+                ? Optional.empty()
+                : Optional.of(Suspicion.of(
+                        Rule.REPLY_ON_STDERR,
+                        Proof.FRAMES,
+                        describe(astray) + " got no reply on stdout: " + (astray.size() == 1 ? "it" : "the replies")
+                                + " went to stderr.",
+                        astray));
     }
 
     private static Optional<Suspicion> silence(Evidence evidence) {

@@ -2,15 +2,14 @@ package dev.mcprace.check;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.mcprace.compare.Noise;
 import dev.mcprace.compare.Observation;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -47,24 +46,56 @@ public final class MarkerSurvival {
                                 > 1);
     }
 
-    static Optional<Suspicion> inspect(SerialRuns runs, StateDiff diff) {
+    /** Whether more of the writes succeeded than in this serial run, which they must not where there is a quota. */
+    public static boolean moreSucceeded(Scenario scenario, Observation observed, Observation serial) {
+        return succeeded(scenario.burst(), observed).size()
+                > succeeded(scenario.burst(), serial).size();
+    }
+
+    private static List<Call> succeeded(List<Call> writes, Observation run) {
+        return writes.stream()
+                .filter(call -> !run.failed().contains(call.label()))
+                .toList();
+    }
+
+    static Judgement judge(SerialRuns runs, StateDiff diff) {
         Scenario scenario = runs.scenario;
         List<Call> writes = runs.burst;
         Map<Call, Set<String>> own = new HashMap<>();
         writes.forEach(call -> own.put(call, scenario.ownMarkers(call)));
-        if (runs.serial.stream()
-                .anyMatch(run -> writes.stream().anyMatch(call -> run.failed().contains(call.label())))) {
-            return Optional.empty();
+        long most = runs.serial.stream()
+                .mapToLong(run -> succeeded(writes, run).size())
+                .max()
+                .orElseThrow();
+        List<Call> winners = succeeded(writes, runs.observed);
+        if (winners.size() > most
+                && most > 0
+                && scenario.start().pristine()
+                && !scenario.start().twoProcesses()) {
+            return Judgement.violated(diff.suspect(
+                    Rule.NOT_LINEARIZABLE,
+                    "A limit is exceeded: " + winners.size()
+                            + " overlapping writes succeeded. One at a time, in either order, only " + most
+                            + (most == 1 ? " does:" : " do:"),
+                    runs.differences(runs.closest(), Noise.View.UNORDERED, runs::isFinal)));
         }
+        if (most == 0) {
+            return Judgement.unknown("every write of the batch fails one at a time too");
+        }
+        Judgement judgement = Judgement.HOLDS;
         for (Predicate<String> place : places(scenario)) {
-            Set<String> surviving = new HashSet<>(runs.serial.get(0).markers(place));
-            runs.serial.forEach(run -> surviving.retainAll(run.markers(place)));
+
             Set<String> present = runs.observed.markers(place);
             // A page shows only the writes in the middle in both orders, so each is held to what the least visible one
             // keeps.
-            long kept = own.values().stream()
-                    .mapToLong(markers ->
-                            markers.stream().filter(surviving::contains).count())
+            long kept = runs.serial.stream()
+                    .flatMapToLong(run -> {
+                        Set<String> surviving = run.markers(place);
+                        return succeeded(writes, run).stream()
+                                .mapToLong(call -> requireNonNull(own.get(call)).stream()
+                                        .filter(surviving::contains)
+                                        .count());
+                    })
                     .min()
                     .orElse(0);
             List<Call> lost = writes.stream()
@@ -81,14 +112,16 @@ public final class MarkerSurvival {
                                     || runs.observed.busy().contains(label))
                             && scenario.call(label).orElseThrow().references().values().stream()
                                     .noneMatch(reference -> runs.excused.contains(reference.call())));
-            if (!lost.isEmpty() && !readsFailed) {
+            if (!lost.isEmpty() && readsFailed) {
+                judgement = Judgement.unknown("a read that should show the writes failed");
+            } else if (!lost.isEmpty()) {
                 Set<String> gone = requireNonNull(own.get(lost.get(0)));
                 List<String> where = runs.serial.get(0).items().keySet().stream()
                         .filter(place)
                         .filter(item -> !Collections.disjoint(runs.serial.get(0).markers(item::equals), gone))
                         .limit(1)
                         .toList();
-                return Optional.of(diff.suspect(
+                return Judgement.violated(diff.suspect(
                         Rule.LOST_UPDATE,
                         lost.size() + " of " + runs.acknowledgedWrites().size() + " acknowledged writes "
                                 + (lost.size() == 1 ? "is" : "are")
@@ -96,6 +129,6 @@ public final class MarkerSurvival {
                         where));
             }
         }
-        return Optional.empty();
+        return judgement;
     }
 }

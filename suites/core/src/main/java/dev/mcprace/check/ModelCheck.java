@@ -20,7 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** A long history against the model that the user has mapped the tools onto. */
 public final class ModelCheck implements Check {
@@ -28,13 +27,17 @@ public final class ModelCheck implements Check {
     private static final int SHOWN = 4;
 
     @Override
-    public Stream<Suspicion> inspect(Evidence evidence) {
+    public Judgement judge(Evidence evidence) {
         ModelMapping mapping = evidence.profiles().hints().model();
         if (mapping == null || evidence.scenario().oracle() != Oracle.MODEL) {
-            return Stream.empty();
+            return Judgement.HOLDS;
         }
         Map<Exchange, Operation> operations = operations(evidence, mapping);
-        return Checker.check(mapping.model(), List.copyOf(operations.values()), BUDGET).counterexample().stream()
+        Result result = Checker.check(mapping.model(), List.copyOf(operations.values()), BUDGET);
+        if (result.answer() == Result.Answer.UNKNOWN) {
+            return Judgement.unknown("the search for a legal order took more than " + Text.seconds(BUDGET.toMillis()));
+        }
+        return Judgement.of(result.counterexample().stream()
                 .map(found -> Suspicion.of(
                                 Rule.MODEL_VIOLATED,
                                 Proof.FRAMES,
@@ -43,7 +46,7 @@ public final class ModelCheck implements Check {
                                         .filter(call -> found.stuck().equals(operations.get(call)))
                                         .limit(1)
                                         .toList())
-                        .explained(explain(found)));
+                        .explained(explain(found))));
     }
 
     public static List<String> explain(Result.Counterexample found) {

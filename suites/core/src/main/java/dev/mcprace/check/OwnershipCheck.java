@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Whose reply is this? In real cross-talk the id is right and the content is wrong, so the content has to tell. */
-final class OwnershipCheck implements Check {
+final class OwnershipCheck implements Check.OfFrames {
     private static final Map<String, String> REQUIRED_FIELD = Map.of(
             "tools/call",
             "content",

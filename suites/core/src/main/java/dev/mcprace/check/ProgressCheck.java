@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Progress goes to the request that asked for it, on its stream, rising, and ends with it. */
-final class ProgressCheck implements Check {
+final class ProgressCheck implements Check.OfFrames {
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {
         Ledger ledger = evidence.ledger();

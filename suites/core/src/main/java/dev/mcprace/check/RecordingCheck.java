@@ -42,7 +42,7 @@ public final class RecordingCheck {
         Evidence evidence = Evidence.of(
                 Scenario.of("recording", agreed.orElse(Revision.V2025_03_26)), known, Profiles.of(tools, Hints.NONE));
         return Stream.of(new FrameCheck(), new DeliveryCheck(), new OwnershipCheck())
-                .flatMap(check -> check.inspect(evidence))
+                .flatMap(check -> check.judge(evidence).suspicions().stream())
                 .map(suspicion -> Fairness.weigh(suspicion, evidence))
                 .toList();
     }

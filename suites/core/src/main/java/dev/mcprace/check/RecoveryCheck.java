@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What a server owes a client that is slow or has hung up, and those who come after it. Mostly warnings. */
-final class RecoveryCheck implements Check {
+final class RecoveryCheck implements Check.OfFrames {
     private static final long SLOW_CALL_MILLIS = 450;
     /** A frame this long holds up what follows it on the wire, whatever the tool did. */
     private static final int SLOW_FRAME_CHARS = 4 << 20;

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A round's state that a second retry cannot use is not used by two at once either. */
-final class RedemptionCheck implements Check {
+final class RedemptionCheck implements Check.OfFrames {
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {
         List<List<Exchange>> retries = evidence.scenario().burst().stream()

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Calls that meet an expired token together share one refresh, since a refresh token may work only once. */
-final class RefreshCheck implements Check {
+final class RefreshCheck implements Check.OfFrames {
 
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {

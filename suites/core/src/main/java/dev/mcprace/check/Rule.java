@@ -14,6 +14,12 @@ public enum Rule {
             "basic#responses",
             "A reply holds the outcome of its own request, not that of a neighbour.",
             "Likely state shared between requests: a table keyed by id alone, or a variable kept across an await."),
+    CHANGED_ANSWER(
+            "reply/changed-answer",
+            Basis.SAFETY,
+            "",
+            "A read whose answer alone depends only on its arguments gives that answer while calls overlap.",
+            "Likely one buffer, page or cursor that all calls work on. Give each call its own, or let them take turns."),
     WRONG_ID(
             "reply/wrong-id",
             Basis.MUST,
@@ -74,6 +80,12 @@ public enum Rule {
             "basic/transports#stdio",
             "Only MCP messages travel on the protocol's channel: no banner and no log line.",
             "Write logs to stderr."),
+    REPLY_ON_STDERR(
+            "frame/reply-on-stderr",
+            Basis.MUST,
+            "basic/transports#stdio",
+            "A reply is written to stdout.",
+            "Likely stdout is pointed at stderr while a tool runs. Give the protocol a descriptor of its own at the start."),
     TORN_FRAME(
             "frame/torn",
             Basis.MUST,

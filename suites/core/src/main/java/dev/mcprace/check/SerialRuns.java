@@ -7,6 +7,7 @@ import dev.mcprace.compare.Noise;
 import dev.mcprace.compare.Observation;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Markers;
 import java.util.Comparator;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
@@ -22,6 +24,8 @@ import java.util.stream.Stream;
 
 /** Sets a run with overlap against the serial runs of its calls, and says which of them it is like. */
 public final class SerialRuns {
+    static final String OTHER_SET_UP = "its set-up went otherwise than in the serial runs";
+
     final Scenario scenario;
     final Observation observed;
     final List<Observation> serial;
@@ -146,6 +150,40 @@ public final class SerialRuns {
                                 || !run.order().contains(write.label())
                                 || run.failed().contains(write.label())))
                 .toList();
+    }
+
+    /** If the set-up went otherwise, so may all that follows. */
+    boolean setUpAlike() {
+        return Step.calls(scenario.setUp()).stream()
+                .map(Call::label)
+                .allMatch(label -> observed.failed().contains(label)
+                        == serial.get(0).failed().contains(label));
+    }
+
+    /** Whether a read has all the records of one serial run, and some but not all of those that another has besides. */
+    boolean sawPartOfBatch(String read) {
+        Function<Observation, Map<String, Long>> records =
+                run -> records(noise.apply(run, Noise.View.MASKED).getOrDefault(read, Json.object()))
+                        .collect(Collectors.groupingBy(Function.identity(), Collectors.counting()));
+        Map<String, Long> seen = records.apply(observed);
+        List<Map<String, Long>> possible = serial.stream().map(records).toList();
+        return !possible.contains(seen)
+                && possible.stream().anyMatch(before -> within(before, seen))
+                && possible.stream().anyMatch(after -> within(seen, after));
+    }
+
+    /** The items of its lists and the lines of its texts. */
+    private static Stream<String> records(JsonNode value) {
+        return value.isArray()
+                ? value.valueStream().map(JsonNode::toString)
+                : value.isTextual() && value.asText().contains("\n")
+                        ? value.asText().lines()
+                        : value.valueStream().flatMap(SerialRuns::records);
+    }
+
+    private static boolean within(Map<String, Long> part, Map<String, Long> whole) {
+        return part.entrySet().stream()
+                .allMatch(record -> record.getValue() <= whole.getOrDefault(record.getKey(), 0L));
     }
 
     public List<Call> acknowledgedWrites() {

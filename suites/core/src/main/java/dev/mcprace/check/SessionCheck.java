@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Sessions begin and end apart from each other. */
-final class SessionCheck implements Check {
+final class SessionCheck implements Check.OfFrames {
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {
         return Stream.of(

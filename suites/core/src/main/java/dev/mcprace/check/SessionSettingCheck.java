@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** One session's setting does not move another's. Records that go and come back with a value show that it is a setting. */
-final class SessionSettingCheck implements Check {
+final class SessionSettingCheck implements Check.OfFrames {
 
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {

@@ -20,7 +20,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -58,10 +57,10 @@ final class StaleReadCheck implements Check {
     }
 
     @Override
-    public Stream<Suspicion> inspect(Evidence evidence) {
+    public Judgement judge(Evidence evidence) {
         Scenario scenario = evidence.scenario();
         if (scenario.oracle() != Oracle.READ_AFTER_WRITE) {
-            return Stream.empty();
+            return Judgement.HOLDS;
         }
         Map<List<Object>, List<String>> sameRead = new LinkedHashMap<>();
         scenario.calls().stream()
@@ -80,15 +79,23 @@ final class StaleReadCheck implements Check {
                                         && !evidence.profiles().hints().isBusy(call)))
                 .map(calls -> series(calls, normalizer, evidence.profiles()))
                 .toList();
-        return evidence
+        List<Exchange> writes = evidence
                 .exchanges(Call.labels(scenario.burst().stream()
                         .filter(call -> call.solo().writes())
                         .toList()))
                 .stream()
                 .filter(Exchange::accepted)
-                .flatMap(write -> reads.stream().flatMap(read -> stale(write, read, reads, evidence).stream()))
-                .max(Comparator.comparing(Suspicion::severity))
-                .stream();
+                .toList();
+        if (writes.isEmpty()) {
+            return Judgement.unknown("its write was refused");
+        }
+        Judgement all = writes.stream()
+                .flatMap(write -> reads.stream().map(read -> stale(write, read, reads, evidence)))
+                .reduce(Judgement.HOLDS, Judgement::and);
+        return new Judgement(
+                all.suspicions().stream().max(Comparator.comparing(Suspicion::severity)).stream()
+                        .toList(),
+                all.unknown());
     }
 
     /** Where markers come or go they alone are compared, and otherwise all that is not known as noise. */
@@ -107,7 +114,7 @@ final class StaleReadCheck implements Check {
                         .toList());
     }
 
-    private static Optional<Suspicion> stale(Exchange write, Series read, List<Series> all, Evidence evidence) {
+    private static Judgement stale(Exchange write, Series read, List<Series> all, Evidence evidence) {
         Exchange prompt = read.prompt();
         int last = read.calls.size() - 1;
         if (!read.oldAt(1)
@@ -115,7 +122,7 @@ final class StaleReadCheck implements Check {
                 || !read.settledAt(last - 1)
                 || read.calls.get(0).endedAt() > write.sentAt()
                 || prompt.result().path("ttlMs").asLong() > 0) {
-            return Optional.empty();
+            return Judgement.HOLDS;
         }
         // Anything but a marker or a list could be a clock, unless it then stood still for over a second.
         boolean list = prompt.request().method().endsWith("/list");
@@ -129,8 +136,11 @@ final class StaleReadCheck implements Check {
                                 != Json.leaves(read.settled()).size());
         boolean returned = write.endedAt() < prompt.sentAt();
         boolean announced = announced(prompt, evidence);
-        if (!byTheWrite || !(returned || announced)) {
-            return Optional.empty();
+        if (!returned && !announced) {
+            return Judgement.HOLDS;
+        }
+        if (!byTheWrite) {
+            return Judgement.unknown("a value changed late, and may be a clock");
         }
         String where = prompt.connection() == write.connection() || write.connection() == Call.OPERATIONS
                 ? ""
@@ -144,7 +154,7 @@ final class StaleReadCheck implements Check {
                 .explained(
                         List.of("  at once      " + tail(read.seen.get(1)), "  once settled " + tail(read.settled())));
         // A client acts on its list of tools as soon as a call returns, and has no way to wait for a job.
-        return Optional.of(
+        return Judgement.violated(
                 list
                                 || announced
                                 || (read.lastPrompt() > 1 && read.oldAt(read.lastPrompt()) && witnessed(all, evidence))

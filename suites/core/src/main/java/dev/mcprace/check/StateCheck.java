@@ -1,10 +1,13 @@
 package dev.mcprace.check;
 
+import dev.mcprace.artifact.Snapshot;
+import dev.mcprace.base.Limit;
 import dev.mcprace.compare.Comparison;
 import dev.mcprace.compare.Noise.View;
 import dev.mcprace.compare.Observation;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Oracle;
+import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import java.util.List;
 import java.util.Optional;
@@ -21,38 +24,55 @@ final class StateCheck implements Check {
             "Likely a lock or a cache inside one process, which the other replica does not share. Lock in the store itself.";
 
     @Override
-    public Stream<Suspicion> inspect(Evidence evidence) {
+    public Judgement judge(Evidence evidence) {
+        Scenario scenario = evidence.scenario();
         Comparison comparison = evidence.comparison();
-        if (comparison == null || comparison.serial().isEmpty()) {
-            return Stream.empty();
+        if (comparison == null) {
+            return !scenario.oracle().comparesRuns() || scenario.burst().isEmpty()
+                    ? Judgement.HOLDS
+                    : Judgement.unknown(
+                            scenario.oracle() == Oracle.LIKELY_ORDERS
+                                    ? "no likely serial order explains the batch"
+                                    : "the race or its serial runs did not finish within --timeout");
         }
-        SerialRuns runs = new SerialRuns(evidence.scenario(), comparison);
+        if (comparison.serial().isEmpty()) {
+            return blindness(evidence);
+        }
+        SerialRuns runs = new SerialRuns(scenario, comparison);
         StateDiff diff = new StateDiff(runs);
-        Optional<Suspicion> main = ArtifactCheck.unparsable(runs, diff)
+        return ArtifactCheck.unparsable(runs, diff)
                 .or(() -> ArtifactCheck.failedCheck(
                         Observation.RESTART,
                         Rule.RESTART_FAILS,
                         "The server cannot restart on what it left.",
                         runs,
                         diff))
-                .or(() -> evidence.scenario().oracle() == Oracle.MARKER_SURVIVAL
-                        ? MarkerSurvival.inspect(runs, diff)
+                .map(Judgement::violated)
+                .orElseGet(() -> scenario.oracle() == Oracle.MARKER_SURVIVAL
+                        ? MarkerSurvival.judge(runs, diff)
                         : againstOrders(runs, diff))
-                .map(found -> asDuplicate(found, runs, diff).orElse(found));
-        return Stream.concat(
-                main
-                        .map(found -> evidence.scenario().usesReplicas()
-                                ? found.explained(Stream.concat(found.details().stream(), Stream.of(ACROSS_REPLICAS))
-                                        .toList())
-                                : found)
-                        .stream(),
-                ArtifactCheck.failedCheck(
+                .map(found -> asDuplicate(found, runs, diff).orElse(found))
+                .map(found -> scenario.usesReplicas()
+                        ? found.explained(Stream.concat(found.details().stream(), Stream.of(ACROSS_REPLICAS))
+                                .toList())
+                        : found)
+                .and(Judgement.of(ArtifactCheck.failedCheck(
                         Observation.VERIFY,
                         Rule.VERIFY_FAILS,
                         "Your --verify command fails, and passes after every serial run.",
                         runs,
                         diff)
-                        .stream());
+                        .stream()))
+                .and(blindness(evidence));
+    }
+
+    /** With no files to compare and no read, equal replies say nothing of the state. */
+    private static Judgement blindness(Evidence evidence) {
+        Snapshot files = evidence.files();
+        return files == null || files.whole() || !evidence.scenario().reads().isEmpty()
+                ? Judgement.HOLDS
+                : Judgement.unknown("the state kept changing, or held " + Limit.FILES.passed() + " files or "
+                        + Limit.FILE_BYTES.passed());
     }
 
     /** If every write is there and two got the same reply, what was lost is an id's uniqueness, and no update. */
@@ -71,25 +91,30 @@ final class StateCheck implements Check {
                 runs.differences(runs.closest(), View.UNORDERED, item -> true)));
     }
 
-    private static Optional<Suspicion> againstOrders(SerialRuns runs, StateDiff diff) {
-        // If the set-up went otherwise, so may all that follows.
-        if (runs.explained()
-                || Step.calls(runs.scenario.setUp()).stream()
-                        .map(Call::label)
-                        .anyMatch(label -> runs.observed.failed().contains(label)
-                                != runs.serial.get(0).failed().contains(label))) {
-            return Optional.empty();
+    private static Judgement againstOrders(SerialRuns runs, StateDiff diff) {
+        if (runs.explained()) {
+            return Judgement.HOLDS;
+        }
+        if (!runs.setUpAlike()) {
+            return Judgement.unknown(SerialRuns.OTHER_SET_UP);
         }
         if (runs.stateExplained()) {
-            return failure(runs, diff);
+            return Judgement.of(failure(runs, diff).stream());
         }
         // A write whose outcome is unknown may have done part of its work, so only the loss of another is proved.
         if (runs.burst.stream()
                 .anyMatch(call -> call.solo().writes()
                         && (runs.observed.unknown().contains(call.label())
                                 || runs.strangeFailures().contains(call)))) {
-            return MarkerEvidence.erased(runs, diff).or(() -> failure(runs, diff));
+            return MarkerEvidence.erased(runs, diff)
+                    .or(() -> failure(runs, diff))
+                    .map(Judgement::violated)
+                    .orElse(Judgement.unknown("a write may have done only part of its work"));
         }
+        return Judgement.of(difference(runs, diff).stream());
+    }
+
+    private static Optional<Suspicion> difference(SerialRuns runs, StateDiff diff) {
         if (!runs.agreeing(View.UNORDERED, item -> true).isEmpty()) {
             return Optional.of(diff.suspect(
                     Rule.ORDER_ONLY,
@@ -162,6 +187,10 @@ final class StateCheck implements Check {
                             .anyMatch(step -> step instanceof Step.Settle settle && settle.millis() > 0)) {
                         return torn.lowered(
                                 Basis.SHOULD, "Writes take time to show on this server, so this may be lag.");
+                    }
+                    if (differing.stream().allMatch(runs::sawPartOfBatch)) {
+                        return torn.lowered(
+                                Basis.SHOULD, "It saw some items of a batch, and the final state is right.");
                     }
                     return differing.stream().anyMatch(read -> ValueEvidence.isTorn(runs, read))
                             ? torn

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** A session's streams stay apart: nothing is broadcast or replayed across them, and their event ids do not collide. */
-final class StreamCheck implements Check {
+final class StreamCheck implements Check.OfFrames {
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {
         Ledger ledger = evidence.ledger();

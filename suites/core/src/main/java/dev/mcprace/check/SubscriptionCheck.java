@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** A 2026-07-28 subscription is acknowledged first, gets only what it asked for, and only under its own id. */
-final class SubscriptionCheck implements Check {
+final class SubscriptionCheck implements Check.OfFrames {
     private static final String ACKNOWLEDGED = "notifications/subscriptions/acknowledged";
     private static final Map<String, String> FILTER = Map.of(
             "notifications/tools/list_changed",

@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Each task has an id of its own, can be found at once, and ends in its own outcome. */
-final class TaskCheck implements Check {
+final class TaskCheck implements Check.OfFrames {
     private static final int INVALID_PARAMS = -32602;
 
     @Override

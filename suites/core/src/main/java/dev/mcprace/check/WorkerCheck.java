@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A session that has ended stays ended. One that is known, unknown and known again lives in only one of several workers. */
-final class WorkerCheck implements Check {
+final class WorkerCheck implements Check.OfFrames {
     private static final int OK = 200;
     private static final int NOT_FOUND = 404;
 

@@ -15,6 +15,7 @@ import dev.mcprace.history.Outcome;
 import dev.mcprace.history.Transport;
 import dev.mcprace.model.Endpoint;
 import dev.mcprace.model.Profiles;
+import dev.mcprace.run.Cost;
 import dev.mcprace.run.LiveHistory;
 import dev.mcprace.run.Mode;
 import dev.mcprace.run.Run;
@@ -38,6 +39,7 @@ import dev.mcprace.world.TargetSpec;
 import dev.mcprace.world.World;
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -65,6 +67,7 @@ public final class ClientRunner implements Runner {
     private final Transport transport;
     private final Timeouts timeouts;
     private final Consumer<Run> listener;
+    private Cost spent = Cost.NONE;
     private Deadline runEnds = SystemClock.INSTANCE.in(Duration.ofDays(3650));
     private @Nullable Session session;
     private boolean spoiled;
@@ -138,6 +141,11 @@ public final class ClientRunner implements Runner {
     }
 
     @Override
+    public Cost spent() {
+        return spent.plus(new Cost(0, target.coldStarts(), 0, 0, 0));
+    }
+
+    @Override
     public Run run(Scenario scenario, Profiles profiles, Mode mode) {
         Session last = session;
         boolean reusable = last != null
@@ -154,7 +162,7 @@ public final class ClientRunner implements Runner {
             connect(live);
         }
         spoiled = true;
-        Waiter waiter = new Waiter(live, mode.patience(), timeouts.call(), runEnds, scenario);
+        Waiter waiter = new Waiter(live, mode.patience(), timeouts.call(), runEnds, scenario, OptionalLong::empty);
         new ClientExecution(current.server, current.driver, current.instance.child(), live, waiter).perform(scenario);
         History history = new History(live.history().events().stream()
                 .filter(event ->
@@ -176,6 +184,7 @@ public final class ClientRunner implements Runner {
                                 || !exchange.id().wellTyped()
                                 // Its own reply is then still about, and would reach a caller of the next scenario.
                                 || (exchange.isToolCall() && exchange.gotOnlyOthersMarkers()));
+        spent = spent.plus(live.cost());
         Run run = new Run(
                 scenario,
                 history,

@@ -1,5 +1,7 @@
 package dev.mcprace.confirm;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
@@ -8,26 +10,34 @@ import dev.mcprace.history.Event;
 import dev.mcprace.run.Patience;
 import dev.mcprace.run.Run;
 import dev.mcprace.scenario.Oracle;
+import dev.mcprace.scenario.ProcessHistory;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Slices;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.world.Deadline;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Takes one suspicion to a verdict. It is reproduced, shrunk, set against its serial controls and counted. Whatever was
- * taken on a quick look has to stand at the end, or the larger scenario before it takes its place.
+ * Takes one suspicion to its end: a finding, refuted by a control, or open. It is reproduced, first on the process as it
+ * is and then from the state in which it was seen. It is then shrunk, tested without haste, and set against its controls.
+ * Whatever was taken on a quick look has to stand that test, or the larger scenario before it takes its place.
  */
 public final class Confirmation {
     private static final int REPETITIONS = 20;
+
+    /** Enough for 95% confidence at a hit rate of 10%. */
     private static final int MOST_TRIES = 29;
+
     private static final int QUICK_TRIES = 3;
     private static final int LEAST_CONTROL_RUNS = 12;
+    private static final long COUNTING_MILLIS = 2000;
     private static final long LINGERING_MILLIS = 300;
     private static final long IDLE_MILLIS = 2100;
 
@@ -35,147 +45,193 @@ public final class Confirmation {
 
     public record Confirmed(Finding finding) implements Result {}
 
-    /** The same happens with no overlap, so the server is within its rights. */
-    public record Dismissed() implements Result {}
+    /** A control shows the same or explains it, so the server is within its rights. */
+    public record Refuted() implements Result {}
 
-    /** Seen once and not again. */
-    public record Unrepeated() implements Result {}
-
-    /** The time ran out before the control had run. */
-    public record OutOfTime() implements Result {}
+    /** Neither of those. */
+    public record Open(boolean outOfTime) implements Result {}
 
     /**
-     * How a suspicion came about.
+     * A suspicion, with what is known of how it came about.
      *
-     * @param patience with which it was seen
-     * @param seenBefore whether an earlier one of its kind went unrepeated, of which this is then the repetition
-     * @param previous the scenario before its own, which may be what really caused it
+     * @param earlier what its process had been through
+     * @param again whether an earlier one of its kind is still open
      */
-    public record Circumstances(Patience patience, boolean seenBefore, Optional<Scenario> previous) {}
+    public record Sighting(Counterexample seen, ProcessHistory earlier, boolean again) {}
 
     private final Tester tester;
     private final Controls controls;
+    private final Repetitions repetitions;
+    private final Sighting sighting;
     private final Counterexample first;
-    private final Circumstances circumstances;
     private final Suspicion kind;
     private final Strategy strategy;
     private final Deadline runEnds;
     private final long allowanceMillis;
-    private Deadline deadline;
-    private Run.Age youngest = new Run.Age(Integer.MAX_VALUE, Integer.MAX_VALUE);
-    private @Nullable Counterexample graver;
-    private int hits;
-    private int attempts;
 
-    public Confirmation(
-            Tester tester, Counterexample first, Circumstances circumstances, Deadline deadline, Deadline runEnds) {
+    /** Each of reproducing, shrinking and testing may take the allowance. */
+    public Confirmation(Tester tester, Sighting sighting, long allowanceMillis, Deadline runEnds) {
         this.tester = tester;
         this.controls = new Controls(tester, runEnds);
-        this.first = first;
-        this.circumstances = circumstances;
+        this.sighting = sighting;
+        this.first = sighting.seen;
+        this.repetitions = new Repetitions(tester, first, runEnds);
         this.kind = first.suspicion();
         this.strategy = Strategy.of(kind);
-        this.deadline = deadline;
-        this.allowanceMillis = deadline.millisLeft();
+        this.allowanceMillis = allowanceMillis;
         this.runEnds = runEnds;
     }
 
-    /** For a further set of tools of a finding that has been confirmed. */
+    /** Whether its calls, made one at a time, fail to show the same. */
     public static boolean survivesControl(Tester tester, Counterexample seen, Deadline runEnds) {
-        return Strategy.of(seen.suspicion()).control() != Strategy.Control.LEGAL
-                || new Controls(tester, runEnds).briefly(seen).isEmpty();
+        Optional<Counterexample> alone = Strategy.of(seen.suspicion()).control() == Strategy.Control.LEGAL
+                ? new Controls(tester, runEnds).briefly(seen)
+                : Optional.empty();
+        alone.ifPresent(tester::seenAlone);
+        return alone.isEmpty();
     }
 
-    /** An error that a repetition of this warning showed, since a race does not always end in the same way. */
+    /** Whether the cheapest of its controls explains it. */
+    public static boolean refutedAtOnce(Tester tester, Counterexample seen, Deadline runEnds) {
+        return !survivesControl(tester, seen, runEnds)
+                || (seen.suspicion().proof() == Proof.SERIAL_RUNS && tester.explainsOnSecondLook(seen));
+    }
+
+    /** An error that a repetition of this warning showed. */
     public Optional<Counterexample> graver() {
-        return Optional.ofNullable(graver);
+        return repetitions.graver();
     }
 
     public Result conclude() {
         Optional<Counterexample> alone =
                 strategy.control() == Strategy.Control.NONE ? Optional.empty() : controls.briefly(first);
         if (alone.isPresent() && strategy.control() == Strategy.Control.LEGAL) {
-            return dismissed(alone.get());
+            return refuted(alone.get());
         }
-        Optional<Counterexample> pinned = Holds.pin(tester, first, deadline.share(0.6));
-        boolean forced = pinned.isPresent()
-                || first.scenario().hold().isPresent()
-                || first.scenario().oracle() == Oracle.CRASH;
-        Optional<Counterexample> reproduced = pinned.or(() -> reproduce(alone));
-        List<Counterexample> smallestFirst = reproduced.stream()
-                .flatMap(seen -> Stream.of(
-                        Holds.widened(
-                                tester, shrink(seen, forced), runEnds.share(0.5).within(allowanceMillis)),
-                        seen))
+        return Holds.pin(tester, first, allowance().share(0.6))
+                .or(() -> reproduceSuspects(alone))
+                .or(() -> reproduce(asItWas()))
+                .flatMap(this::settle)
+                .or(this::explained)
+                .or(() -> fromItsOwnState().stream()
+                        .flatMap(scenario -> reproduce(List.of(scenario)).flatMap(this::settle).stream())
+                        .findFirst())
+                .orElseGet(() -> unrepeated(alone));
+    }
+
+    private Deadline allowance() {
+        return runEnds.share(0.4).within(allowanceMillis);
+    }
+
+    private Optional<Result> settle(Counterexample reproduced) {
+        return Stream.of(Holds.widened(tester, shrink(reproduced), allowance()), reproduced)
                 .distinct()
-                .toList();
-        for (Counterexample candidate : smallestFirst) {
-            Optional<Result> result = test(candidate);
-            if (result.isPresent()) {
-                return result.get();
-            }
+                .flatMap(candidate -> test(candidate).stream())
+                .findFirst();
+    }
+
+    private Optional<Result> explained() {
+        return Optional.<Result>of(new Refuted())
+                .filter(refuted -> repetitions.onlySlow()
+                        || (kind.proof() == Proof.SERIAL_RUNS
+                                && !runEnds.passed()
+                                && tester.explainsOnSecondLook(first)));
+    }
+
+    private Result unrepeated(Optional<Counterexample> alone) {
+        if (repetitions.onlySlow()) {
+            return new Refuted();
         }
-        if (kind.proof() != Proof.FRAMES && runEnds.passed()) {
-            return new OutOfTime();
+        Optional<Counterexample> worn = alone.isEmpty() ? control(first, sighting.earlier) : Optional.empty();
+        if (worn.isPresent() && strategy.control() == Strategy.Control.LEGAL) {
+            return refuted(worn.get());
         }
+        // A second silence that was waited out in full is the repetition of the first.
         boolean twice = kind.proof() == Proof.TIMING
-                && patientEnough()
-                && (circumstances.seenBefore() || reproduced.isPresent());
-        if (strategy.mustRecur() && !twice) {
-            return new Unrepeated();
-        }
-        Counterexample once = alone.orElse(first);
-        Optional<Counterexample> worn = alone.isEmpty() ? control(first) : Optional.empty();
-        return worn.isPresent() && strategy.control() == Strategy.Control.LEGAL
-                ? dismissed(worn.get())
-                : confirmed(worn.orElse(once));
+                && sighting.again
+                && first.overdue().map(Event.Overdue::patient).orElse(true);
+        boolean outOfTime = kind.proof() != Proof.FRAMES && runEnds.passed();
+        return outOfTime || (strategy.mustRecur() && !twice)
+                ? new Open(outOfTime)
+                : confirmed(worn.or(() -> alone).orElse(first));
     }
 
     /** The suspects alone usually do, which spares measuring the whole scenario. */
-    private Optional<Counterexample> reproduce(Optional<Counterexample> alone) {
-        List<Scenario> whole = Stream.of(Stream.of(first.scenario()), aftermath(), atOtherAges())
-                .flatMap(some -> some)
-                .toList();
-        List<Scenario> quick = Stream.concat(alone.stream(), Stream.of(first))
+    private Optional<Counterexample> reproduceSuspects(Optional<Counterexample> alone) {
+        Deadline deadline = allowance();
+        return Stream.concat(alone.stream(), Stream.of(first))
                 .flatMap(seen -> Stream.of(
                         Slices.withCauses(seen.scenario(), seen.suspicion().calls()), seen.scenario()))
                 .filter(scenario -> !scenario.calls().isEmpty()
-                        && !whole.contains(scenario)
+                        && !scenario.equals(first.scenario())
                         && (alone.isPresent() || mayShrinkTo(scenario, first)))
                 .distinct()
-                .toList();
-        for (Scenario scenario : quick) {
-            Optional<Counterexample> seen = recurs(scenario, QUICK_TRIES, 1, Patience.HURRIED, false);
-            if (seen.isPresent()) {
-                return seen;
-            }
-        }
+                .toList()
+                .stream()
+                .flatMap(scenario -> hurried(scenario, QUICK_TRIES, deadline).stream())
+                .findFirst();
+    }
+
+    /** These take turns. */
+    private Optional<Counterexample> reproduce(List<Scenario> scenarios) {
+        Deadline deadline = allowance();
         Optional<Counterexample> seen = Optional.empty();
-        for (int i = 0;
-                i < MOST_TRIES * whole.size()
-                        && seen.isEmpty()
-                        && (i < QUICK_TRIES * whole.size() || !deadline.passed());
-                i++) {
-            seen = recurs(whole.get(i % whole.size()), 1, 1, Patience.HURRIED, false);
+        for (int round = 0;
+                round < MOST_TRIES && seen.isEmpty() && (round < QUICK_TRIES || !deadline.passed());
+                round++) {
+            seen = scenarios.stream()
+                    .flatMap(scenario -> hurried(scenario, 1, deadline).stream())
+                    .findFirst();
         }
         return seen;
     }
 
-    /** Nobody waits for a cancelled or dropped call, so the harm that it does may come late, or fall into the next scenario. */
-    private Stream<Scenario> aftermath() {
-        return Stream.concat(circumstances.previous().stream(), Stream.of(first.scenario()))
-                .filter(scenario -> kind.rule() == Rule.EXIT && scenario.disturbs())
-                .map(scenario -> scenario.around(List.of(), List.of(new Step.Pause(LINGERING_MILLIS))));
+    private Optional<Counterexample> hurried(Scenario scenario, int tries, Deadline deadline) {
+        return repetitions.untilShown(scenario, tries, deadline, Patience.HURRIED, false);
     }
 
-    /** What stays broken happens once in a process's life, when something has yet to be set up or has just expired. */
-    private Stream<Scenario> atOtherAges() {
+    /**
+     * The scenario itself. Nobody waits for a cancelled call, so an exit may be the late work of this scenario or of an
+     * earlier one. What stays broken happens when something has yet to be set up, or has just expired.
+     */
+    private List<Scenario> asItWas() {
         Scenario scenario = first.scenario();
-        return kind.rule() != Rule.STAYS_BROKEN
-                ? Stream.empty()
-                : Stream.of(
-                        scenario.settingUp(List.of()).starting(start -> start.cold(true)),
-                        scenario.around(List.of(new Step.Pause(IDLE_MILLIS)), List.of()));
+        List<Scenario> all = new ArrayList<>(List.of(scenario));
+        if (kind.rule() == Rule.EXIT) {
+            Stream.concat(
+                            sighting.earlier.scenarios().stream()
+                                    .filter(Scenario::disturbs)
+                                    .reduce((older, newer) -> newer)
+                                    .stream(),
+                            Stream.of(scenario))
+                    .filter(Scenario::disturbs)
+                    .forEach(cause -> all.add(cause.around(List.of(), List.of(new Step.Pause(LINGERING_MILLIS)))));
+        } else if (kind.rule() == Rule.STAYS_BROKEN) {
+            all.add(scenario.settingUp(List.of()).starting(start -> start.cold(true)));
+            all.add(scenario.around(List.of(new Step.Pause(IDLE_MILLIS)), List.of()));
+        }
+        return all;
+    }
+
+    /**
+     * On a new process, where a write that works only once works again; and after all that its own process had been
+     * through. Serial runs need a set-up that goes alike each time, so they get that history only one call at a time.
+     */
+    private List<Scenario> fromItsOwnState() {
+        Scenario scenario = first.scenario();
+        if (!tester.runner().spec().launched()
+                || scenario.testsClient()
+                || scenario.start().cold()
+                || kind.severity() == Severity.WARNING) {
+            return List.of();
+        }
+        return Stream.of(
+                        scenario.starting(start -> start.cold(true)),
+                        sighting.earlier.inTurnBefore(scenario),
+                        scenario.oracle().comparesRuns() ? scenario : sighting.earlier.asItWasBefore(scenario))
+                .filter(other -> other.start().cold())
+                .distinct()
+                .toList();
     }
 
     /** Without overlap the control has answered already, unless it is the control that is being shrunk. */
@@ -186,77 +242,88 @@ public final class Confirmation {
                         || candidate.oracle() == Oracle.READ_AFTER_WRITE);
     }
 
-    /** @param forced whether a hold or a kill brings it about, and not luck */
-    private Counterexample shrink(Counterexample seen, boolean forced) {
+    private Counterexample shrink(Counterexample seen) {
+        boolean forced = seen.scenario().hold().isPresent() || seen.scenario().oracle() == Oracle.CRASH;
         // Enough tries for 95% confidence at half the rate seen, since smaller scenarios hit less often.
-        double rate = forced ? 0.9 : 0.5 * hits / (attempts + 1.0);
+        double rate = forced ? 0.9 : 0.5 * repetitions.hits() / (repetitions.attempts() + 1.0);
         int tries = (int) Math.min(MOST_TRIES, Math.ceil(Math.log(0.05) / Math.log(1 - rate)));
-        Deadline last = runEnds.share(0.5).within(allowanceMillis * (kind.severity() == Severity.ERROR ? 3 : 1));
-        Deadline[] shrinking = {deadline.share(0.6)};
-        Counterexample[] best = {seen};
+        Deadline last = runEnds.share(0.4).within(allowanceMillis * (kind.severity() == Severity.ERROR ? 3 : 1));
+        AtomicReference<Deadline> deadline = new AtomicReference<>(last.within(allowanceMillis * 3 / 5));
+        AtomicReference<Counterexample> best = new AtomicReference<>(seen);
         Predicate<Scenario> fails = candidate -> {
             Optional<Counterexample> smaller = mayShrinkTo(candidate, seen)
-                    ? recurs(candidate, candidate.alreadySerial() ? 1 : tries, 1, Patience.HURRIED, false)
+                    ? hurried(candidate, candidate.alreadySerial() ? 1 : tries, requireNonNull(deadline.get()))
                     : Optional.empty();
             // Each hit may cost a restart, so there is more time for as long as it pays.
             smaller.ifPresent(found -> {
-                best[0] = found;
-                shrinking[0] = last.within(allowanceMillis / 2);
-                deadline = last.within(allowanceMillis * 3 / 4);
+                best.set(found);
+                deadline.set(last.within(allowanceMillis / 2));
             });
             return smaller.isPresent();
         };
-        BooleanSupplier timeIsUp = () -> shrinking[0].passed();
+        BooleanSupplier timeIsUp = () -> requireNonNull(deadline.get()).passed();
+        Supplier<Scenario> smallest = () -> requireNonNull(best.get()).scenario();
         Shrinker.shrink(seen.scenario(), seen.suspicion().calls(), fails, timeIsUp);
-        Scenario toolless = Shrinker.withoutTools(best[0].scenario());
+        Scenario toolless = Shrinker.withoutTools(smallest.get());
         if (Counterexample.mayNeedNoTool(kind, toolless)
-                && !toolless.calls().equals(best[0].scenario().calls())
-                && !runEnds.passed()) {
-            recurs(toolless, Math.min(tries, QUICK_TRIES), 1, Patience.HURRIED, false)
-                    .ifPresent(found -> best[0] = found);
+                && !toolless.calls().equals(smallest.get().calls())) {
+            hurried(toolless, Math.min(tries, QUICK_TRIES), last).ifPresent(best::set);
         }
-        Shrinker.shrinkValues(best[0].scenario(), fails, timeIsUp);
-        return best[0];
+        Shrinker.shrinkValues(smallest.get(), fails, timeIsUp);
+        return requireNonNull(best.get());
     }
 
     /** Empty if it does not show again, without haste. */
     private Optional<Result> test(Counterexample candidate) {
-        hits = 0;
-        attempts = 0;
-        Optional<Counterexample> shown = recurs(
-                candidate.scenario(),
-                MOST_TRIES,
-                QUICK_TRIES,
-                patientEnough() ? Patience.BRIEF : Patience.FULL,
-                strategy.careful());
+        repetitions.startCounting();
+        Deadline deadline = allowance();
+        Optional<Counterexample> shown = repetitions
+                .untilShown(candidate.scenario(), QUICK_TRIES, runEnds, patience(), strategy.careful())
+                .or(() -> repetitions.untilShown(
+                        candidate.scenario(), MOST_TRIES - QUICK_TRIES, deadline, patience(), strategy.careful()));
         if (shown.isEmpty()) {
             return Optional.empty();
         }
-        Deadline counting = deadline.within(kind.severity() == Severity.ERROR ? 2000 : 700);
-        int least = kind.proof() == Proof.TIMING || kind.proof() == Proof.SERIAL_RUNS ? 1 : QUICK_TRIES;
-        while (attempts < REPETITIONS && !runEnds.passed() && (attempts < least || !counting.passed())) {
-            recurs(candidate.scenario(), 1, 1, kind.proof() == Proof.TIMING ? Patience.BRIEF : Patience.HURRIED, false);
+        Deadline counting = deadline.within(kind.severity() == Severity.ERROR ? COUNTING_MILLIS : 0);
+        while (repetitions.attempts() < REPETITIONS && !counting.passed() && !repetitions.onlySlow()) {
+            repetitions.untilShown(
+                    candidate.scenario(),
+                    1,
+                    counting,
+                    kind.proof() == Proof.TIMING ? Patience.BRIEF : Patience.HURRIED,
+                    false);
         }
-        Optional<Counterexample> alone = control(shown.get());
+        Optional<Counterexample> alone = control(shown.get(), ProcessHistory.NONE);
         if (strategy.control() == Strategy.Control.LEGAL && (alone.isPresent() || runEnds.passed())) {
-            return Optional.of(alone.map(this::dismissed).orElse(new OutOfTime()));
+            return Optional.of(alone.map(this::refuted).orElse(new Open(true)));
         }
         return Optional.of(confirmed(alone.orElse(shown.get())));
     }
 
-    /** Silence, and failures that last, are errors only after the whole of --timeout. The search waits that long for silence alone. */
-    private boolean patientEnough() {
-        boolean waited = kind.proof() == Proof.TIMING
-                && first.evidence().history().all(Event.Overdue.class).findAny().isPresent();
-        return kind.rule() != Rule.STAYS_BROKEN
-                && (circumstances.patience() == Patience.FULL || kind.severity() == Severity.WARNING || !waited);
+    /**
+     * Silence, and failures that last, are errors only after the whole of --timeout, and never after a shorter wait than
+     * the sighting had. A server that still answers pings gets longer.
+     */
+    private Patience patience() {
+        if (kind.rule() == Rule.STAYS_BROKEN) {
+            return Patience.FULL;
+        }
+        if (kind.proof() != Proof.TIMING
+                || kind.severity() == Severity.WARNING
+                || first.overdue().isEmpty()) {
+            return Patience.BRIEF;
+        }
+        return kind.rule() == Rule.LOST_REPLY && !first.scenario().testsClient() ? Patience.PROLONGED : Patience.FULL;
     }
 
     /** With so many runs that a fault which needs no overlap would have shown, at the rate seen, 999 times in 1,000. */
-    private Optional<Counterexample> control(Counterexample seen) {
-        Run.Age age = youngest.calls() == Integer.MAX_VALUE ? Run.Age.NEW : youngest;
+    private Optional<Counterexample> control(Counterexample seen, ProcessHistory earlier) {
+        long calls = earlier.scenarios().stream()
+                .mapToLong(scenario -> scenario.calls().size())
+                .sum();
+        Run.Age age = repetitions.youngest().calls() > 0 ? repetitions.youngest() : new Run.Age(calls, 0, earlier);
         if (strategy.control() == Strategy.Control.LEGAL) {
-            double rate = Math.max(1, hits) / (attempts + 2.0);
+            double rate = Math.max(1, repetitions.hits()) / (repetitions.attempts() + 2.0);
             return controls.thoroughly(
                     seen, (int) Math.max(LEAST_CONTROL_RUNS, Math.min(100, Math.log(0.001) / Math.log(1 - rate))), age);
         }
@@ -266,45 +333,21 @@ public final class Confirmation {
                 : Optional.empty();
     }
 
-    /** Past the deadline, only the least number of tries is made. */
-    private Optional<Counterexample> recurs(
-            Scenario scenario, int tries, int least, Patience patience, boolean careful) {
-        for (int i = 0; i < tries && !runEnds.passed() && (i < least || !deadline.passed()); i++) {
-            Optional<Trial> trial =
-                    tester.again(Slices.withLastingSetUp(scenario, first.scenario()), patience, careful);
-            Optional<Counterexample> seen = trial.flatMap(made -> made.shows(kind));
-            attempts++;
-            if (graver == null && kind.severity() == Severity.WARNING) {
-                graver = trial.flatMap(made -> made.suspicions().stream()
-                                .filter(other ->
-                                        other.severity() == Severity.ERROR && other.proof() == Proof.SERIAL_RUNS)
-                                .findFirst()
-                                .flatMap(made::shows))
-                        .orElse(null);
-            }
-            if (seen.isPresent()) {
-                hits++;
-                Run.Age age = trial.orElseThrow().age();
-                youngest =
-                        new Run.Age(Math.min(youngest.calls(), age.calls()), Math.min(youngest.millis(), age.millis()));
-                return seen;
-            }
-        }
-        return Optional.empty();
-    }
-
-    private Result dismissed(Counterexample alone) {
-        if (alone.scenario().alreadySerial()) {
-            tester.seenAlone(alone.evidence());
-        }
-        return new Dismissed();
+    private Result refuted(Counterexample alone) {
+        tester.seenAlone(alone);
+        return new Refuted();
     }
 
     private Result confirmed(Counterexample shown) {
         boolean serial =
                 strategy.control() != Strategy.Control.NONE && shown.scenario().alreadySerial();
-        return new Confirmed(
-                new Finding(serial ? slowIfOnlyThat(shown) : shown, first, serial, hits, attempts, List.of()));
+        return new Confirmed(new Finding(
+                serial ? slowIfOnlyThat(shown) : shown,
+                first,
+                serial,
+                repetitions.hits(),
+                repetitions.attempts(),
+                List.of()));
     }
 
     /** The spec sets no deadline, so a lone tool call that takes too long is only doubtful. */

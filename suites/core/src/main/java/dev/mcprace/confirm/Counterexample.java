@@ -4,15 +4,22 @@ import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Suspicion;
+import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import java.util.List;
+import java.util.Optional;
 
 /** A suspicion together with the run that raised it. */
 public record Counterexample(Suspicion suspicion, Evidence evidence) {
     public Scenario scenario() {
         return evidence.scenario();
+    }
+
+    /** The first wait that ran out in it. */
+    public Optional<Event.Overdue> overdue() {
+        return evidence.history().all(Event.Overdue.class).findFirst();
     }
 
     public List<String> tools() {

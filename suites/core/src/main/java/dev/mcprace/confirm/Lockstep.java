@@ -2,6 +2,7 @@ package dev.mcprace.confirm;
 
 import dev.mcprace.check.SerialRuns;
 import dev.mcprace.compare.Observation;
+import dev.mcprace.history.Exchange;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.run.Mode;
 import dev.mcprace.run.Patience;
@@ -16,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,14 +31,14 @@ final class Lockstep {
 
     private final Runner racing;
     private final Runner following;
-    private final Profiles profiles;
+    private final Supplier<Profiles> profiles;
     private final SerialOracle oracle;
-    private final List<Scenario> earlier = new ArrayList<>();
+    private final List<Run> earlier = new ArrayList<>();
     private final Set<String> showingMarkers = new HashSet<>();
     private String racingDir = "";
     private @Nullable Run followed;
 
-    Lockstep(Runner racing, Runner following, Profiles profiles, SerialOracle usual) {
+    Lockstep(Runner racing, Runner following, Supplier<Profiles> profiles, SerialOracle usual) {
         this.racing = racing;
         this.following = following;
         this.profiles = profiles;
@@ -54,7 +56,7 @@ final class Lockstep {
     }
 
     Optional<Run> lateExit() {
-        return racing.lateExit(profiles);
+        return racing.lateExit(profiles.get());
     }
 
     Trial test(Scenario scenario, Mode mode) {
@@ -65,13 +67,13 @@ final class Lockstep {
         }
         followed = null;
         oracle.forgetRuns();
-        Trial trial = Trial.judged(run, profiles, oracle, false);
+        Trial trial = Trial.judged(run, profiles.get(), oracle, false);
         boolean clean = trial.complete() && trial.suspicions().isEmpty();
         if (clean && inVain(run) && !earlier.isEmpty()) {
             earlier.clear();
             return test(scenario, mode);
         }
-        Optional<Scenario> same = clean ? serialEquivalent(run) : Optional.empty();
+        Optional<Run> same = clean ? serialEquivalent(run) : Optional.empty();
         same.ifPresent(earlier::add);
         if (same.isEmpty() || writes() > MOST_WRITES) {
             earlier.clear();
@@ -81,7 +83,7 @@ final class Lockstep {
 
     private long writes() {
         return earlier.stream()
-                .flatMap(scenario -> scenario.calls().stream())
+                .flatMap(run -> run.scenario().calls().stream())
                 .filter(call -> call.solo().writes())
                 .count();
     }
@@ -89,7 +91,7 @@ final class Lockstep {
     /** What has piled up may have spent a quota, or filled the page on which the writes would show. */
     private boolean inVain(Run run) {
         Scenario scenario = run.scenario();
-        Observation seen = run.observation(profiles.hints());
+        Observation seen = run.observation(profiles.get().hints());
         List<String> reads = Call.labels(scenario.reads());
         Set<String> shown = seen.markers(item -> reads.contains(item) || (reads.isEmpty() && Observation.isFile(item)));
         List<Call> done = scenario.burst().stream()
@@ -108,33 +110,46 @@ final class Lockstep {
     }
 
     /** What the second process ran last, if that left it in the state of the first. */
-    private Optional<Scenario> serialEquivalent(Run run) {
+    private Optional<Run> serialEquivalent(Run run) {
         Scenario scenario = run.scenario();
-        Observation observed = run.observation(profiles.hints());
+        Observation observed = run.observation(profiles.get().hints());
         Run serial = followed != null
                 ? followed
                 : follow(
-                        SerialOrders.unrolled(scenario, SerialOrders.byCompletion(run), observed),
+                        SerialOrders.unrolled(scenario, SerialOrders.byCompletion(scenario, run.ledger()), observed),
                         new Mode(Patience.BRIEF, false, true));
-        List<Observation> last = List.of(serial.observation(profiles.hints()));
+        List<Observation> last = List.of(serial.observation(profiles.get().hints()));
         return serial.complete()
                         && new SerialRuns(scenario, oracle.noise.comparison(scenario, observed, last, List.of()))
                                 .explained()
-                ? Optional.of(serial.scenario())
+                ? Optional.of(serial)
                 : Optional.empty();
     }
 
     /** A further order of the same race needs a new process, which first has to catch up. */
     private Run follow(Scenario serial, Mode mode) {
         for (int i = 0; followed != null && i < earlier.size(); i++) {
-            run(following, earlier.get(i), i == 0, mode);
+            // A call that is refused this time leaves the two in different states.
+            if (!accepted(run(following, earlier.get(i).scenario(), i == 0, mode))
+                    .equals(accepted(earlier.get(i)))) {
+                throw new SerialOracle.Unfinished();
+            }
         }
         followed = run(following, serial, earlier.isEmpty(), mode);
         return followed;
     }
 
+    private static List<Boolean> accepted(Run run) {
+        return run.scenario().calls().stream()
+                .map(call -> run.ledger()
+                        .find(call.label())
+                        .filter(Exchange::accepted)
+                        .isPresent())
+                .toList();
+    }
+
     private Run run(Runner runner, Scenario scenario, boolean anew, Mode mode) {
-        Run run = runner.run(scenario.starting(start -> start.pristine(anew)), profiles, mode);
+        Run run = runner.run(scenario.starting(start -> start.pristine(anew)), profiles.get(), mode);
         return new Run(scenario, run.history(), run.ledger(), run.dir(), run.complete(), run.snapshots(), run.age());
     }
 }

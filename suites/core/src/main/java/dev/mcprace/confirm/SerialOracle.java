@@ -1,10 +1,13 @@
 package dev.mcprace.confirm;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.mcprace.base.Json;
 import dev.mcprace.check.MarkerSurvival;
 import dev.mcprace.check.SerialRuns;
 import dev.mcprace.compare.Comparison;
 import dev.mcprace.compare.Observation;
+import dev.mcprace.history.Ledger;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.run.Mode;
 import dev.mcprace.run.NotOpened;
@@ -34,13 +37,16 @@ import java.util.stream.Stream;
 final class SerialOracle {
     private static final int MOST_ORDERS = 60;
     private static final int EXTRA_RUNS = 8;
-    private static final int MOST_CACHED = 300;
+
+    /** The serial results that are kept, by the length of their text. */
+    private static final long MOST_KEPT_CHARACTERS = 8_000_000;
+
     private static final long CLOCK_TICK_MILLIS = 1100;
 
     private record Key(Scenario serial, boolean careful, int repetition) {}
 
     /** A serial run did not finish, so nothing is known. */
-    private static final class Unfinished extends RuntimeException {
+    static final class Unfinished extends RuntimeException {
         private static final long serialVersionUID = 1L;
     }
 
@@ -50,6 +56,7 @@ final class SerialOracle {
     private final Profiles profiles;
     private final SplittableRandom salts;
     private final Map<Key, Observation> cache = new LinkedHashMap<>();
+    private long keptCharacters;
 
     SerialOracle(Runner runner, Profiles profiles, SplittableRandom salts) {
         this(
@@ -80,29 +87,27 @@ final class SerialOracle {
 
     void forgetRuns() {
         cache.clear();
+        keptCharacters = 0;
     }
 
     /** Empty if the serial runs could not all be made, or were too few to tell. */
-    Optional<Comparison> compare(Run run, boolean careful) {
-        Scenario scenario = run.scenario();
-        Observation observed = run.observation(profiles.hints());
+    Optional<Comparison> compare(Scenario scenario, Ledger ledger, Observation observed, boolean careful) {
         try {
             if (scenario.oracle() == Oracle.LIKELY_ORDERS) {
-                return likelyOrders(run, observed, careful);
+                return likelyOrders(scenario, ledger, observed, careful);
             }
             return Optional.of(
                     scenario.oracle() == Oracle.MARKER_SURVIVAL
                             ? noise.comparison(scenario, observed, controls(scenario, observed, careful), List.of())
-                            : orders(run, observed, careful));
+                            : orders(scenario, ledger, observed, careful));
         } catch (Unfinished | NotOpened e) {
             return Optional.empty();
         }
     }
 
     /** The order in which the calls ended, twice so that noise shows, and the order in which they were sent. */
-    private Optional<Comparison> likelyOrders(Run run, Observation observed, boolean careful) {
-        Scenario scenario = run.scenario();
-        Scenario ended = SerialOrders.unrolled(scenario, SerialOrders.byCompletion(run), observed);
+    private Optional<Comparison> likelyOrders(Scenario scenario, Ledger ledger, Observation observed, boolean careful) {
+        Scenario ended = SerialOrders.unrolled(scenario, SerialOrders.byCompletion(scenario, ledger), observed);
         Scenario sent = SerialOrders.unrolled(scenario, scenario.burst(), observed);
         List<Observation> serial = new ArrayList<>();
         for (Key key : Stream.of(new Key(ended, careful, 0), new Key(ended, careful, 1), new Key(sent, careful, 0))
@@ -118,9 +123,8 @@ final class SerialOracle {
         return Optional.empty();
     }
 
-    private Comparison orders(Run run, Observation observed, boolean careful) {
-        Scenario scenario = run.scenario();
-        List<Scenario> candidates = SerialOrders.candidates(run, observed, MOST_ORDERS).stream()
+    private Comparison orders(Scenario scenario, Ledger ledger, Observation observed, boolean careful) {
+        List<Scenario> candidates = SerialOrders.candidates(scenario, ledger, observed, MOST_ORDERS).stream()
                 .map(order -> SerialOrders.unrolled(scenario, order, observed))
                 .toList();
         boolean brokeSomething = observed.problems().keySet().stream().anyMatch(what -> !Observation.isFile(what));
@@ -178,7 +182,14 @@ final class SerialOracle {
     }
 
     private List<Observation> controls(Scenario scenario, Observation observed, boolean careful) {
-        if (!MarkerSurvival.needsControls(scenario, observed)) {
+        if (!MarkerSurvival.needsControls(scenario, observed)
+                && !(scenario.start().pristine()
+                        && !scenario.start().twoProcesses()
+                        && MarkerSurvival.moreSucceeded(
+                                scenario,
+                                observed,
+                                serialRun(new Key(
+                                        SerialOrders.unrolled(scenario, scenario.burst(), observed), careful, 0))))) {
             return List.of();
         }
         List<Call> backward = new ArrayList<>(scenario.burst());
@@ -205,13 +216,24 @@ final class SerialOracle {
         }
         Observation observation = cache.get(key);
         if (observation == null) {
-            observation = finished(key.serial, key.careful);
-            if (cache.size() >= MOST_CACHED) {
-                cache.remove(cache.keySet().iterator().next());
-            }
+            // A serial run needs only the starting state, unless it is to confirm a finding.
+            observation =
+                    finished(key.careful ? key.serial : key.serial.starting(start -> start.cold(false)), key.careful);
             cache.put(key, observation);
+            keptCharacters += size(observation);
+            while (keptCharacters > MOST_KEPT_CHARACTERS) {
+                keptCharacters -= size(
+                        requireNonNull(cache.remove(cache.keySet().iterator().next())));
+            }
         }
         return observation;
+    }
+
+    /** Each call counts for its request and its objects too. */
+    private static long size(Observation observation) {
+        return observation.items().values().stream()
+                .mapToLong(item -> 300 + item.toString().length())
+                .sum();
     }
 
     private Observation finished(Scenario serial, boolean careful) {

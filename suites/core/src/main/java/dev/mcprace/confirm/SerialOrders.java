@@ -2,7 +2,7 @@ package dev.mcprace.confirm;
 
 import dev.mcprace.compare.Observation;
 import dev.mcprace.history.Exchange;
-import dev.mcprace.run.Run;
+import dev.mcprace.history.Ledger;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Orders;
@@ -19,10 +19,9 @@ final class SerialOrders {
     private SerialOrders() {}
 
     /** The orders that respect real time, likeliest first. A write that is not known to have succeeded may also be left out. */
-    static List<List<Call>> candidates(Run run, Observation observed, int most) {
-        Function<Call, Exchange> exchange =
-                call -> run.ledger().find(call.label()).orElseThrow();
-        List<Call> byCompletion = byCompletion(run);
+    static List<List<Call>> candidates(Scenario scenario, Ledger ledger, Observation observed, int most) {
+        Function<Call, Exchange> exchange = call -> ledger.find(call.label()).orElseThrow();
+        List<Call> byCompletion = byCompletion(scenario, ledger);
         List<Call> unsure = byCompletion.stream()
                 .filter(call ->
                         // What was taken for a read may have hidden its effect while it was watched.
@@ -79,10 +78,10 @@ final class SerialOrders {
                         .toList());
     }
 
-    static List<Call> byCompletion(Run run) {
-        return run.scenario().burst().stream()
+    static List<Call> byCompletion(Scenario scenario, Ledger ledger) {
+        return scenario.burst().stream()
                 .sorted(Comparator.comparingLong(
-                        call -> run.ledger().find(call.label()).orElseThrow().endedAt()))
+                        call -> ledger.find(call.label()).orElseThrow().endedAt()))
                 .toList();
     }
 }

@@ -21,6 +21,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Delta debugging over a scenario's calls and then its other steps. jqwik cuts lists only at their ends, so it is not used here. */
 public final class Shrinker {
@@ -88,6 +89,7 @@ public final class Shrinker {
         shrinker.adopt(Slices.withCauses(failing, suspects));
         shrinker.narrowToPair(suspects);
         shrinker.removeCalls();
+        shrinker.serializeAllButTwo();
         shrinker.removeSteps();
         shrinker.simplify();
         return shrinker.best;
@@ -101,6 +103,17 @@ public final class Shrinker {
                 .toList();
         if (widest.size() > 2) {
             adopt(Slices.keeping(best, call -> widest.indexOf(call.label()) < 2));
+        }
+    }
+
+    /** A wide batch may be needed only to use up a quota, which calls that come first do as well. */
+    private void serializeAllButTwo() {
+        List<Call> burst = best.burst();
+        if (best.oracle() == Oracle.MARKER_SURVIVAL && best.overlap().size() == 1 && burst.size() > 2) {
+            adopt(best.settingUp(Stream.concat(
+                                    best.setUp().stream(), Step.inTurn(burst.subList(0, burst.size() - 2)).stream())
+                            .toList())
+                    .overlapping(Step.Send.together(burst.subList(burst.size() - 2, burst.size()))));
         }
     }
 

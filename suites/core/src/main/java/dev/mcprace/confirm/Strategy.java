@@ -42,7 +42,11 @@ record Strategy(boolean mustRecur, Control control, boolean careful) {
             case INFERRED -> new Strategy(true, Control.LEGAL, suspicion.rule() == Rule.STAYS_BROKEN);
             case SOLO_CALLS -> new Strategy(true, Control.LEGAL, false);
             case TIMING -> new Strategy(true, Control.STILL_A_FAULT, false);
-            case SERIAL_RUNS -> new Strategy(true, Control.NONE, suspicion.rule() != Rule.ERROR_UNDER_OVERLAP);
+            case SERIAL_RUNS ->
+                new Strategy(
+                        true,
+                        Control.NONE,
+                        suspicion.rule() != Rule.ERROR_UNDER_OVERLAP && suspicion.rule() != Rule.TWO_PROCESSES);
         };
     }
 }

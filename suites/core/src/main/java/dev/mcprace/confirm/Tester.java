@@ -1,6 +1,8 @@
 package dev.mcprace.confirm;
 
+import dev.mcprace.check.Checks;
 import dev.mcprace.check.Evidence;
+import dev.mcprace.compare.Comparison;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.model.Replies;
 import dev.mcprace.run.Mode;
@@ -17,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs scenarios against one model of a server, with the serial runs that their oracles need, and checks the results. */
@@ -41,13 +44,14 @@ public final class Tester {
 
     /** From now on, first tries of state scenarios run on these two, which spares their restarts. */
     public void keepInStep(Runner racing, Runner following) {
-        lockstep = new Lockstep(racing, following, profiles, oracle);
+        lockstep = new Lockstep(racing, following, () -> profiles, oracle);
     }
 
     public Trial test(Scenario scenario, Patience patience) {
         if (lockstep != null && Lockstep.suits(scenario)) {
             try {
-                return lockstep.test(scenario, new Mode(patience, false, true));
+                // What earlier races have left is still there, so this one needs markers of its own.
+                return lockstep.test(scenario.salted(salts.nextLong()), new Mode(patience, false, true));
             } catch (NotOpened e) {
                 lockstep = null;
             }
@@ -78,8 +82,37 @@ public final class Tester {
                 .map(run -> Trial.of(run, profiles));
     }
 
+    /**
+     * The control of a state suspicion that does not recur: the same sighting, against more serial runs, made carefully,
+     * and with all that they show to be noise. True if nothing as grave is left of it.
+     */
+    boolean explainsOnSecondLook(Counterexample seen) {
+        Evidence evidence = seen.evidence();
+        Comparison first = evidence.comparison();
+        if (first == null) {
+            return false;
+        }
+        Scenario scenario = seen.scenario();
+        Optional<Comparison> careful = oracle.compare(scenario, evidence.ledger(), first.observed(), true);
+        // A race in lockstep began on what earlier ones had left, so new serial runs can only teach it noise.
+        boolean sameStart = lockstep == null || !Lockstep.suits(scenario);
+        return Stream.concat(
+                        careful.filter(runs -> sameStart).stream(),
+                        Stream.of(oracle.noise.comparison(scenario, first.observed(), first.serial(), first.partial())))
+                .map(runs -> Checks.judge(evidence.compared(runs, evidence.files())))
+                .anyMatch(judgement -> judgement.unknown().isEmpty()
+                        && judgement.suspicions().stream()
+                                .allMatch(left -> left.severity()
+                                                .compareTo(seen.suspicion().severity())
+                                        < 0));
+    }
+
     /** Failures that a serial control gave are no news from now on. */
-    void seenAlone(Evidence control) {
+    void seenAlone(Counterexample alone) {
+        if (!alone.scenario().alreadySerial()) {
+            return;
+        }
+        Evidence control = alone.evidence();
         Map<String, Replies> replies = new LinkedHashMap<>(profiles.replies());
         control.ledger().exchanges().stream()
                 .filter(profiles::failedInNewWay)

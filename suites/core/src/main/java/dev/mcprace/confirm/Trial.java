@@ -3,6 +3,7 @@ package dev.mcprace.confirm;
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.check.Checks;
 import dev.mcprace.check.Evidence;
+import dev.mcprace.check.Judgement;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Suspicion;
 import dev.mcprace.compare.Comparison;
@@ -16,27 +17,27 @@ import java.util.List;
 import java.util.Optional;
 
 /** One run of a scenario, and what the checks made of it. */
-public record Trial(Evidence evidence, List<Suspicion> suspicions, boolean complete, Run.Age age) {
+public record Trial(Evidence evidence, Judgement judgement, boolean complete, Run.Age age) {
+    public List<Suspicion> suspicions() {
+        return judgement.suspicions();
+    }
+
     public Scenario scenario() {
         return evidence.scenario();
     }
 
-    /** Whether it came to a verdict, or to an end that we brought about. */
-    public boolean finished() {
+    /** Why it cannot be said to hold, though it raised no suspicion. An end that we brought about is no such reason. */
+    public Optional<String> unknown() {
         Ledger ledger = evidence.ledger();
-        if (!evidence.unauthorized().isEmpty()) {
-            return false;
-        }
-        return complete
-                || !suspicions.isEmpty()
-                || ledger.connectionsHungUp()
-                || ledger.anyBreach()
-                || !ledger.exchanges().stream()
-                        .allMatch(exchange -> exchange.id().wellTyped());
+        return judgement.unknown().stream()
+                .findFirst()
+                .or(() -> Optional.of("a reply did not come within --timeout")
+                        .filter(why -> !complete && !ledger.connectionsHungUp() && !ledger.anyBreach()))
+                .filter(why -> suspicions().isEmpty());
     }
 
     public Optional<Counterexample> shows(Suspicion kind) {
-        return suspicions.stream()
+        return suspicions().stream()
                 .filter(kind::sameKindAs)
                 .findFirst()
                 .map(found -> new Counterexample(found, evidence));
@@ -60,16 +61,17 @@ public record Trial(Evidence evidence, List<Suspicion> suspicions, boolean compl
         Snapshot files = run.snapshots().isEmpty()
                 ? null
                 : run.snapshots().get(run.snapshots().size() - 1);
-        Optional<Comparison> comparison = oracle.compare(run, careful);
+        Optional<Comparison> comparison =
+                oracle.compare(scenario, run.ledger(), run.observation(profiles.hints()), careful);
         Trial trial =
                 of(run, new Evidence(scenario, run.history(), run.ledger(), profiles, comparison.orElse(null), files));
-        return comparison.isPresent() ? trial : new Trial(trial.evidence(), trial.suspicions(), false, run.age());
+        return comparison.isPresent() ? trial : new Trial(trial.evidence(), trial.judgement(), false, run.age());
     }
 
     private static Trial of(Run run, Evidence evidence) {
-        List<Suspicion> suspicions = Checks.inspect(evidence);
+        Judgement judgement = Checks.judge(evidence);
         // A banner, and a detector's report, come once in a process's life, so only a new process can show them again.
-        boolean atStart = suspicions.stream()
+        boolean atStart = judgement.suspicions().stream()
                 .anyMatch(suspicion -> suspicion.rule().family().equals("race")
                         || (suspicion.rule() == Rule.STRAY_OUTPUT
                                 && run.ledger().find(Labels.handshake(0)).isPresent()
@@ -83,7 +85,7 @@ public record Trial(Evidence evidence, List<Suspicion> suspicions, boolean compl
                         evidence.profiles(),
                         evidence.comparison(),
                         evidence.files()),
-                suspicions,
+                judgement,
                 run.complete() && evidence.unauthorized().isEmpty(),
                 run.age());
     }

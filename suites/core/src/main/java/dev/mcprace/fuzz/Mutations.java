@@ -51,16 +51,10 @@ public final class Mutations implements Workload {
         if (tools.isEmpty()) {
             return List.of();
         }
-        double weight = 2
-                + others.stream()
-                        .flatMap(workload -> workload.generators(model).stream())
-                        .mapToDouble(Generator::weight)
-                        .sum();
-        return List.of(Generator.of(
-                        "mutate",
-                        1.65 * weight,
-                        new Batches(model, NAME).planners().flatMap(new Mutator(model, tools)::mutate))
-                .tries(0));
+
+        return List.of(
+                Generator.of("mutate", new Batches(model, NAME).planners().flatMap(new Mutator(model, tools)::mutate))
+                        .tries(0));
     }
 
     /** Whether a scenario's calls can be taken apart and put together again. */

@@ -226,12 +226,18 @@ final class Effects {
         }
     }
 
-    /** A call may only start a job. It stays quiet then, since a race cannot count on its effect. */
+    /**
+     * A call may only start a job, and a switch that is already on shows nothing. It stays quiet then, since a race cannot
+     * count on its effect.
+     */
     private void watchPatiently(CallTemplate template) {
         if (patientWatches++ < MOST_UNEVEN) {
-            watcher.watch(planners, planner -> planner.call(template), possibleReaders(), false, JOB_MILLIS)
+            watcher.watch(planners, planner -> planner.call(template), possibleReaders(), throwaway, JOB_MILLIS)
                     .filter(Watcher.Sight::changed)
-                    .ifPresent(this::noteFootprint);
+                    .ifPresent(sight -> {
+                        noteFootprint(sight);
+                        sight.readers().forEach(this::noteSensitive);
+                    });
         }
     }
 

@@ -220,10 +220,15 @@ public final class Learner {
                 Reuse.fingerprint(endpoint, brief, runner.spec()),
                 cutShort ? budget.toMillis() : 0,
                 // Of a tool that was seen to write, the other calls were refused, whatever they said.
-                templates.stream()
-                        .filter(template -> !template.ordinary()
-                                || !effects.writes(template.key())
-                                || effects.effective().contains(template))
+                Stream.concat(
+                                templates.stream()
+                                        .filter(template -> !template.ordinary()
+                                                || !effects.writes(template.key())
+                                                || effects.effective().contains(template)),
+                                effects.effective().stream()
+                                        .filter(template -> templates.stream()
+                                                .noneMatch(known -> known.key().equals(template.key())
+                                                        && effects.effective().contains(known))))
                         .toList(),
                 profiles.shapes(),
                 profiles.replies(),

@@ -40,7 +40,7 @@ final class ProtocolCalls {
         Stream.of(listed, templated)
                 .flatMap(uris -> uris.filter(Policy::mayRead).distinct().limit(MOST_OF_A_KIND))
                 .forEach(uri -> add.accept("resources/read", Json.object("uri", uri)));
-        catalog.prompts().stream().limit(MOST_OF_A_KIND).forEach(prompt -> {
+        catalog.prompts().forEach(prompt -> {
             ObjectNode arguments = Json.object();
             prompt.path("arguments")
                     .forEach(argument -> arguments.put(argument.path("name").asText(), Markers.next(random)));

@@ -112,10 +112,7 @@ final class ResetProof {
             if (varying.markersVary(item) && !Observation.isFile(item)) {
                 unsteady.add(StateProbe.kind(item, probe.calls()));
             } else if (!varying.varyingValues(item).isEmpty()) {
-                noise.merge(
-                        StateProbe.kind(item, probe.calls()),
-                        varying.varyingValues(item),
-                        ResetProof::union);
+                noise.merge(StateProbe.kind(item, probe.calls()), varying.varyingValues(item), ResetProof::union);
             }
         }
         if (!files || spec.container() != null || spec.setup().reset() != null) {
@@ -130,7 +127,8 @@ final class ResetProof {
         Run restored = restores ? solo.apply(probe) : null;
         // Files that the server holds open are not replaced, and the runner then takes a new server.
         return restored != null
-                        && restored.age().calls() > restored.ledger().exchanges().size()
+                        && restored.age().calls()
+                                > restored.ledger().exchanges().size()
                         && varying.apply(restored.observation(brief.hints()), Noise.View.MASKED)
                                 .equals(varying.apply(fresh.get(0), Noise.View.MASKED))
                 ? StateFacts.Reset.RESTORE

@@ -8,9 +8,11 @@ import dev.mcprace.campaign.CampaignResult;
 import dev.mcprace.campaign.Duties;
 import dev.mcprace.campaign.Duty;
 import dev.mcprace.campaign.Gap;
+import dev.mcprace.campaign.ToolRow;
 import dev.mcprace.campaign.Verdict;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.history.Exchange;
+import dev.mcprace.workload.PairAims;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,8 +45,9 @@ final class GapReport {
     static JsonNode json(CampaignResult result) {
         ObjectNode coverage =
                 (ObjectNode) Json.tree(result.duties().totals(result.settings().shard()));
-        coverage.put("triesPerPair", Duty.PAIR_TRIES)
+        coverage.put("triesPerPair", PairAims.SAMPLED_TRIES)
                 .set("withheld", Json.tree(result.duties().withheld()));
+        coverage.set("tools", Json.tree(ToolRow.of(result, GapReport::reason)));
         return coverage.set(
                 "gaps",
                 Json.tree(result.gaps().stream()
@@ -77,15 +80,27 @@ final class GapReport {
         if (byReason.size() > MOST_ROWS) {
             lines.exact("  and more, under coverage in report.json");
         }
-        lines.blank().exact("To close or waive these, add or replace these keys in mcprace.yaml:");
+        List<String> remedies = remedies(gaps, result);
         lines.blank();
-        remedies(gaps, result).forEach(lines::exact);
-        lines.blank()
-                .wrapped(0, "Or accept them as they are, with --baseline FILE --update-baseline.")
-                .blank();
+        if (!remedies.isEmpty()) {
+            lines.exact("To close or waive these, add or replace these keys in mcprace.yaml:")
+                    .blank();
+            remedies.forEach(lines::exact);
+            lines.blank();
+        }
+        if (gaps.stream().anyMatch(gap -> gap.duty().kind() == Duty.Kind.SUSPICION)) {
+            lines.wrapped(
+                            0,
+                            "What was suspected is saved under histories/. A longer run may confirm it, and no baseline accepts it.")
+                    .blank();
+        }
+        if (gaps.stream().anyMatch(gap -> gap.duty().kind() != Duty.Kind.SUSPICION)) {
+            lines.wrapped(0, "To accept the gaps as they are, use --baseline FILE --update-baseline.")
+                    .blank();
+        }
     }
 
-    private static String reason(Gap gap) {
+    static String reason(Gap gap) {
         Duty duty = gap.duty();
         boolean pair = duty.kind() == Duty.Kind.PAIR;
         return switch (duty.obstacle()) {
@@ -93,18 +108,15 @@ final class GapReport {
                 !duty.detail().isEmpty()
                         ? duty.detail()
                         : "the time ran out before "
-                                + (pair
-                                        ? "each pair had been raced " + duty.needed() + " times"
-                                        : "each kind of scenario had run");
-            case REFUSED, UNAUTHORIZED, WITHHELD -> duty.detail();
+                                + (pair ? "each pair had been raced in every way" : "each kind of scenario had run");
+            case REFUSED, UNAUTHORIZED, WITHHELD, UNCONFIRMED -> duty.detail();
             case NO_EFFECT ->
                 "no call was seen to change a read or a file"
                         + (duty.detail().isEmpty() ? "" : "; it said " + duty.detail());
             case NO_RESET -> "the state cannot be reset, so some pairs cannot be judged";
             case UNJUDGED ->
-                pair
-                        ? "in some pairs, the calls kept failing or never overlapped"
-                        : "some scenarios kept reaching --timeout";
+                (pair ? "some pairs" : "some scenarios") + " could not be judged"
+                        + (duty.detail().isEmpty() ? "" : ": " + duty.detail());
         };
     }
 
@@ -133,9 +145,15 @@ final class GapReport {
                 .toList();
         Function<Duty.Obstacle, List<String>> blocked = by -> where.apply(duty -> duty.obstacle() == by, Gap::subject);
         if (!blocked.apply(Duty.Obstacle.TIME).isEmpty()) {
-            lines.add("time: " + Math.max(5, result.millis() / 30_000) + "m");
+            // What the open duties should take, with half as much again for what cannot be foreseen.
+            long needed = (result.millis() + result.stats().costs().millisLeft()) * 3 / 2;
+            lines.add("time: " + (needed / 60_000 + 1) + "m");
         }
-        if (!blocked.apply(Duty.Obstacle.UNJUDGED).isEmpty()) {
+        if (!where.apply(
+                        duty -> duty.obstacle() == Duty.Obstacle.UNJUDGED
+                                && duty.detail().contains("--timeout"),
+                        Gap::subject)
+                .isEmpty()) {
             lines.add("timeout: "
                     + Math.max(60, 2 * result.settings().timeouts().call().toSeconds()) + "s");
         }
@@ -169,7 +187,7 @@ final class GapReport {
                     + "  # if they only read");
         }
         List<String> tools = where.apply(
-                duty -> duty.kind() != Duty.Kind.PROBE && duty.obstacle() != Duty.Obstacle.TIME,
+                duty -> duty.aboutTools() && duty.obstacle() != Duty.Obstacle.TIME,
                 gap -> asSetting(gap.subject(), result));
         if (!tools.isEmpty()) {
             lines.add("skip-tool: "

@@ -8,6 +8,7 @@ import dev.mcprace.base.Text;
 import dev.mcprace.campaign.CampaignResult;
 import dev.mcprace.campaign.Duty;
 import dev.mcprace.campaign.Pairs;
+import dev.mcprace.catalog.Actions;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Suspicion;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -102,6 +104,13 @@ final class HtmlReport {
                 .flatMap(tools -> tools)
                 .distinct()
                 .toList();
+        Set<List<String>> open = result.duties().all().stream()
+                .filter(duty -> duty.kind() == Duty.Kind.PAIR
+                        && duty.open(result.settings().shard()))
+                .map(duty -> Pairs.pair(
+                        Actions.toolOf(duty.names().get(0)),
+                        Actions.toolOf(duty.names().get(1))))
+                .collect(Collectors.toSet());
         List<String> tools = all.stream().limit(MOST_GRID_TOOLS).toList();
         return Json.object(
                 "rows",
@@ -112,24 +121,27 @@ final class HtmlReport {
                                 "cells",
                                         tools.stream()
                                                 .map(other -> Pairs.pair(tool, other))
-                                                .map(pair -> cell(String.join(" with ", pair), cells.get(pair), result))
+                                                .map(pair -> cell(
+                                                        String.join(" with ", pair),
+                                                        cells.get(pair),
+                                                        open.contains(pair),
+                                                        result))
                                                 .toList()))
                         .toList(),
                 "omitted",
                 all.size() > tools.size() ? String.valueOf(all.size() - tools.size()) : "");
     }
 
-    private static JsonNode cell(String pair, Pairs.@Nullable Cell cell, CampaignResult result) {
+    private static JsonNode cell(String pair, Pairs.@Nullable Cell cell, boolean open, CampaignResult result) {
         if (cell == null) {
             return Json.object("state", "untried", "title", pair + ": not tried", "sign", "\u00b7");
         }
-        if (cell.rules().isEmpty() && cell.clean() < Duty.PAIR_TRIES) {
+        if (cell.rules().isEmpty() && open) {
             return Json.object(
                     "state",
                     "untried",
                     "title",
-                    pair + ": only " + Text.count(cell.clean(), "race") + " of the " + Duty.PAIR_TRIES
-                            + " that it needs",
+                    pair + ": only " + Text.count(cell.clean(), "race") + ", and not yet in every way",
                     "sign",
                     "?");
         }

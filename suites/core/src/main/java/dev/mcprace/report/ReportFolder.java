@@ -1,7 +1,6 @@
 package dev.mcprace.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -33,7 +32,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -213,6 +211,8 @@ public final class ReportFolder {
                         stats.scenarios(),
                         "millis",
                         result.millis(),
+                        "millisLeft",
+                        stats.costs().millisLeft(),
                         "overlap",
                         stats.overlap(),
                         "toolOverlap",
@@ -229,11 +229,8 @@ public final class ReportFolder {
                 result.untestedTools(),
                 "doubts",
                 result.doubts().stream().map(Doubt::text).toList(),
-                "unsettled",
-                result.doubts().stream()
-                        .filter(doubt -> doubt.about() != null)
-                        .collect(Collectors.toMap(
-                                Doubt::text, doubt -> requireNonNull(doubt.about()), (one, same) -> one)),
+                "cost",
+                stats.costs().byKind(),
                 "notes",
                 result.notes(),
                 "notices",

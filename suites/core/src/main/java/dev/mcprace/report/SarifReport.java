@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Doubt;
 import dev.mcprace.campaign.Grading;
 import dev.mcprace.campaign.Verdict;
 import dev.mcprace.check.Interleaving;
@@ -66,8 +67,10 @@ final class SarifReport {
                 "executionSuccessful",
                 outcome.verdict() != Verdict.INCONCLUSIVE,
                 "toolExecutionNotifications",
-                outcome.doubts().stream()
-                        .map(doubt -> Json.object("level", "warning", "message", message(doubt.text())))
+                Stream.concat(
+                                outcome.doubts().stream().map(Doubt::text),
+                                outcome.newGaps().stream().map(gap -> gap.shown() + ": " + GapReport.reason(gap)))
+                        .map(text -> Json.object("level", "warning", "message", message(text)))
                         .toList());
         return Json.pretty(secrets.scrub(Json.object(
                 "$schema",

@@ -17,12 +17,12 @@ import dev.mcprace.campaign.StateOptions;
 import dev.mcprace.campaign.Stats;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.check.Evidence;
-import dev.mcprace.check.Rule;
 import dev.mcprace.check.Suspicion;
 import dev.mcprace.compare.Comparison;
 import dev.mcprace.confirm.Counterexample;
 import dev.mcprace.confirm.Finding;
 import dev.mcprace.history.Transport;
+import dev.mcprace.run.Cost;
 import dev.mcprace.run.Timeouts;
 import dev.mcprace.wire.Revision;
 import dev.mcprace.world.TargetSpec;
@@ -49,7 +49,7 @@ public final class StoredReport {
             List<Entry> findings,
             Map<String, String> untestedTools,
             List<String> doubts,
-            @Nullable Map<String, Rule> unsettled,
+            @Nullable Map<String, Cost> cost,
             List<String> notes,
             List<Pairs.Cell> pairs,
             @Nullable List<Duty> duties,
@@ -59,7 +59,12 @@ public final class StoredReport {
             Grading grading) {}
 
     public record Totals(
-            long millis, int overlap, int toolOverlap, Map<String, Stats.Tally> tools, Map<String, Long> workloads) {}
+            long millis,
+            @Nullable Long millisLeft,
+            int overlap,
+            int toolOverlap,
+            Map<String, Stats.Tally> tools,
+            Map<String, Long> workloads) {}
 
     public record Entry(
             String file,
@@ -116,17 +121,19 @@ public final class StoredReport {
                 false,
                 StateOptions.NONE,
                 Shard.parse(fields.shard));
+        Stats stats = Stats.of(totals.tools, totals.workloads, totals.overlap, totals.toolOverlap);
+        stats.costs()
+                .add(
+                        Objects.requireNonNullElse(fields.cost, Map.of()),
+                        totals.millisLeft == null ? 0 : totals.millisLeft);
         return new CampaignResult(
                 settings,
                 fields.server,
                 fields.transport,
                 fields.revisions,
-                Stats.of(totals.tools, totals.workloads, totals.overlap, totals.toolOverlap),
+                stats,
                 fields.findings.stream().map(this::finding).toList(),
-                fields.doubts.stream()
-                        .map(text ->
-                                new Doubt(text, false, fields.unsettled == null ? null : fields.unsettled.get(text)))
-                        .toList(),
+                fields.doubts.stream().map(Doubt::of).toList(),
                 fields.untestedTools,
                 fields.notes,
                 List.of(),

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.mcprace.base.Text;
 import dev.mcprace.campaign.CampaignResult;
-import dev.mcprace.campaign.Duty;
 import dev.mcprace.campaign.Grading;
 import dev.mcprace.campaign.Stats;
 import dev.mcprace.campaign.Verdict;
@@ -117,13 +116,7 @@ public final class TerminalReport {
                                 .map(entry -> entry.getKey() + " " + entry.getValue())
                                 .collect(joining(", "))
                         + ".");
-        if (result.duties().totals(result.settings().shard()).pairsDue() > 0) {
-            lines.hanging(
-                    2,
-                    2,
-                    "A pair counts as raced after " + Duty.PAIR_TRIES
-                            + " judged tries, which catch 97% of the races that show every other time.");
-        }
+
         Map<String, List<String>> byReason = new LinkedHashMap<>();
         Map<String, String> untested = new TreeMap<>(result.untestedTools());
         if (!result.interrupted() && result.verdict() != Verdict.FAIL) {

@@ -231,7 +231,7 @@ final class FaultInjector {
     /** After we have hung up on a stdio server, its exit code is part of the outcome. */
     void awaitExit() {
         if (clients.access.transport() == Transport.STDIO && live.ledger.connectionsHungUp()) {
-            live.pause(EXITING_MILLIS);
+            live.until(live::exited, live.clock().in(EXITING_MILLIS));
         }
     }
 }

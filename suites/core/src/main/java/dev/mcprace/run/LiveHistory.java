@@ -28,6 +28,7 @@ public final class LiveHistory {
     private @Nullable Responder responder;
     private Consumer<Event> reaction = event -> {};
     private boolean exited;
+    private long sleptNanos;
 
     public LiveHistory(Recorder recorder, Outcome.Classifier classifier) {
         this.ledger = new Ledger(classifier);
@@ -95,7 +96,14 @@ public final class LiveHistory {
     }
 
     public void pause(long millis) {
+        long began = now();
         until(() -> false, clock().in(millis));
+        sleptNanos += now() - began;
+    }
+
+    /** The requests that it holds, and the time that was slept in it. */
+    public Cost cost() {
+        return new Cost(0, 0, 0, ledger.exchanges().size(), sleptNanos / 1e9);
     }
 
     public void record(LongFunction<Event> event) {

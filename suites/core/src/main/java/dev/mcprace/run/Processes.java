@@ -2,6 +2,8 @@ package dev.mcprace.run;
 
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
+import dev.mcprace.scenario.ProcessHistory;
+import dev.mcprace.scenario.Scenario;
 import dev.mcprace.world.Instance;
 import dev.mcprace.world.Target;
 import dev.mcprace.world.TargetSpec;
@@ -24,6 +26,11 @@ final class Processes {
     private final Map<Integer, Instance> replicas = new TreeMap<>();
     private @Nullable BooleanSupplier startingState;
     private long calls;
+
+    /** The calls, the sleep and the cheap resets of all of its processes. */
+    Cost spent = Cost.NONE;
+
+    private ProcessHistory history = ProcessHistory.NONE;
 
     /** Whether the user's set-up calls have been made, and so whether any tool has been called. */
     boolean setUp;
@@ -70,9 +77,11 @@ final class Processes {
     }
 
     /** Counts a scenario that began at this moment of the process's own history. */
-    Run.Age aged(int moreCalls, long beganNanos) {
+    Run.Age aged(Scenario scenario, int moreCalls, long beganNanos) {
         calls += moreCalls;
-        return new Run.Age(calls, beganNanos / 1_000_000);
+        Run.Age age = new Run.Age(calls, beganNanos / 1_000_000, history);
+        history = history.then(scenario);
+        return age;
     }
 
     /** Stops the server as a client would, and starts it again on what it left. */
@@ -91,7 +100,9 @@ final class Processes {
 
     /** Puts the starting files and rows back under the running server. False if that cannot be done. */
     boolean restoreState() {
-        return startingState != null && startingState.getAsBoolean();
+        boolean restored = startingState != null && startingState.getAsBoolean();
+        spent = restored ? spent.plus(Cost.CHEAP_RESET) : spent;
+        return restored;
     }
 
     void reset(String command, Duration startTimeout) {
@@ -115,6 +126,7 @@ final class Processes {
         current = null;
         startingState = null;
         calls = 0;
+        history = ProcessHistory.NONE;
         setUp = false;
     }
 }

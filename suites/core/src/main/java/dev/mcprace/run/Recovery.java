@@ -10,6 +10,7 @@ import dev.mcprace.scenario.Slices;
 import dev.mcprace.scenario.Step;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 
 /**
  * After a call has failed in a way that was never seen alone, makes it again alone, with new markers and whatever it
@@ -22,7 +23,8 @@ record Recovery(LiveHistory live, Waiter waiter, Sender sender, Profiles profile
         if (waiter.over() || !waiter.complete()) {
             return;
         }
-        scenario.calls().stream()
+        // What fails in the set-up has failed before any overlap.
+        Stream.concat(scenario.burst().stream(), scenario.reads().stream())
                 .filter(call -> !live.ledger.hungUp(call.connection())
                         && live.ledger
                                 .find(call.label())

@@ -5,6 +5,7 @@ import dev.mcprace.compare.Observation;
 import dev.mcprace.history.History;
 import dev.mcprace.history.Ledger;
 import dev.mcprace.model.Hints;
+import dev.mcprace.scenario.ProcessHistory;
 import dev.mcprace.scenario.Scenario;
 import java.util.List;
 
@@ -23,9 +24,15 @@ public record Run(
         boolean complete,
         List<Snapshot> snapshots,
         Age age) {
-    /** The calls that a process has been sent, and the time from its start to that of its latest scenario. */
-    public record Age(long calls, long millis) {
-        public static final Age NEW = new Age(0, 0);
+    /**
+     * What a process had been through.
+     *
+     * @param calls those that it has been sent
+     * @param millis from its start to that of its latest scenario
+     * @param earlier the scenarios before that one
+     */
+    public record Age(long calls, long millis, ProcessHistory earlier) {
+        public static final Age NEW = new Age(0, 0, ProcessHistory.NONE);
     }
 
     public Observation observation(Hints hints) {

@@ -21,6 +21,14 @@ public interface Runner extends AutoCloseable {
 
     Transport transport();
 
+    /** All that it has cost so far. */
+    Cost spent();
+
+    /** How long a new process takes to answer; 0 where there is none to start. */
+    default long startMillis() {
+        return 0;
+    }
+
     /** No wait lasts beyond this. */
     void endAt(Deadline deadline);
 

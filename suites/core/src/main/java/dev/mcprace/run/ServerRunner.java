@@ -102,6 +102,19 @@ public final class ServerRunner implements Runner {
     }
 
     @Override
+    public Cost spent() {
+        return siblings.stream()
+                .map(sibling -> sibling.processes.spent)
+                .reduce(processes.spent, Cost::plus)
+                .plus(new Cost(0, processes.target.coldStarts(), 0, 0, 0));
+    }
+
+    @Override
+    public long startMillis() {
+        return spec.launched() ? Math.max(0, clients.slowestOpeningMillis) : 0;
+    }
+
+    @Override
     public void endAt(Deadline deadline) {
         runEnds = deadline;
     }
@@ -211,7 +224,13 @@ public final class ServerRunner implements Runner {
         Duration opening = Duration.ofMillis(Math.min(openingMillis(scenario), runEnds.millisLeft() + 1000));
         open(scenario, live, opening, mode.careful());
 
-        Waiter waiter = new Waiter(live, mode.patience(), timeouts.call(), runEnds, scenario);
+        Waiter waiter = new Waiter(
+                live,
+                mode.patience(),
+                timeouts.call(),
+                runEnds,
+                scenario,
+                () -> processes.current().cpuMillis());
         Sender sender = new Sender(clients, live, profiles, new Binder(dir, !spec.throwaway()));
         Execution execution =
                 new Execution(scenario, processes, clients, live, waiter, sender, mode.careful(), opening);
@@ -238,6 +257,7 @@ public final class ServerRunner implements Runner {
             new Recovery(live, waiter, sender, profiles, random, waiter.recoveryMillis(mode.careful())).probe(scenario);
         }
         takeStock(live, waiter);
+        processes.spent = processes.spent.plus(live.cost());
         // A write that raced the handshake came before the starting state could be noted.
         processes.spoiled |= !processes.setUp && scenario.writes() && spec.launched();
         last = new Run(
@@ -247,7 +267,7 @@ public final class ServerRunner implements Runner {
                 dir,
                 waiter.complete(),
                 execution.snapshots(),
-                processes.aged(live.ledger.exchanges().size(), began));
+                processes.aged(scenario, live.ledger.exchanges().size(), began));
         return last;
     }
 

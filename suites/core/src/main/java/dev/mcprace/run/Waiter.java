@@ -11,9 +11,11 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * Waits for replies, and decides when one is overdue. The deadline grows with the solo times of all outstanding calls,
@@ -25,7 +27,14 @@ public final class Waiter {
 
     private static final long LONGEST_HONEST_SLICE_MILLIS = 150;
 
+    /** A server that uses a tenth of a core over this time is at work. Its clock counts in hundredths of a second. */
+    private static final long CPU_SAMPLE_MILLIS = 200;
+
+    /** One that is at work gets this many times its deadline. Beyond that it is taken to spin. */
+    private static final int BUSY_FACTOR = 6;
+
     private final LiveHistory live;
+    private final Supplier<OptionalLong> cpuMillis;
     private final Patience patience;
     private final long timeoutMillis;
     private final Deadline runEnds;
@@ -34,8 +43,15 @@ public final class Waiter {
     private boolean complete = true;
     private boolean stopped;
 
-    public Waiter(LiveHistory live, Patience patience, Duration timeout, Deadline runEnds, Scenario scenario) {
+    public Waiter(
+            LiveHistory live,
+            Patience patience,
+            Duration timeout,
+            Deadline runEnds,
+            Scenario scenario,
+            Supplier<OptionalLong> cpuMillis) {
         this.live = live;
+        this.cpuMillis = cpuMillis;
         this.patience = patience;
         this.timeoutMillis = timeout.toMillis();
         this.runEnds = runEnds;
@@ -59,7 +75,7 @@ public final class Waiter {
 
     /** How long a server is given to recover. All of the timeout is spent only on confirming. */
     long recoveryMillis(boolean careful) {
-        return careful && patience == Patience.FULL ? timeoutMillis : Math.min(timeoutMillis, patience.baseMillis);
+        return careful && patience.waitsForTimeout() ? timeoutMillis : Math.min(timeoutMillis, patience.baseMillis);
     }
 
     /** Notes that the scenario was not run to its end. */
@@ -84,15 +100,21 @@ public final class Waiter {
                                     .mapToLong(exchange -> soloMillis(exchange.call()))
                                     .sum();
 
-            boolean patient = patience == Patience.FULL
+            boolean patient = patience.waitsForTimeout()
                     && givenUp.isEmpty()
                     && owed.stream().anyMatch(this::bindsServer);
-            if (over() || quiet >= (patient ? timeoutMillis : Math.min(allowed, timeoutMillis))) {
+            long limit = patient
+                    ? timeoutMillis * (patience == Patience.PROLONGED ? 2 : 1)
+                    : Math.min(allowed, timeoutMillis);
+            boolean late = quiet >= limit;
+            OptionalLong used =
+                    late && givenUp.isEmpty() && quiet < BUSY_FACTOR * limit ? cpuMillis.get() : OptionalLong.empty();
+            if (over() || (late && used.isEmpty())) {
                 giveUp(owed, quiet, allowed, patient);
                 return;
             }
             long before = live.now();
-            Deadline slice = live.clock().in(40);
+            Deadline slice = live.clock().in(late ? CPU_SAMPLE_MILLIS : 40);
             List<Exchange> waitingFor = owed;
             // The last is looked at first, so that a long list is not walked again for every reply.
             live.until(
@@ -106,6 +128,11 @@ public final class Waiter {
                 excused = 0;
             } else if (excused < live.recorder().excusedMillis()) {
                 excused += waited;
+            } else if (late
+                    && !enough.getAsBoolean()
+                    && cpuMillis.get().orElse(0) - used.orElse(0) < CPU_SAMPLE_MILLIS / 10) {
+                giveUp(owed, quiet, allowed, patient);
+                return;
             } else {
                 quiet += waited;
             }

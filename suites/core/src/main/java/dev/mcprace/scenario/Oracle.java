@@ -14,6 +14,8 @@ public enum Oracle {
     CRASH,
     /** The same reads before and after its write. */
     READ_AFTER_WRITE,
+    /** What the same reads answer alone, before and after the overlap. */
+    PURE_READS,
     /** What each user got from the same calls when alone, before and after the overlap. */
     IDENTITIES,
     /** What one session's reads show before and after another session's call. */

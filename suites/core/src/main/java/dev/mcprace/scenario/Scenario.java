@@ -88,6 +88,29 @@ public record Scenario(
         return steps().stream().anyMatch(step -> step.disturbs() || (step instanceof Step.Send send && send.awkward()));
     }
 
+    /** A guess at how long it takes, if a new process takes this long. */
+    public long expectedMillis(long startMillis) {
+        long starts = (start.cold() ? 1 : 0)
+                + (start.twoProcesses() ? 2 : 0)
+                + (calls().stream().anyMatch(call -> call.id() != null) ? 1 : 0);
+        long millis = calls().stream().mapToLong(call -> call.solo().millis()).sum();
+        for (Step step : steps()) {
+            starts += step instanceof Step.Restart
+                    ? 2
+                    : step.needsLaunch()
+                                    || (step instanceof Step.Act act
+                                            && act.action().hangsUp())
+                            ? 1
+                            : 0;
+            millis += step instanceof Step.Pause pause
+                    ? pause.millis()
+                    : step instanceof Step.Settle settle
+                            ? settle.millis()
+                            : step instanceof Step.Freeze freeze ? freeze.millis() : 0;
+        }
+        return (millis + starts * startMillis) * (oracle.comparesRuns() ? 2 : 1);
+    }
+
     /** Whether it cancels an id that it never sent, or a call that it has waited for. The spec forbids both. */
     public boolean cancelsOutOfTurn() {
         Set<String> pending = new HashSet<>();
@@ -250,6 +273,9 @@ public record Scenario(
                             .forEach(steps::add);
                     return steps;
                 })
-                .judgedBy(testsClient() || oracle == Oracle.IDENTITIES ? oracle : Oracle.REPLIES);
+                .judgedBy(
+                        testsClient() || oracle == Oracle.IDENTITIES || oracle == Oracle.PURE_READS
+                                ? oracle
+                                : Oracle.REPLIES);
     }
 }

@@ -45,6 +45,11 @@ class GuardedTarget implements Target {
     }
 
     @Override
+    public int coldStarts() {
+        return target.coldStarts();
+    }
+
+    @Override
     public boolean sideBySide() {
         return target.sideBySide();
     }

@@ -167,7 +167,9 @@ final class Origin {
     /** A wrapper that stands between us and the server would be bypassed by a fork, and not be reset by a reload. */
     private void requireOurPipes(ProcessHandle server) throws IOException {
         ProcessHandle launched = server;
-        while (launched.parent().filter(parent -> !parent.equals(ProcessHandle.current())).isPresent()) {
+        while (launched.parent()
+                .filter(parent -> !parent.equals(ProcessHandle.current()))
+                .isPresent()) {
             launched = launched.parent().orElse(launched);
         }
         for (int number = 0; number <= 1; number++) {

@@ -44,7 +44,8 @@ final class Origins implements CheapResets {
         Set<String> runtimes = ((RealInstance) cold).runtimes();
         givenUp = runtimes.isEmpty();
         onlyPython = runtimes.equals(Set.of("python"));
-        // It starts beside a server that is at work. One that will never be ready, such as npx with a binary, gives no sign.
+        // It starts beside a server that is at work. One that will never be ready, such as npx with a binary, gives no
+        // sign.
         patienceMillis = 2000 + 3 * startMillis;
         origin = givenUp ? null : new Origin(launcher, onlyPython, patienceMillis);
     }

@@ -35,12 +35,13 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -70,7 +71,13 @@ public final class RealInstance implements Instance {
     }
 
     /** The consumer is told the folder of the hooks, just before the launch. */
-    RealInstance(TargetSpec spec, Path dir, boolean ownsDir, Attachments attachments, Recorder recorder, Consumer<Path> beforeLaunch) {
+    RealInstance(
+            TargetSpec spec,
+            Path dir,
+            boolean ownsDir,
+            Attachments attachments,
+            Recorder recorder,
+            Consumer<Path> beforeLaunch) {
         String port = spec.mentions(TargetSpec.PORT) || (spec.container() != null && spec.url() != null)
                 ? Integer.toString(Ports.free())
                 : TargetSpec.PORT;
@@ -120,7 +127,8 @@ public final class RealInstance implements Instance {
                 : new Http(
                         address,
                         resolved.headers(),
-                        Credentials.of(spec.users(), address, SystemClock.INSTANCE, command -> Shell.ask(fill(command))));
+                        Credentials.of(
+                                spec.users(), address, SystemClock.INSTANCE, command -> Shell.ask(fill(command))));
         this.http = newHttp.get();
         if (child != null && stderr != null) {
             watch(child, stderr);
@@ -186,7 +194,9 @@ public final class RealInstance implements Instance {
 
     /** Those in which a hook has been loaded. */
     Set<String> runtimes() {
-        return runtimeHook == null ? Set.of() : Set.copyOf(runtimeHook.runtimes().values());
+        return runtimeHook == null
+                ? Set.of()
+                : Set.copyOf(runtimeHook.runtimes().values());
     }
 
     /** Notes another instance on the same folder. */
@@ -202,7 +212,12 @@ public final class RealInstance implements Instance {
 
     @Override
     public StateStore store() {
-        return attachments.around(new ScratchFolder(dir, child == null ? () -> {} : child::fetchFiles, () -> sharingDir.stream().flatMap(instance -> instance.processes().stream()).toList()));
+        return attachments.around(new ScratchFolder(
+                dir,
+                child == null ? () -> {} : child::fetchFiles,
+                () -> sharingDir.stream()
+                        .flatMap(instance -> instance.processes().stream())
+                        .toList()));
     }
 
     @Override
@@ -255,6 +270,14 @@ public final class RealInstance implements Instance {
                         process -> Optional.ofNullable(runtimeHook).flatMap(known -> known.liveBytes(process)).stream())
                 .forEach(bytes -> holdings.merge(Resource.MEMORY, bytes, Long::sum));
         return holdings;
+    }
+
+    @Override
+    public OptionalLong cpuMillis() {
+        return processes().stream()
+                .flatMap(process -> process.info().totalCpuDuration().stream())
+                .mapToLong(Duration::toMillis)
+                .reduce(Long::sum);
     }
 
     @Override

@@ -38,6 +38,7 @@ public final class RealTarget implements Target {
     private @Nullable DatabaseHost databaseHost;
     private boolean sideBySide;
     private int sparesWanted;
+    private int coldStarts;
 
     public RealTarget(TargetSpec spec) {
         this.spec = spec;
@@ -54,6 +55,11 @@ public final class RealTarget implements Target {
         while (sideBySide && spares.size() < sparesWanted) {
             spares.add(start());
         }
+    }
+
+    @Override
+    public int coldStarts() {
+        return coldStarts;
     }
 
     @Override
@@ -101,6 +107,7 @@ public final class RealTarget implements Target {
                         "nothing listens on the upstream " + upstream + ". Start your test double first.");
             }
         }
+        coldStarts += spec.launched() ? 1 : 0;
         // Ahead of the registration, which would keep a Ctrl-C waiting for a migration.
         Optional<DatabaseEngine.Copy> template =
                 Optional.ofNullable(spec.backends().database()).map(this::template);
@@ -129,6 +136,7 @@ public final class RealTarget implements Target {
 
     @Override
     public RealInstance beside(Instance first) {
+        coldStarts++;
         RealInstance owner = (RealInstance) first;
         return Cleanup.register(() -> new RealInstance(spec, owner.dir(), false, owner.attachments, owner.recorder()));
     }

@@ -32,7 +32,15 @@ import org.jspecify.annotations.Nullable;
  * we write {@code plan}, and they add to {@code processes} and {@code trace}.
  */
 public final class RuntimeHook implements Hook {
-    public static final List<String> SCRIPTS = List.of("hook.cjs", "sitecustomize.py", "guard.cjs", "mcprace_guard.py", "reload.cjs", "reload-life.cjs", "reload-loader.cjs", "mcprace_fork.py");
+    public static final List<String> SCRIPTS = List.of(
+            "hook.cjs",
+            "sitecustomize.py",
+            "guard.cjs",
+            "mcprace_guard.py",
+            "reload.cjs",
+            "reload-life.cjs",
+            "reload-loader.cjs",
+            "mcprace_fork.py");
     private static final long MEASURING_MILLIS = 2000;
     private static final int LONGEST_TEXT = 500;
 

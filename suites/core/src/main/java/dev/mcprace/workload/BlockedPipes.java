@@ -1,5 +1,6 @@
 package dev.mcprace.workload;
 
+import dev.mcprace.base.Json;
 import dev.mcprace.generate.Draw;
 import dev.mcprace.history.Action;
 import dev.mcprace.history.Transport;
@@ -10,6 +11,7 @@ import dev.mcprace.model.ServerModel;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
+import dev.mcprace.wire.RequestId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -23,11 +25,26 @@ final class BlockedPipes implements Workload {
     private static final long PIPE_BYTES = 250_000;
 
     private static final int MOST_CALLS = 400;
+
+    /** What a queue in the server has to take. One that drops replies when it is full mostly holds a megabyte or less. */
+    private static final long QUEUE_BYTES = 3_000_000;
+
+    /** A server gives no sign that it has queued its replies, since we are not reading. */
+    private static final long QUEUEING_MILLIS = 150;
+
+    /** Each line stays under the 64 kB that some servers read at most. */
+    private static final int BACKLOG_CALLS = 100;
+
     private static final Step RESUME = new Step.Act(Action.RESUME, 0);
 
     @Override
     public String name() {
         return "pipes";
+    }
+
+    @Override
+    public boolean differsByRevision() {
+        return false;
     }
 
     @Override
@@ -51,25 +68,21 @@ final class BlockedPipes implements Workload {
         List<Generator> all = new ArrayList<>(List.of(
                 Generator.of(
                                 "stall",
-                                0.9,
-                                Combinators.combine(batches.planners(), reflecting, Draw.oneOf(List.of(50L, 250L)))
-                                        .as((planner, quick, millis) -> stall(planner, model, quick, millis)))
-                        .runEarly()
-                        .tries(2),
+                                Combinators.combine(batches.planners(), reflecting)
+                                        .as((planner, quick) -> stall(planner, model, quick)))
+                        .until(history -> history.did(Action.BLOCKED)),
                 Generator.of(
                                 "split",
-                                0.5,
                                 Combinators.combine(
                                                 Draw.either(0.5, window, reflecting), Draw.between(1, 3), reflecting)
                                         .flatAs((first, count, last) -> batches.of(
                                                 Stream.concat(Batches.copies(first, count).stream(), Stream.of(last))
                                                         .toList()))
                                         .flatMap(BlockedPipes::split))
-                        .runEarly()));
+                        .tries(2)));
         if (endpoint.launched()) {
             all.add(Generator.of(
                     "unread stderr",
-                    0.15,
                     batches.of(Batches.anyOf(model.quickTools()), 64)
                             .map(scenario -> scenario.around(
                                     List.of(new Step.Act(Action.STALL_STDERR, 0)),
@@ -77,13 +90,9 @@ final class BlockedPipes implements Workload {
         }
         if (endpoint.transport() == Transport.STDIO) {
             all.add(Generator.of(
-                            "closed read end",
-                            0.15,
-                            batches.each(List.of(window, reflecting)).map(BlockedPipes::closedReadEnd))
-                    .runEarly());
+                    "closed read end", batches.each(List.of(window, reflecting)).map(BlockedPipes::closedReadEnd)));
             all.add(Generator.of(
                     "end of input",
-                    0.2,
                     Combinators.combine(batches.planners(), window)
                             .as((planner, last) -> endOfInput(planner, model, last))));
         }
@@ -112,10 +121,26 @@ final class BlockedPipes implements Workload {
                 List.of(new Step.Act(Action.STALL, 0), Step.Send.together(flood), new Step.AwaitBlocked()));
     }
 
-    private Scenario stall(Planner planner, ServerModel model, CallTemplate quick, long millis) {
+    /** A reply repeats its id, so long ids make megabytes of replies from a server that has nothing large to say. */
+    private static List<Call> backlog(Planner planner, ServerModel model) {
+        String padding = "w".repeat((int) (QUEUE_BYTES / BACKLOG_CALLS));
+        String method = model.endpoint().revision().stateless()
+                ? "server/discover"
+                : model.endpoint().probeMethod();
+        return Stream.generate(() -> planner.plain(method, Json.object())
+                        .withId(RequestId.of(planner.marker() + padding))
+                        .taking(0))
+                .limit(BACKLOG_CALLS)
+                .toList();
+    }
+
+    private Scenario stall(Planner planner, ServerModel model, CallTemplate quick) {
         List<Step> steps = block(planner, model);
+        if (model.endpoint().transport() != Transport.HTTP) {
+            steps.add(Step.Send.together(backlog(planner, model)));
+        }
         steps.add(Step.Send.together(planner.calls(Batches.copies(quick, 8))));
-        steps.add(new Step.Pause(millis));
+        steps.add(new Step.Pause(QUEUEING_MILLIS));
         if (model.endpoint().manyClients()) {
             steps.add(
                     Step.Send.of(planner.call(quick).on(1), planner.call(quick).on(1)));

@@ -40,49 +40,44 @@ final class Cancellations implements Workload {
         Arbitrary<CallTemplate> tool =
                 Draw.either(0.5, Batches.anyOf(model.windows()), Batches.anyOf(model.quickTools()));
         List<Generator> all = new ArrayList<>(List.of(
-                Generator.inTurn("during", 0.5, turn -> pair.apply(turn).flatMap(two -> cancellingFirst(two, cancel)))
-                        .runEarly(),
-                Generator.of("burst", 0.7, batches.of(tool, 16).flatMap(burst -> abandoningSome(burst, cancel)))));
+                Generator.inTurn("during", turn -> pair.apply(turn).flatMap(two -> cancellingFirst(two, cancel)))
+                        .tries(2),
+                Generator.of("burst", batches.of(tool, 16).flatMap(burst -> abandoningSome(burst, cancel)))
+                        .tries(2)));
         if (!byHangingUp(endpoint)) {
             all.add(Generator.of(
                     "after and unknown",
-                    0.15,
                     batches.each(List.of(Batches.anyOf(model.reflecting()), Batches.anyOf(model.windows())))
                             .flatMap(Cancellations::afterwards)));
         }
         if (endpoint.renewable()) {
             all.add(Generator.inTurn(
                     "id 0",
-                    0.1,
                     turn -> Batches.inTurn(model.slowOrAny(), turn)
                             .flatMap(template -> batches.of(Collections.nCopies(3, template)))
                             .map(three -> zeroBetweenOthers(three, cancel))));
             all.add(Generator.inTurn(
-                            "string beside number",
-                            0.15,
-                            turn -> Combinators.combine(pair.apply(turn), Draw.between(1, 999))
-                                    .flatAs((two, id) -> cancellingFirst(
-                                            IdCollisions.withIds(
-                                                    two, List.of(RequestId.of(Integer.toString(id)), RequestId.of(id))),
-                                            cancel)))
-                    .runEarly());
+                    "string beside number",
+                    turn -> Combinators.combine(pair.apply(turn), Draw.between(1, 999))
+                            .flatAs((two, id) -> cancellingFirst(
+                                    IdCollisions.withIds(
+                                            two, List.of(RequestId.of(Integer.toString(id)), RequestId.of(id))),
+                                    cancel))));
         }
         if (endpoint.streamPerCall() && !byHangingUp(endpoint)) {
-            all.add(Generator.inTurn("left open", 0.05, turn -> pair.apply(turn).map(Cancellations::andWaiting)));
+            all.add(Generator.inTurn("left open", turn -> pair.apply(turn).map(Cancellations::andWaiting)));
         }
         // With no session, nothing says which client a cancellation comes from.
         if (endpoint.manyClients() && (endpoint.sessions() || byHangingUp(endpoint))) {
             all.add(Generator.inTurn(
-                            "another session",
-                            0.3,
-                            turn -> pair.apply(turn)
-                                    .flatMap(two -> cancellingFirst(
-                                            Batches.mapBurst(
-                                                    two,
-                                                    (call, i) -> call.withId(RequestId.of(7))
-                                                            .on(i)),
-                                            cancel)))
-                    .runEarly());
+                    "another session",
+                    turn -> pair.apply(turn)
+                            .flatMap(two -> cancellingFirst(
+                                    Batches.mapBurst(
+                                            two,
+                                            (call, i) ->
+                                                    call.withId(RequestId.of(7)).on(i)),
+                                    cancel))));
         }
         return all;
     }

@@ -19,12 +19,11 @@ final class ClientEndings implements Workload {
     @Override
     public List<Generator> generators(ServerModel model) {
         Arbitrary<Script> scripts = Script.any(model);
-        Generator exit = Generator.of("exit", 0.4, scripts.map(script -> ending(script, false)))
-                .runEarly();
+        Generator exit = Generator.of("exit", scripts.map(script -> ending(script, false)));
         return model.endpoint().streamPerCall()
                 ? List.of(
-                        Generator.of("end of stream", 0.5, scripts.map(script -> ending(script, true)))
-                                .runEarly(),
+                        Generator.of("end of stream", scripts.map(script -> ending(script, true)))
+                                .tries(2),
                         exit)
                 : List.of(exit);
     }

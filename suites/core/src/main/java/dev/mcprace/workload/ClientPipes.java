@@ -37,34 +37,27 @@ final class ClientPipes implements Workload {
         List<Generator> all = new ArrayList<>(List.of(
                 Generator.of(
                                 "replies",
-                                1,
                                 Combinators.combine(scripts, largeCall)
                                         .as((script, large) -> replies(script, large, asks)))
-                        .runEarly(),
+                        .tries(3),
                 Generator.of(
                                 "deadlines",
-                                1,
                                 Combinators.combine(scripts, largeCall)
                                         .as((script, large) -> deadlines(script, large, asks)))
-                        .runEarly(),
+                        .tries(3),
                 Generator.of(
                         "close",
-                        0.2,
                         Combinators.combine(scripts, largeCall).as((script, large) -> close(script, large, asks)))));
         if (endpoint.transport() == Transport.STDIO) {
             all.add(Generator.of(
-                            "stderr",
-                            0.3,
-                            scripts.map(script -> script.hold(script.echo().taking(200))
-                                    .act(Action.FLOOD_STDERR)
-                                    .as(this)))
-                    .runEarly());
+                    "stderr",
+                    scripts.map(script -> script.hold(script.echo().taking(200))
+                            .act(Action.FLOOD_STDERR)
+                            .as(this))));
         }
         if (endpoint.transport() == Transport.STDIO && asks) {
             all.add(Generator.of(
-                    "siege",
-                    0.2,
-                    scripts.map(script -> script.then(new Step.Siege()).as(this))));
+                    "siege", scripts.map(script -> script.then(new Step.Siege()).as(this))));
         }
         return all;
     }

@@ -26,31 +26,30 @@ final class ClientReplies implements Workload {
         Arbitrary<Step.Framing> wholeFrames = Draw.oneOf(List.of(Step.Framing.APART, Step.Framing.JOINED));
         List<Generator> all = new ArrayList<>(List.of(
                 Generator.of(
-                        "out of order",
-                        2,
-                        Combinators.combine(scripts, anyFraming, Draw.between(2, 16))
-                                .as(this::outOfOrder)),
+                                "out of order",
+                                Combinators.combine(scripts, anyFraming, Draw.between(2, 16))
+                                        .as(this::outOfOrder))
+                        .tries(6),
                 Generator.of(
-                        "bursts",
-                        3,
-                        Combinators.combine(scripts, Draw.chance(0.2)).as(this::bursts)),
+                                "bursts",
+                                Combinators.combine(scripts, Draw.chance(0.2)).as(this::bursts))
+                        .tries(9),
                 Generator.of(
                                 "progress",
-                                1,
                                 Combinators.combine(scripts, Draw.between(1, 3)).as(this::progress))
-                        .runEarly(),
-                Generator.of("tool list", 0.5, scripts.map(this::toolList)).runEarly(),
-                Generator.of("late", 0.5, scripts.map(this::late)),
+                        .tries(3),
+                Generator.of("tool list", scripts.map(this::toolList)).tries(2),
+                Generator.of("late", scripts.map(this::late)).tries(2),
                 Generator.of(
-                        "unasked",
-                        0.5,
-                        Combinators.combine(scripts, Draw.chance(0.5), wholeFrames)
-                                .as(this::unasked))));
+                                "unasked",
+                                Combinators.combine(scripts, Draw.chance(0.5), wholeFrames)
+                                        .as(this::unasked))
+                        .tries(2)));
         if (model.endpoint().revision().stateless()) {
             all.add(Generator.of(
-                    "rounds",
-                    2,
-                    Combinators.combine(scripts, Draw.between(2, 6)).as(this::rounds)));
+                            "rounds",
+                            Combinators.combine(scripts, Draw.between(2, 6)).as(this::rounds))
+                    .tries(6));
         }
         return all;
     }

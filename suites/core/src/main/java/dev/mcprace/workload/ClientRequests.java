@@ -38,27 +38,22 @@ final class ClientRequests implements Workload {
         }
         List<Generator> all = new ArrayList<>(List.of(
                 Generator.of(
-                        "same id",
-                        2,
-                        Combinators.combine(scripts, Draw.between(1, 4)).as(this::sameId)),
+                                "same id",
+                                Combinators.combine(scripts, Draw.between(1, 4)).as(this::sameId))
+                        .tries(6),
                 Generator.of(
                                 "unknown method",
-                                0.5,
                                 scripts.map(script -> asking(script, ClientCalls.UNKNOWN_METHOD, List.of())))
-                        .runEarly(),
-                Generator.of("odd ids", 0.3, scripts.map(script -> asking(script, "ping", ODD_IDS)))
-                        .runEarly(),
+                        .tries(2),
+                Generator.of("odd ids", scripts.map(script -> asking(script, "ping", ODD_IDS))),
                 Generator.of(
-                                "invalid ids",
-                                0.3,
-                                Combinators.combine(scripts, Draw.oneOf(List.of("ping", ClientCalls.UNKNOWN_METHOD)))
-                                        .as(this::invalidIds))
-                        .runEarly(),
-                Generator.of(
-                        "large id", 0.2, scripts.map(script -> asking(script, "ping", List.of("9007199254740993"))))));
+                        "invalid ids",
+                        Combinators.combine(scripts, Draw.oneOf(List.of("ping", ClientCalls.UNKNOWN_METHOD)))
+                                .as(this::invalidIds)),
+                Generator.of("large id", scripts.map(script -> asking(script, "ping", List.of("9007199254740993"))))));
         if (model.endpoint().catalog().capabilities().has("sampling")) {
-            all.add(Generator.of("slow callback", 0.5, scripts.map(this::slowCallback))
-                    .runEarly());
+            all.add(Generator.of("slow callback", scripts.map(this::slowCallback))
+                    .tries(2));
         }
         return all;
     }

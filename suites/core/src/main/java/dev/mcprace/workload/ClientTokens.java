@@ -20,16 +20,14 @@ final class ClientTokens implements Workload {
         return !model.endpoint().expiringToken()
                 ? List.of()
                 : List.of(Generator.of(
-                                "expired token",
-                                0.3,
-                                Script.any(model)
-                                        .map(script -> script.then(new Step.Pause(AGEING_MILLIS))
-                                                .act(Action.EXPIRE_TOKEN)
-                                                .send(script.echoes(4).stream()
-                                                        .map(call -> call.taking(300))
-                                                        .toList())
-                                                .as(this)
-                                                .starting(start -> start.cold(true))))
-                        .runEarly());
+                        "expired token",
+                        Script.any(model)
+                                .map(script -> script.then(new Step.Pause(AGEING_MILLIS))
+                                        .act(Action.EXPIRE_TOKEN)
+                                        .send(script.echoes(4).stream()
+                                                .map(call -> call.taking(300))
+                                                .toList())
+                                        .as(this)
+                                        .starting(start -> start.cold(true)))));
     }
 }

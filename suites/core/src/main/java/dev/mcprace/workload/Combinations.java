@@ -23,11 +23,13 @@ public record Combinations(List<Workload> chosen) {
         if (workload instanceof StateRaces && facts.resettable() && !variations.isEmpty()) {
             StateScenarios scenarios = new StateScenarios(model);
             return List.of(Generator.inTurn(
-                    "combined",
-                    1.5,
-                    turn -> Draw.either(
-                                    0.5, scenarios.sameTool(facts.provenWriters(), turn), scenarios.severalTools(turn))
-                            .flatMap(scenario -> Variation.any(variations, 0.6, scenario))));
+                            "combined",
+                            turn -> Draw.either(
+                                            0.5,
+                                            new PairRaces(model).sameTool(facts.provenWriters(), turn),
+                                            scenarios.severalTools(turn))
+                                    .flatMap(scenario -> Variation.any(variations, 0.6, scenario)))
+                    .tries(5));
         }
         // Its own variation always, and those of the other layers at times.
         Arbitrary<Scenario> batch = new Batches(model, workload.name()).mixed(2, 8);
@@ -48,6 +50,6 @@ public record Combinations(List<Workload> chosen) {
                 .toList();
         return combined.isEmpty()
                 ? List.of()
-                : List.of(Generator.of("combined", 0.3, Draw.oneOf(combined).flatMap(Function.identity())));
+                : List.of(Generator.of("combined", Draw.oneOf(combined).flatMap(Function.identity())));
     }
 }

@@ -30,7 +30,7 @@ final class Conflicts {
 
     /** Names only suggest which field says what is meant, so after the likely keys each field has its turn. */
     static Call collide(Planner planner, CallTemplate template, Call call, Call rival, long turn) {
-        List<String> shared = free(call, template).stream()
+        List<String> shared = free(call.params(), template).stream()
                 .filter(pointer -> !Actions.chosenAt(rival.params(), pointer)
                         && rival.params().at(pointer).getNodeType()
                                 == call.params().at(pointer).getNodeType())
@@ -91,7 +91,7 @@ final class Conflicts {
     static Call lengthen(Planner planner, CallTemplate template, Call call, ServerModel model) {
         Call longer = change(
                 call,
-                free(call, template),
+                free(call.params(), template),
                 (pointer, own) -> own.isTextual()
                                 && Markers.PATTERN.matcher(own.asText()).matches()
                                 && !own.asText().startsWith("ZQ")
@@ -101,10 +101,11 @@ final class Conflicts {
         return Arguments.valid(model.inputSchema(call.params()), longer.params().path("arguments")) ? longer : call;
     }
 
-    private static List<String> free(Call call, CallTemplate template) {
-        return Json.leaves(call.params()).keySet().stream()
+    /** The arguments that come from no other call. */
+    static List<String> free(JsonNode params, CallTemplate template) {
+        return Json.leaves(params).keySet().stream()
                 .filter(pointer -> pointer.startsWith("/arguments/")
-                        && !Actions.chosenAt(call.params(), pointer)
+                        && !Actions.chosenAt(params, pointer)
                         && !template.sources().containsKey(pointer))
                 .toList();
     }

@@ -60,7 +60,6 @@ final class Crashes implements Workload {
                 ? List.of()
                 : List.of(Generator.inTurn(
                                 "kill",
-                                1,
                                 turn -> Arbitraries.just(
                                         plan(model, aims.get((int) (turn % aims.size())), turn / aims.size())))
                         .tries(Math.min(aims.size(), MOST_TRIES)));

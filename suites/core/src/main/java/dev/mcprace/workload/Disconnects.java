@@ -37,27 +37,25 @@ final class Disconnects implements Workload {
         List<Generator> all = new ArrayList<>();
         if (endpoint.streamPerCall()) {
             all.add(Generator.of(
-                    "drop", 0.6, batches.of(Batches.anyOf(model.windows()), 6).flatMap(Disconnects::droppingSome)));
+                            "drop",
+                            batches.of(Batches.anyOf(model.windows()), 6).flatMap(Disconnects::droppingSome))
+                    .tries(2));
         }
         if (endpoint.sessions() && endpoint.manyClients()) {
             all.add(Generator.inTurn(
                             "end a session",
-                            0.5,
                             turn -> batches.of(Batches.inTurn(model.slowOrAny(), turn), 2)
                                     .map(pair -> endSession(pair, endpoint)))
-                    .runEarly());
+                    .tries(2));
         }
         if (endpoint.streamPerCall() && endpoint.sessions()) {
             all.add(Generator.inTurn(
-                            "resume",
-                            0.4,
-                            turn -> batches.each(List.of(
-                                            Batches.inTurn(model.slowOrAny(), turn), Batches.anyOf(model.talkative())))
-                                    .map(Disconnects::resume))
-                    .runEarly());
+                    "resume",
+                    turn -> batches.each(
+                                    List.of(Batches.inTurn(model.slowOrAny(), turn), Batches.anyOf(model.talkative())))
+                            .map(Disconnects::resume)));
             all.add(Generator.of(
                     "several streams",
-                    0.2,
                     batches.of(Batches.anyOf(model.talkative()), 4)
                             .map(scenario -> Batches.mapBurst(scenario, (call, i) -> Batches.withProgress(call))
                                     .around(List.of(new Step.Act(Action.LISTEN, 0)), List.of()))));

@@ -24,6 +24,11 @@ final class Freezes implements Workload {
     }
 
     @Override
+    public boolean differsByRevision() {
+        return false;
+    }
+
+    @Override
     public List<Variation> variations(ServerModel model) {
         return model.endpoint().freezable()
                 ? List.of(new Variation(
@@ -43,14 +48,14 @@ final class Freezes implements Workload {
         Arbitrary<CallTemplate> quick = Batches.anyOf(model.quickTools());
         Arbitrary<CallTemplate> tool = brief.isEmpty() ? quick : Draw.either(0.3, quick, Batches.anyOf(brief));
         Batches batches = new Batches(model, name());
-        return List.of(Generator.of(
-                        "rounds",
-                        2,
-                        tool.flatMap(template -> Combinators.combine(
-                                        batches.planners(),
-                                        freeze(template.millis(), 0.85).list().ofSize(template.millis() > 200 ? 1 : 5))
-                                .as((planner, freezes) -> rounds(planner, template, freezes))))
-                .tries(4));
+        return List.of(Generator.inTurn(
+                "rounds",
+                turn -> tool.flatMap(template -> Combinators.combine(
+                                batches.planners(),
+                                freeze(template.millis(), 0.85)
+                                        .list()
+                                        .ofSize(template.millis() > 200 ? 1 : turn == 0 ? 2 : 5))
+                        .as((planner, freezes) -> rounds(planner, template, freezes)))));
     }
 
     /** At the first reply, with this chance, or else half way through a call. */

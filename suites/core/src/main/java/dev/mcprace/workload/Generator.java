@@ -1,48 +1,51 @@
 package dev.mcprace.workload;
 
 import dev.mcprace.generate.Draw;
+import dev.mcprace.history.History;
 import dev.mcprace.scenario.Scenario;
 import java.util.function.LongFunction;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import net.jqwik.api.Arbitrary;
 
 /**
- * One shape of scenario. The campaign shares its time between generators by weight, so that a slow one cannot starve
- * the rest.
+ * One shape of scenario, and what a pass needs of it.
  *
  * @param batchArrays whether it sends JSON-RPC batch arrays
- * @param early whether its first scenario tells most of what it can, so that even a short run should get to it
- * @param tries how many of its scenarios a pass needs
+ * @param tries how many of its scenarios have to hold: one for each case that it goes through, or a sample
+ * @param condition what a run has to reach, to count as a try
+ * @param retry the scenario for a second attempt, where the first could not be judged
  * @param scenarios by turn, so that each tool comes up before any comes up twice
  */
 public record Generator(
         String name,
-        double weight,
         boolean batchArrays,
-        boolean early,
         int tries,
+        Predicate<History> condition,
+        UnaryOperator<Scenario> retry,
         LongFunction<Arbitrary<Scenario>> scenarios) {
-
-    private static final int TRIES_BY_WEIGHT = 3;
-
-    public static Generator of(String name, double weight, Arbitrary<Scenario> scenarios) {
-        return inTurn(name, weight, turn -> scenarios);
+    public static Generator of(String name, Arbitrary<Scenario> scenarios) {
+        return inTurn(name, turn -> scenarios);
     }
 
-    static Generator inTurn(String name, double weight, LongFunction<Arbitrary<Scenario>> scenarios) {
-        return new Generator(
-                name, weight, false, false, (int) Math.max(1, Math.round(TRIES_BY_WEIGHT * weight)), scenarios);
-    }
-
-    Generator runEarly() {
-        return new Generator(name, weight, batchArrays, true, tries, scenarios);
+    static Generator inTurn(String name, LongFunction<Arbitrary<Scenario>> scenarios) {
+        return new Generator(name, false, 1, history -> true, UnaryOperator.identity(), scenarios);
     }
 
     Generator withBatchArrays() {
-        return new Generator(name, weight, true, early, tries, scenarios);
+        return new Generator(name, true, tries, condition, retry, scenarios);
     }
 
     public Generator tries(int needed) {
-        return new Generator(name, weight, batchArrays, early, needed, scenarios);
+        return new Generator(name, batchArrays, needed, condition, retry, scenarios);
+    }
+
+    Generator until(Predicate<History> reached) {
+        return new Generator(name, batchArrays, tries, reached, retry, scenarios);
+    }
+
+    Generator retrying(UnaryOperator<Scenario> change) {
+        return new Generator(name, batchArrays, tries, condition, change, scenarios);
     }
 
     public Scenario draw(long turn, long seed) {

@@ -66,23 +66,21 @@ final class HandshakeRaces implements Workload {
                 continue;
             }
             all.add(Generator.of(
-                    "with " + lead, 0.4, firstCalls.map(scenario -> behind(scenario, lead, Step.Packing.SEPARATE))));
+                    "with " + lead, firstCalls.map(scenario -> behind(scenario, lead, Step.Packing.SEPARATE))));
             if (endpoint.batches()) {
                 all.add(Generator.of(
                                 "array with " + lead,
-                                lead == Step.Lead.INITIALIZE ? 6 : 2,
                                 firstCalls.map(scenario -> behind(scenario, lead, Step.Packing.ARRAY)))
                         .withBatchArrays()
-                        .tries(lead == Step.Lead.INITIALIZE ? 6 : 1));
+                        .tries(lead == Step.Lead.INITIALIZE ? 3 : 1));
             }
         }
         if (endpoint.manyClients() && !endpoint.revision().stateless()) {
             all.add(Generator.of(
                             "many at once",
-                            0.5,
                             Combinators.combine(batches.planners(), Draw.chance(endpoint.launched() ? 0.3 : 0))
                                     .as(this::crowd))
-                    .runEarly());
+                    .tries(2));
         }
         return all;
     }

@@ -1,6 +1,5 @@
 package dev.mcprace.workload;
 
-import dev.mcprace.base.Json;
 import dev.mcprace.generate.Draw;
 import dev.mcprace.history.Transport;
 import dev.mcprace.model.CallTemplate;
@@ -56,7 +55,7 @@ final class IdCollisions implements Workload {
         boolean oneClientVisible = endpoint.sessions() || !endpoint.streamPerCall();
         if (endpoint.manyClients()) {
             // First of all, since crossed clients otherwise show as hangs, which take long to wait out.
-            all.add(Generator.of("two clients", 2, pairs(batches, apart, 1)).runEarly());
+            all.add(Generator.of("two clients", pairs(batches, apart, 1)).tries(6));
         }
         // Processes meet in whatever they share: a daemon behind them, or files named after ids.
         ServerModel readers = model.keeping(template -> template.callsTool()
@@ -66,36 +65,29 @@ final class IdCollisions implements Workload {
                 && !readers.where(CallTemplate::accepted).isEmpty()) {
             all.add(Generator.of(
                     "two processes",
-                    0.1,
                     pairs(batches, pair(readers, false), 1)
                             .map(scenario -> scenario.starting(start -> start.twoProcesses(true)))));
         }
         all.add(Generator.of(
                         "number and string",
-                        0.5,
                         apart.flatMap(batches::of)
                                 .flatMap(IdCollisions::numberAndString)
                                 .flatMap(IdCollisions::staggered))
-                .runEarly());
+                .tries(2));
         if (oneClientVisible) {
-            all.add(Generator.of("reuse in flight", 0.3, pairs(batches, oneClient, 0))
-                    .runEarly());
+            all.add(Generator.of("reuse in flight", pairs(batches, oneClient, 0)));
             all.add(Generator.of(
                     "reuse after a cancel",
-                    0.1,
                     oneClient.flatMap(batches::of).map(pair -> afterAbandoning(pair, 0, false))));
         }
         if (endpoint.streamPerCall() && oneClientVisible) {
             all.add(Generator.of(
-                            "reuse after a disconnect",
-                            0.3,
-                            apart.flatMap(batches::of).map(pair -> afterAbandoning(pair, 0, true)))
-                    .runEarly());
+                    "reuse after a disconnect",
+                    apart.flatMap(batches::of).map(pair -> afterAbandoning(pair, 0, true))));
         }
         if (endpoint.streamPerCall() && endpoint.manyClients()) {
             all.add(Generator.of(
                     "another client after a disconnect",
-                    0.3,
                     apart.flatMap(batches::of).map(pair -> afterAbandoning(pair, 1, true))));
         }
         Function<List<RequestId>, Arbitrary<Scenario>> together =
@@ -103,24 +95,20 @@ final class IdCollisions implements Workload {
                         .map(scenario -> withIds(scenario, ids));
         all.add(Generator.of(
                 "reuse after the reply",
-                0.1,
                 Draw.between(1, 999)
                         .flatMap(id -> together.apply(List.of(RequestId.of(id), RequestId.of(id))))
                         .map(scenario -> scenario.overlapping(Step.inTurn(scenario.burst())))));
         all.add(Generator.of(
                 "zero, negative and empty",
-                0.1,
                 Draw.between(-9, -1)
                         .flatMap(negative ->
                                 together.apply(List.of(RequestId.of(0), RequestId.of(negative), RequestId.of(""))))));
         all.add(Generator.of(
-                "above 2^53", 0.05, together.apply(List.of(RequestId.of(TWO_TO_53), RequestId.of(TWO_TO_53 + 1)))));
-        all.add(Generator.of(
-                "1 and 1.0", 0.02, together.apply(List.of(RequestId.of(1), RequestId.of(Json.parse("1.0"))))));
+                "above 2^53", together.apply(List.of(RequestId.of(TWO_TO_53), RequestId.of(TWO_TO_53 + 1)))));
+
         if (endpoint.batches() && oneClientVisible) {
             all.add(Generator.of(
                             "reuse in one batch",
-                            0.2,
                             pairs(batches, pair(model, true), 0).map(MixedBatches::asArray))
                     .withBatchArrays());
         }

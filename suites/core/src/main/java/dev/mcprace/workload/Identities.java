@@ -40,7 +40,6 @@ final class Identities implements Workload {
         if (endpoint.expiringToken() && !tools.isEmpty()) {
             all.add(Generator.inTurn(
                             "expired token",
-                            0.5,
                             turn -> Batches.inTurn(tools, turn)
                                     .flatMap(tool ->
                                             new Batches(model, NAME).of(Collections.nCopies(REFRESHING_CALLS, tool)))

@@ -36,18 +36,17 @@ final class Isolation implements Workload {
         Batches batches = new Batches(model, name());
         List<Generator> all = new ArrayList<>();
         all.add(Generator.inTurn(
-                "progress and logs",
-                0.8,
-                turn -> batches.of(Batches.inTurn(model.talkative(), turn), 4)
-                        .flatMap(scenario -> batches.spread(scenario, List.of(2)))
-                        .flatMap(Batches::staggered)
-                        .map(scenario -> talking(scenario, endpoint))));
+                        "progress and logs",
+                        turn -> batches.of(Batches.inTurn(model.talkative(), turn), 4)
+                                .flatMap(scenario -> batches.spread(scenario, List.of(2)))
+                                .flatMap(Batches::staggered)
+                                .map(scenario -> talking(scenario, endpoint)))
+                .tries(2));
         List<CallTemplate> slow = model.where(template -> template.callsTool() && template.millis() >= SLOW_MILLIS);
         if (!slow.isEmpty()
                 && !model.where(template -> template.method().equals("ping")).isEmpty()) {
             all.add(Generator.inTurn(
                     "ping",
-                    0.1,
                     turn -> batches.of(Batches.inTurn(slow, turn), 1)
                             .map(scenario -> scenario.around(
                                     List.of(),
@@ -65,7 +64,6 @@ final class Isolation implements Workload {
                         || capabilities.findValues("listChanged").stream().anyMatch(JsonNode::asBoolean))) {
             all.add(Generator.of(
                     "listen",
-                    0.4,
                     Combinators.combine(activity, Draw.oneOf(List.of(0L, 30L)))
                             .as((scenario, millis) -> listening(scenario, endpoint, millis))));
         } else if (subscribable
@@ -74,7 +72,6 @@ final class Isolation implements Workload {
                 && uri(endpoint).isPresent()) {
             all.add(Generator.of(
                     "subscribe",
-                    0.4,
                     activity.map(scenario -> after(
                             scenario,
                             List.of(
@@ -90,16 +87,17 @@ final class Isolation implements Workload {
                     && endpoint.sessions()
                     && capabilities.path("tasks").has("list");
             all.add(Generator.of(
-                    "tasks",
-                    0.6,
-                    batches.of(Batches.anyOf(model.having(CallTemplate.Trait.TASK)), 6)
-                            .flatMap(scenario -> batches.spread(scenario, List.of(2)))
-                            .map(scenario -> scenario.observing(
-                                    listed
-                                            ? List.of(Step.Send.of(Call.plain("list", 2, "tasks/list", Json.object())))
-                                            : List.of()))));
+                            "tasks",
+                            batches.of(Batches.anyOf(model.having(CallTemplate.Trait.TASK)), 6)
+                                    .flatMap(scenario -> batches.spread(scenario, List.of(2)))
+                                    .map(scenario -> scenario.observing(
+                                            listed
+                                                    ? List.of(Step.Send.of(
+                                                            Call.plain("list", 2, "tasks/list", Json.object())))
+                                                    : List.of())))
+                    .tries(2));
         }
-        return all.stream().map(Generator::runEarly).toList();
+        return all;
     }
 
     private static Optional<String> uri(Endpoint endpoint) {

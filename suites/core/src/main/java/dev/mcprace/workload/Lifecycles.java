@@ -71,8 +71,7 @@ final class Lifecycles implements Workload {
     }
 
     private static Generator once(String name, Arbitrary<Scenario> calls, Step last) {
-        return Generator.of(
-                        name, 0.05, calls.map(scenario -> scenario.around(List.of(), List.of(new Step.Await(), last))))
+        return Generator.of(name, calls.map(scenario -> scenario.around(List.of(), List.of(new Step.Await(), last))))
                 .tries(1);
     }
 }

@@ -24,18 +24,19 @@ final class MixedBatches implements Workload {
         Arbitrary<CallTemplate> tool =
                 Draw.either(0.5, Batches.anyOf(model.windows()), Batches.anyOf(model.quickTools()));
         List<Generator> generators = new ArrayList<>(List.of(
-                Generator.of("narrow", 3, batches.mixed(2, 8).flatMap(Batches::staggered)),
-                Generator.of("wide", 2, batches.mixed(9, 64).flatMap(Batches::staggered))
+                Generator.of("narrow", batches.mixed(2, 8).flatMap(Batches::staggered))
+                        .tries(9),
+                Generator.of("wide", batches.mixed(9, 64).flatMap(Batches::staggered))
                         .tries(3),
                 // Calls to one tool finish at the same moment, which is when replies collide on their way out.
                 Generator.of(
                                 "one tool",
-                                2,
                                 Combinators.combine(batches.planners(), tool, Draw.oneOf(List.of(4, 16, 32)))
                                         .as(this::rounds))
                         .tries(4)));
+        generators.addAll(PureReads.generators(model, name()));
         if (model.endpoint().batches()) {
-            generators.add(Generator.of("arrays", 3, batches.mixed(2, 24).map(MixedBatches::asArray))
+            generators.add(Generator.of("arrays", batches.mixed(2, 24).map(MixedBatches::asArray))
                     .withBatchArrays()
                     .tries(4));
         }

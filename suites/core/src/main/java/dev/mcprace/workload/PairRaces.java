@@ -9,87 +9,170 @@ import dev.mcprace.model.StateFacts;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
+import dev.mcprace.wire.Markers;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import net.jqwik.api.Combinators;
+import java.util.Set;
+import net.jqwik.api.Arbitrary;
 
-/** Races the given tools all at once, on the same things, so that one scenario tries every pair of them. */
+/** Plans the race of two calls, or of one call each of many tools, which tries every pair of them at once. */
 public final class PairRaces {
     /** The most calls for which every serial order is tried. */
     public static final int NARROW = 3;
 
-    // Beyond this many calls, making a thing for each costs more than the race.
-    private static final int MOST_APART = 12;
-    // In a wider batch, most calls on one thing would be refused, and so not count as raced.
+    /** In a wider batch, most calls on one thing would be refused, and so not count as raced. */
     private static final int MOST_AIMED = 6;
+
+    /** In one round of this many, a third call joins, which a lock that wakes all of its waiters needs. */
+    private static final int THREE_CALLS_EVERY = 3;
 
     private final ServerModel model;
     private final StateFacts facts;
     private final StateScenarios scenarios;
+    private final Batches batches;
 
     public PairRaces(ServerModel model) {
         this.model = model;
         this.facts = model.state();
         this.scenarios = new StateScenarios(model);
+        this.batches = new Batches(model, StateScenarios.NAME);
     }
 
-    /** A tool that is named twice is called twice. */
-    public Scenario draw(List<String> tools, long seed) {
-        return Draw.one(
-                Combinators.combine(
-                                new Batches(model, StateScenarios.NAME).planners(),
-                                Draw.shuffled(tools),
-                                Draw.oneOf(
-                                        tools.size() > MOST_APART
-                                                ? List.of(1.0, 1.0, 0.85)
-                                                : List.of(1.0, 1.0, 0.5, 0.0)))
-                        .as(this::plan)
-                        .flatMap(scenario -> new Batches(model, StateScenarios.NAME).spread(scenario, List.of(1, 2))),
+    /** Aims that differ only in order or point get the same calls from one seed, and so share their serial runs. */
+    public Scenario draw(List<String> tools, Aim aim, long seed) {
+        Scenario scenario = Draw.one(
+                batches.planners()
+                        .map(planner -> Set.copyOf(tools).size() == 1
+                                ? sameTool(planner, writersOf(tools.get(0)), aim)
+                                : severalTools(planner, tools, aim))
+                        .flatMap(planned -> batches.spread(planned, List.of(1, 2))),
                 seed);
+        Scenario ordered = Batches.mapSends(scenario, send -> {
+            List<Call> calls = new ArrayList<>(send.calls());
+            if (aim.reversed()) {
+                Collections.reverse(calls);
+            }
+            return send.with(calls);
+        });
+        return !aim.point().isEmpty() ? ordered.holding(Step.Hold.at(aim.point())) : partWay(ordered, aim.round());
     }
 
-    private Scenario plan(Planner planner, List<String> tools, double sharing) {
+    /** In two rounds of five, the second call is sent while the first is under way. */
+    private static Scenario partWay(Scenario scenario, int round) {
+        long micros = Math.min(100, scenario.burst().get(0).solo().millis())
+                * 1000
+                * List.of(0, 0, 0, 1, 2).get(round % 5)
+                / 4;
+        return scenario.burst().size() > NARROW ? scenario : Batches.mapSends(scenario, send -> send.staggered(micros));
+    }
+
+    private List<CallTemplate> writersOf(String tool) {
+        return facts.writers().stream()
+                .filter(writer -> writer.tool().equals(tool))
+                .toList();
+    }
+
+    /** A race of one tool with itself on the ways in turn, for the shapes that add something to it. */
+    Arbitrary<Scenario> sameTool(List<CallTemplate> writers, long turn) {
+        List<List<CallTemplate>> tools = CallTemplate.byTool(writers);
+        int round = (int) (turn / tools.size() % 1000);
+        Aim aim = new Aim(round % 2 == 0 ? Aim.Keys.ONE_RECORD : Aim.Keys.ONE_VALUE, false, round / 2, "");
+        return batches.planners()
+                .map(planner -> sameTool(planner, tools.get((int) (turn % tools.size())), aim))
+                .flatMap(scenario -> batches.spread(scenario, List.of(1, 2)));
+    }
+
+    private Scenario sameTool(Planner planner, List<CallTemplate> own, Aim aim) {
+        CallTemplate template = choose(planner, own, aim.round());
+        // A tool that names nothing, such as one that takes the next task, needs something to act on.
+        if (template.keyless()) {
+            CallTemplate.creators(facts.provenWriters())
+                    .forEach(creator ->
+                            Collections.nCopies((aim.round() + 2) % 3, creator).forEach(planner::ahead));
+        }
+        planner.sharing(aim.keys().shareRecord() && facts.resettable() ? 1 : 0);
+        Call first = Conflicts.lengthen(planner, template, planner.call(template), model);
+        List<Call> calls = new ArrayList<>(List.of(first));
+        int count = aim.point().isEmpty() && aim.round() % THREE_CALLS_EVERY == THREE_CALLS_EVERY - 1 ? 3 : 2;
+        while (calls.size() < count) {
+            Call next = planner.call(template);
+            Call rival = aim.keys().shareValue() && facts.resettable()
+                    ? Conflicts.collide(planner, template, next, first, aim.round())
+                    : next;
+            calls.add(aim.reversed() ? Conflicts.mirror(template, rival, model) : rival);
+        }
+        return judged(planner, calls);
+    }
+
+    /**
+     * The first call that was learned and the last, which had most purpose, come first. Long chains of earlier calls are
+     * mostly accidents, so they come later.
+     */
+    private static CallTemplate choose(Planner planner, List<CallTemplate> own, int round) {
+        List<CallTemplate> simple = Batches.shallowest(own);
+        return round >= 2 && planner.chance(0.3)
+                ? planner.oneOf(own)
+                : simple.get(Math.floorMod(-round, simple.size()));
+    }
+
+    private Scenario severalTools(Planner planner, List<String> tools, Aim aim) {
+        boolean together = aim.keys() != Aim.Keys.APART && facts.resettable();
         List<CallTemplate> creators = CallTemplate.creators(facts.provenWriters());
-        // A read needs something to show, and a write that names nothing needs something to act on.
-        creators.stream()
-                .filter(creator -> planner.chance(1.5 / creators.size()))
-                .forEach(planner::ahead);
-        planner.sharing(facts.resettable() ? sharing : 0);
         List<CallTemplate> writers = tools.stream()
-                .map(tool -> facts.writers().stream()
-                        .filter(writer -> writer.tool().equals(tool))
-                        .toList())
+                .map(this::writersOf)
                 .filter(own -> !own.isEmpty())
-                .map(own -> planner.oneOf(planner.chance(0.7) ? Batches.shallowest(own) : own))
+                .map(own -> choose(planner, own, aim.round()))
                 .sorted(Comparator.comparing(writer -> !writer.linked()))
                 .toList();
-        // Those that make something up are aimed at the thing that the others act on.
-        boolean aimed =
-                !writers.isEmpty() && writers.get(0).linked() && tools.size() <= MOST_AIMED && planner.chance(0.7);
+        // A read needs something to show, and a write that names nothing needs something to act on.
+        creators.stream()
+                .filter(creator ->
+                        writers.stream().anyMatch(writer -> model.tools().conflict(writer.tool(), creator.tool())))
+                .forEach(planner::ahead);
+        planner.sharing(together ? 1 : 0);
         List<Call> calls = new ArrayList<>();
         for (CallTemplate writer : writers) {
-            calls.add(write(
-                    planner,
-                    writer,
-                    aimed && !writer.linked() ? calls.subList(0, 1) : calls,
-                    aimed && !writer.linked() ? 1 : 0.25));
-        }
-        Collections.shuffle(calls, planner.random());
-        for (String tool : tools) {
-            List<CallTemplate> own = facts.readers().stream()
-                    .filter(reader -> reader.tool().equals(tool))
-                    .toList();
-            if (!own.isEmpty()
-                    && facts.writers().stream()
-                            .noneMatch(writer -> writer.tool().equals(tool))) {
-                Call read = Observers.of(planner, own, planner.setUp()).stream()
-                        .findFirst()
-                        .orElseGet(() -> planner.call(own.get(0)));
-                calls.add(planner.between(0, calls.size()), read);
+            Call call = Conflicts.lengthen(planner, writer, planner.call(writer), model);
+            // One that makes up a name is aimed at the thing that the others act on, or else at one that is there.
+            if (together
+                    && !writer.linked()
+                    && tools.size() <= MOST_AIMED
+                    && (!calls.isEmpty() || writers.size() == 1)
+                    && !writer.keyless()) {
+                call = Conflicts.collide(
+                        planner, writer, call, calls.isEmpty() ? planner.ahead(writer) : calls.get(0), aim.round());
             }
+            calls.add(aim.round() % 2 == 1 && calls.size() % 2 == 1 ? Conflicts.mirror(writer, call, model) : call);
         }
+        List<Call> writes = List.copyOf(calls);
+        tools.stream()
+                .filter(tool -> writersOf(tool).isEmpty())
+                .forEach(tool -> calls.add(read(planner, tool, writes, together)));
+        calls.sort(Comparator.comparing(Call::tool));
+        return judged(planner, calls);
+    }
+
+    /** Of the thing that a write acts on, or of another. */
+    private Call read(Planner planner, String tool, List<Call> writes, boolean together) {
+        List<CallTemplate> own = facts.readers().stream()
+                .filter(reader -> reader.tool().equals(tool))
+                .toList();
+        return Observers.of(planner, own, planner.setUp()).stream()
+                .max(Comparator.comparing(
+                        read -> together == writes.stream().anyMatch(write -> nameOneThing(read, write))))
+                .orElseGet(() -> planner.call(own.get(0)));
+    }
+
+    private static boolean nameOneThing(Call one, Call other) {
+        return !Collections.disjoint(
+                        one.references().values(), other.references().values())
+                || !Collections.disjoint(Markers.in(one.params()), Markers.in(other.params()));
+    }
+
+    private Scenario judged(Planner planner, List<Call> calls) {
         if (!facts.resettable()) {
             return scenarios.observed(planner, calls, 2 * calls.size()).judgedBy(Oracle.MARKER_SURVIVAL);
         }
@@ -99,14 +182,5 @@ public final class PairRaces {
                         .observed(planner, calls, calls.size() + 4)
                         .judgedBy(Oracle.LIKELY_ORDERS)
                         .starting(start -> start.pristine(true));
-    }
-
-    private Call write(Planner planner, CallTemplate template, List<Call> earlier, double colliding) {
-        Call call = Conflicts.lengthen(planner, template, planner.call(template), model);
-        // With no serial orders, one write could not be told to have rightly overwritten another.
-        if (facts.resettable() && !earlier.isEmpty() && planner.chance(colliding)) {
-            call = Conflicts.collide(planner, template, call, planner.oneOf(earlier));
-        }
-        return planner.chance(0.35) ? Conflicts.mirror(template, call, model) : call;
     }
 }

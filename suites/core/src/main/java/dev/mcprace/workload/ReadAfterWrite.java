@@ -18,25 +18,50 @@ import net.jqwik.api.Combinators;
 
 /** Reads the moment a write returns or announces itself, on its own connection and on another, and again once settled. */
 final class ReadAfterWrite {
+    /** For a server that showed no lag. One this short can be over before learning has looked. */
+    private static final long GLANCE_MILLIS = 50;
+
     private static final long SHORT_SETTLING_MILLIS = 300;
+
+    /** Outlasts the tick of a clock that counts seconds. */
     private static final long LONG_SETTLING_MILLIS = 1100;
+
+    /** On a busy machine, a short lag is often over before the read arrives. */
+    private static final int TRIES_WITH_LAG = 4;
 
     private ReadAfterWrite() {}
 
-    static Arbitrary<Scenario> scenarios(ServerModel model, long turn) {
+    /** Only a server that showed lag is waited for. Where a value changes late that could be a clock, it is tried again for longer. */
+    static Generator generator(ServerModel model) {
+        int writers = CallTemplate.byTool(model.state().writers()).size();
+        return Generator.inTurn("read after write", turn -> scenarios(model, turn))
+                .tries(
+                        lags(model)
+                                ? Math.max(writers, Math.min(TRIES_WITH_LAG * writers, 3 * TRIES_WITH_LAG))
+                                : writers)
+                .retrying(scenario -> scenario.starting(
+                                start -> start.pristine(model.state().resettable()))
+                        .observing(scenario.observation().stream()
+                                .map(step -> step instanceof Step.Pause pause
+                                        ? new Step.Pause(Math.max(pause.millis(), LONG_SETTLING_MILLIS))
+                                        : step)
+                                .toList()));
+    }
+
+    private static Arbitrary<Scenario> scenarios(ServerModel model, long turn) {
         StateFacts facts = model.state();
         long declared = model.profiles().hints().settleMillis();
         boolean thoroughTurn = Batches.round(facts.writers(), turn) % 4 == 3;
         return Combinators.combine(
                         new Batches(model, StateScenarios.NAME).planners(),
                         Batches.inTurn(facts.writers(), turn),
-                        Draw.chance(declared == 0 ? 0.3 : 0))
+                        Draw.chance(declared == 0 && Batches.round(facts.writers(), turn) > 0 ? 0.3 : 0))
                 .as((planner, writer, onNotice) -> plan(
                         planner, model, writer, thoroughTurn || (lags(model) && !writer.bringsMarker()), onNotice));
     }
 
     /** Whether writes were seen to show later than the user has declared. */
-    static boolean lags(ServerModel model) {
+    private static boolean lags(ServerModel model) {
         return model.state().settleMillis() > model.profiles().hints().settleMillis();
     }
 
@@ -70,7 +95,11 @@ final class ReadAfterWrite {
                         .toList()),
                 new Step.Await());
         List<Step> look = facts.files() ? List.of(new Step.Look()) : List.of();
-        long settling = Math.max(2 * facts.settleMillis(), thorough ? LONG_SETTLING_MILLIS : SHORT_SETTLING_MILLIS);
+        long settling = Math.max(
+                2 * facts.settleMillis(),
+                thorough
+                        ? LONG_SETTLING_MILLIS
+                        : lags(model) || writer.is(CallTemplate.Trait.QUIET) ? SHORT_SETTLING_MILLIS : GLANCE_MILLIS);
         List<Step> writing = List.of(
                 Step.Send.of(write),
                 onNotice ? new Step.AwaitNotice() : new Step.Await(),
@@ -84,6 +113,8 @@ final class ReadAfterWrite {
                         look,
                         List.of(new Step.Pause(thorough ? LONG_SETTLING_MILLIS : 0)),
                         readAll.get())))
+                // A switch that an earlier scenario has turned on would change nothing.
+                .starting(start -> start.pristine(facts.resettable() && !writer.bringsMarker() && !writer.linked()))
                 .judgedBy(Oracle.READ_AFTER_WRITE);
     }
 

@@ -74,9 +74,7 @@ final class ServerRequests implements Workload {
                         Step.Manner.ONE_NEVER,
                         Step.Manner.AFTER_SAME_ID)
                 .filter(manner -> manner != Step.Manner.AFTER_SAME_ID || !rounds)
-                .map(manner -> Generator.of(
-                                manner.name(), 0.6, questions.map(scenario -> answeringLate(scenario, manner)))
-                        .runEarly()
+                .map(manner -> Generator.of(manner.name(), questions.map(scenario -> answeringLate(scenario, manner)))
                         .tries(manner == Step.Manner.WILLINGLY ? 6 : 2))
                 .collect(Collectors.toCollection(ArrayList::new));
         List<CallTemplate> ordinary =
@@ -84,7 +82,6 @@ final class ServerRequests implements Workload {
         if (rounds && !ordinary.isEmpty()) {
             all.add(Generator.inTurn(
                             "one state twice",
-                            0.4,
                             turn -> Combinators.combine(batches.planners(), Batches.inTurn(ordinary, turn))
                                     .as((planner, template) -> answeringLate(
                                             planner.scenario(

@@ -36,7 +36,6 @@ record SessionSettings(ServerModel model) {
                 ? List.of()
                 : List.of(Generator.inTurn(
                                 "another session's setting",
-                                0.5,
                                 turn -> new Batches(model, Identities.NAME)
                                         .planners()
                                         .map(planner -> plan(

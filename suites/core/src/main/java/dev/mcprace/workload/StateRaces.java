@@ -6,11 +6,12 @@ import dev.mcprace.model.StateFacts;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Overlapping writes, followed by reads and a look at the files. */
+/** Overlapping writes in the shapes that the races of pairs do not have: cold, wide, across a restart, and read at once. */
 final class StateRaces implements Workload {
-    private static final long CHEAP_SETTLING_MILLIS = 200;
-    // On a busy machine, a short lag is often over before the read arrives.
-    private static final int READS_AFTER_WRITES = 8;
+    /** A cold race costs a start, and a server mostly sets up once for all of its tools. */
+    private static final int MOST_COLD = 3;
+
+    private static final int MODEL_HISTORIES = 24;
 
     @Override
     public String name() {
@@ -30,117 +31,66 @@ final class StateRaces implements Workload {
             return all;
         }
         StateScenarios scenarios = new StateScenarios(model);
-        List<CallTemplate> proven = facts.provenWriters();
-        List<CallTemplate> quiet = facts.writers().stream()
-                .filter(writer -> !proven.contains(writer))
+        List<CallTemplate> marking = facts.provenWriters().stream()
+                .filter(CallTemplate::bringsMarker)
                 .toList();
-        List<CallTemplate> independent =
-                proven.stream().filter(writer -> writer.sources().isEmpty()).toList();
-        List<CallTemplate> marking =
-                proven.stream().filter(CallTemplate::bringsMarker).toList();
-        int tools = CallTemplate.byTool(proven).size();
-        int writers = CallTemplate.byTool(facts.writers()).size();
         if (facts.resettable()) {
-            // Each tool on one key and on two. Where the files are just put back, a try costs no start-up.
-            int most = facts.reset() == StateFacts.Reset.RESTORE ? Math.min(24 * tools, 96) : Math.min(12 * tools, 32);
-            all.add(Generator.inTurn(
-                            "one tool",
-                            14,
-                            turn -> scenarios.sameTool(proven, turn).flatMap(scenarios::dealtOut))
-                    .tries(tries(facts, 2 * tools, most)));
-            all.add(Generator.inTurn(
-                            "several tools",
-                            3,
-                            turn -> scenarios.severalTools(turn).flatMap(scenarios::dealtOut))
-                    .tries(tries(facts, 2, 4)));
-        }
-        if (facts.resettable() && tools > 1) {
-            all.add(Generator.inTurn(
-                            "two tools",
-                            6,
-                            turn -> scenarios.twoTools(proven, turn).flatMap(scenarios::dealtOut))
-                    .tries(tries(facts, 2, Math.min(2 * tools * (tools - 1), 12))));
-        }
-        all.addAll(new HeldRaces(model).generators());
-        List<CallTemplate> scarce = proven.stream()
-                .filter(writer -> writer.is(CallTemplate.Trait.SCARCE))
-                .toList();
-        if (facts.resettable() && !scarce.isEmpty()) {
-            all.add(Generator.inTurn("more than there is", 3, turn -> scenarios.twice(scarce, turn))
-                    .tries(3 * scarce.size()));
-        }
-        // Their effect may be late, or show only in their own replies.
-        if (facts.resettable() && !quiet.isEmpty()) {
-            all.add(Generator.inTurn(
-                            "one quiet tool",
-                            3,
-                            turn -> scenarios.sameTool(quiet, turn).flatMap(scenarios::dealtOut))
-                    .tries(2 * CallTemplate.byTool(quiet).size()));
-        }
-        if (facts.resettable() && model.endpoint().launched() && !independent.isEmpty()) {
-            all.add(Generator.inTurn(
-                            "cold",
-                            3,
-                            turn -> scenarios
-                                    .sameTool(independent, turn)
-                                    .flatMap(scenarios::dealtOut)
-                                    .map(scenario -> scenario.starting(start -> start.cold(true))))
-                    .tries(tries(facts, 2, 4)));
-        }
-        if (facts.resettable() && !facts.readers().isEmpty()) {
-            all.add(Generator.inTurn(
-                            "write beside read",
-                            2.5,
-                            turn -> scenarios
-                                    .writeBesideRead(turn)
-                                    .flatMap(scenarios::dealtOut)
-                                    .map(scenario -> StateScenarios.partWay(scenario, turn)))
-                    .tries(tries(facts, 2, Math.min(6 * tools, 12))));
-        }
-        if (facts.resettable() && facts.files()) {
-            all.add(Generator.inTurn(
-                            "restart",
-                            1.5,
-                            turn -> scenarios.sameTool(proven, turn).map(StateScenarios::restarting))
-                    .tries(2));
+            all.addAll(fromTheStart(model, scenarios));
         }
         if (!marking.isEmpty() && (facts.files() || !facts.readers().isEmpty())) {
             all.add(Generator.inTurn(
-                            "wide", 4, turn -> scenarios.wide(marking, turn).flatMap(scenarios::dealtOut))
-                    .tries(tries(facts, CallTemplate.byTool(marking).size(), 4)));
+                            "wide", turn -> scenarios.wide(marking, turn).flatMap(scenarios::dealtOut))
+                    .tries(CallTemplate.byTool(marking).size()));
         }
         if (!marking.isEmpty() && facts.sharable()) {
             all.add(Generator.inTurn(
-                            "two processes",
-                            1.5,
-                            turn -> scenarios
-                                    .wide(marking, turn)
-                                    .map(scenario -> Batches.mapBurst(scenario, (call, i) -> call.on(i % 2))
-                                            .starting(start -> start.twoProcesses(true))))
-                    .tries(2));
+                    "two processes",
+                    turn -> scenarios
+                            .wide(marking, turn)
+                            .map(scenario -> Batches.mapBurst(scenario, (call, i) -> call.on(i % 2))
+                                    .starting(start -> start.twoProcesses(true)))));
         }
         if (!facts.readers().isEmpty()) {
-            all.add(Generator.inTurn(
-                            "read after write",
-                            ReadAfterWrite.lags(model) ? 16 : 3.5,
-                            turn -> ReadAfterWrite.scenarios(model, turn))
-                    .runEarly()
-                    .tries(
-                            ReadAfterWrite.lags(model)
-                                    ? Math.max(writers, Math.min(READS_AFTER_WRITES * writers, 12))
-                                    : Math.max(READS_AFTER_WRITES, writers)));
-        }
-        if (facts.resettable() && model.profiles().hints().model() != null) {
-            all.add(Generator.of(
-                    "model",
-                    8,
-                    new Batches(model, name()).planners().map(planner -> ModelHistories.plan(planner, model))));
+            all.add(ReadAfterWrite.generator(model));
         }
         return all;
     }
 
-    /** More than the least, unless every call has to wait for its write to show. */
-    private static int tries(StateFacts facts, int least, int ifCheap) {
-        return facts.settleMillis() > CHEAP_SETTLING_MILLIS ? least : Math.max(least, ifCheap);
+    private List<Generator> fromTheStart(ServerModel model, StateScenarios scenarios) {
+        StateFacts facts = model.state();
+        PairRaces races = new PairRaces(model);
+        List<CallTemplate> proven = facts.provenWriters();
+        List<CallTemplate> independent =
+                proven.stream().filter(writer -> writer.sources().isEmpty()).toList();
+        List<CallTemplate> scarce = proven.stream()
+                .filter(writer -> writer.is(CallTemplate.Trait.SCARCE))
+                .toList();
+        List<Generator> all = new ArrayList<>();
+        // It has no duty, and is for spare time.
+        all.add(Generator.inTurn(
+                        "several tools", turn -> scenarios.severalTools(turn).flatMap(scenarios::dealtOut))
+                .tries(0));
+        if (!scarce.isEmpty()) {
+            all.add(Generator.inTurn("more than there is", turn -> scenarios.twice(scarce, turn))
+                    .tries(3 * scarce.size()));
+        }
+        if (model.endpoint().launched() && !independent.isEmpty()) {
+            all.add(Generator.inTurn(
+                            "cold",
+                            turn -> races.sameTool(independent, turn)
+                                    .map(scenario -> scenario.starting(start -> start.cold(true))))
+                    .tries(Math.min(MOST_COLD, CallTemplate.byTool(independent).size() + 1)));
+        }
+        if (facts.files()) {
+            all.add(Generator.inTurn(
+                    "restart", turn -> races.sameTool(proven, turn).map(StateScenarios::restarting)));
+        }
+        if (model.profiles().hints().model() != null) {
+            all.add(Generator.of(
+                            "model",
+                            new Batches(model, name()).planners().map(planner -> ModelHistories.plan(planner, model)))
+                    .tries(MODEL_HISTORIES));
+        }
+        return all;
     }
 }

@@ -34,73 +34,11 @@ public final class StateScenarios {
         this.batches = new Batches(model, NAME);
     }
 
-    /** Tools take turns, and each gets both kinds of keys, since a slow server allows only a few dozen scenarios. */
-    Arbitrary<Scenario> sameTool(List<CallTemplate> writers, long turn) {
-        boolean collide = Batches.round(writers, turn) % 2 == 1;
-        return Combinators.combine(
-                        batches.planners(),
-                        Batches.inTurn(writers, turn),
-                        Draw.chance(0.75),
-                        Draw.chance(0.15),
-                        Draw.chance(0.25),
-                        Draw.between(0, 2))
-                .as((planner, template, usual, three, reversed, records) -> {
-                    // A tool that names nothing, such as one that takes the next task, needs something to act on.
-                    List<CallTemplate> creators = template.keyless() ? CallTemplate.creators(writers) : List.of();
-                    creators.forEach(
-                            creator -> Collections.nCopies(records, creator).forEach(planner::ahead));
-
-                    // With colliding keys it is the things acted on that should differ, and the other way round.
-                    planner.sharing(usual == collide ? 0 : 1);
-                    Call first = Conflicts.lengthen(planner, template, planner.call(template), model);
-                    List<Call> calls = new ArrayList<>(List.of(first));
-                    while (calls.size() < (three ? 3 : 2)) {
-                        Call next = planner.call(template);
-                        Call rival = collide
-                                ? Conflicts.collide(planner, template, next, first, Batches.round(writers, turn) / 2)
-                                : next;
-                        calls.add(
-                                reversed ? 0 : calls.size(),
-                                planner.chance(0.35) ? Conflicts.mirror(template, rival, model) : rival);
-                    }
-                    return narrow(planner, calls);
-                });
-    }
-
     /** On a process where no earlier scenario has used any up. */
     Arbitrary<Scenario> twice(List<CallTemplate> scarce, long turn) {
         return Combinators.combine(batches.planners(), Batches.inTurn(scarce, turn))
                 .as((planner, template) -> narrow(planner, planner.sharing(1).calls(List.of(template, template)))
                         .starting(start -> start.cold(model.endpoint().launched())));
-    }
-
-    /** Each ordered pair of different tools in turn, in a store that has something in it. */
-    Arbitrary<Scenario> twoTools(List<CallTemplate> writers, long turn) {
-        int tools = CallTemplate.byTool(writers).size();
-        long distance = 1 + Batches.round(writers, turn) % (tools - 1);
-        List<CallTemplate> creators = CallTemplate.creators(writers);
-        return Combinators.combine(
-                        batches.planners(),
-                        Batches.inTurn(writers, turn),
-                        Batches.inTurn(writers, turn + distance),
-                        Batches.anyOf(creators.isEmpty() ? Batches.shallowest(writers) : creators),
-                        Draw.chance(0.3))
-                .as((planner, one, other, creator, collide) -> {
-                    planner.sharing(collide ? 1 : 0.5).ahead(creator);
-                    Call first = Conflicts.lengthen(planner, one, planner.call(one), model);
-                    Call second = planner.call(other);
-                    // The one that makes something up is aimed at the thing that the other acts on.
-                    if (one.linked() != other.linked() && planner.chance(0.7)) {
-                        return narrow(
-                                planner,
-                                one.linked()
-                                        ? List.of(first, Conflicts.collide(planner, other, second, first, 0))
-                                        : List.of(Conflicts.collide(planner, one, first, second, 0), second));
-                    }
-                    return narrow(
-                            planner,
-                            List.of(first, collide ? Conflicts.collide(planner, other, second, first) : second));
-                });
     }
 
     Arbitrary<Scenario> severalTools(long turn) {
@@ -127,37 +65,12 @@ public final class StateScenarios {
                 });
     }
 
-    /** Something is written first, so that a half-made state differs from the empty one. */
-    Arbitrary<Scenario> writeBesideRead(long turn) {
-        return Combinators.combine(
-                        batches.planners(),
-                        Batches.inTurn(facts.provenWriters(), turn),
-                        Batches.anyOf(Batches.shallowest(facts.writers())),
-                        Draw.chance(0.3))
-                .as((planner, template, simple, collide) -> {
-                    Call earlier = planner.ahead(template.depth() == 0 ? template : simple);
-                    long round = Batches.round(facts.provenWriters(), turn);
-                    Call write = collide && round > 0
-                            ? Conflicts.collide(planner, template, planner.call(template), earlier)
-                            : planner.call(template);
-                    List<Call> reads = Observers.showing(
-                            List.of(write),
-                            Observers.of(planner, facts.readers(), planner.setUp()),
-                            model.tools(),
-                            MOST_READS);
-                    return narrow(
-                            planner,
-                            List.of(
-                                    write,
-                                    reads.isEmpty()
-                                            ? planner.call(template)
-                                            : reads.get((int) (round % reads.size()))));
-                });
-    }
-
+    /** The first of each tool is as wide as is quick, so that it passes any small quota. */
     Arbitrary<Scenario> wide(List<CallTemplate> writers, long turn) {
         return Combinators.combine(
-                        batches.planners(), Batches.inTurn(writers, turn), Draw.oneOf(List.of(8, 12, 24, 64)))
+                        batches.planners(),
+                        Batches.inTurn(writers, turn),
+                        Draw.oneOf(Batches.round(writers, turn) == 0 ? List.of(64) : List.of(8, 12, 24, 64)))
                 .as((planner, template, most) -> {
                     int width = (int) Math.max(8, Math.min(most, 600 / (template.millis() + facts.settleMillis())));
                     return observed(planner, planner.sharing(1).calls(Collections.nCopies(width, template)), 2 * width)
@@ -177,12 +90,6 @@ public final class StateScenarios {
     public Arbitrary<Scenario> dealtOut(Scenario scenario) {
         return Combinators.combine(batches.spread(scenario, List.of(1, 2)), Draw.oneOf(STAGGERS_MICROS))
                 .as((spread, micros) -> Batches.mapSends(spread, send -> send.staggered(micros)));
-    }
-
-    /** In two turns of three, the second call is sent while the first is under way. */
-    static Scenario partWay(Scenario scenario, long turn) {
-        long micros = Math.min(100, scenario.burst().get(0).solo().millis()) * 1000 * (turn % 3) / 4;
-        return micros == 0 ? scenario : Batches.mapSends(scenario, send -> send.staggered(micros));
     }
 
     /** The state is read from a new process. */

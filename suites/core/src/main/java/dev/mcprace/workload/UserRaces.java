@@ -103,7 +103,7 @@ final class UserRaces {
     private Generator generator(String name, List<CallTemplate> templates, int tries, Shape shape) {
         int users = model.endpoint().users();
         Arbitrary<Planner> planners = new Batches(model, Identities.NAME).planners();
-        return Generator.inTurn(name, 1, turn -> {
+        return Generator.inTurn(name, turn -> {
                     int first = (int) (Batches.round(templates, turn) % users);
                     return Combinators.combine(planners, Batches.inTurn(templates, turn))
                             .as((planner, template) -> shape.plan(

@@ -26,7 +26,6 @@ public final class UserScenarios implements Workload {
 
     private static final int TRIES = 5;
     private static final int MOST_HOLDS = 6;
-    private static final double WEIGHT = 10;
 
     @Override
     public String name() {
@@ -93,15 +92,14 @@ public final class UserScenarios implements Workload {
         int holds = Math.min(MOST_HOLDS, held.size());
         boolean free = scenario.overlap().size() == 1
                 && scenario.calls().stream().allMatch(call -> call.connection() == 0 && call.id() == null);
-        return Generator.inTurn(name, WEIGHT, turn -> {
+        return Generator.inTurn(name, turn -> {
                     int place = (int) (turn % (holds + TRIES));
                     Scenario chosen = (place >= 1 && place <= holds ? held.get(place - 1) : scenario).salted(turn);
                     return free && place > holds + 2
                             ? new StateScenarios(model).dealtOut(chosen)
                             : Arbitraries.just(chosen);
                 })
-                .tries(holds + TRIES)
-                .runEarly();
+                .tries(holds + TRIES);
     }
 
     private static Scenario plan(Cases.Written written, ServerModel model) {

@@ -21,6 +21,11 @@ public interface Workload {
         return false;
     }
 
+    /** Whether a further revision can differ in what it tests. Framing, processes and stores are the same in all. */
+    default boolean differsByRevision() {
+        return !onlyWarns();
+    }
+
     /** What a server must have for any generator to apply. */
     default String requirement() {
         return "a call that it accepts";

@@ -7,6 +7,7 @@ import dev.mcprace.history.Transport;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.function.Function;
 
 /** One life of a target: a launched server with its state store, or a server that was already running. */
@@ -33,6 +34,11 @@ public interface Instance extends AutoCloseable {
 
     /** What its processes hold, as far as that can be told. */
     Map<Resource, Long> holdings();
+
+    /** The processor time that its processes have used, if that can be told. */
+    default OptionalLong cpuMillis() {
+        return OptionalLong.empty();
+    }
 
     /** The text with this instance's {dir}, {port} and other placeholders. */
     String fill(String template);

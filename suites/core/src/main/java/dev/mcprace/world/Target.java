@@ -20,6 +20,9 @@ public interface Target extends AutoCloseable {
     /** Keeps this many instances started ahead, where two can be up at once. */
     void startAhead(int count);
 
+    /** How many processes it has launched, those started ahead included. */
+    int coldStarts();
+
     /** Whether two instances can be up at once. */
     boolean sideBySide();
 

@@ -39,8 +39,9 @@ class RecordedFaultsTest {
                                 .replaceFirst("-", "/"));
                         Evidence evidence = HistoryFile.read(file);
 
-                        assertThat(check.inspect(evidence).map(Suspicion::rule)).contains(rule);
-                        assertThat(Checks.inspect(evidence))
+                        assertThat(check.judge(evidence).suspicions().stream().map(Suspicion::rule))
+                                .contains(rule);
+                        assertThat(Checks.judge(evidence).suspicions())
                                 .extracting(Suspicion::rule)
                                 .contains(rule);
                     });

@@ -25,7 +25,8 @@ class StreamCheckTest {
     }
 
     private static Stream<Rule> rules(Event... events) {
-        return Checks.inspect(Evidence.of(Scenario.of("state", REVISION), new History(List.of(events)), Profiles.NONE))
+        return Checks.judge(Evidence.of(Scenario.of("state", REVISION), new History(List.of(events)), Profiles.NONE))
+                .suspicions()
                 .stream()
                 .map(Suspicion::rule);
     }

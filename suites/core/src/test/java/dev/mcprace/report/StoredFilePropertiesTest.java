@@ -39,7 +39,7 @@ class StoredFilePropertiesTest {
             "finding.json",
             file -> FindingFile.read(file).refilled(Map.of()).effects(false, false),
             "history.jsonl",
-            file -> Checks.inspect(HistoryFile.read(file)),
+            file -> Checks.judge(HistoryFile.read(file)).suspicions(),
             "baseline.json",
             BaselineFile::read,
             "corpus-entry.json",
@@ -113,7 +113,7 @@ class StoredFilePropertiesTest {
     @Property(seed = "3")
     void savingAndLoadingLosesNothing(@ForAll("histories") Path recorded) throws IOException {
         Evidence evidence = HistoryFile.read(recorded);
-        Suspicion suspicion = Checks.inspect(evidence).get(0);
+        Suspicion suspicion = Checks.judge(evidence).suspicions().get(0);
         TargetSpec target =
                 new TargetSpec(List.of("node", "caf\u00e9.js"), null, Map.of("DIR", "{dir}"), Map.of(), null);
         Path file = Files.createTempFile("stored", ".json");

@@ -75,7 +75,8 @@ class OriginsTest {
         Files.writeString(home.resolve("state.mjs"), "export default { count: 0 };");
         Files.writeString(home.resolve("state.cjs"), "exports.count = 0;");
         Files.createDirectory(home.resolve("node_modules"));
-        Files.writeString(home.resolve("node_modules/ticker.cjs"), "exports.start = () => setInterval(() => {}, 9000);");
+        Files.writeString(
+                home.resolve("node_modules/ticker.cjs"), "exports.start = () => setInterval(() => {}, 9000);");
     }
 
     @AfterEach
@@ -129,7 +130,9 @@ class OriginsTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
+    @CsvSource(
+            delimiter = '|',
+            value = {
                 "a thread | threading.Thread(target=threading.Event().wait, daemon=True).start()",
                 "a child | child = subprocess.Popen(['sleep', '60'])",
                 "a.db open | db = sqlite3.connect(file.with_name('a.db')); db.execute('CREATE TABLE t (a)')"
@@ -142,7 +145,9 @@ class OriginsTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
+    @CsvSource(
+            delimiter = '|',
+            value = {
                 "a thread | new (process.getBuiltinModule('worker_threads').Worker)('setInterval(() => {}, 9000)', { eval: true }).unref();",
                 "count open | fs.openSync(file, 'a');",
                 "a child | process.getBuiltinModule('child_process').spawn('sleep', ['60'], { stdio: 'ignore' }).unref();",
@@ -179,19 +184,22 @@ class OriginsTest {
 
     private RealInstance launch(Consumer<Path> beforeLaunch) {
         Recorder recorder = new Recorder(SystemClock.INSTANCE);
-        Attachments none = new Attachments(Backends.NONE, () -> Optional.<DatabaseEngine.Copy>empty().orElseThrow(), recorder);
+        Attachments none = new Attachments(
+                Backends.NONE, () -> Optional.<DatabaseEngine.Copy>empty().orElseThrow(), recorder);
         launched.add(new RealInstance(spec, RealTarget.scratchFolder(), true, none, recorder, beforeLaunch));
         return launched.get(launched.size() - 1);
     }
 
     private List<String> talk(String... lines) throws IOException {
-        try (RealInstance next = (RealInstance) origins.next().orElseThrow(() -> new AssertionError(origins.hazard()))) {
+        try (RealInstance next =
+                (RealInstance) origins.next().orElseThrow(() -> new AssertionError(origins.hazard()))) {
             return talk(next, lines);
         }
     }
 
     private static List<String> talk(RealInstance server, String... lines) throws IOException {
-        BufferedReader out = new BufferedReader(new InputStreamReader(server.child().stdout(), UTF_8));
+        BufferedReader out =
+                new BufferedReader(new InputStreamReader(server.child().stdout(), UTF_8));
         List<String> answers = new ArrayList<>();
         for (String line : lines) {
             server.child().stdin().write((line + "\n").getBytes(UTF_8));
@@ -202,7 +210,8 @@ class OriginsTest {
     }
 
     private void assertExitIsSeen() throws IOException {
-        try (RealInstance next = (RealInstance) origins.next().orElseThrow(() -> new AssertionError(origins.hazard()))) {
+        try (RealInstance next =
+                (RealInstance) origins.next().orElseThrow(() -> new AssertionError(origins.hazard()))) {
             assertThat(talk(next, "exit")).containsOnlyNulls();
             assertThat(Threads.result(next.child().exitCode())).isEqualTo(7);
         }

@@ -24,6 +24,7 @@ final class SimulatedTarget implements Target {
     private @Nullable Snapshot startingFiles;
     private boolean sideBySide;
     private int sparesWanted;
+    private int coldStarts;
 
     SimulatedTarget(Machine machine, TargetSpec spec) {
         if (spec.container() != null) {
@@ -50,6 +51,7 @@ final class SimulatedTarget implements Target {
             throw new SetupException("something already listens on " + url
                     + ", so the server that we launch could not. Stop it, or use {port}.");
         }
+        coldStarts += spec.launched() ? 1 : 0;
         MemoryFolder folder = machine.scratchFolder();
         String from = spec.setup().folder();
         if (from != null) {
@@ -71,6 +73,7 @@ final class SimulatedTarget implements Target {
 
     @Override
     public Instance beside(Instance first) {
+        coldStarts++;
         return new SimulatedInstance(machine, spec, ((SimulatedInstance) first).folder, first.recorder());
     }
 
@@ -89,6 +92,11 @@ final class SimulatedTarget implements Target {
         while (sideBySide && spares.size() < sparesWanted) {
             spares.add(start());
         }
+    }
+
+    @Override
+    public int coldStarts() {
+        return coldStarts;
     }
 
     @Override

@@ -1,0 +1,115 @@
+package dev.mcprace.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Duty;
+import dev.mcprace.campaign.Gap;
+import dev.mcprace.campaign.Verdict;
+import dev.mcprace.check.Rule;
+import dev.mcprace.confirm.Finding;
+import dev.mcprace.scenario.Call;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What was seen is never dropped: it is confirmed from the state in which it was seen, refuted, or left open. */
+class SuspicionsTest {
+    private static final String ONCE = "--fault unlocked-sum --only-once";
+
+    @TempDir
+    Path out;
+
+    private Fixtures.Result run(String fixture, Object... options) {
+        return Fixtures.mcprace(
+                "run",
+                "--allow-writes",
+                "--suite",
+                "state",
+                "--seed",
+                1,
+                "--out",
+                out,
+                List.of(options),
+                Fixtures.words(fixture));
+    }
+
+    @Test
+    void anErrorThatNeverShowsAgainIsAnOpenDutyInEveryReport() throws IOException {
+        Fixtures.Result result = run(ONCE);
+
+        assertThat(result.code()).as(result.out()).isEqualTo(3);
+        assertThat(Fixtures.report(out).at("/coverage/gaps").findValuesAsText("id"))
+                .containsExactly("suspicion state/not-linearizable");
+        assertThat(result.out()).contains("suspected state/not-linearizable");
+        for (String file : List.of("summary.md", "report.html", "junit.xml", "report.sarif")) {
+            assertThat(Files.readString(out.resolve(file))).as(file).contains("suspected state/not-linearizable");
+        }
+    }
+
+    @Test
+    void noBaselineAcceptsAnOpenSuspicion() {
+        assertThat(run(ONCE, "--baseline", out.resolve("known.json"), "--update-baseline")
+                        .code())
+                .isEqualTo(3);
+        assertThat(run(ONCE, "--baseline", StoredFormatsTest.VERSION_1.resolve("baseline.json"))
+                        .code())
+                .isEqualTo(3);
+    }
+
+    @Test
+    void aHangThatNeedsAnEarlierCallIsShrunkToThatCallAndItsPromptIsAGap() {
+        CampaignResult result = Fixtures.run(Fixtures.settings("--fault leaked-lock", "mixed", "2025-11-25", 0, 3));
+
+        assertThat(result.findings())
+                .as(Fixtures.describe(result))
+                .singleElement()
+                .satisfies(finding -> {
+                    assertThat(finding.rule()).isEqualTo(Rule.HANG);
+                    assertThat(finding.smallest().scenario().calls())
+                            .extracting(Call::method)
+                            .containsExactly("tools/list", "prompts/get");
+                });
+        assertThat(result.gaps()).extracting(Gap::id).containsExactly("prompt greet");
+    }
+
+    @Test
+    void aReplyThatComesAfterTheTimeoutIsNoLostOne() {
+        CampaignResult result = Fixtures.run(Fixtures.settings("--slow-in-a-crowd", "mixed", "2025-11-25", 0, 3));
+
+        assertThat(result.findings()).as(Fixtures.describe(result)).isEmpty();
+        assertThat(result.gaps())
+                .as(Fixtures.describe(result))
+                .isNotEmpty()
+                .allMatch(gap -> gap.duty().kind() == Duty.Kind.PROBE);
+    }
+
+    @Test
+    void aReadThatSeesPartOfABatchIsAWarning() {
+        CampaignResult result = Fixtures.run(Fixtures.settings("--batches", "state", null, 0, 10));
+
+        assertThat(result.verdict()).as(Fixtures.describe(result)).isEqualTo(Verdict.PASS);
+        assertThat(result.findings()).extracting(Finding::rule).contains(Rule.TORN_READ);
+    }
+
+    @Test
+    void everyListedToolHasARow() {
+        run("--twin lost-update --twin unlocked-book", "--skip-tool", "get_note");
+
+        Map<String, String> status = Fixtures.report(out)
+                .at("/coverage/tools")
+                .valueStream()
+                .collect(Collectors.toMap(
+                        row -> row.path("tool").asText(),
+                        row -> row.path("status").asText()));
+        assertThat(status)
+                .containsEntry("add_note", "done")
+                .containsEntry("get_note", "waived")
+                .containsEntry("book (send)", "withheld");
+    }
+}

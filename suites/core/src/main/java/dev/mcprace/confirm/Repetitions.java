@@ -1,0 +1,100 @@
+package dev.mcprace.confirm;
+
+import dev.mcprace.check.Proof;
+import dev.mcprace.check.Severity;
+import dev.mcprace.run.Patience;
+import dev.mcprace.run.Run;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Slices;
+import dev.mcprace.world.Deadline;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Runs scenarios again to see one kind of suspicion recur, and counts how often it does. */
+final class Repetitions {
+    private final Tester tester;
+    private final Counterexample first;
+    private final Deadline runEnds;
+    private int hits;
+    private int attempts;
+    private Run.Age youngest = Run.Age.NEW;
+    private boolean everShown;
+    private boolean slow;
+    private @Nullable Counterexample graver;
+
+    Repetitions(Tester tester, Counterexample first, Deadline runEnds) {
+        this.tester = tester;
+        this.first = first;
+        this.runEnds = runEnds;
+    }
+
+    /** Tries at least once and at most this often, until it shows or the deadline has passed. */
+    Optional<Counterexample> untilShown(
+            Scenario scenario, int tries, Deadline deadline, Patience patience, boolean careful) {
+        for (int i = 0; i < tries && !runEnds.passed() && !slow && (i == 0 || !deadline.passed()); i++) {
+            Optional<Trial> trial =
+                    tester.again(Slices.withLastingSetUp(scenario, first.scenario()), patience, careful);
+            attempts++;
+            trial.ifPresent(this::note);
+            Optional<Counterexample> seen = trial.flatMap(made -> made.shows(first.suspicion()));
+            if (seen.isPresent()) {
+                hits++;
+                Run.Age age = trial.orElseThrow().age();
+                youngest = !everShown
+                        ? age
+                        : new Run.Age(
+                                Math.min(youngest.calls(), age.calls()),
+                                Math.min(youngest.millis(), age.millis()),
+                                age.earlier());
+                everShown = true;
+                return seen;
+            }
+        }
+        return Optional.empty();
+    }
+
+    private void note(Trial trial) {
+        if (graver == null && first.suspicion().severity() == Severity.WARNING) {
+            graver = trial.suspicions().stream()
+                    .filter(other -> other.severity() == Severity.ERROR && other.proof() == Proof.SERIAL_RUNS)
+                    .findFirst()
+                    .flatMap(trial::shows)
+                    .orElse(null);
+        }
+        slow |= first.suspicion().proof() == Proof.TIMING
+                && trial.complete()
+                && trial.suspicions().isEmpty()
+                && first.overdue()
+                        .filter(overdue -> trial.evidence().ledger().exchanges().stream()
+                                .anyMatch(call -> call.reply().isPresent() && call.millis() >= overdue.quietMillis()))
+                        .isPresent();
+    }
+
+    void startCounting() {
+        hits = 0;
+        attempts = 0;
+    }
+
+    int hits() {
+        return hits;
+    }
+
+    int attempts() {
+        return attempts;
+    }
+
+    /** The least that a process had been through when it showed. */
+    Run.Age youngest() {
+        return youngest;
+    }
+
+    /** Whether a reply came after as long a wait as the one that was taken for a hang. */
+    boolean onlySlow() {
+        return slow;
+    }
+
+    /** An error that a repetition of a warning showed, since a race does not always end in the same way. */
+    Optional<Counterexample> graver() {
+        return Optional.ofNullable(graver);
+    }
+}
