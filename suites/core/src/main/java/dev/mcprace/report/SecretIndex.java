@@ -11,9 +11,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds every copy of any number of secrets in a text, in a time that depends on the text alone. */
 final class SecretIndex {
@@ -28,6 +30,7 @@ final class SecretIndex {
 
     private static final Pattern SEPARATOR = Pattern.compile("(?:[\"']?\\s*[:=]\\s*\\[?\\s*| )[\"']?\\z");
     private static final int LONGEST_LEAD = 100;
+    private static final Secret CLIPPED = Secret.unnamed("");
 
     /** How much of a secret stands there. */
     enum Likeness {
@@ -38,10 +41,46 @@ final class SecretIndex {
 
     record Copy(int from, int to, Secret secret, Likeness likeness) {}
 
-    private record Spelling(String text, Secret secret) {}
+    /** Texts with the same first characters, of which there may be thousands. */
+    private static final class Family {
+        private final TreeMap<String, Secret> members = new TreeMap<>();
+        private int longest;
 
-    private final Map<String, List<Spelling>> byStart = new HashMap<>();
-    private final Map<String, List<Spelling>> byEnd = new HashMap<>();
+        /** Of two secrets with one spelling, that which can be given again stays. */
+        void add(String text, Secret secret) {
+            members.merge(text, secret, (first, second) -> first.name().isEmpty() ? second : first);
+            longest = Math.max(longest, text.length());
+        }
+
+        /** The longest one that the text starts with. */
+        Map.@Nullable Entry<String, Secret> starting(String text) {
+            Map.Entry<String, Secret> member = members.floorEntry(text);
+            while (member != null && !text.startsWith(member.getKey())) {
+                member = members.floorEntry(text.substring(0, shared(text, member.getKey())));
+            }
+            return member;
+        }
+
+        /** How far the text follows any of them. */
+        int reach(String text) {
+            return Math.max(shared(text, members.floorKey(text)), shared(text, members.ceilingKey(text)));
+        }
+
+        private static int shared(String text, @Nullable String other) {
+            int length = 0;
+            while (other != null
+                    && length < Math.min(text.length(), other.length())
+                    && text.charAt(length) == other.charAt(length)) {
+                length++;
+            }
+            return length;
+        }
+    }
+
+    private final Map<String, Family> byStart = new HashMap<>();
+    /** These are stored backwards. */
+    private final Map<String, Family> byEnd = new HashMap<>();
+
     private final Map<String, List<Secret>> brief = new HashMap<>();
     private final Map<String, List<Secret>> byValue = new HashMap<>();
     /** Rules out nearly every position without a look-up. */
@@ -64,8 +103,8 @@ final class SecretIndex {
                     }
                     String start = text.substring(0, SHORTEST);
                     String end = text.substring(text.length() - SHORTEST);
-                    put(byStart, start, new Spelling(text, secret));
-                    put(byEnd, end, new Spelling(text, secret));
+                    byStart.computeIfAbsent(start, none -> new Family()).add(text, secret);
+                    byEnd.computeIfAbsent(end, none -> new Family()).add(reversed(text), secret);
                     Stream.of(start, end)
                             .forEach(part -> filter.set(slot(part.chars()
                                     .asLongStream()
@@ -136,55 +175,51 @@ final class SecretIndex {
             window = slid(window, text.charAt(end - 1));
             if (end >= SHORTEST && filter.get(slot(window))) {
                 String part = text.substring(end - SHORTEST, end);
-                for (Spelling spelling : byStart.getOrDefault(part, List.of())) {
-                    startingAt(text, end - SHORTEST, spelling, found);
+                Family starts = byStart.get(part);
+                if (starts != null) {
+                    startingAt(text, end - SHORTEST, starts, found);
                 }
-                for (Spelling spelling : byEnd.getOrDefault(part, List.of())) {
-                    endingAt(text, end, spelling, found);
+                Family ends = byEnd.get(part);
+                if (ends != null) {
+                    endingAt(text, end, ends, found);
                 }
             }
         }
     }
 
-    /** The whole of it, or its start ahead of a cut. */
-    private static void startingAt(String text, int from, Spelling spelling, Consumer<Copy> found) {
-        String wanted = spelling.text;
-        int length = SHORTEST;
-        while (length < wanted.length()
-                && from + length < text.length()
-                && text.charAt(from + length) == wanted.charAt(length)) {
-            length++;
-        }
-        if (length == wanted.length()) {
-            boolean exact = wanted.equals(spelling.secret.value());
-            found.accept(new Copy(from, from + length, spelling.secret, exact ? Likeness.EXACT : Likeness.ESCAPED));
-            return;
+    /** A whole secret, or the start of one ahead of a cut. */
+    private static void startingAt(String text, int from, Family family, Consumer<Copy> found) {
+        String ahead = text.substring(from, Math.min(text.length(), from + family.longest));
+        Map.Entry<String, Secret> whole = family.starting(ahead);
+        if (whole != null) {
+            Likeness likeness = whole.getKey().equals(whole.getValue().value()) ? Likeness.EXACT : Likeness.ESCAPED;
+            found.accept(new Copy(from, from + whole.getKey().length(), whole.getValue(), likeness));
         }
         // The first dot of a cut may be the value's own next character.
-        for (int to = from + length; to >= from + Math.max(SHORTEST, length - 1); to--) {
+        int reach = family.reach(ahead);
+        for (int to = from + reach; to >= from + Math.max(SHORTEST, reach - 1); to--) {
             for (String cut : CUTS) {
                 if (text.startsWith(cut, to)) {
-                    found.accept(new Copy(from, to, spelling.secret, Likeness.PART));
+                    found.accept(new Copy(from, to, CLIPPED, Likeness.PART));
                 }
             }
         }
     }
 
-    /** Its end, after a cut. */
-    private static void endingAt(String text, int to, Spelling spelling, Consumer<Copy> found) {
-        String wanted = spelling.text;
-        int length = SHORTEST;
-        while (length < Math.min(wanted.length(), to)
-                && text.charAt(to - length - 1) == wanted.charAt(wanted.length() - length - 1)) {
-            length++;
-        }
-        for (int from = to - length; from <= to - Math.max(SHORTEST, length - 1); from++) {
+    /** The end of one, after a cut. */
+    private static void endingAt(String text, int to, Family family, Consumer<Copy> found) {
+        int reach = family.reach(reversed(text.substring(Math.max(0, to - family.longest), to)));
+        for (int from = to - reach; from <= to - Math.max(SHORTEST, reach - 1); from++) {
             for (String cut : CUTS) {
                 if (text.startsWith(cut, from - cut.length())) {
-                    found.accept(new Copy(from, to, spelling.secret, Likeness.PART));
+                    found.accept(new Copy(from, to, CLIPPED, Likeness.PART));
                 }
             }
         }
+    }
+
+    private static String reversed(String text) {
+        return new StringBuilder(text).reverse().toString();
     }
 
     /** Only as a whole word, and only after its field's name if it could be an ordinary word or number. */

@@ -51,6 +51,8 @@ public final class Secrets {
     private static final int MOST_UNCLIPPED = 200;
 
     private static final Pattern BEFORE_JSON_VALUE = Pattern.compile("(\\\\*\")\\s*:\\s*\\z");
+    private static final Pattern SCHEME = Pattern.compile("^[A-Za-z]+ +(?=\\S+$)");
+    private static final Pattern UNFIT_FOR_NAME = Pattern.compile("[\\[\\]\"\\\\#=\\p{Cntrl}]");
     private static final Pattern PLAIN_WORD = Pattern.compile("[a-zA-Z]{1,16}");
     private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?");
 
@@ -140,7 +142,8 @@ public final class Secrets {
         Secret secret = new Secret(given.name().isEmpty() ? "" : nameFor(given), given.field(), value);
         // A key of many lines is indented or cut where it is shown, and "Bearer abc" is often echoed as "abc" alone.
         Stream<String> parts = Stream.concat(
-                value.lines().map(String::strip), Stream.of(value.replaceFirst("^[A-Za-z]+ +(?=\\S+$)", "")));
+                value.lines().map(String::strip),
+                Stream.of(SCHEME.matcher(value).replaceFirst("")));
         Stream.concat(
                         Stream.of(secret),
                         parts.filter(part -> !part.equals(value)).map(Secret::unnamed))
@@ -161,7 +164,7 @@ public final class Secrets {
 
     /** The second value of one name is NAME.2, and so on. */
     private String nameFor(Secret secret) {
-        String first = secret.name().replaceAll("[\\[\\]\"\\\\#=\\p{Cntrl}]", "_");
+        String first = UNFIT_FOR_NAME.matcher(secret.name()).replaceAll("_");
         Map<String, String> names = namesBySource.computeIfAbsent(first, none -> new HashMap<>());
         String name = names.getOrDefault(secret.value(), names.isEmpty() ? first : first + "." + (names.size() + 1));
         names.put(secret.value(), name);

@@ -74,6 +74,14 @@ class SecretSourcesTest {
     }
 
     @Test
+    void secretsThatStartOrEndAlikeAreEachFound() {
+        Secrets secrets = of(Json.object("password", List.of("shared-start", "shared-start-aa", "other-start-aa")));
+
+        assertThat(secrets.scrub("shared-start-zz shared-start-aa shared-st... ...r-start-aa shared-stop"))
+                .isEqualTo("[withheld]-zz [withheld] [withheld]... ...[withheld] shared-stop");
+    }
+
+    @Test
     void aReplyGivesItsTokenButNotTheSchemaOfOne() {
         Frame frame = Frame.of("""
                 {"id":1,"result":{"password":{"type":"string"},"note":"Invalid token: expired","text":"{\\"token\\":\\"abc\\"}"}}""");
