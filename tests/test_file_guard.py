@@ -43,6 +43,8 @@ HARMFUL = [
     ("python", "os.system('echo >' + F)"),
     ("python", "sqlite3.connect('notes.db', isolation_level=None).execute('delete from notes')"),
     ("python", "sqlite3.connect('file:notes.db', uri=True).execute('drop table notes')"),
+    ("python", "sqlite3.connect('notes.db').execute('create table more(a)')"),
+    ("python", "sqlite3.connect('notes.db').execute('pragma user_version = 7')"),
     ("python", "sqlite3.Connection('notes.db').execute('drop table notes')"),
 ]
 HARMLESS = [

@@ -41,15 +41,15 @@ def home(tmp_path):
     return folder
 
 
-def mcprace(home, server, means, *more):
+def mcprace(home, server, means):
     java, options = MEANS[means]
     if not java:
         program("strace")
     script, habit = server.split()
     command = [shutil.which("node") if script.endswith(".js") else sys.executable, REAL / script, habit]
-    words = ["run", "--allow-writes", "--env", "DATA_DIR={dir}", "--suite", "state", "--time", "5s", "--out", "out", *options]
+    words = ["run", "--allow-writes", "--env", "DATA_DIR={dir}", "--suite", "state", "--time", "5s", "--out", "out"]
     env = {**os.environ, "HOME": str(home), "XDG_STATE_HOME": str(home.parent)}
-    return run(MCPRACE[0], *java, *MCPRACE[1:], *words, *more, "--", *command, cwd=home.parent, env=env)
+    return run(MCPRACE[0], *java, *MCPRACE[1:], *words, *options, "--", *command, cwd=home.parent, env=env)
 
 
 def contents(folder):

@@ -47,7 +47,7 @@ public final class Campaign {
     private final Optional<Feedback> feedback;
     private final List<Trial> earlySuspects = new ArrayList<>();
     private final UserViews users = new UserViews();
-private @Nullable SavedModel saved;
+    private @Nullable SavedModel saved;
 
     private Campaign(
             Settings settings,
@@ -104,6 +104,7 @@ private @Nullable SavedModel saved;
             try {
                 Endpoint first = discovery.first();
                 Cases cases = settings.requireOffered(first.catalog());
+                guard.lookFirst(runner, first);
                 Search search = new Search(settings, progress, runner, stats, began);
                 if (settings.target().launched() && settings.target().container() == null) {
                     world.untestable().forEach(search.coverage::note);
@@ -138,7 +139,7 @@ private @Nullable SavedModel saved;
     private CampaignResult conduct(DataGuard guard, Discovery discovery, Endpoint first, SharedModel shared) {
         boolean interrupted = false;
         try {
-            guard.clear(runner, first);
+            guard.check();
             searchAll(discovery, first, shared);
             PrivateData.account(users, () -> runner.world().hasRowPolicies(settings.target()), search.coverage);
         } catch (Interrupted e) {

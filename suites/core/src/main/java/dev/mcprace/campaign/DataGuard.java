@@ -24,6 +24,7 @@ final class DataGuard implements AutoCloseable {
     private final Settings settings;
     private final Optional<Guard> guard;
     private boolean looked;
+    private Optional<String> objection = Optional.empty();
 
     DataGuard(World world, Settings settings, boolean writing) {
         TargetSpec target = settings.target();
@@ -43,13 +44,16 @@ final class DataGuard implements AutoCloseable {
         });
     }
 
-    private void check() {
-        // Until then there is no campaign to report it, and a refusal is not forgotten.
-        guard.filter(known -> looked).flatMap(Guard::breach).ifPresent(DataGuard::stop);
+    /** Throws if no write may be sent. */
+    void check() {
+        // Before the first look there is no campaign to report it, and a refusal is not forgotten.
+        guard.filter(known -> looked).flatMap(Guard::breach).or(() -> objection).ifPresent(why -> {
+            throw new LeakWatch.Leak(why);
+        });
     }
 
-    /** Comes before the runner's first call of a tool. */
-    void clear(ServerRunner runner, Endpoint endpoint) {
+    /** This and {@link #check} come before the runner's first call of a tool. */
+    void lookFirst(ServerRunner runner, Endpoint endpoint) {
         looked = true;
         guard.ifPresent(known -> {
             // Its process may hold the only port, or a lock. It starts another when it needs one.
@@ -73,7 +77,7 @@ final class DataGuard implements AutoCloseable {
         Setup setup = settings.target().setup();
         TargetSpec unprepared = settings.target().with(new Setup(setup.folder(), List.of(), null));
         try (ServerRunner watched = new ServerRunner(
-                world.with(spec -> known.watched(spec, traced)), unprepared, settings.timeouts(), run -> check())) {
+                world.with(spec -> known.watched(spec, traced)), unprepared, settings.timeouts(), run -> {})) {
             watched.use(Access.to(endpoint, StateFacts.Reset.RESTART));
             JsonNode greeting =
                     watched.greet(endpoint.revision(), settings.timeouts().start());
@@ -81,12 +85,8 @@ final class DataGuard implements AutoCloseable {
             String ownWords = endpoint.catalog().tools().stream()
                     .map(tool -> tool.json().toString())
                     .collect(Collectors.joining(" ", greeting.toString(), ""));
-            known.objection(shown, ownWords).ifPresent(DataGuard::stop);
+            objection = known.objection(shown, ownWords);
         }
-    }
-
-    private static void stop(String why) {
-        throw new LeakWatch.Leak(why);
     }
 
     @Override

@@ -110,7 +110,8 @@ public final class Replay {
             boolean interrupted = false;
             try {
                 if (runner instanceof ServerRunner server) {
-                    guard.clear(server, endpoint);
+                    guard.lookFirst(server, endpoint);
+                    guard.check();
                 }
                 replay.repeat(runner, times, stats, progress);
             } catch (LeakWatch.Leak e) {

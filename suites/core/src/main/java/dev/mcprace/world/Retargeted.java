@@ -29,4 +29,9 @@ record Retargeted(World world, Function<TargetSpec, Target> targets) implements 
     public List<String> untestable() {
         return world.untestable();
     }
+
+    @Override
+    public boolean hasRowPolicies(TargetSpec spec) {
+        return world.hasRowPolicies(spec);
+    }
 }

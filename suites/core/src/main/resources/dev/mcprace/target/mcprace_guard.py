@@ -158,15 +158,35 @@ def guard_sqlite() -> None:
     except ImportError:
         return
     connect = sqlite.connect
-    changes = (sqlite.SQLITE_INSERT, sqlite.SQLITE_UPDATE, sqlite.SQLITE_DELETE)
+    rows = (sqlite.SQLITE_INSERT, sqlite.SQLITE_UPDATE, sqlite.SQLITE_DELETE)
+    virtual_table = 29  # Python 3.8 has no name for it.
+    tables = (sqlite.SQLITE_CREATE_TABLE, sqlite.SQLITE_CREATE_VIEW, virtual_table)
+    creations = (*tables, sqlite.SQLITE_CREATE_INDEX, sqlite.SQLITE_CREATE_TRIGGER)
 
-    def authorize(file: str, action: int, table: str | None, _column: object, schema: str | None, _trigger: object) -> int:
-        # CREATE TABLE IF NOT EXISTS asks for the catalog even where it does nothing.
-        rows = action in changes and schema == "main" and (action == sqlite.SQLITE_DELETE or table != "sqlite_master")
-        if (rows or action == sqlite.SQLITE_ALTER_TABLE) and armed():
+    def changes(names: set[str], action: int, name: str, value: str | None, schema: str | None) -> bool:
+        # CREATE ... IF NOT EXISTS asks for leave, also to add to the catalog, even where it does nothing.
+        if action in creations:
+            return schema == "main" and name not in names
+        if action in rows:
+            return schema == "main" and (action == sqlite.SQLITE_DELETE or name != "sqlite_master")
+        if action == sqlite.SQLITE_PRAGMA:
+            return value is not None and name in ("user_version", "application_id", "schema_version")
+        return action == sqlite.SQLITE_ALTER_TABLE
+
+    def authorize(file: str, names: set[str], action: int, name: str | None, value: Any, schema: Any, _: object) -> int:
+        lowered = (name or "").lower()
+        if changes(names, action, lowered, value, schema) and armed():
             report("refused", file)
             return sqlite.SQLITE_DENY
+        if action in creations:
+            names.add(lowered)
         return sqlite.SQLITE_OK
+
+    def catalog(connection: Any) -> set[str]:
+        try:
+            return {name for (name,) in sqlite.Cursor(connection).execute("select lower(name) from sqlite_master")}
+        except sqlite.Error:
+            return set()
 
     @functools.wraps(connect)
     def guarded(database: Any, *args: Any, **options: Any) -> Any:
@@ -182,7 +202,7 @@ def guard_sqlite() -> None:
             local.connecting = False
         if file:
             report("read", file)
-            connection.set_authorizer(functools.partial(authorize, file))
+            connection.set_authorizer(functools.partial(authorize, file, catalog(connection)))
         return connection
 
     for module in filter(None, map(sys.modules.get, ("_sqlite3", "sqlite3", "sqlite3.dbapi2"))):
