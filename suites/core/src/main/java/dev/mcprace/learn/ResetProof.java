@@ -85,7 +85,8 @@ final class ResetProof {
         if (spec.setup().reset() == null && (!spec.launched() || (probe.reads().isEmpty() && !spec.throwaway()))) {
             return cannotReset();
         }
-        List<Run> runs = List.of(solo.apply(probe), solo.apply(probe));
+        // What a server draws as it loads is alike in all of its forks, and is noise all the same.
+        List<Run> runs = runner.cold(() -> List.of(solo.apply(probe), solo.apply(probe)));
         List<Observation> fresh =
                 runs.stream().map(run -> run.observation(brief.hints())).toList();
         Optional.ofNullable(fresh.get(0).problems().get(Observation.VERIFY)).ifPresent(output -> {
@@ -115,6 +116,15 @@ final class ResetProof {
                 noise.merge(StateProbe.kind(item, probe.calls()), varying.varyingValues(item), ResetProof::union);
             }
         }
+        Predicate<Run> likeCold = run -> varying.apply(run.observation(brief.hints()), Noise.View.MASKED)
+                .equals(varying.apply(fresh.get(0), Noise.View.MASKED));
+        // The runner has proved them on the first writes only.
+        if (runner.resetsCheaply() && !likeCold.test(solo.apply(probe))) {
+            runner.distrustCheapResets();
+        }
+        if (!runner.resetHazard().isEmpty()) {
+            notes.add("Each new server took a cold start, since it has " + runner.resetHazard() + ".");
+        }
         if (!files || spec.container() != null || spec.setup().reset() != null) {
             return StateFacts.Reset.RESTART;
         }
@@ -129,8 +139,7 @@ final class ResetProof {
         return restored != null
                         && restored.age().calls()
                                 > restored.ledger().exchanges().size()
-                        && varying.apply(restored.observation(brief.hints()), Noise.View.MASKED)
-                                .equals(varying.apply(fresh.get(0), Noise.View.MASKED))
+                        && likeCold.test(restored)
                 ? StateFacts.Reset.RESTORE
                 : StateFacts.Reset.RESTART;
     }

@@ -29,16 +29,21 @@ public final class LeakWatch {
     private final Set<String> writtenEarlier = new HashSet<>();
     private final Set<String> writtenHere = new HashSet<>();
     private final Set<String> sentHere = new HashSet<>();
-    private String dir = "";
+    private String instance = "";
 
+    /** Cheap resets keep the folder, so this takes them for one instance. The runner watches those itself. */
     public void inspect(Run run) {
-        if (!run.dir().equals(dir)) {
+        inspect(run, run.dir());
+    }
+
+    void inspect(Run run, String itsInstance) {
+        if (!itsInstance.equals(instance)) {
             if (writtenEarlier.size() < MOST_REMEMBERED) {
                 writtenEarlier.addAll(writtenHere);
             }
             writtenHere.clear();
             sentHere.clear();
-            dir = run.dir();
+            instance = itsInstance;
         }
         for (Event event : run.history().events()) {
             if (event instanceof Event.Sent sent) {

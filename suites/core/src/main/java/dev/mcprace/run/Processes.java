@@ -4,6 +4,7 @@ import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.scenario.ProcessHistory;
 import dev.mcprace.scenario.Scenario;
+import dev.mcprace.world.CheapResets;
 import dev.mcprace.world.Instance;
 import dev.mcprace.world.Target;
 import dev.mcprace.world.TargetSpec;
@@ -38,6 +39,12 @@ final class Processes {
     /** Whether it must not serve another scenario. */
     boolean spoiled;
 
+    /** Whether the current process came of a cheap reset. */
+    boolean cheap;
+
+    /** How many have been retired, which tells one from the next. */
+    long retired;
+
     Processes(Target target, TargetSpec spec) {
         this.target = target;
         this.spec = spec;
@@ -53,6 +60,14 @@ final class Processes {
             current = owner;
         }
         return current;
+    }
+
+    /** While none is running. If that fails, the next is a cold start. */
+    void startCheaply(CheapResets resets) {
+        owner = resets.next().orElse(null);
+        current = owner;
+        cheap = owner != null;
+        spent = cheap ? spent.plus(Cost.CHEAP_RESET) : spent;
     }
 
     Instance second() {
@@ -122,6 +137,8 @@ final class Processes {
         if (owner != null) {
             target.retire(owner);
         }
+        retired++;
+        cheap = false;
         owner = null;
         current = null;
         startingState = null;

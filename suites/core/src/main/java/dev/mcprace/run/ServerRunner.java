@@ -17,6 +17,7 @@ import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Start;
 import dev.mcprace.wire.Revision;
+import dev.mcprace.world.CheapResets;
 import dev.mcprace.world.Deadline;
 import dev.mcprace.world.Hook;
 import dev.mcprace.world.Instance;
@@ -29,6 +30,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,9 +42,12 @@ public final class ServerRunner implements Runner {
     private final Consumer<Run> listener;
     private final Processes processes;
     private final Clients clients;
+    private final Renewals renewals;
     private final List<ServerRunner> siblings = new ArrayList<>();
     private final Random random = new Random(1);
     private boolean hooked;
+    private boolean onlyCold;
+    private boolean lastWasCareful;
     private Deadline runEnds;
     private @Nullable Run last;
 
@@ -52,6 +57,11 @@ public final class ServerRunner implements Runner {
     }
 
     private ServerRunner(World world, Target target, TargetSpec spec, Timeouts timeouts, Consumer<Run> listener) {
+        this(world, target, target.cheapResets(), spec, timeouts, listener);
+    }
+
+    private ServerRunner(World world, Target target, CheapResets resets, TargetSpec spec, Timeouts timeouts, Consumer<Run> listener) {
+        this.renewals = new Renewals(resets, spec);
         this.world = world;
         this.spec = spec;
         this.timeouts = timeouts;
@@ -61,14 +71,47 @@ public final class ServerRunner implements Runner {
         this.clients = new Clients(processes, spec, Access.over(spec.url() == null ? Transport.STDIO : Transport.HTTP));
     }
 
-    /** Whether further processes can be up beside this one's, each with a state of its own. */
+    /** Whether further processes can be up beside this one's, each with a state of its own, and are worth their cold starts. */
     public boolean allowsSiblings() {
-        return spec.isolated() && spec.setup().reset() == null && processes.target.sideBySide();
+        return !resetsCheaply() && spec.isolated() && spec.setup().reset() == null && processes.target.sideBySide();
+    }
+
+    /** Whether a new server is a fork or a reload, where a scenario allows that. */
+    public boolean resetsCheaply() {
+        return renewals.resets.possible();
+    }
+
+    /** What the server has that rules out cheap resets. Empty if nothing is known. */
+    public String resetHazard() {
+        return renewals.resets.hazard();
+    }
+
+    /** For a server that gives other results after a cheap reset than after a cold start. */
+    public void distrustCheapResets() {
+        stopCheapResets(Renewals.KEPT_STATE);
+    }
+
+    private void stopCheapResets(String hazard) {
+        if (processes.cheap) {
+            retire();
+        }
+        renewals.resets.giveUp(hazard);
+    }
+
+    /** Does this work on servers that had a cold start. */
+    public <T> T cold(Supplier<T> work) {
+        boolean before = onlyCold;
+        onlyCold = true;
+        try {
+            return work.get();
+        } finally {
+            onlyCold = before;
+        }
     }
 
     /** A runner with a process of its own, which is closed with this one. */
     public Runner sibling(Consumer<Run> itsListener) {
-        ServerRunner sibling = new ServerRunner(world, processes.target, spec, timeouts, itsListener);
+        ServerRunner sibling = new ServerRunner(world, processes.target, CheapResets.NONE, spec, timeouts, itsListener);
         sibling.use(access());
         sibling.endAt(runEnds);
         siblings.add(sibling);
@@ -127,6 +170,12 @@ public final class ServerRunner implements Runner {
         try {
             open(nothing, live(Profiles.NONE), patience, false);
         } catch (NotOpened e) {
+            // Until a cheap server has opened once, its failure may be no answer about this revision.
+            if (processes.cheap && !renewals.opened) {
+                JsonNode greeting = cold(() -> greet(revision, patience));
+                distrustCheapResets();
+                return greeting;
+            }
             if (!brokeDown(e)) {
                 throw e;
             }
@@ -195,7 +244,7 @@ public final class ServerRunner implements Runner {
     public Run run(Scenario scenario, Profiles profiles, Mode mode) {
         Run run;
         try {
-            run = attempt(scenario, profiles, mode);
+            run = trustedAttempt(scenario, profiles, mode);
         } catch (NotOpened e) {
             // A server that holds a lock or a fixed port cannot start while its predecessor is up.
             if (scenario.start().twoProcesses()
@@ -212,6 +261,33 @@ public final class ServerRunner implements Runner {
         }
         listener.accept(run);
         return run;
+    }
+
+    /** What a cheap reset has spoiled is no evidence against the server, so the scenario is then run again. */
+    private Run trustedAttempt(Scenario scenario, Profiles profiles, Mode mode) {
+        try {
+            Run run = attempt(scenario, profiles, mode);
+            if (!renewals.remembers(run, profiles, processes.retired, processes.setUp) || !processes.cheap) {
+                return run;
+            }
+            distrustCheapResets();
+        } catch (SetupException e) {
+            if (!processes.cheap || runEnds.passed() || world.exiting()) {
+                throw e;
+            }
+            stopCheapResets("");
+        }
+        return attempt(scenario, profiles, mode);
+    }
+
+    /** For the proof of cheap resets, whose runs no listener hears of. It leaves no server up. */
+    private Run runAlone(Scenario scenario, Profiles profiles, boolean cheaply) {
+        Supplier<Run> run = () -> attempt(scenario, profiles, Mode.solo(Patience.FULL));
+        try {
+            return cheaply ? run.get() : cold(run);
+        } finally {
+            retire();
+        }
     }
 
     private Run attempt(Scenario scenario, Profiles profiles, Mode mode) {
@@ -361,9 +437,11 @@ public final class ServerRunner implements Runner {
         String resetCommand = start.pristine() || (processes.spoiled && !spec.launched())
                 ? spec.setup().reset()
                 : null;
+        boolean cold = careful || onlyCold || Renewals.needsColdStart(scenario);
         boolean restart = spec.launched()
                 && processes.running().isPresent()
                 && (processes.spoiled
+                        || (cold && processes.cheap)
                         || !processes.alive()
                         || (start.cold() && (last != null || connected))
                         || (!reusable && !access.manySessions() && connected)
@@ -377,6 +455,9 @@ public final class ServerRunner implements Runner {
         } else if (!reusable && (spec.launched() || access.manySessions() || !clients.everOpened())) {
             // The only session that a running server grants is kept, whatever has happened to it.
             closeConnections();
+        }
+        if (!cold && processes.running().isEmpty() && renewals.allowCheap(this::runAlone)) {
+            processes.startCheaply(renewals.resets);
         }
         processes.spoiled = false;
         clients.spoiled = false;
@@ -401,7 +482,14 @@ public final class ServerRunner implements Runner {
         }
         clients.slowestOpeningMillis =
                 Math.max(clients.slowestOpeningMillis, world.clock().millisSince(began));
-        processes.target.startAhead(
+        renewals.opened |= processes.cheap;
+        if (!careful) {
+            renewals.resets.prepare(processes.current(), clients.slowestOpeningMillis);
+        }
+        // Beside cheap resets, only a confirmation that is under way is sure to use a spare.
+        boolean needsSpares = !resetsCheaply() || (careful && lastWasCareful);
+        lastWasCareful = careful;
+        processes.target.startAhead(!needsSpares ? 0 :
                 scenario.start().pristine() && (careful || !clients.access.restoresFiles()) ? 2 : 1);
     }
 

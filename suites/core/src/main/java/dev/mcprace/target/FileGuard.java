@@ -10,6 +10,7 @@ import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.target.DataSources.Source;
 import dev.mcprace.target.OpenedFiles.Opened;
+import dev.mcprace.world.CheapResets;
 import dev.mcprace.world.Guard;
 import dev.mcprace.world.Instance;
 import dev.mcprace.world.Target;
@@ -69,6 +70,20 @@ final class FileGuard implements Guard {
                 super.startAhead(cleared ? count : 0);
             }
 
+            @Override
+            public CheapResets cheapResets() {
+                return target.cheapResetsOnce(() -> cleared);
+            }
+
+            /** The next fork or reload has the same tag, and may do at its start what a launched server may. */
+            @Override
+            public void retire(Instance instance) {
+                super.retire(instance);
+                if (((RealInstance) instance).child() instanceof Life life) {
+                    Folders.delete(folder.resolve(flag(life)));
+                }
+            }
+
             /** A process that was started ahead and never used may still save as it ends. */
             @Override
             public void close() {
@@ -111,7 +126,11 @@ final class FileGuard implements Guard {
         if (!cleared) {
             early.add(instance);
         }
-        write(ARMED + ((LocalProcess) instance.child()).tag(), "");
+        write(flag(instance.child()), "");
+    }
+
+    private static String flag(Child child) {
+        return ARMED + ((LocalProcess) (child instanceof Life life ? life.origin() : child)).tag();
     }
 
     private TargetSpec ordered(TargetSpec spec, List<String> command) {

@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 
 /** A target that tells a guard when each of its servers is up. What a launcher does before that is no call of ours. */
 class GuardedTarget implements Target {
-    private final RealTarget target;
+    final RealTarget target;
     private final Consumer<RealInstance> arm;
 
     GuardedTarget(TargetSpec spec, Consumer<RealInstance> arm) {

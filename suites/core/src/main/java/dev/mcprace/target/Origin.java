@@ -12,6 +12,7 @@ import dev.mcprace.base.Threads;
 import dev.mcprace.target.OriginSocket.Report;
 import dev.mcprace.world.Deadline;
 import dev.mcprace.world.Instance;
+import dev.mcprace.world.TargetSpec;
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.FileInputStream;
@@ -108,7 +109,7 @@ final class Origin {
                 return true;
             }
         } catch (IOException | UncheckedIOException e) {
-            hazard = e instanceof OriginSocket.Unsafe ? String.valueOf(e.getMessage()) : "";
+            hazard = e instanceof OriginSocket.Unsafe ? String.valueOf(e.getMessage()).replace(home.dir().toString(), TargetSpec.DIR) : "";
         }
         lose();
         return false;

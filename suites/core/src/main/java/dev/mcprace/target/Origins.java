@@ -7,6 +7,7 @@ import dev.mcprace.world.TargetSpec;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,7 @@ final class Origins implements CheapResets {
 
     private final Function<Consumer<Path>, RealInstance> launcher;
     private @Nullable Origin origin;
+    private BooleanSupplier allowed = () -> true;
     private boolean givenUp;
     private String hazard = "";
     private boolean onlyPython;
@@ -36,9 +38,15 @@ final class Origins implements CheapResets {
                 && spec.backends().replicas() <= 1);
     }
 
+    /** No origin is started before this holds. */
+    Origins onlyOnce(BooleanSupplier condition) {
+        allowed = condition;
+        return this;
+    }
+
     @Override
     public void prepare(Instance cold, long startMillis) {
-        if (givenUp || origin != null) {
+        if (givenUp || origin != null || !allowed.getAsBoolean()) {
             return;
         }
         Set<String> runtimes = ((RealInstance) cold).runtimes();

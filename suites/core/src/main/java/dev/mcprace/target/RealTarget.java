@@ -8,6 +8,7 @@ import dev.mcprace.base.RunStamp;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.transport.Gate;
 import dev.mcprace.transport.GatedLink;
+import dev.mcprace.world.CheapResets;
 import dev.mcprace.world.Database;
 import dev.mcprace.world.Instance;
 import dev.mcprace.world.Link;
@@ -28,6 +29,8 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Hands out fresh instances of a target, starting the next ones ahead where two can be up at once. */
@@ -35,6 +38,7 @@ public final class RealTarget implements Target {
     private final TargetSpec spec;
     private final Deque<RealInstance> spares = new ArrayDeque<>();
     private final List<CompletableFuture<Boolean>> closing = new ArrayList<>();
+    private final Origins origins;
     private @Nullable DatabaseHost databaseHost;
     private boolean sideBySide;
     private int sparesWanted;
@@ -43,6 +47,7 @@ public final class RealTarget implements Target {
     public RealTarget(TargetSpec spec) {
         this.spec = spec;
         this.sideBySide = spec.runsSideBySide();
+        this.origins = new Origins(spec, this::start);
     }
 
     public TargetSpec spec() {
@@ -69,7 +74,7 @@ public final class RealTarget implements Target {
 
     @Override
     public boolean oneAtATime() {
-        boolean changed = sideBySide && sparesWanted > 0;
+        boolean changed = sideBySide && (sparesWanted > 0 || origins.possible());
         sideBySide = false;
         closeSpares();
         return changed;
@@ -83,8 +88,18 @@ public final class RealTarget implements Target {
     }
 
     @Override
+    public CheapResets cheapResets() {
+        return origins;
+    }
+
+    CheapResets cheapResetsOnce(BooleanSupplier allowed) {
+        return origins.onlyOnce(allowed);
+    }
+
+    @Override
     public void retire(Instance instance) {
-        if (sideBySide) {
+        // The next cheap reset needs the folder of the last.
+        if (sideBySide && ((RealInstance) instance).ownsDir()) {
             closing.removeIf(Future::isDone);
             closing.add(((RealInstance) instance).closeInBackground());
         } else {
@@ -93,6 +108,10 @@ public final class RealTarget implements Target {
     }
 
     private RealInstance start() {
+        return start(hooks -> {});
+    }
+
+    private RealInstance start(Consumer<Path> beforeLaunch) {
         String url = spec.url();
         if (spec.launched() && url != null && !url.contains(TargetSpec.PORT) && Ports.accepts(url)) {
             throw new SetupException("something already listens on " + url
@@ -120,7 +139,7 @@ public final class RealTarget implements Target {
                     copyStartingFiles(Path.of(spec.setup().folder()), dir);
                 }
                 attachments = new Attachments(spec.backends(), template::orElseThrow, recorder);
-                return new RealInstance(spec, dir, true, attachments, recorder);
+                return new RealInstance(spec, dir, true, attachments, recorder, beforeLaunch);
             } catch (RuntimeException e) {
                 Optional.ofNullable(attachments).ifPresent(Attachments::close);
                 Folders.delete(dir);
@@ -138,7 +157,7 @@ public final class RealTarget implements Target {
     public RealInstance beside(Instance first) {
         coldStarts++;
         RealInstance owner = (RealInstance) first;
-        return Cleanup.register(() -> new RealInstance(spec, owner.dir(), false, owner.attachments, owner.recorder()));
+        return owner.sharingWith(Cleanup.register(() -> new RealInstance(spec, owner.dir(), false, owner.attachments, owner.recorder())));
     }
 
     @Override
@@ -184,6 +203,7 @@ public final class RealTarget implements Target {
     }
 
     private void closeSpares() {
+        origins.giveUp("");
         spares.forEach(RealInstance::close);
         spares.clear();
         Cleanup.awaitAll(closing);

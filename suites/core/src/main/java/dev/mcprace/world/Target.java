@@ -8,6 +8,11 @@ public interface Target extends AutoCloseable {
     /** A new process on a new state store, or else the server that was already running. */
     Instance fresh();
 
+    /** Its way to new servers without a cold start. */
+    default CheapResets cheapResets() {
+        return CheapResets.NONE;
+    }
+
     /** Another process on the same store, whose events go into the same history. */
     Instance beside(Instance first);
 

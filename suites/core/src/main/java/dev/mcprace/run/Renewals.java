@@ -1,0 +1,104 @@
+package dev.mcprace.run;
+
+import dev.mcprace.base.SetupException;
+import dev.mcprace.history.Action;
+import dev.mcprace.model.Profiles;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
+import dev.mcprace.world.CheapResets;
+import dev.mcprace.world.TargetSpec;
+
+/** Decides whether a new server may come of a cheap reset, and ends cheap resets when one has kept something. */
+final class Renewals {
+    static final String KEPT_STATE = "state that a fork or a reload does not clear";
+
+    /** Runs a scenario on a new server, and ends that. */
+    interface Alone {
+        Run run(Scenario scenario, Profiles profiles, boolean cheaply);
+    }
+
+    final CheapResets resets;
+
+    /** Whether a cheap server has ever completed a handshake. */
+    boolean opened;
+
+    private final TargetSpec spec;
+    private final CheapResetProof proof = new CheapResetProof();
+    private final LeakWatch leaks = new LeakWatch();
+    private Profiles profiles = Profiles.NONE;
+    private boolean proved;
+    private boolean wroteElsewhere;
+
+    Renewals(CheapResets resets, TargetSpec spec) {
+        this.resets = resets;
+        this.spec = spec;
+    }
+
+    /** Whether it tests the process itself: its end, its pipes, what it holds, or what a new one knows from elsewhere. */
+    static boolean needsColdStart(Scenario scenario) {
+        return scenario.start().twoProcesses()
+                || scenario.usesReplicas()
+                || scenario.steps().stream().anyMatch(Renewals::touchesProcess)
+                || (scenario.start().cold()
+                        && !scenario.writes()
+                        && !scenario.calls().isEmpty()
+                        && scenario.alreadySerial()
+                        && Openings.ownedBy(scenario).isEmpty());
+    }
+
+    private static boolean touchesProcess(Step step) {
+        return step.needsLaunch()
+                || step instanceof Step.Restart
+                || (step instanceof Step.Act act
+                        && (act.action() == Action.CLOSE_INPUT || act.action() == Action.CLOSE_OUTPUT));
+    }
+
+    /**
+     * Whether the next server may be a cheap one, asked while none is up. Once a write has worked, that takes a proof.
+     */
+    boolean allowCheap(Alone runner) {
+        if (wroteElsewhere) {
+            // The proof repeats writes, which is for throwaway state only.
+            resets.giveUp("");
+        }
+        if (resets.possible() && !proved && proof.hasWrite()) {
+            proved = true;
+            try {
+                if (!proof.holds(
+                        scenario -> runner.run(scenario, profiles, true),
+                        scenario -> runner.run(scenario, profiles, false),
+                        profiles.hints())) {
+                    resets.giveUp(KEPT_STATE);
+                }
+            } catch (SetupException e) {
+                // If a cold start fails too, the next scenario will say so.
+                resets.giveUp("");
+            }
+        }
+        return resets.possible();
+    }
+
+    /**
+     * Notes a run, and tells whether it showed a marker that only an earlier server was sent.
+     *
+     * @param server the number of its server
+     * @param setUp whether that has been sent the user's set-up calls, which count as writes
+     */
+    boolean remembers(Run run, Profiles itsProfiles, long server, boolean setUp) {
+        if (!resets.possible()) {
+            return false;
+        }
+        profiles = itsProfiles;
+        boolean written = setUp && !spec.setup().calls().isEmpty();
+        wroteElsewhere |= !spec.isolated() && (written || run.scenario().writes());
+        if (!proved) {
+            proof.note(run, written);
+        }
+        try {
+            leaks.inspect(run, Long.toString(server));
+            return false;
+        } catch (LeakWatch.Leak leak) {
+            return true;
+        }
+    }
+}
