@@ -38,7 +38,7 @@ public final class RelayHook implements Hook {
     }
 
     synchronized void read(String path) {
-        add(new TraceEntry(TraceEntry.Kind.READ, path, "", 0, "", 0, false, false, false));
+        add(TraceEntry.access(TraceEntry.Kind.READ, path, "", false));
     }
 
     /** Returns when the write may go on. Its form is what stays the same from one call to the next. */
@@ -52,7 +52,7 @@ public final class RelayHook implements Hook {
             String point =
                     "relay " + Integer.toHexString(form.hashCode()) + " " + occurrences.merge(form, 1, Integer::sum);
             boolean held = point.equals(wanted);
-            add(new TraceEntry(TraceEntry.Kind.WRITE, path, "", 0, point, 0, false, false, held));
+            add(TraceEntry.access(TraceEntry.Kind.WRITE, path, point, held));
             latch = released;
             longest = held ? millis : 0;
         }
@@ -70,8 +70,8 @@ public final class RelayHook implements Hook {
     }
 
     @Override
-    public synchronized List<TraceEntry> take() {
-        List<TraceEntry> taken = List.copyOf(trace);
+    public synchronized List<Seen> take() {
+        List<Seen> taken = trace.stream().map(entry -> new Seen("", entry)).toList();
         trace.clear();
         return taken;
     }

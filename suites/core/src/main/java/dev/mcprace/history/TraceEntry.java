@@ -1,15 +1,20 @@
 package dev.mcprace.history;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One thing that a hook saw the server do.
  *
- * @param path of the file that it read or wrote, within {dir}
+ * @param path of the file that it read or wrote, within {dir}; for a wait, what it waited for
  * @param file the server's source file, which is empty if the hook cannot tell
  * @param point names the place for a hold or a kill; empty if it is none
- * @param rank lower for a place that is nearer to the tool's own function
+ * @param rank lower for a place where a hold is likelier to show a race
  * @param truncates whether the write begins by emptying its file
  * @param blocking whether no other call could run while it waits here
  * @param held whether it is waiting here now
+ * @param awaits where it is held: the server's own functions that await each other there, the outermost first
  */
 public record TraceEntry(
         Kind kind,
@@ -20,14 +25,37 @@ public record TraceEntry(
         int rank,
         boolean truncates,
         boolean blocking,
-        boolean held) {
+        boolean held,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Await> awaits) {
     public enum Kind {
         READ,
         WRITE,
         /** The first line since the last such place, ahead of each {@link #SWITCH}. */
         RAN,
         /** A place where a thread can lose its turn. */
-        SWITCH
+        SWITCH,
+        /** The call has arrived, and the hook follows its steps. */
+        BEGAN,
+        /** A wait for an outside event, which passes a gate. */
+        WAIT,
+        /** Own code gave up its turn, though only within one step. */
+        TICK,
+        /** Own code ran on a worker thread. */
+        THREAD,
+        /** The call depends on something that the hook cannot schedule. */
+        UNGATED
+    }
+
+    /** A line that awaits. {@code next} is the line that follows it, or 0 if its function has none or that is not known. */
+    public record Await(String file, int line, String function, int next) {}
+
+    /** A read or a write that is seen from outside the process, and so has no line. */
+    public static TraceEntry access(Kind kind, String path, String point, boolean held) {
+        return new TraceEntry(kind, path, "", 0, point, 0, false, false, held, null);
+    }
+
+    public boolean isAccess() {
+        return kind == Kind.READ || kind == Kind.WRITE;
     }
 
     /** Whether another call can pass one that is held here. */

@@ -149,7 +149,7 @@ public final class Learner {
         }
         // A change in the server's code can change these and leave its catalogue as it was.
         StateProbe.Measured state = new StateProbe(runner, solo, effects, watcher, planners, brief)
-                .measure(endpoint, brief.state() ? model.writers() : List.of());
+                .measure(endpoint, brief.state() ? model.writers() : List.of(), model.templates());
         notes.addAll(state.notes());
         Profiles profiles = new Profiles(bare.tools(), model.shapes(), model.replies(), state.noise(), brief.hints());
         return new Learned(

@@ -72,7 +72,7 @@ final class StateProbe {
         this.sharable = files && runner.spec().runsSideBySide();
     }
 
-    Measured measure(Endpoint endpoint, List<CallTemplate> writers) {
+    Measured measure(Endpoint endpoint, List<CallTemplate> writers, List<CallTemplate> all) {
         if (writers.isEmpty()) {
             return new Measured(StateFacts.withoutWriters(sharable), Map.of(), List.of());
         }
@@ -113,11 +113,12 @@ final class StateProbe {
         }
         Traces traces = runner.hooked()
                 ? new Tracer(solo, planners)
-                        .trace(Stream.concat(
-                                        writers.stream().filter(writer -> !writer.is(CallTemplate.Trait.QUIET)),
-                                        readers.stream())
+                        .trace(Stream.of(writers, readers, all.stream().filter(CallTemplate::accepted).toList())
+                                .flatMap(List::stream)
+                                .distinct()
                                 .toList())
                 : Traces.NONE;
+        notes.addAll(runner.hookExcuses());
         if (traces.isEmpty() && runner.spec().launched()) {
             notes.add((runner.spec().hooked() ? "No hook saw a write" : "Hooks were off")
                     + ", so races were left to timing, and findings name no line.");

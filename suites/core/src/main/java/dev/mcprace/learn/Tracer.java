@@ -6,37 +6,73 @@ import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Planner;
 import dev.mcprace.model.Traces;
 import dev.mcprace.run.Run;
+import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Calls each tool once more, under a hook. */
+/**
+ * Profiles each tool under a hook. It is called twice, since a cache or a lazy start makes the first call take other steps
+ * than the second.
+ */
 record Tracer(Function<Scenario, Run> runner, Supplier<Planner> planners) {
     private static final int MOST_BLANKS = 4;
+    /** Other arguments may take another path. */
+    private static final int MOST_TEMPLATES = 3;
 
-    /** The writers come first. If the first few show nothing, the hook is blind to this server. */
+    /**
+     * The writers should come first: if the first few tools show nothing, the hook is blind to this server. The first tool
+     * gets a fresh server. So does each that follows one whose first call had steps of its own, since those may have been a
+     * set-up that the tools share.
+     */
     Traces trace(List<CallTemplate> templates) {
         Map<String, List<TraceEntry>> byTool = new LinkedHashMap<>();
+        boolean fresh = true;
         for (List<CallTemplate> own : CallTemplate.byTool(templates)) {
-            CallTemplate template = own.get(0);
-            if (template.callsTool()
-                    && template.millis() < Trials.SLOW_MILLIS
-                    && (byTool.size() < MOST_BLANKS || !new Traces(byTool).isEmpty())) {
-                Planner planner = planners.get().sharing(0);
-                Run run = runner.apply(
-                        planner.scenario(Learner.NAME, Step.Hold.NOWHERE, Step.Send.of(planner.call(template))));
-                byTool.put(
-                        template.tool(),
-                        run.history()
-                                .all(Event.Traced.class)
-                                .map(Event.Traced::entry)
-                                .toList());
+            if (byTool.size() >= MOST_BLANKS && new Traces(byTool).isEmpty()) {
+                break;
+            }
+            for (CallTemplate template : own.stream()
+                    .filter(template -> template.callsTool() && template.millis() < Trials.SLOW_MILLIS)
+                    .limit(MOST_TEMPLATES)
+                    .toList()) {
+                fresh = profile(template, fresh, byTool.computeIfAbsent(template.tool(), tool -> new ArrayList<>()));
             }
         }
         return new Traces(byTool);
+    }
+
+    /** Adds the entries of both calls, and tells whether the first had points that the second lacked. */
+    private boolean profile(CallTemplate template, boolean fresh, List<TraceEntry> entries) {
+        Planner planner = planners.get().sharing(0);
+        Call first = planner.call(template);
+        // A write with the same keys might be refused, and a read with other keys would miss a cache again.
+        Call second = first.solo().writes() ? planner.call(template) : first.labelled(planner.label());
+        Run run = runner.apply(planner.scenario(
+                        Learner.NAME,
+                        Step.Hold.NOWHERE,
+                        Step.Send.of(first),
+                        new Step.Await(),
+                        Step.Hold.NOWHERE,
+                        Step.Send.of(second))
+                .starting(start -> start.cold(fresh)));
+        List<TraceEntry> cold = traceOf(run, first);
+        List<TraceEntry> warm = traceOf(run, second);
+        entries.addAll(cold);
+        entries.addAll(warm);
+        return !Traces.holdPoints(warm).containsAll(Traces.holdPoints(cold));
+    }
+
+    private static List<TraceEntry> traceOf(Run run, Call call) {
+        return run.history()
+                .all(Event.Traced.class)
+                .filter(traced -> traced.call().equals(call.label()))
+                .map(Event.Traced::entry)
+                .toList();
     }
 }

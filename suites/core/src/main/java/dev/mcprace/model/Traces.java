@@ -1,18 +1,26 @@
 package dev.mcprace.model;
 
 import dev.mcprace.history.TraceEntry;
+import dev.mcprace.history.TraceEntry.Kind;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What a hook saw each tool do when it was called alone. Lines move with the code, so this is not saved. */
+/**
+ * What a hook saw each tool do when it was called alone: for the first time, and then again warm. Lines move with the code,
+ * so this is not saved.
+ */
 public record Traces(Map<String, List<TraceEntry>> byTool) {
     public static final Traces NONE = new Traces(Map.of());
+    /** Real calls have up to a few dozen gates. One with more has a loop, and is sampled besides. */
+    private static final int MOST_GATES = 64;
+
     private static final int MOST_SWITCHES = 12;
 
     public List<TraceEntry> of(String tool) {
@@ -23,27 +31,73 @@ public record Traces(Map<String, List<TraceEntry>> byTool) {
         return byTool.values().stream().allMatch(List::isEmpty);
     }
 
-    /** Where to hold a call that did this, the likeliest first: its first and its last write, and then between its lines. */
+    public CallClass classOf(String tool) {
+        return classOf(of(tool));
+    }
+
+    public static CallClass classOf(List<TraceEntry> trace) {
+        Set<Kind> kinds = trace.stream().map(TraceEntry::kind).collect(Collectors.toSet());
+        if (ungated(trace).isPresent()) {
+            return CallClass.UNKNOWN;
+        }
+        if (kinds.contains(Kind.THREAD)) {
+            return CallClass.THREADS;
+        }
+        if (!kinds.contains(Kind.BEGAN)) {
+            return CallClass.UNKNOWN;
+        }
+        if (trace.stream().anyMatch(TraceEntry::canHold)) {
+            return CallClass.YIELDS;
+        }
+        return kinds.contains(Kind.TICK) ? CallClass.ONE_TURN : CallClass.ATOMIC;
+    }
+
+    /** What the call depends on that its points do not cover, such as "a child process". */
+    public static Optional<String> ungated(List<TraceEntry> trace) {
+        return trace.stream()
+                .filter(entry -> entry.kind() == Kind.UNGATED)
+                .map(TraceEntry::path)
+                .findFirst()
+                .or(() -> Optional.of("more waits than are held").filter(any -> gates(trace).count() > MOST_GATES));
+    }
+
+    /** Every single preemption of a call that did this, the likeliest first: its gates, and then between its lines. */
     public static List<String> holdPoints(List<TraceEntry> trace) {
-        List<TraceEntry> writes = trace.stream()
-                .filter(entry -> entry.canHold() && entry.kind() == TraceEntry.Kind.WRITE)
-                .toList();
         return Stream.concat(
-                        writes.isEmpty() ? Stream.empty() : Stream.of(writes.get(0), writes.get(writes.size() - 1)),
+                        gates(trace).limit(MOST_GATES),
                         trace.stream()
-                                .filter(entry -> entry.kind() == TraceEntry.Kind.SWITCH)
+                                .filter(entry -> entry.kind() == Kind.SWITCH)
                                 .sorted(Comparator.comparingInt(TraceEntry::rank))
+                                .map(TraceEntry::point)
+                                .distinct()
                                 .limit(MOST_SWITCHES))
+                .toList();
+    }
+
+    /** The first and the last write come first, since any read is then behind. A wait in a library alone comes last. */
+    private static Stream<String> gates(List<TraceEntry> trace) {
+        List<TraceEntry> gates = trace.stream()
+                .filter(entry -> entry.canHold() && entry.kind() != Kind.SWITCH)
+                .toList();
+        List<String> writes = gates.stream()
+                .filter(entry -> entry.kind() == Kind.WRITE)
                 .map(TraceEntry::point)
                 .distinct()
                 .toList();
+        return Stream.concat(
+                        writes.isEmpty() ? Stream.empty() : Stream.of(writes.get(0), writes.get(writes.size() - 1)),
+                        gates.stream()
+                                .sorted(Comparator.comparing((TraceEntry entry) -> entry.file().isEmpty())
+                                        .thenComparingInt(TraceEntry::rank))
+                                .map(TraceEntry::point))
+                .distinct();
     }
 
     /** Whether either writes a file that the other reads or writes, which no difference in the files need show. */
     public boolean conflict(String one, String other) {
-        Predicate<TraceEntry> writes = entry -> entry.kind() == TraceEntry.Kind.WRITE;
-        return !Collections.disjoint(files(one, writes), files(other, entry -> true))
-                || !Collections.disjoint(files(other, writes), files(one, entry -> true));
+        Predicate<TraceEntry> writes = entry -> entry.kind() == Kind.WRITE;
+        return !Collections.disjoint(files(one, writes), files(other, TraceEntry::isAccess))
+                || !Collections.disjoint(files(other, writes), files(one, TraceEntry::isAccess));
     }
 
     private Set<String> files(String tool, Predicate<TraceEntry> wanted) {

@@ -226,6 +226,11 @@ public final class ServerRunner implements Runner {
         return hooked;
     }
 
+    /** Why the hooks see less of this server than they could. */
+    public List<String> hookExcuses() {
+        return processes.current().hook().excuses();
+    }
+
     public boolean canFreeze() {
         return processes.current().nemesis().canFreeze();
     }

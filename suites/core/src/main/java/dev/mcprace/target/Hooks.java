@@ -1,7 +1,7 @@
 package dev.mcprace.target;
 
-import dev.mcprace.history.TraceEntry;
 import dev.mcprace.world.Hook;
+import java.util.Comparator;
 import java.util.List;
 
 /** Several hooks as one, since a wrapper and the server behind it may each have their own. */
@@ -23,7 +23,22 @@ final class Hooks implements Hook {
     }
 
     @Override
-    public List<TraceEntry> take() {
+    public void admit(String call, long horizonMillis) {
+        active.forEach(hook -> hook.admit(call, horizonMillis));
+    }
+
+    @Override
+    public Activity activity() {
+        return active.stream().map(Hook::activity).min(Comparator.naturalOrder()).orElse(Activity.UNSEEN);
+    }
+
+    @Override
+    public List<String> excuses() {
+        return all.stream().flatMap(hook -> hook.excuses().stream()).toList();
+    }
+
+    @Override
+    public List<Seen> take() {
         return active.stream().flatMap(hook -> hook.take().stream()).toList();
     }
 

@@ -19,7 +19,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.stream.StreamSupport;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,8 +34,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The hooks for Node.js and Python. The environment loads them, and they talk to us through files in a channel folder:
- * we write {@code plan}, and they add to {@code processes} and {@code trace}.
+ * The hooks for Node.js and Python. The environment loads them, and they talk to us over a {@link HookChannel}.
  */
 public final class RuntimeHook implements Hook {
     public static final List<String> SCRIPTS = List.of(
@@ -40,25 +45,27 @@ public final class RuntimeHook implements Hook {
             "reload.cjs",
             "reload-life.cjs",
             "reload-loader.cjs",
-            "mcprace_fork.py");
-    private static final long MEASURING_MILLIS = 2000;
+            "mcprace_fork.py", "node/awaits.cjs", "node/channel.cjs", "node/files.cjs", "node/resources.cjs", "node/schedule.cjs", "node/session.cjs", "node/sockets.cjs", "node/source.cjs", "mcprace_hook/__init__.py", "mcprace_hook/channel.py", "mcprace_hook/files.py", "mcprace_hook/loops.py", "mcprace_hook/plan.py", "mcprace_hook/schedule.py", "mcprace_hook/source.py", "mcprace_hook/tasks.py", "mcprace_hook/threads.py");
+    private static final int MOST_EXCUSES = 3;
+    private static final int MOST_AWAITS = 20;
+    private static final int MOST_UNTAKEN = 10_000;
     private static final int LONGEST_TEXT = 500;
 
     private final Path folder;
-    private final Path channel;
-    private final Tail trace;
-    private final Tail greetings;
-    private final Map<Long, String> runtimes = new HashMap<>();
-    private int plans;
+    private final HookChannel channel;
+    private final List<Seen> seen = new ArrayList<>();
+    private final Set<String> excuses = new LinkedHashSet<>();
+    private final Map<Long, Activity> activities = new HashMap<>();
+    private final Map<Long, Long> heaps = new HashMap<>();
+    private boolean planned;
 
     private RuntimeHook(Path folder) throws IOException {
         this.folder = folder;
-        channel = Files.createDirectory(folder.resolve("channel"));
         for (String script : SCRIPTS) {
+            Files.createDirectories(folder.resolve(script).getParent());
             Files.write(folder.resolve(script), script(script));
         }
-        trace = new Tail(Files.createFile(channel.resolve("trace")));
-        greetings = new Tail(Files.createFile(channel.resolve("processes")));
+        channel = new HookChannel(Files.createDirectory(folder.resolve("channel")), this::hear);
     }
 
     /** Null if the disk is full. The run goes on without, and its report says that no hook saw anything. */
@@ -80,16 +87,11 @@ public final class RuntimeHook implements Hook {
 
     /** For a container, whose user may be anyone. The folder above it keeps this machine's other users out. */
     public Path sharedChannel() {
-        Stream.of(channel, trace.file, greetings.file).map(Path::toFile).forEach(file -> {
-            file.setReadable(true, false);
-            file.setWritable(true, false);
-        });
-        channel.toFile().setExecutable(true, false);
-        return channel;
+        return channel.shared();
     }
 
     Map<String, String> addedTo(Map<String, String> env, String state) {
-        return variables(env, folder + File.separator, File.pathSeparator, channel.toString(), state);
+        return variables(env, folder + File.separator, File.pathSeparator, channel.folder.toString(), state);
     }
 
     /** The server's variables with ours, where the scripts lie under this prefix. What the user has set still applies. */
@@ -107,95 +109,126 @@ public final class RuntimeHook implements Hook {
         return all;
     }
 
-    /** The runtime of each process that has loaded a hook. */
-    Map<Long, String> runtimes() {
-        greetings.lines().stream()
-                .map(Json::parse)
-                .forEach(greeting -> runtimes.put(
-                        greeting.path("pid").asLong(), greeting.path("runtime").asText()));
-        return runtimes;
+    /** The runtime of each process that has connected. */
+    synchronized Map<Long, String> runtimes() {
+        return channel.runtimes();
     }
 
     @Override
-    public boolean begin(String point, boolean truncated, long millis) {
-        if (runtimes().isEmpty()) {
-            return false;
+    public synchronized boolean begin(String point, boolean truncated, long millis) {
+        planned = !channel.runtimes().isEmpty();
+        if (planned) {
+            channel.order(Json.object("do", "begin", "point", point, "truncated", truncated, "millis", millis));
         }
-        trace.empty();
-        plans++;
-        plan(point, truncated, millis);
-        return true;
-    }
-
-    private void plan(String point, boolean truncated, long millis) {
-
-        try {
-            Path draft = Files.writeString(
-                    folder.resolve("draft"),
-                    Json.write(Json.object("id", plans, "point", point, "truncated", truncated, "millis", millis)),
-                    UTF_8);
-            draft.toFile().setReadable(true, false);
-            Files.move(draft, channel.resolve("plan"), StandardCopyOption.ATOMIC_MOVE);
-        } catch (IOException e) {
-            throw new SetupException("cannot write to " + channel + ": " + SetupException.reason(e), e);
-        }
+        seen.clear();
+        activities.clear();
+        return planned;
     }
 
     @Override
-    public List<TraceEntry> take() {
-        return trace.lines().stream()
-                .map(Json::parse)
-                .flatMap(RuntimeHook::entry)
+    public synchronized void admit(String call, long horizonMillis) {
+        order(Json.object("do", "admit", "call", call, "horizon", horizonMillis), Activity.EXPECTING);
+    }
+
+    @Override
+    public synchronized void release() {
+        order(Json.object("do", "release"), Activity.BUSY);
+    }
+
+    /** Each process that follows the calls will tell what they do now. Until then, this is assumed. */
+    private void order(ObjectNode order, Activity assumed) {
+        channel.listen();
+        activities.replaceAll((pid, before) -> before == Activity.UNSEEN ? before : assumed);
+        channel.order(order);
+    }
+
+    @Override
+    public synchronized void end() {
+        if (planned) {
+            channel.announce(Json.object("do", "end"));
+        }
+        planned = false;
+    }
+
+    @Override
+    public synchronized List<Seen> take() {
+        channel.listen();
+        List<Seen> taken = List.copyOf(seen);
+        seen.clear();
+        return taken;
+    }
+
+    @Override
+    public synchronized Activity activity() {
+        activities.keySet().retainAll(channel.connected());
+        return activities.values().stream().min(Comparator.naturalOrder()).orElse(Activity.UNSEEN);
+    }
+
+    @Override
+    public synchronized List<String> excuses() {
+        channel.listen();
+        return List.copyOf(excuses);
+    }
+
+    private void hear(HookChannel.Heard heard) {
+        JsonNode json = heard.json();
+        if (json.has("standsDown") && excuses.size() < MOST_EXCUSES) {
+            excuses.add(text(json, "standsDown") + ".");
+        }
+        if (json.has("bytes")) {
+            heaps.put(heard.pid(), json.path("bytes").asLong());
+        }
+        named(Activity.values(), json.path("activity"))
+                .filter(activity -> heard.current() || activity == Activity.UNSEEN)
+                .ifPresent(activity -> activities.put(heard.pid(), activity));
+        named(TraceEntry.Kind.values(), json.path("kind"))
+                .filter(kind -> planned && seen.size() < MOST_UNTAKEN)
+                .ifPresent(kind -> {
+                    seen.add(new Seen(text(json, "call"), entry(kind, json)));
+                    if (kind == TraceEntry.Kind.BEGAN) {
+                        activities.merge(heard.pid(), Activity.BUSY, (before, now) -> before == Activity.UNSEEN ? before : now);
+                    }
+                });
+    }
+
+    private static <E extends Enum<E>> Optional<E> named(E[] values, JsonNode name) {
+        return Stream.of(values).filter(value -> value.name().equalsIgnoreCase(name.asText())).findFirst();
+    }
+
+    private static TraceEntry entry(TraceEntry.Kind kind, JsonNode json) {
+        List<TraceEntry.Await> awaits = StreamSupport.stream(json.path("awaits").spliterator(), false)
+                .limit(MOST_AWAITS)
+                .map(await -> new TraceEntry.Await(
+                        text(await, "file"), await.path("line").asInt(), text(await, "function"), await.path("next").asInt()))
                 .toList();
+        return new TraceEntry(
+                kind,
+                text(json, "path"),
+                text(json, "file"),
+                json.path("line").asInt(),
+                text(json, "point"),
+                json.path("rank").asInt(),
+                json.path("truncates").asBoolean(),
+                json.path("blocking").asBoolean(),
+                json.path("held").asBoolean(),
+                awaits.isEmpty() ? null : awaits);
     }
 
-    private static Stream<TraceEntry> entry(JsonNode json) {
-        return Stream.of(TraceEntry.Kind.values())
-                .filter(kind -> kind.name().equalsIgnoreCase(json.path("kind").asText()))
-                .map(kind -> new TraceEntry(
-                        kind,
-                        Text.clip(json.path("path").asText(), LONGEST_TEXT),
-                        Text.clip(json.path("file").asText(), LONGEST_TEXT),
-                        json.path("line").asInt(),
-                        Text.clip(json.path("point").asText(), LONGEST_TEXT),
-                        json.path("rank").asInt(),
-                        json.path("truncates").asBoolean(),
-                        json.path("blocking").asBoolean(),
-                        json.path("held").asBoolean()));
-    }
-
-    @Override
-    public void release() {
-        plan("", false, 0);
-    }
-
-    @Override
-    public void end() {
-        Folders.delete(channel.resolve("plan"));
+    private static String text(JsonNode json, String field) {
+        return Text.clip(json.path(field).asText(), LONGEST_TEXT);
     }
 
     /** A process's size is what it holds only if it frees its garbage at once, as Python does. Node.js is asked. */
-    Optional<Long> liveBytes(ProcessHandle process) {
+    synchronized Optional<Long> liveBytes(ProcessHandle process) {
         return switch (runtimes().getOrDefault(process.pid(), "")) {
             case "python" -> Usage.of(List.of(process)).map(Usage::residentBytes);
-            case "node" -> heap(process.pid());
+            case "node" -> {
+                heaps.clear();
+                channel.order(Json.object("do", "measure"));
+                yield Optional.ofNullable(heaps.get(process.pid()));
+            }
             default -> Optional.empty();
         };
-    }
-
-    private Optional<Long> heap(long pid) {
-        Path answer = channel.resolve("heap-" + pid);
-        try {
-            Files.deleteIfExists(answer);
-            Files.createFile(channel.resolve("measure-" + pid));
-            for (Deadline enough = SystemClock.INSTANCE.in(MEASURING_MILLIS);
-                    !Files.exists(answer) && !enough.passed(); ) {
-                Threads.sleep(2);
-            }
-            return Optional.of(Json.parse(Files.readString(answer)).asLong());
-        } catch (IOException silent) {
-            return Optional.empty();
-        }
     }
 
     Path folder() {
@@ -206,7 +239,8 @@ public final class RuntimeHook implements Hook {
         return text.contains(folder.toString());
     }
 
-    void delete() {
+    synchronized void delete() {
+        channel.close();
         Folders.delete(folder);
     }
 }

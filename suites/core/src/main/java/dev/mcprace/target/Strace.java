@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.Folders;
+import dev.mcprace.base.Text;
 import dev.mcprace.base.Threads;
 import dev.mcprace.history.TraceEntry;
 import dev.mcprace.world.Deadline;
 import dev.mcprace.world.Hook;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -33,6 +35,7 @@ final class Strace implements Hook {
     private static final Pattern CALL = Pattern.compile("(?:\\d+ +)?(open|p?write|p?read|rename)\\w*\\((.*)");
     private static final Pattern DESCRIPTOR = Pattern.compile("\\d+<([^>]*)>");
     private static final Pattern LAST_PATH = Pattern.compile(".*?(?:<([^>]*)>, )?\"([^\"]*)\"[^\"]*");
+    private static final int LONGEST_REASON = 200;
     private static final int MOST_FILES = 50;
     private static final long ATTACHING_MILLIS = 1000;
     private static final long LONGEST_DELAY_MILLIS = 60;
@@ -46,7 +49,7 @@ final class Strace implements Hook {
     private @Nullable Process tracer;
     private Tail tail;
     private String point = "";
-    private boolean refused;
+    private String refusal = "";
 
     /** It writes its own files to the folder {@code work}, and traces these processes, all of which we started. */
     Strace(Path dir, Path work, Supplier<List<ProcessHandle>> processes) {
@@ -59,8 +62,11 @@ final class Strace implements Hook {
 
     @Override
     public boolean begin(String wanted, boolean truncated, long millis) {
-        List<ProcessHandle> traced = PROGRAM.isEmpty() || refused ? List.of() : processes.get();
-        if (traced.isEmpty()) {
+        List<ProcessHandle> traced = refusal.isEmpty() ? processes.get() : List.of();
+        if (!traced.isEmpty() && PROGRAM.isEmpty()) {
+            refusal = "The server has no hook of its own, and strace is not installed.";
+        }
+        if (traced.isEmpty() || PROGRAM.isEmpty()) {
             return false;
         }
         List<String> command = new ArrayList<>(List.of(
@@ -92,11 +98,39 @@ final class Strace implements Hook {
         read.clear();
         Folders.delete(output);
         tail = new Tail(output);
-        refused = !attach(command, traced.size());
-        if (refused) {
+        if (!attach(command, traced.size())) {
             end();
+            refusal = whyRefused(new Tail(complaints).lines(), ptraceScope());
         }
-        return !refused;
+        return refusal.isEmpty();
+    }
+
+    private static List<String> ptraceScope() {
+        try {
+            return Files.readAllLines(Path.of("/proc/sys/kernel/yama/ptrace_scope"));
+        } catch (IOException noYama) {
+            return List.of();
+        }
+    }
+
+    /** From what strace said, and from the setting of the Yama module if the kernel has one. */
+    static String whyRefused(List<String> said, List<String> scope) {
+        String reason = said.stream()
+                .filter(line -> !line.endsWith(" attached"))
+                .reduce((earlier, last) -> last)
+                .map(line -> Text.clip(line.replaceFirst("^\\S*strace: ", ""), LONGEST_REASON))
+                .orElse("it gave no reason");
+        return "strace could not attach to the server: " + reason + "."
+                + scope.stream()
+                        .filter(value -> !value.equals("0"))
+                        .findFirst()
+                        .map(value -> " kernel.yama.ptrace_scope is " + value + ", and it needs 0, or else root.")
+                        .orElse("");
+    }
+
+    @Override
+    public List<String> excuses() {
+        return refusal.isEmpty() ? List.of() : List.of(refusal);
     }
 
     /** False where the system does not let one process trace another. */
@@ -123,14 +157,14 @@ final class Strace implements Hook {
     }
 
     @Override
-    public List<TraceEntry> take() {
+    public List<Seen> take() {
         List<TraceEntry> entries = new ArrayList<>();
         tail.lines().forEach(line -> parse(line).ifPresent(entries::add));
         // The line of a call that is being delayed has only its first half.
         if (!points.contains(point) && tail.unfinished().matches(".*(\"|, \\w*)")) {
             parse(tail.unfinished()).filter(TraceEntry::held).ifPresent(entries::add);
         }
-        return entries;
+        return entries.stream().map(entry -> new Seen("", entry)).toList();
     }
 
     private Optional<TraceEntry> parse(String line) {
@@ -153,16 +187,9 @@ final class Strace implements Hook {
                     if (reads) {
                         read.add(path);
                     }
-                    return new TraceEntry(
+                    return TraceEntry.access(
                             reads ? TraceEntry.Kind.READ : TraceEntry.Kind.WRITE,
-                            path,
-                            "",
-                            0,
-                            first && !reads ? place : "",
-                            0,
-                            false,
-                            false,
-                            first && place.equals(point));
+                            path, first && !reads ? place : "", first && place.equals(point));
                 });
     }
 

@@ -4,10 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 
 /** Reads a file that another process adds lines to. */
@@ -43,20 +40,5 @@ final class Tail {
     /** What stood behind them. */
     String unfinished() {
         return unfinished;
-    }
-
-    void empty() {
-        position = 0;
-        try {
-            // The server may have left a link of that name.
-            Files.write(
-                    file,
-                    new byte[0],
-                    StandardOpenOption.WRITE,
-                    StandardOpenOption.TRUNCATE_EXISTING,
-                    LinkOption.NOFOLLOW_LINKS);
-        } catch (IOException gone) {
-            position = file.toFile().length();
-        }
     }
 }

@@ -1,0 +1,53 @@
+"""Traces each access to the state folder, and holds a thread before a write."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from . import plan, source, threads
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+PATH_ARGUMENT = {"open": 0, "os.rename": 1, "os.remove": 0, "os.truncate": 0, "os.listdir": 0, "os.scandir": 0}
+
+
+def accessed(event: str, args: tuple[Any, ...]) -> None:
+    name, state = args[PATH_ARGUMENT[event]], os.environ["MCPRACE_HOOK_STATE"]
+    file = "" if name is None or isinstance(name, int) else os.path.abspath(os.fsdecode(name))
+    call = plan.current() if (file + os.sep).startswith(state + os.sep) and plan.poll() else None
+    if not call:
+        return
+    flags = args[2] if event == "open" else 0
+    writes = bool(flags & (os.O_WRONLY | os.O_RDWR)) if event == "open" else event not in ("os.listdir", "os.scandir")
+    stack = [(frame.f_code.co_filename, frame.f_lineno) for frame in source.frames(sys._getframe())]
+    callers = [one for one in stack if source.is_own(one[0])] or [one for one in stack if source.package(one[0])]
+    at: dict[str, Any] = source.place(*callers[0]) if callers else {"file": "", "line": 0}
+    point = call.point(event, at) if writes else ""
+    held = call.is_held_at(point)
+    truncates = bool(flags & os.O_TRUNC) and not flags & os.O_EXCL
+    if held and truncates and call.plan.truncated:
+        # The first half of what the call would do, which cannot be seen from here otherwise.
+        os.close(os.open(file, flags, 0o600))
+    kind, path = "write" if writes else "read", os.path.relpath(file, state)
+    call.report(kind=kind, path=path, point=point, truncates=truncates, held=held, blocking=not threads.on_worker(), **at)
+    if held:
+        call.plan.hold_thread()
+
+
+def audit(event: str, args: tuple[Any, ...]) -> None:
+    if event in PATH_ARGUMENT and not getattr(plan.local, "inside", False):
+        plan.local.inside = True
+        try:
+            accessed(event, args)
+        except (KeyError, OSError, TypeError, ValueError):
+            pass
+        finally:
+            plan.local.inside = False
+
+
+def install() -> None:
+    if os.environ.get("MCPRACE_HOOK_STATE"):
+        sys.addaudithook(audit)
