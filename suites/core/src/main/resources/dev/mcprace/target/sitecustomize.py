@@ -2,10 +2,11 @@
 first call at the point that the plan names. See docs/reference/hooks.md.
 """
 
+import atexit
 import os
 import sys
 
-from mcprace_hook import files, loops, source, threads
+from mcprace_hook import channel, files, loops, source, threads
 from mcprace_hook.plan import connect
 
 HERE = os.path.dirname(os.path.abspath(__file__))
@@ -24,6 +25,8 @@ def load_the_users_own() -> None:
 
 
 connect()
+# Under -W error, a socket that is left open would be reported on stderr.
+atexit.register(channel.disconnect)
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=connect)
 if "MCPRACE_GUARD" in os.environ:

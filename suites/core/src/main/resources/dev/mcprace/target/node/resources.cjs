@@ -69,7 +69,7 @@ function gateImmediate(call, immediate) {
 }
 
 /**
- * Gates the callback that Node is about to store in this property. A synchronous job never gets one.
+ * Gates the callback that Node has stored, or is about to store, in this property. A synchronous job never gets one.
  * @param {Call} call @param {object} request @param {string} property @param {string} what @param {boolean} local
  */
 function gateRequest(call, request, property, what, local) {
@@ -84,7 +84,9 @@ function gateRequest(call, request, property, what, local) {
       call.plan.offer({ call, entry, run: () => Reflect.apply(callback, request, args) });
     });
   };
-  Object.defineProperty(request, property, { set, configurable: true });
+  const stored = Reflect.get(request, property);
+  if (typeof stored === "function") set(stored);
+  else Object.defineProperty(request, property, { set, configurable: true });
 }
 
 /** Compression changes nothing outside, so to start it late is the same as to end it late. @param {Call} call @param {any} handle */

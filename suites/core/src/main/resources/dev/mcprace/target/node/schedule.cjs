@@ -90,7 +90,7 @@ class Call {
 
   /** The entry for the end of a wait that begins here. @param {string} what @returns {Entry} */
   waitFor(what, at = outside(source.here)) {
-    return { kind: "wait", path: what, point: this.point(what, at), ...at };
+    return { kind: "wait", path: what, point: this.point(what, at), file: at.file, line: at.line };
   }
 
   /** Counts something as pending, until the function that it gives is called. @param {Activity} activity */

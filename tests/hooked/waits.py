@@ -1,0 +1,109 @@
+"""A server for tests/test_python_hook.py, with a check and an act on either side of each kind of wait."""
+
+import asyncio
+import collections
+import json
+import os
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+claimed, log, background, owed, shared = set(), [], set(), collections.deque(), {}
+lone_thread = ThreadPoolExecutor(1)
+
+
+async def round_trip():
+    writer = shared["writer"]
+    owed.append(asyncio.get_running_loop().create_future())
+    writer.write(b"a")
+    await owed[-1]
+
+
+async def own_connection():
+    reader, writer = await asyncio.open_connection("127.0.0.1", shared["port"])
+    writer.write(b"a")
+    await reader.read(1)
+    writer.close()
+
+
+async def child():
+    await (await asyncio.create_subprocess_exec("true")).wait()
+
+
+class Replies(asyncio.Protocol):
+    def data_received(self, data):
+        for _ in data:
+            owed.popleft().set_result(None)
+
+
+WAITS = {
+    "tick": lambda: asyncio.sleep(0),
+    "timer": lambda: asyncio.sleep(0.001),
+    "thread": lambda: asyncio.to_thread(os.getpid),
+    "lone_thread": lambda: asyncio.get_running_loop().run_in_executor(lone_thread, os.getpid),
+    "gather": lambda: asyncio.gather(asyncio.sleep(0.001), asyncio.sleep(0)),
+    "timeout": lambda: asyncio.wait_for(asyncio.sleep(0.001), 600),
+    "socket": own_connection,
+    "shared_socket": round_trip,
+    "child": child,
+}
+
+
+async def pause(kind):
+    await WAITS[kind]()  # helps
+
+
+async def ping():
+    pass
+
+
+async def prepare(port):
+    shared["port"] = port
+    shared["writer"], _ = await asyncio.get_running_loop().create_connection(Replies, "127.0.0.1", port)
+    shared["lock"] = asyncio.Lock()
+
+
+async def claim(kind, key):
+    if key in claimed:
+        return False
+    if kind:
+        await pause(kind)  # waits
+    claimed.add(key)  # goes on
+    return True
+
+
+async def claim_locked(kind, key):
+    async with shared["lock"]:
+        return await claim(kind, key)
+
+
+async def append(kind, entry):
+    await (pause(kind) if isinstance(kind, str) else asyncio.sleep(kind / 1000))
+    log.append(entry)
+
+
+async def append_later(entry, millis):
+    background.add(asyncio.create_task(append(millis, entry)))
+
+
+async def take_log():
+    return [log.pop(0) for _ in list(log)]
+
+
+async def on_thread():
+    return await asyncio.to_thread(lambda: len(log))
+
+
+async def answer(request):
+    result = await globals()[request["name"]](*request["args"])
+    print(json.dumps({"id": request["id"], "result": result}), flush=True)
+
+
+async def main():
+    reader = asyncio.StreamReader()
+    await asyncio.get_running_loop().connect_read_pipe(lambda: asyncio.StreamReaderProtocol(reader), sys.stdin)
+    async for line in reader:
+        background.add(asyncio.create_task(answer(json.loads(line))))
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

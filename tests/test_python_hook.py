@@ -1,0 +1,149 @@
+"""The gates of the Python hook, with the `python3` on the PATH."""
+
+import socketserver
+import threading
+import uuid
+
+import pytest
+from hook_driver import SERVERS, Hooked, kinds, line_with
+
+SOURCE = SERVERS / "waits.py"
+COUNTER = """
+import json, sys, threading
+counts = {"1": 0}
+def lookup(key):
+    return counts[key]
+def add(key):
+    n = %s
+    counts["1"] = n + 1
+for line in sys.stdin:
+    thread = threading.Thread(target=add, args=("1",))
+    thread.start()
+    thread.join()
+    plain = sys.version_info >= (3, 10) and getattr(sys, "_is_gil_enabled", lambda: True)()
+    print(json.dumps({"id": json.loads(line)["id"], "result": [plain, sys.version_info >= (3, 11)]}), flush=True)
+"""
+
+
+class Echo(socketserver.BaseRequestHandler):
+    def handle(self):
+        while data := self.request.recv(100):
+            self.request.sendall(data)
+
+
+@pytest.fixture(scope="module")
+def server():
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Echo) as echo:
+        threading.Thread(target=echo.serve_forever, args=[0.01], daemon=True).start()
+        with Hooked("python3", SOURCE) as hooked:
+            hooked.call("prepare", echo.server_address[1])
+            yield hooked
+        echo.shutdown()
+
+
+def claim(kind, name="claim"):
+    return [name, kind, uuid.uuid4().hex]
+
+
+@pytest.mark.parametrize("kind", ["timer", "thread", "gather", "timeout", "socket", "shared_socket", "child"])
+def test_each_wait_has_a_gate_at_which_a_check_goes_stale(server, kind):
+    trace = server.profile(*claim(kind))
+    assert [entry["path"] for entry in trace if entry["kind"] == "ungated"] == (["a child process"] if kind == "child" else [])
+    point = next(entry["point"] for entry in trace if entry["kind"] == "wait" and entry["point"].startswith("await"))
+    first = claim(kind)
+
+    assert server.race(point, first, ["claim", None, first[2]]) == [True, True]
+    waits, helps = server.held()["awaits"][:2]
+    assert (waits["line"], waits["next"]) == (line_with(SOURCE, "# waits"), line_with(SOURCE, "# goes on"))
+    assert (helps["line"], helps["next"]) == (line_with(SOURCE, "# helps"), 0)
+
+
+@pytest.mark.parametrize("kind", ["timer", "thread", "shared_socket"])
+def test_a_call_behind_a_lock_is_idle_and_goes_on_after_the_release(server, kind):
+    for point in server.points(*claim(kind, "claim_locked")):
+        both = claim(kind, "claim_locked")
+        assert (server.race(point, both, both, blocked=True), server.passed) == ([True, False], False)
+
+
+def test_a_bare_sleep_is_no_point(server):
+    assert kinds(server.profile(*claim("tick"))) == {"began", "tick"}
+    assert kinds(server.profile(*claim(None))) == {"began"}
+
+
+def test_own_code_on_a_thread_is_reported(server):
+    assert "thread" in kinds(server.profile("on_thread"))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "order"),
+    [
+        (5, 5, "ab"),
+        (5, 9, "ab"),
+        (9, 5, "ba"),
+        ("shared_socket", "shared_socket", "ab"),
+        ("lone_thread", "lone_thread", "ab"),
+        ("thread", "thread", "ba"),
+    ],
+)
+def test_no_wake_up_overtakes_one_that_asyncio_would_run_first(server, first, second, order):
+    point = server.points("append", first, "a")[-1]
+    server.call("take_log")
+    server.race(point, ["append", first, "a"], ["append", second, "b"])
+
+    assert "".join(server.call("take_log")) == order
+
+
+def test_a_task_is_held_after_the_reply(server):
+    [point] = server.points("append_later", "a", 5)
+    server.call("take_log")
+
+    assert server.race(point, ["append_later", "a", 5], ["take_log"]) == [None, []]
+    assert server.call("take_log") == ["a"]
+
+
+def test_a_task_that_outlasts_the_call_is_reported(server):
+    assert "ungated" in kinds(server.profile("append_later", "a", 600_000))
+
+
+def test_it_is_silent_and_lets_the_process_end_and_a_port_serves_as_the_channel():
+    with Hooked("python3", "-W", "error", SOURCE, tcp=True) as own:
+        own.begin("", claim("timer"))
+        own.process.stdin.close()
+
+        assert (own.process.wait(30), own.process.stderr.read(), own.hello["token"]) == (0, "", "secret")
+
+
+def test_it_stands_down_on_uvloop(tmp_path):
+    (tmp_path / "uvloop.py").write_text("import asyncio\nclass Loop(asyncio.SelectorEventLoop): pass")
+    start = f"import runpy, uvloop; uvloop.Loop().run_until_complete(runpy.run_path({str(SOURCE)!r})['main']())"
+    (tmp_path / "start.py").write_text(start)
+    with Hooked("python3", tmp_path / "start.py") as own:
+        own.until(lambda: own.excuses)
+
+        assert "uvloop" in own.excuses[0]
+
+
+@pytest.mark.parametrize(
+    ("read", "switches"),
+    [
+        ("counts[str(key)]", False),
+        ("counts[key] if key else int()", False),
+        ("lookup(key)", "before 3.11"),
+        ("int(counts[key])", True),
+        ("counts.get(key) or 0", True),
+    ],
+)
+def test_a_thread_is_held_between_a_read_and_a_write_only_if_it_could_lose_its_turn_there(tmp_path, read, switches):
+    (tmp_path / "counter.py").write_text(COUNTER % read)
+    with Hooked("python3", tmp_path / "counter.py") as own:
+        own.order("begin", point="", truncated=False, millis=0)
+        own.admit("A", ["add"])
+        own.until(lambda: "A" in own.replies)
+        # The next call is traced after all entries of the first.
+        own.order("begin", point="", truncated=False, millis=0)
+        own.admit("B", ["add"])
+        own.until(lambda: own.trace and own.trace[-1]["call"] == "B")
+        plain, recent = own.replies["A"]
+
+        expected = not plain or (not recent if switches == "before 3.11" else switches)
+        assert any(entry.get("point") == "line counter.py:8" for entry in own.trace) == expected
