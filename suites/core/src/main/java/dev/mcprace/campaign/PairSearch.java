@@ -139,7 +139,7 @@ final class PairSearch implements Source {
                         .toList();
         Aim varied = aim.after(first.misses);
         return races.draw(
-                tools, varied, seed + Objects.hash(tools, varied.keys().ordinal(), varied.round()));
+                tools, varied, seed + Objects.hash(tools, varied.keys().name(), varied.round()));
     }
 
     /** The same ways again, with other calls. */

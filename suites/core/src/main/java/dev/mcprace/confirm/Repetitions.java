@@ -1,7 +1,9 @@
 package dev.mcprace.confirm;
 
 import dev.mcprace.check.Proof;
+import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
+import dev.mcprace.run.Mode;
 import dev.mcprace.run.Patience;
 import dev.mcprace.run.Run;
 import dev.mcprace.scenario.Scenario;
@@ -33,7 +35,7 @@ final class Repetitions {
             Scenario scenario, int tries, Deadline deadline, Patience patience, boolean careful) {
         for (int i = 0; i < tries && !runEnds.passed() && !slow && (i == 0 || !deadline.passed()); i++) {
             Optional<Trial> trial =
-                    tester.again(Slices.withLastingSetUp(scenario, first.scenario()), patience, careful);
+                    tester.again(Slices.withLastingSetUp(scenario, first.scenario()), new Mode(patience, careful, true, first.suspicion().rule() == Rule.STAYS_BROKEN));
             attempts++;
             trial.ifPresent(this::note);
             Optional<Counterexample> seen = trial.flatMap(made -> made.shows(first.suspicion()));

@@ -56,13 +56,17 @@ public final class Tester {
                 lockstep = null;
             }
         }
-        return run(runner.spec().isolated() || !scenario.writes() ? scenario : renewed(scenario), patience, false);
+        return run(runner.spec().isolated() || !scenario.writes() ? scenario : renewed(scenario), new Mode(patience, false, true));
     }
 
     /** Runs it once more. Empty if the target would not even open a connection. */
     public Optional<Trial> again(Scenario scenario, Patience patience, boolean careful) {
+        return again(scenario, new Mode(patience, careful, true));
+    }
+
+    Optional<Trial> again(Scenario scenario, Mode mode) {
         try {
-            return Optional.of(run(renewed(scenario), patience, careful));
+            return Optional.of(run(renewed(scenario), mode));
         } catch (NotOpened e) {
             return Optional.empty();
         }
@@ -131,8 +135,7 @@ public final class Tester {
         return scenario.start().pristine() ? scenario : scenario.salted(salts.nextLong());
     }
 
-    private Trial run(Scenario scenario, Patience patience, boolean careful) {
-        return Trial.judged(
-                runner.run(scenario, profiles, new Mode(patience, careful, true)), profiles, oracle, careful);
+    private Trial run(Scenario scenario, Mode mode) {
+return Trial.judged(runner.run(scenario, profiles, mode), profiles, oracle, mode.careful());
     }
 }

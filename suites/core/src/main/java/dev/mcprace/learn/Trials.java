@@ -1,17 +1,21 @@
 package dev.mcprace.learn;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
+import dev.mcprace.compare.Normalizer;
 import dev.mcprace.generate.Arguments;
 import dev.mcprace.generate.Field;
 import dev.mcprace.generate.Style;
 import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Hints;
 import dev.mcprace.model.ReplyKind;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.wire.Markers;
+import dev.mcprace.world.TargetSpec;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -25,6 +29,8 @@ import java.util.Random;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -36,7 +42,9 @@ final class Trials {
 
     static final int MANY_TOOLS = 16;
 
-    /** Those that are worth building on. */
+    private static final Pattern LAST_NUMBER = Pattern.compile("\\d{1,15}(?=\\D*$)");
+
+/** Those that are worth building on. */
     final List<CallTemplate> templates = new ArrayList<>();
 
     private final Map<String, List<CallTemplate>> drafts = new HashMap<>();
@@ -220,19 +228,25 @@ final class Trials {
 
     static CallTemplate steadier(CallTemplate first, CallTemplate second) {
         Set<String> keys = new HashSet<>(first.keys());
-        first.offers().forEach((selector, value) -> {
-            if (first.solo().writes()
+        first.offers().forEach((selector, value) -> { if (first.solo().writes()
                     && !value.asText().contains(" ")
                     && second.offers().containsKey(selector)
                     && !value.equals(second.offers().get(selector))) {
                 keys.add(selector);
             }
         });
-        return first.withKeys(keys)
-                .with(new Call.Solo(
+        boolean counts = keys.stream().anyMatch(selector -> number(first, selector) < number(second, selector));
+return (counts ? first.with(CallTemplate.Trait.COUNTS) : first).withKeys(keys).with(new Call.Solo(
                         Math.min(first.millis(), second.millis()),
                         first.solo().reflects() && second.solo().reflects(),
                         first.solo().writes()));
+    }
+
+    /** The last in a value of its reply, as in {@code note-3}; not a number if there is none. */
+    private static double number(CallTemplate call, String selector) {
+        String value = call.offers().getOrDefault(selector, MissingNode.getInstance()).asText();
+        Matcher digits = LAST_NUMBER.matcher(Markers.in(value).isEmpty() ? new Normalizer(TargetSpec.DIR, Hints.NONE).text(value) : "");
+        return digits.find() ? Double.parseDouble(digits.group()) : Double.NaN;
     }
 
     /** Other calls may by now have made what a refused one lacked. */

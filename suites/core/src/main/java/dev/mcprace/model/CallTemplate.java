@@ -77,7 +77,9 @@ public record CallTemplate(
         TASK,
         /** The starting state allows it once, and not twice. */
         SCARCE,
-        /** It comes from an example, a scenario or a recording. */
+        /** A number in its reply grows with each call, and is no clock. */
+COUNTS,
+/** It comes from an example, a scenario or a recording. */
         GIVEN
     }
 
@@ -220,9 +222,9 @@ public record CallTemplate(
         return Actions.label(Exchange.subject(method, params), params);
     }
 
-    /** Whether its replies hold something new each time, which may be all that shows of its effect. */
+    /** Whether its replies count up, which may be all that shows of its effect. A clock or a random id shows nothing. */
     public boolean repliesVary() {
-        return keys.stream().anyMatch(offers::containsKey);
+        return is(Trait.COUNTS);
     }
 
     /** Whether it names nothing in particular, as a list does. */

@@ -5,8 +5,13 @@ package dev.mcprace.run;
  *
  * @param careful without our shortcuts: every reset is a new process, and every settling time is long
  * @param newSessions on new connections where that needs no new process, so that the scenario alone explains what happens
+  * @param recovery whether a call that fails in a new way is tried again alone, to see if the server recovers
  */
-public record Mode(Patience patience, boolean careful, boolean newSessions) {
+public record Mode(Patience patience, boolean careful, boolean newSessions, boolean recovery) {
+    public Mode(Patience patience, boolean careful, boolean newSessions) {
+        this(patience, careful, newSessions, true);
+    }
+
     /** For single calls, where a cursor or a setting may live in the session. */
     public static Mode solo(Patience patience) {
         return new Mode(patience, false, false);

@@ -95,14 +95,8 @@ public record Scenario(
                 + (calls().stream().anyMatch(call -> call.id() != null) ? 1 : 0);
         long millis = calls().stream().mapToLong(call -> call.solo().millis()).sum();
         for (Step step : steps()) {
-            starts += step instanceof Step.Restart
-                    ? 2
-                    : step.needsLaunch()
-                                    || (step instanceof Step.Act act
-                                            && act.action().hangsUp())
-                            ? 1
-                            : 0;
-            millis += step instanceof Step.Pause pause
+            starts += step instanceof Step.Restart ? 2 : step.needsLaunch() || (step instanceof Step.Act act && act.action().hangsUp()) ? 1 : 0;
+millis += step instanceof Step.Pause pause
                     ? pause.millis()
                     : step instanceof Step.Settle settle
                             ? settle.millis()

@@ -1,5 +1,7 @@
 package dev.mcprace.workload;
 
+import java.util.List;
+
 /**
  * One way to race a pair of tools. A pair's duty is a list of these.
  *
@@ -28,7 +30,7 @@ public record Aim(Keys keys, boolean reversed, int round, String point) {
 
     /** The same with other keys and calls, after this many tries in which the calls did nothing. */
     public Aim after(int misses) {
-        Keys[] all = Keys.values();
-        return new Aim(all[(keys.ordinal() + misses / 2) % all.length], reversed, round + misses, point);
+        List<Keys> all = List.of(Keys.values());
+return new Aim(all.get((all.indexOf(keys) + misses / 2) % all.size()), reversed, round + misses, point);
     }
 }
