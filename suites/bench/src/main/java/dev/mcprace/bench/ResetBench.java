@@ -42,15 +42,19 @@ public final class ResetBench {
                         .toArray()[ROUNDS / 2]));
     }
 
-    private static double[] round(RealTarget target) throws IOException {
-        long began = System.nanoTime();
-        try (RealInstance instance = target.fresh()) {
-            long copied = System.nanoTime();
+    static void greet(RealInstance instance) throws IOException {
             instance.child().stdin().write(HELLO.getBytes(UTF_8));
             instance.child().stdin().flush();
             if (instance.child().stdout().read() < 0) {
                 throw instance.failure("the server did not answer");
             }
+    }
+
+    private static double[] round(RealTarget target) throws IOException {
+        long began = System.nanoTime();
+        try (RealInstance instance = target.fresh()) {
+            long copied = System.nanoTime();
+            greet(instance);
             long started = System.nanoTime();
             BooleanSupplier restore = instance.store().checkpoint();
             long noted = System.nanoTime();

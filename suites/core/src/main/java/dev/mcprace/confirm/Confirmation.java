@@ -69,6 +69,9 @@ public final class Confirmation {
     private final Deadline runEnds;
     private final long allowanceMillis;
 
+    /** It showed again while resets were cheap, and then not after a cold start, so a reset may be its cause. */
+    private boolean missedCold;
+
     /** Each of reproducing, shrinking and testing may take the allowance. */
     public Confirmation(Tester tester, Sighting sighting, long allowanceMillis, Deadline runEnds) {
         this.tester = tester;
@@ -151,7 +154,7 @@ public final class Confirmation {
                 && sighting.again
                 && first.overdue().map(Event.Overdue::patient).orElse(true);
         boolean outOfTime = kind.proof() != Proof.FRAMES && runEnds.passed();
-        return outOfTime || (strategy.mustRecur() && !twice)
+        return outOfTime || missedCold || (strategy.mustRecur() && !twice)
                 ? new Open(outOfTime)
                 : confirmed(worn.or(() -> alone).orElse(first));
     }
@@ -273,15 +276,16 @@ public final class Confirmation {
         return requireNonNull(best.get());
     }
 
-    /** Empty if it does not show again, without haste. */
+    /** Empty if it does not show again, without haste and on a server that had a cold start. */
     private Optional<Result> test(Counterexample candidate) {
         repetitions.startCounting();
         Deadline deadline = allowance();
-        Optional<Counterexample> shown = repetitions
+        Optional<Counterexample> shown = tester.runner().cold(() -> repetitions
                 .untilShown(candidate.scenario(), QUICK_TRIES, runEnds, patience(), strategy.careful())
                 .or(() -> repetitions.untilShown(
-                        candidate.scenario(), MOST_TRIES - QUICK_TRIES, deadline, patience(), strategy.careful()));
+                        candidate.scenario(), MOST_TRIES - QUICK_TRIES, deadline, patience(), strategy.careful())));
         if (shown.isEmpty()) {
+            missedCold |= tester.runner().resetsCheaply();
             return Optional.empty();
         }
         Deadline counting = deadline.within(kind.severity() == Severity.ERROR ? COUNTING_MILLIS : 0);

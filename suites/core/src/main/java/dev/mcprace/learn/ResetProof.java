@@ -85,8 +85,12 @@ final class ResetProof {
         if (spec.setup().reset() == null && (!spec.launched() || (probe.reads().isEmpty() && !spec.throwaway()))) {
             return cannotReset();
         }
-        // What a server draws as it loads is alike in all of its forks, and is noise all the same.
-        List<Run> runs = runner.cold(() -> List.of(solo.apply(probe), solo.apply(probe)));
+        boolean cheaply = runner.resetsCheaply();
+        Run first = solo.apply(probe);
+        Run cold = runner.cold(() -> solo.apply(probe));
+        // A difference is either noise or what a cheap reset has kept. Only a second cold start can tell which.
+        boolean unclear = cheaply && !first.observation(brief.hints()).equals(cold.observation(brief.hints()));
+        List<Run> runs = unclear ? List.of(cold, runner.cold(() -> solo.apply(probe))) : List.of(first, cold);
         List<Observation> fresh =
                 runs.stream().map(run -> run.observation(brief.hints())).toList();
         Optional.ofNullable(fresh.get(0).problems().get(Observation.VERIFY)).ifPresent(output -> {
@@ -119,11 +123,12 @@ final class ResetProof {
         Predicate<Run> likeCold = run -> varying.apply(run.observation(brief.hints()), Noise.View.MASKED)
                 .equals(varying.apply(fresh.get(0), Noise.View.MASKED));
         // The runner has proved them on the first writes only.
-        if (runner.resetsCheaply() && !likeCold.test(solo.apply(probe))) {
+        if (unclear && !likeCold.test(first)) {
             runner.distrustCheapResets();
         }
-        if (!runner.resetHazard().isEmpty()) {
-            notes.add("Each new server took a cold start, since it has " + runner.resetHazard() + ".");
+        String allCold = "Each new server took a cold start, since it has " + runner.resetHazard() + ".";
+        if (!runner.resetHazard().isEmpty() && !notes.contains(allCold)) {
+            notes.add(allCold);
         }
         if (!files || spec.container() != null || spec.setup().reset() != null) {
             return StateFacts.Reset.RESTART;

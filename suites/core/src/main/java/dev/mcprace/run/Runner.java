@@ -7,6 +7,7 @@ import dev.mcprace.world.Deadline;
 import dev.mcprace.world.TargetSpec;
 import dev.mcprace.world.World;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Runs scenarios against whatever is under test. */
 public interface Runner extends AutoCloseable {
@@ -27,6 +28,16 @@ public interface Runner extends AutoCloseable {
     /** How long a new process takes to answer; 0 where there is none to start. */
     default long startMillis() {
         return 0;
+    }
+
+    /** Whether a new server is a fork or a reload, where a scenario allows that. */
+    default boolean resetsCheaply() {
+        return false;
+    }
+
+    /** Does this work on servers that had a cold start. */
+    default <T> T cold(Supplier<T> work) {
+        return work.get();
     }
 
     /** No wait lasts beyond this. */

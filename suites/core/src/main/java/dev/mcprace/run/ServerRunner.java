@@ -76,7 +76,7 @@ public final class ServerRunner implements Runner {
         return !resetsCheaply() && spec.isolated() && spec.setup().reset() == null && processes.target.sideBySide();
     }
 
-    /** Whether a new server is a fork or a reload, where a scenario allows that. */
+    @Override
     public boolean resetsCheaply() {
         return renewals.resets.possible();
     }
@@ -98,7 +98,7 @@ public final class ServerRunner implements Runner {
         renewals.resets.giveUp(hazard);
     }
 
-    /** Does this work on servers that had a cold start. */
+    @Override
     public <T> T cold(Supplier<T> work) {
         boolean before = onlyCold;
         onlyCold = true;
