@@ -2,6 +2,7 @@ package dev.mcprace.campaign;
 
 import dev.mcprace.confirm.Tester;
 import dev.mcprace.confirm.Trial;
+import dev.mcprace.history.Action;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Outcome;
 import dev.mcprace.model.Endpoint;
@@ -17,6 +18,7 @@ import dev.mcprace.scenario.Scenario;
 import dev.mcprace.world.Deadline;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -134,6 +136,7 @@ final class Search {
         Trial trial = queue.tester.test(scenario, scenario.testsClient() ? Patience.BRIEF : findings.patience());
         entry.charge(runner.world().clock().nanos() - start);
         coverage.ran(trial);
+stats.profiled(Map.of(), trial.evidence().history().did(Action.HOLD) && trial.unknown().isEmpty() ? 1 : 0);
         entry.source.ran(trial, consider(queue.tester, trial));
         // A process whose quota is used up would let every later scenario pass.
         List<Exchange> calls = trial.evidence().exchanges(Call.labels(scenario.calls())).stream()

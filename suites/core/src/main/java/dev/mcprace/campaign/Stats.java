@@ -3,6 +3,7 @@ package dev.mcprace.campaign;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Ledger;
 import dev.mcprace.history.Outcome;
+import dev.mcprace.model.CallClass;
 import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
 import java.util.Collections;
@@ -25,8 +26,10 @@ public final class Stats {
     private final Map<String, Tally> bySubject = new TreeMap<>();
     private final Map<String, Long> scenariosByWorkload = new LinkedHashMap<>();
     private final Costs costs = new Costs();
-    private long calls;
-    private int overlap;
+    private final Map<String, CallClass> classes = new TreeMap<>();
+private long schedules;
+private long calls;
+private int overlap;
     private int toolOverlap;
     private boolean refusesOverlap;
 
@@ -82,7 +85,8 @@ public final class Stats {
         other.bySubject.forEach((subject, tally) -> bySubject.merge(subject, tally, Tally::plus));
         other.scenariosByWorkload.forEach((workload, count) -> scenariosByWorkload.merge(workload, count, Long::sum));
         costs.add(other.costs.byKind(), other.costs.millisLeft());
-        calls += other.calls;
+        profiled(other.classes, other.schedules);
+calls += other.calls;
         overlap = Math.max(overlap, other.overlap);
         toolOverlap = Math.max(toolOverlap, other.toolOverlap);
         refusesOverlap |= other.refusesOverlap;
@@ -105,6 +109,20 @@ public final class Stats {
             most = Math.max(most, ends.size());
         }
         return most;
+    }
+
+    /** Adds the classes that a hook has given to tools, and the forced schedules that were judged. */
+    public void profiled(Map<String, CallClass> moreClasses, long moreSchedules) {
+        classes.putAll(moreClasses);
+        schedules += moreSchedules;
+    }
+
+    public Map<String, CallClass> classes() {
+        return Collections.unmodifiableMap(classes);
+    }
+
+    public long schedules() {
+        return schedules;
     }
 
     public Costs costs() {

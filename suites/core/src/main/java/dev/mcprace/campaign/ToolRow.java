@@ -1,6 +1,7 @@
 package dev.mcprace.campaign;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.mcprace.model.CallClass;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -11,9 +12,10 @@ import java.util.function.Function;
 /**
  * What became of one listed tool, or of one of its actions.
  *
+ * @param callClass what a hook saw of its calls
  * @param reason why it is not done
  */
-public record ToolRow(String tool, boolean writes, Status status, String reason) {
+public record ToolRow(String tool, boolean writes, @JsonProperty("class") CallClass callClass, Status status, String reason) {
     public enum Status {
         DONE,
         /** The user has left it out. */
@@ -36,7 +38,7 @@ public record ToolRow(String tool, boolean writes, Status status, String reason)
                 .filter(gap -> gap.duty().aboutTools())
                 .forEach(gap -> gaps.putIfAbsent(gap.subject(), gap));
         Map<String, ToolRow> rows = new TreeMap<>();
-        result.untestedTools().forEach((tool, why) -> rows.put(tool, new ToolRow(tool, false, Status.WAIVED, why)));
+        result.untestedTools().forEach((tool, why) -> rows.put(tool, new ToolRow(tool, false, CallClass.UNKNOWN, Status.WAIVED, why)));
         for (Duty duty : result.duties().all()) {
             if (duty.kind() == Duty.Kind.WRITE || duty.kind() == Duty.Kind.READ) {
                 String tool = duty.names().get(0);
@@ -45,8 +47,7 @@ public record ToolRow(String tool, boolean writes, Status status, String reason)
                         tool,
                         new ToolRow(
                                 tool,
-                                duty.kind() == Duty.Kind.WRITE,
-                                duty.obstacle() == Duty.Obstacle.WITHHELD
+                                duty.kind() == Duty.Kind.WRITE, result.stats().classes().getOrDefault(tool, CallClass.UNKNOWN), duty.obstacle() == Duty.Obstacle.WITHHELD
                                         ? Status.WITHHELD
                                         : gap == null ? Status.DONE : Status.GAP,
                                 gap == null ? duty.detail() : reason.apply(gap)));

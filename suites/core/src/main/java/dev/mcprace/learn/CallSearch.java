@@ -199,8 +199,13 @@ final class CallSearch {
 
     /** Cheap passes come first, and simple tools first in each, since the rest builds on what they get accepted. */
     void improve(Predicate<Tool> wanted, Deadline unhurried, Deadline last) {
+improve(wanted, unhurried, last, () -> false);
+}
+
+/** The interlude comes after the cheap passes. It says whether it has used the server, and so lost what they left. */
+void improve(Predicate<Tool> wanted, Deadline unhurried, Deadline last, BooleanSupplier interlude) {
         tools.stream()
-                .filter(tool -> policy.writes(tool) && trials.refused(tool) && !last.passed())
+                .filter(tool -> wanted.test(tool) && policy.writes(tool) && trials.refused(tool) && !last.passed())
                 .forEach(tool -> {
                     trials.drafts(tool).clear();
                     trials.attempt(tool, Style.BARE);
@@ -267,6 +272,10 @@ final class CallSearch {
         List<Tool> released = releaseErasers();
         released.forEach(quick.andThen(variations::vary));
         inOrder.addAll(released);
+if (interlude.getAsBoolean()) {
+soloCalls.startAnew(true);
+linker.rebuildState(simplestFirst(tools));
+}
         if (target.throwaway() && policy.allowWrites() && goOn.getAsBoolean()) {
             linker.noteLuckyNumbers(inOrder);
         }
@@ -300,9 +309,7 @@ final class CallSearch {
             new Prerequisites(trials, soloCalls).find(inOrder, last);
         }
         // A reply that only reads like a refusal may be none, so such a tool is watched and raced like any other.
-        tools.stream()
-                .filter(trials::refused)
-                .forEach(tool -> trials.templates.addAll(
+        tools.stream().filter(wanted.and(trials::refused)).forEach(tool -> trials.templates.addAll(
                         trials.complaining(tool).stream().limit(4).toList()));
     }
 

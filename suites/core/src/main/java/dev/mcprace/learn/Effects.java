@@ -483,4 +483,12 @@ final class Effects {
         observers.addAll(model.readers());
         sensitive.addAll(model.sensitive());
     }
+
+    /** Takes over its writers too, which are then not watched again. */
+    void resume(SavedModel model) {
+        adopt(model);
+        watched.addAll(model.templates());
+        model.writers().stream().filter(writer -> !writer.is(CallTemplate.Trait.QUIET)).forEach(effective::add);
+        model.tools().footprints().forEach((tool, footprint) -> footprints.put(tool, new TreeSet<>(footprint)));
+    }
 }

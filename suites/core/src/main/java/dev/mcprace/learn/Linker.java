@@ -96,9 +96,14 @@ final class Linker {
                 lucky.add(tool.label());
             }
         });
-        // The new process lacks whatever the others have to come after.
-        simplestFirst.stream()
-                .filter(tool -> !numbered.isEmpty() && policy.writes(tool) && !Tool.erases(tool.label()))
+        if (!numbered.isEmpty()) {
+            rebuildState(simplestFirst);
+        }
+    }
+
+    /** A new process lacks whatever the refused tools have to come after. */
+    void rebuildState(List<Tool> simplestFirst) {
+        simplestFirst.stream().filter(tool -> policy.writes(tool) && !Tool.erases(tool.label()))
                 .flatMap(tool -> trials.accepted(tool).stream().limit(2))
                 .filter(template -> !template.linked() && template.millis() < Trials.SLOW_MILLIS)
                 .forEach(soloCalls::perform);

@@ -46,7 +46,11 @@ public record StateFacts(
         return reset != Reset.NONE;
     }
 
-    /** Those that were seen to change something, if there are any. */
+    public List<CallTemplate> writersOf(String tool) {
+return writers.stream().filter(writer -> writer.tool().equals(tool)).toList();
+}
+
+/** Those that were seen to change something, if there are any. */
     public List<CallTemplate> provenWriters() {
         List<CallTemplate> proven = writers.stream()
                 .filter(writer -> !writer.is(CallTemplate.Trait.QUIET))

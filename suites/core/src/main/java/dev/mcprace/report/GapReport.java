@@ -1,5 +1,7 @@
 package dev.mcprace.report;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
@@ -11,15 +13,19 @@ import dev.mcprace.campaign.Gap;
 import dev.mcprace.campaign.ToolRow;
 import dev.mcprace.campaign.Verdict;
 import dev.mcprace.catalog.Policy;
+import dev.mcprace.check.Severity;
 import dev.mcprace.history.Exchange;
+import dev.mcprace.model.CallClass;
 import dev.mcprace.workload.PairAims;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Says how much of its duties a run has done, and for each gap why it is open and what would close or waive it. */
@@ -42,12 +48,33 @@ final class GapReport {
                 + (accepted == 0 ? "" : "; " + Text.count(accepted, "known gap"));
     }
 
+    /** What the hooks made of the tools. Empty if they saw none. */
+    static String schedules(CampaignResult result) {
+        Map<CallClass, Long> counts = result.stats().classes().values().stream()
+                .collect(Collectors.groupingBy(kind -> kind == CallClass.ONE_TURN ? CallClass.ATOMIC : kind, Collectors.counting()));
+        if (Set.of(CallClass.UNKNOWN).containsAll(counts.keySet())) {
+            return "";
+        }
+        boolean whole = result.gaps().stream().noneMatch(gap -> gap.duty().kind() == Duty.Kind.PAIR)
+                && result.findings().stream().noneMatch(finding -> finding.severity() == Severity.ERROR);
+        BiFunction<CallClass, String, Stream<String>> clause = (kind, text) -> Stream.ofNullable(counts.get(kind))
+                .map(count -> text.formatted(Text.count(count, "tool")));
+        return Stream.of(
+                        clause.apply(CallClass.YIELDS, whole ? "every single preemption of %s that yielded, against each rival" : "%s yielded"),
+                        clause.apply(CallClass.THREADS, "%s ran on threads"),
+                        clause.apply(CallClass.ATOMIC, "%s never yielded"),
+                        clause.apply(CallClass.UNKNOWN, "%s could only be sampled"))
+                .flatMap(some -> some)
+                .collect(joining("; ", Text.count(result.stats().schedules(), "forced schedule") + ": ", "."));
+    }
+
     static JsonNode json(CampaignResult result) {
         ObjectNode coverage =
                 (ObjectNode) Json.tree(result.duties().totals(result.settings().shard()));
         coverage.put("triesPerPair", PairAims.SAMPLED_TRIES)
                 .set("withheld", Json.tree(result.duties().withheld()));
-        coverage.set("tools", Json.tree(ToolRow.of(result, GapReport::reason)));
+        coverage.put("schedules", result.stats().schedules());
+coverage.set("tools", Json.tree(ToolRow.of(result, GapReport::reason)));
         return coverage.set(
                 "gaps",
                 Json.tree(result.gaps().stream()

@@ -211,7 +211,7 @@ public final class ReportFolder {
                         stats.scenarios(),
                         "millis",
                         result.millis(),
-                        "millisLeft",
+                        "classes", stats.classes(), "schedules", stats.schedules(), "millisLeft",
                         stats.costs().millisLeft(),
                         "overlap",
                         stats.overlap(),

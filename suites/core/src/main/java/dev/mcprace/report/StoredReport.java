@@ -22,6 +22,7 @@ import dev.mcprace.compare.Comparison;
 import dev.mcprace.confirm.Counterexample;
 import dev.mcprace.confirm.Finding;
 import dev.mcprace.history.Transport;
+import dev.mcprace.model.CallClass;
 import dev.mcprace.run.Cost;
 import dev.mcprace.run.Timeouts;
 import dev.mcprace.wire.Revision;
@@ -60,7 +61,7 @@ public final class StoredReport {
 
     public record Totals(
             long millis,
-            @Nullable Long millisLeft,
+            @Nullable Long millisLeft, @Nullable Map<String, CallClass> classes, @Nullable Long schedules,
             int overlap,
             int toolOverlap,
             Map<String, Stats.Tally> tools,
@@ -126,7 +127,8 @@ public final class StoredReport {
                 .add(
                         Objects.requireNonNullElse(fields.cost, Map.of()),
                         totals.millisLeft == null ? 0 : totals.millisLeft);
-        return new CampaignResult(
+        stats.profiled(Objects.requireNonNullElse(totals.classes, Map.of()), totals.schedules == null ? 0 : totals.schedules);
+return new CampaignResult(
                 settings,
                 fields.server,
                 fields.transport,

@@ -171,7 +171,11 @@ public final class TerminalReport {
     private void verdict() {
         lines.blank();
         undone();
-        // Not wrapped, so that one line of a log holds it all.
+        String schedules = GapReport.schedules(result);
+if (!schedules.isEmpty()) {
+lines.wrapped(0, schedules);
+}
+// Not wrapped, so that one line of a log holds it all.
         lines.exact(verdictLine(result));
     }
 

@@ -1,13 +1,19 @@
 package dev.mcprace.workload;
 
+import dev.mcprace.model.CallClass;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.ServerModel;
 import dev.mcprace.model.Traces;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
-/** Lists the ways in which a pair of tools has to be raced. */
+/**
+ * Lists the ways in which a pair of tools has to be raced, by what a hook saw of their calls. One that yields is held at
+ * each of its points. One that never does needs no sample, and where nothing is known, only a sample can tell.
+ */
 public record PairAims(ServerModel model) {
     /** They find a race that shows in one try of seven 95 times in 100. */
     public static final int SAMPLED_TRIES = 20;
@@ -15,48 +21,70 @@ public record PairAims(ServerModel model) {
     /** Beyond this lag, each call of a try waits so long that every way gets one round. */
     private static final long CHEAP_SETTLING_MILLIS = 200;
 
+    /** The third has three calls. Each has another of the tool's calls, and another field that collides. */
+    private static final int ROUNDS_WITH_ITSELF = 3;
+
     /** The two tools may be the same. */
     public List<Aim> of(String one, String other) {
-        List<Aim.Keys> keys = one.equals(other) ? keysOf(one) : List.of(Aim.Keys.ONE_RECORD, Aim.Keys.APART);
-        int ways = 2 * keys.size();
-        int rounds = model.state().settleMillis() > CHEAP_SETTLING_MILLIS || quiet(one) || quiet(other)
-                ? 1
-                : (SAMPLED_TRIES + ways - 1) / ways;
+        boolean self = one.equals(other);
+        Set<CallClass> classes = EnumSet.of(traces().classOf(one), traces().classOf(other));
+        boolean atomic = classes.equals(Set.of(CallClass.ATOMIC));
+        List<Aim.Keys> keys = self ? keysOf(one) : atomic ? List.of(Aim.Keys.ONE_RECORD) : List.of(Aim.Keys.ONE_RECORD, Aim.Keys.APART);
+        List<Boolean> orders = atomic ? List.of(false) : List.of(false, true);
+        int ways = keys.size() * orders.size();
+        int rounds;
+        if (model.state().settleMillis() > CHEAP_SETTLING_MILLIS || quiet(one) || quiet(other)) {
+            rounds = 1;
+        } else if (classes.contains(CallClass.UNKNOWN) || (self && classes.contains(CallClass.THREADS))) {
+            rounds = (SAMPLED_TRIES + ways - 1) / ways;
+        } else {
+            // A call that was not profiled may take a path that yields.
+            rounds = !self ? 1 : atomic ? Math.min(ROUNDS_WITH_ITSELF, model.state().writersOf(one).size()) : ROUNDS_WITH_ITSELF;
+        }
         List<Aim> aims = new ArrayList<>();
         for (int round = 0; round < rounds; round++) {
-            for (boolean reversed : List.of(false, true)) {
+            for (boolean reversed : orders) {
                 for (Aim.Keys shared : keys) {
                     aims.add(new Aim(shared, reversed, round, ""));
                 }
             }
             if (round == 0 && model.state().resettable()) {
-                preemptions(one, false, keys).forEach(aims::add);
-                preemptions(other, true, one.equals(other) ? List.of() : keys).forEach(aims::add);
+                preemptions(one, other, false, keys).forEach(aims::add);
+                preemptions(other, one, true, self ? List.of() : keys).forEach(aims::add);
             }
         }
         return aims;
     }
 
-    /** Most such tools only read, so they are not worth a sample. */
-    private boolean quiet(String tool) {
-        return model.state().writers().stream().anyMatch(writer -> writer.tool().equals(tool))
-                && model.state().provenWriters().stream()
-                        .noneMatch(writer -> writer.tool().equals(tool));
+    private Traces traces() {
+        return model.state().traces();
     }
 
-    private Stream<Aim> preemptions(String tool, boolean reversed, List<Aim.Keys> keys) {
-        return Traces.holdPoints(model.state().traces().of(tool)).stream()
+    /** A thread has a point at nearly every line, so one other write stands for all of its rivals. */
+    private Stream<Aim> preemptions(String tool, String rival, boolean reversed, List<Aim.Keys> keys) {
+        boolean represented = traces().classOf(tool) == CallClass.THREADS
+                && !tool.equals(rival)
+                && model.state().provenWriters().stream()
+                        .map(CallTemplate::tool)
+                        .filter(write -> !write.equals(tool) && (model.tools().conflict(tool, write) || traces().conflict(tool, write)))
+                        .findFirst()
+                        .filter(rival::equals)
+                        .isEmpty();
+        return Traces.holdPoints(represented ? List.of() : traces().of(tool)).stream()
                 .flatMap(point -> keys.stream().map(shared -> new Aim(shared, reversed, 0, point)));
+    }
+
+    
+
+    /** Most tools that were seen to change nothing only read, so they are not worth a sample. */
+    private boolean quiet(String tool) {
+        return !model.state().writersOf(tool).isEmpty() && model.state().provenWriters().stream().noneMatch(writer -> writer.tool().equals(tool));
     }
 
     /** Those that differ for this tool. With no serial orders, one write could not be told to have rightly overwritten another. */
     private List<Aim.Keys> keysOf(String tool) {
-        List<CallTemplate> own = model.state().writers().stream()
-                .filter(writer -> writer.tool().equals(tool))
-                .toList();
-        boolean linked = own.stream().anyMatch(CallTemplate::linked);
-        boolean free = own.stream()
-                .anyMatch(writer -> !Conflicts.free(writer.params(), writer).isEmpty());
+        boolean linked = model.state().writersOf(tool).stream().anyMatch(CallTemplate::linked);
+        boolean free = model.state().writersOf(tool).stream().anyMatch(writer -> !Conflicts.free(writer.params(), writer).isEmpty());
         return Stream.of(Aim.Keys.values())
                 .filter(keys -> model.state().resettable() || keys == Aim.Keys.APART)
                 .filter(keys -> (linked || !keys.shareRecord()) && (free || !keys.shareValue()))

@@ -46,7 +46,7 @@ public final class PairRaces {
         Scenario scenario = Draw.one(
                 batches.planners()
                         .map(planner -> Set.copyOf(tools).size() == 1
-                                ? sameTool(planner, writersOf(tools.get(0)), aim)
+                                ? sameTool(planner, facts.writersOf(tools.get(0)), aim)
                                 : severalTools(planner, tools, aim))
                         .flatMap(planned -> batches.spread(planned, List.of(1, 2))),
                 seed);
@@ -69,11 +69,7 @@ public final class PairRaces {
         return scenario.burst().size() > NARROW ? scenario : Batches.mapSends(scenario, send -> send.staggered(micros));
     }
 
-    private List<CallTemplate> writersOf(String tool) {
-        return facts.writers().stream()
-                .filter(writer -> writer.tool().equals(tool))
-                .toList();
-    }
+    
 
     /** A race of one tool with itself on the ways in turn, for the shapes that add something to it. */
     Arbitrary<Scenario> sameTool(List<CallTemplate> writers, long turn) {
@@ -122,7 +118,7 @@ public final class PairRaces {
         boolean together = aim.keys() != Aim.Keys.APART && facts.resettable();
         List<CallTemplate> creators = CallTemplate.creators(facts.provenWriters());
         List<CallTemplate> writers = tools.stream()
-                .map(this::writersOf)
+                .map(facts::writersOf)
                 .filter(own -> !own.isEmpty())
                 .map(own -> choose(planner, own, aim.round()))
                 .sorted(Comparator.comparing(writer -> !writer.linked()))
@@ -149,7 +145,7 @@ public final class PairRaces {
         }
         List<Call> writes = List.copyOf(calls);
         tools.stream()
-                .filter(tool -> writersOf(tool).isEmpty())
+                .filter(tool -> facts.writersOf(tool).isEmpty())
                 .forEach(tool -> calls.add(read(planner, tool, writes, together)));
         calls.sort(Comparator.comparing(Call::tool));
         return judged(planner, calls);
