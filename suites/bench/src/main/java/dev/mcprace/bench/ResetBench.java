@@ -43,11 +43,11 @@ public final class ResetBench {
     }
 
     static void greet(RealInstance instance) throws IOException {
-            instance.child().stdin().write(HELLO.getBytes(UTF_8));
-            instance.child().stdin().flush();
-            if (instance.child().stdout().read() < 0) {
-                throw instance.failure("the server did not answer");
-            }
+        instance.child().stdin().write(HELLO.getBytes(UTF_8));
+        instance.child().stdin().flush();
+        if (instance.child().stdout().read() < 0) {
+            throw instance.failure("the server did not answer");
+        }
     }
 
     private static double[] round(RealTarget target) throws IOException {

@@ -280,10 +280,15 @@ public final class Confirmation {
     private Optional<Result> test(Counterexample candidate) {
         repetitions.startCounting();
         Deadline deadline = allowance();
-        Optional<Counterexample> shown = tester.runner().cold(() -> repetitions
-                .untilShown(candidate.scenario(), QUICK_TRIES, runEnds, patience(), strategy.careful())
-                .or(() -> repetitions.untilShown(
-                        candidate.scenario(), MOST_TRIES - QUICK_TRIES, deadline, patience(), strategy.careful())));
+        Optional<Counterexample> shown = tester.runner()
+                .cold(() -> repetitions
+                        .untilShown(candidate.scenario(), QUICK_TRIES, runEnds, patience(), strategy.careful())
+                        .or(() -> repetitions.untilShown(
+                                candidate.scenario(),
+                                MOST_TRIES - QUICK_TRIES,
+                                deadline,
+                                patience(),
+                                strategy.careful())));
         if (shown.isEmpty()) {
             missedCold |= tester.runner().resetsCheaply();
             return Optional.empty();

@@ -37,7 +37,10 @@ final class CheapResetProof {
         List<Call> worked = run.scenario().calls().stream()
                 .filter(call -> call.connection() != Call.OPERATIONS
                         && (call.method().equals("tools/call") || call.method().equals("resources/read"))
-                        && run.ledger().find(call.label()).filter(Exchange::accepted).isPresent())
+                        && run.ledger()
+                                .find(call.label())
+                                .filter(Exchange::accepted)
+                                .isPresent())
                 .map(call -> call.on(0).withId(null))
                 .toList();
         worked.stream()
@@ -66,8 +69,9 @@ final class CheapResetProof {
         if (first == null) {
             return false;
         }
-        List<Step> steps = new ArrayList<>(Step.inTurn(
-                Stream.of(reads("before "), writes, reads("after ")).flatMap(List::stream).toList()));
+        List<Step> steps = new ArrayList<>(Step.inTurn(Stream.of(reads("before "), writes, reads("after "))
+                .flatMap(List::stream)
+                .toList()));
         steps.add(new Step.Look());
         Scenario scenario = Scenario.of(first.workload(), first.revision())
                 .overlapping(steps)

@@ -109,7 +109,9 @@ final class Origin {
                 return true;
             }
         } catch (IOException | UncheckedIOException e) {
-            hazard = e instanceof OriginSocket.Unsafe ? String.valueOf(e.getMessage()).replace(home.dir().toString(), TargetSpec.DIR) : "";
+            hazard = e instanceof OriginSocket.Unsafe
+                    ? String.valueOf(e.getMessage()).replace(home.dir().toString(), TargetSpec.DIR)
+                    : "";
         }
         lose();
         return false;

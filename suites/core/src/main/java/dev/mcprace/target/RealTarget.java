@@ -157,7 +157,8 @@ public final class RealTarget implements Target {
     public RealInstance beside(Instance first) {
         coldStarts++;
         RealInstance owner = (RealInstance) first;
-        return owner.sharingWith(Cleanup.register(() -> new RealInstance(spec, owner.dir(), false, owner.attachments, owner.recorder())));
+        return owner.sharingWith(Cleanup.register(
+                () -> new RealInstance(spec, owner.dir(), false, owner.attachments, owner.recorder())));
     }
 
     @Override

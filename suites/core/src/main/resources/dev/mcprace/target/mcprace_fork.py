@@ -57,9 +57,8 @@ def has_child() -> bool:
 
 
 class ForkServer:
-    def __init__(self, is_own: Callable[[str], bool], greet: Callable[[], None]) -> None:
+    def __init__(self, is_own: Callable[[str], bool]) -> None:
         self.is_own = is_own
-        self.greet = greet
         # What the other hooks have started is theirs to renew in a fork.
         self.our_descriptors = descriptors()
         self.our_threads = set(os.listdir("/proc/self/task"))
@@ -89,7 +88,10 @@ class ForkServer:
         self.control.settimeout(None)
         try:
             self.control.connect(SOCKET)
+        except ConnectionRefusedError:
+            os._exit(1)  # mcprace was killed.
         except OSError:
+            # It has chosen another process, whose child this one is.
             self.control.close()
             return
         try:
@@ -110,7 +112,8 @@ class ForkServer:
 
     def serve(self) -> None:
         cwd, forks = os.getcwd(), 0
-        logs = {number: name for number, name in descriptors().items() - self.our_descriptors.items() if is_log(number, name)}
+        opened = descriptors().items() - self.our_descriptors.items()
+        logs = {number: name for number, name in opened if is_log(number, name)}
         while True:
             self.await_order()  # start
             if forks == 1:
@@ -143,7 +146,6 @@ class ForkServer:
             opened = os.open(name, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666)
             os.dup2(opened, number, inheritable=os.get_inheritable(number))
             os.close(opened)
-        self.greet()
         if first:
             self.note_imports()
 
@@ -187,9 +189,9 @@ class ForkServer:
             raise EOFError
 
 
-def install(is_own: Callable[[str], bool], greet: Callable[[], None]) -> None:
-    """Each fork calls `greet`. `asyncio.run` is among the fork points for the sake of loops that are not asyncio's own."""
-    server = ForkServer(is_own, greet)
+def install(is_own: Callable[[str], bool]) -> None:
+    """`asyncio.run` is among the fork points for the sake of loops that are not asyncio's own."""
+    server = ForkServer(is_own)
 
     def forking(real: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(real)

@@ -16,6 +16,9 @@ const OWN_FILES = path.join(__dirname, "own-files");
 const lives = new Int32Array(new SharedArrayBuffer(4));
 const runMain = modules.runMain;
 
+/** The own files that have passed the loader's hooks. */
+const ownImports = () => (fs.existsSync(OWN_FILES) ? fs.readFileSync(OWN_FILES, "utf8").split("\n") : []);
+
 /** @param {string} entry @param {net.Socket} control */
 function serve(entry, control) {
   const root = /^.*\/node_modules\/(@[^/]+\/)?[^/]+\//.exec(fs.existsSync(entry) ? fs.realpathSync(entry) : entry)?.[0] ?? "";
@@ -25,7 +28,6 @@ function serve(entry, control) {
   let life;
   /** @type {NodeJS.ProcessEnv | undefined} */
   let env;
-  let hazard = "";
 
   /** @param {string} event @param {object} [details] */
   const say = (event, details) => control.write(JSON.stringify({ event, runtime: "node", pid: process.pid, ...details }) + "\n");
@@ -54,19 +56,22 @@ function serve(entry, control) {
     const added = globalNames().filter((name) => !firstGlobals.has(name));
     // The own ES modules are known from the second life on.
     if (added.length === 0 || lives[0] === 0) return "";
-    const loaded = fs.existsSync(OWN_FILES) ? fs.readFileSync(OWN_FILES, "utf8").split("\n") : [];
-    const sources = [...new Set([...loaded, ...ownCommonJs()])].filter((file) => fs.existsSync(file)).map((file) => fs.readFileSync(file, "utf8"));
+    const sources = [...new Set([...ownImports(), ...ownCommonJs()])].filter((file) => fs.existsSync(file)).map((file) => fs.readFileSync(file, "utf8"));
     const named = added.find((name) => sources.some((source) => source.includes(name)));
     for (const name of added) firstGlobals.add(name);
     return named ? `the global ${named}` : "";
+  }
+
+  /** `require` passes the loader's hooks by, so such a module would keep its state. */
+  function requiredEsModule() {
+    return ownCommonJs().some((file) => isModuleNamespaceObject(require.cache[file]?.exports)) ? "an ES module that is loaded by require" : "";
   }
 
   /** @param {Order} order */
   async function end({ boundary }) {
     life?.detach();
     say("detached");
-    hazard ||= (await life?.end(boundary)) || ownGlobal();
-    if (ownCommonJs().some((file) => isModuleNamespaceObject(require.cache[file]?.exports) && !listed(file))) hazard ||= "an ES module that it required";
+    const hazard = (await life?.end(boundary)) || ownGlobal() || requiredEsModule();
     if (!hazard && lives[0] === 0) {
       // Only now, since the loader's thread would slow down the loading of every library.
       const loader = url.pathToFileURL(path.join(__dirname, "reload-loader.cjs"));
@@ -75,9 +80,6 @@ function serve(entry, control) {
     await new Promise((written) => process.stdout.write(boundary, written));
     say(hazard ? "unsafe" : "ended", { why: hazard });
   }
-
-  /** @param {string} file */
-  const listed = (file) => fs.existsSync(OWN_FILES) && fs.readFileSync(OWN_FILES, "utf8").split("\n").includes(file);
 
   require("node:readline")
     .createInterface({ input: control })
@@ -91,8 +93,10 @@ function serve(entry, control) {
       // Out of this handler, so that an error of the server's is as uncaught as at a launch.
       setImmediate(start, order);
     });
-  // mcprace is gone, or has chosen another process.
-  control.on("close", () => (env ? process.kill(process.pid, "SIGKILL") : life || runMain(entry)));
+  // With no socket, mcprace has chosen another process, whose child this one is. Any other end means that it is gone.
+  let chosenAnother = false;
+  control.on("error", (/** @type {NodeJS.ErrnoException} */ error) => (chosenAnother = error.code === "ENOENT"));
+  control.on("close", () => (chosenAnother ? runMain(entry) : process.kill(process.pid, "SIGKILL")));
   say("loaded");
 }
 
@@ -100,6 +104,6 @@ function serve(entry, control) {
 Object.assign(modules, {
   runMain(entry = process.argv[1]) {
     Object.assign(modules, { runMain });
-    serve(entry, net.connect(path.join(__dirname, "reset")).on("error", () => {}));
+    serve(entry, net.connect(path.join(__dirname, "reset")));
   },
 });

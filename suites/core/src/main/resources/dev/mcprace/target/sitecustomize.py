@@ -35,5 +35,5 @@ files.install()
 threads.install()
 loops.install()
 if os.path.exists(os.path.join(HERE, "reset")):
-    __import__("mcprace_fork").install(source.is_own, connect)
+    __import__("mcprace_fork").install(source.is_own)
 load_the_users_own()
