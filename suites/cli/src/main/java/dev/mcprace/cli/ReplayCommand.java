@@ -47,8 +47,8 @@ final class ReplayCommand extends ServerCommand {
     @Parameters(index = "1..*", paramLabel = "COMMAND", description = "A server to use in place of the saved one.")
     List<String> command = new ArrayList<>();
 
-    @Option(names = "--times", paramLabel = "N", description = "How often to run it (default: 20).")
-    int times = 20;
+    @Option(names = "--times", paramLabel = "N", description = "How often to run it (default: a forced schedule once, else by its hit rate).")
+    @Nullable Integer times;
 
     @Option(names = "--trust", description = "Run the commands inside a finding that this user did not save.")
     boolean trust;
@@ -64,7 +64,7 @@ final class ReplayCommand extends ServerCommand {
 
     @Override
     public Integer call() {
-        if (times < 1) {
+        if (times != null && times < 1) {
             throw new SetupException("--times must be at least 1");
         }
         Configuration configuration = settingsFile == null ? null : new Configuration(settingsFile);
@@ -132,6 +132,7 @@ final class ReplayCommand extends ServerCommand {
                         finding.scenario(),
                         finding.profiles(),
                         finding.transport(),
+ finding.hitRate(),
                         foreign.contains(finding)),
                 times,
                 progress);

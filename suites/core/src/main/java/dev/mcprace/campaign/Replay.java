@@ -18,7 +18,10 @@ import dev.mcprace.confirm.Finding;
 import dev.mcprace.confirm.Holds;
 import dev.mcprace.confirm.Tester;
 import dev.mcprace.confirm.Trial;
+import dev.mcprace.confirm.HitRate;
+import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
+import org.jspecify.annotations.Nullable;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Transport;
 import dev.mcprace.learn.Discovery;
@@ -45,7 +48,10 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Runs a saved scenario again and again, and counts how often its fault shows. */
+/**
+ * Runs a saved scenario again. One try decides a schedule that a hook forces, if the fault shows. If it does not, an edit may
+ * only have moved the lines, so every schedule of the pair is tried. What no hook can force is sampled.
+ */
 public final class Replay {
     /**
      * What is replayed.
@@ -59,6 +65,7 @@ public final class Replay {
             Scenario scenario,
             Profiles profiles,
             Transport transport,
+            @Nullable HitRate hitRate,
             boolean foreign) {}
 
     private final Settings settings;
@@ -66,7 +73,8 @@ public final class Replay {
     private final List<Counterexample> seen = new ArrayList<>();
     private final List<Exchange> raced = new ArrayList<>();
     private final List<Doubt> doubts = new ArrayList<>();
-    private List<Scenario> points = List.of();
+    private Holds.Sweep sweep = Holds.Sweep.NONE;
+    private int reached;
     private int runs;
 
     private Replay(Settings settings, Case saved) {
@@ -88,7 +96,8 @@ public final class Replay {
                 results, results.stream().mapToLong(CampaignResult::millis).sum());
     }
 
-    public static CampaignResult run(World world, Settings settings, Case saved, int times, Progress progress) {
+    /** With no number of times, it chooses one. */
+    public static CampaignResult run(World world, Settings settings, Case saved, @Nullable Integer times, Progress progress) {
         Scenario scenario = saved.scenario;
         settings.requireSafeWrites(scenario.writes());
         if (!settings.target().launched() && scenario.steps().stream().anyMatch(Step::needsLaunch)) {
@@ -129,7 +138,7 @@ public final class Replay {
                     replay.doubts,
                     Map.of(),
                     replay.seen.isEmpty()
-                            ? List.of(saved.kind.rule().id() + " was reproduced 0 of " + replay.runs + " times.")
+                            ? List.of(saved.kind.rule().id() + " was reproduced 0 of " + replay.runs + (replay.runs == 1 ? " time." : " times.") + replay.assurance())
                             : List.of(),
                     List.of(),
                     new Pairs(),
@@ -148,7 +157,7 @@ public final class Replay {
                 : discovery.first();
     }
 
-    private void repeat(Runner runner, int times, Stats stats, Progress progress) {
+    private void repeat(Runner runner, @Nullable Integer times, Stats stats, Progress progress) {
         Scenario scenario = saved.scenario;
         Profiles profiles =
                 saved.profiles.with(saved.profiles.hints().plus(settings.state().hints()));
@@ -157,10 +166,10 @@ public final class Replay {
         Scenario held = scenario;
         // A fault that costs a timeout each time needs no twenty of them once it has shown.
         Deadline enough = runner.world().clock().in(settings.untilDone() ? Duration.ofMinutes(1) : settings.time());
-        for (;
-                runs < times && doubts.isEmpty() && (seen.isEmpty() || !(enough.passed() || settings.failFast()));
+        for (int wanted = 1;
+                runs < wanted && doubts.isEmpty() && (seen.isEmpty() || !(enough.passed() || settings.failFast()));
                 runs++) {
-            progress.status("replay " + (runs + 1) + " of " + times, stats, Math.min(1, seen.size()));
+            progress.status("replay " + (runs + 1) + " of " + wanted, stats, Math.min(1, seen.size()));
             Optional<Trial> trial = tester.again(
                     held,
                     seen.isEmpty() && saved.kind.rule().family().equals("liveness") ? Patience.FULL : Patience.BRIEF,
@@ -186,7 +195,15 @@ public final class Replay {
                     .filter(call -> call.isToolCall() && call.reply().isPresent())
                     .toList());
             shown(trial.get()).ifPresent(found -> seen.add(new Counterexample(found, evidence)));
-            held = seen.isEmpty() ? nextHold(tester, scenario) : held;
+            boolean forced = evidence.history().did(Action.HOLD);
+            if (!seen.isEmpty()) {
+                wanted = times != null ? times : forced ? 0 : HitRate.LEAST_TRIES;
+                continue;
+            }
+            reached += forced && runs > 0 && runs <= sweep.schedules().size() ? 1 : 0;
+            sweep = runs == 0 ? Holds.sweep(tester, scenario) : sweep;
+            wanted = triesBeforeAPass(times, enough.passed());
+            held = afterMiss();
         }
         if (seen.isEmpty()
                 && !raced.isEmpty()
@@ -197,10 +214,50 @@ public final class Replay {
         }
     }
 
-    /** An edit moves the lines, and a hold or a kill in the wrong place would pass for a fix. So all points take turns. */
-    private Scenario nextHold(Tester tester, Scenario scenario) {
-        points = points.isEmpty() ? Holds.variants(tester, scenario) : points;
-        return points.isEmpty() ? scenario.holding(null) : points.get(runs % points.size());
+    /** The sweep is never cut short, since a hold or a kill in the wrong place would pass for a fix. */
+    private int triesBeforeAPass(@Nullable Integer times, boolean late) {
+        int swept = sweep.schedules().size();
+        int samples = times != null
+                ? times
+                : sweep.complete()
+                        ? 2
+                        : late || saved.hitRate == null || isHeld() ? HitRate.LEAST_TRIES : saved.hitRate.triesNeeded();
+        return (isHeld() && !sweep.complete()) || times != null ? Math.max(swept + 1, samples) : swept + samples;
+    }
+
+    private boolean isHeld() {
+        return saved.scenario.hold().isPresent() || saved.scenario.steps().stream().anyMatch(Step.Kill.class::isInstance);
+    }
+
+    /** Each schedule in turn, and the calls together. A race that luck has found gets its further tries as it was. */
+    private Scenario afterMiss() {
+        List<Scenario> schedules = sweep.schedules();
+        int turn = isHeld() ? runs % (schedules.size() + 1) : runs;
+        return turn < schedules.size() ? schedules.get(turn) : saved.scenario.holding(null);
+    }
+
+    /** What a replay that showed nothing is worth. */
+    private String assurance() {
+        if (!doubts.isEmpty()) {
+            return "";
+        }
+        if (sweep.complete() && runs > sweep.schedules().size()) {
+            return sweep.schedules().isEmpty()
+                    ? " Neither call waits for anything now."
+                    : " Those tries cover every single preemption of its calls, of which there are " + reached + ".";
+        }
+        if (saved.scenario.hold().isPresent()) {
+            return reached > 0
+                    ? " A call was held at " + reached + " points. The rest was left to timing."
+                    : " It was found with a hold, and no hook could hold a call now, so this pass proves little.";
+        }
+        HitRate rate = saved.hitRate;
+        if (rate == null || isHeld()) {
+            return "";
+        }
+        long percent = (long) Math.floor(100 * (1 - rate.chanceToHide(runs - sweep.schedules().size())));
+        return " It showed in " + rate.hits() + " of " + rate.tries() + " tries when it was found, so these would have shown it"
+                + " with a chance of " + Math.min(99, percent) + "%.";
     }
 
     private List<Finding> findings() {

@@ -4,7 +4,11 @@ import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.TraceEntry;
+import dev.mcprace.history.TraceEntry.Await;
 import dev.mcprace.history.TraceEntry.Kind;
+import dev.mcprace.scenario.Call;
+import java.util.Locale;
+import java.util.stream.IntStream;
 import dev.mcprace.scenario.Step;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -13,8 +17,12 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** What the calls of a held or killed scenario did inside the server, line by line. The last is the line to fix. */
-public record Interleaving(List<Move> moves) {
+/**
+ * What the calls of a held or killed scenario did inside the server, line by line.
+ *
+ * @param culprit the move whose line is the one to fix
+ */
+public record Interleaving(String sentence, List<Move> moves, Move culprit) {
     /** One clause of the story, such as "A read notes.json", with its place in the source. */
     public record Move(String what, String file, int line) {
         @Override
@@ -33,10 +41,76 @@ public record Interleaving(List<Move> moves) {
         Event.Traced held = all.get(at);
         String first = evidence.scenario().nameOf(held.call());
         if (!evidence.history().did(Action.HOLD)) {
-            return Optional.of(
-                    new Interleaving(List.of(move(first + " was interrupted as it wrote " + place(held), held))));
+            return Optional.of(inTurn(List.of(move(first + " was interrupted as it wrote " + place(held), held))));
         }
-        return Optional.of(new Interleaving(lostWrite(evidence, all, at).orElseGet(() -> paused(evidence, all, at))));
+        TraceEntry entry = held.entry();
+        return lostWrite(evidence, all, at)
+                .map(Interleaving::inTurn)
+                .or(() -> Optional.of(
+                        entry.kind() == Kind.WAIT && entry.truncates()
+                                ? inTurn(List.of(
+                                        move(first + " emptied " + place(held), held),
+                                        new Move(others(evidence) + " ran meanwhile", "", 0),
+                                        move(first + " then filled it", held)))
+                                : entry.kind() == Kind.WAIT || entry.kind() == Kind.READ
+                                        ? waited(evidence, held)
+                                        : inTurn(paused(evidence, all, at))));
+    }
+
+    /** The last move is the culprit. */
+    private static Interleaving inTurn(List<Move> moves) {
+        return new Interleaving(
+                moves.stream().map(Move::toString).collect(Collectors.joining("; ", "", ".")),
+                moves,
+                moves.get(moves.size() - 1));
+    }
+
+    private static Interleaving waited(Evidence evidence, Event.Traced held) {
+        TraceEntry entry = held.entry();
+        String first = evidence.scenario().nameOf(held.call());
+        List<Await> awaits = entry.awaits() == null || entry.awaits().isEmpty()
+                ? List.of(new Await(entry.file(), entry.line(), "", 0))
+                : entry.awaits();
+        Await culprit = awaitToFix(awaits, evidence.scenario().call(held.call()).map(Call::subject).orElse(""));
+        Await innermost = awaits.get(awaits.size() - 1);
+        Move waited = new Move(first + " waited", culprit.file(), culprit.line());
+        List<Move> moves = new ArrayList<>(List.of(waited));
+        String sentence = waited.toString();
+        if (!innermost.equals(culprit)) {
+            moves.add(new Move("for the await", innermost.file(), innermost.line()));
+            sentence += ", " + moves.get(1);
+        }
+        Move meanwhile = new Move(others(evidence) + " ran meanwhile", "", 0);
+        Move wentOn = new Move(first + " went on", culprit.next() == 0 ? "" : culprit.file(), culprit.next());
+        moves.addAll(List.of(meanwhile, wentOn));
+        return new Interleaving(sentence + ". " + meanwhile + ". " + wentOn + ".", moves, waited);
+    }
+
+    /**
+     * The await nearest to the tool's handler after which its function still does something. Those further in are mostly
+     * helpers, such as a sleep. A function with the tool's name is taken for the handler, and those around it for plumbing.
+     */
+    static Await awaitToFix(List<Await> outermostFirst, String tool) {
+        int handler = IntStream.range(0, outermostFirst.size())
+                .filter(i -> !tool.isEmpty() && letters(outermostFirst.get(i).function()).contains(letters(tool)))
+                .findFirst()
+                .orElse(-1);
+        return outermostFirst.stream()
+                .skip(Math.max(0, handler))
+                .filter(await -> await.next() > 0)
+                .findFirst()
+                .orElse(outermostFirst.get(handler < 0 ? outermostFirst.size() - 1 : handler));
+    }
+
+    private static String letters(String name) {
+        return name.replaceAll("[-_. ]", "").toLowerCase(Locale.ROOT);
+    }
+
+    private static String others(Evidence evidence) {
+        return evidence.scenario().burst().stream()
+                .skip(1)
+                .map(call -> evidence.scenario().nameOf(call.label()))
+                .collect(Collectors.joining(" and "));
     }
 
     /** The file that another call wrote while the first was held, and that the first wrote afterwards. */
@@ -69,10 +143,7 @@ public record Interleaving(List<Move> moves) {
     private static List<Move> paused(Evidence evidence, List<Event.Traced> all, int at) {
         Event.Traced held = all.get(at);
         String first = evidence.scenario().nameOf(held.call());
-        String others = evidence.scenario().burst().stream()
-                .skip(1)
-                .map(call -> evidence.scenario().nameOf(call.label()))
-                .collect(Collectors.joining(" and "));
+        String others = others(evidence);
         List<Move> moves = new ArrayList<>();
         String since = evidence.scenario().hold().map(Step.Hold::since).orElse("");
         int start = (int) all.stream()
@@ -111,10 +182,6 @@ public record Interleaving(List<Move> moves) {
     }
 
     public Optional<Move> toFix() {
-        return Optional.of(moves.get(moves.size() - 1)).filter(move -> !move.file.isEmpty());
-    }
-
-    public String sentence() {
-        return moves.stream().map(Move::toString).collect(Collectors.joining("; ", "", "."));
+        return Optional.of(culprit).filter(move -> !move.file.isEmpty());
     }
 }

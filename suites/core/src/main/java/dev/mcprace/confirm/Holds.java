@@ -4,6 +4,7 @@ import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.TraceEntry;
+import dev.mcprace.model.CallClass;
 import dev.mcprace.model.Traces;
 import dev.mcprace.run.Patience;
 import dev.mcprace.scenario.Call;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 
@@ -25,36 +27,69 @@ public final class Holds {
 
     private Holds() {}
 
-    /** The scenario with its hold or its kill at each point that the server has now. Empty if it has neither. */
-    public static List<Scenario> variants(Tester tester, Scenario scenario) {
+    /**
+     * The schedules of a scenario on the server as it is now.
+     *
+     * @param complete whether they are all single preemptions of its calls, so that timing could add none
+     */
+    public record Sweep(List<Scenario> schedules, boolean complete) {
+        public static final Sweep NONE = new Sweep(List.of(), false);
+    }
+
+    /** A kill is tried at each write. Of a pair, each call is held at each of its points. */
+    public static Sweep sweep(Tester tester, Scenario scenario) {
         Optional<Step.Kill> kill = scenario.overlap().stream()
                 .filter(Step.Kill.class::isInstance)
                 .map(Step.Kill.class::cast)
                 .filter(step -> !step.point().isEmpty())
                 .findFirst();
-        if (scenario.hold().isEmpty() && kill.isEmpty()) {
-            return List.of();
+        if (kill.isPresent()) {
+            return new Sweep(kills(tester, scenario, kill.get().politely()), false);
         }
+        Scenario plain = scenario.holding(null);
+        List<Call> calls = plain.burst();
+        boolean pair = isOneSend(plain) && calls.size() == 2;
+        if (scenario.hold().isEmpty() && !(pair && scenario.oracle().comparesRuns() && tester.runner().hooked())) {
+            return Sweep.NONE;
+        }
+        List<Scenario> schedules = new ArrayList<>();
+        boolean complete = pair;
+        for (Scenario order : pair
+                ? List.of(plain, plain.overlapping(((Step.Send) plain.overlap().get(0)).with(List.of(calls.get(1), calls.get(0)))))
+                : List.of(plain)) {
+            List<TraceEntry> trace = freshTrace(tester, order);
+            Traces.holdPoints(trace).forEach(point -> schedules.add(order.holding(Step.Hold.at(point))));
+            complete &= !Set.of(CallClass.THREADS, CallClass.UNKNOWN).contains(Traces.classOf(trace));
+        }
+        return new Sweep(schedules, complete);
+    }
+
+    private static List<Scenario> kills(Tester tester, Scenario scenario, boolean politely) {
         Scenario plain = scenario.overlapping(scenario.overlap().stream()
                 .filter(step -> !(step instanceof Step.Kill))
                 .toList());
-        List<TraceEntry> trace = tester.traced(plain).map(Holds::traceOfFirst).orElse(List.of());
-        return kill.isEmpty()
-                ? Traces.holdPoints(trace).stream()
-                        .map(point -> scenario.holding(Step.Hold.at(point)))
-                        .toList()
-                : trace.stream()
-                        .filter(entry -> entry.kind() == TraceEntry.Kind.WRITE
-                                && !entry.point().isEmpty())
-                        .flatMap(entry -> Stream.of(Step.Moment.TRUNCATED, Step.Moment.BEFORE)
-                                .filter(moment -> moment == Step.Moment.BEFORE || entry.truncates())
-                                .map(moment -> plain.around(
-                                        List.of(new Step.Kill(
-                                                moment,
-                                                entry.point(),
-                                                kill.get().politely())),
-                                        List.of())))
-                        .toList();
+        return freshTrace(tester, plain).stream()
+                .filter(entry -> entry.kind() == TraceEntry.Kind.WRITE && !entry.point().isEmpty())
+                .flatMap(entry -> Stream.of(Step.Moment.TRUNCATED, Step.Moment.BEFORE)
+                        .filter(moment -> moment == Step.Moment.BEFORE || entry.truncates())
+                        .map(moment -> plain.around(List.of(new Step.Kill(moment, entry.point(), politely)), List.of())))
+                .toList();
+    }
+
+    /** That of the first call, on a server that is prepared as it is for a replay. */
+    private static List<TraceEntry> freshTrace(Tester tester, Scenario scenario) {
+        return tester.again(
+                        scenario.holding(Step.Hold.NOWHERE).observing(List.of()).judgedBy(Oracle.REPLIES), Patience.BRIEF, true)
+                .map(Holds::traceOfFirst)
+                .orElse(List.of());
+    }
+
+    private static boolean isOneSend(Scenario scenario) {
+        return scenario.oracle() != Oracle.CRASH
+                && scenario.overlap().size() == 1
+                && scenario.overlap().get(0) instanceof Step.Send send
+                && !send.awkward()
+                && !scenario.start().twoProcesses();
     }
 
     private static List<String> pointsIn(Trial trial) {
@@ -114,14 +149,11 @@ public final class Holds {
 
     static Optional<Counterexample> pin(Tester tester, Counterexample seen, Deadline deadline) {
         Scenario scenario = seen.scenario();
-        boolean suits = (seen.suspicion().proof() == Proof.SERIAL_RUNS
-                        || seen.suspicion().rule() == Rule.BROKEN_INVARIANT)
-                && scenario.oracle().comparesRuns()
-                && scenario.oracle() != Oracle.CRASH
-                && scenario.overlap().size() == 1
-                && scenario.overlap().get(0) instanceof Step.Send send
-                && !send.awkward()
-                && !scenario.start().twoProcesses();
+        Rule rule = seen.suspicion().rule();
+        boolean suits = isOneSend(scenario)
+                && (rule == Rule.ERROR_UNDER_OVERLAP
+                        || (scenario.oracle().comparesRuns()
+                                && (seen.suspicion().proof() == Proof.SERIAL_RUNS || rule == Rule.BROKEN_INVARIANT)));
         if (!suits || !tester.runner().hooked()) {
             return Optional.empty();
         }
@@ -141,7 +173,7 @@ public final class Holds {
         return Optional.empty();
     }
 
-    /** Each of the likeliest calls ahead of each other one. */
+    /** Each of the likeliest calls ahead of each other one. A read is held too, since it may fill a cache. */
     private static List<Scenario> pairs(Counterexample seen) {
         Scenario scenario = seen.scenario();
         List<Call> suspects = scenario.burst().stream()
@@ -151,7 +183,7 @@ public final class Holds {
         List<Scenario> pairs = new ArrayList<>();
         for (Call held : suspects) {
             for (Call other : suspects) {
-                if (held.solo().writes() && !held.equals(other)) {
+                if (!held.equals(other)) {
                     Scenario pair = scenario.overlapping(Step.Send.of(held, other));
                     pairs.add(Slices.withoutOrphans(pair));
                 }

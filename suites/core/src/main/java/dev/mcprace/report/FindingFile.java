@@ -1,5 +1,8 @@
 package dev.mcprace.report;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.mcprace.confirm.HitRate;
+import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
@@ -33,7 +36,8 @@ public record FindingFile(
         TargetSpec target,
         Transport transport,
         Scenario scenario,
-        Profiles profiles) {
+        Profiles profiles,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable HitRate hitRate) {
     private static final String KIND = "finding";
 
     static ObjectNode render(
@@ -73,7 +77,7 @@ public record FindingFile(
                 secrets.withhold(target),
                 transport,
                 counterexample.scenario(),
-                profilesOf(counterexample.evidence()))));
+                profilesOf(counterexample.evidence()), null)));
         Stream.of("target", "scenario").forEach(part -> json.set(part, secrets.named(json.path(part))));
         return (ObjectNode) secrets.scrub(json);
     }

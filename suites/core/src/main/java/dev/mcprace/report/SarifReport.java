@@ -112,8 +112,10 @@ final class SarifReport {
         Grading grading = outcome.settings().grading();
         Markup markup = new Markup(secrets);
         Optional<Interleaving> inside = Interleaving.of(finding.smallest().evidence());
+        // The line to fix comes last.
         List<ObjectNode> lines = inside.stream()
-                .flatMap(moves -> moves.moves().stream())
+                .flatMap(story -> Stream.concat(
+                        story.moves().stream().filter(move -> !move.equals(story.culprit())), Stream.of(story.culprit())))
                 .flatMap(move ->
                         SourcePaths.inRepository(move.file()).filter(uri -> new File(move.file()).isAbsolute()).stream()
                                 .map(uri -> location(uri, Math.max(1, move.line()))

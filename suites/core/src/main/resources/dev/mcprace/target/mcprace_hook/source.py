@@ -106,5 +106,9 @@ def following(node: ast.AST, line: int, afterwards: int) -> int:
     for block in blocks:
         for index, statement in enumerate(block):
             if statement.lineno <= line <= statement.end_lineno:
-                return following(statement, line, block[index + 1].lineno if index + 1 < len(block) else afterwards)
+                later = block[index + 1 : index + 2]
+                # A wrapper takes a result, and hands it on.
+                if isinstance(statement, ast.Assign) and later and isinstance(later[0], ast.Return):
+                    return 0
+                return following(statement, line, later[0].lineno if later else afterwards)
     return int(blocks[0][0].lineno) if isinstance(node, (ast.AsyncWith, ast.With)) else afterwards

@@ -66,7 +66,7 @@ function gatesOf(call, name, args) {
   } else if (access.kind === "write" || ((inState || state === "") && (access.kind || BY_NAME.includes(name)))) {
     gates.before = wait("", 2);
   }
-  if (inState && truncates && name === "writeFile") gates.amid = wait("amid ", 1);
+  if (inState && truncates && name === "writeFile") gates.amid = { ...wait("amid ", 1), path: path.relative(state, file), truncates };
   return gates;
 }
 

@@ -115,6 +115,8 @@ function nextLine({ file, line }) {
   for (const [index, text] of later.entries()) {
     const indent = text.search(/\S/);
     if (indent < 0 || indent > depth || /^\s*(\/[/*]|\*)/.test(text)) continue;
+    // A wrapper takes a result, and hands it on.
+    if (/=\s*await\b/.test(own) && /^\s*return\b/.test(text)) return 0;
     if (!/^\s*[)\]}]/.test(text)) return indent === depth ? line + index + 1 : 0;
     if (indent < depth) {
       // The end of a block leads on only if the block is a branch or a loop, and not a function.
