@@ -58,10 +58,10 @@ class LegalFramesTest {
             ServerModel model = new Learner(
                             runner,
                             endpoint,
-                            new Brief(settings.policy(), Hints.NONE, List.of(), null, false, Cases.NONE),
+                            new Brief(settings.policy(), Hints.NONE, List.of(), null, false, Cases.NONE, false),
                             1,
                             (run, profiles) -> {})
-                    .learn(Optional.empty(), settings.time(), world.clock().in(settings.time()))
+                    .learn(Optional.empty(), settings.time(), world.clock().in(settings.time()), (early, millis) -> {})
                     .model();
             Workloads.in(Set.of()).stream()
                     .flatMap(workload -> workload.generators(model).stream())

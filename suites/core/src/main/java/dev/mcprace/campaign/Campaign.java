@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +38,14 @@ public final class Campaign {
     /** Revisions share most of their code, so each further one gets this share of the spare time. */
     private static final double OTHER_REVISION_SHARE = 0.15;
 
+    private static final double EARLY_SHARE = 0.25;
+
     private static final int MOST_EARLY_SUSPECTS = 50;
+
+    /** The early races have found all that the run is wanted for, so learning need not go on. */
+    private static final class Satisfied extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
 
     private final Settings settings;
     private final Cases cases;
@@ -142,6 +150,8 @@ public final class Campaign {
             guard.check();
             searchAll(discovery, first, shared);
             PrivateData.account(users, () -> runner.world().hasRowPolicies(settings.target()), search.coverage);
+        } catch (Satisfied e) {
+            // The result says that it stopped early.
         } catch (Interrupted e) {
             interrupted = true;
         } catch (Workers.Lost lost) {
@@ -175,7 +185,7 @@ public final class Campaign {
     private void searchAll(Discovery discovery, Endpoint first, SharedModel shared) {
         search.turnTo(Costs.LEARNING);
         Learner.Learned learned = shared.get(earlier -> learner(first)
-                .learn(earlier, settings.time(), search.budget.searchEnds().share(LEARNING_SHARE)));
+                .learn(earlier, settings.time(), search.budget.searchEnds().share(LEARNING_SHARE), this::raceEarly));
         ServerModel model = learned.model();
         saved = learned.saved();
         search.coverage.notes.addAll(shared.notes);
@@ -186,6 +196,10 @@ public final class Campaign {
         if (!Workloads.protocolOnly(settings.suites())) {
             new ToolDuties(model, settings, racingState()).all().forEach(search.coverage.duties::add);
         }
+        search.stats.profiled(
+                model.state().traces().byTool().keySet().stream()
+                        .collect(Collectors.toMap(tool -> tool, model.state().traces()::classOf)),
+                0);
         Experiments main = queue(model, false);
         if (model.state().reset() == StateFacts.Reset.RESTART && runner.allowsSiblings()) {
             main.tester.keepInStep(
@@ -226,6 +240,21 @@ public final class Campaign {
         }
     }
 
+    /** Gives each write and each probe a first try while learning goes on. Only what that finds is kept, since the model is not whole. */
+    private void raceEarly(ServerModel model, long millis) {
+        Duties duties = Duties.of(new ToolDuties(model, settings, racingState()).all());
+        Experiments queue = new Experiments(workloads, model, runner, settings, duties, false);
+        search.work(
+                queue,
+                Experiments.Depth.FIRST_TRIES,
+                search.budget.searchEnds().share(EARLY_SHARE).within(millis));
+        if (search.stopped()) {
+            search.coverage.learned(model, queue.workloads());
+            throw new Satisfied();
+        }
+        search.turnTo(Costs.LEARNING);
+    }
+
     private boolean racingState() {
         return settings.policy().allowWrites() && Workloads.raceState(workloads);
     }
@@ -238,7 +267,8 @@ public final class Campaign {
                 state.operations(),
                 state.verify(),
                 settings.policy().allowWrites() && Workloads.needState(workloads),
-                cases);
+                cases,
+                workloads.stream().allMatch(UserScenarios.class::isInstance));
         // What goes wrong one call at a time is a fault too.
         return new Learner(runner, endpoint, brief, settings.seed(), (run, profiles) -> {
             search.status("learning the tools in " + endpoint.revision());

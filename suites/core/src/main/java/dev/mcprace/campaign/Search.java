@@ -136,7 +136,9 @@ final class Search {
         Trial trial = queue.tester.test(scenario, scenario.testsClient() ? Patience.BRIEF : findings.patience());
         entry.charge(runner.world().clock().nanos() - start);
         coverage.ran(trial);
-stats.profiled(Map.of(), trial.evidence().history().did(Action.HOLD) && trial.unknown().isEmpty() ? 1 : 0);
+        stats.profiled(
+                Map.of(),
+                trial.evidence().history().did(Action.HOLD) && trial.unknown().isEmpty() ? 1 : 0);
         entry.source.ran(trial, consider(queue.tester, trial));
         // A process whose quota is used up would let every later scenario pass.
         List<Exchange> calls = trial.evidence().exchanges(Call.labels(scenario.calls())).stream()

@@ -27,9 +27,9 @@ public final class Stats {
     private final Map<String, Long> scenariosByWorkload = new LinkedHashMap<>();
     private final Costs costs = new Costs();
     private final Map<String, CallClass> classes = new TreeMap<>();
-private long schedules;
-private long calls;
-private int overlap;
+    private long schedules;
+    private long calls;
+    private int overlap;
     private int toolOverlap;
     private boolean refusesOverlap;
 
@@ -86,7 +86,7 @@ private int overlap;
         other.scenariosByWorkload.forEach((workload, count) -> scenariosByWorkload.merge(workload, count, Long::sum));
         costs.add(other.costs.byKind(), other.costs.millisLeft());
         profiled(other.classes, other.schedules);
-calls += other.calls;
+        calls += other.calls;
         overlap = Math.max(overlap, other.overlap);
         toolOverlap = Math.max(toolOverlap, other.toolOverlap);
         refusesOverlap |= other.refusesOverlap;

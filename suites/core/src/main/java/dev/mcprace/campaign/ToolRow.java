@@ -1,5 +1,6 @@
 package dev.mcprace.campaign;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.mcprace.model.CallClass;
 import java.util.HashMap;
@@ -15,7 +16,8 @@ import java.util.function.Function;
  * @param callClass what a hook saw of its calls
  * @param reason why it is not done
  */
-public record ToolRow(String tool, boolean writes, @JsonProperty("class") CallClass callClass, Status status, String reason) {
+public record ToolRow(
+        String tool, boolean writes, @JsonProperty("class") CallClass callClass, Status status, String reason) {
     public enum Status {
         DONE,
         /** The user has left it out. */
@@ -38,7 +40,9 @@ public record ToolRow(String tool, boolean writes, @JsonProperty("class") CallCl
                 .filter(gap -> gap.duty().aboutTools())
                 .forEach(gap -> gaps.putIfAbsent(gap.subject(), gap));
         Map<String, ToolRow> rows = new TreeMap<>();
-        result.untestedTools().forEach((tool, why) -> rows.put(tool, new ToolRow(tool, false, CallClass.UNKNOWN, Status.WAIVED, why)));
+        result.untestedTools()
+                .forEach(
+                        (tool, why) -> rows.put(tool, new ToolRow(tool, false, CallClass.UNKNOWN, Status.WAIVED, why)));
         for (Duty duty : result.duties().all()) {
             if (duty.kind() == Duty.Kind.WRITE || duty.kind() == Duty.Kind.READ) {
                 String tool = duty.names().get(0);
@@ -47,7 +51,9 @@ public record ToolRow(String tool, boolean writes, @JsonProperty("class") CallCl
                         tool,
                         new ToolRow(
                                 tool,
-                                duty.kind() == Duty.Kind.WRITE, result.stats().classes().getOrDefault(tool, CallClass.UNKNOWN), duty.obstacle() == Duty.Obstacle.WITHHELD
+                                duty.kind() == Duty.Kind.WRITE,
+                                result.stats().classes().getOrDefault(tool, CallClass.UNKNOWN),
+                                duty.obstacle() == Duty.Obstacle.WITHHELD
                                         ? Status.WITHHELD
                                         : gap == null ? Status.DONE : Status.GAP,
                                 gap == null ? duty.detail() : reason.apply(gap)));

@@ -127,6 +127,9 @@ public final class Confirmation {
     }
 
     private Optional<Result> settle(Counterexample reproduced) {
+        if (kind.proof() == Proof.FRAMES && kind.severity() == Severity.WARNING && !strategy.mustRecur()) {
+            return Optional.of(confirmed(shrink(reproduced)));
+        }
         return Stream.of(Holds.widened(tester, shrink(reproduced), allowance()), reproduced)
                 .distinct()
                 .flatMap(candidate -> test(candidate).stream())
@@ -331,6 +334,9 @@ public final class Confirmation {
                 .mapToLong(scenario -> scenario.calls().size())
                 .sum();
         Run.Age age = repetitions.youngest().calls() > 0 ? repetitions.youngest() : new Run.Age(calls, 0, earlier);
+        if (kind.proof() == Proof.SOLO_CALLS) {
+            return controls.thoroughly(seen, QUICK_TRIES, Run.Age.NEW);
+        }
         if (strategy.control() == Strategy.Control.LEGAL) {
             double rate = Math.max(1, repetitions.hits()) / (repetitions.attempts() + 2.0);
             return controls.thoroughly(

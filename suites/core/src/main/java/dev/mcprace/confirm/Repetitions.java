@@ -34,8 +34,9 @@ final class Repetitions {
     Optional<Counterexample> untilShown(
             Scenario scenario, int tries, Deadline deadline, Patience patience, boolean careful) {
         for (int i = 0; i < tries && !runEnds.passed() && !slow && (i == 0 || !deadline.passed()); i++) {
-            Optional<Trial> trial =
-                    tester.again(Slices.withLastingSetUp(scenario, first.scenario()), new Mode(patience, careful, true, first.suspicion().rule() == Rule.STAYS_BROKEN));
+            Optional<Trial> trial = tester.again(
+                    Slices.withLastingSetUp(scenario, first.scenario()),
+                    new Mode(patience, careful, true, first.suspicion().rule() == Rule.STAYS_BROKEN));
             attempts++;
             trial.ifPresent(this::note);
             Optional<Counterexample> seen = trial.flatMap(made -> made.shows(first.suspicion()));

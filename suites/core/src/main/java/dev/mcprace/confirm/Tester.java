@@ -56,7 +56,9 @@ public final class Tester {
                 lockstep = null;
             }
         }
-        return run(runner.spec().isolated() || !scenario.writes() ? scenario : renewed(scenario), new Mode(patience, false, true));
+        return run(
+                runner.spec().isolated() || !scenario.writes() ? scenario : renewed(scenario),
+                new Mode(patience, false, true));
     }
 
     /** Runs it once more. Empty if the target would not even open a connection. */
@@ -136,6 +138,6 @@ public final class Tester {
     }
 
     private Trial run(Scenario scenario, Mode mode) {
-return Trial.judged(runner.run(scenario, profiles, mode), profiles, oracle, mode.careful());
+        return Trial.judged(runner.run(scenario, profiles, mode), profiles, oracle, mode.careful());
     }
 }

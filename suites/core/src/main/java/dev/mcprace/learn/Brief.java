@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param operations the user's own HTTP requests and commands
  * @param verify a shell command that exits 0 if {dir} is intact
  * @param state whether writes will be raced for their effect on the state
-  * @param onlyCases whether only the user's own scenarios are run, so that no other tool need be learned
+ * @param onlyCases whether only the user's own scenarios are run, so that no other tool need be learned
  */
 public record Brief(
         Policy policy,
@@ -21,4 +21,5 @@ public record Brief(
         List<CallTemplate> operations,
         @Nullable String verify,
         boolean state,
-        Cases cases, boolean onlyCases) {}
+        Cases cases,
+        boolean onlyCases) {}

@@ -199,11 +199,11 @@ final class CallSearch {
 
     /** Cheap passes come first, and simple tools first in each, since the rest builds on what they get accepted. */
     void improve(Predicate<Tool> wanted, Deadline unhurried, Deadline last) {
-improve(wanted, unhurried, last, () -> false);
-}
+        improve(wanted, unhurried, last, () -> false);
+    }
 
-/** The interlude comes after the cheap passes. It says whether it has used the server, and so lost what they left. */
-void improve(Predicate<Tool> wanted, Deadline unhurried, Deadline last, BooleanSupplier interlude) {
+    /** The interlude comes after the cheap passes. It says whether it has used the server, and so lost what they left. */
+    void improve(Predicate<Tool> wanted, Deadline unhurried, Deadline last, BooleanSupplier interlude) {
         tools.stream()
                 .filter(tool -> wanted.test(tool) && policy.writes(tool) && trials.refused(tool) && !last.passed())
                 .forEach(tool -> {
@@ -272,10 +272,10 @@ void improve(Predicate<Tool> wanted, Deadline unhurried, Deadline last, BooleanS
         List<Tool> released = releaseErasers();
         released.forEach(quick.andThen(variations::vary));
         inOrder.addAll(released);
-if (interlude.getAsBoolean()) {
-soloCalls.startAnew(true);
-linker.rebuildState(simplestFirst(tools));
-}
+        if (interlude.getAsBoolean()) {
+            soloCalls.startAnew(true);
+            linker.rebuildState(simplestFirst(tools));
+        }
         if (target.throwaway() && policy.allowWrites() && goOn.getAsBoolean()) {
             linker.noteLuckyNumbers(inOrder);
         }
@@ -306,10 +306,12 @@ linker.rebuildState(simplestFirst(tools));
                 .filter(tool -> policy.writes(tool) && goOn.getAsBoolean())
                 .forEach(this::retryOnSomething);
         if (target.throwaway() && policy.allowWrites()) {
-            new Prerequisites(trials, soloCalls).find(inOrder, last);
+            new Prerequisites(trials, soloCalls).find(inOrder, simplestFirst(tools), last);
         }
         // A reply that only reads like a refusal may be none, so such a tool is watched and raced like any other.
-        tools.stream().filter(wanted.and(trials::refused)).forEach(tool -> trials.templates.addAll(
+        tools.stream()
+                .filter(wanted.and(trials::refused))
+                .forEach(tool -> trials.templates.addAll(
                         trials.complaining(tool).stream().limit(4).toList()));
     }
 
@@ -370,10 +372,11 @@ linker.rebuildState(simplestFirst(tools));
     }
 
     /** Looks further for the tools that were seen to do nothing. False if that found no new call. */
-    boolean relink(Predicate<String> idle, Deadline deadline) {
+    boolean relink(Predicate<Tool> wanted, Predicate<String> idle, Deadline deadline) {
         int before = trials.templates.size();
         simplestFirst(tools).stream()
-                .filter(tool -> !deadline.passed()
+                .filter(tool -> wanted.test(tool)
+                        && !deadline.passed()
                         && trials.accepted(tool).stream()
                                 .findFirst()
                                 .map(CallTemplate::key)
@@ -396,20 +399,28 @@ linker.rebuildState(simplestFirst(tools));
     }
 
     /** Adds the calls that only some workloads want, and says why the tools that are left were refused. */
-    List<CallTemplate> finish(Predicate<String> harmless, Deadline unhurried, Deadline last) {
+    List<CallTemplate> finish(Predicate<Tool> wanted, Predicate<String> harmless, Deadline unhurried, Deadline last) {
         Map<Tool, CallTemplate> plainest = new LinkedHashMap<>();
-        tools.forEach(tool -> trials.plainest(tool)
-                .ifPresent(template -> plainest.put(
-                        tool,
-                        CallTemplate.draft(
-                                template.method(),
-                                template.params(),
-                                template.sources(),
-                                template.solo().writes()))));
+        tools.stream()
+                .filter(wanted)
+                .forEach(tool -> trials.plainest(tool)
+                        .ifPresent(template -> plainest.put(
+                                tool,
+                                CallTemplate.draft(
+                                        template.method(),
+                                        template.params(),
+                                        template.sources(),
+                                        template.solo().writes()))));
         String remedy = unhurried.passed() ? Learner.SHORT_OF_TIME : "";
-        trials.templates.addAll(
-                new SpecialCalls(endpoint, soloCalls, harmless).find(plainest, trials.templates, unhurried, last));
-        tools.stream().filter(trials::refused).forEach(tool -> giveUpOn(tool, remedy));
+        trials.templates.addAll(new SpecialCalls(endpoint, soloCalls, harmless)
+                .find(
+                        plainest,
+                        trials.templates.stream()
+                                .filter(template -> plainest.keySet().stream().anyMatch(template::calls))
+                                .toList(),
+                        unhurried,
+                        last));
+        tools.stream().filter(wanted.and(trials::refused)).forEach(tool -> giveUpOn(tool, remedy));
         trials.templates.removeIf(template -> soloCalls.unusable(template.key()));
         return List.copyOf(trials.templates);
     }

@@ -480,15 +480,7 @@ final class Effects {
 
     /** Takes over the readers that an earlier run found. */
     void adopt(SavedModel model) {
-        observers.addAll(model.readers());
+        model.readers().stream().filter(reader -> !observers.contains(reader)).forEach(observers::add);
         sensitive.addAll(model.sensitive());
-    }
-
-    /** Takes over its writers too, which are then not watched again. */
-    void resume(SavedModel model) {
-        adopt(model);
-        watched.addAll(model.templates());
-        model.writers().stream().filter(writer -> !writer.is(CallTemplate.Trait.QUIET)).forEach(effective::add);
-        model.tools().footprints().forEach((tool, footprint) -> footprints.put(tool, new TreeSet<>(footprint)));
     }
 }

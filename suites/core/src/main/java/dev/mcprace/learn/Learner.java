@@ -1,5 +1,7 @@
 package dev.mcprace.learn;
 
+import dev.mcprace.base.Text;
+import dev.mcprace.catalog.Actions;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
 import dev.mcprace.generate.Arguments;
@@ -14,6 +16,7 @@ import dev.mcprace.model.SavedModel;
 import dev.mcprace.model.ServerModel;
 import dev.mcprace.model.StateFacts;
 import dev.mcprace.model.ToolFacts;
+import dev.mcprace.run.Access;
 import dev.mcprace.run.Mode;
 import dev.mcprace.run.Patience;
 import dev.mcprace.run.Run;
@@ -31,10 +34,14 @@ import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.ObjLongConsumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the model of a server in one revision. One instance learns once. */
 public final class Learner {
@@ -52,6 +59,9 @@ public final class Learner {
     private static final int MOST_ROUNDS = 4;
     private static final int MOST_NOTES = 12;
     private static final long MOST_RESTARTING_MILLIS = 20_000;
+
+    /** The thorough passes take several times as long as the cheap ones. Below this, waiting for them costs less than a first model. */
+    private static final long SLOW_LEARNING_MILLIS = 5000;
 
     private final ServerRunner runner;
     private final Endpoint endpoint;
@@ -129,126 +139,239 @@ public final class Learner {
     }
 
     /** The model, and what is kept of it for later runs. */
-    public record Learned(ServerModel model, SavedModel saved) {}
+    public record Learned(ServerModel model, @Nullable SavedModel saved) {}
 
-    /** Reuses the saved model if it still holds, and says so if it does not. */
-    public Learned learn(Optional<SavedModel> saved, Duration budget, Deadline deadline) {
+    /**
+     * Keeps what still holds of the saved model, and learns the rest.
+     *
+     * @param early races a first model, where learning is slow, for at most the given number of milliseconds
+     */
+    public Learned learn(
+            Optional<SavedModel> saved, Duration budget, Deadline deadline, ObjLongConsumer<ServerModel> early) {
+        long began = runner.world().clock().nanos();
         Deadline unhurried = deadline.share(0.45);
         Deadline last = deadline.share(0.75);
         search.begin(List.of(), unhurried, last);
-        Optional<String> stale = saved.flatMap(
-                model -> new Reuse(endpoint, brief, runner.spec(), search, solo, planners).objection(model, budget));
-        SavedModel model = saved.filter(unused -> stale.isEmpty()).orElseGet(() -> explore(budget, unhurried, last));
-        List<String> notes = new ArrayList<>(model.notes());
-        if (saved.isPresent()) {
-            notes.add(stale.map(why -> "The saved server model is stale, so the server was learned again: " + why + ".")
-                    .orElse("The saved server model was reused."));
-        }
+        Reuse reuse = new Reuse(endpoint, brief, runner.spec(), search, solo, planners);
+        Optional<String> stale = saved.flatMap(reuse::objection);
+        List<String> notes = new ArrayList<>();
+        SavedModel model;
         if (saved.isPresent() && stale.isEmpty()) {
-            effects.adopt(model);
+            Set<String> outdated = reuse.outdated(saved.get(), budget);
+            model = resume(saved.get().without(outdated), outdated, budget, unhurried, last);
+            notes.add("The saved server model was reused"
+                    + (outdated.isEmpty()
+                            ? "."
+                            : ", and these were learned again: " + Text.clip(String.join(", ", outdated), 200) + "."));
+        } else {
+            stale.ifPresent(
+                    why -> notes.add("The saved server model is stale, so the server was learned again: " + why + "."));
+            Set<String> named = brief.cases().allExamples().stream()
+                    .map(example -> example.call().subject())
+                    .collect(Collectors.toSet());
+            // The reads are needed to judge the user's scenarios by.
+            Predicate<String> wanted = name -> !brief.onlyCases()
+                    || named.contains(name)
+                    || endpoint.catalog()
+                            .tool(name)
+                            .filter(tool -> brief.policy().writes(tool) && !Wording.namedLikeARead(tool))
+                            .isEmpty();
+            model = explore(wanted, wanted, budget, unhurried, last, () -> raceEarly(began, early, unhurried));
         }
-        // A change in the server's code can change these and leave its catalogue as it was.
-        StateProbe.Measured state = new StateProbe(runner, solo, effects, watcher, planners, brief)
-                .measure(endpoint, brief.state() ? model.writers() : List.of(), model.templates());
-        notes.addAll(state.notes());
-        Profiles profiles = new Profiles(bare.tools(), model.shapes(), model.replies(), state.noise(), brief.hints());
-        return new Learned(
-                new ServerModel(
-                        endpoint,
-                        model.templates(),
-                        profiles,
-                        state.facts(),
-                        model.tools(),
-                        model.untested(),
-                        notes,
-                        brief.cases()),
-                model);
+        // What was learned for the user's scenarios alone must not pass for all that there is to learn.
+        return new Learned(measured(model, effects, watcher, notes), brief.onlyCases() ? null : model);
     }
 
-    private SavedModel explore(Duration budget, Deadline unhurried, Deadline last) {
-        brief.operations().forEach(search::require);
-        examples.learn(
-                Stream.concat(
-                                brief.cases().examples().stream(),
-                                brief.cases().scenarios().stream().flatMap(written -> written.examples().stream()))
+    /** A change in the server's code can change its lag, its noise and its reset, and leave its catalogue as it was. */
+    private ServerModel measured(SavedModel model, Effects watched, Watcher by, List<String> notes) {
+        StateProbe.Measured state = new StateProbe(runner, solo, watched, by, planners, brief)
+                .measure(endpoint, brief.state() ? model.writers() : List.of(), model.templates());
+        return new ServerModel(
+                endpoint,
+                model.templates(),
+                new Profiles(bare.tools(), model.shapes(), model.replies(), state.noise(), brief.hints()),
+                state.facts(),
+                model.tools(),
+                model.untested(),
+                Stream.of(model.notes(), notes, state.notes())
+                        .flatMap(List::stream)
                         .toList(),
-                example -> !example.recorded() || search.mayCall(example.call()),
-                last);
-        search.improve(tool -> true, unhurried, last);
+                brief.cases());
+    }
+
+    private SavedModel resume(
+            SavedModel kept, Set<String> outdated, Duration budget, Deadline unhurried, Deadline last) {
+        effects.adopt(kept);
+        if (outdated.isEmpty()) {
+            return kept;
+        }
+        search.trials.templates.removeIf(
+                template -> template.callsTool() && !outdated.contains(Actions.toolOf(template.tool())));
+        kept.templates().stream()
+                .filter(template -> template.callsTool() && template.accepted() && template.ordinary())
+                .forEach(search.trials.templates::add);
+        boolean newReads = outdated.stream()
+                .flatMap(name -> endpoint.catalog().tool(name).stream())
+                .anyMatch(tool -> !brief.policy().writes(tool) || Wording.namedLikeARead(tool));
+        return kept.plus(
+                explore(
+                        outdated::contains,
+                        name -> newReads || outdated.contains(name),
+                        budget,
+                        unhurried,
+                        last,
+                        () -> false),
+                outdated);
+    }
+
+    /**
+     * Where the cheap passes have already taken long, the thorough ones will take minutes. The calls that work by now are
+     * then watched on the side and raced first. False if the server was not used.
+     */
+    private boolean raceEarly(long began, ObjLongConsumer<ServerModel> early, Deadline deadline) {
+        long spent = runner.world().clock().millisSince(began);
+        if (spent < SLOW_LEARNING_MILLIS
+                || brief.onlyCases()
+                || !runner.spec().launched()
+                || !runner.spec().throwaway()) {
+            return false;
+        }
+        Watcher aside = new Watcher(this::thrifty, brief.hints(), runner.spec().hasStore());
+        Effects sofar = new Effects(this::thrifty, aside, search.soloCalls, planners, brief.policy(), true);
+        List<CallTemplate> templates = List.copyOf(search.trials.templates);
+        if (brief.state()) {
+            sofar.sort(
+                    CallTemplate.byTool(templates).stream()
+                            .map(own -> own.get(0))
+                            .toList(),
+                    deadline.within(spent / 2));
+        }
+        Access access = runner.access();
+        SavedModel first = saved(sofar, !sofar.effective().isEmpty(), templates, Map.of(), List.of(), 0);
+        early.accept(measured(first, sofar, aside, List.of()), 2 * spent);
+        runner.use(access);
+        return true;
+    }
+
+    /** Searches for the calls of some tools and watches those of some, each by name. */
+    private SavedModel explore(
+            Predicate<String> searched,
+            Predicate<String> watched,
+            Duration budget,
+            Deadline unhurried,
+            Deadline last,
+            BooleanSupplier interlude) {
+        Predicate<Tool> wanted = tool -> searched.test(tool.name());
+        Supplier<List<CallTemplate>> calls = () -> search.trials.templates.stream()
+                .filter(template -> !template.solo().writes() || watched.test(Actions.toolOf(template.tool())))
+                .toList();
+        brief.operations().forEach(search::require);
+        if (brief.cases().allExamples().stream()
+                .anyMatch(example -> searched.test(example.call().subject()))) {
+            examples.learn(
+                    brief.cases().allExamples(),
+                    example -> !example.recorded() || search.mayCall(example.call()),
+                    last);
+        }
+        search.improve(wanted, unhurried, last, interlude);
         new LateTools(solo, planners, endpoint)
-                .find(List.copyOf(search.trials.templates), last)
+                .find(calls.get(), last)
                 .forEach((bringer, tools) -> search.adopt(tools, bringer, unhurried, last));
         effects.lateTools.addAll(search.late);
         boolean watching = brief.state()
                 && search.trials.templates.stream()
                         .anyMatch(template -> template.solo().writes());
         if (watching) {
-            effects.sort(search.trials.templates, last);
-            for (int round = 0; round < MOST_ROUNDS && search.relink(effects::idle, unhurried); round++) {
-                effects.sort(search.trials.templates, last);
-            }
-            effects.dropLinkedAmounts(last);
-            effects.watchInOtherStates(search.trials.templates, last);
-            effects.watchAfterOthers(
-                    search.trials.templates,
-                    template -> search.isPrerequisite(template)
-                            || search.idleTools().meantToWrite(template),
-                    last);
-            if (runner.spec().throwaway() && restartingMillis < MOST_RESTARTING_MILLIS) {
-                new Amounts(solo, endpoint.catalog(), effects, planners)
-                        .find(search.trials.many() ? last.share(0.1) : last);
-            }
-            new Refusals(solo, effects, search.soloCalls, planners)
-                    .provoke(
-                            Stream.concat(
-                                            effects.effective().stream(),
-                                            effects.possibleReaders().stream()
-                                                    .filter(reader -> reader.callsTool() && reader.linked()))
-                                    .toList(),
-                            last);
+            watch(calls, wanted, unhurried, last);
         }
         boolean cutShort = unhurried.passed();
         List<String> notes = watching ? List.of() : search.idleTools().suspectedRefusals(effects::idle);
-        List<CallTemplate> templates =
-                search.finish(key -> watching && runner.spec().throwaway() && !effects.writes(key), unhurried, last);
-        Set<String> writing = templates.stream()
-                .filter(template -> watching && !effects.reads(template))
-                .map(CallTemplate::key)
-                .collect(Collectors.toSet());
-        Profiles profiles = search.soloCalls.log.profiles(bare, writing::contains);
-        return new SavedModel(
-                Reuse.fingerprint(endpoint, brief, runner.spec()),
-                cutShort ? budget.toMillis() : 0,
-                // Of a tool that was seen to write, the other calls were refused, whatever they said.
-                Stream.concat(
-                                templates.stream()
-                                        .filter(template -> !template.ordinary()
-                                                || !effects.writes(template.key())
-                                                || effects.effective().contains(template)),
-                                effects.effective().stream()
-                                        .filter(template -> templates.stream()
-                                                .noneMatch(known -> known.key().equals(template.key())
-                                                        && effects.effective().contains(known))))
-                        .toList(),
-                profiles.shapes(),
-                profiles.replies(),
-                watching ? effects.writers(templates) : List.of(),
-                watching ? effects.possibleReaders() : List.of(),
-                watching ? effects.sensitive() : Set.of(),
-                new ToolFacts(
-                        effects.footprints(),
-                        search.late,
-                        search.withheld,
-                        watching
-                                ? search.idleTools().idleWrites(effects.unproved(templates), effects::idle)
-                                : Map.of()),
-                search.untested,
+        List<CallTemplate> templates = search
+                .finish(wanted, key -> watching && runner.spec().throwaway() && !effects.writes(key), unhurried, last)
+                .stream()
+                .filter(template -> !template.solo().writes()
+                        || watched.test(Actions.toolOf(template.tool()))
+                        || search.late.stream().anyMatch(template::calls))
+                .toList();
+        return saved(
+                effects,
+                watching,
+                templates,
+                watching ? search.idleTools().idleWrites(effects.unproved(templates), effects::idle) : Map.of(),
                 Stream.of(
                                 notes.stream(),
                                 givenValues.unused(),
                                 examples.notes.stream().distinct().limit(MOST_NOTES))
                         .flatMap(some -> some)
-                        .toList());
+                        .toList(),
+                cutShort ? budget.toMillis() : 0);
+    }
+
+    private void watch(Supplier<List<CallTemplate>> calls, Predicate<Tool> wanted, Deadline unhurried, Deadline last) {
+        effects.sort(calls.get(), last);
+        for (int round = 0; round < MOST_ROUNDS && search.relink(wanted, effects::idle, unhurried); round++) {
+            effects.sort(calls.get(), last);
+        }
+        effects.dropLinkedAmounts(last);
+        effects.watchInOtherStates(calls.get(), last);
+        effects.watchAfterOthers(
+                calls.get(),
+                template ->
+                        search.isPrerequisite(template) || search.idleTools().meantToWrite(template),
+                last);
+        if (runner.spec().throwaway() && restartingMillis < MOST_RESTARTING_MILLIS) {
+            new Amounts(solo, endpoint.catalog(), effects, planners)
+                    .find(search.trials.many() ? last.share(0.1) : last);
+        }
+        new Refusals(solo, effects, search.soloCalls, planners)
+                .provoke(
+                        Stream.concat(
+                                        effects.effective().stream(),
+                                        effects.possibleReaders().stream()
+                                                .filter(reader -> reader.callsTool()
+                                                        && reader.linked()
+                                                        && wanted.test(reader.called())))
+                                .toList(),
+                        last);
+    }
+
+    private SavedModel saved(
+            Effects seen,
+            boolean watching,
+            List<CallTemplate> templates,
+            Map<String, String> idle,
+            List<String> notes,
+            long cutShortAtMillis) {
+        Set<String> writing = templates.stream()
+                .filter(template -> watching && !seen.reads(template))
+                .map(CallTemplate::key)
+                .collect(Collectors.toSet());
+        Profiles profiles = search.soloCalls.log.profiles(bare, writing::contains);
+        // Of a tool that was seen to write, the other calls were refused, whatever they said.
+        List<CallTemplate> kept = templates.stream()
+                .filter(template -> !template.ordinary()
+                        || !seen.writes(template.key())
+                        || seen.effective().contains(template))
+                .toList();
+        return new SavedModel(
+                Reuse.fingerprint(endpoint, brief, runner.spec()),
+                cutShortAtMillis,
+                // The call that had an effect may be one that only watching found.
+                Stream.concat(
+                                kept.stream(),
+                                seen.effective().stream()
+                                        .filter(template -> kept.stream()
+                                                .noneMatch(known -> known.ordinary()
+                                                        && known.key().equals(template.key()))))
+                        .toList(),
+                profiles.shapes(),
+                profiles.replies(),
+                watching ? seen.writers(templates) : List.of(),
+                watching ? seen.possibleReaders() : List.of(),
+                watching ? seen.sensitive() : Set.of(),
+                new ToolFacts(seen.footprints(), List.copyOf(search.late), search.withheld, idle),
+                search.untested,
+                notes);
     }
 
     /** The model in another revision. State does not depend on the revision, so it is left to the first. */
@@ -261,7 +384,7 @@ public final class Learner {
                 && !template.is(CallTemplate.Trait.GIVEN));
         search.begin(known, unhurried, last);
         search.improve(tool -> known.stream().noneMatch(template -> template.calls(tool)), unhurried, last);
-        List<CallTemplate> templates = search.finish(key -> false, unhurried, last);
+        List<CallTemplate> templates = search.finish(tool -> true, key -> false, unhurried, last);
         // Only a whole tool is known to have been accepted in the first revision.
         search.untested.keySet().removeIf(label -> !bare.tools().containsKey(label));
         Profiles own = search.soloCalls.log.profiles(bare, key -> false);

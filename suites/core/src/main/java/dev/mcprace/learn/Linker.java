@@ -103,7 +103,8 @@ final class Linker {
 
     /** A new process lacks whatever the refused tools have to come after. */
     void rebuildState(List<Tool> simplestFirst) {
-        simplestFirst.stream().filter(tool -> policy.writes(tool) && !Tool.erases(tool.label()))
+        simplestFirst.stream()
+                .filter(tool -> policy.writes(tool) && !Tool.erases(tool.label()))
                 .flatMap(tool -> trials.accepted(tool).stream().limit(2))
                 .filter(template -> !template.linked() && template.millis() < Trials.SLOW_MILLIS)
                 .forEach(soloCalls::perform);

@@ -18,7 +18,8 @@ import java.util.stream.Stream;
 record Prerequisites(Trials trials, SoloCalls soloCalls) {
     private static final int MOST = 6;
 
-    void find(List<Tool> simplestFirst, Deadline deadline) {
+    /** Of the wanted tools. Any tool may be what one of them needs. */
+    void find(List<Tool> wanted, List<Tool> simplestFirst, Deadline deadline) {
         Accidents accidents = new Accidents(List.copyOf(trials.templates));
         List<CallTemplate> calls = simplestFirst.stream()
                 .flatMap(tool -> trials.accepted(tool).stream()
@@ -38,10 +39,12 @@ record Prerequisites(Trials trials, SoloCalls soloCalls) {
         // What needs nothing goes first, since a call's own set-up could make what another lacks.
         List<CallTemplate> needy = new ArrayList<>(backward.stream()
                 .sorted(Comparator.comparing(CallTemplate::linked))
-                .filter(call -> !deadline.passed() && !works(call))
+                .filter(call -> wanted.stream().anyMatch(call::calls) && !deadline.passed() && !works(call))
                 .toList());
         Collections.reverse(needy);
-        attribute(calls, needy, simplestFirst, deadline);
+        if (!needy.isEmpty() || wanted.size() == simplestFirst.size()) {
+            attribute(calls, needy, simplestFirst, deadline);
+        }
     }
 
     private boolean works(CallTemplate call) {

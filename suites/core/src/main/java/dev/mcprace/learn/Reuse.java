@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcprace.base.Json;
+import dev.mcprace.catalog.Actions;
 import dev.mcprace.catalog.Catalog;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
@@ -20,6 +21,7 @@ import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Envelope;
+import dev.mcprace.wire.Markers;
 import dev.mcprace.world.TargetSpec;
 import java.time.Duration;
 import java.util.List;
@@ -33,7 +35,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Decides whether a saved model still holds. Its file is not believed: the policy and the server have the last word. */
+/** Decides what of a saved model still holds. Its file is not believed: the policy and the server have the last word. */
 record Reuse(
         Endpoint endpoint,
         Brief brief,
@@ -76,41 +78,78 @@ record Reuse(
                         .toList(),
                 brief.hints(),
                 brief.operations(),
-                brief.cases(),
                 target.setup().calls());
         return UUID.nameUUIDFromBytes(
                         SCRATCH_FOLDER.matcher(Json.write(facts)).replaceAll("").getBytes(UTF_8))
                 .toString();
     }
 
-    /** Why it has to be learned again, if it has. */
-    Optional<String> objection(SavedModel saved, Duration budget) {
+    /** Why all of it has to be learned again, if it has. */
+    Optional<String> objection(SavedModel saved) {
         if (!saved.fingerprint().equals(fingerprint(endpoint, brief, target))) {
             return Optional.of("the catalogue or the settings have changed");
         }
         if (!saved.tools().late().isEmpty()) {
             return Optional.of("some of its tools are listed only later, and may have changed");
         }
+
+        return Optional.of("it holds a call that this run may not make")
+                .filter(why -> calls(saved).anyMatch(call -> !call.callsTool() && !admissible(call)));
+    }
+
+    private static Stream<CallTemplate> calls(SavedModel saved) {
+        return Stream.of(saved.templates(), saved.writers(), saved.readers()).flatMap(List::stream);
+    }
+
+    /** By name, the tools that have to be learned again: what is known of them no longer holds, or more can be found out now. */
+    Set<String> outdated(SavedModel saved, Duration budget) {
+        Set<String> names = new TreeSet<>();
+        Set<String> given = brief.cases().allExamples().stream()
+                .map(example -> form(example.call().params()))
+                .collect(Collectors.toSet());
+        Set<String> known = calls(saved)
+                .filter(call -> call.is(CallTemplate.Trait.GIVEN))
+                .map(call -> form(call.params()))
+                .collect(Collectors.toSet());
+        brief.cases().allExamples().stream()
+                .filter(example -> !known.contains(form(example.call().params())))
+                .forEach(example -> names.add(example.call().subject()));
         if (saved.cutShortAtMillis() > 0 && saved.cutShortAtMillis() < budget.toMillis()) {
-            return Optional.of("it was learned in less time than there is now");
+            Stream.of(
+                            saved.untested().keySet().stream(),
+                            saved.tools().idle().keySet().stream(),
+                            saved.writers().stream()
+                                    .filter(writer -> writer.is(CallTemplate.Trait.QUIET))
+                                    .map(CallTemplate::tool))
+                    .flatMap(some -> some)
+                    .forEach(label -> names.add(Actions.toolOf(label)));
         }
-        if (!Stream.of(saved.templates(), saved.writers()).flatMap(List::stream).allMatch(this::admissible)
-                || !saved.readers().stream()
-                        .allMatch(reader -> admissible(reader)
-                                || admissible(reader.with(new Call.Solo(reader.millis(), false, true))))) {
-            return Optional.of("it holds a call that this run may not make");
-        }
+        calls(saved)
+                .filter(call -> !stillGiven(call, given)
+                        || !(admissible(call)
+                                || (saved.readers().contains(call)
+                                        && admissible(call.with(new Call.Solo(call.millis(), false, true))))))
+                .forEach(call -> names.add(Actions.toolOf(call.tool())));
         Profiles profiles =
                 Profiles.of(endpoint.catalog().tools(), brief.hints()).withReplies(saved.replies());
-        return CallTemplate.byTool(saved.templates().stream()
-                        .filter(CallTemplate::ordinary)
+        CallTemplate.byTool(saved.without(names).templates().stream()
+                        .filter(call -> call.ordinary() && call.callsTool())
                         .toList())
                 .stream()
                 .map(own -> own.get(0))
                 .filter(template -> !answersAsBefore(template, profiles))
-                .findFirst()
-                .map(template ->
-                        Exchange.subject(template.method(), template.params()) + " answers otherwise than it did");
+                .forEach(template -> names.add(Actions.toolOf(template.tool())));
+        return names;
+    }
+
+    private static String form(JsonNode params) {
+        return Markers.blanked(Json.write(params));
+    }
+
+    /** Whether the user still gives it and the calls that it needs, if they are the user's. */
+    private static boolean stillGiven(CallTemplate call, Set<String> given) {
+        return (!call.is(CallTemplate.Trait.GIVEN) || given.contains(form(call.params())))
+                && call.sources().values().stream().allMatch(source -> stillGiven(source.template(), given));
     }
 
     private boolean admissible(CallTemplate template) {

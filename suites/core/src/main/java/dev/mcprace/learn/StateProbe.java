@@ -113,7 +113,12 @@ final class StateProbe {
         }
         Traces traces = runner.hooked()
                 ? new Tracer(solo, planners)
-                        .trace(Stream.of(writers, readers, all.stream().filter(CallTemplate::accepted).toList())
+                        .trace(Stream.of(
+                                        writers,
+                                        readers,
+                                        all.stream()
+                                                .filter(CallTemplate::accepted)
+                                                .toList())
                                 .flatMap(List::stream)
                                 .distinct()
                                 .toList())

@@ -44,7 +44,7 @@ final class Trials {
 
     private static final Pattern LAST_NUMBER = Pattern.compile("\\d{1,15}(?=\\D*$)");
 
-/** Those that are worth building on. */
+    /** Those that are worth building on. */
     final List<CallTemplate> templates = new ArrayList<>();
 
     private final Map<String, List<CallTemplate>> drafts = new HashMap<>();
@@ -228,7 +228,8 @@ final class Trials {
 
     static CallTemplate steadier(CallTemplate first, CallTemplate second) {
         Set<String> keys = new HashSet<>(first.keys());
-        first.offers().forEach((selector, value) -> { if (first.solo().writes()
+        first.offers().forEach((selector, value) -> {
+            if (first.solo().writes()
                     && !value.asText().contains(" ")
                     && second.offers().containsKey(selector)
                     && !value.equals(second.offers().get(selector))) {
@@ -236,7 +237,9 @@ final class Trials {
             }
         });
         boolean counts = keys.stream().anyMatch(selector -> number(first, selector) < number(second, selector));
-return (counts ? first.with(CallTemplate.Trait.COUNTS) : first).withKeys(keys).with(new Call.Solo(
+        return (counts ? first.with(CallTemplate.Trait.COUNTS) : first)
+                .withKeys(keys)
+                .with(new Call.Solo(
                         Math.min(first.millis(), second.millis()),
                         first.solo().reflects() && second.solo().reflects(),
                         first.solo().writes()));
@@ -244,8 +247,10 @@ return (counts ? first.with(CallTemplate.Trait.COUNTS) : first).withKeys(keys).w
 
     /** The last in a value of its reply, as in {@code note-3}; not a number if there is none. */
     private static double number(CallTemplate call, String selector) {
-        String value = call.offers().getOrDefault(selector, MissingNode.getInstance()).asText();
-        Matcher digits = LAST_NUMBER.matcher(Markers.in(value).isEmpty() ? new Normalizer(TargetSpec.DIR, Hints.NONE).text(value) : "");
+        String value =
+                call.offers().getOrDefault(selector, MissingNode.getInstance()).asText();
+        Matcher digits = LAST_NUMBER.matcher(
+                Markers.in(value).isEmpty() ? new Normalizer(TargetSpec.DIR, Hints.NONE).text(value) : "");
         return digits.find() ? Double.parseDouble(digits.group()) : Double.NaN;
     }
 

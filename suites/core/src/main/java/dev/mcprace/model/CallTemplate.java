@@ -78,8 +78,8 @@ public record CallTemplate(
         /** The starting state allows it once, and not twice. */
         SCARCE,
         /** A number in its reply grows with each call, and is no clock. */
-COUNTS,
-/** It comes from an example, a scenario or a recording. */
+        COUNTS,
+        /** It comes from an example, a scenario or a recording. */
         GIVEN
     }
 

@@ -45,6 +45,15 @@ public record Cases(
         }
     }
 
+    /** Those that are given as such, and the calls of the scenarios. */
+    public List<Example> allExamples() {
+        return both(
+                examples,
+                scenarios.stream()
+                        .flatMap(written -> written.examples().stream())
+                        .toList());
+    }
+
     public Cases plus(Cases more) {
         return new Cases(
                 both(examples, more.examples),

@@ -1,9 +1,17 @@
 package dev.mcprace.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.catalog.Actions;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A server model without what a server says of itself at each start, as it is kept between runs.
@@ -23,4 +31,79 @@ public record SavedModel(
         Set<String> sensitive,
         ToolFacts tools,
         Map<String, String> untested,
-        List<String> notes) {}
+        List<String> notes) {
+    /** Without all that it says of these tools, by name. */
+    public SavedModel without(Set<String> names) {
+        Predicate<String> label = tool -> !names.contains(Actions.toolOf(tool));
+        Predicate<String> key =
+                call -> names.stream().noneMatch(name -> (call + " ").startsWith("tools/call " + name + " "));
+        UnaryOperator<List<CallTemplate>> others =
+                calls -> calls.stream().filter(call -> label.test(call.tool())).toList();
+        return new SavedModel(
+                fingerprint,
+                cutShortAtMillis,
+                others.apply(templates),
+                only(shapes, key),
+                only(replies, key),
+                others.apply(writers),
+                others.apply(readers),
+                sensitive,
+                new ToolFacts(
+                        only(tools.footprints(), label),
+                        tools.late(),
+                        tools.withheld().stream().filter(label).collect(Collectors.toSet()),
+                        only(tools.idle(), label)),
+                only(untested, label),
+                notes);
+    }
+
+    /** With what has since been learned of these tools, of which it says nothing itself. Any write may show in a new read. */
+    public SavedModel plus(SavedModel later, Set<String> names) {
+        Predicate<CallTemplate> isNew = call -> names.contains(Actions.toolOf(call.tool()));
+        Map<String, Set<String>> footprints = new TreeMap<>(tools.footprints());
+        later.tools
+                .footprints()
+                .forEach((tool, more) -> footprints.merge(
+                        tool,
+                        more,
+                        (one, other) -> Stream.concat(one.stream(), other.stream())
+                                .collect(Collectors.toCollection(TreeSet::new))));
+        Predicate<String> label = tool -> names.contains(Actions.toolOf(tool));
+        return new SavedModel(
+                later.fingerprint,
+                later.cutShortAtMillis,
+                Stream.concat(templates.stream(), later.templates.stream().filter(isNew))
+                        .toList(),
+                both(later.shapes, shapes),
+                both(later.replies, replies),
+                Stream.concat(writers.stream(), later.writers.stream().filter(isNew))
+                        .toList(),
+                Stream.concat(readers.stream(), later.readers.stream().filter(isNew))
+                        .toList(),
+                Stream.concat(sensitive.stream(), later.sensitive.stream())
+                        .collect(Collectors.toCollection(TreeSet::new)),
+                new ToolFacts(
+                        footprints,
+                        later.tools.late(),
+                        Stream.concat(
+                                        tools.withheld().stream(),
+                                        later.tools.withheld().stream().filter(label))
+                                .collect(Collectors.toCollection(TreeSet::new)),
+                        both(only(later.tools.idle(), label), tools.idle())),
+                both(only(later.untested, label), untested),
+                later.notes);
+    }
+
+    private static <T> Map<String, T> only(Map<String, T> all, Predicate<String> wanted) {
+        Map<String, T> some = new LinkedHashMap<>(all);
+        some.keySet().removeIf(wanted.negate());
+        return some;
+    }
+
+    /** The second has the last word. */
+    private static <T> Map<String, T> both(Map<String, T> one, Map<String, T> other) {
+        Map<String, T> all = new LinkedHashMap<>(one);
+        all.putAll(other);
+        return all;
+    }
+}

@@ -47,10 +47,10 @@ public record StateFacts(
     }
 
     public List<CallTemplate> writersOf(String tool) {
-return writers.stream().filter(writer -> writer.tool().equals(tool)).toList();
-}
+        return writers.stream().filter(writer -> writer.tool().equals(tool)).toList();
+    }
 
-/** Those that were seen to change something, if there are any. */
+    /** Those that were seen to change something, if there are any. */
     public List<CallTemplate> provenWriters() {
         List<CallTemplate> proven = writers.stream()
                 .filter(writer -> !writer.is(CallTemplate.Trait.QUIET))

@@ -58,7 +58,8 @@ public record Traces(Map<String, List<TraceEntry>> byTool) {
                 .filter(entry -> entry.kind() == Kind.UNGATED)
                 .map(TraceEntry::path)
                 .findFirst()
-                .or(() -> Optional.of("more waits than are held").filter(any -> gates(trace).count() > MOST_GATES));
+                .or(() -> Optional.of("more waits than are held")
+                        .filter(any -> gates(trace).count() > MOST_GATES));
     }
 
     /** Every single preemption of a call that did this, the likeliest first: its gates, and then between its lines. */
@@ -87,7 +88,8 @@ public record Traces(Map<String, List<TraceEntry>> byTool) {
         return Stream.concat(
                         writes.isEmpty() ? Stream.empty() : Stream.of(writes.get(0), writes.get(writes.size() - 1)),
                         gates.stream()
-                                .sorted(Comparator.comparing((TraceEntry entry) -> entry.file().isEmpty())
+                                .sorted(Comparator.comparing((TraceEntry entry) ->
+                                                entry.file().isEmpty())
                                         .thenComparingInt(TraceEntry::rank))
                                 .map(TraceEntry::point))
                 .distinct();

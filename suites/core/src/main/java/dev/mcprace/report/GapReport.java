@@ -51,16 +51,21 @@ final class GapReport {
     /** What the hooks made of the tools. Empty if they saw none. */
     static String schedules(CampaignResult result) {
         Map<CallClass, Long> counts = result.stats().classes().values().stream()
-                .collect(Collectors.groupingBy(kind -> kind == CallClass.ONE_TURN ? CallClass.ATOMIC : kind, Collectors.counting()));
+                .collect(Collectors.groupingBy(
+                        kind -> kind == CallClass.ONE_TURN ? CallClass.ATOMIC : kind, Collectors.counting()));
         if (Set.of(CallClass.UNKNOWN).containsAll(counts.keySet())) {
             return "";
         }
         boolean whole = result.gaps().stream().noneMatch(gap -> gap.duty().kind() == Duty.Kind.PAIR)
                 && result.findings().stream().noneMatch(finding -> finding.severity() == Severity.ERROR);
-        BiFunction<CallClass, String, Stream<String>> clause = (kind, text) -> Stream.ofNullable(counts.get(kind))
-                .map(count -> text.formatted(Text.count(count, "tool")));
+        BiFunction<CallClass, String, Stream<String>> clause = (kind, text) ->
+                Stream.ofNullable(counts.get(kind)).map(count -> text.formatted(Text.count(count, "tool")));
         return Stream.of(
-                        clause.apply(CallClass.YIELDS, whole ? "every single preemption of %s that yielded, against each rival" : "%s yielded"),
+                        clause.apply(
+                                CallClass.YIELDS,
+                                whole
+                                        ? "every single preemption of %s that yielded, against each rival"
+                                        : "%s yielded"),
                         clause.apply(CallClass.THREADS, "%s ran on threads"),
                         clause.apply(CallClass.ATOMIC, "%s never yielded"),
                         clause.apply(CallClass.UNKNOWN, "%s could only be sampled"))
@@ -74,7 +79,7 @@ final class GapReport {
         coverage.put("triesPerPair", PairAims.SAMPLED_TRIES)
                 .set("withheld", Json.tree(result.duties().withheld()));
         coverage.put("schedules", result.stats().schedules());
-coverage.set("tools", Json.tree(ToolRow.of(result, GapReport::reason)));
+        coverage.set("tools", Json.tree(ToolRow.of(result, GapReport::reason)));
         return coverage.set(
                 "gaps",
                 Json.tree(result.gaps().stream()

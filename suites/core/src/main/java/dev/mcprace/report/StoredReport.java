@@ -61,7 +61,9 @@ public final class StoredReport {
 
     public record Totals(
             long millis,
-            @Nullable Long millisLeft, @Nullable Map<String, CallClass> classes, @Nullable Long schedules,
+            @Nullable Long millisLeft,
+            @Nullable Map<String, CallClass> classes,
+            @Nullable Long schedules,
             int overlap,
             int toolOverlap,
             Map<String, Stats.Tally> tools,
@@ -127,8 +129,9 @@ public final class StoredReport {
                 .add(
                         Objects.requireNonNullElse(fields.cost, Map.of()),
                         totals.millisLeft == null ? 0 : totals.millisLeft);
-        stats.profiled(Objects.requireNonNullElse(totals.classes, Map.of()), totals.schedules == null ? 0 : totals.schedules);
-return new CampaignResult(
+        stats.profiled(
+                Objects.requireNonNullElse(totals.classes, Map.of()), totals.schedules == null ? 0 : totals.schedules);
+        return new CampaignResult(
                 settings,
                 fields.server,
                 fields.transport,

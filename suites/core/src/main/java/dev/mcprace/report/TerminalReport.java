@@ -172,10 +172,10 @@ public final class TerminalReport {
         lines.blank();
         undone();
         String schedules = GapReport.schedules(result);
-if (!schedules.isEmpty()) {
-lines.wrapped(0, schedules);
-}
-// Not wrapped, so that one line of a log holds it all.
+        if (!schedules.isEmpty()) {
+            lines.wrapped(0, schedules);
+        }
+        // Not wrapped, so that one line of a log holds it all.
         lines.exact(verdictLine(result));
     }
 

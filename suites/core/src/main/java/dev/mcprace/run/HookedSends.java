@@ -104,7 +104,8 @@ record HookedSends(
             if (stepped || activity == Hook.Activity.BUSY || (activity == Hook.Activity.EXPECTING && owed)) {
                 stirred = live.now();
             }
-            long allowed = activity == Hook.Activity.IDLE ? (owed ? REPLYING_MILLIS : 0) : owed ? patience : LINGERING_MILLIS;
+            long allowed =
+                    activity == Hook.Activity.IDLE ? (owed ? REPLYING_MILLIS : 0) : owed ? patience : LINGERING_MILLIS;
             if (live.now() - stirred >= allowed * 1_000_000) {
                 return;
             }

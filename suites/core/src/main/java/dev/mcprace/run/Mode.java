@@ -5,7 +5,7 @@ package dev.mcprace.run;
  *
  * @param careful without our shortcuts: every reset is a new process, and every settling time is long
  * @param newSessions on new connections where that needs no new process, so that the scenario alone explains what happens
-  * @param recovery whether a call that fails in a new way is tried again alone, to see if the server recovers
+ * @param recovery whether a call that fails in a new way is tried again alone, to see if the server recovers
  */
 public record Mode(Patience patience, boolean careful, boolean newSessions, boolean recovery) {
     public Mode(Patience patience, boolean careful, boolean newSessions) {

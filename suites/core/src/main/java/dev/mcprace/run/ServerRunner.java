@@ -60,7 +60,13 @@ public final class ServerRunner implements Runner {
         this(world, target, target.cheapResets(), spec, timeouts, listener);
     }
 
-    private ServerRunner(World world, Target target, CheapResets resets, TargetSpec spec, Timeouts timeouts, Consumer<Run> listener) {
+    private ServerRunner(
+            World world,
+            Target target,
+            CheapResets resets,
+            TargetSpec spec,
+            Timeouts timeouts,
+            Consumer<Run> listener) {
         this.renewals = new Renewals(resets, spec);
         this.world = world;
         this.spec = spec;
@@ -331,7 +337,8 @@ public final class ServerRunner implements Runner {
         }
         execution.perform();
         // What another user or session is told was never learned, and a server need not survive a 401.
-        if (scenario.oracle() != Oracle.IDENTITIES
+        if (mode.recovery()
+                && scenario.oracle() != Oracle.IDENTITIES
                 && scenario.oracle() != Oracle.SESSION_SETTING
                 && !live.history().did(Action.EXPIRE_TOKEN)
                 && profiles.unauthorized(scenario, live.ledger).isEmpty()) {
@@ -494,8 +501,8 @@ public final class ServerRunner implements Runner {
         // Beside cheap resets, only a confirmation that is under way is sure to use a spare.
         boolean needsSpares = !resetsCheaply() || (careful && lastWasCareful);
         lastWasCareful = careful;
-        processes.target.startAhead(!needsSpares ? 0 :
-                scenario.start().pristine() && (careful || !clients.access.restoresFiles()) ? 2 : 1);
+        processes.target.startAhead(
+                !needsSpares ? 0 : scenario.start().pristine() && (careful || !clients.access.restoresFiles()) ? 2 : 1);
     }
 
     private void closeConnections() {

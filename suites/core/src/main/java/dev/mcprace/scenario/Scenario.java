@@ -90,13 +90,19 @@ public record Scenario(
 
     /** A guess at how long it takes, if a new process takes this long. */
     public long expectedMillis(long startMillis) {
-        long starts = (start.cold() ? 1 : 0)
+        long starts = (start.cold() ? 1L : 0)
                 + (start.twoProcesses() ? 2 : 0)
                 + (calls().stream().anyMatch(call -> call.id() != null) ? 1 : 0);
         long millis = calls().stream().mapToLong(call -> call.solo().millis()).sum();
         for (Step step : steps()) {
-            starts += step instanceof Step.Restart ? 2 : step.needsLaunch() || (step instanceof Step.Act act && act.action().hangsUp()) ? 1 : 0;
-millis += step instanceof Step.Pause pause
+            starts += step instanceof Step.Restart
+                    ? 2
+                    : step.needsLaunch()
+                                    || (step instanceof Step.Act act
+                                            && act.action().hangsUp())
+                            ? 1
+                            : 0;
+            millis += step instanceof Step.Pause pause
                     ? pause.millis()
                     : step instanceof Step.Settle settle
                             ? settle.millis()

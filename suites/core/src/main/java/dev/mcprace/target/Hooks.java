@@ -29,7 +29,10 @@ final class Hooks implements Hook {
 
     @Override
     public Activity activity() {
-        return active.stream().map(Hook::activity).min(Comparator.naturalOrder()).orElse(Activity.UNSEEN);
+        return active.stream()
+                .map(Hook::activity)
+                .min(Comparator.naturalOrder())
+                .orElse(Activity.UNSEEN);
     }
 
     @Override

@@ -1,36 +1,31 @@
 package dev.mcprace.target;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Folders;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Resources;
 import dev.mcprace.base.RunStamp;
-import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
-import dev.mcprace.base.Threads;
 import dev.mcprace.history.TraceEntry;
-import dev.mcprace.world.Deadline;
 import dev.mcprace.world.Hook;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
-import java.util.Set;
-import java.util.stream.StreamSupport;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +40,24 @@ public final class RuntimeHook implements Hook {
             "reload.cjs",
             "reload-life.cjs",
             "reload-loader.cjs",
-            "mcprace_fork.py", "node/awaits.cjs", "node/channel.cjs", "node/files.cjs", "node/resources.cjs", "node/schedule.cjs", "node/session.cjs", "node/sockets.cjs", "node/source.cjs", "mcprace_hook/__init__.py", "mcprace_hook/channel.py", "mcprace_hook/files.py", "mcprace_hook/loops.py", "mcprace_hook/plan.py", "mcprace_hook/schedule.py", "mcprace_hook/source.py", "mcprace_hook/tasks.py", "mcprace_hook/threads.py");
+            "mcprace_fork.py",
+            "node/awaits.cjs",
+            "node/channel.cjs",
+            "node/files.cjs",
+            "node/resources.cjs",
+            "node/schedule.cjs",
+            "node/session.cjs",
+            "node/sockets.cjs",
+            "node/source.cjs",
+            "mcprace_hook/__init__.py",
+            "mcprace_hook/channel.py",
+            "mcprace_hook/files.py",
+            "mcprace_hook/loops.py",
+            "mcprace_hook/plan.py",
+            "mcprace_hook/schedule.py",
+            "mcprace_hook/source.py",
+            "mcprace_hook/tasks.py",
+            "mcprace_hook/threads.py");
     private static final int MOST_EXCUSES = 3;
     private static final int MOST_AWAITS = 20;
     private static final int MOST_UNTAKEN = 10_000;
@@ -186,20 +198,26 @@ public final class RuntimeHook implements Hook {
                 .ifPresent(kind -> {
                     seen.add(new Seen(text(json, "call"), entry(kind, json)));
                     if (kind == TraceEntry.Kind.BEGAN) {
-                        activities.merge(heard.pid(), Activity.BUSY, (before, now) -> before == Activity.UNSEEN ? before : now);
+                        activities.merge(
+                                heard.pid(), Activity.BUSY, (before, now) -> before == Activity.UNSEEN ? before : now);
                     }
                 });
     }
 
     private static <E extends Enum<E>> Optional<E> named(E[] values, JsonNode name) {
-        return Stream.of(values).filter(value -> value.name().equalsIgnoreCase(name.asText())).findFirst();
+        return Stream.of(values)
+                .filter(value -> value.name().equalsIgnoreCase(name.asText()))
+                .findFirst();
     }
 
     private static TraceEntry entry(TraceEntry.Kind kind, JsonNode json) {
         List<TraceEntry.Await> awaits = StreamSupport.stream(json.path("awaits").spliterator(), false)
                 .limit(MOST_AWAITS)
                 .map(await -> new TraceEntry.Await(
-                        text(await, "file"), await.path("line").asInt(), text(await, "function"), await.path("next").asInt()))
+                        text(await, "file"),
+                        await.path("line").asInt(),
+                        text(await, "function"),
+                        await.path("next").asInt()))
                 .toList();
         return new TraceEntry(
                 kind,

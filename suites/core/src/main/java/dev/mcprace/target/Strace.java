@@ -189,7 +189,9 @@ final class Strace implements Hook {
                     }
                     return TraceEntry.access(
                             reads ? TraceEntry.Kind.READ : TraceEntry.Kind.WRITE,
-                            path, first && !reads ? place : "", first && place.equals(point));
+                            path,
+                            first && !reads ? place : "",
+                            first && place.equals(point));
                 });
     }
 

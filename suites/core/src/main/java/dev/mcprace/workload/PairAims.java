@@ -29,7 +29,9 @@ public record PairAims(ServerModel model) {
         boolean self = one.equals(other);
         Set<CallClass> classes = EnumSet.of(traces().classOf(one), traces().classOf(other));
         boolean atomic = classes.equals(Set.of(CallClass.ATOMIC));
-        List<Aim.Keys> keys = self ? keysOf(one) : atomic ? List.of(Aim.Keys.ONE_RECORD) : List.of(Aim.Keys.ONE_RECORD, Aim.Keys.APART);
+        List<Aim.Keys> keys = self
+                ? keysOf(one)
+                : atomic ? List.of(Aim.Keys.ONE_RECORD) : List.of(Aim.Keys.ONE_RECORD, Aim.Keys.APART);
         List<Boolean> orders = atomic ? List.of(false) : List.of(false, true);
         int ways = keys.size() * orders.size();
         int rounds;
@@ -39,7 +41,13 @@ public record PairAims(ServerModel model) {
             rounds = (SAMPLED_TRIES + ways - 1) / ways;
         } else {
             // A call that was not profiled may take a path that yields.
-            rounds = !self ? 1 : atomic ? Math.min(ROUNDS_WITH_ITSELF, model.state().writersOf(one).size()) : ROUNDS_WITH_ITSELF;
+            rounds = !self
+                    ? 1
+                    : atomic
+                            ? Math.min(
+                                    ROUNDS_WITH_ITSELF,
+                                    model.state().writersOf(one).size())
+                            : ROUNDS_WITH_ITSELF;
         }
         List<Aim> aims = new ArrayList<>();
         for (int round = 0; round < rounds; round++) {
@@ -66,7 +74,8 @@ public record PairAims(ServerModel model) {
                 && !tool.equals(rival)
                 && model.state().provenWriters().stream()
                         .map(CallTemplate::tool)
-                        .filter(write -> !write.equals(tool) && (model.tools().conflict(tool, write) || traces().conflict(tool, write)))
+                        .filter(write -> !write.equals(tool)
+                                && (model.tools().conflict(tool, write) || traces().conflict(tool, write)))
                         .findFirst()
                         .filter(rival::equals)
                         .isEmpty();
@@ -74,17 +83,18 @@ public record PairAims(ServerModel model) {
                 .flatMap(point -> keys.stream().map(shared -> new Aim(shared, reversed, 0, point)));
     }
 
-    
-
     /** Most tools that were seen to change nothing only read, so they are not worth a sample. */
     private boolean quiet(String tool) {
-        return !model.state().writersOf(tool).isEmpty() && model.state().provenWriters().stream().noneMatch(writer -> writer.tool().equals(tool));
+        return !model.state().writersOf(tool).isEmpty()
+                && model.state().provenWriters().stream()
+                        .noneMatch(writer -> writer.tool().equals(tool));
     }
 
     /** Those that differ for this tool. With no serial orders, one write could not be told to have rightly overwritten another. */
     private List<Aim.Keys> keysOf(String tool) {
         boolean linked = model.state().writersOf(tool).stream().anyMatch(CallTemplate::linked);
-        boolean free = model.state().writersOf(tool).stream().anyMatch(writer -> !Conflicts.free(writer.params(), writer).isEmpty());
+        boolean free = model.state().writersOf(tool).stream()
+                .anyMatch(writer -> !Conflicts.free(writer.params(), writer).isEmpty());
         return Stream.of(Aim.Keys.values())
                 .filter(keys -> model.state().resettable() || keys == Aim.Keys.APART)
                 .filter(keys -> (linked || !keys.shareRecord()) && (free || !keys.shareValue()))

@@ -69,8 +69,6 @@ public final class PairRaces {
         return scenario.burst().size() > NARROW ? scenario : Batches.mapSends(scenario, send -> send.staggered(micros));
     }
 
-    
-
     /** A race of one tool with itself on the ways in turn, for the shapes that add something to it. */
     Arbitrary<Scenario> sameTool(List<CallTemplate> writers, long turn) {
         List<List<CallTemplate>> tools = CallTemplate.byTool(writers);
