@@ -140,5 +140,9 @@ def kinds(trace):
     return {entry["kind"] for entry in trace}
 
 
+def ungated(trace):
+    return [entry["path"] for entry in trace if entry["kind"] == "ungated"]
+
+
 def line_with(file, text):
     return next(number for number, line in enumerate(file.read_text().splitlines(), 1) if line.endswith(text))

@@ -5,7 +5,7 @@ import os
 import uuid
 
 import pytest
-from hook_driver import HOOKS, SERVERS, Hooked, kinds, line_with
+from hook_driver import HOOKS, SERVERS, Hooked, kinds, line_with, ungated
 from support import run
 
 SOURCE = SERVERS / "waits.cjs"
@@ -26,7 +26,7 @@ def claim(kind, name="claim"):
 @pytest.mark.parametrize("kind", [*WAITS.split(), "immediate", "sharedSocket"])
 def test_each_wait_has_a_gate_at_which_a_check_goes_stale(server, kind):
     trace = server.profile(*claim(kind))
-    assert [entry["path"] for entry in trace if entry["kind"] == "ungated"] == (["a child process"] if kind == "child" else [])
+    assert ungated(trace) == (["a child process"] if kind == "child" else [])
     point = [entry["point"] for entry in trace if entry["kind"] == "wait" and entry["file"]][-1]
     first = claim(kind)
 
@@ -50,12 +50,19 @@ def test_a_call_with_no_outside_event_has_no_point(server):
 def test_a_wait_with_no_gate_is_reported():
     with Hooked("node", SOURCE) as own:
         own.call("prepare")
-        assert [entry["path"] for entry in own.profile(*claim("worker")) if entry["kind"] == "ungated"] == ["MessagePort"]
+        assert ungated(own.profile(*claim("worker"))) == ["MessagePort"]
 
 
 @pytest.mark.parametrize(
     ("first", "second", "order"),
-    [(5, 5, "ab"), (5, 9, "ab"), (9, 5, "ba"), ("immediate", 1, "ab"), ("sharedSocket",) * 2 + ("ab",), ("file", "file", "ba")],
+    [
+        (5, 5, "ab"),
+        (5, 9, "ab"),
+        (9, 5, "ba"),
+        ("immediate", 1, "ab"),
+        ("sharedSocket", "sharedSocket", "ab"),
+        ("file", "file", "ba"),
+    ],
 )
 def test_no_event_overtakes_one_that_node_would_run_first(server, first, second, order):
     point = server.points("append", first, "a")[-1]

@@ -5,7 +5,7 @@ import threading
 import uuid
 
 import pytest
-from hook_driver import SERVERS, Hooked, kinds, line_with
+from hook_driver import SERVERS, Hooked, kinds, line_with, ungated
 
 SOURCE = SERVERS / "waits.py"
 COUNTER = """
@@ -48,7 +48,7 @@ def claim(kind, name="claim"):
 @pytest.mark.parametrize("kind", ["timer", "thread", "gather", "timeout", "socket", "shared_socket", "child"])
 def test_each_wait_has_a_gate_at_which_a_check_goes_stale(server, kind):
     trace = server.profile(*claim(kind))
-    assert [entry["path"] for entry in trace if entry["kind"] == "ungated"] == (["a child process"] if kind == "child" else [])
+    assert ungated(trace) == (["a child process"] if kind == "child" else [])
     point = next(entry["point"] for entry in trace if entry["kind"] == "wait" and entry["point"].startswith("await"))
     first = claim(kind)
 

@@ -18,6 +18,7 @@ import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Rule;
 import dev.mcprace.confirm.Counterexample;
 import dev.mcprace.confirm.Finding;
+import dev.mcprace.confirm.HitRate;
 import dev.mcprace.wire.Envelope;
 import java.io.IOException;
 import java.io.InputStream;
@@ -376,6 +377,9 @@ public final class ReportFolder {
                 result.transport(),
                 "../" + history(name, counterexample.evidence()),
                 secrets);
+        if (counterexample.equals(finding.smallest())) {
+            json.set("hitRate", Json.tree(new HitRate(finding.reproduced(), finding.attempts())));
+        }
         pending.put(file, Json.pretty(sealing ? Seal.applied(json) : json));
         return file;
     }

@@ -2,6 +2,7 @@ package dev.mcprace.simulation;
 
 import dev.mcprace.fixtures.host.Disk;
 import dev.mcprace.fixtures.host.Promise;
+import dev.mcprace.history.TraceEntry.Kind;
 import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
 import java.util.Arrays;
@@ -40,6 +41,7 @@ final class MemoryDisk implements Disk {
     @Override
     public Optional<byte[]> read(String file) {
         Optional<byte[]> content = find(file);
+        trace(Kind.READ, place(file));
         process.charge(content.orElse(EMPTY).length);
         return content;
     }
@@ -62,7 +64,14 @@ final class MemoryDisk implements Disk {
             throw new UncheckedIOException(new NoSuchFileException(file));
         }
         place.folder.files.put(place.name, content);
+        trace(Kind.WRITE, place);
         process.changedFile();
+    }
+
+    private void trace(Kind kind, Place place) {
+        if (place.folder.equals(scratch)) {
+            process.hook.accessed(kind, place.name);
+        }
     }
 
     @Override

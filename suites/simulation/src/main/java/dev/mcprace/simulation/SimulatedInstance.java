@@ -84,7 +84,7 @@ final class SimulatedInstance implements Instance {
 
     @Override
     public Hook hook() {
-        return Hook.NONE;
+        return process != null && resolved.hooked() ? process.hook : Hook.NONE;
     }
 
     @Override

@@ -16,7 +16,9 @@ import java.util.List;
 import java.util.Queue;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import dev.mcprace.simulation.SimulatedHook.Wait;
 import org.jspecify.annotations.Nullable;
 
 /** One life of the fixture server, whose loop is the virtual clock. */
@@ -45,6 +47,8 @@ final class SimulatedProcess implements Host {
     final Pipe stderr;
     /** The connections that break if it dies. */
     final Set<HttpCall> connections = new LinkedHashSet<>();
+
+    final SimulatedHook hook = new SimulatedHook(task -> later(0, task));
 
     boolean diesAtChange;
     long descriptors;
@@ -208,6 +212,26 @@ final class SimulatedProcess implements Host {
 
     @Override
     public void after(long nanos, Runnable task) {
+        later(nanos, hook.gate(nanos == 0 ? Wait.TICK : Wait.TIMER, nanos, task));
+    }
+
+    @Override
+    public Promise<Boolean> sleepNanos(long nanos) {
+        return waitFor(Wait.TIMER, nanos);
+    }
+
+    @Override
+    public Promise<Boolean> roundTrip(long nanos) {
+        return waitFor(Wait.REPLY, nanos);
+    }
+
+    private Promise<Boolean> waitFor(Wait kind, long nanos) {
+        Promise<Boolean> over = new Promise<>();
+        later(nanos, hook.gate(kind, nanos, () -> over.resolve(true)));
+        return over;
+    }
+
+    private void later(long nanos, Runnable task) {
         machine.clock.after(nanos + TURN_NANOS, () -> run(task));
     }
 
@@ -224,7 +248,7 @@ final class SimulatedProcess implements Host {
     @Override
     public Promise<byte[]> read() {
         Promise<byte[]> read = new Promise<>();
-        stdin.read(1 << 16, bytes -> run(() -> read.resolve(bytes)));
+        stdin.read(1 << 16, bytes -> run(() -> hook.arrive(bytes.length > 0 && bytes[bytes.length - 1] == '\n', () -> read.resolve(bytes))));
         return read;
     }
 
@@ -241,7 +265,12 @@ final class SimulatedProcess implements Host {
 
     private Promise<Boolean> write(Pipe pipe, byte[] bytes) {
         Promise<Boolean> written = new Promise<>();
-        pipe.write(bytes, taken -> after(0, () -> written.resolve(taken)));
+        AtomicBoolean result = new AtomicBoolean();
+        Runnable finish = hook.gate(Wait.PLUMBING, 0, () -> written.resolve(result.get()));
+        pipe.write(bytes, taken -> {
+            result.set(taken);
+            later(0, finish);
+        });
         return written;
     }
 

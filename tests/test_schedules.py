@@ -1,0 +1,94 @@
+"""Races across an await, in servers on the official SDKs, and their locked twins."""
+
+import socket
+import subprocess
+
+import pytest
+from hook_driver import line_with
+from support import MCPRACE, ROOT, eventually, expand, free_port, program, rules, run
+
+REAL = ROOT / "fixtures/real"
+RACE = ["run", "--allow-writes", "--cwd", "{dir}", "--suite", "state", "--fail-fast", "--seed", "1", "--out", "out"]
+slow = pytest.mark.slow
+
+
+def command(server):
+    file, kind = server.split()
+    start = ["node", *expand("@real/awaits.js")] if file == "awaits.js" else [*expand("@python:mcp==1.30.0,redis==6.4.0"), REAL / file]
+    return [*start, kind]
+
+
+@pytest.fixture
+def variables(server, tmp_path):
+    if not server.endswith("redis"):
+        yield []
+        return
+    port = free_port()
+    words = [program("redis-server"), "--port", str(port), "--bind", "127.0.0.1", "--save", ""]
+    with subprocess.Popen(words, cwd=tmp_path, stdout=subprocess.DEVNULL) as redis:
+        try:
+            eventually(lambda: accepts(port))
+            yield ["--env", f"REDIS_URL=redis://127.0.0.1:{port}"]
+        finally:
+            redis.terminate()
+
+
+def accepts(port):
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", port)) == 0
+
+
+def prose(result):
+    return " ".join(result.stdout.split())
+
+
+@pytest.mark.parametrize(
+    ("server", "mark"),
+    [
+        ("awaits.js window", "// waits"),
+        pytest.param("awaits.py thread", "# waits", marks=slow),
+        pytest.param("awaits.js redis", "// gets", marks=slow),
+        pytest.param("awaits.py redis", "# gets", marks=slow),
+    ],
+)
+def test_the_await_is_named_and_one_try_replays_it_and_the_twin_passes_a_sweep(tmp_path, server, mark, variables):
+    file = server.split()[0]
+    line = line_with(REAL / file, mark)
+    result = run(*MCPRACE, *RACE, *variables, "--", *command(server), cwd=tmp_path)
+
+    assert result.returncode == 1, result.stdout
+    assert f"A waited at {file}:{line}" in prose(result)
+    assert f"A went on at {file}:{line + 1}." in prose(result)
+    assert f"A waited at {file}:{line}" in (tmp_path / "out/report.html").read_text()
+
+    again = run(*MCPRACE, "replay", "out", *variables, "--out", tmp_path / "again", cwd=tmp_path)
+    assert (again.returncode, "reproduced 1 of 1" in again.stdout) == (1, True), again.stdout
+
+    fixed = run(*MCPRACE, "replay", "out", *variables, "--cwd", "{dir}", "--", *command(server), "locked", cwd=tmp_path)
+    assert fixed.returncode == 0, fixed.stdout
+    assert "Those tries cover every single preemption" in prose(fixed)
+
+
+@slow
+def test_two_mutexes_that_are_taken_in_opposite_orders_deadlock(tmp_path):
+    result = run(*MCPRACE, *RACE, "--timeout", "3s", "--", *command("awaits.js mutexes"), cwd=tmp_path)
+
+    assert [rule.partition("/")[0] for rule in rules(tmp_path / "out")] == ["liveness"], result.stdout
+    assert "A waited at awaits.js:" in prose(result)
+
+
+@pytest.mark.parametrize(
+    "server",
+    [
+        "awaits.js window",
+        "awaits.py thread",
+        pytest.param("awaits.js mutexes", marks=slow),
+        pytest.param("awaits.js redis", marks=slow),
+        pytest.param("awaits.py redis", marks=slow),
+    ],
+)
+def test_a_locked_twin_is_clean(tmp_path, server, variables):
+    result = run(*MCPRACE, *RACE, *variables, "--", *command(server), "locked", cwd=tmp_path)
+
+    assert (result.returncode, rules(tmp_path / "out")) == (0, []), result.stdout
+    assert "No hook saw" not in result.stdout
