@@ -143,10 +143,11 @@ final class Origin {
             // Forks get pipes of their own, and a server with no fork point now exits in place of keeping us waiting.
             home.child().stdin().close();
         }
-        Report report;
-        while ((report = await(deadline, "loaded", "ready")).event().equals("loaded")) {
+        Report report = await(deadline, "loaded", "ready");
+        while (report.event().equals("loaded")) {
             copyFiles(home.dir(), startingFiles(report));
             report.answer(start());
+            report = await(deadline, "loaded", "ready");
         }
         chosen = report;
         requireNonNull(socket).admitNoMore();
