@@ -47,8 +47,12 @@ final class ReplayCommand extends ServerCommand {
     @Parameters(index = "1..*", paramLabel = "COMMAND", description = "A server to use in place of the saved one.")
     List<String> command = new ArrayList<>();
 
-    @Option(names = "--times", paramLabel = "N", description = "How often to run it (default: a forced schedule once, else by its hit rate).")
-    @Nullable Integer times;
+    @Option(
+            names = "--times",
+            paramLabel = "N",
+            description = "How often to run it (default: a forced schedule once, else by its hit rate).")
+    @Nullable
+    Integer times;
 
     @Option(names = "--trust", description = "Run the commands inside a finding that this user did not save.")
     boolean trust;
@@ -132,7 +136,7 @@ final class ReplayCommand extends ServerCommand {
                         finding.scenario(),
                         finding.profiles(),
                         finding.transport(),
- finding.hitRate(),
+                        finding.hitRate(),
                         foreign.contains(finding)),
                 times,
                 progress);

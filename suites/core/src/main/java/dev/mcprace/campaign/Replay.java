@@ -15,13 +15,12 @@ import dev.mcprace.check.Suspicion;
 import dev.mcprace.client.ClientRunner;
 import dev.mcprace.confirm.Counterexample;
 import dev.mcprace.confirm.Finding;
+import dev.mcprace.confirm.HitRate;
 import dev.mcprace.confirm.Holds;
 import dev.mcprace.confirm.Tester;
 import dev.mcprace.confirm.Trial;
-import dev.mcprace.confirm.HitRate;
 import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
-import org.jspecify.annotations.Nullable;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Transport;
 import dev.mcprace.learn.Discovery;
@@ -47,6 +46,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a saved scenario again. One try decides a schedule that a hook forces, if the fault shows. If it does not, an edit may
@@ -97,7 +97,8 @@ public final class Replay {
     }
 
     /** With no number of times, it chooses one. */
-    public static CampaignResult run(World world, Settings settings, Case saved, @Nullable Integer times, Progress progress) {
+    public static CampaignResult run(
+            World world, Settings settings, Case saved, @Nullable Integer times, Progress progress) {
         Scenario scenario = saved.scenario;
         settings.requireSafeWrites(scenario.writes());
         if (!settings.target().launched() && scenario.steps().stream().anyMatch(Step::needsLaunch)) {
@@ -138,7 +139,8 @@ public final class Replay {
                     replay.doubts,
                     Map.of(),
                     replay.seen.isEmpty()
-                            ? List.of(saved.kind.rule().id() + " was reproduced 0 of " + replay.runs + (replay.runs == 1 ? " time." : " times.") + replay.assurance())
+                            ? List.of(saved.kind.rule().id() + " was reproduced 0 of " + replay.runs
+                                    + (replay.runs == 1 ? " time." : " times.") + replay.assurance())
                             : List.of(),
                     List.of(),
                     new Pairs(),
@@ -226,7 +228,8 @@ public final class Replay {
     }
 
     private boolean isHeld() {
-        return saved.scenario.hold().isPresent() || saved.scenario.steps().stream().anyMatch(Step.Kill.class::isInstance);
+        return saved.scenario.hold().isPresent()
+                || saved.scenario.steps().stream().anyMatch(Step.Kill.class::isInstance);
     }
 
     /** Each schedule in turn, and the calls together. A race that luck has found gets its further tries as it was. */
@@ -255,9 +258,11 @@ public final class Replay {
         if (rate == null || isHeld()) {
             return "";
         }
-        long percent = (long) Math.floor(100 * (1 - rate.chanceToHide(runs - sweep.schedules().size())));
-        return " It showed in " + rate.hits() + " of " + rate.tries() + " tries when it was found, so these would have shown it"
-                + " with a chance of " + Math.min(99, percent) + "%.";
+        long percent = (long)
+                Math.floor(100 * (1 - rate.chanceToHide(runs - sweep.schedules().size())));
+        return " It showed in " + rate.hits() + " of " + rate.tries()
+                + " tries when it was found, so these would have shown it" + " with a chance of "
+                + Math.min(99, percent) + "%.";
     }
 
     private List<Finding> findings() {

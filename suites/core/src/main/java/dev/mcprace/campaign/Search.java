@@ -141,7 +141,12 @@ final class Search {
                 trial.evidence().history().did(Action.HOLD) && trial.unknown().isEmpty() ? 1 : 0);
         entry.source.ran(trial, consider(queue.tester, trial));
         // A process whose quota is used up would let every later scenario pass.
-        List<Exchange> calls = trial.evidence().exchanges(Call.labels(scenario.calls())).stream()
+        List<Exchange> calls = trial
+                .evidence()
+                .exchanges(Call.labels(scenario.calls().stream()
+                        .filter(call -> call.solo().writes() == scenario.writes())
+                        .toList()))
+                .stream()
                 .filter(Exchange::isToolCall)
                 .toList();
         if (calls.size() > 1

@@ -7,15 +7,15 @@ import dev.mcprace.history.TraceEntry;
 import dev.mcprace.history.TraceEntry.Await;
 import dev.mcprace.history.TraceEntry.Kind;
 import dev.mcprace.scenario.Call;
-import java.util.Locale;
-import java.util.stream.IntStream;
 import dev.mcprace.scenario.Step;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * What the calls of a held or killed scenario did inside the server, line by line.
@@ -71,7 +71,8 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit) {
         List<Await> awaits = entry.awaits() == null || entry.awaits().isEmpty()
                 ? List.of(new Await(entry.file(), entry.line(), "", 0))
                 : entry.awaits();
-        Await culprit = awaitToFix(awaits, evidence.scenario().call(held.call()).map(Call::subject).orElse(""));
+        Await culprit = awaitToFix(
+                awaits, evidence.scenario().call(held.call()).map(Call::subject).orElse(""));
         Await innermost = awaits.get(awaits.size() - 1);
         Move waited = new Move(first + " waited", culprit.file(), culprit.line());
         List<Move> moves = new ArrayList<>(List.of(waited));
@@ -92,7 +93,8 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit) {
      */
     static Await awaitToFix(List<Await> outermostFirst, String tool) {
         int handler = IntStream.range(0, outermostFirst.size())
-                .filter(i -> !tool.isEmpty() && letters(outermostFirst.get(i).function()).contains(letters(tool)))
+                .filter(i -> !tool.isEmpty()
+                        && letters(outermostFirst.get(i).function()).contains(letters(tool)))
                 .findFirst()
                 .orElse(-1);
         return outermostFirst.stream()

@@ -109,7 +109,11 @@ final class StateCheck implements Check {
             return MarkerEvidence.erased(runs, diff)
                     .or(() -> failure(runs, diff))
                     .map(Judgement::violated)
-                    .orElse(Judgement.unknown("a write may have done only part of its work"));
+                    .orElseGet(() -> difference(runs, diff)
+                                    .filter(found -> found.severity() == Severity.ERROR)
+                                    .isPresent()
+                            ? Judgement.unknown("a write may have done only part of its work")
+                            : Judgement.HOLDS);
         }
         return Judgement.of(difference(runs, diff).stream());
     }

@@ -334,8 +334,9 @@ public final class Confirmation {
                 .mapToLong(scenario -> scenario.calls().size())
                 .sum();
         Run.Age age = repetitions.youngest().calls() > 0 ? repetitions.youngest() : new Run.Age(calls, 0, earlier);
+        // Such a scenario holds a sample of its calls alone, so few runs are many calls.
         if (kind.proof() == Proof.SOLO_CALLS) {
-            return controls.thoroughly(seen, QUICK_TRIES, Run.Age.NEW);
+            return controls.thoroughly(seen, QUICK_TRIES, age);
         }
         if (strategy.control() == Strategy.Control.LEGAL) {
             double rate = Math.max(1, repetitions.hits()) / (repetitions.attempts() + 2.0);

@@ -49,13 +49,17 @@ public final class Holds {
         Scenario plain = scenario.holding(null);
         List<Call> calls = plain.burst();
         boolean pair = isOneSend(plain) && calls.size() == 2;
-        if (scenario.hold().isEmpty() && !(pair && scenario.oracle().comparesRuns() && tester.runner().hooked())) {
+        if (scenario.hold().isEmpty()
+                && !(pair && scenario.oracle().comparesRuns() && tester.runner().hooked())) {
             return Sweep.NONE;
         }
         List<Scenario> schedules = new ArrayList<>();
         boolean complete = pair;
         for (Scenario order : pair
-                ? List.of(plain, plain.overlapping(((Step.Send) plain.overlap().get(0)).with(List.of(calls.get(1), calls.get(0)))))
+                ? List.of(
+                        plain,
+                        plain.overlapping(
+                                ((Step.Send) plain.overlap().get(0)).with(List.of(calls.get(1), calls.get(0)))))
                 : List.of(plain)) {
             List<TraceEntry> trace = freshTrace(tester, order);
             Traces.holdPoints(trace).forEach(point -> schedules.add(order.holding(Step.Hold.at(point))));
@@ -69,17 +73,21 @@ public final class Holds {
                 .filter(step -> !(step instanceof Step.Kill))
                 .toList());
         return freshTrace(tester, plain).stream()
-                .filter(entry -> entry.kind() == TraceEntry.Kind.WRITE && !entry.point().isEmpty())
+                .filter(entry ->
+                        entry.kind() == TraceEntry.Kind.WRITE && !entry.point().isEmpty())
                 .flatMap(entry -> Stream.of(Step.Moment.TRUNCATED, Step.Moment.BEFORE)
                         .filter(moment -> moment == Step.Moment.BEFORE || entry.truncates())
-                        .map(moment -> plain.around(List.of(new Step.Kill(moment, entry.point(), politely)), List.of())))
+                        .map(moment ->
+                                plain.around(List.of(new Step.Kill(moment, entry.point(), politely)), List.of())))
                 .toList();
     }
 
     /** That of the first call, on a server that is prepared as it is for a replay. */
     private static List<TraceEntry> freshTrace(Tester tester, Scenario scenario) {
         return tester.again(
-                        scenario.holding(Step.Hold.NOWHERE).observing(List.of()).judgedBy(Oracle.REPLIES), Patience.BRIEF, true)
+                        scenario.holding(Step.Hold.NOWHERE).observing(List.of()).judgedBy(Oracle.REPLIES),
+                        Patience.BRIEF,
+                        true)
                 .map(Holds::traceOfFirst)
                 .orElse(List.of());
     }

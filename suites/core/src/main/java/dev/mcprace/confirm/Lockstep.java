@@ -1,8 +1,11 @@
 package dev.mcprace.confirm;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.mcprace.check.SerialRuns;
 import dev.mcprace.compare.Observation;
 import dev.mcprace.history.Exchange;
+import dev.mcprace.history.Labels;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.run.Mode;
 import dev.mcprace.run.Patience;
@@ -11,6 +14,7 @@ import dev.mcprace.run.Runner;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
+import dev.mcprace.wire.Markers;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -36,6 +40,7 @@ final class Lockstep {
     private final List<Run> earlier = new ArrayList<>();
     private final Set<String> showingMarkers = new HashSet<>();
     private String racingDir = "";
+    private @Nullable Run raced;
     private @Nullable Run followed;
 
     Lockstep(Runner racing, Runner following, Supplier<Profiles> profiles, SerialOracle usual) {
@@ -65,6 +70,7 @@ final class Lockstep {
             earlier.clear();
             racingDir = run.dir();
         }
+        raced = run;
         followed = null;
         oracle.forgetRuns();
         Trial trial = Trial.judged(run, profiles.get(), oracle, false);
@@ -73,7 +79,9 @@ final class Lockstep {
             earlier.clear();
             return test(scenario, mode);
         }
-        Optional<Run> same = clean ? serialEquivalent(run) : Optional.empty();
+        // A write that was made again to test for recovery came after the observation, and the second process lacks it.
+        boolean retried = run.ledger().exchanges().stream().anyMatch(call -> Labels.isRetry(call.call()));
+        Optional<Run> same = clean && !retried && trial.unknown().isEmpty() ? serialEquivalent(run) : Optional.empty();
         same.ifPresent(earlier::add);
         if (same.isEmpty() || writes() > MOST_WRITES) {
             earlier.clear();
@@ -115,8 +123,10 @@ final class Lockstep {
         Observation observed = run.observation(profiles.get().hints());
         Run serial = followed != null
                 ? followed
-                : follow(
+                : run(
+                        following,
                         SerialOrders.unrolled(scenario, SerialOrders.byCompletion(scenario, run.ledger()), observed),
+                        earlier.isEmpty(),
                         new Mode(Patience.BRIEF, false, true));
         List<Observation> last = List.of(serial.observation(profiles.get().hints()));
         return serial.complete()
@@ -135,17 +145,28 @@ final class Lockstep {
                 throw new SerialOracle.Unfinished();
             }
         }
-        followed = run(following, serial, earlier.isEmpty(), mode);
-        return followed;
+        Run run = run(following, serial, earlier.isEmpty(), mode);
+        followed = run;
+        if (!earlier.isEmpty() && limited(run)) {
+            throw new SerialOracle.Unfinished();
+        }
+        return run;
+    }
+
+    /** Whether a read that names nothing failed only in the second process, which makes many more calls than the first. */
+    private boolean limited(Run serial) {
+        return serial.scenario().reads().stream()
+                .filter(read ->
+                        read.references().isEmpty() && Markers.in(read.params()).isEmpty())
+                .anyMatch(read -> !accepted(serial, read) && accepted(requireNonNull(raced), read));
     }
 
     private static List<Boolean> accepted(Run run) {
-        return run.scenario().calls().stream()
-                .map(call -> run.ledger()
-                        .find(call.label())
-                        .filter(Exchange::accepted)
-                        .isPresent())
-                .toList();
+        return run.scenario().calls().stream().map(call -> accepted(run, call)).toList();
+    }
+
+    private static boolean accepted(Run run, Call call) {
+        return run.ledger().find(call.label()).filter(Exchange::accepted).isPresent();
     }
 
     private Run run(Runner runner, Scenario scenario, boolean anew, Mode mode) {

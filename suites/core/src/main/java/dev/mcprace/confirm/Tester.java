@@ -5,6 +5,7 @@ import dev.mcprace.check.Evidence;
 import dev.mcprace.compare.Comparison;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.model.Replies;
+import dev.mcprace.model.ReplyKind;
 import dev.mcprace.run.Mode;
 import dev.mcprace.run.NotOpened;
 import dev.mcprace.run.Patience;
@@ -14,6 +15,7 @@ import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +29,7 @@ public final class Tester {
     private final Runner runner;
     private final SerialOracle oracle;
     private final SplittableRandom salts;
+    private final Set<ReplyKind> crowded = new LinkedHashSet<>();
     private Profiles profiles;
     private @Nullable Lockstep lockstep;
 
@@ -113,12 +116,15 @@ public final class Tester {
                                         < 0));
     }
 
-    /** Failures that a serial control gave are no news from now on. */
+    /** Failures that a serial control gave are no news from now on. Those that mere overlap gave are none beside a cancellation. */
     void seenAlone(Counterexample alone) {
+        Evidence control = alone.evidence();
         if (!alone.scenario().alreadySerial()) {
+            control.ledger().exchanges().stream()
+                    .filter(call -> !alone.scenario().disturbs() && profiles.failedInNewWay(call))
+                    .forEach(call -> profiles.kindOf(call).ifPresent(crowded::add));
             return;
         }
-        Evidence control = alone.evidence();
         Map<String, Replies> replies = new LinkedHashMap<>(profiles.replies());
         control.ledger().exchanges().stream()
                 .filter(profiles::failedInNewWay)
@@ -138,6 +144,11 @@ public final class Tester {
     }
 
     private Trial run(Scenario scenario, Mode mode) {
-        return Trial.judged(runner.run(scenario, profiles, mode), profiles, oracle, mode.careful());
+        Map<String, Replies> replies = new LinkedHashMap<>(profiles.replies());
+        crowded.stream()
+                .filter(kind -> scenario.disturbs())
+                .forEach(kind -> replies.replaceAll((key, own) -> own.withOther(kind)));
+        Profiles known = profiles.withReplies(replies);
+        return Trial.judged(runner.run(scenario, known, mode), known, oracle, mode.careful());
     }
 }

@@ -31,6 +31,10 @@ public final class Labels {
         return RETRY + call;
     }
 
+    public static boolean isRetry(String label) {
+        return label.startsWith(RETRY);
+    }
+
     /** A copy of a call's retry, with the same state. */
     public static String copy(String call) {
         return "~copy:" + call;

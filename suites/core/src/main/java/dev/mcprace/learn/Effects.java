@@ -58,6 +58,7 @@ final class Effects {
     private final boolean throwaway;
     private final Set<CallTemplate> watched = Collections.newSetFromMap(new IdentityHashMap<>());
     private final List<CallTemplate> effective = new ArrayList<>();
+    private final Map<CallTemplate, Exchange> proofs = new HashMap<>();
     private final List<CallTemplate> observers = new ArrayList<>();
     private final Set<String> sensitive = new HashSet<>();
     private final Set<String> storing = new HashSet<>();
@@ -296,6 +297,7 @@ final class Effects {
         Optional<Watcher.Sight> change = change(template, loggingCounts);
         change.ifPresent(sight -> {
             effective.add(template);
+            proofs.put(template, sight.call());
             if (sight.effect() == ReplyLog.Effect.STORED && !template.linked()) {
                 storing.add(template.key());
             }
@@ -438,8 +440,16 @@ final class Effects {
                         && !writes(template.key()))
                 .filter(template -> !observes(template.key()) || (template.bringsMarker() && template.linked()))
                 .toList();
+        // A call that is refused may still make an empty store, or a lock's file, the first time.
+        Predicate<CallTemplate> refused =
+                template -> proofs.containsKey(template) && soloCalls.log.isRefusal(proofs.get(template));
+        List<CallTemplate> working = CallTemplate.byTool(effective).stream()
+                .flatMap(own -> own.stream()
+                        .filter(template ->
+                                !refused.test(template) || own.stream().allMatch(refused)))
+                .toList();
         return Stream.concat(
-                        Accidents.without(effective, storing).stream(),
+                        Accidents.without(working, storing).stream(),
                         CallTemplate.byTool(quiet).stream()
                                 .flatMap(own -> Stream.of(own.get(0), own.get(own.size() - 1))
                                         .distinct())

@@ -108,6 +108,16 @@ final class ReplyLog {
                 .isPresent();
     }
 
+    /** Whether its reply has turned out to be the way in which its tool refuses. */
+    boolean isRefusal(Exchange call) {
+        return !isSuccess(call)
+                && call.reply()
+                        .map(reply -> ReplyKind.of(call.request(), reply, hints, true))
+                        .filter(kind -> byTool.getOrDefault(Profiles.key(call.request()), Set.of()).stream()
+                                .anyMatch(one -> one.effect == Effect.REFUSED && one.detailed.covers(kind)))
+                        .isPresent();
+    }
+
     /** The profiles with what has been seen. A tool that is not among the writers is taken to read. */
     Profiles profiles(Profiles base, Predicate<String> writes) {
         Map<String, Set<JsonNode>> shapes = new LinkedHashMap<>();

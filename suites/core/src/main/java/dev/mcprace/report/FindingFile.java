@@ -1,8 +1,6 @@
 package dev.mcprace.report;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.mcprace.confirm.HitRate;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
@@ -11,6 +9,7 @@ import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Suspicion;
 import dev.mcprace.confirm.Counterexample;
+import dev.mcprace.confirm.HitRate;
 import dev.mcprace.history.Transport;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.scenario.Call;
@@ -26,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A saved finding: all that {@code replay} needs, but for the values that were withheld. */
 public record FindingFile(
@@ -77,7 +77,8 @@ public record FindingFile(
                 secrets.withhold(target),
                 transport,
                 counterexample.scenario(),
-                profilesOf(counterexample.evidence()), null)));
+                profilesOf(counterexample.evidence()),
+                null)));
         Stream.of("target", "scenario").forEach(part -> json.set(part, secrets.named(json.path(part))));
         return (ObjectNode) secrets.scrub(json);
     }

@@ -73,6 +73,10 @@ final class ReadAfterWrite {
         if (!writer.linked() && writer.bringsMarker()) {
             planner.ahead(writer);
         }
+        // One that names nothing, such as one that takes the next task, needs something to act on.
+        if (writer.keyless()) {
+            CallTemplate.creators(facts.provenWriters()).forEach(planner::ahead);
+        }
         Call write = planner.call(writer);
         List<Call> once = Observers.showing(
                 List.of(write),
