@@ -31,7 +31,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
-    <!-- Pinned: never 1.10 or newer. -->
+    <!-- Pinned: 1.10 changes its terms and prints to stdout. -->
     <jqwik.version>1.9.3</jqwik.version>
     <testcontainers.version>2.0.5</testcontainers.version>
     <sqlite.version>3.54.1.0</sqlite.version>

@@ -43,7 +43,7 @@ final class RunOptions {
             names = "--time",
             paramLabel = "TIME",
             description =
-                    "Search for this long; shrinking may add half as much again (default: until the duties are done, at most 5m; 10m for fuzz).")
+                    "Search for this long; confirming may add up to 30s (default: until the duties are done, at most 5m; 10m for fuzz).")
     @Nullable
     Duration time;
 

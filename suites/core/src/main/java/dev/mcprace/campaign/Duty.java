@@ -1,5 +1,6 @@
 package dev.mcprace.campaign;
 
+import dev.mcprace.check.Severity;
 import dev.mcprace.confirm.Trial;
 import dev.mcprace.scenario.Connections;
 import java.util.List;
@@ -87,7 +88,8 @@ public record Duty(
                         Obstacle.UNJUDGED,
                         trial.unknown()
                                 .orElse(
-                                        trial.suspicions().isEmpty()
+                                        trial.suspicions().stream()
+                                                        .noneMatch(suspicion -> suspicion.severity() == Severity.ERROR)
                                                 ? "the calls were refused or never overlapped"
                                                 : "each try raised a suspicion that a control then explained"),
                         ""));

@@ -68,13 +68,21 @@ public final class Pairs {
                 if (!made.equals(rival)
                         && (made.overlaps(rival) || held)
                         && made.accepted()
-                        && (call.solo().writes() || !other.solo().writes())
+                        && (call.solo().writes() || !other.solo().writes() || turnedAway(rival, trial))
                         && (rival.accepted() || contest)) {
                     pairs.add(pair(call.tool(), other.tool()));
                 }
             }));
         }
         return pairs;
+    }
+
+    /** It works in a serial run, so its rival is what stopped it. That is how a server that refuses overlap wins a race. */
+    private static boolean turnedAway(Exchange write, Trial trial) {
+        return !write.accepted()
+                && trial.suspicions().stream()
+                        .anyMatch(suspicion -> suspicion.rule() == Rule.ERROR_UNDER_OVERLAP
+                                && suspicion.calls().contains(write.call()));
     }
 
     void add(Trial trial) {

@@ -28,13 +28,9 @@ public record Aim(Keys keys, boolean reversed, int round, String point) {
         }
     }
 
-    /** The same with other keys, calls and order, after this many tries in which the calls did nothing. */
+    /** The same with other keys and calls, after this many tries in which the calls did nothing. */
     public Aim after(int misses) {
         List<Keys> all = List.of(Keys.values());
-        return new Aim(
-                all.get((all.indexOf(keys) + misses / 2) % all.size()),
-                reversed ^ (point.isEmpty() && misses % 2 == 1),
-                round + misses,
-                point);
+        return new Aim(all.get((all.indexOf(keys) + misses / 2) % all.size()), reversed, round + misses, point);
     }
 }

@@ -96,7 +96,8 @@ final class HttpCall implements Exchange {
         if (reader != null) {
             server.connections.add(this);
         }
-        server.run(() -> listener.process().hook.arrive(true, () -> listener.handler().accept(this)));
+        server.run(() ->
+                listener.process().hook.arrive(true, () -> listener.handler().accept(this)));
     }
 
     void cancel() {

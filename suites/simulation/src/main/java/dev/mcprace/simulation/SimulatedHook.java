@@ -164,7 +164,10 @@ final class SimulatedHook implements Hook {
         if (released && !calls.isEmpty() && activity(calls.get(0)) != Activity.BUSY) {
             parked = List.of();
         }
-        return queue.stream().filter(event -> !parked.contains(event.call)).findFirst().map(this::earliestBefore);
+        return queue.stream()
+                .filter(event -> !parked.contains(event.call))
+                .findFirst()
+                .map(this::earliestBefore);
     }
 
     private Event earliestBefore(Event later) {

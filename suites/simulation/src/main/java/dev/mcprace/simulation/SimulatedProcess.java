@@ -6,6 +6,7 @@ import dev.mcprace.fixtures.host.Disk;
 import dev.mcprace.fixtures.host.Exchange;
 import dev.mcprace.fixtures.host.Host;
 import dev.mcprace.fixtures.host.Promise;
+import dev.mcprace.simulation.SimulatedHook.Wait;
 import dev.mcprace.world.TargetSpec;
 import java.io.UncheckedIOException;
 import java.net.BindException;
@@ -18,7 +19,6 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import dev.mcprace.simulation.SimulatedHook.Wait;
 import org.jspecify.annotations.Nullable;
 
 /** One life of the fixture server, whose loop is the virtual clock. */
@@ -248,7 +248,10 @@ final class SimulatedProcess implements Host {
     @Override
     public Promise<byte[]> read() {
         Promise<byte[]> read = new Promise<>();
-        stdin.read(1 << 16, bytes -> run(() -> hook.arrive(bytes.length > 0 && bytes[bytes.length - 1] == '\n', () -> read.resolve(bytes))));
+        stdin.read(
+                1 << 16,
+                bytes -> run(() ->
+                        hook.arrive(bytes.length > 0 && bytes[bytes.length - 1] == '\n', () -> read.resolve(bytes))));
         return read;
     }
 
