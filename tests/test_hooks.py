@@ -5,6 +5,7 @@ import shutil
 import sys
 
 import pytest
+from hook_driver import line_with
 from support import MCPRACE, ROOT, program, rules, run
 
 REAL = ROOT / "fixtures/real"
@@ -29,10 +30,6 @@ def home(tmp_path):
 def mcprace(home, *words):
     # The hooks lie in the temporary folder, so its name has to survive NODE_OPTIONS.
     return run(MCPRACE[0], f"-Djava.io.tmpdir={home}", *MCPRACE[1:], *words, cwd=home)
-
-
-def line_with(file, text):
-    return next(number for number, line in enumerate(file.read_text().splitlines(), 1) if line.endswith(text))
 
 
 def prose(result):

@@ -132,11 +132,40 @@ final class StateCheck implements Check {
         if (!runs.agreeingInSubstance(item -> !restless.contains(item)).isEmpty()) {
             return Optional.empty();
         }
-        return MarkerEvidence.lostUpdate(runs, diff)
+        return staleRead(runs, diff).or(() -> MarkerEvidence.lostUpdate(runs, diff))
                 .or(() -> MarkerEvidence.duplicate(runs, diff))
                 .or(() -> tornRead(runs, diff))
                 .or(() -> ArtifactCheck.blend(runs, diff))
                 .or(() -> byValues(runs, diff));
+    }
+
+    /** All else shows the write, but a later read repeats what the same read gave while it overlapped that write. */
+    private static Optional<Suspicion> staleRead(SerialRuns runs, StateDiff diff) {
+        Set<String> repeating = runs.scenario.reads().stream()
+                .filter(later -> runs.burst.stream()
+                        .anyMatch(read -> !read.solo().writes()
+                                && read.subject().equals(later.subject())
+                                && runs.observed.item(read.label()).equals(runs.observed.item(later.label()))))
+                .map(Call::label)
+                .collect(Collectors.toSet());
+        boolean witnessed = runs.observed.items().keySet().stream()
+                .anyMatch(item -> runs.isStored(item) && !runs.isLog(item) && !repeating.contains(item));
+        return runs.agreeingInSubstance(item -> !repeating.contains(item)).stream()
+                .filter(run -> witnessed && runs.acknowledgedWrites().size() == 1)
+                .map(run -> runs.differences(run, View.UNORDERED, repeating::contains))
+                // A count or a time may be bookkeeping, which the other rules weigh.
+                .filter(stale -> runs.serial.stream()
+                        .noneMatch(run -> run.markers(stale::contains).equals(runs.observed.markers(stale::contains))))
+                .findFirst()
+                .map(stale -> diff.suspect(
+                        Rule.STALE_READ,
+                        "A read is stale: " + runs.acknowledgedWrites().get(0).subject()
+                                + " had returned, but a later read still gave the answer of one that overlapped it.",
+                        stale))
+                .map(found -> found.explained(Stream.concat(
+                                found.details().stream(),
+                                Stream.of("Likely a cache that a slow read fills after the write has cleared it."))
+                        .toList()));
     }
 
     /** An overlapping call failed, as it does in no serial run. Its effect says whether the failure was true. */

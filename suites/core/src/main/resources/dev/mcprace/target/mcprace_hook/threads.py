@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
     Tracer = Callable[[FrameType, str, Any], Any]
 
+LONGEST_STEP_SECONDS = 0.1
 SHARED_STEPS = "SUBSCR _SLICE _ATTR _GLOBAL _DEREF _NAME CONTAINS FOR_ITER _EXTEND _UPDATE _MERGE".split()
 
 
@@ -129,17 +130,22 @@ def first_call(frame: FrameType, event: str, argument: object) -> Tracer | None:
     return trace(frame, event, argument) if getattr(local, "call", None) else None
 
 
-def gate_start(call: plan.Call | None) -> Callable[[], None]:
+def gate_start(call: plan.Call | None, submitter: FrameType) -> Callable[[], None]:
     """A job that a coroutine hands to a thread may start late. Gives what that thread does first."""
-    callers = source.own_callers() if call and getattr(local, "runs_loop", False) else []
-    if not call or not callers:
+    callers = source.own_callers() if call and submitter.f_code.co_name == "run_in_executor" else []
+    if not call or not callers or "self" not in submitter.f_locals:
         return lambda: None
     at = source.at(callers[0])
     point = call.point("job", at)
     held = call.is_held_at(point)
     awaits = [source.awaiting(frame) for frame in reversed(callers)] if held else []
 
+    # From 3.13 on, a job that ends before it is awaited is no wait, so the call's steps would be left to chance.
+    awaited = threading.Event()
+    submitter.f_locals["self"].call_soon(awaited.set)
+
     def start() -> None:
+        awaited.wait(LONGEST_STEP_SECONDS)
         call.report(kind="wait", path="thread", point=point, rank=2, held=held, awaits=awaits, **at)
         if held:
             call.plan.hold_thread(with_locks=False)
@@ -158,7 +164,7 @@ def install() -> None:
 
     def hooked_submit(pool: ThreadPoolExecutor, work: Callable[..., Any], /, *args: Any, **options: Any) -> Any:
         call = plan.current() if plan.poll() else None
-        start = gate_start(call)
+        start = gate_start(call, sys._getframe(1))
 
         def run() -> Any:
             local.pooled = getattr(pool, "_max_workers", 1) > 1
