@@ -86,7 +86,7 @@ class CasesTest {
         Fixtures.Result result =
                 run("invariants: {count: {read: list_notes, holds: length}}", "--twin lost-update", "state");
 
-        assertThat(result.out()).contains("'count' was never checked");
+        assertThat(result.out()).contains("invariant count: it was never checked");
         assertThat(result.code()).isEqualTo(3);
     }
 

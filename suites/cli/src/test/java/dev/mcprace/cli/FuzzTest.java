@@ -47,7 +47,7 @@ class FuzzTest {
     @Test
     void theTwinPassesAndItsCorpusIsResumed() {
         List<Object> fuzz = List.of("fuzz", "--suite", "mixed", "--revision", "2025-11-25", "--out", folder);
-        Fixtures.Result first = Fixtures.mcprace(fuzz, "--time", "2s", Fixtures.words("--twin deep-set-up"));
+        Fixtures.Result first = Fixtures.mcprace(fuzz, "--time", "4s", Fixtures.words("--twin deep-set-up"));
         int kept = folder.resolve("corpus").toFile().list().length;
         Fixtures.Result second =
                 Fixtures.mcprace(fuzz, "--time", "1s", "--tool", "step_0", Fixtures.words("--twin deep-set-up"));

@@ -2,7 +2,9 @@ package dev.mcprace.confirm;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.mcprace.check.Evidence;
 import dev.mcprace.check.SerialRuns;
+import dev.mcprace.compare.Comparison;
 import dev.mcprace.compare.Observation;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Labels;
@@ -22,6 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,12 +36,17 @@ final class Lockstep {
     // Each further serial order repeats them, and every list grows with them.
     private static final int MOST_WRITES = 400;
 
+    /** Catching up may have emptied a limiter. */
+    private static final long REFILL_MILLIS = 1100;
+
     private final Runner racing;
     private final Runner following;
     private final Supplier<Profiles> profiles;
     private final SerialOracle oracle;
     private final List<Run> earlier = new ArrayList<>();
     private final Set<String> showingMarkers = new HashSet<>();
+    private List<Run> beforeSuspect = List.of();
+    private @Nullable Run suspect;
     private String racingDir = "";
     private @Nullable Run raced;
     private @Nullable Run followed;
@@ -75,6 +83,10 @@ final class Lockstep {
         oracle.forgetRuns();
         Trial trial = Trial.judged(run, profiles.get(), oracle, false);
         boolean clean = trial.complete() && trial.suspicions().isEmpty();
+        if (!trial.suspicions().isEmpty()) {
+            suspect = run;
+            beforeSuspect = List.copyOf(earlier);
+        }
         if (clean && inVain(run) && !earlier.isEmpty()) {
             earlier.clear();
             return test(scenario, mode);
@@ -87,6 +99,21 @@ final class Lockstep {
             earlier.clear();
         }
         return trial;
+    }
+
+    /** Careful serial runs of the last race that raised a suspicion, each after all that had come before it. Empty for any other. */
+    Optional<Comparison> compareAgain(Evidence evidence, Observation observed) {
+        if (suspect == null || !suspect.scenario().equals(evidence.scenario())) {
+            return Optional.empty();
+        }
+        earlier.clear();
+        earlier.addAll(beforeSuspect);
+        raced = suspect;
+        followed = suspect;
+        oracle.forgetRuns();
+        Optional<Comparison> again = oracle.compare(evidence.scenario(), evidence.ledger(), observed, true);
+        earlier.clear();
+        return again;
     }
 
     private long writes() {
@@ -140,12 +167,20 @@ final class Lockstep {
     private Run follow(Scenario serial, Mode mode) {
         for (int i = 0; followed != null && i < earlier.size(); i++) {
             // A call that is refused this time leaves the two in different states.
-            if (!accepted(run(following, earlier.get(i).scenario(), i == 0, mode))
+            if (!accepted(run(following, earlier.get(i).scenario(), i == 0, new Mode(mode.patience(), false, true)))
                     .equals(accepted(earlier.get(i)))) {
                 throw new SerialOracle.Unfinished();
             }
         }
-        Run run = run(following, serial, earlier.isEmpty(), mode);
+        Run run = run(
+                following,
+                mode.careful() && !earlier.isEmpty()
+                        ? serial.settingUp(
+                                Stream.concat(Stream.of(new Step.Pause(REFILL_MILLIS)), serial.setUp().stream())
+                                        .toList())
+                        : serial,
+                earlier.isEmpty(),
+                mode);
         followed = run;
         if (!earlier.isEmpty() && limited(run)) {
             throw new SerialOracle.Unfinished();

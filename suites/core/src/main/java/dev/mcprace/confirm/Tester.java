@@ -2,6 +2,8 @@ package dev.mcprace.confirm;
 
 import dev.mcprace.check.Checks;
 import dev.mcprace.check.Evidence;
+import dev.mcprace.check.Proof;
+import dev.mcprace.check.Rule;
 import dev.mcprace.compare.Comparison;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.model.Replies;
@@ -102,11 +104,12 @@ public final class Tester {
             return false;
         }
         Scenario scenario = seen.scenario();
-        Optional<Comparison> careful = oracle.compare(scenario, evidence.ledger(), first.observed(), true);
-        // A race in lockstep began on what earlier ones had left, so new serial runs can only teach it noise.
-        boolean sameStart = lockstep == null || !Lockstep.suits(scenario);
+        // A race in lockstep began on what earlier ones had left.
+        Optional<Comparison> careful = lockstep != null && Lockstep.suits(scenario)
+                ? lockstep.compareAgain(evidence, first.observed())
+                : oracle.compare(scenario, evidence.ledger(), first.observed(), true);
         return Stream.concat(
-                        careful.filter(runs -> sameStart).stream(),
+                        careful.stream(),
                         Stream.of(oracle.noise.comparison(scenario, first.observed(), first.serial(), first.partial())))
                 .map(runs -> Checks.judge(evidence.compared(runs, evidence.files())))
                 .anyMatch(judgement -> judgement.unknown().isEmpty()
@@ -116,9 +119,12 @@ public final class Tester {
                                         < 0));
     }
 
-    /** Failures that a serial control gave are no news from now on. Those that mere overlap gave are none beside a cancellation. */
+    /** Shapes and failures that a control gave are no news from now on. Failures that mere overlap gave are none beside a cancellation. */
     void seenAlone(Counterexample alone) {
         Evidence control = alone.evidence();
+        if (alone.suspicion().rule() == Rule.WRONG_CALLER && alone.suspicion().proof() == Proof.INFERRED) {
+            control.ledger().exchanges().forEach(call -> profiles = profiles.withShapeOf(call));
+        }
         if (!alone.scenario().alreadySerial()) {
             control.ledger().exchanges().stream()
                     .filter(call -> !alone.scenario().disturbs() && profiles.failedInNewWay(call))

@@ -15,10 +15,13 @@ import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Message;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What checks need to know of the tools. A finding keeps its share, for replay. All but {@code tools} are by {@link #key}.
@@ -51,6 +54,19 @@ public record Profiles(
 
     public Profiles withReplies(Map<String, Replies> other) {
         return new Profiles(tools, shapes, other, noise, hints);
+    }
+
+    /** With the shape of this call's reply as one of its tool's own. */
+    public Profiles withShapeOf(Exchange call) {
+        Map<String, Set<JsonNode>> more = new LinkedHashMap<>(shapes);
+        call.reply()
+                .flatMap(this::shapeOf)
+                .filter(shape -> !fits(call.request(), shape))
+                .ifPresent(shape -> more.computeIfPresent(
+                        key(call.request()),
+                        (key, own) -> Stream.concat(own.stream(), Stream.of(shape))
+                                .collect(Collectors.toCollection(LinkedHashSet::new))));
+        return new Profiles(tools, more, replies, noise, hints);
     }
 
     public Profiles withNoise(Map<String, Set<String>> other) {

@@ -49,6 +49,10 @@ public final class ServerRunner implements Runner {
     private boolean onlyCold;
     private boolean lastWasCareful;
     private Deadline runEnds;
+
+    /** Until then, a write that was cancelled or dropped may still be at work, and would land in the state that was put back. */
+    private Deadline idleFrom;
+
     private @Nullable Run last;
 
     /** The listener hears of every run, and may stop them all by throwing. */
@@ -73,6 +77,7 @@ public final class ServerRunner implements Runner {
         this.timeouts = timeouts;
         this.listener = listener;
         this.runEnds = world.clock().in(Duration.ofDays(3650));
+        this.idleFrom = world.clock().in(0);
         this.processes = new Processes(target, spec);
         this.clients = new Clients(processes, spec, Access.over(spec.url() == null ? Transport.STDIO : Transport.HTTP));
     }
@@ -345,6 +350,11 @@ public final class ServerRunner implements Runner {
             new Recovery(live, waiter, sender, profiles, random, waiter.recoveryMillis(mode.careful())).probe(scenario);
         }
         takeStock(live, waiter);
+        if (scenario.writes()
+                && live.ledger.exchanges().stream()
+                        .anyMatch(call -> call.isToolCall() && call.reply().isEmpty())) {
+            idleFrom = world.clock().in(3 * scenario.expectedMillis(0));
+        }
         processes.spent = processes.spent.plus(live.cost());
         // A write that raced the handshake came before the starting state could be noted.
         processes.spoiled |= !processes.setUp && scenario.writes() && spec.launched();
@@ -460,6 +470,7 @@ public final class ServerRunner implements Runner {
                         || (processes.setUp
                                 && start.pristine()
                                 && (careful
+                                        || !idleFrom.passed()
                                         || (resetCommand == null
                                                 && !(access.restoresFiles() && processes.restoreState())))));
         if (restart) {
