@@ -21,7 +21,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SchedulesTest {
     private static final String FAULT = " --fault lost-update";
 
-    private static CampaignResult replay(long seed, TargetSpec target, Counterexample seen, Scenario scenario, HitRate rate) {
+    private static CampaignResult replay(
+            long seed, TargetSpec target, Counterexample seen, Scenario scenario, HitRate rate) {
         Settings settings = Fixtures.settings(target, "state", null, 0, 10);
         Replay.Case saved = new Replay.Case(
                 seen.suspicion(),
@@ -35,7 +36,9 @@ class SchedulesTest {
     }
 
     private static Counterexample found(String transport) {
-        return Fixtures.searchFor(Rule.LOST_UPDATE, Fixtures.settings(transport + FAULT, "state", null, 60, 10)).findings().stream()
+        return Fixtures.searchFor(Rule.LOST_UPDATE, Fixtures.settings(transport + FAULT, "state", null, 60, 10))
+                .findings()
+                .stream()
                 .filter(finding -> finding.rule() == Rule.LOST_UPDATE)
                 .findFirst()
                 .orElseThrow()
@@ -64,11 +67,15 @@ class SchedulesTest {
         Counterexample seen = found(transport);
         TargetSpec fixed = Fixtures.target(transport + " --twin lost-update");
         CampaignResult swept = replay(1, fixed, seen, seen.scenario(), null);
-        CampaignResult sampled = replay(1, fixed.withoutHooks(), seen, seen.scenario().holding(null), new HitRate(2, 20));
+        CampaignResult sampled =
+                replay(1, fixed.withoutHooks(), seen, seen.scenario().holding(null), new HitRate(2, 20));
         CampaignResult blind = replay(1, fixed.withoutHooks(), seen, seen.scenario(), null);
 
         assertThat(swept.verdict()).isEqualTo(Verdict.PASS);
-        assertThat(swept.notes()).singleElement().asString().endsWith("0 of 2 times. Neither call waits for anything now.");
+        assertThat(swept.notes())
+                .singleElement()
+                .asString()
+                .endsWith("0 of 2 times. Neither call waits for anything now.");
         assertThat(sampled.notes()).singleElement().asString().containsPattern("0 of 7\\d times.*2 of 20.*99%");
         assertThat(blind.notes()).singleElement().asString().contains("proves little");
     }

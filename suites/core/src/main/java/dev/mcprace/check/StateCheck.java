@@ -132,7 +132,8 @@ final class StateCheck implements Check {
         if (!runs.agreeingInSubstance(item -> !restless.contains(item)).isEmpty()) {
             return Optional.empty();
         }
-        return staleRead(runs, diff).or(() -> MarkerEvidence.lostUpdate(runs, diff))
+        return staleRead(runs, diff)
+                .or(() -> MarkerEvidence.lostUpdate(runs, diff))
                 .or(() -> MarkerEvidence.duplicate(runs, diff))
                 .or(() -> tornRead(runs, diff))
                 .or(() -> ArtifactCheck.blend(runs, diff))

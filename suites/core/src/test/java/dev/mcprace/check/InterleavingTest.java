@@ -14,12 +14,14 @@ class InterleavingTest {
 
     @Test
     void theAwaitToFixIsTheOutermostAfterWhichSomethingIsDone() {
-        assertThat(Interleaving.awaitToFix(List.of(FORWARDS, HANDLER, HELPER), "assign")).isEqualTo(HANDLER);
+        assertThat(Interleaving.awaitToFix(List.of(FORWARDS, HANDLER, HELPER), "assign"))
+                .isEqualTo(HANDLER);
     }
 
     @Test
     void whatSurroundsAFunctionWithTheToolsNameIsPlumbing() {
-        assertThat(Interleaving.awaitToFix(List.of(LOGS, HANDLER, HELPER), "claim_ticket")).isEqualTo(HANDLER);
+        assertThat(Interleaving.awaitToFix(List.of(LOGS, HANDLER, HELPER), "claim_ticket"))
+                .isEqualTo(HANDLER);
     }
 
     @Test

@@ -45,8 +45,11 @@ class TracesTest {
 
     @Test
     void eachPointOfTheColdAndTheWarmCallIsListedOnceAndWritesComeFirst() {
-        List<TraceEntry> warm = List.of(entry(Kind.READ, "read", 2), entry(Kind.WAIT, "after read", 0), entry(Kind.WRITE, "write", 0));
-        List<TraceEntry> both = Stream.of(List.of(entry(Kind.WAIT, "connect", 0)), warm, warm).flatMap(List::stream).toList();
+        List<TraceEntry> warm =
+                List.of(entry(Kind.READ, "read", 2), entry(Kind.WAIT, "after read", 0), entry(Kind.WRITE, "write", 0));
+        List<TraceEntry> both = Stream.of(List.of(entry(Kind.WAIT, "connect", 0)), warm, warm)
+                .flatMap(List::stream)
+                .toList();
 
         assertThat(Traces.holdPoints(both)).containsExactly("write", "connect", "after read", "read");
     }
