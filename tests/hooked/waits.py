@@ -26,7 +26,10 @@ async def own_connection():
 
 
 async def child():
-    await (await asyncio.create_subprocess_exec("true")).wait()
+    cat = await asyncio.create_subprocess_exec("cat", stdin=asyncio.subprocess.PIPE, stdout=asyncio.subprocess.PIPE)
+    cat.stdin.write(b"a")
+    await cat.stdout.read(1)
+    await cat.communicate(b"b")
 
 
 class Replies(asyncio.Protocol):

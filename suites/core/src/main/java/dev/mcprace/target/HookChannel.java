@@ -123,11 +123,10 @@ final class HookChannel {
     /** Returns once the order is in force. */
     void order(ObjectNode order) {
         announce(order);
-        peers.forEach(peer -> peer.turn = peer.acknowledges ? peer.turn : turn);
         awaitAnswers();
     }
 
-    /** Does not wait for the hooks. */
+    /** Does not wait for the hooks. What they say from now on is current only if it follows this order. */
     void announce(ObjectNode order) {
         listen();
         byte[] line = (Json.write(order.put("turn", ++turn)) + "\n").getBytes(UTF_8);
@@ -140,13 +139,14 @@ final class HookChannel {
             } catch (IOException gone) {
                 drop(peer);
             }
-            if (order.path("do").asText().equals("end")) {
+            if (!peer.acknowledges || order.path("do").asText().equals("end")) {
                 peer.turn = turn;
             }
         }
     }
 
-    private void awaitAnswers() {
+    /** Returns once the latest order is in force. */
+    void awaitAnswers() {
         Deadline enough = SystemClock.INSTANCE.in(ANSWERING_MILLIS);
         for (listen(); peers.stream().anyMatch(this::owes); listen(Math.max(1, enough.millisLeft()))) {
             if (enough.passed() || Thread.currentThread().isInterrupted()) {

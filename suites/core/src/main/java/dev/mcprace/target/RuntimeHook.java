@@ -149,9 +149,9 @@ public final class RuntimeHook implements Hook {
 
     /** Each process that follows the calls will tell what they do now. Until then, this is assumed. */
     private void order(ObjectNode order, Activity assumed) {
-        channel.listen();
+        channel.announce(order);
         activities.replaceAll((pid, before) -> before == Activity.UNSEEN ? before : assumed);
-        channel.order(order);
+        channel.awaitAnswers();
     }
 
     @Override
