@@ -35,13 +35,13 @@ class ArchitectureTest {
             "run",
             "learn",
             "confirm",
+            "campaign",
             "auth",
             "transport",
             "backend",
             "target",
             "serve",
             "client",
-            "campaign",
             "report",
             "config",
             "recording");
@@ -89,10 +89,9 @@ class ArchitectureTest {
                 packages("world"));
     }
 
-    /** A client is always a real process, so the campaign knows its runner. */
     @Test
     void theEngineKnowsTheWorldOnlyByItsInterfaces() {
-        forbid(packages("campaign", "report"), packages("auth", "transport", "backend", "target", "serve"));
+        forbid(packages("campaign", "report", "config"), REAL_SIDE);
     }
 
     /** Or else a campaign would not repeat from its seed. Jobs are whole campaigns side by side, and the seal needs a secret key. */

@@ -4,6 +4,7 @@ import dev.mcprace.base.SetupException;
 import dev.mcprace.campaign.ClientCampaign;
 import dev.mcprace.campaign.Jobs;
 import dev.mcprace.campaign.Settings;
+import dev.mcprace.client.ClientRunner;
 import dev.mcprace.history.Transport;
 import dev.mcprace.world.Backends;
 import dev.mcprace.world.TargetSpec;
@@ -56,6 +57,9 @@ final class ClientCommand extends ServerCommand {
                 settings,
                 options.outOrDefault(),
                 progress -> Jobs.run(
-                        options.jobs, settings, progress, (share, told) -> ClientCampaign.run(share, transport, told)));
+                        options.jobs,
+                        settings,
+                        progress,
+                        (share, told) -> ClientCampaign.run(ClientRunner::new, share, transport, told)));
     }
 }

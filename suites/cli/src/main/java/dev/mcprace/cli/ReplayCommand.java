@@ -6,6 +6,7 @@ import dev.mcprace.campaign.CampaignResult;
 import dev.mcprace.campaign.Progress;
 import dev.mcprace.campaign.Replay;
 import dev.mcprace.campaign.Settings;
+import dev.mcprace.client.ClientRunner;
 import dev.mcprace.config.RecordedCases;
 import dev.mcprace.learn.RealState;
 import dev.mcprace.report.FindingFile;
@@ -129,6 +130,7 @@ final class ReplayCommand extends ServerCommand {
     private CampaignResult run(FindingFile finding, Settings settings, Progress progress) {
         return Replay.run(
                 Main.worldOf(spec),
+                ClientRunner::new,
                 settings,
                 new Replay.Case(
                         finding.kind(),

@@ -8,6 +8,7 @@ import dev.mcprace.campaign.ClientCampaign;
 import dev.mcprace.campaign.Progress;
 import dev.mcprace.campaign.Settings;
 import dev.mcprace.check.Rule;
+import dev.mcprace.client.ClientRunner;
 import dev.mcprace.fixtures.ClientFault;
 import dev.mcprace.fixtures.FixtureDriver;
 import dev.mcprace.history.Transport;
@@ -49,7 +50,10 @@ class ClientTest {
         assertThat(Fixtures.suspects(
                         rule,
                         progress -> ClientCampaign.run(
-                                settings, Transport.valueOf(transport.toUpperCase(Locale.ROOT)), progress)))
+                                ClientRunner::new,
+                                settings,
+                                Transport.valueOf(transport.toUpperCase(Locale.ROOT)),
+                                progress)))
                 .get()
                 .satisfies(suspicion -> assertThat(suspicion.summary()).containsPattern(reason));
     }
@@ -63,7 +67,8 @@ class ClientTest {
     @ParameterizedTest
     @EnumSource(Transport.class)
     void theCorrectClientRaisesNothing(Transport transport) {
-        CampaignResult outcome = ClientCampaign.run(settings("all", null, 6), transport, new Progress() {});
+        CampaignResult outcome =
+                ClientCampaign.run(ClientRunner::new, settings("all", null, 6), transport, new Progress() {});
 
         Fixtures.assertCleanAsFarAsItGot(outcome);
         assertThat(outcome.stats().toolOverlap()).isGreaterThan(1);

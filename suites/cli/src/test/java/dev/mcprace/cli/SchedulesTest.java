@@ -8,6 +8,7 @@ import dev.mcprace.campaign.Replay;
 import dev.mcprace.campaign.Settings;
 import dev.mcprace.campaign.Verdict;
 import dev.mcprace.check.Rule;
+import dev.mcprace.client.ClientRunner;
 import dev.mcprace.confirm.Counterexample;
 import dev.mcprace.confirm.HitRate;
 import dev.mcprace.scenario.Scenario;
@@ -32,7 +33,7 @@ class SchedulesTest {
                 seen.evidence().ledger().connection(0).transport(),
                 rate,
                 false);
-        return Replay.run(new SimulatedWorld(seed), settings, saved, null, new Progress() {});
+        return Replay.run(new SimulatedWorld(seed), ClientRunner::new, settings, saved, null, new Progress() {});
     }
 
     private static Counterexample found(String transport) {

@@ -3,10 +3,10 @@ package dev.mcprace.campaign;
 import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.check.Severity;
-import dev.mcprace.client.ClientRunner;
 import dev.mcprace.history.Transport;
 import dev.mcprace.model.Endpoint;
 import dev.mcprace.model.ServerModel;
+import dev.mcprace.run.DrivenClient;
 import dev.mcprace.wire.Revision;
 import dev.mcprace.workload.ClientWorkloads;
 import dev.mcprace.workload.Workload;
@@ -22,14 +22,14 @@ public final class ClientCampaign {
 
     private final Settings settings;
 
-    private final ClientRunner runner;
+    private final DrivenClient runner;
     private final List<Workload> workloads;
     private final Search search;
 
     private ClientCampaign(
             Settings settings,
             Progress progress,
-            ClientRunner runner,
+            DrivenClient runner,
             List<Workload> workloads,
             Stats stats,
             long began) {
@@ -40,11 +40,12 @@ public final class ClientCampaign {
         this.search = new Search(settings, progress, runner, stats, began);
     }
 
-    public static CampaignResult run(Settings settings, Transport transport, Progress progress) {
+    public static CampaignResult run(
+            DrivenClient.Factory clients, Settings settings, Transport transport, Progress progress) {
         List<Workload> workloads = ClientWorkloads.in(settings.suites());
 
         Stats stats = new Stats();
-        try (ClientRunner runner = new ClientRunner(
+        try (DrivenClient runner = clients.open(
                 settings.target(), transport, settings.timeouts(), run -> stats.add(run.scenario(), run.ledger()))) {
             long began = runner.world().clock().nanos();
             progress.status("starting the driver", stats, 0);
@@ -53,7 +54,7 @@ public final class ClientCampaign {
         }
     }
 
-    private static List<Endpoint> endpoints(ClientRunner runner, @Nullable Revision pinned) {
+    private static List<Endpoint> endpoints(DrivenClient runner, @Nullable Revision pinned) {
         List<Revision> eras = pinned != null
                 ? List.of(pinned)
                 : runner.transport() == Transport.SSE
@@ -63,7 +64,7 @@ public final class ClientCampaign {
         for (Revision era : eras) {
             try {
                 endpoints.add(0, runner.greet(era));
-            } catch (ClientRunner.Refused e) {
+            } catch (DrivenClient.Refused e) {
                 if (endpoints.isEmpty() && era == eras.get(eras.size() - 1)) {
                     throw e;
                 }

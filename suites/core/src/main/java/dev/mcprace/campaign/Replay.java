@@ -12,7 +12,6 @@ import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
 import dev.mcprace.check.Suspicion;
-import dev.mcprace.client.ClientRunner;
 import dev.mcprace.confirm.Counterexample;
 import dev.mcprace.confirm.Finding;
 import dev.mcprace.confirm.HitRate;
@@ -27,6 +26,7 @@ import dev.mcprace.learn.Discovery;
 import dev.mcprace.learn.SoloReplies;
 import dev.mcprace.model.Endpoint;
 import dev.mcprace.model.Profiles;
+import dev.mcprace.run.DrivenClient;
 import dev.mcprace.run.LeakWatch;
 import dev.mcprace.run.Patience;
 import dev.mcprace.run.Runner;
@@ -98,7 +98,12 @@ public final class Replay {
 
     /** With no number of times, it chooses one. */
     public static CampaignResult run(
-            World world, Settings settings, Case saved, @Nullable Integer times, Progress progress) {
+            World world,
+            DrivenClient.Factory clients,
+            Settings settings,
+            Case saved,
+            @Nullable Integer times,
+            Progress progress) {
         Scenario scenario = saved.scenario;
         settings.requireSafeWrites(scenario.writes());
         if (!settings.target().launched() && scenario.steps().stream().anyMatch(Step::needsLaunch)) {
@@ -109,10 +114,10 @@ public final class Replay {
         Stats stats = new Stats();
         try (DataGuard guard = new DataGuard(world, settings, scenario.writes() && !scenario.testsClient());
                 Runner runner = scenario.testsClient()
-                        ? new ClientRunner(
+                        ? clients.open(
                                 settings.target(), saved.transport, settings.timeouts(), settings.watching(stats))
                         : guard.runner(settings.watching(stats))) {
-            Endpoint endpoint = runner instanceof ClientRunner client
+            Endpoint endpoint = runner instanceof DrivenClient client
                     ? client.greet(scenario.revision())
                     : endpoint(new Discovery((ServerRunner) runner, settings.timeouts(), scenario.revision()), saved);
             Replay replay = new Replay(settings, saved);

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.Json;
-import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Catalog;
 import dev.mcprace.history.Action;
@@ -16,10 +15,10 @@ import dev.mcprace.history.Transport;
 import dev.mcprace.model.Endpoint;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.run.Cost;
+import dev.mcprace.run.DrivenClient;
 import dev.mcprace.run.LiveHistory;
 import dev.mcprace.run.Mode;
 import dev.mcprace.run.Run;
-import dev.mcprace.run.Runner;
 import dev.mcprace.run.Timeouts;
 import dev.mcprace.run.Waiter;
 import dev.mcprace.scenario.Call;
@@ -46,20 +45,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a driver connected between scenarios. A driver connects once, so a new connection is a new process. */
-public final class ClientRunner implements Runner {
+public final class ClientRunner implements DrivenClient {
     private static final String CONNECT = "~connect";
     private static final String WARM_UP = "~warm-up";
     private static final String OAUTH = "~oauth";
     private static final long ANSWERING_MILLIS = 3000;
-
-    /** The driver is sound, but its client would not talk to us in this revision. */
-    public static final class Refused extends SetupException {
-        private static final long serialVersionUID = 1L;
-
-        Refused(SetupException cause) {
-            super(String.valueOf(cause.getMessage()), cause);
-        }
-    }
 
     private record Session(RealInstance instance, Driver driver, MockServer server) {}
 
@@ -99,7 +89,7 @@ public final class ClientRunner implements Runner {
         runEnds = deadline;
     }
 
-    /** Connects a new client, and tells what it turned out to speak. */
+    @Override
     public Endpoint greet(Revision newest) {
         MockServer server = start(newest).server;
         connect(live());
