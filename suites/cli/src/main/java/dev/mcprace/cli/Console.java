@@ -164,6 +164,13 @@ final class Console implements Progress {
         }
     }
 
+    @Override
+    public void leftOpen(Counterexample counterexample) {
+        if (folder != null) {
+            folder.saveOpenEvidence(counterexample);
+        }
+    }
+
     /** A CI log gets no live line, and should not stay empty for a minute. */
     @Override
     public void confirmed(Counterexample counterexample) {

@@ -2,6 +2,8 @@ package dev.mcprace.campaign;
 
 import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.SetupException;
+import dev.mcprace.check.Severity;
+import dev.mcprace.check.Suspicion;
 import dev.mcprace.check.UserViews;
 import dev.mcprace.confirm.Trial;
 import dev.mcprace.fuzz.Corpus;
@@ -22,6 +24,7 @@ import dev.mcprace.workload.Workload;
 import dev.mcprace.workload.Workloads;
 import dev.mcprace.world.World;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -41,6 +44,7 @@ public final class Campaign {
     private static final double EARLY_SHARE = 0.25;
 
     private static final int MOST_EARLY_SUSPECTS = 50;
+    private static final int WAITS_IN_A_RACE = 4;
 
     /** The early races have found all that the run is wanted for, so learning need not go on. */
     private static final class Satisfied extends RuntimeException {
@@ -148,7 +152,8 @@ public final class Campaign {
         boolean interrupted = false;
         try {
             guard.check();
-            searchAll(discovery, first, shared);
+            searchAll(guard, discovery, first, shared);
+            guard.check();
             PrivateData.account(users, () -> runner.world().hasRowPolicies(settings.target()), search.coverage);
         } catch (Satisfied e) {
             // The result says that it stopped early.
@@ -182,7 +187,7 @@ public final class Campaign {
         return search.result(first, interrupted, saved);
     }
 
-    private void searchAll(Discovery discovery, Endpoint first, SharedModel shared) {
+    private void searchAll(DataGuard guard, Discovery discovery, Endpoint first, SharedModel shared) {
         search.turnTo(Costs.LEARNING);
         Learner.Learned learned = shared.get(earlier -> learner(first)
                 .learn(earlier, settings.time(), search.budget.searchEnds().share(LEARNING_SHARE), this::raceEarly));
@@ -201,9 +206,13 @@ public final class Campaign {
                         .collect(Collectors.toMap(tool -> tool, model.state().traces()::classOf)),
                 0);
         Experiments main = queue(model, false);
-        if (model.state().reset() == StateFacts.Reset.RESTART && runner.allowsSiblings()) {
+        // Catching up repeats every wait, which with lag costs more than the starts that it spares.
+        if (model.state().reset() == StateFacts.Reset.RESTART
+                && runner.allowsSiblings()
+                && WAITS_IN_A_RACE * model.state().settleMillis() <= runner.startMillis()) {
             main.tester.keepInStep(
-                    runner.sibling(settings.watching(search.stats)), runner.sibling(settings.watching(search.stats)));
+                    runner.sibling(guard.before(settings.watching(search.stats))),
+                    runner.sibling(guard.before(settings.watching(search.stats))));
         }
         try {
             work(main, Experiments.Depth.FIRST_TRIES);
@@ -276,18 +285,32 @@ public final class Campaign {
             feedback.ifPresent(guide -> guide.takeForGranted(trial));
             if (!run.scenario().workload().equals(Learner.SIZING)
                     && !trial.suspicions().isEmpty()
-                    && earlySuspects.size() < MOST_EARLY_SUSPECTS) {
+                    && earlySuspects.stream()
+                                    .filter(kept -> gravest(kept) == gravest(trial))
+                                    .count()
+                            < MOST_EARLY_SUSPECTS) {
                 earlySuspects.add(trial);
             }
         });
+    }
+
+    private static Severity gravest(Trial trial) {
+        return trial.suspicions().stream()
+                .map(Suspicion::severity)
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
+    }
+
+    private void considerEarlySuspects(Experiments queue) {
+        earlySuspects.forEach(trial -> search.consider(queue.tester, trial));
+        earlySuspects.clear();
     }
 
     private Experiments queue(ServerModel model, boolean further) {
         Experiments queue = new Experiments(workloads, model, runner, settings, search.coverage.duties, further);
         search.queues.add(queue);
         search.coverage.learned(model, queue.workloads());
-        earlySuspects.forEach(trial -> search.consider(queue.tester, trial));
-        earlySuspects.clear();
+        considerEarlySuspects(queue);
         return queue;
     }
 
@@ -315,6 +338,7 @@ public final class Campaign {
             throw e;
         } catch (SetupException e) {
             search.coverage.note("Another revision that the server offers could not be tested: " + e.getMessage());
+            considerEarlySuspects(search.queues.get(0));
         }
     }
 }

@@ -179,6 +179,7 @@ public record CampaignResult(
                         // Another job or shard has confirmed it.
                         .filter(duty -> duty.kind() != Duty.Kind.SUSPICION
                                 || findings.values().stream()
+                                        .filter(first.settings.grading()::fails)
                                         .noneMatch(finding -> duty.names()
                                                 .contains(finding.rule().id())))
                         .toList()),

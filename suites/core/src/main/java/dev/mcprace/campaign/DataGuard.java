@@ -38,10 +38,15 @@ final class DataGuard implements AutoCloseable {
     /** A refused write looks like a fault of the server, so the listener does not hear of such a run. */
     ServerRunner runner(Consumer<Run> listener) {
         World guarded = guard.map(known -> world.with(known::target)).orElse(world);
-        return new ServerRunner(guarded, settings.target(), settings.timeouts(), run -> {
+        return new ServerRunner(guarded, settings.target(), settings.timeouts(), before(listener));
+    }
+
+    /** For each further runner too. */
+    Consumer<Run> before(Consumer<Run> listener) {
+        return run -> {
             check();
             listener.accept(run);
-        });
+        };
     }
 
     /** Throws if no write may be sent. */
@@ -81,11 +86,18 @@ final class DataGuard implements AutoCloseable {
             watched.use(Access.to(endpoint, StateFacts.Reset.RESTART));
             JsonNode greeting =
                     watched.greet(endpoint.revision(), settings.timeouts().start());
-            List<JsonNode> shown = FirstLook.shown(watched, endpoint, settings.policy());
+            FirstLook look = FirstLook.take(watched, endpoint, settings.policy());
             String ownWords = endpoint.catalog().tools().stream()
                     .map(tool -> tool.json().toString())
                     .collect(Collectors.joining(" ", greeting.toString(), ""));
-            objection = known.objection(shown, ownWords);
+            objection = known.objection(look.shown(), ownWords)
+                    .or(
+                            () -> look.silent().stream()
+                                    .findFirst()
+                                    .filter(read -> !watched.hooked())
+                                    .map(
+                                            read -> read
+                                                    + " did not answer within --timeout, so it is not known whether the server holds data of yours. No write was sent. Raise --timeout, or leave that tool out with --skip-tool."));
         }
     }
 

@@ -65,6 +65,11 @@ public record Duty(
         return new Duty(kind, names, needed, done + tries, obstacle, detail, field);
     }
 
+    /** A spare try adds nothing, or it would pay for what another shard, or another tool of a probe, has left undone. */
+    Duty tried(Shard shard) {
+        return obstacle == Obstacle.TIME && open(shard) ? plus(1) : this;
+    }
+
     Duty closed() {
         return plus(Math.max(0, needed - done));
     }

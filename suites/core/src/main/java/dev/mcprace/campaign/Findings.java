@@ -12,7 +12,9 @@ import dev.mcprace.confirm.Finding;
 import dev.mcprace.confirm.Tester;
 import dev.mcprace.confirm.Trial;
 import dev.mcprace.run.Patience;
+import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.ProcessHistory;
+import dev.mcprace.scenario.Scenario;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -46,8 +48,10 @@ final class Findings {
     enum Standing {
         /** It raised none, or only warnings. */
         CLEAR,
-        /** It shows an error that is a finding. */
+        /** It shows a finding that fails the run. */
         FAILED,
+        /** It shows one that the baseline knows, or that was graded down. */
+        TOLERATED,
         /** It raised an error that is refuted or still open, and so counts for nothing. */
         VOID
     }
@@ -80,23 +84,34 @@ final class Findings {
         }
         List<Counterexample> grave =
                 distinct.values().stream().filter(this::grave).toList();
+        if (grave.stream().anyMatch(seen -> grading.wouldFail(seen) && isFinding(seen) && !isSlowCall(seen))) {
+            return Standing.FAILED;
+        }
         return grave.isEmpty()
                 ? Standing.CLEAR
-                : grave.stream().anyMatch(this::isFinding) ? Standing.FAILED : Standing.VOID;
+                : grave.stream().anyMatch(this::isFinding) ? Standing.TOLERATED : Standing.VOID;
     }
 
     private boolean grave(Counterexample seen) {
         return seen.suspicion().severity() == Severity.ERROR || grading.wouldFail(seen);
     }
 
-    /** A lone call that never ends is graded down once it is confirmed. */
     private boolean isFinding(Counterexample seen) {
-        return findings.containsKey(cause(seen, false))
-                || findings.containsKey(cause(seen, true))
-                || (seen.overdue().isPresent()
-                        && findings.values().stream()
-                                .anyMatch(found -> found.rule() == Rule.SLOW_CALL
-                                        && found.tools().containsAll(seen.realTools())));
+        return findings.containsKey(cause(seen, false)) || findings.containsKey(cause(seen, true)) || isSlowCall(seen);
+    }
+
+    /** A lone call that never ends is graded down once it is confirmed. */
+    private boolean isSlowCall(Counterexample seen) {
+        return seen.overdue().isPresent()
+                && !seen.realTools().isEmpty()
+                && slowTools().containsAll(seen.realTools());
+    }
+
+    private List<String> slowTools() {
+        return findings.values().stream()
+                .filter(found -> found.rule() == Rule.SLOW_CALL)
+                .flatMap(found -> found.tools().stream())
+                .toList();
     }
 
     /**
@@ -240,7 +255,7 @@ final class Findings {
         }
         Confirmation confirmation = new Confirmation(
                 tester,
-                new Confirmation.Sighting(seen, earlier, before != null),
+                new Confirmation.Sighting(seen, earlier, before != null, patience(seen.scenario())),
                 budget.allowanceMillis(suspicion.severity()),
                 budget.runEnds());
         Confirmation.Result result = confirmation.conclude();
@@ -249,21 +264,29 @@ final class Findings {
         boolean lasting = suspicion.rule() == Rule.STAYS_BROKEN && result instanceof Confirmation.Refuted;
         if (result instanceof Confirmation.Confirmed confirmed) {
             add(confirmed.finding());
-            open.remove(cause);
+            if (confirmed.finding().rule() == suspicion.rule()) {
+                open.remove(cause);
+            }
             lasting = confirmed.finding().rule() == Rule.SLOW_CALL
                     && !seen.scenario().alreadySerial();
         } else if (result instanceof Confirmation.Open unsettled) {
             leaveOpen(seen, unsettled);
+            if (open.containsKey(cause)) {
+                progress.leftOpen(seen);
+            }
         }
         if (lasting && !tester.runner().spec().launched()) {
             doubts.add(
                     Doubt.of(
                             "A tool stopped working under overlap and has not worked since. Only a restart can tell a fault from a quota or a wait, so let mcprace launch the server."));
         }
-        confirmation
-                .graver()
-                .filter(other -> !grading.off().contains(other.suspicion().rule()))
-                .ifPresent(other -> follow(tester, other, ProcessHistory.NONE));
+        // One race ends in several ways, so beside a failing finding only what frames prove is news.
+        boolean fails = result instanceof Confirmation.Confirmed confirmed && grading.fails(confirmed.finding());
+        tester.takeErrors().stream()
+                .filter(other -> !grading.off().contains(other.suspicion().rule())
+                        && other.suspicion().rule() != suspicion.rule()
+                        && (!fails || other.suspicion().proof() == Proof.FRAMES))
+                .forEach(other -> follow(tester, other, ProcessHistory.NONE));
     }
 
     private void add(Finding finding) {
@@ -328,15 +351,17 @@ final class Findings {
     }
 
     /**
-     * Once one silence has been waited out in full, or replies are known to go astray, the rest need not be. While a lost
+     * Once one silence has been waited out in full, or a tool is known to be slow, or replies are known to go astray, the rest need not be. While a lost
      * reply is open, the next gets as long as a confirmation would, since it is one.
      */
-    Patience patience() {
-        if (findings.values().stream()
-                .anyMatch(finding -> Set.of(Rule.LOST_REPLY, Rule.HANG, Rule.SLOW_CALL, Rule.STAYS_BROKEN)
-                                .contains(finding.rule())
-                        || (finding.severity() == Severity.ERROR
-                                && Checks.explainsSilence(finding.smallest().suspicion())))) {
+    Patience patience(Scenario scenario) {
+        if (scenario.calls().stream().map(Call::subject).anyMatch(slowTools()::contains)
+                || findings.values().stream()
+                        .anyMatch(finding -> Set.of(Rule.LOST_REPLY, Rule.HANG, Rule.STAYS_BROKEN)
+                                        .contains(finding.rule())
+                                || (finding.severity() == Severity.ERROR
+                                        && Checks.explainsSilence(
+                                                finding.smallest().suspicion())))) {
             return Patience.BRIEF;
         }
         return open.keySet().stream().anyMatch(cause -> cause.rule == Rule.LOST_REPLY)

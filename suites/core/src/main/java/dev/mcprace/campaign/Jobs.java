@@ -118,6 +118,11 @@ public final class Jobs {
         }
 
         @Override
+        public synchronized void leftOpen(Counterexample counterexample) {
+            progress.leftOpen(counterexample);
+        }
+
+        @Override
         public synchronized void confirmed(Counterexample counterexample) {
             if (announced.add(List.of(counterexample.suspicion().rule(), counterexample.tools()))) {
                 progress.confirmed(counterexample);

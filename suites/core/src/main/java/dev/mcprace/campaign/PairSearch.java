@@ -40,6 +40,7 @@ final class PairSearch implements Source {
         final Set<Aim> owed = new LinkedHashSet<>();
         int done;
         int misses;
+        int refusals;
         int halvings;
         boolean failed;
 
@@ -59,6 +60,7 @@ final class PairSearch implements Source {
 
     private final PairRaces races;
     private final Duties duties;
+    private final Shard shard;
     private final Map<List<String>, Pair> pairs = new LinkedHashMap<>();
     private List<Pair> planned = List.of();
     private Aim aim = new Aim(Aim.Keys.APART, false, 0, "");
@@ -68,6 +70,7 @@ final class PairSearch implements Source {
     PairSearch(ServerModel model, Duties duties, Shard shard) {
         this.races = new PairRaces(model);
         this.duties = duties;
+        this.shard = shard;
         for (Duty duty : duties.all()) {
             if (duty.kind() == Duty.Kind.PAIR && duty.obstacle() == Duty.Obstacle.TIME) {
                 Pair pair = new Pair(
@@ -137,7 +140,7 @@ final class PairSearch implements Source {
                 ? List.of(first)
                 : open().filter(pair -> !pair.self() && tools.containsAll(pair.tools) && pair.owed.contains(aim))
                         .toList();
-        Aim varied = aim.after(first.misses);
+        Aim varied = aim.after(first.misses, first.refusals);
         return races.draw(
                 tools, varied, seed + Objects.hash(tools, varied.keys().name(), varied.round()));
     }
@@ -195,7 +198,7 @@ final class PairSearch implements Source {
                 && trial.scenario().burst().stream().map(Call::tool).distinct().count() <= 2;
         Set<List<String>> raced = standing == Findings.Standing.CLEAR ? Pairs.raced(trial) : Set.of();
         for (Pair pair : planned) {
-            if (standing == Findings.Standing.FAILED && alone) {
+            if ((standing == Findings.Standing.FAILED || standing == Findings.Standing.TOLERATED) && alone) {
                 // More tries could only show again that the two are unsafe together.
                 pair.failed = true;
                 pair.owed.clear();
@@ -204,13 +207,16 @@ final class PairSearch implements Source {
                 pair.owed.remove(aim);
                 pair.done++;
                 pair.misses = 0;
+                pair.refusals = 0;
                 pair.halvings -= alone || pair.halvings == 0 ? 0 : 1;
-                duties.change(Duty.Kind.PAIR, pair.tools, duty -> duty.plus(1));
+                duties.change(Duty.Kind.PAIR, pair.tools, duty -> duty.tried(shard));
             } else if (!alone) {
                 pair.halvings++;
             } else if (++pair.misses >= MOST_MISSES) {
                 pair.owed.clear();
                 duties.change(Duty.Kind.PAIR, pair.tools, duty -> duty.unjudged(trial));
+            } else if (standing == Findings.Standing.CLEAR && trial.unknown().isEmpty()) {
+                pair.refusals++;
             }
         }
     }

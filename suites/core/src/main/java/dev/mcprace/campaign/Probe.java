@@ -96,9 +96,11 @@ final class Probe implements Source {
         if (standing == Findings.Standing.FAILED) {
             // More tries could only show the same fault again.
             nextTurn(Duty::closed);
+        } else if (standing == Findings.Standing.TOLERATED) {
+            nextTurn(duty -> duty.tried(shard));
         } else if (judged && (generator.condition().test(trial.evidence().history()) || failedAttempts > 0)) {
             // A condition that two attempts did not reach is out of reach, which the report says.
-            nextTurn(duty -> duty.plus(1));
+            nextTurn(duty -> duty.tried(shard));
         } else if (++failedAttempts >= MOST_ATTEMPTS) {
             nextTurn(duty -> refused.map(call -> duty.blocked(
                             Duty.Obstacle.REFUSED,

@@ -12,6 +12,9 @@ public interface Progress {
     /** Called before anything is tried again, so that the first evidence can be saved. */
     default void suspected(Counterexample counterexample) {}
 
+    /** Called for a suspected error that was neither confirmed nor refuted. */
+    default void leftOpen(Counterexample counterexample) {}
+
     /** Called for each finding, and again for each further set of tools that it is seen with. */
     default void confirmed(Counterexample counterexample) {}
 

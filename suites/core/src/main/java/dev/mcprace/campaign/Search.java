@@ -133,7 +133,8 @@ final class Search {
         Scenario scenario = entry.scenario();
         long start = runner.world().clock().nanos();
         // A client's silence is waited out in full when it is confirmed.
-        Trial trial = queue.tester.test(scenario, scenario.testsClient() ? Patience.BRIEF : findings.patience());
+        Trial trial =
+                queue.tester.test(scenario, scenario.testsClient() ? Patience.BRIEF : findings.patience(scenario));
         entry.charge(runner.world().clock().nanos() - start);
         coverage.ran(trial);
         stats.profiled(

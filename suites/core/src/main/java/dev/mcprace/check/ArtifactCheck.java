@@ -92,6 +92,17 @@ final class ArtifactCheck {
                         && runs.serial.stream().noneMatch(run -> run.items().containsKey(file)))) {
             return Optional.of(diff.suspect(Rule.LEFTOVER, "A file is left that no serial run leaves:", data));
         }
+        if (runs.lags()
+                && !nearest.markers(Observation::isFile).isEmpty()
+                && runs.observed.markers(runs::isDataFile).containsAll(nearest.markers(runs::isDataFile))
+                && data.stream()
+                        .allMatch(file -> !runs.observed.items().containsKey(file)
+                                || runs.observed.markers(file::equals).equals(nearest.markers(file::equals)))) {
+            return Optional.of(diff.suspect(
+                    Rule.LOG_DIFFERS,
+                    "The files hold every write. This server saves late, so several writes may have shared one save:",
+                    data));
+        }
         String stores = data.stream().allMatch(item -> Snapshot.isTable(item.substring(Observation.FILE.length())))
                 ? "tables"
                 : "files";

@@ -12,12 +12,6 @@ import java.util.stream.Stream;
 public record Judgement(List<Suspicion> suspicions, List<String> unknown) {
     public static final Judgement HOLDS = new Judgement(List.of(), List.of());
 
-    public enum Answer {
-        HOLDS,
-        VIOLATED,
-        UNKNOWN
-    }
-
     static Judgement of(Stream<Suspicion> suspicions) {
         return new Judgement(suspicions.toList(), List.of());
     }
@@ -28,11 +22,6 @@ public record Judgement(List<Suspicion> suspicions, List<String> unknown) {
 
     public static Judgement unknown(String why) {
         return new Judgement(List.of(), List.of(why));
-    }
-
-    /** A violation outranks unknown, which outranks holds. */
-    public Answer answer() {
-        return !suspicions.isEmpty() ? Answer.VIOLATED : unknown.isEmpty() ? Answer.HOLDS : Answer.UNKNOWN;
     }
 
     public Judgement and(Judgement other) {

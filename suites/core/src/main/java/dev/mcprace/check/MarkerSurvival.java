@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * The test for wide batches, which have too many orders to try: if every write's marker survives the serial controls,
@@ -58,6 +59,14 @@ public final class MarkerSurvival {
                 .toList();
     }
 
+    /** A limit lets the first so many through, and then none. A flaky tool fails anywhere, and a limiter refills. */
+    private static boolean endsAt(long limit, List<Call> writes, Observation serial) {
+        List<String> labels = Call.labels(writes);
+        List<String> inOrder = serial.order().stream().filter(labels::contains).toList();
+        return IntStream.range(0, inOrder.size())
+                .allMatch(i -> serial.failed().contains(inOrder.get(i)) == (i >= limit));
+    }
+
     static Judgement judge(SerialRuns runs, StateDiff diff) {
         Scenario scenario = runs.scenario;
         List<Call> writes = runs.burst;
@@ -70,6 +79,7 @@ public final class MarkerSurvival {
         List<Call> winners = succeeded(writes, runs.observed);
         if (winners.size() > most
                 && most > 0
+                && runs.serial.stream().allMatch(run -> endsAt(most, writes, run))
                 && scenario.start().pristine()
                 && !scenario.start().twoProcesses()) {
             return Judgement.violated(diff.suspect(

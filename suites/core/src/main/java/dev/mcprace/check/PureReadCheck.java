@@ -50,7 +50,7 @@ final class PureReadCheck implements Check.OfFrames {
         Map<Boolean, List<String>> shared =
                 SoloViews.words(own).stream().collect(Collectors.partitioningBy(SoloViews.words(theirs)::contains));
         List<String> frame = shared.getOrDefault(true, List.of());
-        if (words.containsAll(shared.getOrDefault(false, List.of()))) {
+        if (!given.equals(theirs) && words.containsAll(shared.getOrDefault(false, List.of()))) {
             return Optional.empty();
         }
         List<String> details = List.of(

@@ -260,6 +260,11 @@ public final class SerialRuns {
                         .anyMatch(run -> run.backups().contains(item));
     }
 
+    /** Whether writes take time to show on this server. */
+    boolean lags() {
+        return scenario.steps().stream().anyMatch(step -> step instanceof Step.Settle settle && settle.millis() > 0);
+    }
+
     boolean isLog(String item) {
         return serial.stream().anyMatch(run -> run.logs().contains(item));
     }

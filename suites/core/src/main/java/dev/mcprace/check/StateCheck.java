@@ -8,7 +8,6 @@ import dev.mcprace.compare.Observation;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
-import dev.mcprace.scenario.Step;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -217,8 +216,7 @@ final class StateCheck implements Check {
                                     "A read of a store with several files saw a state that no serial order has:",
                                     differing)
                             : diff.suspect(Rule.TORN_READ, "A read saw a state that no serial order has:", differing);
-                    if (runs.scenario.steps().stream()
-                            .anyMatch(step -> step instanceof Step.Settle settle && settle.millis() > 0)) {
+                    if (runs.lags()) {
                         return torn.lowered(
                                 Basis.SHOULD, "Writes take time to show on this server, so this may be lag.");
                     }

@@ -56,8 +56,9 @@ public final class Confirmation {
      *
      * @param earlier what its process had been through
      * @param again whether an earlier one of its kind is still open
+     * @param waited how long its scenario waits for a reply
      */
-    public record Sighting(Counterexample seen, ProcessHistory earlier, boolean again) {}
+    public record Sighting(Counterexample seen, ProcessHistory earlier, boolean again, Patience waited) {}
 
     private final Tester tester;
     private final Controls controls;
@@ -98,11 +99,6 @@ public final class Confirmation {
     public static boolean refutedAtOnce(Tester tester, Counterexample seen, Deadline runEnds) {
         return !survivesControl(tester, seen, runEnds)
                 || (seen.suspicion().proof() == Proof.SERIAL_RUNS && tester.explainsOnSecondLook(seen));
-    }
-
-    /** An error that a repetition of this warning showed. */
-    public Optional<Counterexample> graver() {
-        return repetitions.graver();
     }
 
     public Result conclude() {
@@ -157,7 +153,7 @@ public final class Confirmation {
                 && sighting.again
                 && first.overdue().map(Event.Overdue::patient).orElse(true);
         boolean outOfTime = kind.proof() != Proof.FRAMES && runEnds.passed();
-        return outOfTime || missedCold || (strategy.mustRecur() && !twice)
+        return outOfTime || missedCold || uncontrolled() || (strategy.mustRecur() && !twice)
                 ? new Open(outOfTime)
                 : confirmed(worn.or(() -> alone).orElse(first));
     }
@@ -309,7 +305,7 @@ public final class Confirmation {
         if (strategy.control() == Strategy.Control.LEGAL && (alone.isPresent() || runEnds.passed())) {
             return Optional.of(alone.map(this::refuted).orElse(new Open(true)));
         }
-        return Optional.of(confirmed(alone.orElse(shown.get())));
+        return Optional.of(uncontrolled() ? new Open(false) : confirmed(alone.orElse(shown.get())));
     }
 
     /**
@@ -325,7 +321,10 @@ public final class Confirmation {
                 || first.overdue().isEmpty()) {
             return Patience.BRIEF;
         }
-        return kind.rule() == Rule.LOST_REPLY && !first.scenario().testsClient() ? Patience.PROLONGED : Patience.FULL;
+        return (kind.rule() == Rule.LOST_REPLY || sighting.waited == Patience.PROLONGED)
+                        && !first.scenario().testsClient()
+                ? Patience.PROLONGED
+                : Patience.FULL;
     }
 
     /** With so many runs that a fault which needs no overlap would have shown, at the rate seen, 999 times in 1,000. */
@@ -347,6 +346,11 @@ public final class Confirmation {
         return silence && !seen.scenario().alreadySerial() && !seen.scenario().testsClient()
                 ? controls.thoroughly(seen, 0, age)
                 : Optional.empty();
+    }
+
+    /** A control that could not be run has not cleared the way for a finding. */
+    private boolean uncontrolled() {
+        return strategy.control() == Strategy.Control.LEGAL && !controls.anyRan();
     }
 
     private Result refuted(Counterexample alone) {

@@ -24,11 +24,24 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Runs a scenario's calls without what is suspected of breaking them, on a process that the race has not touched. */
-record Controls(Tester tester, Deadline runEnds) {
+final class Controls {
     private static final int MOST_ORDERS = 24;
     private static final int RETRIES = 4;
     private static final int CROWD = 32;
     private static final long LONGEST_MILLIS = 15_000;
+
+    private final Tester tester;
+    private final Deadline runEnds;
+    private boolean anyRan;
+
+    Controls(Tester tester, Deadline runEnds) {
+        this.tester = tester;
+        this.runEnds = runEnds;
+    }
+
+    boolean anyRan() {
+        return anyRan;
+    }
 
     /** The same in the order written and in its reverse, which is enough for most that needs no overlap. */
     Optional<Counterexample> briefly(Counterexample seen) {
@@ -63,6 +76,7 @@ record Controls(Tester tester, Deadline runEnds) {
                                         : Math.min(enough.millisLeft(), wanted.millis() - age.millis()));
             }
             Optional<Trial> control = tester.again(controls.get(run % controls.size()), Patience.BRIEF, false);
+            anyRan |= control.isPresent();
             Optional<Counterexample> alone = control.flatMap(trial -> shown(seen, trial));
             // A server that loses replies even one call at a time would make each further order cost a deadline.
             if (alone.isPresent()

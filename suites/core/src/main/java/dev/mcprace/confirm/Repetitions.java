@@ -2,7 +2,6 @@ package dev.mcprace.confirm;
 
 import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
-import dev.mcprace.check.Severity;
 import dev.mcprace.run.Mode;
 import dev.mcprace.run.Patience;
 import dev.mcprace.run.Run;
@@ -10,7 +9,6 @@ import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Slices;
 import dev.mcprace.world.Deadline;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Runs scenarios again to see one kind of suspicion recur, and counts how often it does. */
 final class Repetitions {
@@ -22,7 +20,6 @@ final class Repetitions {
     private Run.Age youngest = Run.Age.NEW;
     private boolean everShown;
     private boolean slow;
-    private @Nullable Counterexample graver;
 
     Repetitions(Tester tester, Counterexample first, Deadline runEnds) {
         this.tester = tester;
@@ -57,13 +54,7 @@ final class Repetitions {
     }
 
     private void note(Trial trial) {
-        if (graver == null && first.suspicion().severity() == Severity.WARNING) {
-            graver = trial.suspicions().stream()
-                    .filter(other -> other.severity() == Severity.ERROR && other.proof() == Proof.SERIAL_RUNS)
-                    .findFirst()
-                    .flatMap(trial::shows)
-                    .orElse(null);
-        }
+
         slow |= first.suspicion().proof() == Proof.TIMING
                 && trial.complete()
                 && trial.suspicions().isEmpty()
@@ -94,10 +85,5 @@ final class Repetitions {
     /** Whether a reply came after as long a wait as the one that was taken for a hang. */
     boolean onlySlow() {
         return slow;
-    }
-
-    /** An error that a repetition of a warning showed, since a race does not always end in the same way. */
-    Optional<Counterexample> graver() {
-        return Optional.ofNullable(graver);
     }
 }

@@ -17,6 +17,7 @@ import dev.mcprace.run.Runner;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.world.Clock;
 import dev.mcprace.world.Deadline;
@@ -31,6 +32,7 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Makes the serial runs that a state scenario is compared with, stopping at the first that explains it. */
@@ -182,14 +184,13 @@ final class SerialOracle {
     }
 
     private List<Observation> controls(Scenario scenario, Observation observed, boolean careful) {
-        if (!MarkerSurvival.needsControls(scenario, observed)
-                && !(scenario.start().pristine()
-                        && !scenario.start().twoProcesses()
-                        && MarkerSurvival.moreSucceeded(
-                                scenario,
-                                observed,
-                                serialRun(new Key(
-                                        SerialOrders.unrolled(scenario, scenario.burst(), observed), careful, 0))))) {
+        boolean overLimit = scenario.start().pristine()
+                && !scenario.start().twoProcesses()
+                && MarkerSurvival.moreSucceeded(
+                        scenario,
+                        observed,
+                        serialRun(new Key(SerialOrders.unrolled(scenario, scenario.burst(), observed), careful, 0)));
+        if (!overLimit && !MarkerSurvival.needsControls(scenario, observed)) {
             return List.of();
         }
         List<Call> backward = new ArrayList<>(scenario.burst());
@@ -198,7 +199,8 @@ final class SerialOracle {
         // Markers may survive a page limit by luck, so more controls have to agree.
         for (int repetition = 0; repetition < (careful ? 3 : 1); repetition++) {
             for (List<Call> order : List.of(scenario.burst(), backward)) {
-                Scenario serial = SerialOrders.unrolled(scenario, order, observed);
+                Scenario unrolled = SerialOrders.unrolled(scenario, order, observed);
+                Scenario serial = overLimit ? pausingBeforeLastCall(unrolled) : unrolled;
                 controls.add(serialRun(new Key(
                         scenario.start().twoProcesses()
                                 ? serial.mapCalls(call -> call.on(0)).starting(start -> start.twoProcesses(false))
@@ -208,6 +210,18 @@ final class SerialOracle {
             }
         }
         return controls;
+    }
+
+    /** A limiter refills meanwhile, and a quota does not. */
+    private static Scenario pausingBeforeLastCall(Scenario serial) {
+        List<Step> steps = new ArrayList<>(serial.overlap());
+        steps.add(
+                IntStream.range(0, steps.size())
+                        .filter(i -> steps.get(i) instanceof Step.Send)
+                        .max()
+                        .orElse(0),
+                new Step.Pause(CLOCK_TICK_MILLIS));
+        return serial.overlapping(steps);
     }
 
     private Observation serialRun(Key key) {

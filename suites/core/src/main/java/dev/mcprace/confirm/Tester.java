@@ -4,6 +4,7 @@ import dev.mcprace.check.Checks;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
+import dev.mcprace.check.Severity;
 import dev.mcprace.compare.Comparison;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.model.Replies;
@@ -16,6 +17,7 @@ import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -32,6 +34,7 @@ public final class Tester {
     private final SerialOracle oracle;
     private final SplittableRandom salts;
     private final Set<ReplyKind> crowded = new LinkedHashSet<>();
+    private final Map<Rule, Counterexample> errors = new EnumMap<>(Rule.class);
     private Profiles profiles;
     private @Nullable Lockstep lockstep;
 
@@ -73,10 +76,22 @@ public final class Tester {
 
     Optional<Trial> again(Scenario scenario, Mode mode) {
         try {
-            return Optional.of(run(renewed(scenario), mode));
+            Trial trial = run(renewed(scenario), mode);
+            // These runs are made in haste, so a silence in one says little.
+            trial.suspicions().stream()
+                    .filter(found -> found.severity() == Severity.ERROR && found.proof() != Proof.TIMING)
+                    .forEach(found -> errors.putIfAbsent(found.rule(), new Counterexample(found, trial.evidence())));
+            return Optional.of(trial);
         } catch (NotOpened e) {
             return Optional.empty();
         }
+    }
+
+    /** The first error of each rule that repetitions and controls have shown since this was last asked. */
+    public List<Counterexample> takeErrors() {
+        List<Counterexample> seen = List.copyOf(errors.values());
+        errors.clear();
+        return seen;
     }
 
     /** Its calls in turn under a hook, with no serial runs. */
@@ -105,9 +120,9 @@ public final class Tester {
         }
         Scenario scenario = seen.scenario();
         // A race in lockstep began on what earlier ones had left.
-        Optional<Comparison> careful = lockstep != null && Lockstep.suits(scenario)
-                ? lockstep.compareAgain(evidence, first.observed())
-                : oracle.compare(scenario, evidence.ledger(), first.observed(), true);
+        Optional<Comparison> careful = Optional.ofNullable(lockstep)
+                .flatMap(both -> both.compareAgain(evidence, first.observed()))
+                .or(() -> oracle.compare(scenario, evidence.ledger(), first.observed(), true));
         return Stream.concat(
                         careful.stream(),
                         Stream.of(oracle.noise.comparison(scenario, first.observed(), first.serial(), first.partial())))

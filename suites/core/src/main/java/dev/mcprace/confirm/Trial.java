@@ -5,6 +5,7 @@ import dev.mcprace.check.Checks;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Judgement;
 import dev.mcprace.check.Rule;
+import dev.mcprace.check.Severity;
 import dev.mcprace.check.Suspicion;
 import dev.mcprace.compare.Comparison;
 import dev.mcprace.history.Labels;
@@ -26,14 +27,14 @@ public record Trial(Evidence evidence, Judgement judgement, boolean complete, Ru
         return evidence.scenario();
     }
 
-    /** Why it cannot be said to hold, though it raised no suspicion. An end that we brought about is no such reason. */
+    /** Why it cannot be said to hold, though it raised no suspected error. An end that we brought about is no such reason. */
     public Optional<String> unknown() {
         Ledger ledger = evidence.ledger();
         return judgement.unknown().stream()
                 .findFirst()
                 .or(() -> Optional.of("a reply did not come within --timeout")
                         .filter(why -> !complete && !ledger.connectionsHungUp() && !ledger.anyBreach()))
-                .filter(why -> suspicions().isEmpty());
+                .filter(why -> suspicions().stream().noneMatch(found -> found.severity() == Severity.ERROR));
     }
 
     public Optional<Counterexample> shows(Suspicion kind) {

@@ -21,35 +21,44 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Stream;
 
-/** Asks a fresh server what it already has, by reads alone. */
-public final class FirstLook {
+/**
+ * What a fresh server already has, as far as reads show it.
+ *
+ * @param shown the payloads of the reads that worked
+ * @param silent those that take no argument, and so may list everything, but got no reply
+ */
+public record FirstLook(List<JsonNode> shown, List<String> silent) {
     private static final Duration LONGEST = Duration.ofSeconds(15);
     private static final int READ_MILLIS = 500;
 
-    private FirstLook() {}
-
-    /** The payloads of the reads that worked. */
-    public static List<JsonNode> shown(Runner runner, Endpoint endpoint, Policy policy) {
+    public static FirstLook take(Runner runner, Endpoint endpoint, Policy policy) {
         List<JsonNode> shown = new ArrayList<>();
+        List<String> silent = new ArrayList<>();
         Deadline enough = runner.world().clock().in(LONGEST);
         for (CallTemplate read : reads(endpoint, policy)) {
-            if (enough.passed()) {
-                break;
+            boolean lists = read.callsTool() && read.params().path("arguments").isEmpty();
+            if (enough.passed() && !lists) {
+                continue;
             }
             Planner planner = new Planner(0, endpoint.revision());
             Call call = planner.call(read.with(new Call.Solo(READ_MILLIS, false, false)));
-            runner.run(planner.scenario(Learner.NAME, Step.Send.of(call)), Profiles.NONE, Mode.solo(Patience.BRIEF))
+            Optional<Exchange> made = runner.run(
+                            planner.scenario(Learner.NAME, Step.Send.of(call)),
+                            Profiles.NONE,
+                            Mode.solo(lists ? Patience.FULL : Patience.BRIEF))
                     .ledger()
-                    .find(call.label())
-                    .filter(Exchange::accepted)
+                    .find(call.label());
+            made.filter(exchange -> lists && exchange.owed()).ifPresent(exchange -> silent.add(exchange.subject()));
+            made.filter(Exchange::accepted)
                     .flatMap(Exchange::reply)
                     .filter(reply -> !Wording.complains(reply))
                     .ifPresent(reply -> shown.add(reply.payload()));
         }
-        return shown;
+        return new FirstLook(shown, silent);
     }
 
     /** First those with the fewest arguments, which list the most. */

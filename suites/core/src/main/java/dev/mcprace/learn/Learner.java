@@ -157,7 +157,7 @@ public final class Learner {
         List<String> notes = new ArrayList<>();
         SavedModel model;
         if (saved.isPresent() && stale.isEmpty()) {
-            Set<String> outdated = reuse.outdated(saved.get(), budget);
+            Set<String> outdated = reuse.outdated(saved.get());
             model = resume(saved.get().without(outdated), outdated, budget, unhurried, last);
             notes.add("The saved server model was reused"
                     + (outdated.isEmpty()

@@ -23,7 +23,6 @@ import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Envelope;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.world.TargetSpec;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -102,7 +101,7 @@ record Reuse(
     }
 
     /** By name, the tools that have to be learned again: what is known of them no longer holds, or more can be found out now. */
-    Set<String> outdated(SavedModel saved, Duration budget) {
+    Set<String> outdated(SavedModel saved) {
         Set<String> names = new TreeSet<>();
         Set<String> given = brief.cases().allExamples().stream()
                 .map(example -> form(example.call().params()))
@@ -114,7 +113,7 @@ record Reuse(
         brief.cases().allExamples().stream()
                 .filter(example -> !known.contains(form(example.call().params())))
                 .forEach(example -> names.add(example.call().subject()));
-        if (saved.cutShortAtMillis() > 0 && saved.cutShortAtMillis() < budget.toMillis()) {
+        if (saved.cutShortAtMillis() > 0) {
             Stream.of(
                             saved.untested().keySet().stream(),
                             saved.tools().idle().keySet().stream(),

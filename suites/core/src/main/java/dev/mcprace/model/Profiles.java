@@ -69,10 +69,6 @@ public record Profiles(
         return new Profiles(tools, more, replies, noise, hints);
     }
 
-    public Profiles withNoise(Map<String, Set<String>> other) {
-        return new Profiles(tools, shapes, replies, other, hints);
-    }
-
     /** Names one tool or action of a tool, prompt or resource. */
     public static String key(String method, JsonNode params) {
         JsonNode name = params.has("name") ? params.path("name") : params.path("uri");

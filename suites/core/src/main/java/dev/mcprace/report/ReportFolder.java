@@ -12,6 +12,7 @@ import dev.mcprace.base.SetupException;
 import dev.mcprace.campaign.Baseline;
 import dev.mcprace.campaign.CampaignResult;
 import dev.mcprace.campaign.Doubt;
+import dev.mcprace.campaign.Duty;
 import dev.mcprace.campaign.Gap;
 import dev.mcprace.campaign.Stats;
 import dev.mcprace.check.Evidence;
@@ -124,6 +125,12 @@ public final class ReportFolder {
         }
     }
 
+    /** In place of an earlier sighting of its rule, which may have been refuted. */
+    public synchronized void saveOpenEvidence(Counterexample counterexample) {
+        firstEvidence.remove(unconfirmed(counterexample.suspicion().rule()));
+        saveFirstEvidence(counterexample);
+    }
+
     /** Stands until the run's own report replaces it, and never replaces that. */
     public synchronized void writeInterim(CampaignResult result) {
         if (!concluded) {
@@ -170,7 +177,12 @@ public final class ReportFolder {
         Stream.of(pending, abridged, folders).forEach(Map::clear);
         Set<String> stale = new HashSet<>(firstEvidence);
         stale.addAll(filesOfEarlierReport());
-        result.findings().forEach(finding -> firstEvidence.remove(unconfirmed(finding.rule())));
+        result.findings().stream()
+                .map(Finding::rule)
+                .filter(rule -> result.duties().all().stream()
+                        .noneMatch(duty -> duty.kind() == Duty.Kind.SUSPICION
+                                && duty.names().contains(rule.id())))
+                .forEach(rule -> firstEvidence.remove(unconfirmed(rule)));
         stale.removeAll(firstEvidence);
         Map<Rule, Integer> counts = new EnumMap<>(Rule.class);
         List<ObjectNode> entries = result.findings().stream()

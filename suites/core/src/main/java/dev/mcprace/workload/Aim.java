@@ -28,9 +28,9 @@ public record Aim(Keys keys, boolean reversed, int round, String point) {
         }
     }
 
-    /** The same with other keys and calls, after this many tries in which the calls did nothing. */
-    public Aim after(int misses) {
+    /** The same with other calls, after tries that did not count. The keys change only where the calls were refused with them. */
+    public Aim after(int misses, int refusals) {
         List<Keys> all = List.of(Keys.values());
-        return new Aim(all.get((all.indexOf(keys) + misses / 2) % all.size()), reversed, round + misses, point);
+        return new Aim(all.get((all.indexOf(keys) + refusals / 2) % all.size()), reversed, round + misses, point);
     }
 }
