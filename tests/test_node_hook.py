@@ -80,6 +80,14 @@ def test_a_timer_is_held_after_the_reply_and_can_still_be_cleared(server):
     assert server.call("takeLog") == ["b"]
 
 
+def test_a_plan_that_ends_during_a_hold_lets_the_call_go_on(server):
+    assert server.begin(server.points(*claim("sharedSocket"))[-1], claim("sharedSocket"))
+    server.order("end")
+    server.until(lambda: "A" in server.replies)
+
+    assert server.replies["A"]
+
+
 def test_a_timer_that_outlasts_the_call_is_reported(server):
     assert "ungated" in kinds(server.profile("appendLater", "a", 600_000))
 

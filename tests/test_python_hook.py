@@ -101,6 +101,14 @@ def test_a_task_is_held_after_the_reply(server):
     assert server.call("take_log") == ["a"]
 
 
+def test_a_plan_that_ends_during_a_hold_lets_the_call_go_on(server):
+    assert server.begin(server.points(*claim("timer"))[-1], claim("timer"))
+    server.order("end")
+    server.until(lambda: "A" in server.replies)
+
+    assert server.replies["A"]
+
+
 def test_a_task_that_outlasts_the_call_is_reported(server):
     assert "ungated" in kinds(server.profile("append_later", "a", 600_000))
 

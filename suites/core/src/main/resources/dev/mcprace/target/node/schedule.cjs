@@ -171,8 +171,9 @@ class Plan {
 
   /** @param {Event} event */
   offer(event) {
-    const { call, entry } = event;
-    if (active !== this) return event.run();
+    const { call } = event;
+    // When the plan has ended, an event only keeps its place behind those that are still queued.
+    const entry = active === this ? event.entry : undefined;
     if (entry && this.wants(call, entry.point)) {
       this.parked = [call];
       this.unreported = entry;
