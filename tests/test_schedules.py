@@ -14,8 +14,9 @@ slow = pytest.mark.slow
 
 def command(server):
     file, kind = server.split()
-    start = ["node", *expand("@real/awaits.js")] if file == "awaits.js" else [*expand("@python:mcp==1.30.0,redis==6.4.0"), REAL / file]
-    return [*start, kind]
+    if file == "awaits.js":
+        return ["node", *expand("@real/awaits.js"), kind]
+    return [*expand("@python:mcp==1.30.0,redis==6.4.0"), REAL / file, kind]
 
 
 @pytest.fixture
