@@ -8,6 +8,7 @@ import dev.mcprace.campaign.Settings;
 import dev.mcprace.campaign.StateOptions;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.check.Severity;
+import dev.mcprace.confirm.Counterexample;
 import dev.mcprace.confirm.Finding;
 import dev.mcprace.fixtures.generated.Blueprint;
 import dev.mcprace.run.Timeouts;
@@ -15,10 +16,11 @@ import dev.mcprace.simulation.SimulatedWorld;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 
 /** A campaign against a generated server, with the default timeout and a seed of its own. */
-record Generated(Blueprint server, CampaignResult result) {
+record Generated(Blueprint server, CampaignResult result, boolean suspected) {
     /** Until its duties are done, as with no --time. */
     static Generated run(Blueprint server) {
         return run(server, null);
@@ -40,12 +42,19 @@ record Generated(Blueprint server, CampaignResult result) {
                 Grading.DEFAULT,
                 false,
                 StateOptions.NONE);
-        return new Generated(server, Campaign.run(new SimulatedWorld(server.seed()), settings, new Progress() {
+        AtomicBoolean suspected = new AtomicBoolean();
+        CampaignResult result = Campaign.run(new SimulatedWorld(server.seed()), settings, new Progress() {
+            @Override
+            public void suspected(Counterexample seen) {
+                suspected.compareAndSet(false, seen.suspicion().severity() == Severity.ERROR);
+            }
+
             @Override
             public boolean satisfiedBy(List<Finding> findings) {
                 return findings.stream().anyMatch(wanted);
             }
-        }));
+        });
+        return new Generated(server, result, suspected.get());
     }
 
     private static boolean isError(Blueprint server, Finding finding) {

@@ -71,6 +71,23 @@ class ServerModelTest {
                 .contains("is stale");
     }
 
+    @Test
+    void oneNewExampleCostsOnlyTheLearningOfItsTool() throws IOException {
+        String fixture = "--fault lost-update --twin unlocked-sum --twin unlocked-quota";
+        JsonNode first = run(fixture);
+        JsonNode reused = run(fixture);
+        Path settings =
+                Files.writeString(out.resolve("mcprace.yaml"), "examples: [{tool: deposit, arguments: {amount: 7}}]");
+        JsonNode extended = run(fixture, "--settings", settings);
+
+        assertThat(extended.path("notes").toString()).contains("deposit").doesNotContain("add_note", "is stale");
+        assertThat(learning(extended))
+                .isGreaterThan(learning(reused))
+                .isLessThan((learning(first) + learning(reused)) / 2);
+        assertThat(extended.at("/coverage/tools").findValuesAsText("tool"))
+                .isEqualTo(first.at("/coverage/tools").findValuesAsText("tool"));
+    }
+
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',

@@ -2,11 +2,15 @@ package dev.mcprace.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mcprace.campaign.Baseline;
 import dev.mcprace.campaign.CampaignResult;
 import dev.mcprace.campaign.Duty;
 import dev.mcprace.campaign.Gap;
+import dev.mcprace.campaign.Grading;
+import dev.mcprace.campaign.Settings;
 import dev.mcprace.campaign.Verdict;
 import dev.mcprace.check.Rule;
+import dev.mcprace.check.Severity;
 import dev.mcprace.confirm.Finding;
 import dev.mcprace.scenario.Call;
 import java.io.IOException;
@@ -46,6 +50,8 @@ class SuspicionsTest {
         assertThat(result.code()).as(result.out()).isEqualTo(3);
         assertThat(Fixtures.report(out).at("/coverage/gaps").findValuesAsText("id"))
                 .containsExactly("suspicion state/not-linearizable");
+        assertThat(out.resolve("histories/unconfirmed-state-not-linearizable.jsonl"))
+                .exists();
         assertThat(result.out()).contains("suspected state/not-linearizable");
         for (String file : List.of("summary.md", "report.html", "junit.xml", "report.sarif")) {
             assertThat(Files.readString(out.resolve(file))).as(file).contains("suspected state/not-linearizable");
@@ -60,6 +66,23 @@ class SuspicionsTest {
         assertThat(run(ONCE, "--baseline", StoredFormatsTest.VERSION_1.resolve("baseline.json"))
                         .code())
                 .isEqualTo(3);
+    }
+
+    @Test
+    void aFindingThatDoesNotFailTheRunSettlesNoOtherJobsSuspicion() {
+        Settings open = Fixtures.settings(ONCE, "state", null, 0, 10);
+        CampaignResult unsettled = Fixtures.run(open);
+        CampaignResult confirmed = Fixtures.searchFor(
+                Rule.NOT_LINEARIZABLE, Fixtures.settings("--fault unlocked-sum", "state", null, 0, 10));
+        Grading lowered = Grading.of(Severity.ERROR, List.of("state/not-linearizable=warning"), Baseline.EMPTY);
+
+        assertThat(CampaignResult.join(List.of(unsettled, confirmed), 0).gaps())
+                .extracting(Gap::id)
+                .doesNotContain("suspicion state/not-linearizable");
+        assertThat(CampaignResult.join(List.of(unsettled.with(open.graded(lowered)), confirmed), 0)
+                        .gaps())
+                .extracting(Gap::id)
+                .contains("suspicion state/not-linearizable");
     }
 
     @Test
