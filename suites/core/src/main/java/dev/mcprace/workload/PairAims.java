@@ -56,10 +56,15 @@ public record PairAims(ServerModel model) {
                     aims.add(new Aim(shared, reversed, round, ""));
                 }
             }
-            if (round == 0 && model.state().resettable()) {
-                preemptions(one, other, false, keys).forEach(aims::add);
-                preemptions(other, one, true, self ? List.of() : keys).forEach(aims::add);
-            }
+        }
+        if (model.state().resettable()) {
+            // A forced schedule shows what a burst may miss, so they come right after the first burst.
+            aims.addAll(
+                    Math.min(1, aims.size()),
+                    Stream.concat(
+                                    preemptions(one, other, false, keys),
+                                    preemptions(other, one, true, self ? List.of() : keys))
+                            .toList());
         }
         return aims;
     }
