@@ -80,7 +80,7 @@ public final class PairRaces {
     }
 
     private Scenario sameTool(Planner planner, List<CallTemplate> own, Aim aim) {
-        CallTemplate template = choose(planner, own, aim.round());
+        CallTemplate template = choose(planner, own, aim);
         // A tool that names nothing, such as one that takes the next task, needs something to act on.
         if (template.keyless()) {
             CallTemplate.creators(facts.provenWriters())
@@ -105,8 +105,13 @@ public final class PairRaces {
      * The first call that was learned and the last, which had most purpose, come first. Long chains of earlier calls are
      * mostly accidents, so they come later.
      */
-    private static CallTemplate choose(Planner planner, List<CallTemplate> own, int round) {
+    private static CallTemplate choose(Planner planner, List<CallTemplate> own, Aim aim) {
+        int round = aim.round();
         List<CallTemplate> simple = Batches.shallowest(own);
+        // A hold is tried once, so its write has to leave something that can be missed.
+        if (!aim.point().isEmpty() && simple.stream().anyMatch(CallTemplate::bringsMarker)) {
+            simple = simple.stream().filter(CallTemplate::bringsMarker).toList();
+        }
         return round >= 2 && planner.chance(0.3)
                 ? planner.oneOf(own)
                 : simple.get(Math.floorMod(-round, simple.size()));
@@ -118,7 +123,7 @@ public final class PairRaces {
         List<CallTemplate> writers = tools.stream()
                 .map(facts::writersOf)
                 .filter(own -> !own.isEmpty())
-                .map(own -> choose(planner, own, aim.round()))
+                .map(own -> choose(planner, own, aim))
                 .sorted(Comparator.comparing(writer -> !writer.linked()))
                 .toList();
         // A read needs something to show, and a write that names nothing needs something to act on.
