@@ -17,7 +17,11 @@
   <modules>
     <module>fixtures</module>
     <module>suites/linearizability</module>
-    <module>suites/core</module>
+    <module>suites/protocol</module>
+    <module>suites/engine</module>
+    <module>suites/runtime</module>
+    <module>suites/report</module>
+    <module>suites/client</module>
     <module>suites/simulation</module>
     <module>suites/container</module>
     <module>suites/postgres</module>
@@ -94,6 +98,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <systemPropertyVariables>
               <mcprace.root>${maven.multiModuleProjectDirectory}</mcprace.root>
               <junit.jupiter.execution.timeout.default>240s</junit.jupiter.execution.timeout.default>

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from support import ROOT
 
-HOOKS = ROOT / "suites/core/src/main/resources/dev/mcprace/target"
+HOOKS = ROOT / "suites/runtime/src/main/resources/dev/mcprace/target"
 SERVERS = ROOT / "tests/hooked"
 DEADLINE_SECONDS = 30
 

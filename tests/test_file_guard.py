@@ -10,7 +10,7 @@ import time
 import pytest
 from support import ROOT, run
 
-HOOKS = ROOT / "suites/core/src/main/resources/dev/mcprace/target"
+HOOKS = ROOT / "suites/runtime/src/main/resources/dev/mcprace/target"
 RUNTIMES = {
     "node": ["node", "-e", "const fs = require('fs'), cp = require('child_process'), F = 'data/notes.json';"],
     "python": [sys.executable, "-Bc", "import atexit, os, shutil, sqlite3, subprocess; F = 'data/notes.json';"],

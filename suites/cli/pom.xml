@@ -17,7 +17,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.mcprace</groupId>
-      <artifactId>mcprace-core</artifactId>
+      <artifactId>mcprace-client</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

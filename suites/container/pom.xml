@@ -13,7 +13,7 @@
     <!-- The command line and the JUnit library each bring their own. -->
     <dependency>
       <groupId>dev.mcprace</groupId>
-      <artifactId>mcprace-core</artifactId>
+      <artifactId>mcprace-runtime</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>

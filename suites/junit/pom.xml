@@ -12,7 +12,12 @@
   <dependencies>
     <dependency>
       <groupId>dev.mcprace</groupId>
-      <artifactId>mcprace-core</artifactId>
+      <artifactId>mcprace-runtime</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.mcprace</groupId>
+      <artifactId>mcprace-report</artifactId>
       <version>${project.version}</version>
     </dependency>
     <!-- Its native code cannot be relocated. -->

@@ -12,7 +12,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.mcprace</groupId>
-      <artifactId>mcprace-core</artifactId>
+      <artifactId>mcprace-protocol</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -1,2 +1,2 @@
-/** The command line. It parses options, calls the core and prints; it decides nothing about servers. */
+/** The command line. It parses options, calls the engine and prints; it decides nothing about servers. */
 package dev.mcprace.cli;
