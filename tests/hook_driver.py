@@ -37,6 +37,7 @@ class Hooked:
         self.process = subprocess.Popen(command, env=os.environ | env, cwd=self.state, **pipes)
         self.inbox, self.replies, self.trace, self.excuses = queue.Queue(), {}, [], []
         self.turn, self.acknowledged, self.activity, self.hello, self.port = 0, 0, None, None, None
+        self.plan = 0
         self.follow(self.process.stdout)
         self.send("start", "ping")
         self.socket = self.listener.accept()[0]
@@ -71,7 +72,7 @@ class Hooked:
             elif "hello" in message:
                 self.hello = message
             elif "kind" in message:
-                self.trace.append(message)
+                self.trace += [message] if message.get("plan", self.plan) == self.plan else []
             elif "standsDown" in message:
                 self.excuses.append(message["standsDown"])
             elif message["turn"] == self.turn:
@@ -79,6 +80,7 @@ class Hooked:
 
     def order(self, do, **details):
         self.turn, self.activity = self.turn + 1, None
+        self.plan = self.turn if do == "begin" else self.plan
         self.socket.sendall(json.dumps({"do": do, "turn": self.turn, **details}).encode() + b"\n")
         if self.hello.get("acknowledges") and do != "end":
             self.until(lambda: self.acknowledged == self.turn)

@@ -18,7 +18,7 @@ HTTP = ["--url", "http://127.0.0.1:{port}/mcp"]
 
 
 def server(runtime, kind):
-    words = ["node", "@real/resets.js"] if runtime == "node" else ["@python:mcp==1.30.0", "@real/resets.py"]
+    words = ["node", "@real/resets.js"] if runtime == "node" else ["@python:mcp==2.4.1", "@real/resets.py"]
     return [*(part for word in words for part in expand(word)), kind, "{dir}"]
 
 

@@ -106,11 +106,12 @@ def python_command(python: str, wanted: str) -> str:
 
 
 def npm_command(wanted: str) -> list[str]:
-    """From "PACKAGE@VERSION:COMMAND"."""
-    package, _, command = wanted.partition(":")
+    """From "PACKAGE@VERSION:COMMAND", with ":DEPENDENCY" after it for each native one, whose install script may run."""
+    package, command, *native = wanted.split(":")
     name = package.strip("@").replace("/", "-")
     folder = CACHE / "npm" / name
-    install(name, [["npm", "install", "--prefix", str(folder), *NPM_CI[2:], package]], [])
+    builds = [["npm", "rebuild", "--prefix", str(folder), dependency] for dependency in native]
+    install(name, [["npm", "install", "--prefix", str(folder), *NPM_CI[2:], package], *builds], [])
     return ["node", str(folder / "node_modules/.bin" / command)]
 
 

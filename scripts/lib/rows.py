@@ -1,6 +1,5 @@
 """The rows of the tables in fixtures/, and the words that run one."""
 
-import os
 import shlex
 import tomllib
 from typing import Any
@@ -15,9 +14,6 @@ KINDS = {
     "driver": ["client"],
 }
 AS_A_NEW_USER = "--allow-writes --cwd {dir} --env HOME={dir} "
-# Root needs no user namespace, and in one could not hand a database to another user.
-AS_ROOT = [] if os.geteuid() == 0 else ["--map-current-user", "--keep-caps"]
-LOOPBACK_ONLY = ["unshare", "--net", *AS_ROOT, "sh", "-c", 'PATH=$PATH:/sbin ip link set lo up && exec "$@"', "sh"]
 
 
 def table(name: str) -> dict[str, Json]:
@@ -25,11 +21,16 @@ def table(name: str) -> dict[str, Json]:
 
 
 def field() -> dict[str, Json]:
-    """Other people's servers may call home, so each row has a wrapper that leaves it no network."""
     return {
-        name: {**row, "options": AS_A_NEW_USER + row.get("options", ""), "wrapper": LOOPBACK_ONLY}
+        name: {**row, "options": AS_A_NEW_USER + row.get("options", ""), "confined": True}
         for name, row in table("field").items()
     }
+
+
+def confined(out: str) -> list[str]:
+    """Other people's servers may call home or write anywhere, so they get loopback, an empty /tmp and this folder."""
+    mounts = ["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--perms", "1777", "--tmpfs", "/tmp"]
+    return ["bwrap", *mounts, "--bind", out, out, "--unshare-net", "--die-with-parent"]
 
 
 def arguments(row: Json) -> list[str]:

@@ -13,19 +13,21 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** A race shows only if the calls are aimed at it: at the right field, thing, amount or moment. */
 class AimTest {
     @ParameterizedTest(name = "{1}")
-    @CsvSource({
-        "100644, the field that is claimed is not named like a key",
-        "100360, a balance covers the amount once",
-        "100148, a delete meets an append to the same file",
-        "100017, an amount is no id",
-        "100124, a token is fetched by the first calls",
-        "100607, only markers show whose answer came back",
-        "100750, a read that says whether it was cached is torn",
-        "100964, a warning is repeated and shows the error"
-    })
-    void theFaultIsFoundAndItsTwinGetsNoError(long seed, String why) {
-        Generated faulty = Generated.run(Blueprint.faulty(seed));
-        Generated twin = Generated.run(Blueprint.faulty(seed).twin(), null, "state", "handshake", "server-requests");
+    @CsvSource(delimiter = '|', textBlock = """
+            store=claims,fault=check-then-act,storage=memory,locking=lock-file,refusal=flag,ids=short-random,traits=shuffled+bare-lists+revisions+cache-hits+ignores-cancel,seed=100644 | the field that is claimed is not named like a key
+            store=transfers,fault=check-then-act,format=json-lines,refusal=status,replies=structured,ids=counter,stamps=epoch-seconds,traits=request-counter+reasons+stalls+both-eras,seed=100360 | a balance covers the amount once
+            store=files,fault=skipped-lock,format=json-lines,locking=global,refusal=flag,ids=counter,traits=more-tools+random-read+concurrency-limit,seed=100148 | a delete meets an append to the same file
+            store=sum,fault=lazy-set-up,locking=global,refusal=echo,replies=structured,traits=more-tools+bare-lists+returns-total+in-flight+backup+lazy-open+http+sessionless,field=retries,seed=100017 | an amount is no id
+            store=transfers,fault=token-spent-twice,storage=memory,locking=queue,refusal=status,ids=clock,stamps=iso,traits=more-tools+returns-total+as-of+concurrency-limit+token-at-start+stderr-log,seed=100124 | a token is fetched by the first calls
+            store=records,fault=answers-in-order,storage=memory,format=json-lines,locking=by-key,refusal=flag,stamps=iso,traits=unannotated+sampling+bare-lists+returns-total+revisions+ignores-cancel+stderr-log,seed=100607 | only markers show whose answer came back
+            store=claims,fault=torn-read,storage=uncached,format=text,locking=group-commit,replies=sentences,traits=cache-hits,flag=locked,seed=100750 | a read that says whether it was cached is torn
+            store=claims,fault=check-then-act,storage=memory,locking=global,refusal=sentence,replies=sentences,traits=unannotated+audit-log+http+sessionless,seed=100964 | a warning is repeated and shows the error
+            store=list,fault=lost-update,storage=memory,traits=rare-window,seed=1 | a write waits only once the store has entries
+            """)
+    void theFaultIsFoundAndItsTwinGetsNoError(String blueprint, String why) {
+        Generated faulty = Generated.run(Blueprint.parse(blueprint));
+        Generated twin =
+                Generated.run(Blueprint.parse(blueprint).twin(), null, "state", "handshake", "server-requests");
         assertThat(faulty.found()).as(faulty.toString()).isTrue();
         assertThat(twin.raisedError()).as(twin.toString()).isFalse();
     }

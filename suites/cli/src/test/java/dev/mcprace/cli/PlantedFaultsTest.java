@@ -71,15 +71,16 @@ class PlantedFaultsTest {
         String rows = Stored.text(Fixtures.ROOT.resolve("suites/cli/src/test/resources/planted-faults.csv"))
                 + Stored.text(Fixtures.ROOT.resolve("suites/cli/src/test/resources/planted-client-faults.csv"));
 
-        // Three need the user's word, and fire in ConfigurationTest and CasesTest; two are tested in suites/jcstress,
-        // and one in
-        // tests/test_upstreams.py.
+        // Three need the user's word, and fire in ConfigurationTest and CasesTest. Two are tested in suites/jcstress.
+        // Three need real processes, and fire in tests/test_upstreams.py and tests/test_lifetimes.py.
         assertThat(Rule.values())
                 .allMatch(rule -> rule == Rule.MODEL_VIOLATED
                         || rule == Rule.VERIFY_FAILS
                         || rule == Rule.FORBIDDEN_OUTCOME
                         || rule == Rule.LATE_REFUSAL
                         || rule == Rule.DOUBLE_REFRESH
+                        || rule == Rule.LOST_AT_SHUTDOWN
+                        || rule == Rule.STARTED_TWICE
                         || rule == Rule.BROKEN_INVARIANT
                         || rows.contains("\n" + rule.id() + " "));
         assertThat(Fault.values())

@@ -4,6 +4,7 @@ import dev.mcprace.run.Cost;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /** What each kind of work has cost, and how long the open duties should still take. */
 public final class Costs {
@@ -15,6 +16,8 @@ public final class Costs {
     private String kind = STARTING;
     private Cost charged = Cost.NONE;
     long millisLeft;
+    long startMillis;
+    private double untilFirstRace = Double.NaN;
 
     /** What was spent since the last turn is charged to the work that is ending. Gives that kind of work. */
     String turnTo(String next, Cost spent) {
@@ -35,8 +38,23 @@ public final class Costs {
         return Collections.unmodifiableMap(byKind);
     }
 
+    /** Notes that tool calls are about to be raced. */
+    void racing() {
+        untilFirstRace = Double.isNaN(untilFirstRace) ? charged.seconds() : untilFirstRace;
+    }
+
+    /** From the start of the run. Empty if nothing was raced. */
+    public Optional<Double> secondsUntilFirstRace() {
+        return Optional.of(untilFirstRace).filter(seconds -> !seconds.isNaN());
+    }
+
     public Cost total() {
         return byKind.values().stream().reduce(Cost.NONE, Cost::plus);
+    }
+
+    /** How long the first server took to answer its handshake. */
+    public long startMillis() {
+        return startMillis;
     }
 
     public long millisLeft() {

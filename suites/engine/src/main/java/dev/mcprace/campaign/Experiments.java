@@ -93,6 +93,7 @@ final class Experiments {
 
     final ServerModel model;
     final Tester tester;
+    final LaterPaths laterPaths;
     private final Settings settings;
     private final List<Entry> entries = new ArrayList<>();
 
@@ -110,6 +111,7 @@ final class Experiments {
         this.model = model;
         this.tester = new Tester(runner, model.profiles());
         this.settings = settings;
+        this.laterPaths = new LaterPaths(model.state().traces(), duties, settings.shard());
         List<Workload> chosen = workloads.stream()
                 .filter(workload -> !further || workload.differsByRevision())
                 .toList();
@@ -136,6 +138,7 @@ final class Experiments {
                 entries.add(new Entry(new PairSearch(model, duties, settings.shard()), false));
             }
         }
+        entries.add(new Entry(laterPaths, false));
     }
 
     Optional<Entry> next(Depth depth) {
@@ -190,6 +193,9 @@ final class Experiments {
     }
 
     Set<String> workloads() {
-        return entries.stream().map(entry -> entry.source.workload()).collect(Collectors.toSet());
+        return entries.stream()
+                .filter(entry -> !entry.source.equals(laterPaths))
+                .map(entry -> entry.source.workload())
+                .collect(Collectors.toSet());
     }
 }

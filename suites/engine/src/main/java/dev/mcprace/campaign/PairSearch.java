@@ -37,6 +37,10 @@ final class PairSearch implements Source {
     private static final class Pair {
         final List<String> tools;
         final List<Aim> aims;
+
+        /** Then it says nothing against a burst if one call turns the other away. */
+        final boolean burstOnlyChecks;
+
         final Set<Aim> owed = new LinkedHashSet<>();
         int done;
         int misses;
@@ -44,9 +48,10 @@ final class PairSearch implements Source {
         int halvings;
         boolean failed;
 
-        Pair(List<String> tools, List<Aim> aims) {
+        Pair(List<String> tools, PairAims ways) {
             this.tools = tools;
-            this.aims = aims;
+            this.aims = ways.of(tools.get(0), tools.get(1));
+            this.burstOnlyChecks = ways.burstOnlyChecks(tools.get(0), tools.get(1));
         }
 
         boolean self() {
@@ -59,6 +64,7 @@ final class PairSearch implements Source {
     }
 
     private final PairRaces races;
+
     private final Duties duties;
     private final Shard shard;
     private final Map<List<String>, Pair> pairs = new LinkedHashMap<>();
@@ -69,13 +75,12 @@ final class PairSearch implements Source {
     /** Each shard takes its share of a pair's aims. */
     PairSearch(ServerModel model, Duties duties, Shard shard) {
         this.races = new PairRaces(model);
+
         this.duties = duties;
         this.shard = shard;
         for (Duty duty : duties.all()) {
             if (duty.kind() == Duty.Kind.PAIR && duty.obstacle() == Duty.Obstacle.TIME) {
-                Pair pair = new Pair(
-                        duty.names(),
-                        new PairAims(model).of(duty.names().get(0), duty.names().get(1)));
+                Pair pair = new Pair(duty.names(), new PairAims(model));
                 IntStream.range(0, duty.triesLeft(shard))
                         .forEach(n -> pair.owed.add(pair.aims.get((int) (shard.nth(n) % pair.aims.size()))));
                 pair.failed = pair.owed.isEmpty();
@@ -197,13 +202,15 @@ final class PairSearch implements Source {
         boolean alone = planned.size() == 1
                 && trial.scenario().burst().stream().map(Call::tool).distinct().count() <= 2;
         Set<List<String>> raced = standing == Findings.Standing.CLEAR ? Pairs.raced(trial) : Set.of();
+        boolean held = standing == Findings.Standing.CLEAR && trial.unknown().isEmpty();
         for (Pair pair : planned) {
             if ((standing == Findings.Standing.FAILED || standing == Findings.Standing.TOLERATED) && alone) {
                 // More tries could only show again that the two are unsafe together.
                 pair.failed = true;
                 pair.owed.clear();
                 duties.change(Duty.Kind.PAIR, pair.tools, Duty::closed);
-            } else if (raced.contains(pair.tools)) {
+            } else if (raced.contains(pair.tools)
+                    || (held && pair.burstOnlyChecks && aim.point().isEmpty())) {
                 pair.owed.remove(aim);
                 pair.done++;
                 pair.misses = 0;

@@ -18,7 +18,6 @@ import dev.mcprace.scenario.Scenario;
 import dev.mcprace.world.Deadline;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +48,7 @@ final class Search {
         this.runner = runner;
         this.stats = stats;
         this.began = began;
+        stats.costs().startMillis = runner.startMillis();
         this.budget = new Budget(runner.world().clock(), settings);
         this.findings = new Findings(budget, progress, settings.grading());
         this.nextEstimate = runner.world().clock().in(0);
@@ -131,16 +131,26 @@ final class Search {
     private void run(Experiments queue, Experiments.Entry entry) {
         turnTo(entry.source.workload());
         Scenario scenario = entry.scenario();
+        if (scenario.burst().stream()
+                        .filter(call -> call.method().equals("tools/call"))
+                        .count()
+                > 1) {
+            stats.costs().racing();
+        }
         long start = runner.world().clock().nanos();
         // A client's silence is waited out in full when it is confirmed.
         Trial trial =
                 queue.tester.test(scenario, scenario.testsClient() ? Patience.BRIEF : findings.patience(scenario));
         entry.charge(runner.world().clock().nanos() - start);
         coverage.ran(trial);
+        Findings.Standing standing = consider(queue.tester, trial);
+        entry.source.ran(trial, standing);
+        if (standing == Findings.Standing.CLEAR) {
+            queue.laterPaths.raced(scenario);
+        }
         stats.profiled(
-                Map.of(),
+                queue.laterPaths.promoted(),
                 trial.evidence().history().did(Action.HOLD) && trial.unknown().isEmpty() ? 1 : 0);
-        entry.source.ran(trial, consider(queue.tester, trial));
         // A process whose quota is used up would let every later scenario pass.
         List<Exchange> calls = trial
                 .evidence()

@@ -30,6 +30,7 @@ public final class Checks {
             new TaskCheck(),
             new DetectorCheck(),
             new CrashCheck(),
+            new ShutdownCheck(),
             new LifecycleCheck(),
             new IdentityCheck(),
             new SessionSettingCheck(),

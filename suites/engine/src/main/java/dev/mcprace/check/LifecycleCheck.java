@@ -1,6 +1,7 @@
 package dev.mcprace.check;
 
 import dev.mcprace.history.Event;
+import dev.mcprace.scenario.Call;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -22,6 +23,13 @@ final class LifecycleCheck implements Check.OfFrames {
                                         .filter(line -> !line.isBlank() && !line.matches("\\s+at .*"))
                                         .limit(8)
                                         .toList());
+                    case Event.Checked.ONE_OF_EACH_CHILD ->
+                        Stream.of(Suspicion.of(
+                                Rule.STARTED_TWICE,
+                                Proof.INFERRED,
+                                "The first calls left " + checked.output() + " running. One at a time, they leave one.",
+                                evidence.exchanges(
+                                        Call.labels(evidence.scenario().burst()))));
                     case Event.Checked.ENDED_SESSIONS -> leak(checked, "ended");
                     case Event.Checked.ABANDONED_SESSIONS -> leak(checked, "left without a DELETE");
                     default -> Stream.empty();

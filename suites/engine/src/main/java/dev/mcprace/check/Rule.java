@@ -212,6 +212,12 @@ public enum Rule {
             "",
             "After a kill and a restart, the server has every write that it acknowledged.",
             "Likely a file that is written in place, or a reply that is sent before the save. Write a new file, rename it, and then reply."),
+    LOST_AT_SHUTDOWN(
+            "crash/lost-at-shutdown",
+            Basis.SHOULD,
+            "",
+            "A server that keeps a store has the writes that it acknowledged after an orderly restart.",
+            "Likely a store that is saved only by a close that no shutdown calls. Save before the reply, or at the end of input and on SIGTERM."),
     CRASH_TORN_WRITE(
             "crash/torn-write",
             Basis.SHOULD,
@@ -230,6 +236,12 @@ public enum Rule {
             "basic/lifecycle#shutdown",
             "When its stdin closes, a server ends, and so does all that it started.",
             "One is left behind each time that an editor crashes or restarts. Exit at the end of input, and end any children."),
+    STARTED_TWICE(
+            "lifecycle/started-twice",
+            Basis.SHOULD,
+            "",
+            "Overlapping first calls leave no more child processes than the same calls do in turn.",
+            "Likely a lazy start that checks, awaits and then stores the child. Store the promise of the start before the await."),
     SECOND_INSTANCE(
             "lifecycle/second-instance",
             Basis.SHOULD,

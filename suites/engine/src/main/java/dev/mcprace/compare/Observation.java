@@ -19,6 +19,7 @@ import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Message;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * What one run of a scenario showed, normalized.
@@ -73,7 +75,13 @@ public record Observation(
                 new TreeMap<>(),
                 new TreeSet<>(),
                 new TreeSet<>());
-        calls.forEach(call -> seen.addReply(call.label(), ledger.find(call.label()), normalizer, hints));
+        long observedFrom = observedFrom(scenario, history, ledger);
+        // Nobody waits for a cancelled call, so its reply vouches for nothing that was observed before it came.
+        calls.forEach(call -> seen.addReply(
+                call.label(),
+                ledger.find(call.label()).filter(made -> !made.abandoned() || made.endedAt() < observedFrom),
+                normalizer,
+                hints));
         if (!snapshots.isEmpty() && snapshots.get(snapshots.size() - 1).whole()) {
             seen.addFiles(snapshots, normalizer);
         }
@@ -83,6 +91,16 @@ public record Observation(
                 .forEach(checked ->
                         seen.problems.put(checked.what(), checked.output().replace(dir, "{dir}")));
         return seen;
+    }
+
+    private static long observedFrom(Scenario scenario, History history, Ledger ledger) {
+        return Stream.concat(
+                        scenario.reads().stream()
+                                .flatMap(read -> ledger.find(read.label()).stream())
+                                .map(Exchange::sentAt),
+                        history.all(Event.Looked.class).map(Event.Looked::at).max(Comparator.naturalOrder()).stream())
+                .min(Comparator.naturalOrder())
+                .orElse(Long.MAX_VALUE);
     }
 
     private void addReply(String label, Optional<Exchange> exchange, Normalizer normalizer, Hints hints) {
@@ -161,6 +179,13 @@ public record Observation(
 
     public static boolean isFile(String item) {
         return item.startsWith(FILE);
+    }
+
+    /** With those of these files that it has counted as backups too. */
+    public Observation withBackups(Set<String> known) {
+        Set<String> all = new TreeSet<>(backups);
+        known.stream().filter(items::containsKey).forEach(all::add);
+        return new Observation(order, items, failed, unknown, busy, formats, problems, logs, all);
     }
 
     /** Of this one item. */

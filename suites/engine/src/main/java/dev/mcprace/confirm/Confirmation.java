@@ -36,6 +36,7 @@ public final class Confirmation {
     private static final int MOST_TRIES = 29;
 
     private static final int QUICK_TRIES = 3;
+    private static final int FEW_CALLS = 3;
     private static final int LEAST_CONTROL_RUNS = 12;
     private static final long COUNTING_MILLIS = 2000;
     private static final long LINGERING_MILLIS = 300;
@@ -107,6 +108,31 @@ public final class Confirmation {
         if (alone.isPresent() && strategy.control() == Strategy.Control.LEGAL) {
             return refuted(alone.get());
         }
+        return warningOfNoTool(alone.orElse(first)).orElseGet(() -> reproduceAndTest(alone));
+    }
+
+    /** Most warnings are the SDK's. One run with no tool shows that, and then nothing is left to shrink. */
+    private Optional<Result> warningOfNoTool(Counterexample seen) {
+        // Each smaller try of a hang-up would cost a start.
+        boolean hangsUp = seen.scenario().overlap().stream()
+                .anyMatch(step -> step instanceof Step.Act act && act.action().hangsUp());
+        Scenario small = Shrinker.withoutTools(
+                hangsUp
+                        ? seen.scenario()
+                        : Slices.withCauses(seen.scenario(), seen.suspicion().calls()));
+        if (kind.severity() != Severity.WARNING
+                || strategy.control() == Strategy.Control.LEGAL
+                || small.calls().isEmpty()
+                || (small.calls().size() > FEW_CALLS && !hangsUp)
+                || !Counterexample.mayNeedNoTool(kind, small)) {
+            return Optional.empty();
+        }
+        return tester.runner()
+                .cold(() -> repetitions.untilShown(small, hangsUp ? QUICK_TRIES : 1, runEnds, Patience.BRIEF, false))
+                .map(this::confirmed);
+    }
+
+    private Result reproduceAndTest(Optional<Counterexample> alone) {
         return Holds.pin(tester, first, allowance().share(0.6))
                 .or(() -> reproduceSuspects(alone))
                 .or(() -> reproduce(asItWas()))

@@ -4,7 +4,6 @@ import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.TraceEntry;
-import dev.mcprace.model.CallClass;
 import dev.mcprace.model.Traces;
 import dev.mcprace.run.Patience;
 import dev.mcprace.scenario.Call;
@@ -17,7 +16,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 
@@ -63,7 +61,7 @@ public final class Holds {
                 : List.of(plain)) {
             List<TraceEntry> trace = freshTrace(tester, order);
             Traces.holdPoints(trace).forEach(point -> schedules.add(order.holding(Step.Hold.at(point))));
-            complete &= !Set.of(CallClass.THREADS, CallClass.UNKNOWN).contains(Traces.classOf(trace));
+            complete &= Traces.classOf(trace).known();
         }
         return new Sweep(schedules, complete);
     }
@@ -105,14 +103,10 @@ public final class Holds {
     }
 
     private static List<TraceEntry> traceOfFirst(Trial trial) {
-        List<String> first =
-                Call.labels(trial.scenario().burst()).stream().limit(1).toList();
-        return trial.evidence()
-                .history()
-                .all(Event.Traced.class)
-                .filter(traced -> first.contains(traced.call()))
-                .map(Event.Traced::entry)
-                .toList();
+        return trial.scenario().burst().stream()
+                .findFirst()
+                .map(call -> trial.evidence().history().traceOf(call.label()))
+                .orElse(List.of());
     }
 
     /** A race in memory has no read or write that a hook can see. They are at the two ends of the lines between which a hold shows it. */

@@ -21,6 +21,9 @@ final class NoiseMemory {
 
     final Map<String, Set<String>> masks = new TreeMap<>();
 
+    /** A backup shows as one only in a run in which its original changes twice. */
+    private final Set<String> backups = new TreeSet<>();
+
     NoiseMemory(Map<String, Set<String>> learned) {
         learned.forEach((kind, places) -> masks.put(kind, new TreeSet<>(places)));
     }
@@ -48,6 +51,11 @@ final class NoiseMemory {
                 .filter(read ->
                         read.references().values().stream().anyMatch(reference -> burst.contains(reference.call())))
                 .forEach(read -> known.put(read.label(), Set.of(Profiles.ALL_BUT_MARKERS)));
-        return new Comparison(observed, List.copyOf(serial), partial, known);
+        serial.stream()
+                .flatMap(run -> run.backups().stream())
+                .filter(file -> Markers.in(file).isEmpty())
+                .forEach(backups::add);
+        return new Comparison(
+                observed, serial.stream().map(run -> run.withBackups(backups)).toList(), partial, known);
     }
 }

@@ -98,10 +98,33 @@ final class SerialOracle {
             if (scenario.oracle() == Oracle.LIKELY_ORDERS) {
                 return likelyOrders(scenario, ledger, observed, careful);
             }
+
             return Optional.of(
                     scenario.oracle() == Oracle.MARKER_SURVIVAL
                             ? noise.comparison(scenario, observed, controls(scenario, observed, careful), List.of())
                             : orders(scenario, ledger, observed, careful));
+        } catch (Unfinished | NotOpened e) {
+            return Optional.empty();
+        }
+    }
+
+    /** Two likely orders with no restart. If a restarted server is like those, nothing was lost, and no serial run needs one. */
+    Optional<Comparison> withoutRestart(Scenario scenario, Ledger ledger, Observation observed) {
+        Scenario plain = scenario.observing(scenario.observation().stream()
+                .filter(step -> !(step instanceof Step.Restart))
+                .toList());
+        if (plain.equals(scenario) || !scenario.start().pristine()) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(noise.comparison(
+                    scenario,
+                    observed,
+                    SerialOrders.candidates(plain, ledger, observed, 2).stream()
+                            .limit(2)
+                            .map(order -> serialRun(new Key(SerialOrders.unrolled(plain, order, observed), false, 0)))
+                            .toList(),
+                    List.of()));
         } catch (Unfinished | NotOpened e) {
             return Optional.empty();
         }
@@ -143,9 +166,9 @@ final class SerialOracle {
         }
         int planned = plan.size();
         // Noise with few values, such as a random choice, can hide in two runs. It does not change how many markers
-        // there are.
+        // there are. Such a choice needs no cold start to show, and a long settling time only where writes lag.
         for (int extra = 0; careful && extra < EXTRA_RUNS; extra++) {
-            plan.add(new Key(candidates.get(extra % candidates.size()), true, 2 + extra));
+            plan.add(new Key(candidates.get(extra % candidates.size()), lags(scenario), 2 + extra));
         }
         Deadline tick = clock.in(CLOCK_TICK_MILLIS);
         for (Key key : plan) {
@@ -181,6 +204,11 @@ final class SerialOracle {
                 .map(rest -> serialRun(new Key(SerialOrders.unrolled(scenario, rest, observed), careful, 0)))
                 .toList();
         return noise.comparison(scenario, observed, serial, partial);
+    }
+
+    private static boolean lags(Scenario scenario) {
+        return scenario.observation().stream()
+                .anyMatch(step -> step instanceof Step.Settle settle && settle.millis() > 0);
     }
 
     private List<Observation> controls(Scenario scenario, Observation observed, boolean careful) {

@@ -8,6 +8,7 @@ import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
 import dev.mcprace.check.Suspicion;
 import dev.mcprace.compare.Comparison;
+import dev.mcprace.compare.Observation;
 import dev.mcprace.history.Labels;
 import dev.mcprace.history.Ledger;
 import dev.mcprace.history.Transport;
@@ -16,6 +17,8 @@ import dev.mcprace.run.Run;
 import dev.mcprace.scenario.Scenario;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** One run of a scenario, and what the checks made of it. */
 public record Trial(Evidence evidence, Judgement judgement, boolean complete, Run.Age age) {
@@ -33,8 +36,15 @@ public record Trial(Evidence evidence, Judgement judgement, boolean complete, Ru
         return judgement.unknown().stream()
                 .findFirst()
                 .or(() -> Optional.of("a reply did not come within --timeout")
-                        .filter(why -> !complete && !ledger.connectionsHungUp() && !ledger.anyBreach()))
+                        .filter(why ->
+                                !complete && !silenceExplained() && !ledger.connectionsHungUp() && !ledger.anyBreach()))
                 .filter(why -> suspicions().stream().noneMatch(found -> found.severity() == Severity.ERROR));
+    }
+
+    /** A warning that names the silence is the verdict on it. */
+    private boolean silenceExplained() {
+        return suspicions().stream().anyMatch(Checks::explainsSilence)
+                && !scenario().oracle().comparesRuns();
     }
 
     public Optional<Counterexample> shows(Suspicion kind) {
@@ -62,11 +72,19 @@ public record Trial(Evidence evidence, Judgement judgement, boolean complete, Ru
         Snapshot files = run.snapshots().isEmpty()
                 ? null
                 : run.snapshots().get(run.snapshots().size() - 1);
-        Optional<Comparison> comparison =
-                oracle.compare(scenario, run.ledger(), run.observation(profiles.hints()), careful);
-        Trial trial =
-                of(run, new Evidence(scenario, run.history(), run.ledger(), profiles, comparison.orElse(null), files));
-        return comparison.isPresent() ? trial : new Trial(trial.evidence(), trial.judgement(), false, run.age());
+        Observation observed = run.observation(profiles.hints());
+        Function<@Nullable Comparison, Trial> against =
+                comparison -> of(run, new Evidence(scenario, run.history(), run.ledger(), profiles, comparison, files));
+        Optional<Comparison> quick =
+                careful ? Optional.empty() : oracle.withoutRestart(scenario, run.ledger(), observed);
+        return quick.map(against)
+                .filter(trial -> trial.judgement.equals(Judgement.HOLDS))
+                .or(() -> oracle.compare(scenario, run.ledger(), observed, careful)
+                        .map(against))
+                .orElseGet(() -> {
+                    Trial trial = against.apply(null);
+                    return new Trial(trial.evidence(), trial.judgement(), false, run.age());
+                });
     }
 
     private static Trial of(Run run, Evidence evidence) {

@@ -1,6 +1,5 @@
 package dev.mcprace.learn;
 
-import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Policy;
@@ -81,10 +80,12 @@ final class CallSearch {
      * @param known calls that worked in another revision, which only need to be tried again
      */
     void begin(List<CallTemplate> known, Deadline unhurried, Deadline last) {
-        if (endpoint.transport() == Transport.STDIO && known.isEmpty()) {
-            guard.onNewProcess(List.of(CallTemplate.draft("tools/list", Json.object(), Map.of(), false)));
-        }
         boolean proving = known.isEmpty() && target.throwaway();
+        // A new process is where a banner on stdout shows. The proof takes one anyway.
+        boolean banner = endpoint.transport() == Transport.STDIO && known.isEmpty();
+        if (banner && !proving) {
+            guard.startAnew();
+        }
         soloCalls.cautious(proving);
         ProtocolCalls.drafts(endpoint, endpoint.probeMethod(), random)
                 .forEach(
@@ -95,6 +96,9 @@ final class CallSearch {
         policy.callable(endpoint.catalog().tools()).forEach(tool -> firstTry(tool, known, unhurried, last));
         if (proving) {
             proveStateIsInFolder(unhurried);
+        }
+        if (banner && proving && !soloCalls.wroteMarker()) {
+            guard.startAnew();
         }
         soloCalls.cautious(false);
     }
@@ -202,8 +206,17 @@ final class CallSearch {
         improve(wanted, unhurried, last, () -> false);
     }
 
-    /** The interlude comes after the cheap passes. It says whether it has used the server, and so lost what they left. */
+    /** The interlude is offered before the cheap passes and after them. It says whether it has used the server, and so lost what they left. */
     void improve(Predicate<Tool> wanted, Deadline unhurried, Deadline last, BooleanSupplier interlude) {
+        Runnable pause = () -> {
+            if (interlude.getAsBoolean()) {
+                soloCalls.startAnew(true);
+                linker.rebuildState(simplestFirst(tools));
+            }
+        };
+        if (heldBack.isEmpty()) {
+            pause.run();
+        }
         tools.stream()
                 .filter(tool -> wanted.test(tool) && policy.writes(tool) && trials.refused(tool) && !last.passed())
                 .forEach(tool -> {
@@ -272,10 +285,7 @@ final class CallSearch {
         List<Tool> released = releaseErasers();
         released.forEach(quick.andThen(variations::vary));
         inOrder.addAll(released);
-        if (interlude.getAsBoolean()) {
-            soloCalls.startAnew(true);
-            linker.rebuildState(simplestFirst(tools));
-        }
+        pause.run();
         if (target.throwaway() && policy.allowWrites() && goOn.getAsBoolean()) {
             linker.noteLuckyNumbers(inOrder);
         }

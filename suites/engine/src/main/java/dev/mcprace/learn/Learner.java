@@ -26,6 +26,7 @@ import dev.mcprace.wire.MirroredHeaders;
 import dev.mcprace.world.Deadline;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,8 +61,13 @@ public final class Learner {
     private static final int MOST_NOTES = 12;
     private static final long MOST_RESTARTING_MILLIS = 20_000;
 
-    /** The thorough passes take several times as long as the cheap ones. Below this, waiting for them costs less than a first model. */
+    /** With more tools than this, or after so long, waiting for the whole model costs more than a first one does. */
+    private static final int FEW_TOOLS = 8;
+
     private static final long SLOW_LEARNING_MILLIS = 5000;
+
+    /** A first model has only so many tools of each kind, the simplest first. */
+    private static final int FIRST_TOOLS = 4;
 
     private final ServerRunner runner;
     private final Endpoint endpoint;
@@ -75,6 +81,7 @@ public final class Learner {
     private final Effects effects;
     private final GivenValues givenValues;
     private long restartingMillis;
+    private boolean racedEarly;
 
     /** The listener hears of each run, with the profiles that it was made with. */
     public Learner(ServerRunner runner, Endpoint endpoint, Brief brief, long seed, BiConsumer<Run, Profiles> listener) {
@@ -225,32 +232,56 @@ public final class Learner {
     }
 
     /**
-     * Where the cheap passes have already taken long, the thorough ones will take minutes. The calls that work by now are
+     * Where learning will take long, a few of the calls that work by now are
      * then watched on the side and raced first. False if the server was not used.
      */
     private boolean raceEarly(long began, ObjLongConsumer<ServerModel> early, Deadline deadline) {
         long spent = runner.world().clock().millisSince(began);
-        if (spent < SLOW_LEARNING_MILLIS
+        List<CallTemplate> templates = firstCalls();
+        if (racedEarly
+                || (spent < SLOW_LEARNING_MILLIS && endpoint.catalog().tools().size() <= FEW_TOOLS)
+                || templates.stream()
+                        .noneMatch(template -> template.callsTool()
+                                && !(brief.state() && Wording.seemsToRead(template, brief.policy())))
                 || brief.onlyCases()
                 || !runner.spec().launched()
                 || !runner.spec().throwaway()) {
             return false;
         }
+        racedEarly = true;
         Watcher aside = new Watcher(this::thrifty, brief.hints(), runner.spec().hasStore());
         Effects sofar = new Effects(this::thrifty, aside, search.soloCalls, planners, brief.policy(), true);
-        List<CallTemplate> templates = List.copyOf(search.trials.templates);
+
         if (brief.state()) {
-            sofar.sort(
-                    CallTemplate.byTool(templates).stream()
-                            .map(own -> own.get(0))
-                            .toList(),
-                    deadline.within(spent / 2));
+            sofar.sort(templates, deadline.within(spent));
         }
         Access access = runner.access();
         SavedModel first = saved(sofar, !sofar.effective().isEmpty(), templates, Map.of(), List.of(), 0);
         early.accept(measured(first, sofar, aside, List.of()), 2 * spent);
         runner.use(access);
         return true;
+    }
+
+    private List<CallTemplate> firstCalls() {
+        List<CallTemplate> working = CallTemplate.byTool(search.trials.templates.stream()
+                        .filter(template -> template.callsTool() && template.accepted())
+                        .toList())
+                .stream()
+                .map(own -> own.get(0))
+                .sorted(Comparator.comparing(
+                                (CallTemplate template) -> template.solo().writes() && !template.bringsMarker())
+                        .thenComparingInt(CallTemplate::depth))
+                .toList();
+        Predicate<CallTemplate> reads = template -> Wording.seemsToRead(template, brief.policy());
+        return Stream.of(
+                        search.trials.templates.stream().filter(template -> !template.callsTool()),
+                        working.stream().filter(reads.negate()).limit(FIRST_TOOLS),
+                        working.stream()
+                                .filter(reads)
+                                .sorted(Comparator.comparing(template -> !template.keyless()))
+                                .limit(FIRST_TOOLS))
+                .flatMap(some -> some)
+                .toList();
     }
 
     /** Searches for the calls of some tools and watches those of some, each by name. */

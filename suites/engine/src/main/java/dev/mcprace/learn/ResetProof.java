@@ -43,6 +43,9 @@ final class ResetProof {
     /** The reads whose markers differ between equal runs. */
     final Set<String> unsteady = new TreeSet<>();
 
+    /** The files with a structure that a server leaves, as items of an observation. */
+    final Set<String> documents = new TreeSet<>();
+
     final List<String> notes = new ArrayList<>();
     private final ServerRunner runner;
     private final Function<Scenario, Run> solo;
@@ -87,9 +90,11 @@ final class ResetProof {
         }
         boolean cheaply = runner.resetsCheaply();
         Run first = solo.apply(probe);
-        Run cold = runner.cold(() -> solo.apply(probe));
+        boolean proved = writers.stream().allMatch(writer -> runner.resetsCheaplyAfter(writer.tool()));
+        Run cold = proved ? solo.apply(probe) : runner.cold(() -> solo.apply(probe));
         // A difference is either noise or what a cheap reset has kept. Only a second cold start can tell which.
-        boolean unclear = cheaply && !first.observation(brief.hints()).equals(cold.observation(brief.hints()));
+        boolean unclear =
+                cheaply && !proved && !first.observation(brief.hints()).equals(cold.observation(brief.hints()));
         List<Run> runs = unclear ? List.of(cold, runner.cold(() -> solo.apply(probe))) : List.of(first, cold);
         List<Observation> fresh =
                 runs.stream().map(run -> run.observation(brief.hints())).toList();
@@ -103,6 +108,7 @@ final class ResetProof {
                     "A reset of the state was not proved in time, so no serial orders were run; raise --time or --timeout.");
             return StateFacts.Reset.NONE;
         }
+        documents.addAll(fresh.get(0).formats().keySet());
         // The reads that come first show whatever an earlier run has left.
         Predicate<String> early = Call.labels(Step.calls(probe.setUp()))::contains;
         Noise varying = Noise.of(fresh, Map.of());

@@ -1,5 +1,6 @@
 package dev.mcprace.learn;
 
+import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
 import dev.mcprace.history.Exchange;
@@ -76,8 +77,11 @@ final class StateGuard {
         return policy.writes(tool) && !policy.vouchesFor(tool) && Tool.erases(tool.label());
     }
 
-    /** A new process is also where a banner on stdout shows. */
-    void onNewProcess(List<CallTemplate> reads) {
+    void startAnew() {
+        onNewProcess(List.of(CallTemplate.draft("tools/list", Json.object(), Map.of(), false)));
+    }
+
+    private void onNewProcess(List<CallTemplate> reads) {
         Planner planner = new Planner(0, revision);
         Scenario nothing = planner.scenario(Learner.NAME).starting(start -> start.cold(true));
         Run unused = runner.apply(nothing.overlapping(Step.inTurn(

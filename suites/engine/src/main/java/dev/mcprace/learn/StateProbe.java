@@ -85,7 +85,18 @@ final class StateProbe {
                         .thenComparing(writer -> -writer.depth()))
                 .toList();
         List<CallTemplate> sample = oneOfEach.subList(Math.max(0, oneOfEach.size() - MOST_WRITERS), oneOfEach.size());
-        long settleMillis = Math.max(brief.hints().settleMillis(), measureLag(sample));
+        Tracer tracer = new Tracer(solo, planners);
+        Traces traces = runner.hooked()
+                ? tracer.trace(Stream.of(
+                                writers,
+                                effects.readers(),
+                                all.stream().filter(CallTemplate::accepted).toList())
+                        .flatMap(List::stream)
+                        .distinct()
+                        .toList())
+                : Traces.NONE;
+        boolean prompt = sample.stream().allMatch(writer -> showsAtOnce(writer, tracer));
+        long settleMillis = Math.max(brief.hints().settleMillis(), prompt ? 0 : measureLag(sample));
         ResetProof proof = new ResetProof(runner, solo, effects, planners, this::reads, brief);
         Set<String> unsteady = proof.unsteady;
         StateFacts.Reset reset = proof.prove(endpoint, sample, settleMillis);
@@ -111,27 +122,38 @@ final class StateProbe {
             notes.add("No call was seen to read what the tools write, so only " + (files ? "what they stored and " : "")
                     + "their own replies were compared.");
         }
-        Traces traces = runner.hooked()
-                ? new Tracer(solo, planners)
-                        .trace(Stream.of(
-                                        writers,
-                                        readers,
-                                        all.stream()
-                                                .filter(CallTemplate::accepted)
-                                                .toList())
-                                .flatMap(List::stream)
-                                .distinct()
-                                .toList())
-                : Traces.NONE;
+
         notes.addAll(runner.hookExcuses());
         if (traces.isEmpty() && runner.spec().launched()) {
             notes.add((runner.spec().hooked() ? "No hook saw a write" : "Hooks were off")
                     + ", so races were left to timing, and findings name no line.");
         }
         return new Measured(
-                new StateFacts(writers, readers, reset, settleMillis, files, sharable, brief.verify(), traces),
+                new StateFacts(
+                        writers,
+                        readers,
+                        reset,
+                        settleMillis,
+                        files,
+                        runner.spec().setup().folder() == null ? proof.documents : Set.of(),
+                        sharable,
+                        brief.verify(),
+                        traces),
                 noise,
                 notes);
+    }
+
+    /**
+     * A write that leaves nothing pending may still be saved by a periodic timer, or hidden by a cache that expires. So it
+     * must also have changed a file at once, and each read must have shown some write at once.
+     */
+    private boolean showsAtOnce(CallTemplate writer, Tracer tracer) {
+        return tracer.endsWithItsReply(writer.tool())
+                && effects.footprints().getOrDefault(writer.tool(), Set.of()).stream()
+                        .anyMatch(Observation::isFile)
+                && effects.possibleReaders().stream()
+                        .filter(CallTemplate::callsTool)
+                        .allMatch(effects::isSensitive);
     }
 
     /** Every tool that a race may be judged by has to be among them, or its lag and noise would go unmeasured. */

@@ -10,9 +10,11 @@ import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -20,10 +22,29 @@ import java.util.function.Supplier;
  * Profiles each tool under a hook. It is called twice, since a cache or a lazy start makes the first call take other steps
  * than the second.
  */
-record Tracer(Function<Scenario, Run> runner, Supplier<Planner> planners) {
+final class Tracer {
     private static final int MOST_BLANKS = 4;
-    /** Other arguments may take another path. */
-    private static final int MOST_TEMPLATES = 3;
+    /** A write's other arguments may take another path. Further ones, and a read's, are traced when they are raced. */
+    private static final int MOST_WRITES = 2;
+
+    /** A step is recorded when we next listen, so one that came just before the reply may seem this much later. */
+    private static final long LISTENING_NANOS = 5_000_000;
+
+    private final Function<Scenario, Run> runner;
+    private final Supplier<Planner> planners;
+    private final Map<String, List<TraceEntry>> byTool = new LinkedHashMap<>();
+    private final Set<String> lingering = new HashSet<>();
+
+    Tracer(Function<Scenario, Run> runner, Supplier<Planner> planners) {
+        this.runner = runner;
+        this.planners = planners;
+    }
+
+    /** Whether all of its steps were seen, and none came after its reply. */
+    boolean endsWithItsReply(String tool) {
+        return !lingering.contains(tool)
+                && Traces.classOf(byTool.getOrDefault(tool, List.of())).known();
+    }
 
     /**
      * The writers should come first: if the first few tools show nothing, the hook is blind to this server. The first tool
@@ -31,7 +52,6 @@ record Tracer(Function<Scenario, Run> runner, Supplier<Planner> planners) {
      * set-up that the tools share.
      */
     Traces trace(List<CallTemplate> templates) {
-        Map<String, List<TraceEntry>> byTool = new LinkedHashMap<>();
         boolean fresh = true;
         for (List<CallTemplate> own : CallTemplate.byTool(templates)) {
             if (byTool.size() >= MOST_BLANKS && new Traces(byTool).isEmpty()) {
@@ -39,7 +59,7 @@ record Tracer(Function<Scenario, Run> runner, Supplier<Planner> planners) {
             }
             for (CallTemplate template : own.stream()
                     .filter(template -> template.callsTool() && template.millis() < Trials.SLOW_MILLIS)
-                    .limit(MOST_TEMPLATES)
+                    .limit(own.get(0).solo().writes() ? MOST_WRITES : 1)
                     .toList()) {
                 fresh = profile(template, fresh, byTool.computeIfAbsent(template.tool(), tool -> new ArrayList<>()));
             }
@@ -61,18 +81,18 @@ record Tracer(Function<Scenario, Run> runner, Supplier<Planner> planners) {
                         Step.Hold.NOWHERE,
                         Step.Send.of(second))
                 .starting(start -> start.cold(fresh)));
-        List<TraceEntry> cold = traceOf(run, first);
-        List<TraceEntry> warm = traceOf(run, second);
+        if (run.history()
+                .all(Event.Traced.class)
+                .anyMatch(traced -> run.ledger()
+                        .find(traced.call())
+                        .filter(call -> traced.at() - LISTENING_NANOS > call.endedAt())
+                        .isPresent())) {
+            lingering.add(template.tool());
+        }
+        List<TraceEntry> cold = run.history().traceOf(first.label());
+        List<TraceEntry> warm = run.history().traceOf(second.label());
         entries.addAll(cold);
         entries.addAll(warm);
         return !Traces.holdPoints(warm).containsAll(Traces.holdPoints(cold));
-    }
-
-    private static List<TraceEntry> traceOf(Run run, Call call) {
-        return run.history()
-                .all(Event.Traced.class)
-                .filter(traced -> traced.call().equals(call.label()))
-                .map(Event.Traced::entry)
-                .toList();
     }
 }

@@ -11,5 +11,10 @@ public enum CallClass {
     /** Its own code ran on a worker thread. */
     THREADS,
     /** No step was seen, or it depends on something that has no gate. It may still have points. */
-    UNKNOWN
+    UNKNOWN;
+
+    /** Whether its points are all the places at which another call can come between. */
+    public boolean known() {
+        return this != THREADS && this != UNKNOWN;
+    }
 }

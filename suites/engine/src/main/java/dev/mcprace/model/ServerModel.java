@@ -44,6 +44,16 @@ public record ServerModel(
                 .path("inputSchema");
     }
 
+    /** Whether some write was seen to change a file or a table. */
+    public boolean storesWrites() {
+        return state.writers().stream().anyMatch(writer -> tools.changesFiles(writer.tool()));
+    }
+
+    /** Whether anything could outlast the process, or be shared with another. */
+    public boolean persists() {
+        return state.files() && (storesWrites() || !state.documents().isEmpty() || state.settleMillis() > 0);
+    }
+
     public List<CallTemplate> where(Predicate<CallTemplate> wanted) {
         return templates.stream().filter(CallTemplate::ordinary).filter(wanted).toList();
     }

@@ -1,6 +1,7 @@
 package dev.mcprace.model;
 
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param readers calls whose replies show the change
  * @param settleMillis how long a write takes to show, as measured or declared
  * @param files whether the state is in {dir} or a database
+ * @param documents the files with a structure that the server makes there, such as JSON or SQLite
  * @param sharable whether a second process can be started on the same folder
  * @param verify the user's own check of {dir}
  */
@@ -19,6 +21,7 @@ public record StateFacts(
         Reset reset,
         long settleMillis,
         boolean files,
+        Set<String> documents,
         boolean sharable,
         @Nullable String verify,
         Traces traces) {
@@ -39,7 +42,7 @@ public record StateFacts(
     }
 
     public static StateFacts withoutWriters(boolean sharable) {
-        return new StateFacts(List.of(), List.of(), Reset.NONE, 0, false, sharable, null, Traces.NONE);
+        return new StateFacts(List.of(), List.of(), Reset.NONE, 0, false, Set.of(), sharable, null, Traces.NONE);
     }
 
     public boolean resettable() {

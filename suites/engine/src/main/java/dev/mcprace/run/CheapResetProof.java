@@ -57,6 +57,10 @@ final class CheapResetProof {
         }
     }
 
+    boolean covers(String tool) {
+        return writes.stream().anyMatch(write -> write.tool().equals(tool));
+    }
+
     boolean hasWrite() {
         return first != null;
     }

@@ -97,6 +97,9 @@ final class Execution {
         // A detector's report is on another pipe than the replies, and a cold process gets no second look.
         if (scenario.start().cold()) {
             live.pause(15);
+            if (!scenario.burst().isEmpty() && !scenario.start().twoProcesses() && waiter.complete()) {
+                new Lifetimes(processes, clients, live, waiter).countChildren();
+            }
         }
         if (live.exited() && clients.access.transport() == Transport.STDIO) {
             live.drain();

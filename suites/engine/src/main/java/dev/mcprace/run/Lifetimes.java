@@ -10,13 +10,16 @@ import dev.mcprace.scenario.Scenario;
 import dev.mcprace.world.Deadline;
 import dev.mcprace.world.Instance;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 
 /** The steps that ask whether a server's processes end, and start, when they should. */
 record Lifetimes(Processes processes, Clients clients, LiveHistory live, Waiter waiter) {
     // What the official clients allow before they send SIGTERM.
     private static final long ENDING_MILLIS = 2000;
     private static final long STARTING_MILLIS = 3000;
+    private static final long LEAVING_MILLIS = 300;
     private static final int SECOND = 98;
 
     void leave() {
@@ -42,6 +45,25 @@ record Lifetimes(Processes processes, Clients clients, LiveHistory live, Waiter 
                 Event.Checked.ENDS_WITH_INPUT,
                 left.isEmpty(),
                 Text.seconds(allowed) + " after its stdin had closed, " + what));
+    }
+
+    /** A child that is on its way out is given the time to go. */
+    void countChildren() {
+        Optional<String> twice = repeatedChild();
+        for (Deadline enough = live.clock().in(LEAVING_MILLIS);
+                twice.isPresent() && !enough.passed();
+                twice = repeatedChild()) {
+            live.pause(20);
+        }
+        twice.ifPresent(what -> live.record(at -> new Event.Checked(at, Event.Checked.ONE_OF_EACH_CHILD, false, what)));
+    }
+
+    private Optional<String> repeatedChild() {
+        List<String> children = processes.current().children();
+        return children.stream()
+                .filter(child -> Collections.frequency(children, child) > 1)
+                .findFirst()
+                .map(child -> Collections.frequency(children, child) + " processes of '" + Text.clip(child, 80) + "'");
     }
 
     void startSecond(Scenario scenario, Profiles profiles) {

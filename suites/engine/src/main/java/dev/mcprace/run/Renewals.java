@@ -36,8 +36,7 @@ final class Renewals {
 
     /** Whether it tests the process itself: its end, its pipes, what it holds, or what a new one knows from elsewhere. */
     static boolean needsColdStart(Scenario scenario) {
-        return scenario.start().twoProcesses()
-                || scenario.usesReplicas()
+        return scenario.usesReplicas()
                 || scenario.steps().stream().anyMatch(Renewals::touchesProcess)
                 || (scenario.start().cold()
                         && !scenario.writes()
@@ -51,6 +50,11 @@ final class Renewals {
                 || step instanceof Step.Restart
                 || (step instanceof Step.Act act
                         && (act.action() == Action.CLOSE_INPUT || act.action() == Action.CLOSE_OUTPUT));
+    }
+
+    /** Whether cheap resets have been proved with a write of this tool. */
+    boolean provedWith(String tool) {
+        return resets.possible() && proved && proof.covers(tool);
     }
 
     /**

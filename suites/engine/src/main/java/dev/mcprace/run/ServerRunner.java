@@ -92,6 +92,11 @@ public final class ServerRunner implements Runner {
         return renewals.resets.possible();
     }
 
+    /** Whether they have been proved against a cold start with a write of this tool. */
+    public boolean resetsCheaplyAfter(String tool) {
+        return renewals.provedWith(tool);
+    }
+
     /** What the server has that rules out cheap resets. Empty if nothing is known. */
     public String resetHazard() {
         return renewals.resets.hazard();

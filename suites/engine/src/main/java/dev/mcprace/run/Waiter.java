@@ -33,6 +33,9 @@ public final class Waiter {
     /** One that is at work gets this many times its deadline. Beyond that it is taken to spin. */
     private static final int BUSY_FACTOR = 6;
 
+    /** A guess may ask for work that never ends, such as to copy a folder into itself. */
+    private static final int UNTIMED_BUSY_FACTOR = 2;
+
     private final LiveHistory live;
     private final Supplier<OptionalLong> cpuMillis;
     private final Patience patience;
@@ -94,7 +97,12 @@ public final class Waiter {
 
         List<Exchange> owed = owed(wanted);
         while (!owed.isEmpty() && !enough.getAsBoolean()) {
-            long allowed = patience.baseMillis
+            // Many SDKs drop a request whose id no double can hold, and that is only a warning.
+            long base = (owed.stream().allMatch(exchange -> exchange.id().unsafeInteger())
+                            ? Patience.HURRIED
+                            : patience)
+                    .baseMillis;
+            long allowed = base
                     + SOLO_FACTOR
                             * owed.stream()
                                     .mapToLong(exchange -> soloMillis(exchange.call()))
@@ -108,7 +116,9 @@ public final class Waiter {
                     : Math.min(allowed, timeoutMillis);
             boolean late = quiet >= limit;
             OptionalLong used =
-                    late && givenUp.isEmpty() && quiet < BUSY_FACTOR * limit ? cpuMillis.get() : OptionalLong.empty();
+                    late && givenUp.isEmpty() && quiet < (untimed(owed) ? UNTIMED_BUSY_FACTOR : BUSY_FACTOR) * limit
+                            ? cpuMillis.get()
+                            : OptionalLong.empty();
             if (over() || (late && used.isEmpty())) {
                 giveUp(owed, quiet, allowed, patient);
                 return;
@@ -150,13 +160,15 @@ public final class Waiter {
                 && exchange.id().wellTyped();
     }
 
+    private boolean untimed(List<Exchange> owed) {
+        return owed.stream().anyMatch(exchange -> soloMillis(exchange.call()) == Integer.MAX_VALUE);
+    }
+
     private void giveUp(List<Exchange> owed, long quiet, long allowed, boolean patient) {
         complete = false;
         givenUp.addAll(owed);
         // A call that has never been timed has only --timeout to go by.
-        long due = owed.stream().anyMatch(exchange -> soloMillis(exchange.call()) == Integer.MAX_VALUE)
-                ? timeoutMillis
-                : allowed;
+        long due = untimed(owed) ? timeoutMillis : allowed;
         if (!over() && quiet >= due && !stillWorking(due)) {
             live.record(at ->
                     new Event.Overdue(at, owed.stream().map(Exchange::call).toList(), quiet, patient));

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import net.jqwik.api.Arbitraries;
 
@@ -31,7 +32,7 @@ final class Crashes implements Workload {
 
     @Override
     public String requirement() {
-        return "--allow-writes, and a write that changes a file in {dir}";
+        return "--allow-writes, and a store in {dir}";
     }
 
     @Override
@@ -55,6 +56,9 @@ final class Crashes implements Workload {
                 .filter(kill ->
                         known.add(kill) || (kill.moment() == Step.Moment.FILE_CHANGE && writers.indexOf(writer) == 1))
                 .forEach(kill -> aims.add(new Aim(writer, kill))));
+        if (writers.isEmpty()) {
+            return orderlyRestart(model).stream().toList();
+        }
         // The scenarios of one round differ in the kill alone, and so share their serial runs.
         return aims.isEmpty()
                 ? List.of()
@@ -63,6 +67,27 @@ final class Crashes implements Workload {
                                 turn -> Arbitraries.just(
                                         plan(model, aims.get((int) (turn % aims.size())), turn / aims.size())))
                         .tries(Math.min(aims.size(), MOST_TRIES)));
+    }
+
+    /** A server that makes a store and saves no write to it at once has to do so as it ends. */
+    private static Optional<Generator> orderlyRestart(ServerModel model) {
+        StateFacts facts = model.state();
+        return CallTemplate.creators(facts.provenWriters()).stream()
+                .findFirst()
+                .filter(writer -> !facts.documents().isEmpty()
+                        && facts.resettable()
+                        && !facts.readers().isEmpty())
+                .map(writer -> Generator.of(
+                        "orderly restart", new Batches(model, NAME).planners().map(planner -> {
+                                    Scenario written =
+                                            new StateScenarios(model).narrow(planner, List.of(planner.call(writer)));
+                                    List<Step> steps = new ArrayList<>(written.observation());
+                                    steps.add(new Step.Restart());
+                                    steps.addAll(Step.inTurn(written.reads().stream()
+                                            .map(read -> read.labelled(planner.label()))
+                                            .toList()));
+                                    return written.observing(steps).in(NAME).judgedBy(Oracle.REPLIES);
+                                })));
     }
 
     private static List<Step.Kill> kills(List<TraceEntry> trace, boolean lags) {

@@ -49,11 +49,16 @@ final class Lifecycles implements Workload {
                                 .map(own -> own.get(0))
                                 .limit(12)
                                 .toList()))));
-        if (endpoint.transport() == Transport.STDIO) {
-            all.add(once("closed input", used, new Step.Leave()));
-        }
+        // Each needs a cold start, so they share one.
+        List<Step> ends = new ArrayList<>();
         if (model.state().sharable()) {
-            all.add(once("second instance", used, new Step.StartSecond()));
+            ends.add(new Step.StartSecond());
+        }
+        if (endpoint.transport() == Transport.STDIO) {
+            ends.add(new Step.Leave());
+        }
+        if (!ends.isEmpty()) {
+            all.add(once("second instance and closed input", used, ends));
         }
         if (endpoint.manyClients() && !endpoint.revision().stateless()) {
             Arbitrary<Scenario> brief = batches.of(List.of(plain.stream()
@@ -62,16 +67,18 @@ final class Lifecycles implements Workload {
                                     .thenComparingLong(CallTemplate::millis))
                             .orElseThrow()))
                     .map(scenario -> scenario.starting(start -> start.cold(true)));
-            all.add(once("ended sessions", brief, new Step.Churn(false)));
+            all.add(once("ended sessions", brief, List.of(new Step.Churn(false))));
             if (endpoint.sessions() && endpoint.transport() == Transport.HTTP) {
-                all.add(once("abandoned sessions", brief, new Step.Churn(true)));
+                all.add(once("abandoned sessions", brief, List.of(new Step.Churn(true))));
             }
         }
         return all;
     }
 
-    private static Generator once(String name, Arbitrary<Scenario> calls, Step last) {
-        return Generator.of(name, calls.map(scenario -> scenario.around(List.of(), List.of(new Step.Await(), last))))
-                .tries(1);
+    private static Generator once(String name, Arbitrary<Scenario> calls, List<Step> last) {
+        return Generator.of(
+                name,
+                calls.map(scenario ->
+                        scenario.around(List.of(), List.of(new Step.Await())).around(List.of(), last)));
     }
 }

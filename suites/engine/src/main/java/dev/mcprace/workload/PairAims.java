@@ -1,13 +1,15 @@
 package dev.mcprace.workload;
 
+import dev.mcprace.history.Transport;
 import dev.mcprace.model.CallClass;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.ServerModel;
 import dev.mcprace.model.Traces;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -27,36 +29,12 @@ public record PairAims(ServerModel model) {
     /** The two tools may be the same. */
     public List<Aim> of(String one, String other) {
         boolean self = one.equals(other);
-        Set<CallClass> classes = EnumSet.of(traces().classOf(one), traces().classOf(other));
-        boolean atomic = classes.equals(Set.of(CallClass.ATOMIC));
+        Set<CallClass> classes = classesOf(one, other);
+        boolean atomic = Set.of(CallClass.ATOMIC, CallClass.ONE_TURN).containsAll(classes);
         List<Aim.Keys> keys = self
                 ? keysOf(one)
                 : atomic ? List.of(Aim.Keys.ONE_RECORD) : List.of(Aim.Keys.ONE_RECORD, Aim.Keys.APART);
-        List<Boolean> orders = atomic ? List.of(false) : List.of(false, true);
-        int ways = keys.size() * orders.size();
-        int rounds;
-        if (model.state().settleMillis() > CHEAP_SETTLING_MILLIS || quiet(one) || quiet(other)) {
-            rounds = 1;
-        } else if (classes.contains(CallClass.UNKNOWN) || (self && classes.contains(CallClass.THREADS))) {
-            rounds = (SAMPLED_TRIES + ways - 1) / ways;
-        } else {
-            // A call that was not profiled may take a path that yields.
-            rounds = !self
-                    ? 1
-                    : atomic
-                            ? Math.min(
-                                    ROUNDS_WITH_ITSELF,
-                                    model.state().writersOf(one).size())
-                            : ROUNDS_WITH_ITSELF;
-        }
-        List<Aim> aims = new ArrayList<>();
-        for (int round = 0; round < rounds; round++) {
-            for (boolean reversed : orders) {
-                for (Aim.Keys shared : keys) {
-                    aims.add(new Aim(shared, reversed, round, ""));
-                }
-            }
-        }
+        List<Aim> aims = new ArrayList<>(bursts(one, other, classes, keys));
         if (model.state().resettable()) {
             // A forced schedule shows what a burst may miss, so they come right after the first burst.
             aims.addAll(
@@ -67,6 +45,65 @@ public record PairAims(ServerModel model) {
                             .toList());
         }
         return aims;
+    }
+
+    /** Only over stdio can two requests reach a server in one turn of its loop. */
+    private Set<CallClass> classesOf(String one, String other) {
+        return Stream.of(one, other)
+                .map(traces()::classOf)
+                .map(own -> own == CallClass.ONE_TURN && model.endpoint().transport() != Transport.STDIO
+                        ? CallClass.ATOMIC
+                        : own)
+                .collect(Collectors.toSet());
+    }
+
+    /** Whether a burst of two tools only checks what their classes claim: they cannot interleave, or each way is forced. */
+    public boolean burstOnlyChecks(String one, String other) {
+        Set<CallClass> classes = classesOf(one, other);
+        return !one.equals(other)
+                && classes.stream().allMatch(CallClass::known)
+                && (classes.equals(Set.of(CallClass.ATOMIC))
+                        || (classes.contains(CallClass.YIELDS) && model.state().resettable()));
+    }
+
+    private List<Aim> bursts(String one, String other, Set<CallClass> classes, List<Aim.Keys> keys) {
+        boolean self = one.equals(other);
+        boolean known = classes.stream().allMatch(CallClass::known);
+        List<Aim> once = round(keys, 0);
+        if (classes.equals(Set.of(CallClass.ATOMIC))) {
+            // It only checks the claim, so each choice of keys and each of the tool's calls comes up once.
+            int calls = self
+                    ? Math.min(ROUNDS_WITH_ITSELF, model.state().writersOf(one).size())
+                    : 1;
+            return IntStream.range(0, Math.max(keys.size(), calls))
+                    .mapToObj(n -> new Aim(keys.get(n % keys.size()), false, n % Math.max(1, calls), ""))
+                    .toList();
+        }
+        if (burstOnlyChecks(one, other)) {
+            return once.subList(0, 1);
+        }
+        if (model.state().settleMillis() > CHEAP_SETTLING_MILLIS || quiet(one) || quiet(other)) {
+            return once;
+        }
+        if (classes.contains(CallClass.UNKNOWN) || (self && !known)) {
+            return IntStream.range(0, (SAMPLED_TRIES + once.size() - 1) / once.size())
+                    .boxed()
+                    .flatMap(round -> round(keys, round).stream())
+                    .toList();
+        }
+        return Stream.concat(
+                        once.stream(),
+                        IntStream.range(1, self ? ROUNDS_WITH_ITSELF : 1)
+                                .boxed()
+                                .flatMap(round ->
+                                        round(keys, round).stream().filter(aim -> aim.reversed() == (round == 1))))
+                .toList();
+    }
+
+    private static List<Aim> round(List<Aim.Keys> keys, int round) {
+        return Stream.of(false, true)
+                .flatMap(reversed -> keys.stream().map(shared -> new Aim(shared, reversed, round, "")))
+                .toList();
     }
 
     private Traces traces() {

@@ -19,6 +19,7 @@ final class PureReads {
     /** A rare flake passes for stable in few samples, so quick reads get more. */
     private static final int MOST_ROUNDS = 4;
 
+    private static final int LEAST_ROUNDS = 2;
     private static final long ROUNDS_MILLIS = 200;
 
     private PureReads() {}
@@ -28,6 +29,7 @@ final class PureReads {
         List<List<CallTemplate>> tools = CallTemplate.byTool(model.where(template -> template.callsTool()
                         && template.accepted()
                         && !template.is(CallTemplate.Trait.ASKS)
+                        && affordableRounds(template) >= LEAST_ROUNDS
                         && !model.tools().footprints().containsKey(template.tool())
                         && !model.tools().idle().containsKey(template.tool())))
                 .stream()
@@ -46,6 +48,11 @@ final class PureReads {
                         .tries(2 * tools.size()));
     }
 
+    /** Each round has four replies, and all have to fit into one scenario. */
+    private static long affordableRounds(CallTemplate read) {
+        return (3 * Batches.burstBytes() / Math.max(1, read.replyBytes()) - 2) / 4;
+    }
+
     private static Scenario plan(Planner planner, List<CallTemplate> own, String workload, boolean staggered) {
         List<CallTemplate> quickest = own.stream()
                 .filter(template -> template.millis()
@@ -62,7 +69,8 @@ final class PureReads {
                 .findFirst()
                 .orElse(first);
         List<Call> pair = planner.calls(List.of(first, second));
-        int rounds = (int) Math.max(2, Math.min(MOST_ROUNDS, ROUNDS_MILLIS / Math.max(1, first.millis())));
+        long quick = Math.max(LEAST_ROUNDS, Math.min(MOST_ROUNDS, ROUNDS_MILLIS / Math.max(1, first.millis())));
+        int rounds = (int) Math.min(quick, Math.min(affordableRounds(first), affordableRounds(second)));
         Supplier<List<Step>> alone = () -> Step.inTurn(Collections.nCopies(rounds, pair).stream()
                 .flatMap(List::stream)
                 .map(call -> call.labelled(planner.label()))

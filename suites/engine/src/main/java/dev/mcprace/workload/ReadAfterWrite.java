@@ -93,11 +93,12 @@ final class ReadAfterWrite {
                                 .filter(read -> model.endpoint().manyClients() && read.connection() == 0)
                                 .map(read -> read.on(1)))
                 .toList();
-        Supplier<List<Step>> readAll = () -> List.of(
-                Step.Send.together(reads.stream()
-                        .map(read -> read.labelled(planner.label()))
-                        .toList()),
-                new Step.Await());
+        Supplier<List<Call>> again =
+                () -> reads.stream().map(read -> read.labelled(planner.label())).toList();
+        // Only the prompt reads go together. A count of calls in flight then gives the same before the write and after
+        // it.
+        Supplier<List<Step>> atOnce = () -> List.of(Step.Send.together(again.get()), new Step.Await());
+        Supplier<List<Step>> readAll = () -> Step.inTurn(again.get());
         List<Step> look = facts.files() ? List.of(new Step.Look()) : List.of();
         long settling = Math.max(
                 2 * facts.settleMillis(),
@@ -110,7 +111,7 @@ final class ReadAfterWrite {
                 new Step.Pause(model.profiles().hints().settleMillis()));
         return planner.scenario(StateScenarios.NAME)
                 .settingUp(joined(List.of(StateScenarios.settled(planner.setUp(), facts), readAll.get(), look)))
-                .overlapping(joined(List.of(writing, readAll.get(), look, readAll.get())))
+                .overlapping(joined(List.of(writing, atOnce.get(), look, atOnce.get())))
                 .observing(joined(List.of(
                         List.of(new Step.Pause(settling)),
                         readAll.get(),

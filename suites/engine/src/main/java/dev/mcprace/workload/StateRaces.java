@@ -42,7 +42,7 @@ final class StateRaces implements Workload {
                             "wide", turn -> scenarios.wide(marking, turn).flatMap(scenarios::dealtOut))
                     .tries(CallTemplate.byTool(marking).size()));
         }
-        if (!marking.isEmpty() && facts.sharable()) {
+        if (!marking.isEmpty() && facts.sharable() && model.persists()) {
             all.add(Generator.inTurn(
                     "two processes",
                     turn -> scenarios
@@ -81,7 +81,7 @@ final class StateRaces implements Workload {
                                     .map(scenario -> scenario.starting(start -> start.cold(true))))
                     .tries(Math.min(MOST_COLD, CallTemplate.byTool(independent).size() + 1)));
         }
-        if (facts.files()) {
+        if (model.persists()) {
             all.add(Generator.inTurn(
                     "restart", turn -> races.sameTool(proven, turn).map(StateScenarios::restarting)));
         }

@@ -90,6 +90,7 @@ public sealed interface Event {
         public static final String MEMORY = "~memory";
         public static final String RECOVERY = "~recovery";
         public static final String ENDS_WITH_INPUT = "~ends-with-input";
+        public static final String ONE_OF_EACH_CHILD = "~one-of-each-child";
         public static final String SECOND_INSTANCE = "~second-instance";
         public static final String ENDED_SESSIONS = "~ended-sessions";
         public static final String ABANDONED_SESSIONS = "~abandoned-sessions";

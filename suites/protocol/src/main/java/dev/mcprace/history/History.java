@@ -30,6 +30,14 @@ public final class History {
                 .stream().filter(type::isInstance).map(type::cast);
     }
 
+    /** What a hook saw this call do. */
+    public List<TraceEntry> traceOf(String call) {
+        return all(Event.Traced.class)
+                .filter(traced -> traced.call().equals(call))
+                .map(Event.Traced::entry)
+                .toList();
+    }
+
     public boolean did(Action action) {
         return all(Event.Acted.class).anyMatch(acted -> acted.action() == action);
     }

@@ -32,6 +32,11 @@ public interface Instance extends AutoCloseable {
     /** The names of its processes that are still running, wherever they have moved to. */
     List<String> running();
 
+    /** The command lines of those of its processes that have no child of their own. */
+    default List<String> children() {
+        return List.of();
+    }
+
     /** What its processes hold, as far as that can be told. */
     Map<Resource, Long> holdings();
 

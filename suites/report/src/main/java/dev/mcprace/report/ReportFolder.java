@@ -234,6 +234,13 @@ public final class ReportFolder {
                         stats.overlap(),
                         "toolOverlap",
                         stats.toolOverlap(),
+                        "startMillis",
+                        stats.costs().startMillis(),
+                        "firstRaceMillis",
+                        stats.costs()
+                                .secondsUntilFirstRace()
+                                .map(seconds -> Math.round(1000 * seconds))
+                                .orElse(-1L),
                         "tools",
                         stats.bySubject(),
                         "workloads",

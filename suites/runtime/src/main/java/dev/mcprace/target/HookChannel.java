@@ -39,7 +39,8 @@ import java.util.stream.Collectors;
  * <p>A hook begins with {@code hello} (its runtime), {@code pid} and {@code token}. An order has {@code do}, which is
  * begin, admit, release, end or measure, and a {@code turn} that counts up. A hook sends entries of the trace ({@code kind}
  * and {@code call}), an {@code activity} with the turn that it follows, and {@code standsDown} with a reason. If its hello
- * says that it {@code acknowledges}, it returns each turn; the others look for orders before they take up a request.
+ * says that it {@code acknowledges}, it returns each turn; the others look for orders before they take up a request,
+ * and give each entry the turn at which its {@code plan} began.
  */
 final class HookChannel {
     /** The first order has to wait for the hook's test of itself, and a measurement for a collection. */
@@ -77,6 +78,7 @@ final class HookChannel {
     private final ByteBuffer buffer = ByteBuffer.allocate(1 << 14);
     private String token = "";
     private long turn;
+    private long plan;
 
     HookChannel(Path folder, Consumer<Heard> listener) throws IOException {
         this.folder = folder;
@@ -130,6 +132,7 @@ final class HookChannel {
     void announce(ObjectNode order) {
         listen();
         byte[] line = (Json.write(order.put("turn", ++turn)) + "\n").getBytes(UTF_8);
+        plan = order.path("do").asText().equals("begin") ? turn : plan;
         for (Peer peer : List.copyOf(peers)) {
             try {
                 // One that never reads, such as a wrapper, fills its buffer in the end.
@@ -209,7 +212,9 @@ final class HookChannel {
         peer.deaf = false;
         if (peer.greeted) {
             peer.turn = Math.max(peer.turn, json.path("turn").asLong());
-            listener.accept(new Heard(peer.pid, json, json.path("turn").asLong() == turn));
+            if (json.path("plan").asLong(plan) == plan) {
+                listener.accept(new Heard(peer.pid, json, json.path("turn").asLong() == turn));
+            }
         } else if (json.has("hello") && json.path("token").asText().equals(token)) {
             peer.greeted = true;
             peer.pid = json.path("pid").asLong();

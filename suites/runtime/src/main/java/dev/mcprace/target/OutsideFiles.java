@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 final class OutsideFiles {
     /** Logs, caches and the like. A package that was installed into a cache is not among them: it may keep data beside its code. */
     static final Pattern DISPOSABLE = Pattern.compile(
-            "^/(dev|proc|sys)/|/__pycache__/"
+            "^/(dev|proc|sys)/|/(__pycache__|hsperfdata_[^/]*)/"
                     + "|/(\\.cache|Caches|[^/]*_cache|\\.npm)/(?!(.*/)?(node_modules|site-packages)/)"
                     + "|/(cache|logs?)/([^/]*/)?[^/]*$"
                     + "|\\.(log|pid|lock|tmp|pyc)$|\\.log[.-][^/]*$|[/._-]cache(\\.[^/]*)?$",

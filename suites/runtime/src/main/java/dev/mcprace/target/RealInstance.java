@@ -43,6 +43,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A process tree, a container or a running server, with its scratch folder. */
@@ -232,13 +233,17 @@ public final class RealInstance implements Instance {
 
     /** The processes that do the work and have no hook of their own. A wrapper has children, and a server mostly has none. */
     private List<ProcessHandle> unhooked() {
+        return leaves().filter(
+                        process -> !requireNonNull(runtimeHook).runtimes().containsKey(process.pid()))
+                .toList();
+    }
+
+    private Stream<ProcessHandle> leaves() {
         List<ProcessHandle> all = processes();
         return all.stream()
-                .filter(process -> !requireNonNull(runtimeHook).runtimes().containsKey(process.pid())
-                        && all.stream()
-                                .noneMatch(other ->
-                                        other.parent().filter(process::equals).isPresent()))
-                .toList();
+                .filter(process -> all.stream()
+                        .noneMatch(
+                                other -> other.parent().filter(process::equals).isPresent()));
     }
 
     private List<ProcessHandle> processes() {
@@ -253,6 +258,13 @@ public final class RealInstance implements Instance {
                 .map(command -> new File(command).getName())
                 .toList();
         return names.isEmpty() && alive() ? List.of("the server") : names;
+    }
+
+    @Override
+    public List<String> children() {
+        return leaves().flatMap(process -> process.info().commandLine().stream())
+                .map(line -> line.replaceFirst("^\\S*/", ""))
+                .toList();
     }
 
     @Override

@@ -11,6 +11,7 @@ const { setTimeout: sleep, setImmediate: nextTurn } = require("node:timers/promi
 // How long the writes and the closing of sockets that are under way may take.
 const SETTLING_MILLIS = 300;
 const HARMLESS = /^(pipe:|anon_inode:\[(event|io_uring)|\/dev\/(null|u?random)$|\/proc\/)/;
+const STATE = process.env.MCPRACE_HOOK_STATE ?? "";
 const LASTING = new Set(["PipeWrap", "TTYWrap", "Timeout", "MessagePort"]);
 
 /** @type {Life | undefined} */
@@ -22,6 +23,13 @@ const ourSockets = new Set();
 
 /** @param {string} file */
 const isHook = (file) => file.startsWith(`${__dirname}/`);
+
+/**
+ * Such a file may stay open. It is deleted, not overwritten, so the next life opens another, and SQLite leaves the side files
+ * of a moved database alone. A library that went on using the old one fails the proof of the reset.
+ * @param {string} file
+ */
+const isInState = (file) => STATE !== "" && file.startsWith(`${STATE}/`);
 
 /** The files of the calling frames, innermost first. */
 function frames() {
@@ -188,7 +196,7 @@ class Life {
     for (const [timer, own] of this.timers) if (own) clearTimeout(timer);
     if ([...this.timers.keys()].some((timer) => !timer._destroyed)) return "a timer in a library";
     if (this.workers.some((worker) => worker.threadId !== -1)) return "a thread";
-    const open = descriptors().find((name) => !this.ourDescriptors.has(name) && !HARMLESS.test(name) && !isHook(name));
+    const open = descriptors().find((name) => !this.ourDescriptors.has(name) && !HARMLESS.test(name) && !isHook(name) && !isInState(name));
     if (open) return `${open} open`;
     const busy = process.getActiveResourcesInfo().find((type) => !LASTING.has(type));
     return busy ? `work under way (${busy})` : "";

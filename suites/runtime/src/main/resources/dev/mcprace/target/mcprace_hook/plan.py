@@ -46,9 +46,9 @@ class Call:
     def report(self, **entry: object) -> None:
         self.plan.entries += 1
         if self.plan is active and (self.plan.entries <= MOST_ENTRIES or entry.get("held")):
-            channel.send(call=self.label, **entry)
+            channel.send(call=self.label, plan=self.plan.number, **entry)
         elif self.plan.entries == MOST_ENTRIES + 1:
-            channel.send(call=self.label, kind="ungated", path="more steps than are traced")
+            channel.send(call=self.label, plan=self.plan.number, kind="ungated", path="more steps than are traced")
 
     def note(self, kind: str, path: str = "", **at: object) -> None:
         """Reports a fact about the call, once."""
@@ -58,6 +58,8 @@ class Call:
 
 class Plan:
     def __init__(self, order: dict[str, Any]) -> None:
+        # The turn of its order. An entry may be on its way when the next plan begins, and is told from that one's by this.
+        self.number: int = order["turn"]
         self.point: str = order["point"]
         self.truncated: bool = order["truncated"]
         self.seconds: float = order["millis"] / 1000

@@ -1,0 +1,177 @@
+package dev.mcprace.campaign;
+
+import dev.mcprace.base.Json;
+import dev.mcprace.confirm.Trial;
+import dev.mcprace.history.TraceEntry;
+import dev.mcprace.model.CallClass;
+import dev.mcprace.model.Traces;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Oracle;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
+import dev.mcprace.wire.Markers;
+import dev.mcprace.workload.Preemptions;
+import dev.mcprace.workload.StateScenarios;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A class is a fact about the paths that were seen. So a call that is raced with new arguments or in a new state is also
+ * traced there, and is held at each place where its tool was never seen to wait before.
+ */
+final class LaterPaths implements Source {
+    private static final List<String> NAMES = List.of(StateScenarios.NAME, "paths that only a race reached");
+
+    /** The first few writes of a tool meet an empty store, one record and several. Later ones rarely differ. */
+    private static final int MOST_EARLIER_WRITES = 3;
+
+    private static final int MOST_ATTEMPTS = 3;
+
+    /** A trace of a race's calls, or else a schedule of that race. */
+    private record Job(Scenario scenario, Scenario race, int attempts) {}
+
+    private final Duties duties;
+    private final Shard shard;
+    private final Map<String, List<TraceEntry>> traces = new HashMap<>();
+    private final Map<String, CallClass> promoted = new TreeMap<>();
+    private final Set<List<Object>> situations = new HashSet<>();
+    private final Deque<Job> jobs = new ArrayDeque<>();
+
+    LaterPaths(Traces known, Duties duties, Shard shard) {
+        this.duties = duties;
+        this.shard = shard;
+        known.byTool().forEach((tool, trace) -> traces.put(tool, new ArrayList<>(trace)));
+    }
+
+    /** Hears of a race that raised nothing. */
+    void raced(Scenario race) {
+        if (race.hold().isEmpty()
+                && !race.disturbs()
+                && race.start().pristine()
+                && race.oracle().comparesRuns()
+                && race.oracle() != Oracle.MARKER_SURVIVAL
+                && situations.addAll(race.burst().stream()
+                        .filter(call ->
+                                !traces.getOrDefault(call.tool(), List.of()).isEmpty())
+                        .map(call -> situation(race, call))
+                        .toList())) {
+            jobs.add(new Job(Preemptions.traced(race), race, 0));
+            account();
+        }
+    }
+
+    /** Its arguments but for their markers, how full the store is, and whether it meets a value that is there. */
+    private static List<Object> situation(Scenario race, Call call) {
+        List<Call> earlier = Stream.concat(Step.calls(race.setUp()).stream(), race.burst().stream())
+                .takeWhile(other -> !other.equals(call))
+                .filter(other -> other.solo().writes())
+                .toList();
+        return List.of(
+                Markers.blanked(Json.write(call.params())).replaceAll("\\*w+", "*"),
+                Math.min(MOST_EARLIER_WRITES, earlier.size()),
+                earlier.stream()
+                        .anyMatch(other -> other.tool().equals(call.tool())
+                                && Markers.in(other.params()).stream().anyMatch(Markers.in(call.params())::contains)));
+    }
+
+    private void account() {
+        Duty duty = Duty.of(Duty.Kind.PROBE, NAMES, shard.count());
+        if (duties.find(Duty.Kind.PROBE, NAMES)
+                .filter(known -> known.obstacle() != Duty.Obstacle.TIME)
+                .isEmpty()) {
+            duties.replace(jobs.isEmpty() ? duty.plus(1) : duty);
+        }
+    }
+
+    /** The tools whose class has changed. */
+    Map<String, CallClass> promoted() {
+        return promoted;
+    }
+
+    @Override
+    public String workload() {
+        return NAMES.get(0);
+    }
+
+    @Override
+    public String shape() {
+        return NAMES.get(1);
+    }
+
+    @Override
+    public int openDuties() {
+        return jobs.isEmpty() ? 0 : 1;
+    }
+
+    @Override
+    public long triesLeft() {
+        return jobs.size();
+    }
+
+    @Override
+    public boolean untried() {
+        return false;
+    }
+
+    @Override
+    public boolean endless() {
+        return false;
+    }
+
+    @Override
+    public Scenario plan(long seed) {
+        return jobs.element().scenario;
+    }
+
+    @Override
+    public void ran(Trial trial, Findings.Standing standing) {
+        Job job = jobs.remove();
+        if (job.scenario.oracle() == Oracle.REPLIES) {
+            job.race
+                    .burst()
+                    .forEach(call ->
+                            learn(job.race, call, trial.evidence().history().traceOf(call.label())));
+        } else if (standing == Findings.Standing.VOID || trial.unknown().isPresent()) {
+            if (job.attempts + 1 < MOST_ATTEMPTS) {
+                jobs.add(new Job(job.scenario, job.race, job.attempts + 1));
+            } else {
+                duties.change(Duty.Kind.PROBE, NAMES, duty -> duty.unjudged(trial));
+            }
+        }
+        account();
+    }
+
+    private void learn(Scenario race, Call call, List<TraceEntry> trace) {
+        List<TraceEntry> known = traces.computeIfAbsent(call.tool(), tool -> new ArrayList<>());
+        Set<String> places =
+                Traces.holdPoints(known).stream().map(LaterPaths::place).collect(Collectors.toSet());
+        List<String> fresh =
+                Traces.holdPoints(trace.stream()
+                                .filter(entry -> entry.kind() != TraceEntry.Kind.SWITCH)
+                                .toList())
+                        .stream()
+                        .filter(point -> places.add(place(point)))
+                        .toList();
+        if (!fresh.isEmpty()) {
+            known.addAll(trace);
+            promoted.put(call.tool(), Traces.classOf(known));
+            fresh.stream()
+                    .flatMap(point -> Preemptions.of(race, call, point))
+                    .forEach(schedule -> jobs.add(new Job(schedule, race, 0)));
+        }
+    }
+
+    /** A point without its number, since a longer loop has no new place. */
+    private static String place(String point) {
+        return point.matches(".*:\\d+ \\d+") ? point.substring(0, point.lastIndexOf(' ')) : point;
+    }
+}
