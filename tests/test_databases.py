@@ -53,7 +53,6 @@ def own_server(programs):
                 server.send_signal(signal.SIGINT)
 
 
-@pytest.mark.slow
 @pytest.mark.usefixtures("programs")
 def test_a_lock_inside_one_process_fails_with_two_replicas(tmp_path):
     options = ["--database", "postgres", "--replicas", "2", *TRANSFERS, "--out", tmp_path]
@@ -104,9 +103,8 @@ def test_a_failed_migration_is_shown_and_leaves_no_server(tmp_path):
     assert not Path((tmp_path / "folder").read_text().strip()).parent.exists()
 
 
-@pytest.mark.slow
 @pytest.mark.usefixtures("programs")
-@pytest.mark.parametrize("locking", ["rows", "process"])
+@pytest.mark.parametrize("locking", ["rows", pytest.param("process", marks=pytest.mark.slow)])
 def test_the_twins_are_clean_on_one_replica(tmp_path, locking):
     result = run(*MCPRACE, *RACE, "--database", "postgres", *TRANSFERS, "--out", tmp_path, *shop(locking))
 

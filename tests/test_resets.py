@@ -37,6 +37,7 @@ def passes(folder, *words):
     ("runtime", "kind", "options"),
     [
         ("node", "memory", []),
+        pytest.param("node", "open-file", [], marks=slow),
         pytest.param("node", "memory", HTTP, marks=slow),
         pytest.param("python", "memory", [], marks=slow),
         pytest.param("python", "memory", HTTP, marks=slow),
@@ -54,7 +55,6 @@ def test_most_new_servers_are_forks_or_reloads(tmp_path, runtime, kind, options)
     ("runtime", "kind", "hazard"),
     [
         ("node", "thread", "a thread"),
-        ("node", "open-file", "{dir}/notes.jsonl open"),
         ("node", "library", "state that a fork or a reload does not clear"),
         ("python", "thread", "a thread"),
         ("python", "sqlite", "{dir}/notes.db open"),

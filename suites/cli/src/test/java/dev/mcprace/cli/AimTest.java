@@ -23,6 +23,7 @@ class AimTest {
             store=claims,fault=torn-read,storage=uncached,format=text,locking=group-commit,replies=sentences,traits=cache-hits,flag=locked,seed=100750 | a read that says whether it was cached is torn
             store=claims,fault=check-then-act,storage=memory,locking=global,refusal=sentence,replies=sentences,traits=unannotated+audit-log+http+sessionless,seed=100964 | a warning is repeated and shows the error
             store=list,fault=lost-update,storage=memory,traits=rare-window,seed=1 | a write waits only once the store has entries
+            store=transfers,fault=skipped-lock,refusal=echo,replies=structured,traits=more-tools+audit-log,seed=200037 | a log grows with a call that was refused
             """)
     void theFaultIsFoundAndItsTwinGetsNoError(String blueprint, String why) {
         Generated faulty = Generated.run(Blueprint.parse(blueprint));

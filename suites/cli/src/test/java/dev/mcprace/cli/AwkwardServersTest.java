@@ -59,8 +59,15 @@ class AwkwardServersTest {
             })
     void aCorrectOnePasses(String mode) {
         CampaignResult result = run(Blueprint.awkward(mode)).result();
-
         assertThat(result.verdict()).as(Fixtures.describe(result)).isEqualTo(Verdict.PASS);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"occ:saved", "occecho", "rate", "lru", "audit"})
+    void noWordDecidesThatACorrectOneGetsNoError(String mode) {
+        Generated run = run(Blueprint.awkward(mode).inGibberish());
+
+        assertThat(run.raisedError()).as(run.toString()).isFalse();
     }
 
     @ParameterizedTest

@@ -317,6 +317,9 @@ final class CallSearch {
                 .forEach(this::retryOnSomething);
         if (target.throwaway() && policy.allowWrites()) {
             new Prerequisites(trials, soloCalls).find(inOrder, simplestFirst(tools), last);
+            inOrder.stream()
+                    .filter(tool -> !policy.realState() && !last.passed())
+                    .forEach(new OptionalFields(trials)::tryEach);
         }
         // A reply that only reads like a refusal may be none, so such a tool is watched and raced like any other.
         tools.stream()

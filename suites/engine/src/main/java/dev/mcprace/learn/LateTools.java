@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
 record LateTools(Function<Scenario, Run> runner, Supplier<Planner> planners, Endpoint endpoint) {
     private static final long LAG_MILLIS = 100;
 
-    /** By the call that brings them. Those that are named after our own values differ each time, and are left out. */
+    /** By the call that brings them. Those that each call makes anew, or names after our own values, are left out. */
     Map<CallTemplate, List<Tool>> find(List<CallTemplate> templates, Deadline deadline) {
         Set<String> known = endpoint.catalog().tools().stream().map(Tool::name).collect(Collectors.toSet());
         Map<CallTemplate, List<Tool>> late = new LinkedHashMap<>();
@@ -41,7 +41,9 @@ record LateTools(Function<Scenario, Run> runner, Supplier<Planner> planners, End
         for (int i = 0; i < calls.size() && !deadline.passed(); i++) {
             List<Tool> more = listedAfter(calls.subList(i, i + 1), known, i == 0);
             more.forEach(tool -> known.add(tool.name()));
-            if (!more.isEmpty()) {
+            List<Tool> further = more.isEmpty() ? List.of() : listedAfter(calls.subList(i, i + 1), known, false);
+            further.forEach(tool -> known.add(tool.name()));
+            if (!more.isEmpty() && further.isEmpty()) {
                 late.put(calls.get(i), more);
             }
         }

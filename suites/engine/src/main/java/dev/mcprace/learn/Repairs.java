@@ -1,7 +1,6 @@
 package dev.mcprace.learn;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
@@ -10,7 +9,6 @@ import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
 import dev.mcprace.generate.Field;
 import dev.mcprace.generate.JsonTexts;
-import dev.mcprace.generate.Style;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.world.TargetSpec;
@@ -243,7 +241,7 @@ final class Repairs {
                                 .filter(field ->
                                         !draft.params().path("arguments").has(field))
                                 .limit(MOST_STEPS)
-                                .flatMap(field -> withFields(tool, draft, List.of(field)))));
+                                .flatMap(field -> trials.withFields(tool, draft, List.of(field)).stream())));
     }
 
     /** A field that the schema calls optional, and the refusal asks for. */
@@ -259,16 +257,7 @@ final class Repairs {
         return Stream.concat(Stream.of(named), named.stream().map(List::of))
                 .filter(fields -> !fields.isEmpty())
                 .distinct()
-                .flatMap(fields -> withFields(tool, draft, fields));
-    }
-
-    private Stream<CallTemplate> withFields(Tool tool, CallTemplate draft, List<String> fields) {
-        return trials.draw(tool.requiring(fields).inputSchema(), Style.BARE).stream()
-                .flatMap(drawn -> {
-                    ObjectNode params = draft.params().deepCopy();
-                    params.withObjectProperty("arguments").setAll(drawn.retain(fields));
-                    return Drafts.of(draft, tool, params, draft.sources()).stream();
-                });
+                .flatMap(fields -> trials.withFields(tool, draft, fields).stream());
     }
 
     void tryDocument(Tool tool) {

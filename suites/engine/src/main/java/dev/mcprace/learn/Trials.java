@@ -99,6 +99,15 @@ final class Trials {
         return Arguments.draw(schema, style, scratchFolder, random.nextLong());
     }
 
+    /** The same call with these optional fields as well. */
+    Optional<CallTemplate> withFields(Tool tool, CallTemplate base, List<String> fields) {
+        return draw(tool.requiring(fields).inputSchema(), Style.BARE).flatMap(drawn -> {
+            ObjectNode params = base.params().deepCopy();
+            params.withObjectProperty("arguments").setAll(drawn.retain(fields));
+            return Drafts.of(base, tool, params, base.sources());
+        });
+    }
+
     void comesAfter(Tool tool, List<CallTemplate> calls) {
         prerequisites.put(tool.label(), calls);
     }

@@ -1,5 +1,7 @@
 package dev.mcprace.learn;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.compare.Noise;
@@ -31,7 +33,10 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.ToLongBiFunction;
+import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -235,7 +240,9 @@ final class Watcher {
         Predicate<String> witness = item -> changed.contains(item) && (reads.isEmpty() || !Observation.isFile(item));
         Set<String> arrived = looks.get(2).markers(witness);
         arrived.removeAll(looks.get(1).markers(witness));
-        ReplyLog.Effect effect = !call.accepted() || (changed.isEmpty() && !bytesChanged)
+        ReplyLog.Effect effect = !call.accepted()
+                        || (changed.isEmpty() && !bytesChanged)
+                        || onlyLogs(changed, call, looks, run.snapshots())
                 ? ReplyLog.Effect.NONE
                 : Collections.disjoint(arrived, own) ? ReplyLog.Effect.CHANGED : ReplyLog.Effect.STORED;
         List<Call> readers =
@@ -265,6 +272,30 @@ final class Watcher {
                         .flatMap(read -> Stream.of("@0", "@2")
                                 .flatMap(round -> run.ledger().find(read.label() + round).stream()))
                         .toList());
+    }
+
+    /**
+     * Whether each item has gained the name of the tool, as a log of calls does for a refused one too. Such a file only grows.
+     * A read of it may show just its end.
+     */
+    private static boolean onlyLogs(
+            List<String> changed, Exchange call, List<Observation> looks, List<Snapshot> snapshots) {
+        Pattern name = Pattern.compile("(?<![\\w-])" + Pattern.quote(call.subject()) + "(?![\\w-])");
+        ToLongFunction<String> mentions = text -> name.matcher(text).results().count();
+        ToLongBiFunction<Integer, String> inFile = (look, file) ->
+                mentions.applyAsLong(new String(snapshots.get(look).files().getOrDefault(file, new byte[0]), UTF_8));
+        ToLongBiFunction<Integer, String> inRead =
+                (look, item) -> mentions.applyAsLong(looks.get(look).item(item).toString());
+        List<String> files = snapshots.size() < 4 ? List.of() : snapshots.get(2).changedSince(snapshots.get(1));
+        List<String> logs = files.stream()
+                .filter(file -> snapshots.get(2).extendsFileOf(snapshots.get(1), file)
+                        && inFile.applyAsLong(2, file) > inFile.applyAsLong(1, file))
+                .toList();
+        return logs.equals(files)
+                && changed.stream()
+                        .filter(item -> !Observation.isFile(item))
+                        .allMatch(item ->
+                                inRead.applyAsLong(2, item) > (logs.isEmpty() ? inRead.applyAsLong(1, item) : 0));
     }
 
     /** A read that was not repeated stands for its repetition. */

@@ -26,6 +26,8 @@ public record PairAims(ServerModel model) {
     /** The third has three calls. Each has another of the tool's calls, and another field that collides. */
     private static final int ROUNDS_WITH_ITSELF = 3;
 
+    private static final int MOST_CALLS = 8;
+
     /** The two tools may be the same. */
     public List<Aim> of(String one, String other) {
         boolean self = one.equals(other);
@@ -72,9 +74,7 @@ public record PairAims(ServerModel model) {
         List<Aim> once = round(keys, 0);
         if (classes.equals(Set.of(CallClass.ATOMIC))) {
             // It only checks the claim, so each choice of keys and each of the tool's calls comes up once.
-            int calls = self
-                    ? Math.min(ROUNDS_WITH_ITSELF, model.state().writersOf(one).size())
-                    : 1;
+            int calls = self ? callsOf(one) : 1;
             return IntStream.range(0, Math.max(keys.size(), calls))
                     .mapToObj(n -> new Aim(keys.get(n % keys.size()), false, n % Math.max(1, calls), ""))
                     .toList();
@@ -91,13 +91,20 @@ public record PairAims(ServerModel model) {
                     .flatMap(round -> round(keys, round).stream())
                     .toList();
         }
+        // Beyond those rounds, each of the tool's other calls gets one burst.
         return Stream.concat(
                         once.stream(),
-                        IntStream.range(1, self ? ROUNDS_WITH_ITSELF : 1)
+                        IntStream.range(1, self ? Math.max(ROUNDS_WITH_ITSELF, callsOf(one)) : 1)
                                 .boxed()
-                                .flatMap(round ->
-                                        round(keys, round).stream().filter(aim -> aim.reversed() == (round == 1))))
+                                .flatMap(round -> round(keys, round).stream()
+                                        .filter(aim -> aim.reversed() == (round == 1))
+                                        .limit(round < ROUNDS_WITH_ITSELF ? keys.size() : 1)))
                 .toList();
+    }
+
+    private int callsOf(String tool) {
+        return Math.min(
+                MOST_CALLS, Batches.shallowest(model.state().writersOf(tool)).size());
     }
 
     private static List<Aim> round(List<Aim.Keys> keys, int round) {

@@ -1,5 +1,6 @@
 package dev.mcprace.workload;
 
+import dev.mcprace.base.Json;
 import dev.mcprace.generate.Draw;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Observers;
@@ -89,14 +90,24 @@ public final class PairRaces {
         }
         planner.sharing(aim.keys().shareRecord() && facts.resettable() ? 1 : 0);
         Call first = Conflicts.lengthen(planner, template, planner.call(template), model);
+        // Two updates of different fields of one record undo each other if each writes all of it.
+        List<CallTemplate> others = own.stream()
+                .filter(other -> other.bringsMarker()
+                        && other.sources().equals(template.sources())
+                        && !fields(other).equals(fields(template)))
+                .toList();
+        CallTemplate second =
+                aim.keys() == Aim.Keys.ONE_RECORD && template.linked() && template.bringsMarker() && !others.isEmpty()
+                        ? others.get(aim.round() % others.size())
+                        : template;
         List<Call> calls = new ArrayList<>(List.of(first));
         int count = aim.point().isEmpty() && aim.round() % THREE_CALLS_EVERY == THREE_CALLS_EVERY - 1 ? 3 : 2;
         while (calls.size() < count) {
-            Call next = planner.call(template);
+            Call next = planner.call(second);
             Call rival = aim.keys().shareValue() && facts.resettable()
                     ? Conflicts.collide(planner, template, next, first, aim.round())
                     : next;
-            calls.add(aim.reversed() ? Conflicts.mirror(template, rival, model) : rival);
+            calls.add(aim.reversed() ? Conflicts.mirror(second, rival, model) : rival);
         }
         return judged(planner, calls);
     }
@@ -112,9 +123,13 @@ public final class PairRaces {
         if (!aim.point().isEmpty() && simple.stream().anyMatch(CallTemplate::bringsMarker)) {
             simple = simple.stream().filter(CallTemplate::bringsMarker).toList();
         }
-        return round >= 2 && planner.chance(0.3)
+        return round >= Math.max(2, simple.size()) && planner.chance(0.3)
                 ? planner.oneOf(own)
                 : simple.get(Math.floorMod(-round, simple.size()));
+    }
+
+    private static Set<String> fields(CallTemplate template) {
+        return Json.leaves(template.params()).keySet();
     }
 
     private Scenario severalTools(Planner planner, List<String> tools, Aim aim) {

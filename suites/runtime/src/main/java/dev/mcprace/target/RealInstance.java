@@ -263,7 +263,7 @@ public final class RealInstance implements Instance {
     @Override
     public List<String> children() {
         return leaves().flatMap(process -> process.info().commandLine().stream())
-                .map(line -> line.replaceFirst("^\\S*/", ""))
+                .map(line -> line.replaceFirst("^\\S*/", "").strip())
                 .toList();
     }
 

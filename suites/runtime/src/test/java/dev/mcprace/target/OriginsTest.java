@@ -118,6 +118,15 @@ class OriginsTest {
     }
 
     @Test
+    void aFileOfTheStateMayStayOpenAndTheNextLifeGetsAnother() throws IOException {
+        prepare("server.mjs", NODE.formatted(ES_MODULE + "fs.openSync(file, 'a');"), "node");
+        for (int life = 0; life < 3; life++) {
+            assertThat(talk("a", "b")).containsExactly("1 1", "2 2");
+        }
+        assertThat(launched).hasSize(2);
+    }
+
+    @Test
     void commonJsIsEvaluatedAgainBehindAWrapperWhoseFilesStay() throws IOException {
         Files.writeString(home.resolve("wrapper.cjs"), """
                 require("fs").writeFileSync(process.argv[3] + "/count", "xxx");
@@ -149,7 +158,7 @@ class OriginsTest {
             delimiter = '|',
             value = {
                 "a thread | new (process.getBuiltinModule('worker_threads').Worker)('setInterval(() => {}, 9000)', { eval: true }).unref();",
-                "count open | fs.openSync(file, 'a');",
+                "node open | fs.openSync(process.execPath);",
                 "a child | process.getBuiltinModule('child_process').spawn('sleep', ['60'], { stdio: 'ignore' }).unref();",
                 "a timer | (await import('./node_modules/ticker.cjs')).start();",
                 "keptByTheServer | globalThis.keptByTheServer ??= [];"

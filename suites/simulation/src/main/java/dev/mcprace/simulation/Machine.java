@@ -1,6 +1,7 @@
 package dev.mcprace.simulation;
 
 import dev.mcprace.fixtures.host.Exchange;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
@@ -25,6 +26,11 @@ final class Machine {
 
     int starts;
 
+    /** The processor time of a start, if starts are to compete for two cores. */
+    long competingStartNanos;
+
+    private final long[] coreFreeAt = new long[2];
+
     private final Random random;
     private int portsGiven;
     private int streams;
@@ -38,6 +44,16 @@ final class Machine {
     /** The time until the other side of a pipe or a socket wakes up. */
     long latency() {
         return LEAST_LATENCY_NANOS + random.nextInt(LATENCY_SPREAD_NANOS);
+    }
+
+    /** How long from now a start takes that would take this long on a core of its own. */
+    long startNanos(long alone) {
+        if (competingStartNanos == 0) {
+            return alone;
+        }
+        Arrays.sort(coreFreeAt);
+        coreFreeAt[0] = Math.max(coreFreeAt[0], clock.nanos()) + competingStartNanos;
+        return coreFreeAt[0] - clock.nanos();
     }
 
     long nextSeed() {

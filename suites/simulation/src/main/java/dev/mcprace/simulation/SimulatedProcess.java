@@ -75,7 +75,7 @@ final class SimulatedProcess implements Host {
         this.stderr = new Pipe(machine);
         this.disk = new MemoryDisk(this, folder, folder.location().equals(spec.cwd()) ? folder : machine.workingFolder);
         this.random = new Random(machine.nextSeed());
-        after(START_NANOS + 20 * machine.latency(), () -> {
+        after(machine.startNanos(START_NANOS) + 20 * machine.latency(), () -> {
             try {
                 FixtureServer.start(this, options);
             } catch (IllegalArgumentException | UncheckedIOException e) {

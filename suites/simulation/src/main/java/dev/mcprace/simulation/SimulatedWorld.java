@@ -7,6 +7,7 @@ import dev.mcprace.world.StateStore;
 import dev.mcprace.world.Target;
 import dev.mcprace.world.TargetSpec;
 import dev.mcprace.world.World;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -54,6 +55,12 @@ public final class SimulatedWorld implements World {
         List<String> command = Stream.concat(Stream.of(SimulatedProcess.PROGRAM), options.stream())
                 .toList();
         return new TargetSpec(command, url, Map.of(), Map.of(), null);
+    }
+
+    /** Each start takes this long on one of two cores, and waits for a free one. */
+    public SimulatedWorld startingIn(Duration time) {
+        machine.competingStartNanos = time.toNanos();
+        return this;
     }
 
     /** How many processes have been started. */

@@ -1,0 +1,36 @@
+package dev.mcprace.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mcprace.campaign.Campaign;
+import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Progress;
+import dev.mcprace.campaign.Verdict;
+import dev.mcprace.run.Cost;
+import dev.mcprace.simulation.SimulatedWorld;
+import java.time.Duration;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What a pass costs where a start takes 2 s. The simulated world has no forks or reloads, so each new server is a cold start. */
+class CostTest {
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', textBlock = """
+            store=list,storage=memory,traits=echo   | 70  | 2400 | 3 | 75
+            store=list,storage=uncached,traits=echo | 52  | 2000 | 3 | 60
+            store=records,traits=more-tools+http    | 100 | 7700 | 2 | 115
+            """)
+    void aCorrectServerPassesWithinItsBounds(String server, int starts, int calls, double slept, int seconds) {
+        SimulatedWorld world = new SimulatedWorld(1).startingIn(Duration.ofSeconds(2));
+        CampaignResult result =
+                Campaign.run(world, Fixtures.settings("--generated " + server, "all", null, 0, 10), new Progress() {});
+        Cost cost = result.stats().costs().total();
+
+        assertThat(result.verdict()).as(Fixtures.describe(result)).isEqualTo(Verdict.PASS);
+        assertThat(cost.coldStarts()).isEqualTo(world.starts()).isLessThanOrEqualTo(starts);
+        assertThat(cost.calls()).isLessThanOrEqualTo(calls);
+        assertThat(cost.sleptSeconds()).isLessThanOrEqualTo(slept);
+        assertThat(cost.seconds()).isLessThanOrEqualTo(seconds);
+        assertThat(result.stats().costs().secondsUntilFirstRace().orElseThrow()).isLessThan(10 * 2);
+    }
+}
