@@ -76,6 +76,13 @@ class DutiesTest {
     }
 
     @Test
+    void spareTimeOpensNoDutyAgain() {
+        assertThat(Fixtures.run(Fixtures.settings("--generated store=records,traits=more-tools", "state", null, 60, 10))
+                        .gaps())
+                .isEmpty();
+    }
+
+    @Test
     void aWorkloadThatOnlyWarnsIsADutyOnlyIfItIsNamed() {
         Function<String, CampaignResult> run = suites -> Fixtures.run(Fixtures.settings(NOTES, suites, null, 2, 10));
         CampaignResult unnamed = run.apply("all");

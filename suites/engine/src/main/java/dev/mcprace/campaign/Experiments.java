@@ -143,6 +143,7 @@ final class Experiments {
 
     Optional<Entry> next(Depth depth) {
         if (depth == Depth.SPARE) {
+            laterPaths.oweNoMore();
             return spare();
         }
         return entries.stream()

@@ -39,6 +39,7 @@ final class LaterPaths implements Source {
     /** A trace of a race's calls, or else a schedule of that race. */
     private record Job(Scenario scenario, Scenario race, int attempts) {}
 
+    private boolean spare;
     private final Duties duties;
     private final Shard shard;
     private final Map<String, List<TraceEntry>> traces = new HashMap<>();
@@ -50,6 +51,14 @@ final class LaterPaths implements Source {
         this.duties = duties;
         this.shard = shard;
         known.byTool().forEach((tool, trace) -> traces.put(tool, new ArrayList<>(trace)));
+        if (!known.isEmpty()) {
+            account();
+        }
+    }
+
+    /** The duties are done. What spare time turns up from now on is owed by nobody. */
+    void oweNoMore() {
+        spare = true;
     }
 
     /** Hears of a race that raised nothing. */
@@ -85,9 +94,10 @@ final class LaterPaths implements Source {
 
     private void account() {
         Duty duty = Duty.of(Duty.Kind.PROBE, NAMES, shard.count());
-        if (duties.find(Duty.Kind.PROBE, NAMES)
-                .filter(known -> known.obstacle() != Duty.Obstacle.TIME)
-                .isEmpty()) {
+        if (!spare
+                && duties.find(Duty.Kind.PROBE, NAMES)
+                        .filter(known -> known.obstacle() != Duty.Obstacle.TIME)
+                        .isEmpty()) {
             duties.replace(jobs.isEmpty() ? duty.plus(1) : duty);
         }
     }
@@ -124,7 +134,7 @@ final class LaterPaths implements Source {
 
     @Override
     public boolean endless() {
-        return false;
+        return !jobs.isEmpty();
     }
 
     @Override
@@ -143,7 +153,7 @@ final class LaterPaths implements Source {
         } else if (standing == Findings.Standing.VOID || trial.unknown().isPresent()) {
             if (job.attempts + 1 < MOST_ATTEMPTS) {
                 jobs.add(new Job(job.scenario, job.race, job.attempts + 1));
-            } else {
+            } else if (!spare) {
                 duties.change(Duty.Kind.PROBE, NAMES, duty -> duty.unjudged(trial));
             }
         }

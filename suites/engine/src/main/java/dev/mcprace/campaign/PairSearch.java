@@ -1,6 +1,7 @@
 package dev.mcprace.campaign;
 
 import dev.mcprace.confirm.Trial;
+import dev.mcprace.history.Exchange;
 import dev.mcprace.model.ServerModel;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
@@ -170,6 +171,16 @@ final class PairSearch implements Source {
                 || pair.tools.stream().allMatch(tool -> unsafe(tool, tool));
     }
 
+    private static boolean someWriteWorked(Pair pair, Trial trial) {
+        return trial.scenario().burst().stream()
+                .filter(call -> call.solo().writes() && pair.tools.contains(call.tool()))
+                .anyMatch(call -> trial.evidence()
+                        .ledger()
+                        .find(call.label())
+                        .filter(Exchange::accepted)
+                        .isPresent());
+    }
+
     private boolean unsafe(String one, String other) {
         Pair pair = pairs.get(Pairs.pair(one, other));
         return pair != null && pair.failed;
@@ -210,7 +221,7 @@ final class PairSearch implements Source {
                 pair.owed.clear();
                 duties.change(Duty.Kind.PAIR, pair.tools, Duty::closed);
             } else if (raced.contains(pair.tools)
-                    || (held && pair.burstOnlyChecks && aim.point().isEmpty())) {
+                    || (held && pair.burstOnlyChecks && aim.point().isEmpty() && someWriteWorked(pair, trial))) {
                 pair.owed.remove(aim);
                 pair.done++;
                 pair.misses = 0;

@@ -1,6 +1,7 @@
 package dev.mcprace.check;
 
 import dev.mcprace.history.Exchange;
+import dev.mcprace.history.Outcome;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
@@ -36,7 +37,7 @@ final class ShutdownCheck implements Check.OfFrames {
         Set<String> own = evidence.scenario().ownMarkers(write);
         own.removeAll(Markers.in(before.params()));
         return calls.size() == 3
-                        && calls.stream().allMatch(call -> call.reply().isPresent())
+                        && calls.stream().allMatch(call -> call.reply().isPresent() && call.outcome() == Outcome.OK)
                         && shows(calls.get(1), own)
                         && !shows(calls.get(2), own)
                 ? Optional.of(Suspicion.of(

@@ -12,6 +12,7 @@ import dev.mcprace.model.ReplyKind;
 import dev.mcprace.model.Shapes;
 import dev.mcprace.run.Patience;
 import dev.mcprace.run.Run;
+import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Orders;
 import dev.mcprace.scenario.Scenario;
@@ -99,7 +100,7 @@ final class Controls {
         }
         Stream<Scenario> serial =
                 Orders.of(scenario.phases(), mostOrders).stream().map(scenario::serial);
-        return Stream.concat(withItselfAlone(seen).stream(), serial)
+        return Stream.concat(withItselfAlone(seen).or(() -> afterOneCall(seen)).stream(), serial)
                 .map(control -> control.around(List.of(), retries(seen)))
                 .toList();
     }
@@ -116,6 +117,18 @@ final class Controls {
                 .flatMap(n -> chain.salted(n).calls().stream()
                         .map(call -> call.relabelled(label -> label + "." + n).withId(null)))
                 .toList());
+    }
+
+    /** A pool that grows on demand does so after a first call too, and a lazy start does not. */
+    private static Optional<Scenario> afterOneCall(Counterexample seen) {
+        Scenario scenario = seen.scenario();
+        List<Call> first = scenario.burst().stream()
+                .map(call -> call.labelled(call.label() + ".first").withId(null))
+                .toList();
+        return Optional.of(scenario.settingUp(Stream.concat(scenario.setUp().stream(), Step.inTurn(first).stream())
+                                .toList())
+                        .overlapping(Step.Send.together(scenario.burst())))
+                .filter(warm -> seen.suspicion().rule() == Rule.STARTED_TWICE);
     }
 
     /** A tool that refuses overlap may do so in words that another tool uses too. Then it needs no other tool for that. */

@@ -51,8 +51,10 @@ final class NoiseMemory {
                 .filter(read ->
                         read.references().values().stream().anyMatch(reference -> burst.contains(reference.call())))
                 .forEach(read -> known.put(read.label(), Set.of(Profiles.ALL_BUT_MARKERS)));
+        // Two empty files are alike too, so only a copy of what we wrote is remembered.
         serial.stream()
-                .flatMap(run -> run.backups().stream())
+                .flatMap(run -> run.backups().stream()
+                        .filter(file -> !Markers.in(run.item(file)).isEmpty()))
                 .filter(file -> Markers.in(file).isEmpty())
                 .forEach(backups::add);
         return new Comparison(

@@ -318,7 +318,8 @@ final class CallSearch {
         if (target.throwaway() && policy.allowWrites()) {
             new Prerequisites(trials, soloCalls).find(inOrder, simplestFirst(tools), last);
             inOrder.stream()
-                    .filter(tool -> !policy.realState() && !last.passed())
+                    // A flag such as "all" could widen a call that has to stay within what we made.
+                    .filter(tool -> !policy.realState() && !soloCalls.confines(tool) && !last.passed())
                     .forEach(new OptionalFields(trials)::tryEach);
         }
         // A reply that only reads like a refusal may be none, so such a tool is watched and raced like any other.

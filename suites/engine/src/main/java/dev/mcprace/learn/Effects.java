@@ -99,12 +99,20 @@ final class Effects {
                 .filter(watched::add)
                 .sorted(Comparator.comparing(template -> many ? rank.getOrDefault(template, 0) : 0))
                 .toList();
+        // With many tools, two calls of each are watched, and two more if they have other fields.
         Predicate<CallTemplate> enough = template -> many
                 && !template.is(CallTemplate.Trait.GIVEN)
                 && effective.stream()
                                 .filter(known -> known.key().equals(template.key()))
                                 .count()
-                        >= 2;
+                        >= (effective.stream()
+                                        .anyMatch(known -> known.key().equals(template.key())
+                                                && Links.arguments(known)
+                                                        .keySet()
+                                                        .equals(Links.arguments(template)
+                                                                .keySet()))
+                                ? 2
+                                : 4);
         int known = observers.size();
         // What the search for arguments has left makes every look slow.
         startAnew |= many;

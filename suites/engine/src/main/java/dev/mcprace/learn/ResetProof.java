@@ -1,5 +1,7 @@
 package dev.mcprace.learn;
 
+import dev.mcprace.artifact.Samples;
+import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.compare.Noise;
@@ -108,7 +110,9 @@ final class ResetProof {
                     "A reset of the state was not proved in time, so no serial orders were run; raise --time or --timeout.");
             return StateFacts.Reset.NONE;
         }
-        documents.addAll(fresh.get(0).formats().keySet());
+        fresh.get(0).formats().keySet().stream()
+                .filter(file -> Samples.namedIn(Json.tree(file)).isEmpty())
+                .forEach(documents::add);
         // The reads that come first show whatever an earlier run has left.
         Predicate<String> early = Call.labels(Step.calls(probe.setUp()))::contains;
         Noise varying = Noise.of(fresh, Map.of());

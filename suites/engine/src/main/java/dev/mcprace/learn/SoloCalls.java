@@ -82,6 +82,10 @@ final class SoloCalls {
         confined.add(tool.label());
     }
 
+    boolean confines(Tool tool) {
+        return confined.contains(tool.label()) || confined.contains(tool.name());
+    }
+
     /** Whether a marker has been written, by which state outside the scratch folder can be found. */
     boolean wroteMarker() {
         return wrote;

@@ -148,7 +148,8 @@ final class StateProbe {
      * must also have changed a file at once, and each read must have shown some write at once.
      */
     private boolean showsAtOnce(CallTemplate writer, Tracer tracer) {
-        return tracer.endsWithItsReply(writer.tool())
+        return !writer.is(CallTemplate.Trait.QUIET)
+                && tracer.endsWithItsReply(writer.tool())
                 && effects.footprints().getOrDefault(writer.tool(), Set.of()).stream()
                         .anyMatch(Observation::isFile)
                 && effects.possibleReaders().stream()

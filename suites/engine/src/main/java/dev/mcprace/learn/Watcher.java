@@ -34,7 +34,6 @@ import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.ToLongBiFunction;
-import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -275,27 +274,25 @@ final class Watcher {
     }
 
     /**
-     * Whether each item has gained the name of the tool, as a log of calls does for a refused one too. Such a file only grows.
-     * A read of it may show just its end.
+     * Whether all that changed is a log of calls, which notes a refused one too. Such a file grows with each read, and gains
+     * the name of the tool. A read of it shows that name.
      */
     private static boolean onlyLogs(
             List<String> changed, Exchange call, List<Observation> looks, List<Snapshot> snapshots) {
         Pattern name = Pattern.compile("(?<![\\w-])" + Pattern.quote(call.subject()) + "(?![\\w-])");
-        ToLongFunction<String> mentions = text -> name.matcher(text).results().count();
-        ToLongBiFunction<Integer, String> inFile = (look, file) ->
-                mentions.applyAsLong(new String(snapshots.get(look).files().getOrDefault(file, new byte[0]), UTF_8));
-        ToLongBiFunction<Integer, String> inRead =
-                (look, item) -> mentions.applyAsLong(looks.get(look).item(item).toString());
+        ToLongBiFunction<Integer, String> mentions = (look, file) -> name.matcher(
+                        new String(snapshots.get(look).files().getOrDefault(file, new byte[0]), UTF_8))
+                .results()
+                .count();
         List<String> files = snapshots.size() < 4 ? List.of() : snapshots.get(2).changedSince(snapshots.get(1));
-        List<String> logs = files.stream()
-                .filter(file -> snapshots.get(2).extendsFileOf(snapshots.get(1), file)
-                        && inFile.applyAsLong(2, file) > inFile.applyAsLong(1, file))
-                .toList();
-        return logs.equals(files)
+        return !files.isEmpty()
+                && snapshots.get(3).changedSince(snapshots.get(2)).containsAll(files)
+                && files.stream()
+                        .allMatch(file -> snapshots.get(2).extendsFileOf(snapshots.get(1), file)
+                                && mentions.applyAsLong(2, file) > mentions.applyAsLong(1, file))
                 && changed.stream()
-                        .filter(item -> !Observation.isFile(item))
                         .allMatch(item ->
-                                inRead.applyAsLong(2, item) > (logs.isEmpty() ? inRead.applyAsLong(1, item) : 0));
+                                name.matcher(looks.get(2).item(item).toString()).find());
     }
 
     /** A read that was not repeated stands for its repetition. */

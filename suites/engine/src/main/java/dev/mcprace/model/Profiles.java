@@ -113,12 +113,8 @@ public record Profiles(
 
     /** Whether a tool that works alone has failed, in a way that is not declared normal. */
     public boolean failedThoughItWorks(Exchange call) {
-        Replies known = replies.get(key(call.request()));
-        return known != null
-                && !known.successes().isEmpty()
-                && call.failed()
-                && !call.abandoned()
-                && !hints.isBusy(call);
+        Replies known = call.failed() ? replies.get(key(call.request())) : null;
+        return known != null && !known.successes().isEmpty() && !call.abandoned() && !hints.isBusy(call);
     }
 
     /** The calls that work, and were turned away for their credentials. Between users, only the set-up has to get through. */

@@ -4,6 +4,7 @@ import dev.mcprace.base.SetupException;
 import dev.mcprace.history.Event;
 import dev.mcprace.wire.Markers;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /** Notices when a fresh instance knows what an earlier one was told, which means that the state is not in {dir} alone. */
@@ -45,10 +46,11 @@ public final class LeakWatch {
             sentHere.clear();
             instance = itsInstance;
         }
-        for (Event event : run.history().events()) {
+        for (Event event :
+                writtenEarlier.isEmpty() ? List.<Event>of() : run.history().events()) {
             if (event instanceof Event.Sent sent) {
                 sentHere.addAll(Markers.in(sent.frame().text()));
-            } else if (event instanceof Event.Received received && !writtenEarlier.isEmpty()) {
+            } else if (event instanceof Event.Received received) {
                 Markers.in(received.frame().text()).stream()
                         .filter(marker -> writtenEarlier.contains(marker) && !sentHere.contains(marker))
                         .findFirst()
