@@ -98,7 +98,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=160m -XX:+UseSerialGC</argLine>
             <systemPropertyVariables>
               <mcprace.root>${maven.multiModuleProjectDirectory}</mcprace.root>
               <junit.jupiter.execution.timeout.default>240s</junit.jupiter.execution.timeout.default>
