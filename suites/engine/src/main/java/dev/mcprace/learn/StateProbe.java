@@ -3,6 +3,8 @@ package dev.mcprace.learn;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.compare.Noise;
 import dev.mcprace.compare.Observation;
+import dev.mcprace.history.Event;
+import dev.mcprace.history.Exchange;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Endpoint;
 import dev.mcprace.model.Observers;
@@ -41,6 +43,10 @@ final class StateProbe {
     private static final long CLOCK_TICK_MILLIS = 1100;
     private static final long SHORT_LAG_MILLIS = 170;
     private static final int MOST_WRITERS = 8;
+    private static final long MOST_LATENESS_MILLIS = 60;
+
+    /** A write that lands during a save waits for that one and for the next, and a busy machine delays both. */
+    private static final int LATENESS_FACTOR = 3;
 
     record Measured(StateFacts facts, Map<String, Set<String>> noise, List<String> notes) {}
 
@@ -180,7 +186,8 @@ final class StateProbe {
                 .toList();
         Scenario writing = planner.scenario(Learner.NAME)
                 .starting(start -> start.pristine(runner.spec().throwaway()));
-        List<Observation> looks = looks(writing, reads, pauses);
+        Run watched = watch(writing, reads, pauses);
+        List<Observation> looks = looks(watched, reads, pauses.size());
         int last = LOOKS_AFTER_MILLIS.size() - 1;
         Noise restless = Noise.of(looks.subList(last, looks.size()), Map.of());
         Map<String, Integer> lastChange = new LinkedHashMap<>();
@@ -197,14 +204,8 @@ final class StateProbe {
                         .count()
                 > 1;
         if (!lastChange.keySet().stream().allMatch(marked)) {
-            List<Observation> later = looks(
-                    writing,
-                    reads,
-                    List.of(
-                            LOOKS_AFTER_MILLIS.stream()
-                                    .mapToLong(Long::longValue)
-                                    .sum(),
-                            CLOCK_TICK_MILLIS));
+            List<Observation> later =
+                    looks(watch(writing, reads, List.of(dueAfter(last), CLOCK_TICK_MILLIS)), reads, 2);
             changed(restless, later.get(0), later.get(1)).stream()
                     .filter(marked.negate())
                     .forEach(item -> {
@@ -224,24 +225,52 @@ final class StateProbe {
                                         written, looks.get(last).markers(read.label()::equals))))
                 .forEach(effects::noteSensitive);
         return lastChange.values().stream()
-                .mapToLong(look -> 20
-                        + LOOKS_AFTER_MILLIS.stream()
-                                .limit(look + 1L)
-                                .mapToLong(Long::longValue)
-                                .sum())
+                .mapToLong(look -> 20 + dueAfter(look) + LATENESS_FACTOR * lateness(watched, look))
                 .max()
                 .orElse(0);
     }
 
-    private List<Observation> looks(Scenario scenario, List<Call> reads, List<Long> pauses) {
+    private static long dueAfter(int look) {
+        return LOOKS_AFTER_MILLIS.stream()
+                .limit(look + 1L)
+                .mapToLong(Long::longValue)
+                .sum();
+    }
+
+    /** On a busy machine a look comes late, and so sees a write that it was too early for. */
+    private static long lateness(Run run, int look) {
+        long written = Step.calls(run.scenario().setUp()).stream()
+                .flatMap(call -> run.ledger().find(call.label()).stream())
+                .mapToLong(Exchange::endedAt)
+                .max()
+                .orElse(0);
+        long looked = Stream.concat(
+                        run.ledger().exchanges().stream()
+                                .filter(read -> read.call().endsWith("@" + look))
+                                .map(Exchange::endedAt),
+                        run.history()
+                                .all(Event.Looked.class)
+                                .skip(look)
+                                .limit(1)
+                                .map(Event.Looked::at))
+                .mapToLong(Long::longValue)
+                .max()
+                .orElse(written);
+        return Math.max(0, Math.min(MOST_LATENESS_MILLIS, (looked - written) / 1_000_000 - dueAfter(look)));
+    }
+
+    private Run watch(Scenario scenario, List<Call> reads, List<Long> pauses) {
         // The first read after a write may differ by itself, as one that misses a cache does.
         List<Step> steps = new ArrayList<>(Observers.steps(reads, "@", false));
         for (int look = 0; look < pauses.size(); look++) {
             steps.add(new Step.Pause(pauses.get(look)));
             steps.addAll(Observers.steps(reads, "@" + look, files));
         }
-        Run run = solo.apply(scenario.observing(steps));
-        return IntStream.range(0, pauses.size())
+        return solo.apply(scenario.observing(steps));
+    }
+
+    private List<Observation> looks(Run run, List<Call> reads, int count) {
+        return IntStream.range(0, count)
                 .mapToObj(look -> watcher.look(run, reads, look))
                 .toList();
     }
