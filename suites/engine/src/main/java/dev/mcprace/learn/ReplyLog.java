@@ -165,10 +165,15 @@ final class ReplyLog {
                 : changing;
         List<Seen> refused =
                 seen.stream().filter(one -> one.effect == Effect.REFUSED).toList();
-        boolean stores = effective.stream().anyMatch(one -> one.effect == Effect.STORED);
+        List<Seen> storing =
+                effective.stream().filter(one -> one.effect == Effect.STORED).toList();
         return (effective.isEmpty() ? seen.stream() : effective.stream())
                 .filter(one -> !one.failure && one.effect != Effect.REFUSED)
-                .filter(one -> !stores || one.effect == Effect.STORED || !one.marked)
+                // A call with fewer fields may store no marker of its own, and then gets the same reply with fewer
+                // echoes.
+                .filter(one -> storing.isEmpty()
+                        || !one.marked
+                        || storing.stream().anyMatch(stored -> stored.detailed.equalsButForEchoes(one.detailed)))
                 .filter(one -> one.effect == Effect.STORED
                         || refused.stream().noneMatch(refusal -> refusal.detailed.covers(one.detailed)))
                 .toList();

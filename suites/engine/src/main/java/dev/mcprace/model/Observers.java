@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Plans the reads that show what a set of writes has done. */
@@ -55,6 +56,8 @@ public final class Observers {
         for (String write : writes.stream().map(Call::tool).distinct().toList()) {
             List<Call> own = reads.stream()
                     .filter(read -> tools.shows(read.tool(), write))
+                    .sorted(Comparator.comparing(read ->
+                            !tools.footprints().getOrDefault(write, Set.of()).contains(read.tool())))
                     .toList();
             for (int rank = 0; rank < own.size(); rank++) {
                 ranks.merge(own.get(rank).label(), rank, Math::min);

@@ -55,6 +55,15 @@ public record ReplyKind(@JsonValue List<String> tokens) {
         return new ReplyKind(tokens);
     }
 
+    /** Whether the two differ only where one of them repeats an argument. */
+    public boolean equalsButForEchoes(ReplyKind other) {
+        return tokens.size() == other.tokens.size()
+                && IntStream.range(0, tokens.size())
+                        .allMatch(i -> tokens.get(i).equals(other.tokens.get(i))
+                                || tokens.get(i).equals(ECHO)
+                                || other.tokens.get(i).equals(ECHO));
+    }
+
     /** Those that name a part of the reply, and not a thing that is stored. */
     private static Stream<String> fields(JsonNode object) {
         return object.propertyStream()

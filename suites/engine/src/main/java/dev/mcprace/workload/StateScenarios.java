@@ -103,8 +103,21 @@ public final class StateScenarios {
         List<Call> written =
                 Stream.concat(planner.setUp().stream(), burst.stream()).toList();
         List<Step> observation = new ArrayList<>(List.of(new Step.Settle(facts.settleMillis())));
-        List<Call> reads =
+        List<Call> shown =
                 Observers.showing(burst, Observers.of(planner, facts.readers(), written), model.tools(), mostReads);
+        // A read that was raced is made again, since it may have filled a cache.
+        List<Call> reads = Stream.concat(
+                        shown.stream(),
+                        burst.stream()
+                                .filter(read -> !read.solo().writes()
+                                        && shown.stream()
+                                                .noneMatch(later -> later.tool().equals(read.tool())
+                                                        && later.references().equals(read.references())
+                                                        && (!read.references().isEmpty()
+                                                                || later.params()
+                                                                        .equals(read.params()))))
+                                .map(read -> read.labelled(planner.label())))
+                .toList();
         boolean inFiles = burst.stream()
                 .allMatch(call -> !call.solo().writes() || model.tools().changesFiles(call.tool()));
         observation.addAll(Observers.steps(
