@@ -54,6 +54,16 @@ def own_server(programs):
 
 
 @pytest.mark.usefixtures("programs")
+def test_a_transfer_with_no_lock_is_lost(tmp_path):
+    options = ["--database", "postgres", *TRANSFERS,  "--out", tmp_path]
+    result = run(*MCPRACE, *RACE, *options, *shop("none"))
+
+    assert result.returncode == 1, result.stdout
+    assert rules(tmp_path)[0].startswith("state/")
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("programs")
 def test_a_lock_inside_one_process_fails_with_two_replicas(tmp_path):
     options = ["--database", "postgres", "--replicas", "2", *TRANSFERS, "--out", tmp_path]
     result = run(*MCPRACE, *RACE, *options, *shop("process"))

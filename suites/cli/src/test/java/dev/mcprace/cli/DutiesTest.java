@@ -61,16 +61,16 @@ class DutiesTest {
     @Test
     void aRunThatIsTooShortIsInconclusiveUntilABaselineAcceptsItsGaps() {
         Path baseline = out.resolve("known.json");
-        Fixtures.Result cut = run(NOTES, "--time", "1500ms");
+        Fixtures.Result cut = run(NOTES, "--time", "1s");
 
         assertThat(cut.code()).as(cut.out()).isEqualTo(3);
         assertThat(cut.out()).contains("Left undone:", "the time ran out", "\ntime: 1m\n");
         assertThat(coverage().path("gaps").findValuesAsText("id")).contains("pairs add_note");
-        assertThat(run(NOTES, "--time", "1500ms", "--baseline", baseline, "--update-baseline")
+        assertThat(run(NOTES, "--time", "1s", "--baseline", baseline, "--update-baseline")
                         .code())
                 .isZero();
-        assertThat(run(NOTES, "--time", "1500ms", "--baseline", baseline).out()).contains("PASS", "known gap");
-        assertThat(run(NOTES + " --twin unlocked-sum", "--time", "1500ms", "--baseline", baseline)
+        assertThat(run(NOTES, "--time", "1s", "--baseline", baseline).out()).contains("PASS", "known gap");
+        assertThat(run(NOTES + " --twin unlocked-sum", "--time", "1s", "--baseline", baseline)
                         .code())
                 .isEqualTo(3);
     }
@@ -95,7 +95,7 @@ class DutiesTest {
     @Test
     void aBaselineOfFormat1GivesNoticesForGaps() {
         Fixtures.Result result =
-                run(NOTES, "--time", "1500ms", "--baseline", StoredFormatsTest.VERSION_1.resolve("baseline.json"));
+                run(NOTES, "--time", "1s", "--baseline", StoredFormatsTest.VERSION_1.resolve("baseline.json"));
 
         assertThat(result.code()).as(result.out()).isZero();
         assertThat(result.out()).contains("Notice: the gap 'pairs add_note'");

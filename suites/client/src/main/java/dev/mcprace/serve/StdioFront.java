@@ -7,12 +7,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Threads;
 import dev.mcprace.history.Action;
+import dev.mcprace.transport.Valve;
 import dev.mcprace.wire.Frame;
 import dev.mcprace.wire.LineFramer;
 import dev.mcprace.world.Hosts;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.DataInputStream;
+import java.io.File;
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -24,6 +26,8 @@ import java.util.OptionalInt;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Serves stdio through a {@link Relay}. Each relay is a stream, since a client may start one just to probe the era. */
@@ -59,16 +63,18 @@ public final class StdioFront implements Front {
                         "-Xmx32m",
                         "-Xlog:disable",
                         "-cp",
-                        ownClasses(),
+                        Stream.of(Relay.class, Valve.class)
+                                .map(StdioFront::location)
+                                .distinct()
+                                .collect(Collectors.joining(File.pathSeparator)),
                         Relay.class.getName(),
                         Integer.toString(server.getLocalPort()),
                         password));
     }
 
-    private static String ownClasses() {
+    private static String location(Class<?> type) {
         try {
-            return Path.of(Relay.class
-                            .getProtectionDomain()
+            return Path.of(type.getProtectionDomain()
                             .getCodeSource()
                             .getLocation()
                             .toURI())
