@@ -62,6 +62,17 @@ class AwkwardServersTest {
         assertThat(result.verdict()).as(Fixtures.describe(result)).isEqualTo(Verdict.PASS);
     }
 
+    @ParameterizedTest(name = "{1}")
+    @CsvSource(delimiter = '|', textBlock = """
+            store=counter,format=text,locking=optimistic-retry,replies=sentences,ids=uuid,traits=echo+paged+late-total+ideographs,field=elapsed,seed=500457 | shrinking cuts the read that shows a total
+            store=records,replies=sentences,ids=short-random,traits=more-tools+shuffled+revisions+backup,seed=500403 | a random id has no digit
+            """)
+    void anAccidentOfTheScenarioIsNoError(String blueprint, String why) {
+        Generated run = Generated.run(Blueprint.parse(blueprint));
+
+        assertThat(run.raisedError()).as(run.toString()).isFalse();
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"occ:saved", "occecho", "rate", "lru", "audit"})
     void noWordDecidesThatACorrectOneGetsNoError(String mode) {

@@ -18,7 +18,6 @@ import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -53,9 +52,7 @@ public final class SerialRuns {
         // A read that took its id from an excused call, or from a text in changing order, asked for something else.
         scenario.reads().stream()
                 .filter(read -> read.references().values().stream()
-                        .anyMatch(reference -> excused.contains(reference.call())
-                                || (reference.selector().contains("#")
-                                        && (reordered(reference.call()) || hasOtherIds(reference.call())))))
+                        .anyMatch(reference -> excused.contains(reference.call()) || pointsElsewhere(reference)))
                 .forEach(read -> excused.add(read.label()));
         // So did one that asks by number, if the writes were given numbers that they get in no serial run.
         if (burst.stream()
@@ -65,6 +62,11 @@ public final class SerialRuns {
                             && read.params().path("arguments").valueStream().anyMatch(JsonNode::isNumber))
                     .forEach(read -> excused.add(read.label()));
         }
+    }
+
+    /** Whether a word that is taken from a text by its place is another one in the serial runs. */
+    private boolean pointsElsewhere(Call.Reference reference) {
+        return reference.selector().contains("#") && (reordered(reference.call()) || hasOtherIds(reference.call()));
     }
 
     /** A write that stores nothing new has no id to give, so its number may be a count of tries. */
@@ -86,12 +88,15 @@ public final class SerialRuns {
 
     /** An id in a text is found by its digits, and a random one may happen to have none. */
     private boolean hasOtherIds(String item) {
-        ToLongFunction<Observation> ids = run -> Noise.WORD
+        return serial.stream().anyMatch(run -> idsIn(run, item) != idsIn(observed, item));
+    }
+
+    private static long idsIn(Observation run, String item) {
+        return Noise.WORD
                 .matcher(Markers.blanked(run.item(item).asText()))
                 .results()
                 .filter(word -> word.group().chars().anyMatch(Character::isDigit))
                 .count();
-        return serial.stream().anyMatch(run -> ids.applyAsLong(run) != ids.applyAsLong(observed));
     }
 
     private boolean reordered(String item) {
@@ -154,10 +159,16 @@ public final class SerialRuns {
 
     /** If the set-up went otherwise, so may all that follows. */
     boolean setUpAlike() {
-        return Step.calls(scenario.setUp()).stream()
-                .map(Call::label)
-                .allMatch(label -> observed.failed().contains(label)
-                        == serial.get(0).failed().contains(label));
+        return burst.stream()
+                        .flatMap(call -> call.references().values().stream())
+                        .noneMatch(reference -> reference.selector().contains("#")
+                                && serial.stream()
+                                        .allMatch(run ->
+                                                idsIn(run, reference.call()) != idsIn(observed, reference.call())))
+                && Step.calls(scenario.setUp()).stream()
+                        .map(Call::label)
+                        .allMatch(label -> observed.failed().contains(label)
+                                == serial.get(0).failed().contains(label));
     }
 
     /** Whether a read has all the records of one serial run, and some but not all of those that another has besides. */

@@ -80,6 +80,9 @@ public final class Tester {
             // These runs are made in haste, so a silence in one says little.
             trial.suspicions().stream()
                     .filter(found -> found.severity() == Severity.ERROR && found.proof() != Proof.TIMING)
+                    // Shrinking may have cut the reads which show that a number in a reply is only a total.
+                    .filter(found ->
+                            found.rule() != Rule.DUPLICATE || !scenario.reads().isEmpty())
                     .forEach(found -> errors.putIfAbsent(found.rule(), new Counterexample(found, trial.evidence())));
             return Optional.of(trial);
         } catch (NotOpened e) {
