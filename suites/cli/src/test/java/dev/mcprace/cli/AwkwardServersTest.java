@@ -66,6 +66,7 @@ class AwkwardServersTest {
     @CsvSource(delimiter = '|', textBlock = """
             store=counter,format=text,locking=optimistic-retry,replies=sentences,ids=uuid,traits=echo+paged+late-total+ideographs,field=elapsed,seed=500457 | shrinking cuts the read that shows a total
             store=records,replies=sentences,ids=short-random,traits=more-tools+shuffled+revisions+backup,seed=500403 | a random id has no digit
+            store=queue,storage=memory,locking=refuse-overlap,refusal=flag,replies=structured,ids=counter,traits=unannotated+late-total+stderr-log,seed=600303 | a pop is taken for a read
             """)
     void anAccidentOfTheScenarioIsNoError(String blueprint, String why) {
         Generated run = Generated.run(Blueprint.parse(blueprint));

@@ -52,7 +52,9 @@ public final class SerialRuns {
         // A read that took its id from an excused call, or from a text in changing order, asked for something else.
         scenario.reads().stream()
                 .filter(read -> read.references().values().stream()
-                        .anyMatch(reference -> excused.contains(reference.call()) || pointsElsewhere(reference)))
+                        .anyMatch(reference -> excused.contains(reference.call())
+                                || pointsElsewhere(reference)
+                                || isNewNumber(reference)))
                 .forEach(read -> excused.add(read.label()));
         // So did one that asks by number, if the writes were given numbers that they get in no serial run.
         if (burst.stream()
@@ -67,6 +69,14 @@ public final class SerialRuns {
     /** Whether a word that is taken from a text by its place is another one in the serial runs. */
     private boolean pointsElsewhere(Call.Reference reference) {
         return reference.selector().contains("#") && (reordered(reference.call()) || hasOtherIds(reference.call()));
+    }
+
+    /** A number that a reply has in no serial run may be a count of calls in flight, which was only taken for an id. */
+    private boolean isNewNumber(Call.Reference reference) {
+        Function<Observation, JsonNode> value = run -> reference.selector().startsWith("/")
+                ? run.item(reference.call()).at(reference.selector())
+                : Json.object();
+        return value.apply(observed).isNumber() && serial.stream().map(value).noneMatch(value.apply(observed)::equals);
     }
 
     /** A write that stores nothing new has no id to give, so its number may be a count of tries. */
@@ -147,6 +157,11 @@ public final class SerialRuns {
         return !agreeing(Noise.View.MASKED, item -> true).isEmpty();
     }
 
+    /** Whether a serial run has its final state, whatever the overlapping calls replied. */
+    public boolean endExplained() {
+        return !agreeing(Noise.View.MASKED, this::isFinal).isEmpty();
+    }
+
     /** The serial runs that agree, and in which none of these writes succeeded. */
     List<Observation> agreeingWithout(List<Call> writes) {
         return agreeing(Noise.View.MASKED, item -> true).stream()
@@ -219,28 +234,36 @@ public final class SerialRuns {
                 .toList();
     }
 
-    /** Overlapping reads that differ from themselves with no write between, as a count of requests does. They see calls, and only their markers tell of the state. */
+    /** Overlapping reads that differ from themselves with no write between, as a count of requests does. They see calls, and only their markers tell of the state. If even those differ, as a random choice's do, the final read tells nothing either. */
     Set<String> restlessReads() {
         List<String> writes =
                 Call.labels(burst.stream().filter(call -> call.solo().writes()).toList());
-        return burst.stream()
-                .filter(read -> !read.solo().writes())
-                .filter(read -> scenario.reads().stream()
-                        .filter(later -> later.method().equals(read.method())
-                                && later.params().equals(read.params())
-                                && later.references().equals(read.references()))
-                        .anyMatch(later -> serial.stream()
-                                .filter(run -> writes.stream()
-                                        .allMatch(write -> run.order().indexOf(write)
-                                                < run.order().indexOf(read.label())))
-                                .map(run -> noise.apply(run, Noise.View.UNORDERED))
-                                .anyMatch(items -> !Objects.equals(items.get(read.label()), items.get(later.label()))
-                                        && (!Markers.in(items.getOrDefault(read.label(), Json.object()))
-                                                        .equals(Markers.in(
-                                                                items.getOrDefault(later.label(), Json.object())))
-                                                || showsSerialMarkers(read)))))
-                .map(Call::label)
-                .collect(Collectors.toSet());
+        Set<String> restless = new TreeSet<>();
+        for (Call read : burst) {
+            for (Call later : scenario.reads()) {
+                if (read.solo().writes()
+                        || !later.method().equals(read.method())
+                        || !later.params().equals(read.params())
+                        || !later.references().equals(read.references())) {
+                    continue;
+                }
+                List<Map<String, JsonNode>> unequal = serial.stream()
+                        .filter(run -> writes.stream()
+                                .allMatch(write ->
+                                        run.order().indexOf(write) < run.order().indexOf(read.label())))
+                        .map(run -> noise.apply(run, Noise.View.UNORDERED))
+                        .filter(items -> !Objects.equals(items.get(read.label()), items.get(later.label())))
+                        .toList();
+                if (unequal.stream()
+                        .anyMatch(items -> !Markers.in(items.getOrDefault(read.label(), Json.object()))
+                                .equals(Markers.in(items.getOrDefault(later.label(), Json.object()))))) {
+                    restless.addAll(List.of(read.label(), later.label()));
+                } else if (!unequal.isEmpty() && showsSerialMarkers(read)) {
+                    restless.add(read.label());
+                }
+            }
+        }
+        return restless;
     }
 
     private boolean showsSerialMarkers(Call read) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.compare.Noise.View;
 import dev.mcprace.compare.Observation;
 import dev.mcprace.compare.Places;
+import dev.mcprace.model.Hints;
 import dev.mcprace.wire.Markers;
 import java.util.Collections;
 import java.util.Comparator;
@@ -143,6 +144,10 @@ final class ValueEvidence {
                 .collect(Collectors.toSet());
         boolean ordinal = ofField.size() > 1
                 && ofField.stream().allMatch(word -> number(word).isPresent());
+        // An age that varies between serial runs may be worded otherwise than in any of them.
+        if (ofField.stream().anyMatch(word -> word.contains(Hints.MASKED))) {
+            return Harm.BOOKKEEPING;
+        }
         if (possible.contains(seen)) {
             return ordinal ? Harm.GAP : Harm.BOOKKEEPING;
         }
@@ -153,8 +158,13 @@ final class ValueEvidence {
             return Harm.BOOKKEEPING;
         }
         // Records that nothing tells apart are only numbered, so leaving one out moves the others.
-        Set<String> withoutOne =
-                words(ordinal && Places.hasLookalike(place, observed.keySet()) ? List.of() : partial, place);
+        Set<String> withoutOne = words(
+                ordinal
+                                && Stream.concat(Stream.of(observed), partial.stream())
+                                        .anyMatch(run -> Places.hasLookalike(place, run.keySet()))
+                        ? List.of()
+                        : partial,
+                place);
         withoutOne.removeAll(possible);
         boolean moved = withoutOne.stream().anyMatch(word -> !word.equals(ABSENT));
         boolean counts =

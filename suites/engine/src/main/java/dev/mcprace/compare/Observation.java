@@ -211,10 +211,11 @@ public record Observation(
         return failed.contains(call) && item(call).size() == 1 && item(call).has("error");
     }
 
-    /** Whether each reply and file holds as many markers as in the other run, and the same files parse. */
+    /** Whether each known reply and each file holds as many markers as in the other run, and the same files parse. */
     public boolean hasAsManyMarkersAs(Observation other) {
         return formats.equals(other.formats)
                 && items.keySet().stream()
+                        .filter(name -> !unknown.contains(name) && !other.unknown.contains(name))
                         .allMatch(name -> Markers.in(item(name)).size()
                                 == Markers.in(other.item(name)).size());
     }

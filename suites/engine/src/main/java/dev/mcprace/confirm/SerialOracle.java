@@ -32,6 +32,7 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -195,15 +196,29 @@ final class SerialOracle {
                 return noise.comparison(scenario, observed, serial, List.of());
             }
         }
+        Predicate<List<Observation>> endsAlike =
+                some -> new SerialRuns(scenario, noise.comparison(scenario, observed, some, List.of())).endExplained();
+        // What was taken for a read may take something away, and may have been turned down this time.
+        for (Call read : brokeSomething || endsAlike.test(serial) ? List.<Call>of() : scenario.burst()) {
+            if (!read.solo().writes()
+                    && serial.stream().noneMatch(run -> run.item(read.label()).equals(observed.item(read.label())))) {
+                Optional.of(without(scenario, read, observed, careful))
+                        .filter(run -> endsAlike.test(List.of(run)))
+                        .ifPresent(serial::add);
+            }
+        }
         SerialRuns all = new SerialRuns(scenario, noise.comparison(scenario, observed, serial, List.of()));
         List<Call> writes = all.stateExplained() || brokeSomething ? List.of() : all.acknowledgedWrites();
         List<Observation> partial = writes.stream()
-                .map(left -> scenario.burst().stream()
-                        .filter(call -> !call.equals(left))
-                        .toList())
-                .map(rest -> serialRun(new Key(SerialOrders.unrolled(scenario, rest, observed), careful, 0)))
+                .map(left -> without(scenario, left, observed, careful))
                 .toList();
         return noise.comparison(scenario, observed, serial, partial);
+    }
+
+    private Observation without(Scenario scenario, Call left, Observation observed, boolean careful) {
+        List<Call> rest =
+                scenario.burst().stream().filter(call -> !call.equals(left)).toList();
+        return serialRun(new Key(SerialOrders.unrolled(scenario, rest, observed), careful, 0));
     }
 
     private static boolean lags(Scenario scenario) {
