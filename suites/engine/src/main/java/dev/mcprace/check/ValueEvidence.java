@@ -191,10 +191,25 @@ final class ValueEvidence {
                 .filter(markers -> !Collections.disjoint(markers, present))
                 .count();
         return shown == own.size()
+                || everyWriteIsCounted()
                 || (shown > 0
                         && own.stream().noneMatch(Set::isEmpty)
                         && runs.serial.stream()
                                 .anyMatch(run -> run.markers(runs::isStored).equals(present)));
+    }
+
+    /** A write that repeats a marker shows in how often that occurs. */
+    private boolean everyWriteIsCounted() {
+        Function<Observation, List<Integer>> counts = run -> runs.observed.items().keySet().stream()
+                .filter(item -> runs.isStored(item) && !runs.isLog(item))
+                .flatMap(item -> runs.acknowledgedWrites().stream()
+                        .flatMap(write -> Markers.in(write.params()).stream())
+                        .map(marker -> run.occurrences(item, marker)))
+                .toList();
+        List<Integer> seen = counts.apply(runs.observed);
+        return !runs.partial.isEmpty()
+                && runs.serial.stream().map(counts).anyMatch(seen::equals)
+                && runs.partial.stream().map(counts).noneMatch(seen::equals);
     }
 
     /** Equal writes leave no markers of their own. A count of them that is no part of the saved record is a revision. */

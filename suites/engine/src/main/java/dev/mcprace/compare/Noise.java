@@ -60,10 +60,9 @@ public final class Noise {
             noise.masks.put(item, new TreeSet<>(places));
             noise.views.put(item, places.contains(Profiles.ALL_BUT_MARKERS) ? View.MARKERS : View.MASKED);
         });
-        Map<List<String>, Observation> firstByOrder = new HashMap<>();
+        Map<List<Object>, Observation> firstByOrder = new HashMap<>();
         List<List<Observation>> twins = new ArrayList<>();
-        serial.forEach(run -> Optional.ofNullable(firstByOrder.putIfAbsent(run.order(), run))
-                .filter(first -> first.failed().equals(run.failed()))
+        serial.forEach(run -> Optional.ofNullable(firstByOrder.putIfAbsent(List.of(run.order(), run.failed()), run))
                 .ifPresent(first -> twins.add(List.of(first, run))));
         twins.forEach(pair -> noise.learnNames(pair.get(0), pair.get(1)));
         twins.forEach(pair -> noise.learn(noise.pooled(pair.get(0)), noise.pooled(pair.get(1))));

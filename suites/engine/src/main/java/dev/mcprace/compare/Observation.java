@@ -108,7 +108,9 @@ public record Observation(
         if (outcome != Outcome.OK) {
             failed.add(label);
         }
-        if (outcome == Outcome.UNKNOWN) {
+        if (outcome == Outcome.UNKNOWN
+                || (outcome != Outcome.OK
+                        && exchange.filter(Exchange::abandoned).isPresent())) {
             unknown.add(label);
         }
         if (outcome != Outcome.OK && exchange.filter(hints::isBusy).isPresent()) {

@@ -180,7 +180,9 @@ final class SerialOracle {
                             .stateExplained()) {
                 break;
             }
-            if (serial.size() == planned
+            // With no file to bear it out, a marker that a read lacks may be one that it did not choose.
+            boolean inFiles = !observed.markers(Observation::isFile).isEmpty();
+            if (serial.size() == planned + (inFiles || brokeSomething ? 0 : EXTRA_RUNS / 2)
                     && (brokeSomething || serial.stream().noneMatch(observed::hasAsManyMarkersAs))) {
                 break;
             }
