@@ -181,7 +181,8 @@ final class SerialOracle {
                 break;
             }
             // With no file to bear it out, a marker that a read lacks may be one that it did not choose.
-            boolean inFiles = !observed.markers(Observation::isFile).isEmpty();
+            boolean inFiles = serial.stream()
+                    .noneMatch(run -> run.markers(Observation::isFile).equals(observed.markers(Observation::isFile)));
             if (serial.size() == planned + (inFiles || brokeSomething ? 0 : EXTRA_RUNS / 2)
                     && (brokeSomething || serial.stream().noneMatch(observed::hasAsManyMarkersAs))) {
                 break;

@@ -79,7 +79,7 @@ public final class Shrinker {
                         ? Call.plain(call.label(), call.connection(), "tools/list", Json.object())
                                 .withId(call.id())
                         : call)
-                .judgedBy(Oracle.REPLIES);
+                .judgedBy(scenario.testsClient() ? scenario.oracle() : Oracle.REPLIES);
     }
 
     /** The suspects are the calls that the evidence points at, which are tried on their own first. */
