@@ -93,7 +93,7 @@ public final class Confirmation {
                 ? new Controls(tester, runEnds).briefly(seen)
                 : Optional.empty();
         alone.ifPresent(tester::seenAlone);
-        return alone.isEmpty();
+        return alone.filter(control -> Controls.explains(seen, control)).isEmpty();
     }
 
     /** Whether the cheapest of its controls explains it. */
@@ -381,7 +381,7 @@ public final class Confirmation {
 
     private Result refuted(Counterexample alone) {
         tester.seenAlone(alone);
-        return new Refuted();
+        return Controls.explains(first, alone) ? new Refuted() : new Open(false);
     }
 
     private Result confirmed(Counterexample shown) {

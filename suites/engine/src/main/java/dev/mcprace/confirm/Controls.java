@@ -157,6 +157,22 @@ final class Controls {
                         .judgedBy(Oracle.REPLIES));
     }
 
+    /** A control that met another failure, such as a rate limit, has not shown why a tool stays broken. */
+    static boolean explains(Counterexample seen, Counterexample alone) {
+        Profiles profiles = alone.evidence().profiles();
+        Optional<ReplyKind> failure = firstFailure(seen, profiles);
+        return seen.suspicion().rule() != Rule.STAYS_BROKEN
+                || alone.evidence().ledger().exchanges().stream()
+                        .map(profiles::kindOf)
+                        .anyMatch(failure::equals);
+    }
+
+    private static Optional<ReplyKind> firstFailure(Counterexample seen, Profiles profiles) {
+        return seen.evidence().exchanges(seen.suspicion().calls()).stream()
+                .findFirst()
+                .flatMap(profiles::kindOf);
+    }
+
     private static boolean hasStrayShape(Counterexample seen, Evidence control) {
         Profiles profiles = control.profiles();
         Exchange victim = seen.evidence().exchanges(seen.suspicion().calls()).get(0);
@@ -176,8 +192,7 @@ final class Controls {
         Evidence evidence = control.evidence();
         Profiles profiles = evidence.profiles();
         List<Exchange> suspects = evidence.exchanges(kind.calls());
-        Optional<ReplyKind> failure =
-                seen.evidence().exchanges(kind.calls()).stream().findFirst().flatMap(profiles::kindOf);
+        Optional<ReplyKind> failure = firstFailure(seen, profiles);
         boolean alike = switch (kind.proof()) {
             case MARKER ->
                 suspects.stream()
