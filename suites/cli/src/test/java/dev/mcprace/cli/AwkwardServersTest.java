@@ -74,6 +74,15 @@ class AwkwardServersTest {
         assertThat(run.raisedError()).as(run.toString()).isFalse();
     }
 
+    @Test
+    void aRateLimitDoesNotExplainAToolThatStaysBroken() {
+        Generated run = Generated.run(
+                Blueprint.parse(
+                        "store=toggle,fault=token-spent-twice,format=text,locking=optimistic-refusal,ids=counter,traits=more-tools+request-counter+paged+shuffled+late-total+rate-limit-json+token-by-count+http,seed=800081"));
+
+        assertThat(run.result().verdict()).as(run.toString()).isNotEqualTo(Verdict.PASS);
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"occ:saved", "occecho", "rate", "lru", "audit"})
     void noWordDecidesThatACorrectOneGetsNoError(String mode) {

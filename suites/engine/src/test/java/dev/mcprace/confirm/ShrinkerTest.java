@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mcprace.base.Json;
 import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Slices;
 import dev.mcprace.scenario.Step;
@@ -33,6 +34,15 @@ class ShrinkerTest {
         assertThat(shrunk.calls()).extracting(Call::label).containsExactly("c9", "c41");
         assertThat(shrunk.steps()).hasSize(1);
         assertThat(shrunk.connections()).containsExactly(0);
+    }
+
+    @Test
+    void aClientsScenarioStaysOneWithoutItsTools() {
+        Call call = Call.plain("c1", 0, "tools/call", Json.object("name", "echo"));
+        Scenario scenario =
+                Scenario.of("test", Revision.V2025_11_25, Step.Send.of(call)).judgedBy(Oracle.CLIENT);
+
+        assertThat(Shrinker.withoutTools(scenario).testsClient()).isTrue();
     }
 
     @Test
