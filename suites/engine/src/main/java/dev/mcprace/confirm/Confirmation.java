@@ -380,8 +380,12 @@ public final class Confirmation {
     }
 
     private Result refuted(Counterexample alone) {
-        tester.seenAlone(alone);
-        return Controls.explains(first, alone) ? new Refuted() : new Open(false);
+        // The control may have to get as old as the process that failed, as with a quota.
+        Counterexample best = Controls.explains(first, alone)
+                ? alone
+                : control(first, sighting.earlier).orElse(alone);
+        tester.seenAlone(best);
+        return Controls.explains(first, best) ? new Refuted() : new Open(runEnds.passed());
     }
 
     private Result confirmed(Counterexample shown) {

@@ -62,6 +62,7 @@ final class Controls {
         Deadline enough = runEnds.share(0.4).within(LONGEST_MILLIS);
         tester.runner().renewProcess();
         Run.Age age = Run.Age.NEW;
+        Optional<Counterexample> otherFailure = Optional.empty();
         // A scenario that starts anew each time has all the age that it needs.
         Run.Age wanted =
                 seen.scenario().start().cold() || seen.scenario().start().pristine() ? Run.Age.NEW : failedAt;
@@ -79,15 +80,17 @@ final class Controls {
             Optional<Trial> control = tester.again(controls.get(run % controls.size()), Patience.BRIEF, false);
             anyRan |= control.isPresent();
             Optional<Counterexample> alone = control.flatMap(trial -> shown(seen, trial));
-            // A server that loses replies even one call at a time would make each further order cost a deadline.
-            if (alone.isPresent()
-                    || control.isEmpty()
-                    || (run > 0 && !control.get().complete())) {
+            if (alone.filter(shown -> explains(seen, shown)).isPresent()) {
                 return alone;
+            }
+            otherFailure = alone.isPresent() ? alone : otherFailure;
+            // A server that loses replies even one call at a time would make each further order cost a deadline.
+            if (control.isEmpty() || (run > 0 && !control.get().complete())) {
+                break;
             }
             age = control.get().age();
         }
-        return Optional.empty();
+        return otherFailure;
     }
 
     private static List<Scenario> controls(Counterexample seen, int mostOrders) {
@@ -160,17 +163,13 @@ final class Controls {
     /** A control that met another failure, such as a rate limit, has not shown why a tool stays broken. */
     static boolean explains(Counterexample seen, Counterexample alone) {
         Profiles profiles = alone.evidence().profiles();
-        Optional<ReplyKind> failure = firstFailure(seen, profiles);
+        Optional<ReplyKind> lasting = seen.evidence().exchanges(seen.suspicion().calls()).stream()
+                .reduce((earlier, retry) -> retry)
+                .flatMap(profiles::kindOf);
         return seen.suspicion().rule() != Rule.STAYS_BROKEN
                 || alone.evidence().ledger().exchanges().stream()
                         .map(profiles::kindOf)
-                        .anyMatch(failure::equals);
-    }
-
-    private static Optional<ReplyKind> firstFailure(Counterexample seen, Profiles profiles) {
-        return seen.evidence().exchanges(seen.suspicion().calls()).stream()
-                .findFirst()
-                .flatMap(profiles::kindOf);
+                        .anyMatch(lasting::equals);
     }
 
     private static boolean hasStrayShape(Counterexample seen, Evidence control) {
@@ -192,7 +191,8 @@ final class Controls {
         Evidence evidence = control.evidence();
         Profiles profiles = evidence.profiles();
         List<Exchange> suspects = evidence.exchanges(kind.calls());
-        Optional<ReplyKind> failure = firstFailure(seen, profiles);
+        Optional<ReplyKind> failure =
+                seen.evidence().exchanges(kind.calls()).stream().findFirst().flatMap(profiles::kindOf);
         boolean alike = switch (kind.proof()) {
             case MARKER ->
                 suspects.stream()
