@@ -81,8 +81,9 @@ public final class Tester {
             trial.suspicions().stream()
                     .filter(found -> found.severity() == Severity.ERROR && found.proof() != Proof.TIMING)
                     // Shrinking may have cut the reads which show that a number in a reply is only a total.
-                    .filter(found ->
-                            found.rule() != Rule.DUPLICATE || !scenario.reads().isEmpty())
+                    .filter(found -> found.rule() != Rule.DUPLICATE
+                            || !scenario.reads().isEmpty()
+                            || refusesSerially(trial.evidence()))
                     .forEach(found -> errors.putIfAbsent(found.rule(), new Counterexample(found, trial.evidence())));
             return Optional.of(trial);
         } catch (NotOpened e) {
@@ -156,6 +157,13 @@ public final class Tester {
                         .ifPresent(kind -> replies.computeIfPresent(
                                 Profiles.key(call.request()), (key, known) -> known.withOther(kind))));
         profiles = profiles.withReplies(replies);
+    }
+
+    /** Whether each serial order turns a call away. No read is needed to see that both got through. */
+    private static boolean refusesSerially(Evidence evidence) {
+        Comparison comparison = evidence.comparison();
+        return comparison != null
+                && comparison.serial().stream().noneMatch(run -> run.failed().isEmpty());
     }
 
     /** The places that were left out of comparisons, by tool or file. */
