@@ -7,6 +7,8 @@ import dev.mcprace.campaign.CampaignResult;
 import dev.mcprace.campaign.ClientCampaign;
 import dev.mcprace.campaign.Progress;
 import dev.mcprace.campaign.Settings;
+import dev.mcprace.campaign.Shard;
+import dev.mcprace.campaign.Verdict;
 import dev.mcprace.check.Rule;
 import dev.mcprace.client.ClientRunner;
 import dev.mcprace.fixtures.ClientFault;
@@ -67,10 +69,15 @@ class ClientTest {
     @ParameterizedTest
     @EnumSource(Transport.class)
     void theCorrectClientRaisesNothing(Transport transport) {
-        CampaignResult outcome =
-                ClientCampaign.run(ClientRunner::new, settings("all", null, 6), transport, new Progress() {});
+        CampaignResult outcome = ClientCampaign.run(
+                ClientRunner::new,
+                // One of so many shards owes one scenario of each shape.
+                settings("all", null, 0).sharded(Shard.parse("1/99")),
+                transport,
+                new Progress() {});
 
-        Fixtures.assertCleanAsFarAsItGot(outcome);
+        assertThat(outcome.findings()).as(Fixtures.describe(outcome)).isEmpty();
+        assertThat(outcome.verdict()).as(Fixtures.describe(outcome)).isEqualTo(Verdict.PASS);
         assertThat(outcome.stats().toolOverlap()).isGreaterThan(1);
     }
 

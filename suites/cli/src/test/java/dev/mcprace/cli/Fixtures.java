@@ -7,7 +7,6 @@ import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.Json;
 import dev.mcprace.campaign.Campaign;
 import dev.mcprace.campaign.CampaignResult;
-import dev.mcprace.campaign.Duty;
 import dev.mcprace.campaign.Grading;
 import dev.mcprace.campaign.Progress;
 import dev.mcprace.campaign.Settings;
@@ -118,15 +117,6 @@ final class Fixtures {
         });
         Thread.interrupted();
         return seen.stream().findFirst();
-    }
-
-    /** For a real run that is too short for its duties: it raised nothing, and only time was lacking for a pass. */
-    static void assertCleanAsFarAsItGot(CampaignResult result) {
-        assertThat(result.findings()).as(describe(result)).isEmpty();
-        assertThat(result.doubts()).as(describe(result)).isEmpty();
-        assertThat(result.gaps())
-                .as(describe(result))
-                .allMatch(gap -> gap.duty().obstacle() == Duty.Obstacle.TIME);
     }
 
     static String describe(CampaignResult result) {

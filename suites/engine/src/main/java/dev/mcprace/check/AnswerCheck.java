@@ -91,13 +91,14 @@ final class AnswerCheck implements Check.OfFrames {
                 .anyMatch(planned ->
                         planned.label().equals(call.call()) && planned.solo().reflects());
         return answersByCall.entrySet().stream()
-                .filter(other -> !other.getKey().equals(call.call()) && call.accepted())
+                .filter(other -> !other.getKey().equals(call.call()))
                 .flatMap(other -> {
                     Exchange owner = evidence.ledger().find(other.getKey()).orElseThrow();
                     boolean wrongAnswer = !own.isEmpty()
                             && Collections.disjoint(returned, own)
                             && !Collections.disjoint(returned, other.getValue());
                     boolean wrongState = reflects
+                            && call.accepted()
                             && call.request().params().has("requestState")
                             && Collections.disjoint(returned, call.markers())
                             && !Collections.disjoint(returned, owner.markers());

@@ -92,7 +92,7 @@ final class ArtifactCheck {
                         && runs.serial.stream().noneMatch(run -> run.items().containsKey(file)))) {
             return Optional.of(diff.suspect(Rule.LEFTOVER, "A file is left that no serial run leaves:", data));
         }
-        if (runs.lags()
+        if (runs.scenario.lags()
                 && !nearest.markers(Observation::isFile).isEmpty()
                 && runs.observed.markers(runs::isDataFile).containsAll(nearest.markers(runs::isDataFile))
                 && data.stream()

@@ -36,6 +36,8 @@ public final class SerialRuns {
     final Set<String> excused = new TreeSet<>();
 
     private final Set<String> reads;
+    /** The writes that were refused in words which learning took for a success. */
+    private final List<Call> turnedAway;
 
     public SerialRuns(Scenario scenario, Comparison comparison) {
         this.scenario = scenario;
@@ -49,6 +51,10 @@ public final class SerialRuns {
         Call.labels(burst).stream().filter(observed.failed()::contains).forEach(excused::add);
         excused.addAll(observed.unknown());
         excused.addAll(observed.busy());
+        turnedAway = burst.stream()
+                .filter(write -> hasNewFlag(write) && leftNoTrace(write))
+                .toList();
+        excused.addAll(Call.labels(turnedAway));
         // A read that took its id from an excused call, or from a text in changing order, asked for something else.
         scenario.reads().stream()
                 .filter(read -> read.references().values().stream()
@@ -64,6 +70,30 @@ public final class SerialRuns {
                             && read.params().path("arguments").valueStream().anyMatch(JsonNode::isNumber))
                     .forEach(read -> excused.add(read.label()));
         }
+    }
+
+    private boolean leftNoTrace(Call write) {
+        return partial.stream()
+                .anyMatch(run -> !run.order().contains(write.label())
+                        && differences(observed, run, Noise.View.UNORDERED, item -> isStored(item) && !isLog(item))
+                                .isEmpty());
+    }
+
+    /** Whether its reply has a flag that is the other way in every serial run. */
+    private boolean hasNewFlag(Call write) {
+        List<JsonNode> replies = serial.stream()
+                .filter(run -> run.order().contains(write.label()))
+                .map(run -> run.item(write.label()))
+                .toList();
+        return write.solo().writes()
+                && replies.size() > 1
+                && observed.item(write.label())
+                        .propertyStream()
+                        .anyMatch(field -> field.getValue().isBoolean()
+                                && replies.stream()
+                                        .allMatch(reply -> reply.path(field.getKey())
+                                                .equals(Json.tree(
+                                                        !field.getValue().asBoolean()))));
     }
 
     /** Whether a word that is taken from a text by its place is another one in the serial runs. */
@@ -174,7 +204,8 @@ public final class SerialRuns {
 
     /** If the set-up went otherwise, so may all that follows. */
     boolean setUpAlike() {
-        return burst.stream()
+        return Step.calls(scenario.setUp()).stream().noneMatch(this::choseAtRandom)
+                && burst.stream()
                         .flatMap(call -> call.references().values().stream())
                         .noneMatch(reference -> reference.selector().contains("#")
                                 && serial.stream()
@@ -184,6 +215,17 @@ public final class SerialRuns {
                         .map(Call::label)
                         .allMatch(label -> observed.failed().contains(label)
                                 == serial.get(0).failed().contains(label));
+    }
+
+    /** Whether other calls take their values from a read that does not show the same records in every run. */
+    private boolean choseAtRandom(Call read) {
+        return !read.solo().writes()
+                && scenario.calls().stream()
+                        .flatMap(call -> call.references().values().stream())
+                        .anyMatch(reference -> reference.call().equals(read.label()))
+                && serial.stream()
+                        .anyMatch(run ->
+                                !run.markers(read.label()::equals).equals(observed.markers(read.label()::equals)));
     }
 
     /** Whether a read has all the records of one serial run, and some but not all of those that another has besides. */
@@ -230,7 +272,8 @@ public final class SerialRuns {
                 .filter(call -> excused.contains(call.label())
                         && !observed.busy().contains(call.label())
                         && !observed.item(call.label()).equals(Observation.NO_REPLY)
-                        && serial.stream().noneMatch(run -> run.failed().contains(call.label())))
+                        && (turnedAway.contains(call)
+                                || serial.stream().noneMatch(run -> run.failed().contains(call.label()))))
                 .toList();
     }
 
@@ -292,11 +335,6 @@ public final class SerialRuns {
         return Observation.isFile(item)
                 && Stream.concat(serial.stream(), partial.stream())
                         .anyMatch(run -> run.backups().contains(item));
-    }
-
-    /** Whether writes take time to show on this server. */
-    boolean lags() {
-        return scenario.steps().stream().anyMatch(step -> step instanceof Step.Settle settle && settle.millis() > 0);
     }
 
     boolean isLog(String item) {

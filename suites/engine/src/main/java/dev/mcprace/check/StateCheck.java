@@ -216,7 +216,7 @@ final class StateCheck implements Check {
                                     "A read of a store with several files saw a state that no serial order has:",
                                     differing)
                             : diff.suspect(Rule.TORN_READ, "A read saw a state that no serial order has:", differing);
-                    if (runs.lags()) {
+                    if (runs.scenario.lags()) {
                         return torn.lowered(
                                 Basis.SHOULD, "Writes take time to show on this server, so this may be lag.");
                     }

@@ -103,6 +103,14 @@ public final class Confirmation {
     }
 
     public Result conclude() {
+        // One call that needs no tool is its own control.
+        return Optional.of(first)
+                .filter(seen -> kind.calls().size() == 1 && !hangsUp(seen))
+                .flatMap(this::warningOfNoTool)
+                .orElseGet(this::againstControls);
+    }
+
+    private Result againstControls() {
         Optional<Counterexample> alone =
                 strategy.control() == Strategy.Control.NONE ? Optional.empty() : controls.briefly(first);
         if (alone.isPresent() && strategy.control() == Strategy.Control.LEGAL) {
@@ -114,8 +122,7 @@ public final class Confirmation {
     /** Most warnings are the SDK's. One run with no tool shows that, and then nothing is left to shrink. */
     private Optional<Result> warningOfNoTool(Counterexample seen) {
         // Each smaller try of a hang-up would cost a start.
-        boolean hangsUp = seen.scenario().overlap().stream()
-                .anyMatch(step -> step instanceof Step.Act act && act.action().hangsUp());
+        boolean hangsUp = hangsUp(seen);
         Scenario small = Shrinker.withoutTools(
                 hangsUp
                         ? seen.scenario()
@@ -130,6 +137,11 @@ public final class Confirmation {
         return tester.runner()
                 .cold(() -> repetitions.untilShown(small, hangsUp ? QUICK_TRIES : 1, runEnds, Patience.BRIEF, false))
                 .map(this::confirmed);
+    }
+
+    private static boolean hangsUp(Counterexample seen) {
+        return seen.scenario().overlap().stream()
+                .anyMatch(step -> step instanceof Step.Act act && act.action().hangsUp());
     }
 
     private Result reproduceAndTest(Optional<Counterexample> alone) {

@@ -162,14 +162,16 @@ final class Controls {
 
     /** A control that met another failure, such as a rate limit, has not shown why a tool stays broken. */
     static boolean explains(Counterexample seen, Counterexample alone) {
+        if (seen.suspicion().rule() != Rule.STAYS_BROKEN) {
+            return true;
+        }
         Profiles profiles = alone.evidence().profiles();
         Optional<ReplyKind> lasting = seen.evidence().exchanges(seen.suspicion().calls()).stream()
                 .reduce((earlier, retry) -> retry)
                 .flatMap(profiles::kindOf);
-        return seen.suspicion().rule() != Rule.STAYS_BROKEN
-                || alone.evidence().ledger().exchanges().stream()
-                        .map(profiles::kindOf)
-                        .anyMatch(lasting::equals);
+        return alone.evidence().ledger().exchanges().stream()
+                .map(profiles::kindOf)
+                .anyMatch(lasting::equals);
     }
 
     private static boolean hasStrayShape(Counterexample seen, Evidence control) {

@@ -31,8 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.BiFunction;
-import java.util.function.BooleanSupplier;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -155,8 +154,8 @@ final class SerialOracle {
                 .toList();
         boolean brokeSomething = observed.problems().keySet().stream().anyMatch(what -> !Observation.isFile(what));
         List<Observation> serial = new ArrayList<>();
-        BooleanSupplier explained = () -> !brokeSomething
-                && new SerialRuns(scenario, noise.comparison(scenario, observed, serial, List.of())).explained();
+        Function<List<Observation>, SerialRuns> against =
+                some -> new SerialRuns(scenario, noise.comparison(scenario, observed, some, List.of()));
 
         // Every order, and then every order again, which shows what to mask.
         List<Key> plan = new ArrayList<>();
@@ -169,22 +168,17 @@ final class SerialOracle {
         // Noise with few values, such as a random choice, can hide in two runs. It does not change how many markers
         // there are. Such a choice needs no cold start to show, and a long settling time only where writes lag.
         for (int extra = 0; careful && extra < EXTRA_RUNS; extra++) {
-            plan.add(new Key(candidates.get(extra % candidates.size()), lags(scenario), 2 + extra));
+            plan.add(new Key(candidates.get(extra % candidates.size()), scenario.lags(), 2 + extra));
         }
         Deadline tick = clock.in(CLOCK_TICK_MILLIS);
         for (Key key : plan) {
             // Once each order has run, a failure that none of them has is all that is left to explain.
             if (serial.size() == candidates.size()
                     && !brokeSomething
-                    && new SerialRuns(scenario, noise.comparison(scenario, observed, serial, List.of()))
-                            .stateExplained()) {
+                    && against.apply(serial).stateExplained()) {
                 break;
             }
-            // With no file to bear it out, a marker that a read lacks may be one that it did not choose.
-            boolean inFiles = serial.stream()
-                    .noneMatch(run -> run.markers(Observation::isFile).equals(observed.markers(Observation::isFile)));
-            if (serial.size() == planned + (inFiles || brokeSomething ? 0 : EXTRA_RUNS / 2)
-                    && (brokeSomething || serial.stream().noneMatch(observed::hasAsManyMarkersAs))) {
+            if (serial.size() >= planned && !mayBeAChoice(observed, serial, serial.size() - planned, brokeSomething)) {
                 break;
             }
             if (serial.size() > 2 * MOST_ORDERS + EXTRA_RUNS) {
@@ -195,22 +189,21 @@ final class SerialOracle {
                 clock.sleep(tick.millisLeft());
             }
             serial.add(serialRun(key));
-            if (explained.getAsBoolean()) {
+            if (!brokeSomething && against.apply(serial).explained()) {
                 return noise.comparison(scenario, observed, serial, List.of());
             }
         }
-        Predicate<List<Observation>> endsAlike =
-                some -> new SerialRuns(scenario, noise.comparison(scenario, observed, some, List.of())).endExplained();
+
         // What was taken for a read may take something away, and may have been turned down this time.
-        for (Call read : brokeSomething || endsAlike.test(serial) ? List.<Call>of() : scenario.burst()) {
+        for (Call read : brokeSomething || against.apply(serial).endExplained() ? List.<Call>of() : scenario.burst()) {
             if (!read.solo().writes()
                     && serial.stream().noneMatch(run -> run.item(read.label()).equals(observed.item(read.label())))) {
                 Optional.of(without(scenario, read, observed, careful))
-                        .filter(run -> endsAlike.test(List.of(run)))
+                        .filter(run -> against.apply(List.of(run)).endExplained())
                         .ifPresent(serial::add);
             }
         }
-        SerialRuns all = new SerialRuns(scenario, noise.comparison(scenario, observed, serial, List.of()));
+        SerialRuns all = against.apply(serial);
         List<Call> writes = all.stateExplained() || brokeSomething ? List.of() : all.acknowledgedWrites();
         List<Observation> partial = writes.stream()
                 .map(left -> without(scenario, left, observed, careful))
@@ -218,15 +211,24 @@ final class SerialOracle {
         return noise.comparison(scenario, observed, serial, partial);
     }
 
+    /**
+     * Whether further runs could still show that a difference is a random choice. That leaves the number of markers as it
+     * is. With no file to bear it out, a marker that a read lacks may also be one that it did not choose.
+     */
+    private static boolean mayBeAChoice(
+            Observation observed, List<Observation> serial, int extra, boolean brokeSomething) {
+        return !brokeSomething
+                && (serial.stream().anyMatch(observed::hasAsManyMarkersAs)
+                        || (extra < EXTRA_RUNS / 2
+                                && serial.stream()
+                                        .anyMatch(run -> run.markers(Observation::isFile)
+                                                .equals(observed.markers(Observation::isFile)))));
+    }
+
     private Observation without(Scenario scenario, Call left, Observation observed, boolean careful) {
         List<Call> rest =
                 scenario.burst().stream().filter(call -> !call.equals(left)).toList();
         return serialRun(new Key(SerialOrders.unrolled(scenario, rest, observed), careful, 0));
-    }
-
-    private static boolean lags(Scenario scenario) {
-        return scenario.observation().stream()
-                .anyMatch(step -> step instanceof Step.Settle settle && settle.millis() > 0);
     }
 
     private List<Observation> controls(Scenario scenario, Observation observed, boolean careful) {

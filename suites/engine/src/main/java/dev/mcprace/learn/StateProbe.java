@@ -151,13 +151,14 @@ final class StateProbe {
 
     /**
      * A write that leaves nothing pending may still be saved by a periodic timer, or hidden by a cache that expires. So it
-     * must also have changed a file at once, and each read must have shown some write at once.
+     * must also have changed a file at once, unless there is no timer, and each read must have shown some write at once.
      */
     private boolean showsAtOnce(CallTemplate writer, Tracer tracer) {
         return !writer.is(CallTemplate.Trait.QUIET)
                 && tracer.endsWithItsReply(writer.tool())
-                && effects.footprints().getOrDefault(writer.tool(), Set.of()).stream()
-                        .anyMatch(Observation::isFile)
+                && (tracer.atRest()
+                        || effects.footprints().getOrDefault(writer.tool(), Set.of()).stream()
+                                .anyMatch(Observation::isFile))
                 && effects.possibleReaders().stream()
                         .filter(CallTemplate::callsTool)
                         .allMatch(effects::isSensitive);

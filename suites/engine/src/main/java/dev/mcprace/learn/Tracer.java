@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Profiles each tool under a hook. It is called twice, since a cache or a lazy start makes the first call take other steps
@@ -34,6 +35,7 @@ final class Tracer {
     private final Supplier<Planner> planners;
     private final Map<String, List<TraceEntry>> byTool = new LinkedHashMap<>();
     private final Set<String> lingering = new HashSet<>();
+    private boolean timersSeen;
 
     Tracer(Function<Scenario, Run> runner, Supplier<Planner> planners) {
         this.runner = runner;
@@ -44,6 +46,11 @@ final class Tracer {
     boolean endsWithItsReply(String tool) {
         return !lingering.contains(tool)
                 && Traces.classOf(byTool.getOrDefault(tool, List.of())).known();
+    }
+
+    /** Whether the server had no timer running as any call arrived. */
+    boolean atRest() {
+        return !timersSeen;
     }
 
     /**
@@ -91,6 +98,8 @@ final class Tracer {
         }
         List<TraceEntry> cold = run.history().traceOf(first.label());
         List<TraceEntry> warm = run.history().traceOf(second.label());
+        timersSeen |= Stream.of(cold, warm)
+                .anyMatch(trace -> trace.stream().noneMatch(entry -> entry.kind() == TraceEntry.Kind.AT_REST));
         entries.addAll(cold);
         entries.addAll(warm);
         return !Traces.holdPoints(warm).containsAll(Traces.holdPoints(cold));

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** One run of one scenario, on connections that are already open. */
 final class Execution {
     private static final long CAREFUL_SETTLING_MILLIS = 150;
+    private static final long DETECTOR_MILLIS = 15;
     private static final int NEWCOMER = 99;
 
     private final Scenario scenario;
@@ -96,7 +97,7 @@ final class Execution {
         probe();
         // A detector's report is on another pipe than the replies, and a cold process gets no second look.
         if (scenario.start().cold()) {
-            live.pause(15);
+            live.pause(processes.cheap ? 0 : DETECTOR_MILLIS);
             if (!scenario.burst().isEmpty() && !scenario.start().twoProcesses() && waiter.complete()) {
                 new Lifetimes(processes, clients, live, waiter).countChildren();
             }

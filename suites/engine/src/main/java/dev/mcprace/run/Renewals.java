@@ -35,9 +35,9 @@ final class Renewals {
     }
 
     /** Whether it tests the process itself: its end, its pipes, what it holds, or what a new one knows from elsewhere. */
-    static boolean needsColdStart(Scenario scenario) {
+    boolean needsColdStart(Scenario scenario) {
         return scenario.usesReplicas()
-                || scenario.steps().stream().anyMatch(Renewals::touchesProcess)
+                || scenario.steps().stream().anyMatch(this::touchesProcess)
                 || (scenario.start().cold()
                         && !scenario.writes()
                         && !scenario.calls().isEmpty()
@@ -45,10 +45,11 @@ final class Renewals {
                         && Openings.ownedBy(scenario).isEmpty());
     }
 
-    private static boolean touchesProcess(Step step) {
+    private boolean touchesProcess(Step step) {
         return step.needsLaunch()
                 || step instanceof Step.Restart
                 || (step instanceof Step.Act act
+                        && !resets.ownPipes()
                         && (act.action() == Action.CLOSE_INPUT || act.action() == Action.CLOSE_OUTPUT));
     }
 

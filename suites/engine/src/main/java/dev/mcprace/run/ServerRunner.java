@@ -464,7 +464,7 @@ public final class ServerRunner implements Runner {
         String resetCommand = start.pristine() || (processes.spoiled && !spec.launched())
                 ? spec.setup().reset()
                 : null;
-        boolean cold = careful || onlyCold || Renewals.needsColdStart(scenario);
+        boolean cold = careful || onlyCold || renewals.needsColdStart(scenario);
         boolean restart = spec.launched()
                 && processes.running().isPresent()
                 && (processes.spoiled
@@ -514,11 +514,11 @@ public final class ServerRunner implements Runner {
         if (!careful) {
             renewals.resets.prepare(processes.current(), clients.slowestOpeningMillis);
         }
-        // Beside cheap resets, only a confirmation that is under way is sure to use a spare.
-        boolean needsSpares = !resetsCheaply() || (careful && lastWasCareful);
+        // Beside cheap resets, only a confirmation that is under way uses cold starts in a row.
+        boolean inARow = !resetsCheaply() || (careful && lastWasCareful);
         lastWasCareful = careful;
         processes.target.startAhead(
-                !needsSpares ? 0 : scenario.start().pristine() && (careful || !clients.access.restoresFiles()) ? 2 : 1);
+                inARow && scenario.start().pristine() && (careful || !clients.access.restoresFiles()) ? 2 : 1);
     }
 
     private void closeConnections() {

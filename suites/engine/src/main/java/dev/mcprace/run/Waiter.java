@@ -28,7 +28,7 @@ public final class Waiter {
     private static final long LONGEST_HONEST_SLICE_MILLIS = 150;
 
     /** A server that uses a tenth of a core over this time is at work. Its clock counts in hundredths of a second. */
-    private static final long CPU_SAMPLE_MILLIS = 200;
+    private static final long CPU_SAMPLE_MILLIS = LONGEST_HONEST_SLICE_MILLIS;
 
     /** One that is at work gets this many times its deadline. Beyond that it is taken to spin. */
     private static final int BUSY_FACTOR = 6;
@@ -114,17 +114,18 @@ public final class Waiter {
             long limit = patient
                     ? timeoutMillis * (patience == Patience.PROLONGED ? 2 : 1)
                     : Math.min(allowed, timeoutMillis);
-            boolean late = quiet >= limit;
-            OptionalLong used =
-                    late && givenUp.isEmpty() && quiet < (untimed(owed) ? UNTIMED_BUSY_FACTOR : BUSY_FACTOR) * limit
-                            ? cpuMillis.get()
-                            : OptionalLong.empty();
-            if (over() || (late && used.isEmpty())) {
+            // Its work is sampled over the end of the wait.
+            OptionalLong used = quiet + CPU_SAMPLE_MILLIS >= limit
+                            && givenUp.isEmpty()
+                            && quiet < (untimed(owed) ? UNTIMED_BUSY_FACTOR : BUSY_FACTOR) * limit
+                    ? cpuMillis.get()
+                    : OptionalLong.empty();
+            if (over() || (quiet >= limit && used.isEmpty())) {
                 giveUp(owed, quiet, allowed, patient);
                 return;
             }
             long before = live.now();
-            Deadline slice = live.clock().in(late ? CPU_SAMPLE_MILLIS : 40);
+            Deadline slice = live.clock().in(used.isPresent() ? CPU_SAMPLE_MILLIS : 40);
             List<Exchange> waitingFor = owed;
             // The last is looked at first, so that a long list is not walked again for every reply.
             live.until(
@@ -138,10 +139,11 @@ public final class Waiter {
                 excused = 0;
             } else if (excused < live.recorder().excusedMillis()) {
                 excused += waited;
-            } else if (late
+            } else if (used.isPresent()
+                    && quiet + waited >= limit
                     && !enough.getAsBoolean()
                     && cpuMillis.get().orElse(0) - used.orElse(0) < CPU_SAMPLE_MILLIS / 10) {
-                giveUp(owed, quiet, allowed, patient);
+                giveUp(owed, quiet + waited, allowed, patient);
                 return;
             } else {
                 quiet += waited;

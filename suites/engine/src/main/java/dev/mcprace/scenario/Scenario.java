@@ -278,4 +278,9 @@ public record Scenario(
                                 ? oracle
                                 : Oracle.REPLIES);
     }
+
+    /** Whether writes take time to show on its server. */
+    public boolean lags() {
+        return steps().stream().anyMatch(step -> step instanceof Step.Settle settle && settle.millis() > 0);
+    }
 }

@@ -1,6 +1,7 @@
 package dev.mcprace.workload;
 
 import dev.mcprace.generate.Draw;
+import dev.mcprace.model.CallClass;
 import dev.mcprace.model.ServerModel;
 import dev.mcprace.model.StateFacts;
 import dev.mcprace.scenario.Scenario;
@@ -29,7 +30,13 @@ public record Combinations(List<Workload> chosen) {
                                             new PairRaces(model).sameTool(facts.provenWriters(), turn),
                                             scenarios.severalTools(turn))
                                     .flatMap(scenario -> Variation.any(variations, 0.6, scenario)))
-                    .tries(5));
+                    // A fault cannot land inside a call that never yields.
+                    .tries(
+                            facts.provenWriters().stream()
+                                            .allMatch(
+                                                    writer -> facts.traces().classOf(writer.tool()) == CallClass.ATOMIC)
+                                    ? 1
+                                    : 5));
         }
         // Its own variation always, and those of the other layers at times.
         Arbitrary<Scenario> batch = new Batches(model, workload.name()).mixed(2, 8);

@@ -36,6 +36,8 @@ public record TraceEntry(
         SWITCH,
         /** The call has arrived, and the hook follows its steps. */
         BEGAN,
+        /** As it arrived, the server had no timer running, and so nothing that could change its state by itself. */
+        AT_REST,
         /** A wait for an outside event, which passes a gate. */
         WAIT,
         /** Own code gave up its turn, though only within one step. */

@@ -36,6 +36,11 @@ public interface CheapResets {
     /** Whether they have been prepared, and nothing has spoken against them yet. */
     boolean possible();
 
+    /** Whether each has pipes and an exit of its own, as a fork has. */
+    default boolean ownPipes() {
+        return false;
+    }
+
     /** A server that has served nothing, on the starting files. It is retired like any other. */
     Optional<Instance> next();
 

@@ -67,6 +67,11 @@ final class Origins implements CheapResets {
     }
 
     @Override
+    public boolean ownPipes() {
+        return onlyPython;
+    }
+
+    @Override
     public Optional<Instance> next() {
         while (possible() && origin != null) {
             Optional<Instance> next = origin.next();

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +57,7 @@ final class SimulatedHook implements Hook {
     }
 
     private final Consumer<Runnable> nextTurn;
+    private final BooleanSupplier atRest;
     private final List<Call> calls = new ArrayList<>();
     private final List<Event> queue = new ArrayList<>();
     private final List<Seen> seen = new ArrayList<>();
@@ -67,8 +69,9 @@ final class SimulatedHook implements Hook {
     private long clock;
     private int entries;
 
-    SimulatedHook(Consumer<Runnable> nextTurn) {
+    SimulatedHook(Consumer<Runnable> nextTurn, BooleanSupplier atRest) {
         this.nextTurn = nextTurn;
+        this.atRest = atRest;
     }
 
     @Override
@@ -94,6 +97,9 @@ final class SimulatedHook implements Hook {
                 report(call, Kind.UNGATED, "an answer of the client", "", false);
             } else if (!call.began) {
                 report(call, Kind.BEGAN, "", "", false);
+                if (atRest.getAsBoolean()) {
+                    report(call, Kind.AT_REST, "", "", false);
+                }
             }
             call.began = true;
             call.arrived |= whole;

@@ -48,7 +48,7 @@ final class SimulatedProcess implements Host {
     /** The connections that break if it dies. */
     final Set<HttpCall> connections = new LinkedHashSet<>();
 
-    final SimulatedHook hook = new SimulatedHook(task -> later(0, task));
+    final SimulatedHook hook = new SimulatedHook(task -> later(0, task), () -> this.timers == 0);
 
     boolean diesAtChange;
     long descriptors;
@@ -65,6 +65,7 @@ final class SimulatedProcess implements Host {
     private long frozenAt;
     private long pauses;
     private long busyUntil;
+    private int timers;
 
     SimulatedProcess(Machine machine, TargetSpec spec, MemoryFolder folder) {
         String[] options = options(spec.command());
@@ -232,7 +233,11 @@ final class SimulatedProcess implements Host {
     }
 
     private void later(long nanos, Runnable task) {
-        machine.clock.after(nanos + TURN_NANOS, () -> run(task));
+        timers += nanos > 0 ? 1 : 0;
+        machine.clock.after(nanos + TURN_NANOS, () -> {
+            timers -= nanos > 0 ? 1 : 0;
+            run(task);
+        });
     }
 
     @Override

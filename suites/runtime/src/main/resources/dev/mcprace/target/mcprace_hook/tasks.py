@@ -176,6 +176,8 @@ def create_task(real: Callable[..., Task[Any]], loop: Any, coro: object, **optio
     if not (own := watching(loop)):
         loop._ready.extend(event.handle for event in (watch.schedule.queue if watch and watch.loop is loop else ()))
         own = watch = Watch(loop, call.plan)
+        if at_rest(loop):
+            call.note("at_rest")
     if options.get("context") is None:
         context = contextvars.copy_context()
         context.run(plan.context.set, call)
@@ -188,6 +190,16 @@ def create_task(real: Callable[..., Task[Any]], loop: Any, coro: object, **optio
     elif not any(task_of(handle._callback) is task for handle in list(loop._ready)):
         stand_down("a task is not started as expected")
     return task
+
+
+def at_rest(loop: Any) -> bool:
+    """Whether no timer is running, and no other thread is in the server's own code or could be about to enter it."""
+    others = (frame for thread, frame in sys._current_frames().items() if thread != get_ident())
+    return (
+        all(timer.cancelled() for timer in loop._scheduled)
+        and not any(isinstance(thread, threading.Timer) for thread in threading.enumerate())
+        and not any(source.is_own(frame.f_code.co_filename) for top in others for frame in source.frames(top))
+    )
 
 
 def stand_down(why: str) -> None:

@@ -288,8 +288,26 @@ class Plan {
   }
 }
 
-/** Node forgets an immediate once it has fired, and ours may be held after that. */
+/** The timers that do not keep the process alive, which Node does not list. @type {Set<any>} */
+const unreferenced = new Set();
+
+/** Whether no timer is running. */
+function atRest() {
+  return !process.getActiveResourcesInfo().includes("Timeout") && [...unreferenced].every((timer) => timer._destroyed);
+}
+
 function install() {
+  const sample = setTimeout(() => {}, 1);
+  const prototype = Object.getPrototypeOf(sample);
+  clearTimeout(sample);
+  prototype.unref = new Proxy(prototype.unref, {
+    apply(real, timer, args) {
+      if (unreferenced.size % 256 === 255) for (const known of unreferenced) if (known._destroyed) unreferenced.delete(known);
+      unreferenced.add(timer);
+      return Reflect.apply(real, timer, args);
+    },
+  });
+  // Node forgets an immediate once it has fired, and ours may be held after that.
   globalThis.clearImmediate = timers.clearImmediate = new Proxy(timers.clearImmediate, {
     apply(real, self, args) {
       if (Object(args[0]) === args[0]) cleared.add(args[0]);
@@ -298,4 +316,4 @@ function install() {
   });
 }
 
-module.exports = { Call, Plan, cleared, current, install, outside, plan: () => active, context: () => contexts.getStore() };
+module.exports = { Call, Plan, atRest, cleared, current, install, outside, plan: () => active, context: () => contexts.getStore() };

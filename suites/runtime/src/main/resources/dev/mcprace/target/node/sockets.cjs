@@ -28,6 +28,7 @@ function arrive(deliver, whole) {
     call.asking = false;
     return plan.offer({ call, entry: call.waitFor("answer"), run: () => deliver(call) });
   }
+  if (!call.noted.has("began") && schedule.atRest()) call.note("at_rest");
   call.note("began");
   plan.arriving = true;
   try {
