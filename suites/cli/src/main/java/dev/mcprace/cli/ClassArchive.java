@@ -23,7 +23,7 @@ final class ClassArchive {
 
     static void prepare(String[] args, PrintWriter err) {
         String named = System.getProperty("mcprace.archive");
-        if (named == null || args.length == 0 || !args[0].matches("plan|run|fuzz|demo|init|replay")) {
+        if (named == null || args.length == 0 || !args[0].matches("plan|learn|call|run|fuzz|demo|init|replay")) {
             return;
         }
         Path archive = Path.of(named).toAbsolutePath();

@@ -48,9 +48,10 @@ final class ClientCommand extends ServerCommand {
                     "client needs a driver's command after --, and no --url, --image or --config: mcprace is the server.");
         }
         if (!driver.backends().equals(Backends.NONE)
-                || !driver.users().identities().isEmpty()) {
+                || !driver.users().identities().isEmpty()
+                || driver.sandboxed()) {
             throw new SetupException(
-                    "client takes no database, upstream, replicas or identities: mcprace is the server.");
+                    "client takes no database, upstream, replicas, identities or sandbox: mcprace is the server.");
         }
         Settings settings = settings(driver, configuration);
         return conduct(

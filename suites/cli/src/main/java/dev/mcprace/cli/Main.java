@@ -36,6 +36,8 @@ public final class Main {
             RunCommand.class,
             FuzzCommand.class,
             PlanCommand.class,
+            LearnCommand.class,
+            CallCommand.class,
             ReplayCommand.class,
             ClientCommand.class,
             RecordCommand.class,

@@ -190,7 +190,8 @@ final class ReplayCommand extends ServerCommand {
             throw new SetupException(
                     "part of the saved target was withheld as a secret. Give the target again, with --url, with --config or after --.");
         }
-        return whole.with(settingsFile == null ? saved.setup() : given.setup())
+        return (saved.sandboxed() || given.sandboxed() ? whole.inSandbox() : whole)
+                .with(settingsFile == null ? saved.setup() : given.setup())
                 .with(whole.launched() ? completed(saved.backends(), given.backends()) : given.backends())
                 .with(completed(saved.users(), given.users()));
     }

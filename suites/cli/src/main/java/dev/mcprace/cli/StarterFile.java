@@ -89,6 +89,7 @@ final class StarterFile {
         key("config", given.config);
         key("server", given.server);
         key("cwd", given.cwd);
+        key("sandbox", given.sandbox ? true : null);
         key("allow-remote", given.allowRemote ? true : null);
         List<String> env = given.env.stream()
                 .map(entry -> Secrets.isTemplate(entry) ? entry : entry.replaceFirst("(?s)=.*", ""))

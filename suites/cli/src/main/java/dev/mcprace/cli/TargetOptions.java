@@ -82,6 +82,11 @@ final class TargetOptions {
     String network;
 
     @Option(
+            names = "--sandbox",
+            description = "Give the server no network, and let it change nothing but {dir}. No tool is then withheld.")
+    boolean sandbox;
+
+    @Option(
             names = "--config",
             paramLabel = "FILE",
             description = "A client's configuration: Claude, Cursor, VS Code, Codex, Gemini or Zed.")
@@ -168,7 +173,7 @@ final class TargetOptions {
         named.putAll(entry.headers());
         named.putAll(Assignments.headers(headers, headerVariables));
         named.putAll(commandLineHeaders);
-        return new TargetSpec(
+        TargetSpec target = new TargetSpec(
                         command.isEmpty() ? entry.command() : command,
                         url == null ? entry.url() : url,
                         variables,
@@ -178,5 +183,6 @@ final class TargetOptions {
                 .with(behind.backends())
                 .with(new Users(who.identities(), allowRemote))
                 .hiding(entry.secrets());
+        return sandbox ? target.inSandbox() : target;
     }
 }

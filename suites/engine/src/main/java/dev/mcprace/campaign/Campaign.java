@@ -16,18 +16,22 @@ import dev.mcprace.model.Endpoint;
 import dev.mcprace.model.SavedModel;
 import dev.mcprace.model.ServerModel;
 import dev.mcprace.model.StateFacts;
+import dev.mcprace.model.Traces;
 import dev.mcprace.run.Access;
 import dev.mcprace.run.LeakWatch;
 import dev.mcprace.run.ServerRunner;
 import dev.mcprace.workload.UserScenarios;
 import dev.mcprace.workload.Workload;
 import dev.mcprace.workload.Workloads;
+import dev.mcprace.world.Deadline;
 import dev.mcprace.world.World;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -86,6 +90,11 @@ public final class Campaign {
 
     public static CampaignResult run(World world, Settings settings, Progress progress, SharedModel shared) {
         return run(world, settings, progress, shared, Workloads.in(settings.suites()), Optional.empty());
+    }
+
+    /** Finds the calls that work, and races nothing. Its duties are those of single tools. */
+    public static CampaignResult learn(World world, Settings settings, Progress progress, SharedModel shared) {
+        return run(world, settings, progress, shared, List.of(), Optional.empty());
     }
 
     /** A run with mutations. Without learning the corpus stays as it is, which is what guidance is measured against. */
@@ -152,7 +161,11 @@ public final class Campaign {
         boolean interrupted = false;
         try {
             guard.check();
-            searchAll(guard, discovery, first, shared);
+            if (workloads.isEmpty()) {
+                learnOnly(first, shared);
+            } else {
+                searchAll(guard, discovery, first, shared);
+            }
             guard.check();
             PrivateData.account(users, () -> runner.world().hasRowPolicies(settings.target()), search.coverage);
         } catch (Satisfied e) {
@@ -178,22 +191,39 @@ public final class Campaign {
                             : e.getMessage()));
         }
 
-        search.coverage.conclude(
-                settings,
-                workloads,
-                first,
-                search.stats,
-                search.stopped() || interrupted || !search.coverage.doubts.isEmpty());
+        if (!workloads.isEmpty()) {
+            search.coverage.conclude(
+                    settings,
+                    workloads,
+                    first,
+                    search.stats,
+                    search.stopped() || interrupted || !search.coverage.doubts.isEmpty());
+        }
         return search.result(first, interrupted, saved);
     }
 
-    private void searchAll(DataGuard guard, Discovery discovery, Endpoint first, SharedModel shared) {
+    private void learnOnly(Endpoint first, SharedModel shared) {
+        ServerModel model = learn(first, shared, search.budget.searchEnds(), null);
+        search.coverage.learned(model, Set.of());
+        new ToolDuties(model, settings, settings.policy().allowWrites())
+                .all().stream().filter(duty -> duty.kind() != Duty.Kind.PAIR).forEach(search.coverage.duties::add);
+    }
+
+    private ServerModel learn(
+            Endpoint first, SharedModel shared, Deadline deadline, @Nullable ObjLongConsumer<ServerModel> early) {
         search.turnTo(Costs.LEARNING);
-        Learner.Learned learned = shared.get(earlier -> learner(first)
-                .learn(earlier, settings.time(), search.budget.searchEnds().share(LEARNING_SHARE), this::raceEarly));
-        ServerModel model = learned.model();
+        Learner.Learned learned =
+                shared.get(earlier -> learner(first).learn(earlier, settings.time(), deadline, early));
         saved = learned.saved();
         search.coverage.notes.addAll(shared.notes);
+        Traces traces = learned.model().state().traces();
+        search.stats.profiled(
+                traces.byTool().keySet().stream().collect(Collectors.toMap(tool -> tool, traces::classOf)), 0);
+        return learned.model();
+    }
+
+    private void searchAll(DataGuard guard, Discovery discovery, Endpoint first, SharedModel shared) {
+        ServerModel model = learn(first, shared, search.budget.searchEnds().share(LEARNING_SHARE), this::raceEarly);
         search.coverage.checkAsked(settings.state(), model.state());
         search.coverage.checkCases(model, settings, workloads);
         feedback.ifPresent(guide -> guide.seed(UserScenarios.plain(model)));
@@ -201,10 +231,7 @@ public final class Campaign {
         if (!Workloads.protocolOnly(settings.suites())) {
             new ToolDuties(model, settings, racingState()).all().forEach(search.coverage.duties::add);
         }
-        search.stats.profiled(
-                model.state().traces().byTool().keySet().stream()
-                        .collect(Collectors.toMap(tool -> tool, model.state().traces()::classOf)),
-                0);
+
         Experiments main = queue(model, false);
         // Catching up repeats every wait, which with lag costs more than the starts that it spares.
         if (model.state().reset() == StateFacts.Reset.RESTART
@@ -275,9 +302,9 @@ public final class Campaign {
                 state.hints(),
                 state.operations(),
                 state.verify(),
-                settings.policy().allowWrites() && Workloads.needState(workloads),
+                settings.policy().allowWrites() && (workloads.isEmpty() || Workloads.needState(workloads)),
                 cases,
-                workloads.stream().allMatch(UserScenarios.class::isInstance));
+                !workloads.isEmpty() && workloads.stream().allMatch(UserScenarios.class::isInstance));
         // What goes wrong one call at a time is a fault too.
         return new Learner(runner, endpoint, brief, settings.seed(), (run, profiles) -> {
             search.status("learning the tools in " + endpoint.revision());

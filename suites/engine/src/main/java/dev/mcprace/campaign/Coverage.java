@@ -244,7 +244,7 @@ final class Coverage {
             return "Add --allow-writes, with {dir} as the server's data folder; or --suite protocol to test the protocol alone.";
         }
         if (tools.stream().anyMatch(tool -> policy.hazard(tool).isPresent())) {
-            return "Name the tools that are safe to call with --allow-tool.";
+            return "Add --sandbox, or name the tools that are safe to call with --allow-tool.";
         }
         return "Check the reasons above; raise --timeout if the tools are slow, or use --suite protocol to test the protocol alone.";
     }

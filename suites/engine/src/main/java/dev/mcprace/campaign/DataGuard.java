@@ -1,6 +1,6 @@
 package dev.mcprace.campaign;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.learn.Discovery;
 import dev.mcprace.learn.FirstLook;
 import dev.mcprace.model.Endpoint;
 import dev.mcprace.model.StateFacts;
@@ -15,6 +15,7 @@ import dev.mcprace.world.TargetSpec;
 import dev.mcprace.world.World;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
@@ -78,27 +79,62 @@ final class DataGuard implements AutoCloseable {
         });
     }
 
-    private void look(Guard known, Endpoint endpoint, boolean traced) {
-        Setup setup = settings.target().setup();
-        TargetSpec unprepared = settings.target().with(new Setup(setup.folder(), List.of(), null));
-        try (ServerRunner watched = new ServerRunner(
-                world.with(spec -> known.watched(spec, traced)), unprepared, settings.timeouts(), run -> {})) {
-            watched.use(Access.to(endpoint, StateFacts.Reset.RESTART));
-            JsonNode greeting =
-                    watched.greet(endpoint.revision(), settings.timeouts().start());
-            FirstLook look = FirstLook.take(watched, endpoint, settings.policy());
-            String ownWords = endpoint.catalog().tools().stream()
-                    .map(tool -> tool.json().toString())
-                    .collect(Collectors.joining(" ", greeting.toString(), ""));
-            objection = known.objection(look.shown(), ownWords)
-                    .or(
-                            () -> look.silent().stream()
-                                    .findFirst()
-                                    .filter(read -> !watched.hooked())
-                                    .map(
-                                            read -> read
-                                                    + " did not answer within --timeout, so it is not known whether the server holds data of yours. No write was sent. Raise --timeout, or leave that tool out with --skip-tool."));
+    /** Does this work on the process of the first look itself, which spares a start. That gets none of the user's set-up calls. */
+    <T> T onOneProcess(BiFunction<ServerRunner, Endpoint, T> work) {
+        try {
+            return onOneProcess(work, true);
+        } catch (NotOpened traced) {
+            if (guard.isEmpty() || looked) {
+                throw traced;
+            }
+            return onOneProcess(work, false);
         }
+    }
+
+    private <T> T onOneProcess(BiFunction<ServerRunner, Endpoint, T> work, boolean traced) {
+        try (ServerRunner runner = watched(traced)) {
+            runner.keepToOneProcess();
+            Endpoint endpoint = new Discovery(runner, settings.timeouts(), settings.revision()).first();
+            guard.ifPresent(known -> judge(known, runner, endpoint));
+            looked = true;
+            check();
+            T result = work.apply(runner, endpoint);
+            check();
+            return result;
+        }
+    }
+
+    private ServerRunner watched(boolean traced) {
+        Setup setup = settings.target().setup();
+        return new ServerRunner(
+                guard.map(known -> world.with(spec -> known.watched(spec, traced)))
+                        .orElse(world),
+                settings.target().with(new Setup(setup.folder(), List.of(), null)),
+                settings.timeouts(),
+                run -> {});
+    }
+
+    private void look(Guard known, Endpoint endpoint, boolean traced) {
+        try (ServerRunner watched = watched(traced)) {
+            watched.use(Access.to(endpoint, StateFacts.Reset.RESTART));
+            watched.greet(endpoint.revision(), settings.timeouts().start());
+            judge(known, watched, endpoint);
+        }
+    }
+
+    private void judge(Guard known, ServerRunner watched, Endpoint endpoint) {
+        FirstLook look = FirstLook.take(watched, endpoint, settings.policy());
+        String ownWords = endpoint.catalog().tools().stream()
+                .map(tool -> tool.json().toString())
+                .collect(Collectors.joining(" ", endpoint.catalog().greeting().toString(), ""));
+        objection = known.objection(look.shown(), ownWords)
+                .or(
+                        () -> look.silent().stream()
+                                .findFirst()
+                                .filter(read -> !watched.hooked())
+                                .map(
+                                        read -> read
+                                                + " did not answer within --timeout, so it is not known whether the server holds data of yours. No write was sent. Raise --timeout, or leave that tool out with --skip-tool."));
     }
 
     @Override

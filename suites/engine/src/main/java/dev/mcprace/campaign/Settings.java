@@ -39,6 +39,7 @@ public record Settings(
     public Settings {
         policy = policy.supplying(state.hints().values().keySet());
         policy = target.lastsUpstream() ? policy.onRealState() : policy;
+        policy = target.sandboxed() ? policy.allowingAll() : policy;
         state = target.backends().replicas() > 1
                 ? new StateOptions(state.hints().sharing(), state.verify(), state.operations(), state.cases())
                 : state;

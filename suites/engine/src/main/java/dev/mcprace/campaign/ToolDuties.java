@@ -1,20 +1,17 @@
 package dev.mcprace.campaign;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.mcprace.base.Json;
-import dev.mcprace.catalog.Actions;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
 import dev.mcprace.learn.Learner;
 import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.FurthestAttempt;
 import dev.mcprace.model.ServerModel;
 import dev.mcprace.model.StateFacts;
 import dev.mcprace.workload.PairAims;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -119,15 +116,11 @@ record ToolDuties(ServerModel model, Settings settings, boolean racingState) {
                 : own.get(0).solo().writes();
     }
 
-    /** The one that its refusal names, or else its first. */
+    /** The one that its furthest attempt was refused for, if that is known. */
     private String field(Tool tool) {
-        JsonNode schema = model.inputSchema(Json.object("name", tool.name()));
-        String refusal = model.untested().getOrDefault(tool.label(), "");
-        return Stream.concat(
-                        Json.elements(schema.path("required")).map(JsonNode::asText),
-                        schema.path("properties").propertyStream().map(Map.Entry::getKey))
-                .filter(field -> !Actions.chosenAt(Json.object(), "/arguments/" + field))
-                .min(Comparator.comparing(field -> !refusal.contains(field)))
+        return Optional.ofNullable(model.tools().furthest().get(tool.label()))
+                .map(FurthestAttempt::field)
+                .filter(field -> !field.isEmpty())
                 .map(field -> tool.name() + "." + field)
                 .orElse("");
     }

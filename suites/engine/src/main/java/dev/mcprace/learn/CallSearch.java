@@ -8,6 +8,7 @@ import dev.mcprace.generate.Style;
 import dev.mcprace.history.Transport;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Endpoint;
+import dev.mcprace.model.FurthestAttempt;
 import dev.mcprace.run.Run;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
@@ -125,16 +126,16 @@ final class CallSearch {
     /** Takes out the tools that erase, if nothing can be created to prove it with. */
     private void proveStateIsInFolder(Deadline unhurried) {
         simplestFirst(tools).stream()
-                .filter(tool -> policy.writes(tool) && !guard.erases(tool))
+                .filter(tool -> policy.writes(tool) && !policy.erasesUnasked(tool))
                 .takeWhile(tool -> !soloCalls.wroteMarker() && !unhurried.passed())
                 .forEach(repairs::mend);
-        List<Tool> erasers = tools.stream().filter(guard::erases).toList();
+        List<Tool> erasers = tools.stream().filter(policy::erasesUnasked).toList();
         if (soloCalls.wroteMarker()) {
             prove(erasers);
             return;
         }
         erasers.stream().filter(trials::refused).forEach(tool -> {
-            untested.put(tool.label(), StateGuard.UNPROVED);
+            untested.put(tool.label(), Policy.ERASES_UNPROVED);
             withheld.add(tool.label());
             tools.remove(tool);
             heldBack.add(tool);
@@ -349,7 +350,7 @@ final class CallSearch {
         actions.ifPresent(listed -> {
             tools.remove(tool);
             for (Tool action : listed) {
-                if (guard.erases(action)) {
+                if (policy.erasesUnasked(action)) {
                     soloCalls.confine(action);
                 }
                 firstTry(action, List.of(), unhurried, last);
@@ -366,7 +367,7 @@ final class CallSearch {
                     tool,
                     Stream.concat(bringer.prerequisites().stream(), Stream.of(bringer))
                             .toList());
-            if (guard.erases(tool)) {
+            if (policy.erasesUnasked(tool)) {
                 soloCalls.confine(tool);
             }
             firstTry(tool, List.of(), unhurried, last);
@@ -445,7 +446,7 @@ final class CallSearch {
         if (draft.filter(call -> !soloCalls.unusable(call.key())
                                 && soloCalls.complaint(call.key()).isEmpty())
                         .isPresent()
-                && (policy.realState() || guard.erases(tool))) {
+                && (policy.realState() || policy.erasesUnasked(tool))) {
             withheld.add(tool.label());
         }
         untested.put(
@@ -459,10 +460,19 @@ final class CallSearch {
                         .orElse(
                                 policy.realState()
                                         ? "it could touch state that this run did not create"
-                                        : guard.erases(tool) && draft.isPresent()
-                                                ? StateGuard.UNPROVED
+                                        : policy.erasesUnasked(tool) && draft.isPresent()
+                                                ? Policy.ERASES_UNPROVED
                                                 : "no arguments were found that its inputSchema accepts"));
         draft.flatMap(soloCalls::perform).map(Attempt::template).ifPresent(trials.templates::add);
+    }
+
+    /** For each tool that was refused, or is among these idle ones. */
+    Map<String, FurthestAttempt> furthest(Set<String> idle) {
+        Map<String, FurthestAttempt> all = new TreeMap<>();
+        tools.stream()
+                .filter(tool -> untested.containsKey(tool.label()) || idle.contains(tool.label()))
+                .forEach(tool -> soloCalls.furthest(tool).ifPresent(attempt -> all.put(tool.label(), attempt)));
+        return all;
     }
 
     IdleTools idleTools() {

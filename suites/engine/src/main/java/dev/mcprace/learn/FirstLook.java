@@ -40,7 +40,7 @@ public record FirstLook(List<JsonNode> shown, List<String> silent) {
         List<String> silent = new ArrayList<>();
         Deadline enough = runner.world().clock().in(LONGEST);
         for (CallTemplate read : reads(endpoint, policy)) {
-            boolean lists = read.callsTool() && read.params().path("arguments").isEmpty();
+            boolean lists = isList(read);
             if (enough.passed() && !lists) {
                 continue;
             }
@@ -59,6 +59,18 @@ public record FirstLook(List<JsonNode> shown, List<String> silent) {
                     .ifPresent(reply -> shown.add(reply.payload()));
         }
         return new FirstLook(shown, silent);
+    }
+
+    /** The reads that take no argument, and so may list everything. */
+    public static List<CallTemplate> lists(Endpoint endpoint, Policy policy) {
+        return reads(endpoint, policy).stream()
+                .filter(FirstLook::isList)
+                .map(read -> read.with(new Call.Solo(READ_MILLIS, false, false)))
+                .toList();
+    }
+
+    private static boolean isList(CallTemplate read) {
+        return read.callsTool() && read.params().path("arguments").isEmpty();
     }
 
     /** First those with the fewest arguments, which list the most. */

@@ -154,7 +154,10 @@ public final class Learner {
      * @param early races a first model, where learning is slow, for at most the given number of milliseconds
      */
     public Learned learn(
-            Optional<SavedModel> saved, Duration budget, Deadline deadline, ObjLongConsumer<ServerModel> early) {
+            Optional<SavedModel> saved,
+            Duration budget,
+            Deadline deadline,
+            @Nullable ObjLongConsumer<ServerModel> early) {
         long began = runner.world().clock().nanos();
         Deadline unhurried = deadline.share(0.45);
         Deadline last = deadline.share(0.75);
@@ -183,7 +186,8 @@ public final class Learner {
                             .tool(name)
                             .filter(tool -> brief.policy().writes(tool) && !Wording.namedLikeARead(tool))
                             .isEmpty();
-            model = explore(wanted, wanted, budget, unhurried, last, () -> raceEarly(began, early, unhurried));
+            model = explore(
+                    wanted, wanted, budget, unhurried, last, () -> early != null && raceEarly(began, early, unhurried));
         }
         // What was learned for the user's scenarios alone must not pass for all that there is to learn.
         return new Learned(measured(model, effects, watcher, notes), brief.onlyCases() ? null : model);
@@ -400,7 +404,12 @@ public final class Learner {
                 watching ? seen.writers(templates) : List.of(),
                 watching ? seen.possibleReaders() : List.of(),
                 watching ? seen.sensitive() : Set.of(),
-                new ToolFacts(seen.footprints(), List.copyOf(search.late), search.withheld, idle),
+                new ToolFacts(
+                        seen.footprints(),
+                        List.copyOf(search.late),
+                        search.withheld,
+                        idle,
+                        search.furthest(idle.keySet())),
                 search.untested,
                 notes);
     }

@@ -10,31 +10,38 @@ import dev.mcprace.catalog.Tool;
 import dev.mcprace.generate.Field;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.FurthestAttempt;
+import dev.mcprace.run.Run;
+import dev.mcprace.scenario.Call;
 import dev.mcprace.wire.Markers;
+import dev.mcprace.world.TargetSpec;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * What a server said against a call.
  *
  * @param blamed the arguments that it quotes, or else those that it names, by JSON pointer
  */
-record Refusal(CallTemplate draft, String words, List<String> blamed) {
-    private static final int LONGEST = 1000;
+record Refusal(CallTemplate draft, List<Call> calls, String words, List<String> blamed) {
+    private static final int LONGEST = 4000;
 
-    static Refusal of(CallTemplate draft, Exchange exchange, String dir) {
-        String words = Text.clip(exchange.describe(), LONGEST).replace(dir, "{dir}");
+    static Refusal of(CallTemplate draft, Exchange exchange, Run run) {
+        String words = Text.clip(exchange.describe(), LONGEST).replace(run.dir(), TargetSpec.DIR);
+        List<Call> calls = run.scenario().calls();
         Map<String, JsonNode> sent = Json.leaves(exchange.request().params());
         sent.keySet().retainAll(Links.arguments(draft).keySet());
         List<String> quoted = sent.keySet().stream()
                 .filter(pointer ->
                         !Collections.disjoint(Markers.in(requireNonNull(sent.get(pointer))), Markers.in(words)))
                 .toList();
-        Refusal refusal = new Refusal(draft, words, quoted);
+        Refusal refusal = new Refusal(draft, calls, words, quoted);
         return quoted.isEmpty()
                 ? new Refusal(
                         draft,
+                        calls,
                         words,
                         sent.keySet().stream()
                                 .filter(pointer ->
@@ -66,6 +73,40 @@ record Refusal(CallTemplate draft, String words, List<String> blamed) {
     boolean names(String field) {
         return (" " + String.join(" ", Text.words(plain())) + " ")
                 .contains(" " + String.join(" ", Text.words(field)) + " ");
+    }
+
+    /**
+     * Whether this call has got past what the other was refused for. It has if it is refused for something that the other
+     * had too, and not for a value that was only guessed since.
+     */
+    boolean isFurtherThan(Refusal other) {
+        return Collections.disjoint(blamed, other.blamed)
+                && blamed.stream().allMatch(pointer -> sameAt(other, pointer))
+                && (other.blamed.isEmpty()
+                        ? draft.sources().size() > other.draft.sources().size()
+                        : other.blamed.stream().noneMatch(pointer -> sameAt(other, pointer)));
+    }
+
+    private boolean sameAt(Refusal other, String pointer) {
+        return draft.sources().containsKey(pointer) == other.draft.sources().containsKey(pointer)
+                && Markers.blanked(draft.params().at(pointer).toString())
+                        .equals(Markers.blanked(other.draft.params().at(pointer).toString()));
+    }
+
+    /** Its field is an argument that it blames, or else one that it names and that was left out. */
+    FurthestAttempt asAttempt(Tool tool) {
+        return new FurthestAttempt(
+                calls,
+                words,
+                Stream.concat(
+                                blamed.stream().map(pointer -> Field.at(pointer).name()),
+                                tool.inputSchema()
+                                        .path("properties")
+                                        .propertyStream()
+                                        .map(Map.Entry::getKey)
+                                        .filter(this::names))
+                        .findFirst()
+                        .orElse(""));
     }
 
     /** Equal for two refusals that differ only in the values that they repeat. */

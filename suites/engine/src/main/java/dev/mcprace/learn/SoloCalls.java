@@ -10,6 +10,7 @@ import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Heard;
 import dev.mcprace.history.Labels;
 import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.FurthestAttempt;
 import dev.mcprace.model.Hints;
 import dev.mcprace.model.Planner;
 import dev.mcprace.model.Slot;
@@ -23,7 +24,6 @@ import dev.mcprace.wire.Message;
 import dev.mcprace.wire.Revision;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,6 +33,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Makes one call alone, and turns what happened into a template. */
 final class SoloCalls {
@@ -41,7 +42,11 @@ final class SoloCalls {
     private final Hints hints;
     private final boolean realState;
     private final Random random;
-    private final Map<String, String> complaints = new HashMap<>();
+    /** By key, the refusal that got furthest. */
+    private final Map<String, Refusal> furthest = new LinkedHashMap<>();
+
+    private final Map<String, Refusal> lastAccepted = new LinkedHashMap<>();
+
     private final Map<String, Refusal> refusals = new LinkedHashMap<>();
     private final Set<String> unusable = new HashSet<>();
     private final Set<String> confined = new HashSet<>();
@@ -128,16 +133,17 @@ final class SoloCalls {
                 exchange.accepted() && Wording.complains(exchange.reply().orElseThrow());
         boolean promising = exchange.accepted() && !complains;
         wrote |= cautious && promising && draft.solo().writes();
-        if (!promising) {
-            Refusal refusal = Refusal.of(draft, exchange, run.dir());
-            if (refusals.putIfAbsent(draft.key() + refusal.kind(), refusal) == null) {
-                complaints.put(draft.key(), refusal.words());
-            }
+        Refusal said = Refusal.of(draft, exchange, run);
+        if (promising) {
+            lastAccepted.put(draft.key(), said);
+        } else if (refusals.putIfAbsent(draft.key() + said.kind(), said) == null) {
+            furthest.merge(draft.key(), said, (known, now) -> now.isFurtherThan(known) ? now : known);
         }
         if (exchange.state() != Exchange.State.ANSWERED && exchange.state() != Exchange.State.REFUSED) {
             if (draft.ordinary()) {
                 unusable.add(draft.key());
-                complaints.put(draft.key(), exchange.describe() + " when called alone");
+                furthest.put(
+                        draft.key(), new Refusal(draft, said.calls(), said.words() + " when called alone", List.of()));
             }
             return Optional.empty();
         }
@@ -231,9 +237,17 @@ final class SoloCalls {
                 .toList();
     }
 
-    /** The newest reason that the server has given for refusing this tool. */
+    /** What the server said to the refused call of this tool that got furthest. */
     Optional<String> complaint(String key) {
-        return Optional.ofNullable(complaints.get(key));
+        return Optional.ofNullable(furthest.get(key)).map(Refusal::words);
+    }
+
+    /** A call that was accepted got further than any that was not. */
+    Optional<FurthestAttempt> furthest(Tool tool) {
+        return Stream.concat(lastAccepted.values().stream(), furthest.values().stream())
+                .filter(said -> said.draft().calls(tool))
+                .findFirst()
+                .map(said -> said.asAttempt(tool));
     }
 
     boolean unusable(String key) {

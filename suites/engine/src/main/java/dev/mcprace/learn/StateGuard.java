@@ -2,7 +2,6 @@ package dev.mcprace.learn;
 
 import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Policy;
-import dev.mcprace.catalog.Tool;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Observers;
@@ -22,7 +21,6 @@ import java.util.function.Function;
 
 /** Keeps a server whose state is not really in {dir} from losing real data to the survey. */
 final class StateGuard {
-    static final String UNPROVED = "it erases, and no write has shown that the state is in {dir}; needs --allow-tool";
 
     private final Function<Scenario, Run> runner;
     private final Revision revision;
@@ -70,11 +68,6 @@ final class StateGuard {
                         .filter(marker -> !Markers.in(read.params()).contains(marker))
                         .forEach(shown::add)));
         return writes.stream().anyMatch(write -> !Collections.disjoint(shown, Markers.in(write.params())));
-    }
-
-    /** Such a tool is held back unless a marker has shown that what it would erase is in the scratch folder. */
-    boolean erases(Tool tool) {
-        return policy.writes(tool) && !policy.vouchesFor(tool) && Tool.erases(tool.label());
     }
 
     void startAnew() {

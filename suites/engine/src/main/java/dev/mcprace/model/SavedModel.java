@@ -52,7 +52,8 @@ public record SavedModel(
                         only(tools.footprints(), label),
                         tools.late(),
                         tools.withheld().stream().filter(label).collect(Collectors.toSet()),
-                        only(tools.idle(), label)),
+                        only(tools.idle(), label),
+                        only(tools.furthest(), label)),
                 only(untested, label),
                 notes);
     }
@@ -89,7 +90,8 @@ public record SavedModel(
                                         tools.withheld().stream(),
                                         later.tools.withheld().stream().filter(label))
                                 .collect(Collectors.toCollection(TreeSet::new)),
-                        both(only(later.tools.idle(), label), tools.idle())),
+                        both(only(later.tools.idle(), label), tools.idle()),
+                        both(only(later.tools.furthest(), label), tools.furthest())),
                 both(only(later.untested, label), untested),
                 later.notes);
     }

@@ -4,7 +4,9 @@ import dev.mcprace.catalog.Tool;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What was seen of each tool, by its label.
@@ -12,14 +14,24 @@ import java.util.Set;
  * @param footprints the reads and the files that its calls changed
  * @param late those that are listed only after some call
  * @param withheld those that safety kept from being called
- * @param idle those that should write, and were seen to change nothing; each with what reads like its reason, if anything
+ * @param idle those that should write, and were seen to change nothing; each  with what reads like its reason, if anything
+ * @param furthest for those that were refused or idle. Format 2 has none
  */
 public record ToolFacts(
-        Map<String, Set<String>> footprints, List<Tool> late, Set<String> withheld, Map<String, String> idle) {
+        Map<String, Set<String>> footprints,
+        List<Tool> late,
+        Set<String> withheld,
+        Map<String, String> idle,
+        @Nullable Map<String, FurthestAttempt> furthest) {
     /** Ahead of a file's name, where reads and files are named side by side. */
     public static final String FILE = "file:";
 
-    public static final ToolFacts NONE = new ToolFacts(Map.of(), List.of(), Set.of(), Map.of());
+    public static final ToolFacts NONE = new ToolFacts(Map.of(), List.of(), Set.of(), Map.of(), Map.of());
+
+    @Override
+    public Map<String, FurthestAttempt> furthest() {
+        return Objects.requireNonNullElse(furthest, Map.of());
+    }
 
     /** Files that are named after a marker or a number count as one. */
     public static String pattern(String file) {

@@ -47,6 +47,7 @@ public final class ServerRunner implements Runner {
     private final Random random = new Random(1);
     private boolean hooked;
     private boolean onlyCold;
+    private boolean onlyOne;
     private boolean lastWasCareful;
     private Deadline runEnds;
 
@@ -254,6 +255,11 @@ public final class ServerRunner implements Runner {
     /** The next process is the last, so none is started to follow it. */
     public void startNoneAhead() {
         processes.target.startAhead(0);
+    }
+
+    /** For work that needs one process: none is started ahead, and none for cheap resets. */
+    public void keepToOneProcess() {
+        onlyOne = true;
     }
 
     @Override
@@ -511,6 +517,9 @@ public final class ServerRunner implements Runner {
         clients.slowestOpeningMillis =
                 Math.max(clients.slowestOpeningMillis, world.clock().millisSince(began));
         renewals.opened |= processes.cheap;
+        if (onlyOne) {
+            return;
+        }
         if (!careful) {
             renewals.resets.prepare(processes.current(), clients.slowestOpeningMillis);
         }

@@ -32,6 +32,7 @@ class ChoiceOfReadsTest {
                 Map.of("add", Set.of("show7", "show8", "show9"), "pay", Set.of("balance")),
                 List.of(),
                 Set.of(),
+                Map.of(),
                 Map.of());
 
         assertThat(Observers.showing(List.of(call("add", 1), call("pay", 1)), thirtyAnd("balance", 1), tools, 3))

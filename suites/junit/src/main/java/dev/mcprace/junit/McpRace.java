@@ -91,6 +91,7 @@ public final class McpRace {
     private boolean allowRemote;
     private boolean failFast;
     private boolean noHooks;
+private boolean sandbox;
     private Consumer<Report> listener = report -> {};
 
     private McpRace() {}
@@ -293,7 +294,10 @@ public final class McpRace {
         return this;
     }
 
-    public McpRace failFast() {
+    /** Gives the server no network, and lets it change nothing but {@code {dir}}. No tool is then withheld. */
+public McpRace sandbox() { sandbox = true; return this; }
+
+public McpRace failFast() {
         failFast = true;
         return this;
     }
@@ -369,8 +373,7 @@ public final class McpRace {
                                     CasesFile.secretsOf(document.get().root()).stream())
                             .toList())
                     .hiding(RecordedCases.secretsOf(sessions));
-            secrets = new Secrets(target);
-            target.validate(allowRemote);
+            target = sandbox ? target.inSandbox() : target; secrets = new Secrets(target); target.validate(allowRemote);
             if (out != null) {
                 new ReportFolder(out, secrets).requireWritable();
             }

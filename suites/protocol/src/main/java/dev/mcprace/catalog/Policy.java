@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -29,6 +30,9 @@ public record Policy(
 
     public static final String NEEDS_WRITES = "not marked read-only; needs --allow-writes";
 
+    public static final String ERASES_UNPROVED =
+            "it erases, and no write has shown that the state is in {dir}; needs --sandbox or --allow-tool";
+    private static final String ANY = "*";
     private static final Pattern OUTSIDE_PATH =
             Pattern.compile("^(/|~|[A-Za-z]:[\\\\/]|\\\\\\\\|file:)|(^|[\\\\/])\\.\\.([\\\\/]|$)");
 
@@ -53,6 +57,20 @@ public record Policy(
 
     public Policy filtered(ToolFilter other) {
         return new Policy(allowWrites, realState, only, skipped, allowed, reading, writing, supplied, other);
+    }
+
+    /** For a server that can reach nothing, so that no tool is a hazard. */
+    public Policy allowingAll() {
+        return new Policy(
+                allowWrites,
+                realState,
+                only,
+                skipped,
+                Stream.concat(allowed.stream(), Stream.of(ANY)).collect(Collectors.toSet()),
+                reading,
+                writing,
+                supplied,
+                filter);
     }
 
     public Policy onRealState() {
@@ -99,7 +117,7 @@ public record Policy(
         }
         Optional<String> hazard = hazard(tool);
         if (hazard.isPresent()) {
-            return hazard.map(why -> why + "; needs --allow-tool");
+            return hazard.map(why -> why + "; needs --sandbox or --allow-tool");
         }
         return writes(tool) && !allowWrites ? Optional.of(NEEDS_WRITES) : Optional.empty();
     }
@@ -114,6 +132,11 @@ public record Policy(
         return isAmong(only, tool.name())
                 || isAmong(allowed, tool)
                 || allowed.stream().anyMatch(glob -> matches(glob, tool.name()));
+    }
+
+    /** Such a tool is held back until something has shown that what it would erase is throwaway state. */
+    public boolean erasesUnasked(Tool tool) {
+        return writes(tool) && !vouchesFor(tool) && Tool.erases(tool.label());
     }
 
     /** Whether the user has left it out, so that a pass does not need it. */
@@ -151,7 +174,9 @@ public record Policy(
                         Stream.of(only, skipped, reading, writing)
                                 .flatMap(Set::stream)
                                 .filter(name -> !offered.contains(name)),
-                        allowed.stream().filter(glob -> offered.stream().noneMatch(name -> matches(glob, name))))
+                        allowed.stream()
+                                .filter(glob ->
+                                        !glob.equals(ANY) && offered.stream().noneMatch(name -> matches(glob, name))))
                 .filter(name -> !name.endsWith(IF_LISTED))
                 .findFirst()
                 .ifPresent(name -> {

@@ -1,6 +1,7 @@
 package dev.mcprace.world;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.mcprace.base.Platform;
 import dev.mcprace.base.SetupException;
 import java.util.LinkedHashMap;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param container if there is one, the command and the variables are the container's
  * @param secrets further values to keep out of all output
+ * @param sandbox true if it is confined. A finding keeps that, since its calls may be safe only there
  */
 public record TargetSpec(
         List<String> command,
@@ -29,7 +31,8 @@ public record TargetSpec(
         @Nullable Backends backends,
         @Nullable Users users,
         @JsonIgnore @Nullable List<Secret> secrets,
-        @JsonIgnore @Nullable Boolean noHooks) {
+        @JsonIgnore @Nullable Boolean noHooks,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean sandbox) {
     public static final String DIR = "{dir}";
     public static final String PORT = "{port}";
 
@@ -44,7 +47,7 @@ public record TargetSpec(
             Map<String, String> env,
             Map<String, String> headers,
             @Nullable String cwd) {
-        this(command, url, env, headers, cwd, Setup.NONE, null, null, null, null, null);
+        this(command, url, env, headers, cwd, Setup.NONE, null, null, null, null, null, null);
     }
 
     /** Files of earlier releases have none. */
@@ -59,15 +62,18 @@ public record TargetSpec(
     }
 
     public TargetSpec with(Backends other) {
-        return new TargetSpec(command, url, env, headers, cwd, setup, container, other, users, secrets, noHooks);
+        return new TargetSpec(
+                command, url, env, headers, cwd, setup, container, other, users, secrets, noHooks, sandbox);
     }
 
     public TargetSpec with(Users other) {
-        return new TargetSpec(command, url, env, headers, cwd, setup, container, backends, other, secrets, noHooks);
+        return new TargetSpec(
+                command, url, env, headers, cwd, setup, container, backends, other, secrets, noHooks, sandbox);
     }
 
     public TargetSpec with(Setup other) {
-        return new TargetSpec(command, url, env, headers, cwd, other, container, backends, users, secrets, noHooks);
+        return new TargetSpec(
+                command, url, env, headers, cwd, other, container, backends, users, secrets, noHooks, sandbox);
     }
 
     /** A container with a port is reached at /mcp unless a URL says otherwise. */
@@ -83,7 +89,8 @@ public record TargetSpec(
                 backends,
                 users,
                 secrets,
-                noHooks);
+                noHooks,
+                sandbox);
     }
 
     /** With these besides those that it has. */
@@ -102,11 +109,23 @@ public record TargetSpec(
                 backends,
                 users,
                 all.isEmpty() ? null : all,
-                noHooks);
+                noHooks,
+                sandbox);
     }
 
     public TargetSpec withoutHooks() {
-        return new TargetSpec(command, url, env, headers, cwd, setup, container, backends, users, secrets, true);
+        return new TargetSpec(
+                command, url, env, headers, cwd, setup, container, backends, users, secrets, true, sandbox);
+    }
+
+    /** With no network, and no way to change anything but its throwaway state. */
+    public TargetSpec inSandbox() {
+        return new TargetSpec(
+                command, url, env, headers, cwd, setup, container, backends, users, secrets, noHooks, true);
+    }
+
+    public boolean sandboxed() {
+        return Boolean.TRUE.equals(sandbox);
     }
 
     /** Whether its runtime gets our hooks. */
@@ -125,7 +144,8 @@ public record TargetSpec(
 
     /** Whether each instance's state goes with it. */
     public boolean isolated() {
-        return (hasStore() || container != null) && backends().upstreams().isEmpty();
+        return (hasStore() || container != null || sandboxed())
+                && backends().upstreams().isEmpty();
     }
 
     /** Whether some of its state lasts in an upstream that nothing resets. */
@@ -170,7 +190,8 @@ public record TargetSpec(
                 backends,
                 users,
                 secrets,
-                noHooks);
+                noHooks,
+                sandbox);
     }
 
     private static Map<String, String> mapValues(Map<String, String> values, UnaryOperator<String> rewrite) {
@@ -193,6 +214,9 @@ public record TargetSpec(
             command.forEach(word -> Platform.requirePassable(word, "the server's command"));
             Platform.requirePassable(Objects.toString(cwd, ""), "the server's working folder");
         }
+        if (sandboxed()) {
+            requireConfinable();
+        }
         Hosts.requireValid(headers);
         backends().validate(this, allowRemote);
         users().validate(this);
@@ -208,5 +232,17 @@ public record TargetSpec(
                     "--url holds {port}, but nothing tells the server that port. Put {port} in its command, or add --env 'PORT={port}'.");
         }
         Hosts.requireAllowed(Hosts.parse(url.replace(PORT, "1")).host(), allowRemote);
+    }
+
+    private void requireConfinable() {
+        if (url != null
+                || backends().database() != null
+                || !backends().upstreams().isEmpty()
+                || (container != null
+                        && container.network() != null
+                        && !container.network().equals("none"))) {
+            throw new SetupException(
+                    "--sandbox takes the network away, loopback too. So it needs a server that mcprace launches over stdio, with no --url, --port, --network, --database or --upstream.");
+        }
     }
 }

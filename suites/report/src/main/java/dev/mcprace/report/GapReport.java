@@ -16,11 +16,13 @@ import dev.mcprace.catalog.Policy;
 import dev.mcprace.check.Severity;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.model.CallClass;
+import dev.mcprace.model.FurthestAttempt;
 import dev.mcprace.workload.PairAims;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -82,17 +84,36 @@ final class GapReport {
         coverage.set("tools", Json.tree(ToolRow.of(result, GapReport::reason)));
         return coverage.set(
                 "gaps",
-                Json.tree(result.gaps().stream()
-                        .map(gap -> Json.object(
-                                "id",
-                                gap.id(),
-                                "reason",
-                                reason(gap),
-                                "remedy",
-                                String.join("\n", remedies(List.of(gap), result)),
-                                "baselined",
-                                result.settings().grading().baseline().accepts(gap)))
-                        .toList()));
+                Json.tree(result.gaps().stream().map(gap -> json(gap, result)).toList()));
+    }
+
+    private static ObjectNode json(Gap gap, CampaignResult result) {
+        ObjectNode json = Json.object(
+                "id",
+                gap.id(),
+                "reason",
+                reason(gap),
+                "remedy",
+                String.join("\n", remedies(List.of(gap), result)),
+                "baselined",
+                result.settings().grading().baseline().accepts(gap));
+        furthest(gap, result)
+                .ifPresent(attempt -> json.setAll(Json.object(
+                        "tool",
+                        gap.subject(),
+                        "attempt",
+                        ExampleCalls.of(attempt.calls(), ""),
+                        "reply",
+                        attempt.reply(),
+                        "field",
+                        attempt.field())));
+        return json;
+    }
+
+    private static Optional<FurthestAttempt> furthest(Gap gap, CampaignResult result) {
+        return Optional.ofNullable(result.model())
+                .filter(model -> gap.duty().aboutTools() && gap.duty().kind() != Duty.Kind.PAIR)
+                .map(model -> model.tools().furthest().get(gap.subject()));
     }
 
     static void write(CampaignResult result, Lines lines) {
@@ -112,14 +133,7 @@ final class GapReport {
         if (byReason.size() > MOST_ROWS) {
             lines.exact("  and more, under coverage in report.json");
         }
-        List<String> remedies = remedies(gaps, result);
-        lines.blank();
-        if (!remedies.isEmpty()) {
-            lines.exact("To close or waive these, add or replace these keys in mcprace.yaml:")
-                    .blank();
-            remedies.forEach(lines::exact);
-            lines.blank();
-        }
+        writeRemedies(result, lines);
         if (gaps.stream().anyMatch(gap -> gap.duty().kind() == Duty.Kind.SUSPICION)) {
             lines.wrapped(
                             0,
@@ -129,6 +143,17 @@ final class GapReport {
         if (gaps.stream().anyMatch(gap -> gap.duty().kind() != Duty.Kind.SUSPICION)) {
             lines.wrapped(0, "To accept the gaps as they are, use --baseline FILE --update-baseline.")
                     .blank();
+        }
+    }
+
+    static void writeRemedies(CampaignResult result, Lines lines) {
+        List<String> remedies = remedies(result.newGaps(), result);
+        lines.blank();
+        if (!remedies.isEmpty()) {
+            lines.exact("To close these, add or replace these keys in mcprace.yaml:")
+                    .blank();
+            remedies.forEach(lines::exact);
+            lines.blank();
         }
     }
 
@@ -166,7 +191,27 @@ final class GapReport {
         return late || subject.contains(" (") ? subject + Policy.IF_LISTED : subject;
     }
 
-    /** Lines of YAML. What needs a value of the user's, or would waive a duty that could be closed, is a comment. */
+    /** The attempts that got furthest, for the user to mend. */
+    private static List<String> examples(List<Gap> gaps, CampaignResult result) {
+        List<String> lines = new ArrayList<>();
+        for (Gap gap : gaps.stream()
+                .filter(one -> furthest(one, result).isPresent())
+                .limit(MOST_ROWS)
+                .toList()) {
+            FurthestAttempt attempt = furthest(gap, result).orElseThrow();
+            lines.add("  # " + gap.subject() + ": mend "
+                    + (attempt.field().isEmpty()
+                            ? "its arguments, or put first what it needs"
+                            : Json.tree(attempt.field())));
+            ExampleCalls.of(attempt.calls(), "e" + lines.size())
+                    .forEach(call -> lines.add("  - " + ShortForm.flow(call)));
+        }
+        return lines.isEmpty()
+                ? lines
+                : Stream.concat(Stream.of("examples:"), lines.stream()).toList();
+    }
+
+    /** Lines of YAML. What only the user can decide, or would waive a duty, is a comment. */
     private static List<String> remedies(List<Gap> gaps, CampaignResult result) {
         List<String> lines = new ArrayList<>();
         BiFunction<Predicate<Duty>, Function<Gap, String>, List<String>> where = (wanted, part) -> gaps.stream()
@@ -196,21 +241,13 @@ final class GapReport {
             lines.add("# reset: A COMMAND THAT EMPTIES THE STATE");
         }
         if (!blocked.apply(Duty.Obstacle.WITHHELD).isEmpty()) {
+            lines.add("# sandbox: true  # lets every tool be called, or");
             lines.add("# allow-tool: "
                     + Json.tree(where.apply(
                             duty -> duty.obstacle() == Duty.Obstacle.WITHHELD, gap -> asSetting(gap.subject(), result)))
                     + "  # if they are safe to call");
         }
-        List<String> fields = where.apply(
-                duty -> duty.obstacle() != Duty.Obstacle.WITHHELD,
-                gap -> gap.duty().field());
-        if (!fields.isEmpty()) {
-            lines.add("# examples: [{tool: NAME, arguments: {...}}]  # a call that works, or");
-            lines.add("# values:");
-            fields.stream()
-                    .limit(MOST_ROWS)
-                    .forEach(field -> lines.add("#   " + Json.tree(field) + ": [A VALUE THAT WORKS]"));
-        }
+        lines.addAll(examples(gaps, result));
         if (!blocked.apply(Duty.Obstacle.NO_EFFECT).isEmpty()) {
             lines.add("# reads: "
                     + Json.tree(where.apply(
@@ -222,13 +259,13 @@ final class GapReport {
                 duty -> duty.aboutTools() && duty.obstacle() != Duty.Obstacle.TIME,
                 gap -> asSetting(gap.subject(), result));
         if (!tools.isEmpty()) {
-            lines.add("skip-tool: "
+            lines.add("# skip-tool: "
                     + Json.tree(Stream.concat(
                                     result.settings().policy().skipped().stream()
                                             .sorted(),
                                     tools.stream())
                             .toList())
-                    + "  # leaves them untested");
+                    + "  # the last resort: it leaves them untested");
         }
         return lines;
     }

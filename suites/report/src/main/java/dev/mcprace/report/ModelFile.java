@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.base.Folders;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.campaign.SharedModel;
@@ -44,6 +45,10 @@ public final class ModelFile {
                         "model",
                         body))
                 + "\n";
+    }
+
+    public static void write(Path folder, SavedModel model, Secrets secrets) {
+        Folders.writeAtomically(folder.resolve(NAME), render(model, secrets));
     }
 
     private static String checksum(JsonNode body) {

@@ -350,7 +350,8 @@ public final class Secrets {
                                         .toList(),
                                 false),
                         null,
-                        null)
+                        null,
+                        target.sandbox())
                 .map(this::scrub);
     }
 

@@ -155,7 +155,7 @@ final class ShortForm {
     }
 
     /** Whatever is no plain word is written as JSON, which YAML reads. */
-    private static String flow(JsonNode value) {
+    static String flow(JsonNode value) {
         if (value.isObject()) {
             return value.propertyStream()
                     .map(field -> flow(Json.tree(field.getKey())) + ": " + flow(field.getValue()))

@@ -156,7 +156,8 @@ final class FileGuard implements Guard {
                 spec.backends(),
                 spec.users(),
                 spec.secrets(),
-                spec.noHooks());
+                spec.noHooks(),
+                spec.sandbox());
     }
 
     @Override

@@ -59,12 +59,19 @@ final class LocalProcess implements Child {
     private final Strays strays = new Strays();
     private final Set<ProcessHandle> descendants = ConcurrentHashMap.newKeySet();
     private final Process process;
+    private final boolean sandboxed;
     private final CompletableFuture<Integer> exitCode;
     private volatile boolean frozen;
     private @Nullable Signaller signaller;
     private boolean stopped;
 
     LocalProcess(TargetSpec spec, Map<String, String> variables) {
+        this(spec, variables, List.of());
+    }
+
+    /** In a sandbox, it may write to these folders alone. */
+    LocalProcess(TargetSpec spec, Map<String, String> variables, List<Path> ours) {
+        sandboxed = spec.sandboxed();
         ProcessBuilder builder = new ProcessBuilder();
         Map<String, String> env = builder.environment();
         env.keySet().removeIf(name -> !INHERITED.contains(name.toUpperCase(Locale.ROOT)));
@@ -75,7 +82,8 @@ final class LocalProcess implements Child {
             throw new SetupException("--cwd " + cwd + " is not a folder");
         }
         String program = spec.command().get(0);
-        List<String> command = Programs.resolved(spec.command(), env, cwd);
+        List<String> own = Programs.resolved(spec.command(), env, cwd);
+        List<String> command = sandboxed ? Sandbox.around(own, env, cwd, ours) : own;
         SETSID.ifPresent(setsid -> command.add(0, setsid.toString()));
         try {
             process = builder.command(command).directory(cwd.toFile()).start();
@@ -159,7 +167,7 @@ final class LocalProcess implements Child {
             signalIfPossible("CONT");
         }
         frozen = false;
-        tree.forEach(ProcessHandle::destroy);
+        terminate(tree);
         awaitExit(process, TERM_GRACE_MILLIS);
         tree.forEach(ProcessHandle::destroyForcibly);
         if (SETSID.isPresent()) {
@@ -176,9 +184,16 @@ final class LocalProcess implements Child {
     public void send(Signal signal) {
         if (!Platform.HAS_SIGNALS) {
             tree().forEach(ProcessHandle::destroyForcibly);
+        } else if (sandboxed && signal == Signal.TERM) {
+            terminate(tree());
         } else {
             signal(signal.name());
         }
+    }
+
+    /** bubblewrap would end at once, and take with it a server that is still saving. */
+    private void terminate(List<ProcessHandle> tree) {
+        tree.stream().filter(one -> !sandboxed || one.pid() != process.pid()).forEach(ProcessHandle::destroy);
     }
 
     @Override

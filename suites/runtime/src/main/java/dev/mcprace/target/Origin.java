@@ -62,6 +62,7 @@ final class Origin {
     private volatile CompletableFuture<Integer> exit = new CompletableFuture<>();
     private volatile boolean lost;
     private volatile String hazard = "";
+    private long pid;
     private boolean inUse;
     private int resets;
 
@@ -151,9 +152,12 @@ final class Origin {
         }
         chosen = report;
         requireNonNull(socket).admitNoMore();
-        ProcessHandle server = ProcessHandle.of(report.json().path("pid").asLong())
-                .filter(home.child().processes()::contains)
+        long id = report.json().path("pid").asLong();
+        ProcessHandle server = home.child().processes().stream()
+                .filter(process -> Sandbox.ownId(process) == id)
+                .findFirst()
                 .orElseThrow(() -> new IOException("a process that is not ours"));
+        pid = server.pid();
         requireOurPipes(server);
         List<ProcessHandle> children = server.descendants().toList();
         lasting = home.child().processes().stream()
@@ -232,7 +236,7 @@ final class Origin {
     private RealInstance fork(Deadline deadline) throws IOException {
         order(start());
         JsonNode pipes = await(deadline, "pipes").json();
-        long pid = requireNonNull(chosen).json().path("pid").asLong();
+
         // Java cannot receive a descriptor, but can open another process's pipe by its name.
         Function<String, String> pipe =
                 name -> descriptor(pid, pipes.path(name).asInt()).toString();

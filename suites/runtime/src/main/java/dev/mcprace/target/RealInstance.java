@@ -55,6 +55,7 @@ public final class RealInstance implements Instance {
     private final boolean ownsHook;
     private final List<RealInstance> sharingDir = new CopyOnWriteArrayList<>(List.of(this));
     private final boolean proxied;
+    private final boolean sandboxed;
     private final UnaryOperator<String> placeholders;
     private final @Nullable String url;
     private final Supplier<@Nullable Http> newHttp;
@@ -83,6 +84,7 @@ public final class RealInstance implements Instance {
                 ? Integer.toString(Ports.free())
                 : TargetSpec.PORT;
         this.attachments = attachments;
+        this.sandboxed = spec.sandboxed();
         this.placeholders = value ->
                 attachments.fill(value).replace(TargetSpec.DIR, dir.toString()).replace(TargetSpec.PORT, port);
         TargetSpec resolved = spec.map(placeholders);
@@ -108,7 +110,8 @@ public final class RealInstance implements Instance {
                                     runtimeHook == null
                                             ? resolved.env()
                                             : runtimeHook.addedTo(
-                                                    resolved.env(), spec.hasFolder() ? dir.toString() : ""))
+                                                    resolved.env(), spec.hasFolder() ? dir.toString() : ""),
+                                    runtimeHook == null ? List.of(dir) : List.of(dir, runtimeHook.folder()))
                             : null;
         } catch (RuntimeException e) {
             Optional.ofNullable(runtimeHook).ifPresent(RuntimeHook::delete);
@@ -138,6 +141,7 @@ public final class RealInstance implements Instance {
 
     private RealInstance(RealInstance origin, Life life, boolean sameStderr) {
         this.attachments = origin.attachments;
+        this.sandboxed = origin.sandboxed;
         this.placeholders = origin.placeholders;
         this.recorder = new Recorder(SystemClock.INSTANCE);
         this.dir = origin.dir;
@@ -234,7 +238,7 @@ public final class RealInstance implements Instance {
     /** The processes that do the work and have no hook of their own. A wrapper has children, and a server mostly has none. */
     private List<ProcessHandle> unhooked() {
         return leaves().filter(
-                        process -> !requireNonNull(runtimeHook).runtimes().containsKey(process.pid()))
+                        process -> !requireNonNull(runtimeHook).runtimes().containsKey(Sandbox.ownId(process)))
                 .toList();
     }
 
@@ -366,6 +370,9 @@ public final class RealInstance implements Instance {
                 + (said.isEmpty()
                         ? "\nIts stderr is empty."
                         : "\nThe end of its stderr:\n" + said.indent(2).stripTrailing())
+                + (sandboxed
+                        ? "\nUnder --sandbox it has no network and can write only to {dir}. Install it beforehand, and try --env 'HOME={dir}'."
+                        : "")
                 + (runtimeHook != null && runtimeHook.isNamedIn(said)
                         ? "\nThat names our hook, so try --no-hooks."
                         : ""));

@@ -23,10 +23,12 @@ public enum RealWorld implements World {
         return new RealTarget(spec);
     }
 
-    /** A container has no file of the user's. */
+    /** A container has no file of the user's, and a sandbox can change none. */
     @Override
     public Optional<Guard> guard(TargetSpec spec) {
-        return spec.launched() && spec.container() == null ? Optional.of(new FileGuard(spec)) : Optional.empty();
+        return spec.launched() && spec.container() == null && !spec.sandboxed()
+                ? Optional.of(new FileGuard(spec))
+                : Optional.empty();
     }
 
     /** As on Linux's loopback. */

@@ -238,12 +238,12 @@ public final class RuntimeHook implements Hook {
 
     /** A process's size is what it holds only if it frees its garbage at once, as Python does. Node.js is asked. */
     synchronized Optional<Long> liveBytes(ProcessHandle process) {
-        return switch (runtimes().getOrDefault(process.pid(), "")) {
+        return switch (runtimes().getOrDefault(Sandbox.ownId(process), "")) {
             case "python" -> Usage.of(List.of(process)).map(Usage::residentBytes);
             case "node" -> {
                 heaps.clear();
                 channel.order(Json.object("do", "measure"));
-                yield Optional.ofNullable(heaps.get(process.pid()));
+                yield Optional.ofNullable(heaps.get(Sandbox.ownId(process)));
             }
             default -> Optional.empty();
         };
