@@ -90,7 +90,9 @@ final class Values {
         List<ObjectNode> preferred = branches.stream()
                 .filter(branch -> branch.path("type").asText().equals("null") == (depth > OPTIONAL_DEPTH))
                 .toList();
-        return Arbitraries.of(preferred.isEmpty() ? branches : preferred)
+        // Only a text can hold a marker.
+List<ObjectNode> texts = preferred.stream().filter(branch -> style != Style.VARIED && branch.path("type").asText().equals("string")).toList();
+return Arbitraries.of(!texts.isEmpty() ? texts : preferred.isEmpty() ? branches : preferred)
                 .flatMap(branch -> of(SchemaView.merge(branch, rest), field, depth + 1));
     }
 

@@ -18,8 +18,10 @@ import java.util.regex.Pattern;
  *
  * @param template with what the call has shown
  * @param complains whether its reply is not marked as a failure and yet reads like one
+ * @param said its reply, read as a refusal
+ * @param changedFiles other than those that a refused call changes too
  */
-record Attempt(CallTemplate template, Exchange exchange, boolean complains) {
+record Attempt(CallTemplate template, Exchange exchange, boolean complains, Refusal said, boolean changedFiles) {
     private static final Pattern EXTENDED = Pattern.compile("(" + Markers.PATTERN + ")(\\.[a-z][a-z0-9]{1,5})\\b");
 
     /** Whether it is worth building on. */

@@ -35,9 +35,7 @@ import java.util.stream.Stream;
 
 /** Calls everything that the policy allows, one call at a time, until it has found arguments that the server accepts. */
 final class CallSearch {
-    private static final int MOST_RECOMBINATIONS = 4;
-    private static final int MOST_WITHOUT_KEY = 3;
-    private static final double LAST_RESORT_SHARE = 0.25;
+    
 
     final SoloCalls soloCalls;
     final Trials trials;
@@ -49,7 +47,7 @@ final class CallSearch {
     private final Policy policy;
     private final TargetSpec target;
     private final StateGuard guard;
-    private final Repairs repairs;
+    private final Agenda agenda;
     private final Linker linker;
     private final SeedRows seedRows;
     private final Random random;
@@ -61,18 +59,14 @@ final class CallSearch {
         this.policy = brief.policy();
         this.target = target;
         this.random = random;
-        this.soloCalls = new SoloCalls(runner, endpoint.revision(), brief.hints(), policy.realState(), random);
-        this.guard = new StateGuard(runner, endpoint.revision(), policy);
+        this.soloCalls = new SoloCalls(runner, endpoint.revision(), brief.hints(), policy.realState(), target.hasFolder() && target.container() == null && target.backends().database() == null, random); this.guard = new StateGuard(runner, endpoint.revision(), policy);
         this.trials = new Trials(tools, soloCalls, policy, target.throwaway(), random);
-        this.repairs = new Repairs(
-                trials,
-                soloCalls,
-                policy.realState(),
-                endpoint.catalog().tools().stream()
-                        .map(tool -> Text.clip(tool.description(), 200))
-                        .collect(Collectors.joining(" ", endpoint.catalog().serverName() + " ", "")));
+        
         this.linker = new Linker(trials, soloCalls, policy);
         this.seedRows = new SeedRows(runner, endpoint.revision(), trials);
+this.agenda = new Agenda(Proposers.table(trials, linker, new Repairs(trials, policy.realState()),
+new SampleGuesses(target.hasFolder() && !policy.realState(), endpoint.catalog()),
+tool -> hasSeedRows() ? seedRows.guesses(tool) : Stream.empty(), new Recombination(trials, soloCalls, random), new CommonKeys(policy.callable(endpoint.catalog().tools()))), trials, soloCalls);
     }
 
     /**
@@ -118,17 +112,11 @@ final class CallSearch {
                     .filter(template -> !unhurried.passed() || trials.refused(tool))
                     .forEach(trials::keepIfAccepted);
             if (trials.refused(tool)) {
-                trials.attempt(tool, Style.BARE);
-            }
-        });
-    }
+                trials.attempt(tool); } }); }
 
-    /** Takes out the tools that erase, if nothing can be created to prove it with. */
+/** Takes out the tools that erase, if nothing can be created to prove it with. */
     private void proveStateIsInFolder(Deadline unhurried) {
-        simplestFirst(tools).stream()
-                .filter(tool -> policy.writes(tool) && !policy.erasesUnasked(tool))
-                .takeWhile(tool -> !soloCalls.wroteMarker() && !unhurried.passed())
-                .forEach(repairs::mend);
+        search(tool -> policy.writes(tool) && !policy.erasesUnasked(tool) && trials.refused(tool), 1, () -> !soloCalls.wroteMarker() && !unhurried.passed(), unhurried);
         List<Tool> erasers = tools.stream().filter(policy::erasesUnasked).toList();
         if (soloCalls.wroteMarker()) {
             prove(erasers);
@@ -152,10 +140,7 @@ final class CallSearch {
     }
 
     /** A server may take no write until a call with no marker has set it up. The proof is then made late. */
-    private List<Tool> releaseErasers() {
-        if (heldBack.isEmpty() || CallTemplate.creators(trials.templates).isEmpty()) {
-            return List.of();
-        }
+    private void releaseErasers() { if (heldBack.isEmpty() || CallTemplate.creators(trials.templates).isEmpty()) { return; }
         prove(heldBack);
         tools.stream()
                 .filter(policy::writes)
@@ -166,12 +151,7 @@ final class CallSearch {
             tools.add(tool);
             untested.remove(tool.label());
             withheld.remove(tool.label());
-            trials.retry(tool);
-        }
-        List<Tool> released = List.copyOf(heldBack);
-        heldBack.clear();
-        return released;
-    }
+            } heldBack.clear(); }
 
     /** Whether this run's own proof allows a call that an earlier run made. */
     boolean allows(CallTemplate template) {
@@ -202,12 +182,12 @@ final class CallSearch {
         }
     }
 
-    /** Cheap passes come first, and simple tools first in each, since the rest builds on what they get accepted. */
+    
     void improve(Predicate<Tool> wanted, Deadline unhurried, Deadline last) {
         improve(wanted, unhurried, last, () -> false);
     }
 
-    /** The interlude is offered before the cheap passes and after them. It says whether it has used the server, and so lost what they left. */
+    /** The interlude is offered before the quick guesses and after them. It says whether it has used the server, and so lost what they left. */
     void improve(Predicate<Tool> wanted, Deadline unhurried, Deadline last, BooleanSupplier interlude) {
         Runnable pause = () -> {
             if (interlude.getAsBoolean()) {
@@ -215,115 +195,21 @@ final class CallSearch {
                 linker.rebuildState(simplestFirst(tools));
             }
         };
-        if (heldBack.isEmpty()) {
-            pause.run();
-        }
-        tools.stream()
-                .filter(tool -> wanted.test(tool) && policy.writes(tool) && trials.refused(tool) && !last.passed())
-                .forEach(tool -> {
-                    trials.drafts(tool).clear();
-                    trials.attempt(tool, Style.BARE);
-                });
-        CommonKeys keys = new CommonKeys(tools);
-        Consumer<Tool> withKeys = tool -> {
-            // A key that other tools work without is optional indeed, and a wrong one would only bring refusals.
-            if (trials.refused(tool)
-                    && keys.optionalIn(tool).stream()
-                            .anyMatch(key -> tools.stream()
-                                            .filter(other -> !trials.refused(other)
-                                                    && keys.optionalIn(other).contains(key)
-                                                    && trials.accepted(other).stream()
-                                                            .anyMatch(call -> !call.params()
-                                                                    .path("arguments")
-                                                                    .has(key)))
-                                            .count()
-                                    < MOST_WITHOUT_KEY)) {
-                trials.attemptWith(tool, keys.optionalIn(tool));
-            }
-        };
-        Variations variations = new Variations(trials);
-        boolean sampling = target.hasFolder() && !policy.realState();
-        Consumer<Tool> documents = sampling ? repairs::tryDocument : tool -> {};
-        Consumer<Tool> samples = sampling ? repairs::trySamples : tool -> {};
-        Consumer<Tool> mend = repairs::mend;
-        Consumer<Tool> retry = trials::retry;
-        // A retry may work only because of what earlier calls have left, so a link is tried first.
-        Consumer<Tool> quick = ((Consumer<Tool>) linker::linkQuickly)
-                .andThen(mend)
-                .andThen(retry)
-                .andThen(linker::linkQuickly)
-                .andThen(mend);
-        Consumer<Tool> thorough = mend.andThen(linker::link).andThen(mend);
-        List<Tool> inOrder =
-                new ArrayList<>(simplestFirst(tools.stream().filter(wanted).toList()));
-        AtomicReference<Deadline> soft = new AtomicReference<>(unhurried);
-        BooleanSupplier goOn = () -> !Objects.requireNonNull(soft.get()).passed()
-                || (!last.passed()
-                        && trials.templates.stream()
-                                .noneMatch(template -> template.callsTool() && template.accepted()));
-        Consumer<Consumer<Tool>> onEach = pass -> {
-            for (int i = 0; i < inOrder.size() && goOn.getAsBoolean(); i++) {
-                Tool tool = inOrder.get(i);
-                pass.accept(tool);
-                Optional<List<Tool>> actions = splitAsRefused(tool, unhurried, last);
-                if (actions.isPresent()) {
-                    inOrder.remove(i--);
-                    actions.get().forEach(withKeys.andThen(quick));
-                    inOrder.addAll(i + 1, actions.get());
-                }
-            }
-        };
-        Stream.<Consumer<Tool>>of(
-                        variations::findWindow,
-                        withKeys,
-                        documents,
-                        quick,
-                        this::aimAtSeedRows,
-                        quick,
-                        variations::vary,
-                        variations::tryEachChoice)
-                .forEach(onEach);
-        List<Tool> released = releaseErasers();
-        released.forEach(quick.andThen(variations::vary));
-        inOrder.addAll(released);
-        pause.run();
-        if (target.throwaway() && policy.allowWrites() && goOn.getAsBoolean()) {
-            linker.noteLuckyNumbers(inOrder);
-        }
-
-        if (trials.many()) {
-            Stream.of(samples, mend, samples).forEach(onEach);
-            // The few that are still refused must leave time to race the many that are not.
-            soft.set(unhurried.share(LAST_RESORT_SHARE));
-        }
-        Stream.<Consumer<Tool>>of(thorough, samples, thorough, repairs::tryEachOptionalField, thorough, samples, retry)
-                .forEach(onEach);
-        Recombination recombination = new Recombination(trials, soloCalls, random);
-        for (int round = 0, known = -1;
-                round < (trials.many() ? 1 : MOST_RECOMBINATIONS)
-                        && known < trials.templates.size()
-                        && !policy.realState();
-                round++) {
-            known = trials.templates.size();
-            onEach.accept(tool -> {
-                recombination.search(tool);
-                variations.tellApart(tool);
-            });
-        }
-        soft.set(unhurried);
-        Stream.<Consumer<Tool>>of(variations::tryEachChoice, linker::linkPatiently)
-                .forEach(onEach);
-        inOrder.stream()
-                .filter(tool -> policy.writes(tool) && goOn.getAsBoolean())
-                .forEach(this::retryOnSomething);
-        if (target.throwaway() && policy.allowWrites()) {
-            new Prerequisites(trials, soloCalls).find(inOrder, simplestFirst(tools), last);
-            inOrder.stream()
-                    // A flag such as "all" could widen a call that has to stay within what we made.
-                    .filter(tool -> !policy.realState() && !soloCalls.confines(tool) && !last.passed())
-                    .forEach(new OptionalFields(trials)::tryEach);
-        }
-        // A reply that only reads like a refusal may be none, so such a tool is watched and raced like any other.
+        BooleanSupplier goOn = () -> !unhurried.passed() || (!last.passed() && trials.templates.stream().noneMatch(template -> template.callsTool() && template.accepted()));
+boolean throwaway = target.throwaway() && policy.allowWrites();
+if (heldBack.isEmpty()) { pause.run(); }
+search(wanted, Proposers.QUICK, goOn, last);
+releaseErasers();
+search(wanted, Proposers.QUICK, goOn, last);
+pause.run();
+if (throwaway && goOn.getAsBoolean()) { linker.noteLuckyNumbers(among(wanted)); }
+search(wanted, Proposers.THOROUGH, goOn, last);
+among(wanted).stream().takeWhile(tool -> goOn.getAsBoolean()).limit(trials.many() ? 0 : Long.MAX_VALUE).forEach(linker::linkPatiently);
+if (throwaway) {
+new Prerequisites(trials, soloCalls).find(among(wanted), simplestFirst(tools), last);
+search(wanted.and(tool -> !trials.refused(tool)), Integer.MAX_VALUE, () -> !last.passed(), last);
+}
+// A reply that only reads like a refusal may be none, so such a tool is watched and raced like any other.
         tools.stream()
                 .filter(wanted.and(trials::refused))
                 .forEach(tool -> trials.templates.addAll(
@@ -334,14 +220,21 @@ final class CallSearch {
         return target.backends().database() != null && !policy.realState();
     }
 
-    private void aimAtSeedRows(Tool tool) {
-        if (hasSeedRows() && trials.refused(tool)) {
-            trials.firstAccepted(seedRows.guesses(tool));
-        }
-    }
+    /** Simple tools go first, since the rest builds on what they get accepted. */
+private List<Tool> among(Predicate<Tool> wanted) { return simplestFirst(tools.stream().filter(wanted).toList()); }
 
-    /** Where only a refusal lists a tool's actions, they take its place. Gives those that may be called. */
-    private Optional<List<Tool>> splitAsRefused(Tool tool, Deadline unhurried, Deadline last) {
+private void search(Predicate<Tool> wanted, int mostCost, BooleanSupplier goOn, Deadline last) {
+among(wanted).forEach(tool -> splitAsRefused(tool, last));
+agenda.hearNews();
+while (goOn.getAsBoolean()) {
+Optional<Tool> tried = agenda.step(among(wanted), mostCost);
+if (tried.isEmpty()) { return; }
+splitAsRefused(tried.get(), last);
+if (soloCalls.startsAnew()) { linker.rebuildState(simplestFirst(tools)); }
+}
+}
+
+    /** Where only a refusal lists a tool's actions, they take its place. */ private void splitAsRefused(Tool tool, Deadline last) {
         Optional<List<Tool>> actions = soloCalls.refusals(tool).stream()
                 .filter(refusal -> tool.action().isEmpty() && trials.refused(tool))
                 .map(refusal -> refusal.actions(tool))
@@ -353,11 +246,7 @@ final class CallSearch {
                 if (policy.erasesUnasked(action)) {
                     soloCalls.confine(action);
                 }
-                firstTry(action, List.of(), unhurried, last);
-            }
-        });
-        return actions.map(listed -> listed.stream().filter(tools::contains).toList());
-    }
+                firstTry(action, List.of(), last, last); } }); }
 
     /** Searches for the calls of tools that are listed only after this one. */
     void adopt(List<Tool> listed, CallTemplate bringer, Deadline unhurried, Deadline last) {
@@ -376,15 +265,7 @@ final class CallSearch {
         improve(late::contains, unhurried, last);
     }
 
-    /** A tool that takes no arguments, such as one that takes the next task, may only have lacked something to act on. */
-    private void retryOnSomething(Tool tool) {
-        trials.plainest(tool)
-                .filter(draft -> draft.keyless() && trials.refused(tool))
-                .ifPresent(draft -> {
-                    CallTemplate.creators(trials.templates).forEach(soloCalls::perform);
-                    trials.keepIfAccepted(draft);
-                });
-    }
+    
 
     /** Looks further for the tools that were seen to do nothing. False if that found no new call. */
     boolean relink(Predicate<Tool> wanted, Predicate<String> idle, Deadline deadline) {

@@ -1,5 +1,7 @@
 package dev.mcprace.learn;
 
+import dev.mcprace.world.TargetSpec;
+import dev.mcprace.generate.Field;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
@@ -24,6 +26,12 @@ final class Drafts {
             CallTemplate base, Tool tool, JsonNode params, Map<String, CallTemplate.Source> sources) {
         return Optional.of(CallTemplate.draft(
                         base.method(), (ObjectNode) params, sources, base.solo().writes()))
-                .filter(draft -> Arguments.valid(tool.inputSchema(), params.path("arguments")));
+                .filter(draft -> !copiesIntoItself(draft) && Arguments.valid(tool.inputSchema(), params.path("arguments"))); }
+
+/** A copy of the whole folder to a place inside it may never end. */
+private static boolean copiesIntoItself(CallTemplate draft) {
+Map<String, JsonNode> arguments = Links.arguments(draft);
+return arguments.entrySet().stream().anyMatch(argument -> argument.getValue().asText().equals(TargetSpec.DIR) && Field.at(argument.getKey()).isSource())
+&& arguments.values().stream().anyMatch(value -> value.asText().startsWith(TargetSpec.DIR + "/"));
     }
 }

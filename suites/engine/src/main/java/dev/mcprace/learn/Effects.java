@@ -1,5 +1,6 @@
 package dev.mcprace.learn;
 
+import dev.mcprace.model.Observers;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
@@ -62,6 +63,7 @@ final class Effects {
     private final List<CallTemplate> observers = new ArrayList<>();
     private final Set<String> sensitive = new HashSet<>();
     private final Set<String> storing = new HashSet<>();
+    private final Map<String, Set<String>> keys = new HashMap<>();
     private final Map<String, Set<String>> footprints = new TreeMap<>();
 
     /** A read of one of these keeps its prerequisites, without which it would not exist. */
@@ -198,8 +200,8 @@ final class Effects {
                 afterOthers(template, deadline).ifPresent(better -> effective.set(effective.indexOf(template), better));
             }
         }
-        for (List<CallTemplate> own : CallTemplate.byTool(writers(templates))) {
-            CallTemplate template = own.get(own.size() - 1).without(CallTemplate.Trait.QUIET);
+        List<CallTemplate> stillIdle = new ArrayList<>();
+for (List<CallTemplate> own : CallTemplate.byTool(writers(templates))) { CallTemplate template = own.get(own.size() - 1).without(CallTemplate.Trait.QUIET);
             if (!deadline.passed()
                     && idle(template.key())
                     && template.millis() < SLOWEST_MILLIS
@@ -207,10 +209,17 @@ final class Effects {
                 Optional.of(template)
                         .filter(call -> (call.keyless() || !call.prerequisites().isEmpty()) && changesFromStart(call))
                         .or(() -> afterOthers(template, deadline))
-                        .ifPresentOrElse(effective::add, () -> watchPatiently(template));
-            }
-        }
-    }
+                        .ifPresentOrElse(effective::add, () -> stillIdle.add(template)); } }
+if (stillIdle.size() < 2 || changeLater(stillIdle)) { stillIdle.stream().takeWhile(template -> !deadline.passed()).forEach(this::watchPatiently); } }
+
+/** One wait for all of them, which mostly shows that none needs its own. */
+private boolean changeLater(List<CallTemplate> templates) {
+Planner planner = planners.get();
+templates.forEach(planner::ahead);
+List<Call> reads = watcher.affordable(planner, Observers.of(planner, possibleReaders(), planner.setUp()));
+Run run = runner.apply(planner.scenario(Learner.NAME, watcher.steps(reads, 0)).observing(Stream.concat(Stream.of(new Step.Pause(JOB_MILLIS)), watcher.steps(reads, 1).stream()).toList()).starting(start -> start.pristine(throwaway)));
+return !watcher.look(run, reads, 0).items().equals(watcher.look(run, reads, 1).items());
+}
 
     /** A made-up number that has an effect on a new store is an amount, so the calls that take it from a reply are dropped. */
     void dropLinkedAmounts(Deadline deadline) {
@@ -426,6 +435,11 @@ final class Effects {
         return !template.solo().writes() || (observes(template.key()) && !writes(template.key()));
     }
 
+    /** A second call with the same value in this argument is refused, so it is a key, whatever it is called. */
+    void noteKey(CallTemplate template, String pointer) {
+        keys.computeIfAbsent(template.key(), tool -> new TreeSet<>()).add(pointer);
+    }
+
     void addEffective(CallTemplate template) {
         effective.add(template);
     }
@@ -457,7 +471,9 @@ final class Effects {
                                 !refused.test(template) || own.stream().allMatch(refused)))
                 .toList();
         return Stream.concat(
-                        Accidents.without(working, storing).stream(),
+                        Accidents.without(working, storing).stream()
+                                .map(template -> template.withKeys(ResetProof.union(
+                                        template.keys(), keys.getOrDefault(template.key(), Set.of())))),
                         CallTemplate.byTool(quiet).stream()
                                 .flatMap(own -> Stream.of(own.get(0), own.get(own.size() - 1))
                                         .distinct())

@@ -355,8 +355,7 @@ public final class Learner {
                         search.isPrerequisite(template) || search.idleTools().meantToWrite(template),
                 last);
         if (runner.spec().throwaway() && restartingMillis < MOST_RESTARTING_MILLIS) {
-            new Amounts(solo, endpoint.catalog(), effects, planners)
-                    .find(search.trials.many() ? last.share(0.1) : last);
+            new Limits(solo, endpoint.catalog(), effects, planners).find(search.trials.many() ? last.share(0.1) : last);
         }
         new Refusals(solo, effects, search.soloCalls, planners)
                 .provoke(

@@ -1,5 +1,6 @@
 package dev.mcprace.learn;
 
+import java.util.Collection;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
@@ -15,9 +16,9 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Tries the guesses of {@link Links} on a tool, with each other tool as the provider once. */
+/** Chooses among the guesses of {@link Links}, with the other tools as the providers. */
 final class Linker {
-    private static final int MOST_DEPTH = 4;
+    private static final int MOST_DEPTH = 8;
     private static final int MOST_PER_TOOL = 8;
     private static final long LAG_MILLIS = 300;
 
@@ -34,17 +35,34 @@ final class Linker {
         this.policy = policy;
     }
 
-    /** Only the likeliest guess, for a tool that has no accepted call. */
-    void linkQuickly(Tool tool) {
-        if (trials.refused(tool)) {
-            List<CallTemplate> providers = List.copyOf(providers(tool, true).values());
-            trials.firstAccepted(trials.plainest(tool).stream()
-                    .flatMap(draft -> Links.guesses(draft, tool.inputSchema(), providers, true).stream()
-                            .limit(2))
-                    .map(alternatives -> alternatives.get(0))
-                    .filter(guess -> tried.add(identity(guess))));
-        }
-    }
+    /** The first guess from each of the two likeliest providers. */
+Stream<CallTemplate> likeliest(Lead lead) {
+return guesses(lead, providers(lead.tool(), true).values()).stream().limit(2).map(alternatives -> alternatives.get(0));
+}
+
+/** The rest of them, and then those from each further call of the writes, which may leave their record in another state. */
+Stream<CallTemplate> all(Lead lead) {
+List<List<CallTemplate>> guesses = guesses(lead, providers(lead.tool(), true).values());
+return Stream.of(
+guesses.stream().limit(trials.many() ? 2 : guesses.size()).flatMap(List::stream),
+Links.pairs(guesses),
+List.copyOf(trials.templates).stream().filter(template -> !trials.many() && provides(template, lead.tool()) && template.solo().writes() && template.linked())
+.flatMap(provider -> guesses(lead, List.of(provider)).stream().map(alternatives -> alternatives.get(0)))).flatMap(some -> some);
+}
+
+private static List<List<CallTemplate>> guesses(Lead lead, Collection<CallTemplate> providers) {
+return Links.guesses(lead.draft(), lead.tool().inputSchema(), List.copyOf(providers), true);
+}
+
+/** A tool that takes no arguments, such as one that takes the next task, may only have lacked something to act on. */
+Stream<CallTemplate> afterCreators(Lead lead) {
+return Stream.of(lead.draft()).filter(draft -> draft.keyless() && draft.solo().writes()).map(draft -> draft.after(CallTemplate.creators(trials.templates)));
+}
+
+private boolean provides(CallTemplate template, Tool tool) {
+return template.method().equals("tools/call") && template.accepted() && template.depth() < MOST_DEPTH && !template.calls(tool)
+&& template.millis() < (trials.refused(tool) ? Trials.LONGEST_NEEDED_MILLIS : Trials.SLOW_MILLIS);
+}
 
     static String identity(CallTemplate guess) {
         return Trials.form(guess)
@@ -59,14 +77,10 @@ final class Linker {
 
     /** Of each tool, its first call that stands alone and its first that needs another. */
     private Map<String, CallTemplate> providers(Tool tool, boolean readersToo) {
-        long slowest = trials.refused(tool) ? Trials.LONGEST_NEEDED_MILLIS : Trials.SLOW_MILLIS;
+        
         Map<String, CallTemplate> providers = new LinkedHashMap<>();
         trials.templates.stream()
-                .filter(template -> template.method().equals("tools/call")
-                        && template.accepted()
-                        && template.depth() < MOST_DEPTH
-                        && template.millis() < slowest
-                        && !template.calls(tool))
+                .filter(template -> provides(template, tool))
                 .filter(template -> template.solo().writes() || readersToo)
                 .forEach(template ->
                         providers.putIfAbsent(template.key() + (template.depth() > 0 ? " linked" : ""), template));
@@ -110,44 +124,19 @@ final class Linker {
                 .forEach(soloCalls::perform);
     }
 
-    void link(Tool tool) {
-        List<CallTemplate> accepted = trials.accepted(tool);
-        boolean needy = accepted.isEmpty()
-                || (lucky.contains(tool.label()) && accepted.stream().noneMatch(Linker::takesNumber));
-        if (!needy
-                && !(policy.allowWrites()
-                        && !trials.many()
-                        && accepted.size() < MOST_PER_TOOL
-                        && accepted.get(0).millis() < Trials.SLOW_MILLIS)) {
-            return;
-        }
-        Map<String, CallTemplate> providers = providers(tool, accepted.isEmpty());
-        providers.keySet().removeIf(provider -> !tried.add(tool.label() + " <- " + provider));
-        for (CallTemplate draft : unlinked(tool).stream()
-                .limit(accepted.isEmpty() && !trials.many() ? 4 : 2)
-                .toList()) {
-            List<List<CallTemplate>> guesses =
-                    Links.guesses(draft, tool.inputSchema(), List.copyOf(providers.values()), needy);
-            // A number that works as it is made up is an amount, and needs no source.
-            Predicate<CallTemplate> apt = guess -> accepted.isEmpty()
-                    || (needy
-                            ? takesNumber(guess)
-                            : lucky.contains(tool.label())
-                                    || guess.sources().keySet().stream()
-                                            .allMatch(pointer ->
-                                                    !guess.params().at(pointer).isNumber()
-                                                            || Field.at(pointer).isKey()));
-            guesses.stream()
-                    .limit(needy && !trials.many() ? guesses.size() : 2)
-                    .takeWhile(alternatives ->
-                            !trials.many() || trials.accepted(tool).size() == accepted.size())
-                    .forEach(alternatives ->
-                            trials.firstAccepted(alternatives.stream().filter(apt)));
-            if (trials.refused(tool)) {
-                trials.firstAccepted(Links.pairs(guesses));
-            }
-        }
-    }
+    /** For a tool that works as it is, and may also take what others have made. One whose number was lucky has to. */
+Stream<List<CallTemplate>> further(Tool tool) {
+List<CallTemplate> accepted = trials.accepted(tool);
+boolean needy = lucky.contains(tool.label()) && accepted.stream().noneMatch(Linker::takesNumber);
+if (!needy && !(policy.allowWrites() && !trials.many() && accepted.get(0).millis() < Trials.SLOW_MILLIS)) { return Stream.empty(); }
+List<CallTemplate> providers = List.copyOf(providers(tool, false).values());
+// A number that works as it is made up is an amount, and needs no source.
+Predicate<CallTemplate> apt = guess -> needy ? takesNumber(guess) : lucky.contains(tool.label()) || guess.sources().keySet().stream().allMatch(pointer -> !guess.params().at(pointer).isNumber() || Field.at(pointer).isKey());
+return unlinked(tool).stream().limit(2)
+.flatMap(draft -> Links.guesses(draft, tool.inputSchema(), providers, needy).stream().limit(needy && !trials.many() ? providers.size() : 2))
+.takeWhile(alternatives -> trials.accepted(tool).size() < (trials.many() ? accepted.size() + 1 : needy ? Integer.MAX_VALUE : MOST_PER_TOOL))
+.map(alternatives -> alternatives.stream().filter(apt).toList());
+}
 
     private static boolean takesNumber(CallTemplate template) {
         return template.sources().keySet().stream()
@@ -159,10 +148,7 @@ final class Linker {
         if (trials.refused(tool) && !policy.writes(tool)) {
             List<CallTemplate> providers = List.copyOf(providers(tool, false).values());
             soloCalls.pauseBeforeCalls(LAG_MILLIS);
-            trials.firstAccepted(trials.plainest(tool).stream()
-                    .flatMap(draft -> Links.guesses(draft, tool.inputSchema(), providers, true).stream()
-                            .limit(1))
-                    .map(alternatives -> alternatives.get(0)));
+            trials.plainest(tool).flatMap(draft -> Links.guesses(draft, tool.inputSchema(), providers, true).stream().findFirst()).ifPresent(alternatives -> trials.keepIfAccepted(alternatives.get(0)));
             soloCalls.pauseBeforeCalls(0);
         }
     }
@@ -171,7 +157,7 @@ final class Linker {
         List<CallTemplate> own = trials.accepted(tool).stream()
                 .filter(template -> template.depth() == 0)
                 .toList();
-        return own.isEmpty() ? trials.drafts(tool) : own;
+        return own.isEmpty() ? trials.firstDraft(tool).stream().toList() : own;
     }
 
     /**

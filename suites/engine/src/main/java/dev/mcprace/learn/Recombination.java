@@ -1,5 +1,6 @@
 package dev.mcprace.learn;
 
+import java.util.stream.IntStream;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
@@ -35,7 +36,7 @@ final class Recombination {
     private final Trials trials;
     private final SoloCalls soloCalls;
     private final Random random;
-    private final Set<String> tried = new HashSet<>();
+    
 
     Recombination(Trials trials, SoloCalls soloCalls, Random random) {
         this.trials = trials;
@@ -43,18 +44,10 @@ final class Recombination {
         this.random = random;
     }
 
-    void search(Tool tool) {
-        List<CallTemplate> all = trials.drafts(tool);
-        if (!trials.refused(tool) || all.isEmpty()) {
-            return;
-        }
-        // The latest may have got further, or only astray.
-        List<CallTemplate> drafts = List.of(
-                all.get(0),
-                Collections.min(
-                        all,
-                        Comparator.comparingInt(draft ->
-                                Links.arguments(draft).size() + draft.sources().size())));
+    Stream<CallTemplate> guesses(Lead lead) {
+Tool tool = lead.tool();
+// The latest may have got further, or only astray.
+List<CallTemplate> drafts = List.of(soloCalls.furthestRefused(tool).orElse(lead.draft()), lead.draft());
         List<CallTemplate> providers = trials.templates.stream()
                 .filter(template -> template.callsTool()
                         && template.accepted()
@@ -63,8 +56,7 @@ final class Recombination {
                         && template.millis() < Trials.SLOW_MILLIS)
                 .toList();
         Map<List<Integer>, List<Links.Link>> links = new HashMap<>();
-        int made = 0;
-        for (int draw = 0; draw < 5 * TRIES && made < TRIES; draw++) {
+        return IntStream.range(0, 5 * TRIES).boxed().flatMap(draw -> {
             int which = random.nextInt(drafts.size());
             CallTemplate draft = drafts.get(which);
             int provider = random.nextInt(providers.size() + 1);
@@ -73,21 +65,13 @@ final class Recombination {
                     : links.computeIfAbsent(
                             List.of(which, provider),
                             key -> Links.links(draft, tool.inputSchema(), providers.get(provider)));
-            Optional<CallTemplate> guess = guess(tool, draft, offered)
+            return guess(tool, draft, offered)
                     .map(call -> provider == providers.size()
                                     || call.linked()
                                     || !call.prerequisites().isEmpty()
                             ? call
                             : call.after(providers.subList(provider, provider + 1)))
-                    .filter(call -> tried.add(Linker.identity(call)));
-            made += guess.isPresent() ? 1 : 0;
-            Optional<CallTemplate> kept = guess.flatMap(trials::keepIfAccepted);
-            if (kept.isPresent()) {
-                withOtherChoices(tool, kept.get());
-                return;
-            }
-        }
-    }
+                    .filter(trials::isNew).stream(); }).limit(TRIES); }
 
     /** Takes the obvious values of one provider, and chooses the rest. A provider that gives none just comes first. */
     private Optional<CallTemplate> guess(Tool tool, CallTemplate draft, List<Links.Link> links) {
@@ -143,20 +127,13 @@ final class Recombination {
     }
 
     /** Another tool may need the thing in just one of these states. */
-    private void withOtherChoices(Tool tool, CallTemplate accepted) {
-        Links.arguments(accepted).forEach((pointer, own) -> {
+    Stream<CallTemplate> otherChoices(Tool tool) { return trials.accepted(tool).stream().limit(1).filter(accepted -> accepted.solo().writes() && accepted.linked() && !trials.many()).flatMap(accepted -> Links.arguments(accepted).entrySet().stream().flatMap(argument -> {
+String pointer = argument.getKey(); JsonNode own = argument.getValue();
             List<JsonNode> choices = own.isTextual()
                             && !own.asText().startsWith(TargetSpec.DIR)
                             && !accepted.sources().containsKey(pointer)
                             && !Actions.chosenAt(accepted.params(), pointer)
                     ? choices(tool, pointer, own)
                     : List.of();
-            if (choices.contains(own)) {
-                choices.stream()
-                        .filter(choice -> !choice.equals(own))
-                        .flatMap(choice -> Drafts.with(accepted, tool, pointer, choice).stream())
-                        .forEach(trials::keepIfAccepted);
-            }
-        });
-    }
+            return choices.stream().filter(choice -> choices.contains(own) && !choice.equals(own)).flatMap(choice -> Drafts.with(accepted, tool, pointer, choice).stream()); })); }
 }

@@ -40,7 +40,10 @@ record Refusals(Function<Scenario, Run> runner, Effects effects, SoloCalls soloC
                         .toList();
                 marked.stream()
                         .limit(marked.size() > 1 ? MOST_FIELDS : 0)
-                        .forEach(pointer -> variants.add((planner, same) -> sharing(planner, same, pointer)));
+                        .filter(pointer -> !deadline.passed()
+                                && template.millis() < Trials.SLOW_MILLIS
+                                && provoke(template, (planner, same) -> sharing(planner, same, pointer)))
+                        .forEach(pointer -> effects.noteKey(template, pointer));
             }
             if (template.linked() && soloCalls.mayCall(template.withSources(Map.of()))) {
                 variants.add((planner, same) -> unknownKeys(planner, same));
@@ -67,17 +70,19 @@ record Refusals(Function<Scenario, Run> runner, Effects effects, SoloCalls soloC
                 (at, leaf) -> template.sources().containsKey(at) && leaf.isNumber() ? Json.tree(987_654) : leaf));
     }
 
-    private void provoke(CallTemplate template, BiFunction<Planner, CallTemplate, Call> variant) {
+    /** Whether the variant is refused. */
+    private boolean provoke(CallTemplate template, BiFunction<Planner, CallTemplate, Call> variant) {
         if (template.solo().writes()
                 && effects.watch(planner -> variant.apply(planner.sharing(0), template))
                         .filter(sight -> !sight.changed())
                         .isEmpty()) {
-            return;
+            return false;
         }
         // What was written a moment ago may not be found yet.
-        if (!refusedTwice(template, variant, 0) && !template.solo().writes() && !effects.isSensitive(template)) {
-            refusedTwice(template, variant, LAG_MILLIS);
-        }
+        return refusedTwice(template, variant, 0)
+                || (!template.solo().writes()
+                        && !effects.isSensitive(template)
+                        && refusedTwice(template, variant, LAG_MILLIS));
     }
 
     /** A limiter would not refuse twice in a row and then accept twice in a row. */

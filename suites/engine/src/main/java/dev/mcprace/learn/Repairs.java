@@ -28,73 +28,26 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Mends refused calls by what the refusals say, and by what other tools have accepted under the same names. A guess
- * that is refused for a new reason has got further, and is mended in its turn.
+ * Guesses from what a refusal says, and from what other tools have accepted under the same names.
  */
 final class Repairs {
-    private static final int MOST_STEPS = 6;
+    
     private static final int MOST_GUESSES = 3;
     private static final Pattern EXTENSION =
             Pattern.compile("(?<![\\w/}.)'])\\.[a-z][a-z0-9]{1,4}\\b|(?<=')\\.[a-z][a-z0-9]{1,4}(?=')");
 
     private final Trials trials;
-    private final SoloCalls soloCalls;
     private final boolean realState;
-    private final String allWords;
-    private final Set<String> mended = new HashSet<>();
-    private final Set<String> tried = new HashSet<>();
 
-    /** Takes all that the server says of itself, which tells what kinds of file it works on. */
-    Repairs(Trials trials, SoloCalls soloCalls, boolean realState, String allWords) {
-        this.allWords = allWords;
-        this.trials = trials;
-        this.soloCalls = soloCalls;
-        this.realState = realState;
-    }
+Repairs(Trials trials, boolean realState) { this.trials = trials; this.realState = realState; }
 
-    void mend(Tool tool) {
-        for (int step = 0; step < MOST_STEPS && trials.refused(tool); step++) {
-            List<Refusal> newestFirst = new ArrayList<>(soloCalls.refusals(tool));
-            Collections.reverse(newestFirst);
-            if (newestFirst.stream().limit(MOST_GUESSES).noneMatch(refusal -> mend(tool, refusal))) {
-                return;
-            }
-        }
-    }
+/** Other calls may by now have made what it lacked. A made-up id would only be lucky. */
+static Stream<CallTemplate> again(Lead lead) {
+return Stream.of(lead.draft()).filter(draft -> Links.arguments(draft).entrySet().stream().noneMatch(argument -> argument.getValue().isNumber() && !draft.sources().containsKey(argument.getKey()) && Field.at(argument.getKey()).isKey() && !Field.at(argument.getKey()).isPosition()));
+}
 
-    private boolean mend(Tool tool, Refusal refusal) {
-        return getsFurther(tool, borrowed(tool, refusal.draft()))
-                || (mended.add(tool.label() + refusal.kind())
-                        && getsFurther(
-                                tool,
-                                Stream.of(
-                                                withJson(tool, refusal),
-                                                withExtension(tool, refusal),
-                                                withSuggestion(tool, refusal),
-                                                withNamedField(tool, refusal),
-                                                withOtherPosition(tool, refusal))
-                                        .flatMap(Function.identity())));
-    }
-
-    private boolean getsFurther(Tool tool, Stream<CallTemplate> guesses) {
-        int known = soloCalls.refusals(tool).size();
-        for (CallTemplate guess : guesses.toList()) {
-            if (!tried.add(Linker.identity(guess))) {
-                continue;
-            }
-            if (trials.keepIfAccepted(guess).isPresent()) {
-                return true;
-            }
-            if (soloCalls.refusals(tool).size() > known) {
-                trials.drafts(tool).add(0, guess);
-                return true;
-            }
-        }
-        return false;
-    }
-
-    /** Tools of one server tend to take their common fields alike: the same folder, the same pair of ids. */
-    private Stream<CallTemplate> borrowed(Tool tool, CallTemplate draft) {
+/** Tools of one server tend to take their common fields alike: the same folder, the same pair of ids. */
+    Stream<CallTemplate> borrowed(Lead lead) { Tool tool = lead.tool(); CallTemplate draft = lead.draft();
         Map<String, JsonNode> own = Links.arguments(draft);
         Function<CallTemplate, List<String>> telling = sibling -> own.keySet().stream()
                 .filter(pointer -> {
@@ -107,7 +60,7 @@ final class Repairs {
                                     || (plain && !draft.sources().containsKey(pointer)));
                 })
                 .toList();
-        return trials.templates.stream()
+        return List.copyOf(trials.templates).stream()
                 .filter(sibling -> sibling.callsTool()
                         && sibling.accepted()
                         && sibling.millis() < Trials.SLOW_MILLIS
@@ -131,7 +84,7 @@ final class Repairs {
                 });
     }
 
-    private static Stream<CallTemplate> withJson(Tool tool, Refusal refusal) {
+    static Stream<CallTemplate> withJson(Tool tool, Refusal refusal) {
         CallTemplate draft = refusal.draft();
         return refusal.blamed().stream()
                 .filter(pointer ->
@@ -144,7 +97,7 @@ final class Repairs {
     }
 
     /** Of the extensions that the refusal lists, those that the tool speaks of too come first. */
-    private static Stream<CallTemplate> withExtension(Tool tool, Refusal refusal) {
+    static Stream<CallTemplate> withExtension(Tool tool, Refusal refusal) {
         Predicate<String> wants = pointer -> {
             String value = refusal.draft().params().at(pointer).asText();
             return !Markers.in(value).isEmpty()
@@ -169,7 +122,7 @@ final class Repairs {
                         Drafts.of(refusal.draft(), tool, params, refusal.draft().sources()).stream());
     }
 
-    private Stream<CallTemplate> withSuggestion(Tool tool, Refusal refusal) {
+    Stream<CallTemplate> withSuggestion(Tool tool, Refusal refusal) {
         CallTemplate draft = refusal.draft();
         Set<String> fields = Links.arguments(draft).keySet().stream()
                 .map(pointer -> Field.at(pointer).name())
@@ -216,7 +169,7 @@ final class Repairs {
     }
 
     /** Some count from 1, and the first thing in a list may be of the wrong kind. */
-    private static Stream<CallTemplate> withOtherPosition(Tool tool, Refusal refusal) {
+    static Stream<CallTemplate> withOtherPosition(Tool tool, Refusal refusal) {
         CallTemplate draft = refusal.draft();
         return Links.arguments(draft).entrySet().stream()
                 .filter(argument -> argument.getValue().isInt()
@@ -227,25 +180,10 @@ final class Repairs {
                 .flatMap(argument -> Drafts.with(draft, tool, argument.getKey(), Json.tree(1)).stream());
     }
 
-    /** Where it wants one of several optional fields and does not say which, each in turn. */
-    void tryEachOptionalField(Tool tool) {
-        trials.drafts(tool).stream()
-                .findFirst()
-                .filter(draft -> trials.refused(tool))
-                .ifPresent(draft -> getsFurther(
-                        tool,
-                        tool.inputSchema()
-                                .path("properties")
-                                .propertyStream()
-                                .map(Map.Entry::getKey)
-                                .filter(field ->
-                                        !draft.params().path("arguments").has(field))
-                                .limit(MOST_STEPS)
-                                .flatMap(field -> trials.withFields(tool, draft, List.of(field)).stream())));
-    }
+    
 
-    /** A field that the schema calls optional, and the refusal asks for. */
-    private Stream<CallTemplate> withNamedField(Tool tool, Refusal refusal) {
+    /** A field that the schema calls optional, and the refusal asks for. A flag that it names is turned over. */
+    Stream<CallTemplate> withNamedField(Tool tool, Refusal refusal) {
         CallTemplate draft = refusal.draft();
         List<String> named = tool.inputSchema()
                 .path("properties")
@@ -254,37 +192,7 @@ final class Repairs {
                 .filter(field -> !draft.params().path("arguments").has(field) && refusal.names(field))
                 .limit(MOST_GUESSES)
                 .toList();
-        return Stream.concat(Stream.of(named), named.stream().map(List::of))
-                .filter(fields -> !fields.isEmpty())
-                .distinct()
-                .flatMap(fields -> trials.withFields(tool, draft, fields).stream());
-    }
-
-    void tryDocument(Tool tool) {
-        if (trials.refused(tool)) {
-            getsFurther(
-                    tool,
-                    trials.plainest(tool).flatMap(draft -> SampleGuesses.onDocument(tool, draft, allWords)).stream());
-        }
-    }
-
-    /** With a sample file for each path in turn, and then with its text for a value that may have to occur in it. */
-    void trySamples(Tool tool) {
-        for (int step = 0; step < MOST_GUESSES && trials.refused(tool); step++) {
-            // A refusal that quotes a value has got as far as looking for it.
-            List<CallTemplate> looking = new ArrayList<>(soloCalls.refusals(tool).stream()
-                    .filter(refusal -> !Markers.in(refusal.words()).isEmpty())
-                    .map(Refusal::draft)
-                    .toList());
-            Collections.reverse(looking);
-            if (Stream.concat(
-                            trials.drafts(tool).stream().limit(2),
-                            looking.stream().limit(MOST_GUESSES))
-                    .toList()
-                    .stream()
-                    .noneMatch(draft -> getsFurther(tool, SampleGuesses.of(tool, draft, allWords)))) {
-                return;
-            }
-        }
-    }
+        return Stream.concat(Stream.of(draft), Stream.concat(Stream.of(named), named.stream().map(List::of)).filter(fields -> !fields.isEmpty()).distinct().flatMap(fields -> trials.withFields(tool, draft, fields).stream()))
+.flatMap(guess -> Drafts.of(guess, tool, Json.mapLeaves(guess.params(), (at, leaf) -> leaf.isBoolean() && trials.mayWiden(tool) && refusal.names(Field.at(at).name()) ? Json.tree(!leaf.asBoolean()) : leaf), guess.sources()).stream());
+}
 }

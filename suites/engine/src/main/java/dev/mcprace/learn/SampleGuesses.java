@@ -1,99 +1,112 @@
 package dev.mcprace.learn;
 
-import static java.util.Objects.requireNonNull;
-
-import com.fasterxml.jackson.databind.node.TextNode;
-import dev.mcprace.artifact.Samples;
+import java.util.stream.Collectors;
 import dev.mcprace.base.Text;
-import dev.mcprace.catalog.Tool;
-import dev.mcprace.generate.Field;
+import dev.mcprace.catalog.Catalog;
+import dev.mcprace.base.Json;
+import java.util.stream.Stream;
+import dev.mcprace.artifact.Samples;
+import java.util.function.Predicate;
+import java.util.List;
+import java.util.Comparator;
+import java.util.regex.Pattern;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.world.TargetSpec;
-import java.util.Comparator;
-import java.util.List;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Map;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import dev.mcprace.catalog.Tool;
+import dev.mcprace.generate.Field;
+import static java.util.Objects.requireNonNull;
 
-/** Puts our sample files, and the text that they hold, into a refused call. */
+/** Puts our sample files, and the text that they hold, into a call. */
 final class SampleGuesses {
     private static final int MOST_TYPES = 3;
     private static final int MOST_FIELDS = 3;
-    private static final Map<String, Pattern> WORDS = Map.of(
-            "md", words("md|markdown"),
-            "json", words("json"),
-            "csv", words("csv"),
-            "pdf", words("pdfs?"),
-            "png", words("png|images?|pictures?|photos?|logo"),
-            "docx", words("docx|word"),
-            "xlsx", words("xlsx|excel|workbook|spreadsheet"),
-            "pptx", words("pptx|powerpoint|presentation"));
+    private static final Map<String, Pattern> WORDS = Map.ofEntries(
+        words("md", "md|markdown"), words("json", "json"), words("csv", "csv"), words("pdf", "pdfs?"),
+        words("png", "png|images?|pictures?|photos?|logo"), words("docx", "docx|word"), words("xlsx", "xlsx|excel|workbook|spreadsheet"),
+        words("pptx", "pptx|powerpoint|presentation"), words("ipynb", "ipynb|jupyter|notebook"), words("zip", "zip|archive"),
+        words(Samples.REPOSITORY, "git"), words(Samples.FOLDER, "dir|directory|directories|folder"));
 
-    private SampleGuesses() {}
+    private final boolean allowed;
+    /** All that the server says of itself, which tells what kinds of file it works on. */
+    private final String serversWords;
 
-    private static Pattern words(String alternatives) {
-        return Pattern.compile("\\b(" + alternatives + ")\\b");
+    /** They are allowed only where there is a folder of ours to put them into. */
+    SampleGuesses(boolean allowed, Catalog catalog) {
+        this.allowed = allowed;
+        this.serversWords = catalog.tools().stream().map(tool -> Text.clip(tool.description(), 200)).collect(Collectors.joining(" ", catalog.serverName() + " ", ""));
     }
 
-    static Stream<CallTemplate> of(Tool tool, CallTemplate draft, String serversWords) {
-        Map<Boolean, List<String>> marked = Links.arguments(draft).entrySet().stream()
-                .filter(argument -> !Markers.in(argument.getValue()).isEmpty()
-                        && !draft.sources().containsKey(argument.getKey()))
-                .map(Map.Entry::getKey)
-                .collect(Collectors.partitioningBy(
-                        pointer -> Field.in(tool.inputSchema(), pointer).isPath()
-                                || Field.at(pointer).isSource()));
-        Stream<CallTemplate> files = marked.getOrDefault(true, List.of()).stream()
-                .limit(MOST_FIELDS)
-                .flatMap(pointer -> {
-                    List<String> types = types(Field.in(tool.inputSchema(), pointer), tool, serversWords);
-                    return Stream.concat(
-                                    types.stream().map(type -> TargetSpec.DIR + "/" + Samples.name(type)),
-                                    Stream.of(Samples.name(types.get(0))))
-                            .flatMap(path -> Drafts.with(draft, tool, pointer, TextNode.valueOf(path)).stream());
-                });
-        Stream<CallTemplate> texts = marked.getOrDefault(false, List.of()).stream()
-                .limit(Samples.namedIn(draft.params()).isEmpty() ? 0 : MOST_FIELDS)
-                .flatMap(pointer -> Drafts.with(draft, tool, pointer, TextNode.valueOf(Samples.WORD)).stream());
-        return Stream.concat(texts, files);
+    private static Map.Entry<String, Pattern> words(String type, String alternatives) {
+        return Map.entry(type, Pattern.compile("\\b(" + alternatives + ")\\b"));
     }
 
-    /** With a sample for its first path, if that is of an office document. Making one takes a server far longer than opening ours. */
-    static Optional<CallTemplate> onDocument(Tool tool, CallTemplate draft, String serversWords) {
-        return Links.arguments(draft).keySet().stream()
-                .filter(pointer -> Field.in(tool.inputSchema(), pointer).isPath()
-                        && !draft.sources().containsKey(pointer))
-                .findFirst()
-                .flatMap(pointer -> types(Field.in(tool.inputSchema(), pointer), tool, serversWords).stream()
-                        .limit(1)
-                        .filter(Samples::isOffice)
-                        .findFirst()
-                        .flatMap(type -> Drafts.with(
-                                draft, tool, pointer, TextNode.valueOf(TargetSpec.DIR + "/" + Samples.name(type)))));
+    /** With a sample for each path in turn. An optional one is filled in too. */
+    Stream<CallTemplate> files(Lead lead) {
+        return paths(lead).limit(MOST_FIELDS).flatMap(pointer -> {
+            List<String> types = types(Field.in(lead.tool().inputSchema(), pointer), lead.tool());
+            return Stream.concat(types.stream().map(type -> TargetSpec.DIR + "/" + Samples.name(type)), Stream.of(types.get(0), Samples.TEXT).distinct().map(Samples::name))
+                .flatMap(path -> with(lead, pointer, path));
+        });
+    }
+
+    /** With a sample for its first path, if that is of something that a server takes long to make, or cannot make whole. */
+    Stream<CallTemplate> document(Lead lead) {
+        return paths(lead).flatMap(pointer -> types(Field.in(lead.tool().inputSchema(), pointer), lead.tool()).stream().limit(1)
+            .filter(type -> Samples.isOffice(type) || type.equals(Samples.REPOSITORY))
+            .flatMap(type -> with(lead, pointer, TargetSpec.DIR + "/" + Samples.name(type)))).limit(1);
+    }
+
+    /**
+     * With the sample's own word for a text that may have to occur in it. At first the next text keeps that word, so that
+     * one replacement leaves another something to replace.
+     */
+    Stream<CallTemplate> text(Lead lead) {
+        CallTemplate draft = lead.draft();
+        List<String> texts = Links.arguments(draft).entrySet().stream()
+            .filter(argument -> !Samples.namedIn(draft.params()).isEmpty() && Markers.PATTERN.matcher(argument.getValue().asText()).matches() && !draft.sources().containsKey(argument.getKey()))
+            .map(Map.Entry::getKey).toList();
+        Refusal refusal = lead.refusal();
+        return texts.stream().sorted(Comparator.comparing(pointer -> refusal == null || !refusal.blamed().contains(pointer))).limit(MOST_FIELDS)
+            .flatMap(pointer -> Drafts.with(draft, lead.tool(), pointer, Json.tree(Samples.WORD)).stream()
+                .flatMap(guess -> Stream.concat(
+                    texts.stream().dropWhile(other -> !other.equals(pointer)).skip(1).limit(1)
+                        .flatMap(next -> Drafts.with(guess, lead.tool(), next, Json.tree(draft.params().at(next).asText() + "_" + Samples.WORD)).stream()),
+                    Stream.of(guess))));
+    }
+
+    private static Stream<CallTemplate> with(Lead lead, String pointer, String path) {
+        CallTemplate draft = lead.draft();
+        ObjectNode params = draft.params().deepCopy();
+        if (params.at(pointer).isMissingNode()) { params.withObjectProperty("arguments").put(Field.at(pointer).name(), path); }
+        return Drafts.with(draft.withParams(params), lead.tool(), pointer, Json.tree(path)).stream();
+    }
+
+    /** Those that a refusal blames come first. */
+    private Stream<String> paths(Lead lead) {
+        CallTemplate draft = lead.draft();
+        Refusal refusal = lead.refusal();
+        Predicate<String> isPath = pointer -> Field.in(lead.tool().inputSchema(), pointer).isPath() || Field.at(pointer).isSource();
+        return Stream.concat(
+                Links.arguments(draft).entrySet().stream()
+                    .filter(argument -> (!Markers.in(argument.getValue()).isEmpty() || argument.getValue().asText().equals(TargetSpec.DIR)) && (draft.accepted() || !draft.sources().containsKey(argument.getKey())))
+                    .map(Map.Entry::getKey),
+                lead.tool().inputSchema().path("properties").propertyStream().map(field -> Json.child("/arguments", field.getKey()))
+                    .filter(pointer -> draft.params().at(pointer).isMissingNode() && Field.at(pointer).name().matches("(?i)(.*(repo|dir).*)?path")))
+            .filter(pointer -> allowed && isPath.test(pointer))
+            .sorted(Comparator.comparing(pointer -> refusal == null || !refusal.blamed().contains(pointer)));
     }
 
     /** Those that the field speaks of, then the tool, then the server, and at last plain text. */
-    private static List<String> types(Field field, Tool tool, String serversWords) {
+    private List<String> types(Field field, Tool tool) {
         return Stream.concat(
-                        Stream.of(
-                                        field.name() + " " + field.description(),
-                                        tool.name() + " " + tool.description(),
-                                        serversWords)
-                                .map(text -> String.join(" ", Text.words(Text.clip(text, 20_000)))
-                                        .replace("power point", "powerpoint"))
-                                .flatMap(text -> Samples.EXTENSIONS.stream()
-                                        .filter(type -> WORDS.containsKey(type)
-                                                && WORDS.get(type).matcher(text).find())
-                                        .sorted(Comparator.comparingLong(type -> -requireNonNull(WORDS.get(type))
-                                                .matcher(text)
-                                                .results()
-                                                .count())))
-                                .distinct()
-                                .limit(MOST_TYPES - 1),
-                        Stream.of("txt"))
-                .toList();
+            Stream.of(field.name() + " " + field.description(), tool.name() + " " + tool.description(), serversWords)
+                .map(text -> String.join(" ", Text.words(Text.clip(text, 20_000))).replace("power point", "powerpoint"))
+                .flatMap(text -> Samples.TYPES.stream().filter(type -> WORDS.containsKey(type) && WORDS.get(type).matcher(text).find())
+                    .sorted(Comparator.comparing((String type) -> type.equals(Samples.FOLDER)).thenComparingLong(type -> -requireNonNull(WORDS.get(type)).matcher(text).results().count())))
+                .distinct().limit(MOST_TYPES - 1),
+            Stream.of(Samples.TEXT)).toList();
     }
 }

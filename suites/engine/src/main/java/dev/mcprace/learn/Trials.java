@@ -47,7 +47,9 @@ final class Trials {
     /** Those that are worth building on. */
     final List<CallTemplate> templates = new ArrayList<>();
 
-    private final Map<String, List<CallTemplate>> drafts = new HashMap<>();
+    private final Map<String, CallTemplate> firstDrafts = new HashMap<>();
+private final Set<String> made = new HashSet<>();
+private final Set<String> changingFiles = new HashSet<>();
     private final Map<String, CallTemplate> complaining = new LinkedHashMap<>();
     private final Map<String, List<CallTemplate>> prerequisites = new HashMap<>();
     private final List<Tool> tools;
@@ -72,10 +74,13 @@ final class Trials {
 
     /** With many tools, breadth needs the time that further calls of one would take. */
     boolean many() {
-        return drafts.size() > MANY_TOOLS;
+        return tools.size() > MANY_TOOLS;
     }
 
-    boolean refused(Tool tool) {
+    /** A flag such as "all" could widen a call that has to stay within what we made. */
+boolean mayWiden(Tool tool) { return scratchFolder && policy.allowWrites() && !policy.realState() && !soloCalls.confines(tool); }
+
+boolean refused(Tool tool) {
         return templates.stream().noneMatch(template -> template.calls(tool) && template.accepted());
     }
 
@@ -86,13 +91,11 @@ final class Trials {
                 .toList();
     }
 
-    /** The most promising first. */
-    List<CallTemplate> drafts(Tool tool) {
-        return drafts.computeIfAbsent(tool.label(), label -> new ArrayList<>());
-    }
+    /** As its schema alone gives it. */
+Optional<CallTemplate> firstDraft(Tool tool) { return Optional.ofNullable(firstDrafts.get(tool.label())); }
 
     Optional<CallTemplate> plainest(Tool tool) {
-        return Stream.concat(accepted(tool).stream(), drafts(tool).stream()).findFirst();
+        return accepted(tool).stream().findFirst().or(() -> firstDraft(tool));
     }
 
     Optional<ObjectNode> draw(JsonNode schema, Style style) {
@@ -112,28 +115,24 @@ final class Trials {
         prerequisites.put(tool.label(), calls);
     }
 
-    void attempt(Tool tool, Style style) {
-        draw(tool.inputSchema(), style)
-                .map(arguments -> CallTemplate.draft(
-                                "tools/call",
-                                Json.object("name", tool.name(), "arguments", withUsersValues(tool, arguments, style)),
-                                Map.of(),
-                                policy.writes(tool))
-                        .after(prerequisites.getOrDefault(tool.label(), List.of())))
-                .filter(draft ->
-                        drafts(tool).stream().noneMatch(other -> form(other).equals(form(draft))))
-                .ifPresent(draft -> {
-                    drafts(tool).add(draft);
-                    keepIfAccepted(draft);
-                });
-    }
+    /** Tries the plainest call of a tool. */
+void attempt(Tool tool) {
+draft(tool, Style.BARE).ifPresent(draft -> { firstDrafts.put(tool.label(), draft); keepIfAccepted(draft); });
+}
 
-    /** With these optional fields as well. Later guesses build on this one. */
-    void attemptWith(Tool tool, List<String> fields) {
-        int known = drafts(tool).size();
-        attempt(tool.requiring(fields), Style.BARE);
-        Collections.rotate(drafts(tool), drafts(tool).size() - known);
-    }
+Optional<CallTemplate> draft(Tool tool, Style style) {
+return draw(tool.inputSchema(), style).map(arguments -> CallTemplate.draft("tools/call", Json.object("name", tool.name(), "arguments", withUsersValues(tool, arguments, style)), Map.of(), policy.writes(tool)).after(prerequisites.getOrDefault(tool.label(), List.of())));
+}
+
+/** Whether it differs from each call that has been made in more than its markers. */
+boolean isNew(CallTemplate guess) { return !made.contains(Linker.identity(guess)); }
+
+/** Whether it should write, and none of its calls has changed a file, though it is given a path or most writes do. */
+boolean changesNoFile(Tool tool) {
+if (changingFiles.isEmpty() || !policy.writes(tool) || changingFiles.contains(tool.label()) || !(policy.declaresWrite(tool) || !Wording.namedLikeARead(tool))) { return false; }
+return accepted(tool).stream().anyMatch(template -> Json.anyText(template.params(), text -> text.startsWith(TargetSpec.DIR)))
+ || 2L * changingFiles.size() >= tools.stream().filter(other -> policy.writes(other) && Wording.seemsToWrite(other) && !refused(other)).count();
+}
 
     /** The user's pools replace what was drawn, and supply the optional fields that they name. */
     private JsonNode withUsersValues(Tool tool, ObjectNode arguments, Style style) {
@@ -183,38 +182,30 @@ final class Trials {
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
-    /** A first call often pays for loading code, so it is made again. That also shows what is new at each call. */
-    private Optional<CallTemplate> keepIf(CallTemplate drawn, Predicate<Attempt> wanted) {
-        Optional<Attempt> asDrawn = soloCalls.perform(drawn);
-        Optional<Attempt> attempt = asDrawn.filter(Attempt::promising)
-                .flatMap(Attempt::withAddedExtensions)
-                .flatMap(soloCalls::perform)
-                .filter(Attempt::promising)
-                .or(() -> asDrawn);
-        CallTemplate draft =
-                attempt.map(made -> drawn.withParams(made.template().params())).orElse(drawn);
-        attempt.filter(Attempt::complains)
-                .ifPresent(first ->
-                        complaining.putIfAbsent(draft.key() + first.kind(soloCalls.hints(), true), first.template()));
-        Optional<CallTemplate> kept = attempt.filter(Attempt::promising)
-                .filter(wanted)
-                .map(Attempt::template)
-                .map(first -> first.millis()
-                                        > (templates.stream()
-                                                        .anyMatch(known ->
-                                                                known.key().equals(first.key()))
-                                                ? SLOW_MILLIS
-                                                : LONGEST_NEEDED_MILLIS)
-                                || (many() && first.offers().isEmpty())
-                        ? first
-                        : soloCalls
-                                .perform(draft)
-                                .filter(Attempt::promising)
-                                .map(second -> steadier(first, second.template()))
-                                .orElseGet(() -> repeatable(first)));
-        kept.ifPresent(templates::add);
-        return kept;
-    }
+    private Optional<CallTemplate> keepIf(CallTemplate guess, Predicate<Attempt> wanted) {
+return perform(guess).filter(Attempt::promising).filter(wanted).map(attempt -> keep(guess, attempt));
+}
+
+Optional<Attempt> perform(CallTemplate guess) {
+Optional<Attempt> asDrawn = soloCalls.perform(guess);
+asDrawn.ifPresent(attempt -> made.add(Linker.identity(guess)));
+asDrawn.filter(Attempt::complains).ifPresent(first -> complaining.putIfAbsent(guess.key() + first.kind(soloCalls.hints(), true), first.template()));
+return asDrawn.filter(Attempt::promising).flatMap(Attempt::withAddedExtensions).flatMap(soloCalls::perform).filter(Attempt::promising).or(() -> asDrawn);
+}
+
+/**
+ * A first call often pays for loading code, so it is made again. That also shows what is new at each call. The first
+ * call of a tool that changes a file goes ahead of those that only seemed to work.
+ */
+CallTemplate keep(CallTemplate guess, Attempt attempt) {
+CallTemplate first = attempt.template();
+boolean known = templates.stream().anyMatch(other -> other.key().equals(first.key()));
+CallTemplate kept = first.millis() > (known ? SLOW_MILLIS : LONGEST_NEEDED_MILLIS) || (many() && first.offers().isEmpty()) ? first
+ : soloCalls.perform(guess.withParams(first.params())).filter(Attempt::promising).map(second -> steadier(first, second.template())).orElseGet(() -> repeatable(first));
+boolean firstEffect = attempt.changedFiles() && changingFiles.add(first.tool());
+templates.add(firstEffect ? (int) templates.stream().takeWhile(other -> !other.key().equals(first.key())).count() : templates.size(), kept);
+return kept;
+}
 
     /** With the slot that keeps it from working twice, if it has one. */
     private CallTemplate repeatable(CallTemplate once) {
@@ -263,24 +254,5 @@ final class Trials {
         return digits.find() ? Double.parseDouble(digits.group()) : Double.NaN;
     }
 
-    /** Other calls may by now have made what a refused one lacked. */
-    void retry(Tool tool) {
-        if (refused(tool)) {
-            // A made-up id would only be lucky.
-            firstAccepted(drafts(tool).stream()
-                    .filter(draft -> Links.arguments(draft).entrySet().stream()
-                            .noneMatch(argument -> argument.getValue().isNumber()
-                                    && Field.at(argument.getKey()).isKey()
-                                    && !Field.at(argument.getKey()).isPosition()))
-                    .limit(2));
-        }
-    }
-
-    void firstAccepted(Stream<CallTemplate> guesses) {
-        for (CallTemplate guess : guesses.toList()) {
-            if (keepIfAccepted(guess).isPresent()) {
-                return;
-            }
-        }
-    }
+    
 }

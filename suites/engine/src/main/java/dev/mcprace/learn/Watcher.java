@@ -130,7 +130,10 @@ final class Watcher {
                         .map(exchange -> sight(run, exchange, reads, scenario.ownMarkers(call)));
     }
 
-    /** All of the reads, unless each write that a read has shown so far has shown in a file too. */
+    /** One round of the reads, and a look at the files. */
+List<Step> steps(List<Call> reads, int round) { return Observers.steps(reads, "@" + round, files); }
+
+/** All of the reads, unless each write that a read has shown so far has shown in a file too. */
     List<Call> affordable(Planner planner, List<Call> reads) {
         return shownInFiles >= LEAST_IN_FILES && !shownInReadsAlone ? Observers.affordable(planner, reads) : reads;
     }

@@ -52,7 +52,7 @@ public record CallTemplate(
     /**
      * An argument of an earlier call, by pointer, or a value of its reply, by selector.
      *
-     * @param ordinal sources of one tool with different ordinals are different calls
+     * @param ordinal sources of one tool with different ordinals are different calls. A prerequisite is made that many more times
      */
     public record Source(CallTemplate template, boolean inReply, String selector, int ordinal) {
         public Source(CallTemplate template, boolean inReply, String selector) {
@@ -176,6 +176,19 @@ public record CallTemplate(
         Map<String, Source> all = new LinkedHashMap<>(sources);
         all.keySet().removeIf(CallTemplate::isPrerequisite);
         earlier.forEach(template -> all.put(AFTER + all.size(), new Source(template, false, "")));
+        return withSources(all);
+    }
+
+    /** Whether it fills a quota first, which suits only the race for the last place. */
+    public boolean takesLastPlace() {
+        return is(Trait.SCARCE)
+                && prerequisites().stream().anyMatch(first -> first.key().equals(key()));
+    }
+
+    /** After so many calls like itself. */
+    public CallTemplate afterItself(int times) {
+        Map<String, Source> all = new LinkedHashMap<>(sources);
+        all.put(AFTER + all.size(), new Source(this, false, "", times - 1));
         return withSources(all);
     }
 

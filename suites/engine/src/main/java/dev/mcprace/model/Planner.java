@@ -83,11 +83,15 @@ public final class Planner {
     }
 
     public Call call(CallTemplate template) {
-        for (CallTemplate first : template.prerequisites()) {
-            if (setUp.stream().noneMatch(planned -> form(planned.template).equals(form(first)))) {
-                ahead(first);
+        template.sources().forEach((pointer, first) -> {
+            while (CallTemplate.isPrerequisite(pointer)
+                    && setUp.stream()
+                                    .filter(planned -> form(planned.template).equals(form(first.template())))
+                                    .count()
+                            <= first.ordinal()) {
+                ahead(first.template());
             }
-        }
+        });
         long salt = random.nextLong();
         Map<String, Call> providers = new HashMap<>();
         Map<String, Call.Reference> references = new LinkedHashMap<>();

@@ -50,13 +50,15 @@ public record StateFacts(
     }
 
     public List<CallTemplate> writersOf(String tool) {
-        return writers.stream().filter(writer -> writer.tool().equals(tool)).toList();
+        return writers.stream()
+                .filter(writer -> writer.tool().equals(tool) && !writer.takesLastPlace())
+                .toList();
     }
 
     /** Those that were seen to change something, if there are any. */
     public List<CallTemplate> provenWriters() {
         List<CallTemplate> proven = writers.stream()
-                .filter(writer -> !writer.is(CallTemplate.Trait.QUIET))
+                .filter(writer -> !writer.is(CallTemplate.Trait.QUIET) && !writer.takesLastPlace())
                 .toList();
         return proven.isEmpty() ? writers : proven;
     }

@@ -349,7 +349,7 @@ public final class ServerRunner implements Runner {
             scenario.calls().stream()
                     .flatMap(call -> Samples.namedIn(call.params()).stream())
                     .distinct()
-                    .forEach(name -> processes.current().store().put(name, Samples.content(name)));
+                    .forEach(name -> processes.current().store().put(name, Samples.files(name)));
         }
         execution.perform();
         // What another user or session is told was never learned, and a server need not survive a 401.

@@ -48,7 +48,7 @@ final class Conflicts {
         return change(
                 call,
                 shared,
-                (pointer, own) -> planner.chance(keys.contains(pointer) ? 0.95 : 0.1)
+                (pointer, own) -> planner.chance(keys.contains(pointer) ? 1 : 0.1)
                         ? rival.params().at(pointer)
                         : own);
     }

@@ -128,8 +128,15 @@ public record PairAims(ServerModel model) {
                         .findFirst()
                         .filter(rival::equals)
                         .isEmpty();
+        // A tool that names nothing, such as one that takes the next task, is also held where only one is left.
+        List<Integer> rounds = tool.equals(rival)
+                        && model.state().writersOf(tool).stream().anyMatch(CallTemplate::keyless)
+                        && !CallTemplate.creators(model.state().provenWriters()).isEmpty()
+                ? List.of(0, PairRaces.ROUND_WITH_ONE_LEFT)
+                : List.of(0);
         return Traces.holdPoints(represented ? List.of() : traces().of(tool)).stream()
-                .flatMap(point -> keys.stream().map(shared -> new Aim(shared, reversed, 0, point)));
+                .flatMap(point -> rounds.stream()
+                        .flatMap(round -> keys.stream().map(shared -> new Aim(shared, reversed, round, point))));
     }
 
     /** Most tools that were seen to change nothing only read, so they are not worth a sample. */

@@ -30,6 +30,8 @@ public final class PairRaces {
     /** In one round of this many, a third call joins, which a lock that wakes all of its waiters needs. */
     private static final int THREE_CALLS_EVERY = 3;
 
+    static final int ROUND_WITH_ONE_LEFT = 2;
+
     private final ServerModel model;
     private final StateFacts facts;
     private final StateScenarios scenarios;

@@ -3,14 +3,20 @@ package dev.mcprace.workload;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.ServerModel;
 import dev.mcprace.model.StateFacts;
+import dev.mcprace.model.Traces;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
+import net.jqwik.api.Arbitrary;
 
 /** Overlapping writes in the shapes that the races of pairs do not have: cold, wide, across a restart, and read at once. */
 final class StateRaces implements Workload {
     /** A cold race costs a start, and a server mostly sets up once for all of its tools. */
     private static final int MOST_COLD = 3;
 
+    private static final int UNHELD_TRIES = 3;
     private static final int MODEL_HISTORIES = 24;
 
     @Override
@@ -62,7 +68,7 @@ final class StateRaces implements Workload {
         List<CallTemplate> proven = facts.provenWriters();
         List<CallTemplate> independent =
                 proven.stream().filter(writer -> writer.sources().isEmpty()).toList();
-        List<CallTemplate> scarce = proven.stream()
+        List<CallTemplate> scarce = facts.writers().stream()
                 .filter(writer -> writer.is(CallTemplate.Trait.SCARCE))
                 .toList();
         List<Generator> all = new ArrayList<>();
@@ -70,9 +76,17 @@ final class StateRaces implements Workload {
         all.add(Generator.inTurn(
                         "several tools", turn -> scenarios.severalTools(turn).flatMap(scenarios::dealtOut))
                 .tries(0));
-        if (!scarce.isEmpty()) {
-            all.add(Generator.inTurn("more than there is", turn -> scenarios.twice(scarce, turn))
-                    .tries(3 * scarce.size()));
+        List<Arbitrary<Scenario>> lastPlaces = scarce.stream()
+                .flatMap(template -> Stream.concat(
+                        Stream.generate(() -> scenarios.twice(template))
+                                .limit(facts.traces().classOf(template.tool()).known() ? 1 : UNHELD_TRIES),
+                        Traces.holdPoints(facts.traces().of(template.tool())).stream()
+                                .map(point ->
+                                        scenarios.twice(template).map(race -> race.holding(Step.Hold.at(point))))))
+                .toList();
+        if (!lastPlaces.isEmpty()) {
+            all.add(Generator.inTurn("more than there is", turn -> lastPlaces.get((int) (turn % lastPlaces.size())))
+                    .tries(lastPlaces.size()));
         }
         if (model.endpoint().launched() && !independent.isEmpty()) {
             all.add(Generator.inTurn(

@@ -34,10 +34,10 @@ public final class StateScenarios {
         this.batches = new Batches(model, NAME);
     }
 
-    /** On a process where no earlier scenario has used any up. */
-    Arbitrary<Scenario> twice(List<CallTemplate> scarce, long turn) {
-        return Combinators.combine(batches.planners(), Batches.inTurn(scarce, turn))
-                .as((planner, template) -> narrow(planner, planner.sharing(1).calls(List.of(template, template)))
+    /** Two calls that the state allows only once, on a process where no earlier scenario has used any up. */
+    Arbitrary<Scenario> twice(CallTemplate scarce) {
+        return batches.planners()
+                .map(planner -> narrow(planner, planner.sharing(1).calls(List.of(scarce, scarce)))
                         .starting(start -> start.cold(model.endpoint().launched())));
     }
 

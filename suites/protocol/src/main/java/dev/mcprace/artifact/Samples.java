@@ -1,5 +1,7 @@
 package dev.mcprace.artifact;
 
+import java.util.Collections;
+import java.util.TreeMap;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Resources;
@@ -19,11 +21,14 @@ public final class Samples {
     /** Each of them that holds text holds this word. */
     public static final String WORD = "sample";
 
-    public static final List<String> EXTENSIONS =
-            List.of("txt", "md", "json", "csv", "pdf", "png", "docx", "xlsx", "pptx");
+    public static final String TEXT = "txt";
+public static final String FOLDER = "folder";
+public static final String REPOSITORY = "repository";
+/** The endings of their names. */
+public static final List<String> TYPES = List.of(TEXT, "md", "json", "csv", "pdf", "png", "docx", "xlsx", "pptx", "ipynb", "zip", REPOSITORY, FOLDER);
 
     private static final String PREFIX = "mcprace-sample.";
-    private static final Map<String, byte[]> MADE = new ConcurrentHashMap<>();
+    private static final Map<String, Map<String, byte[]>> MADE = new ConcurrentHashMap<>();
 
     private Samples() {}
 
@@ -35,7 +40,7 @@ public final class Samples {
     public static List<String> namedIn(JsonNode arguments) {
         return !Json.anyText(arguments, text -> text.contains(PREFIX))
                 ? List.of()
-                : EXTENSIONS.stream()
+                : TYPES.stream()
                         .map(Samples::name)
                         .filter(name -> Json.anyText(arguments, text -> text.endsWith(name)))
                         .toList();
@@ -45,16 +50,23 @@ public final class Samples {
         return extension.endsWith("x");
     }
 
-    public static byte[] content(String name) {
-        String resource = "sample." + name.substring(PREFIX.length());
-        return MADE.computeIfAbsent(
-                        name,
-                        unused ->
-                                isOffice(name) ? zipped(resource + ".parts") : Resources.bytes(Samples.class, resource))
-                .clone();
-    }
+    /** By their paths. A folder has several. */
+public static Map<String, byte[]> files(String name) {
+return MADE.computeIfAbsent(name, unused -> {
+String type = name.substring(PREFIX.length());
+Map<String, byte[]> inside = new TreeMap<>();
+switch (type) {
+case FOLDER -> inside.put(name + "/" + name(TEXT), resource(TEXT));
+case REPOSITORY -> SampleRepository.files(name(TEXT), WORD).forEach((file, bytes) -> inside.put(name + "/" + file, bytes));
+default -> inside.put(name, isOffice(type) || type.equals("zip") ? zipped("sample." + type + ".parts") : resource(type));
+}
+return Collections.unmodifiableMap(inside);
+});
+}
 
-    /** Each line of the resource is the name of a member, a space and its XML. */
+private static byte[] resource(String type) { return Resources.bytes(Samples.class, "sample." + type); }
+
+    /** Each line of the resource is the name of a member, a space and its text. */
     private static byte[] zipped(String resource) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ZipOutputStream zip = new ZipOutputStream(bytes)) {

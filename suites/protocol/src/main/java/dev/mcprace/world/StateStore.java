@@ -1,5 +1,6 @@
 package dev.mcprace.world;
 
+import java.util.Map;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.SetupException;
@@ -33,6 +34,6 @@ public interface StateStore {
         throw new SetupException("SQL needs --database");
     }
 
-    /** Makes a file at the top, in place of whatever has its name. */
-    void put(String name, byte[] content);
+    /** Makes a file or a folder at the top, of these files, in place of whatever has its name. */
+ void put(String name, Map<String, byte[]> files);
 }

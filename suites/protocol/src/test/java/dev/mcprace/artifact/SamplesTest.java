@@ -14,7 +14,7 @@ class SamplesTest {
     @CsvSource({"txt, text", "json, JSON", "docx, ZIP", "xlsx, ZIP", "pptx, ZIP"})
     void eachParsesAndHoldsItsWord(String extension, String format) {
         String name = Samples.name(extension);
-        Content content = Snapshot.of(Map.of(name, Samples.content(name)), List.of())
+        Content content = Snapshot.of(Samples.files(name), List.of())
                 .contents()
                 .get(name);
 

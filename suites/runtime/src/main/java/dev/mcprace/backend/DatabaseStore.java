@@ -61,7 +61,6 @@ record DatabaseStore(StateStore folder, DatabaseEngine.Copy database) implements
     }
 
     @Override
-    public void put(String name, byte[] content) {
-        folder.put(name, content);
+    public void put(String name, Map<String, byte[]> files) { folder.put(name, files);
     }
 }

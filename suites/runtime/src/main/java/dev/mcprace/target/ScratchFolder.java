@@ -58,9 +58,9 @@ public record ScratchFolder(Path path, Runnable refresh, Supplier<List<ProcessHa
     }
 
     @Override
-    public void put(String name, byte[] content) {
+    public void put(String name, Map<String, byte[]> files) {
         // The server may have left a link of that name.
         Folders.delete(path.resolve(name));
-        Snapshot.of(Map.of(name, content), List.of()).writeTo(path);
+        Snapshot.of(files, List.of()).writeTo(path);
     }
 }

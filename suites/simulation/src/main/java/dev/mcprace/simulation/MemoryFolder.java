@@ -1,5 +1,6 @@
 package dev.mcprace.simulation;
 
+import java.util.Map;
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.world.StateStore;
 import java.util.Set;
@@ -56,7 +57,6 @@ final class MemoryFolder implements StateStore {
     }
 
     @Override
-    public void put(String name, byte[] content) {
-        files.put(name, content);
+    public void put(String name, Map<String, byte[]> made) { files.putAll(made);
     }
 }

@@ -12,6 +12,7 @@ import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.world.Deadline;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,12 +22,16 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
- * Finds an amount that the starting state covers once but not twice, such as most of a balance, so that two such calls
- * must not both succeed. Amounts are doubled from a small one, and only for as long as the calls stay quick.
+ * Finds the calls that the state allows once but not twice, so that two of them must not both succeed: an amount such as
+ * most of a balance, or the last place of a quota. It looks only for as long as the calls stay quick.
  */
-record Amounts(Function<Scenario, Run> runner, Catalog catalog, Effects effects, Supplier<Planner> planners) {
+record Limits(Function<Scenario, Run> runner, Catalog catalog, Effects effects, Supplier<Planner> planners) {
     private static final int LARGEST = 4096;
     private static final long SLOWER_MILLIS = 50;
+    private static final int LARGEST_QUOTA = 64;
+    private static final long FILLING_MILLIS = 400;
+    /** A limiter refills in this time, and a quota does not. */
+    private static final long REFILL_MILLIS = 1100;
 
     private enum Covered {
         TWICE,
@@ -49,7 +54,36 @@ record Amounts(Function<Scenario, Run> runner, Catalog catalog, Effects effects,
                     .findFirst()
                     .ifPresent(pointer -> tool.ifPresent(listed ->
                             search(base, amount -> Drafts.with(base, listed, pointer, Json.tree(amount)), deadline)));
+            if (base.bringsMarker() && !deadline.passed()) {
+                findLastPlace(base);
+            }
         }
+    }
+
+    /** A write that is refused after it has worked so often, and again just so from the start, has a quota. */
+    private void findLastPlace(CallTemplate base) {
+        int most = (int) Math.min(LARGEST_QUOTA, FILLING_MILLIS / base.millis());
+        int quota = timesAccepted(base, most, 0);
+        if (quota > 1 && quota < most && timesAccepted(base, quota + 1, REFILL_MILLIS) == quota) {
+            effects.addEffective(base.afterItself(quota - 1).with(CallTemplate.Trait.SCARCE));
+        }
+    }
+
+    /** From the starting state, with a pause before the last call. -1 if one was accepted after one that was not. */
+    private int timesAccepted(CallTemplate base, int times, long pauseMillis) {
+        Planner planner = planners.get().sharing(1);
+        List<Call> calls = planner.calls(Collections.nCopies(Math.max(1, times), base));
+        List<Step> steps = Step.inTurn(calls.subList(0, calls.size() - 1));
+        steps.addAll(List.of(new Step.Pause(pauseMillis), Step.Send.of(calls.get(calls.size() - 1))));
+        Run run = runner.apply(planner.scenario(Learner.NAME, steps).starting(start -> start.pristine(true)));
+        List<Boolean> worked = calls.stream()
+                .map(call -> run.ledger()
+                        .find(call.label())
+                        .filter(effects::succeeded)
+                        .isPresent())
+                .toList();
+        int count = Collections.frequency(worked, true);
+        return worked.lastIndexOf(true) == count - 1 ? count : -1;
     }
 
     private void search(CallTemplate base, IntFunction<Optional<CallTemplate>> withAmount, Deadline deadline) {

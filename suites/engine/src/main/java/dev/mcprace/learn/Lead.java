@@ -1,0 +1,12 @@
+package dev.mcprace.learn;
+
+import org.jspecify.annotations.Nullable;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.catalog.Tool;
+/**
+ * A call of a tool that is worth building on, though it does not do its work yet.
+ *
+ * @param refusal null if it was accepted, or has not been made
+ * @param progress how many obstacles it has got past
+ */
+record Lead(Tool tool, CallTemplate draft, @Nullable Refusal refusal, int progress) {}

@@ -1,0 +1,92 @@
+package dev.mcprace.artifact;
+
+import java.util.HexFormat;
+import java.nio.ByteBuffer;
+import java.util.SortedMap;
+import java.io.IOException;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.TreeMap;
+import java.util.Arrays;
+import java.util.Map;
+import java.security.NoSuchAlgorithmException;
+import java.security.MessageDigest;
+import java.util.zip.DeflaterInputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/**
+ * A git repository with something for each command to act on: a commit, a second branch that is one commit ahead, a staged
+ * file, a changed one and an untracked one. Its author is set, since git has no other in a scratch home.
+ */
+final class SampleRepository {
+    private static final String AUTHOR = "mcprace <mcprace@example.invalid> 1577836800 +0000";
+    private static final int FILE_MODE = 0100644;
+
+    private final Map<String, byte[]> files = new TreeMap<>();
+
+    private SampleRepository() {}
+
+    /** The word names the second branch, and stands in the changed file. */
+    static Map<String, byte[]> files(String changed, String word) {
+        SampleRepository made = new SampleRepository();
+        SortedMap<String, String> tracked = new TreeMap<>(Map.of(changed, word + " text\n"));
+        String first = made.commit(tracked, "");
+        SortedMap<String, String> branch = new TreeMap<>(tracked);
+        branch.put("branch.txt", "on a branch\n");
+        made.put(".git/refs/heads/main", first + "\n");
+        made.put(".git/refs/heads/" + word, made.commit(branch, "parent " + first + "\n") + "\n");
+        made.put(".git/HEAD", "ref: refs/heads/main\n");
+        made.put(".git/config", "[core]\n\trepositoryformatversion = 0\n[user]\n\tname = mcprace\n\temail = mcprace@example.invalid\n");
+        tracked.put("staged.txt", "staged\n");
+        made.index(tracked);
+        tracked.forEach(made::put);
+        made.put(changed, word + " text\nsecond line\n");
+        made.put("untracked.txt", "untracked\n");
+        return made.files;
+    }
+
+    private void put(String name, String text) { files.put(name, text.getBytes(UTF_8)); }
+
+    private String commit(SortedMap<String, String> tracked, String parents) {
+        ByteArrayOutputStream tree = new ByteArrayOutputStream();
+        tracked.forEach((name, text) -> {
+            tree.writeBytes((Integer.toOctalString(FILE_MODE) + " " + name + "\0").getBytes(UTF_8));
+            tree.writeBytes(object("blob", text.getBytes(UTF_8)));
+        });
+        String header = "tree " + HexFormat.of().formatHex(object("tree", tree.toByteArray())) + "\n" + parents;
+        return HexFormat.of().formatHex(object("commit", (header + "author " + AUTHOR + "\ncommitter " + AUTHOR + "\n\nSample\n").getBytes(UTF_8)));
+    }
+
+    /** Stores a loose object, and gives its id. */
+    private byte[] object(String type, byte[] content) {
+        byte[] header = (type + " " + content.length + "\0").getBytes(UTF_8);
+        byte[] whole = ByteBuffer.allocate(header.length + content.length).put(header).put(content).array();
+        byte[] id = sha1(whole);
+        String name = HexFormat.of().formatHex(id);
+        try (InputStream packed = new DeflaterInputStream(new ByteArrayInputStream(whole))) {
+            files.put(".git/objects/" + name.substring(0, 2) + "/" + name.substring(2), packed.readAllBytes());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return id;
+    }
+
+    /** In version 2, with no times or inodes, so that git compares the contents. */
+    private void index(SortedMap<String, String> staged) {
+        ByteBuffer index = ByteBuffer.allocate(1024).put("DIRC".getBytes(UTF_8)).putInt(2).putInt(staged.size());
+        staged.forEach((name, text) -> index.put(new byte[24]).putInt(FILE_MODE).put(new byte[8]).putInt(text.length())
+            .put(object("blob", text.getBytes(UTF_8))).putShort((short) name.length()).put(name.getBytes(UTF_8)).put(new byte[8 - (62 + name.length()) % 8]));
+        index.put(sha1(Arrays.copyOf(index.array(), index.position())));
+        files.put(".git/index", Arrays.copyOf(index.array(), index.position()));
+    }
+
+    private static byte[] sha1(byte[] bytes) {
+        try {
+            return MessageDigest.getInstance("SHA-1").digest(bytes);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}
