@@ -19,6 +19,8 @@ public final class Normalizer {
     static final String TIME = "<time>";
 
     private static final int SHORTEST_TOKEN = 8;
+    private static final Pattern RELATIVE_TIME =
+            Pattern.compile("\\b(just now|(\\d+|an?|one|a few) (second|minute)s? ago)\\b");
     private static final Map<Pattern, String> SHAPES = shapes();
 
     private final String dir;
@@ -51,6 +53,9 @@ public final class Normalizer {
         // A renewed token is no change of state.
         for (String token : IssuedSecrets.all()) {
             normal = token.length() < SHORTEST_TOKEN ? normal : normal.replace(token, "<id>");
+        }
+        if (normal.contains(" ago") || normal.contains("just now")) {
+            normal = RELATIVE_TIME.matcher(normal).replaceAll(TIME);
         }
         if (!hasDigitBesideMarkers(normal)) {
             return normal;
