@@ -1,6 +1,5 @@
 package dev.mcprace.learn;
 
-import dev.mcprace.model.Observers;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
@@ -12,6 +11,7 @@ import dev.mcprace.compare.Observation;
 import dev.mcprace.generate.Field;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Observers;
 import dev.mcprace.model.Planner;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.model.SavedModel;
@@ -39,6 +39,7 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -138,8 +139,9 @@ final class Effects {
             seeing.forEach(reader -> observers.add(reader.asReader()));
             // Some that show the state change it too. They have to do so twice, since noise can look like it once.
             seeing.stream()
-                    .filter(reader ->
-                            !deadline.passed() && change(reader, false).isPresent() && changes(reader, false))
+                    .filter(reader -> !deadline.passed()
+                            && (changesOthers(reader, seeing)
+                                    || (change(reader, false).isPresent() && changes(reader, false))))
                     .forEach(reader ->
                             observers.removeIf(observer -> observer.key().equals(reader.key())));
         }
@@ -155,6 +157,30 @@ final class Effects {
                         .filter(template -> changes(template, !observes(template.key())))
                         .forEach(writer -> observers.removeIf(
                                 observer -> observer.key().equals(writer.key()) && storing.contains(writer.key())));
+    }
+
+    /**
+     * A call that takes the next task, or moves a record on, would use up its own effect if it were among the reads. So it is
+     * watched without any that may be of its kind, on a store with something in it.
+     */
+    private boolean changesOthers(CallTemplate reader, List<CallTemplate> suspects) {
+        Set<String> doubtful = suspects.stream()
+                .filter(other -> other.key().equals(reader.key()) || !Wording.seemsToRead(other, policy))
+                .map(CallTemplate::key)
+                .collect(Collectors.toSet());
+        Supplier<Optional<Watcher.Sight>> once = () -> watch(
+                        planner -> {
+                            CallTemplate.creators(effective).stream()
+                                    .filter(creator -> reader.keyless())
+                                    .limit(MOST_UNEVEN)
+                                    .forEach(planner::ahead);
+                            return planner.call(reader);
+                        },
+                        possibleReaders().stream()
+                                .filter(other -> !doubtful.contains(other.key()))
+                                .toList())
+                .filter(sight -> sight.changed() && !sight.onlyLogged());
+        return throwaway && !Wording.seemsToRead(reader, policy) && once.get().isPresent() && keep(reader, once.get());
     }
 
     /** Watches each writer on a nearly empty store and on a fuller one, since it may need a record or count what is left. */
@@ -201,7 +227,8 @@ final class Effects {
             }
         }
         List<CallTemplate> stillIdle = new ArrayList<>();
-for (List<CallTemplate> own : CallTemplate.byTool(writers(templates))) { CallTemplate template = own.get(own.size() - 1).without(CallTemplate.Trait.QUIET);
+        for (List<CallTemplate> own : CallTemplate.byTool(writers(templates))) {
+            CallTemplate template = own.get(own.size() - 1).without(CallTemplate.Trait.QUIET);
             if (!deadline.passed()
                     && idle(template.key())
                     && template.millis() < SLOWEST_MILLIS
@@ -209,17 +236,27 @@ for (List<CallTemplate> own : CallTemplate.byTool(writers(templates))) { CallTem
                 Optional.of(template)
                         .filter(call -> (call.keyless() || !call.prerequisites().isEmpty()) && changesFromStart(call))
                         .or(() -> afterOthers(template, deadline))
-                        .ifPresentOrElse(effective::add, () -> stillIdle.add(template)); } }
-if (stillIdle.size() < 2 || changeLater(stillIdle)) { stillIdle.stream().takeWhile(template -> !deadline.passed()).forEach(this::watchPatiently); } }
+                        .ifPresentOrElse(effective::add, () -> stillIdle.add(template));
+            }
+        }
+        if (stillIdle.size() < 2 || changeLater(stillIdle)) {
+            stillIdle.stream().takeWhile(template -> !deadline.passed()).forEach(this::watchPatiently);
+        }
+    }
 
-/** One wait for all of them, which mostly shows that none needs its own. */
-private boolean changeLater(List<CallTemplate> templates) {
-Planner planner = planners.get();
-templates.forEach(planner::ahead);
-List<Call> reads = watcher.affordable(planner, Observers.of(planner, possibleReaders(), planner.setUp()));
-Run run = runner.apply(planner.scenario(Learner.NAME, watcher.steps(reads, 0)).observing(Stream.concat(Stream.of(new Step.Pause(JOB_MILLIS)), watcher.steps(reads, 1).stream()).toList()).starting(start -> start.pristine(throwaway)));
-return !watcher.look(run, reads, 0).items().equals(watcher.look(run, reads, 1).items());
-}
+    /** One wait for all of them, which mostly shows that none needs its own. */
+    private boolean changeLater(List<CallTemplate> templates) {
+        Planner planner = planners.get();
+        templates.forEach(planner::ahead);
+        List<Call> reads = watcher.affordable(planner, Observers.of(planner, possibleReaders(), planner.setUp()));
+        Run run = runner.apply(planner.scenario(Learner.NAME, watcher.steps(reads, 0))
+                .observing(Stream.concat(Stream.of(new Step.Pause(JOB_MILLIS)), watcher.steps(reads, 1).stream())
+                        .toList())
+                .starting(start -> start.pristine(throwaway)));
+        return !watcher.look(run, reads, 0)
+                .items()
+                .equals(watcher.look(run, reads, 1).items());
+    }
 
     /** A made-up number that has an effect on a new store is an amount, so the calls that take it from a reply are dropped. */
     void dropLinkedAmounts(Deadline deadline) {
@@ -311,7 +348,10 @@ return !watcher.look(run, reads, 0).items().equals(watcher.look(run, reads, 1).i
     }
 
     private boolean changes(CallTemplate template, boolean loggingCounts) {
-        Optional<Watcher.Sight> change = change(template, loggingCounts);
+        return keep(template, change(template, loggingCounts));
+    }
+
+    private boolean keep(CallTemplate template, Optional<Watcher.Sight> change) {
         change.ifPresent(sight -> {
             effective.add(template);
             proofs.put(template, sight.call());
@@ -329,7 +369,11 @@ return !watcher.look(run, reads, 0).items().equals(watcher.look(run, reads, 1).i
     }
 
     Optional<Watcher.Sight> watch(Function<Planner, Call> plan) {
-        Optional<Watcher.Sight> sight = watcher.watch(planners, plan, possibleReaders(), throwaway && startAnew);
+        return watch(plan, possibleReaders());
+    }
+
+    private Optional<Watcher.Sight> watch(Function<Planner, Call> plan, List<CallTemplate> readers) {
+        Optional<Watcher.Sight> sight = watcher.watch(planners, plan, readers, throwaway && startAnew);
         // What a read says of an empty store is a success too. On a new process, no limiter has answered in its place.
         sight.filter(seen -> throwaway && startAnew)
                 .ifPresent(seen -> seen.reads().stream().limit(MOST_FIRST_READS).forEach(soloCalls.log::saw));
