@@ -87,6 +87,9 @@ final class Agenda {
         int kept;
         double effort;
 
+/** The effort of waiting for variants that were then refused. */
+double wasted;
+
         Frontier(Tool tool) { this.tool = tool; }
 
         void add(Lead lead, boolean accepted) {
@@ -111,7 +114,7 @@ final class Agenda {
             return tasks.stream()
                 .filter(task -> task.proposer.cost() <= mostCost && (!task.spent || task.drawnAt != task.now()))
                 .filter(task -> switch (task.proposer.use()) {
-                    case VARIANT -> !refused;
+                    case VARIANT -> !refused && wasted < MOST_EFFORT;
                     case REFUSED, REFUSED_FROM_START -> refused;
                     case IDLE -> idle;
                     case REFUSED_OR_IDLE -> refused || (idle && task.lead.draft().accepted());
@@ -180,7 +183,9 @@ final class Agenda {
         boolean variant = task.proposer.use() == Proposer.Use.VARIANT;
         Optional<Attempt> made = trials.perform(guess);
         task.tries++;
-        frontier.effort += variant ? 0 : 1 + made.map(attempt -> attempt.template().millis()).orElse(0L) / MILLIS_PER_EFFORT;
+        double slowness = made.map(attempt -> attempt.template().millis()).orElse(0L) / MILLIS_PER_EFFORT;
+frontier.effort += variant ? 0 : 1 + slowness;
+frontier.wasted += variant && made.filter(Attempt::promising).isEmpty() ? slowness : 0;
         if (made.isEmpty()) {
             return;
         }

@@ -107,10 +107,7 @@ public final class Learner {
         this.watcher = new Watcher(this::thrifty, brief.hints(), runner.spec().hasStore());
         this.effects = new Effects(
                 this::thrifty,
-                watcher,
-                search.soloCalls,
-                planners,
-                brief.policy(),
+                watcher, search, planners, brief.policy(),
                 runner.spec().throwaway());
     }
 
@@ -254,7 +251,7 @@ public final class Learner {
         }
         racedEarly = true;
         Watcher aside = new Watcher(this::thrifty, brief.hints(), runner.spec().hasStore());
-        Effects sofar = new Effects(this::thrifty, aside, search.soloCalls, planners, brief.policy(), true);
+        Effects sofar = new Effects(this::thrifty, aside, search, planners, brief.policy(), true);
 
         if (brief.state()) {
             sofar.sort(templates, deadline.within(spent));

@@ -1,5 +1,7 @@
 package dev.mcprace.learn;
 
+import java.util.function.ToLongFunction;
+import java.util.Collections;
 import java.util.stream.Collectors;
 import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Catalog;
@@ -30,14 +32,14 @@ final class SampleGuesses {
         words(Samples.REPOSITORY, "git"), words(Samples.FOLDER, "dir|directory|directories|folder"));
 
     private final boolean allowed;
-    /** All that the server says of itself, which tells what kinds of file it works on. */
-    private final String serversWords;
+    /** The kinds of file that a good part of the server's tools speak of. */
+private final List<String> serversTypes;
 
     /** They are allowed only where there is a folder of ours to put them into. */
     SampleGuesses(boolean allowed, Catalog catalog) {
         this.allowed = allowed;
-        this.serversWords = catalog.tools().stream().map(tool -> Text.clip(tool.description(), 200)).collect(Collectors.joining(" ", catalog.serverName() + " ", ""));
-    }
+        List<String> spokenOf = catalog.tools().stream().flatMap(tool -> typesIn(tool.name() + " " + tool.description()).stream()).toList();
+this.serversTypes = Stream.concat(typesIn(catalog.serverName()).stream(), Samples.TYPES.stream().filter(type -> 3 * Collections.frequency(spokenOf, type) > catalog.tools().size())).toList(); }
 
     private static Map.Entry<String, Pattern> words(String type, String alternatives) {
         return Map.entry(type, Pattern.compile("\\b(" + alternatives + ")\\b"));
@@ -101,12 +103,11 @@ final class SampleGuesses {
 
     /** Those that the field speaks of, then the tool, then the server, and at last plain text. */
     private List<String> types(Field field, Tool tool) {
-        return Stream.concat(
-            Stream.of(field.name() + " " + field.description(), tool.name() + " " + tool.description(), serversWords)
-                .map(text -> String.join(" ", Text.words(Text.clip(text, 20_000))).replace("power point", "powerpoint"))
-                .flatMap(text -> Samples.TYPES.stream().filter(type -> WORDS.containsKey(type) && WORDS.get(type).matcher(text).find())
-                    .sorted(Comparator.comparing((String type) -> type.equals(Samples.FOLDER)).thenComparingLong(type -> -requireNonNull(WORDS.get(type)).matcher(text).results().count())))
-                .distinct().limit(MOST_TYPES - 1),
-            Stream.of(Samples.TEXT)).toList();
-    }
+        return Stream.concat(Stream.of(typesIn(field.name() + " " + field.description()), typesIn(tool.name() + " " + tool.description()), serversTypes).flatMap(List::stream).distinct().limit(MOST_TYPES - 1), Stream.of(Samples.TEXT)).toList(); }
+
+/** The most mentioned first, and a folder last. */
+private static List<String> typesIn(String prose) {
+String text = String.join(" ", Text.words(Text.clip(prose, 20_000))).replace("power point", "powerpoint");
+ToLongFunction<String> mentions = type -> WORDS.containsKey(type) ? WORDS.get(type).matcher(text).results().count() : 0;
+return Samples.TYPES.stream().filter(type -> mentions.applyAsLong(type) > 0).sorted(Comparator.comparing((String type) -> type.equals(Samples.FOLDER)).thenComparing(Comparator.comparingLong(mentions).reversed())).toList(); }
 }

@@ -91,7 +91,9 @@ boolean refused(Tool tool) {
                 .toList();
     }
 
-    /** As its schema alone gives it. */
+    boolean complains(CallTemplate template) { return complaining.containsValue(template); }
+
+/** As its schema alone gives it. */
 Optional<CallTemplate> firstDraft(Tool tool) { return Optional.ofNullable(firstDrafts.get(tool.label())); }
 
     Optional<CallTemplate> plainest(Tool tool) {
