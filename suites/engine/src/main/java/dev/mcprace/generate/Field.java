@@ -155,8 +155,9 @@ public record Field(String name, String description) {
     public List<String> suggestions() {
 
         return Stream.concat(form().stream(), Text.examples(description).stream())
-// Our lists have one item, so a range of cells has to have one too.
-.flatMap(value -> Stream.of(value.replaceFirst("^([A-Z]+\\d+):[A-Z]+\\d+$", "$1:$1"), value)).distinct()
+                // Our lists have one item, so a range of cells has to have one too.
+                .flatMap(value -> Stream.of(value.replaceFirst("^([A-Z]+\\d+):[A-Z]+\\d+$", "$1:$1"), value))
+                .distinct()
                 .filter(Policy::mayReuse)
                 .limit(8)
                 .toList();

@@ -91,8 +91,11 @@ final class Values {
                 .filter(branch -> branch.path("type").asText().equals("null") == (depth > OPTIONAL_DEPTH))
                 .toList();
         // Only a text can hold a marker.
-List<ObjectNode> texts = preferred.stream().filter(branch -> style != Style.VARIED && branch.path("type").asText().equals("string")).toList();
-return Arbitraries.of(!texts.isEmpty() ? texts : preferred.isEmpty() ? branches : preferred)
+        List<ObjectNode> texts = preferred.stream()
+                .filter(branch ->
+                        style != Style.VARIED && branch.path("type").asText().equals("string"))
+                .toList();
+        return Arbitraries.of(!texts.isEmpty() ? texts : preferred.isEmpty() ? branches : preferred)
                 .flatMap(branch -> of(SchemaView.merge(branch, rest), field, depth + 1));
     }
 

@@ -1,19 +1,20 @@
 package dev.mcprace.learn;
 
-import java.util.List;
-import java.util.Comparator;
-import java.util.HashSet;
-import java.util.Collections;
-import java.util.stream.Stream;
-import dev.mcprace.model.CallTemplate;
-import java.util.Iterator;
-import java.util.Map;
-import dev.mcprace.catalog.Tool;
 import dev.mcprace.artifact.Samples;
+import dev.mcprace.catalog.Tool;
+import dev.mcprace.model.CallTemplate;
 import java.util.ArrayList;
-import java.util.Set;
-import java.util.Optional;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
 /**
  * The best-first search for calls that work. Its tasks are the proposers on the leads of each tool. It takes the cheapest
  * one, counting against it how far its lead is behind and how long its tool has gone without progress. A guess that is
@@ -22,9 +23,11 @@ import java.util.HashMap;
 final class Agenda {
     /** A try counts for one, and for one more for each of these that it took. */
     private static final double MILLIS_PER_EFFORT = 50;
+
     private static final double EFFORT_PER_RANK = 12;
     /** After this much without progress, a tool gets only the cheapest guesses. With many tools, breadth needs the time. */
     private static final double MOST_EFFORT = 120;
+
     private static final double MOST_EFFORT_AMONG_MANY = 30;
     private static final int CHEAPEST = 1;
     private static final int MOST_LEADS_ABREAST = 4;
@@ -38,6 +41,7 @@ final class Agenda {
         Iterator<CallTemplate> alternatives = Collections.emptyIterator();
         /** When its guesses were drawn, as the sum of all that renews them. */
         int drawnAt = -1;
+
         boolean spent;
         int tries;
 
@@ -47,10 +51,17 @@ final class Agenda {
             this.proposer = proposer;
         }
 
-        int now() { return proposer.renewal() == Proposer.Renewal.NEVER ? 0 : wave + frontier.kept; }
+        int now() {
+            return proposer.renewal() == Proposer.Renewal.NEVER ? 0 : wave + frontier.kept;
+        }
 
         double rank() {
-            return proposer.cost() + (proposer.use() == Proposer.Use.VARIANT ? 0 : 2 * (frontier.progress - lead.progress()) + tries / 4.0 + frontier.effort / EFFORT_PER_RANK);
+            return proposer.cost()
+                    + (proposer.use() == Proposer.Use.VARIANT
+                            ? 0
+                            : 2 * (frontier.progress - lead.progress())
+                                    + tries / 4.0
+                                    + frontier.effort / EFFORT_PER_RANK);
         }
 
         Optional<CallTemplate> next() {
@@ -64,11 +75,14 @@ final class Agenda {
                     continue;
                 }
                 CallTemplate guess = alternatives.next();
-                if (soloCalls.mayCall(guess) && (trials.isNew(guess) || proposer.renewal() == Proposer.Renewal.REPEATING)) {
+                if (soloCalls.mayCall(guess)
+                        && (trials.isNew(guess) || proposer.renewal() == Proposer.Renewal.REPEATING)) {
                     spent = false;
                     return Optional.of(guess);
                 }
-                if (trials.accepted(lead.tool()).stream().map(Linker::identity).anyMatch(Linker.identity(guess)::equals)) {
+                if (trials.accepted(lead.tool()).stream()
+                        .map(Linker::identity)
+                        .anyMatch(Linker.identity(guess)::equals)) {
                     alternatives = Collections.emptyIterator();
                 }
             }
@@ -87,23 +101,31 @@ final class Agenda {
         int kept;
         double effort;
 
-/** The effort of waiting for variants that were then refused. */
-double wasted;
+        /** The effort of waiting for variants that were then refused. */
+        double wasted;
 
-        Frontier(Tool tool) { this.tool = tool; }
+        Frontier(Tool tool) {
+            this.tool = tool;
+        }
 
         void add(Lead lead, boolean accepted) {
-            if (lead.progress() > MOST_PROGRESS || leads.stream().filter(other -> other.progress() == lead.progress()).count() >= MOST_LEADS_ABREAST) {
+            if (lead.progress() > MOST_PROGRESS
+                    || leads.stream()
+                                    .filter(other -> other.progress() == lead.progress())
+                                    .count()
+                            >= MOST_LEADS_ABREAST) {
                 return;
             }
             effort = lead.progress() > progress ? 0 : effort;
             progress = Math.max(progress, lead.progress());
-            table.stream().filter(proposer -> switch (proposer.use()) {
-                    case REFUSED -> !accepted;
-                    case IDLE -> accepted;
-                    case REFUSED_OR_IDLE -> true;
-                    case REFUSED_FROM_START, VARIANT -> leads.isEmpty();
-                }).forEach(proposer -> tasks.add(new Task(this, lead, proposer)));
+            table.stream()
+                    .filter(proposer -> switch (proposer.use()) {
+                        case REFUSED -> !accepted;
+                        case IDLE -> accepted;
+                        case REFUSED_OR_IDLE -> true;
+                        case REFUSED_FROM_START, VARIANT -> leads.isEmpty();
+                    })
+                    .forEach(proposer -> tasks.add(new Task(this, lead, proposer)));
             leads.add(lead);
         }
 
@@ -112,14 +134,17 @@ double wasted;
             boolean idle = !refused && trials.changesNoFile(tool);
             boolean tired = effort > (trials.many() ? MOST_EFFORT_AMONG_MANY : MOST_EFFORT);
             return tasks.stream()
-                .filter(task -> task.proposer.cost() <= mostCost && (!task.spent || task.drawnAt != task.now()))
-                .filter(task -> switch (task.proposer.use()) {
-                    case VARIANT -> !refused && wasted < MOST_EFFORT;
-                    case REFUSED, REFUSED_FROM_START -> refused;
-                    case IDLE -> idle;
-                    case REFUSED_OR_IDLE -> refused || (idle && task.lead.draft().accepted());
-                })
-                .filter(task -> !tired || task.proposer.use() == Proposer.Use.VARIANT || (task.proposer.cost() <= CHEAPEST && task.lead.progress() == progress));
+                    .filter(task -> task.proposer.cost() <= mostCost && (!task.spent || task.drawnAt != task.now()))
+                    .filter(task -> switch (task.proposer.use()) {
+                        case VARIANT -> !refused && wasted < MOST_EFFORT;
+                        case REFUSED, REFUSED_FROM_START -> refused;
+                        case IDLE -> idle;
+                        case REFUSED_OR_IDLE ->
+                            refused || (idle && task.lead.draft().accepted());
+                    })
+                    .filter(task -> !tired
+                            || task.proposer.use() == Proposer.Use.VARIANT
+                            || (task.proposer.cost() <= CHEAPEST && task.lead.progress() == progress));
         }
     }
 
@@ -130,6 +155,7 @@ double wasted;
 
     /** Guesses are drawn again only once the cheapest are used up, since each success would otherwise renew them all. */
     private int wave;
+
     private boolean news;
 
     Agenda(List<Proposer> table, Trials trials, SoloCalls soloCalls) {
@@ -141,7 +167,11 @@ double wasted;
     /** Tries the best guess for any of these tools, and gives that tool. Of two as good, the earlier tool's goes first. */
     Optional<Tool> step(List<Tool> tools, int mostCost) {
         while (true) {
-            List<Task> open = tools.stream().map(this::frontier).flatMap(frontier -> frontier.open(mostCost)).sorted(Comparator.comparingDouble(Task::rank)).toList();
+            List<Task> open = tools.stream()
+                    .map(this::frontier)
+                    .flatMap(frontier -> frontier.open(mostCost))
+                    .sorted(Comparator.comparingDouble(Task::rank))
+                    .toList();
             for (Task task : open) {
                 if (news && task.proposer.cost() > CHEAPEST) {
                     break;
@@ -161,17 +191,24 @@ double wasted;
     }
 
     /** For when more calls have been accepted than the search has made. */
-    void hearNews() { news = true; }
+    void hearNews() {
+        news = true;
+    }
 
     private Frontier frontier(Tool tool) {
         return frontiers.computeIfAbsent(tool.label(), label -> {
             Frontier frontier = new Frontier(tool);
             List<Refusal> said = soloCalls.refusals(tool);
             said.forEach(refusal -> frontier.answers.add(refusal.kind()));
-            said.stream().findFirst().map(first -> new Lead(tool, first.draft(), first, 0))
-                .or(() -> trials.plainest(tool).map(draft -> new Lead(tool, draft, null, 0)))
-                .ifPresent(first -> frontier.add(first, first.draft().accepted()));
-            said.stream().skip(1).forEach(later -> frontier.add(new Lead(tool, later.draft(), later, later.isFurtherThan(said.get(0)) ? 1 : 0), false));
+            said.stream()
+                    .findFirst()
+                    .map(first -> new Lead(tool, first.draft(), first, 0))
+                    .or(() -> trials.plainest(tool).map(draft -> new Lead(tool, draft, null, 0)))
+                    .ifPresent(first -> frontier.add(first, first.draft().accepted()));
+            said.stream()
+                    .skip(1)
+                    .forEach(later -> frontier.add(
+                            new Lead(tool, later.draft(), later, later.isFurtherThan(said.get(0)) ? 1 : 0), false));
             return frontier;
         });
     }
@@ -184,8 +221,8 @@ double wasted;
         Optional<Attempt> made = trials.perform(guess);
         task.tries++;
         double slowness = made.map(attempt -> attempt.template().millis()).orElse(0L) / MILLIS_PER_EFFORT;
-frontier.effort += variant ? 0 : 1 + slowness;
-frontier.wasted += variant && made.filter(Attempt::promising).isEmpty() ? slowness : 0;
+        frontier.effort += variant ? 0 : 1 + slowness;
+        frontier.wasted += variant && made.filter(Attempt::promising).isEmpty() ? slowness : 0;
         if (made.isEmpty()) {
             return;
         }
@@ -200,12 +237,34 @@ frontier.wasted += variant && made.filter(Attempt::promising).isEmpty() ? slowne
             }
         } else if (attempt.promising()) {
             // More arguments, or another kind of reply, leave the other proposers something new to change.
-            if (frontier.answers.add(List.of(attempt.kind(soloCalls.hints(), true), Links.arguments(guess).keySet(), Samples.namedIn(guess.params())))) {
-                frontier.add(new Lead(tool, attempt.template(), null, task.lead.progress() + (Samples.namedIn(task.lead.draft().params()).isEmpty() && !Samples.namedIn(guess.params()).isEmpty() ? 1 : 0)), true);
+            if (frontier.answers.add(List.of(
+                    attempt.kind(soloCalls.hints(), true),
+                    Links.arguments(guess).keySet(),
+                    Samples.namedIn(guess.params())))) {
+                frontier.add(
+                        new Lead(
+                                tool,
+                                attempt.template(),
+                                null,
+                                task.lead.progress()
+                                        + (Samples.namedIn(task.lead.draft().params())
+                                                                .isEmpty()
+                                                        && !Samples.namedIn(guess.params())
+                                                                .isEmpty()
+                                                ? 1
+                                                : 0)),
+                        true);
             }
         } else if (refused && frontier.answers.add(attempt.said().kind())) {
             Refusal before = task.lead.refusal();
-            frontier.add(new Lead(tool, guess, attempt.said(), task.lead.progress() + (before == null || attempt.said().isFurtherThan(before) ? 1 : 0)), false);
+            frontier.add(
+                    new Lead(
+                            tool,
+                            guess,
+                            attempt.said(),
+                            task.lead.progress()
+                                    + (before == null || attempt.said().isFurtherThan(before) ? 1 : 0)),
+                    false);
         }
     }
 }

@@ -4,7 +4,6 @@ import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
-import dev.mcprace.generate.Style;
 import dev.mcprace.history.Transport;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Endpoint;
@@ -19,23 +18,18 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Calls everything that the policy allows, one call at a time, until it has found arguments that the server accepts. */
 final class CallSearch {
-    
 
     final SoloCalls soloCalls;
     final Trials trials;
@@ -59,14 +53,31 @@ final class CallSearch {
         this.policy = brief.policy();
         this.target = target;
         this.random = random;
-        this.soloCalls = new SoloCalls(runner, endpoint.revision(), brief.hints(), policy.realState(), target.hasFolder() && target.container() == null && target.backends().database() == null, random); this.guard = new StateGuard(runner, endpoint.revision(), policy);
+        this.soloCalls = new SoloCalls(
+                runner,
+                endpoint.revision(),
+                brief.hints(),
+                policy.realState(),
+                target.hasFolder()
+                        && target.container() == null
+                        && target.backends().database() == null,
+                random);
+        this.guard = new StateGuard(runner, endpoint.revision(), policy);
         this.trials = new Trials(tools, soloCalls, policy, target.throwaway(), random);
-        
+
         this.linker = new Linker(trials, soloCalls, policy);
         this.seedRows = new SeedRows(runner, endpoint.revision(), trials);
-this.agenda = new Agenda(Proposers.table(trials, linker, new Repairs(trials, policy.realState()),
-new SampleGuesses(target.hasFolder() && !policy.realState(), endpoint.catalog()),
-tool -> hasSeedRows() ? seedRows.guesses(tool) : Stream.empty(), new Recombination(trials, soloCalls, random), new CommonKeys(policy.callable(endpoint.catalog().tools()))), trials, soloCalls);
+        this.agenda = new Agenda(
+                Proposers.table(
+                        trials,
+                        linker,
+                        new Repairs(trials, policy.realState()),
+                        new SampleGuesses(target.hasFolder() && !policy.realState(), endpoint.catalog()),
+                        tool -> hasSeedRows() ? seedRows.guesses(tool) : Stream.empty(),
+                        new Recombination(trials, soloCalls, random),
+                        new CommonKeys(policy.callable(endpoint.catalog().tools()))),
+                trials,
+                soloCalls);
     }
 
     /**
@@ -112,11 +123,18 @@ tool -> hasSeedRows() ? seedRows.guesses(tool) : Stream.empty(), new Recombinati
                     .filter(template -> !unhurried.passed() || trials.refused(tool))
                     .forEach(trials::keepIfAccepted);
             if (trials.refused(tool)) {
-                trials.attempt(tool); } }); }
+                trials.attempt(tool);
+            }
+        });
+    }
 
-/** Takes out the tools that erase, if nothing can be created to prove it with. */
+    /** Takes out the tools that erase, if nothing can be created to prove it with. */
     private void proveStateIsInFolder(Deadline unhurried) {
-        search(tool -> policy.writes(tool) && !policy.erasesUnasked(tool) && trials.refused(tool), 1, () -> !soloCalls.wroteMarker() && !unhurried.passed(), unhurried);
+        search(
+                tool -> policy.writes(tool) && !policy.erasesUnasked(tool) && trials.refused(tool),
+                1,
+                () -> !soloCalls.wroteMarker() && !unhurried.passed(),
+                unhurried);
         List<Tool> erasers = tools.stream().filter(policy::erasesUnasked).toList();
         if (soloCalls.wroteMarker()) {
             prove(erasers);
@@ -140,7 +158,10 @@ tool -> hasSeedRows() ? seedRows.guesses(tool) : Stream.empty(), new Recombinati
     }
 
     /** A server may take no write until a call with no marker has set it up. The proof is then made late. */
-    private void releaseErasers() { if (heldBack.isEmpty() || CallTemplate.creators(trials.templates).isEmpty()) { return; }
+    private void releaseErasers() {
+        if (heldBack.isEmpty() || CallTemplate.creators(trials.templates).isEmpty()) {
+            return;
+        }
         prove(heldBack);
         tools.stream()
                 .filter(policy::writes)
@@ -151,7 +172,9 @@ tool -> hasSeedRows() ? seedRows.guesses(tool) : Stream.empty(), new Recombinati
             tools.add(tool);
             untested.remove(tool.label());
             withheld.remove(tool.label());
-            } heldBack.clear(); }
+        }
+        heldBack.clear();
+    }
 
     /** Whether this run's own proof allows a call that an earlier run made. */
     boolean allows(CallTemplate template) {
@@ -182,7 +205,6 @@ tool -> hasSeedRows() ? seedRows.guesses(tool) : Stream.empty(), new Recombinati
         }
     }
 
-    
     void improve(Predicate<Tool> wanted, Deadline unhurried, Deadline last) {
         improve(wanted, unhurried, last, () -> false);
     }
@@ -195,21 +217,31 @@ tool -> hasSeedRows() ? seedRows.guesses(tool) : Stream.empty(), new Recombinati
                 linker.rebuildState(simplestFirst(tools));
             }
         };
-        BooleanSupplier goOn = () -> !unhurried.passed() || (!last.passed() && trials.templates.stream().noneMatch(template -> template.callsTool() && template.accepted()));
-boolean throwaway = target.throwaway() && policy.allowWrites();
-if (heldBack.isEmpty()) { pause.run(); }
-search(wanted, Proposers.QUICK, goOn, last);
-releaseErasers();
-search(wanted, Proposers.QUICK, goOn, last);
-pause.run();
-if (throwaway && goOn.getAsBoolean()) { linker.noteLuckyNumbers(among(wanted)); }
-search(wanted, Proposers.THOROUGH, goOn, last);
-among(wanted).stream().takeWhile(tool -> goOn.getAsBoolean()).limit(trials.many() ? 0 : Long.MAX_VALUE).forEach(linker::linkPatiently);
-if (throwaway) {
-new Prerequisites(trials, soloCalls).find(among(wanted), simplestFirst(tools), last);
-search(wanted.and(tool -> !trials.refused(tool)), Integer.MAX_VALUE, () -> !last.passed(), last);
-}
-// A reply that only reads like a refusal may be none, so such a tool is watched and raced like any other.
+        BooleanSupplier goOn = () -> !unhurried.passed()
+                || (!last.passed()
+                        && trials.templates.stream()
+                                .noneMatch(template -> template.callsTool() && template.accepted()));
+        boolean throwaway = target.throwaway() && policy.allowWrites();
+        if (heldBack.isEmpty()) {
+            pause.run();
+        }
+        search(wanted, Proposers.QUICK, goOn, last);
+        releaseErasers();
+        search(wanted, Proposers.QUICK, goOn, last);
+        pause.run();
+        if (throwaway && goOn.getAsBoolean()) {
+            linker.noteLuckyNumbers(among(wanted));
+        }
+        search(wanted, Proposers.THOROUGH, goOn, last);
+        among(wanted).stream()
+                .takeWhile(tool -> goOn.getAsBoolean())
+                .limit(trials.many() ? 0 : Long.MAX_VALUE)
+                .forEach(linker::linkPatiently);
+        if (throwaway) {
+            new Prerequisites(trials, soloCalls).find(among(wanted), simplestFirst(tools), last);
+            search(wanted.and(tool -> !trials.refused(tool)), Integer.MAX_VALUE, () -> !last.passed(), last);
+        }
+        // A reply that only reads like a refusal may be none, so such a tool is watched and raced like any other.
         tools.stream()
                 .filter(wanted.and(trials::refused))
                 .forEach(tool -> trials.templates.addAll(
@@ -221,20 +253,27 @@ search(wanted.and(tool -> !trials.refused(tool)), Integer.MAX_VALUE, () -> !last
     }
 
     /** Simple tools go first, since the rest builds on what they get accepted. */
-private List<Tool> among(Predicate<Tool> wanted) { return simplestFirst(tools.stream().filter(wanted).toList()); }
+    private List<Tool> among(Predicate<Tool> wanted) {
+        return simplestFirst(tools.stream().filter(wanted).toList());
+    }
 
-private void search(Predicate<Tool> wanted, int mostCost, BooleanSupplier goOn, Deadline last) {
-among(wanted).forEach(tool -> splitAsRefused(tool, last));
-agenda.hearNews();
-while (goOn.getAsBoolean()) {
-Optional<Tool> tried = agenda.step(among(wanted), mostCost);
-if (tried.isEmpty()) { return; }
-splitAsRefused(tried.get(), last);
-if (soloCalls.startsAnew()) { linker.rebuildState(simplestFirst(tools)); }
-}
-}
+    private void search(Predicate<Tool> wanted, int mostCost, BooleanSupplier goOn, Deadline last) {
+        among(wanted).forEach(tool -> splitAsRefused(tool, last));
+        agenda.hearNews();
+        while (goOn.getAsBoolean()) {
+            Optional<Tool> tried = agenda.step(among(wanted), mostCost);
+            if (tried.isEmpty()) {
+                return;
+            }
+            splitAsRefused(tried.get(), last);
+            if (soloCalls.startsAnew()) {
+                linker.rebuildState(simplestFirst(tools));
+            }
+        }
+    }
 
-    /** Where only a refusal lists a tool's actions, they take its place. */ private void splitAsRefused(Tool tool, Deadline last) {
+    /** Where only a refusal lists a tool's actions, they take its place. */
+    private void splitAsRefused(Tool tool, Deadline last) {
         Optional<List<Tool>> actions = soloCalls.refusals(tool).stream()
                 .filter(refusal -> tool.action().isEmpty() && trials.refused(tool))
                 .map(refusal -> refusal.actions(tool))
@@ -246,7 +285,10 @@ if (soloCalls.startsAnew()) { linker.rebuildState(simplestFirst(tools)); }
                 if (policy.erasesUnasked(action)) {
                     soloCalls.confine(action);
                 }
-                firstTry(action, List.of(), last, last); } }); }
+                firstTry(action, List.of(), last, last);
+            }
+        });
+    }
 
     /** Searches for the calls of tools that are listed only after this one. */
     void adopt(List<Tool> listed, CallTemplate bringer, Deadline unhurried, Deadline last) {
@@ -264,8 +306,6 @@ if (soloCalls.startsAnew()) { linker.rebuildState(simplestFirst(tools)); }
         this.late.addAll(late);
         improve(late::contains, unhurried, last);
     }
-
-    
 
     /** Looks further for the tools that were seen to do nothing. False if that found no new call. */
     boolean relink(Predicate<Tool> wanted, Predicate<String> idle, Deadline deadline) {

@@ -1,13 +1,13 @@
 package dev.mcprace.learn;
 
-import dev.mcprace.world.TargetSpec;
-import dev.mcprace.generate.Field;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Tool;
 import dev.mcprace.generate.Arguments;
+import dev.mcprace.generate.Field;
 import dev.mcprace.model.CallTemplate;
+import dev.mcprace.world.TargetSpec;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -26,12 +26,16 @@ final class Drafts {
             CallTemplate base, Tool tool, JsonNode params, Map<String, CallTemplate.Source> sources) {
         return Optional.of(CallTemplate.draft(
                         base.method(), (ObjectNode) params, sources, base.solo().writes()))
-                .filter(draft -> !copiesIntoItself(draft) && Arguments.valid(tool.inputSchema(), params.path("arguments"))); }
+                .filter(draft ->
+                        !copiesIntoItself(draft) && Arguments.valid(tool.inputSchema(), params.path("arguments")));
+    }
 
-/** A copy of the whole folder to a place inside it may never end. */
-private static boolean copiesIntoItself(CallTemplate draft) {
-Map<String, JsonNode> arguments = Links.arguments(draft);
-return arguments.entrySet().stream().anyMatch(argument -> argument.getValue().asText().equals(TargetSpec.DIR) && Field.at(argument.getKey()).isSource())
-&& arguments.values().stream().anyMatch(value -> value.asText().startsWith(TargetSpec.DIR + "/"));
+    /** A copy of the whole folder to a place inside it may never end. */
+    private static boolean copiesIntoItself(CallTemplate draft) {
+        Map<String, JsonNode> arguments = Links.arguments(draft);
+        return arguments.entrySet().stream()
+                        .anyMatch(argument -> argument.getValue().asText().equals(TargetSpec.DIR)
+                                && Field.at(argument.getKey()).isSource())
+                && arguments.values().stream().anyMatch(value -> value.asText().startsWith(TargetSpec.DIR + "/"));
     }
 }

@@ -55,7 +55,7 @@ final class Effects {
     private final Function<Scenario, Run> runner;
     private final Watcher watcher;
     private final SoloCalls soloCalls;
-private final Trials trials;
+    private final Trials trials;
     private final Supplier<Planner> planners;
     private final Policy policy;
     private final boolean throwaway;
@@ -76,14 +76,16 @@ private final Trials trials;
 
     Effects(
             Function<Scenario, Run> runner,
-            Watcher watcher, CallSearch search,
+            Watcher watcher,
+            CallSearch search,
             Supplier<Planner> planners,
             Policy policy,
             boolean throwaway) {
         this.throwaway = throwaway;
         this.runner = runner;
         this.watcher = watcher;
-        this.soloCalls = search.soloCalls; this.trials = search.trials;
+        this.soloCalls = search.soloCalls;
+        this.trials = search.trials;
         this.planners = planners;
         this.policy = policy;
     }
@@ -133,8 +135,10 @@ private final Trials trials;
                         && !writes(template.key())
                         && !policy.declaresWrite(template.called())
                         && template.method().equals("tools/call"))
-// A refusal that tells why shows some state too, and that makes no read of a write.
-.filter(template -> !trials.complains(template) || Wording.seemsToRead(template, policy)).toList(); if (!unmarked.isEmpty() && !deadline.passed()) {
+                // A refusal that tells why shows some state too, and that makes no read of a write.
+                .filter(template -> !trials.complains(template) || Wording.seemsToRead(template, policy))
+                .toList();
+        if (!unmarked.isEmpty() && !deadline.passed()) {
             List<CallTemplate> seeing = seeing(unmarked, usable);
             seeing.forEach(reader -> observers.add(reader.asReader()));
             // Some that show the state change it too. They have to do so twice, since noise can look like it once.

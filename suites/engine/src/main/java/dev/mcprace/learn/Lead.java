@@ -1,8 +1,9 @@
 package dev.mcprace.learn;
 
-import org.jspecify.annotations.Nullable;
-import dev.mcprace.model.CallTemplate;
 import dev.mcprace.catalog.Tool;
+import dev.mcprace.model.CallTemplate;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A call of a tool that is worth building on, though it does not do its work yet.
  *

@@ -107,7 +107,10 @@ public final class Learner {
         this.watcher = new Watcher(this::thrifty, brief.hints(), runner.spec().hasStore());
         this.effects = new Effects(
                 this::thrifty,
-                watcher, search, planners, brief.policy(),
+                watcher,
+                search,
+                planners,
+                brief.policy(),
                 runner.spec().throwaway());
     }
 

@@ -1,12 +1,12 @@
 package dev.mcprace.learn;
 
-import java.util.Collection;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
 import dev.mcprace.generate.Field;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.ReplyKind;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -36,33 +36,49 @@ final class Linker {
     }
 
     /** The first guess from each of the two likeliest providers. */
-Stream<CallTemplate> likeliest(Lead lead) {
-return guesses(lead, providers(lead.tool(), true).values()).stream().limit(2).map(alternatives -> alternatives.get(0));
-}
+    Stream<CallTemplate> likeliest(Lead lead) {
+        return guesses(lead, providers(lead.tool(), true).values()).stream()
+                .limit(2)
+                .map(alternatives -> alternatives.get(0));
+    }
 
-/** The rest of them, and then those from each further call of the writes, which may leave their record in another state. */
-Stream<CallTemplate> all(Lead lead) {
-List<List<CallTemplate>> guesses = guesses(lead, providers(lead.tool(), true).values());
-return Stream.of(
-guesses.stream().limit(trials.many() ? 2 : guesses.size()).flatMap(List::stream),
-Links.pairs(guesses),
-List.copyOf(trials.templates).stream().filter(template -> !trials.many() && provides(template, lead.tool()) && template.solo().writes() && template.linked())
-.flatMap(provider -> guesses(lead, List.of(provider)).stream().map(alternatives -> alternatives.get(0)))).flatMap(some -> some);
-}
+    /** The rest of them, and then those from each further call of the writes, which may leave their record in another state. */
+    Stream<CallTemplate> all(Lead lead) {
+        List<List<CallTemplate>> guesses =
+                guesses(lead, providers(lead.tool(), true).values());
+        return Stream.of(
+                        guesses.stream()
+                                .limit(trials.many() ? 2 : guesses.size())
+                                .flatMap(List::stream),
+                        Links.pairs(guesses),
+                        List.copyOf(trials.templates).stream()
+                                .filter(template -> !trials.many()
+                                        && provides(template, lead.tool())
+                                        && template.solo().writes()
+                                        && template.linked())
+                                .flatMap(provider -> guesses(lead, List.of(provider)).stream()
+                                        .map(alternatives -> alternatives.get(0))))
+                .flatMap(some -> some);
+    }
 
-private static List<List<CallTemplate>> guesses(Lead lead, Collection<CallTemplate> providers) {
-return Links.guesses(lead.draft(), lead.tool().inputSchema(), List.copyOf(providers), true);
-}
+    private static List<List<CallTemplate>> guesses(Lead lead, Collection<CallTemplate> providers) {
+        return Links.guesses(lead.draft(), lead.tool().inputSchema(), List.copyOf(providers), true);
+    }
 
-/** A tool that takes no arguments, such as one that takes the next task, may only have lacked something to act on. */
-Stream<CallTemplate> afterCreators(Lead lead) {
-return Stream.of(lead.draft()).filter(draft -> draft.keyless() && draft.solo().writes()).map(draft -> draft.after(CallTemplate.creators(trials.templates)));
-}
+    /** A tool that takes no arguments, such as one that takes the next task, may only have lacked something to act on. */
+    Stream<CallTemplate> afterCreators(Lead lead) {
+        return Stream.of(lead.draft())
+                .filter(draft -> draft.keyless() && draft.solo().writes())
+                .map(draft -> draft.after(CallTemplate.creators(trials.templates)));
+    }
 
-private boolean provides(CallTemplate template, Tool tool) {
-return template.method().equals("tools/call") && template.accepted() && template.depth() < MOST_DEPTH && !template.calls(tool)
-&& template.millis() < (trials.refused(tool) ? Trials.LONGEST_NEEDED_MILLIS : Trials.SLOW_MILLIS);
-}
+    private boolean provides(CallTemplate template, Tool tool) {
+        return template.method().equals("tools/call")
+                && template.accepted()
+                && template.depth() < MOST_DEPTH
+                && !template.calls(tool)
+                && template.millis() < (trials.refused(tool) ? Trials.LONGEST_NEEDED_MILLIS : Trials.SLOW_MILLIS);
+    }
 
     static String identity(CallTemplate guess) {
         return Trials.form(guess)
@@ -77,7 +93,7 @@ return template.method().equals("tools/call") && template.accepted() && template
 
     /** Of each tool, its first call that stands alone and its first that needs another. */
     private Map<String, CallTemplate> providers(Tool tool, boolean readersToo) {
-        
+
         Map<String, CallTemplate> providers = new LinkedHashMap<>();
         trials.templates.stream()
                 .filter(template -> provides(template, tool))
@@ -125,18 +141,29 @@ return template.method().equals("tools/call") && template.accepted() && template
     }
 
     /** For a tool that works as it is, and may also take what others have made. One whose number was lucky has to. */
-Stream<List<CallTemplate>> further(Tool tool) {
-List<CallTemplate> accepted = trials.accepted(tool);
-boolean needy = lucky.contains(tool.label()) && accepted.stream().noneMatch(Linker::takesNumber);
-if (!needy && !(policy.allowWrites() && !trials.many() && accepted.get(0).millis() < Trials.SLOW_MILLIS)) { return Stream.empty(); }
-List<CallTemplate> providers = List.copyOf(providers(tool, false).values());
-// A number that works as it is made up is an amount, and needs no source.
-Predicate<CallTemplate> apt = guess -> needy ? takesNumber(guess) : lucky.contains(tool.label()) || guess.sources().keySet().stream().allMatch(pointer -> !guess.params().at(pointer).isNumber() || Field.at(pointer).isKey());
-return unlinked(tool).stream().limit(2)
-.flatMap(draft -> Links.guesses(draft, tool.inputSchema(), providers, needy).stream().limit(needy && !trials.many() ? providers.size() : 2))
-.takeWhile(alternatives -> trials.accepted(tool).size() < (trials.many() ? accepted.size() + 1 : needy ? Integer.MAX_VALUE : MOST_PER_TOOL))
-.map(alternatives -> alternatives.stream().filter(apt).toList());
-}
+    Stream<List<CallTemplate>> further(Tool tool) {
+        List<CallTemplate> accepted = trials.accepted(tool);
+        boolean needy = lucky.contains(tool.label()) && accepted.stream().noneMatch(Linker::takesNumber);
+        if (!needy
+                && !(policy.allowWrites() && !trials.many() && accepted.get(0).millis() < Trials.SLOW_MILLIS)) {
+            return Stream.empty();
+        }
+        List<CallTemplate> providers = List.copyOf(providers(tool, false).values());
+        // A number that works as it is made up is an amount, and needs no source.
+        Predicate<CallTemplate> apt = guess -> needy
+                ? takesNumber(guess)
+                : lucky.contains(tool.label())
+                        || guess.sources().keySet().stream()
+                                .allMatch(pointer -> !guess.params().at(pointer).isNumber()
+                                        || Field.at(pointer).isKey());
+        return unlinked(tool).stream()
+                .limit(2)
+                .flatMap(draft -> Links.guesses(draft, tool.inputSchema(), providers, needy).stream()
+                        .limit(needy && !trials.many() ? providers.size() : 2))
+                .takeWhile(alternatives -> trials.accepted(tool).size()
+                        < (trials.many() ? accepted.size() + 1 : needy ? Integer.MAX_VALUE : MOST_PER_TOOL))
+                .map(alternatives -> alternatives.stream().filter(apt).toList());
+    }
 
     private static boolean takesNumber(CallTemplate template) {
         return template.sources().keySet().stream()
@@ -148,7 +175,10 @@ return unlinked(tool).stream().limit(2)
         if (trials.refused(tool) && !policy.writes(tool)) {
             List<CallTemplate> providers = List.copyOf(providers(tool, false).values());
             soloCalls.pauseBeforeCalls(LAG_MILLIS);
-            trials.plainest(tool).flatMap(draft -> Links.guesses(draft, tool.inputSchema(), providers, true).stream().findFirst()).ifPresent(alternatives -> trials.keepIfAccepted(alternatives.get(0)));
+            trials.plainest(tool)
+                    .flatMap(draft -> Links.guesses(draft, tool.inputSchema(), providers, true).stream()
+                            .findFirst())
+                    .ifPresent(alternatives -> trials.keepIfAccepted(alternatives.get(0)));
             soloCalls.pauseBeforeCalls(0);
         }
     }

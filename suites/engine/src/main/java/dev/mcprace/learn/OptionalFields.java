@@ -1,12 +1,12 @@
 package dev.mcprace.learn;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.mcprace.generate.Style;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Tool;
 import dev.mcprace.generate.Arguments;
 import dev.mcprace.generate.Field;
+import dev.mcprace.generate.Style;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.wire.Markers;
 import java.util.Comparator;
@@ -26,50 +26,82 @@ record OptionalFields(Trials trials) {
 
     private static final int MOST_GUESSES = 6;
 
-/** Where it wants one of several optional fields and does not say which, each in turn. */
-Stream<CallTemplate> eachAlone(Lead lead) {
-return lead.draft().accepted() ? trials.mayWiden(lead.tool()) ? variants(lead.tool(), lead.draft(), List.of()).limit(MOST_GUESSES) : Stream.empty()
-: absent(lead.tool(), lead.draft()).limit(MOST_GUESSES).flatMap(field -> trials.withFields(lead.tool(), lead.draft(), List.of(field)).stream());
-}
+    /** Where it wants one of several optional fields and does not say which, each in turn. */
+    Stream<CallTemplate> eachAlone(Lead lead) {
+        return lead.draft().accepted()
+                ? trials.mayWiden(lead.tool())
+                        ? variants(lead.tool(), lead.draft(), List.of()).limit(MOST_GUESSES)
+                        : Stream.empty()
+                : absent(lead.tool(), lead.draft())
+                        .limit(MOST_GUESSES)
+                        .flatMap(field -> trials.withFields(lead.tool(), lead.draft(), List.of(field)).stream());
+    }
 
-/** With every optional text, however deep, beside the values that it has. */
-Stream<CallTemplate> allTexts(Lead lead) {
-JsonNode own = lead.draft().params();
-return trials.draft(lead.tool(), Style.TEXTS).stream().flatMap(drawn -> {
-ObjectNode params = (ObjectNode) Json.mapLeaves(drawn.params(), (at, leaf) -> own.at(at).isValueNode() ? own.at(at) : leaf);
-own.path("arguments").forEachEntry(params.withObjectProperty("arguments")::putIfAbsent);
-return Drafts.of(lead.draft(), lead.tool(), params, lead.draft().sources()).stream();
-});
-}
+    /** With every optional text, however deep, beside the values that it has. */
+    Stream<CallTemplate> allTexts(Lead lead) {
+        JsonNode own = lead.draft().params();
+        return trials.draft(lead.tool(), Style.TEXTS).stream().flatMap(drawn -> {
+            ObjectNode params = (ObjectNode)
+                    Json.mapLeaves(drawn.params(), (at, leaf) -> own.at(at).isValueNode() ? own.at(at) : leaf);
+            own.path("arguments").forEachEntry(params.withObjectProperty("arguments")::putIfAbsent);
+            return Drafts.of(lead.draft(), lead.tool(), params, lead.draft().sources()).stream();
+        });
+    }
 
-/** Each flag in turn, given or not. One may stand for a dry run, or have to be set to go ahead. */
-Stream<CallTemplate> flagsTurned(Lead lead) {
-CallTemplate draft = lead.draft();
-return Stream.concat(
-Links.arguments(draft).entrySet().stream().filter(argument -> argument.getValue().isBoolean()).flatMap(flag -> Drafts.with(draft, lead.tool(), flag.getKey(), Json.tree(!flag.getValue().asBoolean())).stream()),
-variants(lead.tool(), draft, List.of()).filter(variant -> variant.params().path("arguments").propertyStream().anyMatch(field -> field.getValue().isBoolean() && !draft.params().path("arguments").has(field.getKey()))))
-.filter(guess -> trials.mayWiden(lead.tool())).limit(MOST_GUESSES);
-}
+    /** Each flag in turn, given or not. One may stand for a dry run, or have to be set to go ahead. */
+    Stream<CallTemplate> flagsTurned(Lead lead) {
+        CallTemplate draft = lead.draft();
+        return Stream.concat(
+                        Links.arguments(draft).entrySet().stream()
+                                .filter(argument -> argument.getValue().isBoolean())
+                                .flatMap(flag -> Drafts.with(
+                                        draft,
+                                        lead.tool(),
+                                        flag.getKey(),
+                                        Json.tree(!flag.getValue().asBoolean()))
+                                        .stream()),
+                        variants(lead.tool(), draft, List.of())
+                                .filter(variant -> variant.params()
+                                        .path("arguments")
+                                        .propertyStream()
+                                        .anyMatch(field -> field.getValue().isBoolean()
+                                                && !draft.params()
+                                                        .path("arguments")
+                                                        .has(field.getKey()))))
+                .filter(guess -> trials.mayWiden(lead.tool()))
+                .limit(MOST_GUESSES);
+    }
 
-Stream<CallTemplate> variants(Tool tool) {
-List<CallTemplate> known = trials.accepted(tool);
-return known.stream().filter(template -> trials.mayWiden(tool) && template.solo().writes() && template.ordinary() && !template.is(CallTemplate.Trait.GIVEN))
-.min(Comparator.comparing(template -> new Accidents(known).guessesAnId(template)))
-.filter(base -> base.millis() < Trials.SLOW_MILLIS).stream()
-.flatMap(base -> variants(tool, base, known)
-// A call that brings nothing of its own is most in need of a text. Any other, of a flag.
-.sorted(Comparator.comparing(variant -> bringsMore(variant, base) == base.bringsMarker())).limit(trials.many() ? MOST_AMONG_MANY_TOOLS : MOST));
-}
+    Stream<CallTemplate> variants(Tool tool) {
+        List<CallTemplate> known = trials.accepted(tool);
+        return known.stream()
+                .filter(template -> trials.mayWiden(tool)
+                        && template.solo().writes()
+                        && template.ordinary()
+                        && !template.is(CallTemplate.Trait.GIVEN))
+                .min(Comparator.comparing(template -> new Accidents(known).guessesAnId(template)))
+                .filter(base -> base.millis() < Trials.SLOW_MILLIS)
+                .stream()
+                .flatMap(base -> variants(tool, base, known)
+                        // A call that brings nothing of its own is most in need of a text. Any other, of a flag.
+                        .sorted(Comparator.comparing(variant -> bringsMore(variant, base) == base.bringsMarker()))
+                        .limit(trials.many() ? MOST_AMONG_MANY_TOOLS : MOST));
+    }
 
-private static Stream<String> absent(Tool tool, CallTemplate call) {
-return tool.inputSchema().path("properties").propertyStream().map(Map.Entry::getKey).filter(field -> !call.params().path("arguments").has(field));
-}
+    private static Stream<String> absent(Tool tool, CallTemplate call) {
+        return tool.inputSchema()
+                .path("properties")
+                .propertyStream()
+                .map(Map.Entry::getKey)
+                .filter(field -> !call.params().path("arguments").has(field));
+    }
 
     private static boolean bringsMore(CallTemplate variant, CallTemplate base) {
         return Markers.in(variant.params()).size() > Markers.in(base.params()).size();
     }
 
-    private Stream<CallTemplate> variants(Tool tool, CallTemplate base, List<CallTemplate> known) { return absent(tool, base)
+    private Stream<CallTemplate> variants(Tool tool, CallTemplate base, List<CallTemplate> known) {
+        return absent(tool, base)
                 .flatMap(field -> trials.withFields(tool, base, List.of(field)).stream()
                         .flatMap(drawn -> values(tool, drawn, field))
                         .filter(variant -> known.stream().noneMatch(other -> alike(other, variant, field))));

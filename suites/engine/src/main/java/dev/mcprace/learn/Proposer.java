@@ -1,11 +1,12 @@
 package dev.mcprace.learn;
 
-import java.util.List;
-import java.util.function.Function;
-import dev.mcprace.model.CallTemplate;
-import java.util.function.BiFunction;
 import dev.mcprace.catalog.Tool;
+import dev.mcprace.model.CallTemplate;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
+
 /**
  * One way to guess calls. It calls nothing itself, and its guesses are drawn one by one, as the search gets to them.
  *
@@ -42,6 +43,10 @@ record Proposer(int cost, Use use, Renewal renewal, Function<Lead, Stream<List<C
 
     /** One that mends a lead by what its refusal says. */
     static Proposer mending(int cost, BiFunction<Tool, Refusal, Stream<CallTemplate>> guesses) {
-        return of(cost, Use.REFUSED, Renewal.NEVER, lead -> Stream.ofNullable(lead.refusal()).flatMap(refusal -> guesses.apply(lead.tool(), refusal)));
+        return of(
+                cost,
+                Use.REFUSED,
+                Renewal.NEVER,
+                lead -> Stream.ofNullable(lead.refusal()).flatMap(refusal -> guesses.apply(lead.tool(), refusal)));
     }
 }

@@ -1,10 +1,5 @@
 package dev.mcprace.learn;
 
-import dev.mcprace.catalog.Tool;
-import java.util.function.Function;
-import java.util.List;
-import java.util.stream.Stream;
-import dev.mcprace.model.CallTemplate;
 import static dev.mcprace.learn.Proposer.Renewal.NEVER;
 import static dev.mcprace.learn.Proposer.Renewal.REPEATING;
 import static dev.mcprace.learn.Proposer.Renewal.WITH_NEWS;
@@ -13,6 +8,12 @@ import static dev.mcprace.learn.Proposer.Use.REFUSED;
 import static dev.mcprace.learn.Proposer.Use.REFUSED_FROM_START;
 import static dev.mcprace.learn.Proposer.Use.REFUSED_OR_IDLE;
 import static dev.mcprace.learn.Proposer.Use.VARIANT;
+
+import dev.mcprace.catalog.Tool;
+import dev.mcprace.model.CallTemplate;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Every way in which calls are guessed. A kind of server that the search fails on gets a row here. */
 final class Proposers {
@@ -23,42 +24,49 @@ final class Proposers {
 
     private Proposers() {}
 
-    static List<Proposer> table(Trials trials, Linker linker, Repairs repairs, SampleGuesses samples, Function<Tool, Stream<CallTemplate>> seedRows, Recombination recombination, CommonKeys keys) {
+    static List<Proposer> table(
+            Trials trials,
+            Linker linker,
+            Repairs repairs,
+            SampleGuesses samples,
+            Function<Tool, Stream<CallTemplate>> seedRows,
+            Recombination recombination,
+            CommonKeys keys) {
         Variations variations = new Variations(trials);
         OptionalFields optional = new OptionalFields(trials);
         return List.of(
-            Proposer.of(0, REFUSED_FROM_START, NEVER, lead -> Stream.of(lead.draft())),
-            Proposer.of(0, REFUSED_FROM_START, NEVER, lead -> variations.slower(lead.tool())),
-            Proposer.of(0, VARIANT, NEVER, lead -> variations.slower(lead.tool())),
-            Proposer.of(0, REFUSED_FROM_START, NEVER, lead -> keys.filledIn(lead, trials)),
-            Proposer.of(0, REFUSED_FROM_START, NEVER, samples::document),
-            // A call may work only because of what earlier ones have left, so a link goes before a repetition.
-            Proposer.of(1, REFUSED, WITH_NEWS, linker::likeliest),
-            Proposer.of(1, REFUSED, WITH_NEWS, repairs::borrowed),
-            Proposer.mending(1, Repairs::withJson),
-            Proposer.mending(1, Repairs::withExtension),
-            Proposer.mending(1, repairs::withSuggestion),
-            Proposer.mending(1, repairs::withNamedField),
-            Proposer.mending(1, Repairs::withOtherPosition),
-            Proposer.of(1, REFUSED_OR_IDLE, NEVER, samples::text),
-            Proposer.of(2, REFUSED, REPEATING, Repairs::again),
-            Proposer.of(2, REFUSED_FROM_START, NEVER, lead -> seedRows.apply(lead.tool())),
-            Proposer.of(2, IDLE, NEVER, optional::allTexts),
-            Proposer.of(2, IDLE, NEVER, optional::flagsTurned),
-            Proposer.of(2, IDLE, NEVER, samples::files),
-            Proposer.of(3, REFUSED, NEVER, samples::files),
-            Proposer.of(3, REFUSED_FROM_START, NEVER, lead -> variations.otherStyles(lead.tool())),
-            Proposer.of(3, VARIANT, NEVER, lead -> variations.usualStyles(lead.tool())),
-            Proposer.of(3, VARIANT, NEVER, lead -> variations.eachChoice(lead.tool())),
-            Proposer.of(3, VARIANT, WITH_NEWS, lead -> variations.nextSteps(lead.tool())),
-            Proposer.of(4, IDLE, WITH_NEWS, linker::likeliest),
-            Proposer.of(4, REFUSED, WITH_NEWS, linker::all),
-            new Proposer(4, VARIANT, WITH_NEWS, lead -> linker.further(lead.tool())),
-            Proposer.of(5, REFUSED_OR_IDLE, NEVER, optional::eachAlone),
-            Proposer.of(5, VARIANT, NEVER, lead -> variations.toldApart(lead.tool())),
-            Proposer.of(5, VARIANT, NEVER, lead -> recombination.otherChoices(lead.tool())),
-Proposer.of(6, REFUSED_FROM_START, WITH_NEWS, recombination::guesses),
-            Proposer.of(7, REFUSED_FROM_START, NEVER, linker::afterCreators),
-            Proposer.of(9, VARIANT, NEVER, lead -> optional.variants(lead.tool())));
+                Proposer.of(0, REFUSED_FROM_START, NEVER, lead -> Stream.of(lead.draft())),
+                Proposer.of(0, REFUSED_FROM_START, NEVER, lead -> variations.slower(lead.tool())),
+                Proposer.of(0, VARIANT, NEVER, lead -> variations.slower(lead.tool())),
+                Proposer.of(0, REFUSED_FROM_START, NEVER, lead -> keys.filledIn(lead, trials)),
+                Proposer.of(0, REFUSED_FROM_START, NEVER, samples::document),
+                // A call may work only because of what earlier ones have left, so a link goes before a repetition.
+                Proposer.of(1, REFUSED, WITH_NEWS, linker::likeliest),
+                Proposer.of(1, REFUSED, WITH_NEWS, repairs::borrowed),
+                Proposer.mending(1, Repairs::withJson),
+                Proposer.mending(1, Repairs::withExtension),
+                Proposer.mending(1, repairs::withSuggestion),
+                Proposer.mending(1, repairs::withNamedField),
+                Proposer.mending(1, Repairs::withOtherPosition),
+                Proposer.of(1, REFUSED_OR_IDLE, NEVER, samples::text),
+                Proposer.of(2, REFUSED, REPEATING, Repairs::again),
+                Proposer.of(2, REFUSED_FROM_START, NEVER, lead -> seedRows.apply(lead.tool())),
+                Proposer.of(2, IDLE, NEVER, optional::allTexts),
+                Proposer.of(2, IDLE, NEVER, optional::flagsTurned),
+                Proposer.of(2, IDLE, NEVER, samples::files),
+                Proposer.of(3, REFUSED, NEVER, samples::files),
+                Proposer.of(3, REFUSED_FROM_START, NEVER, lead -> variations.otherStyles(lead.tool())),
+                Proposer.of(3, VARIANT, NEVER, lead -> variations.usualStyles(lead.tool())),
+                Proposer.of(3, VARIANT, NEVER, lead -> variations.eachChoice(lead.tool())),
+                Proposer.of(3, VARIANT, WITH_NEWS, lead -> variations.nextSteps(lead.tool())),
+                Proposer.of(4, IDLE, WITH_NEWS, linker::likeliest),
+                Proposer.of(4, REFUSED, WITH_NEWS, linker::all),
+                new Proposer(4, VARIANT, WITH_NEWS, lead -> linker.further(lead.tool())),
+                Proposer.of(5, REFUSED_OR_IDLE, NEVER, optional::eachAlone),
+                Proposer.of(5, VARIANT, NEVER, lead -> variations.toldApart(lead.tool())),
+                Proposer.of(5, VARIANT, NEVER, lead -> recombination.otherChoices(lead.tool())),
+                Proposer.of(6, REFUSED_FROM_START, WITH_NEWS, recombination::guesses),
+                Proposer.of(7, REFUSED_FROM_START, NEVER, linker::afterCreators),
+                Proposer.of(9, VARIANT, NEVER, lead -> optional.variants(lead.tool())));
     }
 }

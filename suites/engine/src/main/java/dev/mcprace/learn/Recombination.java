@@ -1,6 +1,5 @@
 package dev.mcprace.learn;
 
-import java.util.stream.IntStream;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
@@ -11,17 +10,14 @@ import dev.mcprace.generate.Field;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.world.TargetSpec;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -36,7 +32,6 @@ final class Recombination {
     private final Trials trials;
     private final SoloCalls soloCalls;
     private final Random random;
-    
 
     Recombination(Trials trials, SoloCalls soloCalls, Random random) {
         this.trials = trials;
@@ -45,9 +40,9 @@ final class Recombination {
     }
 
     Stream<CallTemplate> guesses(Lead lead) {
-Tool tool = lead.tool();
-// The latest may have got further, or only astray.
-List<CallTemplate> drafts = List.of(soloCalls.furthestRefused(tool).orElse(lead.draft()), lead.draft());
+        Tool tool = lead.tool();
+        // The latest may have got further, or only astray.
+        List<CallTemplate> drafts = List.of(soloCalls.furthestRefused(tool).orElse(lead.draft()), lead.draft());
         List<CallTemplate> providers = trials.templates.stream()
                 .filter(template -> template.callsTool()
                         && template.accepted()
@@ -56,22 +51,28 @@ List<CallTemplate> drafts = List.of(soloCalls.furthestRefused(tool).orElse(lead.
                         && template.millis() < Trials.SLOW_MILLIS)
                 .toList();
         Map<List<Integer>, List<Links.Link>> links = new HashMap<>();
-        return IntStream.range(0, 5 * TRIES).boxed().flatMap(draw -> {
-            int which = random.nextInt(drafts.size());
-            CallTemplate draft = drafts.get(which);
-            int provider = random.nextInt(providers.size() + 1);
-            List<Links.Link> offered = provider == providers.size()
-                    ? List.of()
-                    : links.computeIfAbsent(
-                            List.of(which, provider),
-                            key -> Links.links(draft, tool.inputSchema(), providers.get(provider)));
-            return guess(tool, draft, offered)
-                    .map(call -> provider == providers.size()
-                                    || call.linked()
-                                    || !call.prerequisites().isEmpty()
-                            ? call
-                            : call.after(providers.subList(provider, provider + 1)))
-                    .filter(trials::isNew).stream(); }).limit(TRIES); }
+        return IntStream.range(0, 5 * TRIES)
+                .boxed()
+                .flatMap(draw -> {
+                    int which = random.nextInt(drafts.size());
+                    CallTemplate draft = drafts.get(which);
+                    int provider = random.nextInt(providers.size() + 1);
+                    List<Links.Link> offered = provider == providers.size()
+                            ? List.of()
+                            : links.computeIfAbsent(
+                                    List.of(which, provider),
+                                    key -> Links.links(draft, tool.inputSchema(), providers.get(provider)));
+                    return guess(tool, draft, offered)
+                            .map(call -> provider == providers.size()
+                                            || call.linked()
+                                            || !call.prerequisites().isEmpty()
+                                    ? call
+                                    : call.after(providers.subList(provider, provider + 1)))
+                            .filter(trials::isNew)
+                            .stream();
+                })
+                .limit(TRIES);
+    }
 
     /** Takes the obvious values of one provider, and chooses the rest. A provider that gives none just comes first. */
     private Optional<CallTemplate> guess(Tool tool, CallTemplate draft, List<Links.Link> links) {
@@ -127,13 +128,23 @@ List<CallTemplate> drafts = List.of(soloCalls.furthestRefused(tool).orElse(lead.
     }
 
     /** Another tool may need the thing in just one of these states. */
-    Stream<CallTemplate> otherChoices(Tool tool) { return trials.accepted(tool).stream().limit(1).filter(accepted -> accepted.solo().writes() && accepted.linked() && !trials.many()).flatMap(accepted -> Links.arguments(accepted).entrySet().stream().flatMap(argument -> {
-String pointer = argument.getKey(); JsonNode own = argument.getValue();
-            List<JsonNode> choices = own.isTextual()
-                            && !own.asText().startsWith(TargetSpec.DIR)
-                            && !accepted.sources().containsKey(pointer)
-                            && !Actions.chosenAt(accepted.params(), pointer)
-                    ? choices(tool, pointer, own)
-                    : List.of();
-            return choices.stream().filter(choice -> choices.contains(own) && !choice.equals(own)).flatMap(choice -> Drafts.with(accepted, tool, pointer, choice).stream()); })); }
+    Stream<CallTemplate> otherChoices(Tool tool) {
+        return trials.accepted(tool).stream()
+                .limit(1)
+                .filter(accepted -> accepted.solo().writes() && accepted.linked() && !trials.many())
+                .flatMap(accepted -> Links.arguments(accepted).entrySet().stream()
+                        .flatMap(argument -> {
+                            String pointer = argument.getKey();
+                            JsonNode own = argument.getValue();
+                            List<JsonNode> choices = own.isTextual()
+                                            && !own.asText().startsWith(TargetSpec.DIR)
+                                            && !accepted.sources().containsKey(pointer)
+                                            && !Actions.chosenAt(accepted.params(), pointer)
+                                    ? choices(tool, pointer, own)
+                                    : List.of();
+                            return choices.stream()
+                                    .filter(choice -> choices.contains(own) && !choice.equals(own))
+                                    .flatMap(choice -> Drafts.with(accepted, tool, pointer, choice).stream());
+                        }));
+    }
 }

@@ -12,10 +12,7 @@ import dev.mcprace.generate.JsonTexts;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.world.TargetSpec;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +28,7 @@ import java.util.stream.Stream;
  * Guesses from what a refusal says, and from what other tools have accepted under the same names.
  */
 final class Repairs {
-    
+
     private static final int MOST_GUESSES = 3;
     private static final Pattern EXTENSION =
             Pattern.compile("(?<![\\w/}.)'])\\.[a-z][a-z0-9]{1,4}\\b|(?<=')\\.[a-z][a-z0-9]{1,4}(?=')");
@@ -39,15 +36,25 @@ final class Repairs {
     private final Trials trials;
     private final boolean realState;
 
-Repairs(Trials trials, boolean realState) { this.trials = trials; this.realState = realState; }
+    Repairs(Trials trials, boolean realState) {
+        this.trials = trials;
+        this.realState = realState;
+    }
 
-/** Other calls may by now have made what it lacked. A made-up id would only be lucky. */
-static Stream<CallTemplate> again(Lead lead) {
-return Stream.of(lead.draft()).filter(draft -> Links.arguments(draft).entrySet().stream().noneMatch(argument -> argument.getValue().isNumber() && !draft.sources().containsKey(argument.getKey()) && Field.at(argument.getKey()).isKey() && !Field.at(argument.getKey()).isPosition()));
-}
+    /** Other calls may by now have made what it lacked. A made-up id would only be lucky. */
+    static Stream<CallTemplate> again(Lead lead) {
+        return Stream.of(lead.draft())
+                .filter(draft -> Links.arguments(draft).entrySet().stream()
+                        .noneMatch(argument -> argument.getValue().isNumber()
+                                && !draft.sources().containsKey(argument.getKey())
+                                && Field.at(argument.getKey()).isKey()
+                                && !Field.at(argument.getKey()).isPosition()));
+    }
 
-/** Tools of one server tend to take their common fields alike: the same folder, the same pair of ids. */
-    Stream<CallTemplate> borrowed(Lead lead) { Tool tool = lead.tool(); CallTemplate draft = lead.draft();
+    /** Tools of one server tend to take their common fields alike: the same folder, the same pair of ids. */
+    Stream<CallTemplate> borrowed(Lead lead) {
+        Tool tool = lead.tool();
+        CallTemplate draft = lead.draft();
         Map<String, JsonNode> own = Links.arguments(draft);
         Function<CallTemplate, List<String>> telling = sibling -> own.keySet().stream()
                 .filter(pointer -> {
@@ -180,8 +187,6 @@ return Stream.of(lead.draft()).filter(draft -> Links.arguments(draft).entrySet()
                 .flatMap(argument -> Drafts.with(draft, tool, argument.getKey(), Json.tree(1)).stream());
     }
 
-    
-
     /** A field that the schema calls optional, and the refusal asks for. A flag that it names is turned over. */
     Stream<CallTemplate> withNamedField(Tool tool, Refusal refusal) {
         CallTemplate draft = refusal.draft();
@@ -192,7 +197,23 @@ return Stream.of(lead.draft()).filter(draft -> Links.arguments(draft).entrySet()
                 .filter(field -> !draft.params().path("arguments").has(field) && refusal.names(field))
                 .limit(MOST_GUESSES)
                 .toList();
-        return Stream.concat(Stream.of(draft), Stream.concat(Stream.of(named), named.stream().map(List::of)).filter(fields -> !fields.isEmpty()).distinct().flatMap(fields -> trials.withFields(tool, draft, fields).stream()))
-.flatMap(guess -> Drafts.of(guess, tool, Json.mapLeaves(guess.params(), (at, leaf) -> leaf.isBoolean() && trials.mayWiden(tool) && refusal.names(Field.at(at).name()) ? Json.tree(!leaf.asBoolean()) : leaf), guess.sources()).stream());
-}
+        return Stream.concat(
+                        Stream.of(draft),
+                        Stream.concat(Stream.of(named), named.stream().map(List::of))
+                                .filter(fields -> !fields.isEmpty())
+                                .distinct()
+                                .flatMap(fields -> trials.withFields(tool, draft, fields).stream()))
+                .flatMap(guess -> Drafts.of(
+                        guess,
+                        tool,
+                        Json.mapLeaves(
+                                guess.params(),
+                                (at, leaf) -> leaf.isBoolean()
+                                                && trials.mayWiden(tool)
+                                                && refusal.names(Field.at(at).name())
+                                        ? Json.tree(!leaf.asBoolean())
+                                        : leaf),
+                        guess.sources())
+                        .stream());
+    }
 }

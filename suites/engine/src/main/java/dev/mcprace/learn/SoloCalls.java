@@ -1,9 +1,8 @@
 package dev.mcprace.learn;
 
-import dev.mcprace.model.ToolFacts;
-import dev.mcprace.artifact.Snapshot;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
@@ -16,6 +15,7 @@ import dev.mcprace.model.FurthestAttempt;
 import dev.mcprace.model.Hints;
 import dev.mcprace.model.Planner;
 import dev.mcprace.model.Slot;
+import dev.mcprace.model.ToolFacts;
 import dev.mcprace.run.Run;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.ReplyValues;
@@ -40,16 +40,16 @@ import java.util.stream.Stream;
 /** Makes one call alone, and turns what happened into a template. */
 final class SoloCalls {
     /** Every look at a folder with more is slow, so what a guess has left there is thrown away. */
-private static final int MOST_FILES = 400;
+    private static final int MOST_FILES = 400;
 
-private final Function<Scenario, Run> runner;
+    private final Function<Scenario, Run> runner;
     private final Revision revision;
     private final Hints hints;
     private final boolean realState;
-/** Whether the folder is looked at around each write. */
-private final boolean looking;
-/** The files that refused calls have changed too, such as a log. */
-private final Set<String> restless = new HashSet<>();
+    /** Whether the folder is looked at around each write. */
+    private final boolean looking;
+    /** The files that refused calls have changed too, such as a log. */
+    private final Set<String> restless = new HashSet<>();
 
     private final Random random;
     /** By key, the refusal that got furthest. */
@@ -64,12 +64,20 @@ private final Set<String> restless = new HashSet<>();
     private boolean wrote;
     private boolean startAnew;
     private long pauseMillis;
-private int startingFiles = -1;
+    private int startingFiles = -1;
 
     /** All that came back, of which the kinds of reply are made. */
     final ReplyLog log;
 
-    SoloCalls(Function<Scenario, Run> runner, Revision revision, Hints hints, boolean realState, boolean looking, Random random) { this.runner = runner; this.looking = looking;
+    SoloCalls(
+            Function<Scenario, Run> runner,
+            Revision revision,
+            Hints hints,
+            boolean realState,
+            boolean looking,
+            Random random) {
+        this.runner = runner;
+        this.looking = looking;
         this.revision = revision;
         this.hints = hints;
         this.realState = realState;
@@ -82,9 +90,11 @@ private int startingFiles = -1;
         cautious = wanted;
     }
 
-    boolean startsAnew() { return startAnew; }
+    boolean startsAnew() {
+        return startAnew;
+    }
 
-/** Whether the next call is made on a new process. */
+    /** Whether the next call is made on a new process. */
     void startAnew(boolean wanted) {
         startAnew = wanted;
     }
@@ -126,7 +136,7 @@ private int startingFiles = -1;
         }
         Planner planner = new Planner(random.nextLong(), revision);
         Call call = planner.call(draft);
-List<Step> look = looking && draft.solo().writes() && draft.ordinary() ? List.of(new Step.Look()) : List.of();
+        List<Step> look = looking && draft.solo().writes() && draft.ordinary() ? List.of(new Step.Look()) : List.of();
         // Whether a server takes a large request is not our question, so what comes of one is not judged.
         Run run = runner.apply(planner.scenario(
                         draft.is(CallTemplate.Trait.BULK) ? Learner.SIZING : Learner.NAME,
@@ -134,12 +144,21 @@ List<Step> look = looking && draft.solo().writes() && draft.ordinary() ? List.of
                                 draft.callsTool()
                                         ? call.withMeta("progressToken", "p" + random.nextInt(1_000_000))
                                         : call))
-                .around(pauseMillis == 0 ? look : List.of(new Step.Pause(pauseMillis)), List.of()).observing(look)
+                .around(pauseMillis == 0 ? look : List.of(new Step.Pause(pauseMillis)), List.of())
+                .observing(look)
                 .starting(
                         start -> start.roots(draft.is(CallTemplate.Trait.ROOTS)).pristine(startAnew)));
-        startAnew = run.snapshots().stream().anyMatch(left -> !left.whole() || left.files().size() + left.folders().size() > MOST_FILES + startingFiles);
-startingFiles = startingFiles < 0 ? run.snapshots().stream().mapToInt(first -> first.files().size() + first.folders().size()).min().orElse(-1) : startingFiles;
-Exchange exchange = run.ledger().find(call.label()).orElse(null);
+        startAnew = run.snapshots().stream()
+                .anyMatch(left ->
+                        !left.whole() || left.files().size() + left.folders().size() > MOST_FILES + startingFiles);
+        startingFiles = startingFiles < 0
+                ? run.snapshots().stream()
+                        .mapToInt(
+                                first -> first.files().size() + first.folders().size())
+                        .min()
+                        .orElse(-1)
+                : startingFiles;
+        Exchange exchange = run.ledger().find(call.label()).orElse(null);
         if (exchange == null) {
             return Optional.empty();
         }
@@ -189,14 +208,27 @@ Exchange exchange = run.ledger().find(call.label()).orElse(null);
                         .collect(Collectors.toSet()),
                 null);
         Slot slot = draft.slot();
-        return Optional.of(new Attempt(slot == null ? template : template.withSlot(slot), exchange, complains, said, changedFiles(run.snapshots(), promising))); }
+        return Optional.of(new Attempt(
+                slot == null ? template : template.withSlot(slot),
+                exchange,
+                complains,
+                said,
+                changedFiles(run.snapshots(), promising)));
+    }
 
-private boolean changedFiles(List<Snapshot> looks, boolean accepted) {
-if (looks.size() != 2) { return false; }
-List<String> changed = looks.get(1).changedSince(looks.get(0)).stream().map(ToolFacts::pattern).toList();
-if (!accepted) { changed.stream().filter(looks.get(0).files()::containsKey).forEach(restless::add); }
-return !restless.containsAll(changed) || !looks.get(0).folders().equals(looks.get(1).folders());
-}
+    private boolean changedFiles(List<Snapshot> looks, boolean accepted) {
+        if (looks.size() != 2) {
+            return false;
+        }
+        List<String> changed = looks.get(1).changedSince(looks.get(0)).stream()
+                .map(ToolFacts::pattern)
+                .toList();
+        if (!accepted) {
+            changed.stream().filter(looks.get(0).files()::containsKey).forEach(restless::add);
+        }
+        return !restless.containsAll(changed)
+                || !looks.get(0).folders().equals(looks.get(1).folders());
+    }
 
     private static Set<CallTemplate.Trait> traits(CallTemplate draft, boolean accepted, Exchange first, Run run) {
         List<Message> heard = run.ledger().heard().stream()
@@ -262,9 +294,14 @@ return !restless.containsAll(changed) || !looks.get(0).folders().equals(looks.ge
         return Optional.ofNullable(furthest.get(key)).map(Refusal::words);
     }
 
-    Optional<CallTemplate> furthestRefused(Tool tool) { return furthest.values().stream().map(Refusal::draft).filter(draft -> draft.calls(tool)).findFirst(); }
+    Optional<CallTemplate> furthestRefused(Tool tool) {
+        return furthest.values().stream()
+                .map(Refusal::draft)
+                .filter(draft -> draft.calls(tool))
+                .findFirst();
+    }
 
-/** A call that was accepted got further than any that was not. */
+    /** A call that was accepted got further than any that was not. */
     Optional<FurthestAttempt> furthest(Tool tool) {
         return Stream.concat(lastAccepted.values().stream(), furthest.values().stream())
                 .filter(said -> said.draft().calls(tool))

@@ -17,7 +17,6 @@ import dev.mcprace.scenario.Call;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.world.TargetSpec;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -32,7 +31,6 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The calls that have been tried for each tool, and those that were accepted. */
 final class Trials {
@@ -48,8 +46,8 @@ final class Trials {
     final List<CallTemplate> templates = new ArrayList<>();
 
     private final Map<String, CallTemplate> firstDrafts = new HashMap<>();
-private final Set<String> made = new HashSet<>();
-private final Set<String> changingFiles = new HashSet<>();
+    private final Set<String> made = new HashSet<>();
+    private final Set<String> changingFiles = new HashSet<>();
     private final Map<String, CallTemplate> complaining = new LinkedHashMap<>();
     private final Map<String, List<CallTemplate>> prerequisites = new HashMap<>();
     private final List<Tool> tools;
@@ -78,9 +76,11 @@ private final Set<String> changingFiles = new HashSet<>();
     }
 
     /** A flag such as "all" could widen a call that has to stay within what we made. */
-boolean mayWiden(Tool tool) { return scratchFolder && policy.allowWrites() && !policy.realState() && !soloCalls.confines(tool); }
+    boolean mayWiden(Tool tool) {
+        return scratchFolder && policy.allowWrites() && !policy.realState() && !soloCalls.confines(tool);
+    }
 
-boolean refused(Tool tool) {
+    boolean refused(Tool tool) {
         return templates.stream().noneMatch(template -> template.calls(tool) && template.accepted());
     }
 
@@ -91,10 +91,14 @@ boolean refused(Tool tool) {
                 .toList();
     }
 
-    boolean complains(CallTemplate template) { return complaining.containsValue(template); }
+    boolean complains(CallTemplate template) {
+        return complaining.containsValue(template);
+    }
 
-/** As its schema alone gives it. */
-Optional<CallTemplate> firstDraft(Tool tool) { return Optional.ofNullable(firstDrafts.get(tool.label())); }
+    /** As its schema alone gives it. */
+    Optional<CallTemplate> firstDraft(Tool tool) {
+        return Optional.ofNullable(firstDrafts.get(tool.label()));
+    }
 
     Optional<CallTemplate> plainest(Tool tool) {
         return accepted(tool).stream().findFirst().or(() -> firstDraft(tool));
@@ -118,23 +122,43 @@ Optional<CallTemplate> firstDraft(Tool tool) { return Optional.ofNullable(firstD
     }
 
     /** Tries the plainest call of a tool. */
-void attempt(Tool tool) {
-draft(tool, Style.BARE).ifPresent(draft -> { firstDrafts.put(tool.label(), draft); keepIfAccepted(draft); });
-}
+    void attempt(Tool tool) {
+        draft(tool, Style.BARE).ifPresent(draft -> {
+            firstDrafts.put(tool.label(), draft);
+            keepIfAccepted(draft);
+        });
+    }
 
-Optional<CallTemplate> draft(Tool tool, Style style) {
-return draw(tool.inputSchema(), style).map(arguments -> CallTemplate.draft("tools/call", Json.object("name", tool.name(), "arguments", withUsersValues(tool, arguments, style)), Map.of(), policy.writes(tool)).after(prerequisites.getOrDefault(tool.label(), List.of())));
-}
+    Optional<CallTemplate> draft(Tool tool, Style style) {
+        return draw(tool.inputSchema(), style)
+                .map(arguments -> CallTemplate.draft(
+                                "tools/call",
+                                Json.object("name", tool.name(), "arguments", withUsersValues(tool, arguments, style)),
+                                Map.of(),
+                                policy.writes(tool))
+                        .after(prerequisites.getOrDefault(tool.label(), List.of())));
+    }
 
-/** Whether it differs from each call that has been made in more than its markers. */
-boolean isNew(CallTemplate guess) { return !made.contains(Linker.identity(guess)); }
+    /** Whether it differs from each call that has been made in more than its markers. */
+    boolean isNew(CallTemplate guess) {
+        return !made.contains(Linker.identity(guess));
+    }
 
-/** Whether it should write, and none of its calls has changed a file, though it is given a path or most writes do. */
-boolean changesNoFile(Tool tool) {
-if (changingFiles.isEmpty() || !policy.writes(tool) || changingFiles.contains(tool.label()) || !(policy.declaresWrite(tool) || !Wording.namedLikeARead(tool))) { return false; }
-return accepted(tool).stream().anyMatch(template -> Json.anyText(template.params(), text -> text.startsWith(TargetSpec.DIR)))
- || 2L * changingFiles.size() >= tools.stream().filter(other -> policy.writes(other) && Wording.seemsToWrite(other) && !refused(other)).count();
-}
+    /** Whether it should write, and none of its calls has changed a file, though it is given a path or most writes do. */
+    boolean changesNoFile(Tool tool) {
+        if (changingFiles.isEmpty()
+                || !policy.writes(tool)
+                || changingFiles.contains(tool.label())
+                || !(policy.declaresWrite(tool) || !Wording.namedLikeARead(tool))) {
+            return false;
+        }
+        return accepted(tool).stream()
+                        .anyMatch(template -> Json.anyText(template.params(), text -> text.startsWith(TargetSpec.DIR)))
+                || 2L * changingFiles.size()
+                        >= tools.stream()
+                                .filter(other -> policy.writes(other) && Wording.seemsToWrite(other) && !refused(other))
+                                .count();
+    }
 
     /** The user's pools replace what was drawn, and supply the optional fields that they name. */
     private JsonNode withUsersValues(Tool tool, ObjectNode arguments, Style style) {
@@ -185,29 +209,47 @@ return accepted(tool).stream().anyMatch(template -> Json.anyText(template.params
     }
 
     private Optional<CallTemplate> keepIf(CallTemplate guess, Predicate<Attempt> wanted) {
-return perform(guess).filter(Attempt::promising).filter(wanted).map(attempt -> keep(guess, attempt));
-}
+        return perform(guess).filter(Attempt::promising).filter(wanted).map(attempt -> keep(guess, attempt));
+    }
 
-Optional<Attempt> perform(CallTemplate guess) {
-Optional<Attempt> asDrawn = soloCalls.perform(guess);
-asDrawn.ifPresent(attempt -> made.add(Linker.identity(guess)));
-asDrawn.filter(Attempt::complains).ifPresent(first -> complaining.putIfAbsent(guess.key() + first.kind(soloCalls.hints(), true), first.template()));
-return asDrawn.filter(Attempt::promising).flatMap(Attempt::withAddedExtensions).flatMap(soloCalls::perform).filter(Attempt::promising).or(() -> asDrawn);
-}
+    Optional<Attempt> perform(CallTemplate guess) {
+        Optional<Attempt> asDrawn = soloCalls.perform(guess);
+        asDrawn.ifPresent(attempt -> made.add(Linker.identity(guess)));
+        asDrawn.filter(Attempt::complains)
+                .ifPresent(first ->
+                        complaining.putIfAbsent(guess.key() + first.kind(soloCalls.hints(), true), first.template()));
+        return asDrawn.filter(Attempt::promising)
+                .flatMap(Attempt::withAddedExtensions)
+                .flatMap(soloCalls::perform)
+                .filter(Attempt::promising)
+                .or(() -> asDrawn);
+    }
 
-/**
- * A first call often pays for loading code, so it is made again. That also shows what is new at each call. The first
- * call of a tool that changes a file goes ahead of those that only seemed to work.
- */
-CallTemplate keep(CallTemplate guess, Attempt attempt) {
-CallTemplate first = attempt.template();
-boolean known = templates.stream().anyMatch(other -> other.key().equals(first.key()));
-CallTemplate kept = first.millis() > (known ? SLOW_MILLIS : LONGEST_NEEDED_MILLIS) || (many() && first.offers().isEmpty()) ? first
- : soloCalls.perform(guess.withParams(first.params())).filter(Attempt::promising).map(second -> steadier(first, second.template())).orElseGet(() -> repeatable(first));
-boolean firstEffect = attempt.changedFiles() && changingFiles.add(first.tool());
-templates.add(firstEffect ? (int) templates.stream().takeWhile(other -> !other.key().equals(first.key())).count() : templates.size(), kept);
-return kept;
-}
+    /**
+     * A first call often pays for loading code, so it is made again. That also shows what is new at each call. The first
+     * call of a tool that changes a file goes ahead of those that only seemed to work.
+     */
+    CallTemplate keep(CallTemplate guess, Attempt attempt) {
+        CallTemplate first = attempt.template();
+        boolean known = templates.stream().anyMatch(other -> other.key().equals(first.key()));
+        CallTemplate kept = first.millis() > (known ? SLOW_MILLIS : LONGEST_NEEDED_MILLIS)
+                        || (many() && first.offers().isEmpty())
+                ? first
+                : soloCalls
+                        .perform(guess.withParams(first.params()))
+                        .filter(Attempt::promising)
+                        .map(second -> steadier(first, second.template()))
+                        .orElseGet(() -> repeatable(first));
+        boolean firstEffect = attempt.changedFiles() && changingFiles.add(first.tool());
+        templates.add(
+                firstEffect
+                        ? (int) templates.stream()
+                                .takeWhile(other -> !other.key().equals(first.key()))
+                                .count()
+                        : templates.size(),
+                kept);
+        return kept;
+    }
 
     /** With the slot that keeps it from working twice, if it has one. */
     private CallTemplate repeatable(CallTemplate once) {
@@ -255,6 +297,4 @@ return kept;
                 Markers.in(value).isEmpty() ? new Normalizer(TargetSpec.DIR, Hints.NONE).text(value) : "");
         return digits.find() ? Double.parseDouble(digits.group()) : Double.NaN;
     }
-
-    
 }

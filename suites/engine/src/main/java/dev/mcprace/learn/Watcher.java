@@ -131,9 +131,11 @@ final class Watcher {
     }
 
     /** One round of the reads, and a look at the files. */
-List<Step> steps(List<Call> reads, int round) { return Observers.steps(reads, "@" + round, files); }
+    List<Step> steps(List<Call> reads, int round) {
+        return Observers.steps(reads, "@" + round, files);
+    }
 
-/** All of the reads, unless each write that a read has shown so far has shown in a file too. */
+    /** All of the reads, unless each write that a read has shown so far has shown in a file too. */
     List<Call> affordable(Planner planner, List<Call> reads) {
         return shownInFiles >= LEAST_IN_FILES && !shownInReadsAlone ? Observers.affordable(planner, reads) : reads;
     }

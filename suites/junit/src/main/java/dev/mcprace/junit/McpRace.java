@@ -91,7 +91,7 @@ public final class McpRace {
     private boolean allowRemote;
     private boolean failFast;
     private boolean noHooks;
-private boolean sandbox;
+    private boolean sandbox;
     private Consumer<Report> listener = report -> {};
 
     private McpRace() {}
@@ -295,9 +295,12 @@ private boolean sandbox;
     }
 
     /** Gives the server no network, and lets it change nothing but {@code {dir}}. No tool is then withheld. */
-public McpRace sandbox() { sandbox = true; return this; }
+    public McpRace sandbox() {
+        sandbox = true;
+        return this;
+    }
 
-public McpRace failFast() {
+    public McpRace failFast() {
         failFast = true;
         return this;
     }
@@ -373,7 +376,9 @@ public McpRace failFast() {
                                     CasesFile.secretsOf(document.get().root()).stream())
                             .toList())
                     .hiding(RecordedCases.secretsOf(sessions));
-            target = sandbox ? target.inSandbox() : target; secrets = new Secrets(target); target.validate(allowRemote);
+            target = sandbox ? target.inSandbox() : target;
+            secrets = new Secrets(target);
+            target.validate(allowRemote);
             if (out != null) {
                 new ReportFolder(out, secrets).requireWritable();
             }

@@ -1,20 +1,21 @@
 package dev.mcprace.artifact;
 
-import java.util.HexFormat;
-import java.nio.ByteBuffer;
-import java.util.SortedMap;
-import java.io.IOException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.util.TreeMap;
-import java.util.Arrays;
-import java.util.Map;
-import java.security.NoSuchAlgorithmException;
+import java.nio.ByteBuffer;
 import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.zip.DeflaterInputStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * A git repository with something for each command to act on: a commit, a second branch that is one commit ahead, a staged
@@ -38,7 +39,9 @@ final class SampleRepository {
         made.put(".git/refs/heads/main", first + "\n");
         made.put(".git/refs/heads/" + word, made.commit(branch, "parent " + first + "\n") + "\n");
         made.put(".git/HEAD", "ref: refs/heads/main\n");
-        made.put(".git/config", "[core]\n\trepositoryformatversion = 0\n[user]\n\tname = mcprace\n\temail = mcprace@example.invalid\n");
+        made.put(
+                ".git/config",
+                "[core]\n\trepositoryformatversion = 0\n[user]\n\tname = mcprace\n\temail = mcprace@example.invalid\n");
         tracked.put("staged.txt", "staged\n");
         made.index(tracked);
         tracked.forEach(made::put);
@@ -47,7 +50,9 @@ final class SampleRepository {
         return made.files;
     }
 
-    private void put(String name, String text) { files.put(name, text.getBytes(UTF_8)); }
+    private void put(String name, String text) {
+        files.put(name, text.getBytes(UTF_8));
+    }
 
     private String commit(SortedMap<String, String> tracked, String parents) {
         ByteArrayOutputStream tree = new ByteArrayOutputStream();
@@ -56,13 +61,19 @@ final class SampleRepository {
             tree.writeBytes(object("blob", text.getBytes(UTF_8)));
         });
         String header = "tree " + HexFormat.of().formatHex(object("tree", tree.toByteArray())) + "\n" + parents;
-        return HexFormat.of().formatHex(object("commit", (header + "author " + AUTHOR + "\ncommitter " + AUTHOR + "\n\nSample\n").getBytes(UTF_8)));
+        return HexFormat.of()
+                .formatHex(object(
+                        "commit",
+                        (header + "author " + AUTHOR + "\ncommitter " + AUTHOR + "\n\nSample\n").getBytes(UTF_8)));
     }
 
     /** Stores a loose object, and gives its id. */
     private byte[] object(String type, byte[] content) {
         byte[] header = (type + " " + content.length + "\0").getBytes(UTF_8);
-        byte[] whole = ByteBuffer.allocate(header.length + content.length).put(header).put(content).array();
+        byte[] whole = ByteBuffer.allocate(header.length + content.length)
+                .put(header)
+                .put(content)
+                .array();
         byte[] id = sha1(whole);
         String name = HexFormat.of().formatHex(id);
         try (InputStream packed = new DeflaterInputStream(new ByteArrayInputStream(whole))) {
@@ -75,9 +86,16 @@ final class SampleRepository {
 
     /** In version 2, with no times or inodes, so that git compares the contents. */
     private void index(SortedMap<String, String> staged) {
-        ByteBuffer index = ByteBuffer.allocate(1024).put("DIRC".getBytes(UTF_8)).putInt(2).putInt(staged.size());
-        staged.forEach((name, text) -> index.put(new byte[24]).putInt(FILE_MODE).put(new byte[8]).putInt(text.length())
-            .put(object("blob", text.getBytes(UTF_8))).putShort((short) name.length()).put(name.getBytes(UTF_8)).put(new byte[8 - (62 + name.length()) % 8]));
+        ByteBuffer index =
+                ByteBuffer.allocate(1024).put("DIRC".getBytes(UTF_8)).putInt(2).putInt(staged.size());
+        staged.forEach((name, text) -> index.put(new byte[24])
+                .putInt(FILE_MODE)
+                .put(new byte[8])
+                .putInt(text.length())
+                .put(object("blob", text.getBytes(UTF_8)))
+                .putShort((short) name.length())
+                .put(name.getBytes(UTF_8))
+                .put(new byte[8 - (62 + name.length()) % 8]));
         index.put(sha1(Arrays.copyOf(index.array(), index.position())));
         files.put(".git/index", Arrays.copyOf(index.array(), index.position()));
     }

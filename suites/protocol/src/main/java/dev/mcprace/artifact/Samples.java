@@ -1,7 +1,5 @@
 package dev.mcprace.artifact;
 
-import java.util.Collections;
-import java.util.TreeMap;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Resources;
@@ -10,8 +8,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.time.LocalDateTime;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -22,10 +22,11 @@ public final class Samples {
     public static final String WORD = "sample";
 
     public static final String TEXT = "txt";
-public static final String FOLDER = "folder";
-public static final String REPOSITORY = "repository";
-/** The endings of their names. */
-public static final List<String> TYPES = List.of(TEXT, "md", "json", "csv", "pdf", "png", "docx", "xlsx", "pptx", "ipynb", "zip", REPOSITORY, FOLDER);
+    public static final String FOLDER = "folder";
+    public static final String REPOSITORY = "repository";
+    /** The endings of their names. */
+    public static final List<String> TYPES = List.of(
+            TEXT, "md", "json", "csv", "pdf", "png", "docx", "xlsx", "pptx", "ipynb", "zip", REPOSITORY, FOLDER);
 
     private static final String PREFIX = "mcprace-sample.";
     private static final Map<String, Map<String, byte[]>> MADE = new ConcurrentHashMap<>();
@@ -51,20 +52,29 @@ public static final List<String> TYPES = List.of(TEXT, "md", "json", "csv", "pdf
     }
 
     /** By their paths. A folder has several. */
-public static Map<String, byte[]> files(String name) {
-return MADE.computeIfAbsent(name, unused -> {
-String type = name.substring(PREFIX.length());
-Map<String, byte[]> inside = new TreeMap<>();
-switch (type) {
-case FOLDER -> inside.put(name + "/" + name(TEXT), resource(TEXT));
-case REPOSITORY -> SampleRepository.files(name(TEXT), WORD).forEach((file, bytes) -> inside.put(name + "/" + file, bytes));
-default -> inside.put(name, isOffice(type) || type.equals("zip") ? zipped("sample." + type + ".parts") : resource(type));
-}
-return Collections.unmodifiableMap(inside);
-});
-}
+    public static Map<String, byte[]> files(String name) {
+        return MADE.computeIfAbsent(name, unused -> {
+            String type = name.substring(PREFIX.length());
+            Map<String, byte[]> inside = new TreeMap<>();
+            switch (type) {
+                case FOLDER -> inside.put(name + "/" + name(TEXT), resource(TEXT));
+                case REPOSITORY ->
+                    SampleRepository.files(name(TEXT), WORD)
+                            .forEach((file, bytes) -> inside.put(name + "/" + file, bytes));
+                default ->
+                    inside.put(
+                            name,
+                            isOffice(type) || type.equals("zip")
+                                    ? zipped("sample." + type + ".parts")
+                                    : resource(type));
+            }
+            return Collections.unmodifiableMap(inside);
+        });
+    }
 
-private static byte[] resource(String type) { return Resources.bytes(Samples.class, "sample." + type); }
+    private static byte[] resource(String type) {
+        return Resources.bytes(Samples.class, "sample." + type);
+    }
 
     /** Each line of the resource is the name of a member, a space and its text. */
     private static byte[] zipped(String resource) {

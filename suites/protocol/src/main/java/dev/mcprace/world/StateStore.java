@@ -1,10 +1,10 @@
 package dev.mcprace.world;
 
-import java.util.Map;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.SetupException;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
@@ -35,5 +35,5 @@ public interface StateStore {
     }
 
     /** Makes a file or a folder at the top, of these files, in place of whatever has its name. */
- void put(String name, Map<String, byte[]> files);
+    void put(String name, Map<String, byte[]> files);
 }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mcprace.base.Json;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -14,9 +13,7 @@ class SamplesTest {
     @CsvSource({"txt, text", "json, JSON", "docx, ZIP", "xlsx, ZIP", "pptx, ZIP"})
     void eachParsesAndHoldsItsWord(String extension, String format) {
         String name = Samples.name(extension);
-        Content content = Snapshot.of(Samples.files(name), List.of())
-                .contents()
-                .get(name);
+        Content content = Snapshot.of(Samples.files(name), List.of()).contents().get(name);
 
         assertThat(content.format()).isEqualTo(format);
         assertThat(content.problem()).isEmpty();

@@ -61,6 +61,7 @@ record DatabaseStore(StateStore folder, DatabaseEngine.Copy database) implements
     }
 
     @Override
-    public void put(String name, Map<String, byte[]> files) { folder.put(name, files);
+    public void put(String name, Map<String, byte[]> files) {
+        folder.put(name, files);
     }
 }

@@ -1,8 +1,8 @@
 package dev.mcprace.simulation;
 
-import java.util.Map;
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.world.StateStore;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -57,6 +57,7 @@ final class MemoryFolder implements StateStore {
     }
 
     @Override
-    public void put(String name, Map<String, byte[]> made) { files.putAll(made);
+    public void put(String name, Map<String, byte[]> made) {
+        files.putAll(made);
     }
 }
