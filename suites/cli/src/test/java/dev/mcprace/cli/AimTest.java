@@ -24,6 +24,9 @@ class AimTest {
             store=claims,fault=check-then-act,storage=memory,locking=global,refusal=sentence,replies=sentences,traits=unannotated+audit-log+http+sessionless,seed=100964 | a warning is repeated and shows the error
             store=list,fault=lost-update,storage=memory,traits=rare-window,seed=1 | a write waits only once the store has entries
             store=transfers,fault=skipped-lock,refusal=echo,replies=structured,traits=more-tools+audit-log,seed=200037 | a log grows with a call that was refused
+            store=claims,fault=check-then-act,storage=memory,locking=lock-file,refusal=sentence,ids=clock,traits=wait+narrow-window+http+json-bodies,seed=900162 | a refusal shows which field is the key
+            store=queue,fault=check-then-act,storage=memory,locking=queue,refusal=rpc-error,ids=counter,traits=unannotated+wait+reasons,seed=900779 | a call that looks like a read takes the last task
+            store=list,fault=answers-in-order,storage=memory,locking=refuse-overlap,refusal=rpc-error,traits=unannotated+sampling+audit-log+paged+late-total+elapsed+revisions+ignores-cancel,seed=900070 | a call that got another's answer is then refused
             """)
     void theFaultIsFoundAndItsTwinGetsNoError(String blueprint, String why) {
         Generated faulty = Generated.run(Blueprint.parse(blueprint));

@@ -102,16 +102,16 @@ class DutiesTest {
     }
 
     @Test
-    void aToolThatNeverWorksIsAGapAndThePrintedLineWaivesIt() throws IOException {
+    void aToolThatNeverWorksIsAGapAndThePrintedCommentCanWaiveIt() throws IOException {
         Path settings = Files.writeString(out.resolve("mcprace.yaml"), "failed: [deleted]");
         Fixtures.Result open = run(NOTES, "--settings", settings);
 
         assertThat(open.code()).as(open.out()).isEqualTo(3);
-        assertThat(coverage().path("gaps").findValuesAsText("id")).containsExactly("tool delete_note");
+        assertThat(coverage().path("gaps")).map(gap -> gap.path("id").asText()).containsExactly("tool delete_note");
 
         Files.writeString(
                 settings,
-                "failed: [deleted]\n" + coverage().at("/gaps/0/remedy").asText());
+                "failed: [deleted]\n" + coverage().at("/gaps/0/remedy").asText().replace("# skip-tool", "skip-tool"));
         assertThat(run(NOTES, "--settings", settings).out()).contains("PASS", "raced 1 of 1 write tool");
     }
 
@@ -121,7 +121,7 @@ class DutiesTest {
         run(NOTES, "--settings", settings, "--skip-tool", "get_note");
 
         assertThat(Fixtures.mcprace("merge", "--out", out.resolve("all"), out).out())
-                .contains("\nskip-tool: [\"get_note\",\"delete_note\"]");
+                .contains("\n# skip-tool: [\"get_note\",\"delete_note\"]");
     }
 
     @Test

@@ -11,6 +11,7 @@ import dev.mcprace.campaign.Shard;
 import dev.mcprace.campaign.SharedModel;
 import dev.mcprace.campaign.Verdict;
 import dev.mcprace.learn.Learner;
+import dev.mcprace.model.CallTemplate;
 import dev.mcprace.report.Stored;
 import dev.mcprace.simulation.SimulatedWorld;
 import java.io.IOException;
@@ -25,6 +26,17 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What was learned of a server is saved, and used again for as long as it holds. */
 class ServerModelTest {
+    @Test
+    void theLastPlaceOfAQuotaIsLearned() {
+        CampaignResult result = Fixtures.run(Fixtures.settings("--twin unlocked-quota", "state", null, 0, 10));
+
+        assertThat(result.model().writers())
+                .filteredOn(CallTemplate::takesLastPlace)
+                .extracting(CallTemplate::tool)
+                .containsExactly("shelve");
+        assertThat(result.verdict()).as(Fixtures.describe(result)).isEqualTo(Verdict.PASS);
+    }
+
     @TempDir
     Path out;
 

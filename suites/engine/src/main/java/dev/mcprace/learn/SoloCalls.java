@@ -224,7 +224,9 @@ final class SoloCalls {
                 .map(ToolFacts::pattern)
                 .toList();
         if (!accepted) {
-            changed.stream().filter(looks.get(0).files()::containsKey).forEach(restless::add);
+            changed.stream()
+                    .filter(name -> looks.get(0).files().containsKey(name))
+                    .forEach(restless::add);
         }
         return !restless.containsAll(changed)
                 || !looks.get(0).folders().equals(looks.get(1).folders());

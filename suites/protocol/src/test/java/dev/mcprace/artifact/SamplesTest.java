@@ -10,7 +10,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class SamplesTest {
     @ParameterizedTest
-    @CsvSource({"txt, text", "json, JSON", "docx, ZIP", "xlsx, ZIP", "pptx, ZIP"})
+    @CsvSource({"txt, text", "json, JSON", "docx, ZIP", "xlsx, ZIP", "pptx, ZIP", "zip, ZIP", "ipynb, JSON"})
     void eachParsesAndHoldsItsWord(String extension, String format) {
         String name = Samples.name(extension);
         Content content = Snapshot.of(Samples.files(name), List.of()).contents().get(name);
