@@ -168,3 +168,10 @@ def test_it_stays_out_of_other_runtimes(tmp_path, disguise):
 
     assert run("node", "-e", script, HOOKS / "hook.cjs", env=hooked).stdout == "true\n"
     assert not list(tmp_path.iterdir())
+
+
+def test_the_process_is_at_rest_until_it_has_a_timer():
+    with Hooked("node", SOURCE) as fresh:
+        assert "at_rest" in kinds(fresh.profile(*claim("microtask")))
+        fresh.call("appendLater", "a", 600_000)
+        assert "at_rest" not in kinds(fresh.profile(*claim("microtask")))

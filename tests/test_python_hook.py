@@ -66,8 +66,8 @@ def test_a_call_behind_a_lock_is_idle_and_goes_on_after_the_release(server, kind
 
 
 def test_a_bare_sleep_is_no_point(server):
-    assert kinds(server.profile(*claim("tick"))) == {"began", "tick"}
-    assert kinds(server.profile(*claim(None))) == {"began"}
+    assert kinds(server.profile(*claim("tick"))) - {"at_rest"} == {"began", "tick"}
+    assert kinds(server.profile(*claim(None))) - {"at_rest"} == {"began"}
 
 
 def test_own_code_on_a_thread_is_reported(server):
@@ -155,3 +155,10 @@ def test_a_thread_is_held_between_a_read_and_a_write_only_if_it_could_lose_its_t
 
         expected = not plain or (not recent if switches == "before 3.11" else switches)
         assert any(entry.get("point") == "line counter.py:8" for entry in own.trace) == expected
+
+
+def test_the_process_is_at_rest_until_it_has_a_timer():
+    with Hooked("python3", SOURCE) as fresh:
+        assert "at_rest" in kinds(fresh.profile(*claim(None)))
+        fresh.call("append_later", "a", 600_000)
+        assert "at_rest" not in kinds(fresh.profile(*claim(None)))

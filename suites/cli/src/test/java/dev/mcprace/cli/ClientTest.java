@@ -47,7 +47,7 @@ class ClientTest {
                 !ruleId.endsWith("pile-up") || System.getenv("MCPRACE_SLOW_TESTS") != null,
                 "a flood starves the other tests, so it needs scripts/test --all");
         Settings settings = Fixtures.settings(
-                settings(suite, revision, 60, fault).target(), suite, revision, 60, rule == Rule.CLOSE_HANGS ? 10 : 3);
+                settings(suite, revision, 0, fault).target(), suite, revision, 200, rule == Rule.CLOSE_HANGS ? 10 : 3);
 
         assertThat(Fixtures.suspects(
                         rule,

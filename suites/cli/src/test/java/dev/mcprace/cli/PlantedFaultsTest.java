@@ -53,7 +53,7 @@ class PlantedFaultsTest {
         }
         assertThat(report.lines())
                 .allMatch(line ->
-                        line.length() <= 80 || line.matches("(PASS|FAIL|INCONCLUSIVE): .*|  (# |skip-tool: ).*"));
+                        line.length() <= 80 || line.matches("(PASS|FAIL|INCONCLUSIVE): .*| *(# |- \\{tool: ).*"));
     }
 
     @Test

@@ -28,7 +28,7 @@ class RealTransportsTest {
     })
     void findsThePlantedFault(String ruleId, String fixture, String suite) {
         Rule rule = Rule.byId(ruleId);
-        Settings settings = Fixtures.settings(fixture, suite, null, 60, 3);
+        Settings settings = Fixtures.settings(fixture, suite, null, 200, 3);
 
         assertThat(Fixtures.suspects(rule, progress -> Campaign.run(RealWorld.INSTANCE, settings, progress)))
                 .isPresent();

@@ -70,6 +70,7 @@ final class CallSearch {
         this.agenda = new Agenda(
                 Proposers.table(
                         trials,
+                        soloCalls,
                         linker,
                         new Repairs(trials, policy.realState()),
                         new SampleGuesses(target.hasFolder() && !policy.realState(), endpoint.catalog()),

@@ -107,6 +107,7 @@ final class Effects {
         // With many tools, two calls of each are watched, and two more if they have other fields.
         Predicate<CallTemplate> enough = template -> many
                 && !template.is(CallTemplate.Trait.GIVEN)
+                && !isNewStatus(template)
                 && effective.stream()
                                 .filter(known -> known.key().equals(template.key()))
                                 .count()
@@ -161,6 +162,12 @@ final class Effects {
                         .filter(template -> changes(template, !observes(template.key())))
                         .forEach(writer -> observers.removeIf(
                                 observer -> observer.key().equals(writer.key()) && storing.contains(writer.key())));
+    }
+
+    /** Whether it comes late in a chain, with a choice that no effective call has. */
+    private boolean isNewStatus(CallTemplate template) {
+        return template.depth() > 1
+                && effective.stream().noneMatch(known -> known.variant().equals(template.variant()));
     }
 
     /**

@@ -13,12 +13,14 @@ import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.world.Deadline;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -29,6 +31,10 @@ record Limits(Function<Scenario, Run> runner, Catalog catalog, Effects effects, 
     private static final int LARGEST = 4096;
     private static final long SLOWER_MILLIS = 50;
     private static final int LARGEST_QUOTA = 64;
+
+    /** For one that the records of a parent share. Each place costs a chain of calls. */
+    private static final int LARGEST_SHARED_QUOTA = 6;
+
     private static final long FILLING_MILLIS = 400;
     /** A limiter refills in this time, and a quota does not. */
     private static final long REFILL_MILLIS = 1100;
@@ -55,16 +61,25 @@ record Limits(Function<Scenario, Run> runner, Catalog catalog, Effects effects, 
                     .ifPresent(pointer -> tool.ifPresent(listed ->
                             search(base, amount -> Drafts.with(base, listed, pointer, Json.tree(amount)), deadline)));
             if (base.bringsMarker() && !deadline.passed()) {
-                findLastPlace(base);
+                findLastPlace(base, 2, LARGEST_QUOTA);
             }
+            own.stream()
+                    .filter(template -> template.depth() > 1)
+                    .collect(Collectors.toMap(
+                            CallTemplate::variant, template -> template, (first, later) -> first, LinkedHashMap::new))
+                    .values()
+                    .stream()
+                    .takeWhile(template -> !deadline.passed())
+                    .forEach(template ->
+                            findLastPlace(template.with(CallTemplate.Trait.SIBLING), 1, LARGEST_SHARED_QUOTA));
         }
     }
 
     /** A write that is refused after it has worked so often, and again just so from the start, has a quota. */
-    private void findLastPlace(CallTemplate base) {
-        int most = (int) Math.min(LARGEST_QUOTA, FILLING_MILLIS / base.millis());
+    private void findLastPlace(CallTemplate base, int smallest, int largest) {
+        int most = (int) Math.min(largest, FILLING_MILLIS / base.millis());
         int quota = timesAccepted(base, most, 0);
-        if (quota > 1 && quota < most && timesAccepted(base, quota + 1, REFILL_MILLIS) == quota) {
+        if (quota >= smallest && quota < most && timesAccepted(base, quota + 1, REFILL_MILLIS) == quota) {
             effects.addEffective(base.afterItself(quota - 1).with(CallTemplate.Trait.SCARCE));
         }
     }

@@ -26,6 +26,7 @@ final class Proposers {
 
     static List<Proposer> table(
             Trials trials,
+            SoloCalls soloCalls,
             Linker linker,
             Repairs repairs,
             SampleGuesses samples,
@@ -33,6 +34,7 @@ final class Proposers {
             Recombination recombination,
             CommonKeys keys) {
         Variations variations = new Variations(trials);
+        Workflows workflows = new Workflows(trials, soloCalls, variations);
         OptionalFields optional = new OptionalFields(trials);
         return List.of(
                 Proposer.of(0, REFUSED_FROM_START, NEVER, lead -> Stream.of(lead.draft())),
@@ -58,13 +60,15 @@ final class Proposers {
                 Proposer.of(3, REFUSED_FROM_START, NEVER, lead -> variations.otherStyles(lead.tool())),
                 Proposer.of(3, VARIANT, NEVER, lead -> variations.usualStyles(lead.tool())),
                 Proposer.of(3, VARIANT, NEVER, lead -> variations.eachChoice(lead.tool())),
-                Proposer.of(3, VARIANT, WITH_NEWS, lead -> variations.nextSteps(lead.tool())),
+                Proposer.of(3, VARIANT, WITH_NEWS, workflows::nextChoices),
+                Proposer.of(3, REFUSED, WITH_NEWS, workflows::afterNamedState),
                 Proposer.of(4, IDLE, WITH_NEWS, linker::likeliest),
                 Proposer.of(4, REFUSED, WITH_NEWS, linker::all),
                 new Proposer(4, VARIANT, WITH_NEWS, lead -> linker.further(lead.tool())),
                 Proposer.of(5, REFUSED_OR_IDLE, NEVER, optional::eachAlone),
                 Proposer.of(5, VARIANT, NEVER, lead -> variations.toldApart(lead.tool())),
                 Proposer.of(5, VARIANT, NEVER, lead -> recombination.otherChoices(lead.tool())),
+                Proposer.of(6, VARIANT, WITH_NEWS, workflows::afterDetour),
                 Proposer.of(6, REFUSED_FROM_START, WITH_NEWS, recombination::guesses),
                 Proposer.of(7, REFUSED_FROM_START, NEVER, linker::afterCreators),
                 Proposer.of(9, VARIANT, NEVER, lead -> optional.variants(lead.tool())));

@@ -91,6 +91,10 @@ final class Trials {
                 .toList();
     }
 
+    Optional<Tool> toolOf(CallTemplate template) {
+        return tools.stream().filter(template::calls).findFirst();
+    }
+
     boolean complains(CallTemplate template) {
         return complaining.containsValue(template);
     }

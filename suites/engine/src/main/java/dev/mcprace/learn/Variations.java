@@ -13,7 +13,6 @@ import dev.mcprace.model.Planner;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Revision;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,7 +25,7 @@ final class Variations {
     private static final long WINDOW_MILLIS = 60;
     private static final long LONG_MILLIS = 700;
     private static final int MOST_CHOICES = 5;
-    private static final int LONGEST_WORKFLOW = 8;
+
     private static final List<Style> USUAL = List.of(Style.TEXTS, Style.VARIED, Style.VARIED);
     private static final List<Style> FALLBACKS = List.of(
             Style.ALL_PATHS,
@@ -63,20 +62,7 @@ final class Variations {
         return trials.accepted(tool).stream().limit(1).flatMap(base -> unreachedChoices(tool, base));
     }
 
-    /** A choice that is refused may be a later status of a workflow. It is tried on the record that another has moved on. */
-    Stream<CallTemplate> nextSteps(Tool tool) {
-        return trials.accepted(tool).stream()
-                .filter(step -> step.solo().writes() && step.linked() && step.depth() < LONGEST_WORKFLOW)
-                .flatMap(step -> unreachedChoices(tool, step).map(next -> {
-                    Map<String, CallTemplate.Source> sources = new LinkedHashMap<>(next.sources());
-                    sources.replaceAll((pointer, source) -> CallTemplate.isPrerequisite(pointer)
-                            ? source
-                            : new CallTemplate.Source(step, false, pointer));
-                    return next.withSources(sources);
-                }));
-    }
-
-    private Stream<CallTemplate> unreachedChoices(Tool tool, CallTemplate base) {
+    Stream<CallTemplate> unreachedChoices(Tool tool, CallTemplate base) {
         return Json.elements(tool.inputSchema().path("required"))
                 .map(JsonNode::asText)
                 .filter(field -> base.millis() <= Trials.SLOW_MILLIS

@@ -77,6 +77,8 @@ public record CallTemplate(
         TASK,
         /** The starting state allows it once, and not twice. */
         SCARCE,
+        /** Each call gets a record of its own, and shares only what those belong to, such as their project. */
+        SIBLING,
         /** A number in its reply grows with each call, and is no clock. */
         COUNTS,
         /** It comes from an example, a scenario or a recording. */
@@ -250,6 +252,10 @@ public record CallTemplate(
         return Json.leaves(params).entrySet().stream()
                 .anyMatch(leaf -> !sources.containsKey(leaf.getKey())
                         && !Markers.in(leaf.getValue()).isEmpty());
+    }
+
+    public String variant() {
+        return variant(method, params);
     }
 
     /** Tells apart the calls of one tool by the words that they choose, such as a filter. */

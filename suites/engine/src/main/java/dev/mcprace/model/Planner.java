@@ -32,6 +32,7 @@ public final class Planner {
     private final Revision revision;
     private final List<Planned> setUp = new ArrayList<>();
     private double sharing = 0.7;
+    private boolean siblings;
     private int labels;
     private int place = -1;
 
@@ -83,6 +84,14 @@ public final class Planner {
     }
 
     public Call call(CallTemplate template) {
+        boolean before = siblings;
+        siblings |= template.is(CallTemplate.Trait.SIBLING);
+        Call call = plan(template);
+        siblings = before;
+        return call;
+    }
+
+    private Call plan(CallTemplate template) {
         template.sources().forEach((pointer, first) -> {
             while (CallTemplate.isPrerequisite(pointer)
                     && setUp.stream()
@@ -144,9 +153,15 @@ public final class Planner {
         if (given.isPresent() && source.ordinal() != 1) {
             return given.get().call;
         }
+        if (siblings && source.template().linked()) {
+            return ahead(source.template());
+        }
         String key = source.template().key();
+        // A call that only passes a record on stands for the state in which it leaves it.
+        boolean step = !source.inReply() && source.template().sources().containsKey(source.selector());
         List<Planned> suitable = setUp.stream()
                 .filter(planned -> planned.template.key().equals(key)
+                        && (!step || planned.template.equals(source.template()))
                         && !taken.contains(planned.call)
                         && (source.inReply()
                                 ? planned.template.offers().containsKey(source.selector())

@@ -32,7 +32,7 @@ final class Hazards {
     private static final List<Hazard> ALL = List.of(
             new Hazard(
                     "fetches",
-                    "fetch|download|upload|https?|urls?|curl|wget|browser?|navigate|crawl|scrape|web|webpage|webhook",
+                    "fetch|download|upload|https?|urls?|curl|wget|^(?!(close|quit) browser$|browser (close|quit)$).*\\bbrowser?|navigate|(git|docker) (push|pull|clone)|(push|pull|clone) (repo|repository|image|branch|commits?)|crawl|scrape|web|webpage|webhook",
                     "urls?|href|endpoint|webhook|host|hostname"),
             new Hazard(
                     "runs commands",
@@ -49,6 +49,7 @@ final class Hazards {
                     "card number|credit card|cvv|cvc|iban"),
             SECRETS);
 
+    private static final Pattern SECRET_THINGS = words("(secret|credential|password|login|token|key|kv|certificate)s?");
     private static final Pattern STORING =
             words("add|create|save|set|store|insert|update|edit|(un)?protect|(un)?lock|(en|de)crypt");
     private static final Pattern STORED = words("password|urls?|href");
@@ -82,6 +83,10 @@ final class Hazards {
         String name = Sql.field(tool).isPresent() && (throwaway || tool.hints("readOnlyHint"))
                 ? String.join(" ", Text.words(tool.name())).replaceAll("\\b(run|exec|execute)\\b", "")
                 : tool.name();
+        // A vault may hold notes. Where it holds secrets, a description says so.
+        if (!tool.description().isBlank() && !says(SECRET_THINGS, tool.description())) {
+            name = String.join(" ", Text.words(name)).replaceAll("\\bvault\\b", "");
+        }
         boolean stores = throwaway && says(STORING, tool.label()) && !says(REACHING, tool.description());
         for (Hazard hazard : ALL) {
             if (says(hazard.inName, name) || says(hazard.inName, tool.action())) {

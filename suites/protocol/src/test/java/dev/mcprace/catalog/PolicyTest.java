@@ -25,6 +25,9 @@ class PolicyTest {
         "get-env,x,environment",
         "fetchPage,x,fetches",
         "summarize,sourceUrl,fetches",
+        "browser_click,x,fetches",
+        "git_push,x,fetches",
+        "read_vault,path,secrets",
         "run_tests,x,runs commands",
         "job,command,runs commands",
         "send_email,x,sends messages",
@@ -43,6 +46,9 @@ class PolicyTest {
     @CsvSource({
         "echo,message",
         "get_post,id",
+        "close_browser,x",
+        "push_task,name",
+        "list_pull_requests,x",
         "blog_post_create,title",
         "test_run_status,id",
         "trigger-long-running-operation,duration",
@@ -52,6 +58,14 @@ class PolicyTest {
     })
     void callsWhatOnlySoundsAlike(String name, String field) {
         assertThat(WRITES.objection(tool(name, field))).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Counts the notes and folders,false", "Counts the secrets,true"})
+    void theDescriptionSaysWhatAVaultHolds(String description, boolean withheld) {
+        Tool tool = new Tool(Json.object("name", "get_vault_stats", "description", description));
+
+        assertThat(WRITES.objection(tool).isPresent()).isEqualTo(withheld);
     }
 
     @Test
