@@ -105,6 +105,10 @@ public record Field(String name, String description) {
         return named(Set.of("source", "src", "input", "image", "document"));
     }
 
+    public boolean isDestination() {
+        return named(Set.of("output", "out", "destination", "dest", "dst", "target", "to", "archive", "backup"));
+    }
+
     /** Whether it says which thing is meant, and not what to store. */
     public boolean isKey() {
         return isPath() || named(KEY);

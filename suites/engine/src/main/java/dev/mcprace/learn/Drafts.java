@@ -9,8 +9,10 @@ import dev.mcprace.generate.Field;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.world.TargetSpec;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Makes one guess from another. Each is empty unless the tool's schema accepts it. */
 final class Drafts {
@@ -26,16 +28,20 @@ final class Drafts {
             CallTemplate base, Tool tool, JsonNode params, Map<String, CallTemplate.Source> sources) {
         return Optional.of(CallTemplate.draft(
                         base.method(), (ObjectNode) params, sources, base.solo().writes()))
-                .filter(draft ->
-                        !copiesIntoItself(draft) && Arguments.valid(tool.inputSchema(), params.path("arguments")));
+                .filter(draft -> Arguments.valid(tool.inputSchema(), params.path("arguments")));
     }
 
-    /** A copy of the whole folder to a place inside it may never end. */
-    private static boolean copiesIntoItself(CallTemplate draft) {
-        Map<String, JsonNode> arguments = Links.arguments(draft);
-        return arguments.entrySet().stream()
-                        .anyMatch(argument -> argument.getValue().asText().equals(TargetSpec.DIR)
-                                && Field.at(argument.getKey()).isSource())
-                && arguments.values().stream().anyMatch(value -> value.asText().startsWith(TargetSpec.DIR + "/"));
+    /** A copy of the whole folder to a place inside it may never end, and an archive of it doubles with each call. */
+    static boolean copiesIntoItself(CallTemplate draft) {
+        Map<Boolean, List<Field>> byWholeness = Links.arguments(draft).entrySet().stream()
+                .filter(argument -> argument.getValue().asText().startsWith(TargetSpec.DIR))
+                .collect(Collectors.partitioningBy(
+                        argument -> argument.getValue().asText().equals(TargetSpec.DIR),
+                        Collectors.mapping(argument -> Field.at(argument.getKey()), Collectors.toList())));
+        List<Field> whole = byWholeness.getOrDefault(true, List.of());
+        List<Field> inside = byWholeness.getOrDefault(false, List.of());
+        return !whole.isEmpty()
+                && !inside.isEmpty()
+                && (whole.stream().anyMatch(Field::isSource) || inside.stream().anyMatch(Field::isDestination));
     }
 }

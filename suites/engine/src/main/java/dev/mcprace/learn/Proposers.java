@@ -45,6 +45,7 @@ final class Proposers {
                 // A call may work only because of what earlier ones have left, so a link goes before a repetition.
                 Proposer.of(1, REFUSED, WITH_NEWS, linker::likeliest),
                 Proposer.of(1, REFUSED, WITH_NEWS, repairs::borrowed),
+                Proposer.of(1, REFUSED, WITH_NEWS, workflows::afterNamedState),
                 Proposer.mending(1, Repairs::withJson),
                 Proposer.mending(1, Repairs::withExtension),
                 Proposer.mending(1, repairs::withSuggestion),
@@ -61,7 +62,6 @@ final class Proposers {
                 Proposer.of(3, VARIANT, NEVER, lead -> variations.usualStyles(lead.tool())),
                 Proposer.of(3, VARIANT, NEVER, lead -> variations.eachChoice(lead.tool())),
                 Proposer.of(3, VARIANT, WITH_NEWS, workflows::nextChoices),
-                Proposer.of(3, REFUSED, WITH_NEWS, workflows::afterNamedState),
                 Proposer.of(4, IDLE, WITH_NEWS, linker::likeliest),
                 Proposer.of(4, REFUSED, WITH_NEWS, linker::all),
                 new Proposer(4, VARIANT, WITH_NEWS, lead -> linker.further(lead.tool())),

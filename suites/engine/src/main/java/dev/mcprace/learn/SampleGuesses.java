@@ -70,12 +70,14 @@ final class SampleGuesses {
         });
     }
 
-    /** With a sample for its first path, if that is of something that a server takes long to make, or cannot make whole. */
+    /** With a sample for its first path, if that is of the kind that the server is about, or one that is hard to make whole. */
     Stream<CallTemplate> document(Lead lead) {
         return paths(lead)
                 .flatMap(pointer -> types(Field.in(lead.tool().inputSchema(), pointer), lead.tool()).stream()
                         .limit(1)
-                        .filter(type -> Samples.isOffice(type) || type.equals(Samples.REPOSITORY))
+                        .filter(type -> Samples.isOffice(type)
+                                || type.equals(Samples.REPOSITORY)
+                                || (serversTypes.contains(type) && !type.equals(Samples.FOLDER)))
                         .flatMap(type -> with(lead, pointer, TargetSpec.DIR + "/" + Samples.name(type))))
                 .limit(1);
     }

@@ -217,6 +217,9 @@ final class Trials {
     }
 
     Optional<Attempt> perform(CallTemplate guess) {
+        if (!guess.is(CallTemplate.Trait.GIVEN) && Drafts.copiesIntoItself(guess)) {
+            return Optional.empty();
+        }
         Optional<Attempt> asDrawn = soloCalls.perform(guess);
         asDrawn.ifPresent(attempt -> made.add(Linker.identity(guess)));
         asDrawn.filter(Attempt::complains)

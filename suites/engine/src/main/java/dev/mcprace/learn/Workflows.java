@@ -115,7 +115,7 @@ final class Workflows {
         sources.replaceAll((pointer, source) -> step.sources().keySet().stream()
                 .filter(own -> !CallTemplate.isPrerequisite(own)
                         && !CallTemplate.isPrerequisite(pointer)
-                        && origin(step, own).equals(origin(call, pointer)))
+                        && (own.equals(pointer) || origin(step, own).equals(origin(call, pointer))))
                 .min(Comparator.comparing(own -> !own.equals(pointer)))
                 .map(own -> new CallTemplate.Source(step, false, own))
                 .orElse(source));
