@@ -84,7 +84,7 @@ record Limits(Function<Scenario, Run> runner, Catalog catalog, Effects effects, 
         }
     }
 
-    /** From the starting state, with a pause before the last call. -1 if one was accepted after one that was not. */
+    /** From the starting state, with a pause before the last call. -1 if the set-up failed, or a call worked after one that did not. */
     private int timesAccepted(CallTemplate base, int times, long pauseMillis) {
         Planner planner = planners.get().sharing(1);
         List<Call> calls = planner.calls(Collections.nCopies(Math.max(1, times), base));
@@ -98,7 +98,13 @@ record Limits(Function<Scenario, Run> runner, Catalog catalog, Effects effects, 
                         .isPresent())
                 .toList();
         int count = Collections.frequency(worked, true);
-        return worked.lastIndexOf(true) == count - 1 ? count : -1;
+        boolean setUp = planner.setUp().stream()
+                .allMatch(call -> run.ledger()
+                                .find(call.label())
+                                .filter(effects::succeeded)
+                                .isPresent()
+                        || !call.solo().writes());
+        return setUp && worked.lastIndexOf(true) == count - 1 ? count : -1;
     }
 
     private void search(CallTemplate base, IntFunction<Optional<CallTemplate>> withAmount, Deadline deadline) {
