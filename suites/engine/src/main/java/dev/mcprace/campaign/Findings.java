@@ -119,6 +119,12 @@ final class Findings {
      * often shows sooner under another rule, so that waits too if its first control does not explain it.
      */
     private boolean waits(Tester tester, Counterexample seen, ProcessHistory earlier) {
+        // A failure beside a cancellation is no news if mere overlap gives it too, which may not have been tried yet.
+        if (seen.suspicion().rule() == Rule.CANCEL_CROSSED
+                && !isFinding(seen)
+                && !Confirmation.survivesControl(tester, seen, budget.runEnds())) {
+            return true;
+        }
         boolean lasting = seen.suspicion().rule() == Rule.STAYS_BROKEN
                 && tester.runner().spec().launched();
         if ((grave(seen) && !lasting)

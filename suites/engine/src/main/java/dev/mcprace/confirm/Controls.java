@@ -96,10 +96,17 @@ final class Controls {
     private static List<Scenario> controls(Counterexample seen, int mostOrders) {
         Scenario scenario = seen.scenario();
         if (seen.suspicion().rule() == Rule.CANCEL_CROSSED) {
-            return List.of(scenario.overlapping(scenario.overlap().stream()
+            Scenario calm = scenario.overlapping(scenario.overlap().stream()
                             .filter(step -> !step.disturbs())
                             .toList())
-                    .judgedBy(Oracle.REPLIES));
+                    .judgedBy(Oracle.REPLIES);
+            return List.of(
+                    calm,
+                    seen.suspicion().calls().stream()
+                            .findFirst()
+                            .flatMap(scenario::call)
+                            .map(victim -> thenCrowd(calm, victim))
+                            .orElse(calm));
         }
         Stream<Scenario> serial =
                 Orders.of(scenario.phases(), mostOrders).stream().map(scenario::serial);
@@ -144,20 +151,24 @@ final class Controls {
                 .filter(victim -> suspicion.rule() == Rule.WRONG_CALLER
                         && suspicion.proof() == Proof.INFERRED
                         && scenario.burst().contains(victim))
-                .map(victim -> scenario.mapCalls(call -> scenario.burst().contains(call)
-                                ? victim.labelled(call.label())
-                                        .on(call.connection())
-                                        .withId(null)
-                                : call)
-                        // A limiter that the search had worn down needs a crowd to answer on a new process.
-                        .around(
-                                List.of(),
-                                List.of(Step.Send.together(IntStream.rangeClosed(1, CROWD)
-                                        .mapToObj(n -> victim.labelled(victim.label() + "." + n)
-                                                .withId(null))
-                                        .toList())))
+                .map(victim -> thenCrowd(
+                                scenario.mapCalls(call -> scenario.burst().contains(call)
+                                        ? victim.labelled(call.label())
+                                                .on(call.connection())
+                                                .withId(null)
+                                        : call),
+                                victim)
                         .observing(List.of())
                         .judgedBy(Oracle.REPLIES));
+    }
+
+    /** A limiter that the search had worn down needs a crowd to answer on a new process. */
+    private static Scenario thenCrowd(Scenario scenario, Call victim) {
+        return scenario.around(
+                List.of(),
+                List.of(Step.Send.together(IntStream.rangeClosed(1, CROWD)
+                        .mapToObj(n -> victim.labelled(victim.label() + "." + n).withId(null))
+                        .toList())));
     }
 
     /** A control that met another failure, such as a rate limit, has not shown why a tool stays broken. */

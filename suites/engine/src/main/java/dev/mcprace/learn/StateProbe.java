@@ -40,9 +40,11 @@ import java.util.stream.Stream;
 final class StateProbe {
     private static final int LEAST_READS = 16;
     private static final List<Long> LOOKS_AFTER_MILLIS = List.of(0L, 40L, 110L, 250L, 500L);
+    private static final List<Long> LATE_LOOKS_AFTER_MILLIS = List.of(0L, 1200L, 1000L);
     private static final long CLOCK_TICK_MILLIS = 1100;
     private static final long SHORT_LAG_MILLIS = 170;
     private static final int MOST_WRITERS = 8;
+    private static final long SLOW_READS_MILLIS = 20;
     private static final long MOST_LATENESS_MILLIS = 60;
 
     /** A write that lands during a save waits for that one and for the next, and a busy machine delays both. */
@@ -102,7 +104,16 @@ final class StateProbe {
                         .toList())
                 : Traces.NONE;
         boolean prompt = sample.stream().allMatch(writer -> showsAtOnce(writer, tracer));
-        long settleMillis = Math.max(brief.hints().settleMillis(), prompt ? 0 : measureLag(sample));
+        long settleMillis = Math.max(
+                brief.hints().settleMillis(),
+                prompt
+                        ? 0
+                        : measureLag(
+                                sample,
+                                !tracer.atRest()
+                                        || !sample.stream()
+                                                .map(CallTemplate::tool)
+                                                .allMatch(tracer::endsWithItsReply)));
         ResetProof proof = new ResetProof(runner, solo, effects, planners, this::reads, brief);
         Set<String> unsteady = proof.unsteady;
         StateFacts.Reset reset = proof.prove(endpoint, sample, settleMillis);
@@ -179,14 +190,37 @@ final class StateProbe {
     }
 
     /** A serial reference that does not wait for a lagging write would inherit the stale reads that we look for. */
-    private long measureLag(List<CallTemplate> writers) {
+    private long measureLag(List<CallTemplate> writers, boolean leaveWork) {
         Planner planner = planners.get().sharing(0);
         Effects.uneven(writers).forEach(planner::ahead);
-        List<Call> reads = reads(planner, effects.possibleReaders());
+        return measureLag(planner, reads(planner, effects.possibleReaders()), leaveWork);
+    }
+
+    /** For writes that may leave a timer behind, and have reached no file so far. 0 if they still do not. */
+    private long lateSave(Planner planner) {
+        List<Observation> looks = looks(
+                watch(writing(planner), List.of(), LATE_LOOKS_AFTER_MILLIS), List.of(), LATE_LOOKS_AFTER_MILLIS.size());
+        return IntStream.range(1, looks.size())
+                .filter(look -> !looks.get(look)
+                        .markers(Observation::isFile)
+                        .equals(looks.get(look - 1).markers(Observation::isFile)))
+                .mapToLong(look -> LATE_LOOKS_AFTER_MILLIS.stream()
+                        .limit(look + 1L)
+                        .mapToLong(Long::longValue)
+                        .sum())
+                .max()
+                .orElse(0);
+    }
+
+    private Scenario writing(Planner planner) {
+        return planner.scenario(Learner.NAME)
+                .starting(start -> start.pristine(runner.spec().throwaway()));
+    }
+
+    private long measureLag(Planner planner, List<Call> reads, boolean leaveWork) {
         List<Long> pauses = Stream.concat(LOOKS_AFTER_MILLIS.stream(), Stream.of(0L, 0L, 0L))
                 .toList();
-        Scenario writing = planner.scenario(Learner.NAME)
-                .starting(start -> start.pristine(runner.spec().throwaway()));
+        Scenario writing = writing(planner);
         Run watched = watch(writing, reads, pauses);
         List<Observation> looks = looks(watched, reads, pauses.size());
         int last = LOOKS_AFTER_MILLIS.size() - 1;
@@ -225,10 +259,23 @@ final class StateProbe {
                                 && !Collections.disjoint(
                                         written, looks.get(last).markers(read.label()::equals))))
                 .forEach(effects::noteSensitive);
-        return lastChange.values().stream()
-                .mapToLong(look -> 20 + dueAfter(look) + LATENESS_FACTOR * lateness(watched, look))
+        long lag = lastChange.values().stream()
+                .mapToLong(look ->
+                        20 + dueAfter(look) + LATENESS_FACTOR * Math.min(MOST_LATENESS_MILLIS, lateness(watched, look)))
                 .max()
                 .orElse(0);
+        if (leaveWork
+                && !written.isEmpty()
+                && files
+                && watched.snapshots().stream()
+                        .limit(last + 1L)
+                        .allMatch(seen -> Collections.disjoint(written, seen.markers()))) {
+            return Math.max(lag, lateSave(planner));
+        }
+        // Slow reads take up the time in which a file lags, so the files are then watched alone too.
+        return files && !reads.isEmpty() && lateness(watched, 0) > SLOW_READS_MILLIS
+                ? Math.max(lag, measureLag(planner, List.of(), leaveWork))
+                : lag;
     }
 
     private static long dueAfter(int look) {
@@ -257,7 +304,7 @@ final class StateProbe {
                 .mapToLong(Long::longValue)
                 .max()
                 .orElse(written);
-        return Math.max(0, Math.min(MOST_LATENESS_MILLIS, (looked - written) / 1_000_000 - dueAfter(look)));
+        return Math.max(0, (looked - written) / 1_000_000 - dueAfter(look));
     }
 
     private Run watch(Scenario scenario, List<Call> reads, List<Long> pauses) {
