@@ -118,3 +118,12 @@ def test_a_start_folder_is_tested_only_if_the_server_reads_that_copy(home, means
 
     (home.parent / "start/chores.json").write_text(CHORES.replace("Water the ferns", "Oil the hinges"))
     assert_tested(home, mcprace(home, "outside.js stores", means))
+
+
+@pytest.mark.parametrize(("state", "overwritten"), [("--allow-real-state", False), ("--env=DATA={dir}", True)])
+def test_a_name_that_a_refusal_lists_is_tried_on_throwaway_state_alone(tmp_path, state, overwritten):
+    server = [program("node"), REAL / "projects.js", tmp_path / "log"]
+    result = run(*MCPRACE, "learn", "--allow-writes", state, "--", *server, cwd=tmp_path)
+
+    assert "set_description" in result.stdout
+    assert (tmp_path / "log").exists() == overwritten, result.stdout

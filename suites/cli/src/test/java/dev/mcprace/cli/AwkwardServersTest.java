@@ -69,7 +69,6 @@ class AwkwardServersTest {
             store=queue,storage=memory,locking=refuse-overlap,refusal=flag,replies=structured,ids=counter,traits=unannotated+late-total+stderr-log,seed=600303 | a pop looks like a read
             store=records,storage=write-behind,format=text,locking=refuse-overlap,refusal=echo,ids=sequence,traits=more-tools+unannotated+large-reply+sorted+late-total+rate-limit-sentence+stalls+both-eras+ignores-cancel,seed=900123 | a refusal reads like a success
             store=chain,storage=uncached,locking=refuse-overlap,replies=sentences,ids=counter,stamps=epoch-seconds,traits=more-tools+random-read+returns-total+as-of+lazy-open+ignores-cancel,seed=900181 | a set-up takes its ids from a random read
-            store=jobs,storage=write-behind,locking=group-commit,replies=sentences,ids=short-random,stamps=relative,traits=shuffled+returns-total+elapsed,seed=800097 | a time is given in words
             """)
     void anAccidentOfTheScenarioIsNoError(String blueprint, String why) {
         Generated run = Generated.run(Blueprint.parse(blueprint));

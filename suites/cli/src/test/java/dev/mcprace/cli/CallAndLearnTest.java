@@ -63,6 +63,10 @@ class CallAndLearnTest {
     @Test
     void aCallIsBoundByThePolicyAndSaysWhatIsWrongWithIt() {
         assertThat(mcprace("call", "add_note", "{}").err()).contains("--allow-writes");
+        assertThat(mcprace("call", "delete_note", "{}", "--allow-writes").err()).contains("it erases", "--allow-tool");
+        assertThat(mcprace("call", "add_note", "{}", "--allow-writes", "--allow-real-state")
+                        .err())
+                .contains("real state", "--allow-tool");
         assertThat(mcprace("call", "add_nite", "{}").err()).contains("Did you mean 'add_note'?");
         assertThat(mcprace("call", "add_note", "text=hello").err()).contains("must be a JSON object");
     }

@@ -109,7 +109,7 @@ final class DataGuard implements AutoCloseable {
         return new ServerRunner(
                 guard.map(known -> world.with(spec -> known.watched(spec, traced)))
                         .orElse(world),
-                settings.target().with(new Setup(setup.folder(), List.of(), null)),
+                settings.target().with(new Setup(setup.folder(), List.of(), guard.isEmpty() ? setup.reset() : null)),
                 settings.timeouts(),
                 run -> {});
     }

@@ -65,6 +65,10 @@ public record SingleCall(
                 Profiles.of(endpoint.catalog().tools(), settings.state().hints());
         Function<Scenario, Run> solo = scenario -> runner.run(scenario, profiles, Mode.solo(Patience.FULL));
         Planner planner = new Planner(settings.seed(), endpoint.revision());
+        Tool tool = allowed(endpoint, settings, params);
+        if (policy.allowWrites() && settings.target().setup().reset() != null) {
+            solo.apply(planner.scenario(Learner.NAME).starting(start -> start.pristine(true)));
+        }
         List<Exchange> setUp = settings.target().setup().calls().stream()
                 .map(own -> setUp(solo, planner, own))
                 .toList();
@@ -75,7 +79,7 @@ public record SingleCall(
         // Two looks tell what changes by itself.
         Run earlier = solo.apply(looking);
         Run before = solo.apply(looking);
-        Tool tool = allowed(endpoint, policy, params, before);
+
         Run run = solo.apply(planner.scenario(
                 Learner.NAME,
                 Step.Hold.NOWHERE,
@@ -115,8 +119,9 @@ public record SingleCall(
         return made;
     }
 
-    /** As in a run, a tool that erases needs a sign that the state is ours. */
-    private static Tool allowed(Endpoint endpoint, Policy policy, ObjectNode params, Run look) {
+    /** One call cannot prove that the state is ours, nor keep to keys that we made up. Where that matters, the user has to vouch. */
+    private static Tool allowed(Endpoint endpoint, Settings settings, ObjectNode params) {
+        Policy policy = settings.policy();
         String name = params.path("name").asText();
         List<String> listed =
                 endpoint.catalog().tools().stream().map(Tool::name).toList();
@@ -129,10 +134,10 @@ public record SingleCall(
                 params);
         policy.objection(tool)
                 .or(() -> Optional.of(Policy.ERASES_UNPROVED)
-                        .filter(why -> policy.erasesUnasked(tool)
-                                && !policy.realState()
-                                && look.snapshots().stream()
-                                        .allMatch(files -> files.files().isEmpty())))
+                        .filter(why ->
+                                policy.erasesUnasked(tool) && settings.target().container() == null))
+                .or(() -> Optional.of("it would write to real state; needs --allow-tool")
+                        .filter(why -> policy.realState() && policy.writes(tool) && !policy.vouchesFor(tool)))
                 .ifPresent(why -> {
                     throw new SetupException("'" + tool.label() + "' may not be called: " + why);
                 });

@@ -221,7 +221,11 @@ final class Controls {
                         : kind.rule() != Rule.NO_RECOVERY
                                 && evidence.ledger().exchanges().stream()
                                         .anyMatch(call -> profiles.failedThoughItWorks(call)
-                                                && (call.outcome() == Outcome.UNKNOWN
+                                                && ((call.outcome() == Outcome.UNKNOWN
+                                                                && (kind.rule() != Rule.CANCEL_CROSSED
+                                                                        || seen.scenario()
+                                                                                .call(call.call())
+                                                                                .isPresent()))
                                                         || profiles.kindOf(call).equals(failure)));
             default -> false;
         };

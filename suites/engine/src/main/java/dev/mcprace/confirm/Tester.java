@@ -16,6 +16,7 @@ import dev.mcprace.run.Runner;
 import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
+import dev.mcprace.wire.Markers;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -82,7 +83,10 @@ public final class Tester {
                     .filter(found -> found.severity() == Severity.ERROR && found.proof() != Proof.TIMING)
                     // Shrinking may have cut the reads which show that a number in a reply is only a total.
                     .filter(found -> found.rule() != Rule.DUPLICATE
-                            || !scenario.reads().isEmpty()
+                            || (!scenario.reads().isEmpty()
+                                    && scenario.burst().stream()
+                                            .anyMatch(call ->
+                                                    !Markers.in(call.params()).isEmpty()))
                             || refusesSerially(trial.evidence()))
                     .forEach(found -> errors.putIfAbsent(found.rule(), new Counterexample(found, trial.evidence())));
             return Optional.of(trial);

@@ -354,7 +354,7 @@ public final class Learner {
                 template ->
                         search.isPrerequisite(template) || search.idleTools().meantToWrite(template),
                 last);
-        if (runner.spec().throwaway() && restartingMillis < MOST_RESTARTING_MILLIS) {
+        if (runner.spec().throwaway() && !brief.policy().realState() && restartingMillis < MOST_RESTARTING_MILLIS) {
             new Limits(solo, endpoint.catalog(), effects, planners).find(search.trials.many() ? last.share(0.1) : last);
         }
         new Refusals(solo, effects, search.soloCalls, planners)

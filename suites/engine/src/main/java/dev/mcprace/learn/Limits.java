@@ -64,7 +64,7 @@ record Limits(Function<Scenario, Run> runner, Catalog catalog, Effects effects, 
                 findLastPlace(base, 2, LARGEST_QUOTA);
             }
             own.stream()
-                    .filter(template -> template.depth() > 1)
+                    .filter(this::actsOnAChild)
                     .collect(Collectors.toMap(
                             CallTemplate::variant, template -> template, (first, later) -> first, LinkedHashMap::new))
                     .values()
@@ -73,6 +73,22 @@ record Limits(Function<Scenario, Run> runner, Catalog catalog, Effects effects, 
                     .forEach(template ->
                             findLastPlace(template.with(CallTemplate.Trait.SIBLING), 1, LARGEST_SHARED_QUOTA));
         }
+    }
+
+    /** Whether its record is one that can only be made under another record. */
+    private boolean actsOnAChild(CallTemplate template) {
+        return template.sources().entrySet().stream()
+                .filter(link -> !CallTemplate.isPrerequisite(link.getKey()))
+                .map(Map.Entry::getValue)
+                .anyMatch(source -> (source.inReply()
+                                && source.template().linked()
+                                && effects.effective().stream()
+                                        .filter(other -> other.key()
+                                                .equals(source.template().key()))
+                                        .allMatch(CallTemplate::linked)
+                                && source.template().keys().contains(source.selector())
+                                && source.template().solo().writes())
+                        || actsOnAChild(source.template()));
     }
 
     /** A write that is refused after it has worked so often, and again just so from the start, has a quota. */

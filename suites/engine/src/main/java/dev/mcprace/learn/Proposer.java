@@ -4,6 +4,7 @@ import dev.mcprace.catalog.Tool;
 import dev.mcprace.model.CallTemplate;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -42,6 +43,11 @@ record Proposer(int cost, Use use, Renewal renewal, Function<Lead, Stream<List<C
     }
 
     /** One that mends a lead by what its refusal says. */
+    /** A value that a refusal lists may name a record of the user's, so some guesses suit only state of our own. */
+    Proposer onlyIf(BooleanSupplier allowed) {
+        return new Proposer(cost, use, renewal, lead -> allowed.getAsBoolean() ? guesses.apply(lead) : Stream.empty());
+    }
+
     static Proposer mending(int cost, BiFunction<Tool, Refusal, Stream<CallTemplate>> guesses) {
         return of(
                 cost,

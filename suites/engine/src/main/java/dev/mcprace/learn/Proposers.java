@@ -45,13 +45,20 @@ final class Proposers {
                 // A call may work only because of what earlier ones have left, so a link goes before a repetition.
                 Proposer.of(1, REFUSED, WITH_NEWS, linker::likeliest),
                 Proposer.of(1, REFUSED, WITH_NEWS, repairs::borrowed),
-                Proposer.of(1, REFUSED, WITH_NEWS, workflows::afterNamedState),
+                Proposer.of(1, REFUSED, WITH_NEWS, workflows::afterNamedState).onlyIf(soloCalls::onOwnState),
                 Proposer.mending(1, Repairs::withJson),
                 Proposer.mending(1, Repairs::withExtension),
                 Proposer.mending(1, repairs::withSuggestion),
                 Proposer.mending(1, repairs::withNamedField),
                 Proposer.mending(1, Repairs::withOtherPosition),
                 Proposer.of(1, REFUSED_OR_IDLE, NEVER, samples::text),
+                Proposer.of(
+                        2,
+                        REFUSED,
+                        NEVER,
+                        lead -> variations
+                                .unreachedChoices(lead.tool(), lead.draft())
+                                .filter(CallTemplate::linked)),
                 Proposer.of(2, REFUSED, REPEATING, Repairs::again),
                 Proposer.of(2, REFUSED_FROM_START, NEVER, lead -> seedRows.apply(lead.tool())),
                 Proposer.of(2, IDLE, NEVER, optional::allTexts),
@@ -67,9 +74,11 @@ final class Proposers {
                 new Proposer(4, VARIANT, WITH_NEWS, lead -> linker.further(lead.tool())),
                 Proposer.of(5, REFUSED_OR_IDLE, NEVER, optional::eachAlone),
                 Proposer.of(5, VARIANT, NEVER, lead -> variations.toldApart(lead.tool())),
-                Proposer.of(5, VARIANT, NEVER, lead -> recombination.otherChoices(lead.tool())),
+                Proposer.of(5, VARIANT, NEVER, lead -> recombination.otherChoices(lead.tool()))
+                        .onlyIf(soloCalls::onOwnState),
                 Proposer.of(6, VARIANT, WITH_NEWS, workflows::afterDetour),
-                Proposer.of(6, REFUSED_FROM_START, WITH_NEWS, recombination::guesses),
+                Proposer.of(6, REFUSED_FROM_START, WITH_NEWS, recombination::guesses)
+                        .onlyIf(soloCalls::onOwnState),
                 Proposer.of(7, REFUSED_FROM_START, NEVER, linker::afterCreators),
                 Proposer.of(9, VARIANT, NEVER, lead -> optional.variants(lead.tool())));
     }

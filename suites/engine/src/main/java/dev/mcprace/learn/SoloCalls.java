@@ -90,6 +90,11 @@ final class SoloCalls {
         cautious = wanted;
     }
 
+    /** Whether the state is known to be ours to throw away. */
+    boolean onOwnState() {
+        return !realState && !cautious;
+    }
+
     boolean startsAnew() {
         return startAnew;
     }

@@ -77,7 +77,9 @@ final class StateProbe {
         this.planners = planners;
         this.brief = brief;
         this.files = runner.spec().hasStore() && !runner.spec().lastsUpstream();
-        this.sharable = files && runner.spec().runsSideBySide();
+        // Two sandboxes share neither process ids nor /tmp, which a correct lock may rest on.
+        this.sharable =
+                files && runner.spec().runsSideBySide() && !runner.spec().sandboxed();
     }
 
     Measured measure(Endpoint endpoint, List<CallTemplate> writers, List<CallTemplate> all) {

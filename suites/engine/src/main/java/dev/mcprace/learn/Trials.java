@@ -77,7 +77,7 @@ final class Trials {
 
     /** A flag such as "all" could widen a call that has to stay within what we made. */
     boolean mayWiden(Tool tool) {
-        return scratchFolder && policy.allowWrites() && !policy.realState() && !soloCalls.confines(tool);
+        return scratchFolder && policy.allowWrites() && soloCalls.onOwnState() && !soloCalls.confines(tool);
     }
 
     boolean refused(Tool tool) {

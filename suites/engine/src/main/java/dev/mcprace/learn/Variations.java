@@ -65,7 +65,7 @@ final class Variations {
     Stream<CallTemplate> unreachedChoices(Tool tool, CallTemplate base) {
         return Json.elements(tool.inputSchema().path("required"))
                 .map(JsonNode::asText)
-                .filter(field -> base.millis() <= Trials.SLOW_MILLIS
+                .filter(field -> (!base.accepted() || base.millis() <= Trials.SLOW_MILLIS)
                         && Arguments.choices(tool.inputSchema(), field).size() > 1)
                 .limit(1)
                 .flatMap(field -> {

@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Turns templates into the calls of one scenario, with new markers, and puts the calls that they need into its set-up. */
 public final class Planner {
@@ -157,17 +158,27 @@ public final class Planner {
             return ahead(source.template());
         }
         String key = source.template().key();
-        // A call that only passes a record on stands for the state in which it leaves it.
-        boolean step = !source.inReply() && source.template().sources().containsKey(source.selector());
+
         List<Planned> suitable = setUp.stream()
                 .filter(planned -> planned.template.key().equals(key)
-                        && (!step || planned.template.equals(source.template()))
+                        && (source.inReply() || statuses(planned.template).equals(statuses(source.template())))
                         && !taken.contains(planned.call)
                         && (source.inReply()
                                 ? planned.template.offers().containsKey(source.selector())
                                 : planned.call.params().at(source.selector()).isValueNode()))
                 .toList();
         return !suitable.isEmpty() && chance(sharing) ? oneOf(suitable).call : ahead(source.template());
+    }
+
+    /** The choices that a linked call and those before it have made, which stand for the state in which it leaves its record. */
+    private static List<String> statuses(CallTemplate template) {
+        return Stream.concat(
+                        template.sources().values().stream()
+                                .filter(source -> !source.inReply())
+                                .flatMap(source -> statuses(source.template()).stream()),
+                        Stream.of(template.variant()).filter(variant -> template.linked() && !variant.endsWith("[]")))
+                .distinct()
+                .toList();
     }
 
     /** Plans a call of the set-up. */

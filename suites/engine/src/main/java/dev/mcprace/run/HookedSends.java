@@ -195,8 +195,9 @@ record HookedSends(
         return seen;
     }
 
+    /** On a busy machine, a call that has been handed to its link may not be in the ledger yet. */
     private boolean owed(Call call) {
-        return live.ledger.find(call.label()).filter(Exchange::owed).isPresent();
+        return live.ledger.find(call.label()).map(Exchange::owed).orElse(true);
     }
 
     private void note(Action action) {

@@ -5,8 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.mcprace.base.IssuedSecrets;
 import dev.mcprace.model.Hints;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class NormalizerTest {
+    @ParameterizedTest
+    @ValueSource(strings = {"just now", "one second ago", "a few seconds ago", "2 minutes ago"})
+    void aRelativeTimeIsAClock(String when) {
+        assertThat(new Normalizer("/scratch", Hints.NONE).text("created " + when))
+                .isEqualTo("created <time>");
+    }
+
     @Test
     void aRenewedTokenIsNoChange() {
         Normalizer normalizer = new Normalizer("/scratch", Hints.NONE);

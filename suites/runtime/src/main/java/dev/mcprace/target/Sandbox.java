@@ -28,6 +28,8 @@ final class Sandbox {
     private static final List<Path> PRIVATE =
             Stream.of("/tmp", "/var/tmp", "/run").map(Path::of).toList();
 
+    private static final Path SERVICES = Path.of("/run");
+
     private static final Pattern BOUND_SOCKET = Pattern.compile("(?m)^(?:\\S+ +){7}(/.*)$");
     private static final Pattern INNER_ID = Pattern.compile("(?m)^NSpid:.*\\s(\\d+)$");
     private static final List<String> CONFINEMENT = List.of(
@@ -54,9 +56,18 @@ final class Sandbox {
         PRIVATE.stream()
                 .filter(folder -> Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS))
                 .forEach(folder -> words.addAll(List.of("--perms", "1777", "--tmpfs", folder.toString())));
-        List<Path> kept = Stream.of(command.stream(), env.values().stream(), Stream.of(cwd.toString()))
+        Stream<Path> named = Stream.of(command.stream(), env.values().stream(), Stream.of(cwd.toString()))
                 .flatMap(some -> some)
-                .flatMap(text -> namedBelowPrivate(text, cwd))
+                .flatMap(text -> namedBelowPrivate(text, cwd));
+        // Sockets of other network namespaces are not listed, so of the services' folder only programs stay visible.
+        Stream<Path> programs = Stream.concat(
+                        Stream.of(command.get(0)),
+                        Stream.of(env.getOrDefault("PATH", "").split(":", -1)))
+                .map(Path::of)
+                .filter(path -> path.startsWith(SERVICES) && Files.exists(path));
+        List<Path> kept = Stream.concat(
+                        named.filter(path -> !path.startsWith(SERVICES)),
+                        programs.map(path -> Files.isDirectory(path) ? path : path.resolveSibling("")))
                 .distinct()
                 .toList();
         kept.forEach(path -> words.addAll(List.of("--ro-bind", path.toString(), path.toString())));
