@@ -68,7 +68,6 @@ class AwkwardServersTest {
             store=records,replies=sentences,ids=short-random,traits=more-tools+shuffled+revisions+backup,seed=500403 | a random id has no digit
             store=queue,storage=memory,locking=refuse-overlap,refusal=flag,replies=structured,ids=counter,traits=unannotated+late-total+stderr-log,seed=600303 | a pop looks like a read
             store=records,storage=write-behind,format=text,locking=refuse-overlap,refusal=echo,ids=sequence,traits=more-tools+unannotated+large-reply+sorted+late-total+rate-limit-sentence+stalls+both-eras+ignores-cancel,seed=900123 | a refusal reads like a success
-            store=chain,storage=uncached,locking=refuse-overlap,replies=sentences,ids=counter,stamps=epoch-seconds,traits=more-tools+random-read+returns-total+as-of+lazy-open+ignores-cancel,seed=900181 | a set-up takes its ids from a random read
             """)
     void anAccidentOfTheScenarioIsNoError(String blueprint, String why) {
         Generated run = Generated.run(Blueprint.parse(blueprint));

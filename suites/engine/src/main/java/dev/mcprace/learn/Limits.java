@@ -116,10 +116,9 @@ record Limits(Function<Scenario, Run> runner, Catalog catalog, Effects effects, 
         int count = Collections.frequency(worked, true);
         boolean setUp = planner.setUp().stream()
                 .allMatch(call -> run.ledger()
-                                .find(call.label())
-                                .filter(effects::succeeded)
-                                .isPresent()
-                        || !call.solo().writes());
+                        .find(call.label())
+                        .filter(Exchange::accepted)
+                        .isPresent());
         return setUp && worked.lastIndexOf(true) == count - 1 ? count : -1;
     }
 
