@@ -67,7 +67,10 @@ public record SingleCall(
         Planner planner = new Planner(settings.seed(), endpoint.revision());
         Tool tool = allowed(endpoint, settings, params);
         if (policy.allowWrites() && settings.target().setup().reset() != null) {
-            solo.apply(planner.scenario(Learner.NAME).starting(start -> start.pristine(true)));
+            runner.run(
+                    planner.scenario(Learner.NAME).starting(start -> start.pristine(true)),
+                    profiles,
+                    Mode.solo(Patience.FULL));
         }
         List<Exchange> setUp = settings.target().setup().calls().stream()
                 .map(own -> setUp(solo, planner, own))
