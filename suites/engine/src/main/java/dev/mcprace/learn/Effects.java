@@ -536,11 +536,14 @@ final class Effects {
                 .toList();
     }
 
-    /** Those that saw a change. Any other only adds noise. */
+    /** Those that saw a change, as the list of tools has if some came late. Any other only adds noise. */
     List<CallTemplate> readers() {
         return possibleReaders().stream()
-                .filter(reader -> sensitive.contains(
-                        reader.keyless() ? CallTemplate.variant(reader.method(), reader.params()) : reader.key()))
+                .filter(reader -> (!lateTools.isEmpty() && reader.method().equals("tools/list"))
+                        || sensitive.contains(
+                                reader.keyless()
+                                        ? CallTemplate.variant(reader.method(), reader.params())
+                                        : reader.key()))
                 .toList();
     }
 

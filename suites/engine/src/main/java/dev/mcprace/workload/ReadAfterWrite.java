@@ -78,11 +78,16 @@ final class ReadAfterWrite {
             CallTemplate.creators(facts.provenWriters()).forEach(planner::ahead);
         }
         Call write = planner.call(writer);
+        // A tool that this very call brings would have it made in the set-up, and leave it nothing to change.
+        List<CallTemplate> readers = facts.readers().stream()
+                .filter(reader -> reader.prerequisites().stream()
+                        .noneMatch(first -> first.key().equals(writer.key())))
+                .toList();
         List<Call> once = Observers.showing(
                 List.of(write),
                 Observers.of(
                         planner,
-                        facts.readers(),
+                        readers,
                         Stream.concat(planner.setUp().stream(), Stream.of(write))
                                 .toList()),
                 model.tools(),
