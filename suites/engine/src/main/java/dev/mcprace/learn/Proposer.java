@@ -42,12 +42,12 @@ record Proposer(int cost, Use use, Renewal renewal, Function<Lead, Stream<List<C
         return new Proposer(cost, use, renewal, lead -> guesses.apply(lead).map(List::of));
     }
 
-    /** One that mends a lead by what its refusal says. */
     /** A value that a refusal lists may name a record of the user's, so some guesses suit only state of our own. */
     Proposer onlyIf(BooleanSupplier allowed) {
         return new Proposer(cost, use, renewal, lead -> allowed.getAsBoolean() ? guesses.apply(lead) : Stream.empty());
     }
 
+    /** One that mends a lead by what its refusal says. */
     static Proposer mending(int cost, BiFunction<Tool, Refusal, Stream<CallTemplate>> guesses) {
         return of(
                 cost,

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param footprints the reads and the files that its calls changed
  * @param late those that are listed only after some call
  * @param withheld those that safety kept from being called
- * @param idle those that should write, and were seen to change nothing; each  with what reads like its reason, if anything
+ * @param idle those that should write, and were seen to change nothing; each with what reads like its reason, if anything
  * @param furthest for those that were refused or idle. Format 2 has none
  */
 public record ToolFacts(
