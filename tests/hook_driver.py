@@ -37,7 +37,8 @@ class Hooked:
         self.process = subprocess.Popen(command, env=os.environ | env, cwd=self.state, **pipes)
         self.inbox, self.replies, self.trace, self.excuses = queue.Queue(), {}, [], []
         self.turn, self.acknowledged, self.activity, self.hello, self.port = 0, 0, None, None, None
-        self.plan = 0
+        # The trace is of the latest plan. These are the entries of all plans.
+        self.plan, self.entries = 0, []
         self.follow(self.process.stdout)
         self.send("start", "ping")
         self.socket = self.listener.accept()[0]
@@ -72,6 +73,7 @@ class Hooked:
             elif "hello" in message:
                 self.hello = message
             elif "kind" in message:
+                self.entries.append(message)
                 self.trace += [message] if message.get("plan", self.plan) == self.plan else []
             elif "standsDown" in message:
                 self.excuses.append(message["standsDown"])

@@ -154,7 +154,7 @@ def test_a_thread_is_held_between_a_read_and_a_write_only_if_it_could_lose_its_t
         plain, recent = own.replies["A"]
 
         expected = not plain or (not recent if switches == "before 3.11" else switches)
-        assert any(entry.get("point") == "line counter.py:8" for entry in own.trace) == expected
+        assert any(entry.get("point") == "line counter.py:8" for entry in own.entries) == expected
 
 
 def test_the_process_is_at_rest_until_it_has_a_timer():
