@@ -36,7 +36,7 @@ public final class SerialRuns {
     final Set<String> excused = new TreeSet<>();
 
     private final Set<String> reads;
-    /** The writes that were refused in words which learning took for a success. */
+    /** The calls that were refused in words which learning took for a success. */
     private final List<Call> turnedAway;
 
     public SerialRuns(Scenario scenario, Comparison comparison) {
@@ -52,7 +52,7 @@ public final class SerialRuns {
         excused.addAll(observed.unknown());
         excused.addAll(observed.busy());
         turnedAway = burst.stream()
-                .filter(write -> hasNewFlag(write) && leftNoTrace(write))
+                .filter(call -> call.solo().writes() ? hasNewFlag(call) && leftNoTrace(call) : hasOtherFields(call))
                 .toList();
         excused.addAll(Call.labels(turnedAway));
         // A read that took its id from an excused call, or from a text in changing order, asked for something else.
@@ -79,14 +79,28 @@ public final class SerialRuns {
                                 .isEmpty());
     }
 
+    /** Whether a read shows nothing that was stored, and has a field that it has in no serial run in place of one that it has in all. */
+    private boolean hasOtherFields(Call read) {
+        JsonNode reply = observed.item(read.label());
+        List<JsonNode> replies =
+                serial.stream().map(run -> run.item(read.label())).toList();
+        return !replies.isEmpty()
+                && Markers.in(reply).isEmpty()
+                && reply.propertyStream()
+                        .anyMatch(field -> replies.stream().noneMatch(other -> other.has(field.getKey())))
+                && replies.get(0)
+                        .propertyStream()
+                        .anyMatch(field -> !reply.has(field.getKey())
+                                && replies.stream().allMatch(other -> other.has(field.getKey())));
+    }
+
     /** Whether its reply has a flag that is the other way in every serial run. */
     private boolean hasNewFlag(Call write) {
         List<JsonNode> replies = serial.stream()
                 .filter(run -> run.order().contains(write.label()))
                 .map(run -> run.item(write.label()))
                 .toList();
-        return write.solo().writes()
-                && replies.size() > 1
+        return replies.size() > 1
                 && observed.item(write.label())
                         .propertyStream()
                         .anyMatch(field -> field.getValue().isBoolean()

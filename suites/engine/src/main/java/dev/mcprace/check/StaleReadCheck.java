@@ -8,7 +8,9 @@ import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Heard;
 import dev.mcprace.history.Outcome;
+import dev.mcprace.model.Hints;
 import dev.mcprace.model.Profiles;
+import dev.mcprace.model.ReplyKind;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
@@ -77,6 +79,7 @@ final class StaleReadCheck implements Check {
                                 .allMatch(call -> call.reply().isPresent()
                                         && call.outcome() != Outcome.UNKNOWN
                                         && !evidence.profiles().hints().isBusy(call)))
+                .filter(calls -> !turnedAway(calls, evidence.profiles().hints()))
                 .map(calls -> series(calls, normalizer, evidence.profiles()))
                 .toList();
         List<Exchange> writes = evidence
@@ -96,6 +99,16 @@ final class StaleReadCheck implements Check {
                 all.suspicions().stream().max(Comparator.comparing(Suspicion::severity)).stream()
                         .toList(),
                 all.unknown());
+    }
+
+    /** A prompt read that shows no marker, in other words than both the first answer and the last, says "not now". */
+    private static boolean turnedAway(List<Exchange> calls, Hints hints) {
+        List<ReplyKind> kinds = calls.stream()
+                .map(call -> ReplyKind.of(call.request(), call.reply().orElseThrow(), hints, true))
+                .toList();
+        return Markers.in(calls.get(1).reply().orElseThrow().body()).isEmpty()
+                && !kinds.get(1).wordedLike(kinds.get(0))
+                && !kinds.get(1).wordedLike(kinds.get(kinds.size() - 1));
     }
 
     /** Where markers come or go they alone are compared, and otherwise all that is not known as noise. */

@@ -131,6 +131,16 @@ final class Effects {
                         && !enough.test(template)
                         && !changes(template, false))
                 .toList();
+        // A slow read makes every look slow, so it is taken only where nothing else has shown any write.
+        if (effective.isEmpty() && !unchanged.isEmpty()) {
+            fresh.stream()
+                    .filter(template -> !template.solo().writes()
+                            && showsState(template)
+                            && !canObserve(template)
+                            && !observes(template.key()))
+                    .min(Comparator.comparingLong(CallTemplate::millis))
+                    .ifPresent(observers::add);
+        }
         List<CallTemplate> unmarked = unchanged.stream()
                 .filter(template -> canObserve(template)
                         && !writes(template.key())
@@ -353,8 +363,11 @@ final class Effects {
     }
 
     private static boolean canObserve(CallTemplate template) {
-        return template.millis() < SLOWEST_MILLIS
-                && !template.is(CallTemplate.Trait.ASKS)
+        return template.millis() < SLOWEST_MILLIS && showsState(template);
+    }
+
+    private static boolean showsState(CallTemplate template) {
+        return !template.is(CallTemplate.Trait.ASKS)
                 && !Set.of("ping", "server/discover", "prompts/get").contains(template.method());
     }
 

@@ -174,9 +174,13 @@ final class ResetProof {
     private Scenario probe(List<CallTemplate> writers, long settleMillis) {
         Planner planner = planners.get().sharing(0);
         Effects.uneven(writers).forEach(planner::ahead);
-        CallTemplate creating = writers.get(writers.size() - 1);
-        Collections.nCopies(creating.bringsMarker() && creating.millis() < 100 ? RECORDS : 0, creating)
-                .forEach(planner::ahead);
+        int needed = planner.setUp().size();
+        // Each kind of record may have a read that chooses among them.
+        writers.stream()
+                .filter(writer -> writer.bringsMarker() && writer.millis() < 100)
+                .forEach(writer -> Collections.nCopies(
+                                writer.equals(writers.get(writers.size() - 1)) ? RECORDS : RECORDS / 2, writer)
+                        .forEach(planner::ahead));
         List<Call> reads = chooseReads.apply(planner, effects.readers());
         List<Step> observation = new ArrayList<>(List.of(new Step.Settle(settleMillis)));
         observation.addAll(Observers.steps(reads, "", files));
@@ -194,7 +198,7 @@ final class ResetProof {
         List<Step> writes = new ArrayList<>();
         for (Call write : planner.setUp()) {
             // Only what another call may build on has to show first.
-            writes.add(new Step.Pause(writes.size() < 3 * (planner.setUp().size() - RECORDS) ? settleMillis : 0));
+            writes.add(new Step.Pause(writes.size() < 3 * needed ? settleMillis : 0));
             writes.addAll(Step.inTurn(List.of(write)));
         }
         return planner.scenario(Learner.NAME, writes)

@@ -28,6 +28,7 @@ public record ReplyKind(@JsonValue List<String> tokens) {
     private static final String POSITIVE = "#";
     private static final String ECHO = "@";
     private static final String ERROR = "!";
+    private static final String FIXED = "w";
     private static final int MOST_TOKENS = 60;
     private static final int LONGEST = 300;
     private static final Pattern WORD =
@@ -127,7 +128,16 @@ public record ReplyKind(@JsonValue List<String> tokens) {
 
     // Kinds are stored, and a word could be part of a secret that scrubbing no longer recognises.
     private static String hashed(String word) {
-        return "w" + Integer.toUnsignedString(word.hashCode(), 36);
+        return FIXED + Integer.toUnsignedString(word.hashCode(), 36);
+    }
+
+    /** Whether the two have the same fields and fixed words, whatever their numbers and flags. */
+    public boolean wordedLike(ReplyKind other) {
+        return fixedWords().equals(other.fixedWords());
+    }
+
+    private List<String> fixedWords() {
+        return tokens.stream().filter(token -> token.startsWith(FIXED)).toList();
     }
 
     public boolean flagged() {
