@@ -25,6 +25,9 @@
     <module>suites/simulation</module>
     <module>suites/container</module>
     <module>suites/postgres</module>
+    <module>suites/mysql</module>
+    <module>suites/redis</module>
+    <module>suites/openapi</module>
     <module>suites/cli</module>
     <module>suites/junit</module>
     <module>suites/jcstress</module>

@@ -153,6 +153,9 @@ def expand(word: str) -> list[str]:
         return java("-cp", jar(), "dev.mcprace.fixtures.FixtureDriver")
     if word.startswith(("@npm", "@real")) and word.endswith(".js"):
         install("npm", [NPM_CI], [REAL / "package-lock.json"])
+    if word.startswith("@examples/stock"):
+        recipe = [["npm", "install", "--no-package-lock", *NPM_CI[2:]]]
+        install("npm-stock", recipe, [ROOT / "examples/stock/package.json"], ROOT / "examples/stock")
     if word.startswith("@drivers/typescript"):
         install("npm-drivers", [NPM_CI], [DRIVERS / "typescript/package-lock.json"], DRIVERS / "typescript")
     if kind == "@java-driver":

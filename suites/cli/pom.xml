@@ -38,6 +38,24 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.mcprace</groupId>
+      <artifactId>mcprace-mysql</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.mcprace</groupId>
+      <artifactId>mcprace-redis</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.mcprace</groupId>
+      <artifactId>mcprace-openapi</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

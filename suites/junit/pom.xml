@@ -115,6 +115,7 @@
                 <relocation><pattern>com.github.curiousoddman</pattern><shadedPattern>dev.mcprace.shaded.com.github.curiousoddman</shadedPattern></relocation>
                 <relocation><pattern>com.github.difflib</pattern><shadedPattern>dev.mcprace.shaded.com.github.difflib</shadedPattern></relocation>
                 <relocation><pattern>com.github.mustachejava</pattern><shadedPattern>dev.mcprace.shaded.com.github.mustachejava</shadedPattern></relocation>
+                <relocation><pattern>org.apache.hc</pattern><shadedPattern>dev.mcprace.shaded.org.apache.hc</shadedPattern></relocation>
                 <relocation><pattern>org.yaml</pattern><shadedPattern>dev.mcprace.shaded.org.yaml</shadedPattern></relocation>
                 <relocation><pattern>org.slf4j</pattern><shadedPattern>dev.mcprace.shaded.org.slf4j</shadedPattern></relocation>
                 <relocation><pattern>okhttp3</pattern><shadedPattern>dev.mcprace.shaded.okhttp3</shadedPattern></relocation>

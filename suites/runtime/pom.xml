@@ -20,5 +20,10 @@
       <artifactId>oauth2-oidc-sdk</artifactId>
       <version>11.39</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.httpcomponents.core5</groupId>
+      <artifactId>httpcore5</artifactId>
+      <version>5.4.4</version>
+    </dependency>
   </dependencies>
 </project>

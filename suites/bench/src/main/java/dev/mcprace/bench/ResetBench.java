@@ -26,7 +26,7 @@ public final class ResetBench {
 
     public static void main(String[] args) throws IOException {
         TargetSpec spec = new TargetSpec(List.of(args), null, Map.of("DATABASE_URL", Backends.DATABASE), Map.of(), null)
-                .with(new Backends(new Database(Database.POSTGRES, null, null), Map.of(), 1));
+                .with(new Backends(List.of(new Database("postgres", null, null)), Map.of(), 1));
         List<double[]> rounds = new ArrayList<>();
         try (RealTarget target = new RealTarget(spec)) {
             // The first also starts PostgreSQL.

@@ -1,8 +1,8 @@
 package dev.mcprace.cli;
 
+import dev.mcprace.backend.Databases;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.world.Backends;
-import dev.mcprace.world.Database;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,14 +15,13 @@ import picocli.CommandLine.Option;
 final class BackendOptions {
     @Option(
             names = "--database",
-            paramLabel = "postgres|URL",
-            description = "A throwaway PostgreSQL, or copies of this template. The server gets it as {database}.")
-    @Nullable
-    String database;
+            paramLabel = "KIND|URL",
+            description =
+                    "A throwaway postgres, mysql or redis, or copies of the database at this URL. The server gets it as {database}, and a second as {database:KIND}.")
+    List<String> databases = new ArrayList<>();
 
     @Option(names = "--database-image", paramLabel = "IMAGE", description = "The same in a container of this image.")
-    @Nullable
-    String image;
+    List<String> images = new ArrayList<>();
 
     @Option(
             names = "--migrate",
@@ -33,8 +32,9 @@ final class BackendOptions {
 
     @Option(
             names = "--upstream",
-            paramLabel = "NAME=URL",
-            description = "A test double of an API. The server gets a relay to it as {upstream:NAME}.")
+            paramLabel = "NAME=URL|FILE",
+            description =
+                    "A test double of an API, or an OpenAPI file to make one from. The server gets a relay to it as {upstream:NAME}.")
     List<String> upstreams = new ArrayList<>();
 
     @Option(
@@ -45,17 +45,18 @@ final class BackendOptions {
 
     /** The keys of a file that a database on the command line makes void. */
     Set<String> displaced() {
-        return database == null && image == null ? Set.of() : Set.of("database", "database-image");
+        return databases.isEmpty() && images.isEmpty() ? Set.of() : Set.of("database", "database-image");
     }
 
     Backends backends() {
         Map<String, String> byName = new LinkedHashMap<>();
         for (String upstream : upstreams) {
-            Map.Entry<String, String> parts = Assignments.split(upstream, "=", "--upstream needs NAME=URL");
+            Map.Entry<String, String> parts =
+                    Assignments.split(upstream, "=", "--upstream needs NAME=URL or NAME=FILE");
             if (!parts.getKey().matches("[\\w-]+") || byName.put(parts.getKey(), parts.getValue()) != null) {
                 throw new SetupException("each --upstream needs a name of its own, of letters, digits, - and _");
             }
         }
-        return new Backends(Database.of(database, image, migrate), byName, replicas);
+        return new Backends(Databases.of(databases, images, migrate), byName, replicas);
     }
 }

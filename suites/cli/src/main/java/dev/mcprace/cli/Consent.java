@@ -12,7 +12,6 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +37,9 @@ final class Consent {
         }
         ownCommands.add(Objects.toString(verify, ""));
         ownCommands.addAll(given.backends().upstreams().values());
-        Optional.ofNullable(given.backends().database())
-                .ifPresent(database -> Stream.of(
+        given.backends()
+                .databases()
+                .forEach(database -> Stream.of(
                                 Secrets.withoutPassword(database.source()), database.image(), database.migrate())
                         .filter(Objects::nonNull)
                         .forEach(ownCommands::add));

@@ -1,5 +1,6 @@
 package dev.mcprace.cli;
 
+import dev.mcprace.backend.Databases;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.campaign.CampaignResult;
@@ -197,17 +198,24 @@ final class ReplayCommand extends ServerCommand {
     }
 
     private static Backends completed(Backends saved, Backends given) {
-        Database database = given.database() == null ? saved.database() : given.database();
-        if (database != null && database.migrate() == null && saved.database() != null) {
-            database = new Database(
-                    database.source(), database.image(), saved.database().migrate());
-        }
-        if (database != null && database.source().contains(Secrets.WITHHELD)) {
+        List<Database> databases = Database.migrated(
+                Stream.concat(
+                                saved.databases().stream()
+                                        .map(old -> given.databases().stream()
+                                                .filter(own ->
+                                                        Databases.kindOf(own).equals(Databases.kindOf(old)))
+                                                .findFirst()
+                                                .orElse(old)),
+                                given.databases().stream())
+                        .distinct()
+                        .toList(),
+                given.migration().or(saved::migration).orElse(null));
+        if (databases.stream().anyMatch(database -> database.source().contains(Secrets.WITHHELD))) {
             throw new SetupException(
                     "the database's password was withheld from the finding. Give it again with --database.");
         }
         return new Backends(
-                database,
+                databases,
                 overlay(saved.upstreams(), given.upstreams(), "--upstream"),
                 Math.max(saved.replicas(), given.replicas()));
     }

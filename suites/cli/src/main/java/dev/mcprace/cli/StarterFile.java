@@ -110,20 +110,19 @@ final class StarterFile {
     }
 
     private void backends(BackendOptions given, TargetSpec target) {
-        if (given.database != null && !Secrets.withoutPassword(given.database).equals(given.database)) {
-            line("# The password comes from the variable PGPASSWORD.");
+        List<String> databases = given.databases.stream()
+                .map(source -> Secrets.withoutPassword(source).replace(":" + Secrets.WITHHELD, ""))
+                .toList();
+        if (!databases.equals(given.databases)) {
+            line("# The password comes from the variable PGPASSWORD, MYSQL_PWD or REDISCLI_AUTH.");
         }
-        key(
-                "database",
-                given.database == null
-                        ? null
-                        : Secrets.withoutPassword(given.database).replace(":" + Secrets.WITHHELD, ""));
-        key("database-image", given.image);
+        key("database", databases.size() == 1 ? databases.get(0) : databases);
+        key("database-image", given.images);
         key("migrate", given.migrate);
         key("upstream", given.upstreams);
         key("replicas", given.replicas > 1 ? given.replicas : null);
         if (target.launched() && target.backends().equals(Backends.NONE) && !target.hasFolder()) {
-            line("# If its state is in PostgreSQL, add \"DATABASE_URL={database}\" to env, and:")
+            line("# If its state is in PostgreSQL, MySQL or Redis, add \"DATABASE_URL={database}\" to env, and:")
                     .line("# database: postgres")
                     .line("# If it calls an API, add \"API_URL={upstream:api}\" to env, and name your test double:")
                     .line("# upstream: {api: \"http://127.0.0.1:4010\"}");
@@ -165,7 +164,7 @@ final class StarterFile {
         if (endpoint.catalog().tools().stream().anyMatch(writing::writes)) {
             line("").line("# Most races are between writes. They need state that can be thrown away:")
                     .line(
-                            settings.target().backends().database() != null
+                            !settings.target().backends().databases().isEmpty()
                                     ? "# each server gets a copy of the database."
                                     : "# put {dir}, a fresh folder, where the server is told its data folder.")
                     .suggest((settings.target().throwaway() || settings.target().lastsUpstream() ? "" : "# ")

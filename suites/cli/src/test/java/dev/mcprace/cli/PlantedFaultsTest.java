@@ -72,7 +72,8 @@ class PlantedFaultsTest {
                 + Stored.text(Fixtures.ROOT.resolve("suites/cli/src/test/resources/planted-client-faults.csv"));
 
         // Three need the user's word, and fire in ConfigurationTest and CasesTest. Two are tested in suites/jcstress.
-        // Three need real processes, and fire in tests/test_upstreams.py and tests/test_lifetimes.py.
+        // Five need real processes, and fire in tests/test_upstreams.py, tests/test_gateways.py and
+        // tests/test_lifetimes.py.
         assertThat(Rule.values())
                 .allMatch(rule -> rule == Rule.MODEL_VIOLATED
                         || rule == Rule.VERIFY_FAILS
@@ -81,6 +82,7 @@ class PlantedFaultsTest {
                         || rule == Rule.DOUBLE_REFRESH
                         || rule == Rule.LOST_AT_SHUTDOWN
                         || rule == Rule.STARTED_TWICE
+                        || rule.family().equals("gateway")
                         || rule == Rule.BROKEN_INVARIANT
                         || rows.contains("\n" + rule.id() + " "));
         assertThat(Fault.values())

@@ -1,17 +1,15 @@
 package dev.mcprace.recording;
 
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
 import dev.mcprace.base.IssuedSecrets;
 import dev.mcprace.base.SetupException;
-import dev.mcprace.base.Threads;
 import dev.mcprace.transport.Http;
+import dev.mcprace.transport.HttpListener;
 import dev.mcprace.wire.SseParser;
 import dev.mcprace.world.Hosts;
 import dev.mcprace.world.SecretNames;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.util.Objects;
+import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 import okhttp3.RequestBody;
@@ -22,99 +20,91 @@ public final class HttpProxy implements AutoCloseable {
     private final Tape tape;
     private final HttpSessions sessions;
     private final OkHttpClient client;
-    private final HttpServer server;
+    private final HttpListener listener;
 
     public HttpProxy(String url, int port, Tape tape) {
         this.target = Hosts.parse(url);
         this.tape = tape;
         this.sessions = new HttpSessions(tape);
         this.client = Http.passing(target);
-        System.setProperty("sun.net.httpserver.nodelay", "true");
+
         try {
-            server = HttpServer.create(new InetSocketAddress(Hosts.loopback(), port), 256);
+            listener = new HttpListener(port, this::handle);
         } catch (IOException e) {
             throw new SetupException(
                     "cannot listen on port " + port + ": " + SetupException.reason(e)
                             + ". Choose another with --listen.",
                     e);
         }
-        server.setExecutor(Threads::start);
-        server.createContext("/", this::handle);
-        server.start();
     }
 
     public String url() {
-        return "http://127.0.0.1:" + server.getAddress().getPort() + target.encodedPath();
+        return listener.origin() + target.encodedPath();
     }
 
-    private void handle(HttpExchange exchange) throws IOException {
+    private void handle(HttpListener.Request received) throws IOException {
         // The server never sees this header, and so could not refuse a web page that has borrowed our address.
-        HttpUrl named = HttpUrl.parse("http://" + exchange.getRequestHeaders().getFirst("Host"));
+        HttpUrl named = HttpUrl.parse("http://" + received.header("Host"));
         if (named == null || !Hosts.isLoopback(named.host())) {
-            exchange.sendResponseHeaders(403, -1);
-            exchange.close();
+            received.answer(403, Headers.of(), new byte[0]);
             return;
         }
-        byte[] body = exchange.getRequestBody().readAllBytes();
-        okhttp3.Request request = request(exchange, body);
-        HttpSessions.Stream stream = sessions.request(request, body);
-        try (okhttp3.Response response = client.newCall(request).execute()) {
-            reply(exchange, response, stream);
+        okhttp3.Request request = request(received);
+        HttpSessions.Stream stream = sessions.request(request, received.body);
+        okhttp3.Call call = client.newCall(request);
+        // A hang-up is how a client cancels a call or gives up its stream.
+        received.onHangUp(call::cancel);
+        try (okhttp3.Response response = call.execute()) {
+            reply(received, response, stream);
         } catch (IOException e) {
-            if (exchange.getResponseCode() >= 0) {
+            if (received.answering()) {
                 throw e;
             }
-            exchange.sendResponseHeaders(502, -1);
+            received.answer(502, Headers.of(), new byte[0]);
         }
-        exchange.close();
     }
 
-    private okhttp3.Request request(HttpExchange exchange, byte[] body) {
-        String method = exchange.getRequestMethod();
-        String query = exchange.getRequestURI().getRawQuery();
-        okhttp3.Request.Builder request = new okhttp3.Request.Builder()
+    private okhttp3.Request request(HttpListener.Request received) {
+        Headers.Builder headers = new Headers.Builder().add("Accept-Encoding", "identity");
+        received.headers.names().stream()
+                .filter(name -> !Http.isHopByHop(name))
+                .forEach(name -> received.headers
+                        .values(name)
+                        .forEach(value -> headers.addUnsafeNonAscii(
+                                name, SecretNames.matches(name) ? IssuedSecrets.add(value) : value)));
+        return new okhttp3.Request.Builder()
                 .url(target.newBuilder()
-                        .encodedPath(exchange.getRequestURI().getRawPath())
-                        .encodedQuery(query == null ? target.encodedQuery() : query)
+                        .encodedPath(received.path)
+                        .encodedQuery(received.query == null ? target.encodedQuery() : received.query)
                         .build())
-                .header("Accept-Encoding", "identity")
+                .headers(headers.build())
                 .method(
-                        method,
-                        body.length == 0 && !method.matches("POST|PUT|PATCH") ? null : RequestBody.create(body));
-        exchange.getRequestHeaders()
-                .forEach((name, values) -> values.stream()
-                        .filter(value -> !Http.isHopByHop(name))
-                        .forEach(value -> {
-                            request.addHeader(name, SecretNames.matches(name) ? IssuedSecrets.add(value) : value);
-                        }));
-        return request.build();
+                        received.method,
+                        received.body.length == 0 && !received.method.matches("POST|PUT|PATCH")
+                                ? null
+                                : RequestBody.create(received.body))
+                .build();
     }
 
-    private void reply(HttpExchange exchange, okhttp3.Response response, HttpSessions.Stream stream)
+    private void reply(HttpListener.Request received, okhttp3.Response response, HttpSessions.Stream stream)
             throws IOException {
-        response.headers().toMultimap().forEach((name, values) -> {
-            if (!Http.isHopByHop(name)) {
-                exchange.getResponseHeaders().put(name, values);
-            }
-        });
         stream.status(response.code());
         if (Objects.toString(response.header("Content-Type"), "").startsWith("text/event-stream")) {
-            exchange.sendResponseHeaders(response.code(), 0);
-            exchange.getResponseBody().flush();
-            Pump.copy(
-                    response.body().byteStream(), exchange.getResponseBody(), new SseParser(stream::event)::feed, tape);
+            received.stream(
+                    response.code(),
+                    response.headers(),
+                    out -> Pump.copy(response.body().byteStream(), out, new SseParser(stream::event)::feed, tape));
             return;
         }
         byte[] body = response.body().bytes();
         if (response.code() == 200) {
             stream.body(body);
         }
-        exchange.sendResponseHeaders(response.code(), body.length == 0 ? -1 : body.length);
-        exchange.getResponseBody().write(body);
+        received.answer(response.code(), response.headers(), body);
     }
 
     @Override
     public void close() {
-        server.stop(0);
+        listener.close();
     }
 }

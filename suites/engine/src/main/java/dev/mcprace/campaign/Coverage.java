@@ -104,6 +104,12 @@ final class Coverage {
                         duty -> duty.blocked(Duty.Obstacle.REFUSED, NEVER_CHECKED + checked.output(), ""));
             }
         });
+        history.unmodelled()
+                .forEach(operation -> duties.replace(Duty.of(Duty.Kind.OPERATION, List.of(operation), 1)
+                        .blocked(
+                                Duty.Obstacle.REFUSED,
+                                "the double cannot tell what this does, so it answered from the description, and the races that called it were not judged. Give a double of your own as --upstream NAME=URL",
+                                "")));
         stalled |= history.did(Action.STALL);
         blocked |= history.did(Action.BLOCKED);
         List<Exchange> refused = trial.evidence().unauthorized();

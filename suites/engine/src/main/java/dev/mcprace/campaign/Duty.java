@@ -30,6 +30,8 @@ public record Duty(
         PROMPT,
         /** One of the user's rules is evaluated. */
         INVARIANT,
+        /** An operation of a described API, which a tool has called, is modelled. */
+        OPERATION,
         /** A suspected error is confirmed or refuted. */
         SUSPICION
     }

@@ -18,7 +18,7 @@ public record Gap(String id, String subject, Duty duty) {
         String first = duty.names().get(0);
         return switch (duty.kind()) {
             case WRITE, READ -> Stream.of(new Gap("tool " + first, first, duty));
-            case PROMPT, INVARIANT, SUSPICION ->
+            case PROMPT, INVARIANT, OPERATION, SUSPICION ->
                 Stream.of(new Gap(duty.kind().name().toLowerCase(Locale.ROOT) + " " + first, first, duty));
             case PAIR ->
                 duty.names().stream()
@@ -39,7 +39,7 @@ public record Gap(String id, String subject, Duty duty) {
         return switch (duty.kind()) {
             case WRITE, READ, PAIR -> subject;
             case PROBE -> subject.equals(UserScenarios.NAME) ? id : subject;
-            case PROMPT, INVARIANT -> id;
+            case PROMPT, INVARIANT, OPERATION -> id;
             case SUSPICION -> "suspected " + subject;
         };
     }

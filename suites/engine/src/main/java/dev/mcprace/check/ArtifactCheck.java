@@ -103,8 +103,8 @@ final class ArtifactCheck {
                     "The files hold every write. This server saves late, so several writes may have shared one save:",
                     data));
         }
-        String stores = data.stream().allMatch(item -> Snapshot.isTable(item.substring(Observation.FILE.length())))
-                ? "tables"
+        String stores = data.stream().allMatch(item -> Snapshot.holdsRows(item.substring(Observation.FILE.length())))
+                ? "rows"
                 : "files";
         boolean eachAloneFits = data.stream()
                 .allMatch(file -> !runs.agreeing(View.UNORDERED, file::equals).isEmpty());

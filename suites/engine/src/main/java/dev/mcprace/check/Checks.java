@@ -36,6 +36,7 @@ public final class Checks {
             new SessionSettingCheck(),
             new RefreshCheck(),
             new WorkerCheck(),
+            new GatewayCheck(),
             new InvariantCheck());
 
     /** These go by when a request was sent, and one that was sent again arrived later than that. */
@@ -73,8 +74,16 @@ public final class Checks {
                 .filter(suspicion -> !(NEED_ORDER_OF_SENDING.contains(suspicion.rule())
                         && evidence.history().did(Action.RESEND)))
                 .filter(suspicion -> Fairness.admits(suspicion, evidence))
-                .map(suspicion -> Fairness.weigh(suspicion, evidence))
+                .filter(suspicion -> !mayComeOfAnExample(suspicion, evidence))
+                .map(suspicion -> GatewayCheck.blamed(Fairness.weigh(suspicion, evidence), evidence))
                 .toList();
+    }
+
+    /** Where the double of an API gave only its example, nothing is known of the state. That operation is a gap of its own. */
+    private static boolean mayComeOfAnExample(Suspicion suspicion, Evidence evidence) {
+        return (suspicion.rule().family().matches("state|artifact|invariant|crash")
+                        || suspicion.proof() == Proof.INFERRED)
+                && !evidence.history().unmodelled().isEmpty();
     }
 
     /** Lost sessions and crossed users explain all else. Other users' replies were never learned, and a 401, a theft or a copied retry may rightly be met with anything. */

@@ -134,7 +134,7 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit) {
                     List<Move> moves = new ArrayList<>();
                     read.ifPresent(traced -> moves.add(move(first + " read " + place(traced), traced)));
                     moves.add(move(other + " wrote " + (read.isPresent() ? "it" : place(theirs)), theirs));
-                    moves.add(move(first + (Snapshot.isTable(path) ? " then wrote it too" : " overwrote it"), ours));
+                    moves.add(move(first + (Snapshot.holdsRows(path) ? " then wrote it too" : " overwrote it"), ours));
                     stories.add(moves);
                 });
             }
@@ -180,7 +180,7 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit) {
 
     private static String place(Event.Traced traced) {
         String path = traced.entry().path();
-        return Snapshot.isTable(path) ? "the " + Snapshot.title(path) : path;
+        return Snapshot.holdsRows(path) ? "the " + Snapshot.title(path) : path;
     }
 
     public Optional<Move> toFix() {

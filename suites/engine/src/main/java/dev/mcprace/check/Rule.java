@@ -524,6 +524,18 @@ public enum Rule {
             "",
             "A client does not fail a call that the server would have answered.",
             "Likely a send that gives up when another thread is sending."),
+    REPEATED_CALL(
+            "gateway/repeated-call",
+            Basis.SAFETY,
+            "",
+            "A gateway passes each call on once.",
+            "Likely a retry, or a request that is written to every connection to the backend."),
+    LOST_CANCELLATION(
+            "gateway/lost-cancellation",
+            Basis.SHOULD,
+            "basic/utilities/cancellation",
+            "A gateway passes a cancellation on to the backend that is at work on the call.",
+            "Send notifications/cancelled to the backend, with the id that the call has there."),
     BROKEN_INVARIANT(
             "invariant/broken",
             Basis.SAFETY,

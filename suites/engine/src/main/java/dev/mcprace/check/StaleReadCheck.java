@@ -196,6 +196,10 @@ final class StaleReadCheck implements Check {
         return text.length() <= 120 ? text : "..." + text.substring(text.length() - 117);
     }
 
+    static boolean anyAnnounced(Suspicion found, Evidence evidence) {
+        return evidence.exchanges(found.calls()).stream().skip(2).limit(1).anyMatch(read -> announced(read, evidence));
+    }
+
     /** Only the last notice counts: an earlier one may have been about another change, or none. */
     private static boolean announced(Exchange read, Evidence evidence) {
         List<Heard> notices = evidence.ledger().heard().stream()

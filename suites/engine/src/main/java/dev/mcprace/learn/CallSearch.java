@@ -58,9 +58,7 @@ final class CallSearch {
                 endpoint.revision(),
                 brief.hints(),
                 policy.realState(),
-                target.hasFolder()
-                        && target.container() == null
-                        && target.backends().database() == null,
+                target.hasFolder() && target.container() == null && !target.hasBackends(),
                 random);
         this.guard = new StateGuard(runner, endpoint.revision(), policy);
         this.trials = new Trials(tools, soloCalls, policy, target.throwaway(), random);
@@ -250,7 +248,7 @@ final class CallSearch {
     }
 
     private boolean hasSeedRows() {
-        return target.backends().database() != null && !policy.realState();
+        return target.backends().makesStores() && !policy.realState();
     }
 
     /** Simple tools go first, since the rest builds on what they get accepted. */

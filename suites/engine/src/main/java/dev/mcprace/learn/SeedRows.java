@@ -117,7 +117,7 @@ final class SeedRows {
         List<Column> all = new ArrayList<>();
         run.snapshots()
                 .forEach(snapshot -> snapshot.contents().forEach((name, content) -> {
-                    List<String> names = Snapshot.isTable(name)
+                    List<String> names = Snapshot.holdsRows(name)
                             ? content.value()
                                     .path(0)
                                     .propertyStream()
@@ -126,7 +126,7 @@ final class SeedRows {
                             : List.of();
                     for (String column : names) {
                         all.add(new Column(
-                                Snapshot.title(name).substring("table ".length()),
+                                Snapshot.Group.of(name).orElseThrow().resource(name),
                                 column,
                                 column.equals(names.get(0)),
                                 content.value()

@@ -1,8 +1,10 @@
 package dev.mcprace.run;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.Jq;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
@@ -14,6 +16,10 @@ import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Message;
 import dev.mcprace.world.Instance;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Evaluates the user's rules, and records what came of each. */
 record Invariants(Instance instance, LiveHistory live, Waiter waiter, Sender sender) {
@@ -25,6 +31,10 @@ record Invariants(Instance instance, LiveHistory live, Waiter waiter, Sender sen
         try {
             Verdict verdict = switch (invariant.language()) {
                 case JQ -> jq(invariant);
+                case ROWS ->
+                    jq(
+                            invariant.text(),
+                            rows(requireNonNull(invariant.read()).path("name").asText()));
                 case SQL -> sql(invariant.text());
                 case COMMAND -> command(invariant.text());
             };
@@ -51,8 +61,27 @@ record Invariants(Instance instance, LiveHistory live, Waiter waiter, Sender sen
                 .filter(reply -> !sender.profiles.hints().isFailure(reply))
                 .map(Invariants::result)
                 .orElseThrow(() -> new SetupException(read.subject() + " gave " + read.describe()));
+        return jq(invariant.text(), input);
+    }
+
+    /** A name that is misspelled must not pass for a resource with no rows. */
+    private JsonNode rows(String resource) {
+        Map<String, byte[]> files = instance.store().snapshot().files();
+        return Stream.of(Snapshot.Group.values())
+                .map(group -> files.get(group.file(resource)))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .map(rows -> Json.parse(new String(rows, UTF_8)))
+                .orElseThrow(() -> new SetupException("the store has no '" + resource + "'. It has: "
+                        + files.keySet().stream()
+                                .filter(Snapshot::holdsRows)
+                                .map(Snapshot::title)
+                                .collect(Collectors.joining(", "))));
+    }
+
+    private static Verdict jq(String expression, JsonNode input) {
         try {
-            List<JsonNode> results = Jq.apply(invariant.text(), input);
+            List<JsonNode> results = Jq.apply(expression, input);
             if (!results.stream().allMatch(JsonNode::isBoolean)) {
                 throw new SetupException("it gives " + Text.clip(results.toString(), 60) + ", and not true or false");
             }

@@ -199,7 +199,7 @@ public sealed interface Step {
     /**
      * Checks a rule of the user's.
      *
-     * @param read for jq, the params of the tool call whose result it is given
+     * @param read for jq, the params of the tool call whose result it is given; for rows, the name of their resource
      */
     record Invariant(
             String name,
@@ -209,6 +209,8 @@ public sealed interface Step {
 
     enum Language {
         JQ,
+        /** jq over the rows of one resource of a store. */
+        ROWS,
         SQL,
         COMMAND
     }

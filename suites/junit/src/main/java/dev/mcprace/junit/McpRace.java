@@ -73,8 +73,8 @@ public final class McpRace {
     private @Nullable ModelMapping model;
     private @Nullable Path out;
     private @Nullable String reset;
-    private @Nullable String database;
-    private @Nullable String databaseImage;
+    private final List<String> databases = new ArrayList<>();
+private final List<String> databaseImages = new ArrayList<>();
     private @Nullable String migrate;
     private int replicas = 1;
     private final List<Supplier<YamlDocument>> cases = new ArrayList<>();
@@ -148,15 +148,15 @@ public final class McpRace {
         return this;
     }
 
-    /** {@code postgres}, or the URL of a template. The server gets it as {@code {database}}. Needs mcprace-postgres. */
+    /** {@code postgres}, {@code mysql} or {@code redis}, or the URL of a template. The server gets it as {@code {database}}. Needs mcprace-KIND. */
     public McpRace database(String source) {
-        database = source;
+        databases.add(source);
         return this;
     }
 
-    /** Needs mcprace-postgres and mcprace-container. */
+    /** Needs mcprace-KIND and mcprace-container. */
     public McpRace databaseImage(String image) {
-        databaseImage = image;
+        databaseImages.add(image);
         return this;
     }
 
@@ -165,7 +165,7 @@ public final class McpRace {
         return this;
     }
 
-    /** The server gets a relay to this test double as {@code {upstream:NAME}}. */
+    /** The server gets a relay to this test double as {@code {upstream:NAME}}. An OpenAPI file in place of a URL needs mcprace-openapi. */
     public McpRace upstream(String name, String endpoint) {
         upstreams.put(name, endpoint);
         return this;
@@ -370,7 +370,7 @@ public final class McpRace {
                 .with(new Users(identities, allowRemote));
         Secrets secrets = new Secrets(target);
         try {
-            target = target.with(new Backends(Database.of(database, databaseImage, migrate), upstreams, replicas))
+            target = target.with(new Backends(Databases.of(databases, databaseImages, migrate), upstreams, replicas))
                     .hiding(cases.stream()
                             .flatMap(document ->
                                     CasesFile.secretsOf(document.get().root()).stream())

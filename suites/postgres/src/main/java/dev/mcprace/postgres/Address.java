@@ -82,6 +82,10 @@ record Address(String host, int port, String name, String user, String password,
                         || (Hosts.isLoopback(host) && sslMode().matches("allow|prefer")));
     }
 
+    Map<String, String> parts() {
+        return Map.of("host", host, "port", Integer.toString(port), "name", name, "user", user, "password", password);
+    }
+
     String url() {
         return url(host, Integer.toString(port));
     }

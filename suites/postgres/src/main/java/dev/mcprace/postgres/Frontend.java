@@ -2,6 +2,7 @@ package dev.mcprace.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mcprace.backend.SqlStatement;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -11,7 +12,6 @@ import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 
 /** Reads what a client sends to PostgreSQL, and tells of each statement as it is about to run. */
 final class Frontend {
@@ -21,10 +21,10 @@ final class Frontend {
     private final DataInputStream in;
     private final OutputStream back;
     private final java.io.DataOutputStream out;
-    private final Consumer<String> statements;
+    private final SqlStatement.Listener statements;
     private final Map<String, String> prepared = new HashMap<>();
 
-    Frontend(InputStream client, OutputStream back, OutputStream server, Consumer<String> statements) {
+    Frontend(InputStream client, OutputStream back, OutputStream server, SqlStatement.Listener statements) {
         this.in = new DataInputStream(new BufferedInputStream(client));
         this.back = back;
         this.out = new java.io.DataOutputStream(new java.io.BufferedOutputStream(server));
@@ -72,7 +72,7 @@ final class Frontend {
         } else if (type == 'Q' || type == 'B') {
             // What came before is not to be held with it.
             out.flush();
-            statements.accept(type == 'Q' ? texts[0] : prepared.getOrDefault(texts[1], ""));
+            statements.before(type == 'Q' ? texts[0] : prepared.getOrDefault(texts[1], ""));
         }
     }
 }

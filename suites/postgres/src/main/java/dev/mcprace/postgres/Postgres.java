@@ -4,12 +4,8 @@ import dev.mcprace.backend.DatabaseEngine;
 import dev.mcprace.base.IssuedSecrets;
 import dev.mcprace.base.Platform;
 import dev.mcprace.base.SetupException;
-import dev.mcprace.base.Threads;
 import dev.mcprace.world.Database;
 import dev.mcprace.world.TargetSpec;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -18,7 +14,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,18 +24,21 @@ public final class Postgres implements DatabaseEngine {
 
     private static final String FIRST_DATABASE = "mcprace";
     private static final int PORT = 5432;
-    private static final int STARTING_TRIES = 2400;
 
     @Override
-    public boolean handles(String kind) {
-        return kind.matches("postgres(ql)?");
+    public List<String> kinds() {
+        return List.of("postgres", "postgresql");
     }
 
     @Override
-    public Copy template(Database database, Starter starter) {
+    public DatabaseEngine.Template template(Database database, Starter starter) {
+        if (database.copied() && database.image() != null) {
+            throw new SetupException(
+                    "PostgreSQL copies a database on its own server, so give either its URL or --database-image, not both");
+        }
         Address original =
                 database.copied() ? users(database.location(), System.getenv()) : start(database.image(), starter);
-        return Template.of(original, !database.copied(), database.migrate(), starter);
+        return new dev.mcprace.postgres.Template(original, !database.copied());
     }
 
     /** What the URL leaves out comes from libpq's variables. */
@@ -48,7 +46,7 @@ public final class Postgres implements DatabaseEngine {
         Address address = new Address(
                 url.host(),
                 url.port() == 0 ? PORT : url.port(),
-                url.name(),
+                url.requireName(),
                 url.user().isEmpty() ? System.getProperty("user.name") : url.user(),
                 IssuedSecrets.add(
                         url.password().isEmpty() ? environment.getOrDefault("PGPASSWORD", "") : url.password()),
@@ -63,7 +61,7 @@ public final class Postgres implements DatabaseEngine {
     private static Address start(@Nullable String image, Starter starter) {
         // Any user of this machine can reach loopback.
         String password = IssuedSecrets.add(UUID.randomUUID().toString().replace("-", ""));
-        int port = image == null
+        Server server = image == null
                 ? startLocally(starter, password)
                 : starter.startContainer(
                         image,
@@ -75,9 +73,13 @@ public final class Postgres implements DatabaseEngine {
                                 "POSTGRES_DB",
                                 FIRST_DATABASE),
                         PORT);
-        Address admin = new Address("127.0.0.1", port, "postgres", Roles.ADMIN, password, "");
-        // This one stays open, so it must not be in the database that is copied.
-        Connection connection = awaitStart(admin, starter);
+        Address admin = new Address("127.0.0.1", server.port(), "postgres", Roles.ADMIN, password, "");
+        // This one stays open, so it must not be in the database that is copied. Class 08 is no connection, and 57 a
+        // server that is still starting.
+        Connection connection = server.await(
+                admin::connect,
+                e -> e instanceof SQLException failure
+                        && String.valueOf(failure.getSQLState()).matches("(08|57).*"));
         LIFELINES.add(connection);
         if (image != null || !Platform.WINDOWS) {
             Lifeline.tie(connection);
@@ -90,7 +92,7 @@ public final class Postgres implements DatabaseEngine {
         return admin.named(image == null ? "template1" : FIRST_DATABASE).as(Roles.SERVER, password);
     }
 
-    private static int startLocally(Starter starter, String password) {
+    private static Server startLocally(Starter starter, String password) {
         Installation installation = Installation.find();
         Path folder = starter.folder("password", password);
         starter.run(
@@ -112,26 +114,5 @@ public final class Postgres implements DatabaseEngine {
                                 Installation.settings(Platform.WINDOWS).stream())
                         .toList(),
                 folder);
-    }
-
-    private static Connection awaitStart(Address address, Starter starter) {
-        for (int tries = 1; ; tries++) {
-            try {
-                return address.connect();
-            } catch (SQLException e) {
-                starter.requireAlive();
-                // Class 08 is no connection, and 57 a server that is still starting.
-                if (tries == STARTING_TRIES || !String.valueOf(e.getSQLState()).matches("(08|57).*")) {
-                    throw new SetupException("the database did not come up: " + e.getMessage(), e);
-                }
-                Threads.sleep(25);
-            }
-        }
-    }
-
-    @Override
-    public void relay(InputStream client, OutputStream back, OutputStream server, Consumer<String> statements)
-            throws IOException {
-        new Frontend(client, back, server, statements).relay();
     }
 }

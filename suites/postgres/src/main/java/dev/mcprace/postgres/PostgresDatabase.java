@@ -3,9 +3,15 @@ package dev.mcprace.postgres;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.mcprace.artifact.Snapshot;
+import dev.mcprace.backend.Accesses;
 import dev.mcprace.backend.DatabaseEngine;
+import dev.mcprace.backend.SqlStatement;
 import dev.mcprace.base.RunStamp;
 import dev.mcprace.base.SetupException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -94,24 +100,13 @@ final class PostgresDatabase implements DatabaseEngine.Copy {
         }
     }
 
-    @Override
-    public DatabaseEngine.Copy copy() {
+    DatabaseEngine.Copy copy() {
         return new PostgresDatabase(session, false, policiesSeen);
     }
 
     @Override
     public Map<String, String> parts() {
-        return Map.of(
-                "host",
-                address.host(),
-                "port",
-                Integer.toString(address.port()),
-                "name",
-                address.name(),
-                "user",
-                address.user(),
-                "password",
-                address.password());
+        return address.parts();
     }
 
     @Override
@@ -159,8 +154,7 @@ final class PostgresDatabase implements DatabaseEngine.Copy {
         });
     }
 
-    @Override
-    public boolean hasRowPolicies() {
+    boolean hasRowPolicies() {
         return session.attempt("cannot read the database", this::lookForPolicies);
     }
 
@@ -183,9 +177,19 @@ final class PostgresDatabase implements DatabaseEngine.Copy {
         });
     }
 
-    /** They are read again when a look at the rows has found other tables. */
     @Override
-    public Map<String, Set<String>> tables() {
+    public Snapshot.Group group() {
+        return Snapshot.Group.TABLE;
+    }
+
+    @Override
+    public void relay(InputStream client, OutputStream back, OutputStream server, Accesses accesses)
+            throws IOException {
+        new Frontend(client, back, server, sql -> SqlStatement.tell(accesses, sql, this::tables)).relay();
+    }
+
+    /** For each name that a statement can use, such as a view's, the tables behind it. They are read again when a look at the rows has found other tables. */
+    Map<String, Set<String>> tables() {
         return session.attempt("cannot read the database", () -> {
             tables = tables != null ? tables : Table.behindNames(session);
             return tables;

@@ -1,20 +1,20 @@
 package dev.mcprace.postgres;
 
 import dev.mcprace.backend.DatabaseEngine;
+import dev.mcprace.backend.MigrationVariables;
 import dev.mcprace.base.RunStamp;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Threads;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
-/** Makes the database that all others of a run are copied from, and sees to it that nothing leads from it to real data. */
-final class Template {
+/** The database that all others of a run are copied from. Nothing may lead from it to real data. */
+final class Template implements DatabaseEngine.Template {
     private static final Pattern COPY = Pattern.compile("mcprace_(" + RunStamp.PATTERN + ")_[0-9a-f]+");
     private static final int COUNTING_TRIES = 60;
-
     private static final String WAYS_OUT = """
             SELECT 'the foreign server ' || quote_ident(srvname) FROM pg_foreign_server
             UNION ALL SELECT 'dblink in ' || p.oid::regproc FROM pg_proc p
@@ -25,41 +25,85 @@ final class Template {
               WHERE caller.deptype = 'n' AND caller.classid IN ('pg_rewrite'::regclass, 'pg_proc'::regclass)
                 AND caller.refclassid = 'pg_proc'::regclass""";
 
-    private Template() {}
+    private final Session parent;
+    private final boolean ours;
+    final PostgresDatabase database;
 
     /** @param ours whether we started the server, which then has the {@link Roles} */
-    static PostgresDatabase of(
-            Address original, boolean ours, @Nullable String migrate, DatabaseEngine.Starter starter) {
-        Session parent = new Session(original, ours);
-        PostgresDatabase template = null;
+    Template(Address original, boolean ours) {
+        this.parent = new Session(original, ours);
+        this.ours = ours;
         try {
             requireSelfContained(parent, "the database '" + original.name() + "'");
             dropCopiesOfDeadRuns(parent);
-            template = PostgresDatabase.copyOf(parent);
-            Session session = template.session();
-            if (migrate != null) {
-                starter.migrate(
-                        migrate,
-                        template,
-                        (inFiles, environment) -> MigrationVariables.redirect(session.address(), inFiles, environment));
-                requireVisited(parent, session.address().name());
-                requireSelfContained(session, "after --migrate, the database");
-            }
-            if (ours) {
-                session.attempt("cannot set up the server's role", () -> {
-                    Roles.demoteServers(session);
-                    return true;
-                });
-            }
-            return template;
-        } catch (RuntimeException e) {
-            if (template != null) {
-                template.drop();
-            }
-            throw e;
+            this.database = PostgresDatabase.copyOf(parent);
         } finally {
             parent.close();
         }
+    }
+
+    @Override
+    public Map<String, String> parts() {
+        return database.parts();
+    }
+
+    @Override
+    public String url(String host, String port) {
+        return database.url(host, port);
+    }
+
+    @Override
+    public void redirect(MigrationVariables variables) {
+        Redirection.apply(database.session().address(), variables);
+    }
+
+    /** A migration that is up to date changes nothing, but it does connect. Older servers count that with a delay. */
+    @Override
+    public boolean visited() {
+        try {
+            for (int tries = 0; tries < COUNTING_TRIES; tries++) {
+                if (!parent.attempt(
+                                "cannot read the database",
+                                () -> parent.query(
+                                        """
+    SELECT 1 FROM pg_stat_database WHERE datname = ?
+    AND (numbackends + xact_commit + xact_rollback > 0 OR NOT current_setting('track_counts')::bool)""", database.session().address().name()))
+                        .isEmpty()) {
+                    return true;
+                }
+                Threads.sleep(25);
+            }
+            return false;
+        } finally {
+            parent.close();
+        }
+    }
+
+    @Override
+    public void seal() {
+        Session session = database.session();
+        requireSelfContained(session, "after --migrate, the database");
+        if (ours) {
+            session.attempt("cannot set up the server's role", () -> {
+                Roles.demoteServers(session);
+                return true;
+            });
+        }
+    }
+
+    @Override
+    public DatabaseEngine.Copy copy() {
+        return database.copy();
+    }
+
+    @Override
+    public boolean hasRowPolicies() {
+        return database.hasRowPolicies();
+    }
+
+    @Override
+    public void drop() {
+        database.drop();
     }
 
     private static void requireSelfContained(Session session, String what) {
@@ -70,21 +114,6 @@ final class Template {
                     what + " has " + ways.get(0).get(0)
                             + ", through which a write to a copy would change real data. Use --database postgres, with a --migrate that makes local tables in its place.");
         }
-    }
-
-    /** A migration that is up to date changes nothing, but it does connect. Older servers count that with a delay. */
-    private static void requireVisited(Session parent, String name) {
-        for (int tries = 0; tries < COUNTING_TRIES; tries++) {
-            if (!parent.attempt("cannot read the database", () -> parent.query("""
-                            SELECT 1 FROM pg_stat_database WHERE datname = ?
-                              AND (numbackends + xact_commit + xact_rollback > 0 OR NOT current_setting('track_counts')::bool)""", name))
-                    .isEmpty()) {
-                return;
-            }
-            Threads.sleep(25);
-        }
-        throw new SetupException(
-                "the --migrate command never connected to mcprace's database. If its own configuration names a database, it has run against that one. Give it {database}, or have it read DATABASE_URL.");
     }
 
     /** Without FORCE, so one that somebody is looking at stays. */

@@ -36,7 +36,7 @@ final class Cluster {
     /** It ends with the JVM. */
     static synchronized RealTarget own() {
         if (target == null) {
-            target = target(Database.POSTGRES, psql() + " {database} -c \"" + MIGRATION + "\"");
+            target = target("postgres", psql() + " {database} -c \"" + MIGRATION + "\"");
         }
         return target;
     }
@@ -63,7 +63,7 @@ final class Cluster {
     static RealTarget target(String source, String migrate) {
         return new RealTarget(new TargetSpec(List.of("cat"), null, Map.of("URL", Backends.DATABASE), Map.of(), null)
                 .withoutHooks()
-                .with(new Backends(new Database(source, null, migrate), Map.of(), 1)));
+                .with(new Backends(List.of(new Database(source, null, migrate)), Map.of(), 1)));
     }
 
     /** What the server under test is told. */

@@ -4,7 +4,6 @@ import static dev.mcprace.postgres.Cluster.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.mcprace.backend.DatabaseEngine;
 import dev.mcprace.target.RealInstance;
 import dev.mcprace.target.RealTarget;
 import dev.mcprace.target.RealWorld;
@@ -23,10 +22,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What a copy shows, and what its reset puts back. */
 @Tag("process")
 class CopiesTest {
-    private DatabaseEngine.Copy copy;
+    private PostgresDatabase copy;
 
     private Address copyOf(Address original) {
-        copy = Template.of(original, false, null, null);
+        copy = new Template(original, false).database;
         return Cluster.at(copy.url(original.host(), Integer.toString(original.port())));
     }
 

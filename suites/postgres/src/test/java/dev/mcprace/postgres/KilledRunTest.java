@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mcprace.base.RunStamp;
 import dev.mcprace.base.Threads;
-import dev.mcprace.world.Database;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,7 +29,7 @@ class KilledRunTest {
         Address users = Cluster.usersDatabase("SELECT 1");
         // As root, another user runs the database.
         folder.toFile().setExecutable(true, false);
-        try (OtherRun killed = new OtherRun(folder, Map.of(), Database.POSTGRES, "")) {
+        try (OtherRun killed = new OtherRun(folder, Map.of(), "postgres", "")) {
             Path lock = Path.of(
                     Cluster.run(killed.database, "SET ROLE " + Roles.ADMIN, "SHOW data_directory")
                             .get(0),
@@ -71,11 +70,11 @@ class KilledRunTest {
             Threads.sleep(50);
         }
 
-        Template.of(Cluster.asAdmin(users), false, null, null).drop();
+        new Template(Cluster.asAdmin(users), false).drop();
         assertThat(Cluster.run(users, copies))
                 .as("even a superuser drops only its own")
                 .hasSize(2);
-        Template.of(users, false, null, null).drop();
+        new Template(users, false).drop();
 
         assertThat(Cluster.run(users, copies)).isEmpty();
         assertThat(Cluster.run(users, "SELECT datname FROM pg_database"))

@@ -3,6 +3,7 @@ package dev.mcprace.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.mcprace.backend.MigrationVariables;
 import dev.mcprace.target.RealInstance;
 import dev.mcprace.target.RealTarget;
 import java.io.IOException;
@@ -39,7 +40,8 @@ class MigrationTest {
             """)
     void aVariableKeepsItsNotation(String name, String value, String expected) {
         Map<String, String> environment = new HashMap<>(Map.of(name, value));
-        MigrationVariables.redirect(new Address("127.0.0.1", 7, "copy", "u", "p", ""), List.of(), environment);
+        Redirection.apply(
+                new Address("127.0.0.1", 7, "copy", "u", "p", ""), new MigrationVariables(List.of(), environment));
 
         assertThat(environment.get(name)).isEqualTo(expected);
     }

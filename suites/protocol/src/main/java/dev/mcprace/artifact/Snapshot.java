@@ -18,8 +18,10 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
@@ -32,8 +34,39 @@ import java.util.stream.Stream;
 /** The contents of a folder at one moment. Links are recorded and never followed; pipes and sockets are never opened. */
 public final class Snapshot {
 
-    private static final String TABLE = "{database}/";
-    private static final String TABLE_ENDING = ".json";
+    /** What the resources of a store are. Each stands among the files, as an array of its rows. */
+    public enum Group {
+        TABLE("{database}/"),
+        KEYSPACE("{keys}/"),
+        COLLECTION("{upstream}/");
+
+        private static final String ENDING = ".json";
+
+        private final String folder;
+
+        Group(String folder) {
+            this.folder = folder;
+        }
+
+        public String file(String resource) {
+            return folder + resource.replaceAll("[/\\\\]", "_") + ENDING;
+        }
+
+        public String resource(String file) {
+            return file.substring(folder.length(), file.length() - ENDING.length());
+        }
+
+        /** Empty for a real file. */
+        public static Optional<Group> of(String file) {
+            return Stream.of(values())
+                    .filter(group -> file.startsWith(group.folder) && file.endsWith(ENDING))
+                    .findFirst();
+        }
+
+        public String noun() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
 
     private final SortedMap<String, byte[]> files;
     private final SortedSet<String> folders;
@@ -56,20 +89,16 @@ public final class Snapshot {
         return new Snapshot(new TreeMap<>(files), new TreeSet<>(folders), new TreeMap<>(), true);
     }
 
-    /** The name under which a table's rows stand among the files. */
-    public static String tableFile(String table) {
-        return TABLE + table.replaceAll("[/\\\\]", "_") + TABLE_ENDING;
-    }
-
-    public static boolean isTable(String name) {
-        return name.startsWith(TABLE) && name.endsWith(TABLE_ENDING);
+    /** Whether it holds the rows of a store's resource, and is no real file. */
+    public static boolean holdsRows(String name) {
+        return Group.of(name).isPresent();
     }
 
     /** Such as "file notes.json" or "table orders". */
     public static String title(String name) {
-        return isTable(name)
-                ? "table " + name.substring(TABLE.length(), name.length() - TABLE_ENDING.length())
-                : "file " + name;
+        return Group.of(name)
+                .map(group -> group.noun() + " " + group.resource(name))
+                .orElse("file " + name);
     }
 
     public Snapshot plus(Map<String, byte[]> more) {

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Event.Looked.class, name = "looked"),
     @JsonSubTypes.Type(value = Event.Traced.class, name = "traced"),
     @JsonSubTypes.Type(value = Event.Refreshed.class, name = "refreshed"),
+    @JsonSubTypes.Type(value = Event.Behind.class, name = "behind"),
     @JsonSubTypes.Type(value = Event.Stderr.class, name = "stderr"),
     @JsonSubTypes.Type(value = Event.Exited.class, name = "exited")
 })
@@ -86,6 +87,9 @@ public sealed interface Event {
         public static final String INVARIANT = "~invariant:";
 
         public static final String UNEVALUATED = "~unevaluated:";
+        /** Ahead of an operation of an API that our double could answer only with its example. */
+        public static final String UNMODELLED = "~unmodelled:";
+
         public static final String THREADS = "~threads";
         public static final String MEMORY = "~memory";
         public static final String RECOVERY = "~recovery";
@@ -107,6 +111,15 @@ public sealed interface Event {
 
     /** A refresh token, which the number stands for, was presented from {@code since} on, and has now got this status. */
     record Refreshed(long at, long since, int token, int status) implements Event {}
+
+    /** Our backend behind a gateway saw this become of a request. The marker is the first of its arguments, or is empty. */
+    record Behind(long at, Passage passage, String marker) implements Event {}
+
+    enum Passage {
+        RECEIVED,
+        ANSWERED,
+        CANCELLED
+    }
 
     record Stderr(long at, String text) implements Event {}
 

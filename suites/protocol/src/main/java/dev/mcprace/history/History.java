@@ -51,4 +51,14 @@ public final class History {
     public int hashCode() {
         return events.hashCode();
     }
+
+    /** The operations of an API that our double answered only with their examples. */
+    public List<String> unmodelled() {
+        return all(Event.Checked.class)
+                .map(Event.Checked::what)
+                .filter(what -> what.startsWith(Event.Checked.UNMODELLED))
+                .map(what -> what.substring(Event.Checked.UNMODELLED.length()))
+                .distinct()
+                .toList();
+    }
 }

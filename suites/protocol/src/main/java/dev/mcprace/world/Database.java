@@ -1,6 +1,7 @@
 package dev.mcprace.world;
 
 import dev.mcprace.base.SetupException;
+import java.util.List;
 import java.util.Objects;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
@@ -8,23 +9,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where each instance's database comes from.
  *
- * @param source a kind such as {@code postgres}, for this machine's own programs; or the URL of a template
+ * @param source a kind of database, for this machine's own programs; or the URL of a template
  * @param image a container's image, in place of those programs
- * @param migrate a shell command that runs once, before any copy is made
+ * @param migrate a shell command that runs once, before any copy is made. Of several databases, the first has it
  */
 public record Database(
         String source, @Nullable String image, @Nullable String migrate) {
-    public static final String POSTGRES = "postgres";
+    private static final String NEEDS_URL =
+            "--database needs a URL with a host and a database, as in KIND://user:password@127.0.0.1:PORT/shop";
 
-    /** Null if neither a source nor an image is given. */
-    public static @Nullable Database of(@Nullable String source, @Nullable String image, @Nullable String migrate) {
-        if (source == null && image == null) {
-            if (migrate != null) {
-                throw new SetupException("--migrate needs --database or --database-image");
-            }
-            return null;
-        }
-        return new Database(source == null ? POSTGRES : source, image, migrate);
+    /** The same databases with this migration. */
+    public static List<Database> migrated(List<Database> all, @Nullable String migrate) {
+        return all.stream()
+                .map(one -> new Database(one.source, one.image, one.equals(all.get(0)) ? migrate : null))
+                .toList();
     }
 
     /** Whether it is copied from a database of the user's. */
@@ -40,14 +38,10 @@ public record Database(
     public Location location() {
         HttpUrl parsed = source.contains(":///") ? null : HttpUrl.parse(source.replaceFirst(".*?://", "http://"));
         if (source.matches("(?s).*?://[^/?#]*:[^/?#]*(#|/[^?]*).*@.*") && !source.matches("[^#?]*/[^/@]*\\?.*")) {
-            throw new SetupException(
-                    "--database: write / as %2F, # as %23 and @ as %40 in a password, or set PGPASSWORD");
+            throw new SetupException("--database: write / as %2F, # as %23 and @ as %40 in a password");
         }
-        if (parsed == null
-                || parsed.pathSize() != 1
-                || parsed.pathSegments().get(0).isEmpty()) {
-            throw new SetupException(
-                    "--database needs a URL with a host and a database, as in postgresql://user:password@127.0.0.1:5432/shop");
+        if (parsed == null || parsed.pathSize() != 1) {
+            throw new SetupException(NEEDS_URL);
         }
         // A driver would let these outrank the URL's own, and so pass the guard or reach the original.
         if (parsed.queryParameterNames().stream()
@@ -57,7 +51,7 @@ public record Database(
         }
         return new Location(
                 parsed.host(),
-                source.matches("[^?]*:\\d+/.*") ? parsed.port() : 0,
+                source.matches("[^?]*:\\d+([/?].*)?") ? parsed.port() : 0,
                 parsed.pathSegments().get(0),
                 parsed.username(),
                 parsed.password(),
@@ -65,5 +59,12 @@ public record Database(
     }
 
     /** The port is 0, and a text is empty, where the URL has none. */
-    public record Location(String host, int port, String name, String user, String password, String query) {}
+    public record Location(String host, int port, String name, String user, String password, String query) {
+        public String requireName() {
+            if (name.isEmpty()) {
+                throw new SetupException(NEEDS_URL);
+            }
+            return name;
+        }
+    }
 }

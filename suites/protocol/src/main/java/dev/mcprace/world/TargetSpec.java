@@ -145,17 +145,27 @@ public record TargetSpec(
     /** Whether each instance's state goes with it. */
     public boolean isolated() {
         return (hasStore() || container != null || sandboxed())
-                && backends().upstreams().isEmpty();
+                && backends().runningDoubles().isEmpty();
     }
 
     /** Whether some of its state lasts in an upstream that nothing resets. */
     public boolean lastsUpstream() {
-        return !backends().upstreams().isEmpty() && setup.reset() == null;
+        return !backends().runningDoubles().isEmpty() && setup.reset() == null;
     }
 
-    /** Whether its state can be looked at, in a folder or a database. */
+    /** Whether its state can be looked at, in a folder or in a store of our own making. */
     public boolean hasStore() {
-        return hasFolder() || backends().database() != null;
+        return hasFolder() || backends().makesStores() || isGateway();
+    }
+
+    /** Whether it is given a server of ours to pass calls on to. */
+    public boolean isGateway() {
+        return mentions(Backends.BACKEND) || mentions(Backends.BACKEND_COMMAND);
+    }
+
+    /** Whether mcprace puts anything behind it that is reached on loopback. */
+    public boolean hasBackends() {
+        return !backends().databases().isEmpty() || !backends().upstreams().isEmpty() || isGateway();
     }
 
     /** Whether each instance keeps its state in a folder of ours. */
@@ -236,13 +246,12 @@ public record TargetSpec(
 
     private void requireConfinable() {
         if (url != null
-                || backends().database() != null
-                || !backends().upstreams().isEmpty()
+                || hasBackends()
                 || (container != null
                         && container.network() != null
                         && !container.network().equals("none"))) {
             throw new SetupException(
-                    "--sandbox takes the network away, loopback too. So it needs a server that mcprace launches over stdio, with no --url, --port, --network, --database or --upstream.");
+                    "--sandbox takes the network away, loopback too. So it needs a server that mcprace launches over stdio, with no --url, --port, --network, --database, --upstream or {backend}.");
         }
     }
 }

@@ -162,20 +162,23 @@ public record CasesFile(Value root, Catalog catalog, Settings settings) {
     }
 
     private Step.Invariant invariant(String name, Value entry) {
-        entry.entries(List.of("read", "arguments", "holds", "sql", "command"));
+        entry.entries(List.of("read", "arguments", "rows", "holds", "sql", "command"));
         if (Stream.of("holds", "sql", "command")
                                 .filter(key -> entry.get(key).present())
                                 .count()
                         != 1
-                || entry.get("read").present() != entry.get("holds").present()) {
-            throw entry.problem("an invariant is 'read' with 'holds', or 'sql', or 'command'");
+                || Stream.of("read", "rows")
+                                .filter(key -> entry.get(key).present())
+                                .count()
+                        != (entry.get("holds").present() ? 1 : 0)) {
+            throw entry.problem("an invariant is 'read' or 'rows' with 'holds', or 'sql', or 'command'");
         }
         if (entry.get("command").present()) {
             return new Step.Invariant(
                     name, Step.Language.COMMAND, entry.get("command").text(), null);
         }
         if (entry.get("sql").present()) {
-            if (settings.target().backends().database() == null) {
+            if (settings.target().backends().databases().isEmpty()) {
                 throw entry.get("sql").problem("'sql' needs --database");
             }
             return new Step.Invariant(name, Step.Language.SQL, entry.get("sql").text(), null);
@@ -185,6 +188,16 @@ public record CasesFile(Value root, Catalog catalog, Settings settings) {
             Jq.requireValid(expression);
         } catch (SetupException e) {
             throw entry.get("holds").problem(String.valueOf(e.getMessage()));
+        }
+        if (entry.get("rows").present()) {
+            if (!settings.target().backends().makesStores()) {
+                throw entry.get("rows").problem("'rows' needs --database, or an --upstream that is an OpenAPI file");
+            }
+            return new Step.Invariant(
+                    name,
+                    Step.Language.ROWS,
+                    expression,
+                    Json.object("name", entry.get("rows").text()));
         }
         return new Step.Invariant(
                 name,

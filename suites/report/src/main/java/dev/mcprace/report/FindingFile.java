@@ -16,7 +16,6 @@ import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.world.Backends;
-import dev.mcprace.world.Database;
 import dev.mcprace.world.Setup;
 import dev.mcprace.world.TargetSpec;
 import java.nio.file.Path;
@@ -120,9 +119,7 @@ public record FindingFile(
         Stream<String> steps = scenario.steps().stream()
                 .map(step -> step instanceof Step.Verify verify
                         ? verify.command()
-                        : step instanceof Step.Invariant invariant && invariant.language() != Step.Language.JQ
-                                ? invariant.text()
-                                : "");
+                        : step instanceof Step.Invariant invariant && invariant.read() == null ? invariant.text() : "");
         Stream<String> operations = scenario.calls().stream()
                 .filter(call -> call.connection() == Call.OPERATIONS)
                 .map(call -> call.params()
@@ -133,12 +130,12 @@ public record FindingFile(
                 .filter(call -> call.method().equals("connect"))
                 .map(call -> call.params().toString());
         String cwd = Objects.toString(target.cwd(), "");
-        Database database = target.backends().database();
+
         Stream<String> backends = Stream.concat(
                 target.backends().upstreams().values().stream(),
-                database == null
-                        ? Stream.empty()
-                        : Stream.of(database.copied() ? database.source() : "", database.image(), database.migrate()));
+                target.backends().databases().stream()
+                        .flatMap(database -> Stream.of(
+                                database.copied() ? database.source() : "", database.image(), database.migrate())));
         return Stream.of(
                         saved,
                         variables,

@@ -97,20 +97,19 @@ public final class Secrets {
                 .forEach(i -> add(new Secret("", words.get(i - 1), words.get(i))));
 
         Stream<String> given = target.headers().values().stream().filter(value -> !isTemplate(value));
-        Database database = target.backends().database();
+
         Stream.of(
                         given,
                         inUrl(target.url()),
                         inCommand(target.command()),
                         inCommand(List.copyOf(target.env().values())),
                         target.users().identities().stream().flatMap(Identity::secrets),
-                        target.backends().upstreams().values().stream().flatMap(Secrets::inUrl),
-                        inCommand(
-                                database == null
-                                        ? List.of()
-                                        : List.of((database.source() + " " + Objects.toString(database.migrate(), ""))
+                        target.backends().runningDoubles().stream().flatMap(Secrets::inUrl),
+                        target.backends().databases().stream()
+                                .flatMap(database -> inCommand(
+                                        List.of((database.source() + " " + Objects.toString(database.migrate(), ""))
                                                 .replaceAll("['\"]", "")
-                                                .split("\\s+", -1))))
+                                                .split("\\s+", -1)))))
                 .flatMap(some -> some)
                 .map(Secret::unnamed)
                 .forEach(this::add);
@@ -356,11 +355,11 @@ public final class Secrets {
     }
 
     private static Backends withhold(Backends backends) {
-        Database database = backends.database();
         return new Backends(
-                database == null
-                        ? null
-                        : new Database(withoutPassword(database.source()), database.image(), database.migrate()),
+                backends.databases().stream()
+                        .map(database ->
+                                new Database(withoutPassword(database.source()), database.image(), database.migrate()))
+                        .toList(),
                 backends.upstreams(),
                 backends.replicas());
     }

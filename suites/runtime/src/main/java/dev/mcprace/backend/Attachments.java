@@ -5,57 +5,104 @@ import dev.mcprace.world.Backends;
 import dev.mcprace.world.Hook;
 import dev.mcprace.world.Recorder;
 import dev.mcprace.world.StateStore;
+import dev.mcprace.world.TargetSpec;
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 
-/** The database and the relays of one instance. Processes that share its state share these too. */
+/** The stores and the relays of one instance. Processes that share its state share these too. */
 public final class Attachments {
     static final String LOOPBACK = "127.0.0.1";
+
+    /** What all instances of a run share. */
+    public interface Shared {
+        /** By their kind, in the order given. */
+        Map<String, DatabaseEngine.Template> templates();
+
+        ApiDescription description(String file);
+
+        Retention retention(String upstream);
+    }
 
     private final RelayHook hook = new RelayHook();
     private final Map<String, String> placeholders = new HashMap<>();
     private final List<UpstreamRelay> upstreams = new ArrayList<>();
-    private DatabaseEngine.@Nullable Copy database;
-    private @Nullable DatabaseRelay relay;
+    private final List<Store> stores = new ArrayList<>();
+    private final Deque<Runnable> endings = new ArrayDeque<>();
+    private boolean relayed;
 
-    public Attachments(Backends backends, Supplier<DatabaseEngine.Copy> template, Recorder recorder) {
+    public Attachments(TargetSpec spec, Shared shared, Recorder recorder) {
         try {
-            if (backends.database() != null) {
-                attach(DatabaseEngine.of(backends.database()), template.get().copy());
+            for (Map.Entry<String, DatabaseEngine.Template> template :
+                    shared.templates().entrySet()) {
+                attach(template.getKey(), template.getValue().copy());
             }
-            for (Map.Entry<String, String> upstream : backends.upstreams().entrySet()) {
-                UpstreamRelay made = new UpstreamRelay(upstream.getValue(), backends.replicas() > 1, hook, recorder);
-                upstreams.add(made);
-                placeholders.put(Backends.upstream(upstream.getKey()), made.url());
+            for (Map.Entry<String, String> upstream :
+                    spec.backends().upstreams().entrySet()) {
+                UpstreamRelay relay = new UpstreamRelay(
+                        behind(upstream.getKey(), upstream.getValue(), shared, recorder),
+                        spec.backends().replicas() > 1,
+                        hook,
+                        recorder);
+                endings.push(relay::close);
+                upstreams.add(relay);
+                relayed = true;
+                placeholders.put(Backends.upstream(upstream.getKey()), relay.url());
+            }
+            if (spec.isGateway()) {
+                GatewayBackend backend = new GatewayBackend(recorder);
+                endings.push(backend::close);
+                stores.add(backend.tools);
+                placeholders.putAll(
+                        Map.of(Backends.BACKEND, backend.url(), Backends.BACKEND_COMMAND, backend.command()));
             }
         } catch (IOException e) {
             close();
             throw new SetupException("cannot listen on loopback: " + SetupException.reason(e), e);
+        } catch (RuntimeException e) {
+            close();
+            throw e;
         }
     }
 
-    private void attach(DatabaseEngine engine, DatabaseEngine.Copy copy) throws IOException {
-        database = copy;
-        relay = copy.relayable() ? new DatabaseRelay(engine, copy, hook) : null;
-        placeholders.putAll(placeholders(
-                copy, relay == null ? Map.of() : Map.of("host", LOOPBACK, "port", Integer.toString(relay.port()))));
+    private Upstream behind(String name, String source, Shared shared, Recorder recorder) {
+        if (Backends.isUrl(source)) {
+            Retention retention = shared.retention(name);
+            hook.excuseWith(retention::complaint);
+            return new RunningDouble(source, retention);
+        }
+        ApiDescription.StatefulDouble made = shared.description(source).newDouble();
+        stores.add(made);
+        return new DescribedDouble(made, recorder);
     }
 
-    /** What {database} and its parts stand for, with these parts in place of its own. */
-    public static Map<String, String> placeholders(DatabaseEngine.Copy copy, Map<String, String> others) {
-        Map<String, String> parts = new HashMap<>(copy.parts());
+    private void attach(String kind, DatabaseEngine.Copy copy) throws IOException {
+        endings.push(copy::drop);
+        stores.add(copy);
+        Map<String, String> address = Map.of();
+        if (copy.relayable()) {
+            DatabaseRelay relay = new DatabaseRelay(copy, hook.of(copy.group()));
+            endings.push(relay::close);
+            relayed = true;
+            address = Map.of("host", LOOPBACK, "port", Integer.toString(relay.port()));
+        }
+        addPlaceholders(placeholders, kind, copy, address);
+    }
+
+    /** Adds what {database:KIND} and its parts stand for, with these parts in place of its own. The first is {database} too. */
+    public static void addPlaceholders(
+            Map<String, String> all, String kind, DatabaseEngine.Reachable database, Map<String, String> others) {
+        Map<String, String> parts = new HashMap<>(database.parts());
         parts.putAll(others);
-        Map<String, String> all = new HashMap<>();
-        parts.forEach((part, value) -> all.put("{database:" + part + "}", value));
-        all.put(Backends.DATABASE, copy.url(parts.getOrDefault("host", ""), parts.getOrDefault("port", "")));
-        return all;
+        for (String name : List.of("{database", "{database:" + kind)) {
+            parts.forEach((part, value) -> all.putIfAbsent(name + ":" + part + "}", value));
+            all.putIfAbsent(name + "}", database.url(parts.getOrDefault("host", ""), parts.getOrDefault("port", "")));
+        }
     }
 
     public static String fill(String text, Map<String, String> values) {
@@ -69,21 +116,20 @@ public final class Attachments {
     }
 
     public StateStore around(StateStore folder) {
-        return database == null ? folder : new DatabaseStore(folder, database);
+        return stores.isEmpty() ? folder : new JoinedStore(folder, stores);
     }
 
     public Hook hook() {
-        return relay == null && upstreams.isEmpty() ? Hook.NONE : hook;
+        return relayed ? hook : Hook.NONE;
     }
 
     public void expireToken(boolean wanted) {
         upstreams.forEach(upstream -> upstream.expireToken(wanted));
     }
 
-    public void close() {
+    public synchronized void close() {
         hook.end();
-        upstreams.forEach(UpstreamRelay::close);
-        Optional.ofNullable(relay).ifPresent(DatabaseRelay::close);
-        Optional.ofNullable(database).ifPresent(DatabaseEngine.Copy::drop);
+        endings.forEach(Runnable::run);
+        endings.clear();
     }
 }

@@ -1,5 +1,6 @@
 package dev.mcprace.backend;
 
+import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.history.TraceEntry;
 import dev.mcprace.world.Hook;
 import java.io.IOException;
@@ -7,8 +8,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /** Traces and holds what passes through an instance's relays. */
 public final class RelayHook implements Hook {
@@ -16,6 +19,7 @@ public final class RelayHook implements Hook {
 
     private final List<TraceEntry> trace = new ArrayList<>();
     private final Map<String, Integer> occurrences = new HashMap<>();
+    private final List<Supplier<Optional<String>>> complaints = new ArrayList<>();
     private CountDownLatch released = new CountDownLatch(0);
     private boolean tracing;
     private String wanted = "";
@@ -33,8 +37,39 @@ public final class RelayHook implements Hook {
         return true;
     }
 
-    synchronized boolean tracing() {
+    private synchronized boolean tracing() {
         return tracing;
+    }
+
+    /** For the relay of a store whose resources are of this group. */
+    Accesses of(Snapshot.Group group) {
+        return new Accesses() {
+            @Override
+            public boolean wanted() {
+                return tracing();
+            }
+
+            @Override
+            public void read(String resource) {
+                RelayHook.this.read(group.file(resource));
+            }
+
+            @Override
+            public void write(String resource, String form) throws IOException {
+                RelayHook.this.write(group.file(resource), form);
+            }
+        };
+    }
+
+    void excuseWith(Supplier<Optional<String>> complaint) {
+        complaints.add(complaint);
+    }
+
+    @Override
+    public List<String> excuses() {
+        return complaints.stream()
+                .flatMap(complaint -> complaint.get().stream())
+                .toList();
     }
 
     synchronized void read(String path) {

@@ -65,7 +65,7 @@ public final class Cleanup {
         // A volume cannot be removed while a second container has it.
         closeTogether(live.stream().filter(instance -> !instance.ownsDir()));
         closeTogether(live.stream().filter(RealInstance::ownsDir));
-        DatabaseHost.closeAll();
+        BackendHost.closeAll();
     }
 
     private static void closeTogether(Stream<RealInstance> instances) {

@@ -128,7 +128,8 @@ final class DataSources {
     boolean unexplained() {
         ProgramText text = program;
         return text != null
-                && spec.backends().database() == null
+                && !spec.backends().makesStores()
+                && !spec.isGateway()
                 && shown.listsStrangers(word -> stored.contains(word) || text.contains(word));
     }
 }

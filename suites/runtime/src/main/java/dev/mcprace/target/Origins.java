@@ -33,8 +33,7 @@ final class Origins implements CheapResets {
                 && spec.runsSideBySide()
                 && spec.container() == null
                 && spec.setup().reset() == null
-                && spec.backends().database() == null
-                && spec.backends().upstreams().isEmpty()
+                && !spec.hasBackends()
                 && spec.backends().replicas() <= 1);
     }
 

@@ -2,14 +2,12 @@ package dev.mcprace.target;
 
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.backend.Attachments;
-import dev.mcprace.backend.DatabaseEngine;
 import dev.mcprace.base.Folders;
 import dev.mcprace.base.RunStamp;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.transport.Gate;
 import dev.mcprace.transport.GatedLink;
 import dev.mcprace.world.CheapResets;
-import dev.mcprace.world.Database;
 import dev.mcprace.world.Instance;
 import dev.mcprace.world.Link;
 import dev.mcprace.world.Outgoing;
@@ -39,7 +37,7 @@ public final class RealTarget implements Target {
     private final Deque<RealInstance> spares = new ArrayDeque<>();
     private final List<CompletableFuture<Boolean>> closing = new ArrayList<>();
     private final Origins origins;
-    private @Nullable DatabaseHost databaseHost;
+    private @Nullable BackendHost backendHost;
     private boolean sideBySide;
     private int sparesWanted;
     private int coldStarts;
@@ -120,7 +118,7 @@ public final class RealTarget implements Target {
         if (spec.container() != null) {
             Launcher.installed().prepare(spec.container());
         }
-        for (String upstream : spec.backends().upstreams().values()) {
+        for (String upstream : spec.backends().runningDoubles()) {
             if (!Ports.accepts(upstream)) {
                 throw new SetupException(
                         "nothing listens on the upstream " + upstream + ". Start your test double first.");
@@ -128,8 +126,9 @@ public final class RealTarget implements Target {
         }
         coldStarts += spec.launched() ? 1 : 0;
         // Ahead of the registration, which would keep a Ctrl-C waiting for a migration.
-        Optional<DatabaseEngine.Copy> template =
-                Optional.ofNullable(spec.backends().database()).map(this::template);
+        BackendHost host = backendHost == null ? BackendHost.acquire(spec.backends()) : backendHost;
+        backendHost = host;
+        host.prepare();
         return Cleanup.register(() -> {
             Recorder recorder = new Recorder(SystemClock.INSTANCE);
             Path dir = scratchFolder();
@@ -138,7 +137,7 @@ public final class RealTarget implements Target {
                 if (spec.setup().folder() != null) {
                     copyStartingFiles(Path.of(spec.setup().folder()), dir);
                 }
-                attachments = new Attachments(spec.backends(), template::orElseThrow, recorder);
+                attachments = new Attachments(spec, host, recorder);
                 return new RealInstance(spec, dir, true, attachments, recorder, beforeLaunch);
             } catch (RuntimeException e) {
                 Optional.ofNullable(attachments).ifPresent(Attachments::close);
@@ -146,11 +145,6 @@ public final class RealTarget implements Target {
                 throw e;
             }
         });
-    }
-
-    private DatabaseEngine.Copy template(Database database) {
-        databaseHost = databaseHost == null ? DatabaseHost.acquire(database) : databaseHost;
-        return databaseHost.template();
     }
 
     @Override
@@ -199,8 +193,8 @@ public final class RealTarget implements Target {
     @Override
     public void close() {
         closeSpares();
-        Optional.ofNullable(databaseHost).ifPresent(DatabaseHost::release);
-        databaseHost = null;
+        Optional.ofNullable(backendHost).ifPresent(BackendHost::release);
+        backendHost = null;
     }
 
     private void closeSpares() {

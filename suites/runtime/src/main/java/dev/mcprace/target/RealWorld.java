@@ -49,7 +49,6 @@ public enum RealWorld implements World {
 
     @Override
     public boolean hasRowPolicies(TargetSpec spec) {
-        return spec.backends().database() != null
-                && DatabaseHost.hasRowPolicies(spec.backends().database());
+        return BackendHost.hasRowPolicies(spec.backends());
     }
 }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.mcprace.backend.Attachments;
-import dev.mcprace.backend.DatabaseEngine;
 import dev.mcprace.base.Platform;
 import dev.mcprace.base.Threads;
 import dev.mcprace.world.Backends;
@@ -193,8 +192,7 @@ class OriginsTest {
 
     private RealInstance launch(Consumer<Path> beforeLaunch) {
         Recorder recorder = new Recorder(SystemClock.INSTANCE);
-        Attachments none = new Attachments(
-                Backends.NONE, () -> Optional.<DatabaseEngine.Copy>empty().orElseThrow(), recorder);
+        Attachments none = new Attachments(spec, BackendHost.acquire(Backends.NONE), recorder);
         launched.add(new RealInstance(spec, RealTarget.scratchFolder(), true, none, recorder, beforeLaunch));
         return launched.get(launched.size() - 1);
     }

@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class StatementTest {
+class SqlStatementTest {
     private static final Map<String, Set<String>> TABLES = Map.of(
             "orders",
             Set.of("orders"),
@@ -29,15 +29,15 @@ class StatementTest {
             BEGIN /* update orders */                                                 | []              | []
             """)
     void tellsReadsFromWrites(String sql, String read, String written) {
-        assertThat(Statement.of(sql, TABLES).read()).hasToString(read);
-        assertThat(Statement.of(sql, TABLES).written()).hasToString(written);
+        assertThat(SqlStatement.of(sql, TABLES).read()).hasToString(read);
+        assertThat(SqlStatement.of(sql, TABLES).written()).hasToString(written);
     }
 
     @Test
     void hasOneFormWhateverItsValues() {
-        assertThat(Statement.of("UPDATE orders SET a = 'it''s' WHERE id = 12", TABLES)
+        assertThat(SqlStatement.of("UPDATE orders SET a = 'it''s' WHERE id = 12", TABLES)
                         .form())
-                .isEqualTo(Statement.of("UPDATE orders SET a = 'x' WHERE id = 7", TABLES)
+                .isEqualTo(SqlStatement.of("UPDATE orders SET a = 'x' WHERE id = 7", TABLES)
                         .form());
     }
 }
