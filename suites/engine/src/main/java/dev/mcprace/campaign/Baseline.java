@@ -9,7 +9,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -62,20 +61,15 @@ public record Baseline(List<Entry> entries, @Nullable List<String> gaps) {
     /** Only adds: an entry that did not fire stays. */
     public Baseline with(List<Finding> findings, List<Gap> open) {
         List<Entry> all = new ArrayList<>(entries);
-        for (Finding finding : findings) {
-            SortedSet<String> tools = finding.counterexamples()
-                    .flatMap(counterexample -> counterexample.realTools().stream())
-                    .collect(Collectors.toCollection(TreeSet::new));
-            all.stream()
-                    .filter(entry -> entry.sameCause(finding.smallest()))
-                    .forEach(entry -> tools.addAll(entry.tools));
-            all.removeIf(entry -> entry.sameCause(finding.smallest()));
+        for (Counterexample seen :
+                findings.stream().flatMap(Finding::counterexamples).toList()) {
+            SortedSet<String> tools = new TreeSet<>(seen.realTools());
+            all.stream().filter(entry -> entry.sameCause(seen)).forEach(entry -> tools.addAll(entry.tools));
+            all.removeIf(entry -> entry.sameCause(seen));
             all.add(new Entry(
-                    finding.rule(),
-                    finding.smallest().suspicion().cause(),
-                    finding.smallest().withAnyTool() || tools.contains(ANY_TOOL)
-                            ? List.of(ANY_TOOL)
-                            : List.copyOf(tools)));
+                    seen.suspicion().rule(),
+                    seen.suspicion().cause(),
+                    seen.withAnyTool() || tools.contains(ANY_TOOL) ? List.of(ANY_TOOL) : List.copyOf(tools)));
         }
         return new Baseline(
                 all.stream().sorted(Comparator.comparing(Entry::toString)).toList(),

@@ -271,7 +271,7 @@ public final class Campaign {
                     .forEach(
                             name -> search.coverage.note(
                                     "The " + name
-                                            + " workload did not finish. Its rules only warn, so it is no duty unless --suite names it or --severity raises it."));
+                                            + " workload did not finish. It only warns, so a pass needs it only if --suite names it or --severity raises it."));
             search.coverage.masked(main.tester.masks());
         }
     }

@@ -161,7 +161,7 @@ final class Coverage {
 
     void masked(Map<String, Set<String>> masks) {
         if (!masks.isEmpty()) {
-            note("Masked, as it varies between equal serial runs: "
+            note("Not compared, since it varies even when calls are made one at a time: "
                     + Text.clip(
                             masks.entrySet().stream()
                                     .map(mask -> mask.getKey().replaceFirst("^tools/call |^" + Observation.FILE, "")
@@ -170,8 +170,11 @@ final class Coverage {
                                                     : " at "
                                                             + Text.clip(
                                                                     String.join(", ", mask.getValue())
+                                                                            .replaceAll(
+                                                                                    "word (\\d+) of (\\d+)",
+                                                                                    "word $1 of its $2-word lines")
                                                                             .strip(),
-                                                                    60)))
+                                                                    90)))
                                     .collect(joining("; ")),
                             400)
                     + ".");

@@ -6,6 +6,7 @@ import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
 import dev.mcprace.check.Suspicion;
+import dev.mcprace.confirm.Causes;
 import dev.mcprace.confirm.Confirmation;
 import dev.mcprace.confirm.Counterexample;
 import dev.mcprace.confirm.Finding;
@@ -15,8 +16,10 @@ import dev.mcprace.run.Patience;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.ProcessHistory;
 import dev.mcprace.scenario.Scenario;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -32,6 +35,8 @@ import java.util.stream.Stream;
  */
 final class Findings {
     private static final int MOST_VARIANTS = 60;
+    /** Each takes its own confirmation, so further races under one rule join a finding that is there. */
+    private static final int MOST_CAUSES_OF_A_RULE = 6;
 
     /** How often one kind of suspicion, on the same tools, is confirmed in the first two minutes. */
     private static final int MOST_INQUIRIES = 3;
@@ -40,7 +45,12 @@ final class Findings {
     private static final int PRESSING_SIGHTINGS = 5;
 
     /** What the baseline knows is kept apart, so that a new fault cannot hide in its group. */
-    private record Cause(Rule rule, Basis basis, String cause, boolean serial, boolean baselined) {}
+    private record Cause(Rule rule, Basis basis, String cause, boolean serial, boolean baselined, List<String> tools) {
+        /** For what is not confirmed, whose tools may be bystanders. */
+        Cause withAnyTools() {
+            return new Cause(rule, basis, cause, serial, baselined, List.of());
+        }
+    }
 
     private record Waiting(Tester tester, Counterexample seen, ProcessHistory earlier, int sightings) {}
 
@@ -63,6 +73,9 @@ final class Findings {
     private final Map<List<Object>, Integer> inquiries = new HashMap<>();
     private final Map<List<Object>, Waiting> waiting = new LinkedHashMap<>();
     private final Map<Cause, Duty> open = new LinkedHashMap<>();
+    /** The sightings of the present try that have led to a finding, whatever calls that came to have. */
+    private final Set<Counterexample> traced = Collections.newSetFromMap(new IdentityHashMap<>());
+
     private final Set<Doubt> doubts = new LinkedHashSet<>();
 
     Findings(Budget budget, Progress progress, Grading grading) {
@@ -72,6 +85,7 @@ final class Findings {
     }
 
     Standing consider(Tester tester, Trial trial) {
+        traced.clear();
         Map<Cause, Counterexample> distinct = new LinkedHashMap<>();
         trial.suspicions().stream()
                 .filter(suspicion -> !grading.off().contains(suspicion.rule()))
@@ -97,7 +111,10 @@ final class Findings {
     }
 
     private boolean isFinding(Counterexample seen) {
-        return findings.containsKey(cause(seen, false)) || findings.containsKey(cause(seen, true)) || isSlowCall(seen);
+        return findings.containsKey(cause(seen, false))
+                || findings.containsKey(cause(seen, true))
+                || isSlowCall(seen)
+                || (Causes.apply(seen) && traced.contains(seen));
     }
 
     /** A lone call that never ends is graded down once it is confirmed. */
@@ -179,14 +196,29 @@ final class Findings {
         return next.isPresent();
     }
 
+    /** That of the finding which it belongs to, or else its own. */
     private Cause cause(Counterexample seen, boolean serial) {
         Suspicion suspicion = seen.suspicion();
-        return new Cause(
+        Cause own = new Cause(
                 suspicion.rule(),
                 suspicion.basis(),
                 suspicion.cause(),
                 serial,
-                grading.baseline().knows(seen));
+                grading.baseline().knows(seen),
+                Causes.apply(seen) && !serial ? seen.tools() : List.of());
+        if (own.tools.isEmpty()) {
+            return own;
+        }
+        List<Cause> ofItsRule = findings.keySet().stream()
+                .filter(key -> key.withAnyTools().equals(own.withAnyTools()))
+                .toList();
+        return findings.entrySet().stream()
+                .filter(known -> known.getKey().baselined == own.baselined
+                        && grading.wouldFail(known.getValue().smallest()) == grading.wouldFail(seen)
+                        && Causes.same(known.getValue(), seen))
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .orElse(ofItsRule.size() < MOST_CAUSES_OF_A_RULE ? own : ofItsRule.get(0));
     }
 
     private void follow(Tester tester, Counterexample seen, ProcessHistory earlier) {
@@ -202,7 +234,7 @@ final class Findings {
         } else if (race == null
                 && alone == null
                 && grave(seen)
-                && !open.containsKey(cause(seen, false))
+                && !open.containsKey(cause(seen, false).withAnyTools())
                 && !isFinding(seen)) {
             // Its like has been refuted before, so its own control goes first.
             if (!Confirmation.refutedAtOnce(tester, seen, budget.runEnds())) {
@@ -210,10 +242,8 @@ final class Findings {
             }
         } else if (race != null
                 && isNewVariant(race, seen)
-                // Each control costs a restart, so a warning gets no more of them than it has tools.
-                && (suspicion.proof() != Proof.INFERRED
-                        || (!race.tools().containsAll(seen.tools()) && mayInquire(seen, MOST_INQUIRIES)))
-                && Confirmation.survivesControl(tester, seen, budget.runEnds())) {
+                && mayInquire(seen, MOST_INQUIRIES)
+                && Confirmation.recurs(tester, seen, budget.runEnds())) {
             findings.put(cause(seen, false), race.with(seen));
             progress.confirmed(seen);
         }
@@ -238,19 +268,21 @@ final class Findings {
         return allowed;
     }
 
+    /** In a wider batch, nothing says which tools are at fault. */
     private static boolean isNewVariant(Finding finding, Counterexample seen) {
         List<String> tools = seen.tools();
         return finding.variants().size() < MOST_VARIANTS
                 && !tools.isEmpty()
-                && (tools.size() <= 2
-                        ? finding.counterexamples()
-                                .noneMatch(known -> known.tools().equals(tools))
-                        : !finding.tools().containsAll(tools));
+                && tools.size() <= 2
+                && !finding.smallest().withAnyTool()
+                && finding.counterexamples()
+                        .noneMatch(known -> known.tools().equals(tools)
+                                && known.suspicion().rule() == seen.suspicion().rule());
     }
 
     private void investigate(Tester tester, Counterexample seen, ProcessHistory earlier) {
         Suspicion suspicion = seen.suspicion();
-        Cause cause = cause(seen, false);
+        Cause cause = cause(seen, false).withAnyTools();
         Duty before = open.get(cause);
         progress.suspected(seen);
         // If the run is interrupted meanwhile, frames that prove a fault still count, and any other error stays open.
@@ -261,15 +293,26 @@ final class Findings {
         }
         Confirmation confirmation = new Confirmation(
                 tester,
-                new Confirmation.Sighting(seen, earlier, before != null, patience(seen.scenario())),
+                new Confirmation.Sighting(
+                        seen,
+                        earlier,
+                        before != null,
+                        patience(seen.scenario()),
+                        pinned -> Causes.apply(pinned) && isFinding(pinned)),
                 budget.allowanceMillis(suspicion.severity()),
                 budget.runEnds());
         Confirmation.Result result = confirmation.conclude();
-        findings.remove(cause);
+        if (suspicion.proof() == Proof.FRAMES) {
+            findings.remove(cause);
+        }
         open.compute(cause, (same, meanwhile) -> before);
         boolean lasting = suspicion.rule() == Rule.STAYS_BROKEN && result instanceof Confirmation.Refuted;
-        if (result instanceof Confirmation.Confirmed confirmed) {
+        if (result instanceof Confirmation.Known known) {
+            add(new Finding(known.pinned(), seen, false, 1, 1, List.of()));
+            traced.add(seen);
+        } else if (result instanceof Confirmation.Confirmed confirmed) {
             add(confirmed.finding());
+            traced.add(seen);
             if (confirmed.finding().rule() == suspicion.rule()) {
                 open.remove(cause);
             }
@@ -309,7 +352,7 @@ final class Findings {
                 && seen.overdue().filter(wait -> !wait.patient()).isPresent()
                 && seen.suspicion().severity() == Severity.ERROR;
         if (grading.wouldFail(seen) && (!impatient || result.outOfTime())) {
-            open.put(cause(seen, false), duty(seen, result));
+            open.put(cause(seen, false).withAnyTools(), duty(seen, result));
         }
     }
 

@@ -126,7 +126,10 @@ public final class Pairs {
                                 || result.settings().grading().severity(finding) == Severity.ERROR))
                 .toList();
         errors.stream().flatMap(Finding::counterexamples).forEach(this::suspect);
-        Set<Rule> confirmed = errors.stream().map(Finding::rule).collect(Collectors.toSet());
+        Set<Rule> confirmed = errors.stream()
+                .flatMap(Finding::counterexamples)
+                .map(seen -> seen.suspicion().rule())
+                .collect(Collectors.toSet());
         return Stream.concat(clean.keySet().stream(), suspected.keySet().stream())
                 .distinct()
                 .sorted(Comparator.comparing(Object::toString))

@@ -21,10 +21,15 @@ import java.util.stream.IntStream;
  * What the calls of a held or killed scenario did inside the server, line by line.
  *
  * @param culprit the move whose line is the one to fix
+ * @param overwritten the file that the held call wrote over the other's write; empty if none
  */
-public record Interleaving(String sentence, List<Move> moves, Move culprit) {
+public record Interleaving(String sentence, List<Move> moves, Move culprit, String overwritten) {
     /** One clause of the story, such as "A read notes.json", with its place in the source. */
-    public record Move(String what, String file, int line) {
+    public record Move(String what, String file, int line, boolean byRival) {
+        public Move(String what, String file, int line) {
+            this(what, file, line, false);
+        }
+
         @Override
         public String toString() {
             return file.isEmpty() ? what : what + " at " + file.replaceFirst(".*[/\\\\]", "") + ":" + line;
@@ -45,12 +50,11 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit) {
         }
         TraceEntry entry = held.entry();
         return lostWrite(evidence, all, at)
-                .map(Interleaving::inTurn)
                 .or(() -> Optional.of(
                         entry.kind() == Kind.WAIT && entry.truncates()
                                 ? inTurn(List.of(
                                         move(first + " emptied " + place(held), held),
-                                        new Move(others(evidence) + " ran meanwhile", "", 0),
+                                        new Move(others(evidence) + " ran meanwhile", "", 0, true),
                                         move(first + " then filled it", held)))
                                 : entry.kind() == Kind.WAIT || entry.kind() == Kind.READ
                                         ? waited(evidence, held)
@@ -59,10 +63,15 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit) {
 
     /** The last move is the culprit. */
     private static Interleaving inTurn(List<Move> moves) {
+        return inTurn(moves, "");
+    }
+
+    private static Interleaving inTurn(List<Move> moves, String overwritten) {
         return new Interleaving(
                 moves.stream().map(Move::toString).collect(Collectors.joining("; ", "", ".")),
                 moves,
-                moves.get(moves.size() - 1));
+                moves.get(moves.size() - 1),
+                overwritten);
     }
 
     private static Interleaving waited(Evidence evidence, Event.Traced held) {
@@ -81,10 +90,10 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit) {
             moves.add(new Move("for the await", innermost.file(), innermost.line()));
             sentence += ", " + moves.get(1);
         }
-        Move meanwhile = new Move(others(evidence) + " ran meanwhile", "", 0);
+        Move meanwhile = new Move(others(evidence) + " ran meanwhile", "", 0, true);
         Move wentOn = new Move(first + " went on", culprit.next() == 0 ? "" : culprit.file(), culprit.next());
         moves.addAll(List.of(meanwhile, wentOn));
-        return new Interleaving(sentence + ". " + meanwhile + ". " + wentOn + ".", moves, waited);
+        return new Interleaving(sentence + ". " + meanwhile + ". " + wentOn + ".", moves, waited, "");
     }
 
     /**
@@ -116,14 +125,17 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit) {
     }
 
     /** The file that another call wrote while the first was held, and that the first wrote afterwards. */
-    private static Optional<List<Move>> lostWrite(Evidence evidence, List<Event.Traced> all, int at) {
+    private static Optional<Interleaving> lostWrite(Evidence evidence, List<Event.Traced> all, int at) {
         String call = all.get(at).call();
         String first = evidence.scenario().nameOf(call);
         List<Event.Traced> later = all.subList(at, all.size());
-        List<List<Move>> stories = new ArrayList<>();
+        List<Interleaving> stories = new ArrayList<>();
         for (Event.Traced theirs : later) {
             String path = theirs.entry().path();
+            // A write to a store or an API has no line, and says less than an await that has one.
             if (theirs.entry().kind() == Kind.WRITE
+                    && (!theirs.entry().file().isEmpty()
+                            || all.get(at).entry().file().isEmpty())
                     && !theirs.call().equals(call)
                     && !theirs.call().isEmpty()) {
                 later.stream().filter(did(call, Kind.WRITE, path)).findFirst().ifPresent(ours -> {
@@ -133,13 +145,22 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit) {
                             .reduce((earlier, last) -> last);
                     List<Move> moves = new ArrayList<>();
                     read.ifPresent(traced -> moves.add(move(first + " read " + place(traced), traced)));
-                    moves.add(move(other + " wrote " + (read.isPresent() ? "it" : place(theirs)), theirs));
-                    moves.add(move(first + (Snapshot.holdsRows(path) ? " then wrote it too" : " overwrote it"), ours));
-                    stories.add(moves);
+                    moves.add(new Move(
+                            other + " wrote " + (read.isPresent() ? "it" : place(theirs)),
+                            theirs.entry().file(),
+                            theirs.entry().line(),
+                            true));
+                    moves.add(move(
+                            first
+                                    + (Snapshot.holdsRows(path) || path.startsWith("/")
+                                            ? " then wrote it too"
+                                            : " overwrote it"),
+                            ours));
+                    stories.add(inTurn(moves, path));
                 });
             }
         }
-        return stories.stream().max(Comparator.comparingInt(List::size));
+        return stories.stream().max(Comparator.comparingInt(story -> story.moves.size()));
     }
 
     private static List<Move> paused(Evidence evidence, List<Event.Traced> all, int at) {
@@ -155,14 +176,14 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit) {
         if (held.entry().kind() == Kind.SWITCH && began.entry().kind() == Kind.RAN) {
             return List.of(
                     move(first + " began its change", began),
-                    new Move(others + " ran in between", "", 0),
+                    new Move(others + " ran in between", "", 0, true),
                     move(first + " finished it", held));
         }
         all.subList(0, at).stream()
                 .filter(traced -> traced.entry().kind() == Kind.READ)
                 .reduce((earlier, last) -> last)
                 .ifPresent(read -> moves.add(move(first + " read " + place(read), read)));
-        moves.add(new Move(others + " ran meanwhile", "", 0));
+        moves.add(new Move(others + " ran meanwhile", "", 0, true));
         moves.add(move(first + " then wrote " + place(held), held));
         return moves;
     }

@@ -18,11 +18,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Nothing hangs, crashes or loses a reply. */
 final class LivenessCheck implements Check.OfFrames {
+    /** What a package manager or the runtime adds after the server's own last words. */
+    private static final Pattern LAUNCHER = Pattern.compile(
+            "npm (error|ERR!|warn|notice)|\\s*ELIFECYCLE|error Command failed|info Visit|Node\\.js v\\d|exit status \\d");
+
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {
         // A restart that fails is the state check's to explain.
@@ -86,7 +91,9 @@ final class LivenessCheck implements Check.OfFrames {
 
     static List<String> lastWords(String stderr) {
         List<String> lines = stderr.lines()
-                .filter(line -> !line.isBlank() && !line.matches("\\s+at .*"))
+                .filter(line -> !line.isBlank()
+                        && !line.matches("\\s+at .*")
+                        && !LAUNCHER.matcher(line).lookingAt())
                 .toList();
         return lines.isEmpty()
                 ? List.of()

@@ -53,6 +53,15 @@ public final class MarkerSurvival {
                 > succeeded(scenario.burst(), serial).size();
     }
 
+    /** Whether the same number of writes succeed in each of these serial runs, and they are the first. */
+    public static boolean endAlike(Scenario scenario, List<Observation> serial) {
+        long most = serial.stream()
+                .mapToLong(run -> succeeded(scenario.burst(), run).size())
+                .max()
+                .orElse(0);
+        return most > 0 && serial.stream().allMatch(run -> endsAt(most, scenario.burst(), run));
+    }
+
     private static List<Call> succeeded(List<Call> writes, Observation run) {
         return writes.stream()
                 .filter(call -> !run.failed().contains(call.label()))
@@ -78,8 +87,7 @@ public final class MarkerSurvival {
                 .orElseThrow();
         List<Call> winners = succeeded(writes, runs.observed);
         if (winners.size() > most
-                && most > 0
-                && runs.serial.stream().allMatch(run -> endsAt(most, writes, run))
+                && endAlike(scenario, runs.serial)
                 && scenario.start().pristine()
                 && !scenario.start().twoProcesses()) {
             return Judgement.violated(diff.suspect(

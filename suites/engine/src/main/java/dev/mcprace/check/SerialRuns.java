@@ -9,10 +9,12 @@ import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Markers;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
@@ -272,6 +274,23 @@ public final class SerialRuns {
         return burst.stream()
                 .filter(call -> call.solo().writes() && !excused.contains(call.label()))
                 .toList();
+    }
+
+    /** A write that succeeded beside its rivals, though each serial order refuses one of them. */
+    Optional<Call> refusedSerially() {
+        List<String> writes =
+                Call.labels(burst.stream().filter(call -> call.solo().writes()).toList());
+        return burst.stream()
+                .filter(call -> writes.size() > 1
+                        && Collections.disjoint(observed.failed(), writes)
+                        && serial.stream().noneMatch(run -> Collections.disjoint(run.failed(), writes))
+                        && closest().failed().contains(call.label()))
+                .findFirst();
+    }
+
+    /** The files and the final reads that differ from the closest serial run's. */
+    public List<String> harmedStores() {
+        return serial.isEmpty() ? List.of() : differences(closest(), Noise.View.UNORDERED, this::isStored);
     }
 
     List<Call> refusedAsBusy() {

@@ -51,6 +51,7 @@ final class StateCheck implements Check {
                         ? MarkerSurvival.judge(runs, diff)
                         : againstOrders(runs, diff))
                 .map(found -> asDuplicate(found, runs, diff).orElse(found))
+                .map(found -> asTwoWinners(found, runs, diff).orElse(found))
                 .map(found -> scenario.usesReplicas()
                         ? found.explained(Stream.concat(found.details().stream(), Stream.of(ACROSS_REPLICAS))
                                 .toList())
@@ -88,6 +89,18 @@ final class StateCheck implements Check {
                 Rule.DUPLICATE,
                 "An id is given out twice: " + diff.writes() + " got the same one.",
                 runs.differences(runs.closest(), View.UNORDERED, item -> true)));
+    }
+
+    /** Whatever that did to the state, it is plainest told by the refusal that is missing. */
+    private static Optional<Suspicion> asTwoWinners(Suspicion found, SerialRuns runs, StateDiff diff) {
+        return runs.refusedSerially()
+                .filter(loser -> runs.burst.size() == 2
+                        && found.severity() == Severity.ERROR
+                        && found.rule().family().equals("state"))
+                .map(loser -> diff.suspect(
+                        found.rule(),
+                        diff.writes() + " both succeeded. One at a time, in either order, one of them is refused.",
+                        List.of(loser.label())));
     }
 
     private static Judgement againstOrders(SerialRuns runs, StateDiff diff) {

@@ -47,7 +47,10 @@ public final class StateDiff {
                 .filter(lines -> lines.size() > 1)
                 .findFirst()
                 .orElse(List.of());
-        if (rule == Rule.LOST_UPDATE && !details.isEmpty() && items.stream().noneMatch(runs::isFinal)) {
+        if (rule == Rule.LOST_UPDATE
+                && !details.isEmpty()
+                && runs.endExplained()
+                && items.stream().noneMatch(runs::isFinal)) {
             details = Stream.concat(
                             Stream.of("The state is that of " + order(runs.closest()) + ", but the replies are not."),
                             details.stream())
@@ -64,10 +67,17 @@ public final class StateDiff {
         return new Suspicion(rule, Proof.SERIAL_RUNS, summary.replaceAll(":$", "."), calls, details, "");
     }
 
-    /** The observed run, and then one run of each serial order. */
+    /** Whether this is the observed run or the closest serial one, and the two differ here in more than noise. */
+    public boolean marks(Observation run, String item) {
+        return (run.equals(runs.observed) || run.equals(runs.closest()))
+                && !runs.differences(runs.observed, runs.closest(), Noise.View.MASKED, item::equals)
+                        .isEmpty();
+    }
+
+    /** The observed run, and then one run of each serial order, the closest first. */
     public Map<String, Observation> columns() {
         Map<String, Observation> columns = new LinkedHashMap<>(Map.of("overlapping", runs.observed));
-        runs.serial.stream()
+        Stream.concat(Stream.of(runs.closest()), runs.serial.stream())
                 .takeWhile(run -> columns.size() <= MOST_ORDERS)
                 .forEach(run -> columns.putIfAbsent(order(run), run));
         return columns;

@@ -49,7 +49,10 @@ public final class Confirmation {
     /** A control shows the same or explains it, so the server is within its rights. */
     public record Refuted() implements Result {}
 
-    /** Neither of those. */
+    /** A hold has shown it again, at the place of a finding that is known. */
+    public record Known(Counterexample pinned) implements Result {}
+
+    /** None of those. */
     public record Open(boolean outOfTime) implements Result {}
 
     /**
@@ -58,8 +61,14 @@ public final class Confirmation {
      * @param earlier what its process had been through
      * @param again whether an earlier one of its kind is still open
      * @param waited how long its scenario waits for a reply
+     * @param known tells whether a forced schedule has the cause of an earlier finding
      */
-    public record Sighting(Counterexample seen, ProcessHistory earlier, boolean again, Patience waited) {}
+    public record Sighting(
+            Counterexample seen,
+            ProcessHistory earlier,
+            boolean again,
+            Patience waited,
+            Predicate<Counterexample> known) {}
 
     private final Tester tester;
     private final Controls controls;
@@ -94,6 +103,14 @@ public final class Confirmation {
                 : Optional.empty();
         alone.ifPresent(tester::seenAlone);
         return alone.filter(control -> Controls.explains(seen, control)).isEmpty();
+    }
+
+    /** Whether it shows a second time, and not one call at a time. */
+    public static boolean recurs(Tester tester, Counterexample seen, Deadline runEnds) {
+        return tester.again(seen.scenario(), Patience.BRIEF, false)
+                        .flatMap(trial -> trial.shows(seen.suspicion()))
+                        .isPresent()
+                && survivesControl(tester, seen, runEnds);
     }
 
     /** Whether the cheapest of its controls explains it. */
@@ -145,8 +162,11 @@ public final class Confirmation {
     }
 
     private Result reproduceAndTest(Optional<Counterexample> alone) {
-        return Holds.pin(tester, first, allowance().share(0.6))
-                .or(() -> reproduceSuspects(alone))
+        Optional<Counterexample> pinned = Holds.pin(tester, first, allowance().share(0.6));
+        if (pinned.filter(sighting.known).isPresent()) {
+            return new Known(pinned.get());
+        }
+        return pinned.or(() -> reproduceSuspects(alone))
                 .or(() -> reproduce(asItWas()))
                 .flatMap(this::settle)
                 .or(this::explained)
@@ -164,7 +184,14 @@ public final class Confirmation {
         if (kind.proof() == Proof.FRAMES && kind.severity() == Severity.WARNING && !strategy.mustRecur()) {
             return Optional.of(confirmed(shrink(reproduced)));
         }
-        return Stream.of(Holds.widened(tester, shrink(reproduced), allowance()), reproduced)
+        Counterexample small = shrink(reproduced);
+        // What a wide batch showed may be held only now that it is small.
+        Counterexample held = small.scenario().hold().isPresent()
+                        || small.scenario().burst().size()
+                                == first.scenario().burst().size()
+                ? small
+                : Holds.pin(tester, small, allowance()).orElse(small);
+        return Stream.of(Holds.widened(tester, held, allowance()), small, reproduced)
                 .distinct()
                 .flatMap(candidate -> test(candidate).stream())
                 .findFirst();
@@ -331,7 +358,9 @@ public final class Confirmation {
             return Optional.empty();
         }
         Deadline counting = deadline.within(kind.severity() == Severity.ERROR ? COUNTING_MILLIS : 0);
-        while (repetitions.attempts() < REPETITIONS && !counting.passed() && !repetitions.onlySlow()) {
+        while (repetitions.attempts() < (candidate.scenario().hold().isPresent() ? QUICK_TRIES : REPETITIONS)
+                && !counting.passed()
+                && !repetitions.onlySlow()) {
             repetitions.untilShown(
                     candidate.scenario(),
                     1,

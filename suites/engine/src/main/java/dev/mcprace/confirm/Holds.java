@@ -14,14 +14,18 @@ import dev.mcprace.scenario.Step;
 import dev.mcprace.world.Deadline;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Looks for the hold that makes a race certain, and so also for its lines. */
 public final class Holds {
     private static final int MOST_SUSPECTS = 3;
+    private static final int MOST_AHEAD = 32;
 
     private Holds() {}
 
@@ -98,10 +102,6 @@ public final class Holds {
                 && !scenario.start().twoProcesses();
     }
 
-    private static List<String> pointsIn(Trial trial) {
-        return Traces.holdPoints(traceOfFirst(trial));
-    }
-
     private static List<TraceEntry> traceOfFirst(Trial trial) {
         return trial.scenario().burst().stream()
                 .findFirst()
@@ -160,16 +160,26 @@ public final class Holds {
             return Optional.empty();
         }
         for (Scenario pair : pairs(seen)) {
-            List<String> points = tester.traced(pair).map(Holds::pointsIn).orElse(List.of());
-            for (String point : points) {
-                Optional<Counterexample> shown =
-                        deadline.passed() ? Optional.empty() : shows(tester, seen, pair.holding(Step.Hold.at(point)));
-                if (shown.isPresent()) {
-                    return shown;
+            Optional<Counterexample> best = Optional.empty();
+            List<TraceEntry> trace = deadline.passed()
+                    ? List.of()
+                    : tester.traced(pair).map(Holds::traceOfFirst).orElse(List.of());
+            Set<String> inSource = trace.stream()
+                    .filter(entry -> !entry.file().isEmpty())
+                    .map(TraceEntry::point)
+                    .collect(Collectors.toSet());
+            // A relay knows no line, so after one of its points has shown it, those that have a line are still tried.
+            for (String point : Traces.holdPoints(trace)) {
+                if (!deadline.passed() && (best.isEmpty() || inSource.contains(point))) {
+                    Optional<Counterexample> shown = shows(tester, seen, pair.holding(Step.Hold.at(point)));
+                    if (shown.isPresent() && inSource.contains(point)) {
+                        return shown;
+                    }
+                    best = best.or(() -> shown);
                 }
             }
-            if (deadline.passed()) {
-                break;
+            if (best.isPresent()) {
+                return best;
             }
         }
         return Optional.empty();
@@ -183,9 +193,17 @@ public final class Holds {
                 .limit(MOST_SUSPECTS)
                 .toList();
         List<Scenario> pairs = new ArrayList<>();
+        // The others may be needed only to use up a quota, which they do as well if they come first.
+        if (scenario.burst().size() > 2 && scenario.burst().size() <= MOST_AHEAD) {
+            pairs.add(Slices.allButTwoFirst(scenario));
+        }
+        // Calls of one tool in a wide batch are alike, so one pair stands for all.
+        Set<List<String>> tools = new HashSet<>();
         for (Call held : suspects) {
             for (Call other : suspects) {
-                if (!held.equals(other)) {
+                if (!held.equals(other)
+                        && (scenario.oracle() != Oracle.MARKER_SURVIVAL
+                                || tools.add(List.of(held.tool(), other.tool())))) {
                     Scenario pair = scenario.overlapping(Step.Send.of(held, other));
                     pairs.add(Slices.withoutOrphans(pair));
                 }

@@ -24,11 +24,13 @@ import dev.mcprace.world.Deadline;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -58,6 +60,9 @@ final class SerialOracle {
     private final Profiles profiles;
     private final SplittableRandom salts;
     private final Map<Key, Observation> cache = new LinkedHashMap<>();
+    /** The tools whose limit has outlasted a pause. */
+    private final Set<String> quotas = new HashSet<>();
+
     private long keptCharacters;
 
     SerialOracle(Runner runner, Profiles profiles, SplittableRandom salts) {
@@ -244,11 +249,15 @@ final class SerialOracle {
         List<Call> backward = new ArrayList<>(scenario.burst());
         Collections.reverse(backward);
         List<Observation> controls = new ArrayList<>();
+        String tool = backward.get(0).tool();
         // Markers may survive a page limit by luck, so more controls have to agree.
-        for (int repetition = 0; repetition < (careful ? 3 : 1); repetition++) {
+        for (int repetition = 0; repetition < (careful && !overLimit ? 3 : 1); repetition++) {
             for (List<Call> order : List.of(scenario.burst(), backward)) {
                 Scenario unrolled = SerialOrders.unrolled(scenario, order, observed);
-                Scenario serial = overLimit ? pausingBeforeLastCall(unrolled) : unrolled;
+                // All controls have to agree, so one that pauses is enough.
+                Scenario serial = overLimit && controls.isEmpty() && (careful || !quotas.contains(tool))
+                        ? pausingBeforeLastCall(unrolled)
+                        : unrolled;
                 controls.add(serialRun(new Key(
                         scenario.start().twoProcesses()
                                 ? serial.mapCalls(call -> call.on(0)).starting(start -> start.twoProcesses(false))
@@ -256,6 +265,9 @@ final class SerialOracle {
                         careful,
                         repetition)));
             }
+        }
+        if (overLimit && MarkerSurvival.endAlike(scenario, controls)) {
+            quotas.add(tool);
         }
         return controls;
     }

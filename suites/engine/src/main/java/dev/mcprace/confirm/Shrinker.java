@@ -21,7 +21,6 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Delta debugging over a scenario's calls and then its other steps. jqwik cuts lists only at their ends, so it is not used here. */
 public final class Shrinker {
@@ -110,10 +109,7 @@ public final class Shrinker {
     private void serializeAllButTwo() {
         List<Call> burst = best.burst();
         if (best.oracle() == Oracle.MARKER_SURVIVAL && best.overlap().size() == 1 && burst.size() > 2) {
-            adopt(best.settingUp(Stream.concat(
-                                    best.setUp().stream(), Step.inTurn(burst.subList(0, burst.size() - 2)).stream())
-                            .toList())
-                    .overlapping(Step.Send.together(burst.subList(burst.size() - 2, burst.size()))));
+            adopt(Slices.allButTwoFirst(best));
         }
     }
 

@@ -43,7 +43,10 @@ public record Trial(Evidence evidence, Judgement judgement, boolean complete, Ru
 
     /** A warning that names the silence is the verdict on it. */
     private boolean silenceExplained() {
-        return suspicions().stream().anyMatch(Checks::explainsSilence)
+        return suspicions().stream()
+                        .anyMatch(found -> Checks.explainsSilence(found)
+                                || (found.rule() == Rule.LOST_REPLY
+                                        && !found.cause().isEmpty()))
                 && !scenario().oracle().comparesRuns();
     }
 

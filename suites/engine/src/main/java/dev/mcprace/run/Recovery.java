@@ -5,6 +5,7 @@ import dev.mcprace.history.Event;
 import dev.mcprace.history.Labels;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Slices;
 import dev.mcprace.scenario.Step;
@@ -19,20 +20,28 @@ import java.util.stream.Stream;
 record Recovery(LiveHistory live, Waiter waiter, Sender sender, Profiles profiles, Random random, long millis) {
     private static final int LAST_TRIES = 4;
 
-    void probe(Scenario scenario) {
-        if (waiter.over() || !waiter.complete()) {
-            return;
-        }
+    /** False if the server may be broken, and was not waited for. */
+    boolean probe(Scenario scenario) {
         // What fails in the set-up has failed before any overlap.
-        Stream.concat(scenario.burst().stream(), scenario.reads().stream())
+        Call failed = Stream.concat(scenario.burst().stream(), scenario.reads().stream())
                 .filter(call -> !live.ledger.hungUp(call.connection())
                         && live.ledger
                                 .find(call.label())
                                 .filter(profiles::failedInNewWay)
                                 .isPresent())
                 .findFirst()
-                .filter(call -> !scenario.alreadySerial())
-                .ifPresent(call -> retry(Slices.withCauses(scenario, List.of(call.label())), call));
+                .orElse(null);
+        if (failed == null || waiter.over() || !waiter.complete() || scenario.alreadySerial()) {
+            return true;
+        }
+        Scenario chain = Slices.withCauses(scenario, List.of(failed.label()));
+        // The many tools of a wide batch mostly fail for what the others did. If no serial order bears that out, they
+        // meet again in pairs.
+        if (scenario.oracle() == Oracle.LIKELY_ORDERS) {
+            return works(chain, failed, 0);
+        }
+        retry(chain, failed);
+        return true;
     }
 
     /** A limiter refills and a breaker closes in time, so the tries are spread over all the time that there is. */

@@ -358,7 +358,9 @@ public final class ServerRunner implements Runner {
                 && scenario.oracle() != Oracle.SESSION_SETTING
                 && !live.history().did(Action.EXPIRE_TOKEN)
                 && profiles.unauthorized(scenario, live.ledger).isEmpty()) {
-            new Recovery(live, waiter, sender, profiles, random, waiter.recoveryMillis(mode.careful())).probe(scenario);
+            processes.spoiled |= !new Recovery(
+                            live, waiter, sender, profiles, random, waiter.recoveryMillis(mode.careful()))
+                    .probe(scenario);
         }
         takeStock(live, waiter);
         if (scenario.writes()

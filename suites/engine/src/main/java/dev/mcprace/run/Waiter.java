@@ -159,7 +159,12 @@ public final class Waiter {
                 && !ledger.breached(exchange.connection())
                 && !ledger.hungUp(exchange.connection())
                 && !exchange.id().unsafeInteger()
-                && exchange.id().wellTyped();
+                && exchange.id().wellTyped()
+                && ledger.exchanges().stream()
+                        .noneMatch(other -> other.abandoned()
+                                && other.connection() == exchange.connection()
+                                && !other.id().equals(exchange.id())
+                                && other.id().confusableWith(exchange.id()));
     }
 
     private boolean untimed(List<Exchange> owed) {

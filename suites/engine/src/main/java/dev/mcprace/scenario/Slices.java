@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Cuts a scenario down to some of its calls. */
 public final class Slices {
@@ -62,6 +63,15 @@ public final class Slices {
         List<Step> setUp = Step.inTurn(dropped);
         setUp.addAll(slice.setUp());
         return slice.settingUp(setUp);
+    }
+
+    /** Only the last two calls of its burst overlap. The others end its set-up. */
+    public static Scenario allButTwoFirst(Scenario scenario) {
+        List<Call> burst = scenario.burst();
+        return scenario.settingUp(Stream.concat(
+                                scenario.setUp().stream(), Step.inTurn(burst.subList(0, burst.size() - 2)).stream())
+                        .toList())
+                .overlapping(Step.Send.together(burst.subList(burst.size() - 2, burst.size())));
     }
 
     /** Without the calls that use the reply of one that is not there. */

@@ -4,11 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import dev.mcprace.base.Text;
 import dev.mcprace.campaign.Grading;
+import dev.mcprace.check.Hint;
 import dev.mcprace.check.Interleaving;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Suspicion;
 import dev.mcprace.confirm.Counterexample;
 import dev.mcprace.confirm.Finding;
+import dev.mcprace.history.Event;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -68,6 +70,31 @@ record FindingText(Finding finding, Grading grading, Secrets secrets) {
                 .wrapped(2, suspicion.summary());
     }
 
+    /** Empty where the finding's own lines name the cause. */
+    static String hint(Finding finding) {
+        Counterexample smallest = finding.smallest();
+        String advice = finding.rule().advice();
+        boolean causeKnown = finding.serial()
+                || smallest.suspicion().details().stream()
+                        .anyMatch(detail -> detail.startsWith("Likely") || detail.startsWith("The gateway"));
+        return Hint.of(smallest.suspicion(), smallest.evidence())
+                .orElse(causeKnown && advice.startsWith("Likely") ? "" : advice);
+    }
+
+    /** Empty unless the fault is in none of the server's tools. */
+    static String sdk(Finding finding) {
+        String trace = finding.smallest()
+                .evidence()
+                .history()
+                .all(Event.Exited.class)
+                .map(Event.Exited::stderr)
+                .collect(joining());
+        return !finding.smallest().needsNoTool()
+                ? ""
+                : "It needs none of your tools, so it is in the SDK"
+                        + SourceFiles.sdkIn(trace).map(sdk -> ", " + sdk + ".").orElse(" or the transport code.");
+    }
+
     private Lines advice(Lines lines) {
         Counterexample smallest = finding.smallest();
         Rule rule = finding.rule();
@@ -76,14 +103,7 @@ record FindingText(Finding finding, Grading grading, Secrets secrets) {
         if (finding.serial()) {
             lines.wrapped(2, "This is no race: it also happens one call at a time.");
         }
-        boolean causeKnown = finding.serial()
-                || smallest.suspicion().details().stream().anyMatch(detail -> detail.startsWith("Likely"));
-        if (!causeKnown || !rule.advice().startsWith("Likely")) {
-            lines.wrapped(2, rule.advice());
-        }
-        if (smallest.needsNoTool()) {
-            lines.wrapped(2, "It needs none of your tools, so it is in the SDK or the transport code.");
-        }
+        Stream.of(hint(finding), sdk(finding)).filter(text -> !text.isEmpty()).forEach(text -> lines.wrapped(2, text));
         List<String> others = finding.tools().stream()
                 .filter(tool -> !smallest.tools().contains(tool))
                 .toList();

@@ -4,13 +4,16 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
+import dev.mcprace.check.Brevity;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.SerialRuns;
 import dev.mcprace.check.StateDiff;
 import dev.mcprace.compare.Observation;
+import dev.mcprace.scenario.Call;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The serial outcomes beside the observed one, and a diff of each file. */
 final class HtmlComparison {
@@ -26,12 +29,24 @@ final class HtmlComparison {
                 .map(comparison -> new StateDiff(new SerialRuns(evidence.scenario(), comparison)))
                 .filter(diff -> !diff.differing().isEmpty())
                 .map(diff -> Json.object(
-                        "replies", replies(diff, secrets).stream().toList(), "files", files(diff, secrets)));
+                        "replies",
+                        replies(
+                                        diff,
+                                        evidence.scenario().burst().size() < MOST_ITEMS
+                                                ? Call.labels(
+                                                        evidence.scenario().burst())
+                                                : List.of(),
+                                        secrets)
+                                .stream()
+                                .toList(),
+                        "files",
+                        files(diff, secrets)));
     }
 
-    private static Optional<JsonNode> replies(StateDiff diff, Secrets secrets) {
+    private static Optional<JsonNode> replies(StateDiff diff, List<String> racing, Secrets secrets) {
         Map<String, Observation> runs = diff.columns();
-        List<ObjectNode> items = diff.differing().stream()
+        List<ObjectNode> items = Stream.concat(racing.stream(), diff.differing().stream())
+                .distinct()
                 .filter(item -> !Observation.isFile(item))
                 .limit(MOST_ITEMS)
                 .map(item -> Json.object(
@@ -39,8 +54,11 @@ final class HtmlComparison {
                         diff.name(item),
                         "outcomes",
                         runs.values().stream()
-                                .map(run ->
-                                        Text.clip(secrets.scrub(run.item(item).toString()), 1500))
+                                .map(run -> Json.object(
+                                        "text",
+                                        Text.clip(secrets.scrub(Brevity.of(run.item(item))), 1500),
+                                        "differs",
+                                        diff.marks(run, item)))
                                 .toList()))
                 .toList();
         return items.isEmpty()

@@ -8,14 +8,18 @@ import dev.mcprace.base.Text;
 import dev.mcprace.campaign.CampaignResult;
 import dev.mcprace.campaign.Duty;
 import dev.mcprace.campaign.Pairs;
+import dev.mcprace.campaign.Stats;
+import dev.mcprace.campaign.ToolRow;
 import dev.mcprace.catalog.Actions;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Rule;
+import dev.mcprace.check.Severity;
 import dev.mcprace.check.Suspicion;
 import dev.mcprace.confirm.Counterexample;
 import dev.mcprace.confirm.Finding;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.wire.Revision;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -63,24 +67,43 @@ final class HtmlReport {
                                         .mapToObj(i ->
                                                 finding(result, i, files.get(i), replay.apply(files.get(i)), secrets))
                                         .toList(),
-                                "called",
-                                result.stats().bySubject().entrySet().stream()
-                                        .map(tally -> Json.object(
-                                                "subject",
-                                                tally.getKey(),
-                                                "calls",
-                                                tally.getValue().calls(),
-                                                "accepted",
-                                                tally.getValue().accepted()))
+                                "tools",
+                                ToolRow.of(result, GapReport::reason).stream()
+                                        .map(row -> tool(row, result))
                                         .toList(),
                                 "overlap",
                                 result.stats().overlap(),
                                 "toolOverlap",
                                 result.stats().toolOverlap(),
-                                "untested",
-                                untested(result),
                                 "notes",
                                 result.notesAndNotices()));
+    }
+
+    private static JsonNode tool(ToolRow row, CampaignResult result) {
+        Optional<Stats.Tally> tally =
+                Optional.ofNullable(result.stats().bySubject().get(Actions.toolOf(row.tool())));
+        boolean broken = result.findings().stream()
+                .anyMatch(finding ->
+                        finding.severity() == Severity.ERROR && finding.tools().contains(Actions.toolOf(row.tool())));
+        String inside = switch (row.callClass()) {
+            case ATOMIC, ONE_TURN -> "never yields";
+            case YIELDS -> "yields";
+            case THREADS -> "runs on a thread";
+            case UNKNOWN -> "not seen";
+        };
+        return Json.object(
+                "name",
+                row.tool(),
+                "role",
+                row.writes() ? "writes" : row.status() == ToolRow.Status.WAIVED ? "" : "reads",
+                "inside",
+                inside,
+                "calls",
+                tally.map(own -> own.accepted() + " of " + own.calls()).orElse(""),
+                "status",
+                broken ? "error" : row.status().toString(),
+                "reason",
+                broken ? "" : row.reason());
     }
 
     static List<ObjectNode> untested(CampaignResult result) {
@@ -162,10 +185,14 @@ final class HtmlReport {
                 "sign",
                 "\u2717",
                 "finding",
-                result.findings().stream()
-                                .map(Finding::rule)
-                                .toList()
-                                .indexOf(cell.rules().get(0))
+                IntStream.range(0, result.findings().size())
+                                .boxed()
+                                .max(Comparator.comparing((Integer i) ->
+                                                result.findings().get(i).tools().containsAll(cell.tools()))
+                                        .thenComparing(
+                                                i -> result.findings().get(i).rule()
+                                                        == cell.rules().get(0)))
+                                .orElse(0)
                         + 1);
     }
 
@@ -194,6 +221,9 @@ final class HtmlReport {
                 suspicion.summary(),
                 "serial",
                 finding.serial(),
+                "race",
+                new HtmlRace(shown, result.settings().target().container() == null, secrets)
+                        .values().stream().toList(),
                 "timeline",
                 HtmlTimeline.of(shown, secrets).stream().toList(),
                 "comparison",
@@ -201,14 +231,14 @@ final class HtmlReport {
                 "details",
                 evidence.portable(String.join("\n", suspicion.details())),
                 "sdk",
-                finding.smallest().needsNoTool(),
+                FindingText.sdk(finding),
                 "scenario",
                 ShortForm.of(file.replaceAll(".*/|\\.json$", ""), finding.smallest())
                         .orElse(""),
                 "statement",
                 finding.rule().statement(),
                 "advice",
-                finding.rule().advice(),
+                FindingText.hint(finding),
                 "clause",
                 finding.rule().clause(),
                 "tools",

@@ -10,6 +10,7 @@ import dev.mcprace.campaign.Verdict;
 import dev.mcprace.check.Severity;
 import dev.mcprace.confirm.Finding;
 import dev.mcprace.history.Exchange;
+import dev.mcprace.learn.Learner;
 import dev.mcprace.wire.Revision;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,7 +22,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The report that people read: what was tested and what was not, each finding, and the verdict last. */
+/** The report that people read: each finding, what was tested and what was not, and the verdict last. */
 public final class TerminalReport {
     private static final int MOST_TOOL_ROWS = 40;
     private static final int MOST_REASONS = 12;
@@ -40,9 +41,7 @@ public final class TerminalReport {
     }
 
     public static String render(CampaignResult result, List<Path> files, Secrets secrets, ReplayLine replay) {
-        TerminalReport start = new TerminalReport(result, secrets);
-        start.coverage();
-        StringBuilder text = new StringBuilder(start.lines.toString());
+        StringBuilder text = new StringBuilder();
         Grading grading = result.settings().grading();
         List<String> folded = new ArrayList<>();
         for (int i = 0; i < result.findings().size(); i++) {
@@ -68,8 +67,9 @@ public final class TerminalReport {
                             "WARNING in the SDK or the transport code, with none of your tools: "
                                     + String.join(", ", new LinkedHashSet<>(folded)) + ". See report.html.");
         }
+        end.coverage(!text.isEmpty());
         end.verdict();
-        return text.append(end.lines).toString();
+        return text.append(end.lines).toString().replaceFirst("^\n+", "");
     }
 
     private static List<String> stored(Finding finding, Path file, ReplayLine replay) {
@@ -82,13 +82,42 @@ public final class TerminalReport {
         return lines;
     }
 
-    private void coverage() {
+    /** After findings, the table of calls would only push them off the screen. */
+    private void coverage(boolean brief) {
+        lines.blank()
+                .hanging(
+                        0,
+                        2,
+                        result.server() + " over " + result.transport().title() + ", in "
+                                + result.revisions().stream()
+                                        .map(Revision::toString)
+                                        .collect(joining(", ")));
+        if (!brief) {
+            calls();
+        }
+        Map<String, List<String>> byReason = new LinkedHashMap<>();
+        Map<String, String> untested = new TreeMap<>(result.untestedTools());
+        if (!result.interrupted() && result.verdict() != Verdict.FAIL) {
+            result.newGaps().forEach(gap -> untested.remove(gap.subject()));
+        }
+        untested.forEach((tool, why) ->
+                byReason.computeIfAbsent(why, reason -> new ArrayList<>()).add(tool));
+        byReason.entrySet().stream()
+                .limit(MOST_REASONS)
+                .forEach(entry ->
+                        lines.hanging(2, 2, "Not tested: " + some(entry.getValue()) + " (" + entry.getKey() + ")."));
+        List<String> others = byReason.values().stream()
+                .skip(MOST_REASONS)
+                .flatMap(List::stream)
+                .toList();
+        if (!others.isEmpty()) {
+            lines.hanging(2, 2, "Not tested, for the reasons in report.json: " + some(others) + ".");
+        }
+        result.notesAndNotices().forEach(note -> lines.hanging(2, 2, note));
+    }
+
+    private void calls() {
         Stats stats = result.stats();
-        lines.hanging(
-                0,
-                2,
-                result.server() + " over " + result.transport().title() + ", in "
-                        + result.revisions().stream().map(Revision::toString).collect(joining(", ")));
         lines.blank().exact(String.format(Locale.ROOT, "  %-46s %9s %9s", "Called", "calls", "accepted"));
         stats.bySubject().entrySet().stream()
                 .sorted(Comparator.comparing(entry -> Exchange.isProtocol(entry.getKey())))
@@ -113,29 +142,11 @@ public final class TerminalReport {
                 2,
                 "Scenarios: "
                         + stats.scenariosByWorkload().entrySet().stream()
-                                .map(entry -> entry.getKey() + " " + entry.getValue())
+                                .map(entry ->
+                                        (entry.getKey().equals(Learner.NAME) ? "learning the tools" : entry.getKey())
+                                                + " " + entry.getValue())
                                 .collect(joining(", "))
                         + ".");
-
-        Map<String, List<String>> byReason = new LinkedHashMap<>();
-        Map<String, String> untested = new TreeMap<>(result.untestedTools());
-        if (!result.interrupted() && result.verdict() != Verdict.FAIL) {
-            result.newGaps().forEach(gap -> untested.remove(gap.subject()));
-        }
-        untested.forEach((tool, why) ->
-                byReason.computeIfAbsent(why, reason -> new ArrayList<>()).add(tool));
-        byReason.entrySet().stream()
-                .limit(MOST_REASONS)
-                .forEach(entry ->
-                        lines.hanging(2, 2, "Not tested: " + some(entry.getValue()) + " (" + entry.getKey() + ")."));
-        List<String> others = byReason.values().stream()
-                .skip(MOST_REASONS)
-                .flatMap(List::stream)
-                .toList();
-        if (!others.isEmpty()) {
-            lines.hanging(2, 2, "Not tested, for the reasons in report.json: " + some(others) + ".");
-        }
-        result.notesAndNotices().forEach(note -> lines.hanging(2, 2, note));
     }
 
     static String some(List<String> names) {

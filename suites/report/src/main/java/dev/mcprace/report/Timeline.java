@@ -119,7 +119,7 @@ final class Timeline {
                 .toList();
     }
 
-    private static String reply(Exchange exchange) {
+    static String reply(Exchange exchange) {
         return exchange.reply()
                 .map(reply -> (Payload.flaggedAsError(reply) ? "error " : "")
                         + Brevity.of(reply.isError() ? reply.error().path("message") : reply.payload()))
@@ -151,7 +151,7 @@ final class Timeline {
                 + " ".repeat(BAR - 1 - to);
     }
 
-    private static String request(Exchange exchange) {
+    static String request(Exchange exchange) {
         if (!exchange.request().params().isObject()) {
             return exchange.subject();
         }

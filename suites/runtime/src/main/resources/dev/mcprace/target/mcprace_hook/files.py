@@ -23,7 +23,8 @@ def accessed(event: str, args: tuple[Any, ...]) -> None:
     flags = args[2] if event == "open" else 0
     writes = bool(flags & (os.O_WRONLY | os.O_RDWR)) if event == "open" else event not in ("os.listdir", "os.scandir")
     stack = [(frame.f_code.co_filename, frame.f_lineno) for frame in source.frames(sys._getframe())]
-    callers = [one for one in stack if source.is_own(one[0])] or [one for one in stack if source.package(one[0])]
+    callers = [one for one in stack if source.is_own(one[0])] or getattr(plan.local, "submitters", [])
+    callers = callers or [one for one in stack if source.package(one[0])]
     at: dict[str, Any] = source.place(*callers[0]) if callers else {"file": "", "line": 0}
     point = call.point(event, at) if writes else ""
     held = call.is_held_at(point)

@@ -165,9 +165,12 @@ def install() -> None:
     def hooked_submit(pool: ThreadPoolExecutor, work: Callable[..., Any], /, *args: Any, **options: Any) -> Any:
         call = plan.current() if plan.poll() else None
         start = gate_start(call, sys._getframe(1))
+        # A job may be a library's own function, whose accesses then belong to the line that handed it over.
+        submitters = [(frame.f_code.co_filename, frame.f_lineno) for frame in source.own_callers()] if call else []
 
         def run() -> Any:
             local.pooled = getattr(pool, "_max_workers", 1) > 1
+            local.submitters = submitters
             start()
             take_up_work(call)
             return work(*args, **options)

@@ -1,0 +1,66 @@
+package dev.mcprace.check;
+
+import dev.mcprace.compare.Comparison;
+import dev.mcprace.compare.Observation;
+import dev.mcprace.history.Event;
+import dev.mcprace.history.TraceEntry;
+import dev.mcprace.scenario.Scenario;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Says what kind of mistake the evidence of a race points to. */
+public final class Hint {
+    private Hint() {}
+
+    /** Empty if it points to none more than its rule does. */
+    public static Optional<String> of(Suspicion found, Evidence evidence) {
+        Comparison comparison = evidence.comparison();
+        Scenario scenario = evidence.scenario();
+        if (found.details().stream().anyMatch(detail -> detail.startsWith("Likely")) || scenario.alreadySerial()) {
+            return Optional.empty();
+        }
+        boolean readIsHeld =
+                scenario.hold().isPresent() && !scenario.burst().get(0).solo().writes();
+        return temporaryName(evidence)
+                .map(name -> "Likely a shared temporary name: both calls write " + name
+                        + ". Give each its own, and lock from the read to the rename.")
+                .or(() -> Optional.of(
+                                "Likely a stale cache: the read stores what it loaded before the write. Drop a value if a write came while it was loading.")
+                        .filter(hint -> readIsHeld
+                                && comparison != null
+                                && !new SerialRuns(scenario, comparison).endExplained()))
+                .or(() -> Optional.of(
+                                "Likely a check before an await, which no longer holds after it. Check again where you write, or keep a lock from the check to the write.")
+                        .filter(hint -> comparison != null
+                                && !comparison.serial().isEmpty()
+                                && new SerialRuns(scenario, comparison)
+                                        .refusedSerially()
+                                        .isPresent()));
+    }
+
+    /** A file that several calls write, and that no serial run leaves. A lock's file is never the cause of a write that is lost. */
+    private static Optional<String> temporaryName(Evidence evidence) {
+        Comparison comparison = evidence.comparison();
+        return evidence
+                .history()
+                .all(Event.Traced.class)
+                .filter(traced -> traced.entry().kind() == TraceEntry.Kind.WRITE
+                        && traced.entry().truncates()
+                        && !traced.call().isEmpty())
+                .collect(Collectors.groupingBy(
+                        traced -> traced.entry().path(),
+                        TreeMap::new,
+                        Collectors.mapping(Event.Traced::call, Collectors.toSet())))
+                .entrySet()
+                .stream()
+                .filter(file -> file.getValue().size() > 1
+                        && comparison != null
+                        && !comparison.serial().isEmpty()
+                        && comparison.serial().stream()
+                                .noneMatch(run -> run.items().containsKey(Observation.FILE + file.getKey())))
+                .map(Map.Entry::getKey)
+                .findFirst();
+    }
+}

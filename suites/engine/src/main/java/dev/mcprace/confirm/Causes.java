@@ -1,0 +1,76 @@
+package dev.mcprace.confirm;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.mcprace.check.Interleaving;
+import dev.mcprace.check.Proof;
+import dev.mcprace.check.SerialRuns;
+import dev.mcprace.check.Severity;
+import dev.mcprace.history.Action;
+import dev.mcprace.model.ToolFacts;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Scenario;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Tells whether two races that harm the state have one cause, so that one fix would mend both. The rule that each breaks does not say. */
+public final class Causes {
+    private Causes() {}
+
+    public static boolean apply(Counterexample seen) {
+        return seen.suspicion().severity() == Severity.ERROR
+                && seen.suspicion().proof() == Proof.SERIAL_RUNS
+                && seen.evidence().comparison() != null
+                && !seen.scenario().alreadySerial();
+    }
+
+    /**
+     * Where calls were held, the cause is the call that was held, or its place in the source. Elsewhere it is a tool that takes
+     * part in both, or the same harm to the same store.
+     */
+    public static boolean same(Finding known, Counterexample seen) {
+        if (!apply(known.smallest()) || !apply(seen)) {
+            return false;
+        }
+        Set<String> held =
+                known.counterexamples().flatMap(one -> heldTool(one).stream()).collect(Collectors.toSet());
+        List<String> tools =
+                held.isEmpty() ? seen.tools() : heldTool(seen).map(List::of).orElse(seen.tools());
+        if (!Collections.disjoint(tools, held.isEmpty() ? known.smallest().tools() : held)) {
+            return true;
+        }
+        Optional<String> place = place(known.smallest());
+        return place.isPresent()
+                ? place.equals(place(seen))
+                : known.rule() == seen.suspicion().rule()
+                        && !Collections.disjoint(harmed(known.smallest()), harmed(seen));
+    }
+
+    private static Optional<String> heldTool(Counterexample seen) {
+        return seen.scenario().burst().stream()
+                .findFirst()
+                .map(Call::subject)
+                .filter(tool -> seen.evidence().history().did(Action.HOLD));
+    }
+
+    /** A file that one call overwrote is one missing lock, from whichever lines it is written. */
+    private static Optional<String> place(Counterexample seen) {
+        return Interleaving.of(seen.evidence())
+                .flatMap(story -> story.toFix()
+                        .map(move -> story.overwritten().isEmpty()
+                                ? move.file() + ":" + move.line()
+                                : ToolFacts.pattern(story.overwritten())));
+    }
+
+    /** The files and the reads that differ from the nearest serial run's. */
+    private static Set<String> harmed(Counterexample seen) {
+        Scenario scenario = seen.scenario();
+        return new SerialRuns(scenario, requireNonNull(seen.evidence().comparison()))
+                .harmedStores().stream()
+                        .map(item -> scenario.call(item).map(Call::subject).orElseGet(() -> ToolFacts.pattern(item)))
+                        .collect(Collectors.toSet());
+    }
+}
