@@ -245,7 +245,6 @@ final class Findings {
                 && mayInquire(seen, MOST_INQUIRIES)
                 && Confirmation.recurs(tester, seen, budget.runEnds())) {
             findings.put(cause(seen, false), race.with(seen));
-            progress.confirmed(seen);
         }
     }
 
@@ -339,11 +338,13 @@ final class Findings {
     }
 
     private void add(Finding finding) {
-        findings.merge(
+        Finding kept = findings.merge(
                 cause(finding.smallest(), finding.serial()),
                 finding,
                 (known, more) -> isNewVariant(known, more.smallest()) ? known.with(more.smallest()) : known);
-        progress.confirmed(finding.smallest());
+        if (kept.smallest().equals(finding.smallest())) {
+            progress.confirmed(finding.smallest());
+        }
     }
 
     /** A silence that was not waited out in full was no sighting of an error. */

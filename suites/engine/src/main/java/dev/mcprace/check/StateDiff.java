@@ -115,9 +115,12 @@ public final class StateDiff {
     }
 
     private boolean isShort(String item) {
+        List<Observation> all =
+                Stream.concat(Stream.of(runs.observed), runs.serial.stream()).toList();
         return !runs.isFinal(item)
-                && Stream.concat(Stream.of(runs.observed), runs.serial.stream())
-                        .allMatch(run -> Brevity.of(run.item(item)).length() <= VALUE_WIDTH || run.flagged(item));
+                && (all.stream().anyMatch(run -> run.flagged(item))
+                        || all.stream()
+                                .allMatch(run -> Brevity.of(run.item(item)).length() <= VALUE_WIDTH));
     }
 
     /** With the serial orders that give something else. */

@@ -11,7 +11,6 @@ import dev.mcprace.model.ToolFacts;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import java.util.Collections;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -37,9 +36,9 @@ public final class Causes {
         }
         Set<String> held =
                 known.counterexamples().flatMap(one -> heldTool(one).stream()).collect(Collectors.toSet());
-        List<String> tools =
-                held.isEmpty() ? seen.tools() : heldTool(seen).map(List::of).orElse(seen.tools());
-        if (!Collections.disjoint(tools, held.isEmpty() ? known.smallest().tools() : held)) {
+        if (held.isEmpty()
+                ? !Collections.disjoint(seen.tools(), known.smallest().tools())
+                : heldTool(seen).map(held::contains).orElseGet(() -> needsNoHold(known, held, seen))) {
             return true;
         }
         Optional<String> place = place(known.smallest());
@@ -47,6 +46,14 @@ public final class Causes {
                 ? place.equals(place(seen))
                 : known.rule() == seen.suspicion().rule()
                         && !Collections.disjoint(harmed(known.smallest()), harmed(seen));
+    }
+
+    /** A faulty tool spoils any batch that it is in. Beside one other tool and with other harm, only a hold can tell which of the two is at fault. */
+    private static boolean needsNoHold(Finding known, Set<String> held, Counterexample seen) {
+        return !Collections.disjoint(held, seen.tools())
+                && (seen.tools().size() != 2
+                        || held.containsAll(seen.tools())
+                        || known.rule() == seen.suspicion().rule());
     }
 
     private static Optional<String> heldTool(Counterexample seen) {

@@ -36,6 +36,8 @@ record Limits(Function<Scenario, Run> runner, Catalog catalog, Effects effects, 
     private static final int LARGEST_SHARED_QUOTA = 6;
 
     private static final long FILLING_MILLIS = 400;
+    /** A first call is often slow, which must not hide a small quota. */
+    private static final int LEAST_FILLING_CALLS = 12;
     /** A limiter refills in this time, and a quota does not. */
     private static final long REFILL_MILLIS = 1100;
 
@@ -60,7 +62,8 @@ record Limits(Function<Scenario, Run> runner, Catalog catalog, Effects effects, 
                     .findFirst()
                     .ifPresent(pointer -> tool.ifPresent(listed ->
                             search(base, amount -> Drafts.with(base, listed, pointer, Json.tree(amount)), deadline)));
-            if (base.bringsMarker() && !deadline.passed()) {
+            // One with no marker of its own may still use up what it names, as a sale does a stock.
+            if (!deadline.passed()) {
                 findLastPlace(base, 2, LARGEST_QUOTA);
             }
             own.stream()
@@ -93,7 +96,9 @@ record Limits(Function<Scenario, Run> runner, Catalog catalog, Effects effects, 
 
     /** A write that is refused after it has worked so often, and again just so from the start, has a quota. */
     private void findLastPlace(CallTemplate base, int smallest, int largest) {
-        int most = (int) Math.min(largest, FILLING_MILLIS / base.millis());
+        int most = (int) Math.min(
+                largest,
+                Math.max(base.millis() < FILLING_MILLIS / 4 ? LEAST_FILLING_CALLS : 0, FILLING_MILLIS / base.millis()));
         int quota = timesAccepted(base, most, 0);
         if (quota >= smallest && quota < most && timesAccepted(base, quota + 1, REFILL_MILLIS) == quota) {
             effects.addEffective(base.afterItself(quota - 1).with(CallTemplate.Trait.SCARCE));

@@ -175,7 +175,7 @@ final class Repairs {
                 .toList();
     }
 
-    /** Some count from 1, and the first thing in a list may be of the wrong kind. */
+    /** Some count from 1, the first thing in a list may be of the wrong kind, and an empty list has only the place before the first. */
     static Stream<CallTemplate> withOtherPosition(Tool tool, Refusal refusal) {
         CallTemplate draft = refusal.draft();
         return Links.arguments(draft).entrySet().stream()
@@ -184,7 +184,9 @@ final class Repairs {
                         && !draft.sources().containsKey(argument.getKey())
                         && Field.at(argument.getKey()).isPosition())
                 .limit(MOST_GUESSES)
-                .flatMap(argument -> Drafts.with(draft, tool, argument.getKey(), Json.tree(1)).stream());
+                .flatMap(argument -> Stream.of(1, -1)
+                        .flatMap(
+                                position -> Drafts.with(draft, tool, argument.getKey(), Json.tree(position)).stream()));
     }
 
     /** A field that the schema calls optional, and the refusal asks for. A flag that it names is turned over. */

@@ -27,7 +27,10 @@ import org.jspecify.annotations.Nullable;
 final class Responder {
     private static final int MOST_ROUNDS = 8;
     private static final int MOST_POLLS = 300;
-    private static final long POLL_MICROS = 20_000;
+    private static final long LEAST_POLL_MILLIS = 20;
+    /** A longer wait than this would be taken for the server's silence. */
+    private static final long LONGEST_POLL_MILLIS = 250;
+
     private static final int MOST_ANSWERS = 5000;
 
     /** Something that the server is waiting for. {@code interim} is the reply that asked, where no request did. */
@@ -159,6 +162,12 @@ final class Responder {
         return connection.frame(next, label, profiles.toolOf(next).inputSchema(), 0, 0);
     }
 
+    static long pollMillis(JsonNode task) {
+        return Math.max(
+                LEAST_POLL_MILLIS,
+                Math.min(LONGEST_POLL_MILLIS, task.path("pollIntervalMs").asLong()));
+    }
+
     /** 2025-11-25 has a request that waits for the outcome; the later extension has to be polled. */
     private void followTask(Connection connection, Exchange exchange) {
         boolean polling = exchange.request().method().equals("tasks/get")
@@ -178,6 +187,7 @@ final class Responder {
         }
         Message request =
                 connection.request(null, connection.revision.stateless() ? "tasks/get" : "tasks/result", params);
-        connection.send(connection.frame(request, label, MissingNode.getInstance(), polling ? POLL_MICROS : 0, 0));
+        connection.send(connection.frame(
+                request, label, MissingNode.getInstance(), polling ? 1000 * pollMillis(exchange.result()) : 0, 0));
     }
 }

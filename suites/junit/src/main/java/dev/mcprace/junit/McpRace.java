@@ -27,7 +27,6 @@ import dev.mcprace.run.Timeouts;
 import dev.mcprace.target.RealWorld;
 import dev.mcprace.world.Backends;
 import dev.mcprace.world.Container;
-import dev.mcprace.world.Database;
 import dev.mcprace.world.Identity;
 import dev.mcprace.world.OAuth;
 import dev.mcprace.world.Setup;
@@ -74,7 +73,7 @@ public final class McpRace {
     private @Nullable Path out;
     private @Nullable String reset;
     private final List<String> databases = new ArrayList<>();
-private final List<String> databaseImages = new ArrayList<>();
+    private final List<String> databaseImages = new ArrayList<>();
     private @Nullable String migrate;
     private int replicas = 1;
     private final List<Supplier<YamlDocument>> cases = new ArrayList<>();

@@ -168,8 +168,15 @@ final class Timeline {
                     + acted.action().description());
         }
         if (event instanceof Event.Refreshed refreshed) {
-            return Optional.of(
-                    "refresh token " + (refreshed.token() + 1) + " is sent, and gets HTTP " + refreshed.status());
+            return Optional.of("refresh token "
+                    + (evidence.history()
+                                    .all(Event.Refreshed.class)
+                                    .map(Event.Refreshed::token)
+                                    .distinct()
+                                    .toList()
+                                    .indexOf(refreshed.token())
+                            + 1)
+                    + " is sent, and gets HTTP " + refreshed.status());
         }
         if (event instanceof Event.Exited exited) {
             return Optional.of("the server exits with code " + exited.code());

@@ -7,11 +7,11 @@ import dev.mcprace.base.IssuedSecrets;
 import dev.mcprace.base.Json;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
-import java.util.LinkedHashMap;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 
 /**
@@ -23,7 +23,10 @@ final class RefreshTokens {
             "(?i)(?:^|[&?{,]\\s*\"?)refresh_?token(?:\"\\s*:\\s*(\"(?:[^\"\\\\]|\\\\.)++\")|=((?:[^&\"%]|%\\p{XDigit}{2})++))");
     private static final Map<String, String> SUCCESSORS = new ConcurrentHashMap<>();
 
-    private final Map<String, String> sent = new LinkedHashMap<>();
+    private static final AtomicInteger NUMBERED = new AtomicInteger();
+
+    private final Map<String, String> sent = new HashMap<>();
+    private final Map<String, Integer> numbers = new HashMap<>();
 
     /** The one in a form, a query or JSON. */
     static Optional<String> in(String text) {
@@ -61,8 +64,9 @@ final class RefreshTokens {
         return newest;
     }
 
+    /** Unique among all relays, whose events share one history. */
     synchronized int number(String token) {
-        return List.copyOf(sent.keySet()).indexOf(token);
+        return numbers.computeIfAbsent(token, key -> NUMBERED.getAndIncrement());
     }
 
     static void answered(String forwarded, String reply) {
