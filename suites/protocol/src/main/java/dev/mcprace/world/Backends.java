@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What stands behind a launched server.
  *
- * @param databases each of another kind. Format 2 had at most one, as {@code database}
+ * @param databases each of another kind. Format 2 had at most one, under the key "database"
  * @param upstreams for each API that it calls, by name: the URL of a test double, or an OpenAPI file to make one from
  * @param replicas how many processes share its state
  */

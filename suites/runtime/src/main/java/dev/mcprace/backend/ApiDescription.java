@@ -22,7 +22,7 @@ public interface ApiDescription {
             Map<String, String> headers,
             String body) {}
 
-    /** @param unmodelled names the operation, if this is only its example */
+    /** Where it is only the example of an operation, {@code unmodelled} names that. */
     record Reply(int status, Map<String, String> headers, String body, Optional<String> unmodelled) {}
 
     interface StatefulDouble extends Store {

@@ -102,8 +102,8 @@ final class BackendSession {
         listener.accept(notification);
     }
 
-    /** Done when all that it causes has been sent. */
-    synchronized CompletableFuture<Boolean> receive(Message message, Consumer<Message> out) {
+    /** Runs {@code done} when all that the message causes has been sent. */
+    synchronized void receive(Message message, Consumer<Message> out, Runnable done) {
         if (message.isResponse()) {
             Optional.ofNullable(answers.get(message.id()))
                     .ifPresent(answer ->
@@ -120,11 +120,15 @@ final class BackendSession {
                         .limit(Math.max(0, calls.size() - MOST_CALLS_KEPT))
                         .toList()
                         .forEach(calls::remove);
-                return Threads.supply(() -> call(work));
+                Threads.start(() -> {
+                    call(work);
+                    done.run();
+                });
+                return;
             }
             out.accept(answer(message));
         }
-        return CompletableFuture.completedFuture(true);
+        done.run();
     }
 
     private static void cancel(Work work) {
@@ -132,7 +136,7 @@ final class BackendSession {
         work.cancelled.complete(true);
     }
 
-    private boolean call(Work work) {
+    private void call(Work work) {
         Message request = work.request;
         Message reply = tools.call(
                         request.params().path("name").asText(), request.params().path("arguments"), work)
@@ -145,7 +149,6 @@ final class BackendSession {
             work.note(Event.Passage.ANSWERED);
             work.out.accept(reply);
         }
-        return true;
     }
 
     private Message answer(Message request) {

@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -91,6 +92,10 @@ final class GatewayBackend {
         };
     }
 
+    private static Consumer<Message> events(OutputStream out) {
+        return writer(out, "event: message\ndata: ", "\n\n");
+    }
+
     private static List<Message> messages(JsonNode frame) {
         return (frame.isArray() ? frame.valueStream() : Stream.of(frame))
                 .filter(JsonNode::isObject)
@@ -107,7 +112,7 @@ final class GatewayBackend {
         try (BufferedReader in = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8))) {
             in.lines()
                     .flatMap(line -> messages(Json.parse(line)).stream())
-                    .forEach(message -> session.receive(message, out));
+                    .forEach(message -> session.receive(message, out, () -> {}));
         } finally {
             end(id);
         }
@@ -132,20 +137,18 @@ final class GatewayBackend {
             CompletableFuture<Boolean> left = new CompletableFuture<>();
             request.onHangUp(() -> left.complete(true));
             request.stream(200, EVENTS, out -> {
-                session.listen(writer(out, "event: message\ndata: ", "\n\n"));
+                session.listen(events(out));
                 Threads.result(CompletableFuture.anyOf(left, session.ended));
             });
         } else if (messages.stream().noneMatch(Message::isRequest)) {
-            messages.forEach(message -> session.receive(message, reply -> {}));
+            messages.forEach(message -> session.receive(message, reply -> {}, () -> {}));
             request.answer(202, Headers.of(), new byte[0]);
         } else {
-            request.stream(
-                    200,
-                    EVENTS.newBuilder().add(SESSION, id).build(),
-                    out -> messages.stream()
-                            .map(message -> session.receive(message, writer(out, "event: message\ndata: ", "\n\n")))
-                            .toList()
-                            .forEach(Threads::result));
+            request.stream(200, EVENTS.newBuilder().add(SESSION, id).build(), out -> {
+                Semaphore done = new Semaphore(0);
+                messages.forEach(message -> session.receive(message, events(out), done::release));
+                done.acquireUninterruptibly(messages.size());
+            });
         }
     }
 

@@ -23,6 +23,8 @@ public record MigrationVariables(List<Map.Entry<String, String>> inFiles, Map<St
     public static final String ANY_SQL = "DB|DATABASE|DATASOURCE|SQL|RDS|TYPEORM|FLYWAY|LIQUIBASE";
 
     /**
+     * Gives each variable that holds an address, or is named like a part of one, ours.
+     *
      * @param names a pattern of the words before a part, as DB is in DB_HOST and in DB__USERNAME
      * @param whole gives, for a value that is a whole address, ours in the same notation
      */

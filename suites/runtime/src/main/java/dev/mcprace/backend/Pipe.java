@@ -2,6 +2,7 @@ package dev.mcprace.backend;
 
 import dev.mcprace.base.Threads;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 
@@ -11,7 +12,8 @@ public final class Pipe {
 
     public static void main(String[] args) throws IOException {
         try (Socket socket = new Socket(java.net.Proxy.NO_PROXY)) {
-            socket.connect(new InetSocketAddress(Attachments.LOOPBACK, Integer.parseInt(args[0])));
+            socket.connect(new InetSocketAddress(
+                    InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), Integer.parseInt(args[0])));
             socket.setTcpNoDelay(true);
             Threads.start(() -> {
                 try {

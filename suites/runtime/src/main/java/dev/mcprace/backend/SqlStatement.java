@@ -26,7 +26,7 @@ public record SqlStatement(String form, List<String> read, List<String> written)
     private static final Pattern WRITE = Pattern.compile(
             "(?i)\\b(?:(?:insert(?:\\s+ignore)?|merge|replace)\\s+into|(?<!for |key |do )update|delete\\s+from|truncate(?:\\s+table)?)\\s+(?:only\\s+)?([^\\s(;,]+)");
 
-    /** @param tables gives, for each name that a statement can use, the tables behind it */
+    /** Tells of its reads and writes, given the tables behind each name that a statement can use. */
     public static void tell(Accesses accesses, String sql, Supplier<Map<String, Set<String>>> tables)
             throws IOException {
         if (accesses.wanted()) {
