@@ -106,12 +106,12 @@ def python_command(python: str, wanted: str) -> str:
 
 
 def npm_command(wanted: str) -> list[str]:
-    """From "PACKAGE@VERSION:COMMAND", with ":DEPENDENCY" after it for each native one, whose install script may run."""
+    """From "PACKAGE@VERSION,...:COMMAND", and ":DEPENDENCY" for each native one, whose install script may run."""
     package, command, *native = wanted.split(":")
     name = package.strip("@").replace("/", "-")
     folder = CACHE / "npm" / name
     builds = [["npm", "rebuild", "--prefix", str(folder), dependency] for dependency in native]
-    install(name, [["npm", "install", "--prefix", str(folder), *NPM_CI[2:], package], *builds], [])
+    install(name, [["npm", "install", "--prefix", str(folder), *NPM_CI[2:], *package.split(",")], *builds], [])
     return ["node", str(folder / "node_modules/.bin" / command)]
 
 

@@ -207,7 +207,16 @@ final class Findings {
                 grading.baseline().knows(seen),
                 Causes.apply(seen) && !serial ? seen.tools() : List.of());
         if (own.tools.isEmpty()) {
-            return own;
+            // Once replies go to the wrong client even one call at a time, all that is wrong with messages follows from
+            // that.
+            return findings.entrySet().stream()
+                    .filter(known -> known.getKey().rule == Rule.WRONG_STREAM
+                            && known.getKey().serial
+                            && own.rule.family().matches("reply|session")
+                            && grading.fails(known.getValue()))
+                    .map(Map.Entry::getKey)
+                    .findFirst()
+                    .orElse(own);
         }
         List<Cause> ofItsRule = findings.keySet().stream()
                 .filter(key -> key.withAnyTools().equals(own.withAnyTools()))

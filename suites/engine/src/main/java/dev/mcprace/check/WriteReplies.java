@@ -60,7 +60,7 @@ final class WriteReplies {
         Set<String> left = run.markers(item ->
                 runs.isStored(item) && !runs.isLog(item) && !run.failed().contains(item));
         Set<String> made = Step.calls(runs.scenario.setUp()).stream()
-                .flatMap(call -> Markers.in(call.params()).stream())
+                .flatMap(call -> call.givenMarkers().stream())
                 .collect(Collectors.toSet());
         Set<String> contested = runs.burst.stream()
                 .filter(call -> odd.contains(call.label()))

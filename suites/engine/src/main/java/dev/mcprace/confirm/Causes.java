@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.mcprace.check.Interleaving;
 import dev.mcprace.check.Proof;
+import dev.mcprace.check.Rule;
 import dev.mcprace.check.SerialRuns;
 import dev.mcprace.check.Severity;
 import dev.mcprace.history.Action;
@@ -19,8 +20,11 @@ import java.util.stream.Collectors;
 public final class Causes {
     private Causes() {}
 
+    /** What the user's own checks find stays under their rules. */
     public static boolean apply(Counterexample seen) {
-        return seen.suspicion().severity() == Severity.ERROR
+        return seen.suspicion().rule() != Rule.VERIFY_FAILS
+                && seen.suspicion().rule() != Rule.BROKEN_INVARIANT
+                && seen.suspicion().severity() == Severity.ERROR
                 && seen.suspicion().proof() == Proof.SERIAL_RUNS
                 && seen.evidence().comparison() != null
                 && !seen.scenario().alreadySerial();

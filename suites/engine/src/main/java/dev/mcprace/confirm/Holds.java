@@ -1,5 +1,6 @@
 package dev.mcprace.confirm;
 
+import dev.mcprace.check.Interleaving;
 import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
 import dev.mcprace.history.Event;
@@ -172,10 +173,10 @@ public final class Holds {
             for (String point : Traces.holdPoints(trace)) {
                 if (!deadline.passed() && (best.isEmpty() || inSource.contains(point))) {
                     Optional<Counterexample> shown = shows(tester, seen, pair.holding(Step.Hold.at(point)));
-                    if (shown.isPresent() && inSource.contains(point)) {
+                    if (shown.isPresent() && inSource.contains(point) && !blamesHelper(shown.get())) {
                         return shown;
                     }
-                    best = best.or(() -> shown);
+                    best = shown.isPresent() && inSource.contains(point) ? shown : best.or(() -> shown);
                 }
             }
             if (best.isPresent()) {
@@ -183,6 +184,23 @@ public final class Holds {
             }
         }
         return Optional.empty();
+    }
+
+    /** Whether the await to fix is the innermost of several, which every tool may share. */
+    private static boolean blamesHelper(Counterexample seen) {
+        return seen.evidence()
+                .history()
+                .all(Event.Traced.class)
+                .map(Event.Traced::entry)
+                .filter(TraceEntry::held)
+                .flatMap(entry -> Stream.ofNullable(entry.awaits()))
+                .filter(awaits -> awaits.size() > 1)
+                .map(awaits -> awaits.get(awaits.size() - 1))
+                .anyMatch(innermost -> Interleaving.of(seen.evidence())
+                        .filter(story -> story.overwritten().isEmpty()
+                                && story.culprit().file().equals(innermost.file())
+                                && story.culprit().line() == innermost.line())
+                        .isPresent());
     }
 
     /** Each of the likeliest calls ahead of each other one. A read is held too, since it may fill a cache. */

@@ -36,6 +36,9 @@ final class Lockstep {
     // Each further serial order repeats them, and every list grows with them.
     private static final int MOST_WRITES = 400;
 
+    /** A race that needs a further order is seldom the last. Beyond so many, starting anew costs less than the next catching up. */
+    private static final int MOST_CAUGHT_UP = 24;
+
     /** Catching up may have emptied a limiter. */
     private static final long REFILL_MILLIS = 1100;
 
@@ -50,6 +53,7 @@ final class Lockstep {
     private String racingDir = "";
     private @Nullable Run raced;
     private @Nullable Run followed;
+    private boolean caughtUp;
 
     Lockstep(Runner racing, Runner following, Supplier<Profiles> profiles, SerialOracle usual) {
         this.racing = racing;
@@ -80,6 +84,7 @@ final class Lockstep {
         }
         raced = run;
         followed = null;
+        caughtUp = false;
         oracle.forgetRuns();
         Trial trial = Trial.judged(run, profiles.get(), oracle, false);
         boolean clean = trial.complete() && trial.suspicions().isEmpty();
@@ -95,7 +100,7 @@ final class Lockstep {
         boolean retried = run.ledger().exchanges().stream().anyMatch(call -> Labels.isRetry(call.call()));
         Optional<Run> same = clean && !retried && trial.unknown().isEmpty() ? serialEquivalent(run) : Optional.empty();
         same.ifPresent(earlier::add);
-        if (same.isEmpty() || writes() > MOST_WRITES) {
+        if (same.isEmpty() || writes() > MOST_WRITES || (caughtUp && earlier.size() > MOST_CAUGHT_UP)) {
             earlier.clear();
         }
         return trial;
@@ -165,6 +170,7 @@ final class Lockstep {
 
     /** A further order of the same race needs a new process, which first has to catch up. */
     private Run follow(Scenario serial, Mode mode) {
+        caughtUp |= followed != null;
         for (int i = 0; followed != null && i < earlier.size(); i++) {
             // A call that is refused this time leaves the two in different states.
             if (!accepted(run(following, earlier.get(i).scenario(), i == 0, new Mode(mode.patience(), false, true)))

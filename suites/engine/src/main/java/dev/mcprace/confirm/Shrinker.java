@@ -85,7 +85,9 @@ public final class Shrinker {
     public static Scenario shrink(
             Scenario failing, Collection<String> suspects, Predicate<Scenario> fails, BooleanSupplier timeIsUp) {
         Shrinker shrinker = new Shrinker(failing, fails, timeIsUp);
-        shrinker.adopt(Slices.withCauses(failing, suspects));
+        // Each try of a cold scenario costs a start, and the starting state is mostly enough.
+        shrinker.adopt(failing.starting(start -> start.cold(start.cold() && !start.pristine())));
+        shrinker.adopt(Slices.withCauses(shrinker.best, suspects));
         shrinker.narrowToPair(suspects);
         shrinker.removeCalls();
         shrinker.serializeAllButTwo();

@@ -99,19 +99,28 @@ record Limits(Function<Scenario, Run> runner, Catalog catalog, Effects effects, 
         int most = (int) Math.min(
                 largest,
                 Math.max(base.millis() < FILLING_MILLIS / 4 ? LEAST_FILLING_CALLS : 0, FILLING_MILLIS / base.millis()));
-        int quota = timesAccepted(base, most, 0);
-        if (quota >= smallest && quota < most && timesAccepted(base, quota + 1, REFILL_MILLIS) == quota) {
+        // Most writes have no quota, or work once on a record of their own, and any state shows that.
+        int now = timesAccepted(base, most, 0, false);
+        if (now == most
+                || (now == 1
+                        && smallest > 1
+                        && base.sources().values().stream()
+                                .anyMatch(source -> source.template().solo().writes()))) {
+            return;
+        }
+        int quota = timesAccepted(base, most, 0, true);
+        if (quota >= smallest && quota < most && timesAccepted(base, quota + 1, REFILL_MILLIS, true) == quota) {
             effects.addEffective(base.afterItself(quota - 1).with(CallTemplate.Trait.SCARCE));
         }
     }
 
-    /** From the starting state, with a pause before the last call. -1 if the set-up failed, or a call worked after one that did not. */
-    private int timesAccepted(CallTemplate base, int times, long pauseMillis) {
+    /** With a pause before the last call. -1 if the set-up failed, or a call worked after one that did not. */
+    private int timesAccepted(CallTemplate base, int times, long pauseMillis, boolean pristine) {
         Planner planner = planners.get().sharing(1);
         List<Call> calls = planner.calls(Collections.nCopies(Math.max(1, times), base));
         List<Step> steps = Step.inTurn(calls.subList(0, calls.size() - 1));
         steps.addAll(List.of(new Step.Pause(pauseMillis), Step.Send.of(calls.get(calls.size() - 1))));
-        Run run = runner.apply(planner.scenario(Learner.NAME, steps).starting(start -> start.pristine(true)));
+        Run run = runner.apply(planner.scenario(Learner.NAME, steps).starting(start -> start.pristine(pristine)));
         List<Boolean> worked = calls.stream()
                 .map(call -> run.ledger()
                         .find(call.label())

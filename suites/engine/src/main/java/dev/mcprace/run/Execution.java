@@ -27,6 +27,8 @@ final class Execution {
     private static final long CAREFUL_SETTLING_MILLIS = 150;
     private static final long DETECTOR_MILLIS = 15;
     private static final int NEWCOMER = 99;
+    private static final Duration KNOCKING = Duration.ofMillis(500);
+    private static final long EXITING_MILLIS = 300;
 
     private final Scenario scenario;
     private final Processes processes;
@@ -109,6 +111,10 @@ final class Execution {
 
     /** A server that limits its sessions has not broken down, so "not now" passes and a refusal is tried again. */
     private void admitNewcomer() {
+        if (!clients.access.manySessions() && scenario.overlap().contains(new Step.Connect())) {
+            knock();
+            return;
+        }
         // If it has stopped answering altogether, that is the fault.
         probe();
         if (!clients.access.manySessions() || !waiter.complete()) {
@@ -131,6 +137,18 @@ final class Execution {
             } finally {
                 clients.close(NEWCOMER);
             }
+        }
+    }
+
+    /** A server may serve only one client. It may refuse another, but has to outlive that. */
+    private void knock() {
+        try {
+            clients.open(NEWCOMER, processes.current(), scenario, live, KNOCKING);
+        } catch (SetupException refused) {
+            processes.current().awaitExit(EXITING_MILLIS);
+        } finally {
+            clients.close(NEWCOMER);
+            clients.spoiled = true;
         }
     }
 

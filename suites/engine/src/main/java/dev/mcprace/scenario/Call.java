@@ -4,10 +4,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Actions;
 import dev.mcprace.history.Exchange;
+import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.RequestId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -94,5 +96,11 @@ public record Call(
     /** Its subject, with the action that it asks for. */
     public String tool() {
         return Actions.label(subject(), params);
+    }
+
+    /** Those that are sent. One that stands where a value of a reply will go is not. */
+    public Set<String> givenMarkers() {
+        return Markers.in(
+                Json.mapLeaves(params, (pointer, own) -> references.containsKey(pointer) ? Json.tree("") : own));
     }
 }

@@ -3,6 +3,7 @@ package dev.mcprace.workload;
 import dev.mcprace.base.Json;
 import dev.mcprace.generate.Draw;
 import dev.mcprace.history.Exchange;
+import dev.mcprace.history.Transport;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Endpoint;
 import dev.mcprace.model.Planner;
@@ -74,6 +75,11 @@ final class HandshakeRaces implements Workload {
                         .withBatchArrays()
                         .tries(lead == Step.Lead.INITIALIZE ? 3 : 1));
             }
+        }
+        if (!endpoint.manyClients() && endpoint.transport() != Transport.STDIO) {
+            all.add(Generator.of(
+                    "a second client",
+                    batches.of(any, 2).map(scenario -> scenario.around(List.of(), List.of(new Step.Connect())))));
         }
         if (endpoint.manyClients() && !endpoint.revision().stateless()) {
             all.add(Generator.of(

@@ -1,5 +1,6 @@
 package dev.mcprace.junit;
 
+import dev.mcprace.backend.Databases;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.campaign.Baseline;
 import dev.mcprace.campaign.Campaign;

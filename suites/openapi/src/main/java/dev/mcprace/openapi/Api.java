@@ -56,6 +56,7 @@ final class Api implements ApiDescription {
                                 (Operation operation) -> !operation.path().namesRecord())
                         .thenComparing(operation -> !operation.method().equals("GET")))
                 .forEach(this::infer);
+        operations.forEach(this::inferCatalogue);
         this.routes = operations.stream()
                 .map(operation -> new Route(operation, meaning(operation)))
                 .sorted(Comparator.comparingLong(
@@ -105,6 +106,17 @@ final class Api implements ApiDescription {
         }
     }
 
+    /** A list at the top that nothing writes to, such as /countries, keeps its samples. */
+    private void inferCatalogue(Operation operation) {
+        Template path = operation.path();
+        listed(operation)
+                .filter(item -> isList(operation)
+                        && !path.form().contains("{}")
+                        && item.properties().containsKey("id")
+                        && meaning(operation).isEmpty())
+                .ifPresent(item -> resources.putIfAbsent(path.noun(), Resource.of(path.noun(), item, "", true)));
+    }
+
     private static Optional<Shape> listed(Operation operation) {
         return Envelope.ofList(operation.response(), operation.path().noun())
                 .map(list -> list.inner().items());
@@ -133,6 +145,9 @@ final class Api implements ApiDescription {
                 .filter(resource -> resource.key().isEmpty() == isDocument(path));
         boolean one = path.namesRecord() || isDocument(path);
         boolean takesRecord = !operation.request().type().matches("array|string|integer|number|boolean");
+        boolean bringsKey = named.filter(
+                        resource -> operation.request().properties().containsKey(resource.key()))
+                .isPresent();
         Optional<Action> action = Optional.ofNullable(
                 switch (operation.method()) {
                     case "GET", "HEAD" ->
@@ -152,8 +167,8 @@ final class Api implements ApiDescription {
                                                 .isPresent()
                                 ? null
                                 : one ? Action.MERGE : Action.CREATE;
-                    case "PUT" -> takesRecord && one ? Action.REPLACE : null;
-                    case "PATCH" -> takesRecord && one ? Action.MERGE : null;
+                    case "PUT" -> takesRecord && (one || bringsKey) ? Action.REPLACE : null;
+                    case "PATCH" -> takesRecord && (one || bringsKey) ? Action.MERGE : null;
                     case "DELETE" -> one ? Action.DELETE : null;
                     default -> null;
                 });

@@ -44,9 +44,12 @@ final class Call {
         this.resource = resource;
         this.request = request;
         this.parents = new TreeMap<>(ids);
-        this.id = operation.path().namesRecord() ? Objects.toString(parents.remove(resource.name()), "") : "";
+
         this.taken = envelope.inner();
         this.body = envelope.open(whole) instanceof ObjectNode inner ? inner : whole;
+        this.id = operation.path().namesRecord()
+                ? Objects.toString(parents.remove(resource.name()), "")
+                : body.path(resource.key()).asText("");
     }
 
     static String complaint(String text) {
@@ -60,8 +63,7 @@ final class Call {
     Reply perform(Api.Action action) {
         return switch (action) {
             case LIST -> list();
-            case CREATE ->
-                invalid(true).orElseGet(() -> create(body.path(resource.key()).asText("")));
+            case CREATE -> invalid(true).orElseGet(this::create);
             case READ, REPLACE, MERGE, DELETE -> {
                 Optional<Stored> found = find();
                 yield unmetCondition(found)
@@ -69,7 +71,7 @@ final class Call {
                                 .orElseGet(() -> action == Api.Action.REPLACE
                                                 && (operation.statuses().contains("201")
                                                         || !operation.statuses().contains("404"))
-                                        ? invalid(true).orElseGet(() -> create(id))
+                                        ? invalid(true).orElseGet(this::create)
                                         : refusal(404, "Not found")));
             }
         };
@@ -122,10 +124,10 @@ final class Call {
                 .map(text -> refusal(operation.refusal(422, 400), text));
     }
 
-    private Reply create(String givenId) {
+    private Reply create() {
         if (visible().stream()
-                .anyMatch(other -> other.id().equals(givenId)
-                        || (operation.statuses().contains("409") && clashes(other.fields())))) {
+                .anyMatch(other ->
+                        other.id().equals(id) || (operation.statuses().contains("409") && clashes(other.fields())))) {
             return refusal(operation.refusal(409, 422, 409), "It exists already");
         }
         ObjectNode fields = resource.shape().blank();
@@ -142,8 +144,8 @@ final class Call {
                     }
                 }));
         merge(fields, body);
-        if (!givenId.isEmpty()) {
-            fields.set(resource.key(), typed(resource.shape().property(resource.key()), givenId));
+        if (!id.isEmpty()) {
+            fields.set(resource.key(), typed(resource.shape().property(resource.key()), id));
         }
         Stored made = new Stored(fields.path(resource.key()).asText(), parents, fields, 0);
         records.replace(resource, Optional.empty(), Optional.of(made));
