@@ -46,7 +46,7 @@ def test_a_narrow_race_is_held_and_its_lines_are_named(home, server):
     assert result.returncode == 1, result.stdout
     assert f" at {source}:{read}; " in prose(result)
     assert f"Source: {source}:{write}" in result.stdout
-    assert f"at {source}:{write}." in (home / "out/report.html").read_text()
+    assert f"{source}:{write}<pre>" in (home / "out/report.html").read_text()
     [found] = json.loads(next(home.glob("out/*.sarif")).read_text())["runs"][0]["results"]
     assert found["locations"][0]["physicalLocation"] == {"artifactLocation": {"uri": source}, "region": {"startLine": write}}
     assert not list(home.glob("mcprace-*"))

@@ -76,7 +76,7 @@ def test_a_description_alone_shows_both_races(tmp_path):
     result = contacts(tmp_path)
 
     assert sorted(rules(tmp_path)) == ["state/duplicate", "state/lost-update"], result.stdout
-    assert all(f"server.js:{line_with(CONTACTS / 'server.js', end)}" in result.stdout for end in ("// gets", "// searches"))
+    assert all(f"server.js:{line_with(CONTACTS / 'server.js', end)}" in result.stdout for end in ("// gets", "// creates"))
 
 
 @pytest.mark.slow

@@ -21,8 +21,8 @@ async function addTag({ contact_id, tag }) {
 }
 
 async function findOrCreate({ name }) {
-  const found = await api("GET", `/contacts?${new URLSearchParams({ name })}`); // searches
-  return found.value.items[0] ?? (await api("POST", "/contacts", { name })).value;
+  const found = await api("GET", `/contacts?${new URLSearchParams({ name })}`);
+  return found.value.items[0] ?? (await api("POST", "/contacts", { name })).value; // creates
 }
 
 function inTurn(work) {

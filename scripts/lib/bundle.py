@@ -19,7 +19,7 @@ NATIVE = {
     "macos-arm64": "Mac/aarch64|darwin-aarch64",
     "windows-x64": "Windows/x86_64|win32-x86-64",
 }
-MODULES = "java.logging,java.management,java.naming,java.sql,java.xml,jdk.crypto.ec,jdk.httpserver,jdk.unsupported"
+MODULES = "java.logging,java.management,java.naming,java.sql,java.xml,jdk.crypto.ec,jdk.httpserver,jdk.net,jdk.unsupported"
 
 
 def program(name: str) -> str:

@@ -38,14 +38,24 @@ final class ForeignHandles {
                                 + evidence.caller(start.connection()) + ".",
                         ask,
                         start))
-                .map(found -> evidence.scenario().revision().stateless()
-                        ? GuessableIds.weigh(
-                                found,
-                                starts.stream()
-                                        .flatMap(start -> start.taskId().stream())
-                                        .toList(),
-                                "In this revision, a task's id may be meant as the right to it.")
-                        : found);
+                .filter(found -> !acknowledgesAnyId(ask, starts, evidence));
+    }
+
+    private static boolean acknowledgesAnyId(Exchange ask, List<Exchange> starts, Evidence evidence) {
+        return ask.result().findValuesAsText("taskId").isEmpty()
+                && evidence.ledger().exchanges().stream()
+                        .anyMatch(control -> control.connection() == ask.connection()
+                                && control.request()
+                                        .method()
+                                        .equals(ask.request().method())
+                                && answered(control)
+                                && starts.stream()
+                                        .noneMatch(start -> start.taskId()
+                                                .orElseThrow()
+                                                .equals(control.request()
+                                                        .params()
+                                                        .path("taskId")
+                                                        .asText())));
     }
 
     /** A state that says in plain text what the call was gives away nothing that its thief did not have. */

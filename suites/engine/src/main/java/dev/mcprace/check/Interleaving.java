@@ -80,8 +80,11 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit, Stri
         List<Await> awaits = entry.awaits() == null || entry.awaits().isEmpty()
                 ? List.of(new Await(entry.file(), entry.line(), "", 0))
                 : entry.awaits();
+        // A request that is held back is itself the act, so what its helper does with the reply is not at fault.
+        boolean helperSends = entry.path().equals("send") && awaits.size() > 1;
         Await culprit = awaitToFix(
-                awaits, evidence.scenario().call(held.call()).map(Call::subject).orElse(""));
+                helperSends ? awaits.subList(0, awaits.size() - 1) : awaits,
+                evidence.scenario().call(held.call()).map(Call::subject).orElse(""));
         Await innermost = awaits.get(awaits.size() - 1);
         Move waited = new Move(first + " waited", culprit.file(), culprit.line());
         List<Move> moves = new ArrayList<>(List.of(waited));

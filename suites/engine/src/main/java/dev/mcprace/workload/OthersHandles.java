@@ -18,18 +18,24 @@ import java.util.stream.Stream;
 
 /** The second user presents what the first was given: a task's id, a record's, or the state of a round. */
 record OthersHandles(ServerModel model) {
-    /** Two are started, which shows whether one id gives away the next. */
+
     Scenario task(List<User> users, CallTemplate template) {
-        List<Call> own = new ArrayList<>(users.get(0).plan(template));
-        own.addAll(users.get(0).plan(template));
+        List<Call> own = users.get(0).plan(template);
         Call start = own.get(own.size() - 1);
         boolean stateless = model.endpoint().revision().stateless();
         int other = users.get(1).connection();
         List<Call> asks = new ArrayList<>();
-        for (String method : stateless ? List.of("tasks/get") : List.of("tasks/get", "tasks/result", "tasks/cancel")) {
-            ObjectNode params = Json.object("taskId", "");
+        for (String method : List.of("tasks/get", stateless ? "tasks/update" : "tasks/result", "tasks/cancel")) {
+            ObjectNode params = Json.object("taskId", "no-such-task");
+            if (method.equals("tasks/update")) {
+                params.putObject("inputResponses");
+            }
             if (start.params().has("_meta")) {
                 params.set("_meta", start.params().path("_meta"));
+            }
+            if (stateless && !method.equals("tasks/get")) {
+                // These have an empty reply, which some servers give for any id. This control tells.
+                asks.add(Call.plain(method + " of none", other, method, params));
             }
             asks.add(new Call(
                     method,

@@ -22,6 +22,19 @@ final class Sql {
             "delete", List.of("DELETE FROM mcprace_notes"),
             "select", List.of("SELECT 'zqbbbbbb' AS mcprace_note", "SELECT note FROM mcprace_notes ORDER BY note")));
 
+    /** What else a description may call a verb. */
+    private static final Map<String, List<String>> KINDS = Map.of(
+            "create",
+            List.of("DDL"),
+            "insert",
+            List.of("DML"),
+            "update",
+            List.of("DML"),
+            "delete",
+            List.of("DML"),
+            "select",
+            List.of("DQL", "READ"));
+
     private static final Pattern SPEAKS_OF_SQL = Pattern.compile("\\bSQL\\b");
 
     private Sql() {}
@@ -68,7 +81,8 @@ final class Sql {
         List<String> named = !writes
                 ? List.of("select")
                 : STATEMENTS.keySet().stream()
-                        .filter(verb -> said.contains(verb.toUpperCase(Locale.ROOT)))
+                        .filter(verb -> said.contains(verb.toUpperCase(Locale.ROOT))
+                                || KINDS.getOrDefault(verb, List.of()).stream().anyMatch(said::contains))
                         .toList();
         return STATEMENTS.entrySet().stream()
                 .filter(verb -> named.isEmpty() || named.contains(verb.getKey()))
