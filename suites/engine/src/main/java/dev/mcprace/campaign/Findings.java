@@ -305,6 +305,7 @@ final class Findings {
                         seen,
                         earlier,
                         before != null,
+                        grading.wouldFail(seen),
                         patience(seen.scenario()),
                         pinned -> Causes.apply(pinned) && isFinding(pinned)),
                 budget.allowanceMillis(suspicion.severity()),

@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Races each conflicting pair in each way that its duty lists, the least raced first. Pairs grow as the square, so those
+ * Races each conflicting pair in each way that its duty lists. Pairs grow as the square, so those
  * that owe the same way share a batch. A pair that a batch leaves unjudged gets one of half the width next time.
  */
 final class PairSearch implements Source {
@@ -33,6 +33,9 @@ final class PairSearch implements Source {
 
     /** Tries of a pair alone, in a row, after which it is given up. */
     private static final int MOST_MISSES = 16;
+
+    private static final int SHARE_WITH_ITSELF = 2;
+    private static final int LIKELIEST_WAYS = 6;
 
     /** How far one pair has got. */
     private static final class Pair {
@@ -72,6 +75,8 @@ final class PairSearch implements Source {
     private List<Pair> planned = List.of();
     private Aim aim = new Aim(Aim.Keys.APART, false, 0, "");
     private int spareRounds;
+    private long callsWithItself;
+    private long callsWithOthers;
 
     /** Each shard takes its share of a pair's aims. */
     PairSearch(ServerModel model, Duties duties, Shard shard) {
@@ -137,9 +142,7 @@ final class PairSearch implements Source {
         if (open().findAny().isEmpty()) {
             addSpareRound();
         }
-        Pair first = open().min(Comparator.comparingInt((Pair pair) -> pair.done + pair.misses)
-                        .thenComparing(pair -> !pair.self()))
-                .orElseThrow();
+        Pair first = next();
         aim = first.owed.iterator().next();
         List<String> tools = alone(first, aim) ? first.tools : cover(first);
         planned = tools.size() == 2
@@ -149,6 +152,20 @@ final class PairSearch implements Source {
         Aim varied = aim.after(first.misses, first.refusals);
         return races.draw(
                 tools, varied, seed + Objects.hash(tools, varied.keys().name(), varied.round()));
+    }
+
+    /**
+     * Most races need only one tool, and pairs of two grow as the square, so a tool with itself gets most of the calls. After
+     * its likeliest ways it is finished before the next, so that a run which is cut short has settled some.
+     */
+    private Pair next() {
+        boolean self = untried() || callsWithItself <= SHARE_WITH_ITSELF * callsWithOthers;
+        return open().min(Comparator.comparing((Pair pair) -> pair.self() != self)
+                        .thenComparingInt(pair -> pair.self()
+                                ? Math.min(LIKELIEST_WAYS, pair.done + pair.misses)
+                                : pair.done + pair.misses)
+                        .thenComparingInt(pair -> pair.self() ? pair.owed.size() + pair.misses : 0))
+                .orElseThrow();
     }
 
     /** The same ways again, with other calls. */
@@ -212,6 +229,10 @@ final class PairSearch implements Source {
     public void ran(Trial trial, Findings.Standing standing) {
         boolean alone = planned.size() == 1
                 && trial.scenario().burst().stream().map(Call::tool).distinct().count() <= 2;
+        int calls = trial.scenario().calls().size();
+        boolean self = planned.stream().allMatch(Pair::self);
+        callsWithItself += self ? calls : 0;
+        callsWithOthers += self ? 0 : calls;
         Set<List<String>> raced = standing == Findings.Standing.CLEAR ? Pairs.raced(trial) : Set.of();
         boolean held = standing == Findings.Standing.CLEAR && trial.unknown().isEmpty();
         for (Pair pair : planned) {

@@ -36,12 +36,17 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit, Stri
         }
     }
 
-    /** Empty if nothing was held. A relay and strace know no lines. */
+    /** Empty if nothing was held, and no await is known. A relay and strace know no lines. */
     public static Optional<Interleaving> of(Evidence evidence) {
         List<Event.Traced> all = evidence.history().all(Event.Traced.class).toList();
         int at = (int) all.stream().takeWhile(traced -> !traced.entry().held()).count();
         if (at == all.size()) {
-            return Optional.empty();
+            return all.stream()
+                    .filter(traced -> traced.entry().kind() == Kind.TICK
+                            && evidence.scenario().hold().isEmpty()
+                            && evidence.scenario().burst().size() > 1)
+                    .findFirst()
+                    .map(tick -> withinOneTurn(evidence, tick));
         }
         Event.Traced held = all.get(at);
         String first = evidence.scenario().nameOf(held.call());
@@ -59,6 +64,17 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit, Stri
                                 : entry.kind() == Kind.WAIT || entry.kind() == Kind.READ
                                         ? waited(evidence, held)
                                         : inTurn(paused(evidence, all, at))));
+    }
+
+    private static Interleaving withinOneTurn(Evidence evidence, Event.Traced tick) {
+        String first = evidence.scenario().nameOf(tick.call());
+        Move awaited = move(first + " first awaited", tick);
+        Move meanwhile = new Move(others(evidence) + " ran meanwhile", "", 0, true);
+        return new Interleaving(
+                awaited + ". " + meanwhile + ": any await lets in a request that came at the same moment.",
+                List.of(awaited, meanwhile, new Move(first + " went on", "", 0)),
+                awaited,
+                "");
     }
 
     /** The last move is the culprit. */

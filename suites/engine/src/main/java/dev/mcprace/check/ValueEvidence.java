@@ -8,6 +8,7 @@ import dev.mcprace.model.Hints;
 import dev.mcprace.wire.Markers;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,6 +52,15 @@ final class ValueEvidence {
     private final List<Map<Places.Place, String>> serial;
     private final List<Map<Places.Place, String>> partial;
 
+    /** The words of each field in the serial runs. A folder can have a hundred thousand places, each weighed against these. */
+    private final Map<String, FieldWords> fields = new HashMap<>();
+
+    private final boolean everyWriteIsMarked;
+
+    /** @param ordinal whether they are several numbers
+     * @param masked whether any is known to vary */
+    private record FieldWords(boolean ordinal, boolean masked) {}
+
     private ValueEvidence(SerialRuns runs, Predicate<String> items) {
         Function<Observation, Map<Places.Place, String>> places = run -> {
             Map<String, JsonNode> chosen = new LinkedHashMap<>(runs.noise.apply(run, View.MASKED));
@@ -61,6 +71,18 @@ final class ValueEvidence {
         this.observed = places.apply(runs.observed);
         this.serial = runs.serial.stream().map(places).toList();
         this.partial = runs.partial.stream().map(places).toList();
+        this.everyWriteIsMarked = everyWriteIsMarked(runs);
+        serial.stream()
+                .flatMap(run -> run.entrySet().stream())
+                .collect(Collectors.groupingBy(
+                        entry -> entry.getKey().field(), Collectors.mapping(Map.Entry::getValue, Collectors.toSet())))
+                .forEach((field, words) -> fields.put(
+                        field,
+                        new FieldWords(
+                                words.size() > 1
+                                        && words.stream()
+                                                .allMatch(word -> number(word).isPresent()),
+                                words.stream().anyMatch(word -> word.contains(Hints.MASKED)))));
     }
 
     static boolean hasDuplicate(SerialRuns runs) {
@@ -132,27 +154,22 @@ final class ValueEvidence {
         }
         // A history of format 1 has no partial runs.
         if (runs.partial.isEmpty() && !runs.acknowledgedWrites().isEmpty()) {
-            return Observation.isFile(place.item()) && everyWriteIsMarked() && difference(seen, expected) < 0
+            return Observation.isFile(place.item()) && everyWriteIsMarked && difference(seen, expected) < 0
                     ? Harm.SHORT_COUNT
                     : Harm.WRONG_VALUE;
         }
         Set<String> possible = words(serial, place);
-        Set<String> ofField = serial.stream()
-                .flatMap(run -> run.entrySet().stream())
-                .filter(entry -> entry.getKey().field().equals(place.field()))
-                .map(Map.Entry::getValue)
-                .collect(Collectors.toSet());
-        boolean ordinal = ofField.size() > 1
-                && ofField.stream().allMatch(word -> number(word).isPresent());
+        FieldWords field = fields.getOrDefault(place.field(), new FieldWords(false, false));
+        boolean ordinal = field.ordinal;
         // An age that varies between serial runs may be worded otherwise than in any of them.
-        if (ofField.stream().anyMatch(word -> word.contains(Hints.MASKED))) {
+        if (field.masked) {
             return Harm.BOOKKEEPING;
         }
         if (possible.contains(seen)) {
             return ordinal ? Harm.GAP : Harm.BOOKKEEPING;
         }
         // With every write there, a word that leaving one out would change may be an age, such as "just now".
-        if (everyWriteIsMarked()
+        if (everyWriteIsMarked
                 && !runs.acknowledgedWrites().isEmpty()
                 && (number(seen).isEmpty() || number(expected).isEmpty())) {
             return Harm.BOOKKEEPING;
@@ -170,7 +187,7 @@ final class ValueEvidence {
         boolean counts =
                 moved && withoutOne.stream().allMatch(word -> word.equals(ABSENT) || difference(expected, word) == 1);
         if (withoutOne.contains(seen) || (counts && difference(seen, expected) < 0)) {
-            return counts && (everyWriteIsMarked() || savedAlike()) ? Harm.SHORT_COUNT : Harm.MISSING_EFFECT;
+            return counts && (everyWriteIsMarked || savedAlike()) ? Harm.SHORT_COUNT : Harm.MISSING_EFFECT;
         }
         if ((counts || (ordinal && !moved)) && difference(seen, expected) > 0) {
             return Harm.GAP;
@@ -182,7 +199,7 @@ final class ValueEvidence {
     }
 
     /** One may have overwritten another, as it does serially. */
-    private boolean everyWriteIsMarked() {
+    private static boolean everyWriteIsMarked(SerialRuns runs) {
         Set<String> present = runs.observed.markers(runs::isStored);
         List<Set<String>> own = runs.acknowledgedWrites().stream()
                 .map(runs.scenario::ownMarkers)
@@ -191,7 +208,7 @@ final class ValueEvidence {
                 .filter(markers -> !Collections.disjoint(markers, present))
                 .count();
         return shown == own.size()
-                || everyWriteIsCounted()
+                || everyWriteIsCounted(runs)
                 || (shown > 0
                         && own.stream().noneMatch(Set::isEmpty)
                         && runs.serial.stream()
@@ -199,7 +216,7 @@ final class ValueEvidence {
     }
 
     /** A write that repeats a marker shows in how often that occurs. */
-    private boolean everyWriteIsCounted() {
+    private static boolean everyWriteIsCounted(SerialRuns runs) {
         Function<Observation, List<Integer>> counts = run -> runs.observed.items().keySet().stream()
                 .filter(item -> runs.isStored(item) && !runs.isLog(item))
                 .flatMap(item -> runs.acknowledgedWrites().stream()

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcprace.wire.Markers;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +34,8 @@ public final class Places {
     }
 
     private final Map<Place, String> words = new LinkedHashMap<>();
+
+    private final Map<Place, Integer> copies = new HashMap<>();
 
     private Places() {}
 
@@ -95,10 +98,8 @@ public final class Places {
 
     /** Records that nothing tells apart are numbered. */
     private void add(Place place, String word) {
-        Place free = place;
-        for (int copy = 2; words.putIfAbsent(free, word) != null; copy++) {
-            free = new Place(place.item, place.record + " (" + copy + ")", place.path);
-        }
+        int copy = copies.merge(place, 1, Integer::sum);
+        words.put(copy == 1 ? place : new Place(place.item, place.record + " (" + copy + ")", place.path), word);
     }
 
     /** Whether another record has the same markers as this place's. */

@@ -60,6 +60,7 @@ public final class Confirmation {
      *
      * @param earlier what its process had been through
      * @param again whether an earlier one of its kind is still open
+     * @param wouldFail whether it would fail the run as a finding
      * @param waited how long its scenario waits for a reply
      * @param known tells whether a forced schedule has the cause of an earlier finding
      */
@@ -67,6 +68,7 @@ public final class Confirmation {
             Counterexample seen,
             ProcessHistory earlier,
             boolean again,
+            boolean wouldFail,
             Patience waited,
             Predicate<Counterexample> known) {}
 
@@ -166,8 +168,16 @@ public final class Confirmation {
         if (pinned.filter(sighting.known).isPresent()) {
             return new Known(pinned.get());
         }
-        return pinned.or(() -> reproduceSuspects(alone))
-                .or(() -> reproduce(asItWas()))
+        Optional<Counterexample> quick = pinned.or(() -> reproduceSuspects(alone));
+        // Each further try of a lasting failure waits for seconds, so the control that most often explains it goes
+        // first.
+        Optional<Counterexample> worn = quick.isEmpty() && kind.rule() == Rule.STAYS_BROKEN
+                ? controls.afterHistory(first, sighting.earlier)
+                : Optional.empty();
+        if (worn.isPresent()) {
+            return refuted(worn.get());
+        }
+        return quick.or(() -> reproduce(asItWas()))
                 .flatMap(this::settle)
                 .or(this::explained)
                 .or(() -> fromItsOwnState().stream()
@@ -208,6 +218,10 @@ public final class Confirmation {
     private Result unrepeated(Optional<Counterexample> alone) {
         if (repetitions.onlySlow()) {
             return new Refuted();
+        }
+        // No control could make a finding of it, and a warning that stays open leaves no duty.
+        if (kind.severity() == Severity.WARNING && strategy.mustRecur() && !sighting.wouldFail) {
+            return new Open(runEnds.passed());
         }
         Optional<Counterexample> worn = alone.isEmpty() ? control(first, sighting.earlier) : Optional.empty();
         if (worn.isPresent() && strategy.control() == Strategy.Control.LEGAL) {
@@ -372,7 +386,10 @@ public final class Confirmation {
         if (strategy.control() == Strategy.Control.LEGAL && (alone.isPresent() || runEnds.passed())) {
             return Optional.of(alone.map(this::refuted).orElse(new Open(true)));
         }
-        return Optional.of(uncontrolled() ? new Open(false) : confirmed(alone.orElse(shown.get())));
+        return Optional.of(
+                uncontrolled()
+                        ? new Open(false)
+                        : confirmed(alone.orElseGet(() -> Holds.withFirstAwait(tester, shown.get()))));
     }
 
     /**

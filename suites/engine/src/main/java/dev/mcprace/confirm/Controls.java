@@ -15,6 +15,7 @@ import dev.mcprace.run.Run;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Orders;
+import dev.mcprace.scenario.ProcessHistory;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Slices;
 import dev.mcprace.scenario.Step;
@@ -57,18 +58,34 @@ final class Controls {
         return run(seen, MOST_ORDERS, leastRuns, tester.runner().spec().launched() ? failedAt : Run.Age.NEW);
     }
 
+    /** Once, after all that its process had been through, one call at a time. What has piled up may be all that it takes. */
+    Optional<Counterexample> afterHistory(Counterexample seen, ProcessHistory earlier) {
+        Scenario scenario = seen.scenario();
+        return Orders.of(scenario.phases(), 1).stream()
+                .findFirst()
+                .map(order -> earlier.inTurnBefore(scenario.serial(order).around(List.of(), retries(seen))))
+                .filter(control ->
+                        !earlier.scenarios().isEmpty() && tester.runner().spec().launched())
+                .flatMap(control -> tester.again(control, Patience.BRIEF, false))
+                .flatMap(trial -> shown(seen, trial))
+                .filter(alone -> explains(seen, alone));
+    }
+
     private Optional<Counterexample> run(Counterexample seen, int mostOrders, int leastRuns, Run.Age failedAt) {
         List<Scenario> controls = controls(seen, mostOrders);
         Deadline enough = runEnds.share(0.4).within(LONGEST_MILLIS);
         tester.runner().renewProcess();
         Run.Age age = Run.Age.NEW;
+        boolean ages = true;
         Optional<Counterexample> otherFailure = Optional.empty();
         // A scenario that starts anew each time has all the age that it needs.
         Run.Age wanted =
                 seen.scenario().start().cold() || seen.scenario().start().pristine() ? Run.Age.NEW : failedAt;
         for (int run = 0; !runEnds.passed(); run++) {
             if (run >= Math.max(controls.size(), leastRuns)) {
-                if (enough.passed() || (age.calls() >= 2 * wanted.calls() && age.millis() >= wanted.millis())) {
+                if (enough.passed()
+                        || !ages
+                        || (age.calls() >= 2 * wanted.calls() && age.millis() >= wanted.millis())) {
                     break;
                 }
                 runEnds.clock()
@@ -88,6 +105,8 @@ final class Controls {
             if (control.isEmpty() || (run > 0 && !control.get().complete())) {
                 break;
             }
+            // One that ends its process each time can get no older.
+            ages = run == 0 || control.get().age().earlier().scenarios().size() > 0;
             age = control.get().age();
         }
         return otherFailure;

@@ -1,10 +1,13 @@
 package dev.mcprace.confirm;
 
+import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Interleaving;
 import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
 import dev.mcprace.history.Event;
+import dev.mcprace.history.History;
 import dev.mcprace.history.TraceEntry;
+import dev.mcprace.model.CallClass;
 import dev.mcprace.model.Traces;
 import dev.mcprace.run.Patience;
 import dev.mcprace.scenario.Call;
@@ -143,6 +146,41 @@ public final class Holds {
             last++;
         }
         return shows(tester, seen, seen.scenario().holding(new Step.Hold(points.get(last), points.get(first))))
+                .orElse(seen);
+    }
+
+    /** Two calls that take turns between microtasks have no gate to be held at. The first await of one names the place. */
+    static Counterexample withFirstAwait(Tester tester, Counterexample seen) {
+        Scenario scenario = seen.scenario();
+        if (scenario.hold().isPresent()
+                || !isOneSend(scenario)
+                || !scenario.oracle().comparesRuns()
+                || scenario.burst().size() < 2
+                || !tester.runner().hooked()) {
+            return seen;
+        }
+        List<TraceEntry> trace =
+                tester.traced(scenario).map(Holds::traceOfFirst).orElse(List.of());
+        Evidence evidence = seen.evidence();
+        return trace.stream()
+                .filter(entry -> entry.kind() == TraceEntry.Kind.TICK
+                        && !entry.file().isEmpty()
+                        && Traces.classOf(trace) == CallClass.ONE_TURN)
+                .findFirst()
+                .flatMap(entry -> evidence.ledger()
+                        .find(scenario.burst().get(0).label())
+                        .map(first -> new Event.Traced(first.sentAt(), first.call(), entry)))
+                .map(traced -> new History(Stream.concat(evidence.history().events().stream(), Stream.of(traced))
+                        .toList()))
+                .map(history -> new Counterexample(
+                        seen.suspicion(),
+                        new Evidence(
+                                scenario,
+                                history,
+                                evidence.ledger(),
+                                evidence.profiles(),
+                                evidence.comparison(),
+                                evidence.files())))
                 .orElse(seen);
     }
 

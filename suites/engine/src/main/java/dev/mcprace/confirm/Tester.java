@@ -6,6 +6,7 @@ import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
 import dev.mcprace.compare.Comparison;
+import dev.mcprace.history.Exchange;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.model.Replies;
 import dev.mcprace.model.ReplyKind;
@@ -60,14 +61,14 @@ public final class Tester {
         if (lockstep != null && Lockstep.suits(scenario)) {
             try {
                 // What earlier races have left is still there, so this one needs markers of its own.
-                return lockstep.test(scenario.salted(salts.nextLong()), new Mode(patience, false, true));
+                return noting(lockstep.test(scenario.salted(salts.nextLong()), new Mode(patience, false, true)));
             } catch (NotOpened e) {
                 lockstep = null;
             }
         }
-        return run(
+        return noting(run(
                 runner.spec().isolated() || !scenario.writes() ? scenario : renewed(scenario),
-                new Mode(patience, false, true));
+                new Mode(patience, false, true)));
     }
 
     /** Runs it once more. Empty if the target would not even open a connection. */
@@ -154,13 +155,31 @@ public final class Tester {
                     .forEach(call -> profiles.kindOf(call).ifPresent(crowded::add));
             return;
         }
+        learnFailures(control.ledger().exchanges().stream());
+    }
+
+    /** Tools share their checks, so a failure that one gave with no overlap is no news from any. Each new one costs a wait for recovery. */
+    private void learnFailures(Stream<Exchange> serial) {
         Map<String, Replies> replies = new LinkedHashMap<>(profiles.replies());
-        control.ledger().exchanges().stream()
-                .filter(profiles::failedInNewWay)
+        serial.filter(profiles::failedInNewWay)
                 .forEach(call -> profiles.kindOf(call)
-                        .ifPresent(kind -> replies.computeIfPresent(
-                                Profiles.key(call.request()), (key, known) -> known.withOther(kind))));
+                        .ifPresent(kind -> replies.replaceAll((key, known) -> key.equals(Profiles.key(call.request()))
+                                ? known.withOther(kind)
+                                : known.withSharedFailure(kind))));
         profiles = profiles.withReplies(replies);
+    }
+
+    /** Learns from the calls that failed just as they do in a serial run. */
+    private Trial noting(Trial trial) {
+        Comparison comparison = trial.evidence().comparison();
+        if (comparison != null && trial.suspicions().isEmpty()) {
+            learnFailures(trial.evidence().ledger().exchanges().stream()
+                    .filter(call -> comparison.serial().stream()
+                            .anyMatch(run -> run.failed().contains(call.call())
+                                    && run.item(call.call())
+                                            .equals(comparison.observed().item(call.call())))));
+        }
+        return trial;
     }
 
     /** Whether each serial order turns a call away. No read is needed to see that both got through. */

@@ -46,6 +46,7 @@ import java.util.stream.Stream;
 /** Sorts calls into writers and readers by what they are seen to do, since most servers annotate neither. */
 final class Effects {
     private static final long SLOWEST_MILLIS = 400;
+    private static final long SLOWING_DOWN_MILLIS = 75;
     private static final long LAG_MILLIS = 300;
 
     private static final long JOB_MILLIS = 900;
@@ -64,6 +65,7 @@ final class Effects {
     private final Map<CallTemplate, Exchange> proofs = new HashMap<>();
     private final List<CallTemplate> observers = new ArrayList<>();
     private final Set<String> sensitive = new HashSet<>();
+    private final Set<String> slowingDown = new HashSet<>();
     private final Set<String> storing = new HashSet<>();
     private final Map<String, Set<String>> keys = new HashMap<>();
     private final Map<String, Set<String>> footprints = new TreeMap<>();
@@ -508,6 +510,23 @@ final class Effects {
         keys.computeIfAbsent(template.key(), tool -> new TreeSet<>()).add(pointer);
     }
 
+    /** Each call of this tool takes longer than the last, so it counts as slow, and few of them go into a batch. */
+    void noteSlowingDown(CallTemplate template) {
+        slowingDown.add(template.key());
+    }
+
+    boolean slowsDown(CallTemplate template) {
+        return slowingDown.contains(template.key());
+    }
+
+    private CallTemplate timed(CallTemplate template) {
+        Call.Solo solo = template.solo();
+        return slowsDown(template)
+                ? template.with(
+                        new Call.Solo(Math.max(solo.millis(), SLOWING_DOWN_MILLIS), solo.reflects(), solo.writes()))
+                : template;
+    }
+
     void addEffective(CallTemplate template) {
         effective.add(template);
     }
@@ -540,6 +559,7 @@ final class Effects {
                 .toList();
         return Stream.concat(
                         Accidents.without(working, storing).stream()
+                                .map(this::timed)
                                 .map(template -> template.withKeys(ResetProof.union(
                                         template.keys(), keys.getOrDefault(template.key(), Set.of())))),
                         CallTemplate.byTool(quiet).stream()

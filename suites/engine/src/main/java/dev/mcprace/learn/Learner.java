@@ -35,6 +35,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.ObjLongConsumer;
@@ -73,6 +74,7 @@ public final class Learner {
     private final Endpoint endpoint;
     private final Brief brief;
     private final Profiles bare;
+    private final BiFunction<Scenario, Mode, Run> inMode;
     private final Function<Scenario, Run> solo;
     private final Supplier<Planner> planners;
     private final CallSearch search;
@@ -91,15 +93,14 @@ public final class Learner {
         this.brief = brief;
         this.bare = Profiles.of(endpoint.catalog().tools(), brief.hints());
         this.givenValues = new GivenValues(brief, endpoint.catalog());
-        this.solo = scenario -> {
+        this.inMode = (scenario, mode) -> {
             Run run = runner.run(
-                    needsNewState(scenario) ? scenario.starting(start -> start.pristine(true)) : scenario,
-                    bare,
-                    Mode.solo(Patience.FULL));
+                    needsNewState(scenario) ? scenario.starting(start -> start.pristine(true)) : scenario, bare, mode);
             listener.accept(run, bare);
             givenValues.note(run.scenario());
             return run;
         };
+        this.solo = scenario -> inMode.apply(scenario, Mode.solo(Patience.FULL));
         this.planners = () -> new Planner(random.nextLong(), endpoint.revision());
         this.search = new CallSearch(endpoint, brief, runner.spec(), this::thrifty, random);
         this.examples =
@@ -355,7 +356,8 @@ public final class Learner {
                         search.isPrerequisite(template) || search.idleTools().meantToWrite(template),
                 last);
         if (runner.spec().throwaway() && !brief.policy().realState() && restartingMillis < MOST_RESTARTING_MILLIS) {
-            new Limits(solo, endpoint.catalog(), effects, planners).find(search.trials.many() ? last.share(0.1) : last);
+            new Limits(scenario -> inMode.apply(scenario, Mode.repeating()), endpoint.catalog(), effects, planners)
+                    .find(search.trials.many() ? last.share(0.1) : last);
         }
         new Refusals(solo, effects, search.soloCalls, planners)
                 .provoke(

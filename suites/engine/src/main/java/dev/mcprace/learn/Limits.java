@@ -102,6 +102,7 @@ record Limits(Function<Scenario, Run> runner, Catalog catalog, Effects effects, 
         // Most writes have no quota, or work once on a record of their own, and any state shows that.
         int now = timesAccepted(base, most, 0, false);
         if (now == most
+                || effects.slowsDown(base)
                 || (now == 1
                         && smallest > 1
                         && base.sources().values().stream()
@@ -114,13 +115,17 @@ record Limits(Function<Scenario, Run> runner, Catalog catalog, Effects effects, 
         }
     }
 
-    /** With a pause before the last call. -1 if the set-up failed, or a call worked after one that did not. */
+    /** With a pause before the last call. -1 if the calls slowed down, the set-up failed, or a call worked after one that did not. */
     private int timesAccepted(CallTemplate base, int times, long pauseMillis, boolean pristine) {
         Planner planner = planners.get().sharing(1);
         List<Call> calls = planner.calls(Collections.nCopies(Math.max(1, times), base));
         List<Step> steps = Step.inTurn(calls.subList(0, calls.size() - 1));
         steps.addAll(List.of(new Step.Pause(pauseMillis), Step.Send.of(calls.get(calls.size() - 1))));
         Run run = runner.apply(planner.scenario(Learner.NAME, steps).starting(start -> start.pristine(pristine)));
+        if (!run.complete()) {
+            effects.noteSlowingDown(base);
+            return -1;
+        }
         List<Boolean> worked = calls.stream()
                 .map(call -> run.ledger()
                         .find(call.label())

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
  */
 public record Replies(boolean writes, List<ReplyKind> successes, List<ReplyKind> refusals, List<ReplyKind> others) {
     private static final int MOST_KINDS = 12;
+    private static final int MOST_SHARED_KINDS = 8;
 
     public static Replies none(boolean writes) {
         return new Replies(writes, List.of(), List.of(), List.of());
@@ -27,6 +28,17 @@ public record Replies(boolean writes, List<ReplyKind> successes, List<ReplyKind>
 
     public Replies withOther(ReplyKind kind) {
         return knows(kind) ? this : new Replies(writes, successes, refusals, with(others, kind));
+    }
+
+    /** With a failure that another tool gave alone. However many those are, they do not come to stand for any reply. */
+    public Replies withSharedFailure(ReplyKind kind) {
+        return knows(kind) || others.size() >= MOST_SHARED_KINDS
+                ? this
+                : new Replies(
+                        writes,
+                        successes,
+                        refusals,
+                        Stream.concat(others.stream(), Stream.of(kind)).toList());
     }
 
     /** For a tool whose replies have no form, such as free text. */

@@ -14,6 +14,7 @@ import dev.mcprace.model.Hints;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
+import dev.mcprace.world.Deadline;
 import dev.mcprace.world.Instance;
 import dev.mcprace.world.TargetSpec;
 import java.time.Duration;
@@ -80,12 +81,19 @@ final class Execution {
         }
     }
 
-    void perform() {
+    /** No step is begun after the deadline. */
+    void perform(Deadline deadline) {
         for (List<Step> part : scenario.parts()) {
             // Once a reply is overdue, later steps would only wait again.
             part.stream()
                     .takeWhile(step -> !down && !waiter.over() && waiter.complete())
-                    .forEach(this::perform);
+                    .forEach(step -> {
+                        if (deadline.passed()) {
+                            waiter.abandon();
+                        } else {
+                            perform(step);
+                        }
+                    });
             duringNextSend = null;
             if (down) {
                 return;

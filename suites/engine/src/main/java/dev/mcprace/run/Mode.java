@@ -6,8 +6,13 @@ package dev.mcprace.run;
  * @param careful without our shortcuts: every reset is a new process, and every settling time is long
  * @param newSessions on new connections where that needs no new process, so that the scenario alone explains what happens
  * @param recovery whether a call that fails in a new way is tried again alone, to see if the server recovers
+ * @param whileQuick whether it is given up once it has taken much longer than its calls did alone
  */
-public record Mode(Patience patience, boolean careful, boolean newSessions, boolean recovery) {
+public record Mode(Patience patience, boolean careful, boolean newSessions, boolean recovery, boolean whileQuick) {
+    public Mode(Patience patience, boolean careful, boolean newSessions, boolean recovery) {
+        this(patience, careful, newSessions, recovery, false);
+    }
+
     public Mode(Patience patience, boolean careful, boolean newSessions) {
         this(patience, careful, newSessions, true);
     }
@@ -15,5 +20,10 @@ public record Mode(Patience patience, boolean careful, boolean newSessions, bool
     /** For single calls, where a cursor or a setting may live in the session. */
     public static Mode solo(Patience patience) {
         return new Mode(patience, false, false);
+    }
+
+    /** For many calls of one tool, each of which may double the work of the next. */
+    public static Mode repeating() {
+        return new Mode(Patience.FULL, false, false, true, true);
     }
 }

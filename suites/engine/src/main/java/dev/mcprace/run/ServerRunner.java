@@ -36,6 +36,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps a server up between scenarios, and renews its process, its state or its connections when a scenario needs that. */
 public final class ServerRunner implements Runner {
+    /** A first call may take a second or so to load what it needs. */
+    private static final long SLOWED_DOWN_MILLIS = 2000;
+
     private final World world;
     private final TargetSpec spec;
     private final Timeouts timeouts;
@@ -351,7 +354,8 @@ public final class ServerRunner implements Runner {
                     .distinct()
                     .forEach(name -> processes.current().store().put(name, Samples.files(name)));
         }
-        execution.perform();
+        execution.perform(
+                mode.whileQuick() ? world.clock().in(SLOWED_DOWN_MILLIS + 3 * scenario.expectedMillis(0)) : runEnds);
         // What another user or session is told was never learned, and a server need not survive a 401.
         if (mode.recovery()
                 && scenario.oracle() != Oracle.IDENTITIES

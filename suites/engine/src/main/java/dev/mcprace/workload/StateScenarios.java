@@ -121,7 +121,7 @@ public final class StateScenarios {
         boolean inFiles = burst.stream()
                 .allMatch(call -> !call.solo().writes() || model.tools().changesFiles(call.tool()));
         observation.addAll(Observers.steps(
-                inFiles && model.tools().footprints().size() > MANY_WRITES
+                inFiles && (mostReads > MOST_READS || model.tools().footprints().size() > MANY_WRITES)
                         ? Observers.affordable(planner, reads)
                         : reads,
                 "",
