@@ -1,11 +1,12 @@
 """The gates of the Python hook, with the `python3` on the PATH."""
 
 import socketserver
+import subprocess
 import threading
 import uuid
 
 import pytest
-from hook_driver import SERVERS, Hooked, kinds, line_with, ungated
+from hook_driver import HOOKS, SERVERS, Hooked, kinds, line_with, ungated
 
 SOURCE = SERVERS / "waits.py"
 COUNTER = """
@@ -162,3 +163,19 @@ def test_the_process_is_at_rest_until_it_has_a_timer():
         assert "at_rest" in kinds(fresh.profile(*claim(None)))
         fresh.call("append_later", "a", 600_000)
         assert "at_rest" not in kinds(fresh.profile(*claim(None)))
+
+
+def test_an_installed_package_is_own_code_though_a_library_starts_it(tmp_path):
+    for name, text in {
+        "bin/serve": "import sys\nfrom served.cli import main\nmain()",
+        "site-packages/commands.py": "class Command:\n def __init__(self, f): self.f = f\n def __call__(self): self.f()",
+        "site-packages/served/__init__.py": "",
+        "site-packages/served/cli.py": "import commands\nfrom mcprace_hook.source import is_own\n"
+        "main = commands.Command(lambda: print(is_own(__file__), is_own(commands.__file__)))",
+    }.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    path = f"import runpy, sys; sys.path += {[str(tmp_path / 'site-packages'), str(HOOKS)]}; runpy.run_path(sys.argv[1])"
+    result = subprocess.run(["python3", "-B", "-c", path, tmp_path / "bin/serve"], capture_output=True, text=True, check=True)
+
+    assert result.stdout.split() == ["True", "False"]

@@ -21,6 +21,7 @@ public final class Normalizer {
     private static final int SHORTEST_TOKEN = 8;
     private static final Pattern RELATIVE_TIME =
             Pattern.compile("\\b(just now|(\\d+|an?|one|a few) (second|minute)s? ago)\\b");
+    private static final Pattern FAN_OUT = Pattern.compile("(?<=/)([0-9a-f]{2}/)++(?=<id>|$)");
     private static final Map<Pattern, String> SHAPES = shapes();
 
     private final String dir;
@@ -35,6 +36,11 @@ public final class Normalizer {
         Map<Pattern, String> shapes = new LinkedHashMap<>();
         String edge = "(?<![A-Za-z0-9])";
         shapes.put(Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}"), "<id>");
+        // Ahead of the clocks, since a hash may have a run of digits that reads as one.
+        shapes.put(
+                Pattern.compile(
+                        edge + "(?!000\\d*\\b)(?=[A-Fa-f]*\\d)(?=\\d*[A-Fa-f])\\p{XDigit}{11,}+(?![A-Za-z0-9])"),
+                "<id>");
         shapes.put(
                 Pattern.compile(
                         edge
@@ -64,6 +70,11 @@ public final class Normalizer {
             normal = Markers.replaceBeside(shape.getKey(), normal, shape.getValue());
         }
         return normal;
+    }
+
+    /** A store that is addressed by content spreads its files over folders named by the start of their hashes. */
+    String fileName(String name) {
+        return FAN_OUT.matcher(text(name)).replaceAll("");
     }
 
     private static boolean hasDigitBesideMarkers(String text) {

@@ -131,9 +131,11 @@ public record Observation(
     private void addFiles(List<Snapshot> snapshots, Normalizer normalizer) {
         List<Map.Entry<String, JsonNode>> files = new ArrayList<>();
         snapshots.get(snapshots.size() - 1).contents().forEach((name, content) -> {
-            String item = FILE + normalizer.text(name);
-            // How many such files a run leaves depends on how often the clock ticked.
-            if (item.contains(Normalizer.TIME) && Markers.in(name).isEmpty()) {
+            String item = FILE + normalizer.fileName(name);
+            // How many such files a run leaves depends on how often the clock ticked, and how many such folders on
+            // chance.
+            if ((item.contains(Normalizer.TIME) && Markers.in(name).isEmpty())
+                    || (name.endsWith("/") && !item.equals(FILE + normalizer.text(name)))) {
                 return;
             }
             files.add(Map.entry(

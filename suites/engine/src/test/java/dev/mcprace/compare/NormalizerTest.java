@@ -23,4 +23,18 @@ class NormalizerTest {
         assertThat(normalizer.text("you are " + IssuedSecrets.add("Kq_first.token")))
                 .isEqualTo(normalizer.text("you are " + IssuedSecrets.add("Zr-second.token")));
     }
+
+    @Test
+    void aHashIsOneIdThoughPartOfItReadsAsAClock() {
+        assertThat(new Normalizer("/d", Hints.NONE).text("at f1735689600abc09f3e2d1c0b9a8f7e6d5c4b3a2"))
+                .isEqualTo("at <id>");
+    }
+
+    @Test
+    void theFolderOfAHashIsPartOfIt() {
+        Normalizer normalizer = new Normalizer("/d", Hints.NONE);
+
+        assertThat(normalizer.fileName("objects/ed/09f3e2d1c0b9a8f7e6d5c4b3a2")).isEqualTo("objects/<id>");
+        assertThat(normalizer.fileName("notes/12/plan.txt")).isEqualTo("notes/12/plan.txt");
+    }
 }

@@ -11,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     import ast
     from collections.abc import Iterator
-    from types import FrameType
+    from types import CodeType, FrameType
     from typing import Any
 
 HERE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
@@ -34,16 +34,26 @@ def package(file: str) -> str:
 @functools.lru_cache(maxsize=None)  # noqa: UP033 (it has to load in Python 3.8)
 def launched() -> str:
     """The installed package that was launched, if one was. Below a script of the user's, every package is a library."""
-    stack = frames(sys._current_frames().get(MAIN_THREAD))
-    files = [frame.f_code.co_filename for frame in stack][::-1]
+    stack = list(frames(sys._current_frames().get(MAIN_THREAD)))[::-1]
+    files = [file for frame in stack for file in (*imported_by_script(frame.f_code), frame.f_code.co_filename)]
     outermost = next((file for file in files if package(file) or not is_builtin(file)), "")
     return package(outermost)
 
 
+def imported_by_script(code: CodeType) -> list[str]:
+    """The entry point that an installer's script calls may be a library's object, such as a command of click."""
+    names = [part for name in code.co_names for part in (name, name.split(".")[0])] if is_script(code.co_filename) else []
+    return [file for name in names if (file := getattr(sys.modules.get(name), "__file__", None))]
+
+
+def is_script(file: str) -> bool:
+    """Whether an installer made it to start a package."""
+    return os.path.basename(os.path.dirname(file)) in ("bin", "Scripts") and not file.endswith(".py")
+
+
 def is_builtin(file: str) -> bool:
-    """Of Python, of this hook, or the script that an installer made to start a package."""
-    script = os.path.basename(os.path.dirname(file)) in ("bin", "Scripts") and not file.endswith(".py")
-    return script or file.startswith(("<", STANDARD, HERE))
+    """Of Python, of this hook, or of an installer."""
+    return is_script(file) or file.startswith(("<", STANDARD, HERE))
 
 
 @functools.lru_cache(maxsize=None)  # noqa: UP033
