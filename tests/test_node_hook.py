@@ -47,6 +47,14 @@ def test_a_call_with_no_outside_event_has_no_point(server):
     assert kinds(server.profile(*claim("microtask"))) == {"began", "tick"}
 
 
+def test_a_write_to_an_open_stream_is_a_point_only_if_it_is_awaited(server):
+    server.call("openJournal")
+    server.call("jotAndWait")
+
+    assert not server.points("jot")
+    assert server.points("jotAndWait")
+
+
 def test_a_wait_with_no_gate_is_reported():
     with Hooked("node", SOURCE) as own:
         own.call("prepare")

@@ -24,6 +24,33 @@ for line in sys.stdin:
     plain = sys.version_info >= (3, 10) and getattr(sys, "_is_gil_enabled", lambda: True)()
     print(json.dumps({"id": json.loads(line)["id"], "result": [plain, sys.version_info >= (3, 11)]}), flush=True)
 """
+SDK = """
+import asyncio, json, sys
+async def serve(answer):
+    reader, tasks = asyncio.StreamReader(), []
+    await asyncio.get_running_loop().connect_read_pipe(lambda: asyncio.StreamReaderProtocol(reader), sys.stdin)
+    async for line in reader:
+        tasks.append(asyncio.create_task(answer(json.loads(line))))
+        await asyncio.sleep(0)
+"""
+ON_THE_SDK = """
+import asyncio, json, os, sys
+sys.path.append(os.path.dirname(__file__) + "/site-packages")
+import sdk
+async def main():
+    jobs = asyncio.Queue()
+    async def work():
+        while True:
+            await jobs.get()
+    async def answer(request):
+        if request["name"] == "queued":
+            jobs.put_nowait(1)
+        await asyncio.sleep(0.005)
+        print(json.dumps({"id": request["id"]}), flush=True)
+    worker = asyncio.create_task(work())
+    await sdk.serve(answer)
+asyncio.run(main())
+"""
 
 
 class Echo(socketserver.BaseRequestHandler):
@@ -179,3 +206,12 @@ def test_an_installed_package_is_own_code_though_a_library_starts_it(tmp_path):
     result = subprocess.run(["python3", "-B", "-c", path, tmp_path / "bin/serve"], capture_output=True, text=True, check=True)
 
     assert result.stdout.split() == ["True", "False"]
+
+
+@pytest.mark.parametrize(("tool", "doubts"), [("plain", []), ("queued", ["a task that is older than the call"])])
+def test_an_older_task_counts_only_if_own_code_runs_in_it(tmp_path, tool, doubts):
+    (tmp_path / "site-packages").mkdir()
+    (tmp_path / "site-packages/sdk.py").write_text(SDK)
+    (tmp_path / "server.py").write_text(ON_THE_SDK)
+    with Hooked("python3", tmp_path / "server.py") as own:
+        assert ungated(own.profile(tool)) == doubts

@@ -71,6 +71,14 @@ def test_the_await_is_named_and_one_try_replays_it_and_the_twin_passes_a_sweep(t
 
 
 @slow
+def test_a_race_between_microtasks_has_its_await_too(tmp_path):
+    result = run(*MCPRACE, *RACE, "--", *command("awaits.js microtask"), cwd=tmp_path)
+
+    assert f"A first awaited at awaits.js:{line_with(REAL / 'awaits.js', '// checks')}" in prose(result)
+    assert run(*MCPRACE, *RACE, "--", *command("awaits.js microtask"), "locked", cwd=tmp_path).returncode == 0
+
+
+@slow
 def test_two_mutexes_that_are_taken_in_opposite_orders_deadlock(tmp_path):
     result = run(*MCPRACE, *RACE, "--timeout", "3s", "--", *command("awaits.js mutexes"), cwd=tmp_path)
 

@@ -56,6 +56,7 @@ async function pause(kind) {
   await waits[kind](); // helps
 }
 
+let journal;
 const functions = {
   ping() {},
   async prepare() {
@@ -76,6 +77,11 @@ const functions = {
   async append(kind, entry) {
     await (typeof kind === "number" ? timers.setTimeout(kind) : pause(kind));
     log.push(entry);
+  },
+  openJournal: () => void (journal = fs.createWriteStream("journal", { flags: "a" })),
+  jot: async () => void journal.write("line\n"),
+  async jotAndWait() {
+    await new Promise((written) => journal.write("line\n", written));
   },
   takeLog: () => log.splice(0),
   appendLater(entry, millis) {

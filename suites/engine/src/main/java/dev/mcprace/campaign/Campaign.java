@@ -49,6 +49,8 @@ public final class Campaign {
 
     private static final int MOST_EARLY_SUSPECTS = 50;
     private static final int WAITS_IN_A_RACE = 4;
+    private static final long OPTIONAL_MILLIS = 20_000;
+    private static final int OPTIONAL_STARTS = 8;
 
     /** The early races have found all that the run is wanted for, so learning need not go on. */
     private static final class Satisfied extends RuntimeException {
@@ -244,8 +246,9 @@ public final class Campaign {
         try {
             work(main, Experiments.Depth.FIRST_TRIES);
             // A change of revision may cost a start, so the others wait unless the first would then leave them no time.
-            if (2 * main.millisLeft() < search.budget.searchEnds().millisLeft()) {
-                work(main, Experiments.Depth.OPTIONAL);
+            boolean inOneGo = 2 * main.millisLeft() < search.budget.searchEnds().millisLeft();
+            if (inOneGo) {
+                finish(main);
             }
             if (workloads.size() > 1 || !Workloads.raceState(workloads)) {
                 visit(() -> discovery.otherEra(first), model);
@@ -254,7 +257,11 @@ public final class Campaign {
                     search.coverage.probedForBatches();
                 }
             }
-            work(main, Experiments.Depth.OPTIONAL);
+            if (inOneGo) {
+                work(main, Experiments.Depth.DUTIES);
+            } else {
+                finish(main);
+            }
             search.followWaiting();
             if (!settings.untilDone()) {
                 search.queues.stream()
@@ -339,6 +346,16 @@ public final class Campaign {
         search.coverage.learned(model, queue.workloads());
         considerEarlySuspects(queue);
         return queue;
+    }
+
+    /** Its duties, and then the workloads that only warn. Those cannot change the verdict, so they may not hold it up for long. */
+    private void finish(Experiments queue) {
+        work(queue, Experiments.Depth.DUTIES);
+        Deadline ends = search.budget.searchEnds();
+        search.work(
+                queue,
+                Experiments.Depth.OPTIONAL,
+                settings.untilDone() ? ends.within(OPTIONAL_MILLIS + OPTIONAL_STARTS * runner.startMillis()) : ends);
     }
 
     private void work(Experiments queue, Experiments.Depth depth) {

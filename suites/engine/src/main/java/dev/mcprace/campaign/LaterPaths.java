@@ -163,13 +163,13 @@ final class LaterPaths implements Source {
     private void learn(Scenario race, Call call, List<TraceEntry> trace) {
         List<TraceEntry> known = traces.computeIfAbsent(call.tool(), tool -> new ArrayList<>());
         Set<String> places =
-                Traces.holdPoints(known).stream().map(LaterPaths::place).collect(Collectors.toSet());
+                Traces.holdPoints(known).stream().map(Traces::place).collect(Collectors.toSet());
         List<String> fresh =
                 Traces.holdPoints(trace.stream()
                                 .filter(entry -> entry.kind() != TraceEntry.Kind.SWITCH)
                                 .toList())
                         .stream()
-                        .filter(point -> places.add(place(point)))
+                        .filter(point -> places.add(Traces.place(point)))
                         .toList();
         if (!fresh.isEmpty()) {
             known.addAll(trace);
@@ -178,10 +178,5 @@ final class LaterPaths implements Source {
                     .flatMap(point -> Preemptions.of(race, call, point))
                     .forEach(schedule -> jobs.add(new Job(schedule, race, 0)));
         }
-    }
-
-    /** A point without its number, since a longer loop has no new place. */
-    private static String place(String point) {
-        return point.matches(".*:\\d+ \\d+") ? point.substring(0, point.lastIndexOf(' ')) : point;
     }
 }

@@ -9,6 +9,7 @@ import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,7 @@ final class SoloViews {
     private static final Pattern FLAG = Pattern.compile("\\b\\w{1,64}(?=\\W{0,3}[:=] ?(true|false)\\b)");
 
     private final List<Exchange> alone;
+    private final IdentityHashMap<Exchange, Set<String>> replies = new IdentityHashMap<>();
     private final Map<Integer, Set<String>> known = new HashMap<>();
 
     SoloViews(Evidence evidence) {
@@ -37,8 +39,13 @@ final class SoloViews {
         for (Exchange call : alone) {
             Set<String> words = known.computeIfAbsent(call.connection(), connection -> new HashSet<>());
             words.addAll(words(call.request().params()));
-            call.reply().ifPresent(reply -> words.addAll(words(reply.body())));
+            words.addAll(wordsOfReply(call));
         }
+    }
+
+    private Set<String> wordsOfReply(Exchange call) {
+        return replies.computeIfAbsent(
+                call, same -> call.reply().map(reply -> words(reply.body())).orElse(Set.of()));
     }
 
     static Set<String> words(JsonNode value) {
@@ -66,9 +73,8 @@ final class SoloViews {
         if (samples.isEmpty() || samples(other, like).isEmpty()) {
             return new LinkedHashSet<>();
         }
-        Set<String> words = words(samples.get(0).reply().orElseThrow().body());
-        samples.forEach(
-                sample -> words.retainAll(words(sample.reply().orElseThrow().body())));
+        Set<String> words = new LinkedHashSet<>(wordsOfReply(samples.get(0)));
+        samples.forEach(sample -> words.retainAll(wordsOfReply(sample)));
         words.removeAll(known(other));
         return words;
     }

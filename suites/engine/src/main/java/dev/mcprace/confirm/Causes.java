@@ -12,6 +12,7 @@ import dev.mcprace.model.ToolFacts;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -48,6 +49,9 @@ public final class Causes {
         Optional<String> place = place(known.smallest());
         return place.isPresent()
                 ? place.equals(place(seen))
+                        || overwriting(known.smallest())
+                                .filter(lines -> overwriting(seen).equals(Optional.of(lines)))
+                                .isPresent()
                 : known.rule() == seen.suspicion().rule()
                         && !Collections.disjoint(harmed(known.smallest()), harmed(seen));
     }
@@ -74,6 +78,15 @@ public final class Causes {
                         .map(move -> story.overwritten().isEmpty()
                                 ? move.file() + ":" + move.line()
                                 : ToolFacts.pattern(story.overwritten())));
+    }
+
+    /** The lines that read and overwrite. One function may do that to several files. */
+    private static Optional<List<String>> overwriting(Counterexample seen) {
+        return Interleaving.of(seen.evidence())
+                .filter(story -> !story.overwritten().isEmpty() && story.toFix().isPresent())
+                .map(story -> story.moves().stream()
+                        .map(move -> move.file() + ":" + move.line())
+                        .toList());
     }
 
     /** The files and the reads that differ from the nearest serial run's. */

@@ -48,6 +48,7 @@ final class Proposers {
                 Proposer.of(1, REFUSED, WITH_NEWS, workflows::afterNamedState).onlyIf(soloCalls::onOwnState),
                 Proposer.mending(1, Repairs::withJson),
                 Proposer.mending(1, Repairs::withExtension),
+                Proposer.mending(1, Repairs::withRepeatedValues),
                 Proposer.mending(1, repairs::withSuggestion),
                 Proposer.mending(1, repairs::withNamedField),
                 Proposer.mending(1, Repairs::withOtherPosition),
@@ -59,6 +60,7 @@ final class Proposers {
                         lead -> variations
                                 .unreachedChoices(lead.tool(), lead.draft())
                                 .filter(CallTemplate::linked)),
+                Proposer.mending(2, Repairs::withRelativePaths).onlyIf(soloCalls::onOwnState),
                 Proposer.of(2, REFUSED, REPEATING, Repairs::again),
                 Proposer.of(2, REFUSED_FROM_START, NEVER, lead -> seedRows.apply(lead.tool())),
                 Proposer.of(2, IDLE, NEVER, optional::allTexts),

@@ -103,6 +103,44 @@ final class Repairs {
                         .flatMap(text -> Drafts.with(draft, tool, pointer, TextNode.valueOf(text)).stream()));
     }
 
+    /** Some servers take paths only relative to their root. */
+    static Stream<CallTemplate> withRelativePaths(Tool tool, Refusal refusal) {
+        CallTemplate draft = refusal.draft();
+        String root = TargetSpec.DIR + "/";
+        return Stream.of(Json.mapText(
+                        draft.params(), text -> text.startsWith(root) ? text.substring(root.length()) : text))
+                .filter(params -> !params.equals(draft.params()))
+                .flatMap(params -> Drafts.of(draft, tool, params, draft.sources()).stream());
+    }
+
+    /** A field whose name holds that of another, as {@code confirm_path} does, may have to repeat it. */
+    static Stream<CallTemplate> withRepeatedValues(Tool tool, Refusal refusal) {
+        CallTemplate draft = refusal.draft();
+        Map<String, JsonNode> texts = Links.arguments(draft);
+        Map<String, String> originals = new LinkedHashMap<>();
+        texts.keySet()
+                .forEach(copy -> texts.keySet().stream()
+                        .filter(original -> repeats(copy, original))
+                        .findFirst()
+                        .ifPresent(original -> originals.put(copy, original)));
+        Map<String, CallTemplate.Source> sources = new LinkedHashMap<>(draft.sources());
+        originals.forEach((copy, original) ->
+                sources.compute(copy, (same, own) -> draft.sources().get(original)));
+        return Stream.of(Json.mapLeaves(
+                        draft.params(),
+                        (at, leaf) -> originals.containsKey(at) ? draft.params().at(originals.get(at)) : leaf))
+                .filter(params -> !originals.isEmpty())
+                .flatMap(params -> Drafts.of(draft, tool, params, sources).stream());
+    }
+
+    private static boolean repeats(String copy, String original) {
+        List<String> longer = Text.words(Field.at(copy).name());
+        List<String> shorter = Text.words(Field.at(original).name());
+        return longer.size() == shorter.size() + 1
+                && longer.containsAll(shorter)
+                && longer.stream().anyMatch(word -> word.matches("confirm\\w*|again|repeat\\w*"));
+    }
+
     /** Of the extensions that the refusal lists, those that the tool speaks of too come first. */
     static Stream<CallTemplate> withExtension(Tool tool, Refusal refusal) {
         Predicate<String> wants = pointer -> {

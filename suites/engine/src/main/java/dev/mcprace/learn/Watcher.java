@@ -43,6 +43,7 @@ import java.util.stream.Stream;
 /** Makes a call between looks at the state, and tells what changed. What changes with no call between is noise. */
 final class Watcher {
     private static final long REFILL_MILLIS = 300;
+    private static final int MOST_FUTILE_PAUSES = 3;
     private static final int LEAST_IN_FILES = 2;
     private static final long SLOW_LOOK_MILLIS = 50;
     private static final int MOST_SLOW_REPEATS = 6;
@@ -71,6 +72,9 @@ final class Watcher {
     private final Hints hints;
     private final boolean files;
     private final Set<JsonNode> limiterReplies = new HashSet<>();
+    /** By read, in a row. One that uses up what it names fails the second time whatever the pause. */
+    private final Map<String, Integer> futilePauses = new HashMap<>();
+
     private final Map<String, Integer> timesRepeated = new HashMap<>();
     private final Map<String, Set<String>> varying = new HashMap<>();
 
@@ -123,7 +127,15 @@ final class Watcher {
         Run run = runner.apply(scenario.settingUp(
                         Stream.concat(scenario.setUp().stream(), twice.apply(0)).toList())
                 .observing(twice.apply(2).toList()));
-        return limited(run, reads, call) && pauseMillis == 0
+        Set<String> limited = limited(run, reads, call);
+        if (pauseMillis == REFILL_MILLIS) {
+            futilePauses
+                    .keySet()
+                    .removeIf(key -> !limited.contains(key) && futilePauses.getOrDefault(key, 0) < MOST_FUTILE_PAUSES);
+            limited.forEach(key -> futilePauses.merge(key, 1, Integer::sum));
+        }
+        return pauseMillis == 0
+                        && limited.stream().anyMatch(key -> futilePauses.getOrDefault(key, 0) < MOST_FUTILE_PAUSES)
                 ? watch(planners, plan, observers, pristine, REFILL_MILLIS)
                 : run.ledger()
                         .find(call.label())
@@ -141,13 +153,13 @@ final class Watcher {
     }
 
     /**
-     * Whether a read changed its kind of reply to one that says nothing of the state: one that it has changed to with no
+     * The reads that changed their kind of reply to one that says nothing of the state: one that some read has changed to with no
      * call between, or that the call got too.
      */
-    private boolean limited(Run run, List<Call> reads, Call call) {
+    private Set<String> limited(Run run, List<Call> reads, Call call) {
         Optional<JsonNode> callsOwn =
                 run.ledger().find(call.label()).flatMap(Exchange::reply).map(Message::payload);
-        Set<JsonNode> changing = new HashSet<>();
+        Map<String, Set<JsonNode>> changing = new HashMap<>();
         for (Call read : reads) {
             List<Exchange> made = IntStream.range(0, 4)
                     .boxed()
@@ -160,16 +172,19 @@ final class Watcher {
             for (int i = 0; made.size() == 4 && new HashSet<>(kinds).size() > 1 && i < 4; i++) {
                 Message reply = made.get(i).reply().orElseThrow();
                 if (Markers.in(reply.body()).isEmpty()) {
-                    changing.add(reply.payload());
+                    changing.computeIfAbsent(Profiles.key(read.method(), read.params()), key -> new HashSet<>())
+                            .add(reply.payload());
                     if (i % 2 == 1 && !kinds.get(i).equals(kinds.get(i - 1))) {
                         limiterReplies.add(reply.payload());
                     }
                 }
             }
         }
-        return changing.stream()
-                .anyMatch(payload -> limiterReplies.contains(payload)
-                        || callsOwn.filter(payload::equals).isPresent());
+        changing.values()
+                .removeIf(payloads -> payloads.stream()
+                        .noneMatch(payload -> limiterReplies.contains(payload)
+                                || callsOwn.filter(payload::equals).isPresent()));
+        return changing.keySet();
     }
 
     /** What differs between two looks with no call between. It is remembered, since noise with few values often repeats. */

@@ -35,8 +35,14 @@ final class Wording {
         // A tool that works on several things gives a verdict for each.
         return reply.result().has("content")
                 && (complains(payload)
-                        || (!payload.isEmpty()
-                                && payload.valueStream().allMatch(part -> part.has("result") && complains(part))));
+                        || allComplain(payload)
+                        || (payload.size() == 1
+                                && allComplain(payload.iterator().next())));
+    }
+
+    private static boolean allComplain(JsonNode parts) {
+        return !parts.isEmpty()
+                && parts.valueStream().allMatch(part -> (parts.isArray() || part.has("result")) && complains(part));
     }
 
     private static boolean complains(JsonNode record) {

@@ -4,11 +4,13 @@ import dev.mcprace.history.TraceEntry;
 import dev.mcprace.history.TraceEntry.Kind;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -22,6 +24,8 @@ public record Traces(Map<String, List<TraceEntry>> byTool) {
     private static final int MOST_GATES = 64;
 
     private static final int MOST_SWITCHES = 12;
+    private static final int FIRST_PASSES = 2;
+    private static final Pattern NUMBERED = Pattern.compile(".*:\\d+ \\d{1,9}");
 
     public List<TraceEntry> of(String tool) {
         return byTool.getOrDefault(tool, List.of());
@@ -73,6 +77,24 @@ public record Traces(Map<String, List<TraceEntry>> byTool) {
                                 .distinct()
                                 .limit(MOST_SWITCHES))
                 .toList();
+    }
+
+    /** Of a call that only reads, as a search through many files does. Each loop is held in its first passes and its last. */
+    public static List<String> withoutLoops(List<String> points) {
+        Map<String, Integer> passes = new HashMap<>();
+        points.forEach(point -> passes.merge(place(point), pass(point), Math::max));
+        return points.stream()
+                .filter(point -> pass(point) <= FIRST_PASSES || pass(point) == passes.getOrDefault(place(point), 0))
+                .toList();
+    }
+
+    /** A point without its number, since a longer loop has no new place. */
+    public static String place(String point) {
+        return NUMBERED.matcher(point).matches() ? point.substring(0, point.lastIndexOf(' ')) : point;
+    }
+
+    private static int pass(String point) {
+        return NUMBERED.matcher(point).matches() ? Integer.parseInt(point.substring(point.lastIndexOf(' ') + 1)) : 1;
     }
 
     /** The first and the last write come first, since any read is then behind. A wait in a library alone comes last. */

@@ -1,5 +1,6 @@
 package dev.mcprace.workload;
 
+import dev.mcprace.history.TraceEntry;
 import dev.mcprace.history.Transport;
 import dev.mcprace.model.CallClass;
 import dev.mcprace.model.CallTemplate;
@@ -134,9 +135,15 @@ public record PairAims(ServerModel model) {
                         && !CallTemplate.creators(model.state().provenWriters()).isEmpty()
                 ? List.of(0, PairRaces.ROUND_WITH_ONE_LEFT)
                 : List.of(0);
-        return Traces.holdPoints(represented ? List.of() : traces().of(tool)).stream()
-                .flatMap(point -> rounds.stream()
-                        .flatMap(round -> keys.stream().map(shared -> new Aim(shared, reversed, round, point))));
+        List<String> points = Traces.holdPoints(represented ? List.of() : traces().of(tool));
+        boolean writes = model.state().provenWriters().stream()
+                        .anyMatch(writer -> writer.tool().equals(tool))
+                || traces().of(tool).stream().anyMatch(entry -> entry.kind() == TraceEntry.Kind.WRITE);
+        return (writes ? points : Traces.withoutLoops(points))
+                .stream()
+                        .flatMap(point -> rounds.stream()
+                                .flatMap(
+                                        round -> keys.stream().map(shared -> new Aim(shared, reversed, round, point))));
     }
 
     /** Most tools that were seen to change nothing only read, so they are not worth a sample. */

@@ -71,4 +71,11 @@ class TracesTest {
                         .conflict("add", "nap"))
                 .isFalse();
     }
+
+    @Test
+    void aLoopIsHeldInItsFirstPassesAndItsLast() {
+        assertThat(Traces.withoutLoops(
+                        List.of("read a.js:3 1", "read a.js:3 2", "read a.js:3 3", "read a.js:3 4", "line a.py:7")))
+                .containsExactly("read a.js:3 1", "read a.js:3 2", "read a.js:3 4", "line a.py:7");
+    }
 }

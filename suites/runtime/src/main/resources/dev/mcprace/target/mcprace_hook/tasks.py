@@ -17,7 +17,18 @@ from .schedule import Cause, Event, Schedule
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from types import FrameType
     from typing import Any
+
+
+class Stranger:
+    """A task of no call, with own code in it, that takes a step while a call is under way."""
+
+    def __init__(self, call: plan.Call, task: Task[Any], at: dict[str, Any], awaited: FrameType | None) -> None:
+        self.call = call
+        self.task = task
+        self.at = at
+        self.awaited = awaited
 
 
 class Watch:
@@ -32,6 +43,7 @@ class Watch:
         # Of the handle that is running.
         self.cause: Cause | None = None
         self.task: Task[Any] | None = None
+        self.stranger: Stranger | None = None
         # How often the loop has run out of work, in all and when each task last ran.
         self.rests = 0
         self.last_ran: dict[Task[Any], int] = {}
@@ -68,7 +80,15 @@ class Watch:
     def note_stranger(self, task: Task[Any]) -> None:
         call = plan.current()
         if call and self.schedule.live(call) and (awaits := self.schedule.awaits(task)):
-            call.note("ungated", "a task that is older than the call", **source.at(awaits[-1]))
+            frames = source.suspended(task.get_coro())
+            below = frames[frames.index(awaits[-1]) + 1 :] if awaits[-1] in frames else []
+            self.stranger = Stranger(call, task, source.at(awaits[-1]), below[0] if below else None)
+
+    def after_step(self) -> None:
+        """Own code that awaits one long call of a library, such as the SDK's loop, has not run while that call goes on."""
+        stranger, self.stranger, self.cause, self.task = self.stranger, None, None, None
+        if stranger and stranger.awaited not in source.suspended(stranger.task.get_coro()):
+            stranger.call.note("ungated", "a task that is older than the call", **stranger.at)
 
     def between_steps(self) -> None:
         event = self.schedule.take(at_rest=not self.loop._ready)
@@ -129,7 +149,7 @@ def run(real: Callable[..., None], handle: Any) -> None:
     try:
         return real(handle) if own.admits(handle) else None
     finally:
-        own.cause = own.task = None
+        own.after_step()
 
 
 def run_once(real: Callable[..., None], loop: Any) -> None:

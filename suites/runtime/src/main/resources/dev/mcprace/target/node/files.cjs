@@ -66,6 +66,10 @@ function gatesOf(call, name, args) {
   } else if (access.kind === "write" || ((inState || state === "") && (access.kind || BY_NAME.includes(name)))) {
     gates.before = wait("", 2);
   }
+  // A stream that stays open, such as a log, keeps the order of all calls' writes.
+  if (file === "" && name.startsWith("write") && typeof access.file === "number" && !args.slice(name === "write" ? 4 : 2).some(Number.isInteger)) {
+    return { after: { ...gates.after, onlyIfAwaited: true }, file };
+  }
   if (inState && truncates && name === "writeFile") gates.amid = { ...wait("amid ", 1), path: path.relative(state, file), truncates };
   return gates;
 }

@@ -11,7 +11,7 @@ const { Awaits } = require("./awaits.cjs");
 const source = require("./source.cjs");
 
 /** @typedef {import("./source.cjs").Source} Source */
-/** @typedef {Source & {kind: string, point?: string, path?: string, rank?: number, truncates?: boolean, blocking?: boolean}} Entry */
+/** @typedef {Source & {kind: string, point?: string, path?: string, rank?: number, truncates?: boolean, blocking?: boolean, onlyIfAwaited?: boolean}} Entry */
 /** @typedef {"expecting" | "busy" | "waiting" | "idle"} Activity As in Hook.java. */
 /** @typedef {() => Activity | undefined} Wait Gives nothing once it is over. */
 /**
@@ -160,7 +160,7 @@ class Plan {
 
   /** @param {Call} call @param {Entry & {held?: boolean, awaits?: object[]}} entry */
   report(call, entry) {
-    if (++this.entries <= MOST_ENTRIES || entry.held) this.send({ call: call.label, ...entry });
+    if (++this.entries <= MOST_ENTRIES || entry.held) this.send({ call: call.label, ...entry, onlyIfAwaited: undefined });
     else if (this.entries === MOST_ENTRIES + 1) this.send({ call: call.label, kind: "ungated", path: "more steps than are traced" });
   }
 
@@ -173,7 +173,8 @@ class Plan {
   offer(event) {
     const { call } = event;
     // When the plan has ended, an event only keeps its place behind those that are still queued.
-    const entry = active === this ? event.entry : undefined;
+    const offered = active === this ? event.entry : undefined;
+    const entry = offered?.onlyIfAwaited && call.awaits.chain().length === 0 ? { ...offered, point: "" } : offered;
     if (entry && this.wants(call, entry.point)) {
       this.parked = [call];
       this.unreported = entry;
