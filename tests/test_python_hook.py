@@ -203,9 +203,9 @@ def test_an_installed_package_is_own_code_though_a_library_starts_it(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
     path = f"import runpy, sys; sys.path += {[str(tmp_path / 'site-packages'), str(HOOKS)]}; runpy.run_path(sys.argv[1])"
-    result = subprocess.run(["python3", "-B", "-c", path, tmp_path / "bin/serve"], capture_output=True, text=True, check=True)
+    printed = subprocess.check_output(["python3", "-B", "-c", path, tmp_path / "bin/serve"], text=True)
 
-    assert result.stdout.split() == ["True", "False"]
+    assert printed.split() == ["True", "False"]
 
 
 @pytest.mark.parametrize(("tool", "doubts"), [("plain", []), ("queued", ["a task that is older than the call"])])
