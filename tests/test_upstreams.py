@@ -66,12 +66,20 @@ def test_a_double_that_is_not_running_is_named(tmp_path):
     assert "Start your test double" in run(*MCPRACE, "run", *options, "--", "true").stdout
 
 
-def contacts(out, *words):
+def contacts(out, *words, limits=()):
     options = ["--upstream", f"api={CONTACTS / 'openapi.yaml'}", "--env", "API_URL={upstream:api}", "--out", out]
-    race = ["run", "--allow-writes", "--suite", "state", "--seed", 1]
+    race = ["run", "--allow-writes", "--suite", "state", "--seed", 1, *limits]
     return run(*MCPRACE, *race, *options, "--", "node", CONTACTS / "server.js", *words)
 
 
+def test_a_description_alone_shows_a_search_that_creates_twice(tmp_path):
+    result = contacts(tmp_path, limits=["--fail-fast", "--skip-tool", "add_tag"])
+
+    assert rules(tmp_path) == ["state/duplicate"], result.stdout
+    assert f"server.js:{line_with(CONTACTS / 'server.js', '// creates')}" in result.stdout
+
+
+@pytest.mark.slow
 def test_a_description_alone_shows_both_races(tmp_path):
     result = contacts(tmp_path)
 

@@ -3,6 +3,7 @@ package dev.mcprace.cli;
 import dev.mcprace.base.Folders;
 import dev.mcprace.base.Interrupted;
 import dev.mcprace.fixtures.FixtureServer;
+import dev.mcprace.world.TargetSpec;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -49,8 +50,21 @@ final class ClassArchive {
             java(
                     work,
                     Stream.concat(
-                            Stream.of("-XX:DumpLoadedClassList=classes", "-jar", jar, "plan", "--"),
-                            FixtureServer.command("--twin", "lost-update").stream()));
+                            Stream.of(
+                                    "-XX:DumpLoadedClassList=classes",
+                                    "-jar",
+                                    jar,
+                                    "run",
+                                    "--allow-writes",
+                                    "--fail-fast",
+                                    "--time",
+                                    "4s",
+                                    "--seed",
+                                    "1",
+                                    "--out",
+                                    "out",
+                                    "--"),
+                            FixtureServer.command("--fault", "lost-update", "--dir", TargetSpec.DIR).stream()));
             java(
                     work,
                     Stream.of(
@@ -79,8 +93,9 @@ final class ClassArchive {
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .start();
         try {
-            if (!process.waitFor(LONGEST_STEP_SECONDS, TimeUnit.SECONDS) || process.exitValue() != 0) {
-                throw new IOException("it failed");
+            // The run may end in any verdict, and a dump that fails leaves no archive to move.
+            if (!process.waitFor(LONGEST_STEP_SECONDS, TimeUnit.SECONDS)) {
+                throw new IOException("it took too long");
             }
         } catch (InterruptedException e) {
             throw new Interrupted(e);

@@ -1,5 +1,6 @@
 package dev.mcprace.workload;
 
+import dev.mcprace.history.Ledger;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.ServerModel;
 import dev.mcprace.model.StateFacts;
@@ -81,12 +82,21 @@ final class StateRaces implements Workload {
                         Stream.generate(() -> scenarios.twice(template))
                                 .limit(facts.traces().classOf(template.tool()).known() ? 1 : UNHELD_TRIES),
                         Traces.holdPoints(facts.traces().of(template.tool())).stream()
-                                .map(point ->
-                                        scenarios.twice(template).map(race -> race.holding(Step.Hold.at(point))))))
+                                .map(point -> scenarios
+                                        .twice(template)
+                                        .map(race -> race.holding(Step.Hold.at(point))
+                                                .starting(start -> start.cold(false))))))
                 .toList();
         if (!lastPlaces.isEmpty()) {
             all.add(Generator.inTurn("more than there is", turn -> lastPlaces.get((int) (turn % lastPlaces.size())))
-                    .tries(lastPlaces.size()));
+                    .tries(lastPlaces.size())
+                    // A hold spares the cold start, unless a reset has left the places used up.
+                    .until(history -> Ledger.of(history, model.profiles()).exchanges().stream()
+                                    .filter(call -> call.isToolCall() && call.failed())
+                                    .count()
+                            < 2)
+                    .retrying(race ->
+                            race.starting(start -> start.cold(model.endpoint().launched()))));
         }
         if (model.endpoint().launched() && !independent.isEmpty()) {
             all.add(Generator.inTurn(
