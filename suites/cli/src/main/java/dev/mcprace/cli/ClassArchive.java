@@ -24,7 +24,11 @@ final class ClassArchive {
 
     static void prepare(String[] args, PrintWriter err) {
         String named = System.getProperty("mcprace.archive");
-        if (named == null || args.length == 0 || !args[0].matches("plan|learn|call|run|fuzz|demo|init|replay")) {
+        // A CI job installs anew each time, so it would pay for the archive and never gain from it.
+        if (named == null
+                || System.getenv("CI") != null
+                || args.length == 0
+                || !args[0].matches("plan|learn|call|run|fuzz|demo|init|replay")) {
             return;
         }
         Path archive = Path.of(named).toAbsolutePath();
@@ -58,7 +62,7 @@ final class ClassArchive {
                                     "--allow-writes",
                                     "--fail-fast",
                                     "--time",
-                                    "4s",
+                                    "3s",
                                     "--seed",
                                     "1",
                                     "--out",
