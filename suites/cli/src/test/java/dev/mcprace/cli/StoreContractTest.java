@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assumptions.abort;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.backend.Databases;
+import dev.mcprace.backend.MigrationVariables;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Threads;
@@ -22,9 +23,11 @@ import java.net.URI;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -108,7 +111,7 @@ class StoreContractTest {
     /** One test for each engine, since each server takes seconds to start. */
     @ParameterizedTest
     @EnumSource(Engine.class)
-    void keepsTheContract(Engine engine) {
+    void keepsTheContract(Engine engine) throws SQLException {
         try (RealTarget target = target(engine.name().toLowerCase(Locale.ROOT), null);
                 RealInstance one = start(target);
                 RealInstance other = start(target)) {
@@ -118,6 +121,9 @@ class StoreContractTest {
             assertThat(stock(other)).as("each instance has its own").isEmpty();
 
             isReset(engine, one);
+            if (engine == Engine.MYSQL) {
+                isNotResetUnderAnOpenTransaction(one);
+            }
             isTracedAndHeld(engine, one);
             isCopiedAndLeftAlone(engine, one);
             if (engine != Engine.REDIS) {
@@ -143,6 +149,18 @@ class StoreContractTest {
                 .isTrue();
         engine.add(instance, "desk");
         assertThat(stock(instance)).as("its counters are, too").isEqualTo(once);
+    }
+
+    private static void isNotResetUnderAnOpenTransaction(RealInstance at) throws SQLException {
+        BooleanSupplier reset = at.store().checkpoint();
+        try (java.sql.Connection connection = DriverManager.getConnection(
+                        at.fill("jdbc:mariadb://{database:host}:{database:port}/{database:name}?autocommit=false"),
+                        at.fill("{database:user}"),
+                        at.fill("{database:password}"));
+                java.sql.Statement statement = connection.createStatement()) {
+            statement.execute("SELECT * FROM stock");
+            assertThat(reset.getAsBoolean()).isFalse();
+        }
     }
 
     private static void isTracedAndHeld(Engine engine, RealInstance instance) {
@@ -201,6 +219,11 @@ class StoreContractTest {
             assertThat(instance.fill("{database} {database:redis}")).matches("postgresql://\\S+ redis://\\S+");
             assertThat(stock(instance).toString()).contains("lamp");
         }
+        // Go and .NET write the address with no scheme.
+        Map<String, String> variables =
+                new HashMap<>(Map.of("REDIS_ADDR", "localhost:6379", "OTHER_ADDR", "localhost:6379"));
+        new MigrationVariables(List.of(), variables).redirectNamed("REDIS", value -> Optional.of("ours"));
+        assertThat(variables).isEqualTo(Map.of("REDIS_ADDR", "ours", "OTHER_ADDR", "localhost:6379"));
         try (RealTarget target = target("redis", "true")) {
             assertThatThrownBy(() -> start(target)).hasMessageContaining("never connected");
         }

@@ -254,6 +254,13 @@ final class Findings {
                 && mayInquire(seen, MOST_INQUIRIES)
                 && Confirmation.recurs(tester, seen, budget.runEnds())) {
             findings.put(cause(seen, false), race.with(seen));
+        } else if (race != null
+                && Causes.apply(seen)
+                && !grading.baseline().knows(seen)
+                && race.counterexamples().noneMatch(known -> known.suspicion().rule() == suspicion.rule())
+                && mayInquire(seen, MOST_INQUIRIES + 1)) {
+            // A baseline goes by rule, so it has to hear of each that this cause breaks.
+            investigate(tester, seen, earlier);
         }
     }
 

@@ -61,7 +61,12 @@ public final class Checks {
             return Judgement.unknown("a call was refused for its credentials");
         }
         Judgement all = ALL.stream().map(check -> check.judge(evidence)).reduce(Judgement.HOLDS, Judgement::and);
-        return new Judgement(entitled(withoutSideEffects(all.suspicions(), evidence), evidence), all.unknown());
+        Judgement kept =
+                new Judgement(entitled(withoutSideEffects(all.suspicions(), evidence), evidence), all.unknown());
+        return all.suspicions().stream()
+                        .anyMatch(found -> found.severity() == Severity.ERROR && mayComeOfAnExample(found, evidence))
+                ? kept.and(Judgement.unknown("a call reached an operation that the double does not model"))
+                : kept;
     }
 
     private static List<Suspicion> entitled(List<Suspicion> found, Evidence evidence) {

@@ -30,6 +30,7 @@ public final class Hint {
                                 "Likely a stale cache: the read stores what it loaded before the write. Drop a value if a write came while it was loading.")
                         .filter(hint -> readIsHeld
                                 && comparison != null
+                                && !comparison.serial().isEmpty()
                                 && !new SerialRuns(scenario, comparison).endExplained()))
                 .or(() -> Optional.of(
                                 "Likely a check before an await, which no longer holds after it. Check again where you write, or keep a lock from the check to the write.")

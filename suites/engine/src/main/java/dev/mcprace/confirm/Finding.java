@@ -51,14 +51,17 @@ public record Finding(
                 Stream.concat(variants.stream(), Stream.of(variant)).toList());
     }
 
-    /** The smaller of the two leads, and the other adds the sets of tools that are new. */
+    /** The smaller of the two leads, and the other adds the sets of tools and the rules that are new. */
     public static Finding join(Finding one, Finding other) {
         boolean smaller = other.smallest.scenario().calls().size()
                 < one.smallest.scenario().calls().size();
         Finding joined = smaller ? other : one;
         for (Counterexample counterexample :
                 (smaller ? one : other).counterexamples().toList()) {
-            joined = joined.counterexamples().anyMatch(known -> known.tools().equals(counterexample.tools()))
+            joined = joined.counterexamples()
+                            .anyMatch(known -> known.tools().equals(counterexample.tools())
+                                    && known.suspicion().rule()
+                                            == counterexample.suspicion().rule())
                     ? joined
                     : joined.with(counterexample);
         }

@@ -74,7 +74,10 @@ final class CallSearch {
                         new SampleGuesses(target.hasFolder() && !policy.realState(), endpoint.catalog()),
                         tool -> hasSeedRows() ? seedRows.guesses(tool) : Stream.empty(),
                         new Recombination(trials, soloCalls, random),
-                        new CommonKeys(policy.callable(endpoint.catalog().tools()))),
+                        new CommonKeys(policy.callable(endpoint.catalog().tools())),
+                        String.valueOf(target.cwd()).startsWith(TargetSpec.DIR)
+                                || target.sandboxed()
+                                || target.container() != null),
                 trials,
                 soloCalls);
     }

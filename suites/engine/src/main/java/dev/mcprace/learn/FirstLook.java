@@ -55,7 +55,7 @@ public record FirstLook(List<JsonNode> shown, List<String> silent) {
             made.filter(exchange -> lists && exchange.owed()).ifPresent(exchange -> silent.add(exchange.subject()));
             made.filter(Exchange::accepted)
                     .flatMap(Exchange::reply)
-                    .filter(reply -> !Wording.complains(reply))
+                    .filter(reply -> !Wording.complainsAsAWhole(reply))
                     .ifPresent(reply -> shown.add(reply.payload()));
         }
         return new FirstLook(shown, silent);

@@ -32,7 +32,8 @@ final class Proposers {
             SampleGuesses samples,
             Function<Tool, Stream<CallTemplate>> seedRows,
             Recombination recombination,
-            CommonKeys keys) {
+            CommonKeys keys,
+            boolean worksInOurFolder) {
         Variations variations = new Variations(trials);
         Workflows workflows = new Workflows(trials, soloCalls, variations);
         OptionalFields optional = new OptionalFields(trials);
@@ -60,7 +61,8 @@ final class Proposers {
                         lead -> variations
                                 .unreachedChoices(lead.tool(), lead.draft())
                                 .filter(CallTemplate::linked)),
-                Proposer.mending(2, Repairs::withRelativePaths).onlyIf(soloCalls::onOwnState),
+                Proposer.mending(2, Repairs::withRelativePaths)
+                        .onlyIf(() -> worksInOurFolder && soloCalls.onOwnState()),
                 Proposer.of(2, REFUSED, REPEATING, Repairs::again),
                 Proposer.of(2, REFUSED_FROM_START, NEVER, lead -> seedRows.apply(lead.tool())),
                 Proposer.of(2, IDLE, NEVER, optional::allTexts),

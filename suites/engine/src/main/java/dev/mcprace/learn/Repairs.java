@@ -103,7 +103,7 @@ final class Repairs {
                         .flatMap(text -> Drafts.with(draft, tool, pointer, TextNode.valueOf(text)).stream()));
     }
 
-    /** Some servers take paths only relative to their root. */
+    /** Some servers take paths only relative to their root. Others resolve them against their working folder, which has to be ours. */
     static Stream<CallTemplate> withRelativePaths(Tool tool, Refusal refusal) {
         CallTemplate draft = refusal.draft();
         String root = TargetSpec.DIR + "/";

@@ -28,16 +28,21 @@ final class Wording {
     /** Many tools report a failure as a success. Such a reply is a reason to look for better arguments. */
     static boolean complains(Message reply) {
         JsonNode payload = reply.payload();
-        if (payload.isTextual()) {
-            return payload.asText().length() < LONGEST_COMPLAINT
-                    && COMPLAINT.matcher(payload.asText()).find();
-        }
         // A tool that works on several things gives a verdict for each.
-        return reply.result().has("content")
-                && (complains(payload)
-                        || allComplain(payload)
-                        || (payload.size() == 1
-                                && allComplain(payload.iterator().next())));
+        return complainsAsAWhole(reply)
+                || (reply.result().has("content")
+                        && (allComplain(payload)
+                                || (payload.size() == 1
+                                        && allComplain(payload.iterator().next()))));
+    }
+
+    /** Not by its items, which may be records of failures. */
+    static boolean complainsAsAWhole(Message reply) {
+        JsonNode payload = reply.payload();
+        return payload.isTextual()
+                ? payload.asText().length() < LONGEST_COMPLAINT
+                        && COMPLAINT.matcher(payload.asText()).find()
+                : reply.result().has("content") && complains(payload);
     }
 
     private static boolean allComplain(JsonNode parts) {

@@ -75,6 +75,11 @@ record Dump(String collation, Map<Part, List<String>> parts) {
     private static List<String> definition(Session session, Part part) throws SQLException {
         List<String> row = session.query("SHOW CREATE " + part.sql()).get(0);
         String quoted = Session.quoted(part.name);
+        if ((part.kind == Kind.FUNCTION || part.kind == Kind.PROCEDURE)
+                && row.get(2).isEmpty()) {
+            throw new SetupException("--database: its user may not read the body of " + part.sql()
+                    + ". Give the routine's definer, or load the schema with --migrate.");
+        }
         return new ArrayList<>(
                 switch (part.kind) {
                     case TABLE, VIEW -> List.of(DEFINER.matcher(row.get(1)).replaceFirst(""));

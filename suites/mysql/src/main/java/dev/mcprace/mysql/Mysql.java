@@ -63,7 +63,16 @@ public final class Mysql implements DatabaseEngine {
                 IssuedSecrets.add(password),
                 url.query()));
         try {
-            return session.attempt("cannot copy the database '" + url.name() + "'", () -> Dump.of(session));
+            return session.attempt("cannot copy the database '" + url.name() + "'", () -> {
+                // Without that right they are not even listed, and a copy that lacked one could break where the
+                // original holds.
+                if (session.query("SHOW GRANTS").stream()
+                        .noneMatch(grant -> grant.get(0).matches("GRANT (ALL PRIVILEGES|.*\\bTRIGGER\\b.*) ON .*"))) {
+                    throw new SetupException("--database: its user cannot see the triggers of '" + url.name()
+                            + "'. Grant SELECT, SHOW VIEW and TRIGGER, or load a dump with --migrate.");
+                }
+                return Dump.of(session);
+            });
         } finally {
             session.close();
         }

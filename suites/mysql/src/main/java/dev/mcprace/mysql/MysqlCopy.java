@@ -126,12 +126,25 @@ final class MysqlCopy implements DatabaseEngine.Copy {
         Dump kept = dump();
         return () -> {
             try {
-                return session.attempt("cannot restore the database", () -> kept.putInto(session));
+                return session.attempt(
+                        "cannot restore the database", () -> noTransactionIsOpen() && kept.putInto(session));
             } catch (SetupException e) {
                 // The server has left a transaction open. A new process on a new copy does the same.
                 return false;
             }
         };
+    }
+
+    /** Throws if one is. Even one that has only read another table would fail later, on a table that is made anew. */
+    private boolean noTransactionIsOpen() throws SQLException {
+        List<Table> tables = Table.all(session);
+        if (!tables.isEmpty()) {
+            session.execute(tables.stream()
+                    .map(table -> Session.quoted(table.name()) + " WRITE")
+                    .collect(Collectors.joining(", ", "LOCK TABLES ", "")));
+            session.execute("UNLOCK TABLES");
+        }
+        return true;
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.mcprace.backend.ApiDescription.Reply;
 import dev.mcprace.backend.ApiDescription.Request;
 import dev.mcprace.openapi.Records.Stored;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -78,9 +79,12 @@ final class Call {
     }
 
     private List<Stored> visible() {
-        return records.of(resource).stream()
+        Map<String, Stored> byId = new LinkedHashMap<>();
+        // What was written under a parent comes after the sample that it was made from, and hides it.
+        records.of(resource).stream()
                 .filter(record -> record.isUnder(parents))
-                .toList();
+                .forEach(record -> byId.put(record.id(), record));
+        return List.copyOf(byId.values());
     }
 
     /** A document is always there. */
@@ -157,7 +161,7 @@ final class Call {
                 shape.isNumber() && text.matches("\\d{1,18}") ? (Object) Long.valueOf(text) : text);
     }
 
-    /** No description says which fields are unique. Those that name a record are taken to be, or else any that is required. */
+    /** No description says which fields are unique. Those that name a record are taken to be, or else all that are required, together. */
     private boolean clashes(ObjectNode other) {
         Predicate<String> same =
                 field -> body.hasNonNull(field) && body.get(field).equals(other.get(field));
@@ -166,8 +170,7 @@ final class Call {
                 .filter(field -> Resource.letters(field).matches(LIKELY_UNIQUE))
                 .toList();
         return naming.isEmpty()
-                ? taken.required().stream()
-                        .anyMatch(same.and(field -> !taken.property(field).isChoice()))
+                ? !taken.required().isEmpty() && taken.required().stream().allMatch(same)
                 : naming.stream().anyMatch(same);
     }
 
@@ -192,7 +195,11 @@ final class Call {
 
     private Reply onRecord(Api.Action action, Stored record) {
         if (action == Api.Action.DELETE) {
-            records.replace(resource, Optional.of(record), Optional.empty());
+            // The sample that it hid must not come back.
+            records.of(resource).stream()
+                    .filter(same ->
+                            same.id().equals(record.id()) && (same.equals(record) || Records.isSample(resource, same)))
+                    .forEach(same -> records.replace(resource, Optional.of(same), Optional.empty()));
         }
         return action == Api.Action.READ || action == Api.Action.DELETE
                 ? success(operation.status(), record)
@@ -223,8 +230,9 @@ final class Call {
             fields.set(resource.key(), old.fields().get(resource.key()));
         }
         version.ifPresent(field -> fields.put(field, old.fields().path(field).asLong() + 1));
-        Stored now = new Stored(old.id(), old.parents(), fields, old.revision() + 1);
-        records.replace(resource, Optional.of(old), Optional.of(now));
+        boolean copied = !parents.isEmpty() && Records.isSample(resource, old);
+        Stored now = new Stored(old.id(), copied ? parents : old.parents(), fields, old.revision() + 1);
+        records.replace(resource, Optional.of(old).filter(record -> !copied), Optional.of(now));
         return success(operation.status() == 201 ? 200 : operation.status(), now);
     }
 
@@ -248,7 +256,7 @@ final class Call {
                 status == 204
                         ? ""
                         : Envelope.ofRecord(operation.response(), resource.name())
-                                .around(record.fields())
+                                .around(record.shown())
                                 .toString(),
                 Optional.empty());
     }

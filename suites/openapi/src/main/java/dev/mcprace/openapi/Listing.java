@@ -59,7 +59,7 @@ final class Listing {
                 .addAll(found.stream()
                         .skip(start)
                         .limit(size)
-                        .map(Records.Stored::fields)
+                        .map(Records.Stored::shown)
                         .toList());
         JsonNode body = envelope.around(page);
         if (body instanceof ObjectNode outer) {
@@ -95,7 +95,9 @@ final class Listing {
                         record.propertyStream().map(Map.Entry::getKey), resource.shape().properties().keySet().stream())
                 .filter(own -> List.of(name, bare, bare + "s").contains(Resource.letters(own)))
                 .findFirst();
-        if (name.matches(String.join("|", SIZE, OFFSET, PAGE, AFTER_ID)) || (field.isEmpty() && !name.matches(TEXT))) {
+        if ((name.matches(String.join("|", SIZE, OFFSET, PAGE, AFTER_ID))
+                        && values.get(0).matches("\\d+"))
+                || (field.isEmpty() && !name.matches(TEXT))) {
             return true;
         }
         if (field.isEmpty() || name.matches(".*(contains|like)")) {

@@ -13,6 +13,8 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,6 +26,7 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Reads OpenAPI 3.0 and 3.1, as JSON or YAML. The parser is not asked to resolve references, so it fetches nothing. */
 public final class OpenApiReader implements ApiDescription.Reader {
+    private static final long MOST_VALUES = 10_000_000;
     private static final int MOST_MEGABYTES = 100;
 
     @Override
@@ -60,18 +63,44 @@ public final class OpenApiReader implements ApiDescription.Reader {
             String text = whole.toString().stripLeading();
             LoaderOptions options = new LoaderOptions();
             options.setCodePointLimit(Integer.MAX_VALUE);
+            options.setMaxAliasesForCollections(Integer.MAX_VALUE);
             // Jackson would give an alias's name as if it were the value.
-            return text.startsWith("{")
-                    ? Shape.JSON.readTree(text)
-                    : Shape.JSON.valueToTree(
-                            Objects.requireNonNullElse(new Yaml(new SafeConstructor(options)).load(text), Map.of()));
+            if (text.startsWith("{")) {
+                return Shape.JSON.readTree(text);
+            }
+            Object value = Objects.requireNonNullElse(new Yaml(new SafeConstructor(options)).load(text), Map.of());
+            if (valuesIn(value, new IdentityHashMap<>()) >= MOST_VALUES) {
+                throw new SetupException(
+                        file + ": its aliases refer to themselves, or expand to more than " + MOST_VALUES + " values");
+            }
+            return Shape.JSON.valueToTree(value);
         } catch (JsonProcessingException e) {
             throw new SetupException(
-                    file + ":" + e.getLocation().getLineNr() + ": not valid JSON: " + e.getOriginalMessage(), e);
+                    file + (e.getLocation() == null ? "" : ":" + e.getLocation().getLineNr()) + ": not valid JSON: "
+                            + e.getOriginalMessage(),
+                    e);
         } catch (YAMLException | IllegalArgumentException e) {
             throw new SetupException(file + ": not valid YAML: " + Text.clip(String.valueOf(e.getMessage()), 400), e);
         } catch (IOException e) {
             throw new SetupException("cannot read " + file + ": " + SetupException.reason(e), e);
         }
+    }
+
+    /** With its aliases written out, and at most the limit. */
+    private static long valuesIn(Object value, IdentityHashMap<Object, Long> known) {
+        Collection<?> parts =
+                value instanceof Map<?, ?> map ? map.values() : value instanceof Collection<?> list ? list : List.of();
+        Long counted = parts.isEmpty() ? Long.valueOf(1) : known.putIfAbsent(value, MOST_VALUES);
+        if (counted == null) {
+            counted = Math.min(
+                    MOST_VALUES,
+                    1
+                            + parts.stream()
+                                    .filter(Objects::nonNull)
+                                    .mapToLong(part -> valuesIn(part, known))
+                                    .sum());
+            known.put(value, counted);
+        }
+        return counted;
     }
 }

@@ -30,6 +30,16 @@ final class Records {
                             parent -> parent.getValue().equals(path.getOrDefault(parent.getKey(), parent.getValue())));
         }
 
+        /** Some APIs give the tag as a field too. */
+        ObjectNode shown() {
+            ObjectNode shown = fields.deepCopy();
+            fields.propertyStream()
+                    .map(Map.Entry::getKey)
+                    .filter(field -> Resource.letters(field).matches("(odata)?etag"))
+                    .forEach(field -> shown.put(field, tag()));
+            return shown;
+        }
+
         String tag() {
             return "\"" + Integer.toHexString(fields.toString().hashCode()) + "-" + revision + "\"";
         }
@@ -62,6 +72,12 @@ final class Records {
             }
         }
         return new Stored(fields.path(resource.key()).asText(), Map.of(), fields, 0);
+    }
+
+    /** A sample stands for a record of its own under each parent. */
+    static boolean isSample(Resource resource, Stored record) {
+        return IntStream.rangeClosed(1, SAMPLES)
+                .anyMatch(number -> sample(resource, number).equals(record));
     }
 
     long nextNumber(Resource resource) {

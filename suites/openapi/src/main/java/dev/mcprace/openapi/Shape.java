@@ -116,10 +116,6 @@ final class Shape {
         return first(Schema::getReadOnly).orElse(false);
     }
 
-    boolean isChoice() {
-        return first(Schema::getEnum).isPresent();
-    }
-
     String format() {
         return first(Schema::getFormat).orElse("");
     }

@@ -233,10 +233,35 @@ class ApiDoubleTest {
     openapi: 3.1.0           | describes no paths
     {"openapi": }            | api.yaml:1: not valid JSON
     a: [                     | not valid YAML
+    a: &a [*a]               | refer to themselves
     """)
     void namesWhatIsWrongWithAFile(String text, String message) {
         assertThatThrownBy(() -> read(text.getBytes(UTF_8)))
                 .isInstanceOf(SetupException.class)
                 .hasMessageContaining(message);
+    }
+
+    @Test
+    void aSampleIsARecordOfItsOwnUnderEachParentAndShowsItsTag() throws IOException {
+        api = read("""
+    openapi: 3.0.3
+    x-one: &one {200: {description: ok, content: {application/json: {schema: {properties: {id: {type: integer}, etag: {type: string}, size: {type: string}}}}}}}
+    paths:
+      /shops/{shop}/items/{id}:
+        get: {responses: *one}
+        patch: {parameters: [{name: If-Match, in: header}], responses: *one}
+    """.getBytes(UTF_8)).newDouble();
+        String tag = get("/shops/a/items/1").path("etag").asText();
+
+        assertThat(send("PATCH /shops/a/items/1", "{'size': 'XL'}", "if-match", tag)
+                        .status())
+                .isEqualTo(200);
+        assertThat(send("PATCH /shops/a/items/1", "{'size': 'L'}", "if-match", tag)
+                        .status())
+                .isEqualTo(412);
+        assertThat(send("PATCH /shops/b/items/1", "{'size': 'S'}", "if-match", tag)
+                        .status())
+                .isEqualTo(200);
+        assertThat(get("/shops/a/items/1").path("size").asText()).isEqualTo("XL");
     }
 }

@@ -4,17 +4,22 @@ import dev.mcprace.base.IssuedSecrets;
 import dev.mcprace.base.Limit;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.world.Database;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.Protocol;
 import redis.clients.jedis.SslOptions;
 import redis.clients.jedis.exceptions.JedisException;
+import redis.clients.jedis.params.RestoreParams;
 import redis.clients.jedis.params.ScanParams;
 import redis.clients.jedis.resps.ScanResult;
 
@@ -97,18 +102,45 @@ record Keys(Map<Integer, List<Key>> byDatabase) {
         return keys;
     }
 
-    /** In place of all that is there. */
+    /**
+     * In place of all that is there. It touches only what differs, since a flush would also drop the server's search indexes.
+     * False if a stream differs while a client is blocked, which would get an error for it.
+     */
     boolean load(Jedis client) {
-        client.flushAll();
-        byDatabase.forEach((number, keys) -> {
+        Keys now = of(client);
+        boolean blocked = !client.info("clients").contains("blocked_clients:0\r");
+        for (int number : Stream.concat(now.byDatabase.keySet().stream(), byDatabase.keySet().stream())
+                .distinct()
+                .toList()) {
             client.select(number);
-            // A scan may give a key twice.
-            keys.forEach(key -> client.restore(
-                    key.name,
-                    key.millis,
-                    key.dump,
-                    redis.clients.jedis.params.RestoreParams.restoreParams().replace()));
-        });
+            Map<ByteBuffer, Key> missing = named(number);
+            for (Key there : now.named(number).values()) {
+                Key wanted = missing.get(ByteBuffer.wrap(there.name));
+                if (wanted != null
+                        && Arrays.equals(wanted.dump, there.dump)
+                        && wanted.millis == 0
+                        && there.millis == 0) {
+                    missing.remove(ByteBuffer.wrap(there.name));
+                } else if (blocked && client.type(there.name).equals("stream")) {
+                    return false;
+                } else if (wanted == null) {
+                    client.del(there.name);
+                }
+            }
+            missing.values()
+                    .forEach(key -> client.restore(
+                            key.name,
+                            key.millis,
+                            key.dump,
+                            RestoreParams.restoreParams().replace()));
+        }
         return true;
+    }
+
+    /** A scan may give a key twice. */
+    private Map<ByteBuffer, Key> named(int number) {
+        Map<ByteBuffer, Key> keys = new LinkedHashMap<>();
+        byDatabase.getOrDefault(number, List.of()).forEach(key -> keys.put(ByteBuffer.wrap(key.name), key));
+        return keys;
     }
 }

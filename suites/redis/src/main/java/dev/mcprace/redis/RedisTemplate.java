@@ -9,7 +9,8 @@ import java.util.regex.Pattern;
 
 /** The Redis that a migration fills. Once it is sealed, only its keys are kept. */
 final class RedisTemplate implements DatabaseEngine.Template {
-    private static final Pattern URL = Pattern.compile("(?i)(redis|valkey)s?(\\+\\w+)?://");
+    private static final String NAMES = "REDIS|VALKEY";
+    private static final Pattern URL = Pattern.compile("(?i)(redis|valkey)s?(\\+\\w+)?://|unix://.*(redis|valkey)");
 
     private final Supplier<DatabaseEngine.Server> servers;
     private final RedisCopy first;
@@ -37,8 +38,16 @@ final class RedisTemplate implements DatabaseEngine.Template {
         variables.environment().putAll(Map.of("REDIS_URL", url(), "DATABASE_URL", url()));
         variables.redirect(
                 parts(),
-                "REDIS|VALKEY",
+                NAMES,
                 value -> Optional.of(url()).filter(ours -> URL.matcher(value).lookingAt()));
+        String address = parts().get("host") + ":" + parts().get("port");
+        variables.redirectNamed(
+                NAMES,
+                value -> value.matches("[\\w.-]*:\\d+")
+                        ? Optional.of(address)
+                        : value.matches("[\\w.-]+(:\\d+)?,.*=.*")
+                                ? Optional.of(address + ",password=" + parts().get("password"))
+                                : Optional.of(url()).filter(ours -> value.matches("unix:.*|/.*\\.sock")));
     }
 
     @Override

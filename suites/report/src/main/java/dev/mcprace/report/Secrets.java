@@ -366,10 +366,7 @@ public final class Secrets {
 
     /** However short it is. */
     public static String withoutPassword(String url) {
-        return URL_PASSWORD
-                .matcher(url)
-                .replaceFirst(match -> Matcher.quoteReplacement(
-                        match.group().replace(":" + match.group(1) + "@", ":" + WITHHELD + "@")));
+        return url.replaceFirst("(://[^/:]*:)[^/]+@", "$1" + Matcher.quoteReplacement(WITHHELD) + "@");
     }
 
     private static Map<String, String> withhold(Map<String, String> named) {

@@ -84,4 +84,11 @@ class SecretsTest {
         assertThat(secrets.scrub("  first-line-1\n  second-line-2 ?key=abc+def/123=="))
                 .isEqualTo("  [withheld]\n  [withheld] ?key=[withheld]");
     }
+
+    @Test
+    void aPasswordIsWithheldWhateverTheUserIsCalled() {
+        assertThat(Secrets.withoutPassword("mysql://app@srv:a b@c@127.0.0.1:3306/shop"))
+                .isEqualTo("mysql://app@srv:[withheld]@127.0.0.1:3306/shop");
+        assertThat(Secrets.withoutPassword("redis://127.0.0.1:6379/0")).isEqualTo("redis://127.0.0.1:6379/0");
+    }
 }

@@ -11,6 +11,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The environment of a migration, in which no variable may lead to a real database.
@@ -39,6 +40,16 @@ public record MigrationVariables(List<Map.Entry<String, String>> inFiles, Map<St
                             .map(match -> parts.get(partNamed(match.group(1)))))
                     .ifPresent(value -> changed.put(variable.getKey(), value)));
         }
+        environment.putAll(changed);
+    }
+
+    /** The same for values in a notation that only the variable's name shows to be such an address. */
+    public void redirectNamed(String names, Function<String, Optional<String>> whole) {
+        Map<String, String> changed = new HashMap<>();
+        Stream.concat(inFiles.stream(), environment.entrySet().stream())
+                .filter(variable -> variable.getKey().matches("(?i).*(" + names + ").*"))
+                .forEach(variable -> whole.apply(variable.getValue().strip())
+                        .ifPresent(value -> changed.put(variable.getKey(), value)));
         environment.putAll(changed);
     }
 

@@ -12,7 +12,8 @@ import java.util.stream.Stream;
 public final class Cleanup {
     private static final Set<RealInstance> LIVE = new HashSet<>();
     private static final Set<Shell> COMMANDS = new HashSet<>();
-    private static boolean exiting;
+    /** Read without the lock, which a start holds while it waits for its databases. */
+    private static volatile boolean exiting;
 
     static {
         try {
@@ -51,7 +52,7 @@ public final class Cleanup {
     }
 
     /** Whether the JVM is ending, so that a server's exit is our own doing. */
-    public static synchronized boolean exiting() {
+    public static boolean exiting() {
         return exiting;
     }
 
