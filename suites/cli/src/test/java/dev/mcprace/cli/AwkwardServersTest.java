@@ -76,6 +76,17 @@ class AwkwardServersTest {
     }
 
     @Test
+    void aPopThatEmptiesTheQueueDoesNotHideItsList() {
+        Generated run = Generated.run(
+                Blueprint.parse(
+                        "store=queue,fault=check-then-act,storage=memory,locking=by-key,refusal=flag,traits=more-tools+unannotated+newest-first,seed=1400104"),
+                null,
+                "state");
+
+        assertThat(run.found()).as(run.toString()).isTrue();
+    }
+
+    @Test
     void aRateLimitDoesNotExplainAToolThatStaysBroken() {
         Generated run = Generated.run(
                 Blueprint.parse(

@@ -150,6 +150,8 @@ final class Effects {
                         && template.method().equals("tools/call"))
                 // A refusal that tells why shows some state too, and that makes no read of a write.
                 .filter(template -> !trials.complains(template) || Wording.seemsToRead(template, policy))
+                // One that takes the next item would leave a list after it nothing to show.
+                .sorted(Comparator.comparing(template -> !Wording.seemsToRead(template, policy)))
                 .toList();
         if (!unmarked.isEmpty() && !deadline.passed()) {
             List<CallTemplate> seeing = seeing(unmarked, usable);
@@ -157,7 +159,7 @@ final class Effects {
             // Some that show the state change it too. They have to do so twice, since noise can look like it once.
             seeing.stream()
                     .filter(reader -> !deadline.passed()
-                            && (changesOthers(reader, seeing)
+                            && (changesOthers(reader, seeing, unchanged)
                                     || (change(reader, false).isPresent() && changes(reader, false))))
                     .forEach(reader ->
                             observers.removeIf(observer -> observer.key().equals(reader.key())));
@@ -186,14 +188,18 @@ final class Effects {
      * A call that takes the next task, or moves a record on, would use up its own effect if it were among the reads. So it is
      * watched without any that may be of its kind, on a store with something in it.
      */
-    private boolean changesOthers(CallTemplate reader, List<CallTemplate> suspects) {
+    private boolean changesOthers(CallTemplate reader, List<CallTemplate> suspects, List<CallTemplate> unproved) {
+        // In memory, nothing has shown a write until now.
+        List<CallTemplate> creators = CallTemplate.creators(
+                Stream.concat(effective.stream(), unproved.stream().filter(other -> !suspects.contains(other)))
+                        .toList());
         Set<String> doubtful = suspects.stream()
                 .filter(other -> other.key().equals(reader.key()) || !Wording.seemsToRead(other, policy))
                 .map(CallTemplate::key)
                 .collect(Collectors.toSet());
         Supplier<Optional<Watcher.Sight>> once = () -> watch(
                         planner -> {
-                            CallTemplate.creators(effective).stream()
+                            creators.stream()
                                     .filter(creator -> reader.keyless())
                                     .limit(MOST_UNEVEN)
                                     .forEach(planner::ahead);
@@ -441,6 +447,8 @@ final class Effects {
         List<Call> reads = planner.calls(unmarked);
         List<Call> others = planner.calls(uneven(all.stream()
                 .filter(template -> template.solo().writes() && template.millis() < SLOWEST_MILLIS)
+                // What creates comes last, so that something is left to see.
+                .sorted(Comparator.comparing(CallTemplate::bringsMarker))
                 .toList()));
         IntFunction<List<Step>> twice = first -> Step.inTurn(reads.stream()
                 .flatMap(read -> Stream.of(first, first + 1).map(round -> read.labelled(read.label() + "@" + round)))
