@@ -122,6 +122,10 @@ class StoreContractTest {
 
             isReset(engine, one);
             if (engine == Engine.MYSQL) {
+                assertThat(other.store()
+                                .query("SELECT table_name FROM information_schema.tables WHERE table_name = 'stock'"))
+                        .as("nor does it see another's")
+                        .isEmpty();
                 isNotResetUnderAnOpenTransaction(one);
             }
             isTracedAndHeld(engine, one);

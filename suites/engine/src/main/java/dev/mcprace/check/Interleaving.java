@@ -97,10 +97,12 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit, Stri
                 ? List.of(new Await(entry.file(), entry.line(), "", 0))
                 : entry.awaits();
         // A request that is held back is itself the act, so what its helper does with the reply is not at fault.
-        boolean helperSends = entry.path().equals("send") && awaits.size() > 1;
-        Await culprit = awaitToFix(
-                helperSends ? awaits.subList(0, awaits.size() - 1) : awaits,
-                evidence.scenario().call(held.call()).map(Call::subject).orElse(""));
+        String tool = evidence.scenario().call(held.call()).map(Call::subject).orElse("");
+        boolean helperSends = entry.path().equals("send")
+                && awaits.size() > 1
+                && !isHandler(awaits.get(awaits.size() - 1), tool)
+                && !awaits.get(awaits.size() - 2).function().isEmpty();
+        Await culprit = awaitToFix(helperSends ? awaits.subList(0, awaits.size() - 1) : awaits, tool);
         Await innermost = awaits.get(awaits.size() - 1);
         Move waited = new Move(first + " waited", culprit.file(), culprit.line());
         List<Move> moves = new ArrayList<>(List.of(waited));
@@ -121,8 +123,7 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit, Stri
      */
     static Await awaitToFix(List<Await> outermostFirst, String tool) {
         int handler = IntStream.range(0, outermostFirst.size())
-                .filter(i -> !tool.isEmpty()
-                        && letters(outermostFirst.get(i).function()).contains(letters(tool)))
+                .filter(i -> isHandler(outermostFirst.get(i), tool))
                 .findFirst()
                 .orElse(-1);
         return outermostFirst.stream()
@@ -130,6 +131,10 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit, Stri
                 .filter(await -> await.next() > 0)
                 .findFirst()
                 .orElse(outermostFirst.get(handler < 0 ? outermostFirst.size() - 1 : handler));
+    }
+
+    private static boolean isHandler(Await await, String tool) {
+        return !tool.isEmpty() && letters(await.function()).contains(letters(tool));
     }
 
     private static String letters(String name) {

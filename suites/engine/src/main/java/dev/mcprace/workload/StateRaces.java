@@ -77,27 +77,7 @@ final class StateRaces implements Workload {
         all.add(Generator.inTurn(
                         "several tools", turn -> scenarios.severalTools(turn).flatMap(scenarios::dealtOut))
                 .tries(0));
-        List<Arbitrary<Scenario>> lastPlaces = scarce.stream()
-                .flatMap(template -> Stream.concat(
-                        Stream.generate(() -> scenarios.twice(template))
-                                .limit(facts.traces().classOf(template.tool()).known() ? 1 : UNHELD_TRIES),
-                        Traces.holdPoints(facts.traces().of(template.tool())).stream()
-                                .map(point -> scenarios
-                                        .twice(template)
-                                        .map(race -> race.holding(Step.Hold.at(point))
-                                                .starting(start -> start.cold(false))))))
-                .toList();
-        if (!lastPlaces.isEmpty()) {
-            all.add(Generator.inTurn("more than there is", turn -> lastPlaces.get((int) (turn % lastPlaces.size())))
-                    .tries(lastPlaces.size())
-                    // A hold spares the cold start, unless a reset has left the places used up.
-                    .until(history -> Ledger.of(history, model.profiles()).exchanges().stream()
-                                    .filter(call -> call.isToolCall() && call.failed())
-                                    .count()
-                            < 2)
-                    .retrying(race ->
-                            race.starting(start -> start.cold(model.endpoint().launched()))));
-        }
+        CallTemplate.byTool(scarce).forEach(own -> all.add(lastPlaces(model, scenarios, own)));
         if (model.endpoint().launched() && !independent.isEmpty()) {
             all.add(Generator.inTurn(
                             "cold",
@@ -116,5 +96,30 @@ final class StateRaces implements Workload {
                     .tries(MODEL_HISTORIES));
         }
         return all;
+    }
+
+    /** Each tool has its own, since a fault ends the tries of a generator. */
+    private static Generator lastPlaces(ServerModel model, StateScenarios scenarios, List<CallTemplate> scarce) {
+        String tool = scarce.get(0).tool();
+        Traces traces = model.state().traces();
+        List<Arbitrary<Scenario>> races = scarce.stream()
+                .flatMap(template -> Stream.concat(
+                        Stream.generate(() -> scenarios.twice(template))
+                                .limit(traces.classOf(tool).known() ? 1 : UNHELD_TRIES),
+                        Traces.holdPoints(traces.of(tool)).stream()
+                                .map(point -> scenarios
+                                        .twice(template)
+                                        .map(race -> race.holding(Step.Hold.at(point))
+                                                .starting(start -> start.cold(false))))))
+                .toList();
+        return Generator.inTurn("more than there is for " + tool, turn -> races.get((int) (turn % races.size())))
+                .tries(races.size())
+                // A hold spares the cold start, unless a reset has left the places used up.
+                .until(history -> Ledger.of(history, model.profiles()).exchanges().stream()
+                                .filter(call -> call.isToolCall() && call.failed())
+                                .count()
+                        < 2)
+                .retrying(race ->
+                        race.starting(start -> start.cold(model.endpoint().launched())));
     }
 }

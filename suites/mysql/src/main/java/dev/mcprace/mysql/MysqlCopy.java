@@ -32,12 +32,15 @@ final class MysqlCopy implements DatabaseEngine.Copy {
 
     MysqlCopy(Session admin, String name, Dump dump) {
         this.admin = admin;
-        this.session = new Session(admin.address.at(name, MysqlTemplate.USER));
+        this.session = new Session(admin.address.at(name, name));
         String failure =
                 "cannot fill the database. If yours is of another make or version than this machine's, add --database-image";
         admin.attempt(failure, () -> {
             admin.execute("CREATE DATABASE " + name
                     + (dump.collation().isEmpty() ? "" : " COLLATE " + Session.quoted(dump.collation())));
+            // With one user for all, a server that lists every table would show those of other instances.
+            admin.execute("CREATE USER " + name + " IDENTIFIED BY " + Session.literal(admin.address.password()));
+            admin.execute("GRANT ALL ON `" + name.replace("_", "\\_") + "`.* TO " + name);
             return true;
         });
         session.attempt(failure, () -> dump.putInto(session));
@@ -166,6 +169,7 @@ final class MysqlCopy implements DatabaseEngine.Copy {
         try {
             admin.attempt("cannot drop the database", () -> {
                 admin.execute("DROP DATABASE IF EXISTS " + address().name());
+                admin.execute("DROP USER IF EXISTS " + address().user());
                 return true;
             });
         } catch (SetupException locked) {

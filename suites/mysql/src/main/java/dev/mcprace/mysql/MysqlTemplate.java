@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 
 /** The database that a migration runs on. Once it is sealed, only its dump is kept. */
 final class MysqlTemplate implements DatabaseEngine.Template {
-    static final String USER = "mcprace";
+    private static final String PREFIX = "mcprace_";
     /** With a driver's name or not, as in mysql+pymysql:// and jdbc:mariadb://. */
     private static final Pattern URL = Pattern.compile("(?i)((?:\\w+[:+])?(?:mysql2?|mariadb|trilogy)(?:\\+\\w+)?)://");
 
@@ -23,9 +23,8 @@ final class MysqlTemplate implements DatabaseEngine.Template {
     MysqlTemplate(Session admin, Dump given) {
         this.admin = admin;
         this.dump = given;
-        admin.attempt("cannot set up the server's user", () -> {
-            admin.execute("CREATE USER " + USER + " IDENTIFIED BY " + Session.literal(admin.address.password()));
-            admin.execute("GRANT ALL ON `" + USER + "\\_%`.* TO " + USER);
+        admin.attempt("cannot set up the database server", () -> {
+
             // With a binary log, as an image has, only an administrator could make a trigger.
             admin.execute("SET GLOBAL log_bin_trust_function_creators = 1");
             return true;
@@ -99,7 +98,7 @@ final class MysqlTemplate implements DatabaseEngine.Template {
 
     @Override
     public MysqlCopy copy() {
-        return new MysqlCopy(admin, USER + "_" + copies.incrementAndGet(), dump);
+        return new MysqlCopy(admin, PREFIX + copies.incrementAndGet(), dump);
     }
 
     /** The server ends with the run, and takes all with it. */
