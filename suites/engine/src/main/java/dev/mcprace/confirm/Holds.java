@@ -191,7 +191,13 @@ public final class Holds {
     static Optional<Counterexample> pin(Tester tester, Counterexample seen, Deadline deadline) {
         Scenario scenario = seen.scenario();
         Rule rule = seen.suspicion().rule();
-        boolean suits = isOneSend(scenario)
+        // A relay's hold knows no line, so one that does is still looked for.
+        boolean suits = isOneSend(
+                        Interleaving.of(seen.evidence())
+                                        .flatMap(Interleaving::toFix)
+                                        .isEmpty()
+                                ? scenario.holding(null)
+                                : scenario)
                 && (rule == Rule.ERROR_UNDER_OVERLAP
                         || (scenario.oracle().comparesRuns()
                                 && (seen.suspicion().proof() == Proof.SERIAL_RUNS || rule == Rule.BROKEN_INVARIANT)));
