@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -90,7 +91,42 @@ public record Observation(
                         && (checked.what().equals(VERIFY) || checked.what().equals(RESTART)))
                 .forEach(checked ->
                         seen.problems.put(checked.what(), checked.output().replace(dir, "{dir}")));
+        List<Call> writes = calls.stream().filter(call -> call.solo().writes()).toList();
+        writes.stream()
+                .filter(write -> seen.onlySeemsRefused(write, writes, scenario))
+                .toList()
+                .forEach(write -> {
+                    seen.failed.remove(write.label());
+                    seen.unknown.remove(write.label());
+                });
         return seen;
+    }
+
+    /**
+     * A zero is a verdict in some replies, so a count that has left it can read as a refusal. It is none if a call that
+     * worked got the same words, and a marker of the write is stored as often as it was given.
+     */
+    private boolean onlySeemsRefused(Call write, List<Call> writes, Scenario scenario) {
+        Function<Call, String> wording =
+                call -> Markers.blanked(item(call.label()).toString())
+                        .replaceAll("\\*w+", "*")
+                        .replaceAll("\\d+", "0");
+        if (!failed.contains(write.label())
+                || flagged(write.label())
+                || writes.stream()
+                        .noneMatch(other -> other.tool().equals(write.tool())
+                                && !failed.contains(other.label())
+                                && wording.apply(other).equals(wording.apply(write)))) {
+            return false;
+        }
+        List<String> reads = Call.labels(scenario.reads());
+        return Markers.in(write.params()).stream().anyMatch(marker -> {
+            long given = writes.stream()
+                    .filter(call -> Markers.in(call.params()).contains(marker))
+                    .count();
+            return items.keySet().stream()
+                    .anyMatch(name -> (isFile(name) || reads.contains(name)) && occurrences(name, marker) >= given);
+        });
     }
 
     private static long observedFrom(Scenario scenario, History history, Ledger ledger) {
