@@ -16,6 +16,9 @@ import net.jqwik.api.Arbitrary;
 
 /** Draws arguments that the tool's own schema accepts. */
 public final class Arguments {
+    /** With a number, it is a key of an object whose keys the schema leaves open. */
+    public static final String MADE_UP_KEY = "k";
+
     private static final int TRIES = 40;
     /** A value that cannot be judged has used up a whole limit, and the next will most likely do so too. */
     private static final int MOST_UNJUDGED = 3;

@@ -105,8 +105,14 @@ public record Field(String name, String description) {
         return named(Set.of("source", "src", "input", "image", "document"));
     }
 
+    /** Whether it names something that the call makes. */
+    public boolean isOutput() {
+        return named(Set.of("output", "out", "destination", "dest", "dst", "target", "to", "new"));
+    }
+
+    /** The same, or it may. */
     public boolean isDestination() {
-        return named(Set.of("output", "out", "destination", "dest", "dst", "target", "to", "archive", "backup"));
+        return isOutput() || named(Set.of("archive", "backup"));
     }
 
     /** Whether it says which thing is meant, and not what to store. */

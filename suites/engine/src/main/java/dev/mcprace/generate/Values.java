@@ -181,7 +181,7 @@ final class Values {
         int least = Math.min(
                 50, Math.max(freeForm ? 1 : 0, schema.path("minProperties").asInt(0)));
         while (fields.size() < least) {
-            fields.put("k" + fields.size(), schema.path("additionalProperties"));
+            fields.put(Arguments.MADE_UP_KEY + fields.size(), schema.path("additionalProperties"));
         }
         return fields;
     }

@@ -32,6 +32,7 @@ final class Agenda {
     private static final int CHEAPEST = 1;
     private static final int MOST_LEADS_ABREAST = 4;
     private static final int MOST_PROGRESS = 8;
+    private static final int MOST_MENDED_VARIANTS = 4;
 
     private final class Task {
         final Frontier frontier;
@@ -52,7 +53,10 @@ final class Agenda {
         }
 
         int now() {
-            return proposer.renewal() == Proposer.Renewal.NEVER ? 0 : wave + frontier.kept;
+            // What was passed over while the state might have been the user's is drawn again once it is known to be
+            // ours.
+            return (soloCalls.onOwnState() ? 1 : 0)
+                    + (proposer.renewal() == Proposer.Renewal.NEVER ? 0 : wave + frontier.kept);
         }
 
         double rank() {
@@ -99,6 +103,7 @@ final class Agenda {
         final Set<Object> answers = new HashSet<>();
         int progress;
         int kept;
+        int mendedVariants;
         double effort;
 
         /** The effort of waiting for variants that were then refused. */
@@ -120,13 +125,22 @@ final class Agenda {
             progress = Math.max(progress, lead.progress());
             table.stream()
                     .filter(proposer -> switch (proposer.use()) {
-                        case REFUSED -> !accepted;
+                        case REFUSED, MENDING -> !accepted;
                         case IDLE -> accepted;
                         case REFUSED_OR_IDLE -> true;
                         case REFUSED_FROM_START, VARIANT -> leads.isEmpty();
                     })
                     .forEach(proposer -> tasks.add(new Task(this, lead, proposer)));
             leads.add(lead);
+        }
+
+        /** Another mode of a tool that works often wants another field, and says which. */
+        void mendVariant(Lead lead) {
+            if (mendedVariants++ < MOST_MENDED_VARIANTS) {
+                table.stream()
+                        .filter(proposer -> proposer.use() == Proposer.Use.MENDING)
+                        .forEach(proposer -> tasks.add(new Task(this, lead, proposer.forVariants())));
+            }
         }
 
         Stream<Task> open(int mostCost) {
@@ -137,7 +151,7 @@ final class Agenda {
                     .filter(task -> task.proposer.cost() <= mostCost && (!task.spent || task.drawnAt != task.now()))
                     .filter(task -> switch (task.proposer.use()) {
                         case VARIANT -> !refused && wasted < MOST_EFFORT;
-                        case REFUSED, REFUSED_FROM_START -> refused;
+                        case REFUSED, REFUSED_FROM_START, MENDING -> refused;
                         case IDLE -> idle;
                         case REFUSED_OR_IDLE ->
                             refused || (idle && task.lead.draft().accepted());
@@ -255,7 +269,14 @@ final class Agenda {
                                                 : 0)),
                         true);
             }
-        } else if (refused && frontier.answers.add(attempt.said().kind())) {
+        } else if (!refused) {
+            if (guess.solo().writes()
+                    && trials.mayWiden(tool)
+                    && !attempt.said().quotesAnArgument()
+                    && frontier.answers.add(attempt.said().kind())) {
+                frontier.mendVariant(new Lead(tool, guess, attempt.said(), frontier.progress));
+            }
+        } else if (frontier.answers.add(attempt.said().kind())) {
             Refusal before = task.lead.refusal();
             frontier.add(
                     new Lead(

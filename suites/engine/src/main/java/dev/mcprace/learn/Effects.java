@@ -51,6 +51,7 @@ final class Effects {
 
     private static final long JOB_MILLIS = 900;
     private static final int MOST_UNEVEN = 6;
+    private static final int MOST_FUTILE_AMONG_MANY = 3;
     private static final int MOST_FIRST_READS = 8;
 
     private final Function<Scenario, Run> runner;
@@ -127,10 +128,16 @@ final class Effects {
         fresh.stream()
                 .filter(template -> !template.solo().writes() && canObserve(template))
                 .forEach(observers::add);
+        Map<String, Integer> futile = new HashMap<>();
+        Predicate<CallTemplate> hopeful = template -> !many
+                || template.is(CallTemplate.Trait.GIVEN)
+                || writes(template.key())
+                || futile.merge(template.key(), 1, Integer::sum) <= MOST_FUTILE_AMONG_MANY;
         List<CallTemplate> unchanged = fresh.stream()
                 .filter(template -> template.solo().writes()
                         && !deadline.passed()
                         && !enough.test(template)
+                        && hopeful.test(template)
                         && !changes(template, false))
                 .toList();
         // A slow read makes every look slow, so it is taken only where nothing else has shown any write.
@@ -166,6 +173,7 @@ final class Effects {
         }
         // What has piled up can hide an effect: a full page, a spent quota, a switch that is already on.
         startAnew = true;
+        futile.clear();
         (observers.size() > known ? usable : unchanged)
                 .stream()
                         .filter(template -> template.solo().writes()
@@ -173,6 +181,7 @@ final class Effects {
                                 && !(many && writes(template.key()))
                                 && (!observes(template.key()) || template.bringsMarker())
                                 && !deadline.passed())
+                        .filter(hopeful)
                         .filter(template -> changes(template, !observes(template.key())))
                         .forEach(writer -> observers.removeIf(
                                 observer -> observer.key().equals(writer.key()) && storing.contains(writer.key())));

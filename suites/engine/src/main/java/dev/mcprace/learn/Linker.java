@@ -206,6 +206,9 @@ final class Linker {
                 .toList();
         List<CallTemplate> untried = Stream.concat(guesses.stream().flatMap(List::stream), Links.pairs(guesses))
                 .filter(guess -> tried.add("idle " + identity(guess)))
+                .toList()
+                .stream()
+                .limit(trials.many() ? MOST_PER_TOOL : Long.MAX_VALUE)
                 .toList();
         if (!untried.isEmpty()) {
             Set<ReplyKind> known =

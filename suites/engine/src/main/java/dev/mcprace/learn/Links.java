@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Actions;
+import dev.mcprace.catalog.Tool;
 import dev.mcprace.generate.Arguments;
 import dev.mcprace.generate.Field;
 import dev.mcprace.model.CallTemplate;
@@ -45,7 +46,10 @@ final class Links {
                         .filter(link -> desperate || !link.source.inReply() || namedAlike(link))
                         .toList())
                 .filter(links -> !links.isEmpty())
-                .sorted(Comparator.comparingInt(links -> -promise(links)))
+                // What an eraser was given is gone, and only a tool that restores can use it.
+                .sorted(Comparator.comparing((List<Link> links) ->
+                                Tool.erases(links.get(0).source.template().tool()))
+                        .thenComparingInt(links -> -promise(links)))
                 .limit(MOST_PROVIDERS)
                 .map(links -> combinations(draft, links))
                 .toList();

@@ -48,6 +48,14 @@ record OptionalFields(Trials trials) {
         });
     }
 
+    /** The mode that it has by default may only list. */
+    Stream<CallTemplate> otherModes(Lead lead) {
+        return absent(lead.tool(), lead.draft())
+                .filter(field -> trials.mayWiden(lead.tool()))
+                .flatMap(field -> Drafts.otherChoices(lead.draft(), lead.tool(), field))
+                .limit(MOST_GUESSES);
+    }
+
     /** Each flag in turn, given or not. One may stand for a dry run, or have to be set to go ahead. */
     Stream<CallTemplate> flagsTurned(Lead lead) {
         CallTemplate draft = lead.draft();
@@ -88,7 +96,7 @@ record OptionalFields(Trials trials) {
                         .limit(trials.many() ? MOST_AMONG_MANY_TOOLS : MOST));
     }
 
-    private static Stream<String> absent(Tool tool, CallTemplate call) {
+    static Stream<String> absent(Tool tool, CallTemplate call) {
         return tool.inputSchema()
                 .path("properties")
                 .propertyStream()

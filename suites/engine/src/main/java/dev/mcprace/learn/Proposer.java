@@ -21,9 +21,11 @@ record Proposer(int cost, Use use, Renewal renewal, Function<Lead, Stream<List<C
         REFUSED,
         /** The same, for its first lead alone. */
         REFUSED_FROM_START,
+        /** The same, and each refused variant of a tool that works. */
+        MENDING,
         /** Each lead of a write that is accepted, and changes no file where others do. */
         IDLE,
-        /** Both of those. */
+        /** Each lead that is refused or idle. */
         REFUSED_OR_IDLE,
         /** Further calls of a tool that works. */
         VARIANT
@@ -47,11 +49,20 @@ record Proposer(int cost, Use use, Renewal renewal, Function<Lead, Stream<List<C
         return new Proposer(cost, use, renewal, lead -> allowed.getAsBoolean() ? guesses.apply(lead) : Stream.empty());
     }
 
+    /** One success is enough, since all of its guesses mend the same call. */
+    Proposer forVariants() {
+        return new Proposer(
+                cost,
+                Use.VARIANT,
+                renewal,
+                lead -> Stream.of(guesses.apply(lead).flatMap(List::stream).toList()));
+    }
+
     /** One that mends a lead by what its refusal says. */
     static Proposer mending(int cost, BiFunction<Tool, Refusal, Stream<CallTemplate>> guesses) {
         return of(
                 cost,
-                Use.REFUSED,
+                Use.MENDING,
                 Renewal.NEVER,
                 lead -> Stream.ofNullable(lead.refusal()).flatMap(refusal -> guesses.apply(lead.tool(), refusal)));
     }

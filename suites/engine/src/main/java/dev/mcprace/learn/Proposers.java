@@ -52,7 +52,11 @@ final class Proposers {
                 Proposer.mending(1, Repairs::withRepeatedValues),
                 Proposer.mending(1, repairs::withSuggestion),
                 Proposer.mending(1, repairs::withNamedField),
+                Proposer.mending(1, Repairs::withNamedChoice),
+                Proposer.mending(1, repairs::withNamedKeys),
                 Proposer.mending(1, Repairs::withOtherPosition),
+                Proposer.of(1, REFUSED, NEVER, samples::blamedFile),
+                Proposer.of(1, IDLE, NEVER, optional::otherModes),
                 Proposer.of(1, REFUSED_OR_IDLE, NEVER, samples::text),
                 Proposer.of(
                         2,

@@ -70,6 +70,14 @@ record Refusal(CallTemplate draft, List<Call> calls, String words, List<String> 
                 .toList();
     }
 
+    /** Then it is against a value that was made up, and does not ask for another field. */
+    boolean quotesAnArgument() {
+        return blamed.stream()
+                        .anyMatch(pointer ->
+                                !Markers.in(draft.params().at(pointer)).isEmpty())
+                && !Markers.in(words).isEmpty();
+    }
+
     boolean names(String field) {
         return (" " + String.join(" ", Text.words(plain())) + " ")
                 .contains(" " + String.join(" ", Text.words(field)) + " ");

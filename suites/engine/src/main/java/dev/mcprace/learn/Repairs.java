@@ -1,14 +1,17 @@
 package dev.mcprace.learn;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Actions;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
+import dev.mcprace.generate.Arguments;
 import dev.mcprace.generate.Field;
 import dev.mcprace.generate.JsonTexts;
+import dev.mcprace.generate.Style;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.world.TargetSpec;
@@ -30,6 +33,8 @@ import java.util.stream.Stream;
 final class Repairs {
 
     private static final int MOST_GUESSES = 3;
+    private static final int MOST_KEYS = 4;
+    private static final Pattern KEY = Pattern.compile("[a-z]\\w*");
     private static final Pattern EXTENSION =
             Pattern.compile("(?<![\\w/}.)'])\\.[a-z][a-z0-9]{1,4}\\b|(?<=')\\.[a-z][a-z0-9]{1,4}(?=')");
 
@@ -227,14 +232,57 @@ final class Repairs {
                                 position -> Drafts.with(draft, tool, argument.getKey(), Json.tree(position)).stream()));
     }
 
+    /** A choice that the refusal names, as in "use tar instead", whether or not its field was given. */
+    static Stream<CallTemplate> withNamedChoice(Tool tool, Refusal refusal) {
+        return tool.inputSchema()
+                .path("properties")
+                .propertyStream()
+                .flatMap(field -> Drafts.otherChoices(refusal.draft(), tool, field.getKey())
+                        .filter(guess -> refusal.names(guess.params()
+                                .path("arguments")
+                                .path(field.getKey())
+                                .asText())))
+                .limit(MOST_GUESSES);
+    }
+
+    /** An object whose keys the schema leaves open gets those that the refusal quotes, or else those that its description does. */
+    Stream<CallTemplate> withNamedKeys(Tool tool, Refusal refusal) {
+        CallTemplate draft = refusal.draft();
+        return Links.arguments(draft).keySet().stream()
+                .filter(pointer -> Arguments.types(tool.inputSchema(), pointer.substring("/arguments".length()))
+                        .isEmpty())
+                .map(pointer -> pointer.substring(0, pointer.lastIndexOf('/')))
+                .filter(pointer -> !pointer.equals("/arguments")
+                        && draft.params().at(pointer).isObject())
+                .limit(1)
+                .flatMap(pointer -> Stream.of(
+                                refusal.plain(),
+                                Field.in(tool.inputSchema(), pointer).description())
+                        .map(said -> Text.examples(said).stream()
+                                .filter(key -> KEY.matcher(key).matches()
+                                        && Markers.in(key).isEmpty()
+                                        && !key.equals(tool.name())
+                                        && !tool.inputSchema()
+                                                .path("properties")
+                                                .has(key)
+                                        && !draft.params().at(pointer).has(key))
+                                .limit(MOST_KEYS)
+                                .toList())
+                        .filter(keys -> !keys.isEmpty())
+                        .flatMap(keys -> trials.draw(Json.object("required", keys), Style.BARE).stream())
+                        .flatMap(drawn -> {
+                            ObjectNode params = draft.params().deepCopy();
+                            params.withObject(pointer).setAll(drawn);
+                            params.withObject(pointer).remove(Arguments.MADE_UP_KEY + 0);
+                            return Drafts.of(draft, tool, params, draft.sources()).stream();
+                        }));
+    }
+
     /** A field that the schema calls optional, and the refusal asks for. A flag that it names is turned over. */
     Stream<CallTemplate> withNamedField(Tool tool, Refusal refusal) {
         CallTemplate draft = refusal.draft();
-        List<String> named = tool.inputSchema()
-                .path("properties")
-                .propertyStream()
-                .map(Map.Entry::getKey)
-                .filter(field -> !draft.params().path("arguments").has(field) && refusal.names(field))
+        List<String> named = OptionalFields.absent(tool, draft)
+                .filter(refusal::names)
                 .limit(MOST_GUESSES)
                 .toList();
         return Stream.concat(

@@ -1,11 +1,12 @@
 package dev.mcprace.learn;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.artifact.Samples;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Catalog;
 import dev.mcprace.catalog.Tool;
+import dev.mcprace.generate.Arguments;
 import dev.mcprace.generate.Field;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.wire.Markers;
@@ -14,7 +15,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -36,6 +36,8 @@ final class SampleGuesses {
             words("zip", "zip|archive"),
             words(Samples.REPOSITORY, "git"),
             words(Samples.FOLDER, "dir|directory|directories|folder"));
+
+    private static final Pattern MADE_UP_FILE = Pattern.compile(Pattern.quote(TargetSpec.DIR + "/") + Markers.PATTERN);
 
     private final boolean allowed;
     /** The kinds of file that a good part of the server's tools speak of. */
@@ -64,22 +66,61 @@ final class SampleGuesses {
         return paths(lead).limit(MOST_FIELDS).flatMap(pointer -> {
             List<String> types = types(Field.in(lead.tool().inputSchema(), pointer), lead.tool());
             return Stream.concat(
-                            types.stream().map(type -> TargetSpec.DIR + "/" + Samples.name(type)),
+                            types.stream().map(SampleGuesses::inFolder),
                             Stream.of(types.get(0), Samples.TEXT).distinct().map(Samples::name))
                     .flatMap(path -> with(lead, pointer, path));
         });
     }
 
-    /** With a sample for its first path, if that is of the kind that the server is about, or one that is hard to make whole. */
+    /** With a sample for its first source, if the field or the server is about that kind of file, or it is hard to make whole. */
     Stream<CallTemplate> document(Lead lead) {
         return paths(lead)
-                .flatMap(pointer -> types(Field.in(lead.tool().inputSchema(), pointer), lead.tool()).stream()
-                        .limit(1)
-                        .filter(type -> Samples.isOffice(type)
-                                || type.equals(Samples.REPOSITORY)
-                                || (serversTypes.contains(type) && !type.equals(Samples.FOLDER)))
-                        .flatMap(type -> with(lead, pointer, TargetSpec.DIR + "/" + Samples.name(type))))
+                .filter(pointer -> !Field.at(pointer).isOutput())
+                .flatMap(pointer -> {
+                    Field field = Field.in(lead.tool().inputSchema(), pointer);
+                    return types(field, lead.tool()).stream()
+                            .filter(type -> !type.equals(Samples.FOLDER))
+                            .filter(type -> Samples.isOffice(type)
+                                    || type.equals(Samples.REPOSITORY)
+                                    || serversTypes.contains(type)
+                                    || typesIn(field.name()).contains(type))
+                            .limit(1)
+                            .flatMap(type -> with(lead, pointer, inFolder(type))
+                                    .map(guess -> withEnding(guess, lead.tool(), type)));
+                })
                 .limit(1);
+    }
+
+    /** With the likeliest sample for a source that the refusal blames. */
+    Stream<CallTemplate> blamedFile(Lead lead) {
+        Refusal refusal = lead.refusal();
+        return paths(lead)
+                .filter(pointer -> refusal != null
+                        && refusal.blamed().contains(pointer)
+                        && !Field.at(pointer).isOutput())
+                .limit(1)
+                .flatMap(pointer -> with(
+                        lead,
+                        pointer,
+                        inFolder(types(Field.in(lead.tool().inputSchema(), pointer), lead.tool())
+                                .get(0))));
+    }
+
+    private static String inFolder(String type) {
+        return TargetSpec.DIR + "/" + Samples.name(type);
+    }
+
+    /** A document that is copied or renamed stays of its kind. */
+    private CallTemplate withEnding(CallTemplate guess, Tool tool, String type) {
+        JsonNode params = Json.mapLeaves(
+                guess.params(),
+                (pointer, value) -> serversTypes.contains(type)
+                                && !type.equals(Samples.REPOSITORY)
+                                && MADE_UP_FILE.matcher(value.asText()).matches()
+                                && !typesIn(Field.at(pointer).name()).contains(Samples.FOLDER)
+                        ? Json.tree(value.asText() + "." + type)
+                        : value);
+        return Drafts.of(guess, tool, params, guess.sources()).orElse(guess);
     }
 
     /**
@@ -87,11 +128,38 @@ final class SampleGuesses {
      * one replacement leaves another something to replace.
      */
     Stream<CallTemplate> text(Lead lead) {
-        CallTemplate draft = lead.draft();
+        Refusal refusal = lead.refusal();
+        if (!Samples.namedIn(lead.draft().params()).isEmpty()) {
+            return Stream.concat(
+                    withWord(lead, lead.draft()), refusal == null ? Stream.empty() : withOptionalWord(lead));
+        }
+        // It found its file, and not the text in it.
+        return refusal == null || refusal.blamed().stream().allMatch(pointer -> isPath(lead, pointer))
+                ? Stream.empty()
+                : Links.arguments(lead.draft()).keySet().stream()
+                        .filter(pointer -> allowed
+                                && isPath(lead, pointer)
+                                && !Field.at(pointer).isOutput())
+                        .limit(1)
+                        .flatMap(pointer -> with(lead, pointer, inFolder(Samples.TEXT)))
+                        .flatMap(draft -> withWord(lead, draft).limit(2));
+    }
+
+    /** What it looks for may be one of several optional fields. */
+    private static Stream<CallTemplate> withOptionalWord(Lead lead) {
+        return OptionalFields.absent(lead.tool(), lead.draft())
+                .filter(field -> !new Field(field, "").isPath()
+                        && Arguments.types(lead.tool().inputSchema(), Json.child("", field))
+                                .contains("string"))
+                .flatMap(field -> Drafts.withField(lead.draft(), lead.tool(), field, Json.tree(Samples.WORD)).stream())
+                .limit(2);
+    }
+
+    private static Stream<CallTemplate> withWord(Lead lead, CallTemplate draft) {
         List<String> texts = Links.arguments(draft).entrySet().stream()
-                .filter(argument -> !Samples.namedIn(draft.params()).isEmpty()
-                        && Markers.PATTERN.matcher(argument.getValue().asText()).matches()
-                        && !draft.sources().containsKey(argument.getKey()))
+                .filter(argument ->
+                        Markers.PATTERN.matcher(argument.getValue().asText()).matches()
+                                && !draft.sources().containsKey(argument.getKey()))
                 .map(Map.Entry::getKey)
                 .toList();
         Refusal refusal = lead.refusal();
@@ -117,20 +185,21 @@ final class SampleGuesses {
 
     private static Stream<CallTemplate> with(Lead lead, String pointer, String path) {
         CallTemplate draft = lead.draft();
-        ObjectNode params = draft.params().deepCopy();
-        if (params.at(pointer).isMissingNode()) {
-            params.withObjectProperty("arguments").put(Field.at(pointer).name(), path);
-        }
-        return Drafts.with(draft.withParams(params), lead.tool(), pointer, Json.tree(path)).stream();
+        return (draft.params().at(pointer).isMissingNode()
+                        ? Drafts.withField(draft, lead.tool(), Field.at(pointer).name(), Json.tree(path))
+                        : Drafts.with(draft, lead.tool(), pointer, Json.tree(path)))
+                .stream();
     }
 
-    /** Those that a refusal blames come first. */
+    private static boolean isPath(Lead lead, String pointer) {
+        return Field.in(lead.tool().inputSchema(), pointer).isPath()
+                || Field.at(pointer).isSource();
+    }
+
+    /** Sources come first, and among them those that a refusal blames. */
     private Stream<String> paths(Lead lead) {
         CallTemplate draft = lead.draft();
         Refusal refusal = lead.refusal();
-        Predicate<String> isPath =
-                pointer -> Field.in(lead.tool().inputSchema(), pointer).isPath()
-                        || Field.at(pointer).isSource();
         return Stream.concat(
                         Links.arguments(draft).entrySet().stream()
                                 .filter(argument -> (!Markers.in(argument.getValue())
@@ -145,9 +214,11 @@ final class SampleGuesses {
                                 .map(field -> Json.child("/arguments", field.getKey()))
                                 .filter(pointer -> draft.params().at(pointer).isMissingNode()
                                         && Field.at(pointer).name().matches("(?i)(.*(repo|dir).*)?path")))
-                .filter(pointer -> allowed && isPath.test(pointer))
+                .filter(pointer -> allowed && isPath(lead, pointer))
                 .sorted(Comparator.comparing(
-                        pointer -> refusal == null || !refusal.blamed().contains(pointer)));
+                                (String pointer) -> Field.at(pointer).isOutput())
+                        .thenComparing(
+                                pointer -> refusal == null || !refusal.blamed().contains(pointer)));
     }
 
     /** Those that the field speaks of, then the tool, then the server, and at last plain text. */
@@ -155,7 +226,11 @@ final class SampleGuesses {
         return Stream.concat(
                         Stream.of(
                                         typesIn(field.name() + " " + field.description()),
-                                        typesIn(tool.name() + " " + tool.description()),
+                                        // Many speak of a diff as git prints it, and have no repository.
+                                        typesIn(tool.name() + " " + tool.description()).stream()
+                                                .filter(type -> !type.equals(Samples.REPOSITORY)
+                                                        || typesIn(tool.name()).contains(type))
+                                                .toList(),
                                         serversTypes)
                                 .flatMap(List::stream)
                                 .distinct()

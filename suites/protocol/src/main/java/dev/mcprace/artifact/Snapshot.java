@@ -30,6 +30,7 @@ import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import java.util.zip.CRC32;
 
 /** The contents of a folder at one moment. Links are recorded and never followed; pipes and sockets are never opened. */
 public final class Snapshot {
@@ -181,9 +182,9 @@ public final class Snapshot {
 
     /** Equal for equal contents. */
     public long digest() {
-        return files.entrySet().stream()
-                .mapToLong(file -> 31L * file.getKey().hashCode() + Arrays.hashCode(file.getValue()))
-                .reduce(folders.hashCode(), (sum, file) -> 1_000_003 * sum + file);
+        CRC32 bytes = new CRC32();
+        files.values().forEach(bytes::update);
+        return (long) Objects.hash(folders, files.keySet()) << Integer.SIZE | bytes.getValue();
     }
 
     /** Whether this file starts with all that it held then. */
