@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
+import java.util.function.IntSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -326,14 +327,16 @@ public final class Confirmation {
     private Counterexample shrink(Counterexample seen) {
         boolean forced = seen.scenario().hold().isPresent() || seen.scenario().oracle() == Oracle.CRASH;
         // Enough tries for 95% confidence at half the rate seen, since smaller scenarios hit less often.
-        double rate = forced ? 0.9 : 0.5 * repetitions.hits() / (repetitions.attempts() + 1.0);
-        int tries = (int) Math.min(MOST_TRIES, Math.ceil(Math.log(0.05) / Math.log(1 - rate)));
+        IntSupplier tries = () -> (int) Math.min(
+                MOST_TRIES,
+                Math.ceil(Math.log(0.05) / Math.log(1 - (forced ? 0.9 : repetitions.rateWhereShown() / 2))));
         Deadline last = runEnds.share(0.4).within(allowanceMillis * (kind.severity() == Severity.ERROR ? 3 : 1));
         AtomicReference<Deadline> deadline = new AtomicReference<>(last.within(allowanceMillis * 3 / 5));
         AtomicReference<Counterexample> best = new AtomicReference<>(seen);
         Predicate<Scenario> fails = candidate -> {
             Optional<Counterexample> smaller = mayShrinkTo(candidate, seen)
-                    ? hurried(candidate, candidate.alreadySerial() ? 1 : tries, requireNonNull(deadline.get()))
+                    ? hurried(
+                            candidate, candidate.alreadySerial() ? 1 : tries.getAsInt(), requireNonNull(deadline.get()))
                     : Optional.empty();
             // Each hit may cost a restart, so there is more time for as long as it pays.
             smaller.ifPresent(found -> {
@@ -348,7 +351,7 @@ public final class Confirmation {
         Scenario toolless = Shrinker.withoutTools(smallest.get());
         if (Counterexample.mayNeedNoTool(kind, toolless)
                 && !toolless.calls().equals(smallest.get().calls())) {
-            hurried(toolless, Math.min(tries, QUICK_TRIES), last).ifPresent(best::set);
+            hurried(toolless, Math.min(tries.getAsInt(), QUICK_TRIES), last).ifPresent(best::set);
         }
         Shrinker.shrinkValues(smallest.get(), fails, timeIsUp);
         return requireNonNull(best.get());

@@ -8,6 +8,9 @@ import dev.mcprace.run.Run;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Slices;
 import dev.mcprace.world.Deadline;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /** Runs scenarios again to see one kind of suspicion recur, and counts how often it does. */
@@ -15,6 +18,9 @@ final class Repetitions {
     private final Tester tester;
     private final Counterexample first;
     private final Deadline runEnds;
+    private final Map<Scenario, Integer> missed = new HashMap<>();
+    private int scenariosShown;
+    private int triesOfThose;
     private int hits;
     private int attempts;
     private Run.Age youngest = Run.Age.NEW;
@@ -39,6 +45,8 @@ final class Repetitions {
             Optional<Counterexample> seen = trial.flatMap(made -> made.shows(first.suspicion()));
             if (seen.isPresent()) {
                 hits++;
+                scenariosShown++;
+                triesOfThose += 1 + Objects.requireNonNullElse(missed.remove(scenario), 0);
                 Run.Age age = trial.orElseThrow().age();
                 youngest = !everShown
                         ? age
@@ -49,6 +57,7 @@ final class Repetitions {
                 everShown = true;
                 return seen;
             }
+            missed.merge(scenario, 1, Integer::sum);
         }
         return Optional.empty();
     }
@@ -67,6 +76,11 @@ final class Repetitions {
     void startCounting() {
         hits = 0;
         attempts = 0;
+    }
+
+    /** A cautious hit rate of the scenarios that have shown it. One that never has may not be able to, so it does not count. */
+    double rateWhereShown() {
+        return Math.max(1, scenariosShown) / (Math.max(1, triesOfThose) + 1.0);
     }
 
     int hits() {

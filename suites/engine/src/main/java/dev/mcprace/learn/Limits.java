@@ -98,7 +98,8 @@ record Limits(Function<Scenario, Run> runner, Catalog catalog, Effects effects, 
     private void findLastPlace(CallTemplate base, int smallest, int largest) {
         int most = (int) Math.min(
                 largest,
-                Math.max(base.millis() < FILLING_MILLIS / 4 ? LEAST_FILLING_CALLS : 0, FILLING_MILLIS / base.millis()));
+                Math.max(
+                        base.millis() < FILLING_MILLIS / 4 ? LEAST_FILLING_CALLS : 0, fillingMillis() / base.millis()));
         // Most writes have no quota, or work once on a record of their own, and any state shows that.
         int now = timesAccepted(base, most, 0, false);
         if (now == most
@@ -113,6 +114,13 @@ record Limits(Function<Scenario, Run> runner, Catalog catalog, Effects effects, 
         if (quota >= smallest && quota < most && timesAccepted(base, quota + 1, REFILL_MILLIS, true) == quota) {
             effects.addEffective(base.afterItself(quota - 1).with(CallTemplate.Trait.SCARCE));
         }
+    }
+
+    /** Many tools share the time that a few would get. */
+    private long fillingMillis() {
+        return FILLING_MILLIS
+                * Trials.MANY_TOOLS
+                / Math.max(Trials.MANY_TOOLS, catalog.tools().size());
     }
 
     /** With a pause before the last call. -1 if the calls slowed down, the set-up failed, or a call worked after one that did not. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.artifact.Snapshot;
+import dev.mcprace.catalog.Actions;
 import dev.mcprace.compare.Noise;
 import dev.mcprace.compare.Observation;
 import dev.mcprace.history.Exchange;
@@ -20,6 +21,7 @@ import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Message;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -46,6 +48,7 @@ final class Watcher {
     private static final int MOST_FUTILE_PAUSES = 3;
     private static final int LEAST_IN_FILES = 2;
     private static final long SLOW_LOOK_MILLIS = 50;
+    private static final int FEW_READS = 4;
     private static final int MOST_SLOW_REPEATS = 6;
 
     /**
@@ -78,6 +81,10 @@ final class Watcher {
     private final Map<String, Integer> timesRepeated = new HashMap<>();
     private final Map<String, Set<String>> varying = new HashMap<>();
 
+    /** The tools that were seen to change a file, and those that were seen to show a change. */
+    private final Set<String> shown = new HashSet<>();
+
+    private final Set<String> showing = new HashSet<>();
     private int shownInFiles;
     private boolean shownInReadsAlone;
 
@@ -108,9 +115,10 @@ final class Watcher {
                         planner,
                         observers,
                         Stream.concat(planner.setUp().stream(), Stream.of(call)).toList()));
-        List<Call> reads = affordable(planner, all);
-        // Slow reads are repeated only until their noise is known.
-        boolean slow = reads.stream().mapToLong(read -> read.solo().millis()).sum() > SLOW_LOOK_MILLIS;
+        List<Call> reads =
+                affordable(planner, costly(all) && filesSuffice() && shown.contains(call.tool()) ? withNews(all) : all);
+        // Where looks are costly, a read is repeated only until its noise is known.
+        boolean slow = costly(all) && limiterReplies.isEmpty();
         List<Call> repeated = reads.stream()
                 .filter(read -> timesRepeated.merge(Profiles.key(read.method(), read.params()), 1, Integer::sum)
                                 <= MOST_SLOW_REPEATS
@@ -149,7 +157,25 @@ final class Watcher {
 
     /** All of the reads, unless each write that a read has shown so far has shown in a file too. */
     List<Call> affordable(Planner planner, List<Call> reads) {
-        return shownInFiles >= LEAST_IN_FILES && !shownInReadsAlone ? Observers.affordable(planner, reads) : reads;
+        return filesSuffice() ? Observers.affordable(planner, reads) : reads;
+    }
+
+    private boolean filesSuffice() {
+        return shownInFiles >= LEAST_IN_FILES && !shownInReadsAlone;
+    }
+
+    private static boolean costly(List<Call> reads) {
+        return reads.size() > FEW_READS
+                || reads.stream().mapToLong(read -> read.solo().millis()).sum() > SLOW_LOOK_MILLIS;
+    }
+
+    /** Those that have shown no write so far. The quickest is kept anyway, since a log is told by its growing with a read. */
+    private List<Call> withNews(List<Call> reads) {
+        Call quickest = Collections.min(
+                reads, Comparator.comparingLong(read -> read.solo().millis()));
+        return reads.stream()
+                .filter(read -> read.equals(quickest) || !showing.contains(read.tool()))
+                .toList();
     }
 
     /**
@@ -270,6 +296,10 @@ final class Watcher {
         boolean inFiles = changed.stream().anyMatch(Observation::isFile);
         shownInFiles += inFiles && !readers.isEmpty() ? 1 : 0;
         shownInReadsAlone |= !inFiles && !readers.isEmpty();
+        if (inFiles && effect != ReplyLog.Effect.NONE) {
+            shown.add(Actions.label(call.subject(), call.request().params()));
+            readers.forEach(read -> showing.add(read.tool()));
+        }
         return new Sight(
                 call,
                 effect,
