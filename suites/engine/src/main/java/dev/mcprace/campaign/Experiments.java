@@ -135,7 +135,8 @@ final class Experiments {
                     .forEach(probe -> entries.add(new Entry(probe, optional)));
             if (workload.name().equals(StateScenarios.NAME)
                     && !model.state().writers().isEmpty()) {
-                entries.add(new Entry(new PairSearch(model, duties, settings.shard()), false));
+                entries.add(new Entry(
+                        new PairSearch(model, duties, settings.shard(), laterPaths.promoted()::keySet), false));
             }
         }
         entries.add(new Entry(laterPaths, false));

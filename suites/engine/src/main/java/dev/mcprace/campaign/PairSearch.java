@@ -10,6 +10,8 @@ import dev.mcprace.workload.PairAims;
 import dev.mcprace.workload.PairRaces;
 import dev.mcprace.workload.StateScenarios;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -20,6 +22,7 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -36,6 +39,8 @@ final class PairSearch implements Source {
 
     private static final int SHARE_WITH_ITSELF = 2;
     private static final int LIKELIEST_WAYS = 6;
+    /** An atomic tool meets so many others, which may lead it down another path, before its class speaks for the rest. */
+    private static final int RIVALS_OF_AN_ATOMIC_TOOL = 6;
 
     /** How far one pair has got. */
     private static final class Pair {
@@ -45,6 +50,7 @@ final class PairSearch implements Source {
         /** Then it says nothing against a burst if one call turns the other away. */
         final boolean burstOnlyChecks;
 
+        final boolean atomic;
         final Set<Aim> owed = new LinkedHashSet<>();
         int done;
         int misses;
@@ -56,6 +62,7 @@ final class PairSearch implements Source {
             this.tools = tools;
             this.aims = ways.of(tools.get(0), tools.get(1));
             this.burstOnlyChecks = ways.burstOnlyChecks(tools.get(0), tools.get(1));
+            this.atomic = ways.bothAtomic(tools.get(0), tools.get(1));
         }
 
         boolean self() {
@@ -71,6 +78,9 @@ final class PairSearch implements Source {
 
     private final Duties duties;
     private final Shard shard;
+    /** The tools that were seen to yield only later. */
+    private final Supplier<Set<String>> promoted;
+
     private final Map<List<String>, Pair> pairs = new LinkedHashMap<>();
     private List<Pair> planned = List.of();
     private Aim aim = new Aim(Aim.Keys.APART, false, 0, "");
@@ -79,7 +89,8 @@ final class PairSearch implements Source {
     private long callsWithOthers;
 
     /** Each shard takes its share of a pair's aims. */
-    PairSearch(ServerModel model, Duties duties, Shard shard) {
+    PairSearch(ServerModel model, Duties duties, Shard shard, Supplier<Set<String>> promoted) {
+        this.promoted = promoted;
         this.races = new PairRaces(model);
 
         this.duties = duties;
@@ -258,5 +269,30 @@ final class PairSearch implements Source {
                 pair.refusals++;
             }
         }
+        if (spareRounds == 0) {
+            settleByClass();
+        }
+    }
+
+    /** Two atomic tools need no race of their own, once the races of each have borne its class out. */
+    private void settleByClass() {
+        Map<String, Integer> rivals = new HashMap<>();
+        Set<String> doubtful = new HashSet<>(promoted.get());
+        for (Pair pair : pairs.values()) {
+            if (pair.atomic && (pair.failed || (pair.self() && (!pair.owed.isEmpty() || pair.done == 0)))) {
+                doubtful.addAll(pair.tools);
+            } else if (!pair.self() && pair.done > 0) {
+                pair.tools.forEach(tool -> rivals.merge(tool, 1, Integer::sum));
+            }
+        }
+        open().filter(pair -> pair.atomic
+                        && !pair.self()
+                        && pair.tools.stream()
+                                .allMatch(tool -> !doubtful.contains(tool)
+                                        && rivals.getOrDefault(tool, 0) >= RIVALS_OF_AN_ATOMIC_TOOL))
+                .forEach(pair -> {
+                    pair.owed.clear();
+                    duties.change(Duty.Kind.PAIR, pair.tools, Duty::closed);
+                });
     }
 }

@@ -1,5 +1,6 @@
 package dev.mcprace.learn;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.artifact.Samples;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
@@ -21,8 +22,10 @@ import dev.mcprace.wire.Markers;
 import dev.mcprace.world.TargetSpec;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -38,6 +41,7 @@ import java.util.stream.Stream;
 final class ResetProof {
     // More than fit on a small page, so that a read which shows only some of them gives itself away.
     private static final int RECORDS = 6;
+    private static final int SECOND_LOOKS = 3;
 
     /** The places that differ between equal runs, by kind of call or file. */
     final Map<String, Set<String>> noise = new TreeMap<>();
@@ -130,10 +134,15 @@ final class ResetProof {
                 noise.merge(StateProbe.kind(item, probe.calls()), varying.varyingValues(item), ResetProof::union);
             }
         }
-        Predicate<Run> likeCold = run -> varying.apply(run.observation(brief.hints()), Noise.View.MASKED)
-                .equals(varying.apply(fresh.get(0), Noise.View.MASKED));
+        Map<String, JsonNode> wanted = varying.apply(fresh.get(0), Noise.View.MASKED);
+        Function<Run, Set<String>> unlikeCold = run -> {
+            Map<String, JsonNode> seen = varying.apply(run.observation(brief.hints()), Noise.View.MASKED);
+            return union(seen.keySet(), wanted.keySet()).stream()
+                    .filter(item -> !Objects.equals(seen.get(item), wanted.get(item)))
+                    .collect(Collectors.toSet());
+        };
         // The runner has proved them on the first writes only.
-        if (unclear && !likeCold.test(first)) {
+        if (unclear && differsEachTime(first, probe, unlikeCold)) {
             runner.distrustCheapResets();
         }
         String allCold = "Each new server took a cold start, since it has " + runner.resetHazard() + ".";
@@ -154,9 +163,22 @@ final class ResetProof {
         return restored != null
                         && restored.age().calls()
                                 > restored.ledger().exchanges().size()
-                        && likeCold.test(restored)
+                        && !differsEachTime(restored, probe, unlikeCold)
                 ? StateFacts.Reset.RESTORE
                 : StateFacts.Reset.RESTART;
+    }
+
+    /** What a reset has kept shows in the same items each time. A rare noise, which two cold starts can miss, does not. */
+    private boolean differsEachTime(Run first, Scenario probe, Function<Run, Set<String>> unlikeCold) {
+        Set<String> items = new HashSet<>(unlikeCold.apply(first));
+        for (int again = 0; again < SECOND_LOOKS && !items.isEmpty(); again++) {
+            Run run = solo.apply(probe);
+            // A new origin has nothing to keep, so the first run on it says nothing.
+            if (again > 0 && run.complete()) {
+                items.retainAll(unlikeCold.apply(run));
+            }
+        }
+        return !items.isEmpty();
     }
 
     static Set<String> union(Set<String> some, Set<String> more) {

@@ -69,6 +69,11 @@ public record PairAims(ServerModel model) {
                         || (classes.contains(CallClass.YIELDS) && model.state().resettable()));
     }
 
+    /** Then the two cannot interleave on any path that was seen. */
+    public boolean bothAtomic(String one, String other) {
+        return classesOf(one, other).equals(Set.of(CallClass.ATOMIC));
+    }
+
     private List<Aim> bursts(String one, String other, Set<CallClass> classes, List<Aim.Keys> keys) {
         boolean self = one.equals(other);
         boolean known = classes.stream().allMatch(CallClass::known);

@@ -9,6 +9,7 @@ import sys
 import threading
 from _thread import get_ident
 from concurrent.futures import ThreadPoolExecutor
+from types import CoroutineType
 
 from . import plan, source
 from .plan import local
@@ -66,11 +67,15 @@ class Turn:
     def __init__(self, call: plan.Call, frame: FrameType) -> None:
         self.call = call
         self.depth = sum(source.is_own(outer.f_code.co_filename) for outer in source.frames(frame))
+        self.entry = source.at(frame)
         self.first = 0
         self.start = -1
         self.unbroken_return = -1
 
-    def __call__(self, frame: FrameType, event: str, _: object) -> Tracer:
+    def __call__(self, frame: FrameType, event: str, value: object) -> Tracer:
+        # One line that only makes a coroutine has left its work to the loop.
+        if event == "return" and not isinstance(value, CoroutineType):
+            self.call.note("thread", **self.entry)
         if event == "line":
             looped = frame.f_lasti <= self.start
             if self.start >= 0 and (looped or self.ends_in_switch(frame)):
@@ -90,6 +95,7 @@ class Turn:
         return call is not None and self.unbroken_return < call
 
     def switch(self, frame: FrameType, how: str, rank: int) -> None:
+        self.call.note("thread", **self.entry)
         file = frame.f_code.co_filename
         point = f"{how} {os.path.basename(file)}:{frame.f_lineno}"
         if self.call.count(point) == 1:
@@ -112,7 +118,6 @@ def trace(frame: FrameType, _event: str, _argument: object) -> Tracer | None:
     call = plan.current() if source.is_own(file) else None
     if not call or not call.is_first():
         return None
-    call.note("thread", **source.at(frame))
     return Turn(call, frame)
 
 
