@@ -41,6 +41,10 @@ final class PairSearch implements Source {
     private static final int LIKELIEST_WAYS = 6;
     /** An atomic tool meets so many others, which may lead it down another path, before its class speaks for the rest. */
     private static final int RIVALS_OF_AN_ATOMIC_TOOL = 6;
+    /** A tool with more rivals than this is held once for several of them. */
+    private static final int FEW_RIVALS = 8;
+    /** A hold takes this part of a batch's width, since the writes of many rivals could undo each other. */
+    private static final int WIDTH_PER_HELD_CALL = 4;
 
     /** How far one pair has got. */
     private static final class Pair {
@@ -69,6 +73,15 @@ final class PairSearch implements Source {
             return tools.get(0).equals(tools.get(1));
         }
 
+        String held(Aim way) {
+            return tools.get(way.reversed() ? 1 : 0);
+        }
+
+        /** The same hold of the same tool, as this pair names it. */
+        Aim holding(String tool, Aim way) {
+            return new Aim(way.keys(), !tools.get(0).equals(tool), way.round(), way.point());
+        }
+
         int width() {
             return WIDEST >> halvings;
         }
@@ -82,8 +95,8 @@ final class PairSearch implements Source {
     private final Supplier<Set<String>> promoted;
 
     private final Map<List<String>, Pair> pairs = new LinkedHashMap<>();
-    private List<Pair> planned = List.of();
-    private Aim aim = new Aim(Aim.Keys.APART, false, 0, "");
+    private final Map<String, Integer> rivalsOf = new HashMap<>();
+    private final Map<Pair, Aim> planned = new LinkedHashMap<>();
     private int spareRounds;
     private long callsWithItself;
     private long callsWithOthers;
@@ -102,6 +115,7 @@ final class PairSearch implements Source {
                         .forEach(n -> pair.owed.add(pair.aims.get((int) (shard.nth(n) % pair.aims.size()))));
                 pair.failed = pair.owed.isEmpty();
                 pairs.put(pair.tools, pair);
+                pair.tools.stream().filter(tool -> !pair.self()).forEach(tool -> rivalsOf.merge(tool, 1, Integer::sum));
             }
         }
     }
@@ -131,9 +145,15 @@ final class PairSearch implements Source {
         return spareRounds > 0
                 ? 0
                 : (long) Math.ceil(open().mapToDouble(pair -> pair.owed.stream()
-                                .mapToDouble(way -> alone(pair, way)
-                                        ? 1
-                                        : 1.0 / Math.max(1, Math.min(pairs.size(), pair.width() * pair.width()) / 8))
+                                .mapToDouble(way -> sharesHold(pair, way)
+                                        ? (double) WIDTH_PER_HELD_CALL / pair.width()
+                                        : alone(pair, way)
+                                                ? 1
+                                                : 1.0
+                                                        / Math.max(
+                                                                1,
+                                                                Math.min(pairs.size(), pair.width() * pair.width())
+                                                                        / 8))
                                 .sum())
                         .sum());
     }
@@ -154,15 +174,49 @@ final class PairSearch implements Source {
             addSpareRound();
         }
         Pair first = next();
-        aim = first.owed.iterator().next();
-        List<String> tools = alone(first, aim) ? first.tools : cover(first);
-        planned = tools.size() == 2
-                ? List.of(first)
-                : open().filter(pair -> !pair.self() && tools.containsAll(pair.tools) && pair.owed.contains(aim))
-                        .toList();
+        Aim aim = first.owed.iterator().next();
         Aim varied = aim.after(first.misses, first.refusals);
+        planned.clear();
+        planned.put(first, aim);
+        List<String> tools;
+        if (sharesHold(first, aim)) {
+            String held = first.held(aim);
+            open().filter(pair -> pair != first
+                            && pair.tools.contains(held)
+                            && pair.owed.contains(pair.holding(held, aim))
+                            && sharesHold(pair, pair.holding(held, aim)))
+                    .limit(first.width() / WIDTH_PER_HELD_CALL - 2)
+                    .forEach(pair -> planned.put(pair, pair.holding(held, aim)));
+            tools = planned.keySet().stream()
+                    .flatMap(pair -> pair.tools.stream())
+                    .distinct()
+                    .sorted()
+                    .toList();
+        } else {
+            tools = alone(first, aim) ? first.tools : cover(first, aim);
+            open().filter(pair -> tools.size() > 2
+                            && !pair.self()
+                            && tools.containsAll(pair.tools)
+                            && pair.owed.contains(aim))
+                    .forEach(pair -> planned.put(pair, aim));
+        }
         return races.draw(
-                tools, varied, seed + Objects.hash(tools, varied.keys().name(), varied.round()));
+                tools,
+                first.held(aim),
+                varied,
+                seed + Objects.hash(tools, varied.keys().name(), varied.round()));
+    }
+
+    /** While a tool with many rivals is held, several of them pass, one after the other. */
+    private boolean sharesHold(Pair pair, Aim way) {
+        return !pair.self()
+                && !way.point().isEmpty()
+                && hasManyRivals(pair.held(way))
+                && pair.width() / WIDTH_PER_HELD_CALL > 2;
+    }
+
+    private boolean hasManyRivals(String tool) {
+        return rivalsOf.getOrDefault(tool, 0) > FEW_RIVALS;
     }
 
     /**
@@ -215,7 +269,7 @@ final class PairSearch implements Source {
     }
 
     /** The pair, and then whichever tool adds most pairs that owe this aim. */
-    private List<String> cover(Pair first) {
+    private List<String> cover(Pair first, Aim aim) {
         List<Pair> wanting = open().filter(pair -> pair.owed.contains(aim) && !alone(pair, aim))
                 .toList();
         SortedSet<String> chosen = new TreeSet<>(first.tools);
@@ -241,17 +295,22 @@ final class PairSearch implements Source {
         boolean alone = planned.size() == 1
                 && trial.scenario().burst().stream().map(Call::tool).distinct().count() <= 2;
         int calls = trial.scenario().calls().size();
-        boolean self = planned.stream().allMatch(Pair::self);
+        boolean self = planned.keySet().stream().allMatch(Pair::self);
         callsWithItself += self ? calls : 0;
         callsWithOthers += self ? 0 : calls;
         Set<List<String>> raced = standing == Findings.Standing.CLEAR ? Pairs.raced(trial) : Set.of();
         boolean held = standing == Findings.Standing.CLEAR && trial.unknown().isEmpty();
-        for (Pair pair : planned) {
+        for (Map.Entry<Pair, Aim> entry : planned.entrySet()) {
+            Pair pair = entry.getKey();
+            Aim aim = entry.getValue();
             if ((standing == Findings.Standing.FAILED || standing == Findings.Standing.TOLERATED) && alone) {
                 // More tries could only show again that the two are unsafe together.
                 pair.failed = true;
                 pair.owed.clear();
                 duties.change(Duty.Kind.PAIR, pair.tools, Duty::closed);
+                if (standing == Findings.Standing.FAILED && pair.self() && hasManyRivals(pair.tools.get(0))) {
+                    spareRivalsOf(pair.tools.get(0));
+                }
             } else if (raced.contains(pair.tools)
                     || (held && pair.burstOnlyChecks && aim.point().isEmpty() && someWriteWorked(pair, trial))) {
                 pair.owed.remove(aim);
@@ -271,6 +330,21 @@ final class PairSearch implements Source {
         }
         if (spareRounds == 0) {
             settleByClass();
+        }
+    }
+
+    /**
+     * The run fails for this tool already, and most of its further holds and samples would show the same cause. Its rivals
+     * keep one round of bursts with it, and their own holds.
+     */
+    private void spareRivalsOf(String tool) {
+        for (Pair pair : open().filter(pair -> pair.tools.contains(tool)).toList()) {
+            for (Aim way : List.copyOf(pair.owed)) {
+                if (way.point().isEmpty() ? way.round() > 0 : pair.held(way).equals(tool)) {
+                    pair.owed.remove(way);
+                    duties.change(Duty.Kind.PAIR, pair.tools, duty -> duty.tried(shard));
+                }
+            }
         }
     }
 

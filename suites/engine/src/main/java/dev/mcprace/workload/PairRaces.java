@@ -44,8 +44,12 @@ public final class PairRaces {
         this.batches = new Batches(model, StateScenarios.NAME);
     }
 
-    /** Aims that differ only in order or point get the same calls from one seed, and so share their serial runs. */
-    public Scenario draw(List<String> tools, Aim aim, long seed) {
+    /**
+     * Aims that differ only in order or point get the same calls from one seed, and so share their serial runs.
+     *
+     * @param held the tool that goes first, if the aim has a point
+     */
+    public Scenario draw(List<String> tools, String held, Aim aim, long seed) {
         Scenario scenario = Draw.one(
                 batches.planners()
                         .map(planner -> Set.copyOf(tools).size() == 1
@@ -58,6 +62,8 @@ public final class PairRaces {
             if (aim.reversed()) {
                 Collections.reverse(calls);
             }
+            calls.sort(Comparator.comparing(
+                    call -> !aim.point().isEmpty() && !call.tool().equals(held)));
             return send.with(calls);
         });
         return !aim.point().isEmpty() ? ordered.holding(Step.Hold.at(aim.point())) : partWay(ordered, aim.round());

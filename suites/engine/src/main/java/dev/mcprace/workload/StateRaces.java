@@ -1,6 +1,7 @@
 package dev.mcprace.workload;
 
 import dev.mcprace.history.Ledger;
+import dev.mcprace.model.CallClass;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.ServerModel;
 import dev.mcprace.model.StateFacts;
@@ -8,7 +9,9 @@ import dev.mcprace.model.Traces;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitrary;
 
@@ -16,6 +19,9 @@ import net.jqwik.api.Arbitrary;
 final class StateRaces implements Workload {
     /** A cold race costs a start, and a server mostly sets up once for all of its tools. */
     private static final int MOST_COLD = 3;
+
+    /** For these, a wide burst only checks the class once more. */
+    private static final int MOST_WIDE_ATOMIC = 4;
 
     private static final int UNHELD_TRIES = 3;
     private static final int MODEL_HISTORIES = 24;
@@ -38,8 +44,10 @@ final class StateRaces implements Workload {
             return all;
         }
         StateScenarios scenarios = new StateScenarios(model);
+        Predicate<CallTemplate> atomic = writer -> facts.traces().classOf(writer.tool()) == CallClass.ATOMIC;
         List<CallTemplate> marking = facts.provenWriters().stream()
                 .filter(CallTemplate::bringsMarker)
+                .sorted(Comparator.comparing(atomic::test))
                 .toList();
         if (facts.resettable()) {
             all.addAll(fromTheStart(model, scenarios));
@@ -47,7 +55,13 @@ final class StateRaces implements Workload {
         if (!marking.isEmpty() && (facts.files() || !facts.readers().isEmpty())) {
             all.add(Generator.inTurn(
                             "wide", turn -> scenarios.wide(marking, turn).flatMap(scenarios::dealtOut))
-                    .tries(CallTemplate.byTool(marking).size()));
+                    .tries(Math.min(
+                            CallTemplate.byTool(marking).size(),
+                            MOST_WIDE_ATOMIC
+                                    + CallTemplate.byTool(marking.stream()
+                                                    .filter(atomic.negate())
+                                                    .toList())
+                                            .size())));
         }
         if (!marking.isEmpty() && facts.sharable() && model.persists()) {
             all.add(Generator.inTurn(
