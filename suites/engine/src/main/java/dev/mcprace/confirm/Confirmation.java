@@ -209,11 +209,12 @@ public final class Confirmation {
     }
 
     private Optional<Result> explained() {
-        return Optional.<Result>of(new Refuted())
-                .filter(refuted -> repetitions.onlySlow()
-                        || (kind.proof() == Proof.SERIAL_RUNS
-                                && !runEnds.passed()
-                                && tester.explainsOnSecondLook(first)));
+        return Optional.<Result>of(new Refuted()).filter(refuted -> repetitions.onlySlow() || isNoise(first));
+    }
+
+    /** Whether careful serial runs explain what hurried ones did not. */
+    private boolean isNoise(Counterexample seen) {
+        return kind.proof() == Proof.SERIAL_RUNS && !runEnds.passed() && tester.explainsOnSecondLook(seen);
     }
 
     private Result unrepeated(Optional<Counterexample> alone) {
@@ -364,12 +365,16 @@ public final class Confirmation {
         Optional<Counterexample> shown = tester.runner()
                 .cold(() -> repetitions
                         .untilShown(candidate.scenario(), QUICK_TRIES, runEnds, patience(), strategy.careful())
-                        .or(() -> repetitions.untilShown(
-                                candidate.scenario(),
-                                MOST_TRIES - QUICK_TRIES,
-                                deadline,
-                                patience(),
-                                strategy.careful())));
+                        .or(() -> isNoise(candidate)
+                                ? Optional.empty()
+                                : repetitions.untilShown(
+                                        candidate.scenario(),
+                                        candidate.scenario().hold().isPresent()
+                                                ? QUICK_TRIES
+                                                : MOST_TRIES - QUICK_TRIES,
+                                        deadline,
+                                        patience(),
+                                        strategy.careful())));
         if (shown.isEmpty()) {
             missedCold |= tester.runner().resetsCheaply();
             return Optional.empty();

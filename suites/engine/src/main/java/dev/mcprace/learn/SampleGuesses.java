@@ -169,9 +169,8 @@ final class SampleGuesses {
                 .limit(MOST_FIELDS)
                 .flatMap(pointer -> Drafts.with(draft, lead.tool(), pointer, Json.tree(Samples.WORD)).stream()
                         .flatMap(guess -> Stream.concat(
-                                texts.stream()
-                                        .dropWhile(other -> !other.equals(pointer))
-                                        .skip(1)
+                                Stream.concat(texts.stream().dropWhile(other -> !other.equals(pointer)), texts.stream())
+                                        .filter(other -> !other.equals(pointer))
                                         .limit(1)
                                         .flatMap(next -> Drafts.with(
                                                 guess,

@@ -2,6 +2,7 @@ package dev.mcprace.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.artifact.Samples;
 import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Actions;
 import dev.mcprace.catalog.Tool;
@@ -240,6 +241,11 @@ public record CallTemplate(
     /** Whether its replies count up, which may be all that shows of its effect. A clock or a random id shows nothing. */
     public boolean repliesVary() {
         return is(Trait.COUNTS);
+    }
+
+    /** Then what it acts on is there from the start. */
+    public boolean namesSample() {
+        return !Samples.namedIn(params).isEmpty();
     }
 
     /** Whether it names nothing in particular, as a list does. */

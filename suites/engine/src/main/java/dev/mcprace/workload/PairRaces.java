@@ -151,8 +151,8 @@ public final class PairRaces {
                 .toList();
         // A read needs something to show, and a write that names nothing needs something to act on.
         creators.stream()
-                .filter(creator ->
-                        writers.stream().anyMatch(writer -> model.tools().conflict(writer.tool(), creator.tool())))
+                .filter(creator -> !creator.namesSample()
+                        && writers.stream().anyMatch(writer -> model.tools().conflict(writer.tool(), creator.tool())))
                 .forEach(planner::ahead);
         planner.sharing(together ? 1 : 0);
         List<Call> calls = new ArrayList<>();
@@ -163,7 +163,8 @@ public final class PairRaces {
                     && !writer.linked()
                     && tools.size() <= MOST_AIMED
                     && (!calls.isEmpty() || writers.size() == 1)
-                    && !writer.keyless()) {
+                    && !writer.keyless()
+                    && !writer.namesSample()) {
                 call = Conflicts.collide(
                         planner, writer, call, calls.isEmpty() ? planner.ahead(writer) : calls.get(0), aim.round());
             }
