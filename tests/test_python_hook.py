@@ -102,6 +102,10 @@ def test_own_code_on_a_thread_is_reported(server):
     assert "thread" in kinds(server.profile("on_thread"))
 
 
+def test_a_line_that_only_makes_a_coroutine_is_no_work_on_a_thread(server):
+    assert "thread" not in kinds(server.profile("handed_back"))
+
+
 @pytest.mark.parametrize(
     ("first", "second", "order"),
     [

@@ -96,6 +96,14 @@ async def on_thread():
     return await asyncio.to_thread(lambda: len(log))
 
 
+async def handed_back():
+    return await (await asyncio.to_thread(lambda: on_loop(log)))
+
+
+async def on_loop(items):
+    return len(items)
+
+
 async def answer(request):
     result = await globals()[request["name"]](*request["args"])
     print(json.dumps({"id": request["id"], "result": result}), flush=True)

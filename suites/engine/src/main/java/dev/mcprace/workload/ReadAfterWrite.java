@@ -100,8 +100,9 @@ final class ReadAfterWrite {
                 .toList();
         Supplier<List<Call>> again =
                 () -> reads.stream().map(read -> read.labelled(planner.label())).toList();
-        // Only the prompt reads go together. A count of calls in flight then gives the same before the write and after
-        // it.
+        // Only the first prompt reads go together. A server that refuses overlap may say so just as it says "not
+        // found",
+        // so an error needs the old answer from a read that was alone.
         Supplier<List<Step>> atOnce = () -> List.of(Step.Send.together(again.get()), new Step.Await());
         Supplier<List<Step>> readAll = () -> Step.inTurn(again.get());
         List<Step> look = facts.files() ? List.of(new Step.Look()) : List.of();
@@ -116,7 +117,7 @@ final class ReadAfterWrite {
                 new Step.Pause(model.profiles().hints().settleMillis()));
         return planner.scenario(StateScenarios.NAME)
                 .settingUp(joined(List.of(StateScenarios.settled(planner.setUp(), facts), readAll.get(), look)))
-                .overlapping(joined(List.of(writing, atOnce.get(), look, atOnce.get())))
+                .overlapping(joined(List.of(writing, atOnce.get(), look, readAll.get())))
                 .observing(joined(List.of(
                         List.of(new Step.Pause(settling)),
                         readAll.get(),
