@@ -24,6 +24,7 @@ import net.jqwik.api.Combinators;
 final class BlockedPipes implements Workload {
     private static final long PIPE_BYTES = 250_000;
 
+    private static final long SMALLEST_PIPE_BYTES = 65_536;
     private static final int MOST_CALLS = 400;
 
     /** What a queue in the server has to take. One that drops replies when it is full mostly holds a megabyte or less. */
@@ -117,8 +118,12 @@ final class BlockedPipes implements Workload {
                         + 2;
         List<Call> flood = planner.calls(Batches.copies(
                 largest, (int) Math.min(transport == Transport.STDIO ? MOST_CALLS : 64, wanted)));
-        return new ArrayList<>(
-                List.of(new Step.Act(Action.STALL, 0), Step.Send.together(flood), new Step.AwaitBlocked()));
+        List<Step> steps = new ArrayList<>(List.of(new Step.Act(Action.STALL, 0), Step.Send.together(flood)));
+        // Over stdio a few small replies cannot fill the pipe, so they are not waited for.
+        if (transport != Transport.STDIO || (long) flood.size() * largest.replyBytes() >= SMALLEST_PIPE_BYTES) {
+            steps.add(new Step.AwaitBlocked());
+        }
+        return steps;
     }
 
     /** A reply repeats its id, so long ids make megabytes of replies from a server that has nothing large to say. */
@@ -137,7 +142,7 @@ final class BlockedPipes implements Workload {
     private Scenario stall(Planner planner, ServerModel model, CallTemplate quick) {
         List<Step> steps = block(planner, model);
         if (model.endpoint().transport() != Transport.HTTP) {
-            steps.add(Step.Send.together(backlog(planner, model)));
+            steps.addAll(List.of(Step.Send.together(backlog(planner, model)), new Step.AwaitBlocked()));
         }
         steps.add(Step.Send.together(planner.calls(Batches.copies(quick, 8))));
         steps.add(new Step.Pause(QUEUEING_MILLIS));
