@@ -30,7 +30,8 @@ FIELD_HEAD = """# Published stateful servers
 <!-- Written by scripts/corpus --field -->
 
 Each is run with `--allow-writes`, no hints and no `--time`, on 2 shared cores and with no network
-([rows](../fixtures/field.toml)). What is expected is model-labelled. Withheld tools count among the write tools.
+([rows](../fixtures/field.toml)). What is expected is model-labelled, and so are the write tools of those rows, from their
+source. In the other rows they are by mcprace's own count. Withheld tools count among them.
 
 | Server | Seed | Verdict | Seconds | Write tools | Worked | Raced | Pairs | Errors | Expected | Problem |
 |---|---|---|---|---|---|---|---|---|---|---|
@@ -77,6 +78,22 @@ def write(runs: list[tuple[str, str, Path]], time: str | None, seed: int, jobs: 
     FOLDER.with_suffix(".md").write_text(f"{table}\n## The errors\n\n" + "".join(errors_in_words(*run) for run in runs))
 
 
+def write_tools(server: dict[str, Any], report: dict[str, Any]) -> tuple[int, int, int]:
+    """All, worked and raced: of those that the row lists, or else by mcprace's own count."""
+    if "writes" not in server:
+        done = report["coverage"]
+        return done["writeTools"], done["writeToolsWorked"], done["writeToolsRaced"]
+    closed = [duty for duty in report["duties"] if 0 < duty["needed"] <= duty["done"]]
+    worked = {duty["names"][0] for duty in closed if duty["kind"] == "WRITE"}
+    raced = {tool for tool in worked if any(duty["names"] == [tool, tool] for duty in closed)}
+    listed = set(server["writes"].split())
+
+    def count(labels: set[str]) -> int:
+        return len(listed & {label.partition(" (")[0] for label in labels})
+
+    return len(listed), count(worked), count(raced)
+
+
 def write_field(runs: list[tuple[dict[str, Any], int, Path]]) -> None:
     lines = []
     totals: dict[bool, tuple[int, int]] = {}
@@ -85,12 +102,13 @@ def write_field(runs: list[tuple[dict[str, Any], int, Path]]) -> None:
         if (out / "report.json").exists():
             report = json.loads((out / "report.json").read_text())
             done = report["coverage"]
+            counts = write_tools(server, report)
             raced, writes = totals.get(server["expect"] == "unknown", (0, 0))
-            totals[server["expect"] == "unknown"] = (raced + done["writeToolsRaced"], writes + done["writeTools"])
+            totals[server["expect"] == "unknown"] = (raced + counts[2], writes + counts[0])
             cells = [
                 report["verdict"],
                 str(report["stats"]["millis"] // 1000),
-                *(str(done[key]) for key in ("writeTools", "writeToolsWorked", "writeToolsRaced")),
+                *map(str, counts),
                 f"{done['pairsJudged']} of {done['pairsDue']}",
                 ", ".join(sorted({found["rule"] for found in report["findings"] if found["severity"] == "error"})),
             ]

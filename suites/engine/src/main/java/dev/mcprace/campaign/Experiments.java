@@ -135,8 +135,9 @@ final class Experiments {
                     .forEach(probe -> entries.add(new Entry(probe, optional)));
             if (workload.name().equals(StateScenarios.NAME)
                     && !model.state().writers().isEmpty()) {
-                entries.add(new Entry(
-                        new PairSearch(model, duties, settings.shard(), laterPaths.promoted()::keySet), false));
+                PairSearch pairs = new PairSearch(model, duties, settings.shard());
+                laterPaths.onPromotion(pairs::promoted);
+                entries.add(new Entry(pairs, false));
             }
         }
         entries.add(new Entry(laterPaths, false));

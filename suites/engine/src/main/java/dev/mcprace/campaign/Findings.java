@@ -114,7 +114,22 @@ final class Findings {
         return findings.containsKey(cause(seen, false))
                 || findings.containsKey(cause(seen, true))
                 || isSlowCall(seen)
+                || followsFromARace(seen)
                 || (Causes.apply(seen) && traced.contains(seen));
+    }
+
+    /** Writes that are known to spoil their store also break whatever reads it next. */
+    private boolean followsFromARace(Counterexample seen) {
+        List<String> writes = seen.scenario().burst().stream()
+                .filter(call -> call.solo().writes())
+                .map(Call::subject)
+                .toList();
+        return seen.suspicion().rule() == Rule.STAYS_BROKEN
+                && !writes.isEmpty()
+                && findings.values().stream()
+                        .anyMatch(known -> grading.fails(known)
+                                && Causes.apply(known.smallest())
+                                && writes.containsAll(known.tools()));
     }
 
     /** A lone call that never ends is graded down once it is confirmed. */
@@ -234,8 +249,10 @@ final class Findings {
         Suspicion suspicion = seen.suspicion();
         Finding race = findings.get(cause(seen, false));
         Finding alone = findings.get(cause(seen, true));
-        if (alone != null
-                && (suspicion.severity() == Severity.WARNING || alone.tools().containsAll(seen.tools()))) {
+        if (followsFromARace(seen)
+                || (alone != null
+                        && (suspicion.severity() == Severity.WARNING
+                                || alone.tools().containsAll(seen.tools())))) {
             return;
         }
         if (race == null && mayInquire(seen, suspicion.proof() == Proof.TIMING && alone != null ? 1 : MOST_INQUIRIES)) {

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -40,6 +41,7 @@ final class LaterPaths implements Source {
     private record Job(Scenario scenario, Scenario race, int attempts) {}
 
     private boolean spare;
+    private Consumer<String> listener = tool -> {};
     private final Duties duties;
     private final Shard shard;
     private final Map<String, List<TraceEntry>> traces = new HashMap<>();
@@ -54,6 +56,10 @@ final class LaterPaths implements Source {
         if (!known.isEmpty()) {
             account();
         }
+    }
+
+    void onPromotion(Consumer<String> other) {
+        listener = other;
     }
 
     /** The duties are done. What spare time turns up from now on is owed by nobody. */
@@ -174,6 +180,7 @@ final class LaterPaths implements Source {
         if (!fresh.isEmpty()) {
             known.addAll(trace);
             promoted.put(call.tool(), Traces.classOf(known));
+            listener.accept(call.tool());
             fresh.stream()
                     .flatMap(point -> Preemptions.of(race, call, point))
                     .forEach(schedule -> jobs.add(new Job(schedule, race, 0)));

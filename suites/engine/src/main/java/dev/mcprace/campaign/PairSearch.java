@@ -22,7 +22,6 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -43,8 +42,8 @@ final class PairSearch implements Source {
     private static final int RIVALS_OF_AN_ATOMIC_TOOL = 6;
     /** A tool with more rivals than this is held once for several of them. */
     private static final int FEW_RIVALS = 8;
-    /** A hold takes this part of a batch's width, since the writes of many rivals could undo each other. */
-    private static final int WIDTH_PER_HELD_CALL = 4;
+    /** The writes of more rivals could undo each other. */
+    private static final int MOST_RIVALS_IN_A_HOLD = 5;
 
     /** How far one pair has got. */
     private static final class Pair {
@@ -60,6 +59,11 @@ final class PairSearch implements Source {
         int misses;
         int refusals;
         int halvings;
+        boolean heldAlone;
+        /** A batch of it raised a suspicion, or could not be judged. */
+        boolean unexplained;
+
+        boolean settledByClass;
         boolean failed;
 
         Pair(List<String> tools, PairAims ways) {
@@ -92,7 +96,7 @@ final class PairSearch implements Source {
     private final Duties duties;
     private final Shard shard;
     /** The tools that were seen to yield only later. */
-    private final Supplier<Set<String>> promoted;
+    private final Set<String> yielding = new HashSet<>();
 
     private final Map<List<String>, Pair> pairs = new LinkedHashMap<>();
     private final Map<String, Integer> rivalsOf = new HashMap<>();
@@ -102,8 +106,7 @@ final class PairSearch implements Source {
     private long callsWithOthers;
 
     /** Each shard takes its share of a pair's aims. */
-    PairSearch(ServerModel model, Duties duties, Shard shard, Supplier<Set<String>> promoted) {
-        this.promoted = promoted;
+    PairSearch(ServerModel model, Duties duties, Shard shard) {
         this.races = new PairRaces(model);
 
         this.duties = duties;
@@ -111,13 +114,17 @@ final class PairSearch implements Source {
         for (Duty duty : duties.all()) {
             if (duty.kind() == Duty.Kind.PAIR && duty.obstacle() == Duty.Obstacle.TIME) {
                 Pair pair = new Pair(duty.names(), new PairAims(model));
-                IntStream.range(0, duty.triesLeft(shard))
-                        .forEach(n -> pair.owed.add(pair.aims.get((int) (shard.nth(n) % pair.aims.size()))));
+                owe(pair);
                 pair.failed = pair.owed.isEmpty();
                 pairs.put(pair.tools, pair);
                 pair.tools.stream().filter(tool -> !pair.self()).forEach(tool -> rivalsOf.merge(tool, 1, Integer::sum));
             }
         }
+    }
+
+    private void owe(Pair pair) {
+        IntStream.range(0, duties.find(Duty.Kind.PAIR, pair.tools).orElseThrow().triesLeft(shard))
+                .forEach(n -> pair.owed.add(pair.aims.get((int) (shard.nth(n) % pair.aims.size()))));
     }
 
     private Stream<Pair> open() {
@@ -146,7 +153,7 @@ final class PairSearch implements Source {
                 ? 0
                 : (long) Math.ceil(open().mapToDouble(pair -> pair.owed.stream()
                                 .mapToDouble(way -> sharesHold(pair, way)
-                                        ? (double) WIDTH_PER_HELD_CALL / pair.width()
+                                        ? 1.0 / MOST_RIVALS_IN_A_HOLD
                                         : alone(pair, way)
                                                 ? 1
                                                 : 1.0
@@ -185,7 +192,7 @@ final class PairSearch implements Source {
                             && pair.tools.contains(held)
                             && pair.owed.contains(pair.holding(held, aim))
                             && sharesHold(pair, pair.holding(held, aim)))
-                    .limit(first.width() / WIDTH_PER_HELD_CALL - 2)
+                    .limit(MOST_RIVALS_IN_A_HOLD - 1)
                     .forEach(pair -> planned.put(pair, pair.holding(held, aim)));
             tools = planned.keySet().stream()
                     .flatMap(pair -> pair.tools.stream())
@@ -209,10 +216,7 @@ final class PairSearch implements Source {
 
     /** While a tool with many rivals is held, several of them pass, one after the other. */
     private boolean sharesHold(Pair pair, Aim way) {
-        return !pair.self()
-                && !way.point().isEmpty()
-                && hasManyRivals(pair.held(way))
-                && pair.width() / WIDTH_PER_HELD_CALL > 2;
+        return !pair.self() && !way.point().isEmpty() && hasManyRivals(pair.held(way)) && !pair.heldAlone;
     }
 
     private boolean hasManyRivals(String tool) {
@@ -263,6 +267,16 @@ final class PairSearch implements Source {
                         .isPresent());
     }
 
+    private static boolean allWorked(Pair pair, Trial trial) {
+        return trial
+                .evidence()
+                .exchanges(Call.labels(trial.scenario().burst().stream()
+                        .filter(call -> pair.tools.contains(call.tool()))
+                        .toList()))
+                .stream()
+                .allMatch(Exchange::accepted);
+    }
+
     private boolean unsafe(String one, String other) {
         Pair pair = pairs.get(Pairs.pair(one, other));
         return pair != null && pair.failed;
@@ -303,6 +317,7 @@ final class PairSearch implements Source {
         for (Map.Entry<Pair, Aim> entry : planned.entrySet()) {
             Pair pair = entry.getKey();
             Aim aim = entry.getValue();
+            pair.unexplained = !held;
             if ((standing == Findings.Standing.FAILED || standing == Findings.Standing.TOLERATED) && alone) {
                 // More tries could only show again that the two are unsafe together.
                 pair.failed = true;
@@ -311,6 +326,9 @@ final class PairSearch implements Source {
                 if (standing == Findings.Standing.FAILED && pair.self() && hasManyRivals(pair.tools.get(0))) {
                     spareRivalsOf(pair.tools.get(0));
                 }
+            } else if (!alone && !aim.point().isEmpty() && !(raced.contains(pair.tools) && allWorked(pair, trial))) {
+                // Another rival may be what turned it away.
+                pair.heldAlone = true;
             } else if (raced.contains(pair.tools)
                     || (held && pair.burstOnlyChecks && aim.point().isEmpty() && someWriteWorked(pair, trial))) {
                 pair.owed.remove(aim);
@@ -351,7 +369,7 @@ final class PairSearch implements Source {
     /** Two atomic tools need no race of their own, once the races of each have borne its class out. */
     private void settleByClass() {
         Map<String, Integer> rivals = new HashMap<>();
-        Set<String> doubtful = new HashSet<>(promoted.get());
+        Set<String> doubtful = new HashSet<>(yielding);
         for (Pair pair : pairs.values()) {
             if (pair.atomic && (pair.failed || (pair.self() && (!pair.owed.isEmpty() || pair.done == 0)))) {
                 doubtful.addAll(pair.tools);
@@ -361,12 +379,26 @@ final class PairSearch implements Source {
         }
         open().filter(pair -> pair.atomic
                         && !pair.self()
+                        && !pair.unexplained
                         && pair.tools.stream()
                                 .allMatch(tool -> !doubtful.contains(tool)
                                         && rivals.getOrDefault(tool, 0) >= RIVALS_OF_AN_ATOMIC_TOOL))
                 .forEach(pair -> {
                     pair.owed.clear();
+                    pair.settledByClass = true;
                     duties.change(Duty.Kind.PAIR, pair.tools, Duty::closed);
                 });
+    }
+
+    /** This tool was taken for atomic and has now yielded, so the pairs that its class has settled are owed again. */
+    void promoted(String tool) {
+        yielding.add(tool);
+        for (Pair pair : pairs.values()) {
+            if (pair.settledByClass && pair.tools.contains(tool) && spareRounds == 0) {
+                pair.settledByClass = false;
+                duties.replace(Duty.of(Duty.Kind.PAIR, pair.tools, pair.aims.size()));
+                owe(pair);
+            }
+        }
     }
 }

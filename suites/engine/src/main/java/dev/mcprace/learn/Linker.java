@@ -6,7 +6,9 @@ import dev.mcprace.catalog.Tool;
 import dev.mcprace.generate.Field;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.ReplyKind;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -42,23 +44,23 @@ final class Linker {
                 .map(alternatives -> alternatives.get(0));
     }
 
-    /** The rest of them, and then those from each further call of the writes, which may leave their record in another state. */
+    /** The rest of them. */
     Stream<CallTemplate> all(Lead lead) {
         List<List<CallTemplate>> guesses =
                 guesses(lead, providers(lead.tool(), true).values());
-        return Stream.of(
-                        guesses.stream()
-                                .limit(trials.many() ? 2 : guesses.size())
-                                .flatMap(List::stream),
-                        Links.pairs(guesses),
-                        List.copyOf(trials.templates).stream()
-                                .filter(template -> !trials.many()
-                                        && provides(template, lead.tool())
-                                        && template.solo().writes()
-                                        && template.linked())
-                                .flatMap(provider -> guesses(lead, List.of(provider)).stream()
-                                        .map(alternatives -> alternatives.get(0))))
-                .flatMap(some -> some);
+        return Stream.concat(
+                guesses.stream().limit(trials.many() ? 2 : guesses.size()).flatMap(List::stream), Links.pairs(guesses));
+    }
+
+    /** From each write to a record that exists, the latest first, since it may leave that in another state. */
+    Stream<CallTemplate> laterStates(Lead lead) {
+        List<CallTemplate> latestFirst = new ArrayList<>(trials.many() ? List.of() : trials.templates);
+        Collections.reverse(latestFirst);
+        return latestFirst.stream()
+                .filter(template ->
+                        provides(template, lead.tool()) && template.solo().writes() && template.linked())
+                .flatMap(
+                        provider -> guesses(lead, List.of(provider)).stream().map(alternatives -> alternatives.get(0)));
     }
 
     private static List<List<CallTemplate>> guesses(Lead lead, Collection<CallTemplate> providers) {

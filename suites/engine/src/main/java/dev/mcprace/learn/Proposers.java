@@ -52,11 +52,12 @@ final class Proposers {
                 Proposer.mending(1, Repairs::withRepeatedValues),
                 Proposer.mending(1, repairs::withSuggestion),
                 Proposer.mending(1, repairs::withNamedField),
-                Proposer.mending(1, Repairs::withNamedChoice),
+                Proposer.mending(1, repairs::withNamedChoice),
                 Proposer.mending(1, repairs::withNamedKeys),
                 Proposer.mending(1, Repairs::withOtherPosition),
                 Proposer.of(1, REFUSED, NEVER, samples::blamedFile),
                 Proposer.of(1, IDLE, NEVER, optional::otherModes),
+                Proposer.of(1, REFUSED, WITH_NEWS, linker::laterStates),
                 Proposer.of(1, REFUSED_OR_IDLE, NEVER, samples::text),
                 Proposer.of(
                         2,
@@ -67,6 +68,13 @@ final class Proposers {
                                 .filter(CallTemplate::linked)),
                 Proposer.mending(2, Repairs::withRelativePaths)
                         .onlyIf(() -> worksInOurFolder && soloCalls.onOwnState()),
+                Proposer.of(
+                                2,
+                                REFUSED,
+                                WITH_NEWS,
+                                lead -> linker.likeliest(lead)
+                                        .flatMap(linked -> workflows.withOtherChoice(lead.tool(), linked)))
+                        .onlyIf(soloCalls::onOwnState),
                 Proposer.of(2, REFUSED, REPEATING, Repairs::again),
                 Proposer.of(2, REFUSED_FROM_START, NEVER, lead -> seedRows.apply(lead.tool())),
                 Proposer.of(2, IDLE, NEVER, optional::allTexts),

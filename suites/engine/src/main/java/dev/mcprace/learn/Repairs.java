@@ -233,10 +233,11 @@ final class Repairs {
     }
 
     /** A choice that the refusal names, as in "use tar instead", whether or not its field was given. */
-    static Stream<CallTemplate> withNamedChoice(Tool tool, Refusal refusal) {
+    Stream<CallTemplate> withNamedChoice(Tool tool, Refusal refusal) {
         return tool.inputSchema()
                 .path("properties")
                 .propertyStream()
+                .filter(field -> !refusal.draft().solo().writes() || trials.mayWiden(tool))
                 .flatMap(field -> Drafts.otherChoices(refusal.draft(), tool, field.getKey())
                         .filter(guess -> refusal.names(guess.params()
                                 .path("arguments")
@@ -268,7 +269,7 @@ final class Repairs {
                                         && !draft.params().at(pointer).has(key))
                                 .limit(MOST_KEYS)
                                 .toList())
-                        .filter(keys -> !keys.isEmpty())
+                        .filter(keys -> !keys.isEmpty() && trials.mayAdd(tool, keys))
                         .flatMap(keys -> trials.draw(Json.object("required", keys), Style.BARE).stream())
                         .flatMap(drawn -> {
                             ObjectNode params = draft.params().deepCopy();

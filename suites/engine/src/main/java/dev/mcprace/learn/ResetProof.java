@@ -22,7 +22,6 @@ import dev.mcprace.wire.Markers;
 import dev.mcprace.world.TargetSpec;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -41,7 +40,7 @@ import java.util.stream.Stream;
 final class ResetProof {
     // More than fit on a small page, so that a read which shows only some of them gives itself away.
     private static final int RECORDS = 6;
-    private static final int SECOND_LOOKS = 3;
+    private static final int SECOND_LOOKS = 2;
 
     /** The places that differ between equal runs, by kind of call or file. */
     final Map<String, Set<String>> noise = new TreeMap<>();
@@ -142,7 +141,7 @@ final class ResetProof {
                     .collect(Collectors.toSet());
         };
         // The runner has proved them on the first writes only.
-        if (unclear && differsEachTime(first, probe, unlikeCold)) {
+        if (unclear && differsAgain(unlikeCold.apply(first), probe, unlikeCold)) {
             runner.distrustCheapResets();
         }
         String allCold = "Each new server took a cold start, since it has " + runner.resetHazard() + ".";
@@ -163,22 +162,21 @@ final class ResetProof {
         return restored != null
                         && restored.age().calls()
                                 > restored.ledger().exchanges().size()
-                        && !differsEachTime(restored, probe, unlikeCold)
+                        && unlikeCold.apply(restored).isEmpty()
                 ? StateFacts.Reset.RESTORE
                 : StateFacts.Reset.RESTART;
     }
 
-    /** What a reset has kept shows in the same items each time. A rare noise, which two cold starts can miss, does not. */
-    private boolean differsEachTime(Run first, Scenario probe, Function<Run, Set<String>> unlikeCold) {
-        Set<String> items = new HashSet<>(unlikeCold.apply(first));
-        for (int again = 0; again < SECOND_LOOKS && !items.isEmpty(); again++) {
-            Run run = solo.apply(probe);
-            // A new origin has nothing to keep, so the first run on it says nothing.
-            if (again > 0 && run.complete()) {
-                items.retainAll(unlikeCold.apply(run));
-            }
+    /** What a reset has kept shows in the same items again. A rare noise, which two cold starts can miss, does not. */
+    private boolean differsAgain(Set<String> items, Scenario probe, Function<Run, Set<String>> unlikeCold) {
+        if (items.isEmpty()) {
+            return false;
         }
-        return !items.isEmpty();
+        // A new origin has nothing to keep, so the first run on it says nothing.
+        Run unused = solo.apply(probe);
+        return Stream.generate(() -> solo.apply(probe))
+                .limit(SECOND_LOOKS)
+                .anyMatch(run -> !run.complete() || !Collections.disjoint(items, unlikeCold.apply(run)));
     }
 
     static Set<String> union(Set<String> some, Set<String> more) {

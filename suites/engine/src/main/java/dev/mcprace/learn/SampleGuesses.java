@@ -148,7 +148,8 @@ final class SampleGuesses {
     /** What it looks for may be one of several optional fields. */
     private static Stream<CallTemplate> withOptionalWord(Lead lead) {
         return OptionalFields.absent(lead.tool(), lead.draft())
-                .filter(field -> !new Field(field, "").isPath()
+                .filter(field -> !isPath(lead, Json.child("/arguments", field))
+                        && !new Field(field, "").isDestination()
                         && Arguments.types(lead.tool().inputSchema(), Json.child("", field))
                                 .contains("string"))
                 .flatMap(field -> Drafts.withField(lead.draft(), lead.tool(), field, Json.tree(Samples.WORD)).stream())

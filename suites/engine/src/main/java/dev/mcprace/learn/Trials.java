@@ -80,6 +80,13 @@ final class Trials {
         return scratchFolder && policy.allowWrites() && soloCalls.onOwnState() && !soloCalls.confines(tool);
     }
 
+    /** Whether it could still be called if its schema had these fields too. */
+    boolean mayAdd(Tool tool, List<String> fields) {
+        ObjectNode json = tool.json().deepCopy();
+        fields.forEach(json.withObject("/inputSchema/properties")::withObjectProperty);
+        return mayWiden(tool) && policy.objection(new Tool(json, tool.action())).isEmpty();
+    }
+
     boolean refused(Tool tool) {
         return templates.stream().noneMatch(template -> template.calls(tool) && template.accepted());
     }

@@ -78,6 +78,9 @@ final class Watcher {
     /** By read, in a row. One that uses up what it names fails the second time whatever the pause. */
     private final Map<String, Integer> futilePauses = new HashMap<>();
 
+    /** By read. Some servers take far longer to log a refusal than to answer, and then the files have to do. */
+    private final Map<String, Integer> slowRefusals = new HashMap<>();
+
     private final Map<String, Integer> timesRepeated = new HashMap<>();
     private final Map<String, Set<String>> varying = new HashMap<>();
 
@@ -113,7 +116,10 @@ final class Watcher {
                 call,
                 Observers.of(
                         planner,
-                        observers,
+                        observers.stream()
+                                .filter(reader -> shownInFiles < LEAST_IN_FILES
+                                        || slowRefusals.getOrDefault(reader.tool(), 0) < MOST_SLOW_REPEATS)
+                                .toList(),
                         Stream.concat(planner.setUp().stream(), Stream.of(call)).toList()));
         List<Call> reads =
                 affordable(planner, costly(all) && filesSuffice() && shown.contains(call.tool()) ? withNews(all) : all);
@@ -135,6 +141,13 @@ final class Watcher {
         Run run = runner.apply(scenario.settingUp(
                         Stream.concat(scenario.setUp().stream(), twice.apply(0)).toList())
                 .observing(twice.apply(2).toList()));
+        run.ledger().exchanges().stream()
+                .filter(read -> read.isToolCall()
+                        && read.call().contains("@")
+                        && read.failed()
+                        && read.millis() > SLOW_LOOK_MILLIS)
+                .forEach(read -> slowRefusals.merge(
+                        Actions.label(read.subject(), read.request().params()), 1, Integer::sum));
         Set<String> limited = limited(run, reads, call);
         if (pauseMillis == REFILL_MILLIS) {
             futilePauses

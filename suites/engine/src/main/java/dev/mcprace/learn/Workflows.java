@@ -3,6 +3,7 @@ package dev.mcprace.learn;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
+import dev.mcprace.catalog.Actions;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
 import dev.mcprace.generate.Arguments;
@@ -60,6 +61,16 @@ final class Workflows {
                                 trials.toolOf(step).stream().flatMap(tool -> withNamedChoice(tool, step, refusal)))
                         .flatMap(step -> following(lead.draft(), step))
                         .limit(MOST_STEPS);
+    }
+
+    /** A refusal has listed the values of a field, and the one that was picked may not be the one that its record has. */
+    Stream<CallTemplate> withOtherChoice(Tool tool, CallTemplate call) {
+        return Links.arguments(call).keySet().stream()
+                .filter(pointer -> !Actions.chosenAt(call.params(), pointer)
+                        && !call.sources().containsKey(pointer))
+                .flatMap(pointer -> choices(tool, call, pointer)
+                        .flatMap(choice -> Drafts.with(call, tool, pointer, Json.tree(choice)).stream()))
+                .limit(MOST_STEPS);
     }
 
     /** The last argument first, since a target mostly comes after a source. */

@@ -162,9 +162,8 @@ public final class PairRaces {
             if (together
                     && !writer.linked()
                     && tools.size() <= MOST_AIMED
-                    && (!calls.isEmpty() || writers.size() == 1)
-                    && !writer.keyless()
-                    && !writer.namesSample()) {
+                    && (!calls.isEmpty() || (writers.size() == 1 && !writer.namesSample()))
+                    && !writer.keyless()) {
                 call = Conflicts.collide(
                         planner, writer, call, calls.isEmpty() ? planner.ahead(writer) : calls.get(0), aim.round());
             }

@@ -184,7 +184,12 @@ public final class Snapshot {
     public long digest() {
         CRC32 bytes = new CRC32();
         files.values().forEach(bytes::update);
-        return (long) Objects.hash(folders, files.keySet()) << Integer.SIZE | bytes.getValue();
+        return (long) Objects.hash(
+                                folders,
+                                files.keySet(),
+                                files.values().stream().map(file -> file.length).toList())
+                        << Integer.SIZE
+                | bytes.getValue();
     }
 
     /** Whether this file starts with all that it held then. */

@@ -61,6 +61,16 @@ def last_call(code: CodeType, start: int) -> int | None:
     return call
 
 
+@functools.lru_cache(maxsize=None)  # noqa: UP033
+def only_passes_on(code: CodeType) -> bool:
+    """Whether all that it does is return the result of one call."""
+    import dis
+
+    steps = [step.opname for step in dis.get_instructions(code)]
+    calls = [index for index, step in enumerate(steps) if step.startswith("CALL")]
+    return calls == [len(steps) - 2] and not any(step.startswith(("STORE", "DELETE")) for step in steps)
+
+
 class Turn:
     """Follows one frame of the server's own code, from one place where its thread can lose the turn to the next."""
 
@@ -73,7 +83,7 @@ class Turn:
         self.unbroken_return = -1
 
     def __call__(self, frame: FrameType, event: str, value: object) -> Tracer:
-        # One line that only makes a coroutine has left its work to the loop.
+        # A function that only makes a coroutine has left its work to the loop.
         if event == "return" and not isinstance(value, CoroutineType):
             self.call.note("thread", **self.entry)
         if event == "line":
@@ -118,6 +128,8 @@ def trace(frame: FrameType, _event: str, _argument: object) -> Tracer | None:
     call = plan.current() if source.is_own(file) else None
     if not call or not call.is_first():
         return None
+    if not only_passes_on(frame.f_code):
+        call.note("thread", **source.at(frame))
     return Turn(call, frame)
 
 
