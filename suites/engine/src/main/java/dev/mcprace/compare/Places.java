@@ -33,6 +33,9 @@ public final class Places {
         }
     }
 
+    /** A line of megabytes would be millions of places. Counts and times stand at its ends, so the rest is one. */
+    private static final int END_CHARACTERS = 20_000;
+
     private final Map<Place, String> words = new LinkedHashMap<>();
 
     private final Map<Place, Integer> copies = new HashMap<>();
@@ -70,6 +73,12 @@ public final class Places {
             records(value.valueStream(), place, this::value);
         } else if (value.isTextual() && value.asText().contains("\n")) {
             records(value.asText().lines().map(TextNode::valueOf), place, this::value);
+        } else if (value.asText().length() > 2 * END_CHARACTERS) {
+            String text = value.asText();
+            int tail = text.length() - END_CHARACTERS;
+            value(TextNode.valueOf(text.substring(0, END_CHARACTERS)), place);
+            add(new Place(place.item, place.record, place.path + " middle"), text.substring(END_CHARACTERS, tail));
+            value(TextNode.valueOf(text.substring(tail)), new Place(place.item, place.record, place.path + " end"));
         } else {
             List<String> found = Noise.WORD
                     .matcher(value.asText())
