@@ -8,6 +8,7 @@ import dev.mcprace.compare.Observation;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
+import dev.mcprace.wire.Markers;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -245,9 +246,28 @@ final class StateCheck implements Check {
                 });
     }
 
+    /** Two writes of one marker leave it in place if either is lost, so only its count tells. */
+    private static boolean lacksACopy(SerialRuns runs, String item) {
+        List<Set<String>> written = runs.acknowledgedWrites().stream()
+                .map(write -> Markers.in(write.params()))
+                .toList();
+        return written.size() > 1
+                && Set.copyOf(written).size() == 1
+                && written.get(0).stream()
+                        .anyMatch(marker -> runs.serial.stream()
+                                .allMatch(run ->
+                                        run.occurrences(item, marker) > runs.observed.occurrences(item, marker)));
+    }
+
     private static Optional<Suspicion> byValues(SerialRuns runs, StateDiff diff) {
         List<String> differing = runs.differences(runs.closest(), View.UNORDERED, item -> !runs.isBackup(item));
         ValueEvidence.Harm state = ValueEvidence.of(runs, item -> runs.isStored(item) && !runs.isLog(item));
+        if (state == ValueEvidence.Harm.WRONG_VALUE && differing.stream().anyMatch(item -> lacksACopy(runs, item))) {
+            return Optional.of(diff.suspect(
+                    Rule.LOST_UPDATE,
+                    "A write is lost: " + diff.writes() + " stored the same value, and fewer copies are left.",
+                    differing));
+        }
         return switch (state) {
             case MISSING_EFFECT, WRONG_VALUE ->
                 Optional.of(
