@@ -69,6 +69,7 @@ class AwkwardServersTest {
             store=queue,storage=memory,locking=refuse-overlap,refusal=flag,replies=structured,ids=counter,traits=unannotated+late-total+stderr-log,seed=600303 | a pop looks like a read
             store=chain,format=text,locking=group-commit,refusal=sentence,replies=structured,ids=clock,traits=random-read+sorted+returns-total+revisions,seed=1500010 | a success reads like a refusal
             store=map,storage=memory,format=text,locking=refuse-overlap,refusal=status,ids=short-random,stamps=relative,traits=more-tools+unannotated+wait+both-eras,seed=1900054 | "busy" reads like "not found"
+            store=records,storage=uncached,locking=global,replies=sentences,ids=counter,traits=more-tools+audit-log+paged+late-total+ideographs,seed=2000565 | a total in a reply is also an id
             store=records,storage=write-behind,format=text,locking=refuse-overlap,refusal=echo,ids=sequence,traits=more-tools+unannotated+large-reply+sorted+late-total+rate-limit-sentence+stalls+both-eras+ignores-cancel,seed=900123 | a refusal reads like a success
             """)
     void anAccidentOfTheScenarioIsNoError(String blueprint, String why) {

@@ -135,7 +135,13 @@ final class Links {
                 });
             }
             provider.offers().forEach((selector, value) -> {
-                if (own.isTextual() || field.isKey() || provider.keys().contains(selector)) {
+                // A number in an eraser's reply is mostly a count, and a read by it would ask another question after
+                // each race.
+                boolean count = Tool.erases(provider.tool())
+                        && !draft.solo().writes()
+                        && value.asText().matches("\\d+");
+                if (!count
+                        && (own.isTextual() || field.isKey() || provider.keys().contains(selector))) {
                     consider.accept(new CallTemplate.Source(provider, true, selector), value);
                 }
             });
