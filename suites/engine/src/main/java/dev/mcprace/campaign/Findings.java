@@ -1,6 +1,6 @@
 package dev.mcprace.campaign;
 
-import dev.mcprace.check.Basis;
+import dev.mcprace.campaign.FindingsByCause.Cause;
 import dev.mcprace.check.Checks;
 import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
@@ -30,27 +30,16 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Takes each suspicion to its end, and keeps one finding for each likely cause: a missing lock shows up as a dozen pairs
- * of tools. An error is confirmed at once. A warning waits until the duties are done, since it cannot change the verdict.
+ * Takes each suspicion to its end. An error is confirmed at once. A warning waits until the duties are done, since it
+ * cannot change the verdict.
  */
 final class Findings {
-    private static final int MOST_VARIANTS = 60;
-    /** Each takes its own confirmation, so further races under one rule join a finding that is there. */
-    private static final int MOST_CAUSES_OF_A_RULE = 6;
 
     /** How often one kind of suspicion, on the same tools, is confirmed in the first two minutes. */
     private static final int MOST_INQUIRIES = 3;
 
     /** A warning that keeps coming is confirmed early: if it needs no overlap, later tries need not suspect it. */
     private static final int PRESSING_SIGHTINGS = 5;
-
-    /** What the baseline knows is kept apart, so that a new fault cannot hide in its group. */
-    private record Cause(Rule rule, Basis basis, String cause, boolean serial, boolean baselined, List<String> tools) {
-        /** For what is not confirmed, whose tools may be bystanders. */
-        Cause withAnyTools() {
-            return new Cause(rule, basis, cause, serial, baselined, List.of());
-        }
-    }
 
     private record Waiting(Tester tester, Counterexample seen, ProcessHistory earlier, int sightings) {}
 
@@ -69,7 +58,8 @@ final class Findings {
     private final Budget budget;
     private final Progress progress;
     private final Grading grading;
-    private final Map<Cause, Finding> findings = new LinkedHashMap<>();
+    private final FindingsByCause findings;
+
     private final Map<List<Object>, Integer> inquiries = new HashMap<>();
     private final Map<List<Object>, Waiting> waiting = new LinkedHashMap<>();
     private final Map<Cause, Duty> open = new LinkedHashMap<>();
@@ -82,6 +72,7 @@ final class Findings {
         this.budget = budget;
         this.progress = progress;
         this.grading = grading;
+        this.findings = new FindingsByCause(grading);
     }
 
     Standing consider(Tester tester, Trial trial) {
@@ -90,7 +81,7 @@ final class Findings {
         trial.suspicions().stream()
                 .filter(suspicion -> !grading.off().contains(suspicion.rule()))
                 .map(suspicion -> new Counterexample(suspicion, trial.evidence()))
-                .forEach(seen -> distinct.putIfAbsent(cause(seen, false), seen));
+                .forEach(seen -> distinct.putIfAbsent(findings.causeOf(seen, false), seen));
         for (Counterexample seen : distinct.values()) {
             if (!waits(tester, seen, trial.age().earlier())) {
                 follow(tester, seen, trial.age().earlier());
@@ -98,7 +89,7 @@ final class Findings {
         }
         List<Counterexample> grave =
                 distinct.values().stream().filter(this::grave).toList();
-        if (grave.stream().anyMatch(seen -> grading.wouldFail(seen) && isFinding(seen) && !isSlowCall(seen))) {
+        if (grave.stream().anyMatch(seen -> grading.wouldFail(seen) && isFinding(seen) && !findings.isSlowCall(seen))) {
             return Standing.FAILED;
         }
         return grave.isEmpty()
@@ -111,39 +102,10 @@ final class Findings {
     }
 
     private boolean isFinding(Counterexample seen) {
-        return findings.containsKey(cause(seen, false))
-                || findings.containsKey(cause(seen, true))
-                || isSlowCall(seen)
-                || followsFromARace(seen)
+        return findings.has(seen)
+                || findings.isSlowCall(seen)
+                || findings.followsFromARace(seen)
                 || (Causes.apply(seen) && traced.contains(seen));
-    }
-
-    /** Writes that are known to spoil their store also break whatever reads it next. */
-    private boolean followsFromARace(Counterexample seen) {
-        List<String> writes = seen.scenario().burst().stream()
-                .filter(call -> call.solo().writes())
-                .map(Call::subject)
-                .toList();
-        return seen.suspicion().rule() == Rule.STAYS_BROKEN
-                && !writes.isEmpty()
-                && findings.values().stream()
-                        .anyMatch(known -> grading.fails(known)
-                                && Causes.apply(known.smallest())
-                                && writes.containsAll(known.tools()));
-    }
-
-    /** A lone call that never ends is graded down once it is confirmed. */
-    private boolean isSlowCall(Counterexample seen) {
-        return seen.overdue().isPresent()
-                && !seen.realTools().isEmpty()
-                && slowTools().containsAll(seen.realTools());
-    }
-
-    private List<String> slowTools() {
-        return findings.values().stream()
-                .filter(found -> found.rule() == Rule.SLOW_CALL)
-                .flatMap(found -> found.tools().stream())
-                .toList();
     }
 
     /**
@@ -159,9 +121,7 @@ final class Findings {
         }
         boolean lasting = seen.suspicion().rule() == Rule.STAYS_BROKEN
                 && tester.runner().spec().launched();
-        if ((grave(seen) && !lasting)
-                || findings.containsKey(cause(seen, false))
-                || findings.containsKey(cause(seen, true))) {
+        if ((grave(seen) && !lasting) || findings.has(seen)) {
             return false;
         }
         if (lasting
@@ -191,7 +151,7 @@ final class Findings {
     long waitingMillis() {
         return waiting.values().stream()
                 .collect(Collectors.toMap(
-                        one -> cause(one.seen, false),
+                        one -> findings.causeOf(one.seen, false),
                         one -> budget.allowanceMillis(one.seen.suspicion().severity()),
                         Math::max))
                 .values()
@@ -211,45 +171,11 @@ final class Findings {
         return next.isPresent();
     }
 
-    /** That of the finding which it belongs to, or else its own. */
-    private Cause cause(Counterexample seen, boolean serial) {
-        Suspicion suspicion = seen.suspicion();
-        Cause own = new Cause(
-                suspicion.rule(),
-                suspicion.basis(),
-                suspicion.cause(),
-                serial,
-                grading.baseline().knows(seen),
-                Causes.apply(seen) && !serial ? seen.tools() : List.of());
-        if (own.tools.isEmpty()) {
-            // Once replies go to the wrong client even one call at a time, all that is wrong with messages follows from
-            // that.
-            return findings.entrySet().stream()
-                    .filter(known -> known.getKey().rule == Rule.WRONG_STREAM
-                            && known.getKey().serial
-                            && own.rule.family().matches("reply|session")
-                            && grading.fails(known.getValue()))
-                    .map(Map.Entry::getKey)
-                    .findFirst()
-                    .orElse(own);
-        }
-        List<Cause> ofItsRule = findings.keySet().stream()
-                .filter(key -> key.withAnyTools().equals(own.withAnyTools()))
-                .toList();
-        return findings.entrySet().stream()
-                .filter(known -> known.getKey().baselined == own.baselined
-                        && grading.wouldFail(known.getValue().smallest()) == grading.wouldFail(seen)
-                        && Causes.same(known.getValue(), seen))
-                .map(Map.Entry::getKey)
-                .findFirst()
-                .orElse(ofItsRule.size() < MOST_CAUSES_OF_A_RULE ? own : ofItsRule.get(0));
-    }
-
     private void follow(Tester tester, Counterexample seen, ProcessHistory earlier) {
         Suspicion suspicion = seen.suspicion();
-        Finding race = findings.get(cause(seen, false));
-        Finding alone = findings.get(cause(seen, true));
-        if (followsFromARace(seen)
+        Finding race = findings.find(seen, false);
+        Finding alone = findings.find(seen, true);
+        if (findings.followsFromARace(seen)
                 || (alone != null
                         && (suspicion.severity() == Severity.WARNING
                                 || alone.tools().containsAll(seen.tools())))) {
@@ -260,17 +186,17 @@ final class Findings {
         } else if (race == null
                 && alone == null
                 && grave(seen)
-                && !open.containsKey(cause(seen, false).withAnyTools())
+                && !open.containsKey(findings.causeOf(seen, false).withAnyTools())
                 && !isFinding(seen)) {
             // Its like has been refuted before, so its own control goes first.
             if (!Confirmation.refutedAtOnce(tester, seen, budget.runEnds())) {
                 investigate(tester, seen, earlier);
             }
         } else if (race != null
-                && isNewVariant(race, seen)
+                && FindingsByCause.isNewVariant(race, seen)
                 && mayInquire(seen, MOST_INQUIRIES)
                 && Confirmation.recurs(tester, seen, budget.runEnds())) {
-            findings.put(cause(seen, false), race.with(seen));
+            findings.put(findings.causeOf(seen, false), race.with(seen));
         } else if (race != null
                 && Causes.apply(seen)
                 && !grading.baseline().knows(seen)
@@ -290,7 +216,7 @@ final class Findings {
                 seen.evidence().subjects(suspicion.calls().stream().limit(1).toList());
             default -> seen.tools();
         };
-        return List.of(cause(seen, false), suspicion.proof(), tools);
+        return List.of(findings.causeOf(seen, false), suspicion.proof(), tools);
     }
 
     /** A long run earns one more every two minutes. */
@@ -300,21 +226,9 @@ final class Findings {
         return allowed;
     }
 
-    /** In a wider batch, nothing says which tools are at fault. */
-    private static boolean isNewVariant(Finding finding, Counterexample seen) {
-        List<String> tools = seen.tools();
-        return finding.variants().size() < MOST_VARIANTS
-                && !tools.isEmpty()
-                && tools.size() <= 2
-                && !finding.smallest().withAnyTool()
-                && finding.counterexamples()
-                        .noneMatch(known -> known.tools().equals(tools)
-                                && known.suspicion().rule() == seen.suspicion().rule());
-    }
-
     private void investigate(Tester tester, Counterexample seen, ProcessHistory earlier) {
         Suspicion suspicion = seen.suspicion();
-        Cause cause = cause(seen, false).withAnyTools();
+        Cause cause = findings.causeOf(seen, false).withAnyTools();
         Duty before = open.get(cause);
         progress.suspected(seen);
         // If the run is interrupted meanwhile, frames that prove a fault still count, and any other error stays open.
@@ -372,11 +286,7 @@ final class Findings {
     }
 
     private void add(Finding finding) {
-        Finding kept = findings.merge(
-                cause(finding.smallest(), finding.serial()),
-                finding,
-                (known, more) -> isNewVariant(known, more.smallest()) ? known.with(more.smallest()) : known);
-        if (kept.smallest().equals(finding.smallest())) {
+        if (findings.add(finding)) {
             progress.confirmed(finding.smallest());
         }
     }
@@ -387,7 +297,7 @@ final class Findings {
                 && seen.overdue().filter(wait -> !wait.patient()).isPresent()
                 && seen.suspicion().severity() == Severity.ERROR;
         if (grading.wouldFail(seen) && (!impatient || result.outOfTime())) {
-            open.put(cause(seen, false).withAnyTools(), duty(seen, result));
+            open.put(findings.causeOf(seen, false).withAnyTools(), duty(seen, result));
         }
     }
 
@@ -423,15 +333,14 @@ final class Findings {
 
     /** Errors first. */
     List<Finding> all() {
-        return findings.values().stream()
+        return findings.stream()
                 .sorted(Comparator.comparing(Finding::severity).reversed())
                 .toList();
     }
 
     /** Whether the search has found all that it is wanted for. */
     boolean satisfies(Settings settings) {
-        return (settings.failFast() && findings.values().stream().anyMatch(grading::fails))
-                || progress.satisfiedBy(all());
+        return (settings.failFast() && findings.stream().anyMatch(grading::fails)) || progress.satisfiedBy(all());
     }
 
     /**
@@ -439,8 +348,8 @@ final class Findings {
      * reply is open, the next gets as long as a confirmation would, since it is one.
      */
     Patience patience(Scenario scenario) {
-        if (scenario.calls().stream().map(Call::subject).anyMatch(slowTools()::contains)
-                || findings.values().stream()
+        if (scenario.calls().stream().map(Call::subject).anyMatch(findings.slowTools()::contains)
+                || findings.stream()
                         .anyMatch(finding -> Set.of(Rule.LOST_REPLY, Rule.HANG, Rule.STAYS_BROKEN)
                                         .contains(finding.rule())
                                 || (finding.severity() == Severity.ERROR
@@ -448,7 +357,7 @@ final class Findings {
                                                 finding.smallest().suspicion())))) {
             return Patience.BRIEF;
         }
-        return open.keySet().stream().anyMatch(cause -> cause.rule == Rule.LOST_REPLY)
+        return open.keySet().stream().anyMatch(cause -> cause.rule() == Rule.LOST_REPLY)
                 ? Patience.PROLONGED
                 : Patience.FULL;
     }

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 
 /**
  * A class is a fact about the paths that were seen. So a call that is raced with new arguments or in a new state is also
- * traced there, and is held at each place where its tool was never seen to wait before.
+ * traced there. If it waits where its tool never did before, it is held at each of its points.
  */
 final class LaterPaths implements Source {
     private static final List<String> NAMES = List.of(StateScenarios.NAME, "paths that only a race reached");
@@ -170,18 +170,15 @@ final class LaterPaths implements Source {
         List<TraceEntry> known = traces.computeIfAbsent(call.tool(), tool -> new ArrayList<>());
         Set<String> places =
                 Traces.holdPoints(known).stream().map(Traces::place).collect(Collectors.toSet());
-        List<String> fresh =
-                Traces.holdPoints(trace.stream()
-                                .filter(entry -> entry.kind() != TraceEntry.Kind.SWITCH)
-                                .toList())
-                        .stream()
-                        .filter(point -> places.add(Traces.place(point)))
-                        .toList();
-        if (!fresh.isEmpty()) {
+        List<String> points = Traces.holdPoints(trace.stream()
+                .filter(entry -> entry.kind() != TraceEntry.Kind.SWITCH)
+                .toList());
+        // On a new path, a place that is known has other code before it or after it.
+        if (!points.stream().map(Traces::place).allMatch(places::contains)) {
             known.addAll(trace);
             promoted.put(call.tool(), Traces.classOf(known));
             listener.accept(call.tool());
-            fresh.stream()
+            Traces.withoutLoops(points).stream()
                     .flatMap(point -> Preemptions.of(race, call, point))
                     .forEach(schedule -> jobs.add(new Job(schedule, race, 0)));
         }

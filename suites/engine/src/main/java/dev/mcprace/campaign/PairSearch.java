@@ -11,9 +11,7 @@ import dev.mcprace.workload.PairRaces;
 import dev.mcprace.workload.StateScenarios;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,7 +21,6 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -31,75 +28,26 @@ import java.util.stream.Stream;
  * that owe the same way share a batch. A pair that a batch leaves unjudged gets one of half the width next time.
  */
 final class PairSearch implements Source {
-    private static final int WIDEST = 24;
 
     /** Tries of a pair alone, in a row, after which it is given up. */
     private static final int MOST_MISSES = 16;
 
     private static final int SHARE_WITH_ITSELF = 2;
     private static final int LIKELIEST_WAYS = 6;
-    /** An atomic tool meets so many others, which may lead it down another path, before its class speaks for the rest. */
-    private static final int RIVALS_OF_AN_ATOMIC_TOOL = 6;
+
     /** A tool with more rivals than this is held once for several of them. */
     private static final int FEW_RIVALS = 8;
     /** The writes of more rivals could undo each other. */
     private static final int MOST_RIVALS_IN_A_HOLD = 5;
 
-    /** How far one pair has got. */
-    private static final class Pair {
-        final List<String> tools;
-        final List<Aim> aims;
-
-        /** Then it says nothing against a burst if one call turns the other away. */
-        final boolean burstOnlyChecks;
-
-        final boolean atomic;
-        final Set<Aim> owed = new LinkedHashSet<>();
-        int done;
-        int misses;
-        int refusals;
-        int halvings;
-        boolean heldAlone;
-        /** A batch of it raised a suspicion, or could not be judged. */
-        boolean unexplained;
-
-        boolean settledByClass;
-        boolean failed;
-
-        Pair(List<String> tools, PairAims ways) {
-            this.tools = tools;
-            this.aims = ways.of(tools.get(0), tools.get(1));
-            this.burstOnlyChecks = ways.burstOnlyChecks(tools.get(0), tools.get(1));
-            this.atomic = ways.bothAtomic(tools.get(0), tools.get(1));
-        }
-
-        boolean self() {
-            return tools.get(0).equals(tools.get(1));
-        }
-
-        String held(Aim way) {
-            return tools.get(way.reversed() ? 1 : 0);
-        }
-
-        /** The same hold of the same tool, as this pair names it. */
-        Aim holding(String tool, Aim way) {
-            return new Aim(way.keys(), !tools.get(0).equals(tool), way.round(), way.point());
-        }
-
-        int width() {
-            return WIDEST >> halvings;
-        }
-    }
-
     private final PairRaces races;
 
     private final Duties duties;
     private final Shard shard;
-    /** The tools that were seen to yield only later. */
-    private final Set<String> yielding = new HashSet<>();
 
     private final Map<List<String>, Pair> pairs = new LinkedHashMap<>();
     private final Map<String, Integer> rivalsOf = new HashMap<>();
+    private final AtomicPairs atomicPairs;
     private final Map<Pair, Aim> planned = new LinkedHashMap<>();
     private int spareRounds;
     private long callsWithItself;
@@ -111,20 +59,16 @@ final class PairSearch implements Source {
 
         this.duties = duties;
         this.shard = shard;
+        this.atomicPairs = new AtomicPairs(pairs.values(), duties, shard);
         for (Duty duty : duties.all()) {
             if (duty.kind() == Duty.Kind.PAIR && duty.obstacle() == Duty.Obstacle.TIME) {
                 Pair pair = new Pair(duty.names(), new PairAims(model));
-                owe(pair);
+                pair.owe(duties, shard);
                 pair.failed = pair.owed.isEmpty();
                 pairs.put(pair.tools, pair);
                 pair.tools.stream().filter(tool -> !pair.self()).forEach(tool -> rivalsOf.merge(tool, 1, Integer::sum));
             }
         }
-    }
-
-    private void owe(Pair pair) {
-        IntStream.range(0, duties.find(Duty.Kind.PAIR, pair.tools).orElseThrow().triesLeft(shard))
-                .forEach(n -> pair.owed.add(pair.aims.get((int) (shard.nth(n) % pair.aims.size()))));
     }
 
     private Stream<Pair> open() {
@@ -146,23 +90,21 @@ final class PairSearch implements Source {
         return spareRounds > 0 ? 0 : (int) open().count();
     }
 
-    /** A batch covers about a quarter of the pairs that its width allows. */
     @Override
     public long triesLeft() {
         return spareRounds > 0
                 ? 0
-                : (long) Math.ceil(open().mapToDouble(pair -> pair.owed.stream()
-                                .mapToDouble(way -> sharesHold(pair, way)
-                                        ? 1.0 / MOST_RIVALS_IN_A_HOLD
-                                        : alone(pair, way)
-                                                ? 1
-                                                : 1.0
-                                                        / Math.max(
-                                                                1,
-                                                                Math.min(pairs.size(), pair.width() * pair.width())
-                                                                        / 8))
-                                .sum())
+                : (long) Math.ceil(open().flatMapToDouble(
+                                pair -> pair.owed.stream().mapToDouble(way -> 1.0 / pairsInATry(pair, way)))
                         .sum());
+    }
+
+    /** A batch covers about a quarter of the pairs that its width allows. */
+    private int pairsInATry(Pair pair, Aim way) {
+        if (sharesHold(pair, way)) {
+            return MOST_RIVALS_IN_A_HOLD;
+        }
+        return alone(pair, way) ? 1 : Math.max(1, Math.min(pairs.size(), pair.width() * pair.width()) / 8);
     }
 
     @Override
@@ -347,7 +289,7 @@ final class PairSearch implements Source {
             }
         }
         if (spareRounds == 0) {
-            settleByClass();
+            atomicPairs.settle();
         }
     }
 
@@ -366,39 +308,10 @@ final class PairSearch implements Source {
         }
     }
 
-    /** Two atomic tools need no race of their own, once the races of each have borne its class out. */
-    private void settleByClass() {
-        Map<String, Integer> rivals = new HashMap<>();
-        Set<String> doubtful = new HashSet<>(yielding);
-        for (Pair pair : pairs.values()) {
-            if (pair.atomic && (pair.failed || (pair.self() && (!pair.owed.isEmpty() || pair.done == 0)))) {
-                doubtful.addAll(pair.tools);
-            } else if (!pair.self() && pair.done > 0) {
-                pair.tools.forEach(tool -> rivals.merge(tool, 1, Integer::sum));
-            }
-        }
-        open().filter(pair -> pair.atomic
-                        && !pair.self()
-                        && !pair.unexplained
-                        && pair.tools.stream()
-                                .allMatch(tool -> !doubtful.contains(tool)
-                                        && rivals.getOrDefault(tool, 0) >= RIVALS_OF_AN_ATOMIC_TOOL))
-                .forEach(pair -> {
-                    pair.owed.clear();
-                    pair.settledByClass = true;
-                    duties.change(Duty.Kind.PAIR, pair.tools, Duty::closed);
-                });
-    }
-
-    /** This tool was taken for atomic and has now yielded, so the pairs that its class has settled are owed again. */
+    /** This tool was taken for atomic and has now yielded. */
     void promoted(String tool) {
-        yielding.add(tool);
-        for (Pair pair : pairs.values()) {
-            if (pair.settledByClass && pair.tools.contains(tool) && spareRounds == 0) {
-                pair.settledByClass = false;
-                duties.replace(Duty.of(Duty.Kind.PAIR, pair.tools, pair.aims.size()));
-                owe(pair);
-            }
+        if (spareRounds == 0) {
+            atomicPairs.promoted(tool);
         }
     }
 }

@@ -44,9 +44,11 @@ public final class SerialRuns {
     public SerialRuns(Scenario scenario, Comparison comparison) {
         this.scenario = scenario;
         this.observed = comparison.observed();
-        this.serial = comparison.serial();
+        this.serial = comparison.serial().stream()
+                .filter(run -> !failedByChance(run, comparison))
+                .toList();
         this.partial = comparison.partial();
-        this.noise = Noise.of(serial, comparison.masks());
+        this.noise = Noise.of(comparison.serial(), comparison.masks());
         this.burst = scenario.burst();
         this.reads = Set.copyOf(Call.labels(scenario.reads()));
         // A server may say "there is none" and "not now" alike, so a read that was refused shows nothing of the state.
@@ -72,6 +74,17 @@ public final class SerialRuns {
                             && read.params().path("arguments").valueStream().anyMatch(JsonNode::isNumber))
                     .forEach(read -> excused.add(read.label()));
         }
+    }
+
+    /** Such a run lacks a call that worked under overlap, so its state would excuse the loss of that call. */
+    private static boolean failedByChance(Observation run, Comparison comparison) {
+        return comparison.serial().stream()
+                .anyMatch(twin -> twin.order().equals(run.order())
+                        && run.failed().size() > twin.failed().size()
+                        && run.failed().containsAll(twin.failed())
+                        && run.failed().stream()
+                                .filter(comparison.observed().failed()::contains)
+                                .allMatch(twin.failed()::contains));
     }
 
     private boolean leftNoTrace(Call write) {
@@ -374,7 +387,7 @@ public final class SerialRuns {
         return serial.stream().anyMatch(run -> run.logs().contains(item));
     }
 
-    Observation closest() {
+    public Observation closest() {
         return serial.stream()
                 .min(Comparator.comparingInt((Observation run) -> differences(run, Noise.View.UNORDERED, item -> true)
                                 .size())

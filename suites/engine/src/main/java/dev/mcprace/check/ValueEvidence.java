@@ -70,7 +70,11 @@ final class ValueEvidence {
         this.runs = runs;
         this.observed = places.apply(runs.observed);
         this.serial = runs.serial.stream().map(places).toList();
-        this.partial = runs.partial.stream().map(places).toList();
+        this.partial = runs.partial.stream()
+                .map(places)
+                .map(run -> Places.alignedWith(
+                        run, Stream.concat(Stream.of(observed), serial.stream()).toList()))
+                .toList();
         this.everyWriteIsMarked = everyWriteIsMarked(runs);
         serial.stream()
                 .flatMap(run -> run.entrySet().stream())

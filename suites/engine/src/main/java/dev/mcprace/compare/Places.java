@@ -8,10 +8,12 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.regex.MatchResult;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -31,10 +33,17 @@ public final class Places {
         public String field() {
             return Markers.blanked(item + path);
         }
+
+        private Place sentence() {
+            int word = path.lastIndexOf(WORD);
+            return word < 0 ? this : new Place(item, record, path.substring(0, word));
+        }
     }
 
     /** A line of megabytes would be millions of places. Counts and times stand at its ends, so the rest is one. */
     private static final int END_CHARACTERS = 20_000;
+
+    private static final String WORD = " word ";
 
     private final Map<Place, String> words = new LinkedHashMap<>();
 
@@ -89,8 +98,8 @@ public final class Places {
                 add(place, value.asText());
             } else {
                 IntStream.range(0, found.size())
-                        .forEach(i -> add(
-                                new Place(place.item, place.record, place.path + " word " + (i + 1)), found.get(i)));
+                        .forEach(i ->
+                                add(new Place(place.item, place.record, place.path + WORD + (i + 1)), found.get(i)));
             }
         }
     }
@@ -109,6 +118,21 @@ public final class Places {
     private void add(Place place, String word) {
         int copy = copies.merge(place, 1, Integer::sum);
         words.put(copy == 1 ? place : new Place(place.item, place.record + " (" + copy + ")", place.path), word);
+    }
+
+    /** Without the sentences whose length no other run has at that place. Their words do not mean what the others' do. */
+    public static Map<Place, String> alignedWith(Map<Place, String> run, List<Map<Place, String>> others) {
+        Map<Place, Long> own = lengths(run);
+        List<Map<Place, Long>> theirs = others.stream().map(Places::lengths).toList();
+        Map<Place, String> aligned = new LinkedHashMap<>(run);
+        aligned.keySet()
+                .removeIf(place -> theirs.stream()
+                        .noneMatch(other -> Objects.equals(other.get(place.sentence()), own.get(place.sentence()))));
+        return aligned;
+    }
+
+    private static Map<Place, Long> lengths(Map<Place, String> run) {
+        return run.keySet().stream().collect(Collectors.groupingBy(Place::sentence, Collectors.counting()));
     }
 
     /** Whether another record has the same markers as this place's. */

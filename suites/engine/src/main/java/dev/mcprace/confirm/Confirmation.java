@@ -1,7 +1,5 @@
 package dev.mcprace.confirm;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
@@ -9,20 +7,14 @@ import dev.mcprace.check.Suspicion;
 import dev.mcprace.history.Event;
 import dev.mcprace.run.Patience;
 import dev.mcprace.run.Run;
-import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.ProcessHistory;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Slices;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.world.Deadline;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BooleanSupplier;
-import java.util.function.IntSupplier;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -34,14 +26,12 @@ public final class Confirmation {
     private static final int REPETITIONS = 20;
 
     /** Enough for 95% confidence at a hit rate of 10%. */
-    private static final int MOST_TRIES = 29;
+    static final int MOST_TRIES = 29;
 
-    private static final int QUICK_TRIES = 3;
+    static final int QUICK_TRIES = 3;
     private static final int FEW_CALLS = 3;
     private static final int LEAST_CONTROL_RUNS = 12;
     private static final long COUNTING_MILLIS = 2000;
-    private static final long LINGERING_MILLIS = 300;
-    private static final long IDLE_MILLIS = 2100;
 
     public sealed interface Result {}
 
@@ -178,10 +168,11 @@ public final class Confirmation {
         if (worn.isPresent()) {
             return refuted(worn.get());
         }
-        return quick.or(() -> reproduce(asItWas()))
+        Reenactments again = new Reenactments(first, sighting.earlier);
+        return quick.or(() -> reproduce(again.asItWas()))
                 .flatMap(this::settle)
                 .or(this::explained)
-                .or(() -> fromItsOwnState().stream()
+                .or(() -> again.fromItsOwnState(tester.runner().spec().launched()).stream()
                         .flatMap(scenario -> reproduce(List.of(scenario)).flatMap(this::settle).stream())
                         .findFirst())
                 .orElseGet(() -> unrepeated(alone));
@@ -192,10 +183,10 @@ public final class Confirmation {
     }
 
     private Optional<Result> settle(Counterexample reproduced) {
+        Counterexample small = new Shrinking(repetitions, allowanceMillis, runEnds).shrink(reproduced);
         if (kind.proof() == Proof.FRAMES && kind.severity() == Severity.WARNING && !strategy.mustRecur()) {
-            return Optional.of(confirmed(shrink(reproduced)));
+            return Optional.of(confirmed(small));
         }
-        Counterexample small = shrink(reproduced);
         // What a wide batch showed may be held only now that it is small.
         Counterexample held = small.scenario().hold().isPresent()
                         || small.scenario().burst().size()
@@ -247,11 +238,11 @@ public final class Confirmation {
                         Slices.withCauses(seen.scenario(), seen.suspicion().calls()), seen.scenario()))
                 .filter(scenario -> !scenario.calls().isEmpty()
                         && !scenario.equals(first.scenario())
-                        && (alone.isPresent() || mayShrinkTo(scenario, first)))
+                        && (alone.isPresent() || Shrinking.mayShrinkTo(scenario, first)))
                 .distinct()
                 .toList()
                 .stream()
-                .flatMap(scenario -> hurried(scenario, QUICK_TRIES, deadline).stream())
+                .flatMap(scenario -> repetitions.hurried(scenario, QUICK_TRIES, deadline).stream())
                 .findFirst();
     }
 
@@ -263,99 +254,10 @@ public final class Confirmation {
                 round < MOST_TRIES && seen.isEmpty() && (round < QUICK_TRIES || !deadline.passed());
                 round++) {
             seen = scenarios.stream()
-                    .flatMap(scenario -> hurried(scenario, 1, deadline).stream())
+                    .flatMap(scenario -> repetitions.hurried(scenario, 1, deadline).stream())
                     .findFirst();
         }
         return seen;
-    }
-
-    private Optional<Counterexample> hurried(Scenario scenario, int tries, Deadline deadline) {
-        return repetitions.untilShown(scenario, tries, deadline, Patience.HURRIED, false);
-    }
-
-    /**
-     * The scenario itself. Nobody waits for a cancelled call, so an exit may be the late work of this scenario or of an
-     * earlier one. What stays broken happens when something has yet to be set up, or has just expired.
-     */
-    private List<Scenario> asItWas() {
-        Scenario scenario = first.scenario();
-        List<Scenario> all = new ArrayList<>(List.of(scenario));
-        if (kind.rule() == Rule.EXIT) {
-            Stream.concat(
-                            sighting.earlier.scenarios().stream()
-                                    .filter(Scenario::disturbs)
-                                    .reduce((older, newer) -> newer)
-                                    .stream(),
-                            Stream.of(scenario))
-                    .filter(Scenario::disturbs)
-                    .forEach(cause -> all.add(cause.around(List.of(), List.of(new Step.Pause(LINGERING_MILLIS)))));
-        } else if (kind.rule() == Rule.STAYS_BROKEN) {
-            all.add(scenario.settingUp(List.of()).starting(start -> start.cold(true)));
-            all.add(scenario.around(List.of(new Step.Pause(IDLE_MILLIS)), List.of()));
-        }
-        return all;
-    }
-
-    /**
-     * On a new process, where a write that works only once works again; and after all that its own process had been
-     * through. Serial runs need a set-up that goes alike each time, so they get that history only one call at a time.
-     */
-    private List<Scenario> fromItsOwnState() {
-        Scenario scenario = first.scenario();
-        if (!tester.runner().spec().launched()
-                || scenario.testsClient()
-                || scenario.start().cold()
-                || kind.severity() == Severity.WARNING) {
-            return List.of();
-        }
-        return Stream.of(
-                        scenario.starting(start -> start.cold(true)),
-                        sighting.earlier.inTurnBefore(scenario),
-                        scenario.oracle().comparesRuns() ? scenario : sighting.earlier.asItWasBefore(scenario))
-                .filter(other -> other.start().cold())
-                .distinct()
-                .toList();
-    }
-
-    /** Without overlap the control has answered already, unless it is the control that is being shrunk. */
-    private boolean mayShrinkTo(Scenario candidate, Counterexample from) {
-        return Strategy.shrinks(kind)
-                && (!candidate.alreadySerial()
-                        || from.scenario().alreadySerial()
-                        || candidate.oracle() == Oracle.READ_AFTER_WRITE);
-    }
-
-    private Counterexample shrink(Counterexample seen) {
-        boolean forced = seen.scenario().hold().isPresent() || seen.scenario().oracle() == Oracle.CRASH;
-        // Enough tries for 95% confidence at half the rate seen, since smaller scenarios hit less often.
-        IntSupplier tries = () -> (int) Math.min(
-                MOST_TRIES,
-                Math.ceil(Math.log(0.05) / Math.log(1 - (forced ? 0.9 : repetitions.rateWhereShown() / 2))));
-        Deadline last = runEnds.share(0.4).within(allowanceMillis * (kind.severity() == Severity.ERROR ? 3 : 1));
-        AtomicReference<Deadline> deadline = new AtomicReference<>(last.within(allowanceMillis * 3 / 5));
-        AtomicReference<Counterexample> best = new AtomicReference<>(seen);
-        Predicate<Scenario> fails = candidate -> {
-            Optional<Counterexample> smaller = mayShrinkTo(candidate, seen)
-                    ? hurried(
-                            candidate, candidate.alreadySerial() ? 1 : tries.getAsInt(), requireNonNull(deadline.get()))
-                    : Optional.empty();
-            // Each hit may cost a restart, so there is more time for as long as it pays.
-            smaller.ifPresent(found -> {
-                best.set(found);
-                deadline.set(last.within(allowanceMillis / 2));
-            });
-            return smaller.isPresent();
-        };
-        BooleanSupplier timeIsUp = () -> requireNonNull(deadline.get()).passed();
-        Supplier<Scenario> smallest = () -> requireNonNull(best.get()).scenario();
-        Shrinker.shrink(seen.scenario(), seen.suspicion().calls(), fails, timeIsUp);
-        Scenario toolless = Shrinker.withoutTools(smallest.get());
-        if (Counterexample.mayNeedNoTool(kind, toolless)
-                && !toolless.calls().equals(smallest.get().calls())) {
-            hurried(toolless, Math.min(tries.getAsInt(), QUICK_TRIES), last).ifPresent(best::set);
-        }
-        Shrinker.shrinkValues(smallest.get(), fails, timeIsUp);
-        return requireNonNull(best.get());
     }
 
     /** Empty if it does not show again, without haste and on a server that had a cold start. */
@@ -379,6 +281,10 @@ public final class Confirmation {
             missedCold |= tester.runner().resetsCheaply();
             return Optional.empty();
         }
+        StateControls varied = new StateControls(tester);
+        if (varied.sharedASave(shown.get())) {
+            return Optional.of(new Refuted());
+        }
         Deadline counting = deadline.within(kind.severity() == Severity.ERROR ? COUNTING_MILLIS : 0);
         while (repetitions.attempts() < (candidate.scenario().hold().isPresent() ? QUICK_TRIES : REPETITIONS)
                 && !counting.passed()
@@ -397,7 +303,8 @@ public final class Confirmation {
         return Optional.of(
                 uncontrolled()
                         ? new Open(false)
-                        : confirmed(alone.orElseGet(() -> Holds.withFirstAwait(tester, shown.get()))));
+                        : confirmed(alone.or(() -> varied.lostAtRestart(shown.get()))
+                                .orElseGet(() -> Holds.withFirstAwait(tester, shown.get()))));
     }
 
     /**

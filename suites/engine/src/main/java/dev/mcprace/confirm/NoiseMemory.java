@@ -31,17 +31,8 @@ final class NoiseMemory {
     /** Learns from these serial runs, and adds what earlier ones have taught. */
     Comparison comparison(
             Scenario scenario, Observation observed, List<Observation> serial, List<Observation> partial) {
-        Map<String, String> kinds = new LinkedHashMap<>();
-        observed.items().keySet().forEach(item -> kinds.put(item, Markers.blanked(item)));
-        scenario.calls().forEach(call -> kinds.put(call.label(), Profiles.key(call.method(), call.params())));
-        Noise noise = Noise.of(serial, Map.of());
-        kinds.forEach((item, kind) -> {
-            Set<String> varying = noise.varyingValues(item);
-            if (!varying.isEmpty() && masks.size() < MOST) {
-                Set<String> places = masks.computeIfAbsent(kind, key -> new TreeSet<>());
-                varying.stream().limit(Math.max(0, MOST - places.size())).forEach(places::add);
-            }
-        });
+
+        Map<String, String> kinds = learn(scenario, observed, serial);
         Map<String, Set<String>> known = new TreeMap<>();
         kinds.forEach((item, kind) ->
                 Optional.ofNullable(masks.get(kind)).ifPresent(places -> known.put(item, new TreeSet<>(places))));
@@ -59,5 +50,21 @@ final class NoiseMemory {
                 .forEach(backups::add);
         return new Comparison(
                 observed, serial.stream().map(run -> run.withBackups(backups)).toList(), partial, known);
+    }
+
+    /** Notes where equal runs differ, and gives the kind of each item. */
+    Map<String, String> learn(Scenario scenario, Observation observed, List<Observation> serial) {
+        Map<String, String> kinds = new LinkedHashMap<>();
+        observed.items().keySet().forEach(item -> kinds.put(item, Markers.blanked(item)));
+        scenario.calls().forEach(call -> kinds.put(call.label(), Profiles.key(call.method(), call.params())));
+        Noise noise = Noise.of(serial, Map.of());
+        kinds.forEach((item, kind) -> {
+            Set<String> varying = noise.varyingValues(item);
+            if (!varying.isEmpty() && masks.size() < MOST) {
+                Set<String> places = masks.computeIfAbsent(kind, key -> new TreeSet<>());
+                varying.stream().limit(Math.max(0, MOST - places.size())).forEach(places::add);
+            }
+        });
+        return kinds;
     }
 }

@@ -62,6 +62,10 @@ final class Repetitions {
         return Optional.empty();
     }
 
+    Optional<Counterexample> hurried(Scenario scenario, int tries, Deadline deadline) {
+        return untilShown(scenario, tries, deadline, Patience.HURRIED, false);
+    }
+
     private void note(Trial trial) {
 
         slow |= first.suspicion().proof() == Proof.TIMING

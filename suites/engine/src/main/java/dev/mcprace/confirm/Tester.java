@@ -1,11 +1,15 @@
 package dev.mcprace.confirm;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.mcprace.check.Checks;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
+import dev.mcprace.check.SerialRuns;
 import dev.mcprace.check.Severity;
 import dev.mcprace.compare.Comparison;
+import dev.mcprace.compare.Observation;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.model.Replies;
@@ -14,6 +18,7 @@ import dev.mcprace.run.Mode;
 import dev.mcprace.run.NotOpened;
 import dev.mcprace.run.Patience;
 import dev.mcprace.run.Runner;
+import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
@@ -141,6 +146,16 @@ public final class Tester {
                                 .allMatch(left -> left.severity()
                                                 .compareTo(seen.suspicion().severity())
                                         < 0));
+    }
+
+    /** What its final reads have otherwise than in the closest serial run counts as noise from now on. */
+    void maskDifferences(Evidence evidence) {
+        Comparison comparison = requireNonNull(evidence.comparison());
+        Observation observed = comparison.observed();
+        Observation closest = new SerialRuns(evidence.scenario(), comparison).closest();
+        for (String read : Call.labels(evidence.scenario().reads())) {
+            oracle.noise.learn(evidence.scenario(), observed, List.of(observed.only(read), closest.only(read)));
+        }
     }
 
     /** Shapes and failures that a control gave are no news from now on. Failures that mere overlap gave are none beside a cancellation. */

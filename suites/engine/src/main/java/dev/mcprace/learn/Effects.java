@@ -1,17 +1,11 @@
 package dev.mcprace.learn;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Actions;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
-import dev.mcprace.compare.Noise;
 import dev.mcprace.compare.Observation;
-import dev.mcprace.generate.Field;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.model.CallTemplate;
-import dev.mcprace.model.Observers;
 import dev.mcprace.model.Planner;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.model.SavedModel;
@@ -19,8 +13,6 @@ import dev.mcprace.model.ToolFacts;
 import dev.mcprace.run.Run;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
-import dev.mcprace.scenario.Step;
-import dev.mcprace.wire.Markers;
 import dev.mcprace.world.Deadline;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,7 +20,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,25 +27,21 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Sorts calls into writers and readers by what they are seen to do, since most servers annotate neither. */
 final class Effects {
-    private static final long SLOWEST_MILLIS = 400;
+    static final long SLOWEST_MILLIS = 400;
     private static final long SLOWING_DOWN_MILLIS = 75;
-    private static final long LAG_MILLIS = 300;
 
-    private static final long JOB_MILLIS = 900;
     private static final int MOST_UNEVEN = 6;
     private static final int MOST_FUTILE_AMONG_MANY = 3;
     private static final int MOST_FIRST_READS = 8;
 
-    private final Function<Scenario, Run> runner;
+    private final UnmarkedReads unmarkedReads;
     private final Watcher watcher;
     private final SoloCalls soloCalls;
     private final Trials trials;
@@ -74,7 +61,6 @@ final class Effects {
     /** A read of one of these keeps its prerequisites, without which it would not exist. */
     final List<Tool> lateTools = new ArrayList<>();
 
-    private int patientWatches;
     private boolean startAnew;
 
     Effects(
@@ -85,7 +71,7 @@ final class Effects {
             Policy policy,
             boolean throwaway) {
         this.throwaway = throwaway;
-        this.runner = runner;
+        this.unmarkedReads = new UnmarkedReads(runner, watcher, planners, throwaway);
         this.watcher = watcher;
         this.soloCalls = search.soloCalls;
         this.trials = search.trials;
@@ -161,7 +147,7 @@ final class Effects {
                 .sorted(Comparator.comparing(template -> !Wording.seemsToRead(template, policy)))
                 .toList();
         if (!unmarked.isEmpty() && !deadline.passed()) {
-            List<CallTemplate> seeing = seeing(unmarked, usable);
+            List<CallTemplate> seeing = unmarkedReads.among(unmarked, usable);
             seeing.forEach(reader -> observers.add(reader.asReader()));
             // Some that show the state change it too. They have to do so twice, since noise can look like it once.
             seeing.stream()
@@ -221,164 +207,6 @@ final class Effects {
         return throwaway && !Wording.seemsToRead(reader, policy) && once.get().isPresent() && keep(reader, once.get());
     }
 
-    /** Watches each writer on a nearly empty store and on a fuller one, since it may need a record or count what is left. */
-    void watchInOtherStates(List<CallTemplate> templates, Deadline deadline) {
-        List<CallTemplate> tools = CallTemplate.byTool(writers(templates)).stream()
-                .map(own -> own.get(0))
-                .filter(template -> template.millis() < SLOWEST_MILLIS)
-                .sorted(Comparator.comparing(CallTemplate::bringsMarker))
-                .toList();
-        List<CallTemplate> creators = CallTemplate.creators(effective);
-        startAnew = true;
-        for (int records = 1; records <= 2; records++) {
-            for (CallTemplate template : tools.stream()
-                    .filter(tool -> (tool.keyless() || (writes(tool.key()) && tools.size() <= Trials.MANY_TOOLS))
-                            && !deadline.passed())
-                    .toList()) {
-                int copies = template.keyless() ? records : records - 1;
-                Function<Planner, Call> plan = planner -> {
-                    creators.forEach(
-                            creator -> Collections.nCopies(copies, creator).forEach(planner.sharing(0)::ahead));
-                    return planner.sharing(0).call(template);
-                };
-                if (watch(plan).filter(Watcher.Sight::changed).isPresent() && !writes(template.key())) {
-                    effective.add(template.without(CallTemplate.Trait.QUIET));
-                }
-            }
-        }
-    }
-
-    /**
-     * A switch that is already on stays as it is, and so does an empty list that is cleared. Finds the call after which such
-     * a write does change something.
-     */
-    void watchAfterOthers(List<CallTemplate> templates, Predicate<CallTemplate> meantToWrite, Deadline deadline) {
-        List<CallTemplate> switches = effective.stream()
-                .filter(template ->
-                        template.keyless() && template.prerequisites().isEmpty())
-                .limit(MOST_UNEVEN)
-                .toList();
-        for (CallTemplate template : switches) {
-            // It may have had an effect only because another had come first.
-            if (throwaway && switches.size() > 1 && !deadline.passed() && !changesFromStart(template)) {
-                afterOthers(template, deadline).ifPresent(better -> effective.set(effective.indexOf(template), better));
-            }
-        }
-        List<CallTemplate> stillIdle = new ArrayList<>();
-        for (List<CallTemplate> own : CallTemplate.byTool(writers(templates))) {
-            CallTemplate template = own.get(own.size() - 1).without(CallTemplate.Trait.QUIET);
-            if (!deadline.passed()
-                    && idle(template.key())
-                    && template.millis() < SLOWEST_MILLIS
-                    && meantToWrite.test(template)) {
-                Optional.of(template)
-                        .filter(call -> (call.keyless() || !call.prerequisites().isEmpty()) && changesFromStart(call))
-                        .or(() -> afterOthers(template, deadline))
-                        .ifPresentOrElse(effective::add, () -> stillIdle.add(template));
-            }
-        }
-        if (stillIdle.size() < 2 || changeLater(stillIdle)) {
-            stillIdle.stream().takeWhile(template -> !deadline.passed()).forEach(this::watchPatiently);
-        }
-    }
-
-    /** One wait for all of them, which mostly shows that none needs its own. */
-    private boolean changeLater(List<CallTemplate> templates) {
-        Planner planner = planners.get();
-        templates.forEach(planner::ahead);
-        List<Call> reads = watcher.affordable(planner, Observers.of(planner, possibleReaders(), planner.setUp()));
-        Run run = runner.apply(planner.scenario(Learner.NAME, watcher.steps(reads, 0))
-                .observing(Stream.concat(Stream.of(new Step.Pause(JOB_MILLIS)), watcher.steps(reads, 1).stream())
-                        .toList())
-                .starting(start -> start.pristine(throwaway)));
-        return !watcher.look(run, reads, 0)
-                .items()
-                .equals(watcher.look(run, reads, 1).items());
-    }
-
-    /** A made-up number that has an effect on a new store is an amount, so the calls that take it from a reply are dropped. */
-    void dropLinkedAmounts(Deadline deadline) {
-        for (List<CallTemplate> own : CallTemplate.byTool(effective)) {
-            own.stream()
-                    .filter(template -> throwaway
-                            && !deadline.passed()
-                            && template.sources().isEmpty()
-                            && new Accidents(own).guessesAnId(template))
-                    .limit(1)
-                    .filter(template -> {
-                        startAnew = true;
-                        return watch(planner -> planner.call(template))
-                                .filter(Watcher.Sight::changed)
-                                .isPresent();
-                    })
-                    .forEach(template -> effective.removeIf(other -> own.contains(other)
-                            && other.sources().keySet().stream()
-                                    .anyMatch(pointer ->
-                                            other.params().at(pointer).isNumber()
-                                                    && !Field.at(pointer).isKey())));
-        }
-    }
-
-    /**
-     * A call may only start a job, and a switch that is already on shows nothing. It stays quiet then, since a race cannot
-     * count on its effect.
-     */
-    private void watchPatiently(CallTemplate template) {
-        if (patientWatches++ < MOST_UNEVEN) {
-            watcher.watch(planners, planner -> planner.call(template), possibleReaders(), throwaway, JOB_MILLIS)
-                    .filter(Watcher.Sight::changed)
-                    .ifPresent(sight -> {
-                        noteFootprint(sight);
-                        sight.readers().forEach(this::noteSensitive);
-                    });
-        }
-    }
-
-    private boolean changesFromStart(CallTemplate template) {
-        startAnew = true;
-        return watch(planner -> {
-                    CallTemplate.creators(effective).stream()
-                            .filter(creator -> creator.prerequisites().isEmpty())
-                            .forEach(planner::ahead);
-                    return planner.call(template);
-                })
-                .filter(Watcher.Sight::changed)
-                .isPresent();
-    }
-
-    /** With a new value in place of one that it took from another call, with a flag turned over, or after another write. */
-    private Optional<CallTemplate> afterOthers(CallTemplate template, Deadline deadline) {
-        Stream<CallTemplate> flipped = Links.arguments(template).entrySet().stream()
-                .filter(argument -> argument.getValue().isBoolean())
-                .limit(2)
-                .map(argument -> template.withParams((ObjectNode) Json.mapLeaves(
-                        template.params(),
-                        (at, leaf) -> at.equals(argument.getKey()) ? Json.tree(!leaf.asBoolean()) : leaf)));
-        Stream<CallTemplate> renewed = template.sources().keySet().stream()
-                .filter(pointer -> template.sources().size() > 1
-                        && !Markers.in(template.params().at(pointer)).isEmpty())
-                .sorted(Comparator.reverseOrder())
-                .limit(3)
-                .map(pointer -> {
-                    Map<String, CallTemplate.Source> rest = new LinkedHashMap<>(template.sources());
-                    rest.remove(pointer);
-                    return template.withSources(rest);
-                })
-                .filter(soloCalls::mayCall);
-        Stream<CallTemplate> later = effective.stream()
-                .filter(other -> !other.equals(template)
-                        && other.prerequisites().stream().noneMatch(template::equals))
-                .limit(MOST_UNEVEN)
-                .map(other -> template.after(Stream.concat(template.prerequisites().stream(), Stream.of(other))
-                        .toList()));
-        return Stream.of(renewed, flipped, later).flatMap(some -> some).toList().stream()
-                .filter(guess -> !deadline.passed()
-                        && watch(planner -> planner.sharing(1).call(guess))
-                                .filter(Watcher.Sight::changed)
-                                .isPresent())
-                .findFirst();
-    }
-
     private static boolean canObserve(CallTemplate template) {
         return template.millis() < SLOWEST_MILLIS && showsState(template);
     }
@@ -409,6 +237,11 @@ final class Effects {
                 .filter(sight -> sight.changed() && (loggingCounts || !sight.onlyLogged()));
     }
 
+    /** The next watch gets a new process. */
+    void startAnew() {
+        startAnew = true;
+    }
+
     Optional<Watcher.Sight> watch(Function<Planner, Call> plan) {
         return watch(plan, possibleReaders());
     }
@@ -429,7 +262,7 @@ final class Effects {
         return sight;
     }
 
-    private void noteFootprint(Watcher.Sight sight) {
+    void noteFootprint(Watcher.Sight sight) {
         Set<String> footprint = footprints.computeIfAbsent(
                 Actions.label(sight.call().subject(), sight.call().request().params()), tool -> new TreeSet<>());
         sight.readers().forEach(read -> footprint.add(read.tool()));
@@ -447,49 +280,6 @@ final class Effects {
                         && !footprints.containsKey(own.get(0).tool())
                         && own.stream().noneMatch(CallTemplate::repliesVary))
                 .map(own -> own.get(0))
-                .toList();
-    }
-
-    /** The calls that show what they were not given, or that answer alike twice and otherwise once others have run. */
-    private List<CallTemplate> seeing(List<CallTemplate> unmarked, List<CallTemplate> all) {
-        Planner planner = planners.get().sharing(1);
-        List<Call> reads = planner.calls(unmarked);
-        List<Call> others = planner.calls(uneven(all.stream()
-                .filter(template -> template.solo().writes() && template.millis() < SLOWEST_MILLIS)
-                // What creates comes last, so that something is left to see.
-                .sorted(Comparator.comparing(CallTemplate::bringsMarker))
-                .toList()));
-        IntFunction<List<Step>> twice = first -> Step.inTurn(reads.stream()
-                .flatMap(read -> Stream.of(first, first + 1).map(round -> read.labelled(read.label() + "@" + round)))
-                .toList());
-        List<Step> steps = Stream.of(
-                        twice.apply(0), Step.inTurn(others), List.<Step>of(new Step.Pause(LAG_MILLIS)), twice.apply(2))
-                .flatMap(List::stream)
-                .toList();
-        Run run = runner.apply(planner.scenario(Learner.NAME, steps).starting(start -> start.pristine(throwaway)));
-        List<Observation> looks = IntStream.range(0, 4)
-                .mapToObj(round -> watcher.look(run, reads, round))
-                .toList();
-        return IntStream.range(0, reads.size())
-                .filter(i -> {
-                    String label = reads.get(i).label();
-                    List<Observation> own =
-                            looks.stream().map(look -> look.only(label)).toList();
-                    Noise noise = Noise.of(own.subList(0, 2), Map.of());
-                    List<Map<String, JsonNode>> seen = own.stream()
-                            .map(look -> noise.apply(look, Noise.View.UNORDERED))
-                            .toList();
-                    boolean reveals = IntStream.range(0, 4)
-                            .anyMatch(round -> run.ledger()
-                                    .find(label + "@" + round)
-                                    .filter(Watcher::reveals)
-                                    .isPresent());
-                    return reveals
-                            || (!unmarked.get(i).bringsMarker()
-                                    && seen.get(2).equals(seen.get(3))
-                                    && !seen.get(1).equals(seen.get(2)));
-                })
-                .mapToObj(unmarked::get)
                 .toList();
     }
 

@@ -348,9 +348,16 @@ public final class Learner {
         for (int round = 0; round < MOST_ROUNDS && search.relink(wanted, effects::idle, unhurried); round++) {
             effects.sort(calls.get(), last);
         }
-        effects.dropLinkedAmounts(last);
-        effects.watchInOtherStates(calls.get(), last);
-        effects.watchAfterOthers(
+        QuietWrites quiet = new QuietWrites(
+                effects,
+                this::thrifty,
+                watcher,
+                search.soloCalls,
+                planners,
+                runner.spec().throwaway());
+        quiet.dropLinkedAmounts(last);
+        quiet.watchInOtherStates(calls.get(), last);
+        quiet.watchAfterOthers(
                 calls.get(),
                 template ->
                         search.isPrerequisite(template) || search.idleTools().meantToWrite(template),

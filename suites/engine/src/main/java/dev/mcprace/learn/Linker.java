@@ -198,6 +198,11 @@ final class Linker {
      * is given, so the likeliest guess from a call that did write is kept to be watched.
      */
     void linkIdle(Tool tool, Predicate<String> idle) {
+        // With many tools, a second turn is worth it only when there is something new to link to.
+        if (trials.many()
+                && !tried.add("turn " + tool.label() + providers(tool, true).keySet())) {
+            return;
+        }
         List<CallTemplate> drafts = unlinked(tool).stream()
                 .filter(draft -> draft.millis() < Trials.SLOW_MILLIS)
                 .limit(1)
@@ -208,8 +213,6 @@ final class Linker {
                 .toList();
         List<CallTemplate> untried = Stream.concat(guesses.stream().flatMap(List::stream), Links.pairs(guesses))
                 .filter(guess -> tried.add("idle " + identity(guess)))
-                .toList()
-                .stream()
                 .limit(trials.many() ? MOST_PER_TOOL : Long.MAX_VALUE)
                 .toList();
         if (!untried.isEmpty()) {

@@ -68,15 +68,13 @@ final class Variations {
                 .filter(field -> (!base.accepted() || base.millis() <= Trials.SLOW_MILLIS)
                         && Arguments.choices(tool.inputSchema(), field).size() > 1)
                 .limit(1)
-                .flatMap(field -> {
-                    String pointer = Json.child("/arguments", field);
-                    return Arguments.choices(tool.inputSchema(), field).stream()
-                            .limit(MOST_CHOICES)
-                            .filter(choice -> trials.accepted(tool).stream()
-                                    .noneMatch(
-                                            known -> known.params().at(pointer).equals(choice)))
-                            .flatMap(choice -> Drafts.with(base, tool, pointer, choice).stream());
-                });
+                .flatMap(field -> Drafts.otherChoices(base, tool, field)
+                        .limit(MOST_CHOICES - 1)
+                        .filter(guess -> trials.accepted(tool).stream()
+                                .noneMatch(known -> known.params()
+                                        .path("arguments")
+                                        .path(field)
+                                        .equals(guess.params().path("arguments").path(field)))));
     }
 
     /** A move from a place to the same place is accepted, and changes nothing. */

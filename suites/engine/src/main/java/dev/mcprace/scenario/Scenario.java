@@ -212,6 +212,13 @@ public record Scenario(
         return overlapping(List.of(steps));
     }
 
+    /** The state is read from a new process, once it has settled. */
+    public Scenario restarting() {
+        List<Step> steps = new ArrayList<>(observation);
+        steps.add(1, new Step.Restart());
+        return observing(steps);
+    }
+
     public Scenario observing(List<Step> steps) {
         return new Scenario(workload, revision, start, oracle, setUp, overlap, steps);
     }

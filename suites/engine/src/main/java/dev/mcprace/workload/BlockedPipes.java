@@ -1,6 +1,7 @@
 package dev.mcprace.workload;
 
 import dev.mcprace.base.Json;
+import dev.mcprace.base.Platform;
 import dev.mcprace.generate.Draw;
 import dev.mcprace.history.Action;
 import dev.mcprace.history.Transport;
@@ -24,7 +25,6 @@ import net.jqwik.api.Combinators;
 final class BlockedPipes implements Workload {
     private static final long PIPE_BYTES = 250_000;
 
-    private static final long SMALLEST_PIPE_BYTES = 65_536;
     private static final int MOST_CALLS = 400;
 
     /** What a queue in the server has to take. One that drops replies when it is full mostly holds a megabyte or less. */
@@ -120,7 +120,7 @@ final class BlockedPipes implements Workload {
                 largest, (int) Math.min(transport == Transport.STDIO ? MOST_CALLS : 64, wanted)));
         List<Step> steps = new ArrayList<>(List.of(new Step.Act(Action.STALL, 0), Step.Send.together(flood)));
         // Over stdio a few small replies cannot fill the pipe, so they are not waited for.
-        if (transport != Transport.STDIO || (long) flood.size() * largest.replyBytes() >= SMALLEST_PIPE_BYTES) {
+        if (transport != Transport.STDIO || (long) flood.size() * largest.replyBytes() >= Platform.FULL_PIPE_BYTES) {
             steps.add(new Step.AwaitBlocked());
         }
         return steps;

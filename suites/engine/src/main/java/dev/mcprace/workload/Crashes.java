@@ -123,7 +123,9 @@ final class Crashes implements Workload {
         if (planner.setUp().isEmpty() && !aim.writer.linked()) {
             planner.ahead(aim.writer);
         }
-        return StateScenarios.restarting(new StateScenarios(model).narrow(planner, List.of(planner.call(aim.writer))))
+        return new StateScenarios(model)
+                .narrow(planner, List.of(planner.call(aim.writer)))
+                .restarting()
                 .around(List.of(aim.kill), List.of())
                 .in(NAME)
                 .judgedBy(Oracle.CRASH);

@@ -65,7 +65,7 @@ public record PairAims(ServerModel model) {
         Set<CallClass> classes = classesOf(one, other);
         return !one.equals(other)
                 && classes.stream().allMatch(CallClass::known)
-                && (classes.equals(Set.of(CallClass.ATOMIC))
+                && (bothAtomic(one, other)
                         || (classes.contains(CallClass.YIELDS) && model.state().resettable()));
     }
 
@@ -78,7 +78,7 @@ public record PairAims(ServerModel model) {
         boolean self = one.equals(other);
         boolean known = classes.stream().allMatch(CallClass::known);
         List<Aim> once = round(keys, 0);
-        if (classes.equals(Set.of(CallClass.ATOMIC))) {
+        if (bothAtomic(one, other)) {
             // It only checks the claim, so each choice of keys and each of the tool's calls comes up once.
             int calls = self ? callsOf(one) : 1;
             return IntStream.range(0, Math.max(keys.size(), calls))

@@ -100,10 +100,7 @@ final class ReadAfterWrite {
                 .toList();
         Supplier<List<Call>> again =
                 () -> reads.stream().map(read -> read.labelled(planner.label())).toList();
-        // Only the first prompt reads go together. A server that refuses overlap may say so just as it says "not
-        // found",
-        // so an error needs the old answer from a read that was alone.
-        Supplier<List<Step>> atOnce = () -> List.of(Step.Send.together(again.get()), new Step.Await());
+
         Supplier<List<Step>> readAll = () -> Step.inTurn(again.get());
         List<Step> look = facts.files() ? List.of(new Step.Look()) : List.of();
         long settling = Math.max(
@@ -111,13 +108,16 @@ final class ReadAfterWrite {
                 thorough
                         ? LONG_SETTLING_MILLIS
                         : lags(model) || writer.is(CallTemplate.Trait.QUIET) ? SHORT_SETTLING_MILLIS : GLANCE_MILLIS);
+        // Only the first reads go together. A server that refuses overlap may say so just as it says "not found",
+        // so an error needs the old answer from a read that was alone.
         List<Step> writing = List.of(
                 Step.Send.of(write),
                 onNotice ? new Step.AwaitNotice() : new Step.Await(),
                 new Step.Pause(model.profiles().hints().settleMillis()));
         return planner.scenario(StateScenarios.NAME)
                 .settingUp(joined(List.of(StateScenarios.settled(planner.setUp(), facts), readAll.get(), look)))
-                .overlapping(joined(List.of(writing, atOnce.get(), look, readAll.get())))
+                .overlapping(joined(List.of(
+                        writing, List.of(Step.Send.together(again.get()), new Step.Await()), look, readAll.get())))
                 .observing(joined(List.of(
                         List.of(new Step.Pause(settling)),
                         readAll.get(),

@@ -101,7 +101,7 @@ final class StateRaces implements Workload {
         }
         if (model.persists()) {
             all.add(Generator.inTurn(
-                    "restart", turn -> races.sameTool(proven, turn).map(StateScenarios::restarting)));
+                    "restart", turn -> races.sameTool(proven, turn).map(Scenario::restarting)));
         }
         if (model.profiles().hints().model() != null) {
             all.add(Generator.of(

@@ -92,13 +92,6 @@ public final class StateScenarios {
                 .as((spread, micros) -> Batches.mapSends(spread, send -> send.staggered(micros)));
     }
 
-    /** The state is read from a new process. */
-    static Scenario restarting(Scenario scenario) {
-        List<Step> steps = new ArrayList<>(scenario.observation());
-        steps.add(1, new Step.Restart());
-        return scenario.observing(steps);
-    }
-
     Scenario observed(Planner planner, List<Call> burst, int mostReads) {
         List<Call> written =
                 Stream.concat(planner.setUp().stream(), burst.stream()).toList();

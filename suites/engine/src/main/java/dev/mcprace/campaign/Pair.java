@@ -1,0 +1,61 @@
+package dev.mcprace.campaign;
+
+import dev.mcprace.workload.Aim;
+import dev.mcprace.workload.PairAims;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** How far the races of one pair of tools have got. */
+final class Pair {
+    private static final int WIDEST = 24;
+
+    final List<String> tools;
+    final List<Aim> aims;
+
+    /** Then it says nothing against a burst if one call turns the other away. */
+    final boolean burstOnlyChecks;
+
+    final boolean atomic;
+    final Set<Aim> owed = new LinkedHashSet<>();
+    int done;
+    int misses;
+    int refusals;
+    int halvings;
+    boolean heldAlone;
+    /** A batch of it raised a suspicion, or could not be judged. */
+    boolean unexplained;
+
+    boolean failed;
+
+    Pair(List<String> tools, PairAims ways) {
+        this.tools = tools;
+        this.aims = ways.of(tools.get(0), tools.get(1));
+        this.burstOnlyChecks = ways.burstOnlyChecks(tools.get(0), tools.get(1));
+        this.atomic = ways.bothAtomic(tools.get(0), tools.get(1));
+    }
+
+    boolean self() {
+        return tools.get(0).equals(tools.get(1));
+    }
+
+    String held(Aim way) {
+        return tools.get(way.reversed() ? 1 : 0);
+    }
+
+    /** The same hold of the same tool, as this pair names it. */
+    Aim holding(String tool, Aim way) {
+        return new Aim(way.keys(), !tools.get(0).equals(tool), way.round(), way.point());
+    }
+
+    int width() {
+        return WIDEST >> halvings;
+    }
+
+    /** Owes this shard's share of the ways that its duty has left. */
+    void owe(Duties duties, Shard shard) {
+        IntStream.range(0, duties.find(Duty.Kind.PAIR, tools).orElseThrow().triesLeft(shard))
+                .forEach(n -> owed.add(aims.get((int) (shard.nth(n) % aims.size()))));
+    }
+}
