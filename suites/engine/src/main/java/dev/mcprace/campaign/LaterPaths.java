@@ -22,12 +22,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * A class is a fact about the paths that were seen. So a call that is raced with new arguments or in a new state is also
- * traced there. If it waits where its tool never did before, it is held at each of its points.
+ * traced there. If it waits as its tool never did before, it is held at each of its points.
  */
 final class LaterPaths implements Source {
     private static final List<String> NAMES = List.of(StateScenarios.NAME, "paths that only a race reached");
@@ -45,6 +44,7 @@ final class LaterPaths implements Source {
     private final Duties duties;
     private final Shard shard;
     private final Map<String, List<TraceEntry>> traces = new HashMap<>();
+    private final Map<String, Set<Traces.Wait>> waits = new HashMap<>();
     private final Map<String, CallClass> promoted = new TreeMap<>();
     private final Set<List<Object>> situations = new HashSet<>();
     private final Deque<Job> jobs = new ArrayDeque<>();
@@ -52,7 +52,10 @@ final class LaterPaths implements Source {
     LaterPaths(Traces known, Duties duties, Shard shard) {
         this.duties = duties;
         this.shard = shard;
-        known.byTool().forEach((tool, trace) -> traces.put(tool, new ArrayList<>(trace)));
+        known.byTool().forEach((tool, trace) -> {
+            traces.put(tool, new ArrayList<>(trace));
+            waits.put(tool, Traces.waits(trace));
+        });
         if (!known.isEmpty()) {
             account();
         }
@@ -168,13 +171,12 @@ final class LaterPaths implements Source {
 
     private void learn(Scenario race, Call call, List<TraceEntry> trace) {
         List<TraceEntry> known = traces.computeIfAbsent(call.tool(), tool -> new ArrayList<>());
-        Set<String> places =
-                Traces.holdPoints(known).stream().map(Traces::place).collect(Collectors.toSet());
+
         List<String> points = Traces.holdPoints(trace.stream()
                 .filter(entry -> entry.kind() != TraceEntry.Kind.SWITCH)
                 .toList());
         // On a new path, a place that is known has other code before it or after it.
-        if (!points.stream().map(Traces::place).allMatch(places::contains)) {
+        if (waits.computeIfAbsent(call.tool(), tool -> new HashSet<>()).addAll(Traces.waits(trace))) {
             known.addAll(trace);
             promoted.put(call.tool(), Traces.classOf(known));
             listener.accept(call.tool());

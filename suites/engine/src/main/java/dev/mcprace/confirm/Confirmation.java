@@ -303,7 +303,8 @@ public final class Confirmation {
         return Optional.of(
                 uncontrolled()
                         ? new Open(false)
-                        : confirmed(alone.or(() -> varied.lostAtRestart(shown.get()))
+                        : confirmed(alone.or(() ->
+                                        varied.lostAtRestart(first, shown.get().scenario()))
                                 .orElseGet(() -> Holds.withFirstAwait(tester, shown.get()))));
     }
 

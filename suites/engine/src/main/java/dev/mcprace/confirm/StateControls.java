@@ -9,6 +9,7 @@ import dev.mcprace.run.Patience;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Rivals;
 import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Slices;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Markers;
 import java.util.HashSet;
@@ -47,8 +48,12 @@ record StateControls(Tester tester) {
         return bookkeeping.isPresent() && tester.explainsOnSecondLook(seen);
     }
 
-    /** The files lack a write that the reads show. If an orderly restart then loses it, that is the plainer finding. */
-    Optional<Counterexample> lostAtRestart(Counterexample seen) {
+    /**
+     * The files lack a write that the reads show. If an orderly restart then loses it, that is the plainer finding.
+     *
+     * @param small what it was shrunk to, which may have no read left
+     */
+    Optional<Counterexample> lostAtRestart(Counterexample seen, Scenario small) {
         Comparison comparison = seen.evidence().comparison();
         Scenario scenario = seen.scenario();
         if (seen.suspicion().rule() != Rule.DIVERGED
@@ -63,7 +68,8 @@ record StateControls(Tester tester) {
             return Optional.empty();
         }
         return firstShown(
-                scenario.restarting(), found -> found.rule() == Rule.LOST_UPDATE && found.severity() == Severity.ERROR);
+                Slices.withoutOrphans(small.observing(scenario.observation())).restarting(),
+                found -> found.rule() == Rule.LOST_UPDATE && found.severity() == Severity.ERROR);
     }
 
     private Optional<Counterexample> firstShown(Scenario scenario, Predicate<Suspicion> wanted) {

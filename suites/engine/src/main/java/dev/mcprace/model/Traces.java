@@ -5,6 +5,7 @@ import dev.mcprace.history.TraceEntry.Kind;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -86,6 +87,23 @@ public record Traces(Map<String, List<TraceEntry>> byTool) {
         return points.stream()
                 .filter(point -> pass(point) <= FIRST_PASSES || pass(point) == passes.getOrDefault(place(point), 0))
                 .toList();
+    }
+
+    /** A place at which a call can be held, and whether it goes on to write. */
+    public record Wait(String place, boolean beforeWrite) {}
+
+    /** Of one call or of several in a row. A new one means a new path through the code. */
+    public static Set<Wait> waits(List<TraceEntry> trace) {
+        Set<Wait> waits = new HashSet<>();
+        boolean writes = false;
+        for (int i = trace.size() - 1; i >= 0; i--) {
+            TraceEntry entry = trace.get(i);
+            writes = entry.kind() == Kind.WRITE || (writes && entry.kind() != Kind.BEGAN);
+            if (entry.canHold() && entry.kind() != Kind.SWITCH) {
+                waits.add(new Wait(place(entry.point()), writes));
+            }
+        }
+        return waits;
     }
 
     /** A point without its number, since a longer loop has no new place. */

@@ -6,7 +6,9 @@ import dev.mcprace.scenario.Rivals;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Slices;
 import dev.mcprace.scenario.Step;
+import dev.mcprace.wire.Markers;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Turns a race into the scenarios that find and hold the points of its calls, in the state that it has for them. */
@@ -39,9 +41,16 @@ public final class Preemptions {
         return Stream.concat(
                         Stream.of(call),
                         Stream.of(other).filter(rival -> !rival.tool().equals(call.tool())))
-                .map(rival -> Slices.withoutOrphans(Rivals.renewed(prepared, call, rival, race.ownMarkers(rival))))
+                .flatMap(rival -> renewable(race, rival)
+                        .map(own -> Slices.withoutOrphans(Rivals.renewed(prepared, call, rival, own))))
                 .filter(pair -> pair.burst().size() == 2)
                 .map(pair -> pair.holding(Step.Hold.at(point)));
+    }
+
+    /** A rival whose values are all another call's comes with those, and with new ones. */
+    private static Stream<Set<String>> renewable(Scenario race, Call rival) {
+        Set<String> own = race.ownMarkers(rival);
+        return own.isEmpty() ? Stream.of(own, Markers.in(rival.params())).distinct() : Stream.of(own);
     }
 
     private static Step settling(Scenario race) {
