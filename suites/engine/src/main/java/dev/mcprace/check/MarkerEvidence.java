@@ -62,7 +62,10 @@ final class MarkerEvidence {
                         .filter(marker ->
                                 !runs.observed.markers(where).contains(marker) && inSomeRun(runs, where, marker))
                         .map(marker ->
-                                "A write is lost: " + diff.call(call) + " succeeded, but its " + marker + " is gone."))
+                                "A write is lost: " + diff.call(call) + " succeeded, but its " + marker + " is gone"
+                                        + (runs.scenario.observation().contains(new Step.Restart())
+                                                ? " after an orderly restart."
+                                                : ".")))
                 .findFirst()
                 .orElse("A write is lost: " + diff.writes() + " succeeded, but one is undone.");
     }
