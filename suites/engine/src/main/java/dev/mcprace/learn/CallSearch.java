@@ -233,6 +233,7 @@ final class CallSearch {
         pause.run();
         if (throwaway && goOn.getAsBoolean()) {
             linker.noteLuckyNumbers(among(wanted));
+            linker.retryOnNewStore(among(wanted), simplestFirst(tools));
         }
         search(wanted, Proposers.THOROUGH, goOn, last);
         among(wanted).stream()

@@ -39,6 +39,7 @@ final class Effects {
 
     private static final int MOST_UNEVEN = 6;
     private static final int MOST_FUTILE_AMONG_MANY = 3;
+    private static final int MOST_NEW_STORES = 3;
     private static final int MOST_FIRST_READS = 8;
 
     private final UnmarkedReads unmarkedReads;
@@ -54,6 +55,7 @@ final class Effects {
     private final List<CallTemplate> observers = new ArrayList<>();
     private final Set<String> sensitive = new HashSet<>();
     private final Set<String> slowingDown = new HashSet<>();
+    private final Set<String> crowdedOut = new HashSet<>();
     private final Set<String> storing = new HashSet<>();
     private final Map<String, Set<String>> keys = new HashMap<>();
     private final Map<String, Set<String>> footprints = new TreeMap<>();
@@ -233,7 +235,16 @@ final class Effects {
 
     /** Until the readers are known, a line in a log is too little to make a call a writer. */
     private Optional<Watcher.Sight> change(CallTemplate template, boolean loggingCounts) {
-        return watch(planner -> planner.call(template))
+        Optional<Watcher.Sight> first = watch(planner -> planner.call(template));
+        // It has worked before and brings its own record, so what has piled up may be in its way.
+        boolean again = throwaway
+                && template.linked()
+                && !writes(template.key())
+                && first.filter(sight -> !sight.call().accepted()).isPresent()
+                && crowdedOut.size() < MOST_NEW_STORES
+                && crowdedOut.add(template.key());
+        startAnew |= again;
+        return (again ? watch(planner -> planner.call(template)) : first)
                 .filter(sight -> sight.changed() && (loggingCounts || !sight.onlyLogged()));
     }
 

@@ -356,7 +356,7 @@ public final class Learner {
                 planners,
                 runner.spec().throwaway());
         quiet.dropLinkedAmounts(last);
-        quiet.watchInOtherStates(calls.get(), last);
+        quiet.watchInOtherStates(calls.get(), runner.resetsCheaply(), last);
         quiet.watchAfterOthers(
                 calls.get(),
                 template ->

@@ -9,6 +9,7 @@ import dev.mcprace.model.ReplyKind;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -22,6 +23,7 @@ import java.util.stream.Stream;
 final class Linker {
     private static final int MOST_DEPTH = 8;
     private static final int MOST_PER_TOOL = 8;
+    private static final int MOST_NEW_STORES = 3;
     private static final long LAG_MILLIS = 300;
 
     private final Trials trials;
@@ -129,6 +131,31 @@ final class Linker {
             }
         });
         if (!numbered.isEmpty()) {
+            rebuildState(simplestFirst);
+        }
+    }
+
+    /**
+     * What the search has piled up may be all that refuses a call, as where only the oldest task may start. So a linked write
+     * that got furthest is made once more on a new store. If it works there, a longer way to it was an accident.
+     */
+    void retryOnNewStore(List<Tool> wanted, List<Tool> simplestFirst) {
+        List<CallTemplate> stopped = wanted.stream()
+                .filter(policy::writes)
+                .flatMap(tool -> soloCalls.furthestRefused(tool).stream()
+                        .filter(draft -> draft.linked()
+                                && trials.accepted(tool).stream().allMatch(known -> known.depth() > draft.depth())))
+                .sorted(Comparator.comparingInt(CallTemplate::depth))
+                .limit(MOST_NEW_STORES)
+                .toList();
+        for (CallTemplate draft : stopped) {
+            soloCalls.startAnew(true);
+            trials.keepIfAccepted(draft)
+                    .ifPresent(direct -> trials.templates.removeIf(
+                            other -> other.key().equals(direct.key()) && other.depth() > direct.depth()));
+        }
+        soloCalls.startAnew(false);
+        if (!stopped.isEmpty()) {
             rebuildState(simplestFirst);
         }
     }

@@ -54,8 +54,12 @@ final class QuietWrites {
         this.throwaway = throwaway;
     }
 
-    /** Watches each writer on a nearly empty store and on a fuller one, since it may need a record or count what is left. */
-    void watchInOtherStates(List<CallTemplate> templates, Deadline deadline) {
+    /**
+     * Watches each writer on a nearly empty store and on a fuller one, since it may need a record or count what is left.
+     *
+     * @param eachAnew whether resets are cheap enough for each writer to get an empty store, as its races will
+     */
+    void watchInOtherStates(List<CallTemplate> templates, boolean eachAnew, Deadline deadline) {
         List<CallTemplate> tools = CallTemplate.byTool(effects.writers(templates)).stream()
                 .map(own -> own.get(0))
                 .filter(template -> template.millis() < Effects.SLOWEST_MILLIS)
@@ -69,6 +73,9 @@ final class QuietWrites {
                             (tool.keyless() || (effects.writes(tool.key()) && tools.size() <= Trials.MANY_TOOLS))
                                     && !deadline.passed())
                     .toList()) {
+                if (eachAnew && records == 1) {
+                    effects.startAnew();
+                }
                 int copies = template.keyless() ? records : records - 1;
                 Function<Planner, Call> plan = planner -> {
                     creators.forEach(

@@ -150,8 +150,11 @@ public final class PairRaces {
                 .sorted(Comparator.comparing(writer -> !writer.linked()))
                 .toList();
         // A read needs something to show, and a write that names nothing needs something to act on.
+        // Writes that bring their own record do without in every other round, since another may stand in their way.
+        boolean alone = together && aim.round() % 2 == 1 && writers.stream().allMatch(CallTemplate::linked);
         creators.stream()
-                .filter(creator -> !creator.namesSample()
+                .filter(creator -> !alone
+                        && !creator.namesSample()
                         && writers.stream().anyMatch(writer -> model.tools().conflict(writer.tool(), creator.tool())))
                 .forEach(planner::ahead);
         planner.sharing(together ? 1 : 0);
