@@ -1,8 +1,9 @@
-"""The search for calls that work, on a server that keeps files."""
+"""The search for calls that work."""
 
 import json
 
-from support import MCPRACE, ROOT, run
+import pytest
+from support import MCPRACE, ROOT, rules, run
 
 
 def test_each_write_gets_the_text_the_keys_or_the_choice_that_it_wants(tmp_path):
@@ -11,3 +12,23 @@ def test_each_write_gets_the_text_the_keys_or_the_choice_that_it_wants(tmp_path)
 
     tools = json.loads(result.stdout)["tools"]
     assert [(tool["status"], tool["writes"]) for tool in tools] == [("done", True)] * 6, result.stdout
+
+
+def race_ordered_tasks(out, *fault):
+    options = ["--allow-writes", "--cwd", "{dir}", "--suite", "state", "--fail-fast", "--seed", 1, "--out", out]
+    return run(*MCPRACE, "run", *options, "--", "node", ROOT / "fixtures/real/ordered-tasks.js", *fault)
+
+
+def test_a_write_that_earlier_records_stand_in_the_way_of_is_raced(tmp_path):
+    result = race_ordered_tasks(tmp_path, "twice")
+
+    assert [rule.split("/")[0] for rule in rules(tmp_path)] == ["state"], result.stdout
+    assert "start_task" in result.stdout
+
+
+@pytest.mark.slow
+def test_its_twin_has_every_write_raced(tmp_path):
+    result = race_ordered_tasks(tmp_path)
+
+    assert result.returncode == 0, result.stdout
+    assert "raced 3 of 3 write tools" in " ".join(result.stdout.split())

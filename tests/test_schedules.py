@@ -71,6 +71,14 @@ def test_the_await_is_named_and_one_try_replays_it_and_the_twin_passes_a_sweep(t
 
 
 @slow
+def test_a_stale_cache_is_put_down_to_the_await_of_the_read(tmp_path):
+    result = run(*MCPRACE, *RACE, "--", *command("awaits.js cache"), cwd=tmp_path)
+
+    assert f"waited at awaits.js:{line_with(REAL / 'awaits.js', '// loads')}" in prose(result)
+    assert run(*MCPRACE, *RACE, "--", *command("awaits.js cache"), "locked", cwd=tmp_path).returncode == 0
+
+
+@slow
 def test_a_race_between_microtasks_has_its_await_too(tmp_path):
     result = run(*MCPRACE, *RACE, "--", *command("awaits.js microtask"), cwd=tmp_path)
 

@@ -29,11 +29,17 @@ final class Pair {
 
     boolean failed;
 
-    Pair(List<String> tools, PairAims ways) {
+    Pair(List<String> tools, List<Aim> aims, boolean burstOnlyChecks, boolean atomic) {
         this.tools = tools;
-        this.aims = ways.of(tools.get(0), tools.get(1));
-        this.burstOnlyChecks = ways.burstOnlyChecks(tools.get(0), tools.get(1));
-        this.atomic = ways.bothAtomic(tools.get(0), tools.get(1));
+        this.aims = aims;
+        this.burstOnlyChecks = burstOnlyChecks;
+        this.atomic = atomic;
+    }
+
+    static Pair of(List<String> tools, PairAims ways) {
+        String one = tools.get(0);
+        String other = tools.get(1);
+        return new Pair(tools, ways.of(one, other), ways.burstOnlyChecks(one, other), ways.bothAtomic(one, other));
     }
 
     boolean self() {
@@ -57,5 +63,18 @@ final class Pair {
     void owe(Duties duties, Shard shard) {
         IntStream.range(0, duties.find(Duty.Kind.PAIR, tools).orElseThrow().triesLeft(shard))
                 .forEach(n -> owed.add(aims.get((int) (shard.nth(n) % aims.size()))));
+    }
+
+    /**
+     * The run fails for this tool already, and most of its further holds and samples would show the same cause. Its rival
+     * keeps one round of bursts with it, and its own holds.
+     */
+    void spare(String failed, Duties duties, Shard shard) {
+        for (Aim way : List.copyOf(owed)) {
+            if (way.point().isEmpty() ? way.round() > 0 : held(way).equals(failed)) {
+                owed.remove(way);
+                duties.change(Duty.Kind.PAIR, tools, duty -> duty.tried(shard));
+            }
+        }
     }
 }

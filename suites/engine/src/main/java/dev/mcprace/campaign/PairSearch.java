@@ -62,7 +62,7 @@ final class PairSearch implements Source {
         this.atomicPairs = new AtomicPairs(pairs.values(), duties, shard);
         for (Duty duty : duties.all()) {
             if (duty.kind() == Duty.Kind.PAIR && duty.obstacle() == Duty.Obstacle.TIME) {
-                Pair pair = new Pair(duty.names(), new PairAims(model));
+                Pair pair = Pair.of(duty.names(), new PairAims(model));
                 pair.owe(duties, shard);
                 pair.failed = pair.owed.isEmpty();
                 pairs.put(pair.tools, pair);
@@ -266,7 +266,8 @@ final class PairSearch implements Source {
                 pair.owed.clear();
                 duties.change(Duty.Kind.PAIR, pair.tools, Duty::closed);
                 if (standing == Findings.Standing.FAILED && pair.self() && hasManyRivals(pair.tools.get(0))) {
-                    spareRivalsOf(pair.tools.get(0));
+                    open().filter(rival -> rival.tools.contains(pair.tools.get(0)))
+                            .forEach(rival -> rival.spare(pair.tools.get(0), duties, shard));
                 }
             } else if (!alone && !aim.point().isEmpty() && !(raced.contains(pair.tools) && allWorked(pair, trial))) {
                 // Another rival may be what turned it away.
@@ -290,21 +291,6 @@ final class PairSearch implements Source {
         }
         if (spareRounds == 0) {
             atomicPairs.settle();
-        }
-    }
-
-    /**
-     * The run fails for this tool already, and most of its further holds and samples would show the same cause. Its rivals
-     * keep one round of bursts with it, and their own holds.
-     */
-    private void spareRivalsOf(String tool) {
-        for (Pair pair : open().filter(pair -> pair.tools.contains(tool)).toList()) {
-            for (Aim way : List.copyOf(pair.owed)) {
-                if (way.point().isEmpty() ? way.round() > 0 : pair.held(way).equals(tool)) {
-                    pair.owed.remove(way);
-                    duties.change(Duty.Kind.PAIR, pair.tools, duty -> duty.tried(shard));
-                }
-            }
         }
     }
 

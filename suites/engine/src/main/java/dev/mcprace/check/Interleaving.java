@@ -55,21 +55,35 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit, Stri
         }
         TraceEntry entry = held.entry();
         return lostWrite(evidence, all, at)
+                .or(() -> overtakenRead(evidence, all).map(read -> waited(evidence, read)))
                 .or(() -> Optional.of(
                         entry.kind() == Kind.WAIT && entry.truncates()
                                 ? inTurn(List.of(
                                         move(first + " emptied " + place(held), held),
-                                        new Move(others(evidence) + " ran meanwhile", "", 0, true),
+                                        new Move(others(evidence, held) + " ran meanwhile", "", 0, true),
                                         move(first + " then filled it", held)))
                                 : entry.kind() == Kind.WAIT || entry.kind() == Kind.READ
                                         ? waited(evidence, held)
                                         : inTurn(paused(evidence, all, at))));
     }
 
+    /** A read whose timer is due after the held write's cannot pass that. The write then falls within the read's wait. */
+    private static Optional<Event.Traced> overtakenRead(Evidence evidence, List<Event.Traced> all) {
+        List<Call> burst = evidence.scenario().burst();
+        return all.stream()
+                .filter(traced -> burst.size() == 2
+                        && burst.get(0).solo().writes()
+                        && !burst.get(1).solo().writes()
+                        && traced.call().equals(burst.get(1).label())
+                        && traced.entry().awaits() != null
+                        && !traced.entry().awaits().isEmpty())
+                .findFirst();
+    }
+
     private static Interleaving withinOneTurn(Evidence evidence, Event.Traced tick) {
         String first = evidence.scenario().nameOf(tick.call());
         Move awaited = move(first + " first awaited", tick);
-        Move meanwhile = new Move(others(evidence) + " ran meanwhile", "", 0, true);
+        Move meanwhile = new Move(others(evidence, tick) + " ran meanwhile", "", 0, true);
         return new Interleaving(
                 awaited + ". " + meanwhile + ": any await lets in a request that came at the same moment.",
                 List.of(awaited, meanwhile, new Move(first + " went on", "", 0)),
@@ -111,7 +125,7 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit, Stri
             moves.add(new Move("for the await", innermost.file(), innermost.line()));
             sentence += ", " + moves.get(1);
         }
-        Move meanwhile = new Move(others(evidence) + " ran meanwhile", "", 0, true);
+        Move meanwhile = new Move(others(evidence, held) + " ran meanwhile", "", 0, true);
         Move wentOn = new Move(first + " went on", culprit.next() == 0 ? "" : culprit.file(), culprit.next());
         moves.addAll(List.of(meanwhile, wentOn));
         return new Interleaving(sentence + ". " + meanwhile + ". " + wentOn + ".", moves, waited, "");
@@ -141,9 +155,9 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit, Stri
         return name.replaceAll("[-_. ]", "").toLowerCase(Locale.ROOT);
     }
 
-    private static String others(Evidence evidence) {
+    private static String others(Evidence evidence, Event.Traced waiting) {
         return evidence.scenario().burst().stream()
-                .skip(1)
+                .filter(call -> !call.label().equals(waiting.call()))
                 .map(call -> evidence.scenario().nameOf(call.label()))
                 .collect(Collectors.joining(" and "));
     }
@@ -190,7 +204,7 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit, Stri
     private static List<Move> paused(Evidence evidence, List<Event.Traced> all, int at) {
         Event.Traced held = all.get(at);
         String first = evidence.scenario().nameOf(held.call());
-        String others = others(evidence);
+        String others = others(evidence, held);
         List<Move> moves = new ArrayList<>();
         String since = evidence.scenario().hold().map(Step.Hold::since).orElse("");
         int start = (int) all.stream()

@@ -80,11 +80,13 @@ final class Trials {
         return scratchFolder && policy.allowWrites() && soloCalls.onOwnState() && !soloCalls.confines(tool);
     }
 
-    /** Whether it could still be called if its schema had these fields too. */
+    /** Whether it could still be called if its schema required these fields too. */
     boolean mayAdd(Tool tool, List<String> fields) {
         ObjectNode json = tool.json().deepCopy();
         fields.forEach(json.withObject("/inputSchema/properties")::withObjectProperty);
-        return mayWiden(tool) && policy.objection(new Tool(json, tool.action())).isEmpty();
+        return mayWiden(tool)
+                && policy.objection(new Tool(json, tool.action()).requiring(fields))
+                        .isEmpty();
     }
 
     boolean refused(Tool tool) {

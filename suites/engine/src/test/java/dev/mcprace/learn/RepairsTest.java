@@ -1,14 +1,21 @@
 package dev.mcprace.learn;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
+import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
+import dev.mcprace.generate.Arguments;
 import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Hints;
 import dev.mcprace.wire.Message;
+import dev.mcprace.wire.Revision;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -24,6 +31,46 @@ class RepairsTest {
         return repair.apply(ANY, new Refusal(draft, List.of(), "no", List.of()))
                 .map(guess -> guess.params().path("arguments"))
                 .toList();
+    }
+
+    private static List<JsonNode> named(boolean throwaway, String properties, JsonNode arguments, String said) {
+        Tool tool = new Tool(Json.parse(
+                "{\"name\":\"save\",\"inputSchema\":{\"type\":\"object\",\"properties\":" + properties + "}}"));
+        Random random = new Random(1);
+        SoloCalls none = new SoloCalls(
+                scenario -> fail("nothing is called"), Revision.V2025_11_25, Hints.NONE, false, false, random);
+        Repairs repairs = new Repairs(
+                new Trials(List.of(tool), none, new Policy(true, false, Set.of(), Set.of()), throwaway, random), false);
+        Refusal refusal = new Refusal(
+                CallTemplate.draft("tools/call", Json.object("name", "save", "arguments", arguments), Map.of(), true),
+                List.of(),
+                said,
+                List.of());
+        return Stream.concat(repairs.withNamedChoice(tool, refusal), repairs.withNamedKeys(tool, refusal))
+                .map(guess -> guess.params().path("arguments"))
+                .toList();
+    }
+
+    @Test
+    void aChoiceThatARefusalNamesIsTriedOnThrowawayStateAlone() {
+        String properties = "{\"format\":{\"enum\":[\"zip\",\"tar\",\"rar\"],\"default\":\"zip\"}}";
+
+        assertThat(named(true, properties, Json.object(), "use tar instead"))
+                .containsExactly(Json.object("format", "tar"));
+        assertThat(named(false, properties, Json.object(), "use tar instead")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"title, true, true", "title, false, false", "command, true, false", "webhook, true, false"})
+    void aKeyThatARefusalNamesIsAddedUnlessTheToolWouldBeWithheldForIt(String key, boolean throwaway, boolean added) {
+        List<JsonNode> guesses = named(
+                throwaway,
+                "{\"item\":{\"type\":\"object\"}}",
+                Json.object("item", Json.object(Arguments.MADE_UP_KEY + 0, "x")),
+                "item needs '" + key + "'");
+
+        assertThat(guesses.stream().anyMatch(guess -> guess.path("item").has(key)))
+                .isEqualTo(added);
     }
 
     @Test

@@ -66,6 +66,17 @@ class TracesTest {
     }
 
     @Test
+    void theSamePlaceIsAnotherWaitOnceAWriteFollowsIt() {
+        TraceEntry wait = entry(Kind.WAIT, "timer a.js:3 1", 0);
+        TraceEntry write = entry(Kind.WRITE, "", 0);
+        TraceEntry nextCall = entry(Kind.BEGAN, "", 0);
+
+        assertThat(Traces.waits(List.of(write, wait, nextCall, write)))
+                .containsExactly(new Traces.Wait("timer a.js:3", false));
+        assertThat(Traces.waits(List.of(wait, write))).containsExactly(new Traces.Wait("timer a.js:3", true));
+    }
+
+    @Test
     void aWaitIsNoFile() {
         assertThat(new Traces(Map.of("add", List.of(entry(Kind.WRITE, "", 0)), "nap", List.of(entry(Kind.WAIT, "", 0))))
                         .conflict("add", "nap"))

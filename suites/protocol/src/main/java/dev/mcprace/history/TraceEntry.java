@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param truncates whether the write begins by emptying its file
  * @param blocking whether no other call could run while it waits here
  * @param held whether it is waiting here now
- * @param awaits where it is held: the server's own functions that await each other there, the outermost first
+ * @param awaits where it is held, or where a held call overtakes it: the server's own functions that await each other there, the outermost first
  */
 public record TraceEntry(
         Kind kind,

@@ -62,8 +62,11 @@ public record LearnReport(CampaignResult result, Secrets secrets) {
                 .count();
         return lines.wrapped(
                         0,
-                        working + " of " + Text.count(rows().size(), "tool") + " work, found in "
-                                + Text.seconds(result.millis()) + ". Nothing was raced.")
+                        result.model() == null && result.interrupted()
+                                ? "Interrupted after " + Text.seconds(result.millis())
+                                        + ", before learning had ended. No model was saved."
+                                : working + " of " + Text.count(rows().size(), "tool") + " work, found in "
+                                        + Text.seconds(result.millis()) + ". Nothing was raced.")
                 .toString();
     }
 

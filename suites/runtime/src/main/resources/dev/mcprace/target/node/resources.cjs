@@ -140,12 +140,12 @@ function callingBack() {
   }
 }
 
-/** @param {Promise<unknown>} promise @param {Promise<unknown> | undefined} parent */
+/** Follows the awaits of the held call and its first rival. @param {Promise<unknown>} promise @param {Promise<unknown> | undefined} parent */
 function promised(promise, parent) {
   const call = parent && schedule.current();
-  if (!call || call !== call.plan.calls[0]) return;
+  if (!call || call.plan.calls.indexOf(call) > 1) return;
   const at = source.quietly(() => schedule.outside(() => call.awaits.began(promise, promised, call.plan.arriving)));
-  if (at) call.note("tick", "", at);
+  if (at && call === call.plan.calls[0]) call.note("tick", "", at);
 }
 
 const hook = createHook({
@@ -157,7 +157,7 @@ let stopPromiseHooks;
 
 function watch() {
   hook.enable();
-  stopPromiseHooks ??= promiseHooks.createHook({ init: promised, before: (promise) => schedule.plan()?.calls[0]?.awaits.resumed(promise) });
+  stopPromiseHooks ??= promiseHooks.createHook({ init: promised, before: (promise) => schedule.plan()?.calls.forEach(({ awaits }) => awaits.resumed(promise)) });
 }
 
 function unwatch() {

@@ -93,6 +93,11 @@ class Call {
     return { kind: "wait", path: what, point: this.point(what, at), file: at.file, line: at.line };
   }
 
+  /** Those of its own code, the outermost first. */
+  pendingAwaits() {
+    return outside(() => this.awaits.chain().map((frame) => ({ file: frame.file, line: frame.line, function: frame.name, next: source.nextLine(frame) })));
+  }
+
   /** Counts something as pending, until the function that it gives is called. @param {Activity} activity */
   expect(activity) {
     const wait = () => activity;
@@ -182,7 +187,9 @@ class Plan {
       this.expiry = outside(() => setTimeout(() => this.release(), this.millis));
     } else if (entry) {
       const { file, line } = entry.file ? entry : (call.awaits.chain().at(-1) ?? entry);
-      this.report(call, { ...entry, file, line });
+      // If the parked call has to go on first, it does so within this wait, which may then be the one at fault.
+      const overtaken = !this.parked.includes(call) && this.queue.some((earlier) => this.parked.includes(earlier.call) && precedes(earlier, event));
+      this.report(call, { ...entry, file, line, awaits: overtaken ? call.pendingAwaits() : undefined });
     }
     if (this.parked.includes(call) || this.queue.some((earlier) => earlier.call === call || precedes(earlier, event))) {
       // The server's own contexts have to survive the wait.
@@ -224,7 +231,7 @@ class Plan {
     const [first] = this.calls;
     if (this.unreported && active === this) {
       // Only now has the call come to rest in its awaits.
-      const awaits = outside(() => first.awaits.chain().map((frame) => ({ file: frame.file, line: frame.line, function: frame.name, next: source.nextLine(frame) })));
+      const awaits = first.pendingAwaits();
       const { file, line } = this.unreported.file ? this.unreported : (awaits.at(-1) ?? this.unreported);
       this.report(first, { ...this.unreported, file, line, held: true, awaits });
       this.unreported = undefined;

@@ -1,0 +1,97 @@
+package dev.mcprace.campaign;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mcprace.workload.Aim;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** The races that a pair is let off, and those that it is not. */
+class PairsSparedTest {
+    private static final Aim BURST = new Aim(Aim.Keys.ONE_RECORD, false, 0, "");
+
+    private final Duties duties = new Duties();
+    private final Map<List<String>, Pair> pairs = new LinkedHashMap<>();
+    private final AtomicPairs atomic = new AtomicPairs(pairs.values(), duties, Shard.WHOLE);
+
+    private Pair owing(String one, String other, Aim... aims) {
+        Pair pair = new Pair(List.of(one, other), List.of(aims), true, true);
+        duties.add(Duty.of(Duty.Kind.PAIR, pair.tools, aims.length));
+        pair.owe(duties, Shard.WHOLE);
+        pairs.put(pair.tools, pair);
+        return pair;
+    }
+
+    private void raced(String tool, int rivals) {
+        for (int rival = 0; rival <= rivals; rival++) {
+            Pair pair = owing(tool, rival == 0 ? tool : "rival" + rival, BURST);
+            pair.owed.clear();
+            pair.done++;
+        }
+    }
+
+    private int triesLeft(Pair pair) {
+        return duties.find(Duty.Kind.PAIR, pair.tools).orElseThrow().triesLeft(Shard.WHOLE);
+    }
+
+    @Test
+    void twoAtomicToolsAreSettledOnceEachHasMetSixRivals() {
+        raced("a", 6);
+        raced("b", 6);
+        raced("c", 5);
+        Pair proved = owing("a", "b", BURST);
+        Pair early = owing("a", "c", BURST);
+
+        atomic.settle();
+
+        assertThat(List.of(triesLeft(proved), triesLeft(early))).containsExactly(0, 1);
+    }
+
+    @Test
+    void aPairThatRaisedASuspicionOrHasAFailedToolIsStillRaced() {
+        raced("a", 6);
+        raced("b", 6);
+        raced("c", 6);
+        Pair suspected = owing("a", "b", BURST);
+        Pair besideAFailure = owing("a", "c", BURST);
+        suspected.unexplained = true;
+        pairs.get(List.of("c", "rival1")).failed = true;
+
+        atomic.settle();
+
+        assertThat(List.of(triesLeft(suspected), triesLeft(besideAFailure))).containsExactly(1, 1);
+    }
+
+    @Test
+    void aToolThatYieldsAfterAllOwesItsPairsAgain() {
+        raced("a", 6);
+        raced("b", 6);
+        Pair pair = owing("a", "b", BURST);
+        atomic.settle();
+
+        atomic.promoted("b");
+        atomic.settle();
+
+        assertThat(pair.owed).containsExactly(BURST);
+        assertThat(triesLeft(pair)).isOne();
+    }
+
+    @Test
+    void theRivalOfAFailedToolKeepsOneBurstAndItsOwnHolds() {
+        Aim ownHold = new Aim(Aim.Keys.ONE_RECORD, true, 0, "timer b.js:1 1");
+        Pair pair = owing(
+                "a",
+                "b",
+                BURST,
+                new Aim(Aim.Keys.ONE_RECORD, false, 1, ""),
+                new Aim(Aim.Keys.ONE_RECORD, false, 0, "timer a.js:1 1"),
+                ownHold);
+
+        pair.spare("a", duties, Shard.WHOLE);
+
+        assertThat(pair.owed).containsExactly(BURST, ownHold);
+        assertThat(triesLeft(pair)).isEqualTo(2);
+    }
+}
