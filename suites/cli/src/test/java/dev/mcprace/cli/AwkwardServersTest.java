@@ -72,7 +72,6 @@ class AwkwardServersTest {
             store=records,storage=uncached,locking=global,replies=sentences,ids=counter,traits=more-tools+audit-log+paged+late-total+ideographs,seed=2000565 | a total in a reply is also an id
             store=records,storage=write-behind,format=text,locking=refuse-overlap,refusal=echo,ids=sequence,traits=more-tools+unannotated+large-reply+sorted+late-total+rate-limit-sentence+stalls+both-eras+ignores-cancel,seed=900123 | a refusal reads like a success
             store=cache,storage=memory,format=json-lines,locking=group-commit,refusal=rpc-error,replies=sentences,ids=short-random,traits=echo+returns-total+revisions+stderr-log+ideographs,seed=2000034 | equal writes share a save
-            store=set,storage=memory,locking=lock-file,refusal=rpc-error,replies=structured,ids=uuid,traits=more-tools+unannotated+echo+sampling+audit-log+newest-first+returns-total+in-flight+http+polling+ignores-cancel,seed=2200107 | our own answer is stored
             """)
     void anAccidentOfTheScenarioIsNoError(String blueprint, String why) {
         Generated run = Generated.run(Blueprint.parse(blueprint));
@@ -84,11 +83,23 @@ class AwkwardServersTest {
     @CsvSource(delimiter = '|', textBlock = """
             store=counter,fault=skipped-lock,storage=memory,locking=global,replies=sentences,ids=short-random,traits=more-tools+elicitation+sorted+returns-total+flaky-upstream+slow+ignores-cancel+stderr-log,field=duration,seed=2100697 | a serial run loses a write by chance
             store=records,fault=duplicate-id,storage=uncached,locking=group-commit,refusal=rpc-error,replies=sentences,traits=wait+stalls+rare-window,seed=2100864 | a known await is on a new path
+            store=records,fault=duplicate-id,storage=uncached,format=text,locking=group-commit,refusal=status,replies=structured,traits=more-tools+random-read+as-of+rare-window+ignores-cancel,seed=2100351 | a hold does not come to its point on an empty store
             """)
     void anAccidentOfTheScenarioHidesNoFault(String blueprint, String why) {
         Generated run = Generated.run(Blueprint.parse(blueprint));
 
         assertThat(run.raisedError()).as(run.toString()).isTrue();
+    }
+
+    @Test
+    void oneOfTwoEqualWritesIsALostUpdate() {
+        Generated run = Generated.run(
+                Blueprint.parse(
+                        "store=list,fault=lost-update,storage=memory,format=text,locking=global,replies=sentences,ids=short-random,traits=wait+elapsed+request-ids+cache-hits+rate-limit-json+narrow-window+rare-window+ignores-cancel,seed=2300064"));
+
+        assertThat(run.result().findings())
+                .as(run.toString())
+                .anyMatch(finding -> finding.smallest().suspicion().summary().contains("fewer copies are left"));
     }
 
     @Test

@@ -39,6 +39,11 @@ final class LaterPaths implements Source {
     /** A trace of a race's calls, or else a schedule of that race. */
     private record Job(Scenario scenario, Scenario race, int attempts) {}
 
+    private record Point(String tool, String name) {}
+
+    /** A race in which this call, made in its turn, came to some point. */
+    private record Witness(Scenario race, Call call) {}
+
     private boolean spare;
     private Consumer<String> listener = tool -> {};
     private final Duties duties;
@@ -47,6 +52,9 @@ final class LaterPaths implements Source {
     private final Map<String, Set<Traces.Wait>> waits = new HashMap<>();
     private final Map<String, CallClass> promoted = new TreeMap<>();
     private final Set<List<Object>> situations = new HashSet<>();
+    private final Map<Point, Witness> witnesses = new HashMap<>();
+    private final Set<Point> reached = new HashSet<>();
+    private final Set<Point> missed = new HashSet<>();
     private final Deque<Job> jobs = new ArrayDeque<>();
 
     LaterPaths(Traces known, Duties duties, Shard shard) {
@@ -70,8 +78,19 @@ final class LaterPaths implements Source {
         spare = true;
     }
 
-    /** Hears of a race that raised nothing. */
-    void raced(Scenario race) {
+    /** Hears of a race that raised nothing, and whether its first call came to the point of its hold. */
+    void raced(Scenario race, boolean held) {
+        race.hold()
+                .filter(hold -> !hold.point().isEmpty()
+                        && race.burst().stream().map(Call::tool).distinct().count() == 1)
+                .ifPresent(hold -> {
+                    Point point = new Point(race.burst().get(0).tool(), hold.point());
+                    if (held) {
+                        reached.add(point);
+                    } else if (missed.add(point)) {
+                        holdWhereSeen(point);
+                    }
+                });
         if (race.hold().isEmpty()
                 && !race.disturbs()
                 && race.start().pristine()
@@ -85,6 +104,20 @@ final class LaterPaths implements Source {
             jobs.add(new Job(Preemptions.traced(race), race, 0));
             account();
         }
+    }
+
+    /** A point may lie on a path that only a fuller store leads to, and then the holds of a tool against itself have not come to it. */
+    private void holdWhereSeen(Point point) {
+        Witness witness = witnesses.get(point);
+        if (witness != null && missed.contains(point) && !reached.contains(point)) {
+            hold(witness, point.name);
+            account();
+        }
+    }
+
+    private void hold(Witness witness, String point) {
+        Preemptions.of(witness.race, witness.call, point)
+                .forEach(schedule -> jobs.add(new Job(schedule, witness.race, 0)));
     }
 
     /** Its arguments but for their markers, how full the store is, and whether it meets a value that is there. */
@@ -180,9 +213,11 @@ final class LaterPaths implements Source {
             known.addAll(trace);
             promoted.put(call.tool(), Traces.classOf(known));
             listener.accept(call.tool());
-            Traces.withoutLoops(points).stream()
-                    .flatMap(point -> Preemptions.of(race, call, point))
-                    .forEach(schedule -> jobs.add(new Job(schedule, race, 0)));
+            Traces.withoutLoops(points).forEach(point -> hold(new Witness(race, call), point));
         }
+        points.stream()
+                .map(name -> new Point(call.tool(), name))
+                .filter(point -> witnesses.putIfAbsent(point, new Witness(race, call)) == null)
+                .forEach(this::holdWhereSeen);
     }
 }

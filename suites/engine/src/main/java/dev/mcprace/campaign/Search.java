@@ -146,7 +146,7 @@ final class Search {
         Findings.Standing standing = consider(queue.tester, trial);
         entry.source.ran(trial, standing);
         if (standing == Findings.Standing.CLEAR) {
-            queue.laterPaths.raced(scenario);
+            queue.laterPaths.raced(scenario, trial.evidence().history().did(Action.HOLD));
         }
         stats.profiled(
                 queue.laterPaths.promoted(),

@@ -87,19 +87,7 @@ final class MarkerEvidence {
                 ? runs.acknowledgedWrites().stream()
                         .flatMap(call -> runs.scenario.ownMarkers(call).stream())
                         .anyMatch(marker -> !present.contains(marker) && inSomeRun(runs, where, marker))
-                : allSucceed.stream()
-                        .allMatch(run -> run.markers(where).stream()
-                                .anyMatch(marker -> !present.contains(marker) && isSteady(runs, where, marker)));
-    }
-
-    /** One that was in our answer to the server's own request is new in each run. */
-    private static boolean isSteady(SerialRuns runs, Predicate<String> where, String marker) {
-        return runs.scenario.calls().stream()
-                        .anyMatch(call -> Markers.in(call.params()).contains(marker))
-                || runs.serial.stream()
-                                .filter(run -> run.markers(where).contains(marker))
-                                .count()
-                        > 1;
+                : allSucceed.stream().noneMatch(run -> present.containsAll(run.markers(where)));
     }
 
     private static boolean cameBack(SerialRuns runs, Predicate<String> where) {

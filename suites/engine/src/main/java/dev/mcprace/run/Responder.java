@@ -20,7 +20,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Random;
 import org.jspecify.annotations.Nullable;
 
 /** Answers what the server asks of us: its requests, the {@code input_required} rounds that replace them, and task handles. */
@@ -43,15 +42,14 @@ final class Responder {
     private final Map<Integer, Connection> connections;
     private final Profiles profiles;
     private final String dir;
-    private final Random random;
+    private final Answers answers = new Answers();
     private final Map<String, Integer> rounds = new HashMap<>();
     private final List<Ask> held = new ArrayList<>();
     private boolean holding;
-    private int answers;
+    private int requests;
     private int deliveriesSeen;
 
-    Responder(Ledger ledger, Map<Integer, Connection> connections, Profiles profiles, String dir, Random random) {
-        this.random = random;
+    Responder(Ledger ledger, Map<Integer, Connection> connections, Profiles profiles, String dir) {
         this.ledger = ledger;
         this.connections = connections;
         this.profiles = profiles;
@@ -90,7 +88,7 @@ final class Responder {
             if (message.isRequest()
                     && message.id().wellTyped()
                     && !connection.revision.stateless()
-                    && answers++ < MOST_ANSWERS) {
+                    && requests++ < MOST_ANSWERS) {
                 asked(new Ask(connection, message, null));
             }
         }
@@ -140,8 +138,7 @@ final class Responder {
     }
 
     private Optional<JsonNode> answerTo(Connection connection, JsonNode request) {
-        return Answers.to(
-                request.path("method").asText(), request.path("params"), connection.roots ? dir : null, random);
+        return answers.to(request.path("method").asText(), request.path("params"), connection.roots ? dir : null);
     }
 
     /** The next round of a call, with the state of this interim result. */

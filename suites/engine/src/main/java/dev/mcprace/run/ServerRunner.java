@@ -400,8 +400,7 @@ public final class ServerRunner implements Runner {
                 live.ledger,
                 clients.byNumber,
                 profiles,
-                processes.current().store().location(),
-                random));
+                processes.current().store().location()));
         return live;
     }
 

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 
 /** The page that maps the specification's demands on a server to our rules. A rule id that does not exist fails it. */
 public final class ConformancePage {
-    private static final Pattern RULE_ID = Pattern.compile("\\b(reply|frame|state|liveness|session)/[a-z-]+");
+    private static final Pattern RULE_ID = Pattern.compile("\\b(reply|frame|state|liveness|lifecycle|session)/[a-z-]+");
 
     private ConformancePage() {}
 
