@@ -10,6 +10,7 @@ import dev.mcprace.confirm.Causes;
 import dev.mcprace.confirm.Confirmation;
 import dev.mcprace.confirm.Counterexample;
 import dev.mcprace.confirm.Finding;
+import dev.mcprace.confirm.StateControls;
 import dev.mcprace.confirm.Tester;
 import dev.mcprace.confirm.Trial;
 import dev.mcprace.run.Patience;
@@ -258,7 +259,7 @@ final class Findings {
             add(new Finding(known.pinned(), seen, false, 1, 1, List.of()));
             traced.add(seen);
         } else if (result instanceof Confirmation.Confirmed confirmed) {
-            add(confirmed.finding());
+            add(plainest(tester, confirmed.finding()));
             traced.add(seen);
             if (confirmed.finding().rule() == suspicion.rule()) {
                 open.remove(cause);
@@ -283,6 +284,15 @@ final class Findings {
                         && other.suspicion().rule() != suspicion.rule()
                         && (!fails || other.suspicion().proof() == Proof.FRAMES))
                 .forEach(other -> follow(tester, other, ProcessHistory.NONE));
+    }
+
+    /** It changes its rule only if the run fails either way. */
+    private Finding plainest(Tester tester, Finding finding) {
+        return Optional.of(finding)
+                .filter(found -> grading.fails(found) && !grading.off().contains(Rule.LOST_UPDATE))
+                .flatMap(new StateControls(tester)::lostAtRestart)
+                .filter(grading::fails)
+                .orElse(finding);
     }
 
     private void add(Finding finding) {

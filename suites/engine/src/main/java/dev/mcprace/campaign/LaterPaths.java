@@ -213,7 +213,8 @@ final class LaterPaths implements Source {
             known.addAll(trace);
             promoted.put(call.tool(), Traces.classOf(known));
             listener.accept(call.tool());
-            Traces.withoutLoops(points).forEach(point -> hold(new Witness(race, call), point));
+            (call.solo().writes() ? points : Traces.withoutLoops(points))
+                    .forEach(point -> hold(new Witness(race, call), point));
         }
         points.stream()
                 .map(name -> new Point(call.tool(), name))

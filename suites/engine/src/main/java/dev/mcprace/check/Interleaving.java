@@ -1,6 +1,7 @@
 package dev.mcprace.check;
 
 import dev.mcprace.artifact.Snapshot;
+import dev.mcprace.compare.Comparison;
 import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.TraceEntry;
@@ -67,9 +68,10 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit, Stri
                                         : inTurn(paused(evidence, all, at))));
     }
 
-    /** A read whose timer is due after the held write's cannot pass that. The write then falls within the read's wait. */
+    /** A read whose timer is due after the held write's cannot pass that. The write then falls within the read's wait, which is at fault if harm outlasts the two. */
     private static Optional<Event.Traced> overtakenRead(Evidence evidence, List<Event.Traced> all) {
         List<Call> burst = evidence.scenario().burst();
+        Comparison comparison = evidence.comparison();
         return all.stream()
                 .filter(traced -> burst.size() == 2
                         && burst.get(0).solo().writes()
@@ -77,7 +79,10 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit, Stri
                         && traced.call().equals(burst.get(1).label())
                         && traced.entry().awaits() != null
                         && !traced.entry().awaits().isEmpty())
-                .findFirst();
+                .findFirst()
+                .filter(read -> comparison != null
+                        && !comparison.serial().isEmpty()
+                        && !new SerialRuns(evidence.scenario(), comparison).endExplained());
     }
 
     private static Interleaving withinOneTurn(Evidence evidence, Event.Traced tick) {

@@ -306,6 +306,11 @@ public final class SerialRuns {
         return serial.isEmpty() ? List.of() : differences(closest(), Noise.View.UNORDERED, this::isStored);
     }
 
+    /** Whether every write is there, and the worst that differs is a count of them. */
+    public boolean onlyCountsAreShort() {
+        return ValueEvidence.of(this, item -> isStored(item) && !isLog(item)) == ValueEvidence.Harm.SHORT_COUNT;
+    }
+
     List<Call> refusedAsBusy() {
         return burst.stream()
                 .filter(call -> observed.busy().contains(call.label()))

@@ -198,7 +198,7 @@ final class ValueEvidence {
         }
         // A word of another form may be a random one that the serial runs did not give away.
         boolean sameForm = seen.equals(ABSENT)
-                || possible.stream().anyMatch(word -> form(word).equals(form(seen)));
+                || possible.stream().anyMatch(word -> Places.form(word).equals(Places.form(seen)));
         return moved && sameForm ? Harm.WRONG_VALUE : Harm.BOOKKEEPING;
     }
 
@@ -269,10 +269,6 @@ final class ValueEvidence {
 
     private static Set<String> words(List<Map<Places.Place, String>> runs, Places.Place place) {
         return runs.stream().map(run -> word(run, place)).collect(Collectors.toCollection(HashSet::new));
-    }
-
-    private static String form(String word) {
-        return word.replaceAll("-?\\d+(\\.\\d+)?", "0");
     }
 
     private static boolean isMarker(String word) {

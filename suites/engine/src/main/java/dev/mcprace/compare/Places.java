@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcprace.wire.Markers;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -120,15 +121,31 @@ public final class Places {
         words.put(copy == 1 ? place : new Place(place.item, place.record + " (" + copy + ")", place.path), word);
     }
 
-    /** Without the sentences whose length no other run has at that place. Their words do not mean what the others' do. */
+    /**
+     * A sentence whose length no other run has at that place is cut where its form departs from the first of them. Its
+     * further words do not mean what theirs do.
+     */
     public static Map<Place, String> alignedWith(Map<Place, String> run, List<Map<Place, String>> others) {
         Map<Place, Long> own = lengths(run);
         List<Map<Place, Long>> theirs = others.stream().map(Places::lengths).toList();
-        Map<Place, String> aligned = new LinkedHashMap<>(run);
-        aligned.keySet()
-                .removeIf(place -> theirs.stream()
-                        .noneMatch(other -> Objects.equals(other.get(place.sentence()), own.get(place.sentence()))));
+        Set<Place> departed = new HashSet<>();
+        Map<Place, String> aligned = new LinkedHashMap<>();
+        run.forEach((place, word) -> {
+            Place sentence = place.sentence();
+            if (theirs.stream().noneMatch(other -> Objects.equals(other.get(sentence), own.get(sentence)))
+                    && !form(word).equals(form(others.get(0).getOrDefault(place, "")))) {
+                departed.add(sentence);
+            }
+            if (!departed.contains(sentence)) {
+                aligned.put(place, word);
+            }
+        });
         return aligned;
+    }
+
+    /** A word but for its numbers. */
+    public static String form(String word) {
+        return word.replaceAll("-?\\d+(\\.\\d+)?", "0");
     }
 
     private static Map<Place, Long> lengths(Map<Place, String> run) {

@@ -155,6 +155,9 @@ public final class Confirmation {
     }
 
     private Result reproduceAndTest(Optional<Counterexample> alone) {
+        if (new StateControls(tester).sharedASave(first)) {
+            return new Refuted();
+        }
         Optional<Counterexample> pinned = Holds.pin(tester, first, allowance().share(0.6));
         if (pinned.filter(sighting.known).isPresent()) {
             return new Known(pinned.get());
@@ -281,10 +284,7 @@ public final class Confirmation {
             missedCold |= tester.runner().resetsCheaply();
             return Optional.empty();
         }
-        StateControls varied = new StateControls(tester);
-        if (varied.sharedASave(shown.get())) {
-            return Optional.of(new Refuted());
-        }
+
         Deadline counting = deadline.within(kind.severity() == Severity.ERROR ? COUNTING_MILLIS : 0);
         while (repetitions.attempts() < (candidate.scenario().hold().isPresent() ? QUICK_TRIES : REPETITIONS)
                 && !counting.passed()
@@ -303,9 +303,7 @@ public final class Confirmation {
         return Optional.of(
                 uncontrolled()
                         ? new Open(false)
-                        : confirmed(alone.or(() ->
-                                        varied.lostAtRestart(first, shown.get().scenario()))
-                                .orElseGet(() -> Holds.withFirstAwait(tester, shown.get()))));
+                        : confirmed(alone.orElseGet(() -> Holds.withFirstAwait(tester, shown.get()))));
     }
 
     /**

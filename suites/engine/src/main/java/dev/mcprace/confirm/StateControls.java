@@ -1,6 +1,8 @@
 package dev.mcprace.confirm;
 
+import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Rule;
+import dev.mcprace.check.SerialRuns;
 import dev.mcprace.check.Severity;
 import dev.mcprace.check.Suspicion;
 import dev.mcprace.compare.Comparison;
@@ -18,9 +20,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Varies a race that has harmed the state, to tell what the harm amounts to. */
-record StateControls(Tester tester) {
+public record StateControls(Tester tester) {
+    private static final int RESTARTS = 2;
+
     /**
      * Two equal writes leave no markers of their own, so a count of saves which they shared looks like a lost increment.
      * If distinct writes are all there and that count is short too, it is masked from now on.
@@ -38,22 +43,26 @@ record StateControls(Tester tester) {
         if (own.isEmpty()) {
             return false;
         }
-        Optional<Counterexample> bookkeeping = firstShown(
-                        Rivals.renewed(scenario, burst.get(0), burst.get(1), own)
-                                .holding(scenario.hold().orElse(null)),
-                        found -> true)
-                .filter(shown -> shown.suspicion().rule() == Rule.NOT_LINEARIZABLE
-                        && shown.suspicion().severity() == Severity.WARNING);
-        bookkeeping.ifPresent(shown -> tester.maskDifferences(shown.evidence()));
-        return bookkeeping.isPresent() && tester.explainsOnSecondLook(seen);
+        Scenario apart = Rivals.renewed(scenario, burst.get(0), burst.get(1), own)
+                .holding(scenario.hold().orElse(null));
+        return shown(apart, scenario.hold().isPresent() ? 1 : Confirmation.QUICK_TRIES, false, found -> true)
+                .findFirst()
+                .filter(control ->
+                        control.suspicion().severity() == Severity.WARNING && onlyCountsAreShort(control.evidence()))
+                .filter(control -> tester.explainsWithMasksOf(control.evidence(), seen))
+                .isPresent();
     }
 
-    /**
-     * The files lack a write that the reads show. If an orderly restart then loses it, that is the plainer finding.
-     *
-     * @param small what it was shrunk to, which may have no read left
-     */
-    Optional<Counterexample> lostAtRestart(Counterexample seen, Scenario small) {
+    private static boolean onlyCountsAreShort(Evidence evidence) {
+        Comparison comparison = evidence.comparison();
+        return comparison != null
+                && !comparison.serial().isEmpty()
+                && new SerialRuns(evidence.scenario(), comparison).onlyCountsAreShort();
+    }
+
+    /** The files lack a write that the reads showed. If an orderly restart then loses it, that is the plainer finding. */
+    public Optional<Finding> lostAtRestart(Finding finding) {
+        Counterexample seen = finding.first();
         Comparison comparison = seen.evidence().comparison();
         Scenario scenario = seen.scenario();
         if (seen.suspicion().rule() != Rule.DIVERGED
@@ -67,18 +76,27 @@ record StateControls(Tester tester) {
                         .containsAll(comparison.observed().markers(Call.labels(scenario.reads())::contains))) {
             return Optional.empty();
         }
-        return firstShown(
-                Slices.withoutOrphans(small.observing(scenario.observation())).restarting(),
-                found -> found.rule() == Rule.LOST_UPDATE && found.severity() == Severity.ERROR);
+        // What it was shrunk to may have no read left.
+        Scenario restarted = Slices.withoutOrphans(finding.smallest().scenario().observing(scenario.observation()))
+                .restarting();
+        List<Counterexample> losses = shown(
+                        restarted,
+                        RESTARTS,
+                        true,
+                        found -> found.rule() == Rule.LOST_UPDATE && found.severity() == Severity.ERROR)
+                .toList();
+        return losses.stream()
+                .findFirst()
+                .map(loss -> new Finding(loss, seen, false, losses.size(), RESTARTS, List.of()));
     }
 
-    private Optional<Counterexample> firstShown(Scenario scenario, Predicate<Suspicion> wanted) {
-        return IntStream.range(0, scenario.hold().isPresent() ? 1 : Confirmation.QUICK_TRIES)
+    private Stream<Counterexample> shown(Scenario scenario, int tries, boolean careful, Predicate<Suspicion> wanted) {
+        return IntStream.range(0, tries)
                 .boxed()
-                .flatMap(n -> tester.again(scenario, Patience.BRIEF, false).stream())
+                .flatMap(n -> tester.again(scenario, Patience.BRIEF, careful).stream())
                 .flatMap(trial -> trial.suspicions().stream()
                         .filter(wanted)
-                        .map(found -> new Counterexample(found, trial.evidence())))
-                .findFirst();
+                        .limit(1)
+                        .map(found -> new Counterexample(found, trial.evidence())));
     }
 }

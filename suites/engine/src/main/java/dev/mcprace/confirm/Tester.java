@@ -32,6 +32,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -148,14 +150,23 @@ public final class Tester {
                                         < 0));
     }
 
-    /** What its final reads have otherwise than in the closest serial run counts as noise from now on. */
-    void maskDifferences(Evidence evidence) {
-        Comparison comparison = requireNonNull(evidence.comparison());
+    /** Whether a sighting is explained once all that the control's final reads differ in is masked. Only then does it stay masked. */
+    boolean explainsWithMasksOf(Evidence control, Counterexample seen) {
+        Comparison comparison = requireNonNull(control.comparison());
         Observation observed = comparison.observed();
-        Observation closest = new SerialRuns(evidence.scenario(), comparison).closest();
-        for (String read : Call.labels(evidence.scenario().reads())) {
-            oracle.noise.learn(evidence.scenario(), observed, List.of(observed.only(read), closest.only(read)));
+        Observation closest = new SerialRuns(control.scenario(), comparison).closest();
+        Map<String, Set<String>> masks = oracle.noise.masks;
+        Map<String, Set<String>> before = new TreeMap<>();
+        masks.forEach((kind, places) -> before.put(kind, new TreeSet<>(places)));
+        for (String read : Call.labels(control.scenario().reads())) {
+            oracle.noise.learn(control.scenario(), observed, List.of(observed.only(read), closest.only(read)));
         }
+        boolean explained = explainsOnSecondLook(seen);
+        if (!explained) {
+            masks.clear();
+            masks.putAll(before);
+        }
+        return explained;
     }
 
     /** Shapes and failures that a control gave are no news from now on. Failures that mere overlap gave are none beside a cancellation. */

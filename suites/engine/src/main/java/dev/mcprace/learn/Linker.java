@@ -137,7 +137,7 @@ final class Linker {
 
     /**
      * What the search has piled up may be all that refuses a call, as where only the oldest task may start. So a linked write
-     * that got furthest is made once more on a new store. If it works there, a longer way to it was an accident.
+     * that got furthest is made once more on a new store. If it changes a file there, a longer way to it was an accident.
      */
     void retryOnNewStore(List<Tool> wanted, List<Tool> simplestFirst) {
         List<CallTemplate> stopped = wanted.stream()
@@ -150,9 +150,11 @@ final class Linker {
                 .toList();
         for (CallTemplate draft : stopped) {
             soloCalls.startAnew(true);
-            trials.keepIfAccepted(draft)
-                    .ifPresent(direct -> trials.templates.removeIf(
-                            other -> other.key().equals(direct.key()) && other.depth() > direct.depth()));
+            trials.perform(draft).filter(Attempt::promising).ifPresent(attempt -> {
+                trials.keep(draft, attempt);
+                trials.templates.removeIf(other ->
+                        attempt.changedFiles() && other.key().equals(draft.key()) && other.depth() > draft.depth());
+            });
         }
         soloCalls.startAnew(false);
         if (!stopped.isEmpty()) {

@@ -14,15 +14,21 @@ import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What we say when a server asks for sampling, elicitation or roots. Each answer carries a marker of its own. */
+/** What we say when a server asks for sampling, elicitation or roots. Each answer carries a marker. */
 final class Answers {
+    private final boolean repeats;
     private final Map<String, Integer> timesAsked = new HashMap<>();
 
-    /** A server may store an answer, so each run of a scenario gives the same one to the same question. */
+    /** @param repeats whether the same question gets the same answer. A server may store it, and then the order of asking must not show */
+    Answers(boolean repeats) {
+        this.repeats = repeats;
+    }
+
+    /** Each run of a scenario answers alike. */
     Optional<JsonNode> to(String method, JsonNode params, @Nullable String root) {
         String question = method + Markers.in(params);
-        String marker = Markers.next(new Random(
-                new SplittableRandom((question + timesAsked.merge(question, 1, Integer::sum)).hashCode()).nextLong()));
+        int nth = repeats ? 1 : timesAsked.merge(question, 1, Integer::sum);
+        String marker = Markers.next(new Random(new SplittableRandom((question + nth).hashCode()).nextLong()));
         return Optional.ofNullable(
                 switch (method) {
                     case "ping" -> Json.object();

@@ -42,14 +42,15 @@ final class Responder {
     private final Map<Integer, Connection> connections;
     private final Profiles profiles;
     private final String dir;
-    private final Answers answers = new Answers();
+    private final Answers answers;
     private final Map<String, Integer> rounds = new HashMap<>();
     private final List<Ask> held = new ArrayList<>();
     private boolean holding;
     private int requests;
     private int deliveriesSeen;
 
-    Responder(Ledger ledger, Map<Integer, Connection> connections, Profiles profiles, String dir) {
+    Responder(Ledger ledger, Map<Integer, Connection> connections, Profiles profiles, String dir, Answers answers) {
+        this.answers = answers;
         this.ledger = ledger;
         this.connections = connections;
         this.profiles = profiles;

@@ -188,7 +188,7 @@ public final class ServerRunner implements Runner {
         Scenario nothing = Scenario.of("handshake", revision);
         prepare(nothing, false);
         try {
-            open(nothing, live(Profiles.NONE), patience, false);
+            open(nothing, live(Profiles.NONE, false), patience, false);
         } catch (NotOpened e) {
             // Until a cheap server has opened once, its failure may be no answer about this revision.
             if (processes.cheap && !renewals.opened) {
@@ -200,7 +200,7 @@ public final class ServerRunner implements Runner {
                 throw e;
             }
             prepare(nothing, false);
-            open(nothing, live(Profiles.NONE), patience, false);
+            open(nothing, live(Profiles.NONE, false), patience, false);
         }
         return clients.get(0).greeting;
     }
@@ -217,7 +217,7 @@ public final class ServerRunner implements Runner {
                     1,
                     processes.current(),
                     Scenario.of("handshake", revision),
-                    live(Profiles.NONE),
+                    live(Profiles.NONE, false),
                     Duration.ofSeconds(3));
             return true;
         } catch (NotOpened e) {
@@ -323,7 +323,7 @@ public final class ServerRunner implements Runner {
     private Run attempt(Scenario scenario, Profiles profiles, Mode mode) {
         clients.spoiled |= mode.newSessions() && clients.access.manySessions();
         prepare(scenario, mode.careful());
-        LiveHistory live = live(profiles);
+        LiveHistory live = live(profiles, !scenario.observation().isEmpty());
         String dir = processes.current().store().location();
         long began = live.now();
         live.recorder().record(at -> new Event.Began(at, dir));
@@ -394,13 +394,14 @@ public final class ServerRunner implements Runner {
         return (last == null ? timeouts.start() : timeouts.call()).toMillis();
     }
 
-    private LiveHistory live(Profiles profiles) {
+    private LiveHistory live(Profiles profiles, boolean observesState) {
         LiveHistory live = new LiveHistory(processes.current().recorder(), profiles);
         live.respondWith(new Responder(
                 live.ledger,
                 clients.byNumber,
                 profiles,
-                processes.current().store().location()));
+                processes.current().store().location(),
+                new Answers(observesState)));
         return live;
     }
 

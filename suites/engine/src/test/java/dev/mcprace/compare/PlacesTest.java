@@ -14,13 +14,15 @@ class PlacesTest {
     }
 
     @Test
-    void aSentenceOfAnotherLengthIsNotComparedWordByWord() {
+    void aSentenceOfAnotherLengthIsComparedOnlyAsFarAsItRunsAlike() {
         Map<Places.Place, String> found = Places.of(Map.of("read", Json.tree("found apple, revision 2")));
         Map<Places.Place, String> older = Places.of(Map.of("read", Json.tree("found apple, revision 1")));
+        Map<Places.Place, String> longer = Places.of(Map.of("read", Json.tree("found apple, revision 2, and berry")));
         Map<Places.Place, String> missing = Places.of(Map.of("read", Json.tree("missing, revision 1")));
 
         assertThat(Places.alignedWith(older, List.of(found))).isEqualTo(older);
         assertThat(Places.alignedWith(missing, List.of(found))).isEmpty();
+        assertThat(Places.alignedWith(older, List.of(longer))).isEqualTo(older);
     }
 
     @Test

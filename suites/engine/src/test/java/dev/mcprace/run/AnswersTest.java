@@ -9,8 +9,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class AnswersTest {
-    private static List<JsonNode> inOneRun(String... prompts) {
-        Answers answers = new Answers();
+    private static List<JsonNode> inOneRun(boolean repeats, String... prompts) {
+        Answers answers = new Answers(repeats);
         return Stream.of(prompts)
                 .map(prompt -> answers.to("sampling/createMessage", Json.object("text", prompt), null)
                         .orElseThrow())
@@ -18,15 +18,17 @@ class AnswersTest {
     }
 
     @Test
-    void noTwoAnswersOfARunAreAlike() {
-        assertThat(inOneRun("zqbbbbbb", "zqbbbbbb", "zqcccccc", "a title?", "a title?"))
+    void answersDifferWhereTheyAreTracedToTheirCalls() {
+        assertThat(inOneRun(false, "zqbbbbbb", "zqbbbbbb", "zqcccccc", "a title?", "a title?"))
                 .doesNotHaveDuplicates();
     }
 
     @Test
     void aSerialRunInAnotherOrderGetsTheSameAnswersToStore() {
-        List<JsonNode> raced = inOneRun("zqbbbbbb", "zqcccccc");
+        List<JsonNode> raced = inOneRun(true, "zqbbbbbb", "zqcccccc", "a title?", "a title?");
 
-        assertThat(inOneRun("zqcccccc", "zqbbbbbb")).containsExactly(raced.get(1), raced.get(0));
+        assertThat(raced.get(2)).isEqualTo(raced.get(3));
+        assertThat(inOneRun(true, "a title?", "zqcccccc", "zqbbbbbb"))
+                .containsExactly(raced.get(2), raced.get(1), raced.get(0));
     }
 }
