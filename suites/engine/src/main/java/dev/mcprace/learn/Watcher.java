@@ -121,10 +121,11 @@ final class Watcher {
                                         || slowRefusals.getOrDefault(reader.tool(), 0) < MOST_SLOW_REPEATS)
                                 .toList(),
                         Stream.concat(planner.setUp().stream(), Stream.of(call)).toList()));
+        boolean costly = costly(all);
         List<Call> reads =
-                affordable(planner, costly(all) && filesSuffice() && shown.contains(call.tool()) ? withNews(all) : all);
+                affordable(planner, costly && filesSuffice() && shown.contains(call.tool()) ? withNews(all) : all);
         // Where looks are costly, a read is repeated only until its noise is known.
-        boolean slow = costly(all) && limiterReplies.isEmpty();
+        boolean slow = costly && limiterReplies.isEmpty();
         List<Call> repeated = reads.stream()
                 .filter(read -> timesRepeated.merge(Profiles.key(read.method(), read.params()), 1, Integer::sum)
                                 <= MOST_SLOW_REPEATS

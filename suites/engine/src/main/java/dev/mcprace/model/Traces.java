@@ -100,6 +100,8 @@ public record Traces(Map<String, List<TraceEntry>> byTool) {
             TraceEntry entry = trace.get(i);
             writes = entry.kind() == Kind.WRITE || (writes && entry.kind() != Kind.BEGAN);
             if (entry.canHold() && entry.kind() != Kind.SWITCH) {
+                // A call that is refused there takes no new way to a write.
+                waits.add(new Wait(place(entry.point()), false));
                 waits.add(new Wait(place(entry.point()), writes));
             }
         }

@@ -73,7 +73,9 @@ class TracesTest {
 
         assertThat(Traces.waits(List.of(write, wait, nextCall, write)))
                 .containsExactly(new Traces.Wait("timer a.js:3", false));
-        assertThat(Traces.waits(List.of(wait, write))).containsExactly(new Traces.Wait("timer a.js:3", true));
+        assertThat(Traces.waits(List.of(wait, write)))
+                .containsExactlyInAnyOrder(
+                        new Traces.Wait("timer a.js:3", false), new Traces.Wait("timer a.js:3", true));
     }
 
     @Test
