@@ -2,7 +2,6 @@
 
 import json
 
-import pytest
 from support import MCPRACE, ROOT, rules, run
 
 
@@ -19,15 +18,14 @@ def race_ordered_tasks(out, *fault):
     return run(*MCPRACE, "run", *options, "--", "node", ROOT / "fixtures/real/ordered-tasks.js", *fault)
 
 
-def test_a_write_that_earlier_records_stand_in_the_way_of_is_raced(tmp_path):
+def test_a_task_that_is_started_twice_is_found(tmp_path):
     result = race_ordered_tasks(tmp_path, "twice")
 
     assert [rule.split("/")[0] for rule in rules(tmp_path)] == ["state"], result.stdout
     assert "start_task" in result.stdout
 
 
-@pytest.mark.slow
-def test_its_twin_has_every_write_raced(tmp_path):
+def test_writes_that_earlier_records_stand_in_the_way_of_are_raced(tmp_path):
     result = race_ordered_tasks(tmp_path)
 
     assert result.returncode == 0, result.stdout
