@@ -28,6 +28,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -103,8 +104,7 @@ public final class Noise {
                 return;
             }
             Set<String> masked = masks.computeIfAbsent(name, key -> new TreeSet<>());
-            // Aligned by markers, so that a change of order is not mistaken for values that vary.
-            findVarying(byMarkers(value), byMarkers(twin), "", masked);
+            masked.addAll(varying(value, twin));
             View view = Stream.of(View.values())
                     .filter(candidate -> view(value, masked, candidate).equals(view(twin, masked, candidate)))
                     .findFirst()
@@ -113,8 +113,18 @@ public final class Noise {
         });
     }
 
-    private static JsonNode byMarkers(JsonNode value) {
-        return sorted(value, Comparator.comparing(text -> Markers.in(text).toString()));
+    /** Records are aligned by their markers, and by their text too if fewer places then differ, so that a change of order is not mistaken for values that vary. */
+    private static Set<String> varying(JsonNode one, JsonNode other) {
+        Comparator<String> byMarkers =
+                Comparator.comparing(text -> Markers.in(text).toString());
+        Set<String> inPlace = new TreeSet<>();
+        Set<String> byText = new TreeSet<>();
+        findVarying(sorted(one, byMarkers), sorted(other, byMarkers), "", inPlace);
+        if (!inPlace.isEmpty()) {
+            Comparator<String> order = byMarkers.thenComparing(Comparator.naturalOrder());
+            findVarying(sorted(one, order), sorted(other, order), "", byText);
+        }
+        return byText.size() < inPlace.size() ? byText : inPlace;
     }
 
     private static void findVarying(JsonNode one, JsonNode other, String path, Set<String> masked) {
@@ -267,9 +277,15 @@ public final class Noise {
                 .toList();
     }
 
-    /** The places in an item whose values vary. None where its order varies too, since places are then a guess. */
+    /** The places in an item whose values vary. Where its order varies too, those in its lists and texts are a guess, and are left out. */
     public Set<String> varyingValues(String item) {
-        return views.get(item) == View.MASKED ? masks.getOrDefault(item, Set.of()) : Set.of();
+        Set<String> places = masks.getOrDefault(item, Set.of());
+        return views.get(item) == View.MASKED
+                ? places
+                : places.stream()
+                        .filter(place ->
+                                views.get(item) == View.UNORDERED && !place.contains("/*") && !place.contains(" word "))
+                        .collect(Collectors.toCollection(TreeSet::new));
     }
 
     /** Whether even the markers of an item differ between equal runs. */

@@ -52,6 +52,7 @@ final class Trials {
     private final Map<String, List<CallTemplate>> prerequisites = new HashMap<>();
     private final List<Tool> tools;
     private final SoloCalls soloCalls;
+    private final ShuffledLists shuffledLists;
     private final Policy policy;
     private final boolean scratchFolder;
     private final Random random;
@@ -59,6 +60,7 @@ final class Trials {
     Trials(List<Tool> tools, SoloCalls soloCalls, Policy policy, boolean scratchFolder, Random random) {
         this.tools = tools;
         this.soloCalls = soloCalls;
+        this.shuffledLists = new ShuffledLists(soloCalls);
         this.policy = policy;
         this.scratchFolder = scratchFolder;
         this.random = random;
@@ -241,11 +243,15 @@ final class Trials {
                 .or(() -> asDrawn);
     }
 
+    CallTemplate keep(CallTemplate guess, Attempt attempt) {
+        return shuffledLists.pinned(guess).flatMap(this::keepIfAccepted).orElseGet(() -> keepAsItIs(guess, attempt));
+    }
+
     /**
      * A first call often pays for loading code, so it is made again. That also shows what is new at each call. The first
      * call of a tool that changes a file goes ahead of those that only seemed to work.
      */
-    CallTemplate keep(CallTemplate guess, Attempt attempt) {
+    private CallTemplate keepAsItIs(CallTemplate guess, Attempt attempt) {
         CallTemplate first = attempt.template();
         boolean known = templates.stream().anyMatch(other -> other.key().equals(first.key()));
         CallTemplate kept = first.millis() > (known ? SLOW_MILLIS : LONGEST_NEEDED_MILLIS)

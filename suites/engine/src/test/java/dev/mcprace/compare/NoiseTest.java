@@ -49,6 +49,26 @@ class NoiseTest {
     }
 
     @Test
+    void recordsWithNoMarkerThatComeInAnyOrderKeepTheirValues() {
+        Noise noise = Noise.of(
+                List.of(run("[{'a':'x','n':1},{'a':'y','n':2}]"), run("[{'a':'y','n':2},{'a':'x','n':1}]")), Map.of());
+        Function<String, Object> seen = reply -> noise.apply(run(reply), Noise.View.MASKED);
+
+        assertThat(seen.apply("[{'a':'x','n':1},{'a':'y','n':2}]"))
+                .isEqualTo(seen.apply("[{'a':'y','n':2},{'a':'x','n':1}]"))
+                .isNotEqualTo(seen.apply("[{'a':'x','n':0},{'a':'y','n':2}]"));
+    }
+
+    @Test
+    void aValueBesideAListInAnyOrderIsKnownToVary() {
+        Noise noise = Noise.of(
+                List.of(run("{'took':6,'all':[{'n':1},{'n':2}]}"), run("{'took':8,'all':[{'n':2},{'n':1}]}")),
+                Map.of());
+
+        assertThat(noise.varyingValues("c1")).containsExactly("/took");
+    }
+
+    @Test
     void whatIsKnownToVaryIsMaskedThoughTheseRunsAgree() {
         Noise noise = Noise.of(List.of(), Map.of("c1", Set.of("/size")));
         Function<String, Object> seen = reply -> noise.apply(

@@ -1,0 +1,79 @@
+package dev.mcprace.learn;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.base.Json;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.scenario.ReplyValues;
+import dev.mcprace.wire.Markers;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * A link names a value by its place in a reply. In a list that comes in any order, as a hash map's does, that is another
+ * record in each run, and all that the call changes would be taken for noise. So such a value is named as it is.
+ */
+final class ShuffledLists {
+    /** A list of two shows itself in 15 cases of 16. */
+    private static final int LOOKS = 5;
+
+    private final SoloCalls soloCalls;
+    private final Map<String, List<JsonNode>> seen = new HashMap<>();
+
+    ShuffledLists(SoloCalls soloCalls) {
+        this.soloCalls = soloCalls;
+    }
+
+    /** Empty if it takes nothing from such a list. */
+    Optional<CallTemplate> pinned(CallTemplate guess) {
+        Map<String, CallTemplate.Source> kept = new LinkedHashMap<>(guess.sources());
+        kept.values().removeIf(source -> soloCalls.onOwnState() && isShuffled(source));
+        JsonNode params = Json.mapLeaves(
+                guess.params(),
+                (at, own) -> guess.sources().containsKey(at) && !kept.containsKey(at)
+                        ? ReplyValues.convert(
+                                        offered(requireNonNull(guess.sources().get(at))), own)
+                                .orElse(own)
+                        : own);
+        return Optional.of(CallTemplate.draft(
+                        guess.method(), (ObjectNode) params, kept, guess.solo().writes()))
+                .filter(pinned -> kept.size() < guess.sources().size());
+    }
+
+    private boolean isShuffled(CallTemplate.Source source) {
+        CallTemplate list = source.template();
+        JsonNode value = offered(source);
+        if (!source.inReply()
+                || !list.keyless()
+                || list.millis() >= Trials.SLOW_MILLIS
+                || value.isMissingNode()
+                || !Markers.in(value).isEmpty()
+                || list.offers().size() < 2) {
+            return false;
+        }
+        // A value that is gone at the next look was minted, and further calls could use up a quota.
+        List<JsonNode> atItsPlace = seen.computeIfAbsent(
+                Linker.identity(list) + source.selector(),
+                key -> Stream.generate(() -> soloCalls
+                                .perform(list)
+                                .map(look -> look.template().offers())
+                                .orElse(Map.of()))
+                        .limit(LOOKS)
+                        .takeWhile(offers -> offers.containsValue(value))
+                        .map(offers -> offers.getOrDefault(source.selector(), MissingNode.getInstance()))
+                        .toList());
+        return atItsPlace.size() == LOOKS && Set.copyOf(atItsPlace).size() > 1;
+    }
+
+    private static JsonNode offered(CallTemplate.Source source) {
+        return source.template().offers().getOrDefault(source.selector(), MissingNode.getInstance());
+    }
+}
