@@ -27,6 +27,8 @@ class AimTest {
             store=claims,fault=check-then-act,storage=memory,locking=lock-file,refusal=sentence,ids=clock,traits=wait+narrow-window+http+json-bodies,seed=900162 | a refusal shows which field is the key
             store=queue,fault=check-then-act,storage=memory,locking=queue,refusal=rpc-error,ids=counter,traits=unannotated+wait+reasons,seed=900779 | a call that looks like a read takes the last task
             store=list,fault=answers-in-order,storage=memory,locking=refuse-overlap,refusal=rpc-error,traits=unannotated+sampling+audit-log+paged+late-total+elapsed+revisions+ignores-cancel,seed=900070 | a call that got another's answer is then refused
+            store=map,fault=torn-read,locking=lock-file,refusal=flag,ids=counter,stamps=iso,traits=sorted+pid-file,seed=2500878 | a read beside an update is told that there is no such record
+            store=transfers,fault=check-then-act,storage=memory,locking=refuse-overlap,refusal=rpc-error,replies=structured,ids=sequence,stamps=date-and-time,traits=more-tools+unannotated+echo+request-counter+flaky-upstream+slow+narrow-window,seed=2500204 | a small amount is refused by chance
             """)
     void theFaultIsFoundAndItsTwinGetsNoError(String blueprint, String why) {
         Generated faulty = Generated.run(Blueprint.parse(blueprint));

@@ -9,6 +9,7 @@ import dev.mcprace.campaign.Verdict;
 import dev.mcprace.run.Cost;
 import dev.mcprace.simulation.SimulatedWorld;
 import java.time.Duration;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -16,7 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class CostTest {
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', textBlock = """
-            store=list,storage=memory,traits=echo   | 70  | 2400 | 3 | 75
+            store=list,storage=memory,traits=echo   | 62  | 2200 | 3 | 75
             store=list,storage=uncached,traits=echo | 52  | 2000 | 3 | 60
             store=records,traits=more-tools+http    | 100 | 7700 | 2 | 115
             """)
@@ -32,5 +33,20 @@ class CostTest {
         assertThat(cost.sleptSeconds()).isLessThanOrEqualTo(slept);
         assertThat(cost.seconds()).isLessThanOrEqualTo(seconds);
         assertThat(result.stats().costs().secondsUntilFirstRace().orElseThrow()).isLessThan(10 * 2);
+    }
+
+    @Test
+    void warningsThatTakeManyStartsDoNotHoldUpAPass() {
+        CampaignResult result = Campaign.run(
+                new SimulatedWorld(1).startingIn(Duration.ofSeconds(2)),
+                Fixtures.settings(
+                        "--fault saves-in-place --fault outlives-input --fault locks-folder", "all", null, 0, 10),
+                new Progress() {});
+
+        assertThat(result.verdict()).as(Fixtures.describe(result)).isEqualTo(Verdict.PASS);
+        assertThat(result.findings()).isNotEmpty();
+        assertThat(result.notes())
+                .as(Fixtures.describe(result))
+                .anyMatch(note -> note.contains("before these possible warnings were checked"));
     }
 }

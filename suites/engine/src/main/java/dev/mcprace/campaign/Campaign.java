@@ -225,7 +225,11 @@ public final class Campaign {
     }
 
     private void searchAll(DataGuard guard, Discovery discovery, Endpoint first, SharedModel shared) {
-        ServerModel model = learn(first, shared, search.budget.searchEnds().share(LEARNING_SHARE), this::raceEarly);
+        ServerModel model = learn(
+                first,
+                shared,
+                search.budget.searchEnds().share(LEARNING_SHARE),
+                earlyWorkloads().isEmpty() ? null : this::raceEarly);
         search.coverage.checkAsked(settings.state(), model.state());
         search.coverage.checkCases(model, settings, workloads);
         feedback.ifPresent(guide -> guide.seed(UserScenarios.plain(model)));
@@ -262,7 +266,9 @@ public final class Campaign {
             } else {
                 finish(main);
             }
-            search.followWaiting();
+            search.followWaiting(seen -> !main.isOptional(seen.scenario().workload()));
+            Deadline optionalEnds = optionalEnds();
+            search.followWaiting(seen -> !settings.untilDone() || !optionalEnds.passed());
             if (!settings.untilDone()) {
                 search.queues.stream()
                         .skip(1)
@@ -283,10 +289,15 @@ public final class Campaign {
         }
     }
 
-    /** Gives each write and each probe a first try while learning goes on. Only what that finds is kept, since the model is not whole. */
+    /** An early try counts for no duty, so the protocol gets one only in a run that may end before its turn. */
+    private List<Workload> earlyWorkloads() {
+        return settings.untilDone() && !settings.failFast() ? Workloads.aboutTools(workloads) : workloads;
+    }
+
+    /** Gives each write a first try while learning goes on. Only what that finds is kept, since the model is not whole. */
     private void raceEarly(ServerModel model, long millis) {
         Duties duties = Duties.of(new ToolDuties(model, settings, racingState()).all());
-        Experiments queue = new Experiments(workloads, model, runner, settings, duties, false);
+        Experiments queue = new Experiments(earlyWorkloads(), model, runner, settings, duties, false);
         search.work(
                 queue,
                 Experiments.Depth.FIRST_TRIES,
@@ -351,11 +362,13 @@ public final class Campaign {
     /** Its duties, and then the workloads that only warn. Those cannot change the verdict, so they may not hold it up for long. */
     private void finish(Experiments queue) {
         work(queue, Experiments.Depth.DUTIES);
-        Deadline ends = search.budget.searchEnds();
-        search.work(
-                queue,
-                Experiments.Depth.OPTIONAL,
-                settings.untilDone() ? ends.within(OPTIONAL_MILLIS + OPTIONAL_STARTS * runner.startMillis()) : ends);
+        search.work(queue, Experiments.Depth.OPTIONAL, optionalEnds());
+    }
+
+    private Deadline optionalEnds() {
+        return settings.untilDone()
+                ? search.budget.runEnds().within(OPTIONAL_MILLIS + OPTIONAL_STARTS * runner.startMillis())
+                : search.budget.runEnds();
     }
 
     private void work(Experiments queue, Experiments.Depth depth) {

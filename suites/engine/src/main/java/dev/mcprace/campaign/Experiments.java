@@ -191,6 +191,11 @@ final class Experiments {
                 .sum();
     }
 
+    boolean isOptional(String workload) {
+        return entries.stream()
+                .anyMatch(entry -> entry.optional && entry.source.workload().equals(workload));
+    }
+
     List<String> unfinishedOptional() {
         return extras.gaps(settings.shard()).stream().map(Gap::subject).toList();
     }

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -161,9 +162,10 @@ final class Findings {
                 .sum();
     }
 
-    /** Follows up the gravest and smallest of those that wait. False if none does. */
-    boolean followWaiting() {
+    /** Follows up the gravest and smallest of the errors and of these warnings that wait. False if none does. */
+    boolean followWaiting(Predicate<Counterexample> warnings) {
         Optional<Waiting> next = waiting.values().stream()
+                .filter(one -> grave(one.seen) || warnings.test(one.seen))
                 .min(Comparator.comparing((Waiting one) -> !grave(one.seen)).thenComparingInt(Findings::size));
         next.ifPresent(one -> {
             waiting.remove(inquiry(one.seen));

@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 /** How far the races of one pair of tools have got. */
 final class Pair {
     private static final int WIDEST = 24;
+    private static final int MOST_REJOININGS = 3;
 
     final List<String> tools;
     final List<Aim> aims;
@@ -24,6 +25,7 @@ final class Pair {
     int refusals;
     int halvings;
     boolean heldAlone;
+    private int rejoinings;
     /** A batch of it raised a suspicion, or could not be judged. */
     boolean unexplained;
 
@@ -53,6 +55,13 @@ final class Pair {
     /** The same hold of the same tool, as this pair names it. */
     Aim holding(String tool, Aim way) {
         return new Aim(way.keys(), !tools.get(0).equals(tool), way.round(), way.point());
+    }
+
+    /** A hold of its own went well, so it was most likely another rival that spoiled the shared one. */
+    void rejoin() {
+        if (heldAlone && rejoinings++ < MOST_REJOININGS) {
+            heldAlone = false;
+        }
     }
 
     int width() {

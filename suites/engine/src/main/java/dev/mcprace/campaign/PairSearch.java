@@ -279,6 +279,9 @@ final class PairSearch implements Source {
                 pair.misses = 0;
                 pair.refusals = 0;
                 pair.halvings -= alone || pair.halvings == 0 ? 0 : 1;
+                if (alone && !aim.point().isEmpty() && trial.suspicions().isEmpty() && allWorked(pair, trial)) {
+                    pair.rejoin();
+                }
                 duties.change(Duty.Kind.PAIR, pair.tools, duty -> duty.tried(shard));
             } else if (!alone) {
                 pair.halvings++;

@@ -1,5 +1,6 @@
 package dev.mcprace.campaign;
 
+import dev.mcprace.confirm.Counterexample;
 import dev.mcprace.confirm.Tester;
 import dev.mcprace.confirm.Trial;
 import dev.mcprace.history.Action;
@@ -19,6 +20,7 @@ import dev.mcprace.world.Deadline;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -183,8 +185,13 @@ final class Search {
 
     /** Confirms what has waited for the duties. */
     void followWaiting() {
+        followWaiting(seen -> true);
+    }
+
+    /** Of the warnings, only these. */
+    void followWaiting(Predicate<Counterexample> warnings) {
         turnTo(Costs.CONFIRMING);
-        while (!stopped && !budget.runEnds().passed() && findings.followWaiting()) {
+        while (!stopped && !budget.runEnds().passed() && findings.followWaiting(warnings)) {
             stopped = findings.satisfies(settings);
         }
     }

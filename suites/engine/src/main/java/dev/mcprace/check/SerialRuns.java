@@ -328,6 +328,14 @@ public final class SerialRuns {
                 .toList();
     }
 
+    /** Whether it is a read that got, beside a write, one of the refusals which its arguments or the state bring about. */
+    boolean refusedForTheState(Call call) {
+        return !call.solo().writes()
+                && observed.failed().contains(call.label())
+                && !observed.unknown().contains(call.label())
+                && !acknowledgedWrites().isEmpty();
+    }
+
     /** Overlapping reads that differ from themselves with no write between, as a count of requests does. They see calls, and only their markers tell of the state. If even those differ, as a random choice's do, the final read tells nothing either. */
     Set<String> restlessReads() {
         List<String> writes =

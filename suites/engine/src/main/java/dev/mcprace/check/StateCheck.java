@@ -200,6 +200,18 @@ final class StateCheck implements Check {
                                 Rule.ODD_REPLY,
                                 "The final state is a serial one, but a write's reply is not:",
                                 List.of(call.label())))
+                .or(
+                        () -> strange.stream()
+                                .findFirst()
+                                .filter(first -> strange.stream().allMatch(runs::refusedForTheState))
+                                .map(
+                                        read -> diff.suspect(
+                                                        Rule.TORN_READ,
+                                                        "A read saw a state that no serial order has:",
+                                                        List.of(read.label()))
+                                                .lowered(
+                                                        Basis.SHOULD,
+                                                        "That is one of its usual refusals, as for a record that does not exist. If it also means \"not now\", match it with 'busy'.")))
                 .or(() -> strange.stream()
                         .findFirst()
                         .map(call -> diff.suspect(

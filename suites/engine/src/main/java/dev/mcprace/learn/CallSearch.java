@@ -122,7 +122,8 @@ final class CallSearch {
             tools.add(tool);
             own.stream()
                     .sorted(Comparator.comparingLong(CallTemplate::millis))
-                    .filter(template -> !unhurried.passed() || trials.refused(tool))
+                    // A batch array needs only one call of a tool.
+                    .filter(template -> !(unhurried.passed() || endpoint.onlyBatches()) || trials.refused(tool))
                     .forEach(trials::keepIfAccepted);
             if (trials.refused(tool)) {
                 trials.attempt(tool);

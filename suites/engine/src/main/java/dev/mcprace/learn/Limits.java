@@ -21,7 +21,6 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
  * Finds the calls that the state allows once but not twice, so that two of them must not both succeed: an amount such as
@@ -156,18 +155,30 @@ record Limits(Function<Scenario, Run> runner, Catalog catalog, Effects effects, 
                     .apply(amount)
                     .map(draft -> covered(base, draft, first))
                     .orElse(Covered.UNKNOWN);
-            if (covered != Covered.TWICE) {
-                // The smaller amounts have used some up, so the starting state covers more.
-                IntStream.of(2 * amount, amount, 4 * amount)
-                        .filter(more -> covered != Covered.UNKNOWN && !deadline.passed())
-                        .boxed()
-                        .flatMap(more -> withAmount.apply(more).stream())
-                        .filter(draft -> covered(base, draft, true) == Covered.ONCE)
-                        .findFirst()
-                        .ifPresent(draft -> keep(base, draft));
+            if (covered == Covered.UNKNOWN
+                    || (covered != Covered.TWICE && !coveredFromTheStart(base, withAmount, amount, deadline))) {
                 return;
             }
         }
+    }
+
+    /**
+     * The smaller amounts have used some up, or a call failed by chance, so the starting state covers more. An amount that
+     * it covers once is kept. True if it covers twice each that was tried.
+     */
+    private boolean coveredFromTheStart(
+            CallTemplate base, IntFunction<Optional<CallTemplate>> withAmount, int amount, Deadline deadline) {
+        boolean always = true;
+        for (int more : List.of(2 * amount, amount, 4 * amount)) {
+            Optional<CallTemplate> draft = withAmount.apply(more).filter(any -> !deadline.passed());
+            Covered covered = draft.map(call -> covered(base, call, true)).orElse(Covered.UNKNOWN);
+            if (covered == Covered.ONCE) {
+                keep(base, draft.orElseThrow());
+                return false;
+            }
+            always &= covered == Covered.TWICE;
+        }
+        return always;
     }
 
     /** One slow reply may be the machine's doing. */

@@ -27,6 +27,7 @@ final class ShuffledLists {
 
     private final SoloCalls soloCalls;
     private final Map<String, List<JsonNode>> seen = new HashMap<>();
+    private final Map<String, Map<String, JsonNode>> atStart = new HashMap<>();
 
     ShuffledLists(SoloCalls soloCalls) {
         this.soloCalls = soloCalls;
@@ -62,15 +63,28 @@ final class ShuffledLists {
         // A value that is gone at the next look was minted, and further calls could use up a quota.
         List<JsonNode> atItsPlace = seen.computeIfAbsent(
                 Linker.identity(list) + source.selector(),
-                key -> Stream.generate(() -> soloCalls
-                                .perform(list)
-                                .map(look -> look.template().offers())
-                                .orElse(Map.of()))
+                key -> Stream.generate(() -> offers(list))
                         .limit(LOOKS)
                         .takeWhile(offers -> offers.containsValue(value))
                         .map(offers -> offers.getOrDefault(source.selector(), MissingNode.getInstance()))
                         .toList());
-        return atItsPlace.size() == LOOKS && Set.copyOf(atItsPlace).size() > 1;
+        return atItsPlace.size() == LOOKS
+                && Set.copyOf(atItsPlace).size() > 1
+                && atStart.computeIfAbsent(Linker.identity(list), key -> onNewStore(list))
+                        .containsValue(value);
+    }
+
+    /** An id that the server makes up at its start, or that an earlier call has left, is gone after a reset. */
+    private Map<String, JsonNode> onNewStore(CallTemplate list) {
+        boolean before = soloCalls.startsAnew();
+        soloCalls.startAnew(true);
+        Map<String, JsonNode> offers = offers(list);
+        soloCalls.startAnew(before);
+        return offers;
+    }
+
+    private Map<String, JsonNode> offers(CallTemplate list) {
+        return soloCalls.perform(list).map(look -> look.template().offers()).orElse(Map.of());
     }
 
     private static JsonNode offered(CallTemplate.Source source) {

@@ -248,7 +248,13 @@ final class StateProbe {
                     .forEach(item -> {
                         lastChange.remove(item);
                         Set<String> places = Noise.of(later, Map.of()).varyingValues(item);
-                        noise.put(kind(item, reads), places.isEmpty() ? Set.of(Profiles.ALL_BUT_MARKERS) : places);
+                        boolean enough = !places.isEmpty()
+                                && later.stream()
+                                                .map(look -> Noise.view(look.item(item), places, Noise.View.UNORDERED))
+                                                .distinct()
+                                                .count()
+                                        == 1;
+                        noise.put(kind(item, reads), enough ? places : Set.of(Profiles.ALL_BUT_MARKERS));
                     });
         }
         Set<String> written = planner.setUp().stream()

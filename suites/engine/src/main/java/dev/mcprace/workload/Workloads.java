@@ -95,6 +95,13 @@ public final class Workloads {
                 : scenario;
     }
 
+    /** Those that test the tools, and not the protocol. */
+    public static List<Workload> aboutTools(List<Workload> workloads) {
+        return workloads.stream()
+                .filter(workload -> ABOUT_TOOLS.contains(workload.name()) || workload instanceof UserScenarios)
+                .toList();
+    }
+
     public static boolean raceState(List<Workload> workloads) {
         return workloads.stream().anyMatch(StateRaces.class::isInstance);
     }

@@ -3,6 +3,7 @@ package dev.mcprace.campaign;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mcprace.workload.Aim;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -93,5 +94,19 @@ class PairsSparedTest {
 
         assertThat(pair.owed).containsExactly(BURST, ownHold);
         assertThat(triesLeft(pair)).isEqualTo(2);
+    }
+
+    @Test
+    void aPairSharesHoldsAgainUntilItHasSpoiledThreeMore() {
+        Pair pair = owing("a", "b", BURST);
+        List<Boolean> alone = new ArrayList<>();
+
+        for (int spoiled = 0; spoiled < 5; spoiled++) {
+            pair.heldAlone = true;
+            pair.rejoin();
+            alone.add(pair.heldAlone);
+        }
+
+        assertThat(alone).containsExactly(false, false, false, true, true);
     }
 }
