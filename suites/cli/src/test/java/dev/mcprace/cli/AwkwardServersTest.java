@@ -84,6 +84,7 @@ class AwkwardServersTest {
             store=counter,fault=skipped-lock,storage=memory,locking=global,replies=sentences,ids=short-random,traits=more-tools+elicitation+sorted+returns-total+flaky-upstream+slow+ignores-cancel+stderr-log,field=duration,seed=2100697 | a serial run loses a write by chance
             store=records,fault=duplicate-id,storage=uncached,locking=group-commit,refusal=rpc-error,replies=sentences,traits=wait+stalls+rare-window,seed=2100864 | a known await is on a new path
             store=transfers,fault=torn-read,refusal=rpc-error,ids=uuid,traits=shuffled,seed=2500239 | the accounts are listed in any order
+            store=transfers,fault=check-then-act,locking=by-key,refusal=sentence,replies=sentences,ids=counter,stamps=iso,traits=more-tools+shuffled+returns-total+elapsed+revisions+backup+token-by-count+ignores-cancel+stderr-log,seed=2300227 | they are so in a text too
             store=records,fault=duplicate-id,storage=uncached,format=text,locking=group-commit,refusal=status,replies=structured,traits=more-tools+random-read+as-of+rare-window+ignores-cancel,seed=2100351 | a hold does not come to its point on an empty store
             """)
     void anAccidentOfTheScenarioHidesNoFault(String blueprint, String why) {

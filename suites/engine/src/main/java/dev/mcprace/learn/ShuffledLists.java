@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
+import dev.mcprace.compare.Noise;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.scenario.ReplyValues;
 import dev.mcprace.wire.Markers;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.stream.Stream;
 
 /**
@@ -27,7 +29,7 @@ final class ShuffledLists {
 
     private final SoloCalls soloCalls;
     private final Map<String, List<JsonNode>> seen = new HashMap<>();
-    private final Map<String, Map<String, JsonNode>> atStart = new HashMap<>();
+    private final Map<String, Optional<Attempt>> atStart = new HashMap<>();
 
     ShuffledLists(SoloCalls soloCalls) {
         this.soloCalls = soloCalls;
@@ -63,28 +65,39 @@ final class ShuffledLists {
         // A value that is gone at the next look was minted, and further calls could use up a quota.
         List<JsonNode> atItsPlace = seen.computeIfAbsent(
                 Linker.identity(list) + source.selector(),
-                key -> Stream.generate(() -> offers(list))
+                key -> Stream.generate(() -> soloCalls.perform(list).filter(look -> shows(look, value)))
                         .limit(LOOKS)
-                        .takeWhile(offers -> offers.containsValue(value))
-                        .map(offers -> offers.getOrDefault(source.selector(), MissingNode.getInstance()))
+                        .takeWhile(Optional::isPresent)
+                        .flatMap(Optional::stream)
+                        .map(look ->
+                                look.template().offers().getOrDefault(source.selector(), MissingNode.getInstance()))
                         .toList());
         return atItsPlace.size() == LOOKS
                 && Set.copyOf(atItsPlace).size() > 1
                 && atStart.computeIfAbsent(Linker.identity(list), key -> onNewStore(list))
-                        .containsValue(value);
+                        .filter(look -> shows(look, value))
+                        .isPresent();
     }
 
     /** An id that the server makes up at its start, or that an earlier call has left, is gone after a reset. */
-    private Map<String, JsonNode> onNewStore(CallTemplate list) {
+    private Optional<Attempt> onNewStore(CallTemplate list) {
         boolean before = soloCalls.startsAnew();
         soloCalls.startAnew(true);
-        Map<String, JsonNode> offers = offers(list);
+        Optional<Attempt> look = soloCalls.perform(list);
         soloCalls.startAnew(before);
-        return offers;
+        return look;
     }
 
-    private Map<String, JsonNode> offers(CallTemplate list) {
-        return soloCalls.perform(list).map(look -> look.template().offers()).orElse(Map.of());
+    /** Only the first few words of a text are on offer, so all of them are searched. */
+    private static boolean shows(Attempt look, JsonNode value) {
+        return look.exchange().reply().stream()
+                .flatMap(reply -> Json.leaves(reply.payload()).values().stream())
+                .anyMatch(leaf -> leaf.equals(value)
+                        || Noise.WORD
+                                .matcher(leaf.asText())
+                                .results()
+                                .map(MatchResult::group)
+                                .anyMatch(value.asText()::equals));
     }
 
     private static JsonNode offered(CallTemplate.Source source) {
