@@ -72,6 +72,8 @@ class AwkwardServersTest {
             store=records,storage=uncached,locking=global,replies=sentences,ids=counter,traits=more-tools+audit-log+paged+late-total+ideographs,seed=2000565 | a total in a reply is also an id
             store=records,storage=write-behind,format=text,locking=refuse-overlap,refusal=echo,ids=sequence,traits=more-tools+unannotated+large-reply+sorted+late-total+rate-limit-sentence+stalls+both-eras+ignores-cancel,seed=900123 | a refusal reads like a success
             store=cache,storage=memory,format=json-lines,locking=group-commit,refusal=rpc-error,replies=sentences,ids=short-random,traits=echo+returns-total+revisions+stderr-log+ideographs,seed=2000034 | equal writes share a save
+            store=jobs,locking=queue,replies=sentences,ids=sequence,traits=more-tools+echo+audit-log+in-flight+flaky-upstream+http+polling+both-eras,seed=2600533 | a count of calls in a sentence is taken for an id
+            store=set,storage=write-behind,format=json-lines,locking=optimistic-refusal,refusal=sentence,replies=sentences,ids=short-random,traits=more-tools+echo+ideographs,seed=2600062 | a write whose replies were never learned is refused in other words
             """)
     void anAccidentOfTheScenarioIsNoError(String blueprint, String why) {
         Generated run = Generated.run(Blueprint.parse(blueprint));

@@ -17,7 +17,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -55,25 +54,14 @@ public final class SerialRuns {
         Call.labels(burst).stream().filter(observed.failed()::contains).forEach(excused::add);
         excused.addAll(observed.unknown());
         excused.addAll(observed.busy());
+        ReplyForms forms = new ReplyForms(observed, serial);
         turnedAway = burst.stream()
-                .filter(call -> call.solo().writes() ? hasNewFlag(call) && leftNoTrace(call) : hasOtherFields(call))
+                .filter(call -> call.solo().writes()
+                        ? forms.hasOtherWords(call) || (forms.hasNewFlag(call) && leftNoTrace(call))
+                        : forms.hasOtherFields(call))
                 .toList();
         excused.addAll(Call.labels(turnedAway));
-        // A read that took its id from an excused call, or from a text in changing order, asked for something else.
-        scenario.reads().stream()
-                .filter(read -> read.references().values().stream()
-                        .anyMatch(reference -> excused.contains(reference.call())
-                                || pointsElsewhere(reference)
-                                || isNewNumber(reference)))
-                .forEach(read -> excused.add(read.label()));
-        // So did one that asks by number, if the writes were given numbers that they get in no serial run.
-        if (burst.stream()
-                .anyMatch(call -> call.solo().writes() && !excused.contains(call.label()) && hasNewNumbers(call))) {
-            scenario.reads().stream()
-                    .filter(read -> read.references().values().stream().allMatch(this::isNoId)
-                            && read.params().path("arguments").valueStream().anyMatch(JsonNode::isNumber))
-                    .forEach(read -> excused.add(read.label()));
-        }
+        new StrayReads(scenario, observed, serial, noise).addTo(excused);
     }
 
     /** Such a run lacks a call that worked under overlap, so its state would excuse the loss of that call. */
@@ -92,87 +80,6 @@ public final class SerialRuns {
                 .anyMatch(run -> !run.order().contains(write.label())
                         && differences(observed, run, Noise.View.UNORDERED, item -> isStored(item) && !isLog(item))
                                 .isEmpty());
-    }
-
-    /** Whether a read shows nothing that was stored, and has a field that it has in no serial run in place of one that it has in all. */
-    private boolean hasOtherFields(Call read) {
-        JsonNode reply = observed.item(read.label());
-        List<JsonNode> replies =
-                serial.stream().map(run -> run.item(read.label())).toList();
-        return !replies.isEmpty()
-                && Markers.in(reply).isEmpty()
-                && reply.propertyStream()
-                        .anyMatch(field -> replies.stream().noneMatch(other -> other.has(field.getKey())))
-                && replies.get(0)
-                        .propertyStream()
-                        .anyMatch(field -> !reply.has(field.getKey())
-                                && replies.stream().allMatch(other -> other.has(field.getKey())));
-    }
-
-    /** Whether its reply has a flag that is the other way in every serial run. */
-    private boolean hasNewFlag(Call write) {
-        List<JsonNode> replies = serial.stream()
-                .filter(run -> run.order().contains(write.label()))
-                .map(run -> run.item(write.label()))
-                .toList();
-        return replies.size() > 1
-                && observed.item(write.label())
-                        .propertyStream()
-                        .anyMatch(field -> field.getValue().isBoolean()
-                                && replies.stream()
-                                        .allMatch(reply -> reply.path(field.getKey())
-                                                .equals(Json.tree(
-                                                        !field.getValue().asBoolean()))));
-    }
-
-    /** Whether a word that is taken from a text by its place is another one in the serial runs. */
-    private boolean pointsElsewhere(Call.Reference reference) {
-        return reference.selector().contains("#") && (reordered(reference.call()) || hasOtherIds(reference.call()));
-    }
-
-    /** A number that a reply has in no serial run may be a count of calls in flight, which was only taken for an id. */
-    private boolean isNewNumber(Call.Reference reference) {
-        Function<Observation, JsonNode> value = run -> reference.selector().startsWith("/")
-                ? run.item(reference.call()).at(reference.selector())
-                : Json.object();
-        return value.apply(observed).isNumber() && serial.stream().map(value).noneMatch(value.apply(observed)::equals);
-    }
-
-    /** A write that stores nothing new has no id to give, so its number may be a count of tries. */
-    private boolean isNoId(Call.Reference reference) {
-        return burst.stream()
-                .anyMatch(call -> call.label().equals(reference.call())
-                        && scenario.ownMarkers(call).isEmpty()
-                        && hasNewNumbers(call));
-    }
-
-    private boolean hasNewNumbers(Call write) {
-        BiFunction<Observation, Call, String> digits = (run, call) -> Markers.blanked(
-                        String.valueOf(noise.apply(run, Noise.View.MASKED).get(call.label())))
-                .replaceAll("\\D+", " ");
-        return serial.stream()
-                .noneMatch(run ->
-                        burst.stream().anyMatch(call -> digits.apply(run, call).equals(digits.apply(observed, write))));
-    }
-
-    /** An id in a text is found by its digits, and a random one may happen to have none. */
-    private boolean hasOtherIds(String item) {
-        return serial.stream().anyMatch(run -> idsIn(run, item) != idsIn(observed, item));
-    }
-
-    private static long idsIn(Observation run, String item) {
-        return Noise.WORD
-                .matcher(Markers.blanked(run.item(item).asText()))
-                .results()
-                .filter(word -> word.group().chars().anyMatch(Character::isDigit))
-                .count();
-    }
-
-    private boolean reordered(String item) {
-        Set<String> seen = Markers.in(observed.item(item));
-        return serial.stream()
-                .map(run -> Markers.in(run.item(item)))
-                .anyMatch(theirs -> theirs.equals(seen) && !List.copyOf(theirs).equals(List.copyOf(seen)));
     }
 
     /** The items, among those of interest, in which two runs differ. */
@@ -238,8 +145,8 @@ public final class SerialRuns {
                         .flatMap(call -> call.references().values().stream())
                         .noneMatch(reference -> reference.selector().contains("#")
                                 && serial.stream()
-                                        .allMatch(run ->
-                                                idsIn(run, reference.call()) != idsIn(observed, reference.call())))
+                                        .allMatch(run -> StrayReads.idsIn(run, reference.call())
+                                                != StrayReads.idsIn(observed, reference.call())))
                 && Step.calls(scenario.setUp()).stream()
                         .map(Call::label)
                         .allMatch(label -> observed.failed().contains(label)

@@ -30,9 +30,12 @@ public final class ReplyValues {
 
     /** A selector is a JSON pointer into the payload, with {@code #n} added for the n-th id-like word of a text. */
     public static Map<String, JsonNode> of(Message reply) {
+        return of(reply.payload());
+    }
+
+    public static Map<String, JsonNode> of(JsonNode payload) {
         Map<String, JsonNode> values = new LinkedHashMap<>();
-        JsonNode payload = inOrderOfMarkers(reply.payload());
-        Json.leaves(payload).forEach((pointer, leaf) -> {
+        Json.leaves(inOrderOfMarkers(payload)).forEach((pointer, leaf) -> {
             String text = leaf.asText();
             if (values.size() >= MOST || leaf.isNull() || leaf.isBoolean() || text.isBlank()) {
                 return;
