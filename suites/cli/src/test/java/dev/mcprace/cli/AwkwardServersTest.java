@@ -74,6 +74,8 @@ class AwkwardServersTest {
             store=cache,storage=memory,format=json-lines,locking=group-commit,refusal=rpc-error,replies=sentences,ids=short-random,traits=echo+returns-total+revisions+stderr-log+ideographs,seed=2000034 | equal writes share a save
             store=jobs,locking=queue,replies=sentences,ids=sequence,traits=more-tools+echo+audit-log+in-flight+flaky-upstream+http+polling+both-eras,seed=2600533 | a count of calls in a sentence is taken for an id
             store=set,storage=write-behind,format=json-lines,locking=optimistic-refusal,refusal=sentence,replies=sentences,ids=short-random,traits=more-tools+echo+ideographs,seed=2600062 | a write whose replies were never learned is refused in other words
+            store=records,storage=uncached,locking=group-commit,refusal=sentence,replies=sentences,ids=counter,traits=more-tools+wait+paged+late-total+backup+flaky-upstream+stalls,seed=2800657 | a total in a sentence is the id of another record
+            store=records,format=json-lines,replies=sentences,ids=short-random,traits=more-tools+unannotated+wait+truncated+shuffled+elapsed+backup+token-by-time+http+ignores-cancel,seed=2800256 | no two serial runs have the same failures
             """)
     void anAccidentOfTheScenarioIsNoError(String blueprint, String why) {
         Generated run = Generated.run(Blueprint.parse(blueprint));
@@ -86,6 +88,7 @@ class AwkwardServersTest {
             store=counter,fault=skipped-lock,storage=memory,locking=global,replies=sentences,ids=short-random,traits=more-tools+elicitation+sorted+returns-total+flaky-upstream+slow+ignores-cancel+stderr-log,field=duration,seed=2100697 | a serial run loses a write by chance
             store=records,fault=duplicate-id,storage=uncached,locking=group-commit,refusal=rpc-error,replies=sentences,traits=wait+stalls+rare-window,seed=2100864 | a known await is on a new path
             store=transfers,fault=torn-read,refusal=rpc-error,ids=uuid,traits=shuffled,seed=2500239 | the accounts are listed in any order
+            store=records,fault=duplicate-id,storage=memory,locking=optimistic-refusal,refusal=status,ids=sequence,traits=more-tools+unannotated+echo+paged+late-total+request-ids+flaky-upstream+stalls,seed=2900861 | the records that share an id are otherwise equal
             store=transfers,fault=check-then-act,locking=by-key,refusal=sentence,replies=sentences,ids=counter,stamps=iso,traits=more-tools+shuffled+returns-total+elapsed+revisions+backup+token-by-count+ignores-cancel+stderr-log,seed=2300227 | they are so in a text too
             store=records,fault=duplicate-id,storage=uncached,format=text,locking=group-commit,refusal=status,replies=structured,traits=more-tools+random-read+as-of+rare-window+ignores-cancel,seed=2100351 | a hold does not come to its point on an empty store
             """)

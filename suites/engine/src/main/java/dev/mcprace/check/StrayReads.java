@@ -39,13 +39,26 @@ record StrayReads(Scenario scenario, Observation observed, List<Observation> ser
         return reference.selector().contains("#") && (reordered(reference.call()) || hasOtherIds(reference.call()));
     }
 
-    /** A number that a reply has in no serial run may be a count of calls in flight, which was only taken for an id. */
+    /**
+     * Numbers that a reply has together in no serial run may include a count of calls in flight or of records, which was
+     * only taken for an id.
+     */
     private boolean isNewNumber(Call.Reference reference) {
-        Function<Observation, JsonNode> value = run -> valueAt(run.item(reference.call()), reference.selector());
-        JsonNode seen = value.apply(observed);
-        return (seen.isNumber()
-                        || (reference.selector().contains("#") && seen.asText().matches("\\d+")))
-                && serial.stream().map(value).noneMatch(seen::equals);
+        List<String> numbers = scenario.reads().stream()
+                .flatMap(read -> read.references().values().stream())
+                .filter(other -> other.call().equals(reference.call()) && isNumber(other))
+                .map(Call.Reference::selector)
+                .toList();
+        Function<Observation, List<JsonNode>> values = run -> numbers.stream()
+                .map(selector -> valueAt(run.item(reference.call()), selector))
+                .toList();
+        return isNumber(reference) && serial.stream().map(values).noneMatch(values.apply(observed)::equals);
+    }
+
+    private boolean isNumber(Call.Reference reference) {
+        JsonNode seen = valueAt(observed.item(reference.call()), reference.selector());
+        return seen.isNumber()
+                || (reference.selector().contains("#") && seen.asText().matches("\\d+"));
     }
 
     /** The words of a text cannot be counted once an id or a time in it has been replaced by its shape. */

@@ -253,7 +253,7 @@ final class ValueEvidence {
                 .stream()
                 .anyMatch(same -> same.size() > 1
                         && number(word(observed, same.get(0))).isPresent()
-                        && same.stream().allMatch(place -> words(serial, place).contains(word(observed, place)))
+                        && eachCouldHaveIt(same)
                         && serial.stream()
                                 .allMatch(run -> run.keySet().containsAll(same)
                                         && same.stream()
@@ -261,6 +261,13 @@ final class ValueEvidence {
                                                         .distinct()
                                                         .count()
                                                 == same.size()));
+    }
+
+    /** Records that nothing tells apart are numbered by their order, so what one gets serially the others could get. */
+    private boolean eachCouldHaveIt(List<Places.Place> same) {
+        Predicate<Places.Place> serially = place -> words(serial, place).contains(word(observed, place));
+        return same.stream().anyMatch(serially)
+                && same.stream().allMatch(serially.or(place -> Places.hasLookalike(place, Set.copyOf(same))));
     }
 
     private static String word(Map<Places.Place, String> run, Places.Place place) {

@@ -14,7 +14,6 @@ import dev.mcprace.wire.Markers;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -61,13 +60,32 @@ public final class Noise {
             noise.masks.put(item, new TreeSet<>(places));
             noise.views.put(item, places.contains(Profiles.ALL_BUT_MARKERS) ? View.MARKERS : View.MASKED);
         });
-        Map<List<Object>, Observation> firstByOrder = new HashMap<>();
+        Map<List<Object>, Observation> firstByOrder = new LinkedHashMap<>();
         List<List<Observation>> twins = new ArrayList<>();
         serial.forEach(run -> Optional.ofNullable(firstByOrder.putIfAbsent(List.of(run.order(), run.failed()), run))
                 .ifPresent(first -> twins.add(List.of(first, run))));
         twins.forEach(pair -> noise.learnNames(pair.get(0), pair.get(1)));
         twins.forEach(pair -> noise.learn(noise.pooled(pair.get(0)), noise.pooled(pair.get(1))));
+        List<Observation> distinct = List.copyOf(firstByOrder.values());
+        for (int i = 0; i < distinct.size(); i++) {
+            for (Observation earlier : distinct.subList(0, i)) {
+                noise.learnUntilTheyPart(earlier, distinct.get(i));
+            }
+        }
         return noise;
+    }
+
+    /** Runs in one order are equal runs up to the first call that fails in only one of them. */
+    private void learnUntilTheyPart(Observation one, Observation other) {
+        if (one.order().equals(other.order())) {
+            Map<String, JsonNode> before = new LinkedHashMap<>();
+            one.order().stream()
+                    .takeWhile(call ->
+                            one.failed().contains(call) == other.failed().contains(call))
+                    .filter(one.items()::containsKey)
+                    .forEach(call -> before.put(call, one.item(call)));
+            learn(before, other.items());
+        }
     }
 
     private void learnNames(Observation one, Observation other) {
