@@ -22,12 +22,18 @@ final class CancellationCheck implements Check.OfFrames {
         }
         List<Exchange> calls =
                 evidence.exchanges(Call.labels(evidence.scenario().burst()));
-        return Stream.concat(ignoredForZero(calls).stream(), leftOpen(calls, evidence).stream());
+        return Stream.concat(ignoredForZero(calls, evidence).stream(), leftOpen(calls, evidence).stream());
     }
 
-    /** Id 0 was cancelled first and was answered, while the calls before and after it were stopped. */
-    private static Optional<Suspicion> ignoredForZero(List<Exchange> calls) {
-        if (calls.size() != 3 || !calls.stream().allMatch(Exchange::abandoned)) {
+    /**
+     * Id 0 was cancelled first and was answered, while the calls before and after it were stopped. Calls that wait for our
+     * answers prove nothing, since any of them may end first.
+     */
+    private static Optional<Suspicion> ignoredForZero(List<Exchange> calls, Evidence evidence) {
+        if (calls.size() != 3
+                || !calls.stream().allMatch(Exchange::abandoned)
+                || evidence.ledger().heard().stream()
+                        .anyMatch(heard -> heard.message().isRequest() && !heard.is("ping"))) {
             return Optional.empty();
         }
         Exchange zero = calls.get(1);
