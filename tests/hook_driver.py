@@ -102,15 +102,15 @@ class Hooked:
         self.until(lambda: "alone" in self.replies)
         return self.replies["alone"]
 
-    def admit(self, label, request):
-        self.order("admit", call=label, horizon=100)
+    def admit(self, label, request, horizon=100):
+        self.order("admit", call=label, horizon=horizon)
         self.send(label, *request)
 
-    def begin(self, point, first):
+    def begin(self, point, first, horizon=100):
         """Gives the entry at which the call is held, or nothing once it has ended."""
         self.order("begin", point=point, truncated=False, millis=DEADLINE_SECONDS * 1000)
         self.trace = []
-        self.admit("A", first)
+        self.admit("A", first, horizon)
         self.until(lambda: self.held() or ("A" in self.replies and self.activity in ("idle", "waiting")))
         return self.held()
 
@@ -131,9 +131,9 @@ class Hooked:
     def points(self, *request):
         return [entry["point"] for entry in self.profile(*request) if entry.get("point") and not entry.get("blocking")]
 
-    def race(self, point, first, second, blocked=False):
+    def race(self, point, first, second, blocked=False, horizon=100):
         """Gives both replies. The second call is waited for until it is answered or, if it is to be blocked, idle."""
-        assert self.begin(point, first), f"{point} was not reached"
+        assert self.begin(point, first, horizon), f"{point} was not reached"
         self.admit("B", second)
         self.until(lambda: self.activity == "idle" if blocked else "B" in self.replies)
         self.passed = "B" in self.replies

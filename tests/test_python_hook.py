@@ -93,6 +93,19 @@ def test_a_call_behind_a_lock_is_idle_and_goes_on_after_the_release(server, kind
         assert (server.race(point, both, both, blocked=True), server.passed) == ([True, False], False)
 
 
+def test_the_released_call_has_its_replies_before_its_rival_goes_on(server):
+    point = server.points(*claim("socket", "claim_after_lock"))[0]
+    both = claim("socket", "claim_after_lock")
+
+    assert server.race(point, both, both, blocked=True, horizon=20_000) == [True, False]
+
+
+def test_a_released_call_that_waits_for_its_rival_lets_it_go_on(server):
+    point = server.points("signal_after_lock", True)[0]
+
+    assert server.race(point, ["signal_after_lock", False], ["signal_after_lock", True], blocked=True) == [True, None]
+
+
 def test_a_bare_sleep_is_no_point(server):
     assert kinds(server.profile(*claim("tick"))) - {"at_rest"} == {"began", "tick"}
     assert kinds(server.profile(*claim(None))) - {"at_rest"} == {"began"}

@@ -30,3 +30,11 @@ def test_writes_that_earlier_records_stand_in_the_way_of_are_raced(tmp_path):
 
     assert result.returncode == 0, result.stdout
     assert "raced 3 of 3 write tools" in " ".join(result.stdout.split())
+
+
+def test_the_call_to_mend_is_not_one_that_was_padded(tmp_path):
+    options = ["--allow-writes", "--cwd", "{dir}", "--suite", "state", "--seed", 1, "--out", tmp_path]
+    result = run(*MCPRACE, "run", *options, "--", "node", ROOT / "fixtures/real/keeps-nothing.js")
+
+    assert "{tool: save_note, arguments:" in result.stdout
+    assert "w" * 100 not in result.stdout

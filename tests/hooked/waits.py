@@ -79,6 +79,20 @@ async def claim_locked(kind, key):
         return await claim(kind, key)
 
 
+async def claim_after_lock(kind, key):
+    async with shared["lock"]:
+        await round_trip()
+    return await claim(kind, key)
+
+
+async def signal_after_lock(sets):
+    async with shared["lock"]:
+        await round_trip()
+    if sets:
+        return shared.pop("event", asyncio.Event()).set()
+    return await shared.setdefault("event", asyncio.Event()).wait()
+
+
 async def append(kind, entry):
     await (pause(kind) if isinstance(kind, str) else asyncio.sleep(kind / 1000))
     log.append(entry)

@@ -173,7 +173,8 @@ final class SoloCalls {
         wrote |= cautious && promising && draft.solo().writes();
         Refusal said = Refusal.of(draft, exchange, run);
         if (promising) {
-            lastAccepted.put(draft.key(), said);
+            // A call that was padded to get a large reply is no example for the user to mend.
+            lastAccepted.merge(draft.key(), said, (known, now) -> draft.is(CallTemplate.Trait.BULK) ? known : now);
         } else if (refusals.putIfAbsent(draft.key() + said.kind(), said) == null) {
             furthest.merge(draft.key(), said, (known, now) -> now.isFurtherThan(known) ? now : known);
         }

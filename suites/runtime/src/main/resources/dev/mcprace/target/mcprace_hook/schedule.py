@@ -59,6 +59,8 @@ class Schedule:
         self.since: dict[Call, float] = {}
         self.expiry = float("inf")
         self.swapped = False
+        # Until when the released call may wait for replies before the others go on, since it may be waiting for one of them.
+        self.patience = 0.0
         self.told = ""
 
     def adopt(self, task: Task[Any], call: Call, parent: Task[Any] | None) -> None:
@@ -116,6 +118,7 @@ class Schedule:
         if self.plan.released and self.parked and not self.swapped:
             self.swapped, self.parked = True, self.plan.calls[1:]
             self.since = dict.fromkeys(self.since, self.clock)
+            self.patience = monotonic() + self.plan.calls[0].horizon
         elif self.swapped and first and (monotonic() > self.expiry or (at_rest and self.has_rested(first))):
             self.parked = []
         chosen = None
@@ -129,7 +132,11 @@ class Schedule:
         return chosen
 
     def has_rested(self, call: Call) -> bool:
-        return self.activity(call) != "busy" and all(event.call is not call for event in self.queue)
+        working = ("busy", "waiting") if monotonic() < self.patience else ("busy",)
+        return self.activity(call) not in working and all(event.call is not call for event in self.queue)
+
+    def holds_rivals_back(self) -> bool:
+        return self.swapped and any(event.call in self.parked for event in self.queue)
 
     def pending_timers(self, call: Call) -> list[float]:
         own = (event for event in self.timers.values() if event.call is call and not event.handle.cancelled())

@@ -10,6 +10,7 @@ import threading
 from _thread import get_ident
 from asyncio import BaseEventLoop, Handle, Task
 from asyncio.selector_events import BaseSelectorEventLoop
+from time import sleep
 
 from . import channel, plan, source
 from .schedule import Cause, Event, Schedule
@@ -101,6 +102,10 @@ class Watch:
         elif not self.loop._ready:
             self.rests += 1
             self.schedule.tell()
+            if self.schedule.holds_rivals_back():
+                # No event may come to end their wait, and a timer of ours would be taken for the call's.
+                sleep(0.001)
+                self.loop.call_soon(nothing)
 
 
 class FromThread:
