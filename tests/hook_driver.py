@@ -134,7 +134,7 @@ class Hooked:
     def race(self, point, first, second, blocked=False, horizon=100):
         """Gives both replies. The second call is waited for until it is answered or, if it is to be blocked, idle."""
         assert self.begin(point, first, horizon), f"{point} was not reached"
-        self.admit("B", second)
+        self.admit("B", second, horizon)
         self.until(lambda: self.activity == "idle" if blocked else "B" in self.replies)
         self.passed = "B" in self.replies
         return self.finish("A", "B")

@@ -100,6 +100,15 @@ def test_the_released_call_has_its_replies_before_its_rival_goes_on(server):
     assert server.race(point, both, both, blocked=True, horizon=20_000) == [True, False]
 
 
+def test_calls_that_block_each_other_take_turns(server):
+    point = server.points("claim_through_pool", uuid.uuid4().hex)[0]
+    both = ["claim_through_pool", uuid.uuid4().hex]
+    server.call("take_log")
+
+    assert server.race(point, both, both, blocked=True, horizon=20_000) == [1, 2]
+    assert server.call("take_log") == [True, True]
+
+
 def test_a_released_call_that_waits_for_its_rival_lets_it_go_on(server):
     point = server.points("signal_after_lock", True)[0]
 

@@ -85,6 +85,19 @@ async def claim_after_lock(kind, key):
     return await claim(kind, key)
 
 
+async def claim_through_pool(key):
+    """As a pool of connections does, it takes a lock before each round trip."""
+    async with shared["lock"]:
+        await round_trip()
+    await own_connection()
+    free = key not in claimed
+    async with shared["lock"]:
+        await round_trip()
+    claimed.add(key)
+    log.append(free)
+    return len(log)
+
+
 async def signal_after_lock(sets):
     async with shared["lock"]:
         await round_trip()

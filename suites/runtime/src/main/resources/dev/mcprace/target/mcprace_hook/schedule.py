@@ -1,8 +1,8 @@
 """Decides which task of an event loop wakes up next.
 
 Wake-ups pass as they come until the first call reaches the plan's point. That call is then parked: its wake-ups queue up
-while the others run. At the release the others are parked in turn, until the first has nothing left to do. A point is only
-a wake-up that an outside event caused, since that could have come later; a bare sleep(0) could not.
+while the others run. From the release on they take turns: one runs until it is done or blocked, and the rest are parked. A
+point is only a wake-up that an outside event caused, since that could have come later; a bare sleep(0) could not.
 """
 
 from __future__ import annotations
@@ -59,8 +59,9 @@ class Schedule:
         self.since: dict[Call, float] = {}
         self.expiry = float("inf")
         self.swapped = False
-        # Until when the released call may wait for replies before the others go on, since it may be waiting for one of them.
-        self.patience = 0.0
+        # Whose turn it is after the release, and when it last took a step.
+        self.running: Call | None = None
+        self.stirred = 0.0
         self.told = ""
 
     def adopt(self, task: Task[Any], call: Call, parent: Task[Any] | None) -> None:
@@ -107,20 +108,21 @@ class Schedule:
         return True
 
     def advance(self, event: Event) -> None:
+        if event.call is self.running:
+            self.stirred = monotonic()
         # A timer has let its time pass once the task that it woke runs.
         if event.cause and event.cause.due is not None and not isinstance(event.handle, TimerHandle):
             self.clock = max(self.clock, event.cause.due)
 
     def take(self, at_rest: bool) -> Event | None:
         """The oldest event of a call that is not parked, or else what has to come before that."""
-        first = self.plan.calls[0] if self.plan.calls else None
         self.plan.released |= monotonic() > self.expiry
         if self.plan.released and self.parked and not self.swapped:
-            self.swapped, self.parked = True, self.plan.calls[1:]
+            self.swapped = True
             self.since = dict.fromkeys(self.since, self.clock)
-            self.patience = monotonic() + self.plan.calls[0].horizon
-        elif self.swapped and first and (monotonic() > self.expiry or (at_rest and self.has_rested(first))):
-            self.parked = []
+            self.give_turn(self.plan.calls[0])
+        elif self.running and (at_rest or monotonic() > self.expiry):
+            self.pass_turn(self.running)
         chosen = None
         earlier = next((event for event in self.queue if event.call not in self.parked), None)
         while earlier and (at_rest or self.plan.released):
@@ -131,9 +133,17 @@ class Schedule:
             self.advance(chosen)
         return chosen
 
-    def has_rested(self, call: Call) -> bool:
-        working = ("busy", "waiting") if monotonic() < self.patience else ("busy",)
-        return self.activity(call) not in working and all(event.call is not call for event in self.queue)
+    def give_turn(self, call: Call) -> None:
+        self.running, self.stirred = call, monotonic()
+        self.parked = [other for other in self.plan.calls if other is not call]
+
+    def pass_turn(self, call: Call) -> None:
+        """A long wait may be for a parked call, through a database or an event, so all then run freely."""
+        activity = "busy" if any(event.call is call for event in self.queue) else self.activity(call)
+        if monotonic() > self.expiry or (activity == "waiting" and monotonic() > self.stirred + call.horizon):
+            self.running, self.parked = None, []
+        elif activity == "idle" and self.queue:
+            self.give_turn(self.queue[0].call)
 
     def holds_rivals_back(self) -> bool:
         return self.swapped and any(event.call in self.parked for event in self.queue)
