@@ -44,6 +44,9 @@ record StrayReads(Scenario scenario, Observation observed, List<Observation> ser
      * only taken for an id.
      */
     private boolean isNewNumber(Call.Reference reference) {
+        if (!isNumber(reference)) {
+            return false;
+        }
         List<String> numbers = scenario.reads().stream()
                 .flatMap(read -> read.references().values().stream())
                 .filter(other -> other.call().equals(reference.call()) && isNumber(other))
@@ -52,7 +55,7 @@ record StrayReads(Scenario scenario, Observation observed, List<Observation> ser
         Function<Observation, List<JsonNode>> values = run -> numbers.stream()
                 .map(selector -> valueAt(run.item(reference.call()), selector))
                 .toList();
-        return isNumber(reference) && serial.stream().map(values).noneMatch(values.apply(observed)::equals);
+        return serial.stream().map(values).noneMatch(values.apply(observed)::equals);
     }
 
     private boolean isNumber(Call.Reference reference) {

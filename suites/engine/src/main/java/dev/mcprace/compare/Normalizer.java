@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcprace.base.IssuedSecrets;
 import dev.mcprace.base.Json;
+import dev.mcprace.base.Memo;
 import dev.mcprace.model.Hints;
 import dev.mcprace.wire.Markers;
 import java.util.Comparator;
@@ -23,6 +24,9 @@ public final class Normalizer {
             Pattern.compile("\\b(just now|(\\d+|an?|one|a few) (second|minute)s? ago)\\b");
     private static final Pattern FAN_OUT = Pattern.compile("(?<=/)([0-9a-f]{2}/)++(?=<id>|$)");
     private static final Map<Pattern, String> SHAPES = shapes();
+
+    /** Most files of a store are the same in every run. */
+    private static final Memo<String> WITHOUT_SHAPES = new Memo<>(Normalizer::withoutShapes);
 
     private final String dir;
     private final Hints hints;
@@ -63,9 +67,11 @@ public final class Normalizer {
         if (normal.contains(" ago") || normal.contains("just now")) {
             normal = RELATIVE_TIME.matcher(normal).replaceAll(TIME);
         }
-        if (!hasDigitBesideMarkers(normal)) {
-            return normal;
-        }
+        return hasDigitBesideMarkers(normal) ? WITHOUT_SHAPES.of(normal) : normal;
+    }
+
+    private static String withoutShapes(String text) {
+        String normal = text;
         for (Map.Entry<Pattern, String> shape : SHAPES.entrySet()) {
             normal = Markers.replaceBeside(shape.getKey(), normal, shape.getValue());
         }

@@ -1,13 +1,11 @@
 package dev.mcprace.base;
 
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,6 +29,12 @@ public final class Text {
             Pattern.compile("(['\"]" + WORD + "['\"](?:" + COMMA + "['\"]" + WORD + "['\"](?! ?:)){1,24}+)");
 
     private static final Pattern WORD_OF_NAME = Pattern.compile("[A-Z]+(?=[A-Z][a-z]{2})|[A-Z]+[a-z0-9]*|[a-z0-9]+");
+
+    private static final Memo<List<String>> WORDS = new Memo<>(identifier -> WORD_OF_NAME
+            .matcher(identifier)
+            .results()
+            .map(word -> word.group().toLowerCase(Locale.ROOT))
+            .toList());
 
     private static final Set<String> UNCUT = ConcurrentHashMap.newKeySet();
 
@@ -81,11 +85,7 @@ public final class Text {
 
     /** The lower-case words of an identifier in any naming style. */
     public static List<String> words(String identifier) {
-        List<String> words = new ArrayList<>();
-        for (Matcher word = WORD_OF_NAME.matcher(identifier); word.find(); ) {
-            words.add(word.group().toLowerCase(Locale.ROOT));
-        }
-        return words;
+        return WORDS.of(identifier);
     }
 
     /** A hint to append to an "unknown name" message, or nothing when no known name is close. */

@@ -6,10 +6,12 @@ import dev.mcprace.base.Limit;
 import dev.mcprace.base.Text;
 import dev.mcprace.wire.Markers;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Many servers put several operations into one tool, chosen by a field. Each is then treated as a tool of its own. */
 public final class Actions {
     private static final List<String> FIELDS = List.of("action", "operation", "op");
+    private static final Pattern ACTION_IN_LABEL = Pattern.compile(" \\(.*\\)$");
 
     private Actions() {}
 
@@ -91,6 +93,6 @@ public final class Actions {
 
     /** The tool of a label, without its action. */
     public static String toolOf(String label) {
-        return label.replaceFirst(" \\(.*\\)$", "");
+        return ACTION_IN_LABEL.matcher(label).replaceFirst("");
     }
 }

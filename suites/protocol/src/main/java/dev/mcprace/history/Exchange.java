@@ -12,10 +12,14 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One request and what became of it. Only its {@link Ledger} changes it. */
 public final class Exchange {
+    private static final Pattern PROTOCOL = Pattern.compile(
+            "ping|initialize|close|\\(unknown tool\\)|(tools|resources|prompts|server|logging|tasks|subscriptions|completion|sampling|mcprace)/.*");
+
     /** The method under which the user's own HTTP requests and commands are recorded. It is never sent to a server. */
     public static final String OPERATION = "mcprace/operation";
 
@@ -198,8 +202,7 @@ public final class Exchange {
 
     /** Whether a subject is a method of the protocol, and not a tool. */
     public static boolean isProtocol(String subject) {
-        return subject.matches(
-                "ping|initialize|close|\\(unknown tool\\)|(tools|resources|prompts|server|logging|tasks|subscriptions|completion|sampling|mcprace)/.*");
+        return PROTOCOL.matcher(subject).matches();
     }
 
     /** What came back, in a few words. */
