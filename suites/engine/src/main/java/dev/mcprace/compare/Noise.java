@@ -17,8 +17,10 @@ import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -191,6 +193,20 @@ public final class Noise {
     public Map<String, JsonNode> apply(Observation run, View atLeast) {
         return applied.computeIfAbsent(atLeast, view -> new IdentityHashMap<>())
                 .computeIfAbsent(run, same -> viewed(run, atLeast));
+    }
+
+    /** Whether masks are enough for this item, so that the rest of it is compared as it is. */
+    public boolean onlyMasks(String item) {
+        return views.getOrDefault(item, View.MASKED) == View.MASKED;
+    }
+
+    /** The items in which two runs differ by more than noise. */
+    public Set<String> differences(Observation one, Observation other, View atLeast) {
+        Map<String, JsonNode> ours = apply(one, atLeast);
+        Map<String, JsonNode> theirs = apply(other, atLeast);
+        return Stream.concat(ours.keySet().stream(), theirs.keySet().stream())
+                .filter(item -> !Objects.equals(ours.get(item), theirs.get(item)))
+                .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
     private Map<String, JsonNode> viewed(Observation run, View atLeast) {

@@ -1,6 +1,5 @@
 package dev.mcprace.learn;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.artifact.Samples;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
@@ -13,6 +12,7 @@ import dev.mcprace.model.Observers;
 import dev.mcprace.model.Planner;
 import dev.mcprace.model.StateFacts;
 import dev.mcprace.run.Access;
+import dev.mcprace.run.Carryover;
 import dev.mcprace.run.Run;
 import dev.mcprace.run.ServerRunner;
 import dev.mcprace.scenario.Call;
@@ -24,7 +24,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -40,7 +39,6 @@ import java.util.stream.Stream;
 final class ResetProof {
     // More than fit on a small page, so that a read which shows only some of them gives itself away.
     private static final int RECORDS = 6;
-    private static final int SECOND_LOOKS = 2;
 
     /** The places that differ between equal runs, by kind of call or file. */
     final Map<String, Set<String>> noise = new TreeMap<>();
@@ -133,15 +131,10 @@ final class ResetProof {
                 noise.merge(StateProbe.kind(item, probe.calls()), varying.varyingValues(item), ResetProof::union);
             }
         }
-        Map<String, JsonNode> wanted = varying.apply(fresh.get(0), Noise.View.MASKED);
-        Function<Run, Set<String>> unlikeCold = run -> {
-            Map<String, JsonNode> seen = varying.apply(run.observation(brief.hints()), Noise.View.MASKED);
-            return union(seen.keySet(), wanted.keySet()).stream()
-                    .filter(item -> !Objects.equals(seen.get(item), wanted.get(item)))
-                    .collect(Collectors.toSet());
-        };
+        Function<Run, Set<String>> unlikeCold =
+                run -> varying.differences(run.observation(brief.hints()), fresh.get(0), Noise.View.MASKED);
         // The runner has proved them on the first writes only.
-        if (unclear && differsAgain(unlikeCold.apply(first), probe, unlikeCold)) {
+        if (unclear && Carryover.among(unlikeCold.apply(first), () -> unlikeCold.apply(solo.apply(probe)))) {
             runner.distrustCheapResets();
         }
         String allCold = "Each new server took a cold start, since it has " + runner.resetHazard() + ".";
@@ -165,18 +158,6 @@ final class ResetProof {
                         && unlikeCold.apply(restored).isEmpty()
                 ? StateFacts.Reset.RESTORE
                 : StateFacts.Reset.RESTART;
-    }
-
-    /** What a reset has kept shows in the same items again. A rare noise, which two cold starts can miss, does not. */
-    private boolean differsAgain(Set<String> items, Scenario probe, Function<Run, Set<String>> unlikeCold) {
-        if (items.isEmpty()) {
-            return false;
-        }
-        // A new origin has nothing to keep, so the first run on it says nothing.
-        Run unused = solo.apply(probe);
-        return Stream.generate(() -> solo.apply(probe))
-                .limit(SECOND_LOOKS)
-                .anyMatch(run -> !run.complete() || !Collections.disjoint(items, unlikeCold.apply(run)));
     }
 
     static Set<String> union(Set<String> some, Set<String> more) {

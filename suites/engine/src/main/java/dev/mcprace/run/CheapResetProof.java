@@ -89,7 +89,9 @@ final class CheapResetProof {
             return true;
         }
         Noise noise = Noise.of(List.of(one, cold.apply(scenario).observation(hints)), Map.of());
-        return noise.apply(reset, Noise.View.MASKED).equals(noise.apply(one, Noise.View.MASKED));
+        return !Carryover.among(
+                noise.differences(reset, one, Noise.View.MASKED),
+                () -> noise.differences(cheap.apply(scenario).observation(hints), one, Noise.View.MASKED));
     }
 
     private List<Call> reads(String when) {

@@ -1,0 +1,45 @@
+package dev.mcprace.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Iterator;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CarryoverTest {
+    /** Each word is one cheap server, and each letter an item in which it differs from a cold one. */
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', textBlock = """
+            nothing differs                   | -                           | false
+            a count that is kept              | a a a a a a a a a           | true
+            a flag that flips                 | a - a - a - a - a           | true
+            a new origin on the way           | a a - a a a a a a           | true
+            a duration of 0 or 1 ms           | a a - a - -                 | false
+            several, never all right together | ab ab a a b b               | false
+            noise beside what is kept         | ab b b ab b ab ab b b       | true
+            """)
+    void whatComesRightTwiceInARowWasNotKept(String name, String runs, boolean kept) {
+        Iterator<Set<String>> differing = Stream.of(runs.split(" "))
+                .map(run -> run.replace("-", "")
+                        .chars()
+                        .mapToObj(Character::toString)
+                        .collect(Collectors.toSet()))
+                .iterator();
+
+        assertThat(Carryover.among(differing.next(), differing::next)).as(name).isEqualTo(kept);
+        assertThat(differing).isExhausted();
+    }
+
+    @Test
+    void aCountInTheNameOfAFileWasKept() {
+        Iterator<Set<String>> differing = Stream.iterate(2, count -> count + 1)
+                .map(count -> Set.of("file:backup-" + count + ".json"))
+                .iterator();
+
+        assertThat(Carryover.among(differing.next(), differing::next)).isTrue();
+    }
+}
