@@ -109,3 +109,11 @@ def test_a_locked_twin_is_clean(tmp_path, server, variables):
 
     assert (result.returncode, rules(tmp_path / "out")) == (0, []), result.stdout
     assert "No hook saw" not in result.stdout
+
+
+def test_a_rare_end_of_a_race_is_put_down_to_what_a_hold_shows(tmp_path):
+    result = run(*MCPRACE, *RACE, "--", "node", REAL / "rare-end.js", tmp_path / "garbled", cwd=tmp_path)
+
+    assert (tmp_path / "garbled").exists()
+    assert rules(tmp_path / "out") == ["state/lost-update"], result.stdout
+    assert "suspected" not in result.stdout

@@ -248,7 +248,8 @@ final class Findings {
                         before != null,
                         grading.wouldFail(seen),
                         patience(seen.scenario()),
-                        pinned -> Causes.apply(pinned) && isFinding(pinned)),
+                        pinned -> Causes.apply(pinned) && isFinding(pinned),
+                        forced -> subsumes(tester, forced, seen)),
                 budget.allowanceMillis(suspicion.severity()),
                 budget.runEnds());
         Confirmation.Result result = confirmation.conclude();
@@ -286,6 +287,15 @@ final class Findings {
                         && other.suspicion().rule() != suspicion.rule()
                         && (!fails || other.suspicion().proof() == Proof.FRAMES))
                 .forEach(other -> follow(tester, other, ProcessHistory.NONE));
+    }
+
+    private boolean subsumes(Tester tester, Counterexample forced, Counterexample seen) {
+        // One whose cause is known is investigated for the sake of its own rule.
+        boolean known = findings.has(seen);
+        if (!grading.off().contains(forced.suspicion().rule())) {
+            follow(tester, forced, ProcessHistory.NONE);
+        }
+        return !known && findings.has(seen);
     }
 
     /** It changes its rule only if the run fails either way. */

@@ -84,13 +84,7 @@ public final class SerialRuns {
 
     /** The items, among those of interest, in which two runs differ. */
     List<String> differences(Observation one, Observation other, Noise.View view, Predicate<String> interesting) {
-        Map<String, JsonNode> ours = noise.apply(one, view);
-        Map<String, JsonNode> theirs = noise.apply(other, view);
-        return Stream.concat(ours.keySet().stream(), theirs.keySet().stream())
-                .distinct()
-                .filter(interesting)
-                .filter(item -> !Objects.equals(ours.get(item), theirs.get(item)))
-                .toList();
+        return noise.differences(one, other, view).stream().filter(interesting).toList();
     }
 
     /** Those in which a serial run differs from the observed one, whatever the excused calls replied. */
@@ -116,6 +110,16 @@ public final class SerialRuns {
                 || serial.stream()
                         .anyMatch(run -> differences(observed, run, Noise.View.MASKED, item -> true)
                                 .isEmpty());
+    }
+
+    /** Whether this call failed in a serial run too, and with the same reply but for noise. */
+    public boolean failsAlike(String call) {
+        return serial.stream()
+                .anyMatch(run -> run.failed().contains(call)
+                        && (noise.onlyMasks(call)
+                                ? differences(observed, run, Noise.View.MASKED, call::equals)
+                                        .isEmpty()
+                                : run.item(call).equals(observed.item(call))));
     }
 
     /** Whether a serial run has its state and its successes, whatever is to be said of its failures. */

@@ -43,6 +43,9 @@ public final class Confirmation {
     /** A hold has shown it again, at the place of a finding that is known. */
     public record Known(Counterexample pinned) implements Result {}
 
+    /** It is a rare end of a race that a hold has shown in another way, which is a finding. */
+    public record Subsumed() implements Result {}
+
     /** None of those. */
     public record Open(boolean outOfTime) implements Result {}
 
@@ -54,6 +57,7 @@ public final class Confirmation {
      * @param wouldFail whether it would fail the run as a finding
      * @param waited how long its scenario waits for a reply
      * @param known tells whether a forced schedule has the cause of an earlier finding
+     * @param subsumes takes another error of the same calls to its end, and tells whether that has the cause of this one
      */
     public record Sighting(
             Counterexample seen,
@@ -61,7 +65,8 @@ public final class Confirmation {
             boolean again,
             boolean wouldFail,
             Patience waited,
-            Predicate<Counterexample> known) {}
+            Predicate<Counterexample> known,
+            Predicate<Counterexample> subsumes) {}
 
     private final Tester tester;
     private final Controls controls;
@@ -162,7 +167,19 @@ public final class Confirmation {
         if (pinned.filter(sighting.known).isPresent()) {
             return new Known(pinned.get());
         }
+        // What a hold makes certain goes first, or the hunt for a rare end of the same race could use up the time.
+        boolean subsumed = pinned.isEmpty()
+                && Causes.apply(first)
+                && first.scenario().hold().isEmpty()
+                && tester.takeForcedError(first.tools())
+                        .filter(sighting.subsumes)
+                        .isPresent();
         Optional<Counterexample> quick = pinned.or(() -> reproduceSuspects(alone));
+        if (subsumed) {
+            return quick.or(() -> repetitions.hurried(first.scenario(), QUICK_TRIES, allowance()))
+                    .flatMap(this::test)
+                    .orElseGet(Subsumed::new);
+        }
         // Each further try of a lasting failure waits for seconds, so the control that most often explains it goes
         // first.
         Optional<Counterexample> worn = quick.isEmpty() && kind.rule() == Rule.STAYS_BROKEN

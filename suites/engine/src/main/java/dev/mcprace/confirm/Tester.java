@@ -10,6 +10,7 @@ import dev.mcprace.check.SerialRuns;
 import dev.mcprace.check.Severity;
 import dev.mcprace.compare.Comparison;
 import dev.mcprace.compare.Observation;
+import dev.mcprace.history.Action;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.model.Replies;
@@ -110,6 +111,17 @@ public final class Tester {
         return seen;
     }
 
+    /** Takes out one of those that a hold of these tools has forced, and that harms the state. */
+    Optional<Counterexample> takeForcedError(List<String> tools) {
+        Optional<Counterexample> forced = errors.values().stream()
+                .filter(seen -> Causes.apply(seen)
+                        && tools.containsAll(seen.tools())
+                        && seen.evidence().history().did(Action.HOLD))
+                .findFirst();
+        forced.ifPresent(seen -> errors.remove(seen.suspicion().rule()));
+        return forced;
+    }
+
     /** Its calls in turn under a hook, with no serial runs. */
     Optional<Trial> traced(Scenario scenario) {
         return again(
@@ -199,11 +211,13 @@ public final class Tester {
     private Trial noting(Trial trial) {
         Comparison comparison = trial.evidence().comparison();
         if (comparison != null && trial.suspicions().isEmpty()) {
-            learnFailures(trial.evidence().ledger().exchanges().stream()
-                    .filter(call -> comparison.serial().stream()
-                            .anyMatch(run -> run.failed().contains(call.call())
-                                    && run.item(call.call())
-                                            .equals(comparison.observed().item(call.call())))));
+            List<Exchange> novel = trial.evidence().ledger().exchanges().stream()
+                    .filter(profiles::failedInNewWay)
+                    .toList();
+            if (!novel.isEmpty()) {
+                SerialRuns serial = new SerialRuns(trial.scenario(), comparison);
+                learnFailures(novel.stream().filter(call -> serial.failsAlike(call.call())));
+            }
         }
         return trial;
     }

@@ -1,5 +1,6 @@
 package dev.mcprace.run;
 
+import dev.mcprace.artifact.Samples;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.scenario.ProcessHistory;
@@ -106,6 +107,16 @@ final class Processes {
         current().awaitExit(spec.url() == null ? 300 : 0);
         current().stop();
         current = second();
+    }
+
+    /** Puts each sample that its calls name into the folder, in place of what earlier calls have made of it. */
+    void putSamples(Scenario scenario) {
+        if (spec.hasFolder()) {
+            scenario.calls().stream()
+                    .flatMap(call -> Samples.namedIn(call.params()).stream())
+                    .distinct()
+                    .forEach(name -> current().store().put(name, Samples.files(name)));
+        }
     }
 
     void rememberState() {

@@ -1,5 +1,6 @@
 package dev.mcprace.run;
 
+import dev.mcprace.artifact.Samples;
 import dev.mcprace.base.Text;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Labels;
@@ -9,6 +10,7 @@ import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Slices;
 import dev.mcprace.scenario.Step;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -17,7 +19,14 @@ import java.util.stream.Stream;
  * After a call has failed in a way that was never seen alone, makes it again alone, with new markers and whatever it
  * needs. The history then says whether the server recovered.
  */
-record Recovery(LiveHistory live, Waiter waiter, Sender sender, Profiles profiles, Random random, long millis) {
+record Recovery(
+        LiveHistory live,
+        Waiter waiter,
+        Sender sender,
+        Processes processes,
+        Profiles profiles,
+        Random random,
+        long millis) {
     private static final int LAST_TRIES = 4;
 
     /** False if the server may be broken, and was not waited for. */
@@ -34,7 +43,7 @@ record Recovery(LiveHistory live, Waiter waiter, Sender sender, Profiles profile
         if (failed == null || waiter.over() || !waiter.complete() || scenario.alreadySerial()) {
             return true;
         }
-        Scenario chain = Slices.withCauses(scenario, List.of(failed.label()));
+        Scenario chain = Slices.withCauses(scenario, withSampleSetUp(failed, scenario));
         // The many tools of a wide batch mostly fail for what the others did. If no serial order bears that out, they
         // meet again in pairs.
         if (scenario.oracle() == Oracle.LIKELY_ORDERS) {
@@ -44,9 +53,20 @@ record Recovery(LiveHistory live, Waiter waiter, Sender sender, Profiles profile
         return true;
     }
 
+    /** Each try gets a new copy of its samples, so what the set-up has put into those is needed again. */
+    private static List<String> withSampleSetUp(Call failed, Scenario scenario) {
+        return Stream.concat(
+                        Step.calls(scenario.setUp()).stream()
+                                .filter(call -> call.solo().writes()
+                                        && !Collections.disjoint(
+                                                Samples.namedIn(call.params()), Samples.namedIn(failed.params()))),
+                        Stream.of(failed))
+                .map(Call::label)
+                .toList();
+    }
+
     /** A limiter refills and a breaker closes in time, so the tries are spread over all the time that there is. */
     private void retry(Scenario chain, Call failed) {
-
         if (works(chain, failed, 0) || (works(chain, failed, Math.min(150, millis / 8)) && works(chain, failed, 0))) {
             return;
         }
@@ -64,6 +84,7 @@ record Recovery(LiveHistory live, Waiter waiter, Sender sender, Profiles profile
 
     private boolean works(Scenario chain, Call failed, long afterMillis) {
         live.pause(afterMillis);
+        processes.putSamples(chain);
         for (Call call : chain.salted(random.nextLong()).calls()) {
             if (waiter.over() || !waiter.complete()) {
                 return true;

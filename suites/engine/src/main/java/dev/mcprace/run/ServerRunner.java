@@ -1,7 +1,6 @@
 package dev.mcprace.run;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.mcprace.artifact.Samples;
 import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.history.Action;
@@ -348,12 +347,7 @@ public final class ServerRunner implements Runner {
             processes.rememberState();
             processes.setUp = true;
         }
-        if (spec.hasFolder()) {
-            scenario.calls().stream()
-                    .flatMap(call -> Samples.namedIn(call.params()).stream())
-                    .distinct()
-                    .forEach(name -> processes.current().store().put(name, Samples.files(name)));
-        }
+        processes.putSamples(scenario);
         execution.perform(
                 mode.whileQuick() ? world.clock().in(SLOWED_DOWN_MILLIS + 3 * scenario.expectedMillis(0)) : runEnds);
         // What another user or session is told was never learned, and a server need not survive a 401.
@@ -363,7 +357,7 @@ public final class ServerRunner implements Runner {
                 && !live.history().did(Action.EXPIRE_TOKEN)
                 && profiles.unauthorized(scenario, live.ledger).isEmpty()) {
             processes.spoiled |= !new Recovery(
-                            live, waiter, sender, profiles, random, waiter.recoveryMillis(mode.careful()))
+                            live, waiter, sender, processes, profiles, random, waiter.recoveryMillis(mode.careful()))
                     .probe(scenario);
         }
         takeStock(live, waiter);
