@@ -38,3 +38,14 @@ def test_the_call_to_mend_is_not_one_that_was_padded(tmp_path):
 
     assert "{tool: save_note, arguments:" in result.stdout
     assert "w" * 100 not in result.stdout
+
+
+def test_a_write_that_only_needs_another_first_takes_no_word_of_its_reply(tmp_path):
+    options = ["--json", "--allow-writes", "--cwd", "{dir}", "--seed", 1, "--out", tmp_path]
+    result = run(*MCPRACE, "learn", *options, "--", "node", ROOT / "fixtures/real/board.js", stderr=None)
+
+    example = next(tool["example"] for tool in json.loads(result.stdout)["tools"] if tool["tool"] == "add_task")
+    assert [(call["tool"], call["arguments"]) for call in example] == [
+        ("open_board", {}),
+        ("add_task", {"title": "{marker:m1}"}),
+    ]

@@ -43,6 +43,7 @@ final class Proposers {
                 Proposer.of(0, VARIANT, NEVER, lead -> variations.slower(lead.tool())),
                 Proposer.of(0, REFUSED_FROM_START, NEVER, lead -> keys.filledIn(lead, trials)),
                 Proposer.of(0, REFUSED_FROM_START, NEVER, samples::document),
+                Proposer.of(0, IDLE, NEVER, samples::document),
                 // A call may work only because of what earlier ones have left, so a link goes before a repetition.
                 Proposer.of(1, REFUSED, WITH_NEWS, linker::likeliest),
                 Proposer.of(1, REFUSED, WITH_NEWS, repairs::borrowed),

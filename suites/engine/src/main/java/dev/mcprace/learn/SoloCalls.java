@@ -172,11 +172,9 @@ final class SoloCalls {
         boolean promising = exchange.accepted() && !complains;
         wrote |= cautious && promising && draft.solo().writes();
         Refusal said = Refusal.of(draft, exchange, run);
-        if (promising) {
-            // A call that was padded to get a large reply is no example for the user to mend.
-            lastAccepted.merge(draft.key(), said, (known, now) -> draft.is(CallTemplate.Trait.BULK) ? known : now);
-        } else if (refusals.putIfAbsent(draft.key() + said.kind(), said) == null) {
-            furthest.merge(draft.key(), said, (known, now) -> now.isFurtherThan(known) ? now : known);
+        // A call that was padded to get a large reply is no example for the user to mend.
+        if (!draft.is(CallTemplate.Trait.BULK)) {
+            note(said, promising);
         }
         if (exchange.state() != Exchange.State.ANSWERED && exchange.state() != Exchange.State.REFUSED) {
             if (draft.ordinary()) {
@@ -220,6 +218,15 @@ final class SoloCalls {
                 complains,
                 said,
                 changedFiles(run.snapshots(), promising)));
+    }
+
+    private void note(Refusal said, boolean promising) {
+        String key = said.draft().key();
+        if (promising) {
+            lastAccepted.put(key, said);
+        } else if (refusals.putIfAbsent(key + said.kind(), said) == null) {
+            furthest.merge(key, said, (known, now) -> now.isFurtherThan(known) ? now : known);
+        }
     }
 
     private boolean changedFiles(List<Snapshot> looks, boolean accepted) {

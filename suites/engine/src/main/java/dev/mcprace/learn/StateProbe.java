@@ -86,8 +86,10 @@ final class StateProbe {
         if (writers.isEmpty()) {
             return new Measured(StateFacts.withoutWriters(sharable), Map.of(), List.of());
         }
+        List<CallTemplate> sparing =
+                writers.stream().filter(writer -> !writer.mayTakeSample()).toList();
         // What creates comes last, so that something is left to see, and nothing slow hides its lag.
-        List<CallTemplate> oneOfEach = CallTemplate.byTool(writers).stream()
+        List<CallTemplate> oneOfEach = CallTemplate.byTool(sparing.isEmpty() ? writers : sparing).stream()
                 .map(own -> own.get(0))
                 .sorted(Comparator.comparing((CallTemplate writer) -> writer.millis() < 100)
                         .thenComparing(writer -> !writer.is(CallTemplate.Trait.QUIET))
@@ -281,7 +283,7 @@ final class StateProbe {
             return Math.max(lag, lateSave(planner));
         }
         // Slow reads take up the time in which a file lags, so the files are then watched alone too.
-        return files && !reads.isEmpty() && lateness(watched, 0) > SLOW_READS_MILLIS
+        return files && leaveWork && !reads.isEmpty() && lateness(watched, 0) > SLOW_READS_MILLIS
                 ? Math.max(lag, measureLag(planner, List.of(), leaveWork))
                 : lag;
     }

@@ -244,7 +244,37 @@ final class Trials {
     }
 
     CallTemplate keep(CallTemplate guess, Attempt attempt) {
-        return shuffledLists.pinned(guess).flatMap(this::keepIfAccepted).orElseGet(() -> keepAsItIs(guess, attempt));
+        return shuffledLists.pinned(guess).flatMap(this::keepIfAccepted).orElseGet(() -> {
+            Optional<CallTemplate> plain = withOwnValues(guess)
+                    .flatMap(draft -> keepIf(draft, other -> other.changedFiles() == attempt.changedFiles()));
+            CallTemplate linked = keepAsItIs(guess, attempt);
+            return plain.orElse(linked);
+        });
+    }
+
+    /**
+     * The first call of a tool that works may have needed another call, and not the word that it took from that one's reply.
+     * All of its records would then have one name, so the call without that word goes first.
+     */
+    private Optional<CallTemplate> withOwnValues(CallTemplate guess) {
+        Map<String, CallTemplate.Source> needed = new LinkedHashMap<>(guess.sources());
+        needed.entrySet()
+                .removeIf(link -> link.getValue().inReply()
+                        && link.getValue().template().solo().writes()
+                        && !link.getValue()
+                                .template()
+                                .keys()
+                                .contains(link.getValue().selector())
+                        && !Markers.in(guess.params().at(link.getKey())).isEmpty());
+        List<CallTemplate> first = guess.sources().entrySet().stream()
+                .filter(link -> CallTemplate.isPrerequisite(link.getKey()) || !needed.containsKey(link.getKey()))
+                .map(link -> link.getValue().template())
+                .distinct()
+                .toList();
+        return Optional.of(guess.withSources(needed).after(first))
+                .filter(plain -> needed.size() < guess.sources().size()
+                        && guess.solo().writes()
+                        && toolOf(guess).filter(this::refused).isPresent());
     }
 
     /**

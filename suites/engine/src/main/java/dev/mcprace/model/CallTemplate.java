@@ -9,6 +9,7 @@ import dev.mcprace.catalog.Tool;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.wire.Markers;
+import dev.mcprace.world.TargetSpec;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -114,6 +115,7 @@ public record CallTemplate(
                                 && template.solo.writes()
                                 && template.bringsMarker()
                                 && !template.linked()
+                                && !template.mayTakeSample()
                                 && template.millis() < QUICK_MILLIS)
                         .toList())
                 .stream()
@@ -246,6 +248,16 @@ public record CallTemplate(
     /** Then what it acts on is there from the start. */
     public boolean namesSample() {
         return !Samples.namedIn(params).isEmpty();
+    }
+
+    /** Whether it erases from a sample or gives it a new path, and so may leave other calls nothing to act on. */
+    public boolean mayTakeSample() {
+        return namesSample()
+                && (Tool.erases(tool())
+                        || Json.anyText(
+                                params,
+                                text -> text.startsWith(TargetSpec.DIR)
+                                        && !Markers.in(text).isEmpty()));
     }
 
     /** Whether it names nothing in particular, as a list does. */

@@ -69,8 +69,9 @@ final class ReadAfterWrite {
     private static Scenario plan(
             Planner planner, ServerModel model, CallTemplate writer, boolean thorough, boolean onNotice) {
         StateFacts facts = model.state();
-        // With something in the store, a write that replaces a file differs from a line in a log.
-        if (!writer.linked() && writer.bringsMarker()) {
+        // With something in the store, a write that replaces a file differs from a line in a log. A sample is
+        // there already, and may take this write only once.
+        if (!writer.linked() && writer.bringsMarker() && !writer.namesSample()) {
             planner.ahead(writer);
         }
         // One that names nothing, such as one that takes the next task, needs something to act on.
