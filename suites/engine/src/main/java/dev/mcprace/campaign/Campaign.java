@@ -49,8 +49,8 @@ public final class Campaign {
 
     private static final int MOST_EARLY_SUSPECTS = 50;
     private static final int WAITS_IN_A_RACE = 4;
-    private static final long OPTIONAL_MILLIS = 20_000;
-    private static final int OPTIONAL_STARTS = 8;
+    private static final long OPTIONAL_MILLIS = 10_000;
+    private static final int OPTIONAL_STARTS = 4;
 
     /** The early races have found all that the run is wanted for, so learning need not go on. */
     private static final class Satisfied extends RuntimeException {

@@ -31,6 +31,9 @@ final class Pair {
 
     boolean failed;
 
+    /** The trace of the way that is next did not settle it. */
+    boolean traceFailed;
+
     Pair(List<String> tools, List<Aim> aims, boolean burstOnlyChecks, boolean atomic) {
         this.tools = tools;
         this.aims = aims;
@@ -62,6 +65,20 @@ final class Pair {
         if (heldAlone && rejoinings++ < MOST_REJOININGS) {
             heldAlone = false;
         }
+    }
+
+    /** Once a race has borne out that a tool is atomic, its other calls and keys only have to show no wait. */
+    boolean traceSuffices() {
+        return self() && atomic && done > 0 && !traceFailed;
+    }
+
+    void paid(Aim way, Duties duties, Shard shard) {
+        owed.remove(way);
+        done++;
+        misses = 0;
+        refusals = 0;
+        traceFailed = false;
+        duties.change(Duty.Kind.PAIR, tools, duty -> duty.tried(shard));
     }
 
     int width() {

@@ -8,6 +8,7 @@ import dev.mcprace.scenario.Scenario;
 import dev.mcprace.workload.Aim;
 import dev.mcprace.workload.PairAims;
 import dev.mcprace.workload.PairRaces;
+import dev.mcprace.workload.Preemptions;
 import dev.mcprace.workload.StateScenarios;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -41,7 +42,7 @@ final class PairSearch implements Source {
     private static final int MOST_RIVALS_IN_A_HOLD = 5;
 
     private final PairRaces races;
-
+    private final PairAims aims;
     private final Duties duties;
     private final Shard shard;
 
@@ -49,6 +50,10 @@ final class PairSearch implements Source {
     private final Map<String, Integer> rivalsOf = new HashMap<>();
     private final AtomicPairs atomicPairs;
     private final Map<Pair, Aim> planned = new LinkedHashMap<>();
+
+    /** Whether the planned calls are made in turn under the hook, in place of their race. */
+    private boolean tracing;
+
     private int spareRounds;
     private long callsWithItself;
     private long callsWithOthers;
@@ -56,13 +61,13 @@ final class PairSearch implements Source {
     /** Each shard takes its share of a pair's aims. */
     PairSearch(ServerModel model, Duties duties, Shard shard) {
         this.races = new PairRaces(model);
-
+        this.aims = new PairAims(model);
         this.duties = duties;
         this.shard = shard;
         this.atomicPairs = new AtomicPairs(pairs.values(), duties, shard);
         for (Duty duty : duties.all()) {
             if (duty.kind() == Duty.Kind.PAIR && duty.obstacle() == Duty.Obstacle.TIME) {
-                Pair pair = Pair.of(duty.names(), new PairAims(model));
+                Pair pair = Pair.of(duty.names(), aims);
                 pair.owe(duties, shard);
                 pair.failed = pair.owed.isEmpty();
                 pairs.put(pair.tools, pair);
@@ -149,11 +154,13 @@ final class PairSearch implements Source {
                             && pair.owed.contains(aim))
                     .forEach(pair -> planned.put(pair, aim));
         }
-        return races.draw(
+        Scenario race = races.draw(
                 tools,
                 first.held(aim),
                 varied,
                 seed + Objects.hash(tools, varied.keys().name(), varied.round()));
+        tracing = spareRounds == 0 && first.traceSuffices() && race.start().pristine();
+        return tracing ? Preemptions.traced(race) : race;
     }
 
     /** While a tool with many rivals is held, several of them pass, one after the other. */
@@ -175,7 +182,9 @@ final class PairSearch implements Source {
                         .thenComparingInt(pair -> pair.self()
                                 ? Math.min(LIKELIEST_WAYS, pair.done + pair.misses)
                                 : pair.done + pair.misses)
-                        .thenComparingInt(pair -> pair.self() ? pair.owed.size() + pair.misses : 0))
+                        .thenComparingInt(pair -> pair.self() && pair.done + pair.misses >= LIKELIEST_WAYS
+                                ? pair.owed.size() + pair.misses
+                                : 0))
                 .orElseThrow();
     }
 
@@ -224,9 +233,10 @@ final class PairSearch implements Source {
         return pair != null && pair.failed;
     }
 
-    /** The pair, and then whichever tool adds most pairs that owe this aim. */
+    /** The pair, and then whichever tool adds most pairs that owe this aim. Atomic tools keep to themselves. */
     private List<String> cover(Pair first, Aim aim) {
-        List<Pair> wanting = open().filter(pair -> pair.owed.contains(aim) && !alone(pair, aim))
+        List<Pair> wanting = open().filter(
+                        pair -> pair.owed.contains(aim) && !alone(pair, aim) && (pair.atomic || !first.atomic))
                 .toList();
         SortedSet<String> chosen = new TreeSet<>(first.tools);
         while (chosen.size() < first.width()) {
@@ -248,6 +258,32 @@ final class PairSearch implements Source {
 
     @Override
     public void ran(Trial trial, Findings.Standing standing) {
+        if (tracing) {
+            planned.forEach((pair, aim) -> traced(pair, aim, trial));
+        } else {
+            raced(trial, standing);
+        }
+        if (spareRounds == 0) {
+            atomicPairs.settle();
+        }
+    }
+
+    /** Calls that each run in one slice have no other schedule than in turn. Any doubt of that is left to their race. */
+    private void traced(Pair pair, Aim aim, Trial trial) {
+        List<Call> calls = trial.scenario().burst();
+        pair.traceFailed = !trial.suspicions().isEmpty()
+                || !trial.complete()
+                || trial.unknown().isPresent()
+                || !someWriteWorked(pair, trial)
+                || !calls.stream()
+                        .allMatch(call ->
+                                aims.inOneSlice(trial.evidence().history().traceOf(call.label())));
+        if (!pair.traceFailed) {
+            pair.paid(aim, duties, shard);
+        }
+    }
+
+    private void raced(Trial trial, Findings.Standing standing) {
         boolean alone = planned.size() == 1
                 && trial.scenario().burst().stream().map(Call::tool).distinct().count() <= 2;
         int calls = trial.scenario().calls().size();
@@ -256,6 +292,11 @@ final class PairSearch implements Source {
         callsWithOthers += self ? 0 : calls;
         Set<List<String>> raced = standing == Findings.Standing.CLEAR ? Pairs.raced(trial) : Set.of();
         boolean held = standing == Findings.Standing.CLEAR && trial.unknown().isEmpty();
+        // Where a tool that can interleave is in the batch, the atomic ones get another try by themselves.
+        if (!held && !planned.keySet().stream().allMatch(pair -> pair.atomic)) {
+            planned.keySet().forEach(pair -> pair.unexplained = true);
+            planned.keySet().removeIf(pair -> pair.atomic);
+        }
         for (Map.Entry<Pair, Aim> entry : planned.entrySet()) {
             Pair pair = entry.getKey();
             Aim aim = entry.getValue();
@@ -274,15 +315,11 @@ final class PairSearch implements Source {
                 pair.heldAlone = true;
             } else if (raced.contains(pair.tools)
                     || (held && pair.burstOnlyChecks && aim.point().isEmpty() && someWriteWorked(pair, trial))) {
-                pair.owed.remove(aim);
-                pair.done++;
-                pair.misses = 0;
-                pair.refusals = 0;
+                pair.paid(aim, duties, shard);
                 pair.halvings -= alone || pair.halvings == 0 ? 0 : 1;
                 if (alone && !aim.point().isEmpty() && trial.suspicions().isEmpty() && allWorked(pair, trial)) {
                     pair.rejoin();
                 }
-                duties.change(Duty.Kind.PAIR, pair.tools, duty -> duty.tried(shard));
             } else if (!alone) {
                 pair.halvings++;
             } else if (++pair.misses >= MOST_MISSES) {
@@ -291,9 +328,6 @@ final class PairSearch implements Source {
             } else if (standing == Findings.Standing.CLEAR && trial.unknown().isEmpty()) {
                 pair.refusals++;
             }
-        }
-        if (spareRounds == 0) {
-            atomicPairs.settle();
         }
     }
 

@@ -7,6 +7,7 @@ import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.ServerModel;
 import dev.mcprace.model.Traces;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -47,17 +48,28 @@ public record PairAims(ServerModel model) {
                                     preemptions(other, one, true, self ? List.of() : keys))
                             .toList());
         }
+        // A write's first try should not rest on luck, so the likeliest hold goes ahead of that burst.
+        if (self && aims.size() > 1 && !aims.get(1).point().isEmpty()) {
+            Collections.swap(aims, 0, 1);
+        }
         return aims;
     }
 
-    /** Only over stdio can two requests reach a server in one turn of its loop. */
     private Set<CallClass> classesOf(String one, String other) {
         return Stream.of(one, other)
                 .map(traces()::classOf)
-                .map(own -> own == CallClass.ONE_TURN && model.endpoint().transport() != Transport.STDIO
-                        ? CallClass.ATOMIC
-                        : own)
+                .map(this::overTransport)
                 .collect(Collectors.toSet());
+    }
+
+    /** Only over stdio can two requests reach a server in one turn of its loop. */
+    private CallClass overTransport(CallClass own) {
+        return own == CallClass.ONE_TURN && model.endpoint().transport() != Transport.STDIO ? CallClass.ATOMIC : own;
+    }
+
+    /** Whether nothing could have come between the steps of a call that did this. */
+    public boolean inOneSlice(List<TraceEntry> trace) {
+        return overTransport(Traces.classOf(trace)) == CallClass.ATOMIC;
     }
 
     /** Whether a burst of two tools only checks what their classes claim: they cannot interleave, or each way is forced. */

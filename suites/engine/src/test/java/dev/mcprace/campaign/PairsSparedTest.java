@@ -80,6 +80,23 @@ class PairsSparedTest {
     }
 
     @Test
+    void anAtomicToolIsRacedOnceAndAgainWhereATraceLeavesDoubt() {
+        Aim apart = new Aim(Aim.Keys.APART, false, 0, "");
+        Pair pair = owing("a", "a", BURST, apart, new Aim(Aim.Keys.BOTH, false, 0, ""));
+        List<Boolean> traced = new ArrayList<>(List.of(pair.traceSuffices()));
+
+        pair.paid(BURST, duties, Shard.WHOLE);
+        traced.add(pair.traceSuffices());
+        pair.traceFailed = true;
+        traced.add(pair.traceSuffices());
+        pair.paid(apart, duties, Shard.WHOLE);
+        traced.add(pair.traceSuffices());
+
+        assertThat(traced).containsExactly(false, true, false, true);
+        assertThat(triesLeft(pair)).isOne();
+    }
+
+    @Test
     void theRivalOfAFailedToolKeepsOneBurstAndItsOwnHolds() {
         Aim ownHold = new Aim(Aim.Keys.ONE_RECORD, true, 0, "timer b.js:1 1");
         Pair pair = owing(
