@@ -3,6 +3,7 @@ package dev.mcprace.campaign;
 import dev.mcprace.confirm.Tester;
 import dev.mcprace.fuzz.Mutations;
 import dev.mcprace.model.ServerModel;
+import dev.mcprace.model.StateFacts;
 import dev.mcprace.run.Runner;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.workload.Combinations;
@@ -135,7 +136,11 @@ final class Experiments {
                     .forEach(probe -> entries.add(new Entry(probe, optional)));
             if (workload.name().equals(StateScenarios.NAME)
                     && !model.state().writers().isEmpty()) {
-                PairSearch pairs = new PairSearch(model, duties, settings.shard());
+                PairSearch pairs = new PairSearch(
+                        model,
+                        duties,
+                        settings.shard(),
+                        runner.resetsCheaply() || model.state().reset() == StateFacts.Reset.RESTORE);
                 laterPaths.onPromotion(pairs::promoted);
                 entries.add(new Entry(pairs, false));
             }

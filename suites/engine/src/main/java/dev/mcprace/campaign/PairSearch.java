@@ -43,6 +43,7 @@ final class PairSearch implements Source {
 
     private final PairRaces races;
     private final PairAims aims;
+    private final boolean cheapResets;
     private final Duties duties;
     private final Shard shard;
 
@@ -58,8 +59,13 @@ final class PairSearch implements Source {
     private long callsWithItself;
     private long callsWithOthers;
 
-    /** Each shard takes its share of a pair's aims. */
-    PairSearch(ServerModel model, Duties duties, Shard shard) {
+    /**
+     * Each shard takes its share of a pair's aims.
+     *
+     * @param cheapResets whether a trace is spared a cold start, which costs more than a race in lockstep does
+     */
+    PairSearch(ServerModel model, Duties duties, Shard shard, boolean cheapResets) {
+        this.cheapResets = cheapResets;
         this.races = new PairRaces(model);
         this.aims = new PairAims(model);
         this.duties = duties;
@@ -159,7 +165,10 @@ final class PairSearch implements Source {
                 first.held(aim),
                 varied,
                 seed + Objects.hash(tools, varied.keys().name(), varied.round()));
-        tracing = spareRounds == 0 && first.traceSuffices() && race.start().pristine();
+        tracing = cheapResets
+                && spareRounds == 0
+                && first.traceSuffices()
+                && race.start().pristine();
         return tracing ? Preemptions.traced(race) : race;
     }
 
