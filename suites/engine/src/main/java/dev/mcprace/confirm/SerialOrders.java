@@ -8,11 +8,16 @@ import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Orders;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
+import dev.mcprace.wire.Markers;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The serial scenarios that could explain a run with overlap. */
 final class SerialOrders {
@@ -21,8 +26,8 @@ final class SerialOrders {
     /** The orders that respect real time, likeliest first. A write that is not known to have succeeded may also be left out. */
     static List<List<Call>> candidates(Scenario scenario, Ledger ledger, Observation observed, int most) {
         Function<Call, Exchange> exchange = call -> ledger.find(call.label()).orElseThrow();
-        List<Call> byCompletion = byCompletion(scenario, ledger);
-        List<Call> unsure = byCompletion.stream()
+        List<Call> likeliest = asStored(scenario, observed).orElseGet(() -> byCompletion(scenario, ledger));
+        List<Call> unsure = likeliest.stream()
                 .filter(call ->
                         // What was taken for a read may have hidden its effect while it was watched.
                         observed.unknown().contains(call.label())
@@ -35,7 +40,7 @@ final class SerialOrders {
                 .sum();
         return IntStream.range(0, 1 << unsure.size())
                 .map(subset -> subset ^ likelyOut)
-                .mapToObj(leftOut -> byCompletion.stream()
+                .mapToObj(leftOut -> likeliest.stream()
                         .filter(call -> !unsure.contains(call) || (leftOut >> unsure.indexOf(call) & 1) == 0)
                         .toList())
                 .flatMap(kept -> Orders.of(List.of(kept), most).stream())
@@ -76,6 +81,20 @@ final class SerialOrders {
                                 && (!(step instanceof Step.Verify)
                                         || observed.problems().containsKey(Observation.VERIFY)))
                         .toList());
+    }
+
+    /** A file that holds a marker of each call mostly has them in the order of their effects, which their replies need not keep. */
+    private static Optional<List<Call>> asStored(Scenario scenario, Observation observed) {
+        Map<String, Call> owners = new HashMap<>();
+        scenario.burst().forEach(call -> scenario.ownMarkers(call).forEach(marker -> owners.put(marker, call)));
+        return observed.items().entrySet().stream()
+                .filter(item -> Observation.isFile(item.getKey()))
+                .map(file -> Markers.in(file.getValue()).stream()
+                        .flatMap(marker -> Stream.ofNullable(owners.get(marker)))
+                        .distinct()
+                        .toList())
+                .filter(order -> order.size() == scenario.burst().size())
+                .findFirst();
     }
 
     static List<Call> byCompletion(Scenario scenario, Ledger ledger) {
