@@ -2,6 +2,7 @@ package dev.mcprace.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -66,8 +67,20 @@ public record ServerModel(
         return templates.stream().filter(template -> template.is(trait)).toList();
     }
 
-    /** Calls that last long enough to be interrupted, where there are any. */
+    /**
+     * Calls that last long enough to be interrupted, where there are any. On a busy machine a short one may seem to, so
+     * the longest that is still cheap comes first.
+     */
     public List<CallTemplate> slowOrAny() {
+        return interruptible().stream()
+                .sorted(Comparator.comparingLong(
+                        template -> template.millis() < 3 * WINDOW_MILLIS || template.millis() > 2 * QUICK_MILLIS
+                                ? 0
+                                : -template.millis()))
+                .toList();
+    }
+
+    private List<CallTemplate> interruptible() {
         return preferring(
                 templates,
                 List.of(
