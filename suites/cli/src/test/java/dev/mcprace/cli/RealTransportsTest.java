@@ -28,7 +28,8 @@ class RealTransportsTest {
     })
     void findsThePlantedFault(String ruleId, String fixture, String suite) {
         Rule rule = Rule.byId(ruleId);
-        Settings settings = Fixtures.settings(fixture, suite, null, 200, 3);
+        // Under a hold, the torn file is first found as a lost update.
+        Settings settings = Fixtures.settings(Fixtures.target(fixture).withoutHooks(), suite, null, 200, 3);
 
         assertThat(Fixtures.suspects(rule, progress -> Campaign.run(RealWorld.INSTANCE, settings, progress)))
                 .isPresent();
