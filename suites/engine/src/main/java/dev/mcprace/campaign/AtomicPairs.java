@@ -38,7 +38,7 @@ final class AtomicPairs {
                 .filter(pair -> !pair.owed.isEmpty()
                         && pair.atomic
                         && !pair.self()
-                        && !pair.unexplained
+                        && !pair.inDoubt
                         && pair.tools.stream()
                                 .allMatch(tool -> !doubtful.contains(tool)
                                         && rivals.getOrDefault(tool, 0) >= RIVALS_OF_AN_ATOMIC_TOOL))
@@ -53,6 +53,7 @@ final class AtomicPairs {
     void promoted(String tool) {
         yielding.add(tool);
         for (Pair pair : pairs) {
+            pair.inDoubt |= pair.tools.contains(tool);
             if (pair.tools.contains(tool) && settled.remove(pair)) {
 
                 duties.replace(Duty.of(Duty.Kind.PAIR, pair.tools, pair.aims.size()));

@@ -234,6 +234,7 @@ public final class Campaign {
         search.coverage.checkCases(model, settings, workloads);
         feedback.ifPresent(guide -> guide.seed(UserScenarios.plain(model)));
         runner.use(Access.to(first, model.state().reset()));
+        runner.expectManyResets();
         if (!Workloads.protocolOnly(settings.suites())) {
             new ToolDuties(model, settings, racingState()).all().forEach(search.coverage.duties::add);
         }
@@ -291,17 +292,25 @@ public final class Campaign {
 
     /** An early try counts for no duty, so the protocol gets one only in a run that may end before its turn. */
     private List<Workload> earlyWorkloads() {
-        return settings.untilDone() && !settings.failFast() ? Workloads.aboutTools(workloads) : workloads;
+        return mayEndEarly() ? workloads : Workloads.aboutTools(workloads);
     }
 
-    /** Gives each write a first try while learning goes on. Only what that finds is kept, since the model is not whole. */
+    private boolean mayEndEarly() {
+        return !settings.untilDone() || settings.failFast();
+    }
+
+    /**
+     * Gives each write a first try while learning goes on. Only what that finds is kept, since the model is not whole.
+     *
+     * @param millis what learning has taken so far
+     */
     private void raceEarly(ServerModel model, long millis) {
         Duties duties = Duties.of(new ToolDuties(model, settings, racingState()).all());
         Experiments queue = new Experiments(earlyWorkloads(), model, runner, settings, duties, false);
         search.work(
                 queue,
                 Experiments.Depth.FIRST_TRIES,
-                search.budget.searchEnds().share(EARLY_SHARE).within(millis));
+                search.budget.searchEnds().share(EARLY_SHARE).within(mayEndEarly() ? 2 * millis : millis / 2));
         if (search.stopped()) {
             search.coverage.learned(model, queue.workloads());
             throw new Satisfied();

@@ -70,7 +70,7 @@ final class Experiments {
         }
 
         /** As measured, or else from its first scenario. */
-        private double expectedMillis() {
+        double expectedMillis() {
             return 1
                     + (taken > 0
                             ? nanos / 1e6 / taken
@@ -140,6 +140,7 @@ final class Experiments {
                         model,
                         duties,
                         settings.shard(),
+                        laterPaths,
                         runner.resetsCheaply() || model.state().reset() == StateFacts.Reset.RESTORE);
                 laterPaths.onPromotion(pairs::promoted);
                 entries.add(new Entry(pairs, false));

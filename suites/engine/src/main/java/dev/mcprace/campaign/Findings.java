@@ -80,7 +80,7 @@ final class Findings {
     Standing consider(Tester tester, Trial trial) {
         traced.clear();
         Map<Cause, Counterexample> distinct = new LinkedHashMap<>();
-        trial.suspicions().stream()
+        news(tester, trial).suspicions().stream()
                 .filter(suspicion -> !grading.off().contains(suspicion.rule()))
                 .map(suspicion -> new Counterexample(suspicion, trial.evidence()))
                 .forEach(seen -> distinct.putIfAbsent(findings.causeOf(seen, false), seen));
@@ -89,14 +89,28 @@ final class Findings {
                 follow(tester, seen, trial.age().earlier());
             }
         }
-        List<Counterexample> grave =
-                distinct.values().stream().filter(this::grave).toList();
+        List<Suspicion> left = news(tester, trial).suspicions();
+        List<Counterexample> grave = distinct.values().stream()
+                .filter(seen -> grave(seen) && left.contains(seen.suspicion()))
+                .toList();
         if (grave.stream().anyMatch(seen -> grading.wouldFail(seen) && isFinding(seen) && !findings.isSlowCall(seen))) {
             return Standing.FAILED;
         }
         return grave.isEmpty()
                 ? Standing.CLEAR
                 : grave.stream().anyMatch(this::isFinding) ? Standing.TOLERATED : Standing.VOID;
+    }
+
+    /** Stray output is no news once it is a finding that needs no overlap, or where its rule is off. */
+    private Trial news(Tester tester, Trial trial) {
+        if (grading.off().contains(Rule.STRAY_OUTPUT)
+                || findings.stream()
+                        .anyMatch(found -> found.rule() == Rule.STRAY_OUTPUT
+                                && found.serial()
+                                && found.severity() == Severity.ERROR)) {
+            tester.ignoreStrayOutput();
+        }
+        return tester.news(trial);
     }
 
     private boolean grave(Counterexample seen) {

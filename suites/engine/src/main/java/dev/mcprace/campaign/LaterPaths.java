@@ -188,10 +188,7 @@ final class LaterPaths implements Source {
     public void ran(Trial trial, Findings.Standing standing) {
         Job job = jobs.remove();
         if (job.scenario.oracle() == Oracle.REPLIES) {
-            job.race
-                    .burst()
-                    .forEach(call ->
-                            learn(job.race, call, trial.evidence().history().traceOf(call.label())));
+            traced(job.race, trial);
         } else if (standing == Findings.Standing.VOID || trial.unknown().isPresent()) {
             if (job.attempts + 1 < MOST_ATTEMPTS) {
                 jobs.add(new Job(job.scenario, job.race, job.attempts + 1));
@@ -199,6 +196,12 @@ final class LaterPaths implements Source {
                 duties.change(Duty.Kind.PROBE, NAMES, duty -> duty.unjudged(trial));
             }
         }
+        account();
+    }
+
+    /** Hears of the calls of a race, made in turn under the hook. */
+    void traced(Scenario race, Trial trial) {
+        race.burst().forEach(call -> learn(race, call, trial.evidence().history().traceOf(call.label())));
         account();
     }
 

@@ -5,11 +5,11 @@ import dev.mcprace.workload.PairAims;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** How far the races of one pair of tools have got. */
 final class Pair {
-    private static final int WIDEST = 24;
     private static final int MOST_REJOININGS = 3;
 
     final List<String> tools;
@@ -26,13 +26,13 @@ final class Pair {
     int halvings;
     boolean heldAlone;
     private int rejoinings;
-    /** A batch of it raised a suspicion, or could not be judged. */
-    boolean unexplained;
-
     boolean failed;
 
-    /** The trace of the way that is next did not settle it. */
-    boolean traceFailed;
+    /** Too many of its tries in a row did not count. */
+    boolean givenUp;
+
+    /** Its last trace or race did not bear out that it is atomic, so the way that is next has to be raced. */
+    boolean inDoubt;
 
     Pair(List<String> tools, List<Aim> aims, boolean burstOnlyChecks, boolean atomic) {
         this.tools = tools;
@@ -67,9 +67,9 @@ final class Pair {
         }
     }
 
-    /** Once a race has borne out that a tool is atomic, its other calls and keys only have to show no wait. */
+    /** Once a race has borne out that a tool is atomic, its other calls, keys and rivals only have to show no wait. */
     boolean traceSuffices() {
-        return self() && atomic && done > 0 && !traceFailed;
+        return atomic && !inDoubt && (done > 0 || !self());
     }
 
     void paid(Aim way, Duties duties, Shard shard) {
@@ -77,12 +77,8 @@ final class Pair {
         done++;
         misses = 0;
         refusals = 0;
-        traceFailed = false;
+        inDoubt = false;
         duties.change(Duty.Kind.PAIR, tools, duty -> duty.tried(shard));
-    }
-
-    int width() {
-        return WIDEST >> halvings;
     }
 
     /** Owes this shard's share of the ways that its duty has left. */
@@ -96,8 +92,12 @@ final class Pair {
      * keeps one round of bursts with it, and its own holds.
      */
     void spare(String failed, Duties duties, Shard shard) {
+        waive(way -> way.point().isEmpty() ? way.round() > 0 : held(way).equals(failed), duties, shard);
+    }
+
+    void waive(Predicate<Aim> needless, Duties duties, Shard shard) {
         for (Aim way : List.copyOf(owed)) {
-            if (way.point().isEmpty() ? way.round() > 0 : held(way).equals(failed)) {
+            if (needless.test(way)) {
                 owed.remove(way);
                 duties.change(Duty.Kind.PAIR, tools, duty -> duty.tried(shard));
             }

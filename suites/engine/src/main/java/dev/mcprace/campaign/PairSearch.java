@@ -1,6 +1,7 @@
 package dev.mcprace.campaign;
 
 import dev.mcprace.confirm.Trial;
+import dev.mcprace.history.Action;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.model.ServerModel;
 import dev.mcprace.scenario.Call;
@@ -11,49 +12,42 @@ import dev.mcprace.workload.PairRaces;
 import dev.mcprace.workload.Preemptions;
 import dev.mcprace.workload.StateScenarios;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Races each conflicting pair in each way that its duty lists. Pairs grow as the square, so those
- * that owe the same way share a batch. A pair that a batch leaves unjudged gets one of half the width next time.
- */
+/** Races each conflicting pair in each way that its duty lists, and decides what each try has paid for. */
 final class PairSearch implements Source {
 
     /** Tries of a pair alone, in a row, after which it is given up. */
     private static final int MOST_MISSES = 16;
 
+    /** The same for a further rival of a tool that has been given up with two, and so most likely is the cause. */
+    private static final int MOST_FURTHER_MISSES = 3;
+
+    private static final int OTHER_CALLS = 2;
     private static final int SHARE_WITH_ITSELF = 2;
     private static final int LIKELIEST_WAYS = 6;
 
-    /** A tool with more rivals than this is held once for several of them. */
-    private static final int FEW_RIVALS = 8;
-    /** The writes of more rivals could undo each other. */
-    private static final int MOST_RIVALS_IN_A_HOLD = 5;
-
     private final PairRaces races;
     private final PairAims aims;
+    private final LaterPaths laterPaths;
     private final boolean cheapResets;
     private final Duties duties;
     private final Shard shard;
 
     private final Map<List<String>, Pair> pairs = new LinkedHashMap<>();
-    private final Map<String, Integer> rivalsOf = new HashMap<>();
     private final AtomicPairs atomicPairs;
-    private final Map<Pair, Aim> planned = new LinkedHashMap<>();
+    private final PairBatches batches;
+    private final UnreachedPoints unreached;
+    private Map<Pair, Aim> planned = new LinkedHashMap<>();
 
-    /** Whether the planned calls are made in turn under the hook, in place of their race. */
-    private boolean tracing;
+    /** The race whose calls are being made in turn under the hook, in its place. */
+    private @Nullable Scenario traced;
 
     private int spareRounds;
     private long callsWithItself;
@@ -64,12 +58,14 @@ final class PairSearch implements Source {
      *
      * @param cheapResets whether a trace is spared a cold start, which costs more than a race in lockstep does
      */
-    PairSearch(ServerModel model, Duties duties, Shard shard, boolean cheapResets) {
+    PairSearch(ServerModel model, Duties duties, Shard shard, LaterPaths laterPaths, boolean cheapResets) {
+        this.laterPaths = laterPaths;
         this.cheapResets = cheapResets;
         this.races = new PairRaces(model);
         this.aims = new PairAims(model);
         this.duties = duties;
         this.shard = shard;
+        this.unreached = new UnreachedPoints(pairs.values(), duties, shard);
         this.atomicPairs = new AtomicPairs(pairs.values(), duties, shard);
         for (Duty duty : duties.all()) {
             if (duty.kind() == Duty.Kind.PAIR && duty.obstacle() == Duty.Obstacle.TIME) {
@@ -77,9 +73,9 @@ final class PairSearch implements Source {
                 pair.owe(duties, shard);
                 pair.failed = pair.owed.isEmpty();
                 pairs.put(pair.tools, pair);
-                pair.tools.stream().filter(tool -> !pair.self()).forEach(tool -> rivalsOf.merge(tool, 1, Integer::sum));
             }
         }
+        this.batches = new PairBatches(pairs, tool -> aims.bothAtomic(tool, tool), tool -> !model.state().writersOf(tool).isEmpty());
     }
 
     private Stream<Pair> open() {
@@ -106,16 +102,8 @@ final class PairSearch implements Source {
         return spareRounds > 0
                 ? 0
                 : (long) Math.ceil(open().flatMapToDouble(
-                                pair -> pair.owed.stream().mapToDouble(way -> 1.0 / pairsInATry(pair, way)))
+                                pair -> pair.owed.stream().mapToDouble(way -> 1.0 / batches.pairsInATry(pair, way)))
                         .sum());
-    }
-
-    /** A batch covers about a quarter of the pairs that its width allows. */
-    private int pairsInATry(Pair pair, Aim way) {
-        if (sharesHold(pair, way)) {
-            return MOST_RIVALS_IN_A_HOLD;
-        }
-        return alone(pair, way) ? 1 : Math.max(1, Math.min(pairs.size(), pair.width() * pair.width()) / 8);
     }
 
     @Override
@@ -125,7 +113,7 @@ final class PairSearch implements Source {
 
     @Override
     public boolean endless() {
-        return pairs.values().stream().anyMatch(pair -> !pair.failed && pair.misses < MOST_MISSES);
+        return pairs.values().stream().anyMatch(pair -> !pair.failed && !pair.givenUp);
     }
 
     @Override
@@ -136,49 +124,26 @@ final class PairSearch implements Source {
         Pair first = next();
         Aim aim = first.owed.iterator().next();
         Aim varied = aim.after(first.misses, first.refusals);
-        planned.clear();
-        planned.put(first, aim);
-        List<String> tools;
-        if (sharesHold(first, aim)) {
-            String held = first.held(aim);
-            open().filter(pair -> pair != first
-                            && pair.tools.contains(held)
-                            && pair.owed.contains(pair.holding(held, aim))
-                            && sharesHold(pair, pair.holding(held, aim)))
-                    .limit(MOST_RIVALS_IN_A_HOLD - 1)
-                    .forEach(pair -> planned.put(pair, pair.holding(held, aim)));
-            tools = planned.keySet().stream()
-                    .flatMap(pair -> pair.tools.stream())
-                    .distinct()
-                    .sorted()
-                    .toList();
-        } else {
-            tools = alone(first, aim) ? first.tools : cover(first, aim);
-            open().filter(pair -> tools.size() > 2
-                            && !pair.self()
-                            && tools.containsAll(pair.tools)
-                            && pair.owed.contains(aim))
-                    .forEach(pair -> planned.put(pair, aim));
-        }
+        PairBatches.Batch batch = batches.around(first, aim);
+        List<String> tools = batch.tools();
+        planned = new LinkedHashMap<>(batch.aims());
         Scenario race = races.draw(
                 tools,
                 first.held(aim),
                 varied,
                 seed + Objects.hash(tools, varied.keys().name(), varied.round()));
-        tracing = cheapResets
-                && spareRounds == 0
-                && first.traceSuffices()
-                && race.start().pristine();
-        return tracing ? Preemptions.traced(race) : race;
+        traced = race.start().pristine() && worthOnlyATrace(first) ? race : null;
+        return traced == null ? race : Preemptions.traced(race);
     }
 
-    /** While a tool with many rivals is held, several of them pass, one after the other. */
-    private boolean sharesHold(Pair pair, Aim way) {
-        return !pair.self() && !way.point().isEmpty() && hasManyRivals(pair.held(way)) && !pair.heldAlone;
-    }
-
-    private boolean hasManyRivals(String tool) {
-        return rivalsOf.getOrDefault(tool, 0) > FEW_RIVALS;
+    /** A trace needs no serial runs, and no noise in one tool can spoil it for the others. Few rivals are quickly raced. */
+    private boolean worthOnlyATrace(Pair pair) {
+        return spareRounds == 0
+                && pair.traceSuffices()
+                && (pair.self()
+                        ? cheapResets
+                        : pair.tools.stream().anyMatch(batches::hasManyRivals)
+                                && pair.tools.stream().noneMatch(tool -> batches.unsafe(tool, tool)));
     }
 
     /**
@@ -203,18 +168,10 @@ final class PairSearch implements Source {
         for (Pair pair : pairs.values()) {
             int rounds = pair.aims.stream().mapToInt(Aim::round).max().orElse(0) + 1;
             pair.aims.stream()
-                    .filter(way -> !pair.failed && pair.misses < MOST_MISSES)
+                    .filter(way -> !pair.failed && !pair.givenUp)
                     .forEach(way -> pair.owed.add(
                             new Aim(way.keys(), way.reversed(), way.round() + spareRounds * rounds, way.point())));
         }
-    }
-
-    /** Two tools that are each unsafe with themselves would only spoil a batch. */
-    private boolean alone(Pair pair, Aim way) {
-        return pair.self()
-                || !way.point().isEmpty()
-                || pair.width() <= PairRaces.NARROW
-                || pair.tools.stream().allMatch(tool -> unsafe(tool, tool));
     }
 
     private static boolean someWriteWorked(Pair pair, Trial trial) {
@@ -237,40 +194,17 @@ final class PairSearch implements Source {
                 .allMatch(Exchange::accepted);
     }
 
-    private boolean unsafe(String one, String other) {
-        Pair pair = pairs.get(Pairs.pair(one, other));
-        return pair != null && pair.failed;
-    }
-
-    /** The pair, and then whichever tool adds most pairs that owe this aim. Atomic tools keep to themselves. */
-    private List<String> cover(Pair first, Aim aim) {
-        List<Pair> wanting = open().filter(
-                        pair -> pair.owed.contains(aim) && !alone(pair, aim) && (pair.atomic || !first.atomic))
-                .toList();
-        SortedSet<String> chosen = new TreeSet<>(first.tools);
-        while (chosen.size() < first.width()) {
-            Map<String, Long> gains = wanting.stream()
-                    .filter(pair -> chosen.contains(pair.tools.get(0)) != chosen.contains(pair.tools.get(1)))
-                    .map(pair -> pair.tools.get(chosen.contains(pair.tools.get(0)) ? 1 : 0))
-                    .collect(Collectors.groupingBy(tool -> tool, TreeMap::new, Collectors.counting()));
-            Optional<String> best = gains.entrySet().stream()
-                    .filter(gain -> chosen.stream().noneMatch(tool -> unsafe(tool, gain.getKey())))
-                    .max(Map.Entry.comparingByValue())
-                    .map(Map.Entry::getKey);
-            if (best.isEmpty()) {
-                break;
-            }
-            chosen.add(best.get());
-        }
-        return List.copyOf(chosen);
-    }
-
     @Override
     public void ran(Trial trial, Findings.Standing standing) {
-        if (tracing) {
+        if (traced != null) {
             planned.forEach((pair, aim) -> traced(pair, aim, trial));
+            laterPaths.traced(traced, trial);
         } else {
+            Map.Entry<Pair, Aim> first = planned.entrySet().iterator().next();
             raced(trial, standing);
+            if (spareRounds == 0 && trial.complete()) {
+                unreached.note(first.getKey(), first.getValue(), trial.evidence().history().did(Action.HOLD));
+            }
         }
         if (spareRounds == 0) {
             atomicPairs.settle();
@@ -279,16 +213,20 @@ final class PairSearch implements Source {
 
     /** Calls that each run in one slice have no other schedule than in turn. Any doubt of that is left to their race. */
     private void traced(Pair pair, Aim aim, Trial trial) {
-        List<Call> calls = trial.scenario().burst();
-        pair.traceFailed = !trial.suspicions().isEmpty()
-                || !trial.complete()
-                || trial.unknown().isPresent()
-                || !someWriteWorked(pair, trial)
-                || !calls.stream()
+        boolean atomic = trial.suspicions().isEmpty()
+                && trial.complete()
+                && trial.unknown().isEmpty()
+                && trial.scenario().burst().stream()
+                        .filter(call -> pair.tools.contains(call.tool()))
                         .allMatch(call ->
                                 aims.inOneSlice(trial.evidence().history().traceOf(call.label())));
-        if (!pair.traceFailed) {
+        if (atomic && someWriteWorked(pair, trial)) {
             pair.paid(aim, duties, shard);
+        } else if (atomic && !batches.alone(pair, aim)) {
+            // Another call of the batch may be what turned its write away.
+            pair.halvings++;
+        } else {
+            pair.inDoubt = true;
         }
     }
 
@@ -303,41 +241,66 @@ final class PairSearch implements Source {
         boolean held = standing == Findings.Standing.CLEAR && trial.unknown().isEmpty();
         // Where a tool that can interleave is in the batch, the atomic ones get another try by themselves.
         if (!held && !planned.keySet().stream().allMatch(pair -> pair.atomic)) {
-            planned.keySet().forEach(pair -> pair.unexplained = true);
             planned.keySet().removeIf(pair -> pair.atomic);
         }
         for (Map.Entry<Pair, Aim> entry : planned.entrySet()) {
             Pair pair = entry.getKey();
             Aim aim = entry.getValue();
-            pair.unexplained = !held;
+            pair.inDoubt |= !held;
             if ((standing == Findings.Standing.FAILED || standing == Findings.Standing.TOLERATED) && alone) {
                 // More tries could only show again that the two are unsafe together.
                 pair.failed = true;
                 pair.owed.clear();
                 duties.change(Duty.Kind.PAIR, pair.tools, Duty::closed);
-                if (standing == Findings.Standing.FAILED && pair.self() && hasManyRivals(pair.tools.get(0))) {
+                if (standing == Findings.Standing.FAILED && pair.self() && batches.hasManyRivals(pair.tools.get(0))) {
                     open().filter(rival -> rival.tools.contains(pair.tools.get(0)))
                             .forEach(rival -> rival.spare(pair.tools.get(0), duties, shard));
                 }
             } else if (!alone && !aim.point().isEmpty() && !(raced.contains(pair.tools) && allWorked(pair, trial))) {
                 // Another rival may be what turned it away.
                 pair.heldAlone = true;
+            } else if (alone && held && wasIdle(pair, aim, trial)) {
+                pair.misses++;
             } else if (raced.contains(pair.tools)
                     || (held && pair.burstOnlyChecks && aim.point().isEmpty() && someWriteWorked(pair, trial))) {
                 pair.paid(aim, duties, shard);
-                pair.halvings -= alone || pair.halvings == 0 ? 0 : 1;
+                pair.halvings -= alone || pair.halvings <= 1 ? 0 : 1;
                 if (alone && !aim.point().isEmpty() && trial.suspicions().isEmpty() && allWorked(pair, trial)) {
                     pair.rejoin();
                 }
             } else if (!alone) {
                 pair.halvings++;
-            } else if (++pair.misses >= MOST_MISSES) {
+            } else if (++pair.misses >= mostMisses(pair)) {
+                pair.givenUp = true;
                 pair.owed.clear();
                 duties.change(Duty.Kind.PAIR, pair.tools, duty -> duty.unjudged(trial));
             } else if (standing == Findings.Standing.CLEAR && trial.unknown().isEmpty()) {
                 pair.refusals++;
             }
         }
+    }
+
+    /**
+     * On records of their own, neither write can rightly turn the other away. So one that was refused had a call which does
+     * nothing, and its tool's other calls get a turn.
+     */
+    private static boolean wasIdle(Pair pair, Aim aim, Trial trial) {
+        return aim.keys() == Aim.Keys.APART
+                && !aim.point().isEmpty()
+                && pair.misses < OTHER_CALLS
+                && trial.suspicions().isEmpty()
+                && trial.scenario().burst().stream().allMatch(call -> call.solo().writes())
+                && !allWorked(pair, trial);
+    }
+
+    private int mostMisses(Pair pair) {
+        return pair.tools.stream()
+                        .anyMatch(tool -> pairs.values().stream()
+                                        .filter(other -> other.givenUp && other.tools.contains(tool))
+                                        .count()
+                                > 1)
+                ? MOST_FURTHER_MISSES
+                : MOST_MISSES;
     }
 
     /** This tool was taken for atomic and has now yielded. */

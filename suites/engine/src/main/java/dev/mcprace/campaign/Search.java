@@ -106,7 +106,7 @@ final class Search {
             Experiments.Entry entry = queue.next(depth)
                     .map(next -> queue.mutationDue().orElse(next))
                     .orElse(null);
-            if (entry == null) {
+            if (entry == null || (depth == Experiments.Depth.FIRST_TRIES && entry.expectedMillis() > until.millisLeft())) {
                 return;
             }
             status(entry.source.workload() + " in " + queue.model.endpoint().revision());
@@ -146,7 +146,7 @@ final class Search {
         entry.charge(runner.world().clock().nanos() - start);
         coverage.ran(trial);
         Findings.Standing standing = consider(queue.tester, trial);
-        entry.source.ran(trial, standing);
+        entry.source.ran(queue.tester.news(trial), standing);
         if (standing == Findings.Standing.CLEAR) {
             queue.laterPaths.raced(scenario, trial.evidence().history().did(Action.HOLD));
         }

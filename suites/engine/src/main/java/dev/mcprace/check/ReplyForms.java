@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -50,11 +51,7 @@ record ReplyForms(Observation observed, List<Observation> serial) {
 
     /** Whether it works with the same words in every serial run, and now has none of them. */
     boolean hasOtherWords(Call write) {
-        Function<Observation, Set<String>> words =
-                run -> LETTERS.matcher(Markers.blanked(run.item(write.label()).toString()))
-                        .results()
-                        .map(MatchResult::group)
-                        .collect(Collectors.toSet());
+        Function<Observation, Set<String>> words = run -> words(run.item(write.label()));
         List<Set<String>> usual = serial.stream()
                 .filter(run -> run.order().contains(write.label()))
                 .map(words)
@@ -64,5 +61,26 @@ record ReplyForms(Observation observed, List<Observation> serial) {
                 && Set.copyOf(usual).size() == 1
                 && !usual.get(0).isEmpty()
                 && Collections.disjoint(usual.get(0), words.apply(observed));
+    }
+
+    /** Whether a flag that is on in one reply is not in the other. */
+    static boolean turnsOffAFlag(JsonNode one, JsonNode other) {
+        return Json.leaves(one).entrySet().stream()
+                .anyMatch(leaf ->
+                        leaf.getValue().booleanValue() && !other.at(leaf.getKey()).booleanValue());
+    }
+
+    /** Whether they differ only in numbers, flags and markers, and in where their words stand. */
+    static boolean sameWords(JsonNode one, JsonNode other) {
+        UnaryOperator<JsonNode> flagless =
+                reply -> Json.mapLeaves(reply, (at, leaf) -> leaf.isBoolean() ? Json.tree(0) : leaf);
+        return words(flagless.apply(one)).equals(words(flagless.apply(other)));
+    }
+
+    private static Set<String> words(JsonNode reply) {
+        return LETTERS.matcher(Markers.blanked(reply.toString()))
+                .results()
+                .map(MatchResult::group)
+                .collect(Collectors.toSet());
     }
 }

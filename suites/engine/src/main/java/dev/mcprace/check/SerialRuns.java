@@ -84,7 +84,7 @@ public final class SerialRuns {
 
     /** The items, among those of interest, in which two runs differ. */
     List<String> differences(Observation one, Observation other, Noise.View view, Predicate<String> interesting) {
-        return noise.differences(one, other, view).stream().filter(interesting).toList();
+        return List.copyOf(noise.differences(one, other, view, interesting));
     }
 
     /** Those in which a serial run differs from the observed one, whatever the excused calls replied. */

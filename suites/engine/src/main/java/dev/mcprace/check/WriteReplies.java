@@ -1,6 +1,7 @@
 package dev.mcprace.check;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.artifact.Samples;
 import dev.mcprace.compare.Noise.View;
 import dev.mcprace.compare.Observation;
 import dev.mcprace.compare.Places;
@@ -52,7 +53,29 @@ final class WriteReplies {
                                                 View.UNORDERED,
                                                 item -> runs.isStored(item) && !runs.isLog(item))
                                         .isEmpty());
-        return oneLoses && changesNothing && !removes(runs, sameState, odd);
+        return oneLoses && changesNothing && !removes(runs, sameState, odd) && !removesASample(runs, sameState) && !onlyRepeatsWork(runs, sameState);
+    }
+
+    /**
+     * Whether equal calls have both done what needs doing only once, such as to fill a cache. Serially the second then finds
+     * it done: it is not flagged as a failure, and no flag of its reply is turned off. Calls that name a thing of the set-up
+     * may have used it up, as with a token, unless their replies have the same words too.
+     */
+    private static boolean onlyRepeatsWork(SerialRuns runs, Observation run) {
+        List<Call> writes = runs.acknowledgedWrites();
+        Call one = writes.get(0);
+        Map<Boolean, List<JsonNode>> replies = Call.labels(writes).stream()
+                .collect(Collectors.partitioningBy(
+                        run.failed()::contains, Collectors.mapping(run::item, Collectors.toList())));
+        boolean namesAThing = !one.references().isEmpty() || !Markers.in(one.params()).isEmpty();
+        return writes.stream()
+                        .allMatch(write -> write.params().equals(one.params())
+                                && write.references().equals(one.references())
+                                && !run.flagged(write.label()))
+                && replies.getOrDefault(false, List.of()).stream()
+                        .allMatch(first -> replies.getOrDefault(true, List.of()).stream()
+                                .allMatch(second -> !ReplyForms.turnsOffAFlag(first, second)
+                                        && (!namesAThing || ReplyForms.sameWords(first, second))));
     }
 
     /** Whether something of the set-up is gone from the store, and was handed to nobody. */
@@ -74,6 +97,15 @@ final class WriteReplies {
                         .allMatch(write -> (!write.references().isEmpty()
                                         || !Collections.disjoint(made, Markers.in(write.params())))
                                 && Collections.disjoint(runs.scenario.ownMarkers(write), left));
+    }
+
+    /** Whether a sample file or folder that they all name is gone, and they made nothing in its place. */
+    private static boolean removesASample(SerialRuns runs, Observation run) {
+        return runs.acknowledgedWrites().stream()
+                .allMatch(write -> Markers.in(write.params()).isEmpty()
+                        && Samples.namedIn(write.params()).stream()
+                                .anyMatch(sample -> run.items().keySet().stream()
+                                        .noneMatch(item -> Observation.isFile(item) && item.contains(sample))));
     }
 
     /** Two callers were handed the same thing, and what serially goes to the second has gone to nobody. */

@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -202,10 +203,15 @@ public final class Noise {
 
     /** The items in which two runs differ by more than noise. */
     public Set<String> differences(Observation one, Observation other, View atLeast) {
+        return differences(one, other, atLeast, item -> true);
+    }
+
+    /** The same, among those of interest. */
+    public Set<String> differences(Observation one, Observation other, View atLeast, Predicate<String> interesting) {
         Map<String, JsonNode> ours = apply(one, atLeast);
         Map<String, JsonNode> theirs = apply(other, atLeast);
         return Stream.concat(ours.keySet().stream(), theirs.keySet().stream())
-                .filter(item -> !Objects.equals(ours.get(item), theirs.get(item)))
+                .filter(item -> interesting.test(item) && !Objects.equals(ours.get(item), theirs.get(item)))
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 

@@ -15,6 +15,7 @@ import dev.mcprace.world.Deadline;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -43,7 +44,7 @@ public final class Confirmation {
     /** A hold has shown it again, at the place of a finding that is known. */
     public record Known(Counterexample pinned) implements Result {}
 
-    /** It is a rare end of a race that a hold has shown in another way, which is a finding. */
+    /** It is a rare end of a race that a hold has shown in another way, which is a finding already, so nothing is left to note. */
     public record Subsumed() implements Result {}
 
     /** None of those. */
@@ -284,19 +285,19 @@ public final class Confirmation {
     private Optional<Result> test(Counterexample candidate) {
         repetitions.startCounting();
         Deadline deadline = allowance();
-        Optional<Counterexample> shown = tester.runner()
-                .cold(() -> repetitions
-                        .untilShown(candidate.scenario(), QUICK_TRIES, runEnds, patience(), strategy.careful())
-                        .or(() -> isNoise(candidate)
-                                ? Optional.empty()
-                                : repetitions.untilShown(
-                                        candidate.scenario(),
-                                        candidate.scenario().hold().isPresent()
-                                                ? QUICK_TRIES
-                                                : MOST_TRIES - QUICK_TRIES,
-                                        deadline,
-                                        patience(),
-                                        strategy.careful())));
+        // A warning is not worth two cold starts for each of its serial runs.
+        boolean careful = strategy.careful()
+                && (kind.severity() == Severity.ERROR
+                        || sighting.wouldFail
+                        || !candidate.scenario().observation().contains(new Step.Restart()));
+        int moreTries = candidate.scenario().hold().isPresent() ? QUICK_TRIES : MOST_TRIES - QUICK_TRIES;
+        Supplier<Optional<Counterexample>> tries = () -> repetitions
+                .untilShown(candidate.scenario(), QUICK_TRIES, runEnds, patience(), careful)
+                .or(() -> isNoise(candidate)
+                        ? Optional.empty()
+                        : repetitions.untilShown(candidate.scenario(), moreTries, deadline, patience(), careful));
+        // A careful run is cold as it is, and the further serial runs that only look for noise need not be.
+        Optional<Counterexample> shown = careful ? tries.get() : tester.runner().cold(tries);
         if (shown.isEmpty()) {
             missedCold |= tester.runner().resetsCheaply();
             return Optional.empty();

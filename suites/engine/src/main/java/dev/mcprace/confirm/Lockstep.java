@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,7 @@ final class Lockstep {
     private final Runner following;
     private final Supplier<Profiles> profiles;
     private final SerialOracle oracle;
+    private final UnaryOperator<Trial> news;
     private final List<Run> earlier = new ArrayList<>();
     private final Set<String> showingMarkers = new HashSet<>();
     private List<Run> beforeSuspect = List.of();
@@ -55,7 +57,8 @@ final class Lockstep {
     private @Nullable Run followed;
     private boolean caughtUp;
 
-    Lockstep(Runner racing, Runner following, Supplier<Profiles> profiles, SerialOracle usual) {
+    Lockstep(Runner racing, Runner following, Supplier<Profiles> profiles, SerialOracle usual, UnaryOperator<Trial> news) {
+        this.news = news;
         this.racing = racing;
         this.following = following;
         this.profiles = profiles;
@@ -86,7 +89,7 @@ final class Lockstep {
         followed = null;
         caughtUp = false;
         oracle.forgetRuns();
-        Trial trial = Trial.judged(run, profiles.get(), oracle, false);
+        Trial trial = news.apply(Trial.judged(run, profiles.get(), oracle, false));
         boolean clean = trial.complete() && trial.suspicions().isEmpty();
         if (!trial.suspicions().isEmpty()) {
             suspect = run;

@@ -47,6 +47,7 @@ public final class Tester {
     private final Map<Rule, Counterexample> errors = new EnumMap<>(Rule.class);
     private Profiles profiles;
     private @Nullable Lockstep lockstep;
+    private boolean strayOutputIsKnown;
 
     public Tester(Runner runner, Profiles profiles) {
         this.runner = runner;
@@ -62,7 +63,17 @@ public final class Tester {
 
     /** From now on, first tries of state scenarios run on these two, which spares their restarts. */
     public void keepInStep(Runner racing, Runner following) {
-        lockstep = new Lockstep(racing, following, () -> profiles, oracle);
+        lockstep = new Lockstep(racing, following, () -> profiles, oracle, this::news);
+    }
+
+    /** A server that logs to its stdout does so in every race. That must neither end a pair's tries nor pass for their verdict. */
+    public void ignoreStrayOutput() {
+        strayOutputIsKnown = true;
+    }
+
+    /** Without what is ignored. */
+    public Trial news(Trial trial) {
+        return strayOutputIsKnown ? trial.without(Rule.STRAY_OUTPUT) : trial;
     }
 
     public Trial test(Scenario scenario, Patience patience) {
@@ -244,6 +255,6 @@ public final class Tester {
                 .filter(kind -> scenario.disturbs())
                 .forEach(kind -> replies.replaceAll((key, own) -> own.withOther(kind)));
         Profiles known = profiles.withReplies(replies);
-        return Trial.judged(runner.run(scenario, known, mode), known, oracle, mode.careful());
+        return news(Trial.judged(runner.run(scenario, known, mode), known, oracle, mode.careful()));
     }
 }

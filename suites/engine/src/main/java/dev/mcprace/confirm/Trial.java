@@ -50,6 +50,18 @@ public record Trial(Evidence evidence, Judgement judgement, boolean complete, Ru
                 && !scenario().oracle().comparesRuns();
     }
 
+    Trial without(Rule rule) {
+        return new Trial(
+                evidence,
+                new Judgement(
+                        suspicions().stream()
+                                .filter(found -> found.rule() != rule)
+                                .toList(),
+                        judgement.unknown()),
+                complete,
+                age);
+    }
+
     public Optional<Counterexample> shows(Suspicion kind) {
         return suspicions().stream()
                 .filter(kind::sameKindAs)

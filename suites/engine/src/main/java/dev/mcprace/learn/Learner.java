@@ -27,6 +27,7 @@ import dev.mcprace.world.Deadline;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -152,7 +153,7 @@ public final class Learner {
     /**
      * Keeps what still holds of the saved model, and learns the rest.
      *
-     * @param early races a first model, where learning is slow, for at most the given number of milliseconds
+     * @param early races a first model, where learning is slow, and is told the milliseconds that it has taken
      */
     public Learned learn(
             Optional<SavedModel> saved,
@@ -262,7 +263,7 @@ public final class Learner {
         }
         Access access = runner.access();
         SavedModel first = saved(sofar, !sofar.effective().isEmpty(), templates, Map.of(), List.of(), 0);
-        early.accept(measured(first, sofar, aside, List.of()), 2 * spent);
+        early.accept(measured(first, sofar, aside, List.of()), spent);
         runner.use(access);
         return true;
     }
@@ -362,6 +363,10 @@ public final class Learner {
                 template ->
                         search.isPrerequisite(template) || search.idleTools().meantToWrite(template),
                 last);
+        // It takes a new server for each write.
+        if (runner.spec().throwaway() && runner.resetsCheaply()) {
+            new HiddenPrerequisites(solo, effects, planners).find(last);
+        }
         if (runner.spec().throwaway() && !brief.policy().realState() && restartingMillis < MOST_RESTARTING_MILLIS) {
             new Limits(scenario -> inMode.apply(scenario, Mode.repeating()), endpoint.catalog(), effects, planners)
                     .find(search.trials.many() ? last.share(0.1) : last);
@@ -426,10 +431,14 @@ public final class Learner {
     public ServerModel carryOver(ServerModel first, Deadline deadline) {
         Deadline unhurried = deadline.share(0.25);
         Deadline last = deadline.share(0.8);
+        boolean many = endpoint.catalog().tools().size() > Trials.MANY_TOOLS;
+        Set<List<Object>> taken = new HashSet<>();
+        // Among many tools, a further call of one is news to the protocol only if it has other traits.
         List<CallTemplate> known = first.where(template -> template.method().equals("tools/call")
                 && template.callsTool()
                 && template.accepted()
-                && !template.is(CallTemplate.Trait.GIVEN));
+                && !template.is(CallTemplate.Trait.GIVEN)
+                && (taken.add(List.of(template.key(), template.traits())) || !many));
         search.begin(known, unhurried, last);
         search.improve(tool -> known.stream().noneMatch(template -> template.calls(tool)), unhurried, last);
         List<CallTemplate> templates = search.finish(tool -> true, key -> false, unhurried, last);

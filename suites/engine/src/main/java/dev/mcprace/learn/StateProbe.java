@@ -334,13 +334,10 @@ final class StateProbe {
     }
 
     /** A file that grows with each read is a log, and a read that was refused shows nothing. */
-    private static List<String> changed(Noise restless, Observation earlier, Observation later) {
-        Map<String, JsonNode> then = restless.apply(earlier, Noise.View.UNORDERED);
-        Map<String, JsonNode> now = restless.apply(later, Noise.View.UNORDERED);
-        return now.keySet().stream()
-                .filter(item -> !Objects.equals(then.get(item), now.get(item))
-                        && !later.failed().contains(item))
-                .toList();
+    private static Set<String> changed(Noise restless, Observation earlier, Observation later) {
+        Set<String> shown = restless.apply(later, Noise.View.UNORDERED).keySet();
+        return restless.differences(
+                later, earlier, Noise.View.UNORDERED, item -> shown.contains(item) && !later.failed().contains(item));
     }
 
     static String kind(String item, List<Call> calls) {

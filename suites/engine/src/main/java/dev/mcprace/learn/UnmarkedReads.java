@@ -28,6 +28,8 @@ record UnmarkedReads(Function<Scenario, Run> runner, Watcher watcher, Supplier<P
         List<Call> reads = planner.calls(unmarked);
         List<Call> others = planner.calls(Effects.uneven(all.stream()
                 .filter(template -> template.solo().writes() && template.millis() < Effects.SLOWEST_MILLIS)
+                // Without their sample, the reads would show only that it is gone.
+                .filter(template -> !template.mayTakeSample())
                 // What creates comes last, so that something is left to see.
                 .sorted(Comparator.comparing(CallTemplate::bringsMarker))
                 .toList()));

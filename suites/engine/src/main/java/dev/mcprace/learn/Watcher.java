@@ -280,14 +280,9 @@ final class Watcher {
                 .toList();
         List<Observation> looks =
                 IntStream.range(0, 4).mapToObj(look -> look(run, moving, look)).toList();
-        Noise noise = noise(looks, moving);
-        Map<String, JsonNode> before = noise.apply(looks.get(1), Noise.View.UNORDERED);
-        Map<String, JsonNode> after = noise.apply(looks.get(2), Noise.View.UNORDERED);
-        List<String> changed = Stream.concat(before.keySet().stream(), after.keySet().stream())
-                .distinct()
-                .filter(item -> !Objects.equals(before.get(item), after.get(item))
-                        && looks.get(0).failed().contains(item)
-                                == looks.get(1).failed().contains(item))
+        List<String> changed = noise(looks, moving).differences(looks.get(1), looks.get(2), Noise.View.UNORDERED).stream()
+                .filter(item -> looks.get(0).failed().contains(item)
+                        == looks.get(1).failed().contains(item))
                 .filter(item ->
                         reads.stream().noneMatch(read -> read.label().equals(item) && onlyEchoes(run, read, call)))
                 .toList();

@@ -24,7 +24,7 @@ public final class Carryover {
      */
     public static boolean among(Set<String> differing, Supplier<Set<String>> again) {
         Set<String> suspects = withoutCounts(differing);
-        Set<String> before = withoutCounts(differing);
+        Set<String> before = Set.copyOf(suspects);
         for (int run = 0; run < MOST_RUNS && !suspects.isEmpty(); run++) {
             Set<String> earlier = before;
             Set<String> now = withoutCounts(again.get());

@@ -105,6 +105,11 @@ public final class ServerRunner implements Runner {
         return renewals.resets.hazard();
     }
 
+    /** Once the cheap resets are proved with all writes. A proof needs each life to follow the last in one process. */
+    public void expectManyResets() {
+        renewals.resets.expectMany();
+    }
+
     /** For a server that gives other results after a cheap reset than after a cold start. */
     public void distrustCheapResets() {
         stopCheapResets(Renewals.KEPT_STATE);

@@ -6,8 +6,6 @@ import dev.mcprace.model.CallClass;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.ServerModel;
 import dev.mcprace.model.Traces;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -38,21 +36,21 @@ public record PairAims(ServerModel model) {
         List<Aim.Keys> keys = self
                 ? keysOf(one)
                 : atomic ? List.of(Aim.Keys.ONE_RECORD) : List.of(Aim.Keys.ONE_RECORD, Aim.Keys.APART);
-        List<Aim> aims = new ArrayList<>(bursts(one, other, classes, keys));
-        if (model.state().resettable()) {
-            // A forced schedule shows what a burst may miss, so they come right after the first burst.
-            aims.addAll(
-                    Math.min(1, aims.size()),
-                    Stream.concat(
-                                    preemptions(one, other, false, keys),
-                                    preemptions(other, one, true, self ? List.of() : keys))
-                            .toList());
-        }
-        // A write's first try should not rest on luck, so the likeliest hold goes ahead of that burst.
-        if (self && aims.size() > 1 && !aims.get(1).point().isEmpty()) {
-            Collections.swap(aims, 0, 1);
-        }
-        return aims;
+        List<Aim> bursts = bursts(one, other, classes, keys);
+        List<Aim> holds = model.state().resettable()
+                ? Stream.concat(preemptions(one, other, false, keys), preemptions(other, one, true, self ? List.of() : keys))
+                        .toList()
+                : List.of();
+        // A write's first try should not rest on luck, so its likeliest hold leads. A forced schedule shows what a burst
+        // may miss, so the other holds come right after the first burst.
+        int leading = self ? 1 : 0;
+        return Stream.of(
+                        holds.stream().limit(leading),
+                        bursts.stream().limit(1),
+                        holds.stream().skip(leading),
+                        bursts.stream().skip(1))
+                .flatMap(some -> some)
+                .toList();
     }
 
     private Set<CallClass> classesOf(String one, String other) {
@@ -107,6 +105,7 @@ public record PairAims(ServerModel model) {
             return IntStream.range(0, (SAMPLED_TRIES + once.size() - 1) / once.size())
                     .boxed()
                     .flatMap(round -> round(keys, round).stream())
+                    .filter(aim -> worthSampling(aim.reversed() ? other : one, aim))
                     .toList();
         }
         // Beyond those rounds, each of the tool's other calls gets one burst.
@@ -118,6 +117,12 @@ public record PairAims(ServerModel model) {
                                         .filter(aim -> aim.reversed() == (round == 1))
                                         .limit(round < ROUNDS_WITH_ITSELF ? keys.size() : 1)))
                 .toList();
+    }
+
+    /** A first call that is over within its turn of the loop leaves chance no room, and an atomic one no other schedule. */
+    private boolean worthSampling(String first, Aim aim) {
+        CallClass own = overTransport(traces().classOf(first));
+        return own != CallClass.ATOMIC && (own != CallClass.ONE_TURN || aim.round() == 0);
     }
 
     private int callsOf(String tool) {

@@ -33,7 +33,7 @@ final class ReadAfterWrite {
 
     /** Only a server that showed lag is waited for. Where a value changes late that could be a clock, it is tried again for longer. */
     static Generator generator(ServerModel model) {
-        int writers = CallTemplate.byTool(model.state().writers()).size();
+        int writers = CallTemplate.byTool(writers(model)).size();
         return Generator.inTurn("read after write", turn -> scenarios(model, turn))
                 .tries(
                         lags(model)
@@ -48,14 +48,22 @@ final class ReadAfterWrite {
                                 .toList()));
     }
 
+    /** A tool that did nothing is a gap as it is, and each of its tries would wait in vain. */
+    private static List<CallTemplate> writers(ServerModel model) {
+        List<CallTemplate> working = model.state().writers().stream()
+                .filter(writer -> !model.tools().idle().containsKey(writer.tool()))
+                .toList();
+        return working.isEmpty() ? model.state().writers() : working;
+    }
+
     private static Arbitrary<Scenario> scenarios(ServerModel model, long turn) {
-        StateFacts facts = model.state();
+        List<CallTemplate> writers = writers(model);
         long declared = model.profiles().hints().settleMillis();
-        boolean thoroughTurn = Batches.round(facts.writers(), turn) % 4 == 3;
+        boolean thoroughTurn = Batches.round(writers, turn) % 4 == 3;
         return Combinators.combine(
                         new Batches(model, StateScenarios.NAME).planners(),
-                        Batches.inTurn(facts.writers(), turn),
-                        Draw.chance(declared == 0 && Batches.round(facts.writers(), turn) > 0 ? 0.3 : 0))
+                        Batches.inTurn(writers, turn),
+                        Draw.chance(declared == 0 && Batches.round(writers, turn) > 0 ? 0.3 : 0))
                 .as((planner, writer, onNotice) -> plan(
                         planner, model, writer, thoroughTurn || (lags(model) && !writer.bringsMarker()), onNotice));
     }

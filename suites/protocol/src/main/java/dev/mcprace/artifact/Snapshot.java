@@ -135,8 +135,7 @@ public final class Snapshot {
                 }
                 if (attributes.isRegularFile()) {
                     try (InputStream in = Files.newInputStream(path, LinkOption.NOFOLLOW_LINKS)) {
-                        // One buffer of its size is several times as fast as many. If the file has grown meanwhile, the
-                        // next look will differ.
+                        // If the file has grown meanwhile, the next look will differ.
                         byte[] bytes = new byte[(int) attributes.size()];
                         int length = in.readNBytes(bytes, 0, bytes.length);
                         files.put(name, length == bytes.length ? bytes : Arrays.copyOf(bytes, length));

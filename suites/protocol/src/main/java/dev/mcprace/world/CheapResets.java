@@ -3,8 +3,8 @@ package dev.mcprace.world;
 import java.util.Optional;
 
 /**
- * New servers without a cold start: forks of a Python process, or reloads of a Node.js server's own modules. One is up at
- * a time, and all have the same folder. That they act like cold servers is for the caller to prove.
+ * New servers without a cold start: forks of a Python process, or reloads of a Node.js server's own modules. One is in use
+ * at a time. That they act like cold servers is for the caller to prove.
  */
 public interface CheapResets {
     CheapResets NONE = new CheapResets() {
@@ -32,6 +32,9 @@ public interface CheapResets {
 
     /** Gets them ready in the background, if this server, which took this long to start, has a runtime that allows them. */
     void prepare(Instance cold, long startMillis);
+
+    /** They are proved, and many are to come, so it may pay to make each while the one before is in use. */
+    default void expectMany() {}
 
     /** Whether they have been prepared, and nothing has spoken against them yet. */
     boolean possible();

@@ -64,7 +64,12 @@ final class Origin {
     private volatile String hazard = "";
     private long pid;
     private boolean inUse;
-    private int resets;
+    private volatile int resets;
+
+    /** The life that was last handed out, and the one that is being made ahead. */
+    private @Nullable Instance given;
+
+    private @Nullable CompletableFuture<Optional<Instance>> ahead;
 
     /** Returns at once. */
     Origin(Function<Consumer<Path>, RealInstance> launcher, boolean onlyPython, long patienceMillis) {
@@ -209,8 +214,31 @@ final class Origin {
         }
     }
 
+    boolean booted() {
+        return booted.isDone();
+    }
+
+    boolean gave(Instance instance) {
+        return instance.equals(given);
+    }
+
+    /** Does this and then begins the next life, both in the background. */
+    void startAhead(Runnable first) {
+        ahead = Threads.supply(() -> {
+            first.run();
+            return renew();
+        });
+    }
+
     /** Empty if it is lost, or the last life has not been ended. */
-    synchronized Optional<Instance> next() {
+    Optional<Instance> next() {
+        Optional<Instance> next = ahead == null ? renew() : Threads.result(ahead);
+        ahead = null;
+        given = next.orElse(null);
+        return next;
+    }
+
+    private synchronized Optional<Instance> renew() {
         List<Instance> next = new ArrayList<>();
         if (!inUse && Threads.result(booted)) {
             inUse = succeeds(() -> next.add(begin()));
@@ -229,7 +257,7 @@ final class Origin {
         Deadline deadline = SystemClock.INSTANCE.in(patienceMillis);
         RealInstance instance = forks() ? fork(deadline) : reload();
         await(deadline, "started");
-        resets++;
+        resets = resets + 1;
         return instance;
     }
 
@@ -310,8 +338,8 @@ final class Origin {
 
     void close() {
         lose();
-        // The boot may be copying files into a folder that is about to be deleted.
-        Cleanup.awaitAll(List.of(booted));
+        // Either may be copying files into a folder that is about to be deleted.
+        Cleanup.awaitAll(ahead == null ? List.of(booted) : List.of(booted, ahead.thenApply(Optional::isPresent)));
         home.close();
     }
 }

@@ -101,7 +101,7 @@ public final class RealTarget implements Target {
             closing.removeIf(Future::isDone);
             closing.add(((RealInstance) instance).closeInBackground());
         } else {
-            instance.close();
+            origins.retire(instance);
         }
     }
 
