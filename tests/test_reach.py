@@ -49,3 +49,11 @@ def test_a_write_that_only_needs_another_first_takes_no_word_of_its_reply(tmp_pa
         ("open_board", {}),
         ("add_task", {"title": "{marker:m1}"}),
     ]
+
+
+def test_a_write_that_politely_does_nothing_alone_gets_the_call_that_it_needs(tmp_path):
+    options = ["--json", "--allow-writes", "--cwd", "{dir}", "--seed", 1, "--out", tmp_path]
+    result = run(*MCPRACE, "learn", *options, "--", "node", ROOT / "fixtures/real/workspace.js", stderr=None)
+
+    example = next(tool["example"] for tool in json.loads(result.stdout)["tools"] if tool["tool"] == "add_note")
+    assert [call["tool"] for call in example] == ["open_workspace", "add_note"]

@@ -10,11 +10,13 @@ import dev.mcprace.campaign.Verdict;
 import dev.mcprace.check.Rule;
 import dev.mcprace.client.ClientRunner;
 import dev.mcprace.confirm.Counterexample;
+import dev.mcprace.confirm.Finding;
 import dev.mcprace.confirm.HitRate;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.simulation.SimulatedWorld;
 import dev.mcprace.world.TargetSpec;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -60,6 +62,23 @@ class SchedulesTest {
         }
         Scenario moved = seen.scenario().holding(Step.Hold.at("writeFile store.js:47 1"));
         assertThat(replay(1, faulty, seen, moved, null).verdict()).isEqualTo(Verdict.FAIL);
+    }
+
+    @Test
+    void aServerThatLogsToItsStdoutGetsAllOfItsSchedules() {
+        String server = "--generated store=list,locking=queue";
+        CampaignResult quiet = Fixtures.run(Fixtures.settings(server, "state", null, 0, 10));
+        CampaignResult logging =
+                Fixtures.run(Fixtures.settings(server + " --fault logs-to-stdout", "state", null, 0, 10));
+
+        assertThat(quiet.verdict()).isEqualTo(Verdict.PASS);
+        assertThat(logging.findings())
+                .filteredOn(finding -> finding.rule().family().equals("frame"))
+                .extracting(Finding::rule)
+                .containsExactly(Rule.STRAY_OUTPUT);
+        assertThat(logging.stats().schedules())
+                .isGreaterThan(1)
+                .isEqualTo(quiet.stats().schedules());
     }
 
     @ParameterizedTest

@@ -201,7 +201,8 @@ final class LaterPaths implements Source {
 
     /** Hears of the calls of a race, made in turn under the hook. */
     void traced(Scenario race, Trial trial) {
-        race.burst().forEach(call -> learn(race, call, trial.evidence().history().traceOf(call.label())));
+        race.burst()
+                .forEach(call -> learn(race, call, trial.evidence().history().traceOf(call.label())));
         account();
     }
 

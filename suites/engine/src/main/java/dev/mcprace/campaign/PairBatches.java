@@ -78,7 +78,8 @@ final class PairBatches {
     private boolean hasRoom(Set<Pair> sharing, Pair further, String held) {
         Predicate<Pair> rivalWrites = pair -> pair.tools.stream().anyMatch(writes.and(tool -> !tool.equals(held)));
         return sharing.size() < WIDEST / 2
-                && (!rivalWrites.test(further) || sharing.stream().filter(rivalWrites).count() < MOST_WRITES_IN_A_HOLD);
+                && (!rivalWrites.test(further)
+                        || sharing.stream().filter(rivalWrites).count() < MOST_WRITES_IN_A_HOLD);
     }
 
     private Stream<Pair> owing(Aim aim) {

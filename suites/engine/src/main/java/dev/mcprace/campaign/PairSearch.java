@@ -75,7 +75,10 @@ final class PairSearch implements Source {
                 pairs.put(pair.tools, pair);
             }
         }
-        this.batches = new PairBatches(pairs, tool -> aims.bothAtomic(tool, tool), tool -> !model.state().writersOf(tool).isEmpty());
+        this.batches = new PairBatches(
+                pairs,
+                tool -> aims.bothAtomic(tool, tool),
+                tool -> !model.state().writersOf(tool).isEmpty());
     }
 
     private Stream<Pair> open() {
@@ -203,7 +206,10 @@ final class PairSearch implements Source {
             Map.Entry<Pair, Aim> first = planned.entrySet().iterator().next();
             raced(trial, standing);
             if (spareRounds == 0 && trial.complete()) {
-                unreached.note(first.getKey(), first.getValue(), trial.evidence().history().did(Action.HOLD));
+                unreached.note(
+                        first.getKey(),
+                        first.getValue(),
+                        trial.evidence().history().did(Action.HOLD));
             }
         }
         if (spareRounds == 0) {
@@ -289,7 +295,8 @@ final class PairSearch implements Source {
                 && !aim.point().isEmpty()
                 && pair.misses < OTHER_CALLS
                 && trial.suspicions().isEmpty()
-                && trial.scenario().burst().stream().allMatch(call -> call.solo().writes())
+                && trial.scenario().burst().stream()
+                        .allMatch(call -> call.solo().writes())
                 && !allWorked(pair, trial);
     }
 

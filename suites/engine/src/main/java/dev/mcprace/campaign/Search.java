@@ -106,7 +106,8 @@ final class Search {
             Experiments.Entry entry = queue.next(depth)
                     .map(next -> queue.mutationDue().orElse(next))
                     .orElse(null);
-            if (entry == null || (depth == Experiments.Depth.FIRST_TRIES && entry.expectedMillis() > until.millisLeft())) {
+            if (entry == null
+                    || (depth == Experiments.Depth.FIRST_TRIES && entry.expectedMillis() > until.millisLeft())) {
                 return;
             }
             status(entry.source.workload() + " in " + queue.model.endpoint().revision());

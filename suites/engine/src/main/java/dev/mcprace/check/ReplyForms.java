@@ -66,8 +66,8 @@ record ReplyForms(Observation observed, List<Observation> serial) {
     /** Whether a flag that is on in one reply is not in the other. */
     static boolean turnsOffAFlag(JsonNode one, JsonNode other) {
         return Json.leaves(one).entrySet().stream()
-                .anyMatch(leaf ->
-                        leaf.getValue().booleanValue() && !other.at(leaf.getKey()).booleanValue());
+                .anyMatch(leaf -> leaf.getValue().booleanValue()
+                        && !other.at(leaf.getKey()).booleanValue());
     }
 
     /** Whether they differ only in numbers, flags and markers, and in where their words stand. */

@@ -53,7 +53,11 @@ final class WriteReplies {
                                                 View.UNORDERED,
                                                 item -> runs.isStored(item) && !runs.isLog(item))
                                         .isEmpty());
-        return oneLoses && changesNothing && !removes(runs, sameState, odd) && !removesASample(runs, sameState) && !onlyRepeatsWork(runs, sameState);
+        return oneLoses
+                && changesNothing
+                && !removes(runs, sameState, odd)
+                && !removesASample(runs, sameState)
+                && !onlyRepeatsWork(runs, sameState);
     }
 
     /**
@@ -67,7 +71,8 @@ final class WriteReplies {
         Map<Boolean, List<JsonNode>> replies = Call.labels(writes).stream()
                 .collect(Collectors.partitioningBy(
                         run.failed()::contains, Collectors.mapping(run::item, Collectors.toList())));
-        boolean namesAThing = !one.references().isEmpty() || !Markers.in(one.params()).isEmpty();
+        boolean namesAThing =
+                !one.references().isEmpty() || !Markers.in(one.params()).isEmpty();
         return writes.stream()
                         .allMatch(write -> write.params().equals(one.params())
                                 && write.references().equals(one.references())

@@ -57,7 +57,12 @@ final class Lockstep {
     private @Nullable Run followed;
     private boolean caughtUp;
 
-    Lockstep(Runner racing, Runner following, Supplier<Profiles> profiles, SerialOracle usual, UnaryOperator<Trial> news) {
+    Lockstep(
+            Runner racing,
+            Runner following,
+            Supplier<Profiles> profiles,
+            SerialOracle usual,
+            UnaryOperator<Trial> news) {
         this.news = news;
         this.racing = racing;
         this.following = following;

@@ -71,9 +71,9 @@ public final class Tester {
         strayOutputIsKnown = true;
     }
 
-    /** Without what is ignored. */
+    /** Without what is ignored. Stray output stays where it may be why a reply is missing. */
     public Trial news(Trial trial) {
-        return strayOutputIsKnown ? trial.without(Rule.STRAY_OUTPUT) : trial;
+        return strayOutputIsKnown && trial.complete() ? trial.without(Rule.STRAY_OUTPUT) : trial;
     }
 
     public Trial test(Scenario scenario, Patience patience) {

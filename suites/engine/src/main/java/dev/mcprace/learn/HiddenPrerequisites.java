@@ -9,6 +9,7 @@ import dev.mcprace.world.Deadline;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
  * success. {@link Prerequisites} cannot see that: it takes a write's effect to know which of its replies is the success.
  */
 record HiddenPrerequisites(Function<Scenario, Run> runner, Effects effects, Supplier<Planner> planners) {
-    void find(Deadline deadline) {
+    void find(Predicate<CallTemplate> suspect, Deadline deadline) {
         List<CallTemplate> writes = CallTemplate.byTool(effects.effective()).stream()
                 .map(own -> own.get(0))
                 .filter(write -> write.millis() < Trials.SLOW_MILLIS)
@@ -27,10 +28,12 @@ record HiddenPrerequisites(Function<Scenario, Run> runner, Effects effects, Supp
         writes.stream()
                 .filter(write -> writes.size() > 1
                         && !write.keyless()
+                        && suspect.test(write)
                         && !deadline.passed()
                         && !inTurn(List.of(write)).get(0))
-                .forEach(write -> enabler(write, writes).ifPresent(first -> effects.effective()
-                        .replaceAll(own -> own.key().equals(write.key()) ? after(first, own) : own)));
+                .forEach(write -> enabler(write, writes)
+                        .ifPresent(first -> effects.effective()
+                                .replaceAll(own -> own.key().equals(write.key()) ? after(first, own) : own)));
     }
 
     /** The write is made again after each of the others. */

@@ -363,9 +363,10 @@ public final class Learner {
                 template ->
                         search.isPrerequisite(template) || search.idleTools().meantToWrite(template),
                 last);
-        // It takes a new server for each write.
-        if (runner.spec().throwaway() && runner.resetsCheaply()) {
-            new HiddenPrerequisites(solo, effects, planners).find(last);
+        if (runner.spec().throwaway()) {
+            // Each write takes a new server, so with cold starts it has to have given cause.
+            new HiddenPrerequisites(this::thrifty, effects, planners)
+                    .find(write -> runner.resetsCheaply() || search.soloCalls.log.hasOddReply(write.key()), last);
         }
         if (runner.spec().throwaway() && !brief.policy().realState() && restartingMillis < MOST_RESTARTING_MILLIS) {
             new Limits(scenario -> inMode.apply(scenario, Mode.repeating()), endpoint.catalog(), effects, planners)

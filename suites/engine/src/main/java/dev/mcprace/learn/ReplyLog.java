@@ -108,6 +108,14 @@ final class ReplyLog {
                 .isPresent();
     }
 
+    /** Whether this tool has given a reply that is neither flagged as a failure nor like one of its successes. */
+    boolean hasOddReply(String key) {
+        List<Seen> successes = successes(key);
+        return byTool.getOrDefault(key, Set.of()).stream()
+                .anyMatch(one ->
+                        !one.failure && successes.stream().noneMatch(success -> success.detailed.covers(one.detailed)));
+    }
+
     /** Whether its reply has turned out to be the way in which its tool refuses. */
     boolean isRefusal(Exchange call) {
         return !isSuccess(call)

@@ -1,6 +1,5 @@
 package dev.mcprace.learn;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.compare.Noise;
 import dev.mcprace.compare.Observation;
 import dev.mcprace.history.Event;
@@ -26,7 +25,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -337,7 +335,10 @@ final class StateProbe {
     private static Set<String> changed(Noise restless, Observation earlier, Observation later) {
         Set<String> shown = restless.apply(later, Noise.View.UNORDERED).keySet();
         return restless.differences(
-                later, earlier, Noise.View.UNORDERED, item -> shown.contains(item) && !later.failed().contains(item));
+                later,
+                earlier,
+                Noise.View.UNORDERED,
+                item -> shown.contains(item) && !later.failed().contains(item));
     }
 
     static String kind(String item, List<Call> calls) {

@@ -27,7 +27,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -280,12 +279,13 @@ final class Watcher {
                 .toList();
         List<Observation> looks =
                 IntStream.range(0, 4).mapToObj(look -> look(run, moving, look)).toList();
-        List<String> changed = noise(looks, moving).differences(looks.get(1), looks.get(2), Noise.View.UNORDERED).stream()
-                .filter(item -> looks.get(0).failed().contains(item)
-                        == looks.get(1).failed().contains(item))
-                .filter(item ->
-                        reads.stream().noneMatch(read -> read.label().equals(item) && onlyEchoes(run, read, call)))
-                .toList();
+        List<String> changed =
+                noise(looks, moving).differences(looks.get(1), looks.get(2), Noise.View.UNORDERED).stream()
+                        .filter(item -> looks.get(0).failed().contains(item)
+                                == looks.get(1).failed().contains(item))
+                        .filter(item -> reads.stream()
+                                .noneMatch(read -> read.label().equals(item) && onlyEchoes(run, read, call)))
+                        .toList();
         // A binary file is compared only by its name, and yet a change in it is an effect.
         boolean bytesChanged = run.snapshots().size() == 4
                 && run.snapshots().get(0).sameAs(run.snapshots().get(1))

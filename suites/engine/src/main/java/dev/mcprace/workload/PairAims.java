@@ -38,10 +38,13 @@ public record PairAims(ServerModel model) {
                 : atomic ? List.of(Aim.Keys.ONE_RECORD) : List.of(Aim.Keys.ONE_RECORD, Aim.Keys.APART);
         List<Aim> bursts = bursts(one, other, classes, keys);
         List<Aim> holds = model.state().resettable()
-                ? Stream.concat(preemptions(one, other, false, keys), preemptions(other, one, true, self ? List.of() : keys))
+                ? Stream.concat(
+                                preemptions(one, other, false, keys),
+                                preemptions(other, one, true, self ? List.of() : keys))
                         .toList()
                 : List.of();
-        // A write's first try should not rest on luck, so its likeliest hold leads. A forced schedule shows what a burst
+        // A write's first try should not rest on luck, so its likeliest hold leads. A forced schedule shows what a
+        // burst
         // may miss, so the other holds come right after the first burst.
         int leading = self ? 1 : 0;
         return Stream.of(

@@ -57,7 +57,7 @@ class PairsSparedTest {
         raced("c", 6);
         Pair suspected = owing("a", "b", BURST);
         Pair besideAFailure = owing("a", "c", BURST);
-        suspected.unexplained = true;
+        suspected.inDoubt = true;
         pairs.get(List.of("c", "rival1")).failed = true;
 
         atomic.settle();
@@ -87,13 +87,30 @@ class PairsSparedTest {
 
         pair.paid(BURST, duties, Shard.WHOLE);
         traced.add(pair.traceSuffices());
-        pair.traceFailed = true;
+        pair.inDoubt = true;
         traced.add(pair.traceSuffices());
         pair.paid(apart, duties, Shard.WHOLE);
         traced.add(pair.traceSuffices());
 
         assertThat(traced).containsExactly(false, true, false, true);
         assertThat(triesLeft(pair)).isOne();
+    }
+
+    @Test
+    void aPointThatEightRivalsHaveMissedIsSparedUnlessOneHasReachedIt() {
+        Aim never = new Aim(Aim.Keys.ONE_RECORD, false, 0, "child 1");
+        Aim once = new Aim(Aim.Keys.ONE_RECORD, false, 0, "child 2");
+        Pair last = owing("a", "z", never, once);
+        UnreachedPoints unreached = new UnreachedPoints(pairs.values(), duties, Shard.WHOLE);
+        List<Integer> left = new ArrayList<>();
+        for (int rival = 0; rival < 9; rival++) {
+            Pair tried = owing("a", "rival" + rival, never, once);
+            unreached.note(tried, never, false);
+            unreached.note(tried, once, rival == 0);
+            left.add(triesLeft(last));
+        }
+        assertThat(left).containsExactly(2, 2, 2, 2, 2, 2, 2, 1, 1);
+        assertThat(last.owed).containsExactly(once);
     }
 
     @Test

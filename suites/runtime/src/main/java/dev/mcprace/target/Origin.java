@@ -27,6 +27,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -64,7 +65,7 @@ final class Origin {
     private volatile String hazard = "";
     private long pid;
     private boolean inUse;
-    private volatile int resets;
+    private final AtomicInteger resets = new AtomicInteger();
 
     /** The life that was last handed out, and the one that is being made ahead. */
     private @Nullable Instance given;
@@ -101,7 +102,7 @@ final class Origin {
     }
 
     int resets() {
-        return resets;
+        return resets.get();
     }
 
     private interface Exchange {
@@ -248,7 +249,7 @@ final class Origin {
 
     private RealInstance begin() throws IOException {
         String url = home.url();
-        if ((!forks() && resets >= MOST_RELOADS) || (url != null && Ports.accepts(url))) {
+        if ((!forks() && resets() >= MOST_RELOADS) || (url != null && Ports.accepts(url))) {
             throw new IOException("worn out, or its port is taken");
         }
         Folders.empty(home.dir());
@@ -257,7 +258,7 @@ final class Origin {
         Deadline deadline = SystemClock.INSTANCE.in(patienceMillis);
         RealInstance instance = forks() ? fork(deadline) : reload();
         await(deadline, "started");
-        resets = resets + 1;
+        resets.incrementAndGet();
         return instance;
     }
 
@@ -291,10 +292,10 @@ final class Origin {
     /** Acts once, however often it is run. */
     private Runnable ending(Exchange end) {
         CompletableFuture<Integer> itsExit = exit;
-        int number = resets + 1;
+        int number = resets() + 1;
         return () -> {
             synchronized (this) {
-                if (inUse && resets == number) {
+                if (inUse && resets() == number) {
                     inUse = false;
                     home.child().thaw();
                     if (!succeeds(end)) {

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 
 /**
  * The cheap resets of a target. Keeps an {@link Origin} up, and replaces a lost one if it had paid for its start. Once the
@@ -22,6 +23,7 @@ final class Origins implements CheapResets {
     private static final int RESETS_THAT_PAY = 3;
 
     private final Function<Consumer<Path>, RealInstance> launcher;
+    private final LongSupplier nanos;
 
     /** The first is the one whose turn is next. */
     private final Deque<Origin> origins = new ArrayDeque<>();
@@ -35,8 +37,9 @@ final class Origins implements CheapResets {
     private long waitedNanos;
 
     /** The launcher starts a server, and just before that tells the folder of its hooks. */
-    Origins(TargetSpec spec, Function<Consumer<Path>, RealInstance> launcher) {
+    Origins(TargetSpec spec, Function<Consumer<Path>, RealInstance> launcher, LongSupplier nanos) {
         this.launcher = launcher;
+        this.nanos = nanos;
         // What a container, a database, an upstream or a reset command holds is not put back with the folder.
         this.givenUp = !(Platform.HAS_PROC
                 && spec.hooked()
@@ -105,9 +108,9 @@ final class Origins implements CheapResets {
 
     @Override
     public Optional<Instance> next() {
-        long began = System.nanoTime();
+        long began = nanos.getAsLong();
         Optional<Instance> next = inTurn();
-        waitedNanos += many ? System.nanoTime() - began : 0;
+        waitedNanos += many ? nanos.getAsLong() - began : 0;
         if (many && origins.size() == 1 && waitedNanos / 1_000_000 >= startMillis) {
             origins.addFirst(launch());
             origins.element().startAhead(() -> {});

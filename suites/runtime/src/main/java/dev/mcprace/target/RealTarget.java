@@ -45,7 +45,7 @@ public final class RealTarget implements Target {
     public RealTarget(TargetSpec spec) {
         this.spec = spec;
         this.sideBySide = spec.runsSideBySide();
-        this.origins = new Origins(spec, this::start);
+        this.origins = new Origins(spec, this::start, System::nanoTime);
     }
 
     public TargetSpec spec() {

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -67,6 +68,9 @@ class OriginsTest {
     private TargetSpec spec;
     private Origins origins;
 
+    /** Each reset seems to take 7 s, and a start 20. */
+    private long nanos;
+
     @BeforeEach
     void writeModules(@TempDir Path temporary) throws IOException {
         assumeTrue(Platform.HAS_PROC);
@@ -97,6 +101,27 @@ class OriginsTest {
         assertExitIsSeen();
         assertThat(talk("a")).containsExactly("1 1");
         assertThat(launched).hasSize(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"server.py, python3", "server.mjs, node"})
+    void onceResetsHaveCostAStartTwoOriginsTakeTurns(String file, String program) throws IOException {
+        assumeTrue(Runtime.getRuntime().availableProcessors() > 1);
+        prepare(file, program.equals("node") ? NODE.formatted(ES_MODULE) : PYTHON.formatted(""), program);
+        origins.expectMany();
+        List<Path> folders = new ArrayList<>();
+        List<Integer> started = new ArrayList<>();
+        for (int inTurns = 0; inTurns < 6; inTurns += Set.copyOf(folders).size() - 1) {
+            RealInstance next = (RealInstance) origins.next().orElseThrow(() -> new AssertionError(origins.hazard()));
+            assertThat(talk(next, "a", "b")).containsExactly("1 1", "2 2");
+            folders.add(next.dir());
+            started.add(launched.size());
+            origins.retire(next);
+        }
+        assertThat(started).startsWith(2, 2, 3).endsWith(3);
+        assertThat(folders.get(folders.size() - 1))
+                .isNotEqualTo(folders.get(folders.size() - 2))
+                .isEqualTo(folders.get(folders.size() - 3));
     }
 
     @Test
@@ -185,7 +210,7 @@ class OriginsTest {
         spec = new TargetSpec(command, null, Map.of(), Map.of(), home.toString());
         RealInstance cold = launch(hooks -> {});
         assertThat(talk(cold, "a")).singleElement().asString().startsWith("1 ");
-        origins = new Origins(spec, this::launch);
+        origins = new Origins(spec, this::launch, () -> nanos += 7_000_000_000L);
         origins.prepare(cold, 20_000);
         cold.close();
     }
