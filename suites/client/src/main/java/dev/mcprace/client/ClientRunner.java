@@ -102,6 +102,7 @@ public final class ClientRunner implements DrivenClient {
                 List.of(),
                 List.of(),
                 List.of(),
+                List.of(),
                 List.of());
         return new Endpoint(
                 server.revision,

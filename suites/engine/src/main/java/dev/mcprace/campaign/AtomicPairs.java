@@ -49,13 +49,19 @@ final class AtomicPairs {
                 });
     }
 
+    /** A trace has paid for this pair, whose calls have so never overlapped. */
+    void traced(Pair pair) {
+        if (!pair.self()) {
+            settled.add(pair);
+        }
+    }
+
     /** This tool was taken for atomic and has now yielded, so the pairs that its class has settled are owed again. */
     void promoted(String tool) {
         yielding.add(tool);
         for (Pair pair : pairs) {
             pair.inDoubt |= pair.tools.contains(tool);
             if (pair.tools.contains(tool) && settled.remove(pair)) {
-
                 duties.replace(Duty.of(Duty.Kind.PAIR, pair.tools, pair.aims.size()));
                 pair.owe(duties, shard);
             }

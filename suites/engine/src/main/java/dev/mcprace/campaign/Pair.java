@@ -67,7 +67,7 @@ final class Pair {
         }
     }
 
-    /** Once a race has borne out that a tool is atomic, its other calls, keys and rivals only have to show no wait. */
+    /** Atomic calls only have to show no wait, except that a tool is first raced once with itself. */
     boolean traceSuffices() {
         return atomic && !inDoubt && (done > 0 || !self());
     }

@@ -136,17 +136,22 @@ final class PairSearch implements Source {
                 varied,
                 seed + Objects.hash(tools, varied.keys().name(), varied.round()));
         traced = race.start().pristine() && worthOnlyATrace(first) ? race : null;
-        return traced == null ? race : Preemptions.traced(race);
+        if (traced == null) {
+            return race;
+        }
+        planned.keySet().removeIf(pair -> pair != first && !mayBeTraced(pair));
+        return Preemptions.traced(race);
     }
 
     /** A trace needs no serial runs, and no noise in one tool can spoil it for the others. Few rivals are quickly raced. */
     private boolean worthOnlyATrace(Pair pair) {
         return spareRounds == 0
-                && pair.traceSuffices()
-                && (pair.self()
-                        ? cheapResets
-                        : pair.tools.stream().anyMatch(batches::hasManyRivals)
-                                && pair.tools.stream().noneMatch(tool -> batches.unsafe(tool, tool)));
+                && mayBeTraced(pair)
+                && (pair.self() ? cheapResets : pair.tools.stream().anyMatch(batches::hasManyRivals));
+    }
+
+    private boolean mayBeTraced(Pair pair) {
+        return pair.traceSuffices() && pair.tools.stream().noneMatch(tool -> batches.unsafe(tool, tool));
     }
 
     /**
@@ -187,6 +192,14 @@ final class PairSearch implements Source {
                         .isPresent());
     }
 
+    private static boolean firstWorked(Trial trial) {
+        return trial.evidence()
+                .ledger()
+                .find(trial.scenario().burst().get(0).label())
+                .filter(Exchange::accepted)
+                .isPresent();
+    }
+
     private static boolean allWorked(Pair pair, Trial trial) {
         return trial
                 .evidence()
@@ -205,11 +218,9 @@ final class PairSearch implements Source {
         } else {
             Map.Entry<Pair, Aim> first = planned.entrySet().iterator().next();
             raced(trial, standing);
-            if (spareRounds == 0 && trial.complete()) {
-                unreached.note(
-                        first.getKey(),
-                        first.getValue(),
-                        trial.evidence().history().did(Action.HOLD));
+            boolean held = trial.evidence().history().did(Action.HOLD);
+            if (spareRounds == 0 && (held || (standing == Findings.Standing.CLEAR && firstWorked(trial)))) {
+                unreached.note(first.getKey(), first.getValue(), held);
             }
         }
         if (spareRounds == 0) {
@@ -228,6 +239,7 @@ final class PairSearch implements Source {
                                 aims.inOneSlice(trial.evidence().history().traceOf(call.label())));
         if (atomic && someWriteWorked(pair, trial)) {
             pair.paid(aim, duties, shard);
+            atomicPairs.traced(pair);
         } else if (atomic && !batches.alone(pair, aim)) {
             // Another call of the batch may be what turned its write away.
             pair.halvings++;
@@ -245,7 +257,7 @@ final class PairSearch implements Source {
         callsWithOthers += self ? 0 : calls;
         Set<List<String>> raced = standing == Findings.Standing.CLEAR ? Pairs.raced(trial) : Set.of();
         boolean held = standing == Findings.Standing.CLEAR && trial.unknown().isEmpty();
-        // Where a tool that can interleave is in the batch, the atomic ones get another try by themselves.
+        // What a tool that can interleave has spoiled is not held against the atomic pairs of its batch.
         if (!held && !planned.keySet().stream().allMatch(pair -> pair.atomic)) {
             planned.keySet().removeIf(pair -> pair.atomic);
         }

@@ -10,13 +10,17 @@ import java.util.Set;
 
 /**
  * A tool may have come to a point only in the state in which it was profiled. A hold there is then no race, and its further
- * rivals are spared it. {@link LaterPaths} holds the tool in any state in which it does come there.
+ * rivals are spared it. Its holds against itself are not, and {@link LaterPaths} repeats those where it did come there.
  */
 final class UnreachedPoints {
     /** Each rival brings a set-up of its own, so this many have to miss a point, and none to reach it. */
     private static final int RIVALS = 8;
 
-    private record Point(String tool, String name) {}
+    private record Point(String tool, String name, Aim.Keys keys) {
+        Point(Pair pair, Aim way) {
+            this(pair.held(way), way.point(), way.keys());
+        }
+    }
 
     private final Collection<Pair> pairs;
     private final Duties duties;
@@ -32,17 +36,16 @@ final class UnreachedPoints {
 
     /** Hears of a try, and whether its first call came to the point of its hold. */
     void note(Pair tried, Aim aim, boolean held) {
-        Point point = new Point(tried.held(aim), aim.point());
+        Point point = new Point(tried, aim);
         if (held || aim.point().isEmpty()) {
             reached.add(point);
             return;
         }
         Set<List<String>> missed = missedBy.computeIfAbsent(point, any -> new HashSet<>());
-        if (missed.add(tried.tools) && missed.size() == RIVALS && !reached.contains(point)) {
+        if (!tried.self() && missed.add(tried.tools) && missed.size() == RIVALS && !reached.contains(point)) {
             pairs.stream()
                     .filter(pair -> !pair.self())
-                    .forEach(pair ->
-                            pair.waive(way -> point.equals(new Point(pair.held(way), way.point())), duties, shard));
+                    .forEach(pair -> pair.waive(way -> point.equals(new Point(pair, way)), duties, shard));
         }
     }
 }

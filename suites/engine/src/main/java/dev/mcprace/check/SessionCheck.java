@@ -6,6 +6,7 @@ import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Labels;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -73,7 +74,16 @@ final class SessionCheck implements Check.OfFrames {
     }
 
     private static Optional<Suspicion> changedList(Evidence evidence) {
-        List<Exchange> lists = withMethod(evidence, "tools/list");
+        return withMethod(evidence, "tools/list").stream()
+                .collect(Collectors.groupingBy(
+                        list -> list.request().params().path("cursor"), LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .flatMap(lists -> changedPage(lists, evidence).stream())
+                .findFirst();
+    }
+
+    private static Optional<Suspicion> changedPage(List<Exchange> lists, Evidence evidence) {
         List<Exchange> hellos = withMethod(evidence, "initialize");
         List<Set<String>> names = lists.stream()
                 .map(list -> Json.elements(list.result().path("tools"))
@@ -81,6 +91,7 @@ final class SessionCheck implements Check.OfFrames {
                         .collect(Collectors.toSet()))
                 .toList();
         boolean changed = lists.size() == 3
+                && lists.stream().allMatch(Exchange::accepted)
                 && !hellos.isEmpty()
                 && names.get(0).equals(names.get(1))
                 && !names.get(1).equals(names.get(2))

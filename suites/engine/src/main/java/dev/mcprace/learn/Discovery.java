@@ -79,7 +79,11 @@ public final class Discovery {
         JsonNode greeting = firstGreeting();
         runner.use(new Access(runner.transport(), "tools/list", true, false));
         return endpoint(
-                greeting, new Catalog(greeting, List.of(), List.of(), List.of(), List.of()), true, false, false);
+                greeting,
+                new Catalog(greeting, List.of(), List.of(), List.of(), List.of(), List.of()),
+                true,
+                false,
+                false);
     }
 
     private JsonNode firstGreeting() {

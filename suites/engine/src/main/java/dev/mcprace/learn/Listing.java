@@ -21,7 +21,6 @@ import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Revision;
 import dev.mcprace.world.Deadline;
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +29,7 @@ import java.util.Set;
 
 /** Reads all pages of a server's lists, on one session, since a cursor need not outlive it. */
 final class Listing {
+    private record Pages(List<JsonNode> items, List<String> cursors) {}
 
     private final ServerRunner runner;
     private final Revision revision;
@@ -45,22 +45,24 @@ final class Listing {
     Catalog catalog(JsonNode greeting) {
         JsonNode capabilities = greeting.path("capabilities");
         boolean resources = capabilities.has("resources");
-        List<Tool> tools = all("tools/list", "tools", capabilities.has("tools")).stream()
+        Pages listed = all("tools/list", "tools", capabilities.has("tools"));
+        List<Tool> tools = listed.items.stream()
                 .map(Tool::new)
                 .filter(tool -> !tool.name().isEmpty())
                 .toList();
         return new Catalog(
                 greeting,
                 tools,
-                resources ? all("resources/list", "resources", false) : List.of(),
-                resources ? all("resources/templates/list", "resourceTemplates", false) : List.of(),
-                capabilities.has("prompts") ? all("prompts/list", "prompts", false) : List.of());
+                listed.cursors,
+                resources ? all("resources/list", "resources", false).items : List.of(),
+                resources ? all("resources/templates/list", "resourceTemplates", false).items : List.of(),
+                capabilities.has("prompts") ? all("prompts/list", "prompts", false).items : List.of());
     }
 
     /** A list that the server did not promise may fail; a pass on a promised one that failed would be a false pass. */
-    private List<JsonNode> all(String method, String field, boolean promised) {
+    private Pages all(String method, String field, boolean promised) {
         Set<JsonNode> items = new LinkedHashSet<>();
-        Set<String> cursors = new HashSet<>();
+        Set<String> cursors = new LinkedHashSet<>();
         ObjectNode params = Json.object();
         while (true) {
             Call call = new Call("list", 0, null, method, params, Map.of(), Call.Solo.HARMLESS);
@@ -79,13 +81,14 @@ final class Listing {
                 throw new SetupException(method + " has " + Limit.TOOLS.passed() + " entries");
             }
             if (!result.path("nextCursor").isTextual()) {
-                return List.copyOf(items);
+                return new Pages(List.copyOf(items), List.copyOf(cursors));
             }
             String cursor = result.path("nextCursor").asText();
             if (!cursors.add(cursor) || cursors.size() > Limit.PAGES.get() || enough.passed()) {
                 // Some servers end a list with an empty cursor and then start over; what they listed is still whole.
                 if (cursor.isEmpty()) {
-                    return List.copyOf(items);
+                    cursors.remove(cursor);
+                    return new Pages(List.copyOf(items), List.copyOf(cursors));
                 }
                 throw new SetupException(method + " does not end: "
                         + (enough.passed()

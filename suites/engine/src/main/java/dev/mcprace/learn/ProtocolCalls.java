@@ -27,6 +27,10 @@ final class ProtocolCalls {
                 (method, params) -> drafts.add(CallTemplate.draft(method, params, Map.of(), false));
         add.accept(endpoint.revision().stateless() ? "server/discover" : probeMethod, Json.object());
         catalog.listMethods().forEach(method -> add.accept(method, Json.object()));
+        // A tool that a write adds most likely shows on the last page.
+        catalog.toolCursors().stream()
+                .reduce((earlier, later) -> later)
+                .ifPresent(cursor -> add.accept("tools/list", Json.object("cursor", cursor)));
         // The error for an unknown tool usually names it, which makes a marker that needs no real tool.
         if (catalog.capabilities().has("tools")) {
             add.accept("tools/call", Json.object("name", Markers.next(random), "arguments", Json.object()));

@@ -171,6 +171,13 @@ final class ResetProof {
         return StateFacts.Reset.NONE;
     }
 
+    /** One that names nothing may act on anything. */
+    private static boolean mayBuildOn(Call write, Call earlier) {
+        return !write.references().isEmpty()
+                || Markers.in(write.params()).isEmpty()
+                || !Collections.disjoint(Markers.in(write.params()), Markers.in(earlier.params()));
+    }
+
     /** Reads, each write in turn, and the reads three times, since a random choice can repeat by chance. */
     private Scenario probe(List<CallTemplate> writers, long settleMillis) {
         Planner planner = planners.get().sharing(0);
@@ -197,9 +204,16 @@ final class ResetProof {
             observation.add(new Step.Verify(brief.verify()));
         }
         List<Step> writes = new ArrayList<>();
+        List<Call> unsettled = new ArrayList<>();
         for (Call write : planner.setUp()) {
-            // Only what another call may build on has to show first.
-            writes.add(new Step.Pause(writes.size() < 3 * needed ? settleMillis : 0));
+            // Only what this call may build on has to show first.
+            if (writes.size() < 3 * needed && unsettled.stream().anyMatch(earlier -> mayBuildOn(write, earlier))) {
+                writes.add(new Step.Pause(settleMillis));
+                unsettled.clear();
+            } else {
+                writes.add(new Step.Pause(0));
+            }
+            unsettled.add(write);
             writes.addAll(Step.inTurn(List.of(write)));
         }
         return planner.scenario(Learner.NAME, writes)

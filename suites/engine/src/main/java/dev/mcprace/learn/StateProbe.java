@@ -116,11 +116,14 @@ final class StateProbe {
                                         || !sample.stream()
                                                 .map(CallTemplate::tool)
                                                 .allMatch(tracer::endsWithItsReply)));
+        if (settleMillis == 0) {
+            settleMillis = lagOfQuietWrites(oneOfEach, tracer);
+        }
         ResetProof proof = new ResetProof(runner, solo, effects, planners, this::reads, brief);
         Set<String> unsteady = proof.unsteady;
         StateFacts.Reset reset = proof.prove(endpoint, sample, settleMillis);
-        // On a busy machine the looks come late, so a lag is missed or seems shorter, and then makes a reader seem
-        // random.
+        // On a busy machine the looks come late, so a lag is missed or seems shorter, and then makes a
+        // reader seem random.
         if (!unsteady.isEmpty() && settleMillis < 2 * SHORT_LAG_MILLIS) {
             int before = unsteady.size();
             unsteady.clear();
@@ -196,6 +199,31 @@ final class StateProbe {
         Planner planner = planners.get().sharing(0);
         Effects.uneven(writers).forEach(planner::ahead);
         return measureLag(planner, reads(planner, effects.possibleReaders()), leaveWork);
+    }
+
+    /**
+     * A write that was not seen to change anything, and may leave work behind, is the likeliest to lag. Other writes and slow
+     * reads take up the time in which that would show, so such writes are then watched by themselves, with the quick reads.
+     */
+    private long lagOfQuietWrites(List<CallTemplate> writers, Tracer tracer) {
+        List<CallTemplate> quiet = writers.stream()
+                .filter(writer -> writer.is(CallTemplate.Trait.QUIET)
+                        && writer.millis() <= SLOW_READS_MILLIS
+                        && !tracer.endsWithItsReply(writer.tool()))
+                .limit(MOST_WRITERS)
+                .toList();
+        if (quiet.isEmpty()
+                || (quiet.size() == writers.size()
+                        && effects.possibleReaders().stream()
+                                .allMatch(reader -> reader.millis() <= SLOW_READS_MILLIS))) {
+            return 0;
+        }
+        Planner planner = planners.get().sharing(0);
+        Effects.uneven(quiet).forEach(planner::ahead);
+        List<CallTemplate> quick = effects.possibleReaders().stream()
+                .filter(reader -> reader.millis() <= SLOW_READS_MILLIS && !effects.isSensitive(reader))
+                .toList();
+        return measureLag(planner, Observers.of(planner, quick, planner.setUp()), false);
     }
 
     /** For writes that may leave a timer behind, and have reached no file so far. 0 if they still do not. */

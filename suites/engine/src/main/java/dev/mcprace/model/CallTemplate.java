@@ -279,6 +279,7 @@ public record CallTemplate(
     /** Tells apart the calls of one tool by the words that they choose, such as a filter. */
     public static String variant(String method, JsonNode params) {
         return Profiles.key(method, params)
+                + params.path("cursor").asText()
                 + params.path("arguments")
                         .valueStream()
                         .map(JsonNode::textValue)

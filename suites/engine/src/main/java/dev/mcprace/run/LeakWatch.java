@@ -32,7 +32,7 @@ public final class LeakWatch {
     private final Set<String> sentHere = new HashSet<>();
     private String instance = "";
 
-    /** Cheap resets keep the folder, so this takes them for one instance. The runner watches those itself. */
+    /** Cheap resets reuse their folders, so this cannot tell them apart. The runner watches those itself. */
     public void inspect(Run run) {
         inspect(run, run.dir());
     }

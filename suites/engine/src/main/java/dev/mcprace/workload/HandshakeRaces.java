@@ -24,6 +24,7 @@ import net.jqwik.api.Combinators;
 /** Requests in the same write as the handshake of a new process, and many handshakes at once. */
 final class HandshakeRaces implements Workload {
     private static final int FIRST_NEWCOMER = 10;
+    private static final int MOST_PAGES = 8;
     private static final List<Revision> REVISIONS = Stream.of(Revision.values())
             .filter(revision -> !revision.stateless())
             .toList();
@@ -85,7 +86,8 @@ final class HandshakeRaces implements Workload {
             all.add(Generator.of(
                             "many at once",
                             Combinators.combine(batches.planners(), Draw.chance(endpoint.launched() ? 0.3 : 0))
-                                    .as(this::crowd))
+                                    .as((planner, cold) -> crowd(
+                                            planner, cold, endpoint.catalog().toolCursors())))
                     .tries(2));
         }
         return all;
@@ -97,7 +99,7 @@ final class HandshakeRaces implements Workload {
     }
 
     /** Each handshake is then repeated alone, which says what it should have got. A bystander's tools must stay its own. */
-    private Scenario crowd(Planner planner, boolean cold) {
+    private Scenario crowd(Planner planner, boolean cold, List<String> toolCursors) {
         IntFunction<Call> hello = n -> {
             Revision revision = REVISIONS.get(n % REVISIONS.size());
             return planner.plain(
@@ -106,8 +108,12 @@ final class HandshakeRaces implements Workload {
                                     revision, n % 3 == 0 ? Envelope.capabilities(revision, false) : Json.object()))
                     .on(FIRST_NEWCOMER + n);
         };
-        IntFunction<Stream<Call>> lists = count -> Stream.generate(() -> planner.plain("tools/list", Json.object()))
-                .limit(cold ? 0 : count);
+        IntFunction<Stream<Call>> lists = count -> IntStream.range(0, cold ? 0 : count)
+                .boxed()
+                .flatMap(round -> Stream.concat(
+                        Stream.of(Json.object()),
+                        toolCursors.stream().limit(MOST_PAGES).map(cursor -> Json.object("cursor", cursor))))
+                .map(params -> planner.plain("tools/list", params));
         return planner.scenario(name())
                 .settingUp(Step.inTurn(lists.apply(2).toList()))
                 .overlapping(

@@ -22,6 +22,9 @@ import net.jqwik.api.Arbitrary;
 final class IdCollisions implements Workload {
     private static final long TWO_TO_53 = 1L << 53;
 
+    /** A string that a server may take for a number, and that no numeric id of ours equals. */
+    private static final RequestId DIGITS = RequestId.of("987654321");
+
     @Override
     public String name() {
         return "ids";
@@ -101,8 +104,8 @@ final class IdCollisions implements Workload {
         all.add(Generator.of(
                 "zero, negative and empty",
                 Draw.between(-9, -1)
-                        .flatMap(negative ->
-                                together.apply(List.of(RequestId.of(0), RequestId.of(negative), RequestId.of(""))))));
+                        .flatMap(negative -> together.apply(
+                                List.of(RequestId.of(0), RequestId.of(negative), RequestId.of(""), DIGITS)))));
         all.add(Generator.of(
                 "above 2^53", together.apply(List.of(RequestId.of(TWO_TO_53), RequestId.of(TWO_TO_53 + 1)))));
 

@@ -13,7 +13,6 @@ import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Envelope;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -24,6 +23,8 @@ import net.jqwik.api.Combinators;
 /** Progress, logs, subscriptions and tasks stay with their owner, and a ping is answered beside a slow call. */
 final class Isolation implements Workload {
     private static final long SLOW_MILLIS = 500;
+    private static final int LEAST_CALLS = 6;
+    private static final int MOST_CALLS = 24;
 
     @Override
     public String name() {
@@ -56,8 +57,15 @@ final class Isolation implements Workload {
         }
         JsonNode capabilities = endpoint.catalog().capabilities();
         boolean subscribable = capabilities.at("/resources/subscribe").asBoolean();
-        Arbitrary<Scenario> activity = batches.each(Collections.nCopies(
-                        model.quickTools().get(0).millis() > 250 ? 1 : 6, Batches.anyOf(model.quickTools())))
+        // Any one tool may be the one that notifies, so each comes up before any does twice.
+        List<List<CallTemplate>> tools = CallTemplate.byTool(model.quickTools());
+        int calls = model.quickTools().get(0).millis() > 250
+                ? 1
+                : Math.max(LEAST_CALLS, Math.min(MOST_CALLS, tools.size()));
+        Arbitrary<Scenario> activity = Draw.shuffled(tools)
+                .flatMap(order -> batches.each(IntStream.range(0, calls)
+                        .mapToObj(n -> Batches.anyOf(order.get(n % order.size())))
+                        .toList()))
                 .map(scenario -> scenario.around(List.of(), List.of(new Step.Await(), new Step.Pause(40))));
         if (endpoint.revision().stateless()
                 && (subscribable

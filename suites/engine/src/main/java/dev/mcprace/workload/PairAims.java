@@ -43,9 +43,8 @@ public record PairAims(ServerModel model) {
                                 preemptions(other, one, true, self ? List.of() : keys))
                         .toList()
                 : List.of();
-        // A write's first try should not rest on luck, so its likeliest hold leads. A forced schedule shows what a
-        // burst
-        // may miss, so the other holds come right after the first burst.
+        // A write's first try should not rest on luck, so its likeliest hold leads. A forced schedule shows
+        // what a burst may miss, so the other holds come right after the first burst.
         int leading = self ? 1 : 0;
         return Stream.of(
                         holds.stream().limit(leading),

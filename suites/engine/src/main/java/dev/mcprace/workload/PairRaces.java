@@ -164,7 +164,7 @@ public final class PairRaces {
             // One that makes up a name is aimed at the thing that the others act on, or else at one that is there.
             if (together
                     && !writer.linked()
-                    && tools.size() <= MOST_AIMED
+                    && (aim.point().isEmpty() ? tools : writers).size() <= MOST_AIMED
                     && (!calls.isEmpty() || (writers.size() == 1 && !writer.namesSample()))
                     && !writer.keyless()) {
                 call = Conflicts.collide(

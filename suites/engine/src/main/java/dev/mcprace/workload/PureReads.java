@@ -9,6 +9,7 @@ import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -62,6 +63,8 @@ final class PureReads {
                                                 .min()
                                                 .orElseThrow()
                                 + 20)
+                // Words of our own differ for certain, where two values from a set-up may not.
+                .sorted(Comparator.comparing(template -> !staggered && (template.linked() || !template.bringsMarker())))
                 .toList();
         CallTemplate first = quickest.get(0);
         CallTemplate second = quickest.stream()

@@ -80,6 +80,18 @@ class PairsSparedTest {
     }
 
     @Test
+    void soItDoesThoseThatATraceHasPaidFor() {
+        Pair pair = owing("a", "b", BURST);
+        pair.paid(BURST, duties, Shard.WHOLE);
+        atomic.traced(pair);
+
+        atomic.promoted("b");
+
+        assertThat(pair.traceSuffices()).isFalse();
+        assertThat(triesLeft(pair)).isOne();
+    }
+
+    @Test
     void anAtomicToolIsRacedOnceAndAgainWhereATraceLeavesDoubt() {
         Aim apart = new Aim(Aim.Keys.APART, false, 0, "");
         Pair pair = owing("a", "a", BURST, apart, new Aim(Aim.Keys.BOTH, false, 0, ""));

@@ -6,10 +6,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What a server said of itself in one revision: its greeting and all pages of its lists. */
+/**
+ * What a server said of itself in one revision: its greeting and all pages of its lists.
+ *
+ * @param toolCursors those that led to the further pages of its tools
+ */
 public record Catalog(
         JsonNode greeting,
         List<Tool> tools,
+        List<String> toolCursors,
         List<JsonNode> resources,
         List<JsonNode> templates,
         List<JsonNode> prompts) {

@@ -78,9 +78,10 @@ final class FileGuard implements Guard {
             /** The next fork or reload has the same tag, and may do at its start what a launched server may. */
             @Override
             public void retire(Instance instance) {
-                super.retire(instance);
                 if (((RealInstance) instance).child() instanceof Life life) {
-                    Folders.delete(folder.resolve(flag(life)));
+                    target.retire(instance, () -> Folders.delete(folder.resolve(flag(life))));
+                } else {
+                    super.retire(instance);
                 }
             }
 

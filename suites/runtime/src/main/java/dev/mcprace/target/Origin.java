@@ -234,6 +234,11 @@ final class Origin {
     /** Empty if it is lost, or the last life has not been ended. */
     Optional<Instance> next() {
         Optional<Instance> next = ahead == null ? renew() : Threads.result(ahead);
+        // A server may end by itself when it is left idle.
+        if (ahead != null && next.isPresent() && exit.isDone()) {
+            next.get().close();
+            next = renew();
+        }
         ahead = null;
         given = next.orElse(null);
         return next;

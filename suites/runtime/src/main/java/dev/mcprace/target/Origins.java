@@ -137,11 +137,15 @@ final class Origins implements CheapResets {
     }
 
     /** Ends a server that shares its folder. If it is one of ours and another origin is up, that is not waited for. */
-    void retire(Instance instance) {
+    void retire(Instance instance, Runnable ended) {
+        Runnable end = () -> {
+            instance.close();
+            ended.run();
+        };
         origins.stream()
                 .filter(origin -> origins.size() > 1 && origin.gave(instance))
                 .findFirst()
-                .ifPresentOrElse(origin -> origin.startAhead(instance::close), instance::close);
+                .ifPresentOrElse(origin -> origin.startAhead(end), end);
     }
 
     @Override

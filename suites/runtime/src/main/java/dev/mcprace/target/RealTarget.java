@@ -101,8 +101,13 @@ public final class RealTarget implements Target {
             closing.removeIf(Future::isDone);
             closing.add(((RealInstance) instance).closeInBackground());
         } else {
-            origins.retire(instance);
+            retire(instance, () -> {});
         }
+    }
+
+    /** Ends a server that shares its folder, and does this between its end and the start of the next in that folder. */
+    void retire(Instance instance, Runnable ended) {
+        origins.retire(instance, ended);
     }
 
     private RealInstance start() {

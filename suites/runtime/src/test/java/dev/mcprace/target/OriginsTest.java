@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -111,13 +112,16 @@ class OriginsTest {
         origins.expectMany();
         List<Path> folders = new ArrayList<>();
         List<Integer> started = new ArrayList<>();
+        List<Boolean> hadEnded = new CopyOnWriteArrayList<>();
         for (int inTurns = 0; inTurns < 6; inTurns += Set.copyOf(folders).size() - 1) {
             RealInstance next = (RealInstance) origins.next().orElseThrow(() -> new AssertionError(origins.hazard()));
             assertThat(talk(next, "a", "b")).containsExactly("1 1", "2 2");
             folders.add(next.dir());
             started.add(launched.size());
-            origins.retire(next);
+            origins.retire(next, () -> hadEnded.add(next.child().exitCode().isDone()));
         }
+        // The last two may still be ending.
+        assertThat(hadEnded).hasSizeGreaterThanOrEqualTo(folders.size() - 2).containsOnly(true);
         assertThat(started).startsWith(2, 2, 3).endsWith(3);
         assertThat(folders.get(folders.size() - 1))
                 .isNotEqualTo(folders.get(folders.size() - 2))
