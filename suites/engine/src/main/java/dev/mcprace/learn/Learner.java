@@ -181,15 +181,14 @@ public final class Learner {
             Set<String> named = brief.cases().allExamples().stream()
                     .map(example -> example.call().subject())
                     .collect(Collectors.toSet());
-            // The reads are needed to judge the user's scenarios by.
-            Predicate<String> wanted = name -> !brief.onlyCases()
-                    || named.contains(name)
+            // The user's scenarios bring their own writes, so only the reads that judge them are searched for.
+            Predicate<String> searched = name -> !brief.onlyCases()
                     || endpoint.catalog()
                             .tool(name)
                             .filter(tool -> brief.policy().writes(tool) && !Wording.namedLikeARead(tool))
                             .isEmpty();
             model = explore(
-                    wanted, wanted, budget, unhurried, last, () -> early != null && raceEarly(began, early, unhurried));
+                    searched, searched.or(named::contains), budget, unhurried, last, () -> early != null && raceEarly(began, early, unhurried));
         }
         // What was learned for the user's scenarios alone must not pass for all that there is to learn.
         return new Learned(measured(model, effects, watcher, notes), brief.onlyCases() ? null : model);
@@ -303,7 +302,7 @@ public final class Learner {
                 .filter(template -> !template.solo().writes() || watched.test(Actions.toolOf(template.tool())))
                 .toList();
         brief.operations().forEach(search::require);
-        if (brief.cases().allExamples().stream()
+        if (brief.onlyCases() || brief.cases().allExamples().stream()
                 .anyMatch(example -> searched.test(example.call().subject()))) {
             examples.learn(
                     brief.cases().allExamples(),
@@ -363,12 +362,13 @@ public final class Learner {
                 template ->
                         search.isPrerequisite(template) || search.idleTools().meantToWrite(template),
                 last);
-        if (runner.spec().throwaway()) {
+        boolean searchesWrites = runner.spec().throwaway() && !brief.onlyCases();
+        if (searchesWrites) {
             // Each write takes a new server, so with cold starts it has to have given cause.
             new HiddenPrerequisites(this::thrifty, effects, planners)
                     .find(write -> runner.resetsCheaply() || search.soloCalls.log.hasOddReply(write.key()), last);
         }
-        if (runner.spec().throwaway() && !brief.policy().realState() && restartingMillis < MOST_RESTARTING_MILLIS) {
+        if (searchesWrites && !brief.policy().realState() && restartingMillis < MOST_RESTARTING_MILLIS) {
             new Limits(scenario -> inMode.apply(scenario, Mode.repeating()), endpoint.catalog(), effects, planners)
                     .find(search.trials.many() ? last.share(0.1) : last);
         }

@@ -49,6 +49,10 @@ final class SpecialCalls {
                 asTask(tool, draft).ifPresent(found::add);
             }
         });
+        // No scenario with a batch array needs the rest, and asking for roots takes a new session.
+        if (endpoint.onlyBatches()) {
+            return found;
+        }
         if (endpoint.renewable() && !last.passed()) {
             found.addAll(askingForRoots(plainest.values(), known, last));
         }
