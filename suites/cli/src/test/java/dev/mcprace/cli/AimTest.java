@@ -23,6 +23,7 @@ class AimTest {
             store=claims,fault=torn-read,storage=uncached,format=text,locking=group-commit,replies=sentences,traits=cache-hits,flag=locked,seed=100750 | a read that says whether it was cached is torn
             store=claims,fault=check-then-act,storage=memory,locking=global,refusal=sentence,replies=sentences,traits=unannotated+audit-log+http+sessionless,seed=100964 | a warning is repeated and shows the error
             store=list,fault=skipped-lock,locking=group-commit,refusal=sentence,replies=sentences,ids=uuid,stamps=http-date,traits=more-tools+unannotated+wait+request-ids+both-eras+ignores-cancel,flag=failed,seed=3100241 | one of a rival's calls does nothing
+            store=transfers,fault=check-then-act,storage=memory,locking=by-key,refusal=sentence,replies=sentences,traits=more-tools+request-ids+stalls+ignores-cancel,seed=3300137 | two equal transfers overdraw, where serially one is refused in plain words
             store=list,fault=lost-update,storage=memory,traits=rare-window,seed=1 | a write waits only once the store has entries
             store=transfers,fault=skipped-lock,refusal=echo,replies=structured,traits=more-tools+audit-log,seed=200037 | a log grows with a call that was refused
             store=claims,fault=check-then-act,storage=memory,locking=lock-file,refusal=sentence,ids=clock,traits=wait+narrow-window+http+json-bodies,seed=900162 | a refusal shows which field is the key

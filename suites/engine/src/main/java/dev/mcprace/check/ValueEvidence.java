@@ -291,7 +291,7 @@ final class ValueEvidence {
     }
 
     /** Not a number unless both are. */
-    private static double difference(String one, String other) {
+    static double difference(String one, String other) {
         return number(one).orElse(Double.NaN) - number(other).orElse(Double.NaN);
     }
 }

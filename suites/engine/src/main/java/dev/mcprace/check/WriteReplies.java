@@ -2,6 +2,7 @@ package dev.mcprace.check;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.artifact.Samples;
+import dev.mcprace.base.Json;
 import dev.mcprace.compare.Noise.View;
 import dev.mcprace.compare.Observation;
 import dev.mcprace.compare.Places;
@@ -57,7 +58,23 @@ final class WriteReplies {
                 && changesNothing
                 && !removes(runs, sameState, odd)
                 && !removesASample(runs, sameState)
-                && !onlyRepeatsWork(runs, sameState);
+                && (!onlyRepeatsWork(runs, sameState) || movedAnAmountTwice(runs, sameState));
+    }
+
+    /** Whether a stored number is off by one that the writes were given. An amount of one may as well be a count of calls. */
+    private static boolean movedAnAmountTwice(SerialRuns runs, Observation run) {
+        Set<Double> amounts = runs.acknowledgedWrites().stream()
+                .flatMap(write -> Json.leaves(write.params().path("arguments")).values().stream())
+                .filter(JsonNode::isNumber)
+                .map(amount -> Math.abs(amount.asDouble()))
+                .filter(amount -> amount > 1)
+                .collect(Collectors.toSet());
+        Map<Places.Place, String> serial = Places.of(runs.noise.apply(run, View.MASKED));
+        return Places.of(runs.noise.apply(runs.observed, View.MASKED)).entrySet().stream()
+                .filter(place -> runs.isStored(place.getKey().item())
+                        && !runs.isLog(place.getKey().item()))
+                .anyMatch(place -> amounts.contains(
+                        Math.abs(ValueEvidence.difference(place.getValue(), serial.getOrDefault(place.getKey(), "")))));
     }
 
     /**

@@ -188,7 +188,12 @@ public final class Learner {
                             .filter(tool -> brief.policy().writes(tool) && !Wording.namedLikeARead(tool))
                             .isEmpty();
             model = explore(
-                    searched, searched.or(named::contains), budget, unhurried, last, () -> early != null && raceEarly(began, early, unhurried));
+                    searched,
+                    searched.or(named::contains),
+                    budget,
+                    unhurried,
+                    last,
+                    () -> early != null && raceEarly(began, early, unhurried));
         }
         // What was learned for the user's scenarios alone must not pass for all that there is to learn.
         return new Learned(measured(model, effects, watcher, notes), brief.onlyCases() ? null : model);
@@ -302,8 +307,9 @@ public final class Learner {
                 .filter(template -> !template.solo().writes() || watched.test(Actions.toolOf(template.tool())))
                 .toList();
         brief.operations().forEach(search::require);
-        if (brief.onlyCases() || brief.cases().allExamples().stream()
-                .anyMatch(example -> searched.test(example.call().subject()))) {
+        if (brief.onlyCases()
+                || brief.cases().allExamples().stream()
+                        .anyMatch(example -> searched.test(example.call().subject()))) {
             examples.learn(
                     brief.cases().allExamples(),
                     example -> !example.recorded() || search.mayCall(example.call()),
