@@ -91,7 +91,6 @@ final class SessionCheck implements Check.OfFrames {
                         .collect(Collectors.toSet()))
                 .toList();
         boolean changed = lists.size() == 3
-                && lists.stream().allMatch(Exchange::accepted)
                 && !hellos.isEmpty()
                 && names.get(0).equals(names.get(1))
                 && !names.get(1).equals(names.get(2))

@@ -283,7 +283,7 @@ final class ValueEvidence {
     }
 
     /** The last number in a word, as in {@code note-3}. */
-    private static Optional<Double> number(String word) {
+    static Optional<Double> number(String word) {
         return NUMBER.matcher(isMarker(word) ? "" : word)
                 .results()
                 .findFirst()
@@ -291,7 +291,7 @@ final class ValueEvidence {
     }
 
     /** Not a number unless both are. */
-    static double difference(String one, String other) {
+    private static double difference(String one, String other) {
         return number(one).orElse(Double.NaN) - number(other).orElse(Double.NaN);
     }
 }

@@ -58,23 +58,31 @@ final class WriteReplies {
                 && changesNothing
                 && !removes(runs, sameState, odd)
                 && !removesASample(runs, sameState)
-                && (!onlyRepeatsWork(runs, sameState) || movedAnAmountTwice(runs, sameState));
+                && (!onlyRepeatsWork(runs, sameState) || spentAnAmountTwice(runs, sameState));
     }
 
-    /** Whether a stored number is off by one that the writes were given. An amount of one may as well be a count of calls. */
-    private static boolean movedAnAmountTwice(SerialRuns runs, Observation run) {
+    /** Whether a stored number is short by an amount that the writes were given. A count of repeated work only rises. */
+    private static boolean spentAnAmountTwice(SerialRuns runs, Observation run) {
         Set<Double> amounts = runs.acknowledgedWrites().stream()
                 .flatMap(write -> Json.leaves(write.params().path("arguments")).values().stream())
                 .filter(JsonNode::isNumber)
                 .map(amount -> Math.abs(amount.asDouble()))
+                // A count of cache hits is short by one.
                 .filter(amount -> amount > 1)
                 .collect(Collectors.toSet());
         Map<Places.Place, String> serial = Places.of(runs.noise.apply(run, View.MASKED));
         return Places.of(runs.noise.apply(runs.observed, View.MASKED)).entrySet().stream()
                 .filter(place -> runs.isStored(place.getKey().item())
                         && !runs.isLog(place.getKey().item()))
-                .anyMatch(place -> amounts.contains(
-                        Math.abs(ValueEvidence.difference(place.getValue(), serial.getOrDefault(place.getKey(), "")))));
+                .anyMatch(place -> {
+                    double expected = ValueEvidence.number(serial.getOrDefault(place.getKey(), ""))
+                            .orElse(Double.NaN);
+                    double seen = ValueEvidence.number(place.getValue()).orElse(Double.NaN);
+                    // A word of a sentence has lost its sign.
+                    boolean negative =
+                            runs.observed.item(place.getKey().item()).toString().contains("-" + place.getValue());
+                    return amounts.contains(expected - (negative ? -seen : seen));
+                });
     }
 
     /**

@@ -189,7 +189,7 @@ public final class Holds {
     }
 
     static Optional<Counterexample> pin(Tester tester, Counterexample seen, Deadline deadline) {
-        Scenario scenario = seen.scenario();
+        Scenario scenario = Slices.onlyItsBurst(seen.scenario());
         Rule rule = seen.suspicion().rule();
         // A relay's hold knows no line, so one that does is still looked for.
         boolean suits = isOneSend(
@@ -204,7 +204,7 @@ public final class Holds {
         if (!suits || !tester.runner().hooked()) {
             return Optional.empty();
         }
-        for (Scenario pair : pairs(seen)) {
+        for (Scenario pair : pairs(scenario, seen.suspicion().calls())) {
             Optional<Counterexample> best = Optional.empty();
             List<TraceEntry> trace = deadline.passed()
                     ? List.of()
@@ -248,10 +248,9 @@ public final class Holds {
     }
 
     /** Each of the likeliest calls ahead of each other one. A read is held too, since it may fill a cache. */
-    private static List<Scenario> pairs(Counterexample seen) {
-        Scenario scenario = seen.scenario();
+    private static List<Scenario> pairs(Scenario scenario, List<String> suspected) {
         List<Call> suspects = scenario.burst().stream()
-                .sorted(Comparator.comparing(call -> !seen.suspicion().calls().contains(call.label())))
+                .sorted(Comparator.comparing(call -> !suspected.contains(call.label())))
                 .limit(MOST_SUSPECTS)
                 .toList();
         List<Scenario> pairs = new ArrayList<>();

@@ -181,7 +181,7 @@ public final class Learner {
             Set<String> named = brief.cases().allExamples().stream()
                     .map(example -> example.call().subject())
                     .collect(Collectors.toSet());
-            // The user's scenarios bring their own writes, so only the reads that judge them are searched for.
+            // The user's scenarios bring their own writes, so the search is for the reads that judge them.
             Predicate<String> searched = name -> !brief.onlyCases()
                     || endpoint.catalog()
                             .tool(name)
@@ -302,7 +302,8 @@ public final class Learner {
             Deadline unhurried,
             Deadline last,
             BooleanSupplier interlude) {
-        Predicate<Tool> wanted = tool -> searched.test(tool.name());
+        Set<String> unmet = new HashSet<>();
+        Predicate<Tool> wanted = tool -> searched.test(tool.name()) || unmet.contains(tool.name());
         Supplier<List<CallTemplate>> calls = () -> search.trials.templates.stream()
                 .filter(template -> !template.solo().writes() || watched.test(Actions.toolOf(template.tool())))
                 .toList();
@@ -314,6 +315,13 @@ public final class Learner {
                     brief.cases().allExamples(),
                     example -> !example.recorded() || search.mayCall(example.call()),
                     last);
+        }
+        if (brief.onlyCases()) {
+            // A scenario's write may work only beside its rival, and which reads show it has to be learned all the
+            // same.
+            endpoint.catalog().tools().stream()
+                    .filter(tool -> watched.test(tool.name()) && search.trials.refused(tool))
+                    .forEach(tool -> unmet.add(tool.name()));
         }
         search.improve(wanted, unhurried, last, interlude);
         new LateTools(solo, planners, endpoint)

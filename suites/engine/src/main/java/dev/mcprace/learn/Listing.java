@@ -86,8 +86,7 @@ final class Listing {
             String cursor = result.path("nextCursor").asText();
             if (!cursors.add(cursor) || cursors.size() > Limit.PAGES.get() || enough.passed()) {
                 // Some servers end a list with an empty cursor and then start over; what they listed is still whole.
-                if (cursor.isEmpty()) {
-                    cursors.remove(cursor);
+                if (cursors.remove("")) {
                     return new Pages(List.copyOf(items), List.copyOf(cursors));
                 }
                 throw new SetupException(method + " does not end: "

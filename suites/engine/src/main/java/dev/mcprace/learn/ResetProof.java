@@ -171,10 +171,11 @@ final class ResetProof {
         return StateFacts.Reset.NONE;
     }
 
-    /** One that names nothing may act on anything. */
+    /** One that names nothing may act on anything, or set anything up. */
     private static boolean mayBuildOn(Call write, Call earlier) {
         return !write.references().isEmpty()
                 || Markers.in(write.params()).isEmpty()
+                || Markers.in(earlier.params()).isEmpty()
                 || !Collections.disjoint(Markers.in(write.params()), Markers.in(earlier.params()));
     }
 

@@ -221,7 +221,7 @@ final class StateProbe {
         Planner planner = planners.get().sharing(0);
         Effects.uneven(quiet).forEach(planner::ahead);
         List<CallTemplate> quick = effects.possibleReaders().stream()
-                .filter(reader -> reader.millis() <= SLOW_READS_MILLIS && !effects.isSensitive(reader))
+                .filter(reader -> reader.millis() <= SLOW_READS_MILLIS)
                 .toList();
         return measureLag(planner, Observers.of(planner, quick, planner.setUp()), false);
     }

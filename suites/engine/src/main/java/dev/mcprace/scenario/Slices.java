@@ -65,6 +65,13 @@ public final class Slices {
         return slice.settingUp(setUp);
     }
 
+    /** Without the pauses, cancellations and faults around a single unheld burst, which its race may not need. */
+    public static Scenario onlyItsBurst(Scenario scenario) {
+        List<Step> sends =
+                scenario.overlap().stream().filter(Step.Send.class::isInstance).toList();
+        return sends.size() == 1 && scenario.hold().isEmpty() ? scenario.overlapping(sends) : scenario;
+    }
+
     /** Only the last two calls of its burst overlap. The others end its set-up. */
     public static Scenario allButTwoFirst(Scenario scenario) {
         List<Call> burst = scenario.burst();

@@ -112,7 +112,9 @@ final class HandshakeRaces implements Workload {
                 .boxed()
                 .flatMap(round -> Stream.concat(
                         Stream.of(Json.object()),
-                        toolCursors.stream().limit(MOST_PAGES).map(cursor -> Json.object("cursor", cursor))))
+                        toolCursors.stream()
+                                .skip(Math.max(0, toolCursors.size() - MOST_PAGES))
+                                .map(cursor -> Json.object("cursor", cursor))))
                 .map(params -> planner.plain("tools/list", params));
         return planner.scenario(name())
                 .settingUp(Step.inTurn(lists.apply(2).toList()))

@@ -22,7 +22,7 @@ import net.jqwik.api.Arbitrary;
 final class IdCollisions implements Workload {
     private static final long TWO_TO_53 = 1L << 53;
 
-    /** A string that a server may take for a number, and that no numeric id of ours equals. */
+    /** A string that a server may take for a number, and that no numeric id of ours equals. It goes with the empty one. */
     private static final RequestId DIGITS = RequestId.of("987654321");
 
     @Override

@@ -37,6 +37,17 @@ class ShrinkerTest {
     }
 
     @Test
+    void aBurstIsTakenFromAmongItsCancellationsButNotFromItsHold() {
+        Call call = Call.plain("c1", 0, "ping", Json.object());
+        Step send = Step.Send.of(call);
+        Scenario cancelled = Scenario.of("test", Revision.V2025_11_25, send, new Step.Pause(3), Step.Cancel.of(call));
+        Scenario held = cancelled.holding(Step.Hold.at("timer 1"));
+
+        assertThat(Slices.onlyItsBurst(cancelled).overlap()).containsExactly(send);
+        assertThat(Slices.onlyItsBurst(held)).isEqualTo(held);
+    }
+
+    @Test
     void aClientsScenarioStaysOneWithoutItsTools() {
         Call call = Call.plain("c1", 0, "tools/call", Json.object("name", "echo"));
         Scenario scenario =
