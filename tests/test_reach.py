@@ -2,7 +2,7 @@
 
 import json
 
-from support import MCPRACE, ROOT, rules, run
+from support import MCPRACE, ROOT, expand, rules, run
 
 
 def test_each_write_gets_the_text_the_keys_or_the_choice_that_it_wants(tmp_path):
@@ -57,3 +57,11 @@ def test_a_write_that_politely_does_nothing_alone_gets_the_call_that_it_needs(tm
 
     example = next(tool["example"] for tool in json.loads(result.stdout)["tools"] if tool["tool"] == "add_note")
     assert [call["tool"] for call in example] == ["open_workspace", "add_note"]
+
+
+def test_the_first_races_have_an_unmarked_read_to_show_a_lost_write(tmp_path):
+    options = ["--allow-writes", "--env", "MEMORY_FILE_PATH={dir}/memory.jsonl", "--fail-fast", "--seed", 1]
+    server = ["node", *expand("@npm/memory-2025.4.25/dist/index.js")]
+    result = run(*MCPRACE, "run", *options, "--suite", "state", "--out", tmp_path, "--", *server)
+
+    assert rules(tmp_path) == ["state/lost-update"], result.stdout

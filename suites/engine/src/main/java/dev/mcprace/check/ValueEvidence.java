@@ -5,6 +5,7 @@ import dev.mcprace.compare.Noise.View;
 import dev.mcprace.compare.Observation;
 import dev.mcprace.compare.Places;
 import dev.mcprace.model.Hints;
+import dev.mcprace.scenario.Call;
 import dev.mcprace.wire.Markers;
 import java.util.Collections;
 import java.util.Comparator;
@@ -211,10 +212,14 @@ final class ValueEvidence {
         long shown = own.stream()
                 .filter(markers -> !Collections.disjoint(markers, present))
                 .count();
+        // Beside a call of its tool that brings a value, one with none of its own has only written a value that was
+        // there.
+        boolean oneTool =
+                runs.acknowledgedWrites().stream().map(Call::tool).distinct().count() == 1;
         return shown == own.size()
                 || everyWriteIsCounted(runs)
                 || (shown > 0
-                        && own.stream().noneMatch(Set::isEmpty)
+                        && (own.stream().noneMatch(Set::isEmpty) || oneTool)
                         && runs.serial.stream()
                                 .anyMatch(run -> run.markers(runs::isStored).equals(present)));
     }

@@ -131,6 +131,15 @@ final class CallSearch {
         });
     }
 
+    /** An unmarked read that names nothing gets no first try, since the state might then have been the user's. */
+    void tryWaitingReads() {
+        tools.stream()
+                .filter(tool -> Wording.namedLikeARead(tool)
+                        && trials.refused(tool)
+                        && soloCalls.refusals(tool).isEmpty())
+                .forEach(trials::attempt);
+    }
+
     /** Takes out the tools that erase, if nothing can be created to prove it with. */
     private void proveStateIsInFolder(Deadline unhurried) {
         search(

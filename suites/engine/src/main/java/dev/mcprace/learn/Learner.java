@@ -247,10 +247,9 @@ public final class Learner {
      */
     private boolean raceEarly(long began, ObjLongConsumer<ServerModel> early, Deadline deadline) {
         long spent = runner.world().clock().millisSince(began);
-        List<CallTemplate> templates = firstCalls();
         if (racedEarly
                 || (spent < SLOW_LEARNING_MILLIS && endpoint.catalog().tools().size() <= FEW_TOOLS)
-                || templates.stream()
+                || firstCalls().stream()
                         .noneMatch(template -> template.callsTool()
                                 && !(brief.state() && Wording.seemsToRead(template, brief.policy())))
                 || brief.onlyCases()
@@ -259,6 +258,9 @@ public final class Learner {
             return false;
         }
         racedEarly = true;
+        // With no read, a lost write would show only as files that differ.
+        search.tryWaitingReads();
+        List<CallTemplate> templates = firstCalls();
         Watcher aside = new Watcher(this::thrifty, brief.hints(), runner.spec().hasStore());
         Effects sofar = new Effects(this::thrifty, aside, search, planners, brief.policy(), true);
 
