@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from support import MCPRACE, ROOT, expand, rules, run
 
 
@@ -65,3 +66,12 @@ def test_the_first_races_have_an_unmarked_read_to_show_a_lost_write(tmp_path):
     result = run(*MCPRACE, "run", *options, "--suite", "state", "--out", tmp_path, "--", *server)
 
     assert rules(tmp_path) == ["state/lost-update"], result.stdout
+
+
+@pytest.mark.parametrize("server", [["node", "@real/quiet-refusals.js"], ["@python:mcp==2.4.1", "@real/quiet-refusals.py"]])
+def test_the_hook_tells_what_a_refusal_does_not_and_no_secret(tmp_path, server):
+    options = ["--json", "--allow-writes", "--cwd", "{dir}", "--env", "SEAL=walrus", "--seed", 1, "--out", tmp_path]
+    result = run(*MCPRACE, "learn", *options, "--", *(part for word in server for part in expand(word)), stderr=None)
+
+    gaps = [tool["tool"] for tool in json.loads(result.stdout)["tools"] if tool["status"] != "done"]
+    assert gaps == ["add_signature"], result.stdout

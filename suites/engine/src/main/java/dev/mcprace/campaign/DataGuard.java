@@ -93,7 +93,6 @@ final class DataGuard implements AutoCloseable {
 
     private <T> T onOneProcess(BiFunction<ServerRunner, Endpoint, T> work, boolean traced) {
         try (ServerRunner runner = watched(traced)) {
-            runner.keepToOneProcess();
             Endpoint endpoint = new Discovery(runner, settings.timeouts(), settings.revision()).first();
             guard.ifPresent(known -> judge(known, runner, endpoint));
             looked = true;
@@ -106,12 +105,14 @@ final class DataGuard implements AutoCloseable {
 
     private ServerRunner watched(boolean traced) {
         Setup setup = settings.target().setup();
-        return new ServerRunner(
+        ServerRunner runner = new ServerRunner(
                 guard.map(known -> world.with(spec -> known.watched(spec, traced)))
                         .orElse(world),
                 settings.target().with(new Setup(setup.folder(), List.of(), guard.isEmpty() ? setup.reset() : null)),
                 settings.timeouts(),
                 run -> {});
+        runner.keepToOneProcess();
+        return runner;
     }
 
     private void look(Guard known, Endpoint endpoint, boolean traced) {

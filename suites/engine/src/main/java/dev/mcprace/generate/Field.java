@@ -100,6 +100,10 @@ public record Field(String name, String description) {
                 || Text.words(description).stream().limit(4).anyMatch("path"::equals);
     }
 
+    public boolean takesFiles() {
+        return named(Set.of("file", "files", "filename", "filepath", "paths"));
+    }
+
     /** Whether it may name something to read from. */
     public boolean isSource() {
         return named(Set.of("source", "src", "input", "image", "document"));

@@ -1,5 +1,6 @@
 package dev.mcprace.learn;
 
+import dev.mcprace.model.Planner;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Policy;
@@ -75,6 +76,11 @@ final class CallSearch {
                         tool -> hasSeedRows() ? seedRows.guesses(tool) : Stream.empty(),
                         new Recombination(trials, soloCalls, random),
                         new CommonKeys(policy.callable(endpoint.catalog().tools())),
+                        new FailedComparisons(
+                                runner,
+                                () -> new Planner(random.nextLong(), endpoint.revision()),
+                                trials,
+                                target.hooked() && target.hasFolder()),
                         String.valueOf(target.cwd()).startsWith(TargetSpec.DIR)
                                 || target.sandboxed()
                                 || target.container() != null),
@@ -186,6 +192,7 @@ final class CallSearch {
             withheld.remove(tool.label());
         }
         heldBack.clear();
+        agenda.hearNews();
     }
 
     /** Whether this run's own proof allows a call that an earlier run made. */
@@ -221,7 +228,7 @@ final class CallSearch {
         improve(wanted, unhurried, last, () -> false);
     }
 
-    /** The interlude is offered before the quick guesses and after them. It says whether it has used the server, and so lost what they left. */
+    /** The interlude is offered after each guess, once the state is known to be ours. It says whether it has used the server, and so lost what they left. */
     void improve(Predicate<Tool> wanted, Deadline unhurried, Deadline last, BooleanSupplier interlude) {
         Runnable pause = () -> {
             if (interlude.getAsBoolean()) {
@@ -234,18 +241,20 @@ final class CallSearch {
                         && trials.templates.stream()
                                 .noneMatch(template -> template.callsTool() && template.accepted()));
         boolean throwaway = target.throwaway() && policy.allowWrites();
-        if (heldBack.isEmpty()) {
-            pause.run();
-        }
-        search(wanted, Proposers.QUICK, goOn, last);
-        releaseErasers();
-        search(wanted, Proposers.QUICK, goOn, last);
+        BooleanSupplier racingFirst = () -> {
+            releaseErasers();
+            if (heldBack.isEmpty()) {
+                pause.run();
+            }
+            return goOn.getAsBoolean();
+        };
+        search(wanted, Proposers.QUICK, racingFirst, last);
         pause.run();
         if (throwaway && goOn.getAsBoolean()) {
             linker.noteLuckyNumbers(among(wanted));
             linker.retryOnNewStore(among(wanted), simplestFirst(tools));
         }
-        search(wanted, Proposers.THOROUGH, goOn, last);
+        search(wanted, Proposers.THOROUGH, racingFirst, last);
         among(wanted).stream()
                 .takeWhile(tool -> goOn.getAsBoolean())
                 .limit(trials.many() ? 0 : Long.MAX_VALUE)

@@ -1,5 +1,7 @@
 package dev.mcprace.learn;
 
+import java.util.LinkedHashSet;
+import java.util.Set;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Planner;
 import dev.mcprace.run.Run;
@@ -24,6 +26,8 @@ record HiddenPrerequisites(Function<Scenario, Run> runner, Effects effects, Supp
                 .map(own -> own.get(0))
                 .filter(write -> write.millis() < Trials.SLOW_MILLIS)
                 .toList();
+        // What one write needs, the next mostly needs too.
+        Set<CallTemplate> enablers = new LinkedHashSet<>();
         // One that names nothing is given records to act on by its races.
         writes.stream()
                 .filter(write -> writes.size() > 1
@@ -31,9 +35,15 @@ record HiddenPrerequisites(Function<Scenario, Run> runner, Effects effects, Supp
                         && suspect.test(write)
                         && !deadline.passed()
                         && !inTurn(List.of(write)).get(0))
-                .forEach(write -> enabler(write, writes)
-                        .ifPresent(first -> effects.effective()
-                                .replaceAll(own -> own.key().equals(write.key()) ? after(first, own) : own)));
+                .forEach(write -> enablers.stream()
+                        .filter(first -> enables(first, write))
+                        .findFirst()
+                        .or(() -> enabler(write, writes))
+                        .ifPresent(first -> {
+                            enablers.add(first);
+                            effects.effective()
+                                    .replaceAll(own -> own.key().equals(write.key()) ? after(first, own) : own);
+                        }));
     }
 
     /** The write is made again after each of the others. */
@@ -47,8 +57,12 @@ record HiddenPrerequisites(Function<Scenario, Run> runner, Effects effects, Supp
                 .filter(i -> worked.get(2 * i + 1))
                 .limit(1)
                 .mapToObj(others::get)
-                .filter(first -> inTurn(List.of(after(first, write))).get(0))
+                .filter(first -> enables(first, write))
                 .findFirst();
+    }
+
+    private boolean enables(CallTemplate first, CallTemplate write) {
+        return !first.equals(write) && inTurn(List.of(after(first, write))).get(0);
     }
 
     private static CallTemplate after(CallTemplate first, CallTemplate write) {

@@ -63,6 +63,11 @@ public final class Learner {
     private static final int MOST_NOTES = 12;
     private static final long MOST_RESTARTING_MILLIS = 20_000;
 
+    /** Beyond the time of their calls alone, after which a row of calls is left. A first one may have much to load. */
+    private static final long SLACK_MILLIS = 10_000;
+
+    private static final long FILLING_SLACK_MILLIS = 2000;
+
     /** With more tools than this, or after so long, waiting for the whole model costs more than a first one does. */
     private static final int FEW_TOOLS = 8;
 
@@ -101,7 +106,7 @@ public final class Learner {
             givenValues.note(run.scenario());
             return run;
         };
-        this.solo = scenario -> inMode.apply(scenario, Mode.solo(Patience.FULL));
+        this.solo = scenario -> inMode.apply(scenario, Mode.whileQuick(SLACK_MILLIS));
         this.planners = () -> new Planner(random.nextLong(), endpoint.revision());
         this.search = new CallSearch(endpoint, brief, runner.spec(), this::thrifty, random);
         this.examples =
@@ -249,8 +254,9 @@ public final class Learner {
         long spent = runner.world().clock().millisSince(began);
         if (racedEarly
                 || (spent < SLOW_LEARNING_MILLIS && endpoint.catalog().tools().size() <= FEW_TOOLS)
-                || firstCalls().stream()
+                || search.trials.templates.stream()
                         .noneMatch(template -> template.callsTool()
+                                && template.accepted()
                                 && !(brief.state() && Wording.seemsToRead(template, brief.policy())))
                 || brief.onlyCases()
                 || !runner.spec().launched()
@@ -385,7 +391,7 @@ public final class Learner {
                     .find(write -> runner.resetsCheaply() || search.soloCalls.log.hasOddReply(write.key()), last);
         }
         if (searchesWrites && !brief.policy().realState() && restartingMillis < MOST_RESTARTING_MILLIS) {
-            new Limits(scenario -> inMode.apply(scenario, Mode.repeating()), endpoint.catalog(), effects, planners)
+            new Limits(scenario -> inMode.apply(scenario, Mode.whileQuick(FILLING_SLACK_MILLIS)), endpoint.catalog(), effects, planners)
                     .find(search.trials.many() ? last.share(0.1) : last);
         }
         new Refusals(solo, effects, search.soloCalls, planners)

@@ -33,6 +33,7 @@ final class Proposers {
             Function<Tool, Stream<CallTemplate>> seedRows,
             Recombination recombination,
             CommonKeys keys,
+            FailedComparisons comparisons,
             boolean worksInOurFolder) {
         Variations variations = new Variations(trials);
         Workflows workflows = new Workflows(trials, soloCalls, variations);
@@ -81,6 +82,8 @@ final class Proposers {
                 Proposer.of(2, IDLE, NEVER, optional::allTexts),
                 Proposer.of(2, IDLE, NEVER, optional::flagsTurned),
                 Proposer.of(2, IDLE, NEVER, samples::files),
+                Proposer.of(2, REFUSED_OR_IDLE, NEVER, lead -> samples.filesInside(lead.tool(), lead.draft())),
+                Proposer.of(3, REFUSED_OR_IDLE, NEVER, comparisons::guesses).onlyIf(soloCalls::onOwnState),
                 Proposer.of(3, REFUSED, NEVER, samples::files),
                 Proposer.of(3, REFUSED_FROM_START, NEVER, lead -> variations.otherStyles(lead.tool())),
                 Proposer.of(3, VARIANT, NEVER, lead -> variations.usualStyles(lead.tool())),
@@ -97,6 +100,15 @@ final class Proposers {
                 Proposer.of(6, REFUSED_FROM_START, WITH_NEWS, recombination::guesses)
                         .onlyIf(soloCalls::onOwnState),
                 Proposer.of(7, REFUSED_FROM_START, NEVER, linker::afterCreators),
+                Proposer.of(
+                        8,
+                        VARIANT,
+                        NEVER,
+                        lead -> trials.accepted(lead.tool()).stream()
+                                .filter(call -> call.solo().writes() && trials.mayWiden(lead.tool()))
+                                .limit(1)
+                                .flatMap(call -> samples.filesInside(lead.tool(), call))
+                                .limit(1)),
                 Proposer.of(9, VARIANT, NEVER, lead -> optional.variants(lead.tool())));
     }
 }

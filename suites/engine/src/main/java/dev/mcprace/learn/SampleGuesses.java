@@ -39,6 +39,9 @@ final class SampleGuesses {
 
     private static final Pattern MADE_UP_FILE = Pattern.compile(Pattern.quote(TargetSpec.DIR + "/") + Markers.PATTERN);
 
+    /** Each call gets another in its place. */
+    private static final String OWN_MARKER = "zqffffff";
+
     private final boolean allowed;
     /** The kinds of file that a good part of the server's tools speak of. */
     private final List<String> serversTypes;
@@ -104,6 +107,27 @@ final class SampleGuesses {
                         pointer,
                         inFolder(types(Field.in(lead.tool().inputSchema(), pointer), lead.tool())
                                 .get(0))));
+    }
+
+    /**
+     * A call that names a sample folder or repository, with a file in there for a field that takes files: a new one of the
+     * call's own, or else the one that the sample has.
+     */
+    Stream<CallTemplate> filesInside(Tool tool, CallTemplate draft) {
+        return Stream.of(Samples.REPOSITORY, Samples.FOLDER)
+                .map(SampleGuesses::inFolder)
+                .filter(folder -> allowed && Json.anyText(draft.params(), folder::equals))
+                .flatMap(folder -> tool.inputSchema()
+                        .path("properties")
+                        .propertyStream()
+                        .map(Map.Entry::getKey)
+                        .filter(field -> new Field(field, "").takesFiles()
+                                && !Json.anyText(draft.params().path("arguments").path(field), folder::equals))
+                        .flatMap(field -> Stream.of(Samples.ownFile(OWN_MARKER), Samples.name(Samples.TEXT))
+                                .map(file -> Json.tree(folder + "/" + file))
+                                .flatMap(file -> Stream.of(file, Json.array(file)))
+                                .flatMap(value -> Drafts.withField(draft, tool, field, value).stream())))
+                .limit(MOST_FIELDS);
     }
 
     private static String inFolder(String type) {

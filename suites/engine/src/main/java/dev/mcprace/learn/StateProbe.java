@@ -42,6 +42,10 @@ final class StateProbe {
     private static final long CLOCK_TICK_MILLIS = 1100;
     private static final long SHORT_LAG_MILLIS = 170;
     private static final int MOST_WRITERS = 8;
+
+    /** What cold starts may cost the traces. A later call's lazy start is traced when it is raced. */
+    private static final long TRACING_STARTS_MILLIS = 5000;
+
     private static final long SLOW_READS_MILLIS = 20;
     private static final long MOST_LATENESS_MILLIS = 60;
 
@@ -95,7 +99,8 @@ final class StateProbe {
                         .thenComparing(writer -> -writer.depth()))
                 .toList();
         List<CallTemplate> sample = oneOfEach.subList(Math.max(0, oneOfEach.size() - MOST_WRITERS), oneOfEach.size());
-        Tracer tracer = new Tracer(solo, planners);
+        Tracer tracer = new Tracer(
+                solo, planners, runner.resetsCheaply() ? Long.MAX_VALUE : 1 + TRACING_STARTS_MILLIS / (1 + runner.startMillis()));
         Traces traces = runner.hooked()
                 ? tracer.trace(Stream.of(
                                 writers,

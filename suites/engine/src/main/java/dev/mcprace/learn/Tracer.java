@@ -36,8 +36,10 @@ final class Tracer {
     private final Map<String, List<TraceEntry>> byTool = new LinkedHashMap<>();
     private final Set<String> lingering = new HashSet<>();
     private boolean timersSeen;
+    private long freshServersLeft;
 
-    Tracer(Function<Scenario, Run> runner, Supplier<Planner> planners) {
+    Tracer(Function<Scenario, Run> runner, Supplier<Planner> planners, long mostFreshServers) {
+        this.freshServersLeft = mostFreshServers;
         this.runner = runner;
         this.planners = planners;
     }
@@ -68,7 +70,7 @@ final class Tracer {
                     .filter(template -> template.callsTool() && template.millis() < Trials.SLOW_MILLIS)
                     .limit(own.get(0).solo().writes() ? MOST_WRITES : 1)
                     .toList()) {
-                fresh = profile(template, fresh, byTool.computeIfAbsent(template.tool(), tool -> new ArrayList<>()));
+                fresh = profile(template, fresh && freshServersLeft-- > 0, byTool.computeIfAbsent(template.tool(), tool -> new ArrayList<>()));
             }
         }
         return new Traces(byTool);

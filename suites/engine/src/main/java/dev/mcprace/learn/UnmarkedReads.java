@@ -21,18 +21,29 @@ import java.util.stream.Stream;
 /** Finds the reads among the tools that nothing marks as read-only. */
 record UnmarkedReads(Function<Scenario, Run> runner, Watcher watcher, Supplier<Planner> planners, boolean throwaway) {
     private static final long LAG_MILLIS = 300;
+    private static final int LEAST_WRITES = 8;
 
     /** The calls that show what they were not given, or that answer alike twice and otherwise once others have run. */
     List<CallTemplate> among(List<CallTemplate> unmarked, List<CallTemplate> all) {
-        Planner planner = planners.get().sharing(1);
-        List<Call> reads = planner.calls(unmarked);
-        List<Call> others = planner.calls(Effects.uneven(all.stream()
+        List<List<CallTemplate>> writes = CallTemplate.byTool(all.stream()
                 .filter(template -> template.solo().writes() && template.millis() < Effects.SLOWEST_MILLIS)
                 // Without their sample, the reads would show only that it is gone.
                 .filter(template -> !template.mayTakeSample())
-                // What creates comes last, so that something is left to see.
-                .sorted(Comparator.comparing(CallTemplate::bringsMarker))
-                .toList()));
+                .toList());
+        return after(
+                writes.stream()
+                        .flatMap(own -> own.stream().limit(writes.size() > Trials.MANY_TOOLS ? 1 : own.size()))
+                        // What creates comes last, so that something is left to see.
+                        .sorted(Comparator.comparing(CallTemplate::bringsMarker))
+                        .toList(),
+                unmarked);
+    }
+
+    /** Writes that pile up on one record may slow each other down without end. They are then halved. */
+    private List<CallTemplate> after(List<CallTemplate> writes, List<CallTemplate> unmarked) {
+        Planner planner = planners.get().sharing(1);
+        List<Call> reads = planner.calls(unmarked);
+        List<Call> others = planner.calls(Effects.uneven(writes));
         IntFunction<List<Step>> twice = first -> Step.inTurn(reads.stream()
                 .flatMap(read -> Stream.of(first, first + 1).map(round -> read.labelled(read.label() + "@" + round)))
                 .toList());
@@ -41,6 +52,9 @@ record UnmarkedReads(Function<Scenario, Run> runner, Watcher watcher, Supplier<P
                 .flatMap(List::stream)
                 .toList();
         Run run = runner.apply(planner.scenario(Learner.NAME, steps).starting(start -> start.pristine(throwaway)));
+        if (!run.complete() && writes.size() > LEAST_WRITES) {
+            return after(writes.subList(writes.size() / 2, writes.size()), unmarked);
+        }
         List<Observation> looks = IntStream.range(0, 4)
                 .mapToObj(round -> watcher.look(run, reads, round))
                 .toList();

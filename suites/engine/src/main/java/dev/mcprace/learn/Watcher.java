@@ -87,6 +87,10 @@ final class Watcher {
     private final Set<String> shown = new HashSet<>();
 
     private final Set<String> showing = new HashSet<>();
+
+    /** By read, how many writes it has had the chance to show. */
+    private final Map<String, Integer> writesMet = new HashMap<>();
+
     private int shownInFiles;
     private boolean shownInReadsAlone;
 
@@ -182,12 +186,16 @@ final class Watcher {
                 || reads.stream().mapToLong(read -> read.solo().millis()).sum() > SLOW_LOOK_MILLIS;
     }
 
-    /** Those that have shown no write so far. The quickest is kept anyway, since a log is told by its growing with a read. */
+    /**
+     * Those that have shown no write so far, and have not had many chances. The quickest is kept anyway, since a log is told
+     * by its growing with a read.
+     */
     private List<Call> withNews(List<Call> reads) {
         Call quickest = Collections.min(
                 reads, Comparator.comparingLong(read -> read.solo().millis()));
         return reads.stream()
-                .filter(read -> read.equals(quickest) || !showing.contains(read.tool()))
+                .filter(read -> read.equals(quickest)
+                        || (!showing.contains(read.tool()) && writesMet.getOrDefault(read.tool(), 0) < MOST_SLOW_REPEATS))
                 .toList();
     }
 
@@ -302,12 +310,13 @@ final class Watcher {
         List<Call> readers =
                 reads.stream().filter(read -> changed.contains(read.label())).toList();
         List<Snapshot> snapshots = run.snapshots();
-        boolean inFiles = changed.stream().anyMatch(Observation::isFile);
+        boolean inFiles = bytesChanged || changed.stream().anyMatch(Observation::isFile);
         shownInFiles += inFiles && !readers.isEmpty() ? 1 : 0;
         shownInReadsAlone |= !inFiles && !readers.isEmpty();
         if (inFiles && effect != ReplyLog.Effect.NONE) {
             shown.add(Actions.label(call.subject(), call.request().params()));
             readers.forEach(read -> showing.add(read.tool()));
+            reads.stream().map(Call::tool).distinct().forEach(read -> writesMet.merge(read, 1, Integer::sum));
         }
         return new Sight(
                 call,

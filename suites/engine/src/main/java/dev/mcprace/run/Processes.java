@@ -1,5 +1,6 @@
 package dev.mcprace.run;
 
+import java.util.stream.Stream;
 import dev.mcprace.artifact.Samples;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
@@ -112,8 +113,9 @@ final class Processes {
     /** Puts each sample that its calls name into the folder, in place of what earlier calls have made of it. */
     void putSamples(Scenario scenario) {
         if (spec.hasFolder()) {
-            scenario.calls().stream()
-                    .flatMap(call -> Samples.namedIn(call.params()).stream())
+            Stream.concat(
+                            scenario.calls().stream().flatMap(call -> Samples.namedIn(call.params()).stream()),
+                            scenario.calls().stream().flatMap(call -> Samples.ownFilesIn(call.params()).stream()))
                     .distinct()
                     .forEach(name -> current().store().put(name, Samples.files(name)));
         }

@@ -12,6 +12,11 @@ import dev.mcprace.world.TargetSpec;
 final class Renewals {
     static final String KEPT_STATE = "state that a fork or a reload does not clear";
 
+    private static final long QUICK_RESET_MILLIS = 400;
+
+    /** In a row. The first two load what the later ones find loaded. */
+    private static final int MOST_SLOW_RESETS = 4;
+
     /** Runs a scenario on a new server, and ends that. */
     interface Alone {
         Run run(Scenario scenario, Profiles profiles, boolean cheaply);
@@ -26,6 +31,7 @@ final class Renewals {
     private final CheapResetProof proof = new CheapResetProof();
     private final LeakWatch leaks = new LeakWatch();
     private Profiles profiles = Profiles.NONE;
+    private int slowResets;
     private boolean proved;
     private boolean wroteElsewhere;
 
@@ -53,6 +59,15 @@ final class Renewals {
                         && (act.action() == Action.CLOSE_INPUT || act.action() == Action.CLOSE_OUTPUT));
     }
 
+    /**
+     * A server that is forked early, or is one bundle, may repeat much of its start in each reset. Cold starts are then
+     * better, since they are made ahead and races share them.
+     */
+    void opened(long millis, long startMillis) {
+        opened = true;
+        slowResets = millis > Math.max(QUICK_RESET_MILLIS, startMillis / 3) ? slowResets + 1 : 0;
+    }
+
     /** Whether cheap resets have been proved with a write of this tool. */
     boolean provedWith(String tool) {
         return resets.possible() && proved && proof.covers(tool);
@@ -62,8 +77,8 @@ final class Renewals {
      * Whether the next server may be a cheap one, asked while none is up. Once a write has worked, that takes a proof.
      */
     boolean allowCheap(Alone runner) {
-        if (wroteElsewhere) {
-            // The proof repeats writes, which is for throwaway state only.
+        // The proof repeats writes, which is for throwaway state only.
+        if (wroteElsewhere || slowResets >= MOST_SLOW_RESETS) {
             resets.giveUp("");
         }
         if (resets.possible() && !proved && proof.hasWrite()) {

@@ -35,9 +35,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps a server up between scenarios, and renews its process, its state or its connections when a scenario needs that. */
 public final class ServerRunner implements Runner {
-    /** A first call may take a second or so to load what it needs. */
-    private static final long SLOWED_DOWN_MILLIS = 2000;
-
     private final World world;
     private final TargetSpec spec;
     private final Timeouts timeouts;
@@ -354,7 +351,7 @@ public final class ServerRunner implements Runner {
         }
         processes.putSamples(scenario);
         execution.perform(
-                mode.whileQuick() ? world.clock().in(SLOWED_DOWN_MILLIS + 3 * scenario.expectedMillis(0)) : runEnds);
+                mode.slackMillis() > 0 ? world.clock().in(mode.slackMillis() + 3 * scenario.expectedMillis(0)) : runEnds);
         // What another user or session is told was never learned, and a server need not survive a 401.
         if (mode.recovery()
                 && scenario.oracle() != Oracle.IDENTITIES
@@ -509,6 +506,7 @@ public final class ServerRunner implements Runner {
     private void open(Scenario scenario, LiveHistory live, Duration patience, boolean careful) {
         clients.announce();
         long began = world.clock().nanos();
+        boolean reset = processes.cheap && clients.byNumber.isEmpty();
         try {
             clients.open(scenario, live, patience);
         } catch (SetupException e) {
@@ -521,7 +519,9 @@ public final class ServerRunner implements Runner {
         }
         clients.slowestOpeningMillis =
                 Math.max(clients.slowestOpeningMillis, world.clock().millisSince(began));
-        renewals.opened |= processes.cheap;
+        if (reset) {
+            renewals.opened(world.clock().millisSince(began), clients.slowestOpeningMillis);
+        }
         if (onlyOne) {
             return;
         }

@@ -115,6 +115,9 @@ public sealed interface Step {
         /** Only traces. */
         public static final Hold NOWHERE = at("");
 
+        /** Only traces, and adds what the call's own code has compared our values with. */
+        public static final Hold COMPARING = at("comparisons");
+
         public static Hold at(String point) {
             return new Hold(point, point);
         }

@@ -1,5 +1,7 @@
 package dev.mcprace.artifact;
 
+import java.util.regex.Pattern;
+import java.util.regex.MatchResult;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Resources;
@@ -29,6 +31,8 @@ public final class Samples {
             TEXT, "md", "json", "csv", "pdf", "png", "docx", "xlsx", "pptx", "ipynb", "zip", REPOSITORY, FOLDER);
 
     private static final String PREFIX = "mcprace-sample.";
+    private static final Pattern OWN_FILE = Pattern.compile(
+            Pattern.quote(PREFIX) + "(" + FOLDER + "|" + REPOSITORY + ")/[a-z0-9]+" + Pattern.quote(ownFile("")));
     private static final Map<String, Map<String, byte[]>> MADE = new ConcurrentHashMap<>();
 
     private Samples() {}
@@ -47,12 +51,30 @@ public final class Samples {
                         .toList();
     }
 
+    /** The name of a text file that belongs to one call, for a sample folder or repository. */
+    public static String ownFile(String marker) {
+        return marker + "-" + name(TEXT);
+    }
+
+    /** Those that these arguments name, by their paths within the scratch folder. */
+    public static List<String> ownFilesIn(JsonNode arguments) {
+        return namedIn(arguments).isEmpty()
+                ? List.of()
+                : OWN_FILE.matcher(arguments.toString())
+                        .results()
+                        .map(MatchResult::group)
+                        .toList();
+    }
+
     public static boolean isOffice(String extension) {
         return extension.endsWith("x");
     }
 
     /** By their paths. A folder has several. */
     public static Map<String, byte[]> files(String name) {
+        if (OWN_FILE.matcher(name).matches()) {
+            return Map.of(name, resource(TEXT));
+        }
         return MADE.computeIfAbsent(name, unused -> {
             String type = name.substring(PREFIX.length());
             Map<String, byte[]> inside = new TreeMap<>();

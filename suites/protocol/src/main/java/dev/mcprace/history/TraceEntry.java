@@ -45,7 +45,13 @@ public record TraceEntry(
         /** Own code ran on a worker thread. */
         THREAD,
         /** The call depends on something that the hook cannot schedule. */
-        UNGATED
+        UNGATED,
+        /** Own code compared a value of ours, which is the point, with the word that is the path. */
+        WANTED_VALUE,
+        /** The same for a key that it looked for beside that value. */
+        WANTED_KEY,
+        /** The same for a file that was named after that value, and was not there. */
+        WANTED_FILE
     }
 
     /** A line that awaits. {@code next} is the line that follows it, or 0 if its function has none or that is not known. */

@@ -63,6 +63,7 @@ final class Origin {
     private volatile CompletableFuture<Integer> exit = new CompletableFuture<>();
     private volatile boolean lost;
     private volatile String hazard = "";
+    private volatile String safeForkPoint = "";
     private long pid;
     private boolean inUse;
     private final AtomicInteger resets = new AtomicInteger();
@@ -72,10 +73,14 @@ final class Origin {
 
     private @Nullable CompletableFuture<Optional<Instance>> ahead;
 
-    /** Returns at once. */
-    Origin(Function<Consumer<Path>, RealInstance> launcher, boolean onlyPython, long patienceMillis) {
+    /** Returns at once. The fork point is a module before whose import Python is to stop, or empty for its first loop. */
+    Origin(
+            Function<Consumer<Path>, RealInstance> launcher,
+            boolean onlyPython,
+            String forkPoint,
+            long patienceMillis) {
         this.patienceMillis = patienceMillis;
-        this.home = launcher.apply(this::listenIn);
+        this.home = launcher.apply(hooks -> listenIn(hooks, forkPoint));
         Deadline deadline = SystemClock.INSTANCE.in(patienceMillis);
         CompletableFuture<Void> unused = home.child().exitCode().thenAccept(code -> {
             exit.complete(code);
@@ -84,8 +89,9 @@ final class Origin {
         this.booted = Threads.supply(() -> succeeds(() -> boot(onlyPython, deadline)));
     }
 
-    private void listenIn(Path hooks) {
+    private void listenIn(Path hooks, String forkPoint) {
         try {
+            Files.writeString(hooks.resolve("fork-point"), forkPoint);
             socket = new OriginSocket(hooks.resolve("reset"), code -> exit.complete(code));
         } catch (IOException pathTooLong) {
             lost = true;
@@ -99,6 +105,11 @@ final class Origin {
     /** What the server has that a reset would lose or keep, if that is why it is lost. */
     String hazard() {
         return hazard;
+    }
+
+    /** The last import before it had that. Empty if there is none. */
+    String safeForkPoint() {
+        return safeForkPoint;
     }
 
     int resets() {
@@ -119,6 +130,7 @@ final class Origin {
             hazard = e instanceof OriginSocket.Unsafe
                     ? String.valueOf(e.getMessage()).replace(home.dir().toString(), TargetSpec.DIR)
                     : "";
+            safeForkPoint = e instanceof OriginSocket.Unsafe unsafe ? unsafe.before : "";
         }
         lose();
         return false;

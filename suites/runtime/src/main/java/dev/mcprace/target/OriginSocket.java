@@ -46,8 +46,16 @@ final class OriginSocket implements AutoCloseable {
     static final class Unsafe extends IOException {
         private static final long serialVersionUID = 1L;
 
+        /** The module before whose import the server did not have it yet, if there is one. */
+        final String before;
+
         Unsafe(String what) {
+            this(what, "");
+        }
+
+        Unsafe(String what, String before) {
             super(what);
+            this.before = before;
         }
     }
 
@@ -108,7 +116,7 @@ final class OriginSocket implements AutoCloseable {
             } while (report == null && !closed && !deadline.passed());
             if (report == null || !List.of(events).contains(report.event())) {
                 throw report != null && report.event().equals("unsafe")
-                        ? new Unsafe(Text.clip(report.json.path("why").asText(), 200))
+                        ? new Unsafe(Text.clip(report.json.path("why").asText(), 200), report.json.path("before").asText())
                         : new IOException("no answer");
             }
             return report;

@@ -32,6 +32,7 @@ final class Origins implements CheapResets {
     private boolean givenUp;
     private String hazard = "";
     private boolean onlyPython;
+    private String forkPoint = "";
     private long startMillis;
     private boolean many;
     private long waitedNanos;
@@ -72,7 +73,7 @@ final class Origins implements CheapResets {
 
     private Origin launch() {
         // It starts beside a server at work. One that will never be ready, such as npx with a binary, gives no sign.
-        return new Origin(launcher, onlyPython, 2000 + 3 * startMillis);
+        return new Origin(launcher, onlyPython, forkPoint, 2000 + 3 * startMillis);
     }
 
     @Override
@@ -92,7 +93,12 @@ final class Origins implements CheapResets {
 
     /** A server may not bear a second of its kind, which says nothing against the first. */
     private void drop(Origin lost) {
-        if (origins.size() == 1) {
+        if (origins.size() == 1 && forkPoint.isEmpty() && !lost.safeForkPoint().isEmpty()) {
+            forkPoint = lost.safeForkPoint();
+            hazard = lost.hazard();
+            origins.remove().close();
+            origins.add(launch());
+        } else if (origins.size() == 1) {
             giveUp(lost.hazard());
         } else {
             origins.remove(lost);
@@ -150,7 +156,7 @@ final class Origins implements CheapResets {
 
     @Override
     public void giveUp(String why) {
-        hazard = givenUp ? hazard : why;
+        hazard = givenUp || why.isEmpty() ? hazard : why;
         origins.forEach(Origin::close);
         origins.clear();
         givenUp = true;
@@ -158,6 +164,6 @@ final class Origins implements CheapResets {
 
     @Override
     public String hazard() {
-        return hazard;
+        return givenUp ? hazard : "";
     }
 }

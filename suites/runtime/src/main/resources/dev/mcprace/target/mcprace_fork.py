@@ -1,7 +1,8 @@
 """Makes a Python server a fork server. sitecustomize.py loads it where mcprace listens on the socket `reset`.
 
 The process stops before its first event loop, with its modules loaded and nothing served, and each new server is a fork
-of it. Origin.java has the protocol. See docs/reference/resets.md.
+of it. If by then it has something that a fork would lose, it names the last import before that, at which the next process
+stops. Origin.java has the protocol. See docs/reference/resets.md.
 """
 
 from __future__ import annotations
@@ -19,6 +20,7 @@ import signal
 import socket
 import sys
 import threading
+import time
 import warnings
 
 TYPE_CHECKING = False
@@ -29,9 +31,12 @@ if TYPE_CHECKING:
 HERE = os.path.dirname(os.path.abspath(__file__))
 SOCKET = os.path.join(HERE, "reset")
 LATE_IMPORTS = os.path.join(HERE, "late-imports")
+FORK_POINT = os.path.join(HERE, "fork-point")
 STATELESS_DEVICES = ("/dev/null", "/dev/random", "/dev/urandom")
 # How soon the exit of a fork is noticed. A signal handler of ours would be inherited.
 POLL_SECONDS = 0.01
+# A look for hazards at each of thousands of imports would slow the start down.
+LOOKING_SECONDS = 0.02
 
 
 def descriptors() -> dict[int, str]:
@@ -63,6 +68,16 @@ class ForkServer:
         self.our_descriptors = descriptors()
         self.our_threads = set(os.listdir("/proc/self/task"))
         self.reached = False
+        self.last_safe_import = ""
+        self.next_look = 0.0
+
+    def before_import(self, name: str, fork_point: str) -> None:
+        if name == fork_point:
+            self.reach()
+        elif not fork_point and time.monotonic() > self.next_look and threading.current_thread() is threading.main_thread():
+            with contextlib.suppress(OSError):  # Another thread has closed a file meanwhile.
+                self.last_safe_import = self.last_safe_import if self.hazard() else name
+            self.next_look = time.monotonic() + LOOKING_SECONDS
 
     def hazard(self) -> str:
         """What a fork would lose, or would share with the other forks."""
@@ -96,7 +111,7 @@ class ForkServer:
             return
         try:
             self.our_descriptors[self.control.fileno()] = descriptors()[self.control.fileno()]
-            self.say("unsafe" if hazard else "ready", why=hazard, runtime="python", pid=os.getpid())
+            self.say("unsafe" if hazard else "ready", why=hazard, before=self.last_safe_import, runtime="python", pid=os.getpid())
             self.serve()
         except BaseException:  # noqa: BLE001 (the server's own code must not go on in this process)
             os._exit(1)
@@ -191,7 +206,15 @@ class ForkServer:
 
 def install(is_own: Callable[[str], bool]) -> None:
     """`asyncio.run` is among the fork points for the sake of loops that are not asyncio's own."""
+    # The threads of OpenBLAS, which numpy starts as it is imported, only make it faster.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     server = ForkServer(is_own)
+    with open(FORK_POINT, encoding="utf-8") as file:
+        fork_point = file.read()
+
+    def audit(event: str, args: tuple[Any, ...]) -> None:
+        if event == "import" and not server.reached:
+            server.before_import(args[0], fork_point)
 
     def forking(real: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(real)
@@ -201,5 +224,6 @@ def install(is_own: Callable[[str], bool]) -> None:
 
         return fork_first
 
+    sys.addaudithook(audit)
     asyncio.run = forking(asyncio.run)
     asyncio.BaseEventLoop.__init__ = forking(asyncio.BaseEventLoop.__init__)  # type: ignore[method-assign]

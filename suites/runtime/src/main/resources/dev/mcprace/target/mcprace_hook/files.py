@@ -20,6 +20,8 @@ def accessed(event: str, args: tuple[Any, ...]) -> None:
     call = plan.current() if (file + os.sep).startswith(state + os.sep) and plan.poll() else None
     if not call:
         return
+    if call.plan.compares and not os.path.exists(file):
+        call.report(kind="wanted_file", path=os.path.basename(file), point=file, blocking=True)
     flags = args[2] if event == "open" else 0
     writes = bool(flags & (os.O_WRONLY | os.O_RDWR)) if event == "open" else event not in ("os.listdir", "os.scandir")
     stack = [(frame.f_code.co_filename, frame.f_lineno) for frame in source.frames(sys._getframe())]

@@ -61,6 +61,8 @@ class Plan:
         # The turn of its order. An entry may be on its way when the next plan begins, and is told from that one's by this.
         self.number: int = order["turn"]
         self.point: str = order["point"]
+        # As in Step.Hold.COMPARING.
+        self.compares = self.point == "comparisons"
         self.truncated: bool = order["truncated"]
         self.seconds: float = order["millis"] / 1000
         self.calls: list[Call] = []

@@ -139,12 +139,21 @@ def take_up_work(call: plan.Call | None = None) -> None:
         sys.settrace(None)
         active = plan.poll()
         local.call = call or (active.calls[-1] if active and active.calls else None)
-        sys.settrace(trace if local.call else None)
+        sys.settrace(trace if local.call and not local.call.plan.compares else None)
+        watch_comparisons()
+
+
+def watch_comparisons() -> None:
+    """On the thread that has heard of such a plan, or takes up work under it. The tracer ends itself."""
+    if plan.active and plan.active.compares and plan.active.calls and sys.gettrace() is None:
+        from . import comparisons
+
+        sys.settrace(comparisons.trace)
 
 
 def first_call(frame: FrameType, event: str, argument: object) -> Tracer | None:
     take_up_work()
-    return trace(frame, event, argument) if getattr(local, "call", None) else None
+    return trace(frame, event, argument) if sys.gettrace() is trace else None
 
 
 def gate_start(call: plan.Call | None, submitter: FrameType) -> Callable[[], None]:
@@ -197,3 +206,4 @@ def install() -> None:
     queue.Queue.get = hooked_get  # type: ignore[method-assign]
     ThreadPoolExecutor.submit = hooked_submit  # type: ignore[method-assign, assignment]
     threading.settrace(first_call)
+    plan.listeners.append(watch_comparisons)

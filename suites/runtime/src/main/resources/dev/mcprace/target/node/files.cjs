@@ -2,6 +2,7 @@
 "use strict";
 const fs = require("node:fs");
 const path = require("node:path");
+const comparisons = require("./comparisons.cjs");
 const schedule = require("./schedule.cjs");
 const source = require("./source.cjs");
 
@@ -54,6 +55,7 @@ function gatesOf(call, name, args) {
   const file = named ? path.resolve(source.asPath(String(access.file))) : (descriptors.get(Object(access.file).fd ?? access.file) ?? "");
   const state = process.env.MCPRACE_HOOK_STATE ?? "";
   const inState = state !== "" && (file + path.sep).startsWith(state + path.sep);
+  if (inState && access.kind !== "write") comparisons.sought(call, file);
   const at = source.here();
   const point = call.point(name, at);
   const truncates = named && (access.flags === "w" || access.flags === "w+");

@@ -5,6 +5,7 @@ const modules = require("node:module");
 const net = require("node:net");
 const { setImmediate, setTimeout } = require("node:timers");
 const channel = require("./channel.cjs");
+const comparisons = require("./comparisons.cjs");
 const files = require("./files.cjs");
 const schedule = require("./schedule.cjs");
 const sockets = require("./sockets.cjs");
@@ -27,6 +28,8 @@ function begin(order, send) {
   end();
   sockets.gateChildren();
   resources().watch();
+  // As in Step.Hold.COMPARING.
+  if (order.point === "comparisons") comparisons.watch();
   return new schedule.Plan(order, send);
 }
 
@@ -35,6 +38,7 @@ function end() {
   if (!plan) return;
   plan.end();
   files.forget();
+  comparisons.unwatch();
   resources().unwatch();
 }
 

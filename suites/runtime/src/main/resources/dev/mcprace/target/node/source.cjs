@@ -128,4 +128,4 @@ function nextLine({ file, line }) {
   return 0;
 }
 
-module.exports = { NOWHERE, asPath, callers, here, nextLine, ownFrame, ownFrames, quietly };
+module.exports = { NOWHERE, asPath, callers, here, linesOf, nextLine, ownFrame, ownFrames, quietly };

@@ -1,0 +1,115 @@
+package dev.mcprace.learn;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.artifact.Samples;
+import dev.mcprace.base.Json;
+import dev.mcprace.catalog.Actions;
+import dev.mcprace.catalog.Policy;
+import dev.mcprace.catalog.Tool;
+import dev.mcprace.generate.Arguments;
+import dev.mcprace.generate.Style;
+import dev.mcprace.history.Event;
+import dev.mcprace.history.TraceEntry;
+import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Planner;
+import dev.mcprace.run.Run;
+import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
+import dev.mcprace.wire.Markers;
+import dev.mcprace.world.TargetSpec;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * Guesses from what a hook saw the server look for in one of our values: the other side of a comparison, a key that an
+ * object lacked, or a file that was not there. It makes the lead's call once more to find out.
+ */
+final class FailedComparisons {
+    private static final int MOST_GUESSES = 6;
+    private static final int MOST_TRACES = 3;
+
+    private final Function<Scenario, Run> runner;
+    private final Supplier<Planner> planners;
+    private final Trials trials;
+    private boolean hooked;
+
+    FailedComparisons(Function<Scenario, Run> runner, Supplier<Planner> planners, Trials trials, boolean hooked) {
+        this.runner = runner;
+        this.planners = planners;
+        this.trials = trials;
+        this.hooked = hooked;
+    }
+
+    /** A server may refuse each wrong value in the same words, so the first guess is traced in its turn. */
+    Stream<CallTemplate> guesses(Lead lead) {
+        Tool tool = lead.tool();
+        return Stream.iterate(traced(tool, lead.draft()), some -> !some.isEmpty(), some -> traced(tool, some.get(0)))
+                .limit(MOST_TRACES)
+                .flatMap(List::stream);
+    }
+
+    /** First with the last thing that was wanted of each argument, since the call got past those before it. */
+    private List<CallTemplate> traced(Tool tool, CallTemplate draft) {
+        if (!hooked || !draft.bringsMarker() || (draft.solo().writes() && !trials.mayWiden(tool))) {
+            return List.of();
+        }
+        Planner planner = planners.get();
+        Call call = planner.call(draft);
+        Run run = runner.apply(planner.scenario(Learner.NAME, Step.Hold.COMPARING, Step.Send.of(call)));
+        List<TraceEntry> trace = new ArrayList<>(run.history().traceOf(call.label()));
+        hooked = !trace.isEmpty();
+        Collections.reverse(trace);
+        CallTemplate all = draft;
+        List<CallTemplate> each = new ArrayList<>();
+        for (String pointer : Links.arguments(draft).keySet()) {
+            List<TraceEntry> wanted = trace.stream()
+                    .filter(entry -> !draft.sources().containsKey(pointer)
+                            && !Actions.chosenAt(draft.params(), pointer)
+                            && !Collections.disjoint(Markers.in(call.params().at(pointer)), Markers.in(entry.point())))
+                    .toList();
+            wanted.forEach(entry -> mended(tool, draft, pointer, entry).ifPresent(each::add));
+            all = wanted.isEmpty() ? all : mended(tool, all, pointer, wanted.get(0)).orElse(all);
+        }
+        return Stream.concat(Stream.of(all).filter(guess -> !guess.equals(draft)), each.stream())
+                .distinct()
+                .limit(MOST_GUESSES)
+                .toList();
+    }
+
+    private Optional<CallTemplate> mended(Tool tool, CallTemplate draft, String pointer, TraceEntry entry) {
+        String wanted = entry.path();
+        return switch (entry.kind()) {
+            case WANTED_VALUE ->
+                Optional.of(wanted.replace(entry.point(), draft.params().at(pointer).asText()))
+                        .filter(Policy::mayReuse)
+                        .flatMap(value -> Drafts.with(draft, tool, pointer, Json.tree(value)));
+            case WANTED_KEY -> withKeyBeside(tool, draft, pointer, wanted);
+            case WANTED_FILE ->
+                Samples.TYPES.stream()
+                        .filter(type -> wanted.endsWith("." + type))
+                        .findFirst()
+                        .flatMap(type ->
+                                Drafts.with(draft, tool, pointer, Json.tree(TargetSpec.DIR + "/" + Samples.name(type))));
+            default -> Optional.empty();
+        };
+    }
+
+    private Optional<CallTemplate> withKeyBeside(Tool tool, CallTemplate draft, String pointer, String key) {
+        String parent = pointer.substring(0, pointer.lastIndexOf('/'));
+        ObjectNode params = draft.params().deepCopy();
+        return params.at(parent) instanceof ObjectNode object && trials.mayAdd(tool, List.of(key))
+                ? trials.draw(Json.object("required", List.of(key)), Style.BARE).flatMap(drawn -> {
+                    object.setAll(drawn);
+                    object.remove(Arguments.MADE_UP_KEY + 0);
+                    return Drafts.of(draft, tool, params, draft.sources());
+                })
+                : Optional.empty();
+    }
+}
