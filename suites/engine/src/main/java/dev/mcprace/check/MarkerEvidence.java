@@ -90,9 +90,10 @@ final class MarkerEvidence {
                 : allSucceed.stream().noneMatch(run -> present.containsAll(run.markers(where)));
     }
 
+    /** A read that picks at random may show any record, and then its noise explains the end. */
     private static boolean cameBack(SerialRuns runs, Predicate<String> where) {
         Set<String> present = runs.observed.markers(where);
-        return Step.calls(runs.scenario.setUp()).stream()
+        return !runs.endExplained() && Step.calls(runs.scenario.setUp()).stream()
                 .flatMap(call -> Markers.in(call.params()).stream())
                 .anyMatch(marker -> present.contains(marker) && !inSomeRun(runs, where, marker));
     }

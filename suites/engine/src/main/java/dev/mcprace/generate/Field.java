@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 public record Field(String name, String description) {
     private static final Pattern POSITIONS = Pattern.compile("(/\\d+)+$");
     private static final Set<String> PATH =
-            Set.of("path", "paths", "filepath", "filename", "file", "files", "dir", "directory", "folder");
+            Set.of("path", "paths", "filepath", "filepaths", "filename", "filenames", "file", "files", "dir", "directory", "folder");
     private static final Set<String> KEY = Set.of(
             "id",
             "ids",

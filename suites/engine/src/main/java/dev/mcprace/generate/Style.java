@@ -6,6 +6,8 @@ public enum Style {
     BARE,
     /** Also the optional fields that hold free text, which an update needs to have an effect. */
     TEXTS,
+    /** The same within optional objects too. */
+    NESTED_TEXTS,
     /** Any valid value, defaults and examples included. */
     VARIED,
     /** Defaults, examples, dates and values that the descriptions quote, wherever there are any. */

@@ -198,6 +198,7 @@ final class Values {
         }
         return switch (style) {
             case TEXTS -> (type.equals("string") || type.equals("array")) && !first.has("enum");
+            case NESTED_TEXTS -> Set.of("string", "array", "object").contains(type) && !first.has("enum");
             case VARIED, SUGGESTED -> random.nextBoolean();
             default -> false;
         };

@@ -90,7 +90,7 @@ final class FailedComparisons {
                 Optional.of(wanted.replace(entry.point(), draft.params().at(pointer).asText()))
                         .filter(Policy::mayReuse)
                         .flatMap(value -> Drafts.with(draft, tool, pointer, Json.tree(value)));
-            case WANTED_KEY -> withKeyBeside(tool, draft, pointer, wanted);
+            case WANTED_KEY -> trials.withKeys(tool, draft, pointer.substring(0, pointer.lastIndexOf('/')), List.of(wanted));
             case WANTED_FILE ->
                 Samples.TYPES.stream()
                         .filter(type -> wanted.endsWith("." + type))
@@ -99,17 +99,5 @@ final class FailedComparisons {
                                 Drafts.with(draft, tool, pointer, Json.tree(TargetSpec.DIR + "/" + Samples.name(type))));
             default -> Optional.empty();
         };
-    }
-
-    private Optional<CallTemplate> withKeyBeside(Tool tool, CallTemplate draft, String pointer, String key) {
-        String parent = pointer.substring(0, pointer.lastIndexOf('/'));
-        ObjectNode params = draft.params().deepCopy();
-        return params.at(parent) instanceof ObjectNode object && trials.mayAdd(tool, List.of(key))
-                ? trials.draw(Json.object("required", List.of(key)), Style.BARE).flatMap(drawn -> {
-                    object.setAll(drawn);
-                    object.remove(Arguments.MADE_UP_KEY + 0);
-                    return Drafts.of(draft, tool, params, draft.sources());
-                })
-                : Optional.empty();
     }
 }

@@ -41,12 +41,19 @@ record IdleTools(List<Tool> tools, Trials trials, SoloCalls soloCalls, Policy po
                 .anyMatch(tool -> policy.declaresWrite(tool)
                         || trials.complaining(tool).containsAll(trials.accepted(tool))
                         || Wording.seemsToWrite(tool)
-                        || (swallowsText(idle) && !Wording.namedLikeARead(tool)));
+                        || (swallowsText(idle) && !Wording.namedLikeARead(tool) && !showsASample(tool, idle)));
     }
 
     /** It takes our text, and nothing in its reply comes of it. */
     private static boolean swallowsText(CallTemplate call) {
         return call.bringsMarker() && !call.solo().reflects() && !call.repliesVary();
+    }
+
+    /** It has much more to say of a file that exists than of one that we made up. */
+    private boolean showsASample(Tool tool, CallTemplate idle) {
+        return !idle.namesSample()
+                && trials.accepted(tool).stream()
+                        .anyMatch(call -> call.namesSample() && call.replyBytes() > 2 * idle.replyBytes());
     }
 
     /** The tools none of whose calls had an effect, each with its last complaint. */

@@ -1,5 +1,7 @@
 package dev.mcprace.learn;
 
+import java.util.Optional;
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
@@ -46,6 +48,30 @@ record OptionalFields(Trials trials) {
             own.path("arguments").forEachEntry(params.withObjectProperty("arguments")::putIfAbsent);
             return Drafts.of(lead.draft(), lead.tool(), params, lead.draft().sources()).stream();
         });
+    }
+
+    /** An update may have its fields inside an item or an object. Each text in there is tried alone, and keys last. */
+    Stream<CallTemplate> nestedTexts(Tool tool) {
+        return trials.accepted(tool).stream()
+                .filter(base -> trials.mayWiden(tool) && base.solo().writes() && base.linked() && !base.bringsMarker())
+                .limit(1)
+                .flatMap(base -> trials.draft(tool, Style.NESTED_TEXTS).stream()
+                        .flatMap(drawn -> Links.arguments(drawn).entrySet().stream())
+                        .filter(text -> text.getKey().lastIndexOf('/') > "/arguments".length()
+                                && base.params().at(text.getKey()).isMissingNode()
+                                && !Markers.in(text.getValue()).isEmpty()
+                                && !Character.isDigit(text.getKey().charAt(text.getKey().length() - 1)))
+                        .sorted(Comparator.comparing(text -> Field.at(text.getKey()).isKey()))
+                        .flatMap(text -> withNested(tool, base, text.getKey(), text.getValue()).stream()))
+                .limit(MOST_AMONG_MANY_TOOLS);
+    }
+
+    private static Optional<CallTemplate> withNested(Tool tool, CallTemplate base, String pointer, JsonNode value) {
+        JsonPointer at = JsonPointer.compile(pointer);
+        ObjectNode params = base.params().deepCopy();
+        params.withObject(at.head(), JsonNode.OverwriteMode.ALL, true)
+                .set(at.last().getMatchingProperty(), value);
+        return Drafts.of(base, tool, params, base.sources());
     }
 
     /** The mode that it has by default may only list. */

@@ -83,12 +83,21 @@ final class Proposers {
                 Proposer.of(2, IDLE, NEVER, optional::flagsTurned),
                 Proposer.of(2, IDLE, NEVER, samples::files),
                 Proposer.of(2, REFUSED_OR_IDLE, NEVER, lead -> samples.filesInside(lead.tool(), lead.draft())),
-                Proposer.of(3, REFUSED_OR_IDLE, NEVER, comparisons::guesses).onlyIf(soloCalls::onOwnState),
+                Proposer.of(2, REFUSED_OR_IDLE, NEVER, comparisons::guesses).onlyIf(soloCalls::onOwnState),
                 Proposer.of(3, REFUSED, NEVER, samples::files),
                 Proposer.of(3, REFUSED_FROM_START, NEVER, lead -> variations.otherStyles(lead.tool())),
                 Proposer.of(3, VARIANT, NEVER, lead -> variations.usualStyles(lead.tool())),
                 Proposer.of(3, VARIANT, NEVER, lead -> variations.eachChoice(lead.tool())),
                 Proposer.of(3, VARIANT, WITH_NEWS, workflows::nextChoices),
+                Proposer.of(3, VARIANT, WITH_NEWS, lead -> optional.nestedTexts(lead.tool())),
+                // A read may say in words of its own that a made-up file is not there.
+                Proposer.of(
+                        3,
+                        VARIANT,
+                        NEVER,
+                        lead -> samples.document(lead)
+                                .filter(guess -> Wording.namedLikeARead(lead.tool())
+                                        && trials.accepted(lead.tool()).stream().noneMatch(CallTemplate::namesSample))),
                 Proposer.of(4, IDLE, WITH_NEWS, linker::likeliest),
                 Proposer.of(4, REFUSED, WITH_NEWS, linker::all),
                 new Proposer(4, VARIANT, WITH_NEWS, lead -> linker.further(lead.tool())),

@@ -257,7 +257,8 @@ final class Repairs {
                         && draft.params().at(pointer).isObject())
                 .limit(1)
                 .flatMap(pointer -> Stream.of(
-                                refusal.plain(),
+                                // The keys of the reply itself are none that it asks for.
+                                refusal.plain().replaceAll("\"\\w+\":", ""),
                                 Field.in(tool.inputSchema(), pointer).description())
                         .map(said -> Text.examples(said).stream()
                                 .filter(key -> KEY.matcher(key).matches()
@@ -269,14 +270,8 @@ final class Repairs {
                                         && !draft.params().at(pointer).has(key))
                                 .limit(MOST_KEYS)
                                 .toList())
-                        .filter(keys -> !keys.isEmpty() && trials.mayAdd(tool, keys))
-                        .flatMap(keys -> trials.draw(Json.object("required", keys), Style.BARE).stream())
-                        .flatMap(drawn -> {
-                            ObjectNode params = draft.params().deepCopy();
-                            params.withObject(pointer).setAll(drawn);
-                            params.withObject(pointer).remove(Arguments.MADE_UP_KEY + 0);
-                            return Drafts.of(draft, tool, params, draft.sources()).stream();
-                        }));
+                        .filter(keys -> !keys.isEmpty())
+                        .flatMap(keys -> trials.withKeys(tool, draft, pointer, keys).stream()));
     }
 
     /** A field that the schema calls optional, and the refusal asks for. A flag that it names is turned over. */

@@ -1,5 +1,7 @@
 package dev.mcprace.learn;
 
+import dev.mcprace.world.TargetSpec;
+import java.util.function.Predicate;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcprace.artifact.Snapshot;
@@ -51,6 +53,7 @@ final class SoloCalls {
     /** The files that refused calls have changed too, such as a log. */
     private final Set<String> restless = new HashSet<>();
 
+    private final SharedRefusals sharedRefusals = new SharedRefusals();
     private final Random random;
     /** By key, the refusal that got furthest. */
     private final Map<String, Refusal> furthest = new LinkedHashMap<>();
@@ -164,11 +167,14 @@ final class SoloCalls {
                         .orElse(-1)
                 : startingFiles;
         Exchange exchange = run.ledger().find(call.label()).orElse(null);
-        if (exchange == null) {
+        if (exchange == null || tookScratchFolder(draft, run.snapshots())) {
+            startAnew |= exchange != null;
             return Optional.empty();
         }
-        boolean complains =
-                exchange.accepted() && Wording.complains(exchange.reply().orElseThrow());
+        boolean worded = exchange.accepted() && Wording.complains(exchange.reply().orElseThrow());
+        boolean changedFiles = changedFiles(run.snapshots(), exchange.accepted() && !worded);
+        boolean complains = worded
+                || (exchange.accepted() && run.snapshots().size() == 2 && sharedRefusals.has(exchange, changedFiles));
         boolean promising = exchange.accepted() && !complains;
         wrote |= cautious && promising && draft.solo().writes();
         Refusal said = Refusal.of(draft, exchange, run);
@@ -217,7 +223,17 @@ final class SoloCalls {
                 exchange,
                 complains,
                 said,
-                changedFiles(run.snapshots(), promising)));
+                changedFiles));
+    }
+
+    /** The server may have no other place to work in, so such a call is not kept. */
+    private static boolean tookScratchFolder(CallTemplate draft, List<Snapshot> looks) {
+        Predicate<Snapshot> empty = look -> look.files().isEmpty() && look.folders().isEmpty();
+        return looks.size() == 2
+                && !empty.test(looks.get(0))
+                && empty.test(looks.get(1))
+                && !draft.is(CallTemplate.Trait.GIVEN)
+                && Json.anyText(draft.params(), TargetSpec.DIR::equals);
     }
 
     private void note(Refusal said, boolean promising) {

@@ -83,7 +83,7 @@ final class Trials {
     }
 
     /** Whether it could still be called if its schema required these fields too. */
-    boolean mayAdd(Tool tool, List<String> fields) {
+    private boolean mayAdd(Tool tool, List<String> fields) {
         ObjectNode json = tool.json().deepCopy();
         fields.forEach(json.withObject("/inputSchema/properties")::withObjectProperty);
         return mayWiden(tool)
@@ -121,6 +121,24 @@ final class Trials {
 
     Optional<ObjectNode> draw(JsonNode schema, Style style) {
         return Arguments.draw(schema, style, scratchFolder, random.nextLong());
+    }
+
+    /**
+     * The same call with these keys in an object that its schema leaves open. Their names are all that tells their types.
+     */
+    Optional<CallTemplate> withKeys(Tool tool, CallTemplate base, String pointer, List<String> keys) {
+        ObjectNode params = base.params().deepCopy();
+        ObjectNode schema = Json.object("required", keys);
+        keys.stream()
+                .filter(key -> new Field(key, "").isPosition())
+                .forEach(key -> schema.withObjectProperty("properties").set(key, Json.object("type", "integer")));
+        return params.at(pointer) instanceof ObjectNode object && mayAdd(tool, keys)
+                ? draw(schema, Style.BARE).flatMap(drawn -> {
+                    object.setAll(drawn);
+                    object.remove(Arguments.MADE_UP_KEY + 0);
+                    return Drafts.of(base, tool, params, base.sources());
+                })
+                : Optional.empty();
     }
 
     /** The same call with these optional fields as well. */
