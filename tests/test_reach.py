@@ -75,3 +75,11 @@ def test_the_hook_tells_what_a_refusal_does_not_and_no_secret(tmp_path, server):
 
     gaps = [tool["tool"] for tool in json.loads(result.stdout)["tools"] if tool["status"] != "done"]
     assert gaps == ["add_signature"], result.stdout
+
+
+def test_a_nested_field_a_longer_list_and_a_chain_of_two_calls_are_found(tmp_path):
+    options = ["--allow-writes", "--cwd", "{dir}", "--suite", "state", "--seed", 1, "--out", tmp_path]
+    result = run(*MCPRACE, "run", *options, "--", "node", ROOT / "fixtures/real/slides.js")
+
+    assert result.returncode == 0, result.stdout
+    assert "raced 4 of 4 write tools" in " ".join(result.stdout.split())

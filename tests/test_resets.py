@@ -42,6 +42,8 @@ def passes(folder, *words):
         pytest.param("python", "memory", [], marks=slow),
         pytest.param("python", "memory", HTTP, marks=slow),
         pytest.param("python", "late-sqlite", [], marks=slow),
+        pytest.param("python", "sqlite", [], marks=slow),
+        pytest.param("python", "thread", [], marks=slow),
     ],
 )
 def test_most_new_servers_are_forks_or_reloads(tmp_path, runtime, kind, options):
@@ -56,8 +58,7 @@ def test_most_new_servers_are_forks_or_reloads(tmp_path, runtime, kind, options)
     [
         ("node", "thread", "a thread"),
         ("node", "library", "state that a fork or a reload does not clear"),
-        ("python", "thread", "a thread"),
-        ("python", "sqlite", "{dir}/notes.db open"),
+        ("python", "slow-thread", "a thread"),
     ],
 )
 def test_an_unsafe_reset_gives_way_to_cold_starts(tmp_path, runtime, kind, hazard):

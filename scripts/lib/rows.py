@@ -21,8 +21,9 @@ def table(name: str) -> dict[str, Json]:
 
 
 def field() -> dict[str, Json]:
+    """A row with --sandbox is confined by that, which cannot be done twice over."""
     return {
-        name: {**row, "options": AS_A_NEW_USER + row.get("options", ""), "confined": True}
+        name: {**row, "options": AS_A_NEW_USER + row.get("options", ""), "confined": "--sandbox" not in row.get("options", "")}
         for name, row in table("field").items()
     }
 

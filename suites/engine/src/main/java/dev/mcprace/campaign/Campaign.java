@@ -65,6 +65,7 @@ public final class Campaign {
     private final Optional<Feedback> feedback;
     private final List<Trial> earlySuspects = new ArrayList<>();
     private final UserViews users = new UserViews();
+    private Duties earlyDuties = new Duties();
     private @Nullable SavedModel saved;
 
     private Campaign(
@@ -231,6 +232,7 @@ public final class Campaign {
                 search.budget.searchEnds().share(LEARNING_SHARE),
                 earlyWorkloads().isEmpty() ? null : this::raceEarly);
         search.coverage.checkAsked(settings.state(), model.state());
+        UnreachedVariants.note(model).filter(note -> racingState()).ifPresent(search.coverage::note);
         search.coverage.checkCases(model, settings, workloads);
         feedback.ifPresent(guide -> guide.seed(UserScenarios.plain(model)));
         runner.use(Access.to(first, model.state().reset()));
@@ -302,11 +304,15 @@ public final class Campaign {
     /**
      * Gives each write a first try while learning goes on. Only what that finds is kept, since the model is not whole.
      *
-     * @param millis what learning has taken so far
+     * @param millis what learning has taken since the last such round
      */
     private void raceEarly(ServerModel model, long millis) {
-        Duties duties = Duties.of(new ToolDuties(model, settings, racingState()).all());
-        Experiments queue = new Experiments(earlyWorkloads(), model, runner, settings, duties, false);
+        // A probe that has had its try in an earlier round gets no other.
+        earlyDuties = Duties.of(Stream.concat(
+                        new ToolDuties(model, settings, racingState()).all().stream(),
+                        earlyDuties.all().stream().filter(duty -> duty.kind() == Duty.Kind.PROBE))
+                .toList());
+        Experiments queue = new Experiments(earlyWorkloads(), model, runner, settings, earlyDuties, false);
         search.work(
                 queue,
                 Experiments.Depth.FIRST_TRIES,

@@ -67,7 +67,12 @@ final class PairSearch implements Source {
         this.shard = shard;
         this.unreached = new UnreachedPoints(pairs.values(), duties, shard);
         this.atomicPairs = new AtomicPairs(pairs.values(), duties, shard);
-        for (Duty duty : duties.all()) {
+        List<Duty> likeliestFirst = duties.all().stream()
+                .sorted(Comparator.comparing(duty -> !(duty.kind() == Duty.Kind.PAIR
+                        && Set.copyOf(duty.names()).size() == 1
+                        && aims.rewritesAFile(duty.names().get(0)))))
+                .toList();
+        for (Duty duty : likeliestFirst) {
             if (duty.kind() == Duty.Kind.PAIR && duty.obstacle() == Duty.Obstacle.TIME) {
                 Pair pair = Pair.of(duty.names(), aims);
                 pair.owe(duties, shard);
@@ -184,18 +189,13 @@ final class PairSearch implements Source {
 
     private static boolean someWriteWorked(Pair pair, Trial trial) {
         return trial.scenario().burst().stream()
-                .filter(call -> call.solo().writes() && pair.tools.contains(call.tool()))
-                .anyMatch(call -> trial.evidence()
-                        .ledger()
-                        .find(call.label())
-                        .filter(Exchange::accepted)
-                        .isPresent());
+                .anyMatch(call -> call.solo().writes() && pair.tools.contains(call.tool()) && worked(call, trial));
     }
 
-    private static boolean firstWorked(Trial trial) {
+    private static boolean worked(Call call, Trial trial) {
         return trial.evidence()
                 .ledger()
-                .find(trial.scenario().burst().get(0).label())
+                .find(call.label())
                 .filter(Exchange::accepted)
                 .isPresent();
     }
@@ -219,7 +219,10 @@ final class PairSearch implements Source {
             Map.Entry<Pair, Aim> first = planned.entrySet().iterator().next();
             raced(trial, standing);
             boolean held = trial.evidence().history().did(Action.HOLD);
-            if (spareRounds == 0 && (held || (standing == Findings.Standing.CLEAR && firstWorked(trial)))) {
+            if (spareRounds == 0
+                    && (held
+                            || (standing == Findings.Standing.CLEAR
+                                    && worked(trial.scenario().burst().get(0), trial)))) {
                 unreached.note(first.getKey(), first.getValue(), held);
             }
         }

@@ -93,9 +93,10 @@ final class MarkerEvidence {
     /** A read that picks at random may show any record, and then its noise explains the end. */
     private static boolean cameBack(SerialRuns runs, Predicate<String> where) {
         Set<String> present = runs.observed.markers(where);
-        return !runs.endExplained() && Step.calls(runs.scenario.setUp()).stream()
-                .flatMap(call -> Markers.in(call.params()).stream())
-                .anyMatch(marker -> present.contains(marker) && !inSomeRun(runs, where, marker));
+        return !runs.endExplained()
+                && Step.calls(runs.scenario.setUp()).stream()
+                        .flatMap(call -> Markers.in(call.params()).stream())
+                        .anyMatch(marker -> present.contains(marker) && !inSomeRun(runs, where, marker));
     }
 
     private static boolean inSomeRun(SerialRuns runs, Predicate<String> where, String marker) {

@@ -14,8 +14,18 @@ import java.util.stream.Stream;
 /** What a field's name and description suggest about the value that it wants. */
 public record Field(String name, String description) {
     private static final Pattern POSITIONS = Pattern.compile("(/\\d+)+$");
-    private static final Set<String> PATH =
-            Set.of("path", "paths", "filepath", "filepaths", "filename", "filenames", "file", "files", "dir", "directory", "folder");
+    private static final Set<String> PATH = Set.of(
+            "path",
+            "paths",
+            "filepath",
+            "filepaths",
+            "filename",
+            "filenames",
+            "file",
+            "files",
+            "dir",
+            "directory",
+            "folder");
     private static final Set<String> KEY = Set.of(
             "id",
             "ids",

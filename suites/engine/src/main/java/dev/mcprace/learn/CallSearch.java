@@ -1,6 +1,5 @@
 package dev.mcprace.learn;
 
-import dev.mcprace.model.Planner;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Policy;
@@ -9,6 +8,7 @@ import dev.mcprace.history.Transport;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Endpoint;
 import dev.mcprace.model.FurthestAttempt;
+import dev.mcprace.model.Planner;
 import dev.mcprace.run.Run;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;

@@ -1,15 +1,10 @@
 package dev.mcprace.learn;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.artifact.Samples;
 import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Actions;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
-import dev.mcprace.generate.Arguments;
-import dev.mcprace.generate.Style;
-import dev.mcprace.history.Event;
 import dev.mcprace.history.TraceEntry;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Planner;
@@ -75,7 +70,9 @@ final class FailedComparisons {
                             && !Collections.disjoint(Markers.in(call.params().at(pointer)), Markers.in(entry.point())))
                     .toList();
             wanted.forEach(entry -> mended(tool, draft, pointer, entry).ifPresent(each::add));
-            all = wanted.isEmpty() ? all : mended(tool, all, pointer, wanted.get(0)).orElse(all);
+            all = wanted.isEmpty()
+                    ? all
+                    : mended(tool, all, pointer, wanted.get(0)).orElse(all);
         }
         return Stream.concat(Stream.of(all).filter(guess -> !guess.equals(draft)), each.stream())
                 .distinct()
@@ -87,16 +84,18 @@ final class FailedComparisons {
         String wanted = entry.path();
         return switch (entry.kind()) {
             case WANTED_VALUE ->
-                Optional.of(wanted.replace(entry.point(), draft.params().at(pointer).asText()))
+                Optional.of(wanted.replace(
+                                entry.point(), draft.params().at(pointer).asText()))
                         .filter(Policy::mayReuse)
                         .flatMap(value -> Drafts.with(draft, tool, pointer, Json.tree(value)));
-            case WANTED_KEY -> trials.withKeys(tool, draft, pointer.substring(0, pointer.lastIndexOf('/')), List.of(wanted));
+            case WANTED_KEY ->
+                trials.withKeys(tool, draft, pointer.substring(0, pointer.lastIndexOf('/')), List.of(wanted));
             case WANTED_FILE ->
                 Samples.TYPES.stream()
                         .filter(type -> wanted.endsWith("." + type))
                         .findFirst()
-                        .flatMap(type ->
-                                Drafts.with(draft, tool, pointer, Json.tree(TargetSpec.DIR + "/" + Samples.name(type))));
+                        .flatMap(type -> Drafts.with(
+                                draft, tool, pointer, Json.tree(TargetSpec.DIR + "/" + Samples.name(type))));
             default -> Optional.empty();
         };
     }

@@ -1,15 +1,18 @@
 package dev.mcprace.learn;
 
-import java.util.LinkedHashSet;
-import java.util.Set;
+import dev.mcprace.catalog.Tool;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Planner;
 import dev.mcprace.run.Run;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.world.Deadline;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -17,57 +20,83 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Finds the writes that had their effect only because another had come first, and that say so in a reply which looks like a
- * success. {@link Prerequisites} cannot see that: it takes a write's effect to know which of its replies is the success.
+ * Replays each write that had an effect on a new server, as its races will. If it fails there, it had that effect only because
+ * others had come first, and those are found and cut down. {@link Prerequisites} misses a refusal that looks like a success:
+ * it takes a write's effect to know which of its replies is which.
  */
 record HiddenPrerequisites(Function<Scenario, Run> runner, Effects effects, Supplier<Planner> planners) {
+    private static final int LONGEST_CHAIN = 8;
+
     void find(Predicate<CallTemplate> suspect, Deadline deadline) {
-        List<CallTemplate> writes = CallTemplate.byTool(effects.effective()).stream()
-                .map(own -> own.get(0))
-                .filter(write -> write.millis() < Trials.SLOW_MILLIS)
-                .toList();
         // What one write needs, the next mostly needs too.
-        Set<CallTemplate> enablers = new LinkedHashSet<>();
-        // One that names nothing is given records to act on by its races.
-        writes.stream()
-                .filter(write -> writes.size() > 1
-                        && !write.keyless()
-                        && suspect.test(write)
-                        && !deadline.passed()
-                        && !inTurn(List.of(write)).get(0))
-                .forEach(write -> enablers.stream()
-                        .filter(first -> enables(first, write))
+        Set<List<CallTemplate>> chains = new LinkedHashSet<>();
+        for (CallTemplate write : writes()) {
+            // One that names nothing is given records to act on by its races.
+            List<CallTemplate> given = write.keyless() ? CallTemplate.creators(effects.effective()) : List.of();
+            if (writes().size() > 1 && suspect.test(write) && !deadline.passed() && !worksAfter(given, write)) {
+                chains.stream()
+                        .filter(chain -> worksAfter(chain, write))
                         .findFirst()
-                        .or(() -> enabler(write, writes))
-                        .ifPresent(first -> {
-                            enablers.add(first);
+                        .or(() -> chainFor(write))
+                        .ifPresent(chain -> {
+                            chains.add(chain);
                             effects.effective()
-                                    .replaceAll(own -> own.key().equals(write.key()) ? after(first, own) : own);
-                        }));
+                                    .replaceAll(own -> own.key().equals(write.key()) ? after(chain, own) : own);
+                        });
+            }
+        }
     }
 
-    /** The write is made again after each of the others. */
-    private Optional<CallTemplate> enabler(CallTemplate write, List<CallTemplate> writes) {
-        List<CallTemplate> others = writes.stream()
+    /** One call of each. Those that name nothing come first, since they are the likeliest to open or make something. */
+    private List<CallTemplate> writes() {
+        return CallTemplate.byTool(effects.effective()).stream()
+                .map(own -> own.get(0))
+                .filter(write -> write.millis() < Trials.SLOW_MILLIS)
+                .sorted(Comparator.comparing(write -> !write.keyless()))
+                .toList();
+    }
+
+    /** The write is made again after each of the others. The one after which it first works may need those before it. */
+    private Optional<List<CallTemplate>> chainFor(CallTemplate write) {
+        List<CallTemplate> others = writes().stream()
                 .filter(other -> !other.equals(write) && !other.mayTakeSample())
+                .sorted(Comparator.comparing(other -> Tool.erases(other.tool())))
                 .toList();
         List<Boolean> worked =
                 inTurn(others.stream().flatMap(other -> Stream.of(other, write)).toList());
         return IntStream.range(0, others.size())
                 .filter(i -> worked.get(2 * i + 1))
                 .limit(1)
-                .mapToObj(others::get)
-                .filter(first -> enables(first, write))
-                .findFirst();
+                .boxed()
+                .flatMap(last -> Stream.of(
+                        List.of(others.get(last)),
+                        IntStream.rangeClosed(0, last)
+                                .filter(i -> worked.get(2 * i))
+                                .mapToObj(others::get)
+                                .toList()))
+                .distinct()
+                .filter(chain -> chain.size() <= LONGEST_CHAIN && worksAfter(chain, write))
+                .findFirst()
+                .map(chain -> shrunk(chain, write));
     }
 
-    private boolean enables(CallTemplate first, CallTemplate write) {
-        return !first.equals(write) && inTurn(List.of(after(first, write))).get(0);
+    private List<CallTemplate> shrunk(List<CallTemplate> chain, CallTemplate write) {
+        List<CallTemplate> needed = chain;
+        for (int i = chain.size() - 2; i >= 0; i--) {
+            List<CallTemplate> fewer = new ArrayList<>(needed);
+            fewer.remove(i);
+            needed = worksAfter(fewer, write) ? fewer : needed;
+        }
+        return needed;
     }
 
-    private static CallTemplate after(CallTemplate first, CallTemplate write) {
+    private boolean worksAfter(List<CallTemplate> chain, CallTemplate write) {
+        return inTurn(List.of(after(chain, write))).get(0);
+    }
+
+    private static CallTemplate after(List<CallTemplate> chain, CallTemplate write) {
         return write.after(
-                Stream.concat(Stream.of(first), write.prerequisites().stream()).toList());
+                Stream.concat(chain.stream(), write.prerequisites().stream()).toList());
     }
 
     /** Whether each succeeds on a new server, right after the calls that it is known to need. */

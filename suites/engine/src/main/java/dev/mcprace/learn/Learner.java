@@ -18,7 +18,6 @@ import dev.mcprace.model.StateFacts;
 import dev.mcprace.model.ToolFacts;
 import dev.mcprace.run.Access;
 import dev.mcprace.run.Mode;
-import dev.mcprace.run.Patience;
 import dev.mcprace.run.Run;
 import dev.mcprace.run.ServerRunner;
 import dev.mcprace.scenario.Scenario;
@@ -26,7 +25,6 @@ import dev.mcprace.wire.MirroredHeaders;
 import dev.mcprace.world.Deadline;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -68,14 +66,6 @@ public final class Learner {
 
     private static final long FILLING_SLACK_MILLIS = 2000;
 
-    /** With more tools than this, or after so long, waiting for the whole model costs more than a first one does. */
-    private static final int FEW_TOOLS = 8;
-
-    private static final long SLOW_LEARNING_MILLIS = 5000;
-
-    /** A first model has only so many tools of each kind, the simplest first. */
-    private static final int FIRST_TOOLS = 4;
-
     private final ServerRunner runner;
     private final Endpoint endpoint;
     private final Brief brief;
@@ -88,8 +78,9 @@ public final class Learner {
     private final Watcher watcher;
     private final Effects effects;
     private final GivenValues givenValues;
+    private Deadline ends;
     private long restartingMillis;
-    private boolean racedEarly;
+    private @Nullable ServerModel earlyModel;
 
     /** The listener hears of each run, with the profiles that it was made with. */
     public Learner(ServerRunner runner, Endpoint endpoint, Brief brief, long seed, BiConsumer<Run, Profiles> listener) {
@@ -97,6 +88,7 @@ public final class Learner {
         this.runner = runner;
         this.endpoint = endpoint;
         this.brief = brief;
+        this.ends = runner.world().clock().in(0);
         this.bare = Profiles.of(endpoint.catalog().tools(), brief.hints());
         this.givenValues = new GivenValues(brief, endpoint.catalog());
         this.inMode = (scenario, mode) -> {
@@ -111,9 +103,9 @@ public final class Learner {
         this.search = new CallSearch(endpoint, brief, runner.spec(), this::thrifty, random);
         this.examples =
                 new Examples(search.trials, search.soloCalls, runner.spec().throwaway());
-        this.watcher = new Watcher(this::thrifty, brief.hints(), runner.spec().hasStore());
+        this.watcher = newWatcher();
         this.effects = new Effects(
-                this::thrifty,
+                this::whileQuick,
                 watcher,
                 search,
                 planners,
@@ -127,11 +119,21 @@ public final class Learner {
 
     /** A new process only sharpens the search, so a server that is slow to start gets few of them. */
     private Run thrifty(Scenario scenario) {
+        return thrifty(scenario, SLACK_MILLIS);
+    }
+
+    private Run whileQuick(Scenario scenario) {
+        return thrifty(scenario, FILLING_SLACK_MILLIS);
+    }
+
+    private Run thrifty(Scenario scenario, long slackMillis) {
+        Mode mode = Mode.whileQuick(slackMillis);
         if (!scenario.start().pristine()) {
-            return solo.apply(scenario);
+            return inMode.apply(scenario, mode);
         }
         long began = runner.world().clock().nanos();
-        Run run = solo.apply(scenario.starting(start -> start.pristine(restartingMillis < MOST_RESTARTING_MILLIS)));
+        Run run = inMode.apply(
+                scenario.starting(start -> start.pristine(restartingMillis < MOST_RESTARTING_MILLIS)), mode);
         restartingMillis += runner.world().clock().millisSince(began);
         return run;
     }
@@ -158,14 +160,19 @@ public final class Learner {
     /**
      * Keeps what still holds of the saved model, and learns the rest.
      *
-     * @param early races a first model, where learning is slow, and is told the milliseconds that it has taken
+     * @param early races the calls that work by then, where learning is slow, and is told the milliseconds since its last turn
      */
     public Learned learn(
             Optional<SavedModel> saved,
             Duration budget,
             Deadline deadline,
             @Nullable ObjLongConsumer<ServerModel> early) {
-        long began = runner.world().clock().nanos();
+        EarlyRaces rounds = new EarlyRaces(
+                search.trials,
+                brief,
+                endpoint.catalog().tools().size(),
+                runner.world().clock());
+        ends = deadline;
         Deadline unhurried = deadline.share(0.45);
         Deadline last = deadline.share(0.75);
         search.begin(List.of(), unhurried, last);
@@ -198,7 +205,7 @@ public final class Learner {
                     budget,
                     unhurried,
                     last,
-                    () -> early != null && raceEarly(began, early, unhurried));
+                    () -> early != null && raceEarly(rounds, early, unhurried));
         }
         // What was learned for the user's scenarios alone must not pass for all that there is to learn.
         return new Learned(measured(model, effects, watcher, notes), brief.onlyCases() ? null : model);
@@ -206,8 +213,12 @@ public final class Learner {
 
     /** A change in the server's code can change its lag, its noise and its reset, and leave its catalogue as it was. */
     private ServerModel measured(SavedModel model, Effects watched, Watcher by, List<String> notes) {
-        StateProbe.Measured state = new StateProbe(runner, solo, watched, by, planners, brief)
+        StateProbe.Measured state = new StateProbe(runner, solo, this::thrifty, watched, by, planners, brief)
                 .measure(endpoint, brief.state() ? model.writers() : List.of(), model.templates());
+        return withState(model, state, notes);
+    }
+
+    private ServerModel withState(SavedModel model, StateProbe.Measured state, List<String> notes) {
         return new ServerModel(
                 endpoint,
                 model.templates(),
@@ -246,60 +257,38 @@ public final class Learner {
                 outdated);
     }
 
-    /**
-     * Where learning will take long, a few of the calls that work by now are
-     * then watched on the side and raced first. False if the server was not used.
-     */
-    private boolean raceEarly(long began, ObjLongConsumer<ServerModel> early, Deadline deadline) {
-        long spent = runner.world().clock().millisSince(began);
-        if (racedEarly
-                || (spent < SLOW_LEARNING_MILLIS && endpoint.catalog().tools().size() <= FEW_TOOLS)
-                || search.trials.templates.stream()
-                        .noneMatch(template -> template.callsTool()
-                                && template.accepted()
-                                && !(brief.state() && Wording.seemsToRead(template, brief.policy())))
-                || brief.onlyCases()
-                || !runner.spec().launched()
-                || !runner.spec().throwaway()) {
+    /** Where learning will take long, calls that work are watched on the side and raced at once. False if none is due. */
+    private boolean raceEarly(EarlyRaces rounds, ObjLongConsumer<ServerModel> early, Deadline deadline) {
+        if (brief.onlyCases() || !runner.spec().launched() || !runner.spec().throwaway() || !rounds.due()) {
             return false;
         }
-        racedEarly = true;
+        long spent = rounds.millisOfLearning();
         // With no read, a lost write would show only as files that differ.
         search.tryWaitingReads();
-        List<CallTemplate> templates = firstCalls();
-        Watcher aside = new Watcher(this::thrifty, brief.hints(), runner.spec().hasStore());
-        Effects sofar = new Effects(this::thrifty, aside, search, planners, brief.policy(), true);
-
+        List<CallTemplate> templates = rounds.calls();
+        Watcher aside = newWatcher();
+        Effects sofar = new Effects(this::whileQuick, aside, search, planners, brief.policy(), true);
         if (brief.state()) {
             sofar.sort(templates, deadline.within(spent));
         }
         Access access = runner.access();
-        SavedModel first = saved(sofar, !sofar.effective().isEmpty(), templates, Map.of(), List.of(), 0);
-        early.accept(measured(first, sofar, aside, List.of()), spent);
+        SavedModel known = saved(sofar, !sofar.effective().isEmpty(), templates, Map.of(), List.of(), 0);
+        ServerModel model = earlyModel != null && earlyModel.state().resettable()
+                ? withState(
+                        known,
+                        new StateProbe(runner, solo, this::thrifty, sofar, aside, planners, brief)
+                                .extend(earlyModel, known.writers()),
+                        List.of())
+                : measured(known, sofar, aside, List.of());
+        earlyModel = model.state().resettable() ? model : earlyModel;
+        early.accept(model, spent);
         runner.use(access);
+        rounds.done(templates);
         return true;
     }
 
-    private List<CallTemplate> firstCalls() {
-        List<CallTemplate> working = CallTemplate.byTool(search.trials.templates.stream()
-                        .filter(template -> template.callsTool() && template.accepted())
-                        .toList())
-                .stream()
-                .map(own -> own.get(0))
-                .sorted(Comparator.comparing(
-                                (CallTemplate template) -> template.solo().writes() && !template.bringsMarker())
-                        .thenComparingInt(CallTemplate::depth))
-                .toList();
-        Predicate<CallTemplate> reads = template -> Wording.seemsToRead(template, brief.policy());
-        return Stream.of(
-                        search.trials.templates.stream().filter(template -> !template.callsTool()),
-                        working.stream().filter(reads.negate()).limit(FIRST_TOOLS),
-                        working.stream()
-                                .filter(reads)
-                                .sorted(Comparator.comparing(template -> !template.keyless()))
-                                .limit(FIRST_TOOLS))
-                .flatMap(some -> some)
-                .toList();
+    private Watcher newWatcher() {
+        return new Watcher(this::thrifty, brief.hints(), runner.spec().hasStore(), search.trials::changesFiles);
     }
 
     /** Searches for the calls of some tools and watches those of some, each by name. */
@@ -370,6 +359,13 @@ public final class Learner {
         for (int round = 0; round < MOST_ROUNDS && search.relink(wanted, effects::idle, unhurried); round++) {
             effects.sort(calls.get(), last);
         }
+        boolean searchesWrites = runner.spec().throwaway() && !brief.onlyCases();
+        if (searchesWrites) {
+            // Each write takes a new server, so with cold starts it has to have given cause. A write that fails there
+            // would waste all of its races, so this may outlast the rest.
+            new HiddenPrerequisites(this::thrifty, effects, planners)
+                    .find(write -> runner.resetsCheaply() || search.soloCalls.log.hasOddReply(write.key()), ends);
+        }
         QuietWrites quiet = new QuietWrites(
                 effects,
                 this::thrifty,
@@ -384,14 +380,12 @@ public final class Learner {
                 template ->
                         search.isPrerequisite(template) || search.idleTools().meantToWrite(template),
                 last);
-        boolean searchesWrites = runner.spec().throwaway() && !brief.onlyCases();
-        if (searchesWrites) {
-            // Each write takes a new server, so with cold starts it has to have given cause.
-            new HiddenPrerequisites(this::thrifty, effects, planners)
-                    .find(write -> runner.resetsCheaply() || search.soloCalls.log.hasOddReply(write.key()), last);
-        }
         if (searchesWrites && !brief.policy().realState() && restartingMillis < MOST_RESTARTING_MILLIS) {
-            new Limits(scenario -> inMode.apply(scenario, Mode.whileQuick(FILLING_SLACK_MILLIS)), endpoint.catalog(), effects, planners)
+            new Limits(
+                            scenario -> inMode.apply(scenario, Mode.whileQuick(FILLING_SLACK_MILLIS)),
+                            endpoint.catalog(),
+                            effects,
+                            planners)
                     .find(search.trials.many() ? last.share(0.1) : last);
         }
         new Refusals(solo, effects, search.soloCalls, planners)

@@ -1,6 +1,5 @@
 package dev.mcprace.learn;
 
-import java.util.Optional;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -14,6 +13,7 @@ import dev.mcprace.wire.Markers;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -60,8 +60,10 @@ record OptionalFields(Trials trials) {
                         .filter(text -> text.getKey().lastIndexOf('/') > "/arguments".length()
                                 && base.params().at(text.getKey()).isMissingNode()
                                 && !Markers.in(text.getValue()).isEmpty()
-                                && !Character.isDigit(text.getKey().charAt(text.getKey().length() - 1)))
-                        .sorted(Comparator.comparing(text -> Field.at(text.getKey()).isKey()))
+                                && !Character.isDigit(
+                                        text.getKey().charAt(text.getKey().length() - 1)))
+                        .sorted(Comparator.comparing(
+                                text -> Field.at(text.getKey()).isKey()))
                         .flatMap(text -> withNested(tool, base, text.getKey(), text.getValue()).stream()))
                 .limit(MOST_AMONG_MANY_TOOLS);
     }

@@ -57,6 +57,7 @@ final class Proposers {
                 Proposer.mending(1, repairs::withNamedChoice),
                 Proposer.mending(1, repairs::withNamedKeys),
                 Proposer.mending(1, Repairs::withOtherPosition),
+                Proposer.mending(1, Repairs::withLongerList),
                 Proposer.of(1, REFUSED, NEVER, samples::blamedFile),
                 Proposer.of(1, IDLE, NEVER, optional::otherModes),
                 Proposer.of(1, REFUSED, WITH_NEWS, linker::laterStates),

@@ -1,6 +1,7 @@
 package dev.mcprace.learn;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcprace.base.Json;
@@ -11,7 +12,6 @@ import dev.mcprace.catalog.Tool;
 import dev.mcprace.generate.Arguments;
 import dev.mcprace.generate.Field;
 import dev.mcprace.generate.JsonTexts;
-import dev.mcprace.generate.Style;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.world.TargetSpec;
@@ -34,6 +34,7 @@ final class Repairs {
 
     private static final int MOST_GUESSES = 3;
     private static final int MOST_KEYS = 4;
+    private static final Pattern COUNT = Pattern.compile("(?<![\\w.])[2-9](?![\\w.])");
     private static final Pattern KEY = Pattern.compile("[a-z]\\w*");
     private static final Pattern EXTENSION =
             Pattern.compile("(?<![\\w/}.)'])\\.[a-z][a-z0-9]{1,4}\\b|(?<=')\\.[a-z][a-z0-9]{1,4}(?=')");
@@ -230,6 +231,29 @@ final class Repairs {
                 .flatMap(argument -> Stream.of(1, -1)
                         .flatMap(
                                 position -> Drafts.with(draft, tool, argument.getKey(), Json.tree(position)).stream()));
+    }
+
+    /** Our lists have one item. A pair needs two, and an order needs as many places as the refusal counts. */
+    static Stream<CallTemplate> withLongerList(Tool tool, Refusal refusal) {
+        CallTemplate draft = refusal.draft();
+        return Links.arguments(draft).keySet().stream()
+                .filter(pointer -> pointer.endsWith("/0"))
+                .map(pointer -> pointer.substring(0, pointer.length() - "/0".length()))
+                .filter(list -> draft.params().at(list).size() == 1)
+                .flatMap(list -> COUNT.matcher(refusal.plain())
+                        .results()
+                        .limit(1)
+                        .flatMap(count -> {
+                            ObjectNode params = draft.params().deepCopy();
+                            JsonNode first = params.at(list).get(0);
+                            ArrayNode items = ((ArrayNode) params.at(list)).removeAll();
+                            for (int i = Integer.parseInt(count.group()) - 1; i >= 0; i--) {
+                                items.add(
+                                        first.isNumber() ? Json.tree(i) : Json.tree(Markers.salted(first.asText(), i)));
+                            }
+                            return Drafts.of(draft, tool, params, draft.sources()).stream();
+                        }))
+                .limit(2);
     }
 
     /** A choice that the refusal names, as in "use tar instead", whether or not its field was given. */

@@ -122,7 +122,8 @@ final class SampleGuesses {
                         .propertyStream()
                         .map(Map.Entry::getKey)
                         .filter(field -> new Field(field, "").takesFiles()
-                                && !Json.anyText(draft.params().path("arguments").path(field), folder::equals))
+                                && !Json.anyText(
+                                        draft.params().path("arguments").path(field), folder::equals))
                         .flatMap(field -> Stream.of(Samples.ownFile(OWN_MARKER), Samples.name(Samples.TEXT))
                                 .map(file -> Json.tree(folder + "/" + file))
                                 .flatMap(file -> Stream.of(file, Json.array(file)))

@@ -1,7 +1,5 @@
 package dev.mcprace.learn;
 
-import dev.mcprace.world.TargetSpec;
-import java.util.function.Predicate;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.mcprace.artifact.Snapshot;
@@ -26,6 +24,7 @@ import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Message;
 import dev.mcprace.wire.Revision;
+import dev.mcprace.world.TargetSpec;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
@@ -36,6 +35,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -171,7 +171,8 @@ final class SoloCalls {
             startAnew |= exchange != null;
             return Optional.empty();
         }
-        boolean worded = exchange.accepted() && Wording.complains(exchange.reply().orElseThrow());
+        boolean worded =
+                exchange.accepted() && Wording.complains(exchange.reply().orElseThrow());
         boolean changedFiles = changedFiles(run.snapshots(), exchange.accepted() && !worded);
         boolean complains = worded
                 || (exchange.accepted() && run.snapshots().size() == 2 && sharedRefusals.has(exchange, changedFiles));
@@ -219,16 +220,13 @@ final class SoloCalls {
                 null);
         Slot slot = draft.slot();
         return Optional.of(new Attempt(
-                slot == null ? template : template.withSlot(slot),
-                exchange,
-                complains,
-                said,
-                changedFiles));
+                slot == null ? template : template.withSlot(slot), exchange, complains, said, changedFiles));
     }
 
     /** The server may have no other place to work in, so such a call is not kept. */
     private static boolean tookScratchFolder(CallTemplate draft, List<Snapshot> looks) {
-        Predicate<Snapshot> empty = look -> look.files().isEmpty() && look.folders().isEmpty();
+        Predicate<Snapshot> empty =
+                look -> look.files().isEmpty() && look.folders().isEmpty();
         return looks.size() == 2
                 && !empty.test(looks.get(0))
                 && empty.test(looks.get(1))

@@ -9,6 +9,7 @@ import dev.mcprace.model.Endpoint;
 import dev.mcprace.model.Observers;
 import dev.mcprace.model.Planner;
 import dev.mcprace.model.Profiles;
+import dev.mcprace.model.ServerModel;
 import dev.mcprace.model.StateFacts;
 import dev.mcprace.model.Traces;
 import dev.mcprace.run.Access;
@@ -56,6 +57,9 @@ final class StateProbe {
 
     private final ServerRunner runner;
     private final Function<Scenario, Run> solo;
+    /** It may do without the new server that a scenario asks for. */
+    private final Function<Scenario, Run> thrifty;
+
     private final Effects effects;
     private final Watcher watcher;
     private final Supplier<Planner> planners;
@@ -68,12 +72,14 @@ final class StateProbe {
     StateProbe(
             ServerRunner runner,
             Function<Scenario, Run> solo,
+            Function<Scenario, Run> thrifty,
             Effects effects,
             Watcher watcher,
             Supplier<Planner> planners,
             Brief brief) {
         this.runner = runner;
         this.solo = solo;
+        this.thrifty = thrifty;
         this.effects = effects;
         this.watcher = watcher;
         this.planners = planners;
@@ -100,7 +106,9 @@ final class StateProbe {
                 .toList();
         List<CallTemplate> sample = oneOfEach.subList(Math.max(0, oneOfEach.size() - MOST_WRITERS), oneOfEach.size());
         Tracer tracer = new Tracer(
-                solo, planners, runner.resetsCheaply() ? Long.MAX_VALUE : 1 + TRACING_STARTS_MILLIS / (1 + runner.startMillis()));
+                solo,
+                planners,
+                runner.resetsCheaply() ? Long.MAX_VALUE : 1 + TRACING_STARTS_MILLIS / (1 + runner.startMillis()));
         Traces traces = runner.hooked()
                 ? tracer.trace(Stream.of(
                                 writers,
@@ -168,6 +176,31 @@ final class StateProbe {
                         traces),
                 noise,
                 notes);
+    }
+
+    /**
+     * For further writes that changed a file at once, and so have no lag there. They are only traced. If the reset does not
+     * undo one of them, what that seems to show is refuted on a cold start.
+     */
+    Measured extend(ServerModel earlier, List<CallTemplate> writers) {
+        StateFacts known = earlier.state();
+        runner.use(Access.to(earlier.endpoint(), known.reset()));
+        List<CallTemplate> proven = writers.stream()
+                .filter(writer -> !writer.is(CallTemplate.Trait.QUIET))
+                .toList();
+        return new Measured(
+                new StateFacts(
+                        proven,
+                        effects.readers(),
+                        known.reset(),
+                        known.settleMillis(),
+                        files,
+                        known.documents(),
+                        sharable,
+                        known.verify(),
+                        runner.hooked() ? new Tracer(solo, planners, 0).trace(proven) : Traces.NONE),
+                earlier.profiles().noise(),
+                List.of());
     }
 
     /**
@@ -355,7 +388,7 @@ final class StateProbe {
             steps.add(new Step.Pause(pauses.get(look)));
             steps.addAll(Observers.steps(reads, "@" + look, files));
         }
-        return solo.apply(scenario.observing(steps));
+        return thrifty.apply(scenario.observing(steps));
     }
 
     private List<Observation> looks(Run run, List<Call> reads, int count) {

@@ -70,7 +70,10 @@ final class Tracer {
                     .filter(template -> template.callsTool() && template.millis() < Trials.SLOW_MILLIS)
                     .limit(own.get(0).solo().writes() ? MOST_WRITES : 1)
                     .toList()) {
-                fresh = profile(template, fresh && freshServersLeft-- > 0, byTool.computeIfAbsent(template.tool(), tool -> new ArrayList<>()));
+                fresh = profile(
+                        template,
+                        fresh && freshServersLeft-- > 0,
+                        byTool.computeIfAbsent(template.tool(), tool -> new ArrayList<>()));
             }
         }
         return new Traces(byTool);

@@ -177,6 +177,11 @@ final class Trials {
         return !made.contains(Linker.identity(guess));
     }
 
+    /** By its label, whether a call of it that was kept has changed a file. */
+    boolean changesFiles(String tool) {
+        return changingFiles.contains(tool);
+    }
+
     /** Whether it should write, and none of its calls has changed a file, though it is given a path or most writes do. */
     boolean changesNoFile(Tool tool) {
         if (changingFiles.isEmpty()

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 /** Finds the reads among the tools that nothing marks as read-only. */
 record UnmarkedReads(Function<Scenario, Run> runner, Watcher watcher, Supplier<Planner> planners, boolean throwaway) {
     private static final long LAG_MILLIS = 300;
-    private static final int LEAST_WRITES = 8;
+    private static final int FEW_CALLS = 12;
 
     /** The calls that show what they were not given, or that answer alike twice and otherwise once others have run. */
     List<CallTemplate> among(List<CallTemplate> unmarked, List<CallTemplate> all) {
@@ -30,16 +30,22 @@ record UnmarkedReads(Function<Scenario, Run> runner, Watcher watcher, Supplier<P
                 // Without their sample, the reads would show only that it is gone.
                 .filter(template -> !template.mayTakeSample())
                 .toList());
+        boolean many = writes.size() > Trials.MANY_TOOLS;
         return after(
                 writes.stream()
-                        .flatMap(own -> own.stream().limit(writes.size() > Trials.MANY_TOOLS ? 1 : own.size()))
+                        .flatMap(own -> own.stream().limit(many ? 1 : own.size()))
                         // What creates comes last, so that something is left to see.
                         .sorted(Comparator.comparing(CallTemplate::bringsMarker))
                         .toList(),
-                unmarked);
+                many
+                        ? CallTemplate.byTool(unmarked).stream()
+                                .flatMap(own -> Stream.of(own.get(0), own.get(own.size() - 1))
+                                        .distinct())
+                                .toList()
+                        : unmarked);
     }
 
-    /** Writes that pile up on one record may slow each other down without end. They are then halved. */
+    /** Calls that pile up on one record may slow each other down without end. Fewer are then made at a time. */
     private List<CallTemplate> after(List<CallTemplate> writes, List<CallTemplate> unmarked) {
         Planner planner = planners.get().sharing(1);
         List<Call> reads = planner.calls(unmarked);
@@ -52,8 +58,13 @@ record UnmarkedReads(Function<Scenario, Run> runner, Watcher watcher, Supplier<P
                 .flatMap(List::stream)
                 .toList();
         Run run = runner.apply(planner.scenario(Learner.NAME, steps).starting(start -> start.pristine(throwaway)));
-        if (!run.complete() && writes.size() > LEAST_WRITES) {
-            return after(writes.subList(writes.size() / 2, writes.size()), unmarked);
+        if (!run.complete() && unmarked.size() > FEW_CALLS) {
+            List<CallTemplate> fewer = writes.subList(Math.max(0, writes.size() - FEW_CALLS), writes.size());
+            return Stream.of(
+                            unmarked.subList(0, unmarked.size() / 2),
+                            unmarked.subList(unmarked.size() / 2, unmarked.size()))
+                    .flatMap(half -> after(fewer, half).stream())
+                    .toList();
         }
         List<Observation> looks = IntStream.range(0, 4)
                 .mapToObj(round -> watcher.look(run, reads, round))

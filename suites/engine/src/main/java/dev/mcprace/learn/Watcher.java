@@ -73,6 +73,7 @@ final class Watcher {
     private final Function<Scenario, Run> runner;
     private final Hints hints;
     private final boolean files;
+    private final Predicate<String> changesFiles;
     private final Set<JsonNode> limiterReplies = new HashSet<>();
     /** By read, in a row. One that uses up what it names fails the second time whatever the pause. */
     private final Map<String, Integer> futilePauses = new HashMap<>();
@@ -94,7 +95,8 @@ final class Watcher {
     private int shownInFiles;
     private boolean shownInReadsAlone;
 
-    Watcher(Function<Scenario, Run> runner, Hints hints, boolean files) {
+    Watcher(Function<Scenario, Run> runner, Hints hints, boolean files, Predicate<String> changesFiles) {
+        this.changesFiles = changesFiles;
         this.runner = runner;
         this.hints = hints;
         this.files = files;
@@ -125,8 +127,11 @@ final class Watcher {
                                 .toList(),
                         Stream.concat(planner.setUp().stream(), Stream.of(call)).toList()));
         boolean costly = costly(all);
-        List<Call> reads =
-                affordable(planner, costly && filesSuffice() && shown.contains(call.tool()) ? withNews(all) : all);
+        // Another tool may keep its state in memory, but the files show what this one does.
+        boolean inFiles = filesSuffice() || (shownInFiles >= LEAST_IN_FILES && changesFiles.test(call.tool()));
+        List<Call> reads = inFiles
+                ? Observers.affordable(planner, costly && shown.contains(call.tool()) ? withNews(all) : all)
+                : all;
         // Where looks are costly, a read is repeated only until its noise is known.
         boolean slow = costly && limiterReplies.isEmpty();
         List<Call> repeated = reads.stream()
@@ -195,7 +200,8 @@ final class Watcher {
                 reads, Comparator.comparingLong(read -> read.solo().millis()));
         return reads.stream()
                 .filter(read -> read.equals(quickest)
-                        || (!showing.contains(read.tool()) && writesMet.getOrDefault(read.tool(), 0) < MOST_SLOW_REPEATS))
+                        || (!showing.contains(read.tool())
+                                && writesMet.getOrDefault(read.tool(), 0) < MOST_SLOW_REPEATS))
                 .toList();
     }
 

@@ -1,6 +1,5 @@
 package dev.mcprace.run;
 
-import java.util.stream.Stream;
 import dev.mcprace.artifact.Samples;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
@@ -17,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The life of a target under a runner: its current process, any second one on the same folder, and its state. */

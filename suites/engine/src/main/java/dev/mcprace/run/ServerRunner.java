@@ -351,7 +351,9 @@ public final class ServerRunner implements Runner {
         }
         processes.putSamples(scenario);
         execution.perform(
-                mode.slackMillis() > 0 ? world.clock().in(mode.slackMillis() + 3 * scenario.expectedMillis(0)) : runEnds);
+                mode.slackMillis() > 0
+                        ? world.clock().in(mode.slackMillis() + 3 * scenario.expectedMillis(0))
+                        : runEnds);
         // What another user or session is told was never learned, and a server need not survive a 401.
         if (mode.recovery()
                 && scenario.oracle() != Oracle.IDENTITIES

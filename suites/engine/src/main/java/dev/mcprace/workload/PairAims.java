@@ -6,7 +6,9 @@ import dev.mcprace.model.CallClass;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.ServerModel;
 import dev.mcprace.model.Traces;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -79,6 +81,17 @@ public record PairAims(ServerModel model) {
                 && classes.stream().allMatch(CallClass::known)
                 && (bothAtomic(one, other)
                         || (classes.contains(CallClass.YIELDS) && model.state().resettable()));
+    }
+
+    /** Whether it adds a value of its own to a file that it has read, which is how most updates are lost. */
+    public boolean rewritesAFile(String tool) {
+        Map<Boolean, Set<String>> files = traces().of(tool).stream()
+                .filter(TraceEntry::isAccess)
+                .collect(Collectors.partitioningBy(
+                        entry -> entry.kind() == TraceEntry.Kind.READ,
+                        Collectors.mapping(TraceEntry::path, Collectors.toSet())));
+        return !Collections.disjoint(files.getOrDefault(true, Set.of()), files.getOrDefault(false, Set.of()))
+                && model.state().writersOf(tool).stream().anyMatch(CallTemplate::bringsMarker);
     }
 
     /** Then the two cannot interleave on any path that was seen. */

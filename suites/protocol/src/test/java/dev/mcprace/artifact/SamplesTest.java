@@ -25,4 +25,13 @@ class SamplesTest {
         assertThat(Samples.namedIn(Json.object("paths", List.of("{dir}/mcprace-sample.pdf", "other.txt"))))
                 .containsExactly("mcprace-sample.pdf");
     }
+
+    @Test
+    void aCallsOwnFileLiesInASampleFolderAndNowhereElse() {
+        String own = "mcprace-sample.repository/" + Samples.ownFile("zqbbbbbb");
+
+        assertThat(Samples.ownFilesIn(Json.array("{dir}/" + own, "{dir}/../" + Samples.ownFile("zqcccccc"))))
+                .containsExactly(own);
+        assertThat(Samples.files(own)).containsOnlyKeys(own);
+    }
 }

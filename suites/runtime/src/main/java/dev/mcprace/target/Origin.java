@@ -74,11 +74,7 @@ final class Origin {
     private @Nullable CompletableFuture<Optional<Instance>> ahead;
 
     /** Returns at once. The fork point is a module before whose import Python is to stop, or empty for its first loop. */
-    Origin(
-            Function<Consumer<Path>, RealInstance> launcher,
-            boolean onlyPython,
-            String forkPoint,
-            long patienceMillis) {
+    Origin(Function<Consumer<Path>, RealInstance> launcher, boolean onlyPython, String forkPoint, long patienceMillis) {
         this.patienceMillis = patienceMillis;
         this.home = launcher.apply(hooks -> listenIn(hooks, forkPoint));
         Deadline deadline = SystemClock.INSTANCE.in(patienceMillis);

@@ -116,7 +116,9 @@ final class OriginSocket implements AutoCloseable {
             } while (report == null && !closed && !deadline.passed());
             if (report == null || !List.of(events).contains(report.event())) {
                 throw report != null && report.event().equals("unsafe")
-                        ? new Unsafe(Text.clip(report.json.path("why").asText(), 200), report.json.path("before").asText())
+                        ? new Unsafe(
+                                Text.clip(report.json.path("why").asText(), 200),
+                                report.json.path("before").asText())
                         : new IOException("no answer");
             }
             return report;

@@ -68,7 +68,8 @@ class ForkServer:
         self.our_descriptors = descriptors()
         self.our_threads = set(os.listdir("/proc/self/task"))
         self.reached = False
-        self.last_safe_import = ""
+        # With the processor time up to it.
+        self.last_safe_import = ("", 0.0)
         self.next_look = 0.0
 
     def before_import(self, name: str, fork_point: str) -> None:
@@ -76,7 +77,7 @@ class ForkServer:
             self.reach()
         elif not fork_point and time.monotonic() > self.next_look and threading.current_thread() is threading.main_thread():
             with contextlib.suppress(OSError):  # Another thread has closed a file meanwhile.
-                self.last_safe_import = self.last_safe_import if self.hazard() else name
+                self.last_safe_import = self.last_safe_import if self.hazard() else (name, time.process_time())
             self.next_look = time.monotonic() + LOOKING_SECONDS
 
     def hazard(self) -> str:
@@ -111,7 +112,10 @@ class ForkServer:
             return
         try:
             self.our_descriptors[self.control.fileno()] = descriptors()[self.control.fileno()]
-            self.say("unsafe" if hazard else "ready", why=hazard, before=self.last_safe_import, runtime="python", pid=os.getpid())
+            name, seconds = self.last_safe_import
+            # A fork that repeats most of the start gains nothing.
+            before = name if 2 * seconds > time.process_time() else ""
+            self.say("unsafe" if hazard else "ready", why=hazard, before=before, runtime="python", pid=os.getpid())
             self.serve()
         except BaseException:  # noqa: BLE001 (the server's own code must not go on in this process)
             os._exit(1)

@@ -49,6 +49,9 @@ class OriginsTest {
                     print(len(lines), len(file.read_text()), flush=True)
             asyncio.run(main())
             """;
+    /** More than the rest of its start. */
+    private static final String WORK = "sum(range(2 * 10**7))";
+
     private static final String NODE = """
             const fs = process.getBuiltinModule("fs");
             const file = process.argv[2] + "/count";
@@ -175,10 +178,19 @@ class OriginsTest {
                 "a.db open | db = sqlite3.connect(file.with_name('a.db')); db.execute('CREATE TABLE t (a)')"
             })
     void whatAForkWouldLoseOrShareForbidsIt(String hazard, String atImport) throws IOException {
-        prepare("server.py", PYTHON.formatted(atImport), "python3");
+        prepare("server.py", PYTHON.formatted(atImport + "; " + WORK), "python3");
         assertThat(origins.next()).isEmpty();
         assertThat(origins.possible()).isFalse();
         assertThat(origins.hazard()).contains(hazard);
+    }
+
+    @Test
+    void whatComesLateInTheStartIsMadeAnewInEachFork() throws IOException {
+        String late = WORK + "; import colorsys; file.write_text(''); db = sqlite3.connect(file.with_name('a.db'));"
+                + " db.execute('CREATE TABLE t (a)')";
+        prepare("server.py", PYTHON.formatted(late), "python3");
+        assertThat(talk("a", "b")).containsExactly("1 1", "2 2");
+        assertThat(talk("a")).containsExactly("1 1");
     }
 
     @ParameterizedTest
