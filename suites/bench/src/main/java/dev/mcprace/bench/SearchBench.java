@@ -74,7 +74,7 @@ public final class SearchBench implements Progress {
     public void status(String doing, Stats stats, int findings) {
         scenarios = stats.scenarios()
                 - stats.scenariosByWorkload().getOrDefault(Learner.NAME, 0L)
-                - stats.scenariosByWorkload().getOrDefault(Learner.SIZING, 0L);
+                - stats.scenariosByWorkload().getOrDefault(Learner.UNJUDGED, 0L);
         if (scenarios >= most) {
             end();
         }

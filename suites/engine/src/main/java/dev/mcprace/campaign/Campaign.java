@@ -343,7 +343,7 @@ public final class Campaign {
             search.status("learning the tools in " + endpoint.revision());
             Trial trial = Trial.of(run, profiles);
             feedback.ifPresent(guide -> guide.takeForGranted(trial));
-            if (!run.scenario().workload().equals(Learner.SIZING)
+            if (!run.scenario().workload().equals(Learner.UNJUDGED)
                     && !trial.suspicions().isEmpty()
                     && earlySuspects.stream()
                                     .filter(kept -> gravest(kept) == gravest(trial))

@@ -48,6 +48,8 @@ final class MarkerEvidence {
             return Optional.empty();
         }
         return places(runs).stream()
+                // A read that picks at random may show any record.
+                .map(where -> where.and(item -> Observation.isFile(item) || !runs.noise.markersVary(item)))
                 .filter(where -> lost(runs, succeeded, where) || cameBack(runs, where))
                 .findFirst()
                 .map(where -> diff.suspect(
@@ -90,13 +92,11 @@ final class MarkerEvidence {
                 : allSucceed.stream().noneMatch(run -> present.containsAll(run.markers(where)));
     }
 
-    /** A read that picks at random may show any record, and then its noise explains the end. */
     private static boolean cameBack(SerialRuns runs, Predicate<String> where) {
         Set<String> present = runs.observed.markers(where);
-        return !runs.endExplained()
-                && Step.calls(runs.scenario.setUp()).stream()
-                        .flatMap(call -> Markers.in(call.params()).stream())
-                        .anyMatch(marker -> present.contains(marker) && !inSomeRun(runs, where, marker));
+        return Step.calls(runs.scenario.setUp()).stream()
+                .flatMap(call -> Markers.in(call.params()).stream())
+                .anyMatch(marker -> present.contains(marker) && !inSomeRun(runs, where, marker));
     }
 
     private static boolean inSomeRun(SerialRuns runs, Predicate<String> where, String marker) {

@@ -80,6 +80,7 @@ final class CallSearch {
                                 runner,
                                 () -> new Planner(random.nextLong(), endpoint.revision()),
                                 trials,
+                                soloCalls,
                                 target.hooked() && target.hasFolder()),
                         String.valueOf(target.cwd()).startsWith(TargetSpec.DIR)
                                 || target.sandboxed()

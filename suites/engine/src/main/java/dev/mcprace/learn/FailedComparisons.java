@@ -33,9 +33,16 @@ final class FailedComparisons {
     private final Function<Scenario, Run> runner;
     private final Supplier<Planner> planners;
     private final Trials trials;
+    private final SoloCalls soloCalls;
     private boolean hooked;
 
-    FailedComparisons(Function<Scenario, Run> runner, Supplier<Planner> planners, Trials trials, boolean hooked) {
+    FailedComparisons(
+            Function<Scenario, Run> runner,
+            Supplier<Planner> planners,
+            Trials trials,
+            SoloCalls soloCalls,
+            boolean hooked) {
+        this.soloCalls = soloCalls;
         this.runner = runner;
         this.planners = planners;
         this.trials = trials;
@@ -52,12 +59,17 @@ final class FailedComparisons {
 
     /** First with the last thing that was wanted of each argument, since the call got past those before it. */
     private List<CallTemplate> traced(Tool tool, CallTemplate draft) {
-        if (!hooked || !draft.bringsMarker() || (draft.solo().writes() && !trials.mayWiden(tool))) {
+        if (!hooked
+                || !draft.bringsMarker()
+                || !soloCalls.mayCall(draft)
+                || (draft.solo().writes() && !trials.mayWiden(tool))) {
             return List.of();
         }
         Planner planner = planners.get();
-        Call call = planner.call(draft);
-        Run run = runner.apply(planner.scenario(Learner.NAME, Step.Hold.COMPARING, Step.Send.of(call)));
+        // The hook is listened to for as long as the call should take, and tracing slows it down too much to be judged.
+        Call call = planner.call(
+                draft.with(new Call.Solo(Trials.SLOW_MILLIS, false, draft.solo().writes())));
+        Run run = runner.apply(planner.scenario(Learner.UNJUDGED, Step.Hold.COMPARING, Step.Send.of(call)));
         List<TraceEntry> trace = new ArrayList<>(run.history().traceOf(call.label()));
         hooked = !trace.isEmpty();
         Collections.reverse(trace);

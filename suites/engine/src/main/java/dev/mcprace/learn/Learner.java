@@ -49,8 +49,8 @@ public final class Learner {
     /** The workload name of the scenarios that it runs. */
     public static final String NAME = "survey";
 
-    /** That of the scenarios that only find out how large a call may be. */
-    public static final String SIZING = "sizing";
+    /** That of the scenarios whose failures say nothing against the server: a padded call, or one that tracing slows down. */
+    public static final String UNJUDGED = "unjudged";
 
     /** Why a tool was not tried at all, and how the reason ends for one that was not tried in every way. */
     public static final String OUT_OF_TIME = "the time ran out first; raise --time";

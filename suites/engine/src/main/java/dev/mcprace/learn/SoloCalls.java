@@ -147,7 +147,7 @@ final class SoloCalls {
         List<Step> look = looking && draft.solo().writes() && draft.ordinary() ? List.of(new Step.Look()) : List.of();
         // Whether a server takes a large request is not our question, so what comes of one is not judged.
         Run run = runner.apply(planner.scenario(
-                        draft.is(CallTemplate.Trait.BULK) ? Learner.SIZING : Learner.NAME,
+                        draft.is(CallTemplate.Trait.BULK) ? Learner.UNJUDGED : Learner.NAME,
                         Step.Send.of(
                                 draft.callsTool()
                                         ? call.withMeta("progressToken", "p" + random.nextInt(1_000_000))
