@@ -72,7 +72,11 @@ final class SerialOrders {
             }
             steps.addAll(Step.inTurn(List.of(call.withId(null))));
         }
-        return scenario.settingUp(scenario.setUp().stream()
+        // The race had the samples of a call that is left out here.
+        Stream<Step> samples = order.size() == scenario.burst().size()
+                ? Stream.empty()
+                : scenario.samples().stream().map(Step.Sample::new);
+        return scenario.settingUp(Stream.concat(samples, scenario.setUp().stream())
                         .filter(step -> !(step instanceof Step.Invariant))
                         .toList())
                 .overlapping(steps)

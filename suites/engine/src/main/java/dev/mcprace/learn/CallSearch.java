@@ -229,7 +229,7 @@ final class CallSearch {
         improve(wanted, unhurried, last, () -> false);
     }
 
-    /** The interlude is offered after each guess, once the state is known to be ours. It says whether it has used the server, and so lost what they left. */
+    /** The interlude is offered after each guess, unless erasers still wait for their proof, and after the quick ones. It says whether it has used the server, and so lost what they left. */
     void improve(Predicate<Tool> wanted, Deadline unhurried, Deadline last, BooleanSupplier interlude) {
         Runnable pause = () -> {
             if (interlude.getAsBoolean()) {
@@ -243,12 +243,18 @@ final class CallSearch {
                                 .noneMatch(template -> template.callsTool() && template.accepted()));
         boolean throwaway = target.throwaway() && policy.allowWrites();
         BooleanSupplier racingFirst = () -> {
-            releaseErasers();
+            // The proof may need a read to see a write through.
+            if (trials.templates.stream()
+                    .anyMatch(call -> call.callsTool() && call.accepted() && Wording.seemsToRead(call, policy))) {
+                releaseErasers();
+            }
             if (heldBack.isEmpty()) {
                 pause.run();
             }
             return goOn.getAsBoolean();
         };
+        search(wanted, Proposers.QUICK, racingFirst, last);
+        releaseErasers();
         search(wanted, Proposers.QUICK, racingFirst, last);
         pause.run();
         if (throwaway && goOn.getAsBoolean()) {

@@ -2,9 +2,11 @@ package dev.mcprace.learn;
 
 import dev.mcprace.artifact.Samples;
 import dev.mcprace.base.Json;
+import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Actions;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
+import dev.mcprace.generate.Field;
 import dev.mcprace.history.TraceEntry;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Planner;
@@ -18,23 +20,29 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
  * Guesses from what a hook saw the server look for in one of our values: the other side of a comparison, a key that an
- * object lacked, or a file that was not there. It makes the lead's call once more to find out.
+ * object lacked, or a file that was not there. It makes the call again to find out.
  */
 final class FailedComparisons {
     private static final int MOST_GUESSES = 6;
     private static final int MOST_TRACES = 3;
+    private static final Pattern PLAIN_WORD = Pattern.compile("[A-Za-z_./: -]{1,20}\\d?");
+    private static final Set<String> SECRET_FIELDS = Set.of(
+            "token", "key", "pin", "auth", "password", "passphrase", "secret", "credential", "credentials", "apikey");
 
     private final Function<Scenario, Run> runner;
     private final Supplier<Planner> planners;
     private final Trials trials;
     private final SoloCalls soloCalls;
     private boolean hooked;
+    private boolean anySeen;
 
     FailedComparisons(
             Function<Scenario, Run> runner,
@@ -71,13 +79,15 @@ final class FailedComparisons {
                 draft.with(new Call.Solo(Trials.SLOW_MILLIS, false, draft.solo().writes())));
         Run run = runner.apply(planner.scenario(Learner.UNJUDGED, Step.Hold.COMPARING, Step.Send.of(call)));
         List<TraceEntry> trace = new ArrayList<>(run.history().traceOf(call.label()));
-        hooked = !trace.isEmpty();
+        anySeen |= !trace.isEmpty();
+        hooked = anySeen;
         Collections.reverse(trace);
         CallTemplate all = draft;
         List<CallTemplate> each = new ArrayList<>();
         for (String pointer : Links.arguments(draft).keySet()) {
             List<TraceEntry> wanted = trace.stream()
                     .filter(entry -> !draft.sources().containsKey(pointer)
+                            && mayUse(Field.at(pointer).name(), entry)
                             && !Actions.chosenAt(draft.params(), pointer)
                             && !Collections.disjoint(Markers.in(call.params().at(pointer)), Markers.in(entry.point())))
                     .toList();
@@ -90,6 +100,15 @@ final class FailedComparisons {
                 .distinct()
                 .limit(MOST_GUESSES)
                 .toList();
+    }
+
+    /** A secret may be written into the source too. */
+    private static boolean mayUse(String field, TraceEntry entry) {
+        return entry.kind() != TraceEntry.Kind.WANTED_VALUE
+                || (Collections.disjoint(Text.words(field), SECRET_FIELDS)
+                        && PLAIN_WORD
+                                .matcher(entry.path().replace(entry.point(), ""))
+                                .matches());
     }
 
     private Optional<CallTemplate> mended(Tool tool, CallTemplate draft, String pointer, TraceEntry entry) {

@@ -18,6 +18,7 @@ import dev.mcprace.model.StateFacts;
 import dev.mcprace.model.ToolFacts;
 import dev.mcprace.run.Access;
 import dev.mcprace.run.Mode;
+import dev.mcprace.run.Patience;
 import dev.mcprace.run.Run;
 import dev.mcprace.run.ServerRunner;
 import dev.mcprace.scenario.Scenario;
@@ -61,11 +62,6 @@ public final class Learner {
     private static final int MOST_NOTES = 12;
     private static final long MOST_RESTARTING_MILLIS = 20_000;
 
-    /** Beyond the time of their calls alone, after which a row of calls is left. A first one may have much to load. */
-    private static final long SLACK_MILLIS = 10_000;
-
-    private static final long FILLING_SLACK_MILLIS = 2000;
-
     private final ServerRunner runner;
     private final Endpoint endpoint;
     private final Brief brief;
@@ -98,7 +94,7 @@ public final class Learner {
             givenValues.note(run.scenario());
             return run;
         };
-        this.solo = scenario -> inMode.apply(scenario, Mode.whileQuick(SLACK_MILLIS));
+        this.solo = scenario -> inMode.apply(scenario, Mode.solo(Patience.FULL));
         this.planners = () -> new Planner(random.nextLong(), endpoint.revision());
         this.search = new CallSearch(endpoint, brief, runner.spec(), this::thrifty, random);
         this.examples =
@@ -119,15 +115,14 @@ public final class Learner {
 
     /** A new process only sharpens the search, so a server that is slow to start gets few of them. */
     private Run thrifty(Scenario scenario) {
-        return thrifty(scenario, SLACK_MILLIS);
+        return thrifty(scenario, Mode.solo(Patience.FULL));
     }
 
     private Run whileQuick(Scenario scenario) {
-        return thrifty(scenario, FILLING_SLACK_MILLIS);
+        return thrifty(scenario, Mode.repeating());
     }
 
-    private Run thrifty(Scenario scenario, long slackMillis) {
-        Mode mode = Mode.whileQuick(slackMillis);
+    private Run thrifty(Scenario scenario, Mode mode) {
         if (!scenario.start().pristine()) {
             return inMode.apply(scenario, mode);
         }
@@ -213,7 +208,7 @@ public final class Learner {
 
     /** A change in the server's code can change its lag, its noise and its reset, and leave its catalogue as it was. */
     private ServerModel measured(SavedModel model, Effects watched, Watcher by, List<String> notes) {
-        StateProbe.Measured state = new StateProbe(runner, solo, this::thrifty, watched, by, planners, brief)
+        StateProbe.Measured state = new StateProbe(runner, solo, watched, by, planners, brief)
                 .measure(endpoint, brief.state() ? model.writers() : List.of(), model.templates());
         return withState(model, state, notes);
     }
@@ -263,6 +258,7 @@ public final class Learner {
             return false;
         }
         long spent = rounds.millisOfLearning();
+        long restarting = restartingMillis;
         // With no read, a lost write would show only as files that differ.
         search.tryWaitingReads();
         List<CallTemplate> templates = rounds.calls();
@@ -276,13 +272,13 @@ public final class Learner {
         ServerModel model = earlyModel != null && earlyModel.state().resettable()
                 ? withState(
                         known,
-                        new StateProbe(runner, solo, this::thrifty, sofar, aside, planners, brief)
-                                .extend(earlyModel, known.writers()),
+                        new StateProbe(runner, solo, sofar, aside, planners, brief).extend(earlyModel, known.writers()),
                         List.of())
                 : measured(known, sofar, aside, List.of());
         earlyModel = model.state().resettable() ? model : earlyModel;
         early.accept(model, spent);
         runner.use(access);
+        restartingMillis = restarting;
         rounds.done(templates);
         return true;
     }
@@ -381,11 +377,7 @@ public final class Learner {
                         search.isPrerequisite(template) || search.idleTools().meantToWrite(template),
                 last);
         if (searchesWrites && !brief.policy().realState() && restartingMillis < MOST_RESTARTING_MILLIS) {
-            new Limits(
-                            scenario -> inMode.apply(scenario, Mode.whileQuick(FILLING_SLACK_MILLIS)),
-                            endpoint.catalog(),
-                            effects,
-                            planners)
+            new Limits(scenario -> inMode.apply(scenario, Mode.repeating()), endpoint.catalog(), effects, planners)
                     .find(search.trials.many() ? last.share(0.1) : last);
         }
         new Refusals(solo, effects, search.soloCalls, planners)

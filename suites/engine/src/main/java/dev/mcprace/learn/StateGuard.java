@@ -1,5 +1,6 @@
 package dev.mcprace.learn;
 
+import dev.mcprace.artifact.Samples;
 import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.history.Exchange;
@@ -50,6 +51,8 @@ final class StateGuard {
         List<Call> writes = templates.stream()
                 .filter(template ->
                         template.accepted() && template.solo().writes() && !Wording.seemsToRead(template, policy))
+                // Its marker is in the name of a file that we have put there ourselves.
+                .filter(template -> Samples.ownFilesIn(template.params()).isEmpty())
                 .limit(4)
                 .map(planner::ahead)
                 .toList();

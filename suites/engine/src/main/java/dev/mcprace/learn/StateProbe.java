@@ -57,9 +57,6 @@ final class StateProbe {
 
     private final ServerRunner runner;
     private final Function<Scenario, Run> solo;
-    /** It may do without the new server that a scenario asks for. */
-    private final Function<Scenario, Run> thrifty;
-
     private final Effects effects;
     private final Watcher watcher;
     private final Supplier<Planner> planners;
@@ -72,14 +69,12 @@ final class StateProbe {
     StateProbe(
             ServerRunner runner,
             Function<Scenario, Run> solo,
-            Function<Scenario, Run> thrifty,
             Effects effects,
             Watcher watcher,
             Supplier<Planner> planners,
             Brief brief) {
         this.runner = runner;
         this.solo = solo;
-        this.thrifty = thrifty;
         this.effects = effects;
         this.watcher = watcher;
         this.planners = planners;
@@ -388,7 +383,7 @@ final class StateProbe {
             steps.add(new Step.Pause(pauses.get(look)));
             steps.addAll(Observers.steps(reads, "@" + look, files));
         }
-        return thrifty.apply(scenario.observing(steps));
+        return solo.apply(scenario.observing(steps));
     }
 
     private List<Observation> looks(Run run, List<Call> reads, int count) {

@@ -14,7 +14,6 @@ import dev.mcprace.model.Hints;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
-import dev.mcprace.world.Deadline;
 import dev.mcprace.world.Instance;
 import dev.mcprace.world.TargetSpec;
 import java.time.Duration;
@@ -43,6 +42,7 @@ final class Execution {
     private final List<Snapshot> snapshots = new ArrayList<>();
     private @Nullable Step duringNextSend;
     private boolean down;
+    private long slowestStepMillis;
 
     Execution(
             Scenario scenario,
@@ -81,17 +81,21 @@ final class Execution {
         }
     }
 
-    /** No step is begun after the deadline. */
-    void perform(Deadline deadline) {
+    /** No step is begun once the others have taken so long. The slowest is left out, since a first call may have much to load. */
+    void perform(long allowedMillis) {
+        long began = live.clock().nanos();
         for (List<Step> part : scenario.parts()) {
             // Once a reply is overdue, later steps would only wait again.
             part.stream()
                     .takeWhile(step -> !down && !waiter.over() && waiter.complete())
                     .forEach(step -> {
-                        if (deadline.passed()) {
+                        if (live.clock().millisSince(began) - slowestStepMillis > allowedMillis) {
                             waiter.abandon();
                         } else {
+                            long before = live.clock().nanos();
                             perform(step);
+                            slowestStepMillis =
+                                    Math.max(slowestStepMillis, live.clock().millisSince(before));
                         }
                     });
             duringNextSend = null;

@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The life of a target under a runner: its current process, any second one on the same folder, and its state. */
@@ -113,11 +112,7 @@ final class Processes {
     /** Puts each sample that its calls name into the folder, in place of what earlier calls have made of it. */
     void putSamples(Scenario scenario) {
         if (spec.hasFolder()) {
-            Stream.concat(
-                            scenario.calls().stream().flatMap(call -> Samples.namedIn(call.params()).stream()),
-                            scenario.calls().stream().flatMap(call -> Samples.ownFilesIn(call.params()).stream()))
-                    .distinct()
-                    .forEach(name -> current().store().put(name, Samples.files(name)));
+            scenario.samples().forEach(name -> current().store().put(name, Samples.files(name)));
         }
     }
 

@@ -35,6 +35,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps a server up between scenarios, and renews its process, its state or its connections when a scenario needs that. */
 public final class ServerRunner implements Runner {
+    private static final long SLOWED_DOWN_MILLIS = 2000;
+
     private final World world;
     private final TargetSpec spec;
     private final Timeouts timeouts;
@@ -350,10 +352,7 @@ public final class ServerRunner implements Runner {
             processes.setUp = true;
         }
         processes.putSamples(scenario);
-        execution.perform(
-                mode.slackMillis() > 0
-                        ? world.clock().in(mode.slackMillis() + 3 * scenario.expectedMillis(0))
-                        : runEnds);
+        execution.perform(mode.whileQuick() ? SLOWED_DOWN_MILLIS + 3 * scenario.expectedMillis(0) : Long.MAX_VALUE);
         // What another user or session is told was never learned, and a server need not survive a 401.
         if (mode.recovery()
                 && scenario.oracle() != Oracle.IDENTITIES

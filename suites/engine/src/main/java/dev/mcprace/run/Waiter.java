@@ -36,6 +36,9 @@ public final class Waiter {
     /** A guess may ask for work that never ends, such as to copy a folder into itself. */
     private static final int UNTIMED_BUSY_FACTOR = 2;
 
+    /** In haste, a call that was never timed is taken to need this long. What haste shows is tested again without it. */
+    private static final long HURRIED_GUESS_MILLIS = 100;
+
     private final LiveHistory live;
     private final Supplier<OptionalLong> cpuMillis;
     private final Patience patience;
@@ -59,7 +62,11 @@ public final class Waiter {
         this.timeoutMillis = timeout.toMillis();
         this.runEnds = runEnds;
         scenario.calls()
-                .forEach(call -> soloMillis.put(call.label(), call.solo().millis()));
+                .forEach(call -> soloMillis.put(
+                        call.label(),
+                        patience == Patience.HURRIED && call.solo().millis() == Integer.MAX_VALUE
+                                ? HURRIED_GUESS_MILLIS
+                                : call.solo().millis()));
     }
 
     /** Whether every wait ended with its replies. */

@@ -1,6 +1,7 @@
 package dev.mcprace.scenario;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.artifact.Samples;
 import dev.mcprace.base.Json;
 import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Revision;
@@ -109,6 +110,22 @@ public record Scenario(
                             : step instanceof Step.Freeze freeze ? freeze.millis() : 0;
         }
         return (millis + starts * startMillis) * (oracle.comparesRuns() ? 2 : 1);
+    }
+
+    /** The samples that it starts with. A folder comes before the files in it. */
+    public List<String> samples() {
+        return Stream.concat(
+                        calls().stream()
+                                .flatMap(call -> Stream.concat(
+                                        Samples.namedIn(call.params()).stream(),
+                                        Samples.ownFilesIn(call.params()).stream())),
+                        steps().stream()
+                                .flatMap(step ->
+                                        step instanceof Step.Sample sample ? Stream.of(sample.name()) : Stream.empty())
+                                .filter(Samples::exists))
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     /** Whether it cancels an id that it never sent, or a call that it has waited for. The spec forbids both. */

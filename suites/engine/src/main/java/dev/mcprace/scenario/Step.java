@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Step.AwaitNotice.class, name = "await-notice"),
     @JsonSubTypes.Type(value = Step.Settle.class, name = "settle"),
     @JsonSubTypes.Type(value = Step.Look.class, name = "look"),
+    @JsonSubTypes.Type(value = Step.Sample.class, name = "sample"),
     @JsonSubTypes.Type(value = Step.Verify.class, name = "verify"),
     @JsonSubTypes.Type(value = Step.Invariant.class, name = "invariant"),
     @JsonSubTypes.Type(value = Step.Restart.class, name = "restart"),
@@ -195,6 +196,9 @@ public sealed interface Step {
 
     /** Takes a snapshot of {dir} at rest. */
     record Look() implements Step {}
+
+    /** The scenario starts with this sample in {dir}, though none of its calls names it. */
+    record Sample(String name) implements Step {}
 
     /** Runs the user's own check of {dir}. */
     record Verify(String command) implements Step {}

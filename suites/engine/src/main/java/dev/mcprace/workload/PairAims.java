@@ -7,6 +7,7 @@ import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.ServerModel;
 import dev.mcprace.model.Traces;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -121,6 +122,9 @@ public record PairAims(ServerModel model) {
                     .boxed()
                     .flatMap(round -> round(keys, round).stream())
                     .filter(aim -> worthSampling(aim.reversed() ? other : one, aim))
+                    // Each round has another of the tool's calls, which is more news than the same two in the other
+                    // order.
+                    .sorted(Comparator.comparing(aim -> self && aim.reversed()))
                     .toList();
         }
         // Beyond those rounds, each of the tool's other calls gets one burst.

@@ -65,12 +65,12 @@ public final class StateScenarios {
                 });
     }
 
-    /** The first of each tool is as wide as is quick, so that it passes any small quota. */
+    /** The first of each tool is as wide as is quick, so that it passes any small quota. Some later ones pass a hundredth write. */
     Arbitrary<Scenario> wide(List<CallTemplate> writers, long turn) {
         return Combinators.combine(
                         batches.planners(),
                         Batches.inTurn(writers, turn),
-                        Draw.oneOf(Batches.round(writers, turn) == 0 ? List.of(64) : List.of(8, 12, 24, 64)))
+                        Draw.oneOf(Batches.round(writers, turn) == 0 ? List.of(64) : List.of(8, 12, 24, 64, 128)))
                 .as((planner, template, most) -> {
                     int width = (int) Math.max(8, Math.min(most, 600 / (template.millis() + facts.settleMillis())));
                     return observed(planner, planner.sharing(1).calls(Collections.nCopies(width, template)), 2 * width)

@@ -66,6 +66,12 @@ public final class Samples {
                         .toList();
     }
 
+    /** Whether this is the whole name of one, and so no path that leads elsewhere. */
+    public static boolean exists(String name) {
+        return OWN_FILE.matcher(name).matches()
+                || TYPES.stream().map(Samples::name).anyMatch(name::equals);
+    }
+
     public static boolean isOffice(String extension) {
         return extension.endsWith("x");
     }

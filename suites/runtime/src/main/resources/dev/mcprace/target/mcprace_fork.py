@@ -13,6 +13,7 @@ import fcntl
 import functools
 import gc
 import importlib
+import inspect
 import json
 import os
 import select
@@ -61,9 +62,14 @@ def has_child() -> bool:
     return True
 
 
+def is_loading(module: object) -> bool:
+    return bool(getattr(inspect.getattr_static(module, "__spec__", None), "_initializing", False))
+
+
 class ForkServer:
-    def __init__(self, is_own: Callable[[str], bool]) -> None:
+    def __init__(self, is_own: Callable[[str], bool], fork_point: str) -> None:
         self.is_own = is_own
+        self.fork_point = fork_point
         # What the other hooks have started is theirs to renew in a fork.
         self.our_descriptors = descriptors()
         self.our_threads = set(os.listdir("/proc/self/task"))
@@ -72,10 +78,10 @@ class ForkServer:
         self.last_safe_import = ("", 0.0)
         self.next_look = 0.0
 
-    def before_import(self, name: str, fork_point: str) -> None:
-        if name == fork_point:
+    def before_import(self, name: str) -> None:
+        if name == self.fork_point:
             self.reach()
-        elif not fork_point and time.monotonic() > self.next_look and threading.current_thread() is threading.main_thread():
+        elif not self.fork_point and time.monotonic() > self.next_look and threading.current_thread() is threading.main_thread():
             with contextlib.suppress(OSError):  # Another thread has closed a file meanwhile.
                 self.last_safe_import = self.last_safe_import if self.hazard() else (name, time.process_time())
             self.next_look = time.monotonic() + LOOKING_SECONDS
@@ -186,10 +192,14 @@ class ForkServer:
     def note_imports(self) -> None:
         """Lists the libraries that the first fork loads, for as long as they would load the same way before the fork."""
         surroundings = (dict(os.environ), list(sys.path))
+        # After an early fork, a library that is new or half loaded may be what starts the thread.
+        loaded = {name: module for name, module in list(sys.modules.items()) if not is_loading(module)}
+        unfinished = {name.partition(".")[0] for name in sys.modules.keys() - loaded.keys()}
+        known = {name: loaded[name] for name in loaded.keys() - unfinished} if self.fork_point else sys.modules
 
         def audit(event: str, args: tuple[Any, ...]) -> None:
             if event == "import" and surroundings == (dict(os.environ), sys.path):
-                package = getattr(sys.modules.get(args[0].partition(".")[0]), "__file__", None)
+                package = getattr(known.get(args[0].partition(".")[0]), "__file__", None)
                 if package and not self.is_own(package):
                     with contextlib.suppress(OSError), open(LATE_IMPORTS, "a", encoding="utf-8") as names:
                         print(args[0], file=names)
@@ -212,13 +222,12 @@ def install(is_own: Callable[[str], bool]) -> None:
     """`asyncio.run` is among the fork points for the sake of loops that are not asyncio's own."""
     # The threads of OpenBLAS, which numpy starts as it is imported, only make it faster.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    server = ForkServer(is_own)
     with open(FORK_POINT, encoding="utf-8") as file:
-        fork_point = file.read()
+        server = ForkServer(is_own, file.read())
 
     def audit(event: str, args: tuple[Any, ...]) -> None:
         if event == "import" and not server.reached:
-            server.before_import(args[0], fork_point)
+            server.before_import(args[0])
 
     def forking(real: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(real)

@@ -1,7 +1,8 @@
 """Tells what the server's own code wanted in place of one of mcprace's values, as the other side of a failed comparison.
 
 Before each line runs, its tests are worked out from the frame, without running any of the server's code. Only a word that
-stands in quotes in the server's own source is told, since any other value could be a secret or a record of the user's.
+stands in quotes in the server's own source is told, since any other value could be a record of the user's.
+FailedComparisons.java leaves out those that could be secrets.
 """
 
 from __future__ import annotations
@@ -10,6 +11,7 @@ import ast
 import enum
 import functools
 import inspect
+import itertools
 import os
 import re
 import sys
@@ -43,10 +45,13 @@ def tests_of(file: str) -> dict[int, list[ast.AST]]:
 
 
 @functools.lru_cache(maxsize=None)  # noqa: UP033
-def is_literal(word: str) -> bool:
+def own_source() -> str:
     files = (inspect.getattr_static(module, "__file__", None) for module in list(sys.modules.values()))
-    own = (text_of(file) for file in files if isinstance(file, str) and file.endswith(".py") and source.is_own(file))
-    return any(f'"{word}"' in text or f"'{word}'" in text for text in own)
+    return "".join(text_of(file) for file in files if isinstance(file, str) and file.endswith(".py") and source.is_own(file))
+
+
+def is_literal(word: object) -> bool:
+    return type(word) is str and bool(word) and any(f"{quote}{word}{quote}" in own_source() for quote in "\"'")
 
 
 def value(node: ast.AST, frame: FrameType) -> Any:
@@ -78,7 +83,7 @@ def words(other: object) -> list[str]:
     if isinstance(other, enum.EnumMeta):
         other = [member._value_ for member in other._member_map_.values()]
     listed: Any = other if type(other) in COLLECTIONS else [other]
-    return [word for word in listed if type(word) is str and word and is_literal(word)][:MOST_WORDS]
+    return [word for word in itertools.islice(listed, MOST_WORDS) if is_literal(word)]
 
 
 def looked_up(key: object, owner: object) -> Iterator[tuple[str, str, str]]:
@@ -117,7 +122,9 @@ def failures(node: ast.AST, frame: FrameType) -> Iterator[tuple[str, str, str]]:
 def trace(frame: FrameType, event: str, _argument: object) -> Callable[[FrameType, str, Any], Any] | None:
     call = plan.current()
     if not call or not call.plan.compares:
-        sys.settrace(None)
+        frame.f_trace = None
+        if sys.gettrace() is trace:
+            sys.settrace(None)
         return None
     if not source.is_own(frame.f_code.co_filename):
         return None

@@ -57,7 +57,7 @@ function watch() {
     const real = owner[name];
     owner[name] = function search(/** @type {unknown[]} */ ...args) {
       const result = Reflect.apply(real, this, args);
-      if (result === nothing && !inside && (isOurs(args[0]) || isOurs(this))) {
+      if (result === nothing && undo.length > 0 && !inside && (isOurs(args[0]) || isOurs(this))) {
         inside = true;
         source.quietly(() => tell(search, miss(this, args[0])));
         inside = false;
