@@ -23,8 +23,9 @@ def table(name: str) -> dict[str, Json]:
 def field() -> dict[str, Json]:
     """A row with --sandbox is confined by that, which cannot be done twice over."""
     return {
-        name: {**row, "options": AS_A_NEW_USER + row.get("options", ""), "confined": "--sandbox" not in row.get("options", "")}
+        name: {**row, "options": AS_A_NEW_USER + options, "confined": "--sandbox" not in options}
         for name, row in table("field").items()
+        for options in [row.get("options", "")]
     }
 
 

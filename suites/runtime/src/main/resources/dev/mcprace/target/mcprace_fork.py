@@ -81,7 +81,7 @@ class ForkServer:
     def before_import(self, name: str) -> None:
         if name == self.fork_point:
             self.reach()
-        elif not self.fork_point and time.monotonic() > self.next_look and threading.current_thread() is threading.main_thread():
+        elif not self.fork_point and time.monotonic() > self.next_look:
             with contextlib.suppress(OSError):  # Another thread has closed a file meanwhile.
                 self.last_safe_import = self.last_safe_import if self.hazard() else (name, time.process_time())
             self.next_look = time.monotonic() + LOOKING_SECONDS

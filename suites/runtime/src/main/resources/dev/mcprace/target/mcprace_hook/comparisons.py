@@ -114,7 +114,8 @@ def failures(node: ast.AST, frame: FrameType) -> Iterator[tuple[str, str, str]]:
             yield from looked_up(first, owner)
         elif method in ("startswith", "endswith") and is_ours(owner):
             missing = (word for word in words(first) if not getattr(owner, method)(word))
-            yield from (("wanted_value", owner, word + owner if method == "startswith" else owner + word) for word in missing)
+            for word in missing:
+                yield "wanted_value", owner, word + owner if method == "startswith" else owner + word
         elif method in ("exists", "isfile") and is_ours(first) and not os.path.exists(first):
             yield "wanted_file", first, os.path.basename(first)
 

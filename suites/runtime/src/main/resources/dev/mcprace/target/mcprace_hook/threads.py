@@ -153,7 +153,8 @@ def watch_comparisons() -> None:
 
 def first_call(frame: FrameType, event: str, argument: object) -> Tracer | None:
     take_up_work()
-    return trace(frame, event, argument) if sys.gettrace() is trace else None
+    followed = sys.gettrace() is trace
+    return trace(frame, event, argument) if followed else None
 
 
 def gate_start(call: plan.Call | None, submitter: FrameType) -> Callable[[], None]:
