@@ -83,3 +83,11 @@ def test_a_nested_field_a_longer_list_and_a_chain_of_two_calls_are_found(tmp_pat
 
     assert result.returncode == 0, result.stdout
     assert "raced 4 of 4 write tools" in " ".join(result.stdout.split())
+
+
+def test_names_are_passed_down_a_chain_and_a_validator_gives_the_fields(tmp_path):
+    options = ["--json", "--allow-writes", "--cwd", "{dir}", "--seed", 1, "--out", tmp_path]
+    result = run(*MCPRACE, "learn", *options, "--", "node", ROOT / "fixtures/real/shelves.js", stderr=None)
+
+    writes = [tool["tool"] for tool in json.loads(result.stdout)["tools"] if tool["status"] == "done" and tool["writes"]]
+    assert writes == ["add_book", "add_sign", "create_room", "create_shelf"], result.stdout

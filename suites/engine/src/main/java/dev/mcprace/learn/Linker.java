@@ -66,7 +66,9 @@ final class Linker {
     }
 
     private static List<List<CallTemplate>> guesses(Lead lead, Collection<CallTemplate> providers) {
-        return Links.guesses(lead.draft(), lead.tool().inputSchema(), List.copyOf(providers), true);
+        Refusal refusal = lead.refusal();
+        List<String> quoted = refusal != null && refusal.quotesAnArgument() ? refusal.blamed() : List.of();
+        return Links.guesses(lead.draft(), lead.tool().inputSchema(), List.copyOf(providers), true, quoted);
     }
 
     /** A tool that takes no arguments, such as one that takes the next task, may only have lacked something to act on. */

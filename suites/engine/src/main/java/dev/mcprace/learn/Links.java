@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -33,6 +34,7 @@ final class Links {
     private static final int MOST_PROVIDERS = 5;
     private static final int MOST_GUESSES = 8;
     static final int OBVIOUS = 3;
+    private static final Pattern TIME = Pattern.compile("\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:");
 
     record Link(String pointer, CallTemplate.Source source, int affinity) {}
 
@@ -41,9 +43,19 @@ final class Links {
     /** For each likely provider, guesses in the order in which to try them. */
     static List<List<CallTemplate>> guesses(
             CallTemplate draft, JsonNode schema, List<CallTemplate> providers, boolean desperate) {
+        return guesses(draft, schema, providers, desperate, List.of());
+    }
+
+    /** The arguments whose made-up values a refusal has quoted are the first to get an obvious link. */
+    static List<List<CallTemplate>> guesses(
+            CallTemplate draft, JsonNode schema, List<CallTemplate> providers, boolean desperate, List<String> quoted) {
         return providers.stream()
                 .map(provider -> links(draft, schema, provider).stream()
                         .filter(link -> desperate || !link.source.inReply() || namedAlike(link))
+                        .map(link -> quoted.contains(link.pointer) && link.affinity >= OBVIOUS
+                                ? new Link(link.pointer, link.source, link.affinity + 3 * OBVIOUS)
+                                : link)
+                        .sorted(Comparator.comparingInt(link -> -link.affinity))
                         .toList())
                 .filter(links -> !links.isEmpty())
                 // What an eraser was given is gone, and only a tool that restores can use it.
@@ -164,9 +176,15 @@ final class Links {
         Field offered = inText ? new Field("id", "") : Field.at(source.selector());
         boolean ownIsPath = own.asText().startsWith("{dir}");
         boolean valueIsPath = value.asText().startsWith("{dir}");
-        if (ownIsPath != valueIsPath && !(valueIsPath && wanted.isKey())) {
+        // A time is new in each reply, as an id is, and names nothing.
+        if ((ownIsPath != valueIsPath && !(valueIsPath && wanted.isKey()))
+                || (TIME.matcher(value.asText()).lookingAt()
+                        && !wanted.isDate()
+                        && !TIME.matcher(own.asText()).lookingAt())) {
             return 0;
         }
+        // What its provider had to take from a third call is a key, whatever it is called.
+        boolean passedOn = !source.inReply() && source.template().sources().containsKey(source.selector());
         Set<String> words = stems(wanted.name());
         // A value that is new in each reply is an id, whatever it is called.
         boolean minted = source.inReply() && source.template().keys().contains(source.selector());
@@ -175,7 +193,7 @@ final class Links {
                 + (ownIsPath ? 2 : 0)
                 + (inText && value.asText().length() >= 8 ? 1 : 0);
         score += words.equals(stems(offered.name()))
-                ? (wanted.isKey() || minted ? 4 : 1)
+                ? (wanted.isKey() || minted || passedOn ? 4 : 1)
                 : Collections.disjoint(words, stems(offered.name())) ? 0 : 2;
         // "note_id" and "delete_note" both point at "create_note".
         Set<String> topic = stems(source.template().params().path("name").asText());

@@ -49,6 +49,7 @@ final class Proposers {
                 Proposer.of(1, REFUSED, WITH_NEWS, linker::likeliest),
                 Proposer.of(1, REFUSED, WITH_NEWS, repairs::borrowed),
                 Proposer.of(1, REFUSED, WITH_NEWS, workflows::afterNamedState).onlyIf(soloCalls::onOwnState),
+                Proposer.mending(0, new MissingFields(trials)::filledIn),
                 Proposer.mending(1, Repairs::withJson),
                 Proposer.mending(1, Repairs::withExtension),
                 Proposer.mending(1, Repairs::withRepeatedValues),

@@ -83,7 +83,7 @@ final class Trials {
     }
 
     /** Whether it could still be called if its schema required these fields too. */
-    private boolean mayAdd(Tool tool, List<String> fields) {
+    boolean mayAdd(Tool tool, List<String> fields) {
         ObjectNode json = tool.json().deepCopy();
         fields.forEach(json.withObject("/inputSchema/properties")::withObjectProperty);
         return mayWiden(tool)

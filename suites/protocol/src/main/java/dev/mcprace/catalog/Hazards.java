@@ -72,10 +72,13 @@ final class Hazards {
             return Optional.of("it is marked openWorldHint");
         }
         JsonNode schema = tool.inputSchema();
+        boolean stores = throwaway && says(STORING, tool.label()) && !says(REACHING, tool.description());
         if (Stream.of("default", "examples", "example", "const", "enum")
                         .flatMap(key -> schema.findValues(key).stream())
                         .anyMatch(value -> isUrl(value.toString()))
-                || schema.findValues("format").stream().anyMatch(format -> URL_FORMATS.contains(format.asText()))) {
+                || (!stores
+                        && schema.findValues("format").stream()
+                                .anyMatch(format -> URL_FORMATS.contains(format.asText())))) {
             return Optional.of("its schema has a URL in a default, example or format");
         }
         Set<String> fields = new LinkedHashSet<>();
@@ -87,7 +90,6 @@ final class Hazards {
         if (!tool.description().isBlank() && !says(SECRET_THINGS, tool.description())) {
             name = String.join(" ", Text.words(name)).replaceAll("\\bvault\\b", "");
         }
-        boolean stores = throwaway && says(STORING, tool.label()) && !says(REACHING, tool.description());
         for (Hazard hazard : ALL) {
             if (says(hazard.inName, name) || says(hazard.inName, tool.action())) {
                 return Optional.of("its name says that it " + hazard.what);

@@ -106,7 +106,11 @@ class PolicyTest {
     void whatOnlyTouchesThrowawayStateIsWithheldOnRealState() {
         Policy real = new Policy(true, true, Set.of(), Set.of());
 
+        Tool linking = tool("update_task", "link");
+        ((ObjectNode) linking.inputSchema().at("/properties/link")).put("format", "uri");
+
         assertThat(List.of(
+                        linking,
                         tool("execute_query", "sql"),
                         tool("add_bookmark", "url"),
                         tool("protect_document", "password")))
