@@ -66,6 +66,7 @@ class AwkwardServersTest {
     @CsvSource(delimiter = '|', textBlock = """
             store=counter,format=text,locking=optimistic-retry,replies=sentences,ids=uuid,traits=echo+paged+late-total+ideographs,field=elapsed,seed=500457 | shrinking cuts the read that shows a total
             store=toggle+cache,format=json-lines,locking=group-commit,refusal=sentence,replies=sentences,ids=short-random,traits=echo+top-ties+returns-total+revisions+ignores-cancel,seed=3500833 | a value that is put again shares its save
+            store=registry,refusal=status,ids=counter,traits=more-tools+echo+shuffled+late-total+backup+pid-file,seed=100025 | a total of none is no refusal
             store=chain,storage=memory,locking=queue,refusal=rpc-error,replies=sentences,ids=short-random,traits=random-read+late-total+in-flight+as-of+concurrency-limit,seed=3700608 | a random pick shows a record that no serial run picked
             store=records,replies=sentences,ids=short-random,traits=more-tools+shuffled+revisions+backup,seed=500403 | a random id has no digit
             store=queue,storage=memory,locking=refuse-overlap,refusal=flag,replies=structured,ids=counter,traits=unannotated+late-total+stderr-log,seed=600303 | a pop looks like a read

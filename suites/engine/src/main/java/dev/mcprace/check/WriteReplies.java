@@ -42,7 +42,10 @@ final class WriteReplies {
 
     /** Serially, one of them is turned away and changes nothing. Two callers who both removed a thing have what they asked for. */
     private static boolean bothWon(SerialRuns runs, Observation sameState, List<String> writes, List<String> odd) {
-        boolean oneLoses = runs.serial.stream().noneMatch(run -> Collections.disjoint(run.failed(), writes));
+        // The first write of an order has lost to nobody, whatever its reply is taken for.
+        boolean oneLoses = runs.serial.stream()
+                .allMatch(run ->
+                        run.order().stream().filter(writes::contains).skip(1).anyMatch(run.failed()::contains));
         boolean changesNothing = runs.partial.isEmpty()
                 || runs.partial.stream()
                         .anyMatch(run -> odd.stream()
