@@ -4,7 +4,6 @@ import dev.mcprace.history.Action;
 import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
 import java.util.List;
-import java.util.Set;
 
 /** Runs every check on a history, and keeps the suspicions that the traffic we sent entitles us to. */
 public final class Checks {
@@ -39,10 +38,6 @@ public final class Checks {
             new GatewayCheck(),
             new InvariantCheck());
 
-    /** These go by when a request was sent, and one that was sent again arrived later than that. */
-    private static final Set<Rule> NEED_ORDER_OF_SENDING =
-            Set.of(Rule.SLOW_PING, Rule.CANCEL_IGNORED, Rule.OPEN_AFTER_CANCEL, Rule.PENDING_AT_END, Rule.OUTLIVES_END);
-
     private Checks() {}
 
     public static Judgement judge(Evidence evidence) {
@@ -76,7 +71,7 @@ public final class Checks {
                         !(repliesWentAstray && (suspicion.rule() == Rule.LOST_REPLY || suspicion.rule() == Rule.HANG)))
                 .filter(suspicion -> suspicion.rule() != Rule.EXIT
                         || found.stream().noneMatch(other -> other.rule() == Rule.GO_CONCURRENT_MAP))
-                .filter(suspicion -> !(NEED_ORDER_OF_SENDING.contains(suspicion.rule())
+                .filter(suspicion -> !(suspicion.rule().is(Rule.Trait.GOES_BY_SENDING)
                         && evidence.history().did(Action.RESEND)))
                 .filter(suspicion -> Fairness.admits(suspicion, evidence))
                 .filter(suspicion -> !mayComeOfAnExample(suspicion, evidence))
@@ -114,19 +109,7 @@ public final class Checks {
 
     /** Whether a reply has been seen to go astray, so that its caller will wait in vain. */
     public static boolean explainsSilence(Suspicion suspicion) {
-        return switch (suspicion.rule()) {
-            case WRONG_CALLER -> suspicion.proof() != Proof.INFERRED;
-            case REQUEST_AS_ANSWER,
-                    REQUEST_AS_REPLY,
-                    DUPLICATE_ID,
-                    WRONG_ID,
-                    DUPLICATE_REPLY,
-                    TORN_FRAME,
-                    REPLY_ON_STDERR,
-                    REUSED_ID,
-                    REUSED_ID_AFTER_DROP,
-                    LARGE_ID -> true;
-            default -> false;
-        };
+        return suspicion.rule().is(Rule.Trait.EXPLAINS_SILENCE)
+                && (suspicion.rule() != Rule.WRONG_CALLER || suspicion.proof() != Proof.INFERRED);
     }
 }

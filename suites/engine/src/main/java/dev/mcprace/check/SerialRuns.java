@@ -219,7 +219,7 @@ public final class SerialRuns {
 
     /** Whether every write is there, and the worst that differs is a count of them. */
     public boolean onlyCountsAreShort() {
-        return ValueEvidence.of(this, item -> isStored(item) && !isLog(item)) == ValueEvidence.Harm.SHORT_COUNT;
+        return ValueEvidence.of(this, item -> isStored(item) && !isLog(item)) == Harm.SHORT_COUNT;
     }
 
     List<Call> refusedAsBusy() {

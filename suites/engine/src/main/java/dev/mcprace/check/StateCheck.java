@@ -273,8 +273,8 @@ final class StateCheck implements Check {
 
     private static Optional<Suspicion> byValues(SerialRuns runs, StateDiff diff) {
         List<String> differing = runs.differences(runs.closest(), View.UNORDERED, item -> !runs.isBackup(item));
-        ValueEvidence.Harm state = ValueEvidence.of(runs, item -> runs.isStored(item) && !runs.isLog(item));
-        if (state == ValueEvidence.Harm.WRONG_VALUE && differing.stream().anyMatch(item -> lacksACopy(runs, item))) {
+        Harm state = ValueEvidence.of(runs, item -> runs.isStored(item) && !runs.isLog(item));
+        if (state == Harm.WRONG_VALUE && differing.stream().anyMatch(item -> lacksACopy(runs, item))) {
             return Optional.of(diff.suspect(
                     Rule.LOST_UPDATE,
                     "A write is lost: " + diff.writes() + " stored the same value, and fewer copies are left.",
@@ -291,9 +291,7 @@ final class StateCheck implements Check {
                                         differing)
                                 : diff.suspect(
                                         Rule.NOT_LINEARIZABLE,
-                                        (state == ValueEvidence.Harm.MISSING_EFFECT
-                                                        ? "An effect is missing: "
-                                                        : "A value is wrong: ")
+                                        (state == Harm.MISSING_EFFECT ? "An effect is missing: " : "A value is wrong: ")
                                                 + "no serial order of "
                                                 + diff.writes().replace("The ", "the ") + " leaves this state.",
                                         differing));

@@ -1,5 +1,8 @@
 package dev.mcprace.check;
 
+import static dev.mcprace.check.SerialValues.difference;
+import static dev.mcprace.check.SerialValues.number;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.compare.Noise.View;
 import dev.mcprace.compare.Observation;
@@ -14,39 +17,18 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Weighs values that no serial order gives, by what the serial runs do to the same place and never by its name. The runs
+ * Weighs values that no serial order gives, by the {@link PlaceType} of their place and never by its name. The runs
  * that leave one write out show which places the writes move, and by how much.
  */
 final class ValueEvidence {
-    private static final String ABSENT = "";
-    private static final Pattern NUMBER = Pattern.compile("(?:(?<!\\w)-)?\\d{1,15}(?:\\.\\d+)?(?=\\D*$)");
-
-    /** From harmless to harmful. */
-    enum Harm {
-        NONE,
-        /** A sequence has skipped numbers or given them in another order, as a database's does. */
-        GAP,
-        /** A value that the writes do not move differs, as a count of retries or a duration does. */
-        BOOKKEEPING,
-        /** A count is short, though every write has left its marker. Writes that share one save do that. */
-        SHORT_COUNT,
-        /** Two records share a value that no two share serially. */
-        DUPLICATE,
-        /** A value is as if an acknowledged write had not been made. */
-        MISSING_EFFECT,
-        /** A marker is out of place, or a value that the writes move is wrong. */
-        WRONG_VALUE
-    }
 
     private final SerialRuns runs;
     private final Map<Places.Place, String> observed;
@@ -54,13 +36,9 @@ final class ValueEvidence {
     private final List<Map<Places.Place, String>> partial;
 
     /** The words of each field in the serial runs. A folder can have a hundred thousand places, each weighed against these. */
-    private final Map<String, FieldWords> fields = new HashMap<>();
+    private final Map<String, SerialValues.Field> fields = new HashMap<>();
 
     private final boolean everyWriteIsMarked;
-
-    /** @param ordinal whether they are several numbers
-     * @param masked whether any is known to vary */
-    private record FieldWords(boolean ordinal, boolean masked) {}
 
     private ValueEvidence(SerialRuns runs, Predicate<String> items) {
         Function<Observation, Map<Places.Place, String>> places = run -> {
@@ -81,13 +59,16 @@ final class ValueEvidence {
                 .flatMap(run -> run.entrySet().stream())
                 .collect(Collectors.groupingBy(
                         entry -> entry.getKey().field(), Collectors.mapping(Map.Entry::getValue, Collectors.toSet())))
-                .forEach((field, words) -> fields.put(
-                        field,
-                        new FieldWords(
-                                words.size() > 1
-                                        && words.stream()
-                                                .allMatch(word -> number(word).isPresent()),
-                                words.stream().anyMatch(word -> word.contains(Hints.MASKED)))));
+                .forEach((field, words) -> fields.put(field, kindOf(words)));
+    }
+
+    private static SerialValues.Field kindOf(Set<String> words) {
+        if (words.stream().anyMatch(word -> word.contains(Hints.MASKED))) {
+            return SerialValues.Field.VARIES;
+        }
+        return words.size() > 1 && words.stream().allMatch(word -> number(word).isPresent())
+                ? SerialValues.Field.NUMBERS
+                : SerialValues.Field.WORDS;
     }
 
     static boolean hasDuplicate(SerialRuns runs) {
@@ -163,15 +144,9 @@ final class ValueEvidence {
                     ? Harm.SHORT_COUNT
                     : Harm.WRONG_VALUE;
         }
-        Set<String> possible = words(serial, place);
-        FieldWords field = fields.getOrDefault(place.field(), new FieldWords(false, false));
-        boolean ordinal = field.ordinal;
-        // An age that varies between serial runs may be worded otherwise than in any of them.
-        if (field.masked) {
-            return Harm.BOOKKEEPING;
-        }
-        if (possible.contains(seen)) {
-            return ordinal ? Harm.GAP : Harm.BOOKKEEPING;
+        SerialValues values = serialValues(place, expected);
+        if (values.possible().contains(seen)) {
+            return values.field() == SerialValues.Field.NUMBERS ? Harm.GAP : Harm.BOOKKEEPING;
         }
         // With every write there, a word that leaving one out would change may be an age, such as "just now".
         if (everyWriteIsMarked
@@ -179,28 +154,21 @@ final class ValueEvidence {
                 && (number(seen).isEmpty() || number(expected).isEmpty())) {
             return Harm.BOOKKEEPING;
         }
+        Harm harm = values.type().judge(seen, values);
+        // Where nothing else shows the writes, the count is all that is left of them.
+        return harm == Harm.SHORT_COUNT && !everyWriteIsMarked && !savedAlike() ? Harm.MISSING_EFFECT : harm;
+    }
+
+    private SerialValues serialValues(Places.Place place, String expected) {
+        SerialValues.Field field = fields.getOrDefault(place.field(), SerialValues.Field.WORDS);
+        Set<String> possible = words(serial, place);
         // Records that nothing tells apart are only numbered, so leaving one out moves the others.
-        Set<String> withoutOne = words(
-                ordinal
-                                && Stream.concat(Stream.of(observed), partial.stream())
-                                        .anyMatch(run -> Places.hasLookalike(place, run.keySet()))
-                        ? List.of()
-                        : partial,
-                place);
+        boolean onlyNumbered = field == SerialValues.Field.NUMBERS
+                && Stream.concat(Stream.of(observed), partial.stream())
+                        .anyMatch(run -> Places.hasLookalike(place, run.keySet()));
+        Set<String> withoutOne = words(onlyNumbered ? List.of() : partial, place);
         withoutOne.removeAll(possible);
-        boolean moved = withoutOne.stream().anyMatch(word -> !word.equals(ABSENT));
-        boolean counts =
-                moved && withoutOne.stream().allMatch(word -> word.equals(ABSENT) || difference(expected, word) == 1);
-        if (withoutOne.contains(seen) || (counts && difference(seen, expected) < 0)) {
-            return counts && (everyWriteIsMarked || savedAlike()) ? Harm.SHORT_COUNT : Harm.MISSING_EFFECT;
-        }
-        if ((counts || (ordinal && !moved)) && difference(seen, expected) > 0) {
-            return Harm.GAP;
-        }
-        // A word of another form may be a random one that the serial runs did not give away.
-        boolean sameForm = seen.equals(ABSENT)
-                || possible.stream().anyMatch(word -> Places.form(word).equals(Places.form(seen)));
-        return moved && sameForm ? Harm.WRONG_VALUE : Harm.BOOKKEEPING;
+        return new SerialValues(expected, possible, withoutOne, field);
     }
 
     /** One may have overwritten another, as it does serially. */
@@ -276,27 +244,10 @@ final class ValueEvidence {
     }
 
     private static String word(Map<Places.Place, String> run, Places.Place place) {
-        return run.getOrDefault(place, ABSENT);
+        return run.getOrDefault(place, SerialValues.ABSENT);
     }
 
     private static Set<String> words(List<Map<Places.Place, String>> runs, Places.Place place) {
         return runs.stream().map(run -> word(run, place)).collect(Collectors.toCollection(HashSet::new));
-    }
-
-    private static boolean isMarker(String word) {
-        return !Markers.in(word).isEmpty();
-    }
-
-    /** The last number in a word, as in {@code note-3}. */
-    static Optional<Double> number(String word) {
-        return NUMBER.matcher(isMarker(word) ? "" : word)
-                .results()
-                .findFirst()
-                .map(match -> Double.valueOf(match.group()));
-    }
-
-    /** Not a number unless both are. */
-    private static double difference(String one, String other) {
-        return number(one).orElse(Double.NaN) - number(other).orElse(Double.NaN);
     }
 }

@@ -78,9 +78,9 @@ final class WriteReplies {
                 .filter(place -> runs.isStored(place.getKey().item())
                         && !runs.isLog(place.getKey().item()))
                 .anyMatch(place -> {
-                    double expected = ValueEvidence.number(serial.getOrDefault(place.getKey(), ""))
+                    double expected = SerialValues.number(serial.getOrDefault(place.getKey(), ""))
                             .orElse(Double.NaN);
-                    double seen = ValueEvidence.number(place.getValue()).orElse(Double.NaN);
+                    double seen = SerialValues.number(place.getValue()).orElse(Double.NaN);
                     // A word of a sentence has lost its sign.
                     boolean negative =
                             runs.observed.item(place.getKey().item()).toString().contains("-" + place.getValue());

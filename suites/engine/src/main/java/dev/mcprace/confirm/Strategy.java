@@ -24,7 +24,7 @@ record Strategy(boolean mustRecur, Control control, boolean careful) {
 
     /** Some scenarios repeat calls to have a sample, and a smaller one would show the fault by luck or not at all. */
     static boolean shrinks(Suspicion suspicion) {
-        return suspicion.proof() != Proof.SOLO_CALLS && suspicion.rule() != Rule.LOST_BETWEEN_WORKERS;
+        return suspicion.proof() != Proof.SOLO_CALLS && !suspicion.rule().is(Rule.Trait.NOT_SHRUNK);
     }
 
     static Strategy of(Suspicion suspicion) {
@@ -33,20 +33,14 @@ record Strategy(boolean mustRecur, Control control, boolean careful) {
             case FRAMES ->
                 new Strategy(
                         suspicion.rule() == Rule.EXIT && suspicion.severity() == Severity.WARNING,
-                        suspicion.rule().family().matches("race|identity")
-                                        || suspicion.rule() == Rule.LOST_BETWEEN_WORKERS
-                                ? Control.NONE
-                                : Control.STILL_A_FAULT,
+                        suspicion.rule().is(Rule.Trait.NO_CONTROL) ? Control.NONE : Control.STILL_A_FAULT,
                         false);
             case MARKER -> new Strategy(false, Control.LEGAL, false);
-            case INFERRED -> new Strategy(true, Control.LEGAL, suspicion.rule() == Rule.STAYS_BROKEN);
+            case INFERRED -> new Strategy(true, Control.LEGAL, suspicion.rule().is(Rule.Trait.NEEDS_COLD_START));
             case SOLO_CALLS -> new Strategy(true, Control.LEGAL, false);
             case TIMING -> new Strategy(true, Control.STILL_A_FAULT, false);
             case SERIAL_RUNS ->
-                new Strategy(
-                        true,
-                        Control.NONE,
-                        suspicion.rule() != Rule.ERROR_UNDER_OVERLAP && suspicion.rule() != Rule.TWO_PROCESSES);
+                new Strategy(true, Control.NONE, !suspicion.rule().is(Rule.Trait.SHORTCUTS_SUFFICE));
         };
     }
 }

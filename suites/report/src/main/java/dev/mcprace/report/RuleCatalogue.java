@@ -32,7 +32,7 @@ public final class RuleCatalogue {
         return """
                 # Rules
 
-                <!-- Generated from Rule.java. To update: UPDATE_DOCS=1 scripts/test -->
+                <!-- Generated from rules.json. To update: UPDATE_DOCS=1 scripts/test -->
 
                 A rule's basis fixes its severity. `mcprace rules ID` explains one rule.
 
