@@ -11,22 +11,23 @@ import pytest
 from support import MCPRACE, ROOT, expand
 
 GUIDES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-# A search that does not stop at a finding is cut short. Exit 2 is a command that does not work.
+# A night of fuzzing is cut short. Every other command runs as it is written.
 LAUNCHER = f"""#!/usr/bin/env bash
-case "$* " in
-  *--fail-fast*) ;;
-  *--baseline*) set -- "$1" --time 40s --suite state "${{@:2}}" ;;
-  "fuzz --time "*) set -- "$1" --time 2s "${{@:4}}" ;;
-  "run "* | "client "*) set -- "$1" --time 2s "${{@:2}}" ;;
-esac
-{shlex.join(MCPRACE)} "$@"
-code=$?
-case "$code $*" in 2* | [03]" run "*--fail-fast*) exit 1 ;; esac
+exec {shlex.join(MCPRACE)} "${{@/#8h/30s}}"
 """
+UNFIXED = "return tools[name](input);"
 
 
 def commands(page):
-    return "".join(re.findall(r"```sh\n(.*?)```", page.read_text(), re.DOTALL))
+    """Each has to exit 0, or as its comment says. The tutorial's fix is made where the page gives it."""
+    script = ""
+    for language, text in re.findall(r"```(sh|js)\n(.*?)```", page.read_text(), re.DOTALL):
+        if language == "sh":
+            script += re.sub(r"  # exits (\d)$", r" && exit 9 || [ $? = \1 ]", text, flags=re.MULTILINE)
+        elif page.name == "tutorial.md":
+            fixed = (ROOT / "examples/notes/server.js").read_text().replace(UNFIXED, text)
+            script += f"printf %s {shlex.quote(fixed)} > examples/notes/server.js\n"
+    return script
 
 
 def prose(page):
@@ -47,7 +48,7 @@ def checkout(tmp_path):
 @pytest.mark.parametrize(
     "page", [page for page in GUIDES[1:] if commands(page) and page.name != "install.md"], ids=lambda page: page.name
 )
-def test_a_guides_commands_work(page, checkout):
+def test_a_guides_commands_give_their_verdicts(page, checkout):
     """Those of the README and of install.md need the packages, and run in test_distribution.py."""
     script = commands(page)
     path = [checkout / "bin", os.environ["PATH"]]

@@ -103,12 +103,15 @@ final class FindingsByCause {
     /** In a wider batch, nothing says which tools are at fault. */
     static boolean isNewVariant(Finding finding, Counterexample seen) {
         List<String> tools = seen.tools();
+        boolean wide = Causes.apply(seen) && seen.scenario().burst().size() > 2;
         return finding.variants().size() < MOST_VARIANTS
                 && !tools.isEmpty()
                 && tools.size() <= 2
                 && !finding.smallest().withAnyTool()
                 && finding.counterexamples()
-                        .noneMatch(known -> known.tools().equals(tools)
+                        .noneMatch(known -> (wide
+                                        ? tools.containsAll(known.tools())
+                                        : known.tools().equals(tools))
                                 && known.suspicion().rule() == seen.suspicion().rule());
     }
 

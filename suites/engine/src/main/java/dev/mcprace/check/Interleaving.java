@@ -85,6 +85,21 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit, Stri
                         && !new SerialRuns(evidence.scenario(), comparison).endExplained());
     }
 
+    /** The tool that was held, unless the harm was done within the wait of a read beside it. Empty if none was held. */
+    public static Optional<String> toolAtFault(Evidence evidence) {
+        List<Call> burst = evidence.scenario().burst();
+        boolean byRead = overtakenRead(
+                                evidence,
+                                evidence.history().all(Event.Traced.class).toList())
+                        .isPresent()
+                && of(evidence).filter(story -> story.overwritten().isEmpty()).isPresent();
+        return burst.stream()
+                .skip(byRead ? 1 : 0)
+                .findFirst()
+                .map(Call::subject)
+                .filter(tool -> evidence.history().did(Action.HOLD));
+    }
+
     private static Interleaving withinOneTurn(Evidence evidence, Event.Traced tick) {
         String first = evidence.scenario().nameOf(tick.call());
         Move awaited = move(first + " first awaited", tick);

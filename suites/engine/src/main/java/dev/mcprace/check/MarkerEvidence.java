@@ -2,14 +2,17 @@ package dev.mcprace.check;
 
 import dev.mcprace.compare.Noise.View;
 import dev.mcprace.compare.Observation;
+import dev.mcprace.compare.Places;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Markers;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** What the markers say of a run that no serial order explains: that a write is gone, or is there twice. */
 final class MarkerEvidence {
@@ -33,6 +36,38 @@ final class MarkerEvidence {
                         Rule.LOST_UPDATE,
                         whatIsLost(runs, diff, where),
                         runs.differences(runs.closest(), View.UNORDERED, where)));
+    }
+
+    /**
+     * A write reports as its own a part of its rival's work, as it does in no serial run, and the rival is then refused. Writes
+     * that share a save may name each other too, but then both succeed.
+     */
+    static Optional<Suspicion> takenOver(SerialRuns runs, StateDiff diff) {
+        return runs.burst.stream()
+                .filter(loser -> loser.solo().writes()
+                        && runs.observed.flagged(loser.label())
+                        && runs.serial.stream().noneMatch(run -> run.flagged(loser.label())))
+                .flatMap(loser -> runs.acknowledgedWrites().stream()
+                        .flatMap(taker -> runs.scenario.ownMarkers(loser).stream()
+                                .filter(marker -> fieldsWith(marker, taker, runs.observed)
+                                                .anyMatch(field -> runs.serial.stream()
+                                                        .flatMap(run -> fieldsWith(marker, taker, run))
+                                                        .noneMatch(field::equals))
+                                        && runs.observed
+                                                .markers(item -> runs.isStored(item) && !runs.isLog(item))
+                                                .contains(marker))
+                                .map(marker -> diff.suspect(
+                                        Rule.NOT_LINEARIZABLE,
+                                        diff.call(taker) + " took in the " + marker + " of " + diff.call(loser)
+                                                + ", which was then refused. One at a time, both succeed, each with its own.",
+                                        List.of(taker.label())))))
+                .findFirst();
+    }
+
+    private static Stream<String> fieldsWith(String marker, Call call, Observation run) {
+        return Places.of(Map.of(call.label(), run.item(call.label()))).entrySet().stream()
+                .filter(place -> place.getValue().contains(marker))
+                .map(place -> place.getKey().field().replaceFirst(" word \\d+$", ""));
     }
 
     /** The writes succeeded, a marker is gone or has come back, and no serial run has both. */

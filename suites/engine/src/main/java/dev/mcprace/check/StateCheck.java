@@ -120,6 +120,7 @@ final class StateCheck implements Check {
                         && (runs.observed.unknown().contains(call.label())
                                 || runs.strangeFailures().contains(call)))) {
             return MarkerEvidence.erased(runs, diff)
+                    .or(() -> MarkerEvidence.takenOver(runs, diff))
                     .or(() -> failure(runs, diff))
                     .map(Judgement::violated)
                     .orElseGet(() -> difference(runs, diff)
@@ -145,16 +146,23 @@ final class StateCheck implements Check {
         if (!runs.agreeingInSubstance(item -> !restless.contains(item)).isEmpty()) {
             return Optional.empty();
         }
-        return staleRead(runs, diff)
+        return staleRead(runs, diff, true)
                 .or(() -> MarkerEvidence.lostUpdate(runs, diff))
                 .or(() -> MarkerEvidence.duplicate(runs, diff))
                 .or(() -> tornRead(runs, diff))
                 .or(() -> ArtifactCheck.blend(runs, diff))
-                .or(() -> byValues(runs, diff));
+                .or(() -> byValues(runs, diff)
+                        .map(found -> found.rule() == Rule.NOT_LINEARIZABLE && found.severity() == Severity.ERROR
+                                ? staleRead(runs, diff, false).orElse(found)
+                                : found));
     }
 
-    /** All else shows the write, but a later read repeats what the same read gave while it overlapped that write. */
-    private static Optional<Suspicion> staleRead(SerialRuns runs, StateDiff diff) {
+    /**
+     * All else shows the write, but a later read repeats what the same read gave while it overlapped that write.
+     *
+     * @param byMarkers whether its markers have to show that. A count or a time may be bookkeeping, unless it is known to be wrong.
+     */
+    private static Optional<Suspicion> staleRead(SerialRuns runs, StateDiff diff, boolean byMarkers) {
         Set<String> repeating = runs.scenario.reads().stream()
                 .filter(later -> runs.burst.stream()
                         .anyMatch(read -> !read.solo().writes()
@@ -167,9 +175,10 @@ final class StateCheck implements Check {
         return runs.agreeingInSubstance(item -> !repeating.contains(item)).stream()
                 .filter(run -> witnessed && runs.acknowledgedWrites().size() == 1)
                 .map(run -> runs.differences(run, View.UNORDERED, repeating::contains))
-                // A count or a time may be bookkeeping, which the other rules weigh.
-                .filter(stale -> runs.serial.stream()
-                        .noneMatch(run -> run.markers(stale::contains).equals(runs.observed.markers(stale::contains))))
+                .filter(stale -> !byMarkers
+                        || runs.serial.stream()
+                                .noneMatch(run ->
+                                        run.markers(stale::contains).equals(runs.observed.markers(stale::contains))))
                 .findFirst()
                 .map(stale -> diff.suspect(
                         Rule.STALE_READ,

@@ -7,7 +7,6 @@ import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.SerialRuns;
 import dev.mcprace.check.Severity;
-import dev.mcprace.history.Action;
 import dev.mcprace.model.ToolFacts;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
@@ -65,10 +64,7 @@ public final class Causes {
     }
 
     private static Optional<String> heldTool(Counterexample seen) {
-        return seen.scenario().burst().stream()
-                .findFirst()
-                .map(Call::subject)
-                .filter(tool -> seen.evidence().history().did(Action.HOLD));
+        return Interleaving.toolAtFault(seen.evidence());
     }
 
     /** A file that one call overwrote is one missing lock, from whichever lines it is written. */

@@ -171,7 +171,8 @@ public final class Confirmation {
         // What a hold makes certain goes first, or the hunt for a rare end of the same race could use up the time.
         boolean subsumed = pinned.isEmpty()
                 && Causes.apply(first)
-                && first.scenario().hold().isEmpty()
+                && (first.scenario().hold().isEmpty()
+                        || first.scenario().burst().size() > 2)
                 && tester.takeForcedError(first.tools())
                         .filter(sighting.subsumes)
                         .isPresent();

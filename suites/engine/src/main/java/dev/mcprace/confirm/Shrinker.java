@@ -21,6 +21,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Delta debugging over a scenario's calls and then its other steps. jqwik cuts lists only at their ends, so it is not used here. */
 public final class Shrinker {
@@ -89,6 +90,8 @@ public final class Shrinker {
         shrinker.adopt(failing.starting(start -> start.cold(start.cold() && !start.pristine())));
         shrinker.adopt(Slices.withCauses(shrinker.best, suspects));
         shrinker.narrowToPair(suspects);
+        shrinker.dropOtherReads(suspects);
+        shrinker.thinSetUp();
         shrinker.removeCalls();
         shrinker.serializeAllButTwo();
         shrinker.removeSteps();
@@ -105,6 +108,33 @@ public final class Shrinker {
         if (widest.size() > 2) {
             adopt(Slices.keeping(best, call -> widest.indexOf(call.label()) < 2));
         }
+    }
+
+    /** One read shows the harm, where the overlapping calls' own replies do not. */
+    private void dropOtherReads(Collection<String> suspects) {
+        List<Call> reads = best.reads();
+        adopt(Slices.withoutOrphans(
+                Slices.keeping(best, call -> !reads.contains(call) || suspects.contains(call.label()))));
+    }
+
+    /**
+     * A set-up repeats the same chain for each record, so its calls are needed or needless tool by tool. Where the others
+     * use their replies, the first one's may do for all.
+     */
+    private void thinSetUp() {
+        Step.calls(best.setUp()).stream()
+                .collect(Collectors.groupingBy(
+                        Call::subject, LinkedHashMap::new, Collectors.mapping(Call::label, Collectors.toList())))
+                .values()
+                .stream()
+                .filter(alike -> alike.size() > 1)
+                .forEach(alike -> {
+                    List<String> rest = new ArrayList<>(Call.labels(best.calls()));
+                    rest.removeAll(alike);
+                    if (!keepOnly(rest) && best.call(alike.get(0)).isPresent()) {
+                        adopt(Slices.withFirstForAll(best, alike));
+                    }
+                });
     }
 
     /** A wide batch may be needed only to use up a quota, which calls that come first do as well. */

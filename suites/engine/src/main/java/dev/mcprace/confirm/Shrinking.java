@@ -26,11 +26,14 @@ record Shrinking(Repetitions repetitions, long allowanceMillis, Deadline runEnds
 
     Counterexample shrink(Counterexample seen) {
         Suspicion kind = seen.suspicion();
-        boolean forced = seen.scenario().hold().isPresent() || seen.scenario().oracle() == Oracle.CRASH;
+        boolean held = seen.scenario().hold().isPresent();
+        boolean killed = seen.scenario().oracle() == Oracle.CRASH;
         // Enough tries for 95% confidence at half the rate seen, since smaller scenarios hit less often.
-        IntSupplier tries = () -> (int) Math.min(
-                Confirmation.MOST_TRIES,
-                Math.ceil(Math.log(0.05) / Math.log(1 - (forced ? 0.9 : repetitions.rateWhereShown() / 2))));
+        IntSupplier tries = () -> held
+                ? 1
+                : (int) Math.min(
+                        Confirmation.MOST_TRIES,
+                        Math.ceil(Math.log(0.05) / Math.log(1 - (killed ? 0.9 : repetitions.rateWhereShown() / 2))));
         Deadline last = runEnds.share(0.4).within(allowanceMillis * (kind.severity() == Severity.ERROR ? 3 : 1));
         AtomicReference<Deadline> deadline = new AtomicReference<>(last.within(allowanceMillis * 3 / 5));
         AtomicReference<Counterexample> best = new AtomicReference<>(seen);

@@ -134,7 +134,12 @@ final class ResetProof {
         Function<Run, Set<String>> unlikeCold =
                 run -> varying.differences(run.observation(brief.hints()), fresh.get(0), Noise.View.MASKED);
         // The runner has proved them on the first writes only.
-        if (unclear && Carryover.among(unlikeCold.apply(first), () -> unlikeCold.apply(solo.apply(probe)))) {
+        if (unclear
+                && Carryover.in(
+                        first.observation(brief.hints()),
+                        fresh,
+                        () -> solo.apply(probe).observation(brief.hints()),
+                        () -> runner.cold(() -> solo.apply(probe)).observation(brief.hints()))) {
             runner.distrustCheapResets();
         }
         String allCold = "Each new server took a cold start, since it has " + runner.resetHazard() + ".";

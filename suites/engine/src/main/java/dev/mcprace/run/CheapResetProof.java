@@ -1,6 +1,5 @@
 package dev.mcprace.run;
 
-import dev.mcprace.compare.Noise;
 import dev.mcprace.compare.Observation;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.model.Hints;
@@ -12,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -88,10 +88,12 @@ final class CheapResetProof {
         if (reset.items().equals(one.items())) {
             return true;
         }
-        Noise noise = Noise.of(List.of(one, cold.apply(scenario).observation(hints)), Map.of());
-        return !Carryover.among(
-                noise.differences(reset, one, Noise.View.MASKED),
-                () -> noise.differences(cheap.apply(scenario).observation(hints), one, Noise.View.MASKED));
+        Supplier<Observation> coldAgain = () -> cold.apply(scenario).observation(hints);
+        return !Carryover.in(
+                reset,
+                List.of(one, coldAgain.get()),
+                () -> cheap.apply(scenario).observation(hints),
+                coldAgain);
     }
 
     private List<Call> reads(String when) {

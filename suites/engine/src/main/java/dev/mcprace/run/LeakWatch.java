@@ -46,6 +46,8 @@ public final class LeakWatch {
             sentHere.clear();
             instance = itsInstance;
         }
+        // A call's own sample file is there before the call is sent, and any listing shows it.
+        run.scenario().samples().forEach(name -> sentHere.addAll(Markers.in(name)));
         for (Event event :
                 writtenEarlier.isEmpty() ? List.<Event>of() : run.history().events()) {
             if (event instanceof Event.Sent sent) {

@@ -81,6 +81,12 @@ public final class Slices {
                 .overlapping(Step.Send.together(burst.subList(burst.size() - 2, burst.size())));
     }
 
+    /** The first of these calls alone, whose reply is used in place of the others'. */
+    public static Scenario withFirstForAll(Scenario scenario, List<String> alike) {
+        return keeping(scenario, call -> alike.indexOf(call.label()) < 1)
+                .mapCalls(call -> call.relabelled(label -> alike.contains(label) ? alike.get(0) : label));
+    }
+
     /** Without the calls that use the reply of one that is not there. */
     public static Scenario withoutOrphans(Scenario scenario) {
         return keeping(

@@ -1,5 +1,6 @@
 package dev.mcprace.workload;
 
+import dev.mcprace.artifact.Samples;
 import dev.mcprace.base.Json;
 import dev.mcprace.generate.Draw;
 import dev.mcprace.model.CallTemplate;
@@ -17,6 +18,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import net.jqwik.api.Arbitrary;
 
 /** Plans the race of two calls, or of one call each of many tools, which tries every pair of them at once. */
@@ -130,6 +132,12 @@ public final class PairRaces {
         // A hold is tried once, so its write has to leave something that can be missed.
         if (!aim.point().isEmpty() && simple.stream().anyMatch(CallTemplate::bringsMarker)) {
             simple = simple.stream().filter(CallTemplate::bringsMarker).toList();
+        }
+        // Calls that act on the sample as a whole use it up, so that the second is refused however they interleave.
+        Predicate<CallTemplate> ownFile =
+                call -> !Samples.ownFilesIn(call.params()).isEmpty();
+        if (!aim.point().isEmpty() && round == 0 && simple.stream().anyMatch(ownFile)) {
+            simple = simple.stream().filter(ownFile).toList();
         }
         return round >= Math.max(2, simple.size()) && planner.chance(0.3)
                 ? planner.oneOf(own)

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ShrinkerTest {
@@ -34,6 +35,31 @@ class ShrinkerTest {
         assertThat(shrunk.calls()).extracting(Call::label).containsExactly("c9", "c41");
         assertThat(shrunk.steps()).hasSize(1);
         assertThat(shrunk.connections()).containsExactly(0);
+    }
+
+    @Test
+    void oneCallOfTheSetUpStandsForItsLikeWhereAnyWillDo() {
+        BiFunction<String, String, Call> user = (label, member) -> new Call(
+                label,
+                0,
+                null,
+                "tools/call",
+                Json.object("name", "claim", "arguments", Json.object("member", "")),
+                Map.of("/arguments/member", new Call.Reference(member, "/id")),
+                new Call.Solo(1, false, true));
+        List<Call> members = Stream.of("m1", "m2")
+                .map(label -> Call.plain(label, 0, "tools/call", Json.object("name", "add_member")))
+                .toList();
+        Scenario whole = Scenario.of(
+                        "test", Revision.V2025_11_25, Step.Send.of(user.apply("a", "m1"), user.apply("b", "m2")))
+                .settingUp(Step.inTurn(members));
+
+        Scenario shrunk = Shrinker.shrink(
+                whole, List.of("a", "b"), scenario -> scenario.burst().size() == 2, () -> false);
+
+        assertThat(Call.labels(shrunk.calls())).containsExactly("m1", "a", "b");
+        assertThat(shrunk.burst().get(1).references().get("/arguments/member").call())
+                .isEqualTo("m1");
     }
 
     @Test

@@ -2,7 +2,11 @@ package dev.mcprace.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mcprace.base.Json;
+import dev.mcprace.compare.Observation;
 import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -32,6 +36,28 @@ class CarryoverTest {
 
         assertThat(Carryover.among(differing.next(), differing::next)).as(name).isEqualTo(kept);
         assertThat(differing).isExhausted();
+    }
+
+    private static Observation status(int free, int count) {
+        return new Observation(
+                List.of("a"),
+                Map.of("a", Json.object("free", free, "count", count)),
+                Set.of(),
+                Set.of(),
+                Set.of(),
+                Map.of(),
+                Map.of(),
+                Set.of(),
+                Set.of());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, false", "2, true"})
+    void aValueThatDriftsWasNotKeptAndHidesNoneThatWas(int count, boolean kept) {
+        List<Observation> cold = List.of(status(900, 1), status(900, 1));
+
+        assertThat(Carryover.in(status(880, count), cold, () -> status(870, count), () -> status(860, 1)))
+                .isEqualTo(kept);
     }
 
     @Test

@@ -19,6 +19,7 @@ import dev.mcprace.wire.Payload;
 import dev.mcprace.wire.RequestId;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -107,14 +108,20 @@ final class Timeline {
                         .stream())
                 .limit(most + 2L)
                 .forEach(rows::add);
-        long more = calls(counterexample).count() - shown.size();
+        List<String> more = calls(counterexample)
+                .filter(call -> !shown.contains(call))
+                .map(Exchange::subject)
+                .toList();
+        String unshown =
+                "  and " + Text.count(more.size(), "more call") + ": " + String.join(", ", new LinkedHashSet<>(more));
         return Stream.of(
                         rows.stream().sorted(Comparator.comparingLong(Row::at)).map(Row::text),
                         evidence.scenario().steps().stream()
                                 .flatMap(step -> step instanceof Step.Send send ? manner(send) : Stream.empty())
                                 .distinct()
                                 .map(how -> "  (" + how + ")"),
-                        Stream.of("  and " + Text.count(more, "more call")).filter(line -> more > 0))
+                        Stream.of(Text.clip(Lines.inert(plain.apply(unshown)), Lines.WIDTH))
+                                .filter(line -> !more.isEmpty()))
                 .flatMap(some -> some)
                 .toList();
     }
