@@ -165,16 +165,18 @@ final class Coverage {
                     + Text.clip(
                             masks.entrySet().stream()
                                     .map(mask -> mask.getKey().replaceFirst("^tools/call |^" + Observation.FILE, "")
-                                            + (mask.getValue().contains(Profiles.ALL_BUT_MARKERS)
-                                                    ? " (all but our markers)"
-                                                    : " at "
-                                                            + Text.clip(
-                                                                    String.join(", ", mask.getValue())
-                                                                            .replaceAll(
-                                                                                    "word (\\d+) of (\\d+)",
-                                                                                    "word $1 of its $2-word lines")
-                                                                            .strip(),
-                                                                    90)))
+                                            + (mask.getValue().contains(Profiles.ALL)
+                                                    ? " as a whole"
+                                                    : mask.getValue().contains(Profiles.ALL_BUT_MARKERS)
+                                                            ? " (all but our markers)"
+                                                            : " at "
+                                                                    + Text.clip(
+                                                                            String.join(", ", mask.getValue())
+                                                                                    .replaceAll(
+                                                                                            "word (\\d+) of (\\d+)",
+                                                                                            "word $1 of its $2-word lines")
+                                                                                    .strip(),
+                                                                            90)))
                                     .collect(joining("; ")),
                             400)
                     + ".");

@@ -85,8 +85,8 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit, Stri
                         && !new SerialRuns(evidence.scenario(), comparison).endExplained());
     }
 
-    /** The tool that was held, unless the harm was done within the wait of a read beside it. Empty if none was held. */
-    public static Optional<String> toolAtFault(Evidence evidence) {
+    /** The call that was held, unless the harm was done within the wait of a read beside it. Empty if none was held. */
+    public static Optional<Call> callAtFault(Evidence evidence) {
         List<Call> burst = evidence.scenario().burst();
         boolean byRead = overtakenRead(
                                 evidence,
@@ -96,8 +96,7 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit, Stri
         return burst.stream()
                 .skip(byRead ? 1 : 0)
                 .findFirst()
-                .map(Call::subject)
-                .filter(tool -> evidence.history().did(Action.HOLD));
+                .filter(call -> evidence.history().did(Action.HOLD));
     }
 
     private static Interleaving withinOneTurn(Evidence evidence, Event.Traced tick) {

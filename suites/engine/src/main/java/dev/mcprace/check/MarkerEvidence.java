@@ -83,8 +83,6 @@ final class MarkerEvidence {
             return Optional.empty();
         }
         return places(runs).stream()
-                // A read that picks at random may show any record.
-                .map(where -> where.and(item -> Observation.isFile(item) || !runs.noise.markersVary(item)))
                 .filter(where -> lost(runs, succeeded, where) || cameBack(runs, where))
                 .findFirst()
                 .map(where -> diff.suspect(

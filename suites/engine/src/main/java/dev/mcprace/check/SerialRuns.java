@@ -61,6 +61,8 @@ public final class SerialRuns {
                         : forms.hasOtherFields(call))
                 .toList();
         excused.addAll(Call.labels(turnedAway));
+        // A read that picks at random may show any record.
+        reads.stream().filter(noise::markersVary).forEach(excused::add);
         new StrayReads(scenario, observed, serial, noise).addTo(excused);
     }
 

@@ -61,7 +61,11 @@ public final class Noise {
         Noise noise = new Noise();
         known.forEach((item, places) -> {
             noise.masks.put(item, new TreeSet<>(places));
-            noise.views.put(item, places.contains(Profiles.ALL_BUT_MARKERS) ? View.MARKERS : View.MASKED);
+            noise.views.put(
+                    item,
+                    places.contains(Profiles.ALL)
+                            ? View.NOTHING
+                            : places.contains(Profiles.ALL_BUT_MARKERS) ? View.MARKERS : View.MASKED);
         });
         Map<List<Object>, Observation> firstByOrder = new LinkedHashMap<>();
         List<List<Observation>> twins = new ArrayList<>();

@@ -64,7 +64,7 @@ public final class Causes {
     }
 
     private static Optional<String> heldTool(Counterexample seen) {
-        return Interleaving.toolAtFault(seen.evidence());
+        return Interleaving.callAtFault(seen.evidence()).map(Call::subject);
     }
 
     /** A file that one call overwrote is one missing lock, from whichever lines it is written. */

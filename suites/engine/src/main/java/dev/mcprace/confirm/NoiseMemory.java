@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 
 /** Where each tool's replies and each file have varied. Noise with few values hides in any two runs, but not in a hundred. */
 final class NoiseMemory {
@@ -65,6 +66,22 @@ final class NoiseMemory {
                 varying.stream().limit(Math.max(0, MOST - places.size())).forEach(places::add);
             }
         });
+        // A choice among few records comes out alike in several runs, sooner or later.
+        scenario.reads().stream()
+                .filter(read -> noise.markersVary(read.label()) && showsOtherRecords(read, serial))
+                .forEach(read -> masks.computeIfAbsent(kinds.get(read.label()), key -> new TreeSet<>())
+                        .add(Profiles.ALL));
         return kinds;
+    }
+
+    /** Whether each of two equal runs shows something that the other does not. A read that lags only shows less. */
+    private static boolean showsOtherRecords(Call read, List<Observation> serial) {
+        Function<Observation, Set<String>> shown = run -> run.markers(read.label()::equals);
+        return serial.stream()
+                .anyMatch(one -> serial.stream()
+                        .anyMatch(other -> one.order().equals(other.order())
+                                && one.failed().equals(other.failed())
+                                && !shown.apply(one).containsAll(shown.apply(other))
+                                && !shown.apply(other).containsAll(shown.apply(one))));
     }
 }

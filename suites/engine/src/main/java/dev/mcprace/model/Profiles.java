@@ -40,6 +40,9 @@ public record Profiles(
     /** As a place of noise: all but the markers. */
     public static final String ALL_BUT_MARKERS = "*";
 
+    /** Among the places that vary, this stands for the whole reply, as of a read that picks a record at random. */
+    public static final String ALL = "**";
+
     public static final Profiles NONE = of(List.of(), Hints.NONE);
 
     public static Profiles of(List<Tool> tools, Hints hints) {

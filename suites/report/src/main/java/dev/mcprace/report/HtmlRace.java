@@ -26,8 +26,12 @@ record HtmlRace(Counterexample counterexample, boolean sourceIsHere, Secrets sec
     /** Empty if no call was held. */
     Optional<JsonNode> values() {
         Evidence evidence = counterexample.evidence();
-        List<Exchange> calls =
-                evidence.exchanges(Call.labels(evidence.scenario().burst()));
+        Optional<String> atFault = Interleaving.callAtFault(evidence).map(Call::label);
+        List<Exchange> calls = evidence
+                .exchanges(Call.labels(evidence.scenario().burst()))
+                .stream()
+                .sorted(Comparator.comparing(call -> !atFault.equals(Optional.of(call.call()))))
+                .toList();
         return Interleaving.of(evidence)
                 .filter(story -> calls.size() > 1 && evidence.history().did(Action.HOLD))
                 .map(story -> Json.object(
@@ -55,6 +59,9 @@ record HtmlRace(Counterexample counterexample, boolean sourceIsHere, Secrets sec
                 .all(Event.Acted.class)
                 .filter(acted -> acted.action() == Action.RELEASE)
                 .mapToLong(Event.Acted::at)
+                // A read that was overtaken waited by itself, and for longer than the write was held.
+                .filter(at -> held.call()
+                        .equals(counterexample.scenario().burst().get(0).label()))
                 .findFirst()
                 .orElse(Long.MAX_VALUE);
         List<Interleaving.Move> moves = story.moves();
