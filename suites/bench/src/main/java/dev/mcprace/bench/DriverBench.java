@@ -12,10 +12,10 @@ import dev.mcprace.model.Profiles;
 import dev.mcprace.model.Replies;
 import dev.mcprace.model.ReplyKind;
 import dev.mcprace.run.Mode;
-import dev.mcprace.run.Patience;
 import dev.mcprace.run.Run;
 import dev.mcprace.run.ServerRunner;
 import dev.mcprace.run.Timeouts;
+import dev.mcprace.run.WaitLimit;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
@@ -99,7 +99,7 @@ public final class DriverBench {
 
     /** The product's own runner, recorder and every check. Each reply must hold its call's marker. */
     static Run checked(ServerRunner runner, Scenario scenario, Profiles profiles) {
-        Run run = runner.run(scenario, profiles, Mode.solo(Patience.FULL));
+        Run run = runner.run(scenario, profiles, Mode.solo(WaitLimit.FULL));
         if (!run.complete()
                 || !Checks.judge(new Evidence(scenario, run.history(), run.ledger(), profiles, null, null))
                         .suspicions()

@@ -1,7 +1,7 @@
 package dev.mcprace.cli;
 
 import dev.mcprace.campaign.CampaignResult;
-import dev.mcprace.campaign.Doubt;
+import dev.mcprace.campaign.Caveat;
 import dev.mcprace.campaign.Duties;
 import dev.mcprace.campaign.Pairs;
 import dev.mcprace.campaign.Settings;
@@ -44,7 +44,7 @@ final class Interim {
                         .toList(),
                 Stats.of(Map.of(), Map.of(), 0, 0),
                 List.copyOf(findings.values()),
-                List.of(Doubt.of(
+                List.of(Caveat.of(
                         "The run was stopped before it could sum up, so this report has only its confirmed findings.")),
                 Map.of(),
                 List.of(),

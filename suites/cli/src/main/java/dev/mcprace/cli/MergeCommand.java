@@ -2,7 +2,7 @@ package dev.mcprace.cli;
 
 import dev.mcprace.base.SetupException;
 import dev.mcprace.campaign.CampaignResult;
-import dev.mcprace.campaign.Doubt;
+import dev.mcprace.campaign.Caveat;
 import dev.mcprace.campaign.Settings;
 import dev.mcprace.campaign.Shard;
 import dev.mcprace.fuzz.Corpus;
@@ -82,14 +82,14 @@ final class MergeCommand implements Callable<Integer> {
         CampaignResult result = console.report(progress -> joined.with(settings)
                 .doubting(missingShards(parts))
                 .doubting(absent.stream()
-                        .map(path -> Doubt.of("There is no report at " + path + "."))
+                        .map(path -> Caveat.of("There is no report at " + path + "."))
                         .toList()));
         entries.forEach(new CorpusFolder(out.resolve(CORPUS), secrets)::put);
         return result.verdict().exitCode();
     }
 
     /** A shard whose job died leaves no report, and the rest must not pass for the whole. */
-    private static List<Doubt> missingShards(List<CampaignResult> parts) {
+    private static List<Caveat> missingShards(List<CampaignResult> parts) {
         Set<Shard> present = parts.stream().map(part -> part.settings().shard()).collect(Collectors.toSet());
         return present.stream()
                 .map(Shard::count)
@@ -97,7 +97,7 @@ final class MergeCommand implements Callable<Integer> {
                 .flatMap(count -> IntStream.range(0, count).mapToObj(index -> new Shard(index, count)))
                 .filter(shard -> !present.contains(shard))
                 .limit(20)
-                .map(shard -> Doubt.of("The report of shard " + shard + " is missing."))
+                .map(shard -> Caveat.of("The report of shard " + shard + " is missing."))
                 .toList();
     }
 }

@@ -5,7 +5,7 @@ import dev.mcprace.base.Limit;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.campaign.Baseline;
 import dev.mcprace.campaign.CampaignResult;
-import dev.mcprace.campaign.Doubt;
+import dev.mcprace.campaign.Caveat;
 import dev.mcprace.campaign.Grading;
 import dev.mcprace.campaign.Settings;
 import dev.mcprace.campaign.Shard;
@@ -180,7 +180,7 @@ final class RunOptions {
         }
         Grading grading = result.settings().grading();
         // What a run that was cut off has left says nothing of the server.
-        boolean cutOff = result.interrupted() || result.doubts().stream().anyMatch(Doubt::fatal);
+        boolean cutOff = result.interrupted() || result.doubts().stream().anyMatch(Caveat::fatal);
         Baseline updated = grading.baseline().with(result.findings(), cutOff ? List.of() : result.gaps());
         BaselineFile.write(
                 baseline,

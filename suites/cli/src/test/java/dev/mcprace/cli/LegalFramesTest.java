@@ -9,17 +9,17 @@ import dev.mcprace.campaign.Settings;
 import dev.mcprace.catalog.Schemas;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.History;
-import dev.mcprace.learn.Brief;
 import dev.mcprace.learn.Discovery;
 import dev.mcprace.learn.Learner;
+import dev.mcprace.learn.LearningOptions;
 import dev.mcprace.model.Cases;
 import dev.mcprace.model.Endpoint;
 import dev.mcprace.model.Hints;
 import dev.mcprace.model.ServerModel;
 import dev.mcprace.report.Stored;
 import dev.mcprace.run.Mode;
-import dev.mcprace.run.Patience;
 import dev.mcprace.run.ServerRunner;
+import dev.mcprace.run.WaitLimit;
 import dev.mcprace.simulation.SimulatedWorld;
 import dev.mcprace.wire.Frame;
 import dev.mcprace.wire.Message;
@@ -58,7 +58,8 @@ class LegalFramesTest {
             ServerModel model = new Learner(
                             runner,
                             endpoint,
-                            new Brief(settings.policy(), Hints.NONE, List.of(), null, false, Cases.NONE, false),
+                            new LearningOptions(
+                                    settings.policy(), Hints.NONE, List.of(), null, false, Cases.NONE, false),
                             1,
                             (run, profiles) -> {})
                     .learn(Optional.empty(), settings.time(), world.clock().in(settings.time()), (early, millis) -> {})
@@ -69,7 +70,7 @@ class LegalFramesTest {
                     .forEach(generator -> assertThat(runner.run(
                                             generator.draw(0, 1),
                                             model.profiles(),
-                                            new Mode(Patience.BRIEF, false, true))
+                                            new Mode(WaitLimit.BRIEF, false, true))
                                     .ledger()
                                     .exchanges())
                             .isNotEmpty());

@@ -6,7 +6,7 @@ import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.campaign.Baseline;
 import dev.mcprace.campaign.CampaignResult;
-import dev.mcprace.campaign.Doubt;
+import dev.mcprace.campaign.Caveat;
 import dev.mcprace.campaign.Grading;
 import dev.mcprace.campaign.Jobs;
 import dev.mcprace.campaign.Pairs;
@@ -38,7 +38,7 @@ class OutcomeTest {
         });
 
         assertThat(joined.findings()).extracting(Finding::rule).containsExactly(Rule.LOST_UPDATE);
-        assertThat(joined.doubts()).extracting(Doubt::text).contains("The run stopped early: " + why);
+        assertThat(joined.doubts()).extracting(Caveat::text).contains("The run stopped early: " + why);
     }
 
     @Test

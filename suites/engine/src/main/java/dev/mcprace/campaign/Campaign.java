@@ -8,9 +8,9 @@ import dev.mcprace.check.UserViews;
 import dev.mcprace.confirm.Trial;
 import dev.mcprace.fuzz.Corpus;
 import dev.mcprace.fuzz.Mutations;
-import dev.mcprace.learn.Brief;
 import dev.mcprace.learn.Discovery;
 import dev.mcprace.learn.Learner;
+import dev.mcprace.learn.LearningOptions;
 import dev.mcprace.model.Cases;
 import dev.mcprace.model.Endpoint;
 import dev.mcprace.model.SavedModel;
@@ -119,7 +119,7 @@ public final class Campaign {
         settings.requireSafeWrites(settings.policy().allowWrites());
         long began = world.clock().nanos();
         Stats stats = new Stats();
-        Workers workers = new Workers(settings.grading());
+        LostSessions workers = new LostSessions(settings.grading());
         try (DataGuard guard = new DataGuard(world, settings, settings.policy().allowWrites());
                 ServerRunner runner = guard.runner(settings.watching(stats).andThen(workers::inspect))) {
             workers.watch(runner);
@@ -135,7 +135,7 @@ public final class Campaign {
                 }
                 return new Campaign(settings, runner, workloads, search, corpus, cases)
                         .conduct(guard, discovery, first, shared);
-            } catch (Workers.Lost lost) {
+            } catch (LostSessions.Lost lost) {
 
                 Endpoint first = discovery.unlisted();
                 Search search = new Search(settings, progress, runner, stats, began);
@@ -175,7 +175,7 @@ public final class Campaign {
             // The result says that it stopped early.
         } catch (Interrupted e) {
             interrupted = true;
-        } catch (Workers.Lost lost) {
+        } catch (LostSessions.Lost lost) {
             search.lostSessions(lost.trial);
         } catch (SetupException e) {
             interrupted = runner.world().exiting();
@@ -188,7 +188,7 @@ public final class Campaign {
                     && !(e instanceof LeakWatch.Leak)) {
                 throw e;
             }
-            search.coverage.doubts.add(Doubt.stoppedEarly(
+            search.coverage.doubts.add(Caveat.stoppedEarly(
                     outOfTime && !(e instanceof LeakWatch.Leak)
                             ? "its time ran out; raise --time. The last that went wrong: " + e.getMessage()
                             : e.getMessage()));
@@ -330,7 +330,7 @@ public final class Campaign {
 
     private Learner learner(Endpoint endpoint) {
         StateOptions state = settings.state();
-        Brief brief = new Brief(
+        LearningOptions brief = new LearningOptions(
                 settings.policy(),
                 state.hints(),
                 state.operations(),
@@ -342,7 +342,7 @@ public final class Campaign {
         return new Learner(runner, endpoint, brief, settings.seed(), (run, profiles) -> {
             search.status("learning the tools in " + endpoint.revision());
             Trial trial = Trial.of(run, profiles);
-            feedback.ifPresent(guide -> guide.takeForGranted(trial));
+            feedback.ifPresent(guide -> guide.markAsSeen(trial));
             if (!run.scenario().workload().equals(Learner.UNJUDGED)
                     && !trial.suspicions().isEmpty()
                     && earlySuspects.stream()

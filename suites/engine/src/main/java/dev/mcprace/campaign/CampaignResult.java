@@ -32,7 +32,7 @@ public record CampaignResult(
         List<Revision> revisions,
         Stats stats,
         List<Finding> findings,
-        List<Doubt> doubts,
+        List<Caveat> doubts,
         Map<String, String> untestedTools,
         List<String> notes,
         Collection<Evidence> samples,
@@ -117,7 +117,7 @@ public record CampaignResult(
                 model);
     }
 
-    public CampaignResult doubting(List<Doubt> more) {
+    public CampaignResult doubting(List<Caveat> more) {
         return new CampaignResult(
                 settings,
                 server,

@@ -89,7 +89,7 @@ public final class ClientCampaign {
                     && search.findings.all().stream().noneMatch(finding -> finding.severity() == Severity.ERROR)) {
                 throw e;
             }
-            search.coverage.doubts.add(Doubt.stoppedEarly(e.getMessage()));
+            search.coverage.doubts.add(Caveat.stoppedEarly(e.getMessage()));
         }
 
         if (endpoints.size() == 1 && settings.revision() == null && runner.transport() != Transport.SSE) {

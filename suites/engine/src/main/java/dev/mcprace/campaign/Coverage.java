@@ -46,7 +46,7 @@ final class Coverage {
     private final Set<String> applicable = new HashSet<>();
     final Map<String, Evidence> samples = new LinkedHashMap<>();
     final Set<String> notes = new LinkedHashSet<>();
-    final List<Doubt> doubts = new ArrayList<>();
+    final List<Caveat> doubts = new ArrayList<>();
     private final List<String> unmet = new ArrayList<>();
 
     final Pairs pairs = new Pairs();
@@ -165,18 +165,16 @@ final class Coverage {
                     + Text.clip(
                             masks.entrySet().stream()
                                     .map(mask -> mask.getKey().replaceFirst("^tools/call |^" + Observation.FILE, "")
-                                            + (mask.getValue().contains(Profiles.ALL)
-                                                    ? " as a whole"
-                                                    : mask.getValue().contains(Profiles.ALL_BUT_MARKERS)
-                                                            ? " (all but our markers)"
-                                                            : " at "
-                                                                    + Text.clip(
-                                                                            String.join(", ", mask.getValue())
-                                                                                    .replaceAll(
-                                                                                            "word (\\d+) of (\\d+)",
-                                                                                            "word $1 of its $2-word lines")
-                                                                                    .strip(),
-                                                                            90)))
+                                            + (mask.getValue().contains(Profiles.ALL_BUT_MARKERS)
+                                                    ? " (all but our markers)"
+                                                    : " at "
+                                                            + Text.clip(
+                                                                    String.join(", ", mask.getValue())
+                                                                            .replaceAll(
+                                                                                    "word (\\d+) of (\\d+)",
+                                                                                    "word $1 of its $2-word lines")
+                                                                            .strip(),
+                                                                    90)))
                                     .collect(joining("; ")),
                             400)
                     + ".");
@@ -194,7 +192,7 @@ final class Coverage {
     }
 
     void doubt(String text) {
-        doubts.add(Doubt.of(text));
+        doubts.add(Caveat.of(text));
     }
 
     void conclude(Settings settings, List<Workload> workloads, Endpoint first, Stats stats, boolean cutShort) {

@@ -6,7 +6,7 @@ import dev.mcprace.confirm.Trial;
 import dev.mcprace.fuzz.Corpus;
 import dev.mcprace.fuzz.Features;
 import dev.mcprace.fuzz.Mutations;
-import dev.mcprace.run.Patience;
+import dev.mcprace.run.WaitLimit;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
@@ -30,7 +30,7 @@ final class Feedback {
     }
 
     /** What single calls do is where the search starts, and is not worth keeping. */
-    void takeForGranted(Trial trial) {
+    void markAsSeen(Trial trial) {
         Features.behaviours(trial.evidence()).forEach(corpus::discover);
         Features.sharingState(trial.evidence()).forEach(corpus::relate);
     }
@@ -104,7 +104,7 @@ final class Feedback {
 
     private Optional<Trial> again(Tester tester, Scenario scenario) {
         search.status("minimizing a new behaviour");
-        Optional<Trial> trial = search.stopped() ? Optional.empty() : tester.again(scenario, Patience.BRIEF, false);
+        Optional<Trial> trial = search.stopped() ? Optional.empty() : tester.again(scenario, WaitLimit.BRIEF, false);
         trial.ifPresent(made -> search.consider(tester, made));
         return trial;
     }

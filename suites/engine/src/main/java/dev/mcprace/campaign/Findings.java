@@ -13,7 +13,7 @@ import dev.mcprace.confirm.Finding;
 import dev.mcprace.confirm.StateControls;
 import dev.mcprace.confirm.Tester;
 import dev.mcprace.confirm.Trial;
-import dev.mcprace.run.Patience;
+import dev.mcprace.run.WaitLimit;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.ProcessHistory;
 import dev.mcprace.scenario.Scenario;
@@ -68,7 +68,7 @@ final class Findings {
     /** The sightings of the present try that have led to a finding, whatever calls that came to have. */
     private final Set<Counterexample> traced = Collections.newSetFromMap(new IdentityHashMap<>());
 
-    private final Set<Doubt> doubts = new LinkedHashSet<>();
+    private final Set<Caveat> doubts = new LinkedHashSet<>();
 
     Findings(Budget budget, Progress progress, Grading grading) {
         this.budget = budget;
@@ -291,7 +291,7 @@ final class Findings {
         }
         if (lasting && !tester.runner().spec().launched()) {
             doubts.add(
-                    Doubt.of(
+                    Caveat.of(
                             "A tool stopped working under overlap and has not worked since. Only a restart can tell a fault from a quota or a wait, so let mcprace launch the server."));
         }
         // One race ends in several ways, so beside a failing finding only what frames prove is news.
@@ -383,7 +383,7 @@ final class Findings {
      * Once one silence has been waited out in full, or a tool is known to be slow, or replies are known to go astray, the rest need not be. While a lost
      * reply is open, the next gets as long as a confirmation would, since it is one.
      */
-    Patience patience(Scenario scenario) {
+    WaitLimit patience(Scenario scenario) {
         if (scenario.calls().stream().map(Call::subject).anyMatch(findings.slowTools()::contains)
                 || findings.stream()
                         .anyMatch(finding -> Set.of(Rule.LOST_REPLY, Rule.HANG, Rule.STAYS_BROKEN)
@@ -391,14 +391,14 @@ final class Findings {
                                 || (finding.severity() == Severity.ERROR
                                         && Checks.explainsSilence(
                                                 finding.smallest().suspicion())))) {
-            return Patience.BRIEF;
+            return WaitLimit.BRIEF;
         }
         return open.keySet().stream().anyMatch(cause -> cause.rule() == Rule.LOST_REPLY)
-                ? Patience.PROLONGED
-                : Patience.FULL;
+                ? WaitLimit.PROLONGED
+                : WaitLimit.FULL;
     }
 
-    List<Doubt> doubts() {
+    List<Caveat> doubts() {
         return List.copyOf(doubts);
     }
 }

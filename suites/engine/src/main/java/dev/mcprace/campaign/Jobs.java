@@ -66,7 +66,7 @@ public final class Jobs {
                                 .max()
                                 .orElse(0))
                 .doubting(failures.stream()
-                        .map(failure -> Doubt.stoppedEarly(
+                        .map(failure -> Caveat.stoppedEarly(
                                 failure instanceof Interrupted ? "it was interrupted" : failure.getMessage()))
                         .distinct()
                         .toList());
@@ -98,7 +98,7 @@ public final class Jobs {
             try {
                 CampaignResult result = campaign.get();
                 enough = (settings.failFast() && result.verdict() == Verdict.FAIL)
-                        || result.doubts().stream().anyMatch(Doubt::fatal);
+                        || result.doubts().stream().anyMatch(Caveat::fatal);
                 return result;
             } finally {
                 if (enough) {

@@ -28,9 +28,9 @@ import dev.mcprace.model.Endpoint;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.run.DrivenClient;
 import dev.mcprace.run.LeakWatch;
-import dev.mcprace.run.Patience;
 import dev.mcprace.run.Runner;
 import dev.mcprace.run.ServerRunner;
+import dev.mcprace.run.WaitLimit;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
@@ -72,7 +72,7 @@ public final class Replay {
     private final Case saved;
     private final List<Counterexample> seen = new ArrayList<>();
     private final List<Exchange> raced = new ArrayList<>();
-    private final List<Doubt> doubts = new ArrayList<>();
+    private final List<Caveat> doubts = new ArrayList<>();
     private Holds.Sweep sweep = Holds.Sweep.NONE;
     private int reached;
     private int runs;
@@ -130,7 +130,7 @@ public final class Replay {
                 }
                 replay.repeat(runner, times, stats, progress);
             } catch (LeakWatch.Leak e) {
-                replay.doubts.add(Doubt.stoppedEarly(e.getMessage()));
+                replay.doubts.add(Caveat.stoppedEarly(e.getMessage()));
             } catch (Interrupted e) {
                 interrupted = true;
             }
@@ -179,25 +179,25 @@ public final class Replay {
             progress.status("replay " + (runs + 1) + " of " + wanted, stats, Math.min(1, seen.size()));
             Optional<Trial> trial = tester.again(
                     held,
-                    seen.isEmpty() && saved.kind.rule().family().equals("liveness") ? Patience.FULL : Patience.BRIEF,
+                    seen.isEmpty() && saved.kind.rule().family().equals("liveness") ? WaitLimit.FULL : WaitLimit.BRIEF,
                     true);
             if (trial.isEmpty()) {
                 if (seen.isEmpty()) {
-                    doubts.add(Doubt.of("The server stopped taking connections."));
+                    doubts.add(Caveat.of("The server stopped taking connections."));
                 }
                 break;
             }
             Evidence evidence = trial.get().evidence();
             evidence.unauthorized().stream()
                     .findFirst()
-                    .ifPresent(call -> doubts.add(Doubt.of(call.subject() + " was refused with HTTP " + call.status()
+                    .ifPresent(call -> doubts.add(Caveat.of(call.subject() + " was refused with HTTP " + call.status()
                             + ", so the scenario tests nothing.")));
             evidence.history()
                     .all(Event.Checked.class)
                     .filter(checked -> checked.what().equals(Event.Checked.UNEVALUATED + saved.kind.cause()))
                     .findFirst()
-                    .ifPresent(
-                            checked -> doubts.add(Doubt.of("The invariant could not be checked: " + checked.output())));
+                    .ifPresent(checked ->
+                            doubts.add(Caveat.of("The invariant could not be checked: " + checked.output())));
             raced.addAll(evidence.exchanges(Call.labels(scenario.burst())).stream()
                     .filter(call -> call.isToolCall() && call.reply().isPresent())
                     .toList());
@@ -216,7 +216,7 @@ public final class Replay {
                 && !raced.isEmpty()
                 && raced.stream().allMatch(call -> !call.accepted() && profiles.knowsShapeOf(call.request()))) {
             doubts.add(
-                    Doubt.of("The server now refuses every call of the race, so the scenario tests nothing. It said: "
+                    Caveat.of("The server now refuses every call of the race, so the scenario tests nothing. It said: "
                             + Text.clip(raced.get(0).describe(), 200)));
         }
     }
@@ -322,7 +322,7 @@ public final class Replay {
         saved.profiles.tools().keySet().stream()
                 .filter(tool ->
                         catalog.tool(tool).isEmpty() && !saved.scenario.start().cold())
-                .forEach(tool -> doubts.add(Doubt.of(
+                .forEach(tool -> doubts.add(Caveat.of(
                         "The server no longer lists the tool '" + tool + "', so the scenario tests nothing.")));
     }
 

@@ -12,8 +12,8 @@ import dev.mcprace.model.SavedModel;
 import dev.mcprace.model.StateFacts;
 import dev.mcprace.run.Cost;
 import dev.mcprace.run.NotOpened;
-import dev.mcprace.run.Patience;
 import dev.mcprace.run.Runner;
+import dev.mcprace.run.WaitLimit;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.world.Deadline;
@@ -143,7 +143,7 @@ final class Search {
         long start = runner.world().clock().nanos();
         // A client's silence is waited out in full when it is confirmed.
         Trial trial =
-                queue.tester.test(scenario, scenario.testsClient() ? Patience.BRIEF : findings.patience(scenario));
+                queue.tester.test(scenario, scenario.testsClient() ? WaitLimit.BRIEF : findings.patience(scenario));
         entry.charge(runner.world().clock().nanos() - start);
         coverage.ran(trial);
         Findings.Standing standing = consider(queue.tester, trial);
@@ -200,7 +200,7 @@ final class Search {
     void lostSessions(Trial trial) {
         consider(new Tester(runner, Profiles.NONE), trial);
         followWaiting();
-        coverage.doubts.add(Doubt.stoppedEarly("its sessions come and go, so nothing else can be judged."));
+        coverage.doubts.add(Caveat.stoppedEarly("its sessions come and go, so nothing else can be judged."));
     }
 
     CampaignResult result(Endpoint first, boolean interrupted, @Nullable SavedModel model) {

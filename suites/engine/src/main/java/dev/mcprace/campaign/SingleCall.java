@@ -20,9 +20,9 @@ import dev.mcprace.model.Observers;
 import dev.mcprace.model.Planner;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.run.Mode;
-import dev.mcprace.run.Patience;
 import dev.mcprace.run.Run;
 import dev.mcprace.run.ServerRunner;
+import dev.mcprace.run.WaitLimit;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
@@ -63,14 +63,14 @@ public record SingleCall(
         settings.requireOffered(endpoint.catalog());
         Profiles profiles =
                 Profiles.of(endpoint.catalog().tools(), settings.state().hints());
-        Function<Scenario, Run> solo = scenario -> runner.run(scenario, profiles, Mode.solo(Patience.FULL));
+        Function<Scenario, Run> solo = scenario -> runner.run(scenario, profiles, Mode.solo(WaitLimit.FULL));
         Planner planner = new Planner(settings.seed(), endpoint.revision());
         Tool tool = allowed(endpoint, settings, params);
         if (policy.allowWrites() && settings.target().setup().reset() != null) {
             runner.run(
                     planner.scenario(Learner.NAME).starting(start -> start.pristine(true)),
                     profiles,
-                    Mode.solo(Patience.FULL));
+                    Mode.solo(WaitLimit.FULL));
         }
         List<Exchange> setUp = settings.target().setup().calls().stream()
                 .map(own -> setUp(solo, planner, own))

@@ -73,9 +73,9 @@ public final class Checks {
                         || found.stream().noneMatch(other -> other.rule() == Rule.GO_CONCURRENT_MAP))
                 .filter(suspicion -> !(suspicion.rule().is(Rule.Trait.GOES_BY_SENDING)
                         && evidence.history().did(Action.RESEND)))
-                .filter(suspicion -> Fairness.admits(suspicion, evidence))
+                .filter(suspicion -> TrafficLegality.admits(suspicion, evidence))
                 .filter(suspicion -> !mayComeOfAnExample(suspicion, evidence))
-                .map(suspicion -> GatewayCheck.blamed(Fairness.weigh(suspicion, evidence), evidence))
+                .map(suspicion -> GatewayCheck.blamed(TrafficLegality.weigh(suspicion, evidence), evidence))
                 .toList();
     }
 

@@ -39,6 +39,6 @@ final class ClientChecks {
         if (suspicion.rule().family().matches("frame|race")) {
             return suspicion;
         }
-        return breach ? suspicion.as(Rule.AFTER_BREACH) : Fairness.weigh(suspicion, evidence);
+        return breach ? suspicion.as(Rule.AFTER_BREACH) : TrafficLegality.weigh(suspicion, evidence);
     }
 }

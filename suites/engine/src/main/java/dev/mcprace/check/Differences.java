@@ -60,8 +60,8 @@ final class Differences {
             boolean marked = !Markers.in(expected).equals(Markers.in(seen));
             found.add(new Difference(
                     marked ? 0 : 2,
-                    (field.isEmpty() ? "it" : field) + " is " + Text.clip(Brevity.of(seen), 60) + ", not "
-                            + Text.clip(Brevity.of(expected), 60) + (record.isEmpty() ? "" : ", in " + record)));
+                    (field.isEmpty() ? "it" : field) + " is " + Text.clip(ShortJson.of(seen), 60) + ", not "
+                            + Text.clip(ShortJson.of(expected), 60) + (record.isEmpty() ? "" : ", in " + record)));
         }
     }
 
@@ -75,8 +75,8 @@ final class Differences {
     }
 
     private void lists(List<JsonNode> expected, List<JsonNode> seen, String record, String field) {
-        String order =
-                Text.clip(Brevity.of(Json.tree(seen)), 60) + ", not " + Text.clip(Brevity.of(Json.tree(expected)), 60);
+        String order = Text.clip(ShortJson.of(Json.tree(seen)), 60) + ", not "
+                + Text.clip(ShortJson.of(Json.tree(expected)), 60);
         expected.removeIf(seen::remove);
         if (expected.isEmpty() && seen.isEmpty()) {
             found.add(new Difference(3, "the order is " + order));
@@ -92,7 +92,7 @@ final class Differences {
             same.ifPresentOrElse(
                     other -> {
                         seen.remove(other);
-                        compare(item, other, Text.clip(Brevity.of(shared(item, other)), 40), "");
+                        compare(item, other, Text.clip(ShortJson.of(shared(item, other)), 40), "");
                     },
                     () -> lone("missing", item, record, field));
         }
@@ -115,7 +115,7 @@ final class Differences {
                 Collections.disjoint(Markers.in(value, Json.tree(field)), written)
                         ? Markers.in(value).isEmpty() ? 2 : 1
                         : 0,
-                how + (field.isEmpty() ? "" : " in " + field) + ": " + Brevity.of(value)
+                how + (field.isEmpty() ? "" : " in " + field) + ": " + ShortJson.of(value)
                         + (record.isEmpty() ? "" : ", of " + record)));
     }
 }

@@ -63,7 +63,7 @@ final class InvariantCheck implements Check {
                         "It says: " + Text.clip(invariant.text(), 140),
                         source
                                 + Text.clip(
-                                        Json.embedded(seen).isMissingNode() ? seen : Brevity.of(Json.embedded(seen)),
+                                        Json.embedded(seen).isMissingNode() ? seen : ShortJson.of(Json.embedded(seen)),
                                         200)),
                 invariant.name());
     }

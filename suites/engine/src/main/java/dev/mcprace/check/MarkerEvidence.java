@@ -11,7 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What the markers say of a run that no serial order explains: that a write is gone, or is there twice. */
@@ -43,31 +45,39 @@ final class MarkerEvidence {
      * that share a save may name each other too, but then both succeed.
      */
     static Optional<Suspicion> takenOver(SerialRuns runs, StateDiff diff) {
+        Set<String> stored =
+                runs.observed.markers(item -> runs.isStored(item) && !runs.isLog(item) && !runs.excused.contains(item));
         return runs.burst.stream()
                 .filter(loser -> loser.solo().writes()
                         && runs.observed.flagged(loser.label())
                         && runs.serial.stream().noneMatch(run -> run.flagged(loser.label())))
                 .flatMap(loser -> runs.acknowledgedWrites().stream()
                         .flatMap(taker -> runs.scenario.ownMarkers(loser).stream()
-                                .filter(marker -> fieldsWith(marker, taker, runs.observed)
-                                                .anyMatch(field -> runs.serial.stream()
-                                                        .flatMap(run -> fieldsWith(marker, taker, run))
-                                                        .noneMatch(field::equals))
-                                        && runs.observed
-                                                .markers(item -> runs.isStored(item) && !runs.isLog(item))
-                                                .contains(marker))
+                                .filter(marker -> stored.contains(marker) && claims(runs, taker, marker))
                                 .map(marker -> diff.suspect(
                                         Rule.NOT_LINEARIZABLE,
                                         diff.call(taker) + " took in the " + marker + " of " + diff.call(loser)
-                                                + ", which was then refused. One at a time, both succeed, each with its own.",
+                                                + ", which was then refused. One at a time, neither is.",
                                         List.of(taker.label())))))
                 .findFirst();
     }
 
+    /** Whether its reply has this marker in a field where, serially, it has its own and never this one. */
+    private static boolean claims(SerialRuns runs, Call write, String marker) {
+        Function<String, Set<String>> serialFields = wanted -> runs.serial.stream()
+                .flatMap(run -> fieldsWith(wanted, write, run))
+                .collect(Collectors.toSet());
+        return fieldsWith(marker, write, runs.observed)
+                .anyMatch(field -> !serialFields.apply(marker).contains(field)
+                        && runs.scenario.ownMarkers(write).stream()
+                                .anyMatch(own -> serialFields.apply(own).contains(field)));
+    }
+
+    /** A text is one field, whatever its words and lines. */
     private static Stream<String> fieldsWith(String marker, Call call, Observation run) {
         return Places.of(Map.of(call.label(), run.item(call.label()))).entrySet().stream()
                 .filter(place -> place.getValue().contains(marker))
-                .map(place -> place.getKey().field().replaceFirst(" word \\d+$", ""));
+                .map(place -> place.getKey().field().replaceFirst("(/\\*)?( word \\d+)?$", ""));
     }
 
     /** The writes succeeded, a marker is gone or has come back, and no serial run has both. */

@@ -43,7 +43,7 @@ public final class RecordingCheck {
                 Scenario.of("recording", agreed.orElse(Revision.V2025_03_26)), known, Profiles.of(tools, Hints.NONE));
         return Stream.of(new FrameCheck(), new DeliveryCheck(), new OwnershipCheck())
                 .flatMap(check -> check.judge(evidence).suspicions().stream())
-                .map(suspicion -> Fairness.weigh(suspicion, evidence))
+                .map(suspicion -> TrafficLegality.weigh(suspicion, evidence))
                 .toList();
     }
 }

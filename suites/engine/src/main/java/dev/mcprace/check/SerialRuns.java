@@ -286,6 +286,13 @@ public final class SerialRuns {
                 .anyMatch(run -> run.markers(read.label()::equals).equals(observed.markers(read.label()::equals)));
     }
 
+    /** Whether all of its final reads pick at random, and no file has what was written. */
+    boolean showsNoState() {
+        return !reads.isEmpty()
+                && reads.stream().allMatch(noise::markersVary)
+                && observed.markers(this::isDataFile).isEmpty();
+    }
+
     boolean isFinalRead(String item) {
         return reads.contains(item);
     }

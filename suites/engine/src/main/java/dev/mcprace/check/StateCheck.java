@@ -106,7 +106,9 @@ final class StateCheck implements Check {
 
     private static Judgement againstOrders(SerialRuns runs, StateDiff diff) {
         if (runs.explained()) {
-            return Judgement.HOLDS;
+            return runs.showsNoState()
+                    ? Judgement.unknown("each read of the state shows other records each time")
+                    : Judgement.HOLDS;
         }
         if (!runs.setUpAlike()) {
             return Judgement.unknown(SerialRuns.OTHER_SET_UP);
@@ -160,7 +162,8 @@ final class StateCheck implements Check {
     /**
      * All else shows the write, but a later read repeats what the same read gave while it overlapped that write.
      *
-     * @param byMarkers whether its markers have to show that. A count or a time may be bookkeeping, unless it is known to be wrong.
+     * @param byMarkers whether its markers have to show that. A count or a time may be bookkeeping. Where one is known to be
+     *     wrong, it is enough that the read is that of a run without the write.
      */
     private static Optional<Suspicion> staleRead(SerialRuns runs, StateDiff diff, boolean byMarkers) {
         Set<String> repeating = runs.scenario.reads().stream()
@@ -176,7 +179,10 @@ final class StateCheck implements Check {
                 .filter(run -> witnessed && runs.acknowledgedWrites().size() == 1)
                 .map(run -> runs.differences(run, View.UNORDERED, repeating::contains))
                 .filter(stale -> !byMarkers
-                        || runs.serial.stream()
+                        ? runs.partial.stream()
+                                .anyMatch(run -> runs.differences(run, View.UNORDERED, stale::contains)
+                                        .isEmpty())
+                        : runs.serial.stream()
                                 .noneMatch(run ->
                                         run.markers(stale::contains).equals(runs.observed.markers(stale::contains))))
                 .findFirst()

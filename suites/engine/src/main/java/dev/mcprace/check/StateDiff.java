@@ -120,7 +120,7 @@ public final class StateDiff {
         return !runs.isFinal(item)
                 && (all.stream().anyMatch(run -> run.flagged(item))
                         || all.stream()
-                                .allMatch(run -> Brevity.of(run.item(item)).length() <= VALUE_WIDTH));
+                                .allMatch(run -> ShortJson.of(run.item(item)).length() <= VALUE_WIDTH));
     }
 
     /** With the serial orders that give something else. */
@@ -136,7 +136,7 @@ public final class StateDiff {
                                 .limit(MOST_ORDERS)
                                 .map(outcome -> String.format(
                                         "  %-12s %s",
-                                        outcome.getKey(), Text.clip(Brevity.of(outcome.getValue()), VALUE_WIDTH))))
+                                        outcome.getKey(), Text.clip(ShortJson.of(outcome.getValue()), VALUE_WIDTH))))
                 .toList();
     }
 

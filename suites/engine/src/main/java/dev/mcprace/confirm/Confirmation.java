@@ -5,8 +5,8 @@ import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
 import dev.mcprace.check.Suspicion;
 import dev.mcprace.history.Event;
-import dev.mcprace.run.Patience;
 import dev.mcprace.run.Run;
+import dev.mcprace.run.WaitLimit;
 import dev.mcprace.scenario.ProcessHistory;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Slices;
@@ -65,7 +65,7 @@ public final class Confirmation {
             ProcessHistory earlier,
             boolean again,
             boolean wouldFail,
-            Patience waited,
+            WaitLimit waited,
             Predicate<Counterexample> known,
             Predicate<Counterexample> subsumes) {}
 
@@ -106,7 +106,7 @@ public final class Confirmation {
 
     /** Whether it shows a second time, and not one call at a time. */
     public static boolean recurs(Tester tester, Counterexample seen, Deadline runEnds) {
-        return tester.again(seen.scenario(), Patience.BRIEF, false)
+        return tester.again(seen.scenario(), WaitLimit.BRIEF, false)
                         .flatMap(trial -> trial.shows(seen.suspicion()))
                         .isPresent()
                 && survivesControl(tester, seen, runEnds);
@@ -151,7 +151,7 @@ public final class Confirmation {
             return Optional.empty();
         }
         return tester.runner()
-                .cold(() -> repetitions.untilShown(small, hangsUp ? QUICK_TRIES : 1, runEnds, Patience.BRIEF, false))
+                .cold(() -> repetitions.untilShown(small, hangsUp ? QUICK_TRIES : 1, runEnds, WaitLimit.BRIEF, false))
                 .map(this::confirmed);
     }
 
@@ -184,11 +184,11 @@ public final class Confirmation {
         }
         // Each further try of a lasting failure waits for seconds, so the control that most often explains it goes
         // first.
-        Optional<Counterexample> worn = quick.isEmpty() && kind.rule() == Rule.STAYS_BROKEN
+        Optional<Counterexample> onOldProcess = quick.isEmpty() && kind.rule() == Rule.STAYS_BROKEN
                 ? controls.afterHistory(first, sighting.earlier)
                 : Optional.empty();
-        if (worn.isPresent()) {
-            return refuted(worn.get());
+        if (onOldProcess.isPresent()) {
+            return refuted(onOldProcess.get());
         }
         Reenactments again = new Reenactments(first, sighting.earlier);
         return quick.or(() -> reproduce(again.asItWas()))
@@ -238,9 +238,9 @@ public final class Confirmation {
         if (kind.severity() == Severity.WARNING && strategy.mustRecur() && !sighting.wouldFail) {
             return new Open(runEnds.passed());
         }
-        Optional<Counterexample> worn = alone.isEmpty() ? control(first, sighting.earlier) : Optional.empty();
-        if (worn.isPresent() && strategy.control() == Strategy.Control.LEGAL) {
-            return refuted(worn.get());
+        Optional<Counterexample> onOldProcess = alone.isEmpty() ? control(first, sighting.earlier) : Optional.empty();
+        if (onOldProcess.isPresent() && strategy.control() == Strategy.Control.LEGAL) {
+            return refuted(onOldProcess.get());
         }
         // A second silence that was waited out in full is the repetition of the first.
         boolean twice = kind.proof() == Proof.TIMING
@@ -249,7 +249,7 @@ public final class Confirmation {
         boolean outOfTime = kind.proof() != Proof.FRAMES && runEnds.passed();
         return outOfTime || missedCold || uncontrolled() || (strategy.mustRecur() && !twice)
                 ? new Open(outOfTime)
-                : confirmed(worn.or(() -> alone).orElse(first));
+                : confirmed(onOldProcess.or(() -> alone).orElse(first));
     }
 
     /** The suspects alone usually do, which spares measuring the whole scenario. */
@@ -312,7 +312,7 @@ public final class Confirmation {
                     candidate.scenario(),
                     1,
                     counting,
-                    kind.proof() == Proof.TIMING ? Patience.BRIEF : Patience.HURRIED,
+                    kind.proof() == Proof.TIMING ? WaitLimit.BRIEF : WaitLimit.HURRIED,
                     false);
         }
         Optional<Counterexample> alone = control(shown.get(), ProcessHistory.NONE);
@@ -329,19 +329,19 @@ public final class Confirmation {
      * Silence, and failures that last, are errors only after the whole of --timeout, and never after a shorter wait than
      * the sighting had. A server that still answers pings gets longer.
      */
-    private Patience patience() {
+    private WaitLimit patience() {
         if (kind.rule() == Rule.STAYS_BROKEN) {
-            return Patience.FULL;
+            return WaitLimit.FULL;
         }
         if (kind.proof() != Proof.TIMING
                 || kind.severity() == Severity.WARNING
                 || first.overdue().isEmpty()) {
-            return Patience.BRIEF;
+            return WaitLimit.BRIEF;
         }
-        return (kind.rule() == Rule.LOST_REPLY || sighting.waited == Patience.PROLONGED)
+        return (kind.rule() == Rule.LOST_REPLY || sighting.waited == WaitLimit.PROLONGED)
                         && !first.scenario().testsClient()
-                ? Patience.PROLONGED
-                : Patience.FULL;
+                ? WaitLimit.PROLONGED
+                : WaitLimit.FULL;
     }
 
     /** With so many runs that a fault which needs no overlap would have shown, at the rate seen, 999 times in 1,000. */

@@ -10,8 +10,8 @@ import dev.mcprace.history.Outcome;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.model.ReplyKind;
 import dev.mcprace.model.Shapes;
-import dev.mcprace.run.Patience;
 import dev.mcprace.run.Run;
+import dev.mcprace.run.WaitLimit;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Orders;
@@ -66,7 +66,7 @@ final class Controls {
                 .map(order -> earlier.inTurnBefore(scenario.serial(order).around(List.of(), retries(seen))))
                 .filter(control ->
                         !earlier.scenarios().isEmpty() && tester.runner().spec().launched())
-                .flatMap(control -> tester.again(control, Patience.BRIEF, false))
+                .flatMap(control -> tester.again(control, WaitLimit.BRIEF, false))
                 .flatMap(trial -> shown(seen, trial))
                 .filter(alone -> explains(seen, alone));
     }
@@ -94,7 +94,7 @@ final class Controls {
                                         ? 0
                                         : Math.min(enough.millisLeft(), wanted.millis() - age.millis()));
             }
-            Optional<Trial> control = tester.again(controls.get(run % controls.size()), Patience.BRIEF, false);
+            Optional<Trial> control = tester.again(controls.get(run % controls.size()), WaitLimit.BRIEF, false);
             anyRan |= control.isPresent();
             Optional<Counterexample> alone = control.flatMap(trial -> shown(seen, trial));
             if (alone.filter(shown -> explains(seen, shown)).isPresent()) {

@@ -9,7 +9,7 @@ import dev.mcprace.history.History;
 import dev.mcprace.history.TraceEntry;
 import dev.mcprace.model.CallClass;
 import dev.mcprace.model.Traces;
-import dev.mcprace.run.Patience;
+import dev.mcprace.run.WaitLimit;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
@@ -92,7 +92,7 @@ public final class Holds {
     private static List<TraceEntry> freshTrace(Tester tester, Scenario scenario) {
         return tester.again(
                         scenario.holding(Step.Hold.NOWHERE).observing(List.of()).judgedBy(Oracle.REPLIES),
-                        Patience.BRIEF,
+                        WaitLimit.BRIEF,
                         true)
                 .map(Holds::traceOfFirst)
                 .orElse(List.of());
@@ -185,7 +185,7 @@ public final class Holds {
     }
 
     private static Optional<Counterexample> shows(Tester tester, Counterexample seen, Scenario scenario) {
-        return tester.again(scenario, Patience.HURRIED, false).flatMap(trial -> trial.shows(seen.suspicion()));
+        return tester.again(scenario, WaitLimit.HURRIED, false).flatMap(trial -> trial.shows(seen.suspicion()));
     }
 
     static Optional<Counterexample> pin(Tester tester, Counterexample seen, Deadline deadline) {

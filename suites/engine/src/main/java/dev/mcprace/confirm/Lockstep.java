@@ -10,9 +10,9 @@ import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Labels;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.run.Mode;
-import dev.mcprace.run.Patience;
 import dev.mcprace.run.Run;
 import dev.mcprace.run.Runner;
+import dev.mcprace.run.WaitLimit;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
@@ -100,7 +100,7 @@ final class Lockstep {
             suspect = run;
             beforeSuspect = List.copyOf(earlier);
         }
-        if (clean && inVain(run) && !earlier.isEmpty()) {
+        if (clean && spoiledByEarlierRaces(run) && !earlier.isEmpty()) {
             earlier.clear();
             return test(scenario, mode);
         }
@@ -137,7 +137,7 @@ final class Lockstep {
     }
 
     /** What has piled up may have spent a quota, or filled the page on which the writes would show. */
-    private boolean inVain(Run run) {
+    private boolean spoiledByEarlierRaces(Run run) {
         Scenario scenario = run.scenario();
         Observation seen = run.observation(profiles.get().hints());
         List<String> reads = Call.labels(scenario.reads());
@@ -167,7 +167,7 @@ final class Lockstep {
                         following,
                         SerialOrders.unrolled(scenario, SerialOrders.byCompletion(scenario, run.ledger()), observed),
                         earlier.isEmpty(),
-                        new Mode(Patience.BRIEF, false, true));
+                        new Mode(WaitLimit.BRIEF, false, true));
         List<Observation> last = List.of(serial.observation(profiles.get().hints()));
         return serial.complete()
                         && new SerialRuns(scenario, oracle.noise.comparison(scenario, observed, last, List.of()))

@@ -25,6 +25,12 @@ final class NoiseMemory {
     /** A backup shows as one only in a run in which its original changes twice. */
     private final Set<String> backups = new TreeSet<>();
 
+    /**
+     * The reads that show only some records, chosen anew each time, with the fewest markers that they then showed. Such a
+     * choice comes out alike in several runs, sooner or later.
+     */
+    private final Map<String, Integer> choices = new TreeMap<>();
+
     NoiseMemory(Map<String, Set<String>> learned) {
         learned.forEach((kind, places) -> masks.put(kind, new TreeSet<>(places)));
     }
@@ -43,6 +49,15 @@ final class NoiseMemory {
                 .filter(read ->
                         read.references().values().stream().anyMatch(reference -> burst.contains(reference.call())))
                 .forEach(read -> known.put(read.label(), Set.of(Profiles.ALL_BUT_MARKERS)));
+        // Where all that was written fits into its reply, it has nothing to choose.
+        long written = scenario.calls().stream()
+                .filter(call -> call.solo().writes())
+                .flatMap(call -> call.givenMarkers().stream())
+                .distinct()
+                .count();
+        scenario.reads().stream()
+                .filter(read -> written > choices.getOrDefault(kinds.get(read.label()), Integer.MAX_VALUE))
+                .forEach(read -> known.put(read.label(), Set.of(Profiles.ALL)));
         // Two empty files are alike too, so only a copy of what we wrote is remembered.
         serial.stream()
                 .flatMap(run -> run.backups().stream()
@@ -66,15 +81,16 @@ final class NoiseMemory {
                 varying.stream().limit(Math.max(0, MOST - places.size())).forEach(places::add);
             }
         });
-        // A choice among few records comes out alike in several runs, sooner or later.
         scenario.reads().stream()
-                .filter(read -> noise.markersVary(read.label()) && showsOtherRecords(read, serial))
-                .forEach(read -> masks.computeIfAbsent(kinds.get(read.label()), key -> new TreeSet<>())
-                        .add(Profiles.ALL));
+                .filter(read -> !scenario.lags() && noise.markersVary(read.label()) && showsOtherRecords(read, serial))
+                .forEach(read -> serial.forEach(run -> choices.merge(
+                        kinds.get(read.label()),
+                        Markers.in(run.item(read.label())).size(),
+                        Math::min)));
         return kinds;
     }
 
-    /** Whether each of two equal runs shows something that the other does not. A read that lags only shows less. */
+    /** Whether each of two equal runs shows something that the other does not. */
     private static boolean showsOtherRecords(Call read, List<Observation> serial) {
         Function<Observation, Set<String>> shown = run -> run.markers(read.label()::equals);
         return serial.stream()

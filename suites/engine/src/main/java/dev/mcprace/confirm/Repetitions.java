@@ -3,8 +3,8 @@ package dev.mcprace.confirm;
 import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
 import dev.mcprace.run.Mode;
-import dev.mcprace.run.Patience;
 import dev.mcprace.run.Run;
+import dev.mcprace.run.WaitLimit;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Slices;
 import dev.mcprace.world.Deadline;
@@ -35,7 +35,7 @@ final class Repetitions {
 
     /** Tries at least once and at most this often, until it shows or the deadline has passed. */
     Optional<Counterexample> untilShown(
-            Scenario scenario, int tries, Deadline deadline, Patience patience, boolean careful) {
+            Scenario scenario, int tries, Deadline deadline, WaitLimit patience, boolean careful) {
         for (int i = 0; i < tries && !runEnds.passed() && !slow && (i == 0 || !deadline.passed()); i++) {
             Optional<Trial> trial = tester.again(
                     Slices.withLastingSetUp(scenario, first.scenario()),
@@ -63,7 +63,7 @@ final class Repetitions {
     }
 
     Optional<Counterexample> hurried(Scenario scenario, int tries, Deadline deadline) {
-        return untilShown(scenario, tries, deadline, Patience.HURRIED, false);
+        return untilShown(scenario, tries, deadline, WaitLimit.HURRIED, false);
     }
 
     private void note(Trial trial) {

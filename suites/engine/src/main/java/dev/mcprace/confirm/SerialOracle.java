@@ -11,9 +11,9 @@ import dev.mcprace.history.Ledger;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.run.Mode;
 import dev.mcprace.run.NotOpened;
-import dev.mcprace.run.Patience;
 import dev.mcprace.run.Run;
 import dev.mcprace.run.Runner;
+import dev.mcprace.run.WaitLimit;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
@@ -311,7 +311,7 @@ final class SerialOracle {
     }
 
     private Observation finished(Scenario serial, boolean careful) {
-        Run run = runs.apply(serial, new Mode(Patience.BRIEF, careful, true));
+        Run run = runs.apply(serial, new Mode(WaitLimit.BRIEF, careful, true));
         if (!run.complete() || !profiles.unauthorized(serial, run.ledger()).isEmpty()) {
             throw new Unfinished();
         }

@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 
 /** Runs the candidates of the {@link Shrinker}, each as often as the hit rate asks, for as long as that pays. */
 record Shrinking(Repetitions repetitions, long allowanceMillis, Deadline runEnds) {
-    /** Without overlap the control has answered already, unless it is the control that is being shrunk. */
+    /** A race is not shrunk to calls that do not overlap, since those are its control. */
     static boolean mayShrinkTo(Scenario candidate, Counterexample from) {
         return Strategy.shrinks(from.suspicion())
                 && (!candidate.alreadySerial()
@@ -26,21 +26,20 @@ record Shrinking(Repetitions repetitions, long allowanceMillis, Deadline runEnds
 
     Counterexample shrink(Counterexample seen) {
         Suspicion kind = seen.suspicion();
-        boolean held = seen.scenario().hold().isPresent();
         boolean killed = seen.scenario().oracle() == Oracle.CRASH;
         // Enough tries for 95% confidence at half the rate seen, since smaller scenarios hit less often.
-        IntSupplier tries = () -> held
-                ? 1
-                : (int) Math.min(
-                        Confirmation.MOST_TRIES,
-                        Math.ceil(Math.log(0.05) / Math.log(1 - (killed ? 0.9 : repetitions.rateWhereShown() / 2))));
+        IntSupplier tries = () -> (int) Math.min(
+                Confirmation.MOST_TRIES,
+                Math.ceil(Math.log(0.05) / Math.log(1 - (killed ? 0.9 : repetitions.rateWhereShown() / 2))));
         Deadline last = runEnds.share(0.4).within(allowanceMillis * (kind.severity() == Severity.ERROR ? 3 : 1));
         AtomicReference<Deadline> deadline = new AtomicReference<>(last.within(allowanceMillis * 3 / 5));
         AtomicReference<Counterexample> best = new AtomicReference<>(seen);
         Predicate<Scenario> fails = candidate -> {
             Optional<Counterexample> smaller = mayShrinkTo(candidate, seen)
                     ? repetitions.hurried(
-                            candidate, candidate.alreadySerial() ? 1 : tries.getAsInt(), requireNonNull(deadline.get()))
+                            candidate,
+                            candidate.alreadySerial() || candidate.hold().isPresent() ? 1 : tries.getAsInt(),
+                            requireNonNull(deadline.get()))
                     : Optional.empty();
             // Each hit may cost a restart, so there is more time for as long as it pays.
             smaller.ifPresent(found -> {

@@ -7,7 +7,7 @@ import dev.mcprace.check.Severity;
 import dev.mcprace.check.Suspicion;
 import dev.mcprace.compare.Comparison;
 import dev.mcprace.compare.Observation;
-import dev.mcprace.run.Patience;
+import dev.mcprace.run.WaitLimit;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Rivals;
 import dev.mcprace.scenario.Scenario;
@@ -93,7 +93,7 @@ public record StateControls(Tester tester) {
     private Stream<Counterexample> shown(Scenario scenario, int tries, boolean careful, Predicate<Suspicion> wanted) {
         return IntStream.range(0, tries)
                 .boxed()
-                .flatMap(n -> tester.again(scenario, Patience.BRIEF, careful).stream())
+                .flatMap(n -> tester.again(scenario, WaitLimit.BRIEF, careful).stream())
                 .flatMap(trial -> trial.suspicions().stream()
                         .filter(wanted)
                         .limit(1)

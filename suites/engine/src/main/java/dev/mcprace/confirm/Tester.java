@@ -17,8 +17,8 @@ import dev.mcprace.model.Replies;
 import dev.mcprace.model.ReplyKind;
 import dev.mcprace.run.Mode;
 import dev.mcprace.run.NotOpened;
-import dev.mcprace.run.Patience;
 import dev.mcprace.run.Runner;
+import dev.mcprace.run.WaitLimit;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
@@ -76,7 +76,7 @@ public final class Tester {
         return strayOutputIsKnown && trial.complete() ? trial.without(Rule.STRAY_OUTPUT) : trial;
     }
 
-    public Trial test(Scenario scenario, Patience patience) {
+    public Trial test(Scenario scenario, WaitLimit patience) {
         if (lockstep != null && Lockstep.suits(scenario)) {
             try {
                 // What earlier races have left is still there, so this one needs markers of its own.
@@ -91,7 +91,7 @@ public final class Tester {
     }
 
     /** Runs it once more. Empty if the target would not even open a connection. */
-    public Optional<Trial> again(Scenario scenario, Patience patience, boolean careful) {
+    public Optional<Trial> again(Scenario scenario, WaitLimit patience, boolean careful) {
         return again(scenario, new Mode(patience, careful, true));
     }
 
@@ -137,7 +137,7 @@ public final class Tester {
     Optional<Trial> traced(Scenario scenario) {
         return again(
                 scenario.holding(Step.Hold.NOWHERE).observing(List.of()).judgedBy(Oracle.REPLIES),
-                Patience.HURRIED,
+                WaitLimit.HURRIED,
                 false);
     }
 

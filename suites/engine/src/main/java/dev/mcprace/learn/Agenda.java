@@ -163,7 +163,7 @@ final class Agenda {
     }
 
     private final List<Proposer> table;
-    private final Trials trials;
+    private final TriedCalls trials;
     private final SoloCalls soloCalls;
     private final Map<String, Frontier> frontiers = new HashMap<>();
 
@@ -172,7 +172,7 @@ final class Agenda {
 
     private boolean news;
 
-    Agenda(List<Proposer> table, Trials trials, SoloCalls soloCalls) {
+    Agenda(List<Proposer> table, TriedCalls trials, SoloCalls soloCalls) {
         this.table = table;
         this.trials = trials;
         this.soloCalls = soloCalls;

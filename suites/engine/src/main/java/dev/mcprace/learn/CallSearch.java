@@ -33,7 +33,7 @@ import java.util.stream.Stream;
 final class CallSearch {
 
     final SoloCalls soloCalls;
-    final Trials trials;
+    final TriedCalls trials;
     final Map<String, String> untested = new TreeMap<>();
     final Set<String> withheld = new TreeSet<>();
     final List<Tool> late = new ArrayList<>();
@@ -49,7 +49,12 @@ final class CallSearch {
     private final List<Tool> tools = new ArrayList<>();
     private final List<Tool> heldBack = new ArrayList<>();
 
-    CallSearch(Endpoint endpoint, Brief brief, TargetSpec target, Function<Scenario, Run> runner, Random random) {
+    CallSearch(
+            Endpoint endpoint,
+            LearningOptions brief,
+            TargetSpec target,
+            Function<Scenario, Run> runner,
+            Random random) {
         this.endpoint = endpoint;
         this.policy = brief.policy();
         this.target = target;
@@ -62,7 +67,7 @@ final class CallSearch {
                 target.hasFolder() && target.container() == null && !target.hasBackends(),
                 random);
         this.guard = new StateGuard(runner, endpoint.revision(), policy);
-        this.trials = new Trials(tools, soloCalls, policy, target.throwaway(), random);
+        this.trials = new TriedCalls(tools, soloCalls, policy, target.throwaway(), random);
 
         this.linker = new Linker(trials, soloCalls, policy);
         this.seedRows = new SeedRows(runner, endpoint.revision(), trials);
@@ -94,7 +99,7 @@ final class CallSearch {
      *
      * @param known calls that worked in another revision, which only need to be tried again
      */
-    void begin(List<CallTemplate> known, Deadline unhurried, Deadline last) {
+    void begin(List<CallTemplate> known, Deadline softDeadline, Deadline last) {
         boolean proving = known.isEmpty() && target.throwaway();
         // A new process is where a banner on stdout shows. The proof takes one anyway.
         boolean banner = endpoint.transport() == Transport.STDIO && known.isEmpty();
@@ -108,9 +113,9 @@ final class CallSearch {
         if (trials.templates.isEmpty()) {
             throw new SetupException("the server answered its handshake and then no request in " + endpoint.revision());
         }
-        policy.callable(endpoint.catalog().tools()).forEach(tool -> firstTry(tool, known, unhurried, last));
+        policy.callable(endpoint.catalog().tools()).forEach(tool -> firstTry(tool, known, softDeadline, last));
         if (proving) {
-            proveStateIsInFolder(unhurried);
+            proveStateIsInFolder(softDeadline);
         }
         if (banner && proving && !soloCalls.wroteMarker()) {
             guard.startAnew();
@@ -118,7 +123,7 @@ final class CallSearch {
         soloCalls.cautious(false);
     }
 
-    private void firstTry(Tool tool, List<CallTemplate> known, Deadline unhurried, Deadline last) {
+    private void firstTry(Tool tool, List<CallTemplate> known, Deadline softDeadline, Deadline last) {
         List<CallTemplate> own =
                 known.stream().filter(template -> template.calls(tool)).toList();
         Optional<String> obstacle = policy.objection(tool)
@@ -130,7 +135,7 @@ final class CallSearch {
             own.stream()
                     .sorted(Comparator.comparingLong(CallTemplate::millis))
                     // A batch array needs only one call of a tool.
-                    .filter(template -> !(unhurried.passed() || endpoint.onlyBatches()) || trials.refused(tool))
+                    .filter(template -> !(softDeadline.passed() || endpoint.onlyBatches()) || trials.refused(tool))
                     .forEach(trials::keepIfAccepted);
             if (trials.refused(tool)) {
                 trials.attempt(tool);
@@ -148,12 +153,12 @@ final class CallSearch {
     }
 
     /** Takes out the tools that erase, if nothing can be created to prove it with. */
-    private void proveStateIsInFolder(Deadline unhurried) {
+    private void proveStateIsInFolder(Deadline softDeadline) {
         search(
                 tool -> policy.writes(tool) && !policy.erasesUnasked(tool) && trials.refused(tool),
                 1,
-                () -> !soloCalls.wroteMarker() && !unhurried.passed(),
-                unhurried);
+                () -> !soloCalls.wroteMarker() && !softDeadline.passed(),
+                softDeadline);
         List<Tool> erasers = tools.stream().filter(policy::erasesUnasked).toList();
         if (soloCalls.wroteMarker()) {
             prove(erasers);
@@ -225,19 +230,19 @@ final class CallSearch {
         }
     }
 
-    void improve(Predicate<Tool> wanted, Deadline unhurried, Deadline last) {
-        improve(wanted, unhurried, last, () -> false);
+    void improve(Predicate<Tool> wanted, Deadline softDeadline, Deadline last) {
+        improve(wanted, softDeadline, last, () -> false);
     }
 
     /** The interlude is offered after each guess, unless erasers still wait for their proof, and after the quick ones. It says whether it has used the server, and so lost what they left. */
-    void improve(Predicate<Tool> wanted, Deadline unhurried, Deadline last, BooleanSupplier interlude) {
+    void improve(Predicate<Tool> wanted, Deadline softDeadline, Deadline last, BooleanSupplier interlude) {
         Runnable pause = () -> {
             if (interlude.getAsBoolean()) {
                 soloCalls.startAnew(true);
                 linker.rebuildState(simplestFirst(tools));
             }
         };
-        BooleanSupplier goOn = () -> !unhurried.passed()
+        BooleanSupplier goOn = () -> !softDeadline.passed()
                 || (!last.passed()
                         && trials.templates.stream()
                                 .noneMatch(template -> template.callsTool() && template.accepted()));
@@ -320,7 +325,7 @@ final class CallSearch {
     }
 
     /** Searches for the calls of tools that are listed only after this one. */
-    void adopt(List<Tool> listed, CallTemplate bringer, Deadline unhurried, Deadline last) {
+    void adopt(List<Tool> listed, CallTemplate bringer, Deadline softDeadline, Deadline last) {
         List<Tool> late = policy.callable(listed);
         for (Tool tool : late) {
             trials.comesAfter(
@@ -330,10 +335,10 @@ final class CallSearch {
             if (policy.erasesUnasked(tool)) {
                 soloCalls.confine(tool);
             }
-            firstTry(tool, List.of(), unhurried, last);
+            firstTry(tool, List.of(), softDeadline, last);
         }
         this.late.addAll(late);
-        improve(late::contains, unhurried, last);
+        improve(late::contains, softDeadline, last);
     }
 
     /** Looks further for the tools that were seen to do nothing. False if that found no new call. */
@@ -364,7 +369,8 @@ final class CallSearch {
     }
 
     /** Adds the calls that only some workloads want, and says why the tools that are left were refused. */
-    List<CallTemplate> finish(Predicate<Tool> wanted, Predicate<String> harmless, Deadline unhurried, Deadline last) {
+    List<CallTemplate> finish(
+            Predicate<Tool> wanted, Predicate<String> harmless, Deadline softDeadline, Deadline last) {
         Map<Tool, CallTemplate> plainest = new LinkedHashMap<>();
         tools.stream()
                 .filter(wanted)
@@ -376,14 +382,14 @@ final class CallSearch {
                                         template.params(),
                                         template.sources(),
                                         template.solo().writes()))));
-        String remedy = unhurried.passed() ? Learner.SHORT_OF_TIME : "";
+        String remedy = softDeadline.passed() ? Learner.SHORT_OF_TIME : "";
         trials.templates.addAll(new SpecialCalls(endpoint, soloCalls, harmless)
                 .find(
                         plainest,
                         trials.templates.stream()
                                 .filter(template -> plainest.keySet().stream().anyMatch(template::calls))
                                 .toList(),
-                        unhurried,
+                        softDeadline,
                         last));
         tools.stream().filter(wanted.and(trials::refused)).forEach(tool -> giveUpOn(tool, remedy));
         trials.templates.removeIf(template -> soloCalls.unusable(template.key()));

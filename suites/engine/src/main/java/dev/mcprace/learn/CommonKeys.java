@@ -33,7 +33,7 @@ final class CommonKeys {
     }
 
     /** A key that other tools work without is optional indeed, and a wrong one would only bring refusals. */
-    Stream<CallTemplate> filledIn(Lead lead, Trials trials) {
+    Stream<CallTemplate> filledIn(Lead lead, TriedCalls trials) {
         return optionalIn(lead.tool()).stream()
                 .filter(key -> all.stream()
                                 .filter(other -> optionalIn(other).contains(key)

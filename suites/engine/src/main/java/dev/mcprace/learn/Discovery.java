@@ -11,10 +11,10 @@ import dev.mcprace.model.Profiles;
 import dev.mcprace.run.Access;
 import dev.mcprace.run.Mode;
 import dev.mcprace.run.NotOpened;
-import dev.mcprace.run.Patience;
 import dev.mcprace.run.Run;
 import dev.mcprace.run.ServerRunner;
 import dev.mcprace.run.Timeouts;
+import dev.mcprace.run.WaitLimit;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
@@ -196,7 +196,7 @@ public final class Discovery {
 
     private boolean answered(Revision revision, Step.Send send, Predicate<Exchange> well) {
         // A server that ignores these is not worth a long wait.
-        Run run = runner.run(Scenario.of(Learner.NAME, revision, send), Profiles.NONE, Mode.solo(Patience.HURRIED));
+        Run run = runner.run(Scenario.of(Learner.NAME, revision, send), Profiles.NONE, Mode.solo(WaitLimit.HURRIED));
         return send.calls().stream()
                 .allMatch(call -> run.ledger().find(call.label()).filter(well).isPresent());
     }

@@ -23,7 +23,7 @@ final class EarlyRaces {
     /** A round has only so many tools of each kind, the simplest first. */
     private static final int TOOLS_IN_A_ROUND = 4;
 
-    private final Trials trials;
+    private final TriedCalls trials;
     private final Policy policy;
     private final boolean state;
     private final int tools;
@@ -31,7 +31,7 @@ final class EarlyRaces {
     private final Set<String> raced = new HashSet<>();
     private long learningSince;
 
-    EarlyRaces(Trials trials, Brief brief, int tools, Clock clock) {
+    EarlyRaces(TriedCalls trials, LearningOptions brief, int tools, Clock clock) {
         this.trials = trials;
         this.policy = brief.policy();
         this.state = brief.state();

@@ -45,7 +45,7 @@ final class Effects {
     private final UnmarkedReads unmarkedReads;
     private final Watcher watcher;
     private final SoloCalls soloCalls;
-    private final Trials trials;
+    private final TriedCalls trials;
     private final Supplier<Planner> planners;
     private final Policy policy;
     private final boolean throwaway;
@@ -90,7 +90,7 @@ final class Effects {
         Map<String, Integer> seen = new HashMap<>();
         IdentityHashMap<CallTemplate, Integer> rank = new IdentityHashMap<>();
         usable.forEach(template -> rank.put(template, seen.merge(template.key(), 1, Integer::sum)));
-        boolean many = seen.size() > Trials.MANY_TOOLS;
+        boolean many = seen.size() > TriedCalls.MANY_TOOLS;
         List<CallTemplate> fresh = usable.stream()
                 .filter(watched::add)
                 .sorted(Comparator.comparing(template -> many ? rank.getOrDefault(template, 0) : 0))
@@ -194,7 +194,7 @@ final class Effects {
                 .filter(other -> other.key().equals(reader.key()) || !Wording.seemsToRead(other, policy))
                 .map(CallTemplate::key)
                 .collect(Collectors.toSet());
-        Supplier<Optional<Watcher.Sight>> once = () -> watch(
+        Supplier<Optional<Watcher.StateView>> once = () -> watch(
                         planner -> {
                             creators.stream()
                                     .filter(creator -> reader.keyless())
@@ -222,7 +222,7 @@ final class Effects {
         return keep(template, change(template, loggingCounts));
     }
 
-    private boolean keep(CallTemplate template, Optional<Watcher.Sight> change) {
+    private boolean keep(CallTemplate template, Optional<Watcher.StateView> change) {
         change.ifPresent(sight -> {
             effective.add(template);
             proofs.put(template, sight.call());
@@ -234,8 +234,8 @@ final class Effects {
     }
 
     /** Until the readers are known, a line in a log is too little to make a call a writer. */
-    private Optional<Watcher.Sight> change(CallTemplate template, boolean loggingCounts) {
-        Optional<Watcher.Sight> first = watch(planner -> planner.call(template));
+    private Optional<Watcher.StateView> change(CallTemplate template, boolean loggingCounts) {
+        Optional<Watcher.StateView> first = watch(planner -> planner.call(template));
         // It has worked before and brings its own record, so what has piled up may be in its way.
         boolean again = throwaway
                 && template.linked()
@@ -253,12 +253,12 @@ final class Effects {
         startAnew = true;
     }
 
-    Optional<Watcher.Sight> watch(Function<Planner, Call> plan) {
+    Optional<Watcher.StateView> watch(Function<Planner, Call> plan) {
         return watch(plan, possibleReaders());
     }
 
-    private Optional<Watcher.Sight> watch(Function<Planner, Call> plan, List<CallTemplate> readers) {
-        Optional<Watcher.Sight> sight = watcher.watch(planners, plan, readers, throwaway && startAnew);
+    private Optional<Watcher.StateView> watch(Function<Planner, Call> plan, List<CallTemplate> readers) {
+        Optional<Watcher.StateView> sight = watcher.watch(planners, plan, readers, throwaway && startAnew);
         // What a read says of an empty store is a success too. On a new process, no limiter has answered in its place.
         sight.filter(seen -> throwaway && startAnew)
                 .ifPresent(seen -> seen.reads().stream().limit(MOST_FIRST_READS).forEach(soloCalls.log::saw));
@@ -273,7 +273,7 @@ final class Effects {
         return sight;
     }
 
-    void noteFootprint(Watcher.Sight sight) {
+    void noteFootprint(Watcher.StateView sight) {
         Set<String> footprint = footprints.computeIfAbsent(
                 Actions.label(sight.call().subject(), sight.call().request().params()), tool -> new TreeSet<>());
         sight.readers().forEach(read -> footprint.add(read.tool()));
@@ -376,7 +376,7 @@ final class Effects {
                                 !refused.test(template) || own.stream().allMatch(refused)))
                 .toList();
         return Stream.concat(
-                        Accidents.without(working, storing).stream()
+                        WastefulWrites.without(working, storing).stream()
                                 .map(this::timed)
                                 .map(template -> template.withKeys(ResetProof.union(
                                         template.keys(), keys.getOrDefault(template.key(), Set.of())))),
@@ -401,7 +401,7 @@ final class Effects {
     /** Tools first, and then lists. */
     List<CallTemplate> possibleReaders() {
         return observers.stream()
-                .filter(reader -> !new Accidents(observers).guessesAnId(reader))
+                .filter(reader -> !new WastefulWrites(observers).guessesAnId(reader))
                 .map(reader -> lateTools.stream().anyMatch(reader::calls) ? reader : reader.after(List.of()))
                 .sorted(Comparator.comparing((CallTemplate template) -> !template.callsTool())
                         .thenComparing(template -> !template.method().endsWith("/list")))

@@ -34,14 +34,14 @@ final class Examples {
 
     final List<String> notes = new ArrayList<>();
 
-    private final Trials trials;
+    private final TriedCalls trials;
     private final SoloCalls soloCalls;
     private final boolean throwaway;
     private final Map<String, CallTemplate> learned = new LinkedHashMap<>();
     private final Map<String, CallTemplate> byIdentity = new HashMap<>();
     private final Set<String> usedUp = new HashSet<>();
 
-    Examples(Trials trials, SoloCalls soloCalls, boolean throwaway) {
+    Examples(TriedCalls trials, SoloCalls soloCalls, boolean throwaway) {
         this.trials = trials;
         this.soloCalls = soloCalls;
         this.throwaway = throwaway;
@@ -128,16 +128,16 @@ final class Examples {
     private CallTemplate keep(CallTemplate draft, Attempt first) {
         CallTemplate template = first.template();
         for (int i = 0;
-                i < (draft.solo().writes() ? REPEATS : 1) && template.millis() < Trials.LONGEST_NEEDED_MILLIS;
+                i < (draft.solo().writes() ? REPEATS : 1) && template.millis() < TriedCalls.LONGEST_NEEDED_MILLIS;
                 i++) {
             Optional<Attempt> again = soloCalls
                     .perform(draft)
                     .filter(attempt ->
                             attempt.kind(soloCalls.hints(), true).equals(first.kind(soloCalls.hints(), true)));
             if (again.isPresent()) {
-                template = Trials.steadier(template, again.get().template());
+                template = TriedCalls.steadier(template, again.get().template());
             } else if (throwaway) {
-                usedUp.add(Trials.form(draft));
+                usedUp.add(TriedCalls.form(draft));
             }
         }
         trials.templates.add(template);

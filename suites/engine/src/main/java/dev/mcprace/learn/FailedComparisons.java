@@ -39,7 +39,7 @@ final class FailedComparisons {
 
     private final Function<Scenario, Run> runner;
     private final Supplier<Planner> planners;
-    private final Trials trials;
+    private final TriedCalls trials;
     private final SoloCalls soloCalls;
     private boolean hooked;
     private boolean anySeen;
@@ -47,7 +47,7 @@ final class FailedComparisons {
     FailedComparisons(
             Function<Scenario, Run> runner,
             Supplier<Planner> planners,
-            Trials trials,
+            TriedCalls trials,
             SoloCalls soloCalls,
             boolean hooked) {
         this.soloCalls = soloCalls;
@@ -75,8 +75,8 @@ final class FailedComparisons {
         }
         Planner planner = planners.get();
         // The hook is listened to for as long as the call should take, and tracing slows it down too much to be judged.
-        Call call = planner.call(
-                draft.with(new Call.Solo(Trials.SLOW_MILLIS, false, draft.solo().writes())));
+        Call call = planner.call(draft.with(
+                new Call.Solo(TriedCalls.SLOW_MILLIS, false, draft.solo().writes())));
         Run run = runner.apply(planner.scenario(Learner.UNJUDGED, Step.Hold.COMPARING, Step.Send.of(call)));
         List<TraceEntry> trace = new ArrayList<>(run.history().traceOf(call.label()));
         anySeen |= !trace.isEmpty();

@@ -11,8 +11,8 @@ import dev.mcprace.model.Endpoint;
 import dev.mcprace.model.Planner;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.run.Mode;
-import dev.mcprace.run.Patience;
 import dev.mcprace.run.Runner;
+import dev.mcprace.run.WaitLimit;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.world.Deadline;
@@ -49,7 +49,7 @@ public record FirstLook(List<JsonNode> shown, List<String> silent) {
             Optional<Exchange> made = runner.run(
                             planner.scenario(Learner.NAME, Step.Send.of(call)),
                             Profiles.NONE,
-                            Mode.solo(lists ? Patience.FULL : Patience.BRIEF))
+                            Mode.solo(lists ? WaitLimit.FULL : WaitLimit.BRIEF))
                     .ledger()
                     .find(call.label());
             made.filter(exchange -> lists && exchange.owed()).ifPresent(exchange -> silent.add(exchange.subject()));

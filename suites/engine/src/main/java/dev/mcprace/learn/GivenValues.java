@@ -16,11 +16,11 @@ import java.util.stream.Stream;
 
 /** Keeps track of the user's {@code values}, so that none goes unused without a word. */
 final class GivenValues {
-    private final Brief brief;
+    private final LearningOptions brief;
     private final Catalog catalog;
     private final Set<String> unused;
 
-    GivenValues(Brief brief, Catalog catalog) {
+    GivenValues(LearningOptions brief, Catalog catalog) {
         this.brief = brief;
         this.catalog = catalog;
         this.unused = new LinkedHashSet<>(brief.hints().values().keySet());

@@ -51,7 +51,7 @@ record HiddenPrerequisites(Function<Scenario, Run> runner, Effects effects, Supp
     private List<CallTemplate> writes() {
         return CallTemplate.byTool(effects.effective()).stream()
                 .map(own -> own.get(0))
-                .filter(write -> write.millis() < Trials.SLOW_MILLIS)
+                .filter(write -> write.millis() < TriedCalls.SLOW_MILLIS)
                 .sorted(Comparator.comparing(write -> !write.keyless()))
                 .toList();
     }

@@ -10,7 +10,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /** What to say of the tools whose calls were accepted, and were not seen to do anything. */
-record IdleTools(List<Tool> tools, Trials trials, SoloCalls soloCalls, Policy policy) {
+record IdleTools(List<Tool> tools, TriedCalls trials, SoloCalls soloCalls, Policy policy) {
     /** A hint for each tool whose every reply reads like a refusal, though nothing shows that it is one. */
     List<String> suspectedRefusals(Predicate<String> idle) {
         return tools.stream()

@@ -36,7 +36,7 @@ record LateTools(Function<Scenario, Run> runner, Supplier<Planner> planners, End
                 .filter(template -> template.callsTool()
                         && template.accepted()
                         && template.ordinary()
-                        && template.millis() < Trials.SLOW_MILLIS)
+                        && template.millis() < TriedCalls.SLOW_MILLIS)
                 .toList();
         for (int i = 0; i < calls.size() && !deadline.passed(); i++) {
             List<Tool> more = listedAfter(calls.subList(i, i + 1), known, i == 0);

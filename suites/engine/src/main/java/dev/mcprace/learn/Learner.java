@@ -18,9 +18,9 @@ import dev.mcprace.model.StateFacts;
 import dev.mcprace.model.ToolFacts;
 import dev.mcprace.run.Access;
 import dev.mcprace.run.Mode;
-import dev.mcprace.run.Patience;
 import dev.mcprace.run.Run;
 import dev.mcprace.run.ServerRunner;
+import dev.mcprace.run.WaitLimit;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.wire.MirroredHeaders;
 import dev.mcprace.world.Deadline;
@@ -64,7 +64,7 @@ public final class Learner {
 
     private final ServerRunner runner;
     private final Endpoint endpoint;
-    private final Brief brief;
+    private final LearningOptions brief;
     private final Profiles bare;
     private final BiFunction<Scenario, Mode, Run> inMode;
     private final Function<Scenario, Run> solo;
@@ -79,7 +79,12 @@ public final class Learner {
     private @Nullable ServerModel earlyModel;
 
     /** The listener hears of each run, with the profiles that it was made with. */
-    public Learner(ServerRunner runner, Endpoint endpoint, Brief brief, long seed, BiConsumer<Run, Profiles> listener) {
+    public Learner(
+            ServerRunner runner,
+            Endpoint endpoint,
+            LearningOptions brief,
+            long seed,
+            BiConsumer<Run, Profiles> listener) {
         Random random = new Random(new SplittableRandom(seed).nextLong());
         this.runner = runner;
         this.endpoint = endpoint;
@@ -94,9 +99,9 @@ public final class Learner {
             givenValues.note(run.scenario());
             return run;
         };
-        this.solo = scenario -> inMode.apply(scenario, Mode.solo(Patience.FULL));
+        this.solo = scenario -> inMode.apply(scenario, Mode.solo(WaitLimit.FULL));
         this.planners = () -> new Planner(random.nextLong(), endpoint.revision());
-        this.search = new CallSearch(endpoint, brief, runner.spec(), this::thrifty, random);
+        this.search = new CallSearch(endpoint, brief, runner.spec(), this::withFewStarts, random);
         this.examples =
                 new Examples(search.trials, search.soloCalls, runner.spec().throwaway());
         this.watcher = newWatcher();
@@ -114,15 +119,15 @@ public final class Learner {
     }
 
     /** A new process only sharpens the search, so a server that is slow to start gets few of them. */
-    private Run thrifty(Scenario scenario) {
-        return thrifty(scenario, Mode.solo(Patience.FULL));
+    private Run withFewStarts(Scenario scenario) {
+        return withFewStarts(scenario, Mode.solo(WaitLimit.FULL));
     }
 
     private Run whileQuick(Scenario scenario) {
-        return thrifty(scenario, Mode.repeating());
+        return withFewStarts(scenario, Mode.repeating());
     }
 
-    private Run thrifty(Scenario scenario, Mode mode) {
+    private Run withFewStarts(Scenario scenario, Mode mode) {
         if (!scenario.start().pristine()) {
             return inMode.apply(scenario, mode);
         }
@@ -168,16 +173,16 @@ public final class Learner {
                 endpoint.catalog().tools().size(),
                 runner.world().clock());
         ends = deadline;
-        Deadline unhurried = deadline.share(0.45);
+        Deadline softDeadline = deadline.share(0.45);
         Deadline last = deadline.share(0.75);
-        search.begin(List.of(), unhurried, last);
+        search.begin(List.of(), softDeadline, last);
         Reuse reuse = new Reuse(endpoint, brief, runner.spec(), search, solo, planners);
         Optional<String> stale = saved.flatMap(reuse::objection);
         List<String> notes = new ArrayList<>();
         SavedModel model;
         if (saved.isPresent() && stale.isEmpty()) {
             Set<String> outdated = reuse.outdated(saved.get());
-            model = resume(saved.get().without(outdated), outdated, budget, unhurried, last);
+            model = resume(saved.get().without(outdated), outdated, budget, softDeadline, last);
             notes.add("The saved server model was reused"
                     + (outdated.isEmpty()
                             ? "."
@@ -198,9 +203,9 @@ public final class Learner {
                     searched,
                     searched.or(named::contains),
                     budget,
-                    unhurried,
+                    softDeadline,
                     last,
-                    () -> early != null && raceEarly(rounds, early, unhurried));
+                    () -> early != null && raceEarly(rounds, early, softDeadline));
         }
         // What was learned for the user's scenarios alone must not pass for all that there is to learn.
         return new Learned(measured(model, effects, watcher, notes), brief.onlyCases() ? null : model);
@@ -228,7 +233,7 @@ public final class Learner {
     }
 
     private SavedModel resume(
-            SavedModel kept, Set<String> outdated, Duration budget, Deadline unhurried, Deadline last) {
+            SavedModel kept, Set<String> outdated, Duration budget, Deadline softDeadline, Deadline last) {
         effects.adopt(kept);
         if (outdated.isEmpty()) {
             return kept;
@@ -246,7 +251,7 @@ public final class Learner {
                         outdated::contains,
                         name -> newReads || outdated.contains(name),
                         budget,
-                        unhurried,
+                        softDeadline,
                         last,
                         () -> false),
                 outdated);
@@ -284,7 +289,7 @@ public final class Learner {
     }
 
     private Watcher newWatcher() {
-        return new Watcher(this::thrifty, brief.hints(), runner.spec().hasStore(), search.trials::changesFiles);
+        return new Watcher(this::withFewStarts, brief.hints(), runner.spec().hasStore(), search.trials::changesFiles);
     }
 
     /** Searches for the calls of some tools and watches those of some, each by name. */
@@ -292,7 +297,7 @@ public final class Learner {
             Predicate<String> searched,
             Predicate<String> watched,
             Duration budget,
-            Deadline unhurried,
+            Deadline softDeadline,
             Deadline last,
             BooleanSupplier interlude) {
         Set<String> unmet = new HashSet<>();
@@ -316,21 +321,25 @@ public final class Learner {
                     .filter(tool -> watched.test(tool.name()) && search.trials.refused(tool))
                     .forEach(tool -> unmet.add(tool.name()));
         }
-        search.improve(wanted, unhurried, last, interlude);
+        search.improve(wanted, softDeadline, last, interlude);
         new LateTools(solo, planners, endpoint)
                 .find(calls.get(), last)
-                .forEach((bringer, tools) -> search.adopt(tools, bringer, unhurried, last));
+                .forEach((bringer, tools) -> search.adopt(tools, bringer, softDeadline, last));
         effects.lateTools.addAll(search.late);
         boolean watching = brief.state()
                 && search.trials.templates.stream()
                         .anyMatch(template -> template.solo().writes());
         if (watching) {
-            watch(calls, wanted, unhurried, last);
+            watch(calls, wanted, softDeadline, last);
         }
-        boolean cutShort = unhurried.passed();
+        boolean cutShort = softDeadline.passed();
         List<String> notes = watching ? List.of() : search.idleTools().suspectedRefusals(effects::idle);
         List<CallTemplate> templates = search
-                .finish(wanted, key -> watching && runner.spec().throwaway() && !effects.writes(key), unhurried, last)
+                .finish(
+                        wanted,
+                        key -> watching && runner.spec().throwaway() && !effects.writes(key),
+                        softDeadline,
+                        last)
                 .stream()
                 .filter(template -> !template.solo().writes()
                         || watched.test(Actions.toolOf(template.tool()))
@@ -350,21 +359,22 @@ public final class Learner {
                 cutShort ? budget.toMillis() : 0);
     }
 
-    private void watch(Supplier<List<CallTemplate>> calls, Predicate<Tool> wanted, Deadline unhurried, Deadline last) {
+    private void watch(
+            Supplier<List<CallTemplate>> calls, Predicate<Tool> wanted, Deadline softDeadline, Deadline last) {
         effects.sort(calls.get(), last);
-        for (int round = 0; round < MOST_ROUNDS && search.relink(wanted, effects::idle, unhurried); round++) {
+        for (int round = 0; round < MOST_ROUNDS && search.relink(wanted, effects::idle, softDeadline); round++) {
             effects.sort(calls.get(), last);
         }
         boolean searchesWrites = runner.spec().throwaway() && !brief.onlyCases();
         if (searchesWrites) {
             // Each write takes a new server, so with cold starts it has to have given cause. A write that fails there
             // would waste all of its races, so this may outlast the rest.
-            new HiddenPrerequisites(this::thrifty, effects, planners)
+            new HiddenPrerequisites(this::withFewStarts, effects, planners)
                     .find(write -> runner.resetsCheaply() || search.soloCalls.log.hasOddReply(write.key()), ends);
         }
         QuietWrites quiet = new QuietWrites(
                 effects,
-                this::thrifty,
+                this::withFewStarts,
                 watcher,
                 search.soloCalls,
                 planners,
@@ -380,7 +390,7 @@ public final class Learner {
             new Limits(scenario -> inMode.apply(scenario, Mode.repeating()), endpoint.catalog(), effects, planners)
                     .find(search.trials.many() ? last.share(0.1) : last);
         }
-        new Refusals(solo, effects, search.soloCalls, planners)
+        new ProvokedRefusals(solo, effects, search.soloCalls, planners)
                 .provoke(
                         Stream.concat(
                                         effects.effective().stream(),
@@ -438,9 +448,9 @@ public final class Learner {
 
     /** The model in another revision. State does not depend on the revision, so it is left to the first. */
     public ServerModel carryOver(ServerModel first, Deadline deadline) {
-        Deadline unhurried = deadline.share(0.25);
+        Deadline softDeadline = deadline.share(0.25);
         Deadline last = deadline.share(0.8);
-        boolean many = endpoint.catalog().tools().size() > Trials.MANY_TOOLS;
+        boolean many = endpoint.catalog().tools().size() > TriedCalls.MANY_TOOLS;
         Set<List<Object>> taken = new HashSet<>();
         // Among many tools, a further call of one is news to the protocol only if it has other traits.
         List<CallTemplate> known = first.where(template -> template.method().equals("tools/call")
@@ -448,9 +458,9 @@ public final class Learner {
                 && template.accepted()
                 && !template.is(CallTemplate.Trait.GIVEN)
                 && (taken.add(List.of(template.key(), template.traits())) || !many));
-        search.begin(known, unhurried, last);
-        search.improve(tool -> known.stream().noneMatch(template -> template.calls(tool)), unhurried, last);
-        List<CallTemplate> templates = search.finish(tool -> true, key -> false, unhurried, last);
+        search.begin(known, softDeadline, last);
+        search.improve(tool -> known.stream().noneMatch(template -> template.calls(tool)), softDeadline, last);
+        List<CallTemplate> templates = search.finish(tool -> true, key -> false, softDeadline, last);
         // Only a whole tool is known to have been accepted in the first revision.
         search.untested.keySet().removeIf(label -> !bare.tools().containsKey(label));
         Profiles own = search.soloCalls.log.profiles(bare, key -> false);

@@ -51,7 +51,7 @@ record Limits(Function<Scenario, Run> runner, Catalog catalog, Effects effects, 
         for (List<CallTemplate> own : CallTemplate.byTool(effects.effective())) {
             CallTemplate base = own.get(0);
             Optional<Tool> tool = catalog.tool(base.params().path("name").asText())
-                    .filter(listed -> base.calls(listed) && base.millis() < Trials.SLOW_MILLIS);
+                    .filter(listed -> base.calls(listed) && base.millis() < TriedCalls.SLOW_MILLIS);
             Links.arguments(base).entrySet().stream()
                     .filter(argument -> argument.getValue().isNumber()
                             && !base.sources().containsKey(argument.getKey())
@@ -118,8 +118,8 @@ record Limits(Function<Scenario, Run> runner, Catalog catalog, Effects effects, 
     /** Many tools share the time that a few would get. */
     private long fillingMillis() {
         return FILLING_MILLIS
-                * Trials.MANY_TOOLS
-                / Math.max(Trials.MANY_TOOLS, catalog.tools().size());
+                * TriedCalls.MANY_TOOLS
+                / Math.max(TriedCalls.MANY_TOOLS, catalog.tools().size());
     }
 
     /** With a pause before the last call. -1 if the calls slowed down, the set-up failed, or a call worked after one that did not. */

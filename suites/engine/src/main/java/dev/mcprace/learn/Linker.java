@@ -26,14 +26,14 @@ final class Linker {
     private static final int MOST_NEW_STORES = 3;
     private static final long LAG_MILLIS = 300;
 
-    private final Trials trials;
+    private final TriedCalls trials;
     private final SoloCalls soloCalls;
     private final Policy policy;
     private final Set<String> tried = new HashSet<>();
 
     private final Set<String> lucky = new HashSet<>();
 
-    Linker(Trials trials, SoloCalls soloCalls, Policy policy) {
+    Linker(TriedCalls trials, SoloCalls soloCalls, Policy policy) {
         this.soloCalls = soloCalls;
         this.trials = trials;
         this.policy = policy;
@@ -83,11 +83,12 @@ final class Linker {
                 && template.accepted()
                 && template.depth() < MOST_DEPTH
                 && !template.calls(tool)
-                && template.millis() < (trials.refused(tool) ? Trials.LONGEST_NEEDED_MILLIS : Trials.SLOW_MILLIS);
+                && template.millis()
+                        < (trials.refused(tool) ? TriedCalls.LONGEST_NEEDED_MILLIS : TriedCalls.SLOW_MILLIS);
     }
 
     static String identity(CallTemplate guess) {
-        return Trials.form(guess)
+        return TriedCalls.form(guess)
                 + guess.sources().entrySet().stream()
                         .map(link -> link.getKey()
                                 + link.getValue().selector()
@@ -121,7 +122,7 @@ final class Linker {
             trials.accepted(tool).stream()
                     .findFirst()
                     .filter(template -> template.depth() == 0
-                            && template.millis() < Trials.SLOW_MILLIS
+                            && template.millis() < TriedCalls.SLOW_MILLIS
                             && Links.arguments(template).values().stream().anyMatch(JsonNode::isNumber))
                     .ifPresent(template -> numbered.put(tool, template));
         }
@@ -169,7 +170,7 @@ final class Linker {
         simplestFirst.stream()
                 .filter(tool -> policy.writes(tool) && !Tool.erases(tool.label()))
                 .flatMap(tool -> trials.accepted(tool).stream().limit(2))
-                .filter(template -> !template.linked() && template.millis() < Trials.SLOW_MILLIS)
+                .filter(template -> !template.linked() && template.millis() < TriedCalls.SLOW_MILLIS)
                 .forEach(soloCalls::perform);
     }
 
@@ -178,7 +179,7 @@ final class Linker {
         List<CallTemplate> accepted = trials.accepted(tool);
         boolean needy = lucky.contains(tool.label()) && accepted.stream().noneMatch(Linker::takesNumber);
         if (!needy
-                && !(policy.allowWrites() && !trials.many() && accepted.get(0).millis() < Trials.SLOW_MILLIS)) {
+                && !(policy.allowWrites() && !trials.many() && accepted.get(0).millis() < TriedCalls.SLOW_MILLIS)) {
             return Stream.empty();
         }
         List<CallTemplate> providers = List.copyOf(providers(tool, false).values());
@@ -235,7 +236,7 @@ final class Linker {
             return;
         }
         List<CallTemplate> drafts = unlinked(tool).stream()
-                .filter(draft -> draft.millis() < Trials.SLOW_MILLIS)
+                .filter(draft -> draft.millis() < TriedCalls.SLOW_MILLIS)
                 .limit(1)
                 .toList();
         List<CallTemplate> providers = List.copyOf(providers(tool, true).values());

@@ -42,16 +42,16 @@ final class Links {
 
     /** For each likely provider, guesses in the order in which to try them. */
     static List<List<CallTemplate>> guesses(
-            CallTemplate draft, JsonNode schema, List<CallTemplate> providers, boolean desperate) {
-        return guesses(draft, schema, providers, desperate, List.of());
+            CallTemplate draft, JsonNode schema, List<CallTemplate> providers, boolean anyName) {
+        return guesses(draft, schema, providers, anyName, List.of());
     }
 
     /** The arguments whose made-up values a refusal has quoted are the first to get an obvious link. */
     static List<List<CallTemplate>> guesses(
-            CallTemplate draft, JsonNode schema, List<CallTemplate> providers, boolean desperate, List<String> quoted) {
+            CallTemplate draft, JsonNode schema, List<CallTemplate> providers, boolean anyName, List<String> quoted) {
         return providers.stream()
                 .map(provider -> links(draft, schema, provider).stream()
-                        .filter(link -> desperate || !link.source.inReply() || namedAlike(link))
+                        .filter(link -> anyName || !link.source.inReply() || namedAlike(link))
                         .map(link -> quoted.contains(link.pointer) && link.affinity >= OBVIOUS
                                 ? new Link(link.pointer, link.source, link.affinity + 3 * OBVIOUS)
                                 : link)

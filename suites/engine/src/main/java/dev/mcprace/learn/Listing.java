@@ -12,9 +12,9 @@ import dev.mcprace.catalog.Tool;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.run.Mode;
-import dev.mcprace.run.Patience;
 import dev.mcprace.run.Run;
 import dev.mcprace.run.ServerRunner;
+import dev.mcprace.run.WaitLimit;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
@@ -69,7 +69,7 @@ final class Listing {
             Run run = runner.run(
                     Scenario.of(Learner.NAME, revision, Step.Send.of(call)),
                     Profiles.NONE,
-                    Mode.solo(promised ? Patience.FULL : Patience.BRIEF));
+                    Mode.solo(promised ? WaitLimit.FULL : WaitLimit.BRIEF));
             Optional<Exchange> page = run.ledger().find("list");
             JsonNode result = page.map(Exchange::result).orElse(MissingNode.getInstance());
             if (promised && !result.path(field).isArray()) {

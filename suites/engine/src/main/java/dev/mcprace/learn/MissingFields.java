@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * A server may list a schema with no fields, and check its arguments all the same. Validators then say, for each field that is
  * missing, its path and the type that they expected.
  */
-record MissingFields(Trials trials) {
+record MissingFields(TriedCalls trials) {
     private static final Pattern ISSUE = Pattern.compile(
             "'expected': ?'(string|number|boolean|array|object)'[^{}]*?'path': ?\\[((?:[\\s,]|'\\w+'|0){1,200})]");
 

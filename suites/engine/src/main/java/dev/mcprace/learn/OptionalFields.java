@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * A write is not one call. An update needs a field to have an effect, and a flag or a mode may take another path. So a
  * call that works is tried with each optional field alone.
  */
-record OptionalFields(Trials trials) {
+record OptionalFields(TriedCalls trials) {
     /** Each costs a look at the state and a race. With many tools, breadth needs that time. */
     private static final int MOST = 5;
 
@@ -115,8 +115,8 @@ record OptionalFields(Trials trials) {
                         && template.solo().writes()
                         && template.ordinary()
                         && !template.is(CallTemplate.Trait.GIVEN))
-                .min(Comparator.comparing(template -> new Accidents(known).guessesAnId(template)))
-                .filter(base -> base.millis() < Trials.SLOW_MILLIS)
+                .min(Comparator.comparing(template -> new WastefulWrites(known).guessesAnId(template)))
+                .filter(base -> base.millis() < TriedCalls.SLOW_MILLIS)
                 .stream()
                 .flatMap(base -> variants(tool, base, known)
                         // A call that brings nothing of its own is most in need of a text. Any other, of a flag.

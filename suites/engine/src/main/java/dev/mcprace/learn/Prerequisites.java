@@ -15,17 +15,17 @@ import java.util.stream.Stream;
  * Finds the calls that worked only because of what earlier ones had left, such as an open project or a table, and which
  * calls those were. Races start on a new process, where such a call would fail every time and test nothing.
  */
-record Prerequisites(Trials trials, SoloCalls soloCalls) {
+record Prerequisites(TriedCalls trials, SoloCalls soloCalls) {
     private static final int MOST = 6;
 
     /** Of the wanted tools. Any tool may be what one of them needs. */
     void find(List<Tool> wanted, List<Tool> simplestFirst, Deadline deadline) {
-        Accidents accidents = new Accidents(List.copyOf(trials.templates));
+        WastefulWrites accidents = new WastefulWrites(List.copyOf(trials.templates));
         List<CallTemplate> calls = simplestFirst.stream()
                 .flatMap(tool -> trials.accepted(tool).stream()
                         .filter(template ->
                                 !trials.complaining(tool).contains(template) && !(trials.many() && template.linked())))
-                .filter(template -> template.millis() < Trials.SLOW_MILLIS
+                .filter(template -> template.millis() < TriedCalls.SLOW_MILLIS
                         && template.prerequisites().isEmpty()
                         && !accidents.guessesAnId(template))
                 .toList();
@@ -70,7 +70,7 @@ record Prerequisites(Trials trials, SoloCalls soloCalls) {
             }
             // It may have worked before only because another came first.
             CallTemplate known = enablers.isEmpty() || enablers.contains(call) ? call : replace(call, enablers);
-            if (made.add(Trials.form(call))) {
+            if (made.add(TriedCalls.form(call))) {
                 retry(needy, known, enablers, tools, deadline);
             }
         }

@@ -25,7 +25,7 @@ final class Proposers {
     private Proposers() {}
 
     static List<Proposer> table(
-            Trials trials,
+            TriedCalls trials,
             SoloCalls soloCalls,
             Linker linker,
             Repairs repairs,

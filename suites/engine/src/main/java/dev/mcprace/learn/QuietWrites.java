@@ -70,7 +70,7 @@ final class QuietWrites {
         for (int records = 1; records <= 2; records++) {
             for (CallTemplate template : tools.stream()
                     .filter(tool ->
-                            (tool.keyless() || (effects.writes(tool.key()) && tools.size() <= Trials.MANY_TOOLS))
+                            (tool.keyless() || (effects.writes(tool.key()) && tools.size() <= TriedCalls.MANY_TOOLS))
                                     && !deadline.passed())
                     .toList()) {
                 if (eachAnew && records == 1) {
@@ -82,7 +82,8 @@ final class QuietWrites {
                             creator -> Collections.nCopies(copies, creator).forEach(planner.sharing(0)::ahead));
                     return planner.sharing(0).call(template);
                 };
-                if (effects.watch(plan).filter(Watcher.Sight::changed).isPresent() && !effects.writes(template.key())) {
+                if (effects.watch(plan).filter(Watcher.StateView::changed).isPresent()
+                        && !effects.writes(template.key())) {
                     effective.add(template.without(CallTemplate.Trait.QUIET));
                 }
             }
@@ -145,12 +146,12 @@ final class QuietWrites {
                     .filter(template -> throwaway
                             && !deadline.passed()
                             && template.sources().isEmpty()
-                            && new Accidents(own).guessesAnId(template))
+                            && new WastefulWrites(own).guessesAnId(template))
                     .limit(1)
                     .filter(template -> {
                         effects.startAnew();
                         return effects.watch(planner -> planner.call(template))
-                                .filter(Watcher.Sight::changed)
+                                .filter(Watcher.StateView::changed)
                                 .isPresent();
                     })
                     .forEach(template -> effective.removeIf(other -> own.contains(other)
@@ -168,7 +169,7 @@ final class QuietWrites {
     private void watchPatiently(CallTemplate template) {
         if (patientWatches++ < MOST_OTHERS) {
             watcher.watch(planners, planner -> planner.call(template), effects.possibleReaders(), throwaway, JOB_MILLIS)
-                    .filter(Watcher.Sight::changed)
+                    .filter(Watcher.StateView::changed)
                     .ifPresent(sight -> {
                         effects.noteFootprint(sight);
                         sight.readers().forEach(effects::noteSensitive);
@@ -184,7 +185,7 @@ final class QuietWrites {
                             .forEach(planner::ahead);
                     return planner.call(template);
                 })
-                .filter(Watcher.Sight::changed)
+                .filter(Watcher.StateView::changed)
                 .isPresent();
     }
 
@@ -216,7 +217,7 @@ final class QuietWrites {
         return Stream.of(renewed, flipped, later).flatMap(some -> some).toList().stream()
                 .filter(guess -> !deadline.passed()
                         && effects.watch(planner -> planner.sharing(1).call(guess))
-                                .filter(Watcher.Sight::changed)
+                                .filter(Watcher.StateView::changed)
                                 .isPresent())
                 .findFirst();
     }

@@ -29,11 +29,11 @@ final class Recombination {
     private static final int MOST_CHOICES = 6;
     private static final int MOST_DEPTH = 6;
 
-    private final Trials trials;
+    private final TriedCalls trials;
     private final SoloCalls soloCalls;
     private final Random random;
 
-    Recombination(Trials trials, SoloCalls soloCalls, Random random) {
+    Recombination(TriedCalls trials, SoloCalls soloCalls, Random random) {
         this.trials = trials;
         this.soloCalls = soloCalls;
         this.random = random;
@@ -48,7 +48,7 @@ final class Recombination {
                         && template.accepted()
                         && template.solo().writes()
                         && template.depth() < MOST_DEPTH
-                        && template.millis() < Trials.SLOW_MILLIS)
+                        && template.millis() < TriedCalls.SLOW_MILLIS)
                 .toList();
         Map<List<Integer>, List<Links.Link>> links = new HashMap<>();
         return IntStream.range(0, 5 * TRIES)

@@ -39,10 +39,10 @@ final class Repairs {
     private static final Pattern EXTENSION =
             Pattern.compile("(?<![\\w/}.)'])\\.[a-z][a-z0-9]{1,4}\\b|(?<=')\\.[a-z][a-z0-9]{1,4}(?=')");
 
-    private final Trials trials;
+    private final TriedCalls trials;
     private final boolean realState;
 
-    Repairs(Trials trials, boolean realState) {
+    Repairs(TriedCalls trials, boolean realState) {
         this.trials = trials;
         this.realState = realState;
     }
@@ -76,7 +76,7 @@ final class Repairs {
         return List.copyOf(trials.templates).stream()
                 .filter(sibling -> sibling.callsTool()
                         && sibling.accepted()
-                        && sibling.millis() < Trials.SLOW_MILLIS
+                        && sibling.millis() < TriedCalls.SLOW_MILLIS
                         && !telling.apply(sibling).isEmpty())
                 .sorted(Comparator.comparingInt((CallTemplate sibling) ->
                                 -telling.apply(sibling).size())

@@ -67,7 +67,7 @@ final class ReplyLog {
         saw(call, effect, Set.of(), false);
     }
 
-    void saw(Watcher.Sight sight) {
+    void saw(Watcher.StateView sight) {
         unmoved.computeIfAbsent(Profiles.key(sight.call().request()), unused -> new HashSet<>())
                 .addAll(keys(sight.unmoved()));
         saw(sight.call(), sight.effect(), keys(sight.readers()), !sight.files().isEmpty());

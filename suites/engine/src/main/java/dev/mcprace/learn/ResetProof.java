@@ -55,7 +55,7 @@ final class ResetProof {
     private final Effects effects;
     private final Supplier<Planner> planners;
     private final BiFunction<Planner, List<CallTemplate>, List<Call>> chooseReads;
-    private final Brief brief;
+    private final LearningOptions brief;
     private final boolean files;
 
     ResetProof(
@@ -64,7 +64,7 @@ final class ResetProof {
             Effects effects,
             Supplier<Planner> planners,
             BiFunction<Planner, List<CallTemplate>, List<Call>> chooseReads,
-            Brief brief) {
+            LearningOptions brief) {
         this.runner = runner;
         this.solo = solo;
         this.effects = effects;

@@ -37,7 +37,7 @@ import java.util.stream.Stream;
 /** Decides what of a saved model still holds. Its file is not believed: the policy and the server have the last word. */
 record Reuse(
         Endpoint endpoint,
-        Brief brief,
+        LearningOptions brief,
         TargetSpec target,
         CallSearch search,
         Function<Scenario, Run> runner,
@@ -54,7 +54,7 @@ record Reuse(
             "prompts/get");
 
     /** The list of resources is left out, since it may show the state. */
-    static String fingerprint(Endpoint endpoint, Brief brief, TargetSpec target) {
+    static String fingerprint(Endpoint endpoint, LearningOptions brief, TargetSpec target) {
         Catalog catalog = endpoint.catalog();
         Policy policy = brief.policy();
         JsonNode facts = Json.array(

@@ -38,11 +38,11 @@ final class SeedRows {
 
     private final Function<Scenario, Run> runner;
     private final Revision revision;
-    private final Trials trials;
+    private final TriedCalls trials;
     private final Set<String> tried = new HashSet<>();
     private @Nullable List<Column> columns;
 
-    SeedRows(Function<Scenario, Run> runner, Revision revision, Trials trials) {
+    SeedRows(Function<Scenario, Run> runner, Revision revision, TriedCalls trials) {
         this.runner = runner;
         this.revision = revision;
         this.trials = trials;

@@ -56,7 +56,7 @@ final class ShuffledLists {
         JsonNode value = offered(source);
         if (!source.inReply()
                 || !list.keyless()
-                || list.millis() >= Trials.SLOW_MILLIS
+                || list.millis() >= TriedCalls.SLOW_MILLIS
                 || value.isMissingNode()
                 || !Markers.in(value).isEmpty()
                 || list.offers().size() < 2) {

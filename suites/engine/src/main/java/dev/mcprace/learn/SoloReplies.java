@@ -4,9 +4,9 @@ import dev.mcprace.compare.Observation;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.model.Replies;
 import dev.mcprace.run.Mode;
-import dev.mcprace.run.Patience;
 import dev.mcprace.run.Run;
 import dev.mcprace.run.Runner;
+import dev.mcprace.run.WaitLimit;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Slices;
@@ -35,7 +35,7 @@ public final class SoloReplies {
         serial = serial.observing(Stream.concat(serial.observation().stream(), Stream.of(new Step.Look()))
                         .toList())
                 .salted(runner.world().clock().nanos());
-        Run run = runner.run(serial, saved, new Mode(Patience.BRIEF, true, true));
+        Run run = runner.run(serial, saved, new Mode(WaitLimit.BRIEF, true, true));
         Observation seen = run.observation(saved.hints());
         Map<String, Replies> replies = new LinkedHashMap<>(saved.replies());
         Set<String> tools = new HashSet<>();

@@ -60,7 +60,7 @@ final class StateProbe {
     private final Effects effects;
     private final Watcher watcher;
     private final Supplier<Planner> planners;
-    private final Brief brief;
+    private final LearningOptions brief;
     private final boolean files;
     private final boolean sharable;
     private final Map<String, Set<String>> noise = new TreeMap<>();
@@ -72,7 +72,7 @@ final class StateProbe {
             Effects effects,
             Watcher watcher,
             Supplier<Planner> planners,
-            Brief brief) {
+            LearningOptions brief) {
         this.runner = runner;
         this.solo = solo;
         this.effects = effects;

@@ -67,7 +67,7 @@ final class Tracer {
                 break;
             }
             for (CallTemplate template : own.stream()
-                    .filter(template -> template.callsTool() && template.millis() < Trials.SLOW_MILLIS)
+                    .filter(template -> template.callsTool() && template.millis() < TriedCalls.SLOW_MILLIS)
                     .limit(own.get(0).solo().writes() ? MOST_WRITES : 1)
                     .toList()) {
                 fresh = profile(

@@ -30,7 +30,7 @@ record UnmarkedReads(Function<Scenario, Run> runner, Watcher watcher, Supplier<P
                 // Without their sample, the reads would show only that it is gone.
                 .filter(template -> !template.mayTakeSample())
                 .toList());
-        boolean many = writes.size() > Trials.MANY_TOOLS;
+        boolean many = writes.size() > TriedCalls.MANY_TOOLS;
         return after(
                 writes.stream()
                         .flatMap(own -> own.stream().limit(many ? 1 : own.size()))

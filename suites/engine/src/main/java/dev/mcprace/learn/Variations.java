@@ -37,9 +37,9 @@ final class Variations {
             Style.VARIED,
             Style.VARIED);
 
-    private final Trials trials;
+    private final TriedCalls trials;
 
-    Variations(Trials trials) {
+    Variations(TriedCalls trials) {
         this.trials = trials;
     }
 
@@ -47,7 +47,7 @@ final class Variations {
         return USUAL.stream()
                 .limit(trials.many() ? 1 : USUAL.size())
                 .takeWhile(style ->
-                        trials.accepted(tool).stream().noneMatch(template -> template.millis() > Trials.SLOW_MILLIS)
+                        trials.accepted(tool).stream().noneMatch(template -> template.millis() > TriedCalls.SLOW_MILLIS)
                                 || trials.accepted(tool).size() > 1)
                 .flatMap(style -> trials.draft(tool, style).stream());
     }
@@ -65,7 +65,7 @@ final class Variations {
     Stream<CallTemplate> unreachedChoices(Tool tool, CallTemplate base) {
         return Json.elements(tool.inputSchema().path("required"))
                 .map(JsonNode::asText)
-                .filter(field -> (!base.accepted() || base.millis() <= Trials.SLOW_MILLIS)
+                .filter(field -> (!base.accepted() || base.millis() <= TriedCalls.SLOW_MILLIS)
                         && Arguments.choices(tool.inputSchema(), field).size() > 1)
                 .limit(1)
                 .flatMap(field -> Drafts.otherChoices(base, tool, field)
@@ -80,7 +80,7 @@ final class Variations {
     /** A move from a place to the same place is accepted, and changes nothing. */
     Stream<CallTemplate> toldApart(Tool tool) {
         return trials.accepted(tool).stream()
-                .filter(template -> template.solo().writes() && template.millis() < Trials.SLOW_MILLIS)
+                .filter(template -> template.solo().writes() && template.millis() < TriedCalls.SLOW_MILLIS)
                 .limit(1)
                 .flatMap(template -> {
                     Set<JsonNode> seen = new HashSet<>();
@@ -115,7 +115,7 @@ final class Variations {
     /** Turns up a field that makes the tool wait, tenfold at a time because its unit is unknown, and then once more. */
     Stream<CallTemplate> slower(Tool tool) {
         CallTemplate base = trials.plainest(tool)
-                .filter(call -> !call.accepted() || call.millis() <= Trials.SLOW_MILLIS)
+                .filter(call -> !call.accepted() || call.millis() <= TriedCalls.SLOW_MILLIS)
                 .orElse(null);
         String knob = Stream.ofNullable(base)
                 .flatMap(call -> Links.arguments(call).entrySet().stream())

@@ -57,7 +57,7 @@ final class Watcher {
      * @param onlyLogged whether no read saw it and files only grew, as a log of all calls would
      * @param reads those that name nothing, before the call and after it
      */
-    record Sight(
+    record StateView(
             Exchange call,
             ReplyLog.Effect effect,
             List<Call> readers,
@@ -103,13 +103,13 @@ final class Watcher {
     }
 
     /** Empty if the call was never made. If a limiter seems to have answered, it is all done again with pauses. */
-    Optional<Sight> watch(
+    Optional<StateView> watch(
             Supplier<Planner> planners, Function<Planner, Call> plan, List<CallTemplate> observers, boolean pristine) {
         return watch(planners, plan, observers, pristine, 0);
     }
 
     /** With this pause before the looks on either side of the call. */
-    Optional<Sight> watch(
+    Optional<StateView> watch(
             Supplier<Planner> planners,
             Function<Planner, Call> plan,
             List<CallTemplate> observers,
@@ -280,7 +280,7 @@ final class Watcher {
                 .isPresent();
     }
 
-    private Sight sight(Run run, Exchange call, List<Call> reads, Set<String> own) {
+    private StateView sight(Run run, Exchange call, List<Call> reads, Set<String> own) {
         List<Call> moving = reads.stream()
                 .filter(read -> IntStream.range(0, 4)
                                 .mapToObj(round -> run.ledger()
@@ -324,7 +324,7 @@ final class Watcher {
             readers.forEach(read -> showing.add(read.tool()));
             reads.stream().map(Call::tool).distinct().forEach(read -> writesMet.merge(read, 1, Integer::sum));
         }
-        return new Sight(
+        return new StateView(
                 call,
                 effect,
                 readers,

@@ -24,11 +24,11 @@ final class Workflows {
     private static final int LONGEST = 8;
     private static final int MOST_STEPS = 6;
 
-    private final Trials trials;
+    private final TriedCalls trials;
     private final SoloCalls soloCalls;
     private final Variations variations;
 
-    Workflows(Trials trials, SoloCalls soloCalls, Variations variations) {
+    Workflows(TriedCalls trials, SoloCalls soloCalls, Variations variations) {
         this.trials = trials;
         this.soloCalls = soloCalls;
         this.variations = variations;

@@ -8,22 +8,22 @@ package dev.mcprace.run;
  * @param recovery whether a call that fails in a new way is tried again alone, to see if the server recovers
  * @param whileQuick whether it is given up once it has taken much longer than its calls did alone
  */
-public record Mode(Patience patience, boolean careful, boolean newSessions, boolean recovery, boolean whileQuick) {
-    public Mode(Patience patience, boolean careful, boolean newSessions, boolean recovery) {
+public record Mode(WaitLimit patience, boolean careful, boolean newSessions, boolean recovery, boolean whileQuick) {
+    public Mode(WaitLimit patience, boolean careful, boolean newSessions, boolean recovery) {
         this(patience, careful, newSessions, recovery, false);
     }
 
-    public Mode(Patience patience, boolean careful, boolean newSessions) {
+    public Mode(WaitLimit patience, boolean careful, boolean newSessions) {
         this(patience, careful, newSessions, true);
     }
 
     /** For single calls, where a cursor or a setting may live in the session. */
-    public static Mode solo(Patience patience) {
+    public static Mode solo(WaitLimit patience) {
         return new Mode(patience, false, false);
     }
 
     /** For many calls in turn, each of which may double the work of the next. */
     public static Mode repeating() {
-        return new Mode(Patience.FULL, false, false, true, true);
+        return new Mode(WaitLimit.FULL, false, false, true, true);
     }
 }

@@ -315,7 +315,7 @@ public final class ServerRunner implements Runner {
 
     /** For the proof of cheap resets, whose runs no listener hears of. It leaves no server up. */
     private Run runAlone(Scenario scenario, Profiles profiles, boolean cheaply) {
-        Supplier<Run> run = () -> attempt(scenario, profiles, Mode.solo(Patience.FULL));
+        Supplier<Run> run = () -> attempt(scenario, profiles, Mode.solo(WaitLimit.FULL));
         try {
             return cheaply ? run.get() : cold(run);
         } finally {

@@ -41,7 +41,7 @@ public final class Waiter {
 
     private final LiveHistory live;
     private final Supplier<OptionalLong> cpuMillis;
-    private final Patience patience;
+    private final WaitLimit patience;
     private final long timeoutMillis;
     private final Deadline runEnds;
     private final Map<String, Long> soloMillis = new HashMap<>();
@@ -51,7 +51,7 @@ public final class Waiter {
 
     public Waiter(
             LiveHistory live,
-            Patience patience,
+            WaitLimit patience,
             Duration timeout,
             Deadline runEnds,
             Scenario scenario,
@@ -64,7 +64,7 @@ public final class Waiter {
         scenario.calls()
                 .forEach(call -> soloMillis.put(
                         call.label(),
-                        patience == Patience.HURRIED && call.solo().millis() == Integer.MAX_VALUE
+                        patience == WaitLimit.HURRIED && call.solo().millis() == Integer.MAX_VALUE
                                 ? HURRIED_GUESS_MILLIS
                                 : call.solo().millis()));
     }
@@ -106,7 +106,7 @@ public final class Waiter {
         while (!owed.isEmpty() && !enough.getAsBoolean()) {
             // Many SDKs drop a request whose id no double can hold, and that is only a warning.
             long base = (owed.stream().allMatch(exchange -> exchange.id().unsafeInteger())
-                            ? Patience.HURRIED
+                            ? WaitLimit.HURRIED
                             : patience)
                     .baseMillis;
             long allowed = base
@@ -119,7 +119,7 @@ public final class Waiter {
                     && givenUp.isEmpty()
                     && owed.stream().anyMatch(this::bindsServer);
             long limit = patient
-                    ? timeoutMillis * (patience == Patience.PROLONGED ? 2 : 1)
+                    ? timeoutMillis * (patience == WaitLimit.PROLONGED ? 2 : 1)
                     : Math.min(allowed, timeoutMillis);
             // Its work is sampled over the end of the wait.
             OptionalLong used = quiet + CPU_SAMPLE_MILLIS >= limit

@@ -52,6 +52,7 @@ class MarkerEvidenceTest {
     @CsvSource(delimiter = '|', textBlock = """
             the second commits both files      | {"done":["zqbbbbbb","zqcccccc"],"left":[]} | true
             the second only lists the other    | {"done":["zqcccccc"],"left":["zqbbbbbb"]}  | false
+            the second says what it superseded | {"done":["zqcccccc"],"ended":["zqbbbbbb"]} | false
             the second does not name the other | {"done":["zqcccccc"],"left":[]}            | false
             """)
     void thatIsAnErrorOnlyIfTheSecondTookItsFile(String story, String reply, boolean error) {

@@ -40,7 +40,8 @@ class RepairsTest {
         SoloCalls none = new SoloCalls(
                 scenario -> fail("nothing is called"), Revision.V2025_11_25, Hints.NONE, false, false, random);
         Repairs repairs = new Repairs(
-                new Trials(List.of(tool), none, new Policy(true, false, Set.of(), Set.of()), throwaway, random), false);
+                new TriedCalls(List.of(tool), none, new Policy(true, false, Set.of(), Set.of()), throwaway, random),
+                false);
         Refusal refusal = new Refusal(
                 CallTemplate.draft("tools/call", Json.object("name", "save", "arguments", arguments), Map.of(), true),
                 List.of(),

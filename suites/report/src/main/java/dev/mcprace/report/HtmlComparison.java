@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
-import dev.mcprace.check.Brevity;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.SerialRuns;
+import dev.mcprace.check.ShortJson;
 import dev.mcprace.check.StateDiff;
 import dev.mcprace.compare.Observation;
 import dev.mcprace.scenario.Call;
@@ -56,7 +56,7 @@ final class HtmlComparison {
                         runs.values().stream()
                                 .map(run -> Json.object(
                                         "text",
-                                        Text.clip(secrets.scrub(Brevity.of(run.item(item))), 1500),
+                                        Text.clip(secrets.scrub(ShortJson.of(run.item(item))), 1500),
                                         "differs",
                                         diff.marks(run, item)))
                                 .toList()))

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
 import dev.mcprace.campaign.CampaignResult;
-import dev.mcprace.campaign.Doubt;
+import dev.mcprace.campaign.Caveat;
 import dev.mcprace.campaign.ToolRow;
 import java.util.List;
 import java.util.stream.Stream;
@@ -27,7 +27,7 @@ public record LearnReport(CampaignResult result, Secrets secrets) {
                 "gaps",
                 GapReport.json(result).path("gaps"),
                 "doubts",
-                result.doubts().stream().map(Doubt::text).toList(),
+                result.doubts().stream().map(Caveat::text).toList(),
                 "notes",
                 result.notes()));
     }
@@ -54,7 +54,7 @@ public record LearnReport(CampaignResult result, Secrets secrets) {
                                                     + after(example)));
         }
         lines.blank();
-        Stream.concat(result.notes().stream(), result.doubts().stream().map(Doubt::text))
+        Stream.concat(result.notes().stream(), result.doubts().stream().map(Caveat::text))
                 .forEach(note -> lines.hanging(0, 2, note));
         GapReport.writeRemedies(result, lines);
         long working = rows().stream()

@@ -11,7 +11,7 @@ import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.campaign.Baseline;
 import dev.mcprace.campaign.CampaignResult;
-import dev.mcprace.campaign.Doubt;
+import dev.mcprace.campaign.Caveat;
 import dev.mcprace.campaign.Duty;
 import dev.mcprace.campaign.Gap;
 import dev.mcprace.campaign.Stats;
@@ -252,7 +252,7 @@ public final class ReportFolder {
                 "untestedTools",
                 result.untestedTools(),
                 "doubts",
-                result.doubts().stream().map(Doubt::text).toList(),
+                result.doubts().stream().map(Caveat::text).toList(),
                 "cost",
                 stats.costs().byKind(),
                 "notes",

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.campaign.CampaignResult;
-import dev.mcprace.campaign.Doubt;
+import dev.mcprace.campaign.Caveat;
 import dev.mcprace.campaign.Grading;
 import dev.mcprace.campaign.Verdict;
 import dev.mcprace.check.Interleaving;
@@ -68,7 +68,7 @@ final class SarifReport {
                 outcome.verdict() != Verdict.INCONCLUSIVE,
                 "toolExecutionNotifications",
                 Stream.concat(
-                                outcome.doubts().stream().map(Doubt::text),
+                                outcome.doubts().stream().map(Caveat::text),
                                 outcome.newGaps().stream().map(gap -> gap.shown() + ": " + GapReport.reason(gap)))
                         .map(text -> Json.object("level", "warning", "message", message(text)))
                         .toList());

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.campaign.CampaignResult;
-import dev.mcprace.campaign.Doubt;
+import dev.mcprace.campaign.Caveat;
 import dev.mcprace.campaign.Duties;
 import dev.mcprace.campaign.Duty;
 import dev.mcprace.campaign.Grading;
@@ -138,7 +138,7 @@ public final class StoredReport {
                 fields.revisions,
                 stats,
                 fields.findings.stream().map(this::finding).toList(),
-                fields.doubts.stream().map(Doubt::of).toList(),
+                fields.doubts.stream().map(Caveat::of).toList(),
                 fields.untestedTools,
                 fields.notes,
                 List.of(),

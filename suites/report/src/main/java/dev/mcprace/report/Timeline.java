@@ -3,9 +3,9 @@ package dev.mcprace.report;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Text;
-import dev.mcprace.check.Brevity;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Rule;
+import dev.mcprace.check.ShortJson;
 import dev.mcprace.confirm.Counterexample;
 import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
@@ -129,7 +129,7 @@ final class Timeline {
     static String reply(Exchange exchange) {
         return exchange.reply()
                 .map(reply -> (Payload.flaggedAsError(reply) ? "error " : "")
-                        + Brevity.of(reply.isError() ? reply.error().path("message") : reply.payload()))
+                        + ShortJson.of(reply.isError() ? reply.error().path("message") : reply.payload()))
                 .orElseGet(exchange::describe);
     }
 
@@ -166,7 +166,7 @@ final class Timeline {
         params.remove("_meta");
         JsonNode arguments = exchange.isToolCall() ? params.path("arguments") : params;
         return (exchange.isToolCall() ? params.path("name").asText() : exchange.subject())
-                + (arguments.isEmpty() ? "" : " " + Brevity.of(arguments));
+                + (arguments.isEmpty() ? "" : " " + ShortJson.of(arguments));
     }
 
     static Optional<String> action(Event event, Evidence evidence) {

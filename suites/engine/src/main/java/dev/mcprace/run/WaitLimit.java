@@ -1,7 +1,7 @@
 package dev.mcprace.run;
 
 /** How long to wait for a reply, and for a server to recover. */
-public enum Patience {
+public enum WaitLimit {
     /** Twice the call timeout. A server that still answers pings may only be slow, so a lost reply is confirmed with this. */
     PROLONGED(1500),
     /** The whole call timeout. An error for silence needs one such wait. */
@@ -13,7 +13,7 @@ public enum Patience {
 
     final long baseMillis;
 
-    Patience(long baseMillis) {
+    WaitLimit(long baseMillis) {
         this.baseMillis = baseMillis;
     }
 

@@ -22,7 +22,8 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Finds how tools answer what races bring about: a key that is taken, a thing that is gone, the same call twice. */
-record Refusals(Function<Scenario, Run> runner, Effects effects, SoloCalls soloCalls, Supplier<Planner> planners) {
+record ProvokedRefusals(
+        Function<Scenario, Run> runner, Effects effects, SoloCalls soloCalls, Supplier<Planner> planners) {
     private static final int MOST_FIELDS = 3;
     private static final long LAG_MILLIS = 300;
 
@@ -41,7 +42,7 @@ record Refusals(Function<Scenario, Run> runner, Effects effects, SoloCalls soloC
                 marked.stream()
                         .limit(marked.size() > 1 ? MOST_FIELDS : 0)
                         .filter(pointer -> !deadline.passed()
-                                && template.millis() < Trials.SLOW_MILLIS
+                                && template.millis() < TriedCalls.SLOW_MILLIS
                                 && provoke(template, (planner, same) -> sharing(planner, same, pointer)))
                         .forEach(pointer -> effects.noteKey(template, pointer));
             }
@@ -49,7 +50,7 @@ record Refusals(Function<Scenario, Run> runner, Effects effects, SoloCalls soloC
                 variants.add((planner, same) -> unknownKeys(planner, same));
             }
             variants.stream()
-                    .takeWhile(variant -> !deadline.passed() && template.millis() < Trials.SLOW_MILLIS)
+                    .takeWhile(variant -> !deadline.passed() && template.millis() < TriedCalls.SLOW_MILLIS)
                     .forEach(variant -> provoke(template, variant));
         }
     }

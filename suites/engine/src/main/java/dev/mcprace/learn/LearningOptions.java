@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param state whether writes will be raced for their effect on the state
  * @param onlyCases whether only the user's own scenarios are run, so that no other tool need be learned
  */
-public record Brief(
+public record LearningOptions(
         Policy policy,
         Hints hints,
         List<CallTemplate> operations,

@@ -6,11 +6,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.regex.Pattern;
 
 /** JSON as a person would jot it down: {@code title=apple tags=[red, "dark blue"]}. */
-public final class Brevity {
+public final class ShortJson {
     private static final Pattern PLAIN =
             Pattern.compile("(?!(true|false|null|-?\\d[\\d.]*)$)[\\p{L}\\p{N}_./{}@:<>+-]+");
 
-    private Brevity() {}
+    private ShortJson() {}
 
     public static String of(JsonNode value) {
         return value.isObject() && !value.isEmpty() ? fields(value) : nested(value);
@@ -26,7 +26,7 @@ public final class Brevity {
         if (value.isContainerNode()) {
             return value.isObject()
                     ? "{" + fields(value) + "}"
-                    : value.valueStream().map(Brevity::nested).collect(joining(", ", "[", "]"));
+                    : value.valueStream().map(ShortJson::nested).collect(joining(", ", "[", "]"));
         }
         String text = withoutPadding(
                 value.isTextual() && PLAIN.matcher(value.asText()).matches() ? value.asText() : value.toString());

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Tells the writes that worked by design from those that worked by accident or were made slow, and would waste scenarios. */
-record Accidents(List<CallTemplate> templates) {
+record WastefulWrites(List<CallTemplate> templates) {
     private static final int MOST_DEPTH = 4;
 
     /**
@@ -16,12 +16,12 @@ record Accidents(List<CallTemplate> templates) {
      * @param storing the tools that store made-up values as they are, and so need nothing from another's reply
      */
     static List<CallTemplate> without(List<CallTemplate> writers, Set<String> storing) {
-        Accidents accidents = new Accidents(writers);
+        WastefulWrites accidents = new WastefulWrites(writers);
         return CallTemplate.byTool(writers).stream()
                 .flatMap(own -> {
                     List<CallTemplate> sound = own.stream()
                             .filter(template ->
-                                    !accidents.unsound(template, storing) && template.millis() < Trials.SLOW_MILLIS)
+                                    !accidents.unsound(template, storing) && template.millis() < TriedCalls.SLOW_MILLIS)
                             .toList();
                     return (sound.isEmpty() ? own : sound).stream();
                 })

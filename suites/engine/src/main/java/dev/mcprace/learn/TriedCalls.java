@@ -33,7 +33,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The calls that have been tried for each tool, and those that were accepted. */
-final class Trials {
+final class TriedCalls {
     static final long SLOW_MILLIS = 300;
     /** A slow call is still worth repeating, or building on, if nothing else would do. */
     static final long LONGEST_NEEDED_MILLIS = 3000;
@@ -57,7 +57,7 @@ final class Trials {
     private final boolean scratchFolder;
     private final Random random;
 
-    Trials(List<Tool> tools, SoloCalls soloCalls, Policy policy, boolean scratchFolder, Random random) {
+    TriedCalls(List<Tool> tools, SoloCalls soloCalls, Policy policy, boolean scratchFolder, Random random) {
         this.tools = tools;
         this.soloCalls = soloCalls;
         this.shuffledLists = new ShuffledLists(soloCalls);

@@ -6,8 +6,8 @@ import dev.mcprace.scenario.Oracle;
 import java.util.List;
 
 /** Lowers a suspicion to a warning when our own traffic was illegal, or is not what real clients send. */
-final class Fairness {
-    private Fairness() {}
+final class TrafficLegality {
+    private TrafficLegality() {}
 
     /** Two processes that only read owe each other nothing but their own replies. */
     static boolean admits(Suspicion suspicion, Evidence evidence) {

@@ -5,9 +5,9 @@ import dev.mcprace.check.Rule;
 import dev.mcprace.confirm.Trial;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.run.Mode;
-import dev.mcprace.run.Patience;
 import dev.mcprace.run.Run;
 import dev.mcprace.run.Runner;
+import dev.mcprace.run.WaitLimit;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** When a session that we have not ended gets a 404, asks whether it is gone or only unknown to one worker. */
-final class Workers {
+final class LostSessions {
     private static final int MOST_PROBES = 6;
     private static final int ROUNDS = 5;
     private static final int WIDTH = 6;
@@ -39,7 +39,7 @@ final class Workers {
     private boolean probing;
     private int probes;
 
-    Workers(Grading grading) {
+    LostSessions(Grading grading) {
         this.wanted = !grading.off().contains(Rule.LOST_BETWEEN_WORKERS);
     }
 
@@ -62,7 +62,7 @@ final class Workers {
         probing = true;
         try {
             Trial trial = Trial.of(
-                    runner.run(probe(scenario.revision()), Profiles.NONE, Mode.solo(Patience.BRIEF)), Profiles.NONE);
+                    runner.run(probe(scenario.revision()), Profiles.NONE, Mode.solo(WaitLimit.BRIEF)), Profiles.NONE);
             if (trial.suspicions().stream().anyMatch(found -> found.rule() == Rule.LOST_BETWEEN_WORKERS)) {
                 probes = MOST_PROBES;
                 throw new Lost(trial);
