@@ -30,11 +30,19 @@ FIELD_HEAD = """# Published stateful servers
 <!-- Written by scripts/corpus --field -->
 
 Each is run with `--allow-writes`, no hints and no `--time`, on 2 shared cores and with no network
-([rows](../fixtures/field.toml)). What is expected is model-labelled, and so are the write tools of those rows, from their
-source. In the other rows they are by mcprace's own count. Withheld tools count among them.
+([rows](../fixtures/field.toml)). What is expected is model-labelled, and so are the write tools, from their
+source. Withheld tools count among them. A tool counts as raced only once it has met itself in every way that it owes.
 
 | Server | Seed | Verdict | Seconds | Write tools | Worked | Raced | Pairs | Errors | Expected | Problem |
 |---|---|---|---|---|---|---|---|---|---|---|
+"""
+FAULTS_HEAD = """
+## The errors
+
+A line is named where a hook held the call, so not for a crash or for a compiled server.
+
+| Server | Rule | Tools | Line |
+|---|---|---|---|
 """
 
 
@@ -94,6 +102,22 @@ def write_tools(server: dict[str, Any], report: dict[str, Any]) -> tuple[int, in
     return len(listed), count(worked), count(raced)
 
 
+def faults(server: dict[str, Any], out: Path) -> str:
+    """A row for each error, with the line to fix where a hook has named one."""
+    if not (out / "report.json").exists():
+        return ""
+    findings = json.loads((out / "report.json").read_text())["findings"]
+    results = json.loads((out / "report.sarif").read_text())["runs"][0]["results"]
+    rows = ""
+    for found, result in zip(findings, results, strict=True):
+        place = result["locations"][0]["physicalLocation"]
+        file = re.split(r"(?:node_modules|site-packages)/", place["artifactLocation"]["uri"])
+        line = f"`{file[-1]}:{place['region']['startLine']}`" if len(file) > 1 else ""
+        cells = [server["server"], found["rule"], ", ".join(found["shrunkTools"]), line]
+        rows += f"| {' | '.join(cells)} |\n" if found["severity"] == "error" else ""
+    return rows
+
+
 def write_field(runs: list[tuple[dict[str, Any], int, Path]]) -> None:
     lines = []
     totals: dict[bool, tuple[int, int]] = {}
@@ -121,4 +145,5 @@ def write_field(runs: list[tuple[dict[str, Any], int, Path]]) -> None:
         f"{raced / max(1, writes):.0%}.\n"
         for unknown, (raced, writes) in totals.items()
     )
-    (ROOT / "reports/field.md").write_text(FIELD_HEAD + "".join(lines) + total)
+    errors = "".join(faults(server, out) for server, _, out in runs)
+    (ROOT / "reports/field.md").write_text(FIELD_HEAD + "".join(lines) + total + FAULTS_HEAD + errors)

@@ -118,6 +118,9 @@
                     <exclude>META-INF/*NOTICE*</exclude>
                     <exclude>LICENSE*</exclude>
                     <exclude>.unpacked/**</exclude>
+                    <!-- No Java 17 is built for these. -->
+                    <exclude>org/sqlite/native/Windows/armv7/**</exclude>
+                    <exclude>org/sqlite/native/Linux-Musl/x86/**</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -90,6 +90,7 @@ class AwkwardServersTest {
     @CsvSource(delimiter = '|', textBlock = """
             store=counter,fault=skipped-lock,storage=memory,locking=global,replies=sentences,ids=short-random,traits=more-tools+elicitation+sorted+returns-total+flaky-upstream+slow+ignores-cancel+stderr-log,field=duration,seed=2100697 | a serial run loses a write by chance
             store=records,fault=duplicate-id,storage=uncached,locking=group-commit,refusal=rpc-error,replies=sentences,traits=wait+stalls+rare-window,seed=2100864 | a known await is on a new path
+            store=counter,fault=lazy-set-up,storage=memory,format=text,locking=optimistic-retry,refusal=rpc-error,replies=sentences,ids=short-random,traits=unannotated+paged+elapsed+lazy-open+stalls+both-eras+stderr-log,field=total,seed=100028 | a write among the reads makes its own effect look like noise
             store=transfers,fault=torn-read,refusal=rpc-error,ids=uuid,traits=shuffled,seed=2500239 | the accounts are listed in any order
             store=records,fault=duplicate-id,storage=memory,locking=optimistic-refusal,refusal=status,ids=sequence,traits=more-tools+unannotated+echo+paged+late-total+request-ids+flaky-upstream+stalls,seed=2900861 | the records that share an id are otherwise equal
             store=transfers,fault=check-then-act,locking=by-key,refusal=sentence,replies=sentences,ids=counter,stamps=iso,traits=more-tools+shuffled+returns-total+elapsed+revisions+backup+token-by-count+ignores-cancel+stderr-log,seed=2300227 | they are so in a text too

@@ -151,13 +151,20 @@ final class Effects {
         if (!unmarked.isEmpty() && !deadline.passed()) {
             List<CallTemplate> seeing = unmarkedReads.among(unmarked, usable);
             seeing.forEach(reader -> observers.add(reader.asReader()));
-            // Some that show the state change it too. They have to do so twice, since noise can look like it once.
-            seeing.stream()
-                    .filter(reader -> !deadline.passed()
-                            && (changesOthers(reader, seeing, unchanged)
-                                    || (change(reader, false).isPresent() && changes(reader, false))))
-                    .forEach(reader ->
-                            observers.removeIf(observer -> observer.key().equals(reader.key())));
+            // Some that show the state change it too. Those are looked for first without each other, since what one
+            // does
+            // from among the reads would be remembered as noise. The rest have to do so twice, as noise can look like
+            // it once.
+            for (Predicate<CallTemplate> writes : List.<Predicate<CallTemplate>>of(
+                    reader -> changesOthers(reader, seeing, unchanged),
+                    reader -> !effective.contains(reader)
+                            && change(reader, false).isPresent()
+                            && changes(reader, false))) {
+                seeing.stream()
+                        .filter(reader -> !deadline.passed() && writes.test(reader))
+                        .forEach(reader ->
+                                observers.removeIf(observer -> observer.key().equals(reader.key())));
+            }
         }
         // What has piled up can hide an effect: a full page, a spent quota, a switch that is already on.
         startAnew = true;
