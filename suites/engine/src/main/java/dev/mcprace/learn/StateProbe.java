@@ -291,7 +291,15 @@ final class StateProbe {
         Map<String, Integer> lastChange = new LinkedHashMap<>();
         for (int look = 1; look <= last; look++) {
             for (String item : changed(restless, looks.get(look - 1), looks.get(look))) {
-                lastChange.put(item, look);
+                // A read that failed once in between has not changed by working again.
+                Observation now = looks.get(look);
+                if (looks.subList(0, look).stream()
+                        .filter(earlier -> !earlier.failed().contains(item))
+                        .reduce((older, newer) -> newer)
+                        .map(worked -> changed(restless, worked, now).contains(item))
+                        .orElse(true)) {
+                    lastChange.put(item, look);
+                }
             }
         }
         // What changes again with nothing written is a clock, and no lag.
