@@ -77,15 +77,14 @@ final class WriteReplies {
         return Places.of(runs.noise.apply(runs.observed, View.MASKED)).entrySet().stream()
                 .filter(place -> runs.isStored(place.getKey().item())
                         && !runs.isLog(place.getKey().item()))
-                .anyMatch(place -> {
-                    double expected = SerialValues.number(serial.getOrDefault(place.getKey(), ""))
-                            .orElse(Double.NaN);
-                    double seen = SerialValues.number(place.getValue()).orElse(Double.NaN);
-                    // A word of a sentence has lost its sign.
-                    boolean negative =
-                            runs.observed.item(place.getKey().item()).toString().contains("-" + place.getValue());
-                    return amounts.contains(expected - (negative ? -seen : seen));
-                });
+                .anyMatch(place -> amounts.contains(signed(run, place.getKey(), serial.getOrDefault(place.getKey(), ""))
+                        - signed(runs.observed, place.getKey(), place.getValue())));
+    }
+
+    /** A word of a sentence has lost its sign. Not a number unless the word is one. */
+    private static double signed(Observation run, Places.Place place, String word) {
+        return SerialValues.number(word).orElse(Double.NaN)
+                * (run.item(place.item()).toString().contains("-" + word) ? -1 : 1);
     }
 
     /**

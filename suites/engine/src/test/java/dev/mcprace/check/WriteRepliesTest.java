@@ -13,6 +13,7 @@ import dev.mcprace.wire.Revision;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -29,10 +30,11 @@ class WriteRepliesTest {
                 new Call.Solo(1, false, true));
     }
 
-    private static Observation run(String first, String second, JsonNode reply, JsonNode later, String file) {
+    private static Observation run(
+            String first, String second, JsonNode reply, JsonNode later, String file, String text) {
         return new Observation(
                 List.of(first, second),
-                Map.of(first, reply, second, later, Observation.FILE + file, Json.tree("text")),
+                Map.of(first, reply, second, later, Observation.FILE + file, Json.tree(text)),
                 reply.equals(later) ? Set.of() : Set.of(second),
                 Set.of(),
                 Set.of(),
@@ -40,6 +42,31 @@ class WriteRepliesTest {
                 Map.of(),
                 Set.of(),
                 Set.of());
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', textBlock = """
+            a number is as it is serially    | 1 of v-1  | 1 of v-1   | false
+            a balance is short by the amount | balance 1 | balance -1 | true
+            """)
+    void equalCallsHaveSpentAnAmountTwiceOnlyIfTheStoreSaysSo(
+            String story, String serially, String left, boolean error) {
+        Function<String, Call> call =
+                label -> call(label, "").withParams(Json.object("name", "tool", "arguments", Json.object("n", 2)));
+        Scenario scenario = Scenario.of("state", Revision.V2025_11_25, Step.Send.of(call.apply("a"), call.apply("b")));
+        JsonNode first = Json.object("cached", false);
+        JsonNode second = Json.object("cached", true);
+        SerialRuns runs = new SerialRuns(
+                scenario,
+                new Comparison(
+                        run("a", "b", first, first, "store", left),
+                        List.of(
+                                run("a", "b", first, second, "store", serially),
+                                run("b", "a", first, second, "store", serially)),
+                        List.of(),
+                        Map.of()));
+
+        assertThat(WriteReplies.harm(runs, new StateDiff(runs)).isPresent()).isEqualTo(error);
     }
 
     @ParameterizedTest(name = "{0}")
@@ -61,8 +88,8 @@ class WriteRepliesTest {
         SerialRuns runs = new SerialRuns(
                 scenario,
                 new Comparison(
-                        run("a", "b", won, won, fileLeft),
-                        List.of(run("a", "b", won, lost, fileLeft), run("b", "a", won, lost, fileLeft)),
+                        run("a", "b", won, won, fileLeft, "text"),
+                        List.of(run("a", "b", won, lost, fileLeft, "text"), run("b", "a", won, lost, fileLeft, "text")),
                         List.of(),
                         Map.of()));
 
