@@ -91,3 +91,19 @@ def test_names_are_passed_down_a_chain_and_a_validator_gives_the_fields(tmp_path
 
     writes = [tool["tool"] for tool in json.loads(result.stdout)["tools"] if tool["status"] == "done" and tool["writes"]]
     assert writes == ["add_book", "add_sign", "create_room", "create_shelf"], result.stdout
+
+
+@pytest.mark.parametrize(("code", "gaps"), [("WINTER-7Q4X", []), ("a slip", ["seal"])])
+def test_an_example_follows_those_before_it_and_closes_no_gap_by_being_refused(code, gaps, tmp_path):
+    examples = [
+        {"tool": "unlock"},
+        {"tool": "add_item", "arguments": {"name": "{marker:a}", "code": code}},
+        {"tool": "seal", "arguments": {"name": "{marker:a}"}},
+    ]
+    (tmp_path / "mcprace.yaml").write_text(json.dumps({"examples": examples}))
+    options = ["--json", "--allow-writes", "--cwd", "{dir}", "--seed", 1]
+    result = run(*MCPRACE, "learn", *options, "--", "node", ROOT / "fixtures/real/vault.js", stderr=None, cwd=tmp_path)
+
+    learned = json.loads(result.stdout)
+    assert [gap["tool"] for gap in learned["gaps"]] == gaps, result.stdout
+    assert next(tool["writes"] for tool in learned["tools"] if tool["tool"] == "seal"), result.stdout

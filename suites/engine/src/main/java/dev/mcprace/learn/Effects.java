@@ -144,7 +144,8 @@ final class Effects {
                         && !policy.declaresWrite(template.called())
                         && template.method().equals("tools/call"))
                 // A refusal that tells why shows some state too, and that makes no read of a write.
-                .filter(template -> !trials.complains(template) || Wording.seemsToRead(template, policy))
+                .filter(template -> !(trials.complains(template) || soloCalls.onlyComplains(template.key()))
+                        || Wording.seemsToRead(template, policy))
                 // One that takes the next item would leave a list after it nothing to show.
                 .sorted(Comparator.comparing(template -> !Wording.seemsToRead(template, policy)))
                 .toList();

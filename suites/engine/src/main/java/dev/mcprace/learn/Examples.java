@@ -22,10 +22,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Turns the user's calls into templates, so that they are watched, raced and varied like any that were found. */
 final class Examples {
+    private static final int MOST_EARLIER = 8;
     private static final int REPEATS = 3;
     private static final int MOST_NAMED = 6;
 
@@ -76,25 +76,18 @@ final class Examples {
 
     /** Empty if it worked, and else why not. */
     private String attempt(Cases.Example example, CallTemplate alone) {
-        CallTemplate afterOthers = alone.after(example.after().stream()
-                .filter(learned::containsKey)
-                .map(learned::get)
-                .filter(earlier -> earlier.solo().writes())
-                .toList());
+        List<CallTemplate> drafts = drafts(example, alone.with(CallTemplate.Trait.GIVEN));
         String problem = "it got no reply";
-        for (CallTemplate draft : (example.recorded() ? Stream.of(alone, afterOthers) : Stream.of(afterOthers))
-                .distinct()
-                .map(call -> call.with(CallTemplate.Trait.GIVEN))
-                .toList()) {
+        for (int i = 0; i < drafts.size(); i++) {
+            CallTemplate draft = drafts.get(i);
+            boolean last = i == drafts.size() - 1;
             // Two equal calls of a set-up make two things.
             String identity = Linker.identity(draft) + example.after();
             CallTemplate known = byIdentity.get(identity);
             soloCalls.startAnew(known == null && throwaway && (draft.solo().writes() || draft.linked()));
             Optional<Attempt> first = known == null ? soloCalls.perform(draft) : Optional.empty();
             if (known != null
-                    || first.filter(attempt -> attempt.template().accepted()
-                                    && (attempt.promising()
-                                            || draft.equals(afterOthers.with(CallTemplate.Trait.GIVEN))))
+                    || first.filter(attempt -> attempt.template().accepted() && (attempt.promising() || last))
                             .isPresent()) {
                 learned.put(example.call().label(), known != null ? known : keep(draft, first.orElseThrow()));
                 byIdentity.put(
@@ -106,6 +99,26 @@ final class Examples {
                     .orElse(problem);
         }
         return problem + missingValue(alone).orElse("");
+    }
+
+    /** The ways to try it. The last is kept even if its reply reads like a refusal, since that may be what the user means to show. */
+    private List<CallTemplate> drafts(Cases.Example example, CallTemplate alone) {
+        boolean namesItsSetUp = example.recorded() || !example.after().isEmpty();
+        List<CallTemplate> earlier = (namesItsSetUp ? example.after() : learned.keySet())
+                .stream()
+                        .filter(learned::containsKey)
+                        .map(learned::get)
+                        .filter(call -> call.solo().writes())
+                        .toList();
+        if (earlier.isEmpty()) {
+            return List.of(alone);
+        }
+        if (namesItsSetUp) {
+            return example.recorded() ? List.of(alone, alone.after(earlier)) : List.of(alone.after(earlier));
+        }
+        // One of a list may need those before it, though it shares no value with them.
+        return List.of(
+                alone, alone.after(earlier.subList(Math.max(0, earlier.size() - MOST_EARLIER), earlier.size())), alone);
     }
 
     /** A slip in a reference shows only as a refusal of the text that stood in for its value. */

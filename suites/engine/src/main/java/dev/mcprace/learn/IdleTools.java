@@ -40,6 +40,7 @@ record IdleTools(List<Tool> tools, TriedCalls trials, SoloCalls soloCalls, Polic
                 .filter(idle::calls)
                 .anyMatch(tool -> policy.declaresWrite(tool)
                         || trials.complaining(tool).containsAll(trials.accepted(tool))
+                        || soloCalls.onlyComplains(idle.key())
                         || Wording.seemsToWrite(tool)
                         || (swallowsText(idle) && !Wording.namedLikeARead(tool) && !showsASample(tool, idle)));
     }
@@ -70,6 +71,7 @@ record IdleTools(List<Tool> tools, TriedCalls trials, SoloCalls soloCalls, Polic
                     .ifPresent(call -> writes.put(
                             call.tool(),
                             trials.complaining(tool).contains(call.without(CallTemplate.Trait.QUIET))
+                                            || soloCalls.onlyComplains(call.key())
                                     ? Text.clip(soloCalls.complaint(call.key()).orElse(""), 120)
                                     : ""));
         }

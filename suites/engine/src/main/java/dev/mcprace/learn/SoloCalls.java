@@ -58,6 +58,8 @@ final class SoloCalls {
     /** By key, the refusal that got furthest. */
     private final Map<String, Refusal> furthest = new LinkedHashMap<>();
 
+    private final Set<String> everPromising = new HashSet<>();
+
     private final Map<String, Refusal> lastAccepted = new LinkedHashMap<>();
 
     private final Map<String, Refusal> refusals = new LinkedHashMap<>();
@@ -219,8 +221,17 @@ final class SoloCalls {
                         .collect(Collectors.toSet()),
                 null);
         Slot slot = draft.slot();
-        return Optional.of(new Attempt(
-                slot == null ? template : template.withSlot(slot), exchange, complains, said, changedFiles));
+        Attempt attempt =
+                new Attempt(slot == null ? template : template.withSlot(slot), exchange, complains, said, changedFiles);
+        if (attempt.promising()) {
+            everPromising.add(template.key());
+        }
+        return Optional.of(attempt);
+    }
+
+    /** Whether each reply of this tool so far was a refusal, or read like one. */
+    boolean onlyComplains(String key) {
+        return furthest.containsKey(key) && !everPromising.contains(key);
     }
 
     /** The server may have no other place to work in, so such a call is not kept. */
