@@ -29,7 +29,7 @@ FIELD_HEAD = """# Published stateful servers
 
 <!-- Written by scripts/corpus --field -->
 
-Each is run with `--allow-writes`, no hints and no `--time`, on 2 shared cores and with no network
+Each is run with `--allow-writes`, no hints and no `--time`, several at a time on 2 shared cores, and with no network
 ([rows](../fixtures/field.toml)). What is expected is model-labelled, and so are the write tools, from their
 source. Withheld tools count among them. A tool counts as raced only once it has met itself in every way that it owes.
 
@@ -39,7 +39,8 @@ source. Withheld tools count among them. A tool counts as raced only once it has
 FAULTS_HEAD = """
 ## The errors
 
-A line is named where a hook held the call, so not for a crash or for a compiled server.
+A line is named where a hook held the call, so not for a crash or for a compiled server. An exit is expected by its rule
+alone, so the SDK's crash on a cancellation can stand in for another.
 
 | Server | Rule | Tools | Line |
 |---|---|---|---|
@@ -112,7 +113,7 @@ def faults(server: dict[str, Any], out: Path) -> str:
     for found, result in zip(findings, results, strict=True):
         place = result["locations"][0]["physicalLocation"]
         file = re.split(r"(?:node_modules|site-packages)/", place["artifactLocation"]["uri"])
-        line = f"`{file[-1]}:{place['region']['startLine']}`" if len(file) > 1 else ""
+        line = f"`{file[-1]}:{place['region']['startLine']}`" if "message" in result["locations"][0] else ""
         cells = [server["server"], found["rule"], ", ".join(found["shrunkTools"]), line]
         rows += f"| {' | '.join(cells)} |\n" if found["severity"] == "error" else ""
     return rows

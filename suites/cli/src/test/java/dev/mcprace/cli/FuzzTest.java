@@ -46,7 +46,8 @@ class FuzzTest {
 
     @Test
     void theTwinPassesAndItsCorpusIsResumed() {
-        List<Object> fuzz = List.of("fuzz", "--suite", "mixed", "--revision", "2025-11-25", "--out", folder);
+        List<Object> fuzz =
+                List.of("fuzz", "--seed", 1, "--suite", "mixed", "--revision", "2025-11-25", "--out", folder);
         Fixtures.Result first = Fixtures.mcprace(fuzz, "--time", "4s", Fixtures.words("--twin deep-set-up"));
         int kept = folder.resolve("corpus").toFile().list().length;
         Fixtures.Result second =
