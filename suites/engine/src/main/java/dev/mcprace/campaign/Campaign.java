@@ -1,5 +1,6 @@
 package dev.mcprace.campaign;
 
+import dev.mcprace.workload.LastPlaces;
 import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.check.Severity;
@@ -209,7 +210,7 @@ public final class Campaign {
         ServerModel model = learn(first, shared, search.budget.searchEnds(), null);
         search.coverage.learned(model, Set.of());
         new ToolDuties(model, settings, settings.policy().allowWrites())
-                .all().stream().filter(duty -> duty.kind() != Duty.Kind.PAIR).forEach(search.coverage.duties::add);
+                .all().stream().filter(duty -> duty.kind() != Duty.Kind.PAIR && duty.kind() != Duty.Kind.PROBE).forEach(search.coverage.duties::add);
     }
 
     private ServerModel learn(
@@ -377,7 +378,25 @@ public final class Campaign {
     /** Its duties, and then the workloads that only warn. Those cannot change the verdict, so they may not hold it up for long. */
     private void finish(Experiments queue) {
         work(queue, Experiments.Depth.DUTIES);
+        if (racingState() && queue.model.state().resettable()) {
+            queue.model.tools().limitsUnknown().forEach(tool -> raceAtLimits(queue, tool));
+        }
         search.work(queue, Experiments.Depth.OPTIONAL, optionalEnds());
+    }
+
+    private void raceAtLimits(Experiments queue, String tool) {
+        if (!search.goesOn()) {
+            return;
+        }
+        search.turnTo(Costs.LEARNING);
+        learner(queue.model.endpoint()).limitsOf(tool, queue.model, search.budget.searchEnds()).ifPresent(scarce -> {
+            search.coverage.duties.change(Duty.Kind.PROBE, ToolDuties.limitsOf(tool), Duty::closed);
+            if (!scarce.isEmpty()) {
+                queue.add(LastPlaces.generator(queue.model, scarce), search.coverage.duties);
+            }
+        });
+        considerEarlySuspects(queue);
+        work(queue, Experiments.Depth.DUTIES);
     }
 
     private Deadline optionalEnds() {

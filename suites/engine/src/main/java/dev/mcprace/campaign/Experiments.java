@@ -1,5 +1,6 @@
 package dev.mcprace.campaign;
 
+import dev.mcprace.workload.Generator;
 import dev.mcprace.confirm.Tester;
 import dev.mcprace.fuzz.Mutations;
 import dev.mcprace.model.ServerModel;
@@ -147,6 +148,11 @@ final class Experiments {
             }
         }
         entries.add(new Entry(laterPaths, false));
+    }
+
+    /** For a shape of state race that was not known when the queue was made. */
+    void add(Generator generator, Duties duties) {
+        entries.add(new Entry(new Probe(StateScenarios.NAME, generator, model.endpoint().revision(), duties, settings.shard()), false));
     }
 
     Optional<Entry> next(Depth depth) {

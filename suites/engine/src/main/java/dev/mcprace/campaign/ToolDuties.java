@@ -1,5 +1,6 @@
 package dev.mcprace.campaign;
 
+import dev.mcprace.workload.StateScenarios;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
 import dev.mcprace.learn.Learner;
@@ -25,9 +26,20 @@ record ToolDuties(ServerModel model, Settings settings, boolean racingState) {
                 .filter(duty -> duty.kind() == Duty.Kind.WRITE && duty.done() > 0)
                 .map(duty -> duty.names().get(0))
                 .toList();
-        return Stream.of(tools.stream(), prompts(), racingState ? pairs(writes) : Stream.<Duty>empty())
+        return Stream.of(tools.stream(), prompts(), racingState ? Stream.concat(pairs(writes), limits()) : Stream.<Duty>empty())
                 .flatMap(some -> some)
                 .toList();
+    }
+
+    /** Names the duty to search a write for a quota or a balance. */
+    static List<String> limitsOf(String tool) {
+        return List.of(StateScenarios.NAME, "limits of " + tool);
+    }
+
+    private Stream<Duty> limits() {
+        return model.tools().limitsUnknown().stream()
+                .filter(tool -> model.state().resettable())
+                .map(tool -> Duty.of(Duty.Kind.PROBE, limitsOf(tool), 1));
     }
 
     /** A prompt that refuses our arguments has still answered, and its reply is raced like any other. */

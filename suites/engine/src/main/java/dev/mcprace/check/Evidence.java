@@ -1,5 +1,6 @@
 package dev.mcprace.check;
 
+import java.util.ArrayList;
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.compare.Comparison;
 import dev.mcprace.history.Event;
@@ -59,7 +60,9 @@ public record Evidence(
     }
 
     public List<Exchange> exchanges(Collection<String> labels) {
-        return labels.stream().flatMap(label -> ledger.find(label).stream()).toList();
+        List<Exchange> found = new ArrayList<>(labels.size());
+        labels.forEach(label -> ledger.find(label).ifPresent(found::add));
+        return found;
     }
 
     /** The tools or methods of these calls, sorted. */

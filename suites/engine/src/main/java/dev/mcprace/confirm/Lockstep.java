@@ -37,9 +37,6 @@ final class Lockstep {
     // Each further serial order repeats them, and every list grows with them.
     private static final int MOST_WRITES = 400;
 
-    /** A race that needs a further order is seldom the last. Beyond so many, starting anew costs less than the next catching up. */
-    private static final int MOST_CAUGHT_UP = 24;
-
     /** Catching up may have emptied a limiter. */
     private static final long REFILL_MILLIS = 1100;
 
@@ -108,7 +105,8 @@ final class Lockstep {
         boolean retried = run.ledger().exchanges().stream().anyMatch(call -> Labels.isRetry(call.call()));
         Optional<Run> same = clean && !retried && trial.unknown().isEmpty() ? serialEquivalent(run) : Optional.empty();
         same.ifPresent(earlier::add);
-        if (same.isEmpty() || writes() > MOST_WRITES || (caughtUp && earlier.size() > MOST_CAUGHT_UP)) {
+        // A race that needs a further order is seldom the last, and two new processes may cost less than the next catching up.
+        if (same.isEmpty() || writes() > MOST_WRITES || (caughtUp && catchingUpMillis() > racing.startMillis())) {
             earlier.clear();
         }
         return trial;
@@ -127,6 +125,14 @@ final class Lockstep {
         Optional<Comparison> again = oracle.compare(evidence.scenario(), evidence.ledger(), observed, true);
         earlier.clear();
         return again;
+    }
+
+    private long catchingUpMillis() {
+        return earlier.stream()
+                .flatMap(run -> run.ledger().exchanges().stream())
+                .filter(Exchange::isToolCall)
+                .mapToLong(Exchange::millis)
+                .sum();
     }
 
     private long writes() {

@@ -1,5 +1,6 @@
 package dev.mcprace.learn;
 
+import java.util.List;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
@@ -27,6 +28,28 @@ record Attempt(CallTemplate template, Exchange exchange, boolean complains, Refu
     /** Whether it is worth building on. */
     boolean promising() {
         return template.accepted() && !complains;
+    }
+
+    /** Whether a reply lacked the value that the call was to take from it, so that a made-up one was sent. */
+    boolean lostALink() {
+        return said.calls().stream()
+                .filter(call -> call.label().equals(exchange.call()))
+                .anyMatch(call -> call.references().keySet().stream()
+                        .anyMatch(pointer -> !Markers.in(call.params().at(pointer)).isEmpty()
+                                && call.params().at(pointer).equals(exchange.request().params().at(pointer))));
+    }
+
+    /** Whether a short text of the call is a piece of a marker that came before it, and so may be found only by chance. */
+    boolean mayBeLucky() {
+        List<String> earlier = said.calls().stream()
+                .filter(call -> !call.label().equals(exchange.call()))
+                .flatMap(call -> Markers.in(call.params()).stream())
+                .toList();
+        return Json.anyText(
+                exchange.request().params().path("arguments"),
+                text -> !text.isEmpty()
+                        && text.length() < Markers.LENGTH
+                        && earlier.stream().anyMatch(marker -> marker.contains(text)));
     }
 
     /** A tool may complete the name of the file that it makes, and not every other tool does the same. */

@@ -54,7 +54,9 @@ final class Effects {
     private final Map<CallTemplate, Exchange> proofs = new HashMap<>();
     private final List<CallTemplate> observers = new ArrayList<>();
     private final Set<String> sensitive = new HashSet<>();
-    private final Set<String> slowingDown = new HashSet<>();
+
+    /** Each call of these tools takes longer than the last, so they count as slow, and few of them go into a batch. */
+    final Set<String> slowingDown = new HashSet<>();
     private final Set<String> crowdedOut = new HashSet<>();
     private final Set<String> storing = new HashSet<>();
     private final Map<String, Set<String>> keys = new HashMap<>();
@@ -336,18 +338,9 @@ final class Effects {
         keys.computeIfAbsent(template.key(), tool -> new TreeSet<>()).add(pointer);
     }
 
-    /** Each call of this tool takes longer than the last, so it counts as slow, and few of them go into a batch. */
-    void noteSlowingDown(CallTemplate template) {
-        slowingDown.add(template.key());
-    }
-
-    boolean slowsDown(CallTemplate template) {
-        return slowingDown.contains(template.key());
-    }
-
     private CallTemplate timed(CallTemplate template) {
         Call.Solo solo = template.solo();
-        return slowsDown(template)
+        return slowingDown.contains(template.key())
                 ? template.with(
                         new Call.Solo(Math.max(solo.millis(), SLOWING_DOWN_MILLIS), solo.reflects(), solo.writes()))
                 : template;

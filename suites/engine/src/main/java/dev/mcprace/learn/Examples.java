@@ -141,7 +141,7 @@ final class Examples {
     private CallTemplate keep(CallTemplate draft, Attempt first) {
         CallTemplate template = first.template();
         for (int i = 0;
-                i < (draft.solo().writes() ? REPEATS : 1) && template.millis() < TriedCalls.LONGEST_NEEDED_MILLIS;
+                i < (draft.solo().writes() && !draft.linked() ? REPEATS : 1) && template.millis() < TriedCalls.LONGEST_NEEDED_MILLIS;
                 i++) {
             Optional<Attempt> again = soloCalls
                     .perform(draft)
@@ -151,6 +151,8 @@ final class Examples {
                 template = TriedCalls.steadier(template, again.get().template());
             } else if (throwaway) {
                 usedUp.add(TriedCalls.form(draft));
+                // Each further call would take a new server.
+                break;
             }
         }
         trials.templates.add(template);

@@ -1,5 +1,7 @@
 package dev.mcprace.learn;
 
+import dev.mcprace.history.Outcome;
+import dev.mcprace.history.Exchange;
 import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Actions;
 import dev.mcprace.catalog.Policy;
@@ -74,6 +76,7 @@ public final class Learner {
     private final Watcher watcher;
     private final Effects effects;
     private final GivenValues givenValues;
+    private final List<String> limitsUnknown = new ArrayList<>();
     private Deadline ends;
     private long restartingMillis;
     private @Nullable ServerModel earlyModel;
@@ -386,9 +389,12 @@ public final class Learner {
                 template ->
                         search.isPrerequisite(template) || search.idleTools().meantToWrite(template),
                 last);
-        if (searchesWrites && !brief.policy().realState() && restartingMillis < MOST_RESTARTING_MILLIS) {
-            new Limits(scenario -> inMode.apply(scenario, Mode.repeating()), endpoint.catalog(), effects, planners)
-                    .find(search.trials.many() ? last.share(0.1) : last);
+        if (searchesWrites && !brief.policy().realState()) {
+            // What this leaves is searched after the races, and is a duty until then.
+            Deadline soon = last.share(restartingMillis >= MOST_RESTARTING_MILLIS ? 0 : search.trials.many() ? 0.1 : 1);
+            Limits limits = limits(List.copyOf(effects.effective()), effects::succeeded);
+            CallTemplate.byTool(limits.writes()).stream().map(own -> own.get(0).tool()).forEach(tool -> limits.of(tool, soon)
+                    .ifPresentOrElse(found -> found.forEach(effects::addEffective), () -> limitsUnknown.add(tool)));
         }
         new ProvokedRefusals(solo, effects, search.soloCalls, planners)
                 .provoke(
@@ -400,6 +406,20 @@ public final class Learner {
                                                         && wanted.test(reader.called())))
                                 .toList(),
                         last);
+    }
+
+    private Limits limits(List<CallTemplate> writes, Predicate<Exchange> succeeded) {
+        return new Limits(scenario -> inMode.apply(scenario, Mode.repeating()), endpoint.catalog(), writes, succeeded, effects.slowingDown, planners);
+    }
+
+    /** The calls of a write that the state allows only once. Empty if the time ran out. */
+    public Optional<List<CallTemplate>> limitsOf(String tool, ServerModel model, Deadline deadline) {
+        Access access = runner.access();
+        // Putting the files back would leave a quota in memory used up.
+        runner.use(Access.to(endpoint, StateFacts.Reset.RESTART));
+        Optional<List<CallTemplate>> found = limits(model.state().provenWriters(), call -> call.reply().filter(reply -> model.profiles().classify(call.request(), reply) == Outcome.OK).isPresent()).of(tool, deadline);
+        runner.use(access);
+        return found;
     }
 
     private SavedModel saved(
@@ -441,7 +461,7 @@ public final class Learner {
                         List.copyOf(search.late),
                         search.withheld,
                         idle,
-                        search.furthest(idle.keySet())),
+                        search.furthest(idle.keySet()), List.copyOf(limitsUnknown)),
                 search.untested,
                 notes);
     }

@@ -1,5 +1,9 @@
 package dev.mcprace.learn;
 
+import java.util.function.Predicate;
+import java.util.Set;
+import java.util.HashSet;
+import java.util.ArrayList;
 import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Catalog;
 import dev.mcprace.catalog.Tool;
@@ -13,20 +17,22 @@ import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.world.Deadline;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /**
  * Finds the calls that the state allows once but not twice, so that two of them must not both succeed: an amount such as
  * most of a balance, or the last place of a quota. It looks only for as long as the calls stay quick.
+ *
+ * @param writes the calls that were seen to change something
+ * @param succeeded whether a reply is like one that came with an effect
+ * @param slowingDown the keys of the tools whose calls keep getting slower, to which it adds
  */
-record Limits(Function<Scenario, Run> runner, Catalog catalog, Effects effects, Supplier<Planner> planners) {
+record Limits(Function<Scenario, Run> runner, Catalog catalog, List<CallTemplate> writes, Predicate<Exchange> succeeded, Set<String> slowingDown, Supplier<Planner> planners) {
     private static final int LARGEST = 4096;
     private static final long SLOWER_MILLIS = 50;
     private static final int LARGEST_QUOTA = 64;
@@ -47,34 +53,43 @@ record Limits(Function<Scenario, Run> runner, Catalog catalog, Effects effects, 
         UNKNOWN
     }
 
-    void find(Deadline deadline) {
-        for (List<CallTemplate> own : CallTemplate.byTool(effects.effective())) {
-            CallTemplate base = own.get(0);
-            Optional<Tool> tool = catalog.tool(base.params().path("name").asText())
-                    .filter(listed -> base.calls(listed) && base.millis() < TriedCalls.SLOW_MILLIS);
-            Links.arguments(base).entrySet().stream()
-                    .filter(argument -> argument.getValue().isNumber()
-                            && !base.sources().containsKey(argument.getKey())
-                            && !base.keys().contains(argument.getKey())
-                            && !Field.at(argument.getKey()).isWait())
-                    .map(Map.Entry::getKey)
-                    .findFirst()
-                    .ifPresent(pointer -> tool.ifPresent(listed ->
-                            search(base, amount -> Drafts.with(base, listed, pointer, Json.tree(amount)), deadline)));
-            // One with no marker of its own may still use up what it names, as a sale does a stock.
-            if (!deadline.passed()) {
-                findLastPlace(base, 2, LARGEST_QUOTA);
-            }
-            own.stream()
-                    .filter(this::actsOnAChild)
-                    .collect(Collectors.toMap(
-                            CallTemplate::variant, template -> template, (first, later) -> first, LinkedHashMap::new))
-                    .values()
-                    .stream()
-                    .takeWhile(template -> !deadline.passed())
-                    .forEach(template ->
-                            findLastPlace(template.with(CallTemplate.Trait.SIBLING), 1, LARGEST_SHARED_QUOTA));
+    /** The calls of this tool that the state allows only once. Empty if the time did not reach to the end of the search. */
+    Optional<List<CallTemplate>> of(String label, Deadline deadline) {
+        List<CallTemplate> own =
+                writes.stream().filter(write -> write.tool().equals(label)).toList();
+        if (own.isEmpty()) {
+            return Optional.of(List.of());
         }
+        CallTemplate base = own.get(0);
+        List<Supplier<Optional<CallTemplate>>> searches = new ArrayList<>();
+        searches.add(() -> scarceAmount(base, deadline));
+        // One with no marker of its own may still use up what it names, as a sale does a stock.
+        searches.add(() -> lastPlace(base, 2, LARGEST_QUOTA));
+        Set<String> variants = new HashSet<>();
+        own.stream()
+                .filter(template -> actsOnAChild(template) && variants.add(template.variant()))
+                .forEach(template -> searches.add(
+                        () -> lastPlace(template.with(CallTemplate.Trait.SIBLING), 1, LARGEST_SHARED_QUOTA)));
+        List<CallTemplate> found = searches.stream()
+                .takeWhile(search -> !deadline.passed())
+                .flatMap(search -> search.get().stream())
+                .map(template -> template.with(CallTemplate.Trait.SCARCE))
+                .toList();
+        return Optional.of(found).filter(whole -> !deadline.passed());
+    }
+
+    private Optional<CallTemplate> scarceAmount(CallTemplate base, Deadline deadline) {
+        Optional<Tool> tool = catalog.tool(base.params().path("name").asText())
+                .filter(listed -> base.calls(listed) && base.millis() < TriedCalls.SLOW_MILLIS);
+        return Links.arguments(base).entrySet().stream()
+                .filter(argument -> argument.getValue().isNumber()
+                        && !base.sources().containsKey(argument.getKey())
+                        && !base.keys().contains(argument.getKey())
+                        && !Field.at(argument.getKey()).isWait())
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .flatMap(pointer -> tool.flatMap(listed ->
+                        search(base, amount -> Drafts.with(base, listed, pointer, Json.tree(amount)), deadline)));
     }
 
     /** Whether its record is one that can only be made under another record. */
@@ -84,7 +99,7 @@ record Limits(Function<Scenario, Run> runner, Catalog catalog, Effects effects, 
                 .map(Map.Entry::getValue)
                 .anyMatch(source -> (source.inReply()
                                 && source.template().linked()
-                                && effects.effective().stream()
+                                && writes.stream()
                                         .filter(other -> other.key()
                                                 .equals(source.template().key()))
                                         .allMatch(CallTemplate::linked)
@@ -94,7 +109,7 @@ record Limits(Function<Scenario, Run> runner, Catalog catalog, Effects effects, 
     }
 
     /** A write that is refused after it has worked so often, and again just so from the start, has a quota. */
-    private void findLastPlace(CallTemplate base, int smallest, int largest) {
+    private Optional<CallTemplate> lastPlace(CallTemplate base, int smallest, int largest) {
         int most = (int) Math.min(
                 largest,
                 Math.max(
@@ -102,17 +117,16 @@ record Limits(Function<Scenario, Run> runner, Catalog catalog, Effects effects, 
         // Most writes have no quota, or work once on a record of their own, and any state shows that.
         int now = timesAccepted(base, most, 0, false);
         if (now == most
-                || effects.slowsDown(base)
+                || slowingDown.contains(base.key())
                 || (now == 1
                         && smallest > 1
                         && base.sources().values().stream()
                                 .anyMatch(source -> source.template().solo().writes()))) {
-            return;
+            return Optional.empty();
         }
         int quota = timesAccepted(base, most, 0, true);
-        if (quota >= smallest && quota < most && timesAccepted(base, quota + 1, REFILL_MILLIS, true) == quota) {
-            effects.addEffective(base.afterItself(quota - 1).with(CallTemplate.Trait.SCARCE));
-        }
+        return quota >= smallest && quota < most && timesAccepted(base, quota + 1, REFILL_MILLIS, true) == quota
+                ? Optional.of(base.afterItself(quota - 1)) : Optional.empty();
     }
 
     /** Many tools share the time that a few would get. */
@@ -130,13 +144,13 @@ record Limits(Function<Scenario, Run> runner, Catalog catalog, Effects effects, 
         steps.addAll(List.of(new Step.Pause(pauseMillis), Step.Send.of(calls.get(calls.size() - 1))));
         Run run = runner.apply(planner.scenario(Learner.NAME, steps).starting(start -> start.pristine(pristine)));
         if (!run.complete()) {
-            effects.noteSlowingDown(base);
+            slowingDown.add(base.key());
             return -1;
         }
         List<Boolean> worked = calls.stream()
                 .map(call -> run.ledger()
                         .find(call.label())
-                        .filter(effects::succeeded)
+                        .filter(succeeded)
                         .isPresent())
                 .toList();
         int count = Collections.frequency(worked, true);
@@ -148,37 +162,27 @@ record Limits(Function<Scenario, Run> runner, Catalog catalog, Effects effects, 
         return setUp && worked.lastIndexOf(true) == count - 1 ? count : -1;
     }
 
-    private void search(CallTemplate base, IntFunction<Optional<CallTemplate>> withAmount, Deadline deadline) {
-        for (int amount = 2; amount <= LARGEST && !deadline.passed(); amount *= 2) {
+    private Optional<CallTemplate> search(
+            CallTemplate base, IntFunction<Optional<CallTemplate>> withAmount, Deadline deadline) {
+        boolean enough = true;
+        for (int amount = 2; enough && amount <= LARGEST && !deadline.passed(); amount *= 2) {
             boolean first = amount == 2;
             Covered covered = withAmount
                     .apply(amount)
                     .map(draft -> covered(base, draft, first))
                     .orElse(Covered.UNKNOWN);
-            if (covered == Covered.UNKNOWN
-                    || (covered != Covered.TWICE && !coveredFromTheStart(base, withAmount, amount, deadline))) {
-                return;
+            enough = covered != Covered.UNKNOWN;
+            // The smaller amounts have used some up, or a call failed by chance, so the starting state covers more.
+            for (int more : enough && covered != Covered.TWICE ? List.of(2 * amount, amount, 4 * amount) : List.<Integer>of()) {
+                Optional<CallTemplate> draft = withAmount.apply(more).filter(any -> !deadline.passed());
+                Covered anew = draft.map(call -> covered(base, call, true)).orElse(Covered.UNKNOWN);
+                if (anew == Covered.ONCE) {
+                    return draft.map(call -> withArgumentsOf(base, call));
+                }
+                enough &= anew == Covered.TWICE;
             }
         }
-    }
-
-    /**
-     * The smaller amounts have used some up, or a call failed by chance, so the starting state covers more. An amount that
-     * it covers once is kept. True if it covers twice each that was tried.
-     */
-    private boolean coveredFromTheStart(
-            CallTemplate base, IntFunction<Optional<CallTemplate>> withAmount, int amount, Deadline deadline) {
-        boolean always = true;
-        for (int more : List.of(2 * amount, amount, 4 * amount)) {
-            Optional<CallTemplate> draft = withAmount.apply(more).filter(any -> !deadline.passed());
-            Covered covered = draft.map(call -> covered(base, call, true)).orElse(Covered.UNKNOWN);
-            if (covered == Covered.ONCE) {
-                keep(base, draft.orElseThrow());
-                return false;
-            }
-            always &= covered == Covered.TWICE;
-        }
-        return always;
+        return Optional.empty();
     }
 
     /** One slow reply may be the machine's doing. */
@@ -201,22 +205,21 @@ record Limits(Function<Scenario, Run> runner, Catalog catalog, Effects effects, 
         if (made.size() < 2) {
             return Covered.UNKNOWN;
         }
-        return !effects.succeeded(made.get(0))
+        return !succeeded.test(made.get(0))
                 ? Covered.NEVER
-                : effects.succeeded(made.get(1)) ? Covered.TWICE : Covered.ONCE;
+                : succeeded.test(made.get(1)) ? Covered.TWICE : Covered.ONCE;
     }
 
-    private void keep(CallTemplate base, CallTemplate draft) {
-        effects.addEffective(new CallTemplate(
-                        base.method(),
-                        draft.params(),
-                        base.sources(),
-                        base.solo(),
-                        base.traits(),
-                        base.replyBytes(),
-                        base.offers(),
-                        base.keys(),
-                        null)
-                .with(CallTemplate.Trait.SCARCE));
+    private static CallTemplate withArgumentsOf(CallTemplate base, CallTemplate draft) {
+        return new CallTemplate(
+                base.method(),
+                draft.params(),
+                base.sources(),
+                base.solo(),
+                base.traits(),
+                base.replyBytes(),
+                base.offers(),
+                base.keys(),
+                null);
     }
 }

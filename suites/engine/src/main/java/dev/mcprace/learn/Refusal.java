@@ -95,6 +95,13 @@ record Refusal(CallTemplate draft, List<Call> calls, String words, List<String> 
                         : other.blamed.stream().noneMatch(pointer -> sameAt(other, pointer)));
     }
 
+    /** Whether each value that the other was refused for is now one that an earlier call has made, and one was not before. */
+    boolean linksMoreThan(Refusal other) {
+        return draft.sources().keySet().containsAll(other.blamed)
+                && draft.sources().keySet().containsAll(other.draft.sources().keySet())
+                && draft.sources().size() > other.draft.sources().size();
+    }
+
     private boolean sameAt(Refusal other, String pointer) {
         return draft.sources().containsKey(pointer) == other.draft.sources().containsKey(pointer)
                 && Markers.blanked(draft.params().at(pointer).toString())

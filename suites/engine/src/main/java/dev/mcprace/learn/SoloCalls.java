@@ -250,7 +250,7 @@ final class SoloCalls {
         if (promising) {
             lastAccepted.put(key, said);
         } else if (refusals.putIfAbsent(key + said.kind(), said) == null) {
-            furthest.merge(key, said, (known, now) -> now.isFurtherThan(known) ? now : known);
+            furthest.merge(key, said, (known, now) -> now.isFurtherThan(known) || now.linksMoreThan(known) ? now : known);
         }
     }
 

@@ -29,6 +29,7 @@ public final class Planner {
 
     private record Planned(CallTemplate template, Call call) {}
 
+    private final long seed;
     private final Random random;
     private final Revision revision;
     private final List<Planned> setUp = new ArrayList<>();
@@ -39,6 +40,7 @@ public final class Planner {
 
     public Planner(long seed, Revision revision) {
         this.random = new Random(new SplittableRandom(seed).nextLong());
+        this.seed = seed;
         this.revision = revision;
     }
 
@@ -108,7 +110,7 @@ public final class Planner {
         ObjectNode params = (ObjectNode) Json.mapLeaves(inFreeSlot(template), (pointer, leaf) -> {
             CallTemplate.Source source = template.sources().get(pointer);
             if (source == null) {
-                return leaf.isTextual() ? TextNode.valueOf(renewed(leaf.asText(), salt)) : leaf;
+                return renewed(leaf, salt);
             }
             Call provider = providers.computeIfAbsent(
                     source.template().key() + source.ordinal(), key -> provider(source, providers.values()));
@@ -119,7 +121,8 @@ public final class Planner {
                 references.put(pointer, reference);
             }
             JsonNode given = provider.params().at(source.inReply() ? "/none" : source.selector());
-            return given.isValueNode() ? ReplyValues.convert(given, leaf).orElse(given) : leaf;
+            // The value that stands in for a reply's is sent if the reply lacks it, so no two scenarios may share it.
+            return given.isValueNode() ? ReplyValues.convert(given, leaf).orElse(given) : renewed(leaf, seed);
         });
         return new Call(label(), 0, null, template.method(), params, references, template.solo()).on(0);
     }
@@ -136,6 +139,10 @@ public final class Planner {
 
     private static String form(CallTemplate template) {
         return Markers.blanked(template.params().toString());
+    }
+
+    private static JsonNode renewed(JsonNode leaf, long salt) {
+        return leaf.isTextual() ? TextNode.valueOf(renewed(leaf.asText(), salt)) : leaf;
     }
 
     private static String renewed(String text, long salt) {

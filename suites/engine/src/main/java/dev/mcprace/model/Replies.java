@@ -60,7 +60,7 @@ public record Replies(boolean writes, List<ReplyKind> successes, List<ReplyKind>
     }
 
     static boolean covers(List<ReplyKind> known, ReplyKind kind) {
-        return known.stream().anyMatch(candidate -> candidate.covers(kind));
+        return known.contains(kind) || known.stream().anyMatch(candidate -> candidate.covers(kind));
     }
 
     private static List<ReplyKind> with(List<ReplyKind> known, ReplyKind kind) {

@@ -53,7 +53,8 @@ public record SavedModel(
                         tools.late(),
                         tools.withheld().stream().filter(label).collect(Collectors.toSet()),
                         only(tools.idle(), label),
-                        only(tools.furthest(), label)),
+                        only(tools.furthest(), label),
+ tools.limitsUnknown().stream().filter(label).toList()),
                 only(untested, label),
                 notes);
     }
@@ -91,7 +92,8 @@ public record SavedModel(
                                         later.tools.withheld().stream().filter(label))
                                 .collect(Collectors.toCollection(TreeSet::new)),
                         both(only(later.tools.idle(), label), tools.idle()),
-                        both(only(later.tools.furthest(), label), tools.furthest())),
+                        both(only(later.tools.furthest(), label), tools.furthest()),
+ Stream.concat(tools.limitsUnknown().stream(), later.tools.limitsUnknown().stream().filter(label)).toList()),
                 both(only(later.untested, label), untested),
                 later.notes);
     }

@@ -16,21 +16,28 @@ import org.jspecify.annotations.Nullable;
  * @param withheld those that safety kept from being called
  * @param idle those that should write, and were seen to change nothing; each with what reads like its reason, if anything
  * @param furthest for those that were refused or idle. Format 2 has none
+ * @param limitsUnknown the writes that learning had no time to search for a limit. Format 2 has none
  */
 public record ToolFacts(
         Map<String, Set<String>> footprints,
         List<Tool> late,
         Set<String> withheld,
         Map<String, String> idle,
-        @Nullable Map<String, FurthestAttempt> furthest) {
+        @Nullable Map<String, FurthestAttempt> furthest,
+        @Nullable List<String> limitsUnknown) {
     /** Ahead of a file's name, where reads and files are named side by side. */
     public static final String FILE = "file:";
 
-    public static final ToolFacts NONE = new ToolFacts(Map.of(), List.of(), Set.of(), Map.of(), Map.of());
+    public static final ToolFacts NONE = new ToolFacts(Map.of(), List.of(), Set.of(), Map.of(), Map.of(), List.of());
 
     @Override
     public Map<String, FurthestAttempt> furthest() {
         return Objects.requireNonNullElse(furthest, Map.of());
+    }
+
+    @Override
+    public List<String> limitsUnknown() {
+        return Objects.requireNonNullElse(limitsUnknown, List.of());
     }
 
     /** Files that are named after a marker or a number count as one. */

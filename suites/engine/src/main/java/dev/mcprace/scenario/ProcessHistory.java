@@ -45,9 +45,11 @@ public final class ProcessHistory {
     }
 
     private static long characters(JsonNode value) {
-        return value.isTextual()
-                ? value.asText().length()
-                : value.valueStream().mapToLong(ProcessHistory::characters).sum();
+        long sum = value.isTextual() ? value.asText().length() : 0;
+        for (JsonNode child : value) {
+            sum += characters(child);
+        }
+        return sum;
     }
 
     public List<Scenario> scenarios() {

@@ -116,6 +116,7 @@ public record Scenario(
     public List<String> samples() {
         return Stream.concat(
                         calls().stream()
+                                .filter(call -> !Samples.namedIn(call.params()).isEmpty())
                                 .flatMap(call -> Stream.concat(
                                         Samples.namedIn(call.params()).stream(),
                                         Samples.ownFilesIn(call.params()).stream())),

@@ -1,5 +1,6 @@
 package dev.mcprace.workload;
 
+import dev.mcprace.model.CallClass;
 import dev.mcprace.generate.Draw;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Planner;
@@ -28,9 +29,13 @@ final class Freezes implements Workload {
         return false;
     }
 
+    /** A pause lets timers run out in mid-call, so it adds nothing to the races of tools that wait for nothing. */
     @Override
     public List<Variation> variations(ServerModel model) {
-        return model.endpoint().freezable()
+        boolean waits = model.where(CallTemplate::callsTool).stream()
+                .map(template -> model.state().traces().classOf(template.tool()))
+                .anyMatch(own -> own != CallClass.ATOMIC && own != CallClass.ONE_TURN);
+        return model.endpoint().freezable() && waits
                 ? List.of(new Variation(
                         Variation.Layer.FAULT,
                         scenario -> freeze(scenario.burst().get(0).solo().millis(), 0.3)

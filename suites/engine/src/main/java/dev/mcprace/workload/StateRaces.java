@@ -23,7 +23,6 @@ final class StateRaces implements Workload {
     /** For these, a wide burst only checks the class once more. */
     private static final int MOST_WIDE_ATOMIC = 4;
 
-    private static final int UNHELD_TRIES = 3;
     private static final int MODEL_HISTORIES = 24;
 
     @Override
@@ -62,6 +61,8 @@ final class StateRaces implements Workload {
                                                     .filter(atomic.negate())
                                                     .toList())
                                             .size())));
+            // It has no duty, and is for spare time.
+            all.add(Generator.inTurn("long", turn -> scenarios.stream(marking, turn)).tries(0));
         }
         if (!marking.isEmpty() && facts.sharable() && model.persists()) {
             all.add(Generator.inTurn(
@@ -91,7 +92,7 @@ final class StateRaces implements Workload {
         all.add(Generator.inTurn(
                         "several tools", turn -> scenarios.severalTools(turn).flatMap(scenarios::dealtOut))
                 .tries(0));
-        CallTemplate.byTool(scarce).forEach(own -> all.add(lastPlaces(model, scenarios, own)));
+        CallTemplate.byTool(scarce).forEach(own -> all.add(LastPlaces.generator(model, own)));
         if (model.endpoint().launched() && !independent.isEmpty()) {
             all.add(Generator.inTurn(
                             "cold",
@@ -110,30 +111,5 @@ final class StateRaces implements Workload {
                     .tries(MODEL_HISTORIES));
         }
         return all;
-    }
-
-    /** Each tool has its own, since a fault ends the tries of a generator. */
-    private static Generator lastPlaces(ServerModel model, StateScenarios scenarios, List<CallTemplate> scarce) {
-        String tool = scarce.get(0).tool();
-        Traces traces = model.state().traces();
-        List<Arbitrary<Scenario>> races = scarce.stream()
-                .flatMap(template -> Stream.concat(
-                        Stream.generate(() -> scenarios.twice(template))
-                                .limit(traces.classOf(tool).known() ? 1 : UNHELD_TRIES),
-                        Traces.holdPoints(traces.of(tool)).stream()
-                                .map(point -> scenarios
-                                        .twice(template)
-                                        .map(race -> race.holding(Step.Hold.at(point))
-                                                .starting(start -> start.cold(false))))))
-                .toList();
-        return Generator.inTurn("more than there is for " + tool, turn -> races.get((int) (turn % races.size())))
-                .tries(races.size())
-                // A hold spares the cold start, unless a reset has left the places used up.
-                .until(history -> Ledger.of(history, model.profiles()).exchanges().stream()
-                                .filter(call -> call.isToolCall() && call.failed())
-                                .count()
-                        < 2)
-                .retrying(race ->
-                        race.starting(start -> start.cold(model.endpoint().launched())));
     }
 }

@@ -23,6 +23,8 @@ public final class StateScenarios {
     private static final List<Long> STAGGERS_MICROS = List.of(0L, 0L, 0L, 0L, 100L, 1000L);
     private static final int MOST_READS = 8;
     private static final int MANY_WRITES = 12;
+    private static final long BURST_MILLIS = 600;
+    private static final long STREAM_MILLIS = 3000;
 
     private final ServerModel model;
     private final StateFacts facts;
@@ -65,18 +67,26 @@ public final class StateScenarios {
                 });
     }
 
-    /** The first of each tool is as wide as is quick, so that it passes any small quota. Some later ones pass a hundredth write. */
+    /** The first of each tool is as wide as is quick, so that it passes any small quota. */
     Arbitrary<Scenario> wide(List<CallTemplate> writers, long turn) {
         return Combinators.combine(
                         batches.planners(),
                         Batches.inTurn(writers, turn),
-                        Draw.oneOf(Batches.round(writers, turn) == 0 ? List.of(64) : List.of(8, 12, 24, 64, 128)))
-                .as((planner, template, most) -> {
-                    int width = (int) Math.max(8, Math.min(most, 600 / (template.millis() + facts.settleMillis())));
-                    return observed(planner, planner.sharing(1).calls(Collections.nCopies(width, template)), 2 * width)
-                            .judgedBy(Oracle.MARKER_SURVIVAL)
-                            .starting(start -> start.pristine(facts.resettable()));
-                });
+                        Draw.oneOf(Batches.round(writers, turn) == 0 ? List.of(64) : List.of(8, 12, 24, 64)))
+                .as((planner, template, most) -> repeated(planner, template, most, BURST_MILLIS));
+    }
+
+    /** Writes keep arriving past the hundredth, so that they meet what a server does only now and then, such as compacting a log. */
+    Arbitrary<Scenario> stream(List<CallTemplate> writers, long turn) {
+        return Combinators.combine(batches.planners(), Batches.inTurn(writers, turn))
+                .as((planner, template) -> Batches.mapSends(repeated(planner, template, 300, STREAM_MILLIS), send -> send.staggered(1000)));
+    }
+
+    private Scenario repeated(Planner planner, CallTemplate template, int most, long millis) {
+        int width = (int) Math.max(8, Math.min(most, millis / (template.millis() + facts.settleMillis())));
+        return observed(planner, planner.sharing(1).calls(Collections.nCopies(width, template)), 2 * width)
+                .judgedBy(Oracle.MARKER_SURVIVAL)
+                .starting(start -> start.pristine(facts.resettable()));
     }
 
     /** The burst after the planner's set-up, judged against its serial orders. */
