@@ -107,3 +107,18 @@ def test_an_example_follows_those_before_it_and_closes_no_gap_by_being_refused(c
     learned = json.loads(result.stdout)
     assert [gap["tool"] for gap in learned["gaps"]] == gaps, result.stdout
     assert next(tool["writes"] for tool in learned["tools"] if tool["tool"] == "seal"), result.stdout
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_no_call_is_kept_that_worked_by_accident(seed, tmp_path):
+    options = ["--json", "--allow-writes", "--cwd", "{dir}", "--seed", seed, "--out", tmp_path]
+    result = run(*MCPRACE, "learn", *options, "--", "node", ROOT / "fixtures/real/layouts.js", stderr=None)
+
+    learned = json.loads(result.stdout)
+    examples = {tool["tool"]: tool["example"] for tool in learned["tools"]}
+    assert [(gap["tool"], gap["reply"].split()[0]) for gap in learned["gaps"]] == [("swap_text", "error")], result.stdout
+    assert [[call["tool"] for call in examples[tool]] for tool in ("insert_line", "fill_table", "finish_card")] == [
+        ["insert_line"],
+        ["add_table", "fill_table"],
+        ["add_card", "finish_card"],
+    ]

@@ -17,8 +17,10 @@ import dev.mcprace.simulation.SimulatedWorld;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,6 +37,22 @@ class ServerModelTest {
                 .extracting(CallTemplate::tool)
                 .containsExactly("shelve");
         assertThat(result.verdict()).as(Fixtures.describe(result)).isEqualTo(Verdict.PASS);
+    }
+
+    @Test
+    void aLimitThatLearningHadNoTimeForIsOwedAndThenRaced() {
+        Function<Integer, CampaignResult> within = seconds -> Campaign.run(
+                new SimulatedWorld(1).startingIn(Duration.ofSeconds(8)),
+                Fixtures.settings("--twin unlocked-quota", "state", null, seconds, 10),
+                new Progress() {});
+        Predicate<String> aboutTheLimit = name -> name.matches("(limits of|more than there is for) shelve.*");
+
+        assertThat(within.apply(100).duties().all())
+                .anyMatch(duty -> duty.names().stream().anyMatch(aboutTheLimit) && duty.open(Shard.WHOLE));
+        assertThat(within.apply(900).duties().all())
+                .filteredOn(duty -> duty.names().stream().anyMatch(aboutTheLimit))
+                .hasSize(2)
+                .noneMatch(duty -> duty.open(Shard.WHOLE));
     }
 
     @TempDir

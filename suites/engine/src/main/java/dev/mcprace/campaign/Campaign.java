@@ -1,6 +1,5 @@
 package dev.mcprace.campaign;
 
-import dev.mcprace.workload.LastPlaces;
 import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.check.Severity;
@@ -21,6 +20,7 @@ import dev.mcprace.model.Traces;
 import dev.mcprace.run.Access;
 import dev.mcprace.run.LeakWatch;
 import dev.mcprace.run.ServerRunner;
+import dev.mcprace.workload.LastPlaces;
 import dev.mcprace.workload.UserScenarios;
 import dev.mcprace.workload.Workload;
 import dev.mcprace.workload.Workloads;
@@ -210,7 +210,9 @@ public final class Campaign {
         ServerModel model = learn(first, shared, search.budget.searchEnds(), null);
         search.coverage.learned(model, Set.of());
         new ToolDuties(model, settings, settings.policy().allowWrites())
-                .all().stream().filter(duty -> duty.kind() != Duty.Kind.PAIR && duty.kind() != Duty.Kind.PROBE).forEach(search.coverage.duties::add);
+                .all().stream()
+                        .filter(duty -> duty.kind() != Duty.Kind.PAIR && duty.kind() != Duty.Kind.PROBE)
+                        .forEach(search.coverage.duties::add);
     }
 
     private ServerModel learn(
@@ -389,12 +391,14 @@ public final class Campaign {
             return;
         }
         search.turnTo(Costs.LEARNING);
-        learner(queue.model.endpoint()).limitsOf(tool, queue.model, search.budget.searchEnds()).ifPresent(scarce -> {
-            search.coverage.duties.change(Duty.Kind.PROBE, ToolDuties.limitsOf(tool), Duty::closed);
-            if (!scarce.isEmpty()) {
-                queue.add(LastPlaces.generator(queue.model, scarce), search.coverage.duties);
-            }
-        });
+        learner(queue.model.endpoint())
+                .limitsOf(tool, queue.model, search.budget.searchEnds())
+                .ifPresent(scarce -> {
+                    search.coverage.duties.change(Duty.Kind.PROBE, ToolDuties.limitsOf(tool), Duty::closed);
+                    if (!scarce.isEmpty()) {
+                        queue.add(LastPlaces.generator(queue.model, scarce), search.coverage.duties);
+                    }
+                });
         considerEarlySuspects(queue);
         work(queue, Experiments.Depth.DUTIES);
     }

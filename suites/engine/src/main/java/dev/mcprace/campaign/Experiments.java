@@ -1,6 +1,5 @@
 package dev.mcprace.campaign;
 
-import dev.mcprace.workload.Generator;
 import dev.mcprace.confirm.Tester;
 import dev.mcprace.fuzz.Mutations;
 import dev.mcprace.model.ServerModel;
@@ -8,6 +7,7 @@ import dev.mcprace.model.StateFacts;
 import dev.mcprace.run.Runner;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.workload.Combinations;
+import dev.mcprace.workload.Generator;
 import dev.mcprace.workload.StateScenarios;
 import dev.mcprace.workload.UserScenarios;
 import dev.mcprace.workload.Workload;
@@ -152,7 +152,9 @@ final class Experiments {
 
     /** For a shape of state race that was not known when the queue was made. */
     void add(Generator generator, Duties duties) {
-        entries.add(new Entry(new Probe(StateScenarios.NAME, generator, model.endpoint().revision(), duties, settings.shard()), false));
+        entries.add(new Entry(
+                new Probe(StateScenarios.NAME, generator, model.endpoint().revision(), duties, settings.shard()),
+                false));
     }
 
     Optional<Entry> next(Depth depth) {

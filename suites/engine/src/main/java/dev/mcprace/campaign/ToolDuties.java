@@ -1,6 +1,5 @@
 package dev.mcprace.campaign;
 
-import dev.mcprace.workload.StateScenarios;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
 import dev.mcprace.learn.Learner;
@@ -9,6 +8,7 @@ import dev.mcprace.model.FurthestAttempt;
 import dev.mcprace.model.ServerModel;
 import dev.mcprace.model.StateFacts;
 import dev.mcprace.workload.PairAims;
+import dev.mcprace.workload.StateScenarios;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,7 +26,10 @@ record ToolDuties(ServerModel model, Settings settings, boolean racingState) {
                 .filter(duty -> duty.kind() == Duty.Kind.WRITE && duty.done() > 0)
                 .map(duty -> duty.names().get(0))
                 .toList();
-        return Stream.of(tools.stream(), prompts(), racingState ? Stream.concat(pairs(writes), limits()) : Stream.<Duty>empty())
+        return Stream.of(
+                        tools.stream(),
+                        prompts(),
+                        racingState ? Stream.concat(pairs(writes), limits()) : Stream.<Duty>empty())
                 .flatMap(some -> some)
                 .toList();
     }

@@ -1,6 +1,5 @@
 package dev.mcprace.check;
 
-import java.util.ArrayList;
 import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.compare.Comparison;
 import dev.mcprace.history.Event;
@@ -11,6 +10,7 @@ import dev.mcprace.history.Ledger;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.scenario.Connections;
 import dev.mcprace.scenario.Scenario;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;

@@ -13,7 +13,8 @@ final class RedemptionCheck implements Check.OfFrames {
     @Override
     public Stream<Suspicion> inspect(Evidence evidence) {
         List<List<Exchange>> retries = evidence.scenario().burst().stream()
-                .filter(call -> evidence.ledger().find(Labels.copy(call.label())).isPresent())
+                .filter(call ->
+                        evidence.ledger().find(Labels.copy(call.label())).isPresent())
                 .map(call -> evidence.exchanges(List.of(call.label(), Labels.copy(call.label()))))
                 .filter(both -> both.size() == 2)
                 .toList();

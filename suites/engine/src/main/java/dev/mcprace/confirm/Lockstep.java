@@ -105,7 +105,8 @@ final class Lockstep {
         boolean retried = run.ledger().exchanges().stream().anyMatch(call -> Labels.isRetry(call.call()));
         Optional<Run> same = clean && !retried && trial.unknown().isEmpty() ? serialEquivalent(run) : Optional.empty();
         same.ifPresent(earlier::add);
-        // A race that needs a further order is seldom the last, and two new processes may cost less than the next catching up.
+        // A race that needs a further order is seldom the last, and two new processes may cost less than the next
+        // catching up.
         if (same.isEmpty() || writes() > MOST_WRITES || (caughtUp && catchingUpMillis() > racing.startMillis())) {
             earlier.clear();
         }

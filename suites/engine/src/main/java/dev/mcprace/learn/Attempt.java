@@ -1,6 +1,5 @@
 package dev.mcprace.learn;
 
-import java.util.List;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
@@ -10,6 +9,7 @@ import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Hints;
 import dev.mcprace.model.ReplyKind;
 import dev.mcprace.wire.Markers;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -35,8 +35,11 @@ record Attempt(CallTemplate template, Exchange exchange, boolean complains, Refu
         return said.calls().stream()
                 .filter(call -> call.label().equals(exchange.call()))
                 .anyMatch(call -> call.references().keySet().stream()
-                        .anyMatch(pointer -> !Markers.in(call.params().at(pointer)).isEmpty()
-                                && call.params().at(pointer).equals(exchange.request().params().at(pointer))));
+                        .anyMatch(pointer -> !Markers.in(call.params().at(pointer))
+                                        .isEmpty()
+                                && call.params()
+                                        .at(pointer)
+                                        .equals(exchange.request().params().at(pointer))));
     }
 
     /** Whether a short text of the call is a piece of a marker that came before it, and so may be found only by chance. */

@@ -427,7 +427,9 @@ final class CallSearch {
         Map<String, FurthestAttempt> all = new TreeMap<>();
         tools.stream()
                 .filter(tool -> untested.containsKey(tool.label()) || idle.contains(tool.label()))
-                .forEach(tool -> soloCalls.furthest(tool).ifPresent(attempt -> all.put(tool.label(), attempt)));
+                .forEach(tool -> soloCalls
+                        .furthest(tool, idle.contains(tool.label()))
+                        .ifPresent(attempt -> all.put(tool.label(), attempt)));
         return all;
     }
 

@@ -57,6 +57,7 @@ final class Effects {
 
     /** Each call of these tools takes longer than the last, so they count as slow, and few of them go into a batch. */
     final Set<String> slowingDown = new HashSet<>();
+
     private final Set<String> crowdedOut = new HashSet<>();
     private final Set<String> storing = new HashSet<>();
     private final Map<String, Set<String>> keys = new HashMap<>();

@@ -141,7 +141,8 @@ final class Examples {
     private CallTemplate keep(CallTemplate draft, Attempt first) {
         CallTemplate template = first.template();
         for (int i = 0;
-                i < (draft.solo().writes() && !draft.linked() ? REPEATS : 1) && template.millis() < TriedCalls.LONGEST_NEEDED_MILLIS;
+                i < (draft.solo().writes() && !draft.linked() ? REPEATS : 1)
+                        && template.millis() < TriedCalls.LONGEST_NEEDED_MILLIS;
                 i++) {
             Optional<Attempt> again = soloCalls
                     .perform(draft)

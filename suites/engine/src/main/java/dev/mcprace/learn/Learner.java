@@ -1,13 +1,13 @@
 package dev.mcprace.learn;
 
-import dev.mcprace.history.Outcome;
-import dev.mcprace.history.Exchange;
 import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Actions;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
 import dev.mcprace.generate.Arguments;
 import dev.mcprace.generate.Style;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.history.Outcome;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Cases;
 import dev.mcprace.model.Endpoint;
@@ -393,8 +393,11 @@ public final class Learner {
             // What this leaves is searched after the races, and is a duty until then.
             Deadline soon = last.share(restartingMillis >= MOST_RESTARTING_MILLIS ? 0 : search.trials.many() ? 0.1 : 1);
             Limits limits = limits(List.copyOf(effects.effective()), effects::succeeded);
-            CallTemplate.byTool(limits.writes()).stream().map(own -> own.get(0).tool()).forEach(tool -> limits.of(tool, soon)
-                    .ifPresentOrElse(found -> found.forEach(effects::addEffective), () -> limitsUnknown.add(tool)));
+            CallTemplate.byTool(limits.writes()).stream()
+                    .map(own -> own.get(0).tool())
+                    .forEach(tool -> limits.of(tool, soon)
+                            .ifPresentOrElse(
+                                    found -> found.forEach(effects::addEffective), () -> limitsUnknown.add(tool)));
         }
         new ProvokedRefusals(solo, effects, search.soloCalls, planners)
                 .provoke(
@@ -409,7 +412,13 @@ public final class Learner {
     }
 
     private Limits limits(List<CallTemplate> writes, Predicate<Exchange> succeeded) {
-        return new Limits(scenario -> inMode.apply(scenario, Mode.repeating()), endpoint.catalog(), writes, succeeded, effects.slowingDown, planners);
+        return new Limits(
+                scenario -> inMode.apply(scenario, Mode.repeating()),
+                endpoint.catalog(),
+                writes,
+                succeeded,
+                effects.slowingDown,
+                planners);
     }
 
     /** The calls of a write that the state allows only once. Empty if the time ran out. */
@@ -417,7 +426,12 @@ public final class Learner {
         Access access = runner.access();
         // Putting the files back would leave a quota in memory used up.
         runner.use(Access.to(endpoint, StateFacts.Reset.RESTART));
-        Optional<List<CallTemplate>> found = limits(model.state().provenWriters(), call -> call.reply().filter(reply -> model.profiles().classify(call.request(), reply) == Outcome.OK).isPresent()).of(tool, deadline);
+        Optional<List<CallTemplate>> found = limits(
+                        model.state().provenWriters(),
+                        call -> call.reply()
+                                .filter(reply -> model.profiles().classify(call.request(), reply) == Outcome.OK)
+                                .isPresent())
+                .of(tool, deadline);
         runner.use(access);
         return found;
     }
@@ -461,7 +475,8 @@ public final class Learner {
                         List.copyOf(search.late),
                         search.withheld,
                         idle,
-                        search.furthest(idle.keySet()), List.copyOf(limitsUnknown)),
+                        search.furthest(idle.keySet()),
+                        List.copyOf(limitsUnknown)),
                 search.untested,
                 notes);
     }

@@ -1,9 +1,5 @@
 package dev.mcprace.learn;
 
-import java.util.function.Predicate;
-import java.util.Set;
-import java.util.HashSet;
-import java.util.ArrayList;
 import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Catalog;
 import dev.mcprace.catalog.Tool;
@@ -16,12 +12,16 @@ import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.world.Deadline;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
@@ -32,7 +32,13 @@ import java.util.function.Supplier;
  * @param succeeded whether a reply is like one that came with an effect
  * @param slowingDown the keys of the tools whose calls keep getting slower, to which it adds
  */
-record Limits(Function<Scenario, Run> runner, Catalog catalog, List<CallTemplate> writes, Predicate<Exchange> succeeded, Set<String> slowingDown, Supplier<Planner> planners) {
+record Limits(
+        Function<Scenario, Run> runner,
+        Catalog catalog,
+        List<CallTemplate> writes,
+        Predicate<Exchange> succeeded,
+        Set<String> slowingDown,
+        Supplier<Planner> planners) {
     private static final int LARGEST = 4096;
     private static final long SLOWER_MILLIS = 50;
     private static final int LARGEST_QUOTA = 64;
@@ -126,7 +132,8 @@ record Limits(Function<Scenario, Run> runner, Catalog catalog, List<CallTemplate
         }
         int quota = timesAccepted(base, most, 0, true);
         return quota >= smallest && quota < most && timesAccepted(base, quota + 1, REFILL_MILLIS, true) == quota
-                ? Optional.of(base.afterItself(quota - 1)) : Optional.empty();
+                ? Optional.of(base.afterItself(quota - 1))
+                : Optional.empty();
     }
 
     /** Many tools share the time that a few would get. */
@@ -148,10 +155,7 @@ record Limits(Function<Scenario, Run> runner, Catalog catalog, List<CallTemplate
             return -1;
         }
         List<Boolean> worked = calls.stream()
-                .map(call -> run.ledger()
-                        .find(call.label())
-                        .filter(succeeded)
-                        .isPresent())
+                .map(call -> run.ledger().find(call.label()).filter(succeeded).isPresent())
                 .toList();
         int count = Collections.frequency(worked, true);
         boolean setUp = planner.setUp().stream()
@@ -173,7 +177,8 @@ record Limits(Function<Scenario, Run> runner, Catalog catalog, List<CallTemplate
                     .orElse(Covered.UNKNOWN);
             enough = covered != Covered.UNKNOWN;
             // The smaller amounts have used some up, or a call failed by chance, so the starting state covers more.
-            for (int more : enough && covered != Covered.TWICE ? List.of(2 * amount, amount, 4 * amount) : List.<Integer>of()) {
+            for (int more :
+                    enough && covered != Covered.TWICE ? List.of(2 * amount, amount, 4 * amount) : List.<Integer>of()) {
                 Optional<CallTemplate> draft = withAmount.apply(more).filter(any -> !deadline.passed());
                 Covered anew = draft.map(call -> covered(base, call, true)).orElse(Covered.UNKNOWN);
                 if (anew == Covered.ONCE) {

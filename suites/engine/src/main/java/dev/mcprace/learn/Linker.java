@@ -183,13 +183,17 @@ final class Linker {
             return Stream.empty();
         }
         List<CallTemplate> providers = List.copyOf(providers(tool, false).values());
-        // A number that works as it is made up is an amount, and needs no source.
+        // A number that works as it is made up is an amount or a position, and needs no source unless it is an id.
         Predicate<CallTemplate> apt = guess -> needy
                 ? takesNumber(guess)
                 : lucky.contains(tool.label())
-                        || guess.sources().keySet().stream()
-                                .allMatch(pointer -> !guess.params().at(pointer).isNumber()
-                                        || Field.at(pointer).isKey());
+                        || guess.sources().entrySet().stream()
+                                .allMatch(link ->
+                                        !guess.params().at(link.getKey()).isNumber()
+                                                || (Field.at(link.getKey()).isKey()
+                                                        && (link.getValue().inReply()
+                                                                || !Field.at(link.getKey())
+                                                                        .isPosition())));
         return unlinked(tool).stream()
                 .limit(2)
                 .flatMap(draft -> Links.guesses(draft, tool.inputSchema(), providers, needy).stream()

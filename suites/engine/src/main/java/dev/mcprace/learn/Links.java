@@ -2,6 +2,7 @@ package dev.mcprace.learn;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Actions;
@@ -12,6 +13,7 @@ import dev.mcprace.model.CallTemplate;
 import dev.mcprace.scenario.ReplyValues;
 import dev.mcprace.wire.Markers;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -198,7 +200,7 @@ final class Links {
         // "note_id" and "delete_note" both point at "create_note".
         Set<String> topic = stems(source.template().params().path("name").asText());
         score += Collections.disjoint(words, topic) ? 0 : 2;
-        score += wanted.isKey()
+        score += (wanted.isKey() || minted)
                         && !Collections.disjoint(
                                 stems(draft.params().path("name").asText()), topic)
                 ? 1
@@ -283,8 +285,25 @@ final class Links {
                     Map<String, CallTemplate.Source> all = new LinkedHashMap<>(draft.sources());
                     all.putAll(binding);
                     return CallTemplate.draft(
-                            draft.method(), draft.params(), all, draft.solo().writes());
+                            draft.method(),
+                            inPlaceOfProviders(draft, binding.values()),
+                            all,
+                            draft.solo().writes());
                 })
                 .toList();
+    }
+
+    /** What a call has made is at the position that the call was given, as a shape is on its slide. */
+    private static ObjectNode inPlaceOfProviders(CallTemplate draft, Collection<CallTemplate.Source> sources) {
+        return (ObjectNode) Json.mapLeaves(
+                draft.params(),
+                (pointer, own) -> sources.stream()
+                        .filter(source -> own.isInt()
+                                && source.inReply()
+                                && Field.at(pointer).isPosition())
+                        .map(source -> source.template().params().at(pointer))
+                        .filter(JsonNode::isInt)
+                        .findFirst()
+                        .orElse(own));
     }
 }

@@ -42,8 +42,17 @@ record Prerequisites(TriedCalls trials, SoloCalls soloCalls) {
                 .filter(call -> wanted.stream().anyMatch(call::calls) && !deadline.passed() && !works(call))
                 .toList());
         Collections.reverse(needy);
+        // One that is like a call which needs nothing has worked by accident, and what enables it would go ahead of all
+        // later calls.
+        List<CallTemplate> needless = needy.stream()
+                .filter(call -> !deadline.passed()
+                        && calls.stream()
+                                .anyMatch(other -> other.variant().equals(call.variant()) && !needy.contains(other)))
+                .toList();
+        trials.templates.removeAll(needless);
+        needy.removeAll(needless);
         if (!needy.isEmpty() || wanted.size() == simplestFirst.size()) {
-            attribute(calls, needy, simplestFirst, deadline);
+            attribute(calls.stream().filter(call -> !needless.contains(call)).toList(), needy, simplestFirst, deadline);
         }
     }
 

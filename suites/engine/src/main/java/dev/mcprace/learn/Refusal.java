@@ -83,6 +83,11 @@ record Refusal(CallTemplate draft, List<Call> calls, String words, List<String> 
                 .contains(" " + String.join(" ", Text.words(field)) + " ");
     }
 
+    /** Whether it has each word of the field's name, as "no row by that index" has of {@code row_index}. */
+    boolean speaksOf(String field) {
+        return Text.words(plain()).containsAll(Text.words(field));
+    }
+
     /**
      * Whether this call has got past what the other was refused for. It has if it is refused for something that the other
      * had too, and not for a value that was only guessed since.

@@ -303,7 +303,8 @@ final class Repairs {
     Stream<CallTemplate> withNamedField(Tool tool, Refusal refusal) {
         CallTemplate draft = refusal.draft();
         List<String> named = OptionalFields.absent(tool, draft)
-                .filter(refusal::names)
+                .filter(refusal::speaksOf)
+                .sorted(Comparator.comparing(field -> !refusal.names(field)))
                 .limit(MOST_GUESSES)
                 .toList();
         return Stream.concat(

@@ -250,7 +250,8 @@ final class SoloCalls {
         if (promising) {
             lastAccepted.put(key, said);
         } else if (refusals.putIfAbsent(key + said.kind(), said) == null) {
-            furthest.merge(key, said, (known, now) -> now.isFurtherThan(known) || now.linksMoreThan(known) ? now : known);
+            furthest.merge(
+                    key, said, (known, now) -> now.isFurtherThan(known) || now.linksMoreThan(known) ? now : known);
         }
     }
 
@@ -341,9 +342,9 @@ final class SoloCalls {
                 .findFirst();
     }
 
-    /** A call that was accepted got further than any that was not. */
-    Optional<FurthestAttempt> furthest(Tool tool) {
-        return Stream.concat(lastAccepted.values().stream(), furthest.values().stream())
+    /** A call that was accepted got further than any that was not, unless it was by chance and so none was kept. */
+    Optional<FurthestAttempt> furthest(Tool tool, boolean someWereKept) {
+        return Stream.concat(lastAccepted.values().stream().filter(said -> someWereKept), furthest.values().stream())
                 .filter(said -> said.draft().calls(tool))
                 .findFirst()
                 .map(said -> said.asAttempt(tool));

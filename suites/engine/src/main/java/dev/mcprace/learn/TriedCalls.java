@@ -258,7 +258,8 @@ final class TriedCalls {
         Optional<Attempt> asDrawn = withoutLuck(guess);
         asDrawn.ifPresent(attempt -> made.add(Linker.identity(guess)));
         // It is no other call than one that is known.
-        if (asDrawn.filter(attempt -> attempt.promising() && attempt.lostALink()).isPresent()
+        if (asDrawn.filter(attempt -> attempt.promising() && attempt.lostALink())
+                        .isPresent()
                 && toolOf(guess).filter(this::refused).isEmpty()) {
             return Optional.empty();
         }
@@ -275,30 +276,42 @@ final class TriedCalls {
     /** A call that may have worked by chance is made again, with other markers. */
     private Optional<Attempt> withoutLuck(CallTemplate guess) {
         Optional<Attempt> attempt = soloCalls.perform(guess);
-        for (int i = 0; i < MOST_LUCKY_TRIES && attempt.filter(Attempt::promising).filter(Attempt::mayBeLucky).isPresent(); i++) {
+        for (int i = 0;
+                i < MOST_LUCKY_TRIES
+                        && attempt.filter(Attempt::promising)
+                                .filter(Attempt::mayBeLucky)
+                                .isPresent();
+                i++) {
             attempt = soloCalls.perform(guess);
         }
         return attempt;
     }
 
     CallTemplate keep(CallTemplate guess, Attempt attempt) {
-        return shuffledLists.pinned(guess).or(() -> withoutErasers(guess)).flatMap(this::keepIfAccepted).orElseGet(() -> {
-            Optional<CallTemplate> plain = withOwnValues(guess)
-                    .flatMap(draft -> keepIf(draft, other -> other.changedFiles() == attempt.changedFiles()));
-            CallTemplate linked = keepAsItIs(guess, attempt);
-            return plain.orElse(linked);
-        });
+        return shuffledLists
+                .pinned(guess)
+                .or(() -> withoutErasers(guess))
+                .flatMap(this::keepIfAccepted)
+                .orElseGet(() -> {
+                    Optional<CallTemplate> plain = withOwnValues(guess)
+                            .flatMap(draft -> keepIf(draft, other -> other.changedFiles() == attempt.changedFiles()));
+                    CallTemplate linked = keepAsItIs(guess, attempt);
+                    return plain.orElse(linked);
+                });
     }
 
     /** A fixed word that an eraser was given, such as a column's name, needs no call of it, which might erase this call's record. */
     private Optional<CallTemplate> withoutErasers(CallTemplate guess) {
         Map<String, CallTemplate.Source> words = new LinkedHashMap<>(guess.sources());
-        words.entrySet().removeIf(link -> CallTemplate.isPrerequisite(link.getKey()) || !isWordOfAnEraser(link.getValue()));
+        words.entrySet()
+                .removeIf(link -> CallTemplate.isPrerequisite(link.getKey()) || !isWordOfAnEraser(link.getValue()));
         Map<String, CallTemplate.Source> rest = new LinkedHashMap<>(guess.sources());
         rest.keySet().removeAll(words.keySet());
-        JsonNode params = Json.mapLeaves(guess.params(), (pointer, own) -> Optional.ofNullable(words.get(pointer))
-                .map(word -> word.template().params().at(word.selector()))
-                .orElse(own));
+        JsonNode params = Json.mapLeaves(
+                guess.params(),
+                (pointer, own) -> Optional.ofNullable(words.get(pointer))
+                        .map(word -> word.template().params().at(word.selector()))
+                        .orElse(own));
         return toolOf(guess).filter(tool -> !words.isEmpty()).flatMap(tool -> Drafts.of(guess, tool, params, rest));
     }
 

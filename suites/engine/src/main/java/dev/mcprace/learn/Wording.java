@@ -21,7 +21,8 @@ final class Wording {
     private static final Pattern READING = Pattern.compile(
             "\\b(get|list|read|search|find|query|show|describe|view|count|lookup|open|stats?|status|info|peek|has|exists|contains|recall|retrieve|tree|snapshot|dump|balance|all)\\b");
     private static final Pattern WRITING = Pattern.compile(
-            "\\b(add|create|set|put|write|update|edit|delete|remove|clear|reset|move|rename|append|insert|save|store|mark|next|pop|increment|toggle|claim|enable|disable|apply)\\b");
+            "\\b(add|create|set|put|write|update|edit|delete|remove|clear|reset|move|rename|append|insert|save|store|mark|next|pop|increment|toggle|claim|enable|disable|apply"
+                    + "|replace|modify|upsert|drop|purge|wipe|truncate|erase)\\b");
 
     private Wording() {}
 

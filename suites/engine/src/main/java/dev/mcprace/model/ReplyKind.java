@@ -106,7 +106,10 @@ public record ReplyKind(@JsonValue List<String> tokens) {
     private static List<String> words(String text, JsonNode arguments, int most) {
         List<String> words = new ArrayList<>();
         String start = Text.clip(text, LONGEST).strip();
-        Matcher matcher = WORD.matcher(start.indexOf('\n') < 0 && start.indexOf('\r') < 0 ? start : start.lines().findFirst().orElse(""));
+        Matcher matcher = WORD.matcher(
+                start.indexOf('\n') < 0 && start.indexOf('\r') < 0
+                        ? start
+                        : start.lines().findFirst().orElse(""));
         while (words.size() < most && matcher.find()) {
             String word = matcher.group();
             String token = !Markers.in(word).isEmpty() || Json.anyText(arguments, word::equals)

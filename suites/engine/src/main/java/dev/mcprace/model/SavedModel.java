@@ -54,7 +54,7 @@ public record SavedModel(
                         tools.withheld().stream().filter(label).collect(Collectors.toSet()),
                         only(tools.idle(), label),
                         only(tools.furthest(), label),
- tools.limitsUnknown().stream().filter(label).toList()),
+                        tools.limitsUnknown().stream().filter(label).toList()),
                 only(untested, label),
                 notes);
     }
@@ -93,7 +93,10 @@ public record SavedModel(
                                 .collect(Collectors.toCollection(TreeSet::new)),
                         both(only(later.tools.idle(), label), tools.idle()),
                         both(only(later.tools.furthest(), label), tools.furthest()),
- Stream.concat(tools.limitsUnknown().stream(), later.tools.limitsUnknown().stream().filter(label)).toList()),
+                        Stream.concat(
+                                        tools.limitsUnknown().stream(),
+                                        later.tools.limitsUnknown().stream().filter(label))
+                                .toList()),
                 both(only(later.untested, label), untested),
                 later.notes);
     }

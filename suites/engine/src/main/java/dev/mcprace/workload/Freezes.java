@@ -1,7 +1,7 @@
 package dev.mcprace.workload;
 
-import dev.mcprace.model.CallClass;
 import dev.mcprace.generate.Draw;
+import dev.mcprace.model.CallClass;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Planner;
 import dev.mcprace.model.ServerModel;

@@ -1,17 +1,12 @@
 package dev.mcprace.workload;
 
 import dev.mcprace.history.Ledger;
-import dev.mcprace.model.CallClass;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.ServerModel;
-import dev.mcprace.model.StateFacts;
 import dev.mcprace.model.Traces;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitrary;
 
@@ -23,7 +18,7 @@ public final class LastPlaces {
 
     /** Each tool has its own, since a fault ends the tries of a generator. */
     public static Generator generator(ServerModel model, List<CallTemplate> scarce) {
- StateScenarios scenarios = new StateScenarios(model);
+        StateScenarios scenarios = new StateScenarios(model);
         String tool = scarce.get(0).tool();
         Traces traces = model.state().traces();
         List<Arbitrary<Scenario>> races = scarce.stream()

@@ -1,19 +1,14 @@
 package dev.mcprace.workload;
 
-import dev.mcprace.history.Ledger;
 import dev.mcprace.model.CallClass;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.ServerModel;
 import dev.mcprace.model.StateFacts;
-import dev.mcprace.model.Traces;
 import dev.mcprace.scenario.Scenario;
-import dev.mcprace.scenario.Step;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
-import net.jqwik.api.Arbitrary;
 
 /** Overlapping writes in the shapes that the races of pairs do not have: cold, wide, across a restart, and read at once. */
 final class StateRaces implements Workload {
@@ -62,7 +57,8 @@ final class StateRaces implements Workload {
                                                     .toList())
                                             .size())));
             // It has no duty, and is for spare time.
-            all.add(Generator.inTurn("long", turn -> scenarios.stream(marking, turn)).tries(0));
+            all.add(Generator.inTurn("long", turn -> scenarios.stream(marking, turn))
+                    .tries(0));
         }
         if (!marking.isEmpty() && facts.sharable() && model.persists()) {
             all.add(Generator.inTurn(

@@ -79,7 +79,8 @@ public final class StateScenarios {
     /** Writes keep arriving past the hundredth, so that they meet what a server does only now and then, such as compacting a log. */
     Arbitrary<Scenario> stream(List<CallTemplate> writers, long turn) {
         return Combinators.combine(batches.planners(), Batches.inTurn(writers, turn))
-                .as((planner, template) -> Batches.mapSends(repeated(planner, template, 300, STREAM_MILLIS), send -> send.staggered(1000)));
+                .as((planner, template) -> Batches.mapSends(
+                        repeated(planner, template, 300, STREAM_MILLIS), send -> send.staggered(1000)));
     }
 
     private Scenario repeated(Planner planner, CallTemplate template, int most, long millis) {
