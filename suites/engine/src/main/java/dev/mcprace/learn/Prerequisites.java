@@ -47,7 +47,8 @@ record Prerequisites(TriedCalls trials, SoloCalls soloCalls) {
         List<CallTemplate> needless = needy.stream()
                 .filter(call -> !deadline.passed()
                         && calls.stream()
-                                .anyMatch(other -> other.variant().equals(call.variant()) && !needy.contains(other)))
+                                .anyMatch(other ->
+                                        TriedCalls.form(other).equals(TriedCalls.form(call)) && !needy.contains(other)))
                 .toList();
         trials.templates.removeAll(needless);
         needy.removeAll(needless);

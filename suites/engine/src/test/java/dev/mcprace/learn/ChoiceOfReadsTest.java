@@ -33,7 +33,8 @@ class ChoiceOfReadsTest {
                 List.of(),
                 Set.of(),
                 Map.of(),
-                Map.of());
+                Map.of(),
+                List.of());
 
         assertThat(Observers.showing(List.of(call("add", 1), call("pay", 1)), thirtyAnd("balance", 1), tools, 3))
                 .extracting(Call::tool)
