@@ -3,8 +3,11 @@ package dev.mcprace.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.mcprace.base.Json;
 import dev.mcprace.campaign.Campaign;
 import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Duty;
 import dev.mcprace.campaign.Progress;
 import dev.mcprace.campaign.Settings;
 import dev.mcprace.campaign.Shard;
@@ -12,6 +15,7 @@ import dev.mcprace.campaign.SharedModel;
 import dev.mcprace.campaign.Verdict;
 import dev.mcprace.learn.Learner;
 import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.SavedModel;
 import dev.mcprace.report.Stored;
 import dev.mcprace.simulation.SimulatedWorld;
 import java.io.IOException;
@@ -19,8 +23,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,18 +45,27 @@ class ServerModelTest {
 
     @Test
     void aLimitThatLearningHadNoTimeForIsOwedAndThenRaced() {
-        Function<Integer, CampaignResult> within = seconds -> Campaign.run(
-                new SimulatedWorld(1).startingIn(Duration.ofSeconds(8)),
-                Fixtures.settings("--twin unlocked-quota", "state", null, seconds, 10),
-                new Progress() {});
-        Predicate<String> aboutTheLimit = name -> name.matches("(limits of|more than there is for) shelve.*");
+        Settings settings = Fixtures.settings("--twin unlocked-quota", "state", null, 0, 10);
+        ObjectNode stored = (ObjectNode) Json.tree(Fixtures.run(settings).model());
+        stored.withArray("writers")
+                .removeIf(writer -> writer.path("traits").toString().contains("SCARCE"));
+        stored.withObject("/tools").set("limitsUnknown", Json.array("shelve"));
+        Optional<SavedModel> saved = Optional.of(Json.MAPPER.convertValue(stored, SavedModel.class));
+        Function<Settings, List<Duty>> aboutTheLimit = chosen -> Campaign.run(
+                        new SimulatedWorld(1).startingIn(Duration.ofSeconds(1)),
+                        chosen,
+                        new Progress() {},
+                        new SharedModel(saved, List.of()))
+                .duties()
+                .all()
+                .stream()
+                .filter(duty -> duty.names().toString().matches(".*(limits of|more than there is for) shelve.*"))
+                .toList();
 
-        assertThat(within.apply(100).duties().all())
-                .anyMatch(duty -> duty.names().stream().anyMatch(aboutTheLimit) && duty.open(Shard.WHOLE));
-        assertThat(within.apply(900).duties().all())
-                .filteredOn(duty -> duty.names().stream().anyMatch(aboutTheLimit))
-                .hasSize(2)
-                .noneMatch(duty -> duty.open(Shard.WHOLE));
+        assertThat(aboutTheLimit.apply(settings)).hasSize(2).noneMatch(duty -> duty.open(Shard.WHOLE));
+        assertThat(aboutTheLimit.apply(Fixtures.settings("--twin unlocked-quota", "state", null, 6, 10)))
+                .singleElement()
+                .matches(duty -> duty.open(Shard.WHOLE));
     }
 
     @TempDir

@@ -190,10 +190,7 @@ final class Linker {
                         || guess.sources().entrySet().stream()
                                 .allMatch(link ->
                                         !guess.params().at(link.getKey()).isNumber()
-                                                || (Field.at(link.getKey()).isKey()
-                                                        && (link.getValue().inReply()
-                                                                || !Field.at(link.getKey())
-                                                                        .isPosition())));
+                                                || mayName(Field.at(link.getKey()), link.getValue()));
         return unlinked(tool).stream()
                 .limit(2)
                 .flatMap(draft -> Links.guesses(draft, tool.inputSchema(), providers, needy).stream()
@@ -201,6 +198,14 @@ final class Linker {
                 .takeWhile(alternatives -> trials.accepted(tool).size()
                         < (trials.many() ? accepted.size() + 1 : needy ? Integer.MAX_VALUE : MOST_PER_TOOL))
                 .map(alternatives -> alternatives.stream().filter(apt).toList());
+    }
+
+    /** A position names a thing only where a reply has given it under that name. */
+    private static boolean mayName(Field number, CallTemplate.Source source) {
+        return number.isKey()
+                && (!number.isPosition()
+                        || (source.inReply()
+                                && Field.at(source.selector()).name().equals(number.name())));
     }
 
     private static boolean takesNumber(CallTemplate template) {

@@ -46,15 +46,19 @@ record Prerequisites(TriedCalls trials, SoloCalls soloCalls) {
         // later calls.
         List<CallTemplate> needless = needy.stream()
                 .filter(call -> !deadline.passed()
-                        && calls.stream()
-                                .anyMatch(other ->
-                                        TriedCalls.form(other).equals(TriedCalls.form(call)) && !needy.contains(other)))
+                        && calls.stream().anyMatch(other -> alike(other, call) && !needy.contains(other)))
                 .toList();
         trials.templates.removeAll(needless);
         needy.removeAll(needless);
         if (!needy.isEmpty() || wanted.size() == simplestFirst.size()) {
             attribute(calls.stream().filter(call -> !needless.contains(call)).toList(), needy, simplestFirst, deadline);
         }
+    }
+
+    /** With the same fields and the same choices. */
+    private static boolean alike(CallTemplate one, CallTemplate other) {
+        return one.variant().equals(other.variant())
+                && Links.arguments(one).keySet().equals(Links.arguments(other).keySet());
     }
 
     private boolean works(CallTemplate call) {

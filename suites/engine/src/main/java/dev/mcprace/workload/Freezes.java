@@ -9,6 +9,8 @@ import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
 
@@ -32,10 +34,12 @@ final class Freezes implements Workload {
     /** A pause lets timers run out in mid-call, so it adds nothing to the races of tools that wait for nothing. */
     @Override
     public List<Variation> variations(ServerModel model) {
-        boolean waits = model.where(CallTemplate::callsTool).stream()
+        Set<CallClass> classes = model.where(CallTemplate::callsTool).stream()
                 .map(template -> model.state().traces().classOf(template.tool()))
-                .anyMatch(own -> own != CallClass.ATOMIC && own != CallClass.ONE_TURN);
-        return model.endpoint().freezable() && waits
+                .collect(Collectors.toSet());
+        return model.endpoint().freezable()
+                        && (classes.isEmpty()
+                                || !Set.of(CallClass.ATOMIC, CallClass.ONE_TURN).containsAll(classes))
                 ? List.of(new Variation(
                         Variation.Layer.FAULT,
                         scenario -> freeze(scenario.burst().get(0).solo().millis(), 0.3)
