@@ -9,6 +9,7 @@ import dev.mcprace.check.Rule;
 import dev.mcprace.confirm.Finding;
 import dev.mcprace.simulation.SimulatedWorld;
 import java.time.Duration;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -35,5 +36,36 @@ class MinuteTest {
                 .as(Fixtures.describe(result))
                 .extracting(Finding::rule)
                 .contains(rule);
+    }
+
+    @Test
+    void aRevisionWhoseTurnComesLateStillGetsEveryQuickTool() {
+        Settings usual = Fixtures.settings(
+                "--fault shared-subscriptions" + OTHER_TOOLS + "--twin unlocked-book --twin unlocked-quota",
+                "all",
+                null,
+                60,
+                10);
+        // With this seed, the first revision's duties take most of the minute.
+        Settings settings = new Settings(
+                usual.target(),
+                usual.policy(),
+                usual.time(),
+                501,
+                usual.suites(),
+                null,
+                usual.timeouts(),
+                usual.grading(),
+                false,
+                usual.state());
+        CampaignResult result = Campaign.run(
+                new SimulatedWorld(501).startingIn(Duration.ofMillis(500)),
+                settings,
+                Fixtures.until(Rule.SUBSCRIPTION));
+
+        assertThat(result.findings())
+                .as(Fixtures.describe(result))
+                .extracting(Finding::rule)
+                .contains(Rule.SUBSCRIPTION);
     }
 }

@@ -260,7 +260,7 @@ public final class Campaign {
             if (inOneGo) {
                 finish(main);
             }
-            if (workloads.size() > 1 || !Workloads.raceState(workloads)) {
+            if (!Workloads.needOneRevision(workloads)) {
                 visit(() -> discovery.otherEra(first), model);
                 visit(() -> discovery.batchRevision(first), model);
                 if (search.goesOn() && settings.revision() == null) {

@@ -123,13 +123,16 @@ final class CallSearch {
         soloCalls.cautious(false);
     }
 
+    /** A call that is known to be quick is made however late it is, so that no pass leaves its tool out of a revision. */
     private void firstTry(Tool tool, List<CallTemplate> known, Deadline softDeadline, Deadline last) {
         List<CallTemplate> own =
                 known.stream().filter(template -> template.calls(tool)).toList();
         Optional<String> obstacle = policy.objection(tool)
                 .or(() -> Optional.of("it was not tested in the first revision")
                         .filter(why -> !known.isEmpty() && policy.writes(tool) && own.isEmpty()))
-                .or(() -> last.passed() ? Optional.of(Learner.OUT_OF_TIME) : Learner.obstacle(tool, endpoint, policy));
+                .or(() -> last.passed() && own.stream().noneMatch(CallTemplate::quick)
+                        ? Optional.of(Learner.OUT_OF_TIME)
+                        : Learner.obstacle(tool, endpoint, policy));
         obstacle.ifPresentOrElse(why -> untested.put(tool.label(), why), () -> {
             tools.add(tool);
             own.stream()

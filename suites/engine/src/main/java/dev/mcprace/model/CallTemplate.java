@@ -116,7 +116,7 @@ public record CallTemplate(
                                 && template.bringsMarker()
                                 && !template.linked()
                                 && !template.mayTakeSample()
-                                && template.millis() < QUICK_MILLIS)
+                                && template.quick())
                         .toList())
                 .stream()
                 .map(own -> own.get(0))
@@ -161,6 +161,10 @@ public record CallTemplate(
 
     public static boolean isPrerequisite(String pointer) {
         return pointer.startsWith(AFTER);
+    }
+
+    public boolean quick() {
+        return millis() < QUICK_MILLIS;
     }
 
     /** Whether it takes a value from another call. */

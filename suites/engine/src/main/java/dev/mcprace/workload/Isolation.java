@@ -18,7 +18,6 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitrary;
-import net.jqwik.api.Combinators;
 
 /** Progress, logs, subscriptions and tasks stay with their owner, and a ping is answered beside a slow call. */
 final class Isolation implements Workload {
@@ -70,10 +69,9 @@ final class Isolation implements Workload {
         if (endpoint.revision().stateless()
                 && (subscribable
                         || capabilities.findValues("listChanged").stream().anyMatch(JsonNode::asBoolean))) {
-            all.add(Generator.of(
-                    "listen",
-                    Combinators.combine(activity, Draw.oneOf(List.of(0L, 30L)))
-                            .as((scenario, millis) -> listening(scenario, endpoint, millis))));
+            // Calls that overtake the subscriptions notify nobody, so the try that a pass needs comes after them.
+            all.add(Generator.inTurn(
+                    "listen", turn -> activity.map(scenario -> listening(scenario, endpoint, turn % 2 == 0 ? 30 : 0))));
         } else if (subscribable
                 && endpoint.sessions()
                 && endpoint.manyClients()

@@ -83,7 +83,7 @@ final class UserRaces {
                     telling,
                     tools,
                     (users, read) -> borrowed(users, read, Step.SpeakAs.NOBODY)));
-            all.add(generator("another's stream", telling, Math.min(tools, 3), this::resumed));
+            all.add(generator("another's stream", telling, tools, this::resumed));
         }
         OthersHandles handles = new OthersHandles(model);
         all.addAll(forEachTool("another's task", model.having(CallTemplate.Trait.TASK), handles::task));

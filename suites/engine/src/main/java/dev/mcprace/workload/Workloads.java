@@ -102,6 +102,12 @@ public final class Workloads {
                 .toList();
     }
 
+    /** State is the same in every revision, and the user's scenarios run only in the first. */
+    public static boolean needOneRevision(List<Workload> workloads) {
+        return workloads.stream()
+                .allMatch(workload -> workload instanceof StateRaces || workload instanceof UserScenarios);
+    }
+
     public static boolean raceState(List<Workload> workloads) {
         return workloads.stream().anyMatch(StateRaces.class::isInstance);
     }
