@@ -9,7 +9,6 @@ import dev.mcprace.check.Rule;
 import dev.mcprace.confirm.Finding;
 import dev.mcprace.simulation.SimulatedWorld;
 import java.time.Duration;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -38,20 +37,21 @@ class MinuteTest {
                 .contains(rule);
     }
 
-    @Test
-    void aRevisionWhoseTurnComesLateStillGetsEveryQuickTool() {
+    @ParameterizedTest(name = "{3}")
+    @CsvSource(delimiter = '|', textBlock = """
+            session/subscription | --fault shared-subscriptions  | 501 | the first revision takes most of the minute
+            session/leak         | http --fault leaked-tool-list | 603 | a crowd of handshakes needs a bystander
+            liveness/lost-reply  | --fault drops-after-pause     | 602 | a pause needs a call that is still at work
+            """)
+    void anUnluckySeedFindsItToo(String ruleId, String fixture, long seed, String why) {
+        Rule rule = Rule.byId(ruleId);
         Settings usual = Fixtures.settings(
-                "--fault shared-subscriptions" + OTHER_TOOLS + "--twin unlocked-book --twin unlocked-quota",
-                "all",
-                null,
-                60,
-                10);
-        // With this seed, the first revision's duties take most of the minute.
+                fixture + OTHER_TOOLS + "--twin unlocked-book --twin unlocked-quota", "all", null, 60, 10);
         Settings settings = new Settings(
                 usual.target(),
                 usual.policy(),
                 usual.time(),
-                501,
+                seed,
                 usual.suites(),
                 null,
                 usual.timeouts(),
@@ -59,13 +59,11 @@ class MinuteTest {
                 false,
                 usual.state());
         CampaignResult result = Campaign.run(
-                new SimulatedWorld(501).startingIn(Duration.ofMillis(500)),
-                settings,
-                Fixtures.until(Rule.SUBSCRIPTION));
+                new SimulatedWorld(seed).startingIn(Duration.ofMillis(500)), settings, Fixtures.until(rule));
 
         assertThat(result.findings())
                 .as(Fixtures.describe(result))
                 .extracting(Finding::rule)
-                .contains(Rule.SUBSCRIPTION);
+                .contains(rule);
     }
 }

@@ -16,6 +16,8 @@ import net.jqwik.api.Combinators;
 
 /** Stops the server for a moment in mid-burst, as a GC pause or CPU throttling would. */
 final class Freezes implements Workload {
+    private static final long BRIEF_MILLIS = 40;
+
     @Override
     public String name() {
         return "freezes";
@@ -52,19 +54,29 @@ final class Freezes implements Workload {
         if (!model.endpoint().freezable()) {
             return List.of();
         }
-        List<CallTemplate> brief = model.where(template ->
-                template.callsTool() && template.accepted() && template.millis() >= 8 && template.millis() <= 40);
+        List<CallTemplate> brief = model.where(template -> template.callsTool()
+                && template.accepted()
+                && template.millis() >= 8
+                && template.millis() <= BRIEF_MILLIS);
         Arbitrary<CallTemplate> quick = Batches.anyOf(model.quickTools());
         Arbitrary<CallTemplate> tool = brief.isEmpty() ? quick : Draw.either(0.3, quick, Batches.anyOf(brief));
         Batches batches = new Batches(model, name());
+        // The one try that a pass needs leaves nothing to chance: a tool that is still at work when the pause comes.
         return List.of(Generator.inTurn(
                 "rounds",
-                turn -> tool.flatMap(template -> Combinators.combine(
-                                batches.planners(),
-                                freeze(template.millis(), 0.85)
-                                        .list()
-                                        .ofSize(template.millis() > 200 ? 1 : turn == 0 ? 2 : 5))
-                        .as((planner, freezes) -> rounds(planner, template, freezes)))));
+                turn -> (turn == 0 ? Batches.anyOf(model.windows()) : tool)
+                        .flatMap(template -> Combinators.combine(batches.planners(), freezes(template.millis(), turn))
+                                .as((planner, freezes) -> rounds(planner, template, freezes)))));
+    }
+
+    private static Arbitrary<List<List<Step>>> freezes(long soloMillis, long turn) {
+        if (soloMillis > 200) {
+            return freeze(soloMillis, turn == 0 ? 0 : 0.85).map(List::of);
+        }
+        return turn == 0
+                ? Combinators.combine(freeze(soloMillis, 1), freeze(soloMillis, 0))
+                        .as(List::of)
+                : freeze(soloMillis, 0.85).list().ofSize(5);
     }
 
     /** At the first reply, with this chance, or else half way through a call. */
@@ -77,7 +89,8 @@ final class Freezes implements Workload {
     private Scenario rounds(Planner planner, CallTemplate template, List<List<Step>> freezes) {
         List<Step> steps = new ArrayList<>();
         for (List<Step> freeze : freezes) {
-            steps.add(Step.Send.together(planner.calls(Batches.copies(template, 32))));
+            steps.add(Step.Send.together(
+                    planner.calls(Batches.copies(template, template.millis() > BRIEF_MILLIS ? 8 : 32))));
             steps.addAll(freeze);
             steps.add(new Step.Await());
         }

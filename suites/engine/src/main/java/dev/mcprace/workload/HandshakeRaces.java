@@ -19,7 +19,6 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitrary;
-import net.jqwik.api.Combinators;
 
 /** Requests in the same write as the handshake of a new process, and many handshakes at once. */
 final class HandshakeRaces implements Workload {
@@ -83,11 +82,14 @@ final class HandshakeRaces implements Workload {
                     batches.of(any, 2).map(scenario -> scenario.around(List.of(), List.of(new Step.Connect())))));
         }
         if (endpoint.manyClients() && !endpoint.revision().stateless()) {
-            all.add(Generator.of(
+            // One try has a bystander, and the other a server that has just started.
+            all.add(Generator.inTurn(
                             "many at once",
-                            Combinators.combine(batches.planners(), Draw.chance(endpoint.launched() ? 0.3 : 0))
-                                    .as((planner, cold) -> crowd(
-                                            planner, cold, endpoint.catalog().toolCursors())))
+                            turn -> batches.planners()
+                                    .map(planner -> crowd(
+                                            planner,
+                                            endpoint.launched() && turn % 3 == 1,
+                                            endpoint.catalog().toolCursors())))
                     .tries(2));
         }
         return all;
