@@ -201,7 +201,10 @@ final class WriteReplies {
                                                                 .equals(lastField(reply.getKey()))))));
     }
 
-    /** A plain number may be a total or a revision, unless it is all that the calls are about and both got the first one's. */
+    /**
+     * A plain number may be a total or a revision, unless it is all that the calls are about and both got the first one's.
+     * Where the second of two equal calls gets zero, it counts the work that was left to do.
+     */
     private static boolean mayBeACount(
             Places.Place place,
             Map<Places.Place, String> observed,
@@ -211,8 +214,15 @@ final class WriteReplies {
             SerialRuns runs) {
         String first = run.order().stream().filter(writes::contains).findFirst().orElseThrow();
         String seen = observed.getOrDefault(place, "");
+        boolean nothingLeft = "0".equals(serial.get(place))
+                && runs.acknowledgedWrites().stream()
+                                .map(Call::params)
+                                .distinct()
+                                .count()
+                        == 1;
         return seen.matches("-?[\\d.]*")
-                && (runs.burst.stream()
+                && (nothingLeft
+                        || runs.burst.stream()
                                 .anyMatch(call -> !Markers.in(call.params()).isEmpty())
                         || !seen.equals(serial.get(new Places.Place(first, place.record(), place.path()))));
     }

@@ -95,4 +95,39 @@ class WriteRepliesTest {
 
         assertThat(WriteReplies.harm(runs, new StateDiff(runs)).isPresent()).isEqualTo(error);
     }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', textBlock = """
+            both count the work that they did | all  | 0 | false
+            both draw the same ticket         | all  | 2 | true
+            two callers each book one seat    | anna | 0 | true
+            """)
+    void aRepeatedNumberIsAnErrorUnlessItCountsWork(String story, String other, int second, boolean error) {
+        Scenario scenario =
+                Scenario.of("state", Revision.V2025_11_25, Step.Send.of(call("a", "all"), call("b", other)));
+        JsonNode first = Json.object("n", 1);
+        JsonNode later = Json.object("n", second);
+        SerialRuns runs = new SerialRuns(
+                scenario,
+                new Comparison(
+                        succeeded("a", "b", first, first),
+                        List.of(succeeded("a", "b", first, later), succeeded("b", "a", first, later)),
+                        List.of(),
+                        Map.of()));
+
+        assertThat(WriteReplies.harm(runs, new StateDiff(runs)).isPresent()).isEqualTo(error);
+    }
+
+    private static Observation succeeded(String first, String second, JsonNode reply, JsonNode later) {
+        return new Observation(
+                List.of(first, second),
+                Map.of(first, reply, second, later),
+                Set.of(),
+                Set.of(),
+                Set.of(),
+                Map.of(),
+                Map.of(),
+                Set.of(),
+                Set.of());
+    }
 }
