@@ -12,6 +12,7 @@ import dev.mcprace.wire.Markers;
 import dev.mcprace.wire.Revision;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -33,6 +34,10 @@ public final class Planner {
     private final Random random;
     private final Revision revision;
     private final List<Planned> setUp = new ArrayList<>();
+
+    /** What the calls that are being planned act on, and so the calls that provide for them too. */
+    private final List<Call> subjects = new ArrayList<>();
+
     private double sharing = 0.7;
     private boolean siblings;
     private int labels;
@@ -106,14 +111,21 @@ public final class Planner {
         });
         long salt = random.nextLong();
         Map<String, Call> providers = new HashMap<>();
+        int outerSubjects = subjects.size();
+        links(template)
+                .filter(link -> link.ordinal() == 0
+                        && links(template).anyMatch(other -> buildsOn(other.template(), link.template())))
+                .sorted(Comparator.comparing(
+                        CallTemplate.Source::template,
+                        Comparator.comparingInt(CallTemplate::depth).thenComparing(CallTemplate::key)))
+                .forEachOrdered(link -> subjects.add(provider(link, providers)));
         Map<String, Call.Reference> references = new LinkedHashMap<>();
         ObjectNode params = (ObjectNode) Json.mapLeaves(inFreeSlot(template), (pointer, leaf) -> {
             CallTemplate.Source source = template.sources().get(pointer);
             if (source == null) {
                 return renewed(leaf, salt);
             }
-            Call provider = providers.computeIfAbsent(
-                    source.template().key() + source.ordinal(), key -> provider(source, providers.values()));
+            Call provider = provider(source, providers);
             Call.Reference reference = source.inReply()
                     ? new Call.Reference(provider.label(), source.selector())
                     : provider.references().get(source.selector());
@@ -124,7 +136,19 @@ public final class Planner {
             // The value that stands in for a reply's is sent if the reply lacks it, so no two scenarios may share it.
             return given.isValueNode() ? ReplyValues.convert(given, leaf).orElse(given) : renewed(leaf, seed);
         });
+        subjects.subList(outerSubjects, subjects.size()).clear();
         return new Call(label(), 0, null, template.method(), params, references, template.solo()).on(0);
+    }
+
+    private static Stream<CallTemplate.Source> links(CallTemplate template) {
+        return template.sources().entrySet().stream()
+                .filter(source -> !CallTemplate.isPrerequisite(source.getKey()))
+                .map(Map.Entry::getValue);
+    }
+
+    private static boolean buildsOn(CallTemplate later, CallTemplate earlier) {
+        return links(later)
+                .anyMatch(link -> link.template().key().equals(earlier.key()) || buildsOn(link.template(), earlier));
     }
 
     /** The calls of one scenario take the places in turn. */
@@ -152,7 +176,12 @@ public final class Planner {
                 : UUID_TEXT.matcher(salted).replaceAll(HexFormat.of().toHexDigits((int) salt ^ text.hashCode()));
     }
 
-    private Call provider(CallTemplate.Source source, Collection<Call> taken) {
+    private Call provider(CallTemplate.Source source, Map<String, Call> chosen) {
+        return chosen.computeIfAbsent(
+                source.template().key() + source.ordinal(), key -> choose(source, chosen.values()));
+    }
+
+    private Call choose(CallTemplate.Source source, Collection<Call> taken) {
         // The user's calls belong together: the cart that was filled is the one to check out.
         Optional<Planned> given = setUp.stream()
                 .filter(planned ->
@@ -174,7 +203,13 @@ public final class Planner {
                                 ? planned.template.offers().containsKey(source.selector())
                                 : planned.call.params().at(source.selector()).isValueNode()))
                 .toList();
-        return !suitable.isEmpty() && chance(sharing) ? oneOf(suitable).call : ahead(source.template());
+        // A call that names a file, and text that was read from a file, means the same file.
+        return suitable.stream()
+                .map(Planned::call)
+                .filter(call -> source.ordinal() == 0 && subjects.contains(call))
+                .findFirst()
+                .orElseGet(
+                        () -> !suitable.isEmpty() && chance(sharing) ? oneOf(suitable).call : ahead(source.template()));
     }
 
     /** The choices that a linked call and those before it have made, which stand for the state in which it leaves its record. */
