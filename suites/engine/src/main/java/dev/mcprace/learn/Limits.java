@@ -149,7 +149,10 @@ record Limits(
         List<Call> calls = planner.calls(Collections.nCopies(Math.max(1, times), base));
         List<Step> steps = Step.inTurn(calls.subList(0, calls.size() - 1));
         steps.addAll(List.of(new Step.Pause(pauseMillis), Step.Send.of(calls.get(calls.size() - 1))));
-        Run run = runner.apply(planner.scenario(Learner.NAME, steps).starting(start -> start.pristine(pristine)));
+        Scenario scenario = planner.scenario(Learner.NAME, steps);
+        Run first = runner.apply(scenario.starting(start -> start.pristine(pristine)));
+        // One slow run may be the machine's doing, which must not hide a quota.
+        Run run = first.complete() ? first : runner.apply(scenario.starting(start -> start.pristine(true)));
         if (!run.complete()) {
             slowingDown.add(base.key());
             return -1;
