@@ -294,20 +294,22 @@ final class SerialOracle {
             observation =
                     finished(key.careful ? key.serial : key.serial.starting(start -> start.cold(false)), key.careful);
             cache.put(key, observation);
-            keptCharacters += size(observation);
+            keptCharacters += size(key, observation);
             while (keptCharacters > MOST_KEPT_CHARACTERS) {
-                keptCharacters -= size(
-                        requireNonNull(cache.remove(cache.keySet().iterator().next())));
+                Key oldest = cache.keySet().iterator().next();
+                keptCharacters -= size(oldest, requireNonNull(cache.remove(oldest)));
             }
         }
         return observation;
     }
 
     /** Each call counts for its request and its objects too. */
-    private static long size(Observation observation) {
-        return observation.items().values().stream()
-                .mapToLong(item -> 300 + item.toString().length())
-                .sum();
+    /** The scenario counts too: a long set-up takes more memory than its results. */
+    private static long size(Key key, Observation observation) {
+        return 1000L * key.serial.calls().size()
+                + observation.items().values().stream()
+                        .mapToLong(item -> 300 + item.toString().length())
+                        .sum();
     }
 
     private Observation finished(Scenario serial, boolean careful) {
