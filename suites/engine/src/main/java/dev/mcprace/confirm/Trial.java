@@ -45,6 +45,7 @@ public record Trial(Evidence evidence, Judgement judgement, boolean complete, Ru
     private boolean silenceExplained() {
         return suspicions().stream()
                         .anyMatch(found -> Checks.explainsSilence(found)
+                                || found.rule() == Rule.AFTER_BREACH
                                 || (found.rule() == Rule.LOST_REPLY
                                         && !found.cause().isEmpty()))
                 && !scenario().oracle().comparesRuns();
