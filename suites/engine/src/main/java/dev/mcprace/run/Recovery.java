@@ -3,6 +3,7 @@ package dev.mcprace.run;
 import dev.mcprace.artifact.Samples;
 import dev.mcprace.base.Text;
 import dev.mcprace.history.Event;
+import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Labels;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.scenario.Call;
@@ -10,8 +11,10 @@ import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Slices;
 import dev.mcprace.scenario.Step;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Stream;
 
@@ -71,33 +74,48 @@ record Recovery(
             return;
         }
         live.pause(millis / 2);
-        int failures = 0;
-        for (int i = 0; i < LAST_TRIES && i - failures < 2; i++) {
-            failures += works(chain, failed, millis / 2 / LAST_TRIES) ? 0 : 1;
+        List<Exchange> failures = new ArrayList<>();
+        for (int i = 0; i < LAST_TRIES && i - failures.size() < 2; i++) {
+            failure(chain, failed, millis / 2 / LAST_TRIES).ifPresent(failures::add);
         }
-        if (failures >= LAST_TRIES - 1 && !waiter.over()) {
-            String seen = failures + " of its last " + LAST_TRIES + " calls failed, up to " + Text.seconds(millis)
-                    + " later.";
+        if (failures.size() >= LAST_TRIES - 1 && !onlyVaries(failures) && !waiter.over()) {
+            String seen = failures.size() + " of its last " + LAST_TRIES + " calls failed, up to "
+                    + Text.seconds(millis) + " later.";
             live.record(at -> new Event.Checked(at, Event.Checked.RECOVERY, false, seen));
         }
     }
 
+    /** What is broken says the same again. Results that are each of a new kind only follow their arguments or the state. */
+    private boolean onlyVaries(List<Exchange> failures) {
+        return failures.stream()
+                        .flatMap(call -> profiles.kindOf(call).stream())
+                        .filter(kind -> !kind.flagged())
+                        .distinct()
+                        .count()
+                == failures.size();
+    }
+
     private boolean works(Scenario chain, Call failed, long afterMillis) {
+        return failure(chain, failed, afterMillis).isEmpty();
+    }
+
+    private Optional<Exchange> failure(Scenario chain, Call failed, long afterMillis) {
         live.pause(afterMillis);
         processes.putSamples(chain);
         for (Call call : chain.salted(random.nextLong()).calls()) {
             if (waiter.over() || !waiter.complete()) {
-                return true;
+                break;
             }
             Call again = call.relabelled(Labels::retry)
                     .withId(null)
                     .on(failed.connection() == Call.OPERATIONS ? 0 : failed.connection());
             sender.send(Step.Send.of(again));
             waiter.await(exchange -> exchange.call().equals(again.label()));
-            if (live.ledger.find(again.label()).filter(profiles::failedInNewWay).isPresent()) {
-                return false;
+            Optional<Exchange> failure = live.ledger.find(again.label()).filter(profiles::failedInNewWay);
+            if (failure.isPresent()) {
+                return failure;
             }
         }
-        return true;
+        return Optional.empty();
     }
 }
