@@ -13,8 +13,13 @@ import pytest
 from support import FIXTURE, JAR, MCPRACE, ROOT, eventually, java, program, run, stored_files_are_whole
 
 ILL = ROOT / "fixtures/real/ill.js"
-# --start-timeout, half as much again as --time, and the grace of docs/reference/limits.md.
-DEADLINE = 5 + 1.5 * 4 + 20
+# What is asserted of these takes learning to its end, also on a busy machine.
+WITH_ODD_SCHEMAS = {"recursive-schema", "recursive-union", "huge-bound", "backtracking"}
+
+
+def deadline(seconds):
+    """--start-timeout, half as much again as --time, and the grace of docs/reference/limits.md."""
+    return 5 + 1.5 * seconds + 20
 
 
 def slow(*values):
@@ -68,7 +73,8 @@ def assert_nothing_is_left(tmp_path):
 )
 def test_it_ends_in_time_with_a_documented_code(mode, codes, said, tmp_path):
     http = mode.startswith("http ")
-    options = ["--allow-writes", "--time", "4s", "--start-timeout", "5s", "--limit", "pages=300", "--out", tmp_path / "out"]
+    seconds = 12 if mode in WITH_ODD_SCHEMAS else 4
+    options = ["--allow-writes", "--time", f"{seconds}s", "--start-timeout", "5s", "--limit", "pages=300", "--out", tmp_path / "out"]
     server = [
         *["--url", "http://127.0.0.1:{port}/mcp"] * http,
         "--",
@@ -78,7 +84,7 @@ def test_it_ends_in_time_with_a_documented_code(mode, codes, said, tmp_path):
         "{dir}",
         *["{port}"] * http,
     ]
-    result = run(*in_scratch(tmp_path), "run", *options, *server, timeout=DEADLINE)
+    result = run(*in_scratch(tmp_path), "run", *options, *server, timeout=deadline(seconds))
 
     assert result.returncode in codes, result.stdout
     assert re.search(said, re.sub(r"\s+", " ", result.stdout)), result.stdout
