@@ -55,9 +55,11 @@ final class SerialOrders {
 
     /** The scenario with its burst made one call at a time, and no fault. The user's check runs only if it has something to confirm. */
     static Scenario unrolled(Scenario scenario, List<Call> order, Observation observed) {
+        // The first wait is for the reads. A second is for files that are saved late, which no call depends on.
         long settle = scenario.observation().stream()
-                .mapToLong(step -> step instanceof Step.Settle settling ? settling.millis() : 0)
-                .max()
+                .filter(Step.Settle.class::isInstance)
+                .mapToLong(step -> ((Step.Settle) step).millis())
+                .findFirst()
                 .orElse(0);
         boolean wide = scenario.oracle() == Oracle.MARKER_SURVIVAL;
         // The looks in between tell a log and a backup from the data.

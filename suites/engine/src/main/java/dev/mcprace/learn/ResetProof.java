@@ -50,6 +50,9 @@ final class ResetProof {
     final Set<String> documents = new TreeSet<>();
 
     final List<String> notes = new ArrayList<>();
+    /** Whether, after writes in quick succession, the files came to hold all that the reads showed. */
+    boolean filesKeepUp;
+
     private final ServerRunner runner;
     private final Function<Scenario, Run> solo;
     private final Effects effects;
@@ -114,6 +117,10 @@ final class ResetProof {
         fresh.get(0).formats().keySet().stream()
                 .filter(file -> Samples.namedIn(Json.tree(file)).isEmpty())
                 .forEach(documents::add);
+        filesKeepUp = fresh.stream()
+                .allMatch(seen -> !seen.markers(Observation::isFile).isEmpty()
+                        && seen.markers(Observation::isFile)
+                                .containsAll(seen.markers(Call.labels(probe.reads())::contains)));
         // The reads that come first show whatever an earlier run has left.
         Predicate<String> early = Call.labels(Step.calls(probe.setUp()))::contains;
         Noise varying = Noise.of(fresh, Map.of());

@@ -65,6 +65,7 @@ final class StateProbe {
     private final boolean sharable;
     private final Map<String, Set<String>> noise = new TreeMap<>();
     private final List<String> notes = new ArrayList<>();
+    private boolean readsLag;
 
     StateProbe(
             ServerRunner runner,
@@ -137,6 +138,7 @@ final class StateProbe {
             unsteady.clear();
             reset = proof.prove(endpoint, sample, settleMillis + SHORT_LAG_MILLIS);
             settleMillis += unsteady.size() < before ? SHORT_LAG_MILLIS : 0;
+            readsLag |= unsteady.size() < before;
         }
         proof.noise.forEach((kind, places) -> noise.merge(kind, places, ResetProof::union));
         notes.addAll(proof.notes);
@@ -164,6 +166,11 @@ final class StateProbe {
                         readers,
                         reset,
                         settleMillis,
+                        readsLag
+                                || settleMillis <= 2 * SHORT_LAG_MILLIS
+                                || !proof.filesKeepUp
+                                || brief.hints().settleMillis() > 0
+                                || !writers.stream().allMatch(this::shownByARead),
                         files,
                         runner.spec().setup().folder() == null ? proof.documents : Set.of(),
                         sharable,
@@ -189,6 +196,7 @@ final class StateProbe {
                         effects.readers(),
                         known.reset(),
                         known.settleMillis(),
+                        true,
                         files,
                         known.documents(),
                         sharable,
@@ -211,6 +219,13 @@ final class StateProbe {
                 && effects.possibleReaders().stream()
                         .filter(CallTemplate::callsTool)
                         .allMatch(effects::isSensitive);
+    }
+
+    /** At once, as it was watched. Of any other write, the late files may be all that tells of a job. */
+    private boolean shownByARead(CallTemplate writer) {
+        return !writer.is(CallTemplate.Trait.QUIET)
+                && !effects.footprints().getOrDefault(writer.tool(), Set.of()).stream()
+                        .allMatch(Observation::isFile);
     }
 
     /** Every tool that a race may be judged by has to be among them, or its lag and noise would go unmeasured. */
@@ -336,6 +351,7 @@ final class StateProbe {
                                 && !Collections.disjoint(
                                         written, looks.get(last).markers(read.label()::equals))))
                 .forEach(effects::noteSensitive);
+        readsLag |= !lastChange.keySet().stream().allMatch(Observation::isFile);
         long lag = lastChange.values().stream()
                 .mapToLong(look ->
                         20 + dueAfter(look) + LATENESS_FACTOR * Math.min(MOST_LATENESS_MILLIS, lateness(watched, look)))

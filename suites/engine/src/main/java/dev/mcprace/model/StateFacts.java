@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param writers calls that change something
  * @param readers calls whose replies show the change
  * @param settleMillis how long a write takes to show, as measured or declared
+ * @param readsLag false only if the files alone are late, by much, and calls that did not wait for them lost nothing
  * @param files whether the state is in {dir} or a database
  * @param documents the files with a structure that the server makes there, such as JSON or SQLite
  * @param sharable whether a second process can be started on the same folder
@@ -20,6 +21,7 @@ public record StateFacts(
         List<CallTemplate> readers,
         Reset reset,
         long settleMillis,
+        boolean readsLag,
         boolean files,
         Set<String> documents,
         boolean sharable,
@@ -42,7 +44,12 @@ public record StateFacts(
     }
 
     public static StateFacts withoutWriters(boolean sharable) {
-        return new StateFacts(List.of(), List.of(), Reset.NONE, 0, false, Set.of(), sharable, null, Traces.NONE);
+        return new StateFacts(List.of(), List.of(), Reset.NONE, 0, false, false, Set.of(), sharable, null, Traces.NONE);
+    }
+
+    /** How long a write takes to show to the next call. */
+    public long readLagMillis() {
+        return readsLag ? settleMillis : 0;
     }
 
     public boolean resettable() {

@@ -84,7 +84,7 @@ public final class StateScenarios {
     }
 
     private Scenario repeated(Planner planner, CallTemplate template, int most, long millis) {
-        int width = (int) Math.max(8, Math.min(most, millis / (template.millis() + facts.settleMillis())));
+        int width = (int) Math.max(8, Math.min(most, millis / (template.millis() + facts.readLagMillis())));
         return observed(planner, planner.sharing(1).calls(Collections.nCopies(width, template)), 2 * width)
                 .judgedBy(Oracle.MARKER_SURVIVAL)
                 .starting(start -> start.pristine(facts.resettable()));
@@ -106,7 +106,7 @@ public final class StateScenarios {
     Scenario observed(Planner planner, List<Call> burst, int mostReads) {
         List<Call> written =
                 Stream.concat(planner.setUp().stream(), burst.stream()).toList();
-        List<Step> observation = new ArrayList<>(List.of(new Step.Settle(facts.settleMillis())));
+        List<Step> observation = new ArrayList<>(List.of(new Step.Settle(facts.readLagMillis())));
         List<Call> shown =
                 Observers.showing(burst, Observers.of(planner, facts.readers(), written), model.tools(), mostReads);
         // A read that was raced is made again, since it may have filled a cache.
@@ -129,7 +129,13 @@ public final class StateScenarios {
                         ? Observers.affordable(planner, reads)
                         : reads,
                 "",
-                facts.files()));
+                false));
+        if (facts.readLagMillis() < facts.settleMillis()) {
+            observation.add(new Step.Settle(facts.settleMillis()));
+        }
+        if (facts.files()) {
+            observation.add(new Step.Look());
+        }
         if (facts.verify() != null) {
             observation.add(new Step.Verify(facts.verify()));
         }
@@ -143,8 +149,10 @@ public final class StateScenarios {
         List<Step> steps = new ArrayList<>();
         for (int i = 0; i < calls.size(); i++) {
             steps.addAll(Step.inTurn(calls.subList(i, i + 1)));
-            if (facts.settleMillis() > 0 || i == calls.size() - 1) {
+            if (i == calls.size() - 1) {
                 steps.add(new Step.Settle(facts.settleMillis()));
+            } else if (facts.readLagMillis() > 0) {
+                steps.add(new Step.Settle(facts.readLagMillis()));
             }
         }
         return steps;
