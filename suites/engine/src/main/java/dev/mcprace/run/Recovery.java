@@ -85,14 +85,13 @@ record Recovery(
         }
     }
 
-    /** What is broken says the same again. Results that are each of a new kind only follow their arguments or the state. */
+    /** What is broken says the same again. Results of ever new kinds only follow their arguments or the state. */
     private boolean onlyVaries(List<Exchange> failures) {
         return failures.stream()
                         .flatMap(call -> profiles.kindOf(call).stream())
                         .filter(kind -> !kind.flagged())
                         .distinct()
-                        .count()
-                == failures.size();
+                        .count() >= LAST_TRIES - 1;
     }
 
     private boolean works(Scenario chain, Call failed, long afterMillis) {
