@@ -8,6 +8,7 @@ import dev.mcprace.campaign.Verdict;
 import dev.mcprace.catalog.ToolFilter;
 import dev.mcprace.fixtures.FixtureServer;
 import dev.mcprace.world.TargetSpec;
+import dev.mcprace.world.World;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Map;
@@ -43,8 +44,11 @@ final class DemoCommand implements Callable<Integer> {
                 Set.of(),
                 Set.of(),
                 StateOptions.NONE);
+        // The bundled server touches nothing outside {dir}, so its targets need no guard.
+        World world = Main.worldOf(spec);
+        World unguarded = world.with(world::target);
         CampaignResult result = new Console(spec.commandLine(), settings.target(), options.outOrDefault())
-                .report(progress -> Campaign.run(Main.worldOf(spec), settings, progress));
+                .report(progress -> Campaign.run(unguarded, settings, progress));
         if (result.interrupted()) {
             return Main.INTERRUPTED;
         }
