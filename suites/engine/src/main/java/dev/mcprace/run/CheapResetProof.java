@@ -1,5 +1,6 @@
 package dev.mcprace.run;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.compare.Observation;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.model.Hints;
@@ -7,9 +8,11 @@ import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -26,6 +29,7 @@ final class CheapResetProof {
 
     private final List<Call> writes = new ArrayList<>();
     private final Map<String, Call> reads = new LinkedHashMap<>();
+    private final Set<JsonNode> workedNames = new HashSet<>();
     private @Nullable Scenario first;
 
     /**
@@ -34,6 +38,13 @@ final class CheapResetProof {
      * @param setUp whether writes came before it, which every new server gets again
      */
     void note(Run run, boolean setUp) {
+        boolean newName = false;
+        for (Call call : run.scenario().calls()) {
+            newName |= !workedNames.contains(call.params().path("name"));
+        }
+        if (!newName && !run.scenario().writes() && (first != null || !setUp)) {
+            return;
+        }
         List<Call> worked = run.scenario().calls().stream()
                 .filter(call -> call.connection() != Call.OPERATIONS
                         && (call.method().equals("tools/call") || call.method().equals("resources/read"))
@@ -46,6 +57,7 @@ final class CheapResetProof {
         worked.stream()
                 .filter(call -> !call.solo().writes() && call.references().isEmpty() && reads.size() < MOST_READS)
                 .forEach(call -> reads.putIfAbsent(call.tool(), call));
+        worked.forEach(call -> workedNames.add(call.params().path("name")));
         first = first == null && setUp && !worked.isEmpty() ? run.scenario() : first;
         List<String> known = writes.stream().map(Call::tool).toList();
         if (worked.stream().anyMatch(call -> call.solo().writes() && !known.contains(call.tool()))) {

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.mcprace.base.Limit;
 import dev.mcprace.base.SetupException;
+import dev.mcprace.history.Delivery;
 import dev.mcprace.history.Event;
+import dev.mcprace.history.Exchange;
 import dev.mcprace.history.History;
 import dev.mcprace.history.Ledger;
 import dev.mcprace.history.Outcome;
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** The history of the scenario that is running, with its ledger kept up to date. */
 public final class LiveHistory {
     private static final long SLICE_MILLIS = 50;
+    private static final int QUICKLY_READ_CHARS = 10_000;
 
     public final Ledger ledger;
     private final Recorder recorder;
@@ -28,6 +31,7 @@ public final class LiveHistory {
     private @Nullable Responder responder;
     private Consumer<Event> reaction = event -> {};
     private boolean exited;
+    private int classified;
     private long sleptNanos;
 
     public LiveHistory(Recorder recorder, Outcome.Classifier classifier) {
@@ -50,6 +54,9 @@ public final class LiveHistory {
 
     /** Takes in what has happened, waiting at most a short slice of the given time for something to happen. */
     public void advance(long millis) {
+        if (millis > 0) {
+            classifyReplies();
+        }
         // A reaction may send, and whoever asks the ledger next must see that request.
         int rounds = 0;
         for (List<Event> taken = recorder.take(Math.min(millis, SLICE_MILLIS));
@@ -70,6 +77,19 @@ public final class LiveHistory {
                 ledger.accept(event);
                 exited |= event instanceof Event.Exited;
                 reaction.accept(event);
+            }
+        }
+    }
+
+    /** The checks need each outcome, and the time in which the server works is free. A reply that is waiting goes first. */
+    private void classifyReplies() {
+        List<Delivery> deliveries = ledger.deliveries();
+        for (; classified < deliveries.size() && !recorder.hasUnread(); classified++) {
+            Exchange exchange = deliveries.get(classified).exchange();
+            if (exchange != null
+                    && deliveries.get(classified).event().frame().text().length() < QUICKLY_READ_CHARS) {
+                exchange.outcome();
+                exchange.markers();
             }
         }
     }

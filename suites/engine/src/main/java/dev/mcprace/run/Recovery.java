@@ -91,7 +91,8 @@ record Recovery(
                         .flatMap(call -> profiles.kindOf(call).stream())
                         .filter(kind -> !kind.flagged())
                         .distinct()
-                        .count() >= LAST_TRIES - 1;
+                        .count()
+                >= LAST_TRIES - 1;
     }
 
     private boolean works(Scenario chain, Call failed, long afterMillis) {

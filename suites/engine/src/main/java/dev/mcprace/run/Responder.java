@@ -39,6 +39,7 @@ final class Responder {
             @Nullable Exchange interim) {}
 
     private final Ledger ledger;
+    private final List<Delivery> deliveries;
     private final Map<Integer, Connection> connections;
     private final Profiles profiles;
     private final String dir;
@@ -52,6 +53,7 @@ final class Responder {
     Responder(Ledger ledger, Map<Integer, Connection> connections, Profiles profiles, String dir, Answers answers) {
         this.answers = answers;
         this.ledger = ledger;
+        this.deliveries = ledger.deliveries();
         this.connections = connections;
         this.profiles = profiles;
         this.dir = dir;
@@ -93,8 +95,8 @@ final class Responder {
                 asked(new Ask(connection, message, null));
             }
         }
-        for (; deliveriesSeen < ledger.deliveries().size(); deliveriesSeen++) {
-            Delivery delivery = ledger.deliveries().get(deliveriesSeen);
+        for (; deliveriesSeen < deliveries.size(); deliveriesSeen++) {
+            Delivery delivery = deliveries.get(deliveriesSeen);
             Exchange exchange = delivery.exchange();
             if (exchange == null
                     || delivery.kind() != Delivery.Kind.PROPER
@@ -173,8 +175,11 @@ final class Responder {
                 && exchange.result().path("status").asText().equals("working");
         Optional<String> task =
                 polling ? Optional.of(exchange.request().params().path("taskId").asText()) : exchange.taskId();
+        if (task.isEmpty()) {
+            return;
+        }
         String label = polling ? exchange.call() : Labels.task(exchange.call());
-        if (task.isEmpty() || rounds.merge(label, 1, Integer::sum) > MOST_POLLS) {
+        if (rounds.merge(label, 1, Integer::sum) > MOST_POLLS) {
             return;
         }
         ObjectNode params = Json.object("taskId", task.get());

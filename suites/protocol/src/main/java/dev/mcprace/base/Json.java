@@ -14,6 +14,8 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -48,6 +50,10 @@ public final class Json {
             .defaultPropertyInclusion(
                     JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
             .build();
+
+    // Each looks up its serializer once, where the mapper would for every frame.
+    private static final ObjectReader TREE_READER = MAPPER.readerFor(JsonNode.class);
+    private static final ObjectWriter OBJECT_WRITER = MAPPER.writerFor(ObjectNode.class);
 
     /** Frames are bounded before they are parsed, so only the nesting is left to bound. */
     private static final class Constraints extends StreamReadConstraints {
@@ -97,7 +103,7 @@ public final class Json {
     /** The value of the text, or a missing node if it is not exactly one JSON value. */
     public static JsonNode parse(String text) {
         try {
-            return MAPPER.readTree(text);
+            return TREE_READER.readTree(text);
         } catch (JsonProcessingException | NumberFormatException e) {
             return MissingNode.getInstance();
         }
@@ -112,7 +118,7 @@ public final class Json {
     /** As {@code toString}, but quicker. */
     public static String write(JsonNode node) {
         try {
-            return MAPPER.writeValueAsString(node);
+            return node.isObject() ? OBJECT_WRITER.writeValueAsString(node) : MAPPER.writeValueAsString(node);
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }

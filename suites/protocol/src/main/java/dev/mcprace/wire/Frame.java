@@ -79,11 +79,16 @@ public final class Frame {
     }
 
     public void parse() {
-        messages = messages();
+        messages();
     }
 
     /** A missing node unless the text is exactly one JSON value. */
     public JsonNode json() {
+        JsonNode json = parsed;
+        return json != null ? json : firstJson();
+    }
+
+    private synchronized JsonNode firstJson() {
         JsonNode json = parsed;
         if (json == null) {
             json = opensValue() ? Json.parse(text) : MissingNode.getInstance();
@@ -115,14 +120,20 @@ public final class Frame {
 
     public List<Message> messages() {
         List<Message> known = messages;
-        if (known != null) {
-            return known;
+        return known != null ? known : firstMessages();
+    }
+
+    /** The reader's thread and the runner's may both come for them. */
+    private synchronized List<Message> firstMessages() {
+        List<Message> known = messages;
+        if (known == null) {
+            JsonNode json = json();
+            known = json.isArray()
+                    ? Json.elements(json).map(Message::new).toList()
+                    : json.isMissingNode() ? List.of() : List.of(new Message(json));
+            messages = known;
         }
-        JsonNode json = json();
-        if (json.isArray()) {
-            return Json.elements(json).map(Message::new).toList();
-        }
-        return json.isMissingNode() ? List.of() : List.of(new Message(json));
+        return known;
     }
 
     @Override

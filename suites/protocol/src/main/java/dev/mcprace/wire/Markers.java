@@ -68,6 +68,9 @@ public final class Markers {
     }
 
     private static void collect(String text, Set<String> found) {
+        if (text.length() < LENGTH) {
+            return;
+        }
         // Replies can be megabytes of padding, over which indexOf is many times faster than a loop.
         int lower = text.indexOf('q');
         int upper = text.indexOf('Q');

@@ -103,6 +103,10 @@ public final class Recorder {
         return taken;
     }
 
+    public synchronized boolean hasUnread() {
+        return !unread.isEmpty();
+    }
+
     /** Puts an event ahead of what has arrived but not been taken. */
     public synchronized void prepend(LongFunction<Event> stamped) {
         unread.add(0, stamped.apply(unread.isEmpty() ? now() : unread.get(0).at()));

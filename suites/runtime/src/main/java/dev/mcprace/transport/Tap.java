@@ -45,11 +45,20 @@ public final class Tap {
         record(at -> new Event.Received(at, connection, stream, frame, eventId));
     }
 
-    /** Frames that came in one read wake the runner once. */
+    /**
+     * Frames that came in one read wake the runner once. It parses them from the first on, and this thread from the last
+     * back. Only the first can be longer than a read, and so could fill the heap, which this thread reports.
+     */
     void received(List<Frame> frames) {
-        frames.forEach(Frame::parse);
+        if (frames.isEmpty()) {
+            return;
+        }
+        frames.get(0).parse();
         synchronized (recorder) {
-            frames.forEach(frame -> received(0, frame, null));
+            frames.forEach(frame -> record(at -> new Event.Received(at, connection, 0, frame, null)));
+        }
+        for (int i = frames.size() - 1; i > 0; i--) {
+            frames.get(i).parse();
         }
     }
 
