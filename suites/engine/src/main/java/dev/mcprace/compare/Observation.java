@@ -177,7 +177,7 @@ public record Observation(
             files.add(Map.entry(
                     item,
                     content.structured()
-                            ? normalizer.value(content.value())
+                            ? inOrder(content.format(), normalizer.value(content.value()))
                             : TextNode.valueOf(normalizer.text(content.value().asText()))));
             if (content.structured()) {
                 formats.putIfAbsent(item, content.format());
@@ -193,6 +193,21 @@ public record Observation(
             }
         });
         Normalizer.object(files.stream()).forEachEntry(items::put);
+    }
+
+    /** A table has no order. Its rows are sorted only now, or a random id would decide their places. */
+    private static JsonNode inOrder(String format, JsonNode normal) {
+        Comparator<JsonNode> order = Comparator.comparing((JsonNode row) -> new TreeSet<>(Markers.in(row)).toString())
+                .thenComparing(Json::write);
+        return !format.equals(Content.SQLITE)
+                ? normal
+                : Normalizer.object(normal.propertyStream()
+                        .map(table -> Map.entry(
+                                table.getKey(),
+                                Json.array(table.getValue()
+                                        .valueStream()
+                                        .sorted(order)
+                                        .toArray()))));
     }
 
     private static boolean onlyGrew(String name, List<Snapshot> snapshots) {

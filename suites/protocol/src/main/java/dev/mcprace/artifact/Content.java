@@ -31,6 +31,7 @@ import org.xml.sax.helpers.DefaultHandler;
  */
 public record Content(String format, JsonNode value, String problem) {
     public static final String TEXT = "text";
+    public static final String SQLITE = "SQLite";
     public static final String OPAQUE = "opaque";
 
     // Holders, since most runs meet neither format.

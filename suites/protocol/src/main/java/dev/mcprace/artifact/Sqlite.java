@@ -76,7 +76,7 @@ final class Sqlite {
                 String name = table.path("name").asText();
                 tables.set(name, rows(statement, "SELECT * FROM \"" + name.replace("\"", "\"\"") + "\""));
             }
-            return new Content("SQLite", tables, "");
+            return new Content(Content.SQLITE, tables, "");
         } catch (SQLException e) {
             return broken(String.valueOf(e.getMessage()));
         }
