@@ -119,10 +119,11 @@ public final class Confirmation {
     }
 
     public Result conclude() {
-        // One call that needs no tool is its own control.
+        // One call that needs no tool is its own control. Of several that got no reply, each may stand for all.
         return Optional.of(first)
-                .filter(seen -> kind.calls().size() == 1 && !hangsUp(seen))
-                .flatMap(this::warningOfNoTool)
+                .filter(seen -> (kind.calls().size() == 1 || kind.proof() == Proof.TIMING) && !hangsUp(seen))
+                .flatMap(seen ->
+                        warningOfNoTool(seen, kind.calls().stream().limit(1).toList()))
                 .orElseGet(this::againstControls);
     }
 
@@ -132,17 +133,17 @@ public final class Confirmation {
         if (alone.isPresent() && strategy.control() == Strategy.Control.LEGAL) {
             return refuted(alone.get());
         }
-        return warningOfNoTool(alone.orElse(first)).orElseGet(() -> reproduceAndTest(alone));
+        return warningOfNoTool(
+                        alone.orElse(first), alone.orElse(first).suspicion().calls())
+                .orElseGet(() -> reproduceAndTest(alone));
     }
 
     /** Most warnings are the SDK's. One run with no tool shows that, and then nothing is left to shrink. */
-    private Optional<Result> warningOfNoTool(Counterexample seen) {
+    private Optional<Result> warningOfNoTool(Counterexample seen, List<String> suspects) {
         // Each smaller try of a hang-up would cost a start.
         boolean hangsUp = hangsUp(seen);
-        Scenario small = Shrinker.withoutTools(
-                hangsUp
-                        ? seen.scenario()
-                        : Slices.withCauses(seen.scenario(), seen.suspicion().calls()));
+        Scenario small =
+                Shrinker.withoutTools(hangsUp ? seen.scenario() : Slices.withCauses(seen.scenario(), suspects));
         if (kind.severity() != Severity.WARNING
                 || strategy.control() == Strategy.Control.LEGAL
                 || small.calls().isEmpty()
@@ -205,7 +206,8 @@ public final class Confirmation {
     }
 
     private Optional<Result> settle(Counterexample reproduced) {
-        Counterexample small = new Shrinking(repetitions, allowanceMillis, runEnds).shrink(reproduced);
+        Counterexample small =
+                tester.skimming(() -> new Shrinking(repetitions, allowanceMillis, runEnds).shrink(reproduced));
         if (kind.proof() == Proof.FRAMES && kind.severity() == Severity.WARNING && !strategy.mustRecur()) {
             return Optional.of(confirmed(small));
         }

@@ -64,6 +64,8 @@ final class SerialOracle {
     private final Set<String> quotas = new HashSet<>();
 
     private long keptCharacters;
+    /** While a known difference is shrunk, its noise is known too, so each order is run once. */
+    boolean skimming;
 
     SerialOracle(Runner runner, Profiles profiles, SplittableRandom salts) {
         this(
@@ -164,7 +166,7 @@ final class SerialOracle {
 
         // Every order, and then every order again, which shows what to mask.
         List<Key> plan = new ArrayList<>();
-        for (int repetition = 0; repetition < 2; repetition++) {
+        for (int repetition = 0; repetition < (skimming ? 1 : 2); repetition++) {
             for (Scenario order : candidates) {
                 plan.add(new Key(order, careful, repetition));
             }
@@ -211,7 +213,8 @@ final class SerialOracle {
         SerialRuns all = against.apply(serial);
         List<Call> writes = all.stateExplained() || brokeSomething ? List.of() : all.acknowledgedWrites();
         List<Observation> partial = writes.stream()
-                .map(left -> without(scenario, left, observed, careful))
+                // These only name what the careful runs have shown, and so need no cold starts of their own.
+                .map(left -> without(scenario, left, observed, careful && scenario.lags()))
                 .toList();
         return noise.comparison(scenario, observed, serial, partial);
     }

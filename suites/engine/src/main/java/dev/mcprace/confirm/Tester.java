@@ -35,6 +35,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -112,6 +113,16 @@ public final class Tester {
             return Optional.of(trial);
         } catch (NotOpened e) {
             return Optional.empty();
+        }
+    }
+
+    /** For the candidates of a shrinking, whose result is tested again. */
+    <T> T skimming(Supplier<T> work) {
+        oracle.skimming = true;
+        try {
+            return work.get();
+        } finally {
+            oracle.skimming = false;
         }
     }
 

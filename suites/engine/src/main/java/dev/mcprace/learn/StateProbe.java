@@ -217,7 +217,10 @@ final class StateProbe {
                         || effects.footprints().getOrDefault(writer.tool(), Set.of()).stream()
                                 .anyMatch(Observation::isFile))
                 && effects.possibleReaders().stream()
-                        .filter(CallTemplate::callsTool)
+                        // The user's scenarios are judged by the reads that they name, and by those that show a write
+                        // at once.
+                        .filter(reader ->
+                                reader.callsTool() && (!brief.onlyCases() || reader.is(CallTemplate.Trait.GIVEN)))
                         .allMatch(effects::isSensitive);
     }
 
