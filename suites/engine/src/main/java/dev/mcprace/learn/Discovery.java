@@ -20,6 +20,8 @@ import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Revision;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -30,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class Discovery {
     private static final Revision NEWEST_HANDSHAKE = Revision.V2025_11_25;
     private static final Revision STATELESS = Revision.V2026_07_28;
+    private static final int LATER_REQUESTS = 20;
     private static final String CREDENTIALS = """
             Give it credentials in one of these ways:
               --header-env NAME=VARIABLE    a fixed header
@@ -184,20 +187,29 @@ public final class Discovery {
 
     private boolean answersPing(Revision revision) {
         return answered(
-                revision, Step.Send.of(Call.plain("a", 0, "ping", Json.object())), exchange -> !exchange.owed());
+                revision,
+                List.of(Step.Send.of(Call.plain("a", 0, "ping", Json.object()))),
+                exchange -> !exchange.owed());
     }
 
     private boolean answersBatches(Revision revision) {
         List<Call> calls = Stream.of("a", "b")
                 .map(label -> Call.plain(label, 0, runner.access().probeMethod(), Json.object()))
                 .toList();
-        return answered(revision, new Step.Send(calls, Step.Packing.ARRAY, 0), Exchange::accepted);
+        List<Step> steps = new ArrayList<>(List.of(new Step.Send(calls, Step.Packing.ARRAY, 0)));
+        if (runner.transport() == Transport.STDIO) {
+            // Most such servers ignore an array. One that has answered these later requests is not at work on it.
+            steps.addAll(Collections.nCopies(LATER_REQUESTS, new Step.Fence()));
+            calls.forEach(call -> steps.add(Step.Cancel.of(call)));
+        }
+        return answered(revision, steps, Exchange::accepted);
     }
 
-    private boolean answered(Revision revision, Step.Send send, Predicate<Exchange> well) {
+    private boolean answered(Revision revision, List<Step> steps, Predicate<Exchange> well) {
         // A server that ignores these is not worth a long wait.
-        Run run = runner.run(Scenario.of(Learner.NAME, revision, send), Profiles.NONE, Mode.solo(WaitLimit.HURRIED));
-        return send.calls().stream()
+        Run run = runner.run(
+                Scenario.of(Learner.NAME, revision).overlapping(steps), Profiles.NONE, Mode.solo(WaitLimit.HURRIED));
+        return Step.calls(steps).stream()
                 .allMatch(call -> run.ledger().find(call.label()).filter(well).isPresent());
     }
 }

@@ -8,11 +8,13 @@ import dev.mcprace.history.Labels;
 import dev.mcprace.history.Transport;
 import dev.mcprace.scenario.Connections;
 import dev.mcprace.scenario.Step;
+import dev.mcprace.world.Deadline;
 import dev.mcprace.world.Nemesis;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
@@ -23,6 +25,7 @@ final class FaultInjector {
     private static final long SERVING_MILLIS = 1500;
     private static final long ASKING_MILLIS = 500;
     private static final long EXITING_MILLIS = 500;
+    private static final long RESTING_MILLIS = 150;
     private static final long REPLAYING_MILLIS = 100;
 
     private final Processes processes;
@@ -231,7 +234,16 @@ final class FaultInjector {
     /** After we have hung up on a stdio server, its exit code is part of the outcome. */
     void awaitExit() {
         if (clients.access.transport() == Transport.STDIO && live.ledger.connectionsHungUp()) {
-            live.until(live::exited, live.clock().in(EXITING_MILLIS));
+            Deadline enough = live.clock().in(EXITING_MILLIS);
+            // A process that is on its way out is at work. One that is not means to stay.
+            for (OptionalLong before = OptionalLong.empty(); !enough.passed(); ) {
+                OptionalLong used = processes.current().cpuMillis();
+                if ((used.isPresent() && used.equals(before))
+                        || live.until(live::exited, enough.within(RESTING_MILLIS))) {
+                    return;
+                }
+                before = used;
+            }
         }
     }
 }

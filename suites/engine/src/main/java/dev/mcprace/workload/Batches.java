@@ -147,8 +147,9 @@ public final class Batches {
 
     /** Outlasts calls that we no longer wait for, since their end is when servers trip. */
     static Step outlast(List<Call> calls) {
-        return new Step.Pause(
-                calls.stream().mapToLong(call -> call.solo().millis()).max().orElse(0) * 5 / 4 + 30);
+        long millis =
+                calls.stream().mapToLong(call -> call.solo().millis()).max().orElse(0);
+        return new Step.Pause(millis * 5 / 4 + Math.min(30, 10 * Math.max(1, millis)));
     }
 
     /** The label is unique within a scenario, and so is the token. */

@@ -36,17 +36,20 @@ final class Freezes implements Workload {
     /** A pause lets timers run out in mid-call, so it adds nothing to the races of tools that wait for nothing. */
     @Override
     public List<Variation> variations(ServerModel model) {
-        Set<CallClass> classes = model.where(CallTemplate::callsTool).stream()
-                .map(template -> model.state().traces().classOf(template.tool()))
-                .collect(Collectors.toSet());
-        return model.endpoint().freezable()
-                        && (classes.isEmpty()
-                                || !Set.of(CallClass.ATOMIC, CallClass.ONE_TURN).containsAll(classes))
+        return model.endpoint().freezable() && mayWait(model)
                 ? List.of(new Variation(
                         Variation.Layer.FAULT,
                         scenario -> freeze(scenario.burst().get(0).solo().millis(), 0.3)
                                 .map(steps -> scenario.around(List.of(), steps))))
                 : List.of();
+    }
+
+    private static boolean mayWait(ServerModel model) {
+        Set<CallClass> classes = model.where(CallTemplate::callsTool).stream()
+                .map(template -> model.state().traces().classOf(template.tool()))
+                .collect(Collectors.toSet());
+        return classes.isEmpty()
+                || !Set.of(CallClass.ATOMIC, CallClass.ONE_TURN).containsAll(classes);
     }
 
     @Override
@@ -62,10 +65,15 @@ final class Freezes implements Workload {
         Arbitrary<CallTemplate> tool = brief.isEmpty() ? quick : Draw.either(0.3, quick, Batches.anyOf(brief));
         Batches batches = new Batches(model, name());
         // The one try that a pass needs leaves nothing to chance: a tool that is still at work when the pause comes.
+        // Where no tool waits, only the transport can be.
         return List.of(Generator.inTurn(
                 "rounds",
                 turn -> (turn == 0 ? Batches.anyOf(model.windows()) : tool)
-                        .flatMap(template -> Combinators.combine(batches.planners(), freezes(template.millis(), turn))
+                        .flatMap(template -> Combinators.combine(
+                                        batches.planners(),
+                                        turn == 0 && !mayWait(model)
+                                                ? freeze(0, 1).map(List::of)
+                                                : freezes(template.millis(), turn))
                                 .as((planner, freezes) -> rounds(planner, template, freezes)))));
     }
 
