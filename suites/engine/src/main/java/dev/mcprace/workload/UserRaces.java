@@ -14,6 +14,7 @@ import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.RequestId;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -83,7 +84,14 @@ final class UserRaces {
                     telling,
                     tools,
                     (users, read) -> borrowed(users, read, Step.SpeakAs.NOBODY)));
-            all.add(generator("another's stream", telling, tools, this::resumed));
+            // A stream is known for another's by its markers, so the reads that surely have one go first.
+            all.add(generator(
+                    "another's stream",
+                    telling.stream()
+                            .sorted(Comparator.comparing(read -> !read.solo().reflects()))
+                            .toList(),
+                    tools,
+                    this::resumed));
         }
         OthersHandles handles = new OthersHandles(model);
         all.addAll(forEachTool("another's task", model.having(CallTemplate.Trait.TASK), handles::task));
@@ -195,7 +203,7 @@ final class UserRaces {
     }
 
     private Scenario resumed(List<User> users, CallTemplate read) {
-        Reading reading = reading(users, read);
+        Reading reading = reading(users, read, !read.linked() && !read.solo().reflects());
         Call call = reading.call(0, "");
         return User.scenario(
                 model,
