@@ -247,6 +247,7 @@ final class Findings {
         Suspicion suspicion = seen.suspicion();
         Cause cause = findings.causeOf(seen, false).withAnyTools();
         Duty before = open.get(cause);
+        boolean runFails = findings.stream().anyMatch(grading::fails);
         progress.suspected(seen);
         // If the run is interrupted meanwhile, frames that prove a fault still count, and any other error stays open.
         if (suspicion.proof() == Proof.FRAMES) {
@@ -261,6 +262,7 @@ final class Findings {
                         earlier,
                         before != null,
                         grading.wouldFail(seen),
+                        runFails,
                         patience(seen.scenario()),
                         pinned -> Causes.apply(pinned) && isFinding(pinned),
                         forced -> subsumes(tester, forced, seen)),

@@ -56,6 +56,7 @@ public final class Confirmation {
      * @param earlier what its process had been through
      * @param again whether an earlier one of its kind is still open
      * @param wouldFail whether it would fail the run as a finding
+     * @param runFails whether the run fails already, so that the hunt for a rare fault would only take time from other tools
      * @param waited how long its scenario waits for a reply
      * @param known tells whether a forced schedule has the cause of an earlier finding
      * @param subsumes takes another error of the same calls to its end, and tells whether that has the cause of this one
@@ -65,6 +66,7 @@ public final class Confirmation {
             ProcessHistory earlier,
             boolean again,
             boolean wouldFail,
+            boolean runFails,
             WaitLimit waited,
             Predicate<Counterexample> known,
             Predicate<Counterexample> subsumes) {}
@@ -196,6 +198,7 @@ public final class Confirmation {
                 .flatMap(this::settle)
                 .or(this::explained)
                 .or(() -> again.fromItsOwnState(tester.runner().spec().launched()).stream()
+                        .filter(scenario -> !sighting.runFails || kind.proof() != Proof.SERIAL_RUNS)
                         .flatMap(scenario -> reproduce(List.of(scenario)).flatMap(this::settle).stream())
                         .findFirst())
                 .orElseGet(() -> unrepeated(alone));
@@ -203,6 +206,11 @@ public final class Confirmation {
 
     private Deadline allowance() {
         return runEnds.share(0.4).within(allowanceMillis);
+    }
+
+    /** For tries that only hope to see it again. */
+    private Deadline huntingTime() {
+        return sighting.runFails ? allowance().share(0.4) : allowance();
     }
 
     private Optional<Result> settle(Counterexample reproduced) {
@@ -272,7 +280,7 @@ public final class Confirmation {
 
     /** These take turns. */
     private Optional<Counterexample> reproduce(List<Scenario> scenarios) {
-        Deadline deadline = allowance();
+        Deadline deadline = huntingTime();
         Optional<Counterexample> seen = Optional.empty();
         for (int round = 0;
                 round < MOST_TRIES && seen.isEmpty() && (round < QUICK_TRIES || !deadline.passed());
@@ -287,7 +295,7 @@ public final class Confirmation {
     /** Empty if it does not show again, without haste and on a server that had a cold start. */
     private Optional<Result> test(Counterexample candidate) {
         repetitions.startCounting();
-        Deadline deadline = allowance();
+        Deadline deadline = huntingTime();
         // A warning is not worth two cold starts for each of its serial runs.
         boolean careful = strategy.careful()
                 && (kind.severity() == Severity.ERROR
