@@ -1,5 +1,7 @@
 package dev.mcprace.campaign;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.check.Severity;
@@ -19,6 +21,7 @@ import dev.mcprace.model.StateFacts;
 import dev.mcprace.model.Traces;
 import dev.mcprace.run.Access;
 import dev.mcprace.run.LeakWatch;
+import dev.mcprace.run.Runner;
 import dev.mcprace.run.ServerRunner;
 import dev.mcprace.workload.LastPlaces;
 import dev.mcprace.workload.UserScenarios;
@@ -52,6 +55,7 @@ public final class Campaign {
     private static final int WAITS_IN_A_RACE = 4;
     private static final long OPTIONAL_MILLIS = 10_000;
     private static final int OPTIONAL_STARTS = 4;
+    private static final long LEAST_LEARNING_MILLIS = 5000;
 
     /** The early races have found all that the run is wanted for, so learning need not go on. */
     private static final class Satisfied extends RuntimeException {
@@ -65,6 +69,7 @@ public final class Campaign {
     private final Search search;
     private final Optional<Feedback> feedback;
     private final List<Trial> earlySuspects = new ArrayList<>();
+    private final List<Runner> siblings = new ArrayList<>();
     private final UserViews users = new UserViews();
     private Duties earlyDuties = new Duties();
     private @Nullable SavedModel saved;
@@ -220,8 +225,12 @@ public final class Campaign {
         search.turnTo(Costs.LEARNING);
         Learner.Learned learned =
                 shared.get(earlier -> learner(first).learn(earlier, settings.time(), deadline, early));
-        saved = learned.saved();
         search.coverage.notes.addAll(shared.notes);
+        return adopt(learned);
+    }
+
+    private ServerModel adopt(Learner.Learned learned) {
+        saved = learned.saved();
         Traces traces = learned.model().state().traces();
         search.stats.profiled(
                 traces.byTool().keySet().stream().collect(Collectors.toMap(tool -> tool, traces::classOf)), 0);
@@ -235,24 +244,9 @@ public final class Campaign {
                 search.budget.searchEnds().share(LEARNING_SHARE),
                 earlyWorkloads().isEmpty() ? null : this::raceEarly);
         search.coverage.checkAsked(settings.state(), model.state());
-        UnreachedVariants.note(model).filter(note -> racingState()).ifPresent(search.coverage::note);
         search.coverage.checkCases(model, settings, workloads);
         feedback.ifPresent(guide -> guide.seed(UserScenarios.plain(model)));
-        runner.use(Access.to(first, model.state().reset()));
-        runner.expectManyResets();
-        if (!Workloads.protocolOnly(settings.suites())) {
-            new ToolDuties(model, settings, racingState()).all().forEach(search.coverage.duties::add);
-        }
-
-        Experiments main = queue(model, false);
-        // Catching up repeats every wait, which with lag costs more than the starts that it spares.
-        if (model.state().reset() == StateFacts.Reset.RESTART
-                && runner.allowsSiblings()
-                && WAITS_IN_A_RACE * model.state().settleMillis() <= runner.startMillis()) {
-            main.tester.keepInStep(
-                    runner.sibling(guard.before(settings.watching(search.stats))),
-                    runner.sibling(guard.before(settings.watching(search.stats))));
-        }
+        Experiments main = mainQueue(model, guard);
         try {
             work(main, Experiments.Depth.FIRST_TRIES);
             // A change of revision may cost a start, so the others wait unless the first would then leave them no time.
@@ -272,7 +266,12 @@ public final class Campaign {
             } else {
                 finish(main);
             }
-            search.followWaiting(seen -> !main.isOptional(seen.scenario().workload()));
+            while (hasMoreToLearn(main.model)) {
+                main = resumed(main, guard);
+                finish(main);
+            }
+            Experiments last = main;
+            search.followWaiting(seen -> !last.isOptional(seen.scenario().workload()));
             Deadline optionalEnds = optionalEnds();
             search.followWaiting(seen -> !settings.untilDone() || !optionalEnds.passed());
             if (!settings.untilDone()) {
@@ -286,6 +285,7 @@ public final class Campaign {
                 search.followWaiting();
             }
         } finally {
+            UnreachedVariants.note(main.model).filter(note -> racingState()).ifPresent(search.coverage::note);
             main.unfinishedOptional()
                     .forEach(
                             name -> search.coverage.note(
@@ -293,6 +293,56 @@ public final class Campaign {
                                             + " workload did not finish. It only warns, so a pass needs it only if --suite names it or --severity raises it."));
             search.coverage.masked(main.tester.masks());
         }
+    }
+
+    private Experiments mainQueue(ServerModel model, DataGuard guard) {
+        runner.use(Access.to(model.endpoint(), model.state().reset()));
+        runner.expectManyResets();
+        if (!Workloads.protocolOnly(settings.suites())) {
+            search.coverage.duties.renewTools(new ToolDuties(model, settings, racingState()).all());
+        }
+        Experiments main = queue(model, false);
+        // Catching up repeats every wait, which with lag costs more than the starts that it spares.
+        if (model.state().reset() == StateFacts.Reset.RESTART
+                && runner.allowsSiblings()
+                && WAITS_IN_A_RACE * model.state().settleMillis() <= runner.startMillis()) {
+            while (siblings.size() < 2) {
+                siblings.add(runner.sibling(guard.before(settings.watching(search.stats))));
+            }
+            main.tester.keepInStep(siblings.get(0), siblings.get(1));
+        }
+        return main;
+    }
+
+    /** Learning made way for the races, and those have left time. Shards must all keep to one model. */
+    private boolean hasMoreToLearn(ServerModel model) {
+        return saved != null
+                && saved.cutShortAtMillis() > 0
+                && settings.shard().count() == 1
+                && model.tools().late().isEmpty()
+                && search.goesOn()
+                && search.budget.searchEnds().millisLeft()
+                        > LEAST_LEARNING_MILLIS + OPTIONAL_STARTS * runner.startMillis()
+                && search.coverage.duties.all().stream()
+                        .anyMatch(duty ->
+                                duty.kind() != Duty.Kind.PAIR && duty.aboutTools() && duty.open(settings.shard()));
+    }
+
+    /** Learns the tools that are still gaps, and gives the queue that takes the place of this one. */
+    private Experiments resumed(Experiments done, DataGuard guard) {
+        search.followWaiting(seen -> false);
+        search.turnTo(Costs.LEARNING);
+        search.coverage.forget(done.model);
+        runner.use(Access.to(done.model.endpoint(), StateFacts.Reset.NONE));
+        ServerModel model = adopt(learner(done.model.endpoint())
+                .goOn(
+                        requireNonNull(saved),
+                        settings.time(),
+                        search.budget.searchEnds().share(LEARNING_SHARE)));
+        Experiments next = mainQueue(model, guard);
+        search.queues.remove(next);
+        search.queues.set(0, next);
+        return next;
     }
 
     /** An early try counts for no duty, so the protocol gets one only in a run that may end before its turn. */
@@ -383,7 +433,9 @@ public final class Campaign {
         if (racingState() && queue.model.state().resettable()) {
             queue.model.tools().limitsUnknown().forEach(tool -> raceAtLimits(queue, tool));
         }
-        search.work(queue, Experiments.Depth.OPTIONAL, optionalEnds());
+        if (!hasMoreToLearn(queue.model)) {
+            search.work(queue, Experiments.Depth.OPTIONAL, optionalEnds());
+        }
     }
 
     private void raceAtLimits(Experiments queue, String tool) {

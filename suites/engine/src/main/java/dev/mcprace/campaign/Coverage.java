@@ -71,6 +71,12 @@ final class Coverage {
         batches |= endpoint.batches();
     }
 
+    /** Of a model that is being learned further. */
+    void forget(ServerModel model) {
+        model.notes().forEach(notes::remove);
+        model.untested().keySet().forEach(untested::remove);
+    }
+
     void ran(Trial trial) {
         History history = trial.evidence().history();
         raced.add(trial.scenario().workload());

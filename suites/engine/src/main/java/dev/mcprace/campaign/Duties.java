@@ -1,5 +1,6 @@
 package dev.mcprace.campaign;
 
+import dev.mcprace.workload.StateScenarios;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -30,6 +31,17 @@ public final class Duties {
                 duty,
                 (known, more) ->
                         (known.obstacle() == Duty.Obstacle.TIME ? more.plus(known.done()) : known.plus(more.done())));
+    }
+
+    /** For a model that has grown. Pairs keep their tries. The probes of the state go through the writes in turn, and so begin again. */
+    void renewTools(List<Duty> owed) {
+        Duties renewed = of(owed);
+        duties.values().removeIf(duty -> switch (duty.kind()) {
+            case WRITE, READ, PROMPT -> true;
+            case PROBE -> duty.names().get(0).equals(StateScenarios.NAME) && !renewed.duties.containsKey(duty.key());
+            default -> false;
+        });
+        owed.forEach(duty -> duties.putIfAbsent(duty.key(), duty));
     }
 
     /** In place of one of the same kind and names. */

@@ -67,13 +67,16 @@ record ToolDuties(ServerModel model, Settings settings, boolean racingState) {
                 CallTemplate.byTool(model.where(template -> template.callsTool() && template.accepted()))) {
             String tool = own.get(0).tool();
             Duty works = Duty.of(writes(own) ? Duty.Kind.WRITE : Duty.Kind.READ, List.of(tool), 1);
+            String said = model.tools().idle().get(tool);
             all.add(
-                    model.tools().idle().containsKey(tool)
-                            ? works.blocked(
-                                    Duty.Obstacle.NO_EFFECT,
-                                    model.tools().idle().getOrDefault(tool, ""),
-                                    field(own.get(0).called()))
-                            : works.plus(1));
+                    said == null
+                            ? works.plus(1)
+                            : said.equals(Learner.OUT_OF_TIME)
+                                    ? works.blocked(Duty.Obstacle.TIME, said, "")
+                                    : works.blocked(
+                                            Duty.Obstacle.NO_EFFECT,
+                                            said,
+                                            field(own.get(0).called())));
         }
         List<Tool> untested = Stream.concat(
                         policy.callable(model.endpoint().catalog().tools()).stream(), model.tools().late().stream())

@@ -50,6 +50,7 @@ final class Effects {
     private final Policy policy;
     private final boolean throwaway;
     private final Set<CallTemplate> watched = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Set<String> watchedKeys = new HashSet<>();
     private final List<CallTemplate> effective = new ArrayList<>();
     private final Map<CallTemplate, Exchange> proofs = new HashMap<>();
     private final List<CallTemplate> observers = new ArrayList<>();
@@ -124,13 +125,32 @@ final class Effects {
                 || template.is(CallTemplate.Trait.GIVEN)
                 || writes(template.key())
                 || futile.merge(template.key(), 1, Integer::sum) <= MOST_FUTILE_AMONG_MANY;
-        List<CallTemplate> unchanged = fresh.stream()
-                .filter(template -> template.solo().writes()
-                        && !deadline.passed()
-                        && !enough.test(template)
-                        && hopeful.test(template)
-                        && !changes(template, false))
-                .toList();
+        Predicate<CallTemplate> changesNothing = template -> template.solo().writes()
+                && !deadline.passed()
+                && !enough.test(template)
+                && hopeful.test(template)
+                && !changes(template, false);
+        // Many tools are too many to watch twice, so the likeliest reads are found before the rest are watched.
+        Predicate<CallTemplate> likelyRead = template -> many && Wording.seemsToRead(template, policy);
+        List<CallTemplate> likelyReads =
+                fresh.stream().filter(likelyRead.and(changesNothing)).toList();
+        findReads(
+                likelyReads,
+                Stream.concat(
+                                likelyReads.stream(),
+                                fresh.stream()
+                                        .filter(likelyRead
+                                                .negate()
+                                                .and(template -> template.solo().writes())))
+                        .toList(),
+                usable,
+                deadline);
+        known = many && observers.size() > known && known == 0 ? observers.size() : known;
+        startAnew |= many;
+        List<CallTemplate> others =
+                fresh.stream().filter(likelyRead.negate().and(changesNothing)).toList();
+        List<CallTemplate> unchanged =
+                Stream.concat(likelyReads.stream(), others.stream()).toList();
         // A slow read makes every look slow, so it is taken only where nothing else has shown any write.
         if (effective.isEmpty() && !unchanged.isEmpty()) {
             fresh.stream()
@@ -141,35 +161,7 @@ final class Effects {
                     .min(Comparator.comparingLong(CallTemplate::millis))
                     .ifPresent(observers::add);
         }
-        List<CallTemplate> unmarked = unchanged.stream()
-                .filter(template -> canObserve(template)
-                        && !writes(template.key())
-                        && !policy.declaresWrite(template.called())
-                        && template.method().equals("tools/call"))
-                // A refusal that tells why shows some state too, and that makes no read of a write.
-                .filter(template -> !(trials.complains(template) || soloCalls.onlyComplains(template.key()))
-                        || Wording.seemsToRead(template, policy))
-                // One that takes the next item would leave a list after it nothing to show.
-                .sorted(Comparator.comparing(template -> !Wording.seemsToRead(template, policy)))
-                .toList();
-        if (!unmarked.isEmpty() && !deadline.passed()) {
-            List<CallTemplate> seeing = unmarkedReads.among(unmarked, usable);
-            seeing.forEach(reader -> observers.add(reader.asReader()));
-            // Some that show the state change it too. Those are looked for first without each other, since what one
-            // does
-            // from among the reads would be remembered as noise. The rest have to do so twice, as noise can look like
-            // it once.
-            for (Predicate<CallTemplate> writes : List.<Predicate<CallTemplate>>of(
-                    reader -> changesOthers(reader, seeing, unchanged),
-                    reader -> !effective.contains(reader)
-                            && change(reader, false).isPresent()
-                            && changes(reader, false))) {
-                seeing.stream()
-                        .filter(reader -> !deadline.passed() && writes.test(reader))
-                        .forEach(reader ->
-                                observers.removeIf(observer -> observer.key().equals(reader.key())));
-            }
-        }
+        findReads(others, unchanged, usable, deadline);
         // What has piled up can hide an effect: a full page, a spent quota, a switch that is already on.
         startAnew = true;
         futile.clear();
@@ -184,6 +176,39 @@ final class Effects {
                         .filter(template -> changes(template, !observes(template.key())))
                         .forEach(writer -> observers.removeIf(
                                 observer -> observer.key().equals(writer.key()) && storing.contains(writer.key())));
+    }
+
+    /** Takes those candidates for reads that show the state and do not change it. */
+    private void findReads(
+            List<CallTemplate> candidates, List<CallTemplate> unchanged, List<CallTemplate> usable, Deadline deadline) {
+        List<CallTemplate> unmarked = candidates.stream()
+                .filter(template -> canObserve(template)
+                        && !writes(template.key())
+                        && !policy.declaresWrite(template.called())
+                        && template.method().equals("tools/call"))
+                // A refusal that tells why shows some state too, and that makes no read of a write.
+                .filter(template -> !(trials.complains(template) || soloCalls.onlyComplains(template.key()))
+                        || Wording.seemsToRead(template, policy))
+                // One that takes the next item would leave a list after it nothing to show.
+                .sorted(Comparator.comparing(template -> !Wording.seemsToRead(template, policy)))
+                .toList();
+        if (!unmarked.isEmpty() && !deadline.passed()) {
+            List<CallTemplate> seeing = unmarkedReads.among(unmarked, usable);
+            seeing.forEach(reader -> observers.add(reader.asReader()));
+            // Some that show the state change it too. Those are looked for first without each other, since what one
+            // does from among the reads would be remembered as noise. The rest have to do so twice, as noise can look
+            // like it once.
+            for (Predicate<CallTemplate> writes : List.<Predicate<CallTemplate>>of(
+                    reader -> changesOthers(reader, seeing, unchanged),
+                    reader -> !effective.contains(reader)
+                            && change(reader, false).isPresent()
+                            && changes(reader, false))) {
+                seeing.stream()
+                        .filter(reader -> !deadline.passed() && writes.test(reader))
+                        .forEach(reader ->
+                                observers.removeIf(observer -> observer.key().equals(reader.key())));
+            }
+        }
     }
 
     /** Whether it comes late in a chain, with a choice that no effective call has. */
@@ -275,6 +300,7 @@ final class Effects {
                 .ifPresent(seen -> seen.reads().stream().limit(MOST_FIRST_READS).forEach(soloCalls.log::saw));
         startAnew = false;
         sight.ifPresent(seen -> {
+            watchedKeys.add(Profiles.key(seen.call().request()));
             soloCalls.log.saw(seen);
             seen.readers().stream().filter(read -> seen.changed()).forEach(this::noteSensitive);
             if (seen.changed()) {
@@ -327,6 +353,11 @@ final class Effects {
     /** Whether the tool was seen neither to change the state nor to show it. */
     boolean idle(String key) {
         return !writes(key) && !sensitive.contains(key);
+    }
+
+    /** False if the time ran out before a call of this tool was made between two looks. */
+    boolean wasWatched(String key) {
+        return watchedKeys.contains(key);
     }
 
     /** Whether it is only used to read. */

@@ -58,7 +58,7 @@ record IdleTools(List<Tool> tools, TriedCalls trials, SoloCalls soloCalls, Polic
     }
 
     /** The tools none of whose calls had an effect, each with its last complaint. */
-    Map<String, String> idleWrites(List<CallTemplate> unproved, Predicate<String> idle) {
+    Map<String, String> idleWrites(List<CallTemplate> unproved, Predicate<String> idle, Predicate<String> watched) {
         Map<String, String> writes = new TreeMap<>();
         for (Tool tool : tools) {
             unproved.stream()
@@ -70,10 +70,16 @@ record IdleTools(List<Tool> tools, TriedCalls trials, SoloCalls soloCalls, Polic
                     .findFirst()
                     .ifPresent(call -> writes.put(
                             call.tool(),
-                            trials.complaining(tool).contains(call.without(CallTemplate.Trait.QUIET))
-                                            || soloCalls.onlyComplains(call.key())
-                                    ? Text.clip(soloCalls.complaint(call.key()).orElse(""), 120)
-                                    : ""));
+                            !watched.test(call.key())
+                                    ? Learner.OUT_OF_TIME
+                                    : trials.complaining(tool).contains(call.without(CallTemplate.Trait.QUIET))
+                                                    || soloCalls.onlyComplains(call.key())
+                                            ? Text.clip(
+                                                    soloCalls
+                                                            .complaint(call.key())
+                                                            .orElse(""),
+                                                    120)
+                                            : ""));
         }
         return writes;
     }

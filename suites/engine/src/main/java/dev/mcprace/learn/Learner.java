@@ -60,6 +60,10 @@ public final class Learner {
 
     public static final String SHORT_OF_TIME = "; more --time may help";
 
+    /** Of its time. The search for calls ends at the first, and watching them at the second. The rest is for the state. */
+    private static final double SEARCHING_SHARE = 0.45;
+
+    private static final double WATCHING_SHARE = 0.75;
     private static final int MOST_ROUNDS = 4;
     private static final int MOST_NOTES = 12;
     private static final long MOST_RESTARTING_MILLIS = 20_000;
@@ -176,8 +180,8 @@ public final class Learner {
                 endpoint.catalog().tools().size(),
                 runner.world().clock());
         ends = deadline;
-        Deadline softDeadline = deadline.share(0.45);
-        Deadline last = deadline.share(0.75);
+        Deadline softDeadline = deadline.share(SEARCHING_SHARE);
+        Deadline last = deadline.share(WATCHING_SHARE);
         search.begin(List.of(), softDeadline, last);
         Reuse reuse = new Reuse(endpoint, brief, runner.spec(), search, solo, planners);
         Optional<String> stale = saved.flatMap(reuse::objection);
@@ -214,9 +218,20 @@ public final class Learner {
         return new Learned(measured(model, effects, watcher, notes), brief.onlyCases() ? null : model);
     }
 
+    /** Goes on with a model of this same run, whose learning was cut short. */
+    public Learned goOn(SavedModel sofar, Duration budget, Deadline deadline) {
+        ends = deadline;
+        Deadline softDeadline = deadline.share(SEARCHING_SHARE);
+        Deadline last = deadline.share(WATCHING_SHARE);
+        search.begin(List.of(), softDeadline, last);
+        Set<String> unfinished = Reuse.unfinished(sofar);
+        SavedModel model = resume(sofar.without(unfinished), unfinished, budget, softDeadline, last);
+        return new Learned(measured(model, effects, watcher, List.of()), model);
+    }
+
     /** A change in the server's code can change its lag, its noise and its reset, and leave its catalogue as it was. */
     private ServerModel measured(SavedModel model, Effects watched, Watcher by, List<String> notes) {
-        StateProbe.Measured state = new StateProbe(runner, solo, watched, by, planners, brief)
+        StateProbe.Measured state = new StateProbe(runner, solo, watched, by, planners, brief, ends)
                 .measure(endpoint, brief.state() ? model.writers() : List.of(), model.templates());
         return withState(model, state, notes);
     }
@@ -280,7 +295,8 @@ public final class Learner {
         ServerModel model = earlyModel != null && earlyModel.state().resettable()
                 ? withState(
                         known,
-                        new StateProbe(runner, solo, sofar, aside, planners, brief).extend(earlyModel, known.writers()),
+                        new StateProbe(runner, solo, sofar, aside, planners, brief, ends)
+                                .extend(earlyModel, known.writers()),
                         List.of())
                 : measured(known, sofar, aside, List.of());
         earlyModel = model.state().resettable() ? model : earlyModel;
@@ -352,7 +368,13 @@ public final class Learner {
                 effects,
                 watching,
                 templates,
-                watching ? search.idleTools().idleWrites(effects.unproved(templates), effects::idle) : Map.of(),
+                watching
+                        ? search.idleTools()
+                                .idleWrites(
+                                        effects.unproved(templates),
+                                        effects::idle,
+                                        key -> !last.passed() || effects.wasWatched(key))
+                        : Map.of(),
                 Stream.of(
                                 notes.stream(),
                                 givenValues.unused(),

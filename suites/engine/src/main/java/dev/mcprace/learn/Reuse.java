@@ -113,16 +113,7 @@ record Reuse(
         brief.cases().allExamples().stream()
                 .filter(example -> !known.contains(form(example.call().params())))
                 .forEach(example -> names.add(example.call().subject()));
-        if (saved.cutShortAtMillis() > 0) {
-            Stream.of(
-                            saved.untested().keySet().stream(),
-                            saved.tools().idle().keySet().stream(),
-                            saved.writers().stream()
-                                    .filter(writer -> writer.is(CallTemplate.Trait.QUIET))
-                                    .map(CallTemplate::tool))
-                    .flatMap(some -> some)
-                    .forEach(label -> names.add(Actions.toolOf(label)));
-        }
+        names.addAll(unfinished(saved));
         calls(saved)
                 .filter(call -> !stillGiven(call, given)
                         || !(admissible(call)
@@ -139,6 +130,20 @@ record Reuse(
                 .filter(template -> !answersAsBefore(template, profiles))
                 .forEach(template -> names.add(Actions.toolOf(template.tool())));
         return names;
+    }
+
+    /** By name, the tools of which more time may show more. */
+    static Set<String> unfinished(SavedModel saved) {
+        return Stream.of(
+                        saved.untested().keySet().stream(),
+                        saved.tools().idle().keySet().stream(),
+                        saved.writers().stream()
+                                .filter(writer -> writer.is(CallTemplate.Trait.QUIET))
+                                .map(CallTemplate::tool))
+                .flatMap(some -> some)
+                .filter(label -> saved.cutShortAtMillis() > 0)
+                .map(Actions::toolOf)
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     private static String form(JsonNode params) {

@@ -19,6 +19,7 @@ import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.wire.Markers;
+import dev.mcprace.world.Deadline;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -44,7 +45,7 @@ final class StateProbe {
     private static final long SHORT_LAG_MILLIS = 170;
     private static final int MOST_WRITERS = 8;
 
-    /** What cold starts may cost the traces. A later call's lazy start is traced when it is raced. */
+    /** What fresh servers may cost the traces. A later call's lazy start is traced when it is raced. */
     private static final long TRACING_STARTS_MILLIS = 5000;
 
     private static final long SLOW_READS_MILLIS = 20;
@@ -61,6 +62,7 @@ final class StateProbe {
     private final Watcher watcher;
     private final Supplier<Planner> planners;
     private final LearningOptions brief;
+    private final Deadline ends;
     private final boolean files;
     private final boolean sharable;
     private final Map<String, Set<String>> noise = new TreeMap<>();
@@ -73,7 +75,9 @@ final class StateProbe {
             Effects effects,
             Watcher watcher,
             Supplier<Planner> planners,
-            LearningOptions brief) {
+            LearningOptions brief,
+            Deadline ends) {
+        this.ends = ends;
         this.runner = runner;
         this.solo = solo;
         this.effects = effects;
@@ -101,18 +105,19 @@ final class StateProbe {
                         .thenComparing(writer -> -writer.depth()))
                 .toList();
         List<CallTemplate> sample = oneOfEach.subList(Math.max(0, oneOfEach.size() - MOST_WRITERS), oneOfEach.size());
-        Tracer tracer = new Tracer(
-                solo,
-                planners,
-                runner.resetsCheaply() ? Long.MAX_VALUE : 1 + TRACING_STARTS_MILLIS / (1 + runner.startMillis()));
+        Tracer tracer = new Tracer(solo, planners, TRACING_STARTS_MILLIS);
         Traces traces = runner.hooked()
-                ? tracer.trace(Stream.of(
-                                writers,
-                                effects.readers(),
-                                all.stream().filter(CallTemplate::accepted).toList())
-                        .flatMap(List::stream)
-                        .distinct()
-                        .toList())
+                ? tracer.trace(
+                        Stream.of(
+                                        writers,
+                                        effects.readers(),
+                                        all.stream()
+                                                .filter(CallTemplate::accepted)
+                                                .toList())
+                                .flatMap(List::stream)
+                                .distinct()
+                                .toList(),
+                        ends)
                 : Traces.NONE;
         boolean prompt = sample.stream().allMatch(writer -> showsAtOnce(writer, tracer));
         long settleMillis = Math.max(
@@ -201,7 +206,7 @@ final class StateProbe {
                         known.documents(),
                         sharable,
                         known.verify(),
-                        runner.hooked() ? new Tracer(solo, planners, 0).trace(proven) : Traces.NONE),
+                        runner.hooked() ? new Tracer(solo, planners, 0).trace(proven, ends) : Traces.NONE),
                 earlier.profiles().noise(),
                 List.of());
     }

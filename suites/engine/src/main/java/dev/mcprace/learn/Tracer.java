@@ -9,6 +9,7 @@ import dev.mcprace.run.Run;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
+import dev.mcprace.world.Deadline;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -36,10 +37,11 @@ final class Tracer {
     private final Map<String, List<TraceEntry>> byTool = new LinkedHashMap<>();
     private final Set<String> lingering = new HashSet<>();
     private boolean timersSeen;
-    private long freshServersLeft;
+    private long freshMillisLeft;
 
-    Tracer(Function<Scenario, Run> runner, Supplier<Planner> planners, long mostFreshServers) {
-        this.freshServersLeft = mostFreshServers;
+    /** @param freshMillis what the traces on fresh servers may take */
+    Tracer(Function<Scenario, Run> runner, Supplier<Planner> planners, long freshMillis) {
+        this.freshMillisLeft = freshMillis;
         this.runner = runner;
         this.planners = planners;
     }
@@ -58,22 +60,22 @@ final class Tracer {
     /**
      * The writers should come first: if the first few tools show nothing, the hook is blind to this server. The first tool
      * gets a fresh server. So does each that follows one whose first call had steps of its own, since those may have been a
-     * set-up that the tools share.
+     * set-up that the tools share. Those that the time does not reach to are of no known class, and so are sampled.
      */
-    Traces trace(List<CallTemplate> templates) {
+    Traces trace(List<CallTemplate> templates, Deadline deadline) {
         boolean fresh = true;
         for (List<CallTemplate> own : CallTemplate.byTool(templates)) {
-            if (byTool.size() >= MOST_BLANKS && new Traces(byTool).isEmpty()) {
+            if (deadline.passed() || (byTool.size() >= MOST_BLANKS && new Traces(byTool).isEmpty())) {
                 break;
             }
             for (CallTemplate template : own.stream()
                     .filter(template -> template.callsTool() && template.millis() < TriedCalls.SLOW_MILLIS)
                     .limit(own.get(0).solo().writes() ? MOST_WRITES : 1)
                     .toList()) {
-                fresh = profile(
-                        template,
-                        fresh && freshServersLeft-- > 0,
-                        byTool.computeIfAbsent(template.tool(), tool -> new ArrayList<>()));
+                boolean anew = fresh && freshMillisLeft > 0;
+                long began = deadline.clock().nanos();
+                fresh = profile(template, anew, byTool.computeIfAbsent(template.tool(), tool -> new ArrayList<>()));
+                freshMillisLeft -= anew ? deadline.clock().millisSince(began) : 0;
             }
         }
         return new Traces(byTool);
