@@ -37,6 +37,8 @@ final class Processes {
     /** Whether the user's set-up calls have been made, and so whether any tool has been called. */
     boolean setUp;
 
+    /** Whether a tool was called beside a handshake, and so ahead of the set-up. Even a read may have left something. */
+    boolean calledEarly;
     /** Whether it must not serve another scenario. */
     boolean spoiled;
 
@@ -117,8 +119,9 @@ final class Processes {
     }
 
     void rememberState() {
-        startingState =
-                spec.hasStore() && spec.container() == null ? current().store().checkpoint() : null;
+        startingState = spec.hasStore() && spec.container() == null && !calledEarly
+                ? current().store().checkpoint()
+                : null;
     }
 
     /** Puts the starting files and rows back under the running server. False if that cannot be done. */
@@ -153,5 +156,6 @@ final class Processes {
         calls = 0;
         history = ProcessHistory.NONE;
         setUp = false;
+        calledEarly = false;
     }
 }

@@ -372,6 +372,8 @@ public final class ServerRunner implements Runner {
         processes.spent = processes.spent.plus(live.cost());
         // A write that raced the handshake came before the starting state could be noted.
         processes.spoiled |= !processes.setUp && scenario.writes() && spec.launched();
+        processes.calledEarly |=
+                !processes.setUp && live.ledger.exchanges().stream().anyMatch(Exchange::isToolCall);
         last = new Run(
                 scenario,
                 live.history(),
@@ -481,7 +483,7 @@ public final class ServerRunner implements Runner {
                         || !processes.alive()
                         || (start.cold() && (last != null || connected))
                         || (!reusable && !access.manySessions() && connected)
-                        || (processes.setUp
+                        || ((processes.setUp || processes.calledEarly)
                                 && start.pristine()
                                 && (careful
                                         || !idleFrom.passed()
