@@ -194,10 +194,23 @@ public final class Confirmation {
             return refuted(onOldProcess.get());
         }
         Reenactments again = new Reenactments(first, sighting.earlier);
-        return quick.or(() -> reproduce(again.asItWas()))
+        List<Scenario> ownState = again.fromItsOwnState(tester.runner().spec().launched());
+        // What has piled up may hide a write, so a new process takes turns with this one.
+        List<Scenario> likeliest = Stream.concat(
+                        again.asItWas().stream(),
+                        ownState.stream()
+                                .limit(
+                                        kind.proof() == Proof.SERIAL_RUNS
+                                                        && !first.scenario()
+                                                                .start()
+                                                                .pristine()
+                                                ? 1
+                                                : 0))
+                .toList();
+        return quick.or(() -> reproduce(likeliest))
                 .flatMap(this::settle)
                 .or(this::explained)
-                .or(() -> again.fromItsOwnState(tester.runner().spec().launched()).stream()
+                .or(() -> ownState.stream()
                         .filter(scenario -> !sighting.runFails || kind.proof() != Proof.SERIAL_RUNS)
                         .flatMap(scenario -> reproduce(List.of(scenario)).flatMap(this::settle).stream())
                         .findFirst())

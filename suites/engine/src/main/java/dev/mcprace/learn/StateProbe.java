@@ -218,15 +218,18 @@ final class StateProbe {
     private boolean showsAtOnce(CallTemplate writer, Tracer tracer) {
         return !writer.is(CallTemplate.Trait.QUIET)
                 && tracer.endsWithItsReply(writer.tool())
-                && (tracer.atRest()
-                        || effects.footprints().getOrDefault(writer.tool(), Set.of()).stream()
-                                .anyMatch(Observation::isFile))
+                && (tracer.atRest() || changesAFile(writer))
                 && effects.possibleReaders().stream()
                         // The user's scenarios are judged by the reads that they name, and by those that show a write
                         // at once.
                         .filter(reader ->
                                 reader.callsTool() && (!brief.onlyCases() || reader.is(CallTemplate.Trait.GIVEN)))
                         .allMatch(effects::isSensitive);
+    }
+
+    private boolean changesAFile(CallTemplate writer) {
+        return effects.footprints().getOrDefault(writer.tool(), Set.of()).stream()
+                .anyMatch(Observation::isFile);
     }
 
     /** At once, as it was watched. Of any other write, the late files may be all that tells of a job. */
@@ -260,18 +263,17 @@ final class StateProbe {
     /**
      * A write that was not seen to change anything, and may leave work behind, is the likeliest to lag. Other writes and slow
      * reads take up the time in which that would show, so such writes are then watched by themselves, with the quick reads.
+     * So is one that only reads have shown, if some of those were slow.
      */
     private long lagOfQuietWrites(List<CallTemplate> writers, Tracer tracer) {
+        boolean slowReads = effects.possibleReaders().stream().anyMatch(reader -> reader.millis() > SLOW_READS_MILLIS);
         List<CallTemplate> quiet = writers.stream()
-                .filter(writer -> writer.is(CallTemplate.Trait.QUIET)
+                .filter(writer -> (writer.is(CallTemplate.Trait.QUIET) || (slowReads && !changesAFile(writer)))
                         && writer.millis() <= SLOW_READS_MILLIS
                         && !tracer.endsWithItsReply(writer.tool()))
                 .limit(MOST_WRITERS)
                 .toList();
-        if (quiet.isEmpty()
-                || (quiet.size() == writers.size()
-                        && effects.possibleReaders().stream()
-                                .allMatch(reader -> reader.millis() <= SLOW_READS_MILLIS))) {
+        if (quiet.isEmpty() || (quiet.size() == writers.size() && !slowReads)) {
             return 0;
         }
         Planner planner = planners.get().sharing(0);

@@ -1,6 +1,7 @@
 package dev.mcprace.workload;
 
 import dev.mcprace.generate.Draw;
+import dev.mcprace.model.CallClass;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Observers;
 import dev.mcprace.model.Planner;
@@ -10,7 +11,9 @@ import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
+import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitrary;
@@ -48,10 +51,15 @@ final class ReadAfterWrite {
                                 .toList()));
     }
 
-    /** A tool that did nothing is a gap as it is, and each of its tries would wait in vain. */
+    /** Those that may be the cause of a lag come first. Any other that did nothing is a gap as it is, and would wait in vain. */
     private static List<CallTemplate> writers(ServerModel model) {
+        Predicate<CallTemplate> mayLag = writer -> lags(model)
+                && !model.tools().changesFiles(writer.tool())
+                && model.state().traces().classOf(writer.tool()) == CallClass.YIELDS;
         List<CallTemplate> working = model.state().writers().stream()
-                .filter(writer -> !model.tools().idle().containsKey(writer.tool()))
+                .filter(mayLag.or(writer -> !model.tools().idle().containsKey(writer.tool())))
+                .sorted(Comparator.comparing((CallTemplate writer) -> !mayLag.test(writer))
+                        .thenComparingLong(writer -> mayLag.test(writer) ? writer.millis() : 0))
                 .toList();
         return working.isEmpty() ? model.state().writers() : working;
     }
