@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.mcprace.campaign.Campaign;
 import dev.mcprace.campaign.CampaignResult;
 import dev.mcprace.campaign.Progress;
+import dev.mcprace.campaign.Stats;
 import dev.mcprace.campaign.Verdict;
 import dev.mcprace.run.Cost;
 import dev.mcprace.simulation.SimulatedWorld;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -33,6 +35,40 @@ class CostTest {
         assertThat(cost.sleptSeconds()).isLessThanOrEqualTo(slept);
         assertThat(cost.seconds()).isLessThanOrEqualTo(seconds);
         assertThat(result.stats().costs().secondsUntilFirstRace().orElseThrow()).isLessThan(10 * 2);
+    }
+
+    @Test
+    void whereOnlyTheFilesAreLateNoCallWaitsForThem() {
+        CampaignResult result = Campaign.run(
+                new SimulatedWorld(1),
+                Fixtures.settings("--generated store=list,storage=write-behind,size=1000", "state", null, 0, 10),
+                new Progress() {});
+        Cost races = result.stats().costs().byKind().get("state");
+
+        assertThat(result.verdict()).as(Fixtures.describe(result)).isEqualTo(Verdict.PASS);
+        assertThat(races.sleptSeconds()).isLessThan(90);
+    }
+
+    @Test
+    void learningThatWasCutShortGoesOnWhenTheDutiesLeaveTime() {
+        SimulatedWorld world = new SimulatedWorld(1);
+        AtomicBoolean stalled = new AtomicBoolean();
+        Progress stallingOnce = new Progress() {
+            @Override
+            public void status(String doing, Stats stats, int findings) {
+                if (doing.contains("learning") && !stalled.getAndSet(true)) {
+                    world.clock().sleep(120_000);
+                }
+            }
+        };
+        CampaignResult result =
+                Campaign.run(world, Fixtures.settings("--twin lost-update", "state", null, 0, 10), stallingOnce);
+
+        assertThat(stalled).isTrue();
+        assertThat(result.verdict()).as(Fixtures.describe(result)).isEqualTo(Verdict.PASS);
+        assertThat(result.duties().totals(result.settings().shard()).writeToolsRaced())
+                .isEqualTo(2);
+        assertThat(result.model().cutShortAtMillis()).isZero();
     }
 
     @Test

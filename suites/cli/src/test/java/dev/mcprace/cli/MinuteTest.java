@@ -23,6 +23,8 @@ class MinuteTest {
             session/subscription | --fault shared-subscriptions                                          | only one of the tools notifies
             session/leak         | http --fault leaked-tool-list                                         | the tools that leak are on a later page
             reply/changed-answer | --fault shared-input --twin unlocked-book                             | only long words are mixed up
+            state/torn-read      | --fault torn-read --twin unlocked-book --twin unlocked-quota          | only a batch that is not explained leads to it
+            identity/crossed-message | http two-users --fault shared-event-store                         | few reads show whose stream it is
             state/stale-read     | --fault late-switch --twin unlocked-book --twin unlocked-quota        | a slow read hides the lag of the last page
             """)
     void theFaultIsFound(String ruleId, String fixture, String why) {

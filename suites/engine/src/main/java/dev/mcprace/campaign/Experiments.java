@@ -157,10 +157,10 @@ final class Experiments {
                 false));
     }
 
-    Optional<Entry> next(Depth depth) {
+    Optional<Entry> next(Depth depth, long millisLeft) {
         if (depth == Depth.SPARE) {
             laterPaths.oweNoMore();
-            return spare();
+            return spare(millisLeft);
         }
         return entries.stream()
                 .filter(entry -> entry.source.openDuties() > 0
@@ -178,15 +178,18 @@ final class Experiments {
     }
 
     /** The group that has had least time, and in it the source that has. The pairs count as much as all others of theirs. */
-    private Optional<Entry> spare() {
+    private Optional<Entry> spare(long millisLeft) {
         Map<String, Long> byGroup = entries.stream()
                 .collect(Collectors.groupingBy(Entry::group, Collectors.summingLong(entry -> entry.nanos)));
         return entries.stream()
                 .filter(entry -> entry.source.endless())
-                .min(Comparator.comparingLong((Entry entry) -> byGroup.getOrDefault(entry.group(), 0L))
+                .sorted(Comparator.comparingLong((Entry entry) -> byGroup.getOrDefault(entry.group(), 0L))
                         .thenComparingLong(entry -> entry.source instanceof PairSearch
                                 ? 2 * entry.nanos - byGroup.getOrDefault(entry.group(), 0L)
-                                : entry.nanos));
+                                : entry.nanos))
+                // Spare work must not run into the grace.
+                .filter(entry -> entry.expectedMillis() <= millisLeft)
+                .findFirst();
     }
 
     /** While fuzzing, the mutations get as much time as the duties. */

@@ -25,6 +25,9 @@ final class Pair {
     int refusals;
     int halvings;
     boolean heldAlone;
+    /** It was in a batch that no likely order explained, and has had no verdict since. */
+    boolean lead;
+
     private int rejoinings;
     boolean failed;
 

@@ -121,6 +121,14 @@ final class PairBatches {
         return WIDEST >> (amongAtomicTools(pair) ? pair.halvings - 1 : pair.halvings);
     }
 
+    /** After a batch of so many calls has left it unjudged. */
+    void narrow(Pair pair, int calls) {
+        pair.halvings++;
+        while (width(pair) >= calls && !(pair.halvings == 1 && amongAtomicTools(pair))) {
+            pair.halvings++;
+        }
+    }
+
     /** Two tools that are each unsafe with themselves would only spoil a batch. */
     boolean alone(Pair pair, Aim way) {
         return pair.self()

@@ -29,6 +29,9 @@ final class PairSearch implements Source {
     /** The same for a further rival of a tool that has been given up with two, and so most likely is the cause. */
     private static final int MOST_FURTHER_MISSES = 3;
 
+    /** A wider batch that is not explained says too little of any one of its pairs to put that first. */
+    private static final int MOST_LEADS = 24;
+
     private static final int OTHER_CALLS = 2;
     private static final int SHARE_WITH_ITSELF = 2;
     private static final int LIKELIEST_WAYS = 6;
@@ -116,6 +119,10 @@ final class PairSearch implements Source {
 
     @Override
     public boolean untried() {
+        return anyWriteUntried() || open().anyMatch(pair -> pair.lead);
+    }
+
+    private boolean anyWriteUntried() {
         return open().anyMatch(pair -> pair.self() && pair.done + pair.misses == 0);
     }
 
@@ -164,8 +171,9 @@ final class PairSearch implements Source {
      * its likeliest ways it is finished before the next, so that a run which is cut short has settled some.
      */
     private Pair next() {
-        boolean self = untried() || callsWithItself <= SHARE_WITH_ITSELF * callsWithOthers;
+        boolean self = anyWriteUntried() || (!untried() && callsWithItself <= SHARE_WITH_ITSELF * callsWithOthers);
         return open().min(Comparator.comparing((Pair pair) -> pair.self() != self)
+                        .thenComparing(pair -> !pair.lead)
                         .thenComparingInt(pair -> pair.self()
                                 ? Math.min(LIKELIEST_WAYS, pair.done + pair.misses)
                                 : pair.done + pair.misses)
@@ -233,6 +241,7 @@ final class PairSearch implements Source {
 
     /** Calls that each run in one slice have no other schedule than in turn. Any doubt of that is left to their race. */
     private void traced(Pair pair, Aim aim, Trial trial) {
+        pair.lead = false;
         boolean atomic = trial.suspicions().isEmpty()
                 && trial.complete()
                 && trial.unknown().isEmpty()
@@ -268,6 +277,7 @@ final class PairSearch implements Source {
             Pair pair = entry.getKey();
             Aim aim = entry.getValue();
             pair.inDoubt |= !held;
+            pair.lead = false;
             if ((standing == Findings.Standing.FAILED || standing == Findings.Standing.TOLERATED) && alone) {
                 // More tries could only show again that the two are unsafe together.
                 pair.failed = true;
@@ -290,7 +300,8 @@ final class PairSearch implements Source {
                     pair.rejoin();
                 }
             } else if (!alone) {
-                pair.halvings++;
+                batches.narrow(pair, trial.scenario().burst().size());
+                pair.lead = trial.unknown().isPresent() && planned.size() <= MOST_LEADS;
             } else if (++pair.misses >= mostMisses(pair)) {
                 pair.givenUp = true;
                 pair.owed.clear();

@@ -103,7 +103,7 @@ final class Search {
                 followWaiting();
                 continue;
             }
-            Experiments.Entry entry = queue.next(depth)
+            Experiments.Entry entry = queue.next(depth, until.millisLeft())
                     .map(next -> queue.mutationDue().orElse(next))
                     .orElse(null);
             if (entry == null

@@ -250,6 +250,12 @@ final class StateCheck implements Check {
                             .filter(item -> runs.isDataFile(item)
                                     && !runs.isLog(item)
                                     && !runs.observed.markers(item::equals).isEmpty())
+                            // One that the writes leave as it is belongs to another store.
+                            .filter(item -> runs.partial.isEmpty()
+                                    || runs.partial.stream()
+                                            .anyMatch(without -> !runs.differences(
+                                                            run, without, View.UNORDERED, item::equals)
+                                                    .isEmpty()))
                             .count();
                     Suspicion torn = files > 1
                             ? diff.suspect(
