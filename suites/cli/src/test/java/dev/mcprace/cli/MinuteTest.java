@@ -43,7 +43,9 @@ class MinuteTest {
     @CsvSource(delimiter = '|', textBlock = """
             session/subscription | --fault shared-subscriptions  | 501 | the first revision takes most of the minute
             session/leak         | http --fault leaked-tool-list | 603 | a crowd of handshakes needs a bystander
-            liveness/lost-reply  | --fault drops-after-pause     | 602 | a pause needs a call that is still at work
+            session/wrong-answer | http --fault shared-round-state | 703 | only a tool that meets itself shows it
+            liveness/blocked-by-reader | --fault chatty-stderr | 701 | only one of the tools logs
+            liveness/lost-reply  | --fault drops-after-pause      | 602 | a pause needs a call that is still at work
             """)
     void anUnluckySeedFindsItToo(String ruleId, String fixture, long seed, String why) {
         Rule rule = Rule.byId(ruleId);

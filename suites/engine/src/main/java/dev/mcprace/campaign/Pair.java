@@ -25,7 +25,7 @@ final class Pair {
     int refusals;
     int halvings;
     boolean heldAlone;
-    /** It was in a batch that no likely order explained, and has had no verdict since. */
+    /** It was in a batch that no likely order explained, and no try has come out clean since. */
     boolean lead;
 
     private int rejoinings;

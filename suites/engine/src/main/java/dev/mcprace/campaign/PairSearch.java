@@ -53,6 +53,7 @@ final class PairSearch implements Source {
     private @Nullable Scenario traced;
 
     private int spareRounds;
+    private boolean anyTwoTried;
     private long callsWithItself;
     private long callsWithOthers;
 
@@ -119,7 +120,7 @@ final class PairSearch implements Source {
 
     @Override
     public boolean untried() {
-        return anyWriteUntried() || open().anyMatch(pair -> pair.lead);
+        return anyWriteUntried() || open().anyMatch(pair -> pair.lead || (!pair.self() && !anyTwoTried));
     }
 
     private boolean anyWriteUntried() {
@@ -220,6 +221,7 @@ final class PairSearch implements Source {
 
     @Override
     public void ran(Trial trial, Findings.Standing standing) {
+        anyTwoTried |= !planned.keySet().stream().allMatch(Pair::self);
         if (traced != null) {
             planned.forEach((pair, aim) -> traced(pair, aim, trial));
             laterPaths.traced(traced, trial);
@@ -277,7 +279,7 @@ final class PairSearch implements Source {
             Pair pair = entry.getKey();
             Aim aim = entry.getValue();
             pair.inDoubt |= !held;
-            pair.lead = false;
+            pair.lead &= pair.done + pair.misses < LIKELIEST_WAYS;
             if ((standing == Findings.Standing.FAILED || standing == Findings.Standing.TOLERATED) && alone) {
                 // More tries could only show again that the two are unsafe together.
                 pair.failed = true;
@@ -295,6 +297,7 @@ final class PairSearch implements Source {
             } else if (raced.contains(pair.tools)
                     || (held && pair.burstOnlyChecks && aim.point().isEmpty() && someWriteWorked(pair, trial))) {
                 pair.paid(aim, duties, shard);
+                pair.lead &= !trial.suspicions().isEmpty();
                 pair.halvings -= alone || pair.halvings <= 1 ? 0 : 1;
                 if (alone && !aim.point().isEmpty() && trial.suspicions().isEmpty() && allWorked(pair, trial)) {
                     pair.rejoin();

@@ -16,6 +16,7 @@ import dev.mcprace.wire.RequestId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -36,6 +37,7 @@ final class BlockedPipes implements Workload {
     /** Each line stays under the 64 kB that some servers read at most. */
     private static final int BACKLOG_CALLS = 100;
 
+    private static final int LOGGING_CALLS = 64;
     private static final Step RESUME = new Step.Act(Action.RESUME, 0);
 
     @Override
@@ -82,9 +84,14 @@ final class BlockedPipes implements Workload {
                                         .flatMap(BlockedPipes::split))
                         .tries(2)));
         if (endpoint.launched()) {
-            all.add(Generator.of(
+            // Any one tool may be the one that logs, so the first try has them all.
+            List<List<CallTemplate>> tools = CallTemplate.byTool(model.quickTools());
+            Arbitrary<Scenario> ofEach = batches.each(IntStream.range(0, LOGGING_CALLS)
+                    .mapToObj(n -> Batches.anyOf(tools.get(n % tools.size())))
+                    .toList());
+            all.add(Generator.inTurn(
                     "unread stderr",
-                    batches.of(Batches.anyOf(model.quickTools()), 64)
+                    turn -> (turn == 0 ? ofEach : batches.of(Batches.anyOf(model.quickTools()), LOGGING_CALLS))
                             .map(scenario -> scenario.around(
                                     List.of(new Step.Act(Action.STALL_STDERR, 0)),
                                     List.of(new Step.Await(), RESUME)))));

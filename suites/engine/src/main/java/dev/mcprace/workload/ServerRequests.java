@@ -8,7 +8,9 @@ import dev.mcprace.model.ServerModel;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
@@ -61,7 +63,13 @@ final class ServerRequests implements Workload {
         Batches batches = new Batches(model, name());
         // With no session, nothing says which client an answer comes from.
         List<Integer> clients = endpoint.sessions() || endpoint.revision().stateless() ? List.of(1, 2) : List.of(1);
-        Arbitrary<Scenario> questions = Draw.several(Draw.between(2, 4), Batches.anyOf(asking))
+        // Each tool first meets itself, since what calls mix up is mostly kept by one tool.
+        LongFunction<Arbitrary<List<CallTemplate>>> askers =
+                turn -> turn < CallTemplate.byTool(asking).size()
+                        ? Combinators.combine(Draw.between(2, 4), Batches.inTurn(asking, turn))
+                                .as(Collections::nCopies)
+                        : Draw.several(Draw.between(2, 4), Batches.anyOf(asking));
+        LongFunction<Arbitrary<Scenario>> questions = turn -> askers.apply(turn)
                 .flatMap(templates -> batches.of(templates)
                         .map(scenario -> scenario.starting(start -> start.roots(
                                 templates.stream().anyMatch(template -> template.is(CallTemplate.Trait.ROOTS))))))
@@ -74,7 +82,9 @@ final class ServerRequests implements Workload {
                         Step.Manner.ONE_NEVER,
                         Step.Manner.AFTER_SAME_ID)
                 .filter(manner -> manner != Step.Manner.AFTER_SAME_ID || !rounds)
-                .map(manner -> Generator.of(manner.name(), questions.map(scenario -> answeringLate(scenario, manner)))
+                .map(manner -> Generator.inTurn(
+                                manner.name(),
+                                turn -> questions.apply(turn).map(scenario -> answeringLate(scenario, manner)))
                         .tries(manner == Step.Manner.WILLINGLY ? 6 : 2))
                 .collect(Collectors.toCollection(ArrayList::new));
         List<CallTemplate> ordinary =
