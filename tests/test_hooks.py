@@ -1,6 +1,7 @@
 """The hooks in real Node.js and Python processes, and strace."""
 
 import json
+import re
 import shutil
 import sys
 
@@ -135,6 +136,6 @@ def test_strace_holds_a_call_of_a_process_that_has_no_hook(home):
     program("strace")
     result = mcprace(home, *RACE, "--out", "out", "--", sys.executable, "-I", "narrow.py", "file", "{dir}")
 
-    assert "(we hold the first call inside the server)" in result.stdout
+    assert re.search(r"\(we hold [A-Z] inside the server\)", result.stdout)
     assert "Source:" not in result.stdout
     assert result.returncode == 1

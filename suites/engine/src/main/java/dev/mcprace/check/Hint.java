@@ -8,10 +8,14 @@ import dev.mcprace.scenario.Scenario;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Says what kind of mistake the evidence of a race points to. */
 public final class Hint {
+    private static final Pattern CANNOT_PARSE = Pattern.compile(
+            "(?i)pars(e|ing)|unexpected (token|end|non-|char)|extra data|expecting value|corrupt|malformed|not a zip|SyntaxError");
+
     private Hint() {}
 
     /** Empty if it points to none more than its rule does. */
@@ -20,6 +24,12 @@ public final class Hint {
         Scenario scenario = evidence.scenario();
         if (found.details().stream().anyMatch(detail -> detail.startsWith("Likely")) || scenario.alreadySerial()) {
             return Optional.empty();
+        }
+        if (found.rule() == Rule.STAYS_BROKEN) {
+            return evidence.exchanges(found.calls()).stream()
+                    .findFirst()
+                    .filter(call -> scenario.writes())
+                    .flatMap(call -> ofLastingFailure(call.describe()));
         }
         boolean readIsHeld =
                 scenario.hold().isPresent() && !scenario.burst().get(0).solo().writes();
@@ -39,6 +49,13 @@ public final class Hint {
                                 && new SerialRuns(scenario, comparison)
                                         .refusedSerially()
                                         .isPresent()));
+    }
+
+    /** From what a tool goes on saying after writes have overlapped. */
+    static Optional<String> ofLastingFailure(String said) {
+        return Optional.of(
+                        "Likely a file that two calls wrote at once, and that no longer parses. Lock from the read to the write, and write a new file and rename it.")
+                .filter(hint -> CANNOT_PARSE.matcher(said).find());
     }
 
     /** A file that several calls write, and that no serial run leaves. A lock's file is never the cause of a write that is lost. */

@@ -56,7 +56,7 @@ final class MarkerEvidence {
                                 .filter(marker -> stored.contains(marker) && claims(runs, taker, marker))
                                 .map(marker -> diff.suspect(
                                         Rule.NOT_LINEARIZABLE,
-                                        diff.call(taker) + " took in the " + marker + " of " + diff.call(loser)
+                                        diff.call(taker) + " took in the value " + marker + " of " + diff.call(loser)
                                                 + ", which was then refused. One at a time, neither is.",
                                         List.of(taker.label())))))
                 .findFirst();
@@ -106,11 +106,11 @@ final class MarkerEvidence {
                 .flatMap(call -> runs.scenario.ownMarkers(call).stream()
                         .filter(marker ->
                                 !runs.observed.markers(where).contains(marker) && inSomeRun(runs, where, marker))
-                        .map(marker ->
-                                "A write is lost: " + diff.call(call) + " succeeded, but its " + marker + " is gone"
-                                        + (runs.scenario.observation().contains(new Step.Restart())
-                                                ? " after an orderly restart."
-                                                : ".")))
+                        .map(marker -> "A write is lost: " + diff.call(call) + " succeeded, but its value " + marker
+                                + " is gone"
+                                + (runs.scenario.observation().contains(new Step.Restart())
+                                        ? " after an orderly restart."
+                                        : ".")))
                 .findFirst()
                 .orElse("A write is lost: " + diff.writes() + " succeeded, but one is undone.");
     }

@@ -93,7 +93,7 @@ public final class MarkerSurvival {
             return Judgement.violated(diff.suspect(
                     Rule.NOT_LINEARIZABLE,
                     "A limit is exceeded: " + winners.size()
-                            + " overlapping writes succeeded. One at a time, in either order, only " + most
+                            + " overlapping writes succeeded. One at a time, only " + most
                             + (most == 1 ? " does:" : " do:"),
                     runs.differences(runs.closest(), Noise.View.UNORDERED, runs::isFinal)));
         }
@@ -143,7 +143,7 @@ public final class MarkerSurvival {
                         Rule.LOST_UPDATE,
                         lost.size() + " of " + runs.acknowledgedWrites().size() + " acknowledged writes "
                                 + (lost.size() == 1 ? "is" : "are")
-                                + " gone. One at a time, in either order, all of them stay:",
+                                + " gone. One at a time, all of them stay:",
                         where));
             }
         }

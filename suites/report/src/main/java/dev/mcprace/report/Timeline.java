@@ -170,6 +170,16 @@ final class Timeline {
     }
 
     static Optional<String> action(Event event, Evidence evidence) {
+        if (event instanceof Event.Acted acted
+                && (acted.action() == Action.HOLD || acted.action() == Action.RELEASE)
+                && !evidence.scenario().burst().isEmpty()) {
+            String held = evidence.scenario()
+                    .nameOf(evidence.scenario().burst().get(0).label());
+            return Optional.of(
+                    acted.action() == Action.HOLD
+                            ? "we hold " + held + " inside the server"
+                            : "we let " + held + " go on");
+        }
         if (event instanceof Event.Acted acted) {
             return Optional.of((acted.action() == Action.BLOCKED ? "" : "we ")
                     + acted.action().description());
