@@ -215,7 +215,7 @@ public final class Learner {
                     () -> early != null && raceEarly(rounds, early, softDeadline));
         }
         // What was learned for the user's scenarios alone must not pass for all that there is to learn.
-        return new Learned(measured(model, effects, watcher, notes), brief.onlyCases() ? null : model);
+        return new Learned(measured(model, notes), brief.onlyCases() ? null : model);
     }
 
     /** Goes on with a model of this same run, whose learning was cut short. */
@@ -226,13 +226,13 @@ public final class Learner {
         search.begin(List.of(), softDeadline, last);
         Set<String> unfinished = Reuse.unfinished(sofar);
         SavedModel model = resume(sofar.without(unfinished), unfinished, budget, softDeadline, last);
-        return new Learned(measured(model, effects, watcher, List.of()), model);
+        return new Learned(measured(model, List.of()), model);
     }
 
     /** A change in the server's code can change its lag, its noise and its reset, and leave its catalogue as it was. */
-    private ServerModel measured(SavedModel model, Effects watched, Watcher by, List<String> notes) {
-        StateProbe.Measured state = new StateProbe(runner, solo, watched, by, planners, brief, ends)
-                .measure(endpoint, brief.state() ? model.writers() : List.of(), model.templates());
+    private ServerModel measured(SavedModel model, List<String> notes) {
+        StateProbe.Measured state = new StateProbe(runner, solo, effects, watcher, planners, brief, ends)
+                .measure(endpoint, brief.state() ? model.writers() : List.of(), model.templates(), !brief.onlyCases());
         return withState(model, state, notes);
     }
 
@@ -292,13 +292,17 @@ public final class Learner {
         }
         Access access = runner.access();
         SavedModel known = saved(sofar, !sofar.effective().isEmpty(), templates, Map.of(), List.of(), 0);
-        ServerModel model = earlyModel != null && earlyModel.state().resettable()
-                ? withState(
-                        known,
-                        new StateProbe(runner, solo, sofar, aside, planners, brief, ends)
-                                .extend(earlyModel, known.writers()),
-                        List.of())
-                : measured(known, sofar, aside, List.of());
+        StateProbe probe = new StateProbe(runner, solo, sofar, aside, planners, brief, ends);
+        // A write that has shown nothing would have to be waited for.
+        List<CallTemplate> proven = known.writers().stream()
+                .filter(writer -> !writer.is(CallTemplate.Trait.QUIET))
+                .toList();
+        ServerModel model = withState(
+                known,
+                earlyModel != null && earlyModel.state().resettable()
+                        ? probe.extend(earlyModel, proven)
+                        : probe.measure(endpoint, brief.state() ? proven : List.of(), known.templates(), false),
+                List.of());
         earlyModel = model.state().resettable() ? model : earlyModel;
         early.accept(model, spent);
         runner.use(access);
@@ -440,7 +444,8 @@ public final class Learner {
                 writes,
                 succeeded,
                 effects.slowingDown,
-                planners);
+                planners,
+                runner.resetsCheaply());
     }
 
     /** The calls of a write that the state allows only once. Empty if the time ran out. */

@@ -31,6 +31,7 @@ import java.util.function.Supplier;
  * @param writes the calls that were seen to change something
  * @param succeeded whether a reply is like one that came with an effect
  * @param slowingDown the keys of the tools whose calls keep getting slower, to which it adds
+ * @param cheapResets then each search starts anew, since what the others have piled up slows it down
  */
 record Limits(
         Function<Scenario, Run> runner,
@@ -38,7 +39,8 @@ record Limits(
         List<CallTemplate> writes,
         Predicate<Exchange> succeeded,
         Set<String> slowingDown,
-        Supplier<Planner> planners) {
+        Supplier<Planner> planners,
+        boolean cheapResets) {
     private static final int LARGEST = 4096;
     private static final long SLOWER_MILLIS = 50;
     private static final int LARGEST_QUOTA = 64;
@@ -121,7 +123,7 @@ record Limits(
                 Math.max(
                         base.millis() < FILLING_MILLIS / 4 ? LEAST_FILLING_CALLS : 0, fillingMillis() / base.millis()));
         // Most writes have no quota, or work once on a record of their own, and any state shows that.
-        int now = timesAccepted(base, most, 0, false);
+        int now = timesAccepted(base, most, 0, cheapResets);
         if (now == most
                 || slowingDown.contains(base.key())
                 || (now == 1
@@ -130,7 +132,7 @@ record Limits(
                                 .anyMatch(source -> source.template().solo().writes()))) {
             return Optional.empty();
         }
-        int quota = timesAccepted(base, most, 0, true);
+        int quota = cheapResets ? now : timesAccepted(base, most, 0, true);
         return quota >= smallest && quota < most && timesAccepted(base, quota + 1, REFILL_MILLIS, true) == quota
                 ? Optional.of(base.afterItself(quota - 1))
                 : Optional.empty();

@@ -90,7 +90,8 @@ final class StateProbe {
                 files && runner.spec().runsSideBySide() && !runner.spec().sandboxed();
     }
 
-    Measured measure(Endpoint endpoint, List<CallTemplate> writers, List<CallTemplate> all) {
+    /** @param whole whether every read has to be looked at for lag, and not only those that will judge the races in any case */
+    Measured measure(Endpoint endpoint, List<CallTemplate> writers, List<CallTemplate> all, boolean whole) {
         if (writers.isEmpty()) {
             return new Measured(StateFacts.withoutWriters(sharable), Map.of(), List.of());
         }
@@ -119,7 +120,7 @@ final class StateProbe {
                                 .toList(),
                         ends)
                 : Traces.NONE;
-        boolean prompt = sample.stream().allMatch(writer -> showsAtOnce(writer, tracer));
+        boolean prompt = sample.stream().allMatch(writer -> showsAtOnce(writer, tracer, whole));
         long settleMillis = Math.max(
                 brief.hints().settleMillis(),
                 prompt
@@ -189,12 +190,9 @@ final class StateProbe {
      * For further writes that changed a file at once, and so have no lag there. They are only traced. If the reset does not
      * undo one of them, what that seems to show is refuted on a cold start.
      */
-    Measured extend(ServerModel earlier, List<CallTemplate> writers) {
+    Measured extend(ServerModel earlier, List<CallTemplate> proven) {
         StateFacts known = earlier.state();
         runner.use(Access.to(earlier.endpoint(), known.reset()));
-        List<CallTemplate> proven = writers.stream()
-                .filter(writer -> !writer.is(CallTemplate.Trait.QUIET))
-                .toList();
         return new Measured(
                 new StateFacts(
                         proven,
@@ -215,15 +213,12 @@ final class StateProbe {
      * A write that leaves nothing pending may still be saved by a periodic timer, or hidden by a cache that expires. So it
      * must also have changed a file at once, unless there is no timer, and each read must have shown some write at once.
      */
-    private boolean showsAtOnce(CallTemplate writer, Tracer tracer) {
+    private boolean showsAtOnce(CallTemplate writer, Tracer tracer, boolean everyRead) {
         return !writer.is(CallTemplate.Trait.QUIET)
                 && tracer.endsWithItsReply(writer.tool())
                 && (tracer.atRest() || changesAFile(writer))
                 && effects.possibleReaders().stream()
-                        // The user's scenarios are judged by the reads that they name, and by those that show a write
-                        // at once.
-                        .filter(reader ->
-                                reader.callsTool() && (!brief.onlyCases() || reader.is(CallTemplate.Trait.GIVEN)))
+                        .filter(reader -> reader.callsTool() && (everyRead || reader.is(CallTemplate.Trait.GIVEN)))
                         .allMatch(effects::isSensitive);
     }
 

@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 final class Execution {
     private static final long CAREFUL_SETTLING_MILLIS = 150;
     private static final long DETECTOR_MILLIS = 15;
+    private static final long SLOW_STEP_MILLIS = 50;
+    private static final int MOST_DOUBLINGS = 4;
     private static final int NEWCOMER = 99;
     private static final Duration KNOCKING = Duration.ofMillis(500);
     private static final long EXITING_MILLIS = 300;
@@ -43,6 +45,7 @@ final class Execution {
     private @Nullable Step duringNextSend;
     private boolean down;
     private long slowestStepMillis;
+    private int doublings;
 
     Execution(
             Scenario scenario,
@@ -81,7 +84,9 @@ final class Execution {
         }
     }
 
-    /** No step is begun once the others have taken so long. The slowest is left out, since a first call may have much to load. */
+    /**
+     * No step is begun once the others have taken so long, or have kept doubling their time. The slowest is left out, since a first call may have much to load.
+     */
     void perform(long allowedMillis) {
         long began = live.clock().nanos();
         for (List<Step> part : scenario.parts()) {
@@ -89,13 +94,15 @@ final class Execution {
             part.stream()
                     .takeWhile(step -> !down && !waiter.over() && waiter.complete())
                     .forEach(step -> {
-                        if (live.clock().millisSince(began) - slowestStepMillis > allowedMillis) {
+                        if (live.clock().millisSince(began) - slowestStepMillis > allowedMillis
+                                || (doublings >= MOST_DOUBLINGS && allowedMillis < Long.MAX_VALUE)) {
                             waiter.abandon();
                         } else {
                             long before = live.clock().nanos();
                             perform(step);
-                            slowestStepMillis =
-                                    Math.max(slowestStepMillis, live.clock().millisSince(before));
+                            long millis = live.clock().millisSince(before);
+                            doublings += millis > Math.max(SLOW_STEP_MILLIS, slowestStepMillis * 3 / 2) ? 1 : 0;
+                            slowestStepMillis = Math.max(slowestStepMillis, millis);
                         }
                     });
             duringNextSend = null;
