@@ -74,7 +74,8 @@ def assert_nothing_is_left(tmp_path):
 def test_it_ends_in_time_with_a_documented_code(mode, codes, said, tmp_path):
     http = mode.startswith("http ")
     seconds = 12 if mode in WITH_ODD_SCHEMAS else 4
-    options = ["--allow-writes", "--time", f"{seconds}s", "--start-timeout", "5s", "--limit", "pages=300", "--out", tmp_path / "out"]
+    options = ["--allow-writes", "--time", f"{seconds}s", "--start-timeout", "5s", "--limit", "pages=300"]
+    options += ["--out", tmp_path / "out"]
     server = [
         *["--url", "http://127.0.0.1:{port}/mcp"] * http,
         "--",
