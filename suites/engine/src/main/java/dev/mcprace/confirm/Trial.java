@@ -46,6 +46,7 @@ public record Trial(Evidence evidence, Judgement judgement, boolean complete, Ru
         return suspicions().stream()
                         .anyMatch(found -> Checks.explainsSilence(found)
                                 || found.rule() == Rule.AFTER_BREACH
+                                || found.rule() == Rule.UNNOTICED_END
                                 || (found.rule() == Rule.LOST_REPLY
                                         && !found.cause().isEmpty()))
                 && !scenario().oracle().comparesRuns();
