@@ -58,7 +58,7 @@ record WastefulWrites(List<CallTemplate> templates) {
     /** A small number names something only while the things of earlier calls are still there. */
     boolean guessesAnId(CallTemplate template) {
         return templates.stream()
-                .filter(other -> other.key().equals(template.key()))
+                .filter(other -> !other.sources().isEmpty() && other.key().equals(template.key()))
                 .flatMap(other -> other.sources().keySet().stream())
                 .anyMatch(pointer -> template.params().at(pointer).isNumber()
                         && !template.sources().containsKey(pointer));

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
 import dev.mcprace.wire.Markers;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -25,6 +26,8 @@ final class ShownValues {
     private final String text;
     private final String json;
     private final List<String> pieces;
+    /** Many reads show the same, and the list of thousands of tools is slow to search. */
+    private final Map<String, Boolean> isAccounted = new HashMap<>();
 
     /** @param accounted text whose values prove nothing, such as the list of tools and the contents of {dir} */
     ShownValues(List<JsonNode> payloads, String accounted) {
@@ -113,7 +116,7 @@ final class ShownValues {
                 .filter(piece -> piece.length() >= 3 && piece.chars().anyMatch(Character::isLetter))
                 .limit(10L * MOST_OF_A_FILE)
                 .distinct()
-                .filter(piece -> !holds(accounted, piece));
+                .filter(piece -> !isAccounted.computeIfAbsent(piece, same -> holds(accounted, piece)));
     }
 
     /** As whole words. */
