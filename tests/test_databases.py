@@ -71,7 +71,7 @@ def test_a_lock_inside_one_process_fails_with_two_replicas(tmp_path):
     assert result.returncode == 1, result.stdout
     assert rules(tmp_path)[0].startswith("state/")
     assert "replica 2" in result.stdout
-    assert "the table accounts" in " ".join(result.stdout.split())
+    assert "The table accounts, compared with" in " ".join(result.stdout.split())
     assert "ada" in next(tmp_path.glob("findings/*.files/*/accounts.json")).read_text()
 
 

@@ -37,7 +37,8 @@ def protected(tmp_path):
 def test_a_run_outlasts_its_tokens_and_shows_none(protected, tmp_path, login):
     race, fetch, log = protected
     options = {"robot": ROBOT, "browser": ["--oauth", "browser"], "command": ["--token-command", fetch]}
-    result = race(*options[login])
+    # The history that is kept has to be of the tool that shows the token.
+    result = race(*options[login], "--tool", "whoami", "--seed", "1", "--time", "8s")
     grants = [line.split() for line in log.read_text().splitlines() if not line.startswith("oidc-provider")]
 
     assert result.returncode == 0, result.stdout
