@@ -36,6 +36,15 @@ class GateTest {
     }
 
     @Test
+    void whatFollowsFromAKnownRaceIsNoNews() {
+        run("--fault torn-file", "--update-baseline");
+        Fixtures.Result again = run("--fault torn-file", "--time", "60s");
+
+        assertThat(again.out()).contains("KNOWN");
+        assertThat(again.code()).as(again.out()).isZero();
+    }
+
+    @Test
     void aKnownFindingPassesAndANewOneOfTheSameRuleFails() throws IOException {
         Path baseline = folder.resolve("known.json");
 

@@ -210,7 +210,7 @@ final class Findings {
                 investigate(tester, seen, earlier);
             }
         } else if (race != null
-                && FindingsByCause.isNewVariant(race, seen)
+                && findings.isNewVariant(race, seen)
                 && mayInquire(seen, MOST_INQUIRIES)
                 && Confirmation.recurs(tester, seen, budget.runEnds())) {
             findings.put(findings.causeOf(seen, false), race.with(seen));
@@ -297,7 +297,7 @@ final class Findings {
                             "A tool stopped working under overlap and has not worked since. Only a restart can tell a fault from a quota or a wait, so let mcprace launch the server."));
         }
         // One race ends in several ways, so beside a failing finding only what frames prove is news.
-        boolean fails = result instanceof Confirmation.Confirmed confirmed && grading.fails(confirmed.finding());
+        boolean fails = result instanceof Confirmation.Confirmed confirmed && grading.isGrave(confirmed.finding());
         tester.takeErrors().stream()
                 .filter(other -> !grading.off().contains(other.suspicion().rule())
                         && other.suspicion().rule() != suspicion.rule()

@@ -83,7 +83,7 @@ final class FindingsByCause {
                     .filter(known -> known.getKey().rule == Rule.WRONG_STREAM
                             && known.getKey().serial
                             && own.rule.family().matches("reply|session")
-                            && grading.fails(known.getValue()))
+                            && grading.isGrave(known.getValue()))
                     .map(Map.Entry::getKey)
                     .findFirst()
                     .orElse(own);
@@ -92,16 +92,26 @@ final class FindingsByCause {
                 .filter(key -> key.withAnyTools().equals(own.withAnyTools()))
                 .toList();
         return findings.entrySet().stream()
-                .filter(known -> known.getKey().baselined == own.baselined
-                        && grading.wouldFail(known.getValue().smallest()) == grading.wouldFail(seen)
-                        && Causes.same(known.getValue(), seen))
+                .filter(known -> isAccepted(known.getValue(), seen)
+                        || (known.getKey().baselined == own.baselined
+                                && grading.wouldFail(known.getValue().smallest()) == grading.wouldFail(seen)
+                                && Causes.same(known.getValue(), seen)))
                 .map(Map.Entry::getKey)
                 .findFirst()
                 .orElse(ofItsRule.size() < MOST_CAUSES_OF_A_RULE ? own : ofItsRule.get(0));
     }
 
+    /** Which harm a race does is left to chance, so a baseline that knows the race accepts each. */
+    private boolean isAccepted(Finding finding, Counterexample seen) {
+        return grading.known(finding) && Causes.sameRace(finding, seen);
+    }
+
     /** In a wider batch, nothing says which tools are at fault. */
-    static boolean isNewVariant(Finding finding, Counterexample seen) {
+    boolean isNewVariant(Finding finding, Counterexample seen) {
+        if (isAccepted(finding, seen) && !grading.baseline().knows(seen)) {
+            return false;
+        }
+
         List<String> tools = seen.tools();
         boolean wide = Causes.apply(seen) && seen.scenario().burst().size() > 2;
         return finding.variants().size() < MOST_VARIANTS
@@ -124,7 +134,7 @@ final class FindingsByCause {
         return seen.suspicion().rule() == Rule.STAYS_BROKEN
                 && !writes.isEmpty()
                 && findings.values().stream()
-                        .anyMatch(known -> grading.fails(known)
+                        .anyMatch(known -> grading.isGrave(known)
                                 && Causes.apply(known.smallest())
                                 && writes.containsAll(known.tools()));
     }

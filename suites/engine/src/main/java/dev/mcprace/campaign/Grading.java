@@ -65,7 +65,12 @@ public record Grading(Severity failOn, Map<Rule, Severity> severities, Set<Rule>
     }
 
     public boolean fails(Finding finding) {
-        return !known(finding) && severity(finding).compareTo(failOn) >= 0;
+        return !known(finding) && isGrave(finding);
+    }
+
+    /** Whether it fails the run, or would but for the baseline. What follows from such a finding is left out, and so never gets into a baseline. */
+    boolean isGrave(Finding finding) {
+        return severity(finding).compareTo(failOn) >= 0;
     }
 
     boolean wouldFail(Counterexample counterexample) {

@@ -55,6 +55,15 @@ public final class Causes {
                         && !Collections.disjoint(harmed(known.smallest()), harmed(seen));
     }
 
+    /** Whether holds have shown both with one tool and at the same place, so that only the harm differs. */
+    public static boolean sameRace(Finding known, Counterexample seen) {
+        return apply(known.smallest())
+                && apply(seen)
+                && !Collections.disjoint(known.tools(), seen.tools())
+                && place(seen).isPresent()
+                && place(seen).equals(place(known.smallest()));
+    }
+
     /** A faulty tool spoils any batch that it is in. Beside one other tool and with other harm, only a hold can tell which of the two is at fault. */
     private static boolean needsNoHold(Finding known, Set<String> held, Counterexample seen) {
         return !Collections.disjoint(held, seen.tools())
