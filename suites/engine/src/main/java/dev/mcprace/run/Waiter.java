@@ -24,6 +24,8 @@ import java.util.function.Supplier;
 public final class Waiter {
 
     private static final int SOLO_FACTOR = 3;
+    /** Long enough for one sample of the server's work, which extends the wait if it is busy. */
+    private static final long UNSAFE_ID_MILLIS = 180;
 
     private static final long LONGEST_HONEST_SLICE_MILLIS = 150;
 
@@ -105,10 +107,9 @@ public final class Waiter {
         List<Exchange> owed = owed(wanted);
         while (!owed.isEmpty() && !enough.getAsBoolean()) {
             // Many SDKs drop a request whose id no double can hold, and that is only a warning.
-            long base = (owed.stream().allMatch(exchange -> exchange.id().unsafeInteger())
-                            ? WaitLimit.HURRIED
-                            : patience)
-                    .baseMillis;
+            long base = owed.stream().allMatch(exchange -> exchange.id().unsafeInteger())
+                    ? UNSAFE_ID_MILLIS
+                    : patience.baseMillis;
             long allowed = base
                     + SOLO_FACTOR
                             * owed.stream()
