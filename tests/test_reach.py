@@ -122,3 +122,21 @@ def test_no_call_is_kept_that_worked_by_accident(seed, tmp_path):
         ["add_table", "fill_table"],
         ["add_card", "finish_card"],
     ]
+
+
+def test_one_optional_key_is_linked_and_a_move_gets_two_places(tmp_path):
+    options = ["--json", "--allow-writes", "--cwd", "{dir}", "--seed", 1, "--out", tmp_path]
+    result = run(*MCPRACE, "learn", *options, "--", "node", ROOT / "fixtures/real/settings.js", stderr=None)
+
+    tools = json.loads(result.stdout)["tools"]
+    assert [tool["tool"] for tool in tools if tool["status"] != "done"] == ["restore_backup"], result.stdout
+
+
+@pytest.mark.parametrize(("mode", "expected"), [("racy", ["state/lost-update"]), ("correct", [])])
+def test_a_kind_from_the_description_is_raced_and_a_log_of_calls_is_no_finding(mode, expected, tmp_path):
+    options = ["--allow-writes", "--cwd", "{dir}", "--suite", "state", "--seed", 1, "--out", tmp_path]
+    result = run(*MCPRACE, "run", *options, "--", "node", ROOT / "fixtures/real/cards.js", mode)
+
+    findings = json.loads((tmp_path / "report.json").read_text())["findings"]
+    assert [finding["rule"] for finding in findings if "crash/" not in finding["rule"]] == expected, result.stdout
+    assert "raced 2 of 2 write tools" in " ".join(result.stdout.split())

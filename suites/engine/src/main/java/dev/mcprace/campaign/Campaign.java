@@ -247,6 +247,7 @@ public final class Campaign {
         search.coverage.checkCases(model, settings, workloads);
         feedback.ifPresent(guide -> guide.seed(UserScenarios.plain(model)));
         Experiments main = mainQueue(model, guard);
+        search.findings.handOver(main.tester);
         try {
             work(main, Experiments.Depth.FIRST_TRIES);
             // A change of revision may cost a start, so the others wait unless the first would then leave them no time.

@@ -1,9 +1,13 @@
 package dev.mcprace.campaign;
 
+import dev.mcprace.base.Text;
 import dev.mcprace.check.Severity;
 import dev.mcprace.confirm.Trial;
+import dev.mcprace.history.Exchange;
+import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Connections;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One thing that a pass needs, and how much of it has been done.
@@ -97,9 +101,16 @@ public record Duty(
                                 .orElse(
                                         trial.suspicions().stream()
                                                         .noneMatch(suspicion -> suspicion.severity() == Severity.ERROR)
-                                                ? "the calls were refused or never overlapped"
+                                                ? refusal(trial).orElse("the calls were refused or never overlapped")
                                                 : "each try raised a suspicion that a control then explained"),
                         ""));
+    }
+
+    private static Optional<String> refusal(Trial trial) {
+        return trial.evidence().exchanges(Call.labels(trial.scenario().burst())).stream()
+                .filter(Exchange::failed)
+                .findFirst()
+                .map(call -> call.subject() + " was refused: " + Text.clip(call.describe(), 160));
     }
 
     /** Each of several shards owes its share of the tries. */

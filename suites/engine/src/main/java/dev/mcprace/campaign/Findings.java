@@ -137,7 +137,9 @@ final class Findings {
         }
         boolean lasting = seen.suspicion().rule() == Rule.STAYS_BROKEN
                 && tester.runner().spec().launched();
-        if ((grave(seen) && !lasting) || findings.has(seen)) {
+        // What is only inferred takes many controls, which must not keep the duties waiting once the verdict is in.
+        boolean urgent = grave(seen) && !(seen.suspicion().proof() == Proof.INFERRED && runFails());
+        if ((urgent && !lasting) || findings.has(seen)) {
             return false;
         }
         if (lasting
@@ -157,6 +159,15 @@ final class Findings {
             follow(kept.tester, kept.seen, kept.earlier);
         }
         return true;
+    }
+
+    private boolean runFails() {
+        return findings.stream().anyMatch(grading::fails);
+    }
+
+    /** What waits from the early races is followed up with all that has been learned since, such as what is noise. */
+    void handOver(Tester wiser) {
+        waiting.replaceAll((inquiry, one) -> new Waiting(wiser, one.seen, one.earlier, one.sightings));
     }
 
     private static int size(Waiting one) {
@@ -247,7 +258,7 @@ final class Findings {
         Suspicion suspicion = seen.suspicion();
         Cause cause = findings.causeOf(seen, false).withAnyTools();
         Duty before = open.get(cause);
-        boolean runFails = findings.stream().anyMatch(grading::fails);
+        boolean runFails = runFails();
         progress.suspected(seen);
         // If the run is interrupted meanwhile, frames that prove a fault still count, and any other error stays open.
         if (suspicion.proof() == Proof.FRAMES) {
@@ -378,7 +389,7 @@ final class Findings {
 
     /** Whether the search has found all that it is wanted for. */
     boolean satisfies(Settings settings) {
-        return (settings.failFast() && findings.stream().anyMatch(grading::fails)) || progress.satisfiedBy(all());
+        return (settings.failFast() && runFails()) || progress.satisfiedBy(all());
     }
 
     /**

@@ -278,14 +278,11 @@ final class Agenda {
             }
         } else if (frontier.answers.add(attempt.said().kind())) {
             Refusal before = task.lead.refusal();
-            frontier.add(
-                    new Lead(
-                            tool,
-                            guess,
-                            attempt.said(),
-                            task.lead.progress()
-                                    + (before == null || attempt.said().isFurtherThan(before) ? 1 : 0)),
-                    false);
+            // A first try that had to wait only tells where the tool starts from.
+            boolean further = before == null
+                    ? !guess.equals(task.lead.draft())
+                    : attempt.said().isFurtherThan(before);
+            frontier.add(new Lead(tool, guess, attempt.said(), task.lead.progress() + (further ? 1 : 0)), false);
         }
     }
 }

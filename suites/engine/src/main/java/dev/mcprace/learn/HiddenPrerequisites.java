@@ -1,6 +1,7 @@
 package dev.mcprace.learn;
 
 import dev.mcprace.catalog.Tool;
+import dev.mcprace.history.Exchange;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Planner;
 import dev.mcprace.run.Run;
@@ -108,6 +109,9 @@ record HiddenPrerequisites(Function<Scenario, Run> runner, Effects effects, Supp
                 .map(call -> run.ledger()
                         .find(call.label())
                         .filter(effects::succeeded)
+                        // A read that changed by chance may have made a refusal pass for a success.
+                        .flatMap(Exchange::reply)
+                        .filter(reply -> !Wording.complains(reply))
                         .isPresent())
                 .toList();
     }

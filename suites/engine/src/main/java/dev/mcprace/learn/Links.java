@@ -178,8 +178,10 @@ final class Links {
         Field offered = inText ? new Field("id", "") : Field.at(source.selector());
         boolean ownIsPath = own.asText().startsWith("{dir}");
         boolean valueIsPath = value.asText().startsWith("{dir}");
+        // A call that has a path elsewhere wants a mere name here.
+        boolean mayBeAPath = wanted.isKey() && !Json.anyText(draft.params(), text -> text.startsWith("{dir}"));
         // A time is new in each reply, as an id is, and names nothing.
-        if ((ownIsPath != valueIsPath && !(valueIsPath && wanted.isKey()))
+        if ((ownIsPath != valueIsPath && !(valueIsPath && mayBeAPath))
                 || (TIME.matcher(value.asText()).lookingAt()
                         && !wanted.isDate()
                         && !TIME.matcher(own.asText()).lookingAt())) {
@@ -192,6 +194,7 @@ final class Links {
         boolean minted = source.inReply() && source.template().keys().contains(source.selector());
         int score = 1
                 + (wanted.isKey() && offered.isKey() ? 2 : minted ? 1 : 0)
+                + (minted && words.contains("id") ? 1 : 0)
                 + (ownIsPath ? 2 : 0)
                 + (inText && value.asText().length() >= 8 ? 1 : 0);
         score += words.equals(stems(offered.name()))
@@ -209,7 +212,8 @@ final class Links {
                 && value.isNumber()
                 && !inText
                 && !minted
-                && Collections.disjoint(words, stems(offered.name()))
+                && (Collections.disjoint(words, stems(offered.name()))
+                        || (offered.isPosition() && !wanted.isPosition()))
                 && !words.contains("id")) {
             return 0;
         }

@@ -36,7 +36,20 @@ record OptionalFields(TriedCalls trials) {
                         : Stream.empty()
                 : absent(lead.tool(), lead.draft())
                         .limit(MOST_GUESSES)
-                        .flatMap(field -> trials.withFields(lead.tool(), lead.draft(), List.of(field)).stream());
+                        .flatMap(field -> trials.withFields(lead.tool(), lead.draft(), List.of(field)).stream()
+                                .flatMap(drawn -> suggestedFirst(lead.tool(), drawn, field)));
+    }
+
+    /** Where its description has an example, a made-up text seldom has the form that it wants. */
+    private static Stream<CallTemplate> suggestedFirst(Tool tool, CallTemplate drawn, String field) {
+        String pointer = Json.child("/arguments", field);
+        return Stream.concat(
+                Field.in(tool.inputSchema(), pointer).suggestions().stream()
+                        .filter(example -> drawn.params().at(pointer).isTextual()
+                                && !Field.at(pointer).isPath())
+                        .limit(2)
+                        .flatMap(example -> Drafts.with(drawn, tool, pointer, Json.tree(example)).stream()),
+                Stream.of(drawn));
     }
 
     /** With every optional text, however deep, beside the values that it has. */

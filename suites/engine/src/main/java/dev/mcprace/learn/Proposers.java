@@ -38,6 +38,7 @@ final class Proposers {
         Variations variations = new Variations(trials);
         Workflows workflows = new Workflows(trials, soloCalls, variations);
         OptionalFields optional = new OptionalFields(trials);
+        OneKey oneKey = new OneKey(trials);
         return List.of(
                 Proposer.of(0, REFUSED_FROM_START, NEVER, lead -> Stream.of(lead.draft())),
                 Proposer.of(0, REFUSED_FROM_START, NEVER, lead -> variations.slower(lead.tool())),
@@ -50,10 +51,15 @@ final class Proposers {
                 Proposer.of(1, REFUSED, WITH_NEWS, repairs::borrowed),
                 Proposer.of(1, REFUSED, WITH_NEWS, workflows::afterNamedState).onlyIf(soloCalls::onOwnState),
                 Proposer.mending(0, new MissingFields(trials)::filledIn),
+                Proposer.mending(
+                        0,
+                        (tool, refusal) ->
+                                refusal.offersWords() ? repairs.withSuggestion(tool, refusal) : Stream.empty()),
                 Proposer.mending(1, Repairs::withJson),
                 Proposer.mending(1, Repairs::withExtension),
                 Proposer.mending(1, Repairs::withRepeatedValues),
                 Proposer.mending(1, repairs::withSuggestion),
+                Proposer.mending(1, repairs::withWordOfASeries),
                 Proposer.mending(1, repairs::withNamedField),
                 Proposer.mending(1, repairs::withNamedChoice),
                 Proposer.mending(1, repairs::withNamedKeys),
@@ -61,6 +67,8 @@ final class Proposers {
                 Proposer.mending(1, Repairs::withLongerList),
                 Proposer.of(1, REFUSED, NEVER, samples::blamedFile),
                 Proposer.of(1, IDLE, NEVER, optional::otherModes),
+                Proposer.of(1, IDLE, WITH_NEWS, oneKey::guesses),
+                Proposer.of(1, IDLE, NEVER, Repairs::withNextPosition),
                 Proposer.of(1, REFUSED, WITH_NEWS, linker::laterStates),
                 Proposer.of(1, REFUSED_OR_IDLE, NEVER, samples::text),
                 Proposer.of(
@@ -87,6 +95,7 @@ final class Proposers {
                 Proposer.of(2, REFUSED_OR_IDLE, NEVER, lead -> samples.filesInside(lead.tool(), lead.draft())),
                 Proposer.of(2, REFUSED_OR_IDLE, NEVER, comparisons::guesses).onlyIf(soloCalls::onOwnState),
                 Proposer.of(3, REFUSED, NEVER, samples::files),
+                Proposer.of(3, REFUSED_FROM_START, WITH_NEWS, oneKey::guesses),
                 Proposer.of(3, REFUSED_FROM_START, NEVER, lead -> variations.otherStyles(lead.tool())),
                 Proposer.of(3, VARIANT, NEVER, lead -> variations.usualStyles(lead.tool())),
                 Proposer.of(3, VARIANT, NEVER, lead -> variations.eachChoice(lead.tool())),

@@ -78,6 +78,16 @@ record Refusal(CallTemplate draft, List<Call> calls, String words, List<String> 
                 && !Markers.in(words).isEmpty();
     }
 
+    /** Whether it turns down a made-up value, and lists plain words that would do. */
+    boolean offersWords() {
+        return quotesAnArgument()
+                && Text.choices(plain()).stream()
+                                .filter(choice -> choice.matches("[A-Za-z_-]+")
+                                        && Markers.in(choice).isEmpty())
+                                .count()
+                        > 1;
+    }
+
     boolean names(String field) {
         return (" " + String.join(" ", Text.words(plain())) + " ")
                 .contains(" " + String.join(" ", Text.words(field)) + " ");

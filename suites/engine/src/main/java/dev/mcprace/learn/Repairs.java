@@ -35,6 +35,8 @@ final class Repairs {
     private static final int MOST_GUESSES = 3;
     private static final int MOST_KEYS = 4;
     private static final Pattern COUNT = Pattern.compile("(?<![\\w.])[2-9](?![\\w.])");
+    private static final Pattern SERIES =
+            Pattern.compile("\\b[a-z][a-z_-]{0,39}+(?=,\\s+[a-z_-]{1,40}+(,|\\s+or\\b)|,?\\s+or\\b)");
     private static final Pattern KEY = Pattern.compile("[a-z]\\w*");
     private static final Pattern EXTENSION =
             Pattern.compile("(?<![\\w/}.)'])\\.[a-z][a-z0-9]{1,4}\\b|(?<=')\\.[a-z][a-z0-9]{1,4}(?=')");
@@ -209,6 +211,23 @@ final class Repairs {
                 });
     }
 
+    /** A description may run through the kinds that a field takes, as in "adds a bug, chore or story", and never name the field. */
+    Stream<CallTemplate> withWordOfASeries(Tool tool, Refusal refusal) {
+        CallTemplate draft = refusal.draft();
+        return refusal.blamed().stream()
+                .filter(pointer -> refusal.quotesAnArgument()
+                        && !(realState && draft.solo().writes())
+                        && !Field.at(pointer).isKey()
+                        && !Actions.chosenAt(draft.params(), pointer))
+                .limit(1)
+                .flatMap(pointer -> SERIES.matcher(tool.description())
+                        .results()
+                        .map(MatchResult::group)
+                        .filter(Policy::mayReuse)
+                        .limit(MOST_GUESSES)
+                        .flatMap(word -> Drafts.with(draft, tool, pointer, TextNode.valueOf(word)).stream()));
+    }
+
     /** The words that the example calls in its description pass. */
     static List<String> exampleValues(Tool tool) {
         return tool.description()
@@ -221,16 +240,27 @@ final class Repairs {
 
     /** Some count from 1, the first thing in a list may be of the wrong kind, and an empty list has only the place before the first. */
     static Stream<CallTemplate> withOtherPosition(Tool tool, Refusal refusal) {
-        CallTemplate draft = refusal.draft();
+        return withPositions(tool, refusal.draft(), List.of(1, -1));
+    }
+
+    /** A move from the first place to the first is accepted, and changes nothing. */
+    static Stream<CallTemplate> withNextPosition(Lead lead) {
+        return withPositions(lead.tool(), lead.draft(), List.of(1));
+    }
+
+    /** For each position that is 0 only because it was drawn so, in this call or in the one that it is taken from. */
+    private static Stream<CallTemplate> withPositions(Tool tool, CallTemplate draft, List<Integer> positions) {
         return Links.arguments(draft).entrySet().stream()
                 .filter(argument -> argument.getValue().isInt()
                         && argument.getValue().intValue() == 0
-                        && !draft.sources().containsKey(argument.getKey())
                         && Field.at(argument.getKey()).isPosition())
+                .map(Map.Entry::getKey)
+                .filter(pointer -> draft.origin(pointer)
+                        .filter(CallTemplate.Source::inReply)
+                        .isEmpty())
                 .limit(MOST_GUESSES)
-                .flatMap(argument -> Stream.of(1, -1)
-                        .flatMap(
-                                position -> Drafts.with(draft, tool, argument.getKey(), Json.tree(position)).stream()));
+                .flatMap(pointer -> positions.stream()
+                        .flatMap(position -> Drafts.with(draft, tool, pointer, Json.tree(position)).stream()));
     }
 
     /** Our lists have one item. A pair needs two, and an order needs as many places as the refusal counts. */

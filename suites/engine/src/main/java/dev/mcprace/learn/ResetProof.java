@@ -1,15 +1,18 @@
 package dev.mcprace.learn;
 
 import dev.mcprace.artifact.Samples;
+import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.compare.Noise;
+import dev.mcprace.compare.Normalizer;
 import dev.mcprace.compare.Observation;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Endpoint;
 import dev.mcprace.model.Observers;
 import dev.mcprace.model.Planner;
+import dev.mcprace.model.Profiles;
 import dev.mcprace.model.StateFacts;
 import dev.mcprace.run.Access;
 import dev.mcprace.run.Carryover;
@@ -138,6 +141,8 @@ final class ResetProof {
                 noise.merge(StateProbe.kind(item, probe.calls()), varying.varyingValues(item), ResetProof::union);
             }
         }
+        logsOfCalls(runs)
+                .forEach(log -> noise.put(StateProbe.kind(log, probe.calls()), Set.of(Profiles.ALL_BUT_MARKERS)));
         Function<Run, Set<String>> unlikeCold =
                 run -> varying.differences(run.observation(brief.hints()), fresh.get(0), Noise.View.MASKED);
         // The runner has proved them on the first writes only.
@@ -170,6 +175,27 @@ final class ResetProof {
                         && unlikeCold.apply(restored).isEmpty()
                 ? StateFacts.Reset.RESTORE
                 : StateFacts.Reset.RESTART;
+    }
+
+    /**
+     * The files that go on growing under mere reads once the writes have settled, in each of these runs. Their lines tell how
+     * calls took turns, and so differ after any race.
+     */
+    private Stream<String> logsOfCalls(List<Run> runs) {
+        Normalizer names = new Normalizer(runs.get(0).dir(), brief.hints());
+        return runs.get(0).snapshots().stream()
+                .skip(2)
+                .flatMap(last -> last.files().keySet().stream())
+                .filter(name -> runs.stream().map(Run::snapshots).allMatch(looks -> growsWithReads(name, looks)))
+                .map(name -> Observation.FILE + names.text(name));
+    }
+
+    private static boolean growsWithReads(String name, List<Snapshot> looks) {
+        Snapshot written = looks.get(1);
+        return written.files().containsKey(name)
+                && written.extendsFileOf(looks.get(0), name)
+                && looks.get(2).extendsFileOf(written, name)
+                && !written.extendsFileOf(looks.get(2), name);
     }
 
     static Set<String> union(Set<String> some, Set<String> more) {
@@ -212,7 +238,7 @@ final class ResetProof {
                                         && read.references().isEmpty())
                                 .toList(),
                         suffix,
-                        false)));
+                        files && suffix.equals("++"))));
         if (brief.verify() != null) {
             observation.add(new Step.Verify(brief.verify()));
         }

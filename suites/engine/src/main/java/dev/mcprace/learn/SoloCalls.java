@@ -15,7 +15,6 @@ import dev.mcprace.model.FurthestAttempt;
 import dev.mcprace.model.Hints;
 import dev.mcprace.model.Planner;
 import dev.mcprace.model.Slot;
-import dev.mcprace.model.ToolFacts;
 import dev.mcprace.run.Run;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.ReplyValues;
@@ -50,8 +49,8 @@ final class SoloCalls {
     private final boolean realState;
     /** Whether the folder is looked at around each write. */
     private final boolean looking;
-    /** The files that refused calls have changed too, such as a log. */
-    private final Set<String> restless = new HashSet<>();
+
+    private final ChangedFiles files = new ChangedFiles();
 
     private final SharedRefusals sharedRefusals = new SharedRefusals();
     private final Random random;
@@ -175,7 +174,8 @@ final class SoloCalls {
         }
         boolean worded =
                 exchange.accepted() && Wording.complains(exchange.reply().orElseThrow());
-        boolean changedFiles = changedFiles(run.snapshots(), exchange.accepted() && !worded);
+        boolean changedFiles = run.snapshots().size() == 2
+                && files.between(run.snapshots().get(0), run.snapshots().get(1), !exchange.accepted() || worded);
         boolean complains = worded
                 || (exchange.accepted() && run.snapshots().size() == 2 && sharedRefusals.has(exchange, changedFiles));
         boolean promising = exchange.accepted() && !complains;
@@ -253,22 +253,6 @@ final class SoloCalls {
             furthest.merge(
                     key, said, (known, now) -> now.isFurtherThan(known) || now.linksMoreThan(known) ? now : known);
         }
-    }
-
-    private boolean changedFiles(List<Snapshot> looks, boolean accepted) {
-        if (looks.size() != 2) {
-            return false;
-        }
-        List<String> changed = looks.get(1).changedSince(looks.get(0)).stream()
-                .map(ToolFacts::pattern)
-                .toList();
-        if (!accepted) {
-            changed.stream()
-                    .filter(name -> looks.get(0).files().containsKey(name))
-                    .forEach(restless::add);
-        }
-        return !restless.containsAll(changed)
-                || !looks.get(0).folders().equals(looks.get(1).folders());
     }
 
     private static Set<CallTemplate.Trait> traits(CallTemplate draft, boolean accepted, Exchange first, Run run) {

@@ -135,11 +135,8 @@ final class Workflows {
 
     /** The tool, and the argument or part of its reply, where this value is first seen. */
     private static String origin(CallTemplate call, String pointer) {
-        CallTemplate.Source source = call.sources().get(pointer);
-        return source == null
-                ? call.key() + pointer
-                : source.inReply()
-                        ? source.template().key() + source.selector()
-                        : origin(source.template(), source.selector());
+        return call.origin(pointer)
+                .map(source -> source.template().key() + source.selector())
+                .orElse(call.key() + pointer);
     }
 }

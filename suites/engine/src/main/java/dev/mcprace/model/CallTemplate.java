@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -170,6 +171,14 @@ public record CallTemplate(
     /** Whether it takes a value from another call. */
     public boolean linked() {
         return !sources.keySet().stream().allMatch(CallTemplate::isPrerequisite);
+    }
+
+    /** Where this argument is first seen, through all the calls that pass it on. Empty if it is the call's own. */
+    public Optional<Source> origin(String pointer) {
+        return Optional.ofNullable(sources.get(pointer))
+                .map(source -> source.inReply
+                        ? source
+                        : source.template.origin(source.selector).orElse(source));
     }
 
     /** The calls that have to come first, though it takes nothing from them, such as one that opens a project. */

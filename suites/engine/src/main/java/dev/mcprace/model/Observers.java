@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -99,11 +100,14 @@ public final class Observers {
         Json.leaves(reader.params()).forEach((pointer, own) -> {
             CallTemplate.Source source = reader.sources().get(pointer);
             String selector = source == null ? pointer : source.selector();
-            if (source != null && source.inReply()) {
-                if (source.template().key().equals(Profiles.key(write.method(), write.params()))) {
-                    bindings.put(pointer, new Call.Reference(write.label(), selector));
-                }
-            } else if (pointer.startsWith("/arguments/")
+            Optional<CallTemplate.Source> minted = reader.origin(pointer)
+                    .filter(origin -> origin.inReply()
+                            && origin.template().key().equals(Profiles.key(write.method(), write.params())));
+            if (minted.isPresent()) {
+                bindings.put(
+                        pointer, new Call.Reference(write.label(), minted.get().selector()));
+            } else if ((source == null || !source.inReply())
+                    && pointer.startsWith("/arguments/")
                     && !Actions.chosenAt(reader.params(), pointer)
                     && (source != null || !Markers.in(own).isEmpty() || Slot.isDate(own))
                     && write.params().at(selector).isValueNode()) {
