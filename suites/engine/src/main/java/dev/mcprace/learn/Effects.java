@@ -398,7 +398,8 @@ final class Effects {
                         && template.ordinary()
                         && template.solo().writes()
                         && !writes(template.key()))
-                .filter(template -> !observes(template.key()) || (template.bringsMarker() && template.linked()))
+                .filter(template -> !observes(template.key())
+                        || (template.bringsMarker() && template.linked() && !Wording.seemsToRead(template, policy)))
                 .toList();
         // A call that is refused may still make an empty store, or a lock's file, the first time.
         Predicate<CallTemplate> refused =

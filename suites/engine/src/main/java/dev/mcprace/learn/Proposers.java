@@ -107,7 +107,8 @@ final class Proposers {
                         VARIANT,
                         NEVER,
                         lead -> samples.document(lead)
-                                .filter(guess -> Wording.namedLikeARead(lead.tool())
+                                .filter(guess -> !trials.changesFiles(
+                                                lead.tool().label())
                                         && trials.accepted(lead.tool()).stream().noneMatch(CallTemplate::namesSample))),
                 Proposer.of(4, IDLE, WITH_NEWS, linker::likeliest),
                 Proposer.of(4, REFUSED, WITH_NEWS, linker::all),

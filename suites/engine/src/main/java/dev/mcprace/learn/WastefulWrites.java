@@ -31,7 +31,9 @@ record WastefulWrites(List<CallTemplate> templates) {
 
     /** A text from a reply may be a duration, and then differs from run to run. */
     private boolean unsound(CallTemplate template, Set<String> storing) {
-        return guessesAnId(template) || (storing.contains(template.key()) && takesTextFromReply(template));
+        return guessesAnId(template)
+                || takesWhatIsThere(template)
+                || (storing.contains(template.key()) && takesTextFromReply(template));
     }
 
     private CallTemplate withSoundSources(CallTemplate template, Set<String> storing, int depth) {
@@ -62,6 +64,21 @@ record WastefulWrites(List<CallTemplate> templates) {
                 .flatMap(other -> other.sources().keySet().stream())
                 .anyMatch(pointer -> template.params().at(pointer).isNumber()
                         && !template.sources().containsKey(pointer));
+    }
+
+    /** A list shows a race's new store nothing to take, where another call of this tool brings its own record. */
+    private boolean takesWhatIsThere(CallTemplate template) {
+        return template.sources().entrySet().stream()
+                .anyMatch(link -> link.getValue().inReply()
+                        && !link.getValue().template().solo().writes()
+                        && link.getValue().template().sources().isEmpty()
+                        && !link.getValue().template().namesSample()
+                        && template.prerequisites().isEmpty()
+                        && templates.stream()
+                                .filter(other -> other.key().equals(template.key()))
+                                .flatMap(other -> other.origin(link.getKey()).stream())
+                                .anyMatch(origin ->
+                                        !origin.inReply() || origin.template().bringsMarker()));
     }
 
     private static boolean takesTextFromReply(CallTemplate template) {
