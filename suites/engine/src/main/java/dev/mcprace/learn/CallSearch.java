@@ -76,7 +76,7 @@ final class CallSearch {
                         trials,
                         soloCalls,
                         linker,
-                        new Repairs(trials, policy.realState()),
+                        new Repairs(trials),
                         new SampleGuesses(target.hasFolder() && !policy.realState(), endpoint.catalog()),
                         tool -> hasSeedRows() ? seedRows.guesses(tool) : Stream.empty(),
                         new Recombination(trials, soloCalls, random),

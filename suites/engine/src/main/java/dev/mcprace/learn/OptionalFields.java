@@ -41,11 +41,12 @@ record OptionalFields(TriedCalls trials) {
     }
 
     /** Where its description has an example, a made-up text seldom has the form that it wants. */
-    private static Stream<CallTemplate> suggestedFirst(Tool tool, CallTemplate drawn, String field) {
+    private Stream<CallTemplate> suggestedFirst(Tool tool, CallTemplate drawn, String field) {
         String pointer = Json.child("/arguments", field);
         return Stream.concat(
                 Field.in(tool.inputSchema(), pointer).suggestions().stream()
-                        .filter(example -> drawn.params().at(pointer).isTextual()
+                        .filter(example -> (!drawn.solo().writes() || trials.mayWiden(tool))
+                                && drawn.params().at(pointer).isTextual()
                                 && !Field.at(pointer).isPath())
                         .limit(2)
                         .flatMap(example -> Drafts.with(drawn, tool, pointer, Json.tree(example)).stream()),

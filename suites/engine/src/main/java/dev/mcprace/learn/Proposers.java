@@ -68,7 +68,7 @@ final class Proposers {
                 Proposer.of(1, REFUSED, NEVER, samples::blamedFile),
                 Proposer.of(1, IDLE, NEVER, optional::otherModes),
                 Proposer.of(1, IDLE, WITH_NEWS, oneKey::guesses),
-                Proposer.of(1, IDLE, NEVER, Repairs::withNextPosition),
+                Proposer.of(1, IDLE, NEVER, repairs::withNextPosition),
                 Proposer.of(1, REFUSED, WITH_NEWS, linker::laterStates),
                 Proposer.of(1, REFUSED_OR_IDLE, NEVER, samples::text),
                 Proposer.of(

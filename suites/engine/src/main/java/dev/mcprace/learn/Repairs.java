@@ -42,11 +42,9 @@ final class Repairs {
             Pattern.compile("(?<![\\w/}.)'])\\.[a-z][a-z0-9]{1,4}\\b|(?<=')\\.[a-z][a-z0-9]{1,4}(?=')");
 
     private final TriedCalls trials;
-    private final boolean realState;
 
-    Repairs(TriedCalls trials, boolean realState) {
+    Repairs(TriedCalls trials) {
         this.trials = trials;
-        this.realState = realState;
     }
 
     /** Other calls may by now have made what it lacked. A made-up id would only be lucky. */
@@ -186,8 +184,7 @@ final class Repairs {
                 .limit(2)
                 .flatMap(pointer -> {
                     Field field = Field.in(tool.inputSchema(), pointer);
-                    // A refusal may list what exists, and on real state that is not ours to write to.
-                    Stream<String> said = realState && draft.solo().writes()
+                    Stream<String> said = !trials.mayTakeOfferedWords(tool, draft)
                             ? Stream.empty()
                             : Stream.concat(
                                     new Field("", refusal.plain()).form().stream(),
@@ -216,7 +213,7 @@ final class Repairs {
         CallTemplate draft = refusal.draft();
         return refusal.blamed().stream()
                 .filter(pointer -> refusal.quotesAnArgument()
-                        && !(realState && draft.solo().writes())
+                        && trials.mayTakeOfferedWords(tool, draft)
                         && !Field.at(pointer).isKey()
                         && !Actions.chosenAt(draft.params(), pointer))
                 .limit(1)
@@ -244,8 +241,8 @@ final class Repairs {
     }
 
     /** A move from the first place to the first is accepted, and changes nothing. */
-    static Stream<CallTemplate> withNextPosition(Lead lead) {
-        return withPositions(lead.tool(), lead.draft(), List.of(1));
+    Stream<CallTemplate> withNextPosition(Lead lead) {
+        return withPositions(lead.tool(), lead.draft(), List.of(1)).filter(guess -> trials.mayWiden(lead.tool()));
     }
 
     /** For each position that is 0 only because it was drawn so, in this call or in the one that it is taken from. */

@@ -1,12 +1,10 @@
 package dev.mcprace.learn;
 
 import dev.mcprace.artifact.Samples;
-import dev.mcprace.artifact.Snapshot;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.base.Text;
 import dev.mcprace.compare.Noise;
-import dev.mcprace.compare.Normalizer;
 import dev.mcprace.compare.Observation;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Endpoint;
@@ -141,7 +139,7 @@ final class ResetProof {
                 noise.merge(StateProbe.kind(item, probe.calls()), varying.varyingValues(item), ResetProof::union);
             }
         }
-        logsOfCalls(runs)
+        CallLogs.in(runs, brief.hints())
                 .forEach(log -> noise.put(StateProbe.kind(log, probe.calls()), Set.of(Profiles.ALL_BUT_MARKERS)));
         Function<Run, Set<String>> unlikeCold =
                 run -> varying.differences(run.observation(brief.hints()), fresh.get(0), Noise.View.MASKED);
@@ -175,27 +173,6 @@ final class ResetProof {
                         && unlikeCold.apply(restored).isEmpty()
                 ? StateFacts.Reset.RESTORE
                 : StateFacts.Reset.RESTART;
-    }
-
-    /**
-     * The files that go on growing under mere reads once the writes have settled, in each of these runs. Their lines tell how
-     * calls took turns, and so differ after any race.
-     */
-    private Stream<String> logsOfCalls(List<Run> runs) {
-        Normalizer names = new Normalizer(runs.get(0).dir(), brief.hints());
-        return runs.get(0).snapshots().stream()
-                .skip(2)
-                .flatMap(last -> last.files().keySet().stream())
-                .filter(name -> runs.stream().map(Run::snapshots).allMatch(looks -> growsWithReads(name, looks)))
-                .map(name -> Observation.FILE + names.text(name));
-    }
-
-    private static boolean growsWithReads(String name, List<Snapshot> looks) {
-        Snapshot written = looks.get(1);
-        return written.files().containsKey(name)
-                && written.extendsFileOf(looks.get(0), name)
-                && looks.get(2).extendsFileOf(written, name)
-                && !written.extendsFileOf(looks.get(2), name);
     }
 
     static Set<String> union(Set<String> some, Set<String> more) {

@@ -83,6 +83,11 @@ final class TriedCalls {
         return scratchFolder && policy.allowWrites() && soloCalls.onOwnState() && !soloCalls.confines(tool);
     }
 
+    /** A word that the server offers may name what exists, which only a write on state of our own may touch. */
+    boolean mayTakeOfferedWords(Tool tool, CallTemplate draft) {
+        return !draft.solo().writes() || !(policy.realState() || soloCalls.confines(tool));
+    }
+
     /** Whether it could still be called if its schema required these fields too. */
     boolean mayAdd(Tool tool, List<String> fields) {
         ObjectNode json = tool.json().deepCopy();
