@@ -40,8 +40,7 @@ class RepairsTest {
         SoloCalls none = new SoloCalls(
                 scenario -> fail("nothing is called"), Revision.V2025_11_25, Hints.NONE, false, false, random);
         Repairs repairs = new Repairs(
-                new TriedCalls(List.of(tool), none, new Policy(true, false, Set.of(), Set.of()), throwaway, random),
-                false);
+                new TriedCalls(List.of(tool), none, new Policy(true, false, Set.of(), Set.of()), throwaway, random));
         Refusal refusal = new Refusal(
                 CallTemplate.draft("tools/call", Json.object("name", "save", "arguments", arguments), Map.of(), true),
                 List.of(),
@@ -50,6 +49,29 @@ class RepairsTest {
         return Stream.concat(repairs.withNamedChoice(tool, refusal), repairs.withNamedKeys(tool, refusal))
                 .map(guess -> guess.params().path("arguments"))
                 .toList();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, false, 2", "true, false, 0", "false, true, 0"})
+    void aWordOfASeriesGoesToNoWriteThatCouldReachOthersRecords(boolean realState, boolean confined, int guesses) {
+        Tool tool = new Tool(Json.object("name", "purge", "description", "Takes done, stale or failed jobs."));
+        Random random = new Random(1);
+        SoloCalls none = new SoloCalls(
+                scenario -> fail("nothing is called"), Revision.V2025_11_25, Hints.NONE, realState, false, random);
+        if (confined) {
+            none.confine(tool);
+        }
+        Repairs repairs = new Repairs(
+                new TriedCalls(List.of(tool), none, new Policy(true, realState, Set.of(), Set.of()), true, random));
+        CallTemplate draft = CallTemplate.draft(
+                "tools/call",
+                Json.object("name", "purge", "arguments", Json.object("status", "zqbbbbbb")),
+                Map.of(),
+                true);
+
+        assertThat(repairs.withWordOfASeries(
+                        tool, new Refusal(draft, List.of(), "unknown status zqbbbbbb", List.of("/arguments/status"))))
+                .hasSize(guesses);
     }
 
     @Test
