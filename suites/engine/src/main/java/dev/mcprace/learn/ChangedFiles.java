@@ -22,7 +22,7 @@ final class ChangedFiles {
         if (refused) {
             refusals++;
             changed.stream()
-                    .filter(before.files()::containsKey)
+                    .filter(name -> before.files().containsKey(name))
                     .forEach(name -> byRefusals.merge(name, 1, Integer::sum));
         }
         return changed.stream().anyMatch(name -> 2 * byRefusals.getOrDefault(name, 0) <= refusals)
