@@ -32,7 +32,7 @@ public record ReplyKind(@JsonValue List<String> tokens) {
     private static final int MOST_TOKENS = 60;
     private static final int LONGEST = 300;
     private static final Pattern WORD =
-            Pattern.compile("[A-Za-z0-9_]++(?:[-.:/][A-Za-z0-9_]++)*+|[\\p{L}&&[^A-Za-z]]++");
+            Pattern.compile("[A-Za-z0-9_]++(?:(?:-++|[.:/])[A-Za-z0-9_]++)*+|[\\p{L}&&[^A-Za-z]]++");
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public ReplyKind {

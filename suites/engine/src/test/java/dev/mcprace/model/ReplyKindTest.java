@@ -1,0 +1,22 @@
+package dev.mcprace.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mcprace.base.Json;
+import dev.mcprace.wire.Message;
+import org.junit.jupiter.api.Test;
+
+class ReplyKindTest {
+    private static ReplyKind of(String text) {
+        Message request =
+                new Message(Json.object("id", 1, "method", "tools/call", "params", Json.object("name", "issue")));
+        Message reply = new Message(Json.object(
+                "id", 1, "result", Json.object("content", Json.array(Json.object("type", "text", "text", text)))));
+        return ReplyKind.of(request, reply, Hints.NONE, true);
+    }
+
+    @Test
+    void aRandomIdIsOneWordHoweverManyDashesItHas() {
+        assertThat(of("Issued S--x7Qk_9fLm")).isEqualTo(of("Issued Px7Qk-9fLm")).isNotEqualTo(of("Refused Px7Qk-9fLm"));
+    }
+}
