@@ -23,6 +23,7 @@ public final class Normalizer {
     private static final Pattern RELATIVE_TIME =
             Pattern.compile("\\b(just now|(\\d+|an?|one|a few) (second|minute)s? ago)\\b");
     private static final Pattern FAN_OUT = Pattern.compile("(?<=/)([0-9a-f]{2}/)++(?=<id>|$)");
+    private static final Pattern BASE64 = Pattern.compile("(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{256,}+");
     private static final Map<Pattern, String> SHAPES = shapes();
 
     /** Most files of a store are the same in every run. */
@@ -59,7 +60,7 @@ public final class Normalizer {
     }
 
     public String text(String text) {
-        String normal = hints.maskedText(text.replace(dir, "{dir}"));
+        String normal = withoutChanceMarkers(hints.maskedText(text.replace(dir, "{dir}")));
         // A renewed token is no change of state.
         for (String token : IssuedSecrets.all()) {
             normal = token.length() < SHORTEST_TOKEN ? normal : normal.replace(token, "<id>");
@@ -68,6 +69,19 @@ public final class Normalizer {
             normal = RELATIVE_TIME.matcher(normal).replaceAll(TIME);
         }
         return hasDigitBesideMarkers(normal) ? WITHOUT_SHAPES.of(normal) : normal;
+    }
+
+    /** An image in base64 spells a marker every few thousand letters, which would keep it from being masked. */
+    private static String withoutChanceMarkers(String text) {
+        return text.indexOf('+') < 0
+                ? text
+                : BASE64.matcher(text)
+                        .replaceAll(run -> isEncoded(run.group()) ? Markers.blanked(run.group()) : run.group());
+    }
+
+    /** Our markers may be joined by one of these signs, but hardly by both and among capitals. */
+    private static boolean isEncoded(String run) {
+        return run.contains("+") && run.contains("/") && run.chars().anyMatch(Character::isUpperCase);
     }
 
     private static String withoutShapes(String text) {

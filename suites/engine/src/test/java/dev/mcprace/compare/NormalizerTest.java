@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mcprace.base.IssuedSecrets;
 import dev.mcprace.model.Hints;
+import dev.mcprace.wire.Markers;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -14,6 +15,15 @@ class NormalizerTest {
     void aRelativeTimeIsAClock(String when) {
         assertThat(new Normalizer("/scratch", Hints.NONE).text("created " + when))
                 .isEqualTo("created <time>");
+    }
+
+    @Test
+    void anImageHoldsNoMarkerByChanceAndALongQueryKeepsItsOwn() {
+        Normalizer normalizer = new Normalizer("/scratch", Hints.NONE);
+
+        assertThat(Markers.in(normalizer.text("iVBOR/w0K+".repeat(30) + "zqgvfvGLtWH")))
+                .isEmpty();
+        assertThat(Markers.in(normalizer.text("zqgvfvgt+".repeat(40)))).containsExactly("zqgvfvgt");
     }
 
     @Test
