@@ -382,13 +382,21 @@ final class Effects {
         effective.add(template);
     }
 
-    /** Whether its reply is like one that came with an effect. */
-    boolean succeeded(Exchange call) {
-        return soloCalls.log.isSuccess(call);
-    }
-
     List<CallTemplate> effective() {
         return effective;
+    }
+
+    /** Those that had an effect, and had it by design. */
+    List<CallTemplate> workingWrites() {
+        // A call that is refused may still make an empty store, or a lock's file, the first time.
+        Predicate<CallTemplate> refused =
+                template -> proofs.containsKey(template) && soloCalls.log.isRefusal(proofs.get(template));
+        List<CallTemplate> working = CallTemplate.byTool(effective).stream()
+                .flatMap(own -> own.stream()
+                        .filter(template ->
+                                !refused.test(template) || own.stream().allMatch(refused)))
+                .toList();
+        return WastefulWrites.without(working, storing);
     }
 
     /** A tool none of whose calls shows an effect keeps its first and its last, since its effect may be late or in its own replies. */
@@ -401,16 +409,8 @@ final class Effects {
                 .filter(template -> !observes(template.key())
                         || (template.bringsMarker() && template.linked() && !Wording.seemsToRead(template, policy)))
                 .toList();
-        // A call that is refused may still make an empty store, or a lock's file, the first time.
-        Predicate<CallTemplate> refused =
-                template -> proofs.containsKey(template) && soloCalls.log.isRefusal(proofs.get(template));
-        List<CallTemplate> working = CallTemplate.byTool(effective).stream()
-                .flatMap(own -> own.stream()
-                        .filter(template ->
-                                !refused.test(template) || own.stream().allMatch(refused)))
-                .toList();
         return Stream.concat(
-                        WastefulWrites.without(working, storing).stream()
+                        workingWrites().stream()
                                 .map(this::timed)
                                 .map(template -> template.withKeys(ResetProof.union(
                                         template.keys(), keys.getOrDefault(template.key(), Set.of())))),

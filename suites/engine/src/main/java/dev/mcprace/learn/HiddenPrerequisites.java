@@ -4,6 +4,7 @@ import dev.mcprace.catalog.Tool;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.Planner;
+import dev.mcprace.model.ReplyKind;
 import dev.mcprace.run.Run;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
@@ -25,15 +26,23 @@ import java.util.stream.Stream;
  * others had come first, and those are found and cut down. {@link Prerequisites} misses a refusal that looks like a success:
  * it takes a write's effect to know which of its replies is which.
  */
-record HiddenPrerequisites(Function<Scenario, Run> runner, Effects effects, Supplier<Planner> planners) {
+record HiddenPrerequisites(
+        Function<Scenario, Run> runner, Effects effects, ReplyLog replies, Supplier<Planner> planners) {
     private static final int LONGEST_CHAIN = 8;
+
+    private enum Answer {
+        REFUSAL,
+        /** A success, but for a zero. Only its effect can tell "0 rows changed" from "added at position 0". */
+        DOUBTFUL,
+        SUCCESS
+    }
 
     void find(Predicate<CallTemplate> suspect, Deadline deadline) {
         // What one write needs, the next mostly needs too.
         Set<List<CallTemplate>> chains = new LinkedHashSet<>();
         for (CallTemplate write : writes()) {
             // One that names nothing is given records to act on by its races.
-            List<CallTemplate> given = write.keyless() ? CallTemplate.creators(effects.effective()) : List.of();
+            List<CallTemplate> given = write.keyless() ? CallTemplate.creators(effects.workingWrites()) : List.of();
             if (writes().size() > 1 && suspect.test(write) && !deadline.passed() && !worksAfter(given, write)) {
                 chains.stream()
                         .filter(chain -> worksAfter(chain, write))
@@ -48,12 +57,13 @@ record HiddenPrerequisites(Function<Scenario, Run> runner, Effects effects, Supp
         }
     }
 
-    /** One call of each. Those that name nothing come first, since they are the likeliest to open or make something. */
+    /** One call of each, of those that will be raced. Those that name least come first, since they are the likeliest to open or make something. */
     private List<CallTemplate> writes() {
-        return CallTemplate.byTool(effects.effective()).stream()
+        return CallTemplate.byTool(effects.workingWrites()).stream()
                 .map(own -> own.get(0))
                 .filter(write -> write.millis() < TriedCalls.SLOW_MILLIS)
-                .sorted(Comparator.comparing(write -> !write.keyless()))
+                .sorted(Comparator.comparing((CallTemplate write) -> !write.keyless())
+                        .thenComparingInt(write -> Links.arguments(write).size()))
                 .toList();
     }
 
@@ -63,16 +73,17 @@ record HiddenPrerequisites(Function<Scenario, Run> runner, Effects effects, Supp
                 .filter(other -> !other.equals(write) && !other.mayTakeSample())
                 .sorted(Comparator.comparing(other -> Tool.erases(other.tool())))
                 .toList();
-        List<Boolean> worked =
+        List<Answer> answers =
                 inTurn(others.stream().flatMap(other -> Stream.of(other, write)).toList());
         return IntStream.range(0, others.size())
-                .filter(i -> worked.get(2 * i + 1))
-                .limit(1)
                 .boxed()
+                .filter(i -> answers.get(2 * i + 1) != Answer.REFUSAL)
+                .max(Comparator.comparing(i -> answers.get(2 * i + 1)))
+                .stream()
                 .flatMap(last -> Stream.of(
                         List.of(others.get(last)),
                         IntStream.rangeClosed(0, last)
-                                .filter(i -> worked.get(2 * i))
+                                .filter(i -> answers.get(2 * i) != Answer.REFUSAL)
                                 .mapToObj(others::get)
                                 .toList()))
                 .distinct()
@@ -92,7 +103,14 @@ record HiddenPrerequisites(Function<Scenario, Run> runner, Effects effects, Supp
     }
 
     private boolean worksAfter(List<CallTemplate> chain, CallTemplate write) {
-        return inTurn(List.of(after(chain, write))).get(0);
+        Answer answer = inTurn(List.of(after(chain, write))).get(0);
+        if (answer != Answer.DOUBTFUL) {
+            return answer == Answer.SUCCESS;
+        }
+        effects.startAnew();
+        return effects.watch(planner -> planner.sharing(0).call(after(chain, write)))
+                .filter(Watcher.StateView::changed)
+                .isPresent();
     }
 
     private static CallTemplate after(List<CallTemplate> chain, CallTemplate write) {
@@ -100,19 +118,24 @@ record HiddenPrerequisites(Function<Scenario, Run> runner, Effects effects, Supp
                 Stream.concat(chain.stream(), write.prerequisites().stream()).toList());
     }
 
-    /** Whether each succeeds on a new server, right after the calls that it is known to need. */
-    private List<Boolean> inTurn(List<CallTemplate> writes) {
+    /** What each gets on a new server, right after the calls that it is known to need. */
+    private List<Answer> inTurn(List<CallTemplate> writes) {
         Planner planner = planners.get().sharing(0);
         List<Call> calls = writes.stream().map(planner::ahead).toList();
         Run run = runner.apply(planner.scenario(Learner.NAME).starting(start -> start.pristine(true)));
         return calls.stream()
-                .map(call -> run.ledger()
-                        .find(call.label())
-                        .filter(effects::succeeded)
-                        // A read that changed by chance may have made a refusal pass for a success.
-                        .flatMap(Exchange::reply)
-                        .filter(reply -> !Wording.complains(reply))
-                        .isPresent())
+                .map(call -> run.ledger().find(call.label()).map(this::answer).orElse(Answer.REFUSAL))
                 .toList();
+    }
+
+    private Answer answer(Exchange call) {
+        // A read that changed by chance may have made a refusal pass for a success.
+        if (call.reply().filter(reply -> !Wording.complains(reply)).isEmpty()) {
+            return Answer.REFUSAL;
+        }
+        if (replies.isSuccess(call)) {
+            return Answer.SUCCESS;
+        }
+        return replies.isLikeASuccess(call, ReplyKind::equalsButForZeros) ? Answer.DOUBTFUL : Answer.REFUSAL;
     }
 }

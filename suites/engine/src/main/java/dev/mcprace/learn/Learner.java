@@ -398,7 +398,7 @@ public final class Learner {
         if (searchesWrites) {
             // Each write takes a new server, so with cold starts it has to have given cause. A write that fails there
             // would waste all of its races, so this may outlast the rest.
-            new HiddenPrerequisites(this::withFewStarts, effects, planners)
+            new HiddenPrerequisites(this::withFewStarts, effects, search.soloCalls.log, planners)
                     .find(write -> runner.resetsCheaply() || search.soloCalls.log.hasOddReply(write.key()), ends);
         }
         QuietWrites quiet = new QuietWrites(
@@ -418,7 +418,7 @@ public final class Learner {
         if (searchesWrites && !brief.policy().realState()) {
             // What this leaves is searched after the races, and is a duty until then.
             Deadline soon = last.share(restartingMillis >= MOST_RESTARTING_MILLIS ? 0 : search.trials.many() ? 0.1 : 1);
-            Limits limits = limits(List.copyOf(effects.effective()), effects::succeeded);
+            Limits limits = limits(List.copyOf(effects.effective()), search.soloCalls.log::isSuccess);
             CallTemplate.byTool(limits.writes()).stream()
                     .map(own -> own.get(0).tool())
                     .forEach(tool -> limits.of(tool, soon)

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -101,10 +102,14 @@ final class ReplyLog {
     }
 
     boolean isSuccess(Exchange call) {
+        return isLikeASuccess(call, ReplyKind::covers);
+    }
+
+    boolean isLikeASuccess(Exchange call, BiPredicate<ReplyKind, ReplyKind> alike) {
         return call.reply()
                 .map(reply -> ReplyKind.of(call.request(), reply, hints, true))
                 .filter(kind -> successes(Profiles.key(call.request())).stream()
-                        .anyMatch(success -> success.detailed.covers(kind)))
+                        .anyMatch(success -> alike.test(success.detailed, kind)))
                 .isPresent();
     }
 

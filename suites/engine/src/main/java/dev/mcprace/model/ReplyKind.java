@@ -11,6 +11,7 @@ import dev.mcprace.wire.Payload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -25,6 +26,7 @@ public record ReplyKind(@JsonValue List<String> tokens) {
     static final ReplyKind ANY = new ReplyKind(List.of("..."));
 
     private static final String ONE_TOKEN = "*";
+    private static final String ZERO = "0";
     private static final String POSITIVE = "#";
     private static final String ECHO = "@";
     private static final String ERROR = "!";
@@ -65,6 +67,15 @@ public record ReplyKind(@JsonValue List<String> tokens) {
                                 || other.tokens.get(i).equals(ECHO));
     }
 
+    /** Whether the two differ only where one has a zero, which may be a verdict or the first of some positions. */
+    public boolean equalsButForZeros(ReplyKind other) {
+        UnaryOperator<String> anyNumber = token -> token.equals(ZERO) ? POSITIVE : token;
+        return tokens.stream()
+                .map(anyNumber)
+                .toList()
+                .equals(other.tokens.stream().map(anyNumber).toList());
+    }
+
     /** Those that name a part of the reply, and not a thing that is stored. */
     private static Stream<String> fields(JsonNode object) {
         return object.propertyStream()
@@ -91,7 +102,7 @@ public record ReplyKind(@JsonValue List<String> tokens) {
             double number = value.doubleValue();
             tokens.add(
                     number <= 0
-                            ? "0"
+                            ? ZERO
                             : value.isInt() && number >= 200 && number < 600
                                     ? POSITIVE + value.intValue() / 100
                                     : POSITIVE);
