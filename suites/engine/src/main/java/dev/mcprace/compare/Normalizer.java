@@ -12,6 +12,7 @@ import dev.mcprace.wire.Markers;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -23,7 +24,9 @@ public final class Normalizer {
     private static final Pattern RELATIVE_TIME =
             Pattern.compile("\\b(just now|(\\d+|an?|one|a few) (second|minute)s? ago)\\b");
     private static final Pattern FAN_OUT = Pattern.compile("(?<=/)([0-9a-f]{2}/)++(?=<id>|$)");
-    private static final Pattern BASE64 = Pattern.compile("(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{256,}+");
+    /** A line of base64, in either alphabet. */
+    private static final Pattern ENCODED = Pattern.compile("(?<![\\w+/-])[\\w+/-]{60,}+");
+
     private static final Map<Pattern, String> SHAPES = shapes();
 
     /** Most files of a store are the same in every run. */
@@ -31,10 +34,18 @@ public final class Normalizer {
 
     private final String dir;
     private final Hints hints;
+    private final Set<String> sent;
 
+    /** With no marker known, none is kept inside base64. */
     public Normalizer(String dir, Hints hints) {
+        this(dir, hints, Set.of());
+    }
+
+    /** @param sent the markers of the calls that were made */
+    public Normalizer(String dir, Hints hints, Set<String> sent) {
         this.dir = dir;
         this.hints = hints;
+        this.sent = sent;
     }
 
     private static Map<Pattern, String> shapes() {
@@ -72,16 +83,24 @@ public final class Normalizer {
     }
 
     /** An image in base64 spells a marker every few thousand letters, which would keep it from being masked. */
-    private static String withoutChanceMarkers(String text) {
-        return text.indexOf('+') < 0
+    private String withoutChanceMarkers(String text) {
+        return sent.containsAll(Markers.in(text))
                 ? text
-                : BASE64.matcher(text)
-                        .replaceAll(run -> isEncoded(run.group()) ? Markers.blanked(run.group()) : run.group());
+                : ENCODED.matcher(text)
+                        .replaceAll(run -> isMixedCase(run.group())
+                                ? Markers.PATTERN
+                                        .matcher(run.group())
+                                        .replaceAll(marker ->
+                                                sent.containsAll(Markers.in(marker.group())) ? marker.group() : "*")
+                                : run.group());
     }
 
-    /** Our markers may be joined by one of these signs, but hardly by both and among capitals. */
-    private static boolean isEncoded(String run) {
-        return run.contains("+") && run.contains("/") && run.chars().anyMatch(Character::isUpperCase);
+    /** Base64 has about as many capitals as small letters. A path or a slug has few of one kind. */
+    private static boolean isMixedCase(String run) {
+        return Math.min(
+                        run.chars().filter(Character::isUpperCase).count(),
+                        run.chars().filter(Character::isLowerCase).count())
+                > run.length() / 5;
     }
 
     private static String withoutShapes(String text) {
@@ -93,7 +112,7 @@ public final class Normalizer {
     }
 
     /** A store that is addressed by content spreads its files over folders named by the start of their hashes. */
-    String fileName(String name) {
+    public String fileName(String name) {
         return FAN_OUT.matcher(text(name)).replaceAll("");
     }
 

@@ -64,8 +64,9 @@ public record Observation(
     /** The snapshots are the folder at each look; the last is its final state. */
     public static Observation of(
             Scenario scenario, History history, Ledger ledger, List<Snapshot> snapshots, String dir, Hints hints) {
-        Normalizer normalizer = new Normalizer(dir, hints);
         List<Call> calls = scenario.calls();
+        Normalizer normalizer = new Normalizer(
+                dir, hints, Markers.in(calls.stream().map(Call::params).toArray(JsonNode[]::new)));
         Observation seen = new Observation(
                 Call.labels(calls),
                 new LinkedHashMap<>(),

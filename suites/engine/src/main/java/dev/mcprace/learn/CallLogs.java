@@ -28,7 +28,7 @@ final class CallLogs {
         Normalizer names = new Normalizer(first.dir(), hints);
         List<String> logs = first.snapshots().get(1).files().keySet().stream()
                 .filter(name -> runs.stream().allMatch(run -> growsWithReads(name, run.snapshots())))
-                .map(name -> Observation.FILE + names.text(name))
+                .map(name -> Observation.FILE + names.fileName(name))
                 .toList();
         List<String> reads = Call.labels(first.scenario().reads());
         return logs.isEmpty()

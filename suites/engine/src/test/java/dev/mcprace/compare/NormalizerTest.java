@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.mcprace.base.IssuedSecrets;
 import dev.mcprace.model.Hints;
 import dev.mcprace.wire.Markers;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -17,13 +18,20 @@ class NormalizerTest {
                 .isEqualTo("created <time>");
     }
 
-    @Test
-    void anImageHoldsNoMarkerByChanceAndALongQueryKeepsItsOwn() {
-        Normalizer normalizer = new Normalizer("/scratch", Hints.NONE);
+    @ParameterizedTest
+    @ValueSource(strings = {"iVBOR/w0K+", "iVBOR_w0K-"})
+    void aLineOfBase64KeepsOnlyTheMarkersThatWereSent(String letters) {
+        Normalizer normalizer = new Normalizer("/scratch", Hints.NONE, Set.of("zqbbbbbb"));
+        String line = letters.repeat(3) + "zqgvfvGt" + letters.repeat(3) + "\n";
 
-        assertThat(Markers.in(normalizer.text("iVBOR/w0K+".repeat(30) + "zqgvfvGLtWH")))
-                .isEmpty();
-        assertThat(Markers.in(normalizer.text("zqgvfvgt+".repeat(40)))).containsExactly("zqgvfvgt");
+        assertThat(Markers.in(normalizer.text(line + line.replace("zqgvfvGt", "zqbbbbbb"))))
+                .containsExactly("zqbbbbbb");
+    }
+
+    @Test
+    void aLongQueryKeepsTheMarkersOfEarlierCalls() {
+        assertThat(Markers.in(new Normalizer("/scratch", Hints.NONE).text("zqgvfvgt+".repeat(40))))
+                .containsExactly("zqgvfvgt");
     }
 
     @Test
