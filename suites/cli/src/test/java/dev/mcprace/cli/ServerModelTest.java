@@ -44,6 +44,18 @@ class ServerModelTest {
     }
 
     @Test
+    void aWriteWhoseFirstPositionIsZeroGetsItsPrerequisite() {
+        CampaignResult result = Fixtures.run(Fixtures.settings("--pages", "state", null, 0, 10));
+
+        assertThat(result.model().writers())
+                .filteredOn(write -> write.tool().equals("add_page"))
+                .flatExtracting(CallTemplate::prerequisites)
+                .extracting(CallTemplate::tool)
+                .containsOnly("open_book");
+        assertThat(result.verdict()).as(Fixtures.describe(result)).isEqualTo(Verdict.PASS);
+    }
+
+    @Test
     void aLimitThatLearningHadNoTimeForIsOwedAndThenRaced() {
         Settings settings = Fixtures.settings("--twin unlocked-quota", "state", null, 0, 10);
         ObjectNode stored = (ObjectNode) Json.tree(Fixtures.run(settings).model());

@@ -16,6 +16,17 @@ class ReplyKindTest {
     }
 
     @Test
+    void aZeroMakesAnotherKindButForZeros() {
+        ReplyKind first = of("{\"saved\": true, \"position\": 0}");
+        ReplyKind later = of("{\"saved\": true, \"position\": 3}");
+
+        assertThat(later.covers(first)).isFalse();
+        assertThat(later.equalsButForZeros(first)).isTrue();
+        assertThat(later.equalsButForZeros(of("{\"saved\": false, \"position\": 0}")))
+                .isFalse();
+    }
+
+    @Test
     void aRandomIdIsOneWordHoweverManyDashesItHas() {
         assertThat(of("Issued S--x7Qk_9fLm")).isEqualTo(of("Issued Px7Qk-9fLm")).isNotEqualTo(of("Refused Px7Qk-9fLm"));
     }
