@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.campaign.Settings;
 import dev.mcprace.catalog.Policy;
-import dev.mcprace.learn.Learner;
+import dev.mcprace.learn.Obstacles;
 import dev.mcprace.model.Endpoint;
 import dev.mcprace.report.Lines;
 import dev.mcprace.report.Secrets;
@@ -157,7 +157,7 @@ final class StarterFile {
         endpoint.catalog()
                 .tools()
                 .forEach(tool -> line("#   " + tool.name() + ": "
-                        + Learner.obstacle(tool, endpoint, writing)
+                        + Obstacles.of(tool, endpoint, writing)
                                 .map(why -> "skipped, " + why)
                                 .orElse(writing.writes(tool) ? "may write" : "read-only")));
         suggest("# skip-tool: []").line("# reads: []    # tools that only read, but are not marked so");

@@ -1,24 +1,15 @@
 package dev.mcprace.campaign;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.SetupException;
-import dev.mcprace.check.Severity;
-import dev.mcprace.check.Suspicion;
 import dev.mcprace.check.UserViews;
-import dev.mcprace.confirm.Trial;
 import dev.mcprace.fuzz.Corpus;
 import dev.mcprace.fuzz.Mutations;
 import dev.mcprace.learn.Discovery;
-import dev.mcprace.learn.Learner;
-import dev.mcprace.learn.LearningOptions;
 import dev.mcprace.model.Cases;
 import dev.mcprace.model.Endpoint;
-import dev.mcprace.model.SavedModel;
 import dev.mcprace.model.ServerModel;
 import dev.mcprace.model.StateFacts;
-import dev.mcprace.model.Traces;
 import dev.mcprace.run.Access;
 import dev.mcprace.run.LeakWatch;
 import dev.mcprace.run.Runner;
@@ -30,49 +21,33 @@ import dev.mcprace.workload.Workloads;
 import dev.mcprace.world.Deadline;
 import dev.mcprace.world.World;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** One job of {@code mcprace run} or {@code fuzz}: each revision in turn is learned and then searched. */
 public final class Campaign {
-    /** Learning has to leave time to race. */
-    private static final double LEARNING_SHARE = 0.75;
 
     /** Revisions share most of their code, so each further one gets this share of the spare time. */
     private static final double OTHER_REVISION_SHARE = 0.15;
 
-    private static final double EARLY_SHARE = 0.25;
-
-    private static final int MOST_EARLY_SUSPECTS = 50;
     private static final int WAITS_IN_A_RACE = 4;
     private static final long OPTIONAL_MILLIS = 10_000;
     private static final int OPTIONAL_STARTS = 4;
     private static final long LEAST_LEARNING_MILLIS = 5000;
 
-    /** The early races have found all that the run is wanted for, so learning need not go on. */
-    private static final class Satisfied extends RuntimeException {
-        private static final long serialVersionUID = 1L;
-    }
-
     private final Settings settings;
-    private final Cases cases;
+
     private final ServerRunner runner;
     private final List<Workload> workloads;
     private final Search search;
     private final Optional<Feedback> feedback;
-    private final List<Trial> earlySuspects = new ArrayList<>();
+    private final Learning learning;
     private final List<Runner> siblings = new ArrayList<>();
     private final UserViews users = new UserViews();
-    private Duties earlyDuties = new Duties();
-    private @Nullable SavedModel saved;
 
     private Campaign(
             Settings settings,
@@ -81,12 +56,13 @@ public final class Campaign {
             Search search,
             Optional<Corpus> corpus,
             Cases cases) {
-        this.cases = cases;
+
         this.settings = settings;
         this.runner = runner;
         this.workloads = workloads;
         this.search = search;
         this.feedback = corpus.map(kept -> new Feedback(kept, search));
+        this.learning = new Learning(settings, cases, runner, workloads, search, feedback);
         search.tell((tester, trial) -> {
             users.add(trial.evidence());
             feedback.ifPresent(guide -> guide.learn(tester, trial, search.budget.searchEnds()));
@@ -106,13 +82,13 @@ public final class Campaign {
         return run(world, settings, progress, shared, List.of(), Optional.empty());
     }
 
-    /** A run with mutations. Without learning the corpus stays as it is, which is what guidance is measured against. */
+    /** A run with mutations. Unguided, the corpus stays as it is, which is what guidance is measured against. */
     public static CampaignResult fuzz(
-            World world, Settings settings, Progress progress, SharedModel shared, Corpus corpus, boolean learning) {
+            World world, Settings settings, Progress progress, SharedModel shared, Corpus corpus, boolean guided) {
         List<Workload> plain = Workloads.in(settings.suites());
         List<Workload> all = Stream.concat(plain.stream(), Stream.of(new Mutations(corpus, plain)))
                 .toList();
-        return run(world, settings, progress, shared, all, Optional.of(corpus).filter(kept -> learning));
+        return run(world, settings, progress, shared, all, Optional.of(corpus).filter(kept -> guided));
     }
 
     private static CampaignResult run(
@@ -177,7 +153,7 @@ public final class Campaign {
             }
             guard.check();
             PrivateData.account(users, () -> runner.world().hasRowPolicies(settings.target()), search.coverage);
-        } catch (Satisfied e) {
+        } catch (Learning.Satisfied e) {
             // The result says that it stopped early.
         } catch (Interrupted e) {
             interrupted = true;
@@ -208,11 +184,11 @@ public final class Campaign {
                     search.stats,
                     search.stopped() || interrupted || !search.coverage.doubts.isEmpty());
         }
-        return search.result(first, interrupted, saved);
+        return search.result(first, interrupted, learning.saved());
     }
 
     private void learnOnly(Endpoint first, SharedModel shared) {
-        ServerModel model = learn(first, shared, search.budget.searchEnds(), null);
+        ServerModel model = learning.learn(first, shared);
         search.coverage.learned(model, Set.of());
         new ToolDuties(model, settings, settings.policy().allowWrites())
                 .all().stream()
@@ -220,29 +196,8 @@ public final class Campaign {
                         .forEach(search.coverage.duties::add);
     }
 
-    private ServerModel learn(
-            Endpoint first, SharedModel shared, Deadline deadline, @Nullable ObjLongConsumer<ServerModel> early) {
-        search.turnTo(Costs.LEARNING);
-        Learner.Learned learned =
-                shared.get(earlier -> learner(first).learn(earlier, settings.time(), deadline, early));
-        search.coverage.notes.addAll(shared.notes);
-        return adopt(learned);
-    }
-
-    private ServerModel adopt(Learner.Learned learned) {
-        saved = learned.saved();
-        Traces traces = learned.model().state().traces();
-        search.stats.profiled(
-                traces.byTool().keySet().stream().collect(Collectors.toMap(tool -> tool, traces::classOf)), 0);
-        return learned.model();
-    }
-
     private void searchAll(DataGuard guard, Discovery discovery, Endpoint first, SharedModel shared) {
-        ServerModel model = learn(
-                first,
-                shared,
-                search.budget.searchEnds().share(LEARNING_SHARE),
-                earlyWorkloads().isEmpty() ? null : this::raceEarly);
+        ServerModel model = learning.learn(first, shared);
         search.coverage.checkAsked(settings.state(), model.state());
         search.coverage.checkCases(model, settings, workloads);
         feedback.ifPresent(guide -> guide.seed(UserScenarios.plain(model)));
@@ -317,8 +272,7 @@ public final class Campaign {
 
     /** Learning made way for the races, and those have left time. Shards must all keep to one model. */
     private boolean hasMoreToLearn(ServerModel model) {
-        return saved != null
-                && saved.cutShortAtMillis() > 0
+        return learning.wasCutShort()
                 && settings.shard().count() == 1
                 && model.tools().late().isEmpty()
                 && search.goesOn()
@@ -335,96 +289,22 @@ public final class Campaign {
         search.turnTo(Costs.LEARNING);
         search.coverage.forget(done.model);
         runner.use(Access.to(done.model.endpoint(), StateFacts.Reset.NONE));
-        ServerModel model = adopt(learner(done.model.endpoint())
-                .goOn(
-                        requireNonNull(saved),
-                        settings.time(),
-                        search.budget.searchEnds().share(LEARNING_SHARE)));
+        ServerModel model = learning.goOn(done.model.endpoint());
         Experiments next = mainQueue(model, guard);
         search.queues.remove(next);
         search.queues.set(0, next);
         return next;
     }
 
-    /** An early try counts for no duty, so the protocol gets one only in a run that may end before its turn. */
-    private List<Workload> earlyWorkloads() {
-        return mayEndEarly() ? workloads : Workloads.aboutTools(workloads);
-    }
-
-    private boolean mayEndEarly() {
-        return !settings.untilDone() || settings.failFast();
-    }
-
-    /**
-     * Gives each write a first try while learning goes on. Only what that finds is kept, since the model is not whole.
-     *
-     * @param millis what learning has taken since the last such round
-     */
-    private void raceEarly(ServerModel model, long millis) {
-        // A probe that has had its try in an earlier round gets no other.
-        earlyDuties = Duties.of(Stream.concat(
-                        new ToolDuties(model, settings, racingState()).all().stream(),
-                        earlyDuties.all().stream().filter(duty -> duty.kind() == Duty.Kind.PROBE))
-                .toList());
-        Experiments queue = new Experiments(earlyWorkloads(), model, runner, settings, earlyDuties, false);
-        search.work(
-                queue,
-                Experiments.Depth.FIRST_TRIES,
-                search.budget.searchEnds().share(EARLY_SHARE).within(mayEndEarly() ? 2 * millis : millis / 2));
-        if (search.stopped()) {
-            search.coverage.learned(model, queue.workloads());
-            throw new Satisfied();
-        }
-        search.turnTo(Costs.LEARNING);
-    }
-
     private boolean racingState() {
         return settings.policy().allowWrites() && Workloads.raceState(workloads);
-    }
-
-    private Learner learner(Endpoint endpoint) {
-        StateOptions state = settings.state();
-        LearningOptions brief = new LearningOptions(
-                settings.policy(),
-                state.hints(),
-                state.operations(),
-                state.verify(),
-                settings.policy().allowWrites() && (workloads.isEmpty() || Workloads.needState(workloads)),
-                cases,
-                !workloads.isEmpty() && workloads.stream().allMatch(UserScenarios.class::isInstance));
-        // What goes wrong one call at a time is a fault too.
-        return new Learner(runner, endpoint, brief, settings.seed(), (run, profiles) -> {
-            search.status("learning the tools in " + endpoint.revision());
-            Trial trial = Trial.of(run, profiles);
-            feedback.ifPresent(guide -> guide.markAsSeen(trial));
-            if (!run.scenario().workload().equals(Learner.UNJUDGED)
-                    && !trial.suspicions().isEmpty()
-                    && earlySuspects.stream()
-                                    .filter(kept -> gravest(kept) == gravest(trial))
-                                    .count()
-                            < MOST_EARLY_SUSPECTS) {
-                earlySuspects.add(trial);
-            }
-        });
-    }
-
-    private static Severity gravest(Trial trial) {
-        return trial.suspicions().stream()
-                .map(Suspicion::severity)
-                .max(Comparator.naturalOrder())
-                .orElseThrow();
-    }
-
-    private void considerEarlySuspects(Experiments queue) {
-        earlySuspects.forEach(trial -> search.consider(queue.tester, trial));
-        earlySuspects.clear();
     }
 
     private Experiments queue(ServerModel model, boolean further) {
         Experiments queue = new Experiments(workloads, model, runner, settings, search.coverage.duties, further);
         search.queues.add(queue);
         search.coverage.learned(model, queue.workloads());
-        considerEarlySuspects(queue);
+        learning.considerEarlySuspects(queue);
         return queue;
     }
 
@@ -444,7 +324,7 @@ public final class Campaign {
             return;
         }
         search.turnTo(Costs.LEARNING);
-        learner(queue.model.endpoint())
+        learning.learner(queue.model.endpoint())
                 .limitsOf(tool, queue.model, search.budget.searchEnds())
                 .ifPresent(scarce -> {
                     search.coverage.duties.change(Duty.Kind.PROBE, ToolDuties.limitsOf(tool), Duty::closed);
@@ -452,7 +332,7 @@ public final class Campaign {
                         queue.add(LastPlaces.generator(queue.model, scarce), search.coverage.duties);
                     }
                 });
-        considerEarlySuspects(queue);
+        learning.considerEarlySuspects(queue);
         work(queue, Experiments.Depth.DUTIES);
     }
 
@@ -476,7 +356,7 @@ public final class Campaign {
             probe.get()
                     .ifPresent(endpoint -> work(
                             queue(
-                                    learner(endpoint)
+                                    learning.learner(endpoint)
                                             .carryOver(
                                                     first,
                                                     search.budget.searchEnds().share(OTHER_REVISION_SHARE)),
@@ -486,7 +366,7 @@ public final class Campaign {
             throw e;
         } catch (SetupException e) {
             search.coverage.note("Another revision that the server offers could not be tested: " + e.getMessage());
-            considerEarlySuspects(search.queues.get(0));
+            learning.considerEarlySuspects(search.queues.get(0));
         }
     }
 }

@@ -2,7 +2,7 @@ package dev.mcprace.campaign;
 
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
-import dev.mcprace.learn.Learner;
+import dev.mcprace.learn.Obstacles;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.FurthestAttempt;
 import dev.mcprace.model.ServerModel;
@@ -71,7 +71,7 @@ record ToolDuties(ServerModel model, Settings settings, boolean racingState) {
             all.add(
                     said == null
                             ? works.plus(1)
-                            : said.equals(Learner.OUT_OF_TIME)
+                            : said.equals(Obstacles.OUT_OF_TIME)
                                     ? works.blocked(Duty.Obstacle.TIME, said, "")
                                     : works.blocked(
                                             Duty.Obstacle.NO_EFFECT,
@@ -98,7 +98,7 @@ record ToolDuties(ServerModel model, Settings settings, boolean racingState) {
                 && untested.stream().filter(policy::writes).allMatch(withheld);
         for (Tool tool : untested) {
             String why = model.untested().getOrDefault(tool.label(), "no call of it was found that works again");
-            boolean hurried = why.equals(Learner.OUT_OF_TIME) || why.endsWith(Learner.SHORT_OF_TIME);
+            boolean hurried = why.equals(Obstacles.OUT_OF_TIME) || why.endsWith(Obstacles.SHORT_OF_TIME);
             boolean owed = !withheld.test(tool) || (noWriteLeft && policy.writes(tool));
             all.add(Duty.of(policy.writes(tool) ? Duty.Kind.WRITE : Duty.Kind.READ, List.of(tool.label()), owed ? 1 : 0)
                     .blocked(
@@ -106,7 +106,7 @@ record ToolDuties(ServerModel model, Settings settings, boolean racingState) {
                                     ? Duty.Obstacle.WITHHELD
                                     : hurried ? Duty.Obstacle.TIME : Duty.Obstacle.REFUSED,
                             why,
-                            why.equals(Learner.OUT_OF_TIME) ? "" : field(tool)));
+                            why.equals(Obstacles.OUT_OF_TIME) ? "" : field(tool)));
         }
         return all;
     }

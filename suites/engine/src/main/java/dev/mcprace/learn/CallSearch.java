@@ -131,8 +131,8 @@ final class CallSearch {
                 .or(() -> Optional.of("it was not tested in the first revision")
                         .filter(why -> !known.isEmpty() && policy.writes(tool) && own.isEmpty()))
                 .or(() -> last.passed() && own.stream().noneMatch(CallTemplate::quick)
-                        ? Optional.of(Learner.OUT_OF_TIME)
-                        : Learner.obstacle(tool, endpoint, policy));
+                        ? Optional.of(Obstacles.OUT_OF_TIME)
+                        : Obstacles.of(tool, endpoint, policy));
         obstacle.ifPresentOrElse(why -> untested.put(tool.label(), why), () -> {
             tools.add(tool);
             own.stream()
@@ -366,8 +366,7 @@ final class CallSearch {
 
     private static List<Tool> simplestFirst(List<Tool> tools) {
         return tools.stream()
-                .sorted(Comparator.comparingInt(
-                        tool -> tool.inputSchema().path("required").size() - (tool.creates() ? 2 : 0)))
+                .sorted(Comparator.comparingInt(tool -> tool.required().size() - (tool.creates() ? 2 : 0)))
                 .toList();
     }
 
@@ -385,7 +384,7 @@ final class CallSearch {
                                         template.params(),
                                         template.sources(),
                                         template.solo().writes()))));
-        String remedy = softDeadline.passed() ? Learner.SHORT_OF_TIME : "";
+        String remedy = softDeadline.passed() ? Obstacles.SHORT_OF_TIME : "";
         trials.templates.addAll(new SpecialCalls(endpoint, soloCalls, harmless)
                 .find(
                         plainest,

@@ -1,6 +1,5 @@
 package dev.mcprace.learn;
 
-import dev.mcprace.base.Json;
 import dev.mcprace.catalog.Tool;
 import dev.mcprace.generate.Field;
 import dev.mcprace.generate.Style;
@@ -51,8 +50,7 @@ final class CommonKeys {
         return fields(tool)
                 .filter(name -> tools.getOrDefault(name, 0L) >= LEAST_TOOLS)
                 .max(Comparator.comparing(name -> tools.getOrDefault(name, 0L)))
-                .filter(name -> Json.elements(tool.inputSchema().path("required"))
-                        .noneMatch(required -> required.asText().equals(name)))
+                .filter(name -> !tool.required().contains(name))
                 .stream()
                 .toList();
     }

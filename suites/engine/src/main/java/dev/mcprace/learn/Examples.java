@@ -59,7 +59,7 @@ final class Examples {
         for (Cases.Example example : examples) {
             Optional<CallTemplate> draft = draft(example.call());
             String problem = deadline.passed()
-                    ? Learner.OUT_OF_TIME
+                    ? Obstacles.OUT_OF_TIME
                     : !allowed.test(example)
                             ? "safety withholds it; see --allow-tool"
                             : draft.isEmpty()

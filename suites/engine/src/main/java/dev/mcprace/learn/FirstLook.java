@@ -80,7 +80,7 @@ public record FirstLook(List<JsonNode> shown, List<String> silent) {
                         || (draft.method().equals("resources/list")
                                 && !endpoint.catalog().resources().isEmpty()));
         Stream<CallTemplate> tools = policy.callable(endpoint.catalog().tools()).stream()
-                .filter(tool -> Learner.obstacle(tool, endpoint, policy).isEmpty())
+                .filter(tool -> Obstacles.of(tool, endpoint, policy).isEmpty())
                 .flatMap(tool -> Arguments.draw(tool.inputSchema(), Style.BARE, true, 0).stream()
                         .map(arguments -> CallTemplate.draft(
                                 "tools/call",

@@ -71,7 +71,7 @@ record IdleTools(List<Tool> tools, TriedCalls trials, SoloCalls soloCalls, Polic
                     .ifPresent(call -> writes.put(
                             call.tool(),
                             !watched.test(call.key())
-                                    ? Learner.OUT_OF_TIME
+                                    ? Obstacles.OUT_OF_TIME
                                     : trials.complaining(tool).contains(call.without(CallTemplate.Trait.QUIET))
                                                     || soloCalls.onlyComplains(call.key())
                                             ? Text.clip(

@@ -2,18 +2,13 @@ package dev.mcprace.learn;
 
 import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Actions;
-import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
-import dev.mcprace.generate.Arguments;
-import dev.mcprace.generate.Style;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Outcome;
 import dev.mcprace.model.CallTemplate;
-import dev.mcprace.model.Cases;
 import dev.mcprace.model.Endpoint;
 import dev.mcprace.model.Planner;
 import dev.mcprace.model.Profiles;
-import dev.mcprace.model.Replies;
 import dev.mcprace.model.SavedModel;
 import dev.mcprace.model.ServerModel;
 import dev.mcprace.model.StateFacts;
@@ -24,12 +19,10 @@ import dev.mcprace.run.Run;
 import dev.mcprace.run.ServerRunner;
 import dev.mcprace.run.WaitLimit;
 import dev.mcprace.scenario.Scenario;
-import dev.mcprace.wire.MirroredHeaders;
 import dev.mcprace.world.Deadline;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,11 +47,6 @@ public final class Learner {
 
     /** That of the scenarios whose failures say nothing against the server: a padded call, or one that tracing slows down. */
     public static final String UNJUDGED = "unjudged";
-
-    /** Why a tool was not tried at all, and how the reason ends for one that was not tried in every way. */
-    public static final String OUT_OF_TIME = "the time ran out first; raise --time";
-
-    public static final String SHORT_OF_TIME = "; more --time may help";
 
     /** Of its time. The search for calls ends at the first, and watching them at the second. The rest is for the state. */
     private static final double SEARCHING_SHARE = 0.45;
@@ -143,22 +131,6 @@ public final class Learner {
                 scenario.starting(start -> start.pristine(restartingMillis < MOST_RESTARTING_MILLIS)), mode);
         restartingMillis += runner.world().clock().millisSince(began);
         return run;
-    }
-
-    /** Why this tool will not be called, if it will not. It needs no server. */
-    public static Optional<String> obstacle(Tool tool, Endpoint endpoint, Policy policy) {
-        return policy.objection(tool)
-                .or(() -> Optional.of("it can only run as a task")
-                        .filter(why -> tool.taskSupport().equals("required")
-                                && !endpoint.catalog().capabilities().has("tasks")))
-                .or(() -> Optional.of("its x-mcp-header marks are invalid, so a client must drop it")
-                        .filter(why -> endpoint.revision().stateless()
-                                && endpoint.streamPerCall()
-                                && !MirroredHeaders.marksAreValid(tool.inputSchema())))
-                .or(() -> Optional.of("no arguments were found that its inputSchema accepts")
-                        .filter(why -> Stream.of(Style.BARE, Style.SUGGESTED, Style.VARIED)
-                                .allMatch(style -> Arguments.draw(tool.inputSchema(), style, false, 1)
-                                        .isEmpty())));
     }
 
     /** The model, and what is kept of it for later runs. */
@@ -508,37 +480,8 @@ public final class Learner {
                 notes);
     }
 
-    /** The model in another revision. State does not depend on the revision, so it is left to the first. */
+    /** The model in another revision. */
     public ServerModel carryOver(ServerModel first, Deadline deadline) {
-        Deadline softDeadline = deadline.share(0.25);
-        Deadline last = deadline.share(0.8);
-        boolean many = endpoint.catalog().tools().size() > TriedCalls.MANY_TOOLS;
-        Set<List<Object>> taken = new HashSet<>();
-        // Among many tools, a further call of one is news to the protocol only if it has other traits.
-        List<CallTemplate> known = first.where(template -> template.method().equals("tools/call")
-                && template.callsTool()
-                && template.accepted()
-                && !template.is(CallTemplate.Trait.GIVEN)
-                && (taken.add(List.of(template.key(), template.traits())) || !many));
-        search.begin(known, softDeadline, last);
-        search.improve(tool -> known.stream().noneMatch(template -> template.calls(tool)), softDeadline, last);
-        List<CallTemplate> templates = search.finish(tool -> true, key -> false, softDeadline, last);
-        // Only a whole tool is known to have been accepted in the first revision.
-        search.untested.keySet().removeIf(label -> !bare.tools().containsKey(label));
-        Profiles own = search.soloCalls.log.profiles(bare, key -> false);
-        Map<String, Replies> replies = new LinkedHashMap<>(own.replies());
-        first.profiles()
-                .replies()
-                .forEach((key, kinds) ->
-                        replies.merge(key, kinds, (here, there) -> there.writes() ? there : there.plus(here)));
-        return new ServerModel(
-                endpoint,
-                templates,
-                own.withReplies(replies),
-                StateFacts.NONE,
-                ToolFacts.NONE,
-                search.untested,
-                List.of(),
-                Cases.NONE);
+        return new FurtherRevision(endpoint, search, bare).model(first, deadline);
     }
 }

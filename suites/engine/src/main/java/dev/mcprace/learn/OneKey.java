@@ -50,13 +50,11 @@ record OneKey(TriedCalls trials) {
     private static Optional<CallTemplate> onlyBy(
             Tool tool, CallTemplate full, String pointer, CallTemplate.Source source) {
         ObjectNode params = full.params().deepCopy();
-        List<String> required = Json.elements(tool.inputSchema().path("required"))
-                .map(name -> name.asText())
-                .toList();
+
         params.withObjectProperty("arguments")
                 .properties()
                 .removeIf(field -> new Field(field.getKey(), "").isKey()
-                        && !required.contains(field.getKey())
+                        && !tool.required().contains(field.getKey())
                         && !(pointer + "/").startsWith(Json.child("/arguments", field.getKey()) + "/"));
         return Drafts.of(full, tool, params, Map.of(pointer, source)).map(guess -> guess.after(full.prerequisites()));
     }

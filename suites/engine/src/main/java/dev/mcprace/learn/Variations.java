@@ -63,8 +63,7 @@ final class Variations {
     }
 
     Stream<CallTemplate> unreachedChoices(Tool tool, CallTemplate base) {
-        return Json.elements(tool.inputSchema().path("required"))
-                .map(JsonNode::asText)
+        return tool.required().stream()
                 .filter(field -> (!base.accepted() || base.millis() <= TriedCalls.SLOW_MILLIS)
                         && Arguments.choices(tool.inputSchema(), field).size() > 1)
                 .limit(1)

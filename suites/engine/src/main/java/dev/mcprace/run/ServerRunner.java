@@ -5,16 +5,13 @@ import dev.mcprace.base.Interrupted;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
-import dev.mcprace.history.Exchange;
 import dev.mcprace.history.History;
-import dev.mcprace.history.Labels;
 import dev.mcprace.history.Ledger;
 import dev.mcprace.history.Transport;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
-import dev.mcprace.scenario.Start;
 import dev.mcprace.wire.Revision;
 import dev.mcprace.world.CheapResets;
 import dev.mcprace.world.Deadline;
@@ -31,9 +28,8 @@ import java.util.Random;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** Keeps a server up between scenarios, and renews its process, its state or its connections when a scenario needs that. */
+/** Runs scenarios on a server, which stays up between them for as long as its {@link Upkeep} allows. */
 public final class ServerRunner implements Runner {
     private static final long SLOWED_DOWN_MILLIS = 2000;
 
@@ -44,18 +40,11 @@ public final class ServerRunner implements Runner {
     private final Processes processes;
     private final Clients clients;
     private final Renewals renewals;
+    private final Upkeep upkeep;
     private final List<ServerRunner> siblings = new ArrayList<>();
     private final Random random = new Random(1);
     private boolean hooked;
-    private boolean onlyCold;
-    private boolean onlyOne;
-    private boolean lastWasCareful;
     private Deadline runEnds;
-
-    /** Until then, a write that was cancelled or dropped may still be at work, and would land in the state that was put back. */
-    private Deadline idleFrom;
-
-    private @Nullable Run last;
 
     /** The listener hears of every run, and may stop them all by throwing. */
     public ServerRunner(World world, TargetSpec spec, Timeouts timeouts, Consumer<Run> listener) {
@@ -79,9 +68,10 @@ public final class ServerRunner implements Runner {
         this.timeouts = timeouts;
         this.listener = listener;
         this.runEnds = world.clock().in(Duration.ofDays(3650));
-        this.idleFrom = world.clock().in(0);
+
         this.processes = new Processes(target, spec);
         this.clients = new Clients(processes, spec, Access.over(spec.url() == null ? Transport.STDIO : Transport.HTTP));
+        this.upkeep = new Upkeep(world.clock(), spec, timeouts.start(), processes, clients, renewals);
     }
 
     /** Whether further processes can be up beside this one's, each with a state of its own, and are worth their cold starts. */
@@ -116,20 +106,14 @@ public final class ServerRunner implements Runner {
 
     private void stopCheapResets(String hazard) {
         if (processes.cheap) {
-            retire();
+            upkeep.retire();
         }
         renewals.resets.giveUp(hazard);
     }
 
     @Override
     public <T> T cold(Supplier<T> work) {
-        boolean before = onlyCold;
-        onlyCold = true;
-        try {
-            return work.get();
-        } finally {
-            onlyCold = before;
-        }
+        return upkeep.cold(work);
     }
 
     /** A runner with a process of its own, which is closed with this one. */
@@ -162,7 +146,7 @@ public final class ServerRunner implements Runner {
 
     public void use(Access access) {
         if (access.transport() != transport()) {
-            closeConnections();
+            upkeep.closeConnections();
         }
         clients.access = access;
     }
@@ -189,9 +173,9 @@ public final class ServerRunner implements Runner {
     public JsonNode greet(Revision revision, Duration patience) {
         clients.spoiled = true;
         Scenario nothing = Scenario.of("handshake", revision);
-        prepare(nothing, false);
+        upkeep.prepare(nothing, false, this::runAlone);
         try {
-            open(nothing, live(Profiles.NONE, false), patience, false);
+            upkeep.open(nothing, live(Profiles.NONE, false), patience, false);
         } catch (NotOpened e) {
             // Until a cheap server has opened once, its failure may be no answer about this revision.
             if (processes.cheap && !renewals.opened) {
@@ -202,8 +186,8 @@ public final class ServerRunner implements Runner {
             if (!brokeDown(e)) {
                 throw e;
             }
-            prepare(nothing, false);
-            open(nothing, live(Profiles.NONE, false), patience, false);
+            upkeep.prepare(nothing, false, this::runAlone);
+            upkeep.open(nothing, live(Profiles.NONE, false), patience, false);
         }
         return clients.get(0).greeting;
     }
@@ -265,12 +249,12 @@ public final class ServerRunner implements Runner {
 
     /** For work that needs one process: none is started ahead, and none for cheap resets. */
     public void keepToOneProcess() {
-        onlyOne = true;
+        upkeep.onlyOne = true;
     }
 
     @Override
     public void renewProcess() {
-        processes.spoiled |= last != null;
+        processes.spoiled |= upkeep.last != null;
     }
 
     @Override
@@ -319,19 +303,19 @@ public final class ServerRunner implements Runner {
         try {
             return cheaply ? run.get() : cold(run);
         } finally {
-            retire();
+            upkeep.retire();
         }
     }
 
     private Run attempt(Scenario scenario, Profiles profiles, Mode mode) {
         clients.spoiled |= mode.newSessions() && clients.access.manySessions();
-        prepare(scenario, mode.careful());
+        upkeep.prepare(scenario, mode.careful(), this::runAlone);
         LiveHistory live = live(profiles, !scenario.observation().isEmpty());
         String dir = processes.current().store().location();
         long began = live.now();
         live.recorder().record(at -> new Event.Began(at, dir));
         Duration opening = Duration.ofMillis(Math.min(openingMillis(scenario), runEnds.millisLeft() + 1000));
-        open(scenario, live, opening, mode.careful());
+        upkeep.open(scenario, live, opening, mode.careful());
 
         Waiter waiter = new Waiter(
                 live,
@@ -363,18 +347,11 @@ public final class ServerRunner implements Runner {
                             live, waiter, sender, processes, profiles, random, waiter.recoveryMillis(mode.careful()))
                     .probe(scenario);
         }
-        takeStock(live, waiter);
-        if (scenario.writes()
-                && live.ledger.exchanges().stream()
-                        .anyMatch(call -> call.isToolCall() && call.reply().isEmpty())) {
-            idleFrom = world.clock().in(3 * scenario.expectedMillis(0));
-        }
+        upkeep.takeStock(scenario, live, waiter);
+
         processes.spent = processes.spent.plus(live.cost());
-        // A write that raced the handshake came before the starting state could be noted.
-        processes.spoiled |= !processes.setUp && scenario.writes() && spec.launched();
-        processes.calledEarly |=
-                !processes.setUp && live.ledger.exchanges().stream().anyMatch(Exchange::isToolCall);
-        last = new Run(
+
+        Run run = new Run(
                 scenario,
                 live.history(),
                 live.ledger,
@@ -382,7 +359,8 @@ public final class ServerRunner implements Runner {
                 waiter.complete(),
                 execution.snapshots(),
                 processes.aged(scenario, live.ledger.exchanges().size(), began));
-        return last;
+        upkeep.last = run;
+        return run;
     }
 
     /** A second process may wait for ever for the first one's lock, so it gets only a few times the usual start. */
@@ -390,7 +368,7 @@ public final class ServerRunner implements Runner {
         if (scenario.start().twoProcesses() && clients.everOpened()) {
             return Math.min(timeouts.start().toMillis(), 3000 + 4 * clients.slowestOpeningMillis);
         }
-        return (last == null ? timeouts.start() : timeouts.call()).toMillis();
+        return (upkeep.last == null ? timeouts.start() : timeouts.call()).toMillis();
     }
 
     private LiveHistory live(Profiles profiles, boolean observesState) {
@@ -404,44 +382,10 @@ public final class ServerRunner implements Runner {
         return live;
     }
 
-    /** Notes whether the process and the connections are still fit for another scenario. */
-    private void takeStock(LiveHistory live, Waiter waiter) {
-        Ledger ledger = live.ledger;
-        if (ledger.exchanges().stream()
-                .anyMatch(exchange ->
-                        exchange.state() == Exchange.State.BROKEN || exchange.state() == Exchange.State.CUT_SHORT)) {
-            processes.current().awaitExit(transport() == Transport.STDIO ? 1000 : 100);
-            clients.spoiled = true;
-        }
-        live.advance(0);
-        boolean unanswered = ledger.exchanges().stream()
-                .anyMatch(exchange -> exchange.owed()
-                        && (Labels.isProbe(exchange.call())
-                                || !(ledger.breached(exchange.connection()) || ledger.hungUp(exchange.connection()))));
-        processes.spoiled |= live.exited()
-                || live.history().did(Action.EXPIRE_TOKEN)
-                || live.events().stream()
-                        .anyMatch(event -> (unanswered && event instanceof Event.Overdue)
-                                || (event instanceof Event.Checked checked && !checked.passed()));
-        // A subscription that is still open would speak into the next scenario.
-        clients.spoiled |= !waiter.complete()
-                || ledger.anyBreach()
-                || ledger.connectionsHungUp()
-                || ledger.withMethod("subscriptions/listen").stream()
-                        .anyMatch(exchange ->
-                                !exchange.abandoned() && exchange.reply().isEmpty());
-        for (Exchange exchange : ledger.exchanges()) {
-            Connection connection = exchange.reply().isEmpty() ? clients.byNumber.get(exchange.connection()) : null;
-            if (connection != null) {
-                connection.leftovers.add(exchange.id());
-            }
-        }
-    }
-
     @Override
     public Optional<Run> lateExit(Profiles profiles) {
         Instance current = processes.running().orElse(null);
-        Run previous = last;
+        Run previous = upkeep.last;
         if (current == null
                 || previous == null
                 || processes.spoiled
@@ -464,96 +408,10 @@ public final class ServerRunner implements Runner {
                 previous.age()));
     }
 
-    private void prepare(Scenario scenario, boolean careful) {
-        Access access = clients.access;
-        Start start = scenario.start();
-        if (!scenario.usesReplicas() && (scenario.disturbs() || start.twoProcesses())) {
-            clients.dismissReplicas();
-        }
-        boolean reusable = !clients.spoiled && clients.suit(scenario);
-        boolean connected = !clients.byNumber.isEmpty();
-        String resetCommand = start.pristine() || (processes.spoiled && !spec.launched())
-                ? spec.setup().reset()
-                : null;
-        boolean cold = careful || onlyCold || renewals.needsColdStart(scenario);
-        boolean restart = spec.launched()
-                && processes.running().isPresent()
-                && (processes.spoiled
-                        || (cold && processes.cheap)
-                        || !processes.alive()
-                        || (start.cold() && (last != null || connected))
-                        || (!reusable && !access.manySessions() && connected)
-                        || ((processes.setUp || processes.calledEarly)
-                                && start.pristine()
-                                && (careful
-                                        || !idleFrom.passed()
-                                        || (resetCommand == null
-                                                && !(access.restoresFiles() && processes.restoreState())))));
-        if (restart) {
-            retire();
-        } else if (!reusable && (spec.launched() || access.manySessions() || !clients.everOpened())) {
-            // The only session that a running server grants is kept, whatever has happened to it.
-            closeConnections();
-        }
-        if (!cold && processes.running().isEmpty() && renewals.allowCheap(this::runAlone)) {
-            processes.startCheaply(renewals.resets);
-        }
-        processes.spoiled = false;
-        clients.spoiled = false;
-        processes.current().beginScenario();
-        if (resetCommand != null) {
-            processes.reset(resetCommand, timeouts.start());
-        }
-    }
-
-    private void open(Scenario scenario, LiveHistory live, Duration patience, boolean careful) {
-        clients.announce();
-        long began = world.clock().nanos();
-        boolean reset = processes.cheap && clients.byNumber.isEmpty();
-        try {
-            clients.open(scenario, live, patience);
-        } catch (SetupException e) {
-            clients.spoiled = true;
-            processes.spoiled = transport() == Transport.STDIO || clients.everOpened();
-            if (transport() != Transport.STDIO) {
-                closeConnections();
-            }
-            throw e;
-        }
-        clients.slowestOpeningMillis =
-                Math.max(clients.slowestOpeningMillis, world.clock().millisSince(began));
-        if (reset) {
-            renewals.opened(world.clock().millisSince(began), clients.slowestOpeningMillis);
-        }
-        if (onlyOne) {
-            return;
-        }
-        if (!careful) {
-            renewals.resets.prepare(processes.current(), clients.slowestOpeningMillis);
-        }
-        // Beside cheap resets, only a confirmation that is under way uses cold starts in a row.
-        boolean inARow = !resetsCheaply() || (careful && lastWasCareful);
-        lastWasCareful = careful;
-        processes.target.startAhead(
-                inARow && scenario.start().pristine() && (careful || !clients.access.restoresFiles()) ? 2 : 1);
-    }
-
-    private void closeConnections() {
-        clients.closeAll();
-        processes.running().ifPresent(instance -> instance.recorder().discardFrames());
-    }
-
-    private void retire() {
-        clients.dismissReplicas();
-        closeConnections();
-        processes.retire();
-        last = null;
-    }
-
     @Override
     public void close() {
-        siblings.forEach(ServerRunner::retire);
-        retire();
+        siblings.forEach(sibling -> sibling.upkeep.retire());
+        upkeep.retire();
         processes.target.close();
     }
 }

@@ -34,10 +34,7 @@ public record Tool(JsonNode json, String action) {
         copy.withObject("/inputSchema")
                 .set(
                         "required",
-                        Json.array(Stream.concat(
-                                        Json.elements(inputSchema().path("required"))
-                                                .map(JsonNode::asText),
-                                        fields.stream())
+                        Json.array(Stream.concat(required().stream(), fields.stream())
                                 .distinct()
                                 .toArray()));
         return new Tool(copy, action);
@@ -53,6 +50,13 @@ public record Tool(JsonNode json, String action) {
 
     public JsonNode inputSchema() {
         return json.path("inputSchema");
+    }
+
+    /** The names of the arguments that its schema requires. */
+    public List<String> required() {
+        return Json.elements(inputSchema().path("required"))
+                .map(JsonNode::asText)
+                .toList();
     }
 
     public JsonNode outputSchema() {

@@ -8,7 +8,7 @@ import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Catalog;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
-import dev.mcprace.learn.Learner;
+import dev.mcprace.learn.Obstacles;
 import dev.mcprace.model.Endpoint;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,7 +39,7 @@ public final class PlanReport {
                     label -> new Row(
                             tool,
                             policy.writes(tool),
-                            Learner.obstacle(tool, endpoint, policy).orElse("")));
+                            Obstacles.of(tool, endpoint, policy).orElse("")));
         }
     }
 
