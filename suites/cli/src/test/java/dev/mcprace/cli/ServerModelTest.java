@@ -56,6 +56,21 @@ class ServerModelTest {
     }
 
     @Test
+    void aSuccessThatLearningHasMissedIsToldByItsEffect() {
+        Settings settings = Fixtures.settings("--pages", "state", null, 0, 10);
+        ObjectNode stored = (ObjectNode) Json.tree(Fixtures.run(settings).model());
+        // Only the first page of a book is then known to be accepted.
+        stored.withObject("/replies/tools~1call add_page")
+                .withArray("successes")
+                .removeIf(kind -> kind.toString().contains("#"));
+        SharedModel saved = new SharedModel(Optional.of(Json.MAPPER.convertValue(stored, SavedModel.class)), List.of());
+
+        CampaignResult result = Campaign.run(new SimulatedWorld(1), settings, new Progress() {}, saved);
+
+        assertThat(result.verdict()).as(Fixtures.describe(result)).isEqualTo(Verdict.PASS);
+    }
+
+    @Test
     void aLimitThatLearningHadNoTimeForIsOwedAndThenRaced() {
         Settings settings = Fixtures.settings("--twin unlocked-quota", "state", null, 0, 10);
         ObjectNode stored = (ObjectNode) Json.tree(Fixtures.run(settings).model());

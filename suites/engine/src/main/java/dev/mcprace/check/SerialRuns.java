@@ -77,7 +77,8 @@ public final class SerialRuns {
                                 .allMatch(twin.failed()::contains));
     }
 
-    private boolean leftNoTrace(Call write) {
+    /** Whether a serial run without this write has the same state, but for logs. */
+    public boolean leftNoTrace(Call write) {
         return partial.stream()
                 .anyMatch(run -> !run.order().contains(write.label())
                         && differences(observed, run, Noise.View.UNORDERED, item -> isStored(item) && !isLog(item))

@@ -34,6 +34,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -57,7 +58,7 @@ final class SerialOracle {
     final NoiseMemory noise;
     private final Clock clock;
     private final BiFunction<Scenario, Mode, Run> runs;
-    private final Profiles profiles;
+    private final Supplier<Profiles> profiles;
     private final SplittableRandom salts;
     private final Map<Key, Observation> cache = new LinkedHashMap<>();
     /** The tools whose limit has outlasted a pause. */
@@ -67,19 +68,19 @@ final class SerialOracle {
     /** While a known difference is shrunk, its noise is known too, so each order is run once. */
     boolean skimming;
 
-    SerialOracle(Runner runner, Profiles profiles, SplittableRandom salts) {
+    SerialOracle(Runner runner, Supplier<Profiles> profiles, SplittableRandom salts) {
         this(
                 runner.world().clock(),
-                (serial, mode) -> runner.run(serial, profiles, mode),
+                (serial, mode) -> runner.run(serial, profiles.get(), mode),
                 profiles,
                 salts,
-                new NoiseMemory(profiles.noise()));
+                new NoiseMemory(profiles.get().noise()));
     }
 
     private SerialOracle(
             Clock clock,
             BiFunction<Scenario, Mode, Run> runs,
-            Profiles profiles,
+            Supplier<Profiles> profiles,
             SplittableRandom salts,
             NoiseMemory noise) {
         this.clock = clock;
@@ -233,6 +234,18 @@ final class SerialOracle {
                                                 .equals(observed.markers(Observation::isFile)))));
     }
 
+    /** Whether the state that a race has left is another than without this write. False if that cannot be told. */
+    boolean leftATrace(Scenario scenario, Call write, Comparison compared) {
+        try {
+            List<Observation> partial = List.of(without(scenario, write, compared.observed(), false));
+            return !new SerialRuns(
+                            scenario, noise.comparison(scenario, compared.observed(), compared.serial(), partial))
+                    .leftNoTrace(write);
+        } catch (Unfinished | NotOpened e) {
+            return false;
+        }
+    }
+
     private Observation without(Scenario scenario, Call left, Observation observed, boolean careful) {
         List<Call> rest =
                 scenario.burst().stream().filter(call -> !call.equals(left)).toList();
@@ -306,7 +319,6 @@ final class SerialOracle {
         return observation;
     }
 
-    /** Each call counts for its request and its objects too. */
     /** The scenario counts too: a long set-up takes more memory than its results. */
     private static long size(Key key, Observation observation) {
         return 1000L * key.serial.calls().size()
@@ -317,10 +329,11 @@ final class SerialOracle {
 
     private Observation finished(Scenario serial, boolean careful) {
         Run run = runs.apply(serial, new Mode(WaitLimit.BRIEF, careful, true));
-        if (!run.complete() || !profiles.unauthorized(serial, run.ledger()).isEmpty()) {
+        if (!run.complete()
+                || !profiles.get().unauthorized(serial, run.ledger()).isEmpty()) {
             throw new Unfinished();
         }
-        return run.observation(profiles.hints());
+        return run.observation(profiles.get().hints());
     }
 
     /** Runs it with new markers, and tells the result in the old ones. What the first run left is thereby hidden. */

@@ -43,6 +43,7 @@ import org.jspecify.annotations.Nullable;
 public final class Tester {
     private final Runner runner;
     private final SerialOracle oracle;
+    private final DoubtfulReplies doubtful;
     private final SplittableRandom salts;
     private final Set<ReplyKind> crowded = new LinkedHashSet<>();
     private final Map<Rule, Counterexample> errors = new EnumMap<>(Rule.class);
@@ -55,7 +56,8 @@ public final class Tester {
         this.profiles = profiles;
         // Not from the seed: state that outlives a run would hold that seed's markers from the last time.
         this.salts = new SplittableRandom(runner.world().clock().nanos());
-        this.oracle = new SerialOracle(runner, profiles, salts);
+        this.oracle = new SerialOracle(runner, () -> this.profiles, salts);
+        this.doubtful = new DoubtfulReplies(oracle);
     }
 
     public Runner runner() {
@@ -81,14 +83,20 @@ public final class Tester {
         if (lockstep != null && Lockstep.suits(scenario)) {
             try {
                 // What earlier races have left is still there, so this one needs markers of its own.
-                return noting(lockstep.test(scenario.salted(salts.nextLong()), new Mode(patience, false, true)));
+                Trial trial = noting(lockstep.test(scenario.salted(salts.nextLong()), new Mode(patience, false, true)));
+                // A run without one of its calls would lack that past, so a doubtful reply takes a race from the start.
+                if (doubtful.worthALook(trial).isEmpty()) {
+                    return trial;
+                }
             } catch (NotOpened e) {
                 lockstep = null;
             }
         }
-        return noting(run(
+        Trial trial = run(
                 runner.spec().isolated() || !scenario.writes() ? scenario : renewed(scenario),
-                new Mode(patience, false, true)));
+                new Mode(patience, false, true));
+        profiles = doubtful.settled(profiles, trial);
+        return noting(trial);
     }
 
     /** Runs it once more. Empty if the target would not even open a connection. */
@@ -233,6 +241,7 @@ public final class Tester {
     private Trial noting(Trial trial) {
         Comparison comparison = trial.evidence().comparison();
         if (comparison != null && trial.suspicions().isEmpty()) {
+
             List<Exchange> novel = trial.evidence().ledger().exchanges().stream()
                     .filter(profiles::failedInNewWay)
                     .toList();

@@ -32,6 +32,8 @@ public final class PairRaces {
     /** In one round of this many, a third call joins, which a lock that wakes all of its waiters needs. */
     private static final int THREE_CALLS_EVERY = 3;
 
+    private static final int READS_FIRST_EVERY = 3;
+
     static final int ROUND_WITH_ONE_LEFT = 2;
 
     private final ServerModel model;
@@ -166,6 +168,15 @@ public final class PairRaces {
                         && writers.stream().anyMatch(writer -> model.tools().conflict(writer.tool(), creator.tool())))
                 .forEach(planner::ahead);
         planner.sharing(together ? 1 : 0);
+        // What a read needs first may undo what a write acts on, as a new session does, so some rounds prepare it
+        // sooner.
+        if (together && aim.round() % READS_FIRST_EVERY == READS_FIRST_EVERY - 1) {
+            CallTemplate.byTool(facts.readers()).stream()
+                    .map(own -> own.get(0))
+                    .filter(reader -> tools.contains(reader.tool())
+                            && facts.writersOf(reader.tool()).isEmpty())
+                    .forEach(planner::call);
+        }
         List<Call> calls = new ArrayList<>();
         for (CallTemplate writer : writers) {
             Call call = Conflicts.lengthen(planner, writer, planner.call(writer), model);
