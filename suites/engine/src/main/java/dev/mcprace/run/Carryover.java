@@ -2,13 +2,13 @@ package dev.mcprace.run;
 
 import dev.mcprace.compare.Noise;
 import dev.mcprace.compare.Observation;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Tells what a cheap reset has kept from noise that two cold starts happened to agree on, such as a duration of 0 or 1 ms.
@@ -18,11 +18,14 @@ import java.util.stream.Stream;
 public final class Carryover {
     private static final int MOST_RUNS = 8;
 
+    /** Three cold starts often agree on a duration, and to give up cheap resets costs hundreds of them. */
+    private static final int FURTHER_COLD_RUNS = 5;
+
     private Carryover() {}
 
     /**
-     * Whether a cheap reset has kept anything. A value that drifts, such as the free space of a disk, never comes right again
-     * either, so a later cold start has to give what the first ones gave.
+     * Whether a cheap reset has kept anything. Noise with many values, and a value that drifts as the free space of a disk does,
+     * seldom come right either, so later cold starts have to give what the first ones gave.
      *
      * @param cold two runs after cold starts
      * @param cheapAgain makes the same calls on a further cheap server, and {@code coldAgain} on a cold one
@@ -35,14 +38,16 @@ public final class Carryover {
         if (!keepsDiffering(cheap, cold, cheapAgain)) {
             return false;
         }
-        Observation later = coldAgain.get();
-        return Noise.of(cold, Map.of())
-                        .differences(later, cold.get(0), Noise.View.MASKED)
-                        .isEmpty()
-                || keepsDiffering(
-                        cheapAgain.get(),
-                        Stream.concat(Stream.of(later), cold.stream()).toList(),
-                        cheapAgain);
+        List<Observation> colder = new ArrayList<>(cold);
+        for (int run = 0; run < FURTHER_COLD_RUNS; run++) {
+            colder.add(coldAgain.get());
+            if (Noise.of(colder, Map.of())
+                    .differences(cheap, cold.get(0), Noise.View.MASKED)
+                    .isEmpty()) {
+                return false;
+            }
+        }
+        return keepsDiffering(cheap, colder, cheapAgain);
     }
 
     private static boolean keepsDiffering(Observation cheap, List<Observation> cold, Supplier<Observation> again) {

@@ -60,6 +60,17 @@ class CarryoverTest {
                 .isEqualTo(kept);
     }
 
+    @ParameterizedTest
+    @CsvSource({"1, false", "2, true"})
+    void aDurationThatFourColdStartsAgreeOnWasNotKeptAndHidesNoneThatWas(int count, boolean kept) {
+        List<Observation> cold = List.of(status(4, 1), status(4, 1));
+        Iterator<Observation> later =
+                Stream.of(4, 4, 7, 4, 5).map(millis -> status(millis, 1)).iterator();
+
+        assertThat(Carryover.in(status(3, count), cold, () -> status(5, count), later::next))
+                .isEqualTo(kept);
+    }
+
     @Test
     void aCountInTheNameOfAFileWasKept() {
         Iterator<Set<String>> differing = Stream.iterate(2, count -> count + 1)
