@@ -15,6 +15,7 @@ import dev.mcprace.campaign.SharedModel;
 import dev.mcprace.campaign.Verdict;
 import dev.mcprace.learn.Learner;
 import dev.mcprace.model.CallTemplate;
+import dev.mcprace.model.Endpoint;
 import dev.mcprace.model.SavedModel;
 import dev.mcprace.report.Stored;
 import dev.mcprace.simulation.SimulatedWorld;
@@ -32,6 +33,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What was learned of a server is saved, and used again for as long as it holds. */
 class ServerModelTest {
+    @Test
+    void aStatelessServerThatIsSlowToStartIsFound() {
+        List<Endpoint> found = Campaign.endpoints(
+                new SimulatedWorld(1).startingIn(Duration.ofSeconds(8)),
+                Fixtures.settings("--era stateless", "all", null, 0, 10),
+                endpoint -> {});
+
+        assertThat(found).extracting(Endpoint::revision).hasToString("[2026-07-28]");
+    }
+
     @Test
     void theLastPlaceOfAQuotaIsLearned() {
         CampaignResult result = Fixtures.run(Fixtures.settings("--twin unlocked-quota", "state", null, 0, 10));

@@ -57,8 +57,7 @@ public final class Discovery {
     public Endpoint first() {
         long began = runner.world().clock().nanos();
         JsonNode greeting = firstGreeting();
-        probePatience =
-                Duration.ofNanos(2 * (runner.world().clock().nanos() - began)).plusSeconds(1);
+        probePatience = twiceTheTimeSince(began);
         Revision revision = revisionOf(greeting);
         if (pinned != null && revision != pinned) {
             throw new SetupException("the server does not speak " + pinned + "; it offered " + revision);
@@ -91,6 +90,7 @@ public final class Discovery {
 
     private JsonNode firstGreeting() {
         Revision wanted = pinned == null ? NEWEST_HANDSHAKE : pinned;
+        long began = runner.world().clock().nanos();
         try {
             return runner.greet(wanted, runner.spec().launched() ? timeouts.start() : timeouts.call());
         } catch (NotOpened first) {
@@ -105,6 +105,10 @@ public final class Discovery {
             }
             if (first.reason() == NotOpened.Reason.UNREACHABLE) {
                 throw new SetupException("cannot reach " + runner.spec().url() + ": " + first.getMessage(), first);
+            }
+            // The next greeting may take a new process, which starts no faster than the one that turned this away.
+            if (first.reason() != NotOpened.Reason.SILENT) {
+                probePatience = probePatience.plus(twiceTheTimeSince(began));
             }
             Optional<JsonNode> other = pinned == null ? tryGreeting(STATELESS) : Optional.empty();
             if (other.isEmpty() && runner.transport() == Transport.HTTP && !wanted.stateless()) {
@@ -121,6 +125,10 @@ public final class Discovery {
                             first)
                     : first);
         }
+    }
+
+    private Duration twiceTheTimeSince(long began) {
+        return Duration.ofNanos(2 * (runner.world().clock().nanos() - began)).plusSeconds(1);
     }
 
     private Optional<JsonNode> tryGreeting(Revision revision) {
