@@ -30,7 +30,6 @@ import java.util.stream.Stream;
 
 /** One job of {@code mcprace run} or {@code fuzz}: each revision in turn is learned and then searched. */
 public final class Campaign {
-
     /** Revisions share most of their code, so each further one gets this share of the spare time. */
     private static final double OTHER_REVISION_SHARE = 0.15;
 
@@ -40,7 +39,6 @@ public final class Campaign {
     private static final long LEAST_LEARNING_MILLIS = 5000;
 
     private final Settings settings;
-
     private final ServerRunner runner;
     private final List<Workload> workloads;
     private final Search search;
@@ -56,7 +54,6 @@ public final class Campaign {
             Search search,
             Optional<Corpus> corpus,
             Cases cases) {
-
         this.settings = settings;
         this.runner = runner;
         this.workloads = workloads;
@@ -241,7 +238,9 @@ public final class Campaign {
                 search.followWaiting();
             }
         } finally {
-            UnreachedVariants.note(main.model).filter(note -> racingState()).ifPresent(search.coverage::note);
+            UnreachedVariants.note(main.model)
+                    .filter(note -> learning.racingState())
+                    .ifPresent(search.coverage::note);
             main.unfinishedOptional()
                     .forEach(
                             name -> search.coverage.note(
@@ -255,7 +254,7 @@ public final class Campaign {
         runner.use(Access.to(model.endpoint(), model.state().reset()));
         runner.expectManyResets();
         if (!Workloads.protocolOnly(settings.suites())) {
-            search.coverage.duties.renewTools(new ToolDuties(model, settings, racingState()).all());
+            search.coverage.duties.renewTools(new ToolDuties(model, settings, learning.racingState()).all());
         }
         Experiments main = queue(model, false);
         // Catching up repeats every wait, which with lag costs more than the starts that it spares.
@@ -296,10 +295,6 @@ public final class Campaign {
         return next;
     }
 
-    private boolean racingState() {
-        return settings.policy().allowWrites() && Workloads.raceState(workloads);
-    }
-
     private Experiments queue(ServerModel model, boolean further) {
         Experiments queue = new Experiments(workloads, model, runner, settings, search.coverage.duties, further);
         search.queues.add(queue);
@@ -311,7 +306,7 @@ public final class Campaign {
     /** Its duties, and then the workloads that only warn. Those cannot change the verdict, so they may not hold it up for long. */
     private void finish(Experiments queue) {
         work(queue, Experiments.Depth.DUTIES);
-        if (racingState() && queue.model.state().resettable()) {
+        if (learning.racingState() && queue.model.state().resettable()) {
             queue.model.tools().limitsUnknown().forEach(tool -> raceAtLimits(queue, tool));
         }
         if (!hasMoreToLearn(queue.model)) {

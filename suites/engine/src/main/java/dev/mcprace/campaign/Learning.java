@@ -118,11 +118,7 @@ final class Learning {
     private void raceEarly(ServerModel model, long millis) {
         // A probe that has had its try in an earlier round gets no other.
         earlyDuties = Duties.of(Stream.concat(
-                        new ToolDuties(
-                                        model,
-                                        settings,
-                                        settings.policy().allowWrites() && Workloads.raceState(workloads))
-                                .all().stream(),
+                        new ToolDuties(model, settings, racingState()).all().stream(),
                         earlyDuties.all().stream().filter(duty -> duty.kind() == Duty.Kind.PROBE))
                 .toList());
         Experiments queue = new Experiments(earlyWorkloads(), model, runner, settings, earlyDuties, false);
@@ -135,6 +131,11 @@ final class Learning {
             throw new Satisfied();
         }
         search.turnTo(Costs.LEARNING);
+    }
+
+    /** Whether the writes that are learned will be raced. */
+    boolean racingState() {
+        return settings.policy().allowWrites() && Workloads.raceState(workloads);
     }
 
     Learner learner(Endpoint endpoint) {

@@ -241,7 +241,6 @@ public final class Tester {
     private Trial noting(Trial trial) {
         Comparison comparison = trial.evidence().comparison();
         if (comparison != null && trial.suspicions().isEmpty()) {
-
             List<Exchange> novel = trial.evidence().ledger().exchanges().stream()
                     .filter(profiles::failedInNewWay)
                     .toList();

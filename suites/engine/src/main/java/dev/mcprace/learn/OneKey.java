@@ -50,7 +50,6 @@ record OneKey(TriedCalls trials) {
     private static Optional<CallTemplate> onlyBy(
             Tool tool, CallTemplate full, String pointer, CallTemplate.Source source) {
         ObjectNode params = full.params().deepCopy();
-
         params.withObjectProperty("arguments")
                 .properties()
                 .removeIf(field -> new Field(field.getKey(), "").isKey()

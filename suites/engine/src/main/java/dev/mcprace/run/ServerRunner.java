@@ -68,10 +68,9 @@ public final class ServerRunner implements Runner {
         this.timeouts = timeouts;
         this.listener = listener;
         this.runEnds = world.clock().in(Duration.ofDays(3650));
-
         this.processes = new Processes(target, spec);
         this.clients = new Clients(processes, spec, Access.over(spec.url() == null ? Transport.STDIO : Transport.HTTP));
-        this.upkeep = new Upkeep(world.clock(), spec, timeouts.start(), processes, clients, renewals);
+        this.upkeep = new Upkeep(world.clock(), spec, timeouts.start(), processes, clients, renewals, this::runAlone);
     }
 
     /** Whether further processes can be up beside this one's, each with a state of its own, and are worth their cold starts. */
@@ -173,7 +172,7 @@ public final class ServerRunner implements Runner {
     public JsonNode greet(Revision revision, Duration patience) {
         clients.spoiled = true;
         Scenario nothing = Scenario.of("handshake", revision);
-        upkeep.prepare(nothing, false, this::runAlone);
+        upkeep.prepare(nothing, false);
         try {
             upkeep.open(nothing, live(Profiles.NONE, false), patience, false);
         } catch (NotOpened e) {
@@ -186,7 +185,7 @@ public final class ServerRunner implements Runner {
             if (!brokeDown(e)) {
                 throw e;
             }
-            upkeep.prepare(nothing, false, this::runAlone);
+            upkeep.prepare(nothing, false);
             upkeep.open(nothing, live(Profiles.NONE, false), patience, false);
         }
         return clients.get(0).greeting;
@@ -309,7 +308,7 @@ public final class ServerRunner implements Runner {
 
     private Run attempt(Scenario scenario, Profiles profiles, Mode mode) {
         clients.spoiled |= mode.newSessions() && clients.access.manySessions();
-        upkeep.prepare(scenario, mode.careful(), this::runAlone);
+        upkeep.prepare(scenario, mode.careful());
         LiveHistory live = live(profiles, !scenario.observation().isEmpty());
         String dir = processes.current().store().location();
         long began = live.now();
@@ -348,9 +347,7 @@ public final class ServerRunner implements Runner {
                     .probe(scenario);
         }
         upkeep.takeStock(scenario, live, waiter);
-
         processes.spent = processes.spent.plus(live.cost());
-
         Run run = new Run(
                 scenario,
                 live.history(),

@@ -24,6 +24,7 @@ final class Upkeep {
     private final Processes processes;
     private final Clients clients;
     private final Renewals renewals;
+    private final Renewals.Alone proof;
     private boolean onlyCold;
     private boolean lastWasCareful;
 
@@ -43,13 +44,15 @@ final class Upkeep {
             Duration startTimeout,
             Processes processes,
             Clients clients,
-            Renewals renewals) {
+            Renewals renewals,
+            Renewals.Alone proof) {
         this.clock = clock;
         this.spec = spec;
         this.startTimeout = startTimeout;
         this.processes = processes;
         this.clients = clients;
         this.renewals = renewals;
+        this.proof = proof;
         this.idleFrom = clock.in(0);
     }
 
@@ -63,7 +66,7 @@ final class Upkeep {
         }
     }
 
-    void prepare(Scenario scenario, boolean careful, Renewals.Alone proof) {
+    void prepare(Scenario scenario, boolean careful) {
         Access access = clients.access;
         Start start = scenario.start();
         if (!scenario.usesReplicas() && (scenario.disturbs() || start.twoProcesses())) {
