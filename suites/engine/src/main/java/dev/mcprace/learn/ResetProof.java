@@ -141,8 +141,7 @@ final class ResetProof {
         }
         CallLogs.in(runs, brief.hints())
                 .forEach(log -> noise.put(StateProbe.kind(log, probe.calls()), Set.of(Profiles.ALL_BUT_MARKERS)));
-        Function<Run, Set<String>> unlikeCold =
-                run -> varying.differences(run.observation(brief.hints()), fresh.get(0), Noise.View.MASKED);
+
         // The runner has proved them on the first writes only.
         if (unclear
                 && Carryover.in(
@@ -159,20 +158,26 @@ final class ResetProof {
         if (!files || spec.container() != null || spec.setup().reset() != null) {
             return StateFacts.Reset.RESTART;
         }
-        runner.use(Access.to(endpoint, StateFacts.Reset.RESTORE));
         boolean restores = !fresh.get(0).markers(Observation::isFile).isEmpty()
                 || !runs.get(0)
                         .snapshots()
                         .get(0)
                         .sameAs(runs.get(0).snapshots().get(1));
-        Run restored = restores ? solo.apply(probe) : null;
-        // Files that the server holds open are not replaced, and the runner then takes a new server.
-        return restored != null
-                        && restored.age().calls()
-                                > restored.ledger().exchanges().size()
-                        && unlikeCold.apply(restored).isEmpty()
+        Supplier<Observation> coldAgain = () -> {
+            runner.use(Access.to(endpoint, StateFacts.Reset.NONE));
+            return runner.cold(() -> solo.apply(probe)).observation(brief.hints());
+        };
+        return restores && Carryover.noneAfterRestore(fresh, early, () -> restored(endpoint, probe), coldAgain)
                 ? StateFacts.Reset.RESTORE
                 : StateFacts.Reset.RESTART;
+    }
+
+    /** Empty where the server holds its files open: they are then not replaced, and the runner takes a new server. */
+    private Optional<Observation> restored(Endpoint endpoint, Scenario probe) {
+        runner.use(Access.to(endpoint, StateFacts.Reset.RESTORE));
+        return Optional.of(solo.apply(probe))
+                .filter(run -> run.age().calls() > run.ledger().exchanges().size())
+                .map(run -> run.observation(brief.hints()));
     }
 
     static Set<String> union(Set<String> some, Set<String> more) {

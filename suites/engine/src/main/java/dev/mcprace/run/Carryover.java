@@ -6,7 +6,9 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -20,6 +22,9 @@ public final class Carryover {
 
     /** Three cold starts often agree on a duration, and to give up cheap resets costs hundreds of them. */
     private static final int FURTHER_COLD_RUNS = 5;
+
+    /** Each further one costs a cold start, for every server that does keep something in memory. */
+    private static final int RESTORES = 3;
 
     private Carryover() {}
 
@@ -48,6 +53,37 @@ public final class Carryover {
             }
         }
         return keepsDiffering(cheap, colder, cheapAgain);
+    }
+
+    /**
+     * Whether a server whose files were put back under it answers as a cold one. What it keeps in memory shows at the first
+     * restore of every server, and noise does not, so a difference is tried again on a new one.
+     *
+     * @param early the reads ahead of all writes, in which a marker can only be left from the run before
+     * @param restored makes the same calls on the latest server; empty if its files could not be put back
+     */
+    public static boolean noneAfterRestore(
+            List<Observation> cold,
+            Predicate<String> early,
+            Supplier<Optional<Observation>> restored,
+            Supplier<Observation> coldAgain) {
+        List<Observation> colder = new ArrayList<>(cold);
+        for (int restore = 0; restore < RESTORES; restore++) {
+            if (restore > 0) {
+                colder.add(coldAgain.get());
+            }
+            Optional<Observation> seen = restored.get()
+                    .filter(run -> run.markers(early).equals(cold.get(0).markers(early)));
+            if (seen.isEmpty()) {
+                return false;
+            }
+            if (Noise.of(colder, Map.of())
+                    .differences(seen.get(), cold.get(0), Noise.View.MASKED)
+                    .isEmpty()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static boolean keepsDiffering(Observation cheap, List<Observation> cold, Supplier<Observation> again) {

@@ -7,6 +7,7 @@ import dev.mcprace.compare.Observation;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -69,6 +70,27 @@ class CarryoverTest {
 
         assertThat(Carryover.in(status(3, count), cold, () -> status(5, count), later::next))
                 .isEqualTo(kept);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, true", "2, false"})
+    void aRestoreIsNotGivenUpForNoiseAndHidesNoCountInMemory(int count, boolean sound) {
+        List<Observation> cold = List.of(status(4, 1), status(4, 1));
+        Iterator<Observation> later =
+                Stream.of(4, 7).map(millis -> status(millis, 1)).iterator();
+
+        assertThat(Carryover.noneAfterRestore(cold, item -> false, () -> Optional.of(status(3, count)), later::next))
+                .isEqualTo(sound);
+    }
+
+    @Test
+    void filesThatCannotBePutBackCostNoFurtherColdStart() {
+        Iterator<Observation> later = List.of(status(4, 1)).iterator();
+
+        assertThat(Carryover.noneAfterRestore(
+                        List.of(status(4, 1), status(4, 1)), item -> false, Optional::empty, later::next))
+                .isFalse();
+        assertThat(later).hasNext();
     }
 
     @Test
