@@ -37,7 +37,8 @@ def test_a_lost_update_is_found_over_stdio_in_a_built_image_that_is_not_root(tmp
 
     assert "state/lost-update" in rules(tmp_path / "out"), result.stdout
     assert "zq" in (tmp_path / "out/findings/state-lost-update-1.files/memory.jsonl").read_text()
-    assert f"Source: {MEMORY}:109" in result.stdout
+    # Where createEntities saves the graph.
+    assert f"Source: {MEMORY}:121" in result.stdout
 
 
 @pytest.mark.slow

@@ -45,8 +45,11 @@ def test_a_narrow_race_is_held_and_its_lines_are_named(home, server):
     result = mcprace(home, *RACE, "--out", "out", "--", *command)
 
     assert result.returncode == 1, result.stdout
-    assert f" at {source}:{read}; " in prose(result)
+    assert re.search(f" at {source}:{read}[;,] ", prose(result))
     assert f"Source: {source}:{write}" in result.stdout
+    assert f"{source}:{write}  {(home / source).read_text().splitlines()[write - 1].strip()}" in result.stdout
+    if server != "python-memory":
+        assert f"{source}:{read}, for the call at {source}:{line_with(home / source, 'loads')}; " in prose(result)
     assert f"{source}:{write}<pre>" in (home / "out/report.html").read_text()
     [found] = json.loads(next(home.glob("out/*.sarif")).read_text())["runs"][0]["results"]
     assert found["locations"][0]["physicalLocation"] == {"artifactLocation": {"uri": source}, "region": {"startLine": write}}
@@ -56,7 +59,7 @@ def test_a_narrow_race_is_held_and_its_lines_are_named(home, server):
     (home / source).write_text("\n" + (home / source).read_text())
     again = mcprace(home, "replay", "out", "--times", "20", "--fail-fast")
     assert again.returncode == 1, again.stdout
-    assert f" at {source}:{read + 1}; " in prose(again)
+    assert re.search(f" at {source}:{read + 1}[;,] ", prose(again))
 
 
 @pytest.mark.slow

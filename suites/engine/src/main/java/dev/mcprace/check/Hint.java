@@ -1,13 +1,19 @@
 package dev.mcprace.check;
 
 import dev.mcprace.compare.Comparison;
+import dev.mcprace.compare.Normalizer;
 import dev.mcprace.compare.Observation;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.TraceEntry;
+import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -48,7 +54,33 @@ public final class Hint {
                                 && !comparison.serial().isEmpty()
                                 && new SerialRuns(scenario, comparison)
                                         .refusedSerially()
-                                        .isPresent()));
+                                        .isPresent()))
+                .or(() -> scenario.hold().isPresent() || found.proof() != Proof.SERIAL_RUNS
+                        ? Optional.empty()
+                        : ofSameTick(evidence
+                                .exchanges(Call.labels(scenario.burst().stream()
+                                        .filter(call -> call.solo().writes())
+                                        .toList()))
+                                .stream()
+                                .flatMap(call -> call.reply().stream())
+                                .map(reply -> reply.payload().toString())
+                                .toList()));
+    }
+
+    /** From the replies of writes that overlapped. Calls need not interleave to meet in one tick. */
+    static Optional<String> ofSameTick(List<String> replies) {
+        Set<String> seen = new HashSet<>();
+        return replies.stream()
+                .flatMap(reply -> Normalizer.EPOCH
+                        .matcher(reply)
+                        .results()
+                        .map(MatchResult::group)
+                        .distinct())
+                .filter(tick -> !seen.add(tick))
+                .findFirst()
+                .map(
+                        tick -> "Two calls got " + tick
+                                + ", a reading of the clock. If that is an id, take ids from a counter or at random. If not, look for a missing lock.");
     }
 
     /** From what a tool goes on saying after writes have overlapped. */

@@ -25,29 +25,13 @@ import java.util.stream.IntStream;
  * @param overwritten the file that the held call wrote over the other's write; empty if none
  */
 public record Interleaving(String sentence, List<Move> moves, Move culprit, String overwritten) {
-    /** One clause of the story, such as "A read notes.json", with its place in the source. */
-    public record Move(String what, String file, int line, boolean byRival) {
-        public Move(String what, String file, int line) {
-            this(what, file, line, false);
-        }
-
-        @Override
-        public String toString() {
-            return file.isEmpty() ? what : what + " at " + file.replaceFirst(".*[/\\\\]", "") + ":" + line;
-        }
-    }
 
     /** Empty if nothing was held, and no await is known. A relay and strace know no lines. */
     public static Optional<Interleaving> of(Evidence evidence) {
         List<Event.Traced> all = evidence.history().all(Event.Traced.class).toList();
         int at = (int) all.stream().takeWhile(traced -> !traced.entry().held()).count();
         if (at == all.size()) {
-            return all.stream()
-                    .filter(traced -> traced.entry().kind() == Kind.TICK
-                            && evidence.scenario().hold().isEmpty()
-                            && evidence.scenario().burst().size() > 1)
-                    .findFirst()
-                    .map(tick -> withinOneTurn(evidence, tick));
+            return firstAwait(evidence).map(tick -> withinOneTurn(evidence, tick));
         }
         Event.Traced held = all.get(at);
         String first = evidence.scenario().nameOf(held.call());
@@ -66,6 +50,16 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit, Stri
                                 : entry.kind() == Kind.WAIT || entry.kind() == Kind.READ
                                         ? waited(evidence, held)
                                         : inTurn(paused(evidence, all, at))));
+    }
+
+    /** In a race with no hold, the first place where a call gave up its turn. */
+    public static Optional<Event.Traced> firstAwait(Evidence evidence) {
+        return evidence.history()
+                .all(Event.Traced.class)
+                .filter(traced -> traced.entry().kind() == Kind.TICK
+                        && evidence.scenario().hold().isEmpty()
+                        && evidence.scenario().burst().size() > 1)
+                .findFirst();
     }
 
     /** A read whose timer is due after the held write's cannot pass that. The write then falls within the read's wait, which is at fault if harm outlasts the two. */
@@ -201,18 +195,22 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit, Stri
                             .filter(did(call, Kind.READ, path))
                             .reduce((earlier, last) -> last);
                     List<Move> moves = new ArrayList<>();
-                    read.ifPresent(traced -> moves.add(move(first + " read " + place(traced), traced)));
+                    Callers callers = read.map(traced -> Callers.of(traced.entry(), ours.entry()))
+                            .orElse(Callers.NONE);
+                    read.ifPresent(traced -> moves.add(
+                            move(first + " read " + place(traced), traced).calledFrom(callers.ofRead())));
                     moves.add(new Move(
                             other + " wrote " + (read.isPresent() ? "it" : place(theirs)),
                             theirs.entry().file(),
                             theirs.entry().line(),
                             true));
                     moves.add(move(
-                            first
-                                    + (Snapshot.holdsRows(path) || path.startsWith("/")
-                                            ? " then wrote it too"
-                                            : " overwrote it"),
-                            ours));
+                                    first
+                                            + (Snapshot.holdsRows(path) || path.startsWith("/")
+                                                    ? " then wrote it too"
+                                                    : " overwrote it"),
+                                    ours)
+                            .calledFrom(callers.ofWrite()));
                     stories.add(inTurn(moves, path));
                 });
             }
@@ -241,7 +239,7 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit, Stri
                 .reduce((earlier, last) -> last)
                 .ifPresent(read -> moves.add(move(first + " read " + place(read), read)));
         moves.add(new Move(others + " ran meanwhile", "", 0, true));
-        moves.add(move(first + " then wrote " + place(held), held));
+        moves.add(move(first + " then wrote " + place(held), held).calledFrom(Callers.nearest(held.entry())));
         return moves;
     }
 
@@ -261,7 +259,9 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit, Stri
         return Snapshot.holdsRows(path) ? "the " + Snapshot.title(path) : path;
     }
 
+    /** Where a file was overwritten, that is in the function which both read and wrote it. */
     public Optional<Move> toFix() {
-        return Optional.of(culprit).filter(move -> !move.file.isEmpty());
+        return Optional.of(overwritten.isEmpty() ? culprit : culprit.outer())
+                .filter(move -> !move.file().isEmpty());
     }
 }

@@ -99,6 +99,6 @@ final class PureReadCheck implements Check.OfFrames {
         Hints hints = evidence.profiles().hints();
         return exchange.reply()
                 .filter(reply -> !hints.isFailure(reply) && exchange.accepted())
-                .map(reply -> new Normalizer("{dir}", hints).value(reply.payload()));
+                .map(reply -> new Normalizer("{dir}", hints, evidence.scenario().calls()).value(reply.payload()));
     }
 }

@@ -71,7 +71,8 @@ final class StaleReadCheck implements Check {
                                 List.of(call.connection(), call.method(), call.params(), call.references()),
                                 key -> new ArrayList<>())
                         .add(call.label()));
-        Normalizer normalizer = new Normalizer("{dir}", evidence.profiles().hints());
+        Normalizer normalizer = new Normalizer(
+                "{dir}", evidence.profiles().hints(), evidence.scenario().calls());
         List<Series> reads = sameRead.values().stream()
                 .map(evidence::exchanges)
                 .filter(calls -> calls.size() >= 4

@@ -8,9 +8,11 @@ import dev.mcprace.base.IssuedSecrets;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Memo;
 import dev.mcprace.model.Hints;
+import dev.mcprace.scenario.Call;
 import dev.mcprace.wire.Markers;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -19,6 +21,10 @@ import java.util.stream.Stream;
 /** Replaces what has the shape of a clock, a random id or a path by a placeholder. It never touches a marker. */
 public final class Normalizer {
     static final String TIME = "<time>";
+
+    /** Seconds since 1970, or a fraction of them. */
+    public static final Pattern EPOCH =
+            Pattern.compile("(?<!\\d)1[5-9]\\d{8}(\\d{3}){0,3}(\\.\\d+)?(?!\\d)([-_]\\d{1,4}(?!\\w))?");
 
     private static final int SHORTEST_TOKEN = 8;
     private static final Pattern RELATIVE_TIME =
@@ -38,14 +44,14 @@ public final class Normalizer {
 
     /** With no marker known, none is kept inside base64. */
     public Normalizer(String dir, Hints hints) {
-        this(dir, hints, Set.of());
+        this(dir, hints, List.of());
     }
 
-    /** @param sent the markers of the calls that were made */
-    public Normalizer(String dir, Hints hints, Set<String> sent) {
+    /** @param calls those that were made, whose markers are kept everywhere */
+    public Normalizer(String dir, Hints hints, List<Call> calls) {
         this.dir = dir;
         this.hints = hints;
-        this.sent = sent;
+        this.sent = Markers.in(calls.stream().map(Call::params).toArray(JsonNode[]::new));
     }
 
     private static Map<Pattern, String> shapes() {
@@ -63,7 +69,7 @@ public final class Normalizer {
                                 + "20\\d\\d-?[01]\\d-?[0-3]\\d[T _-]?[0-2]\\d[:-]?[0-5]\\d([:-]?[0-5]\\d)?([.,]\\d{1,9}|[_-]\\d{3,9})?(Z|[+-]\\d\\d:?\\d\\d)?"),
                 TIME);
         shapes.put(Pattern.compile(edge + "\\d\\d?:\\d\\d:\\d\\d([.,]\\d+)?"), TIME);
-        shapes.put(Pattern.compile("(?<!\\d)1[5-9]\\d{8}(\\d{3}){0,3}(\\.\\d+)?(?!\\d)([-_]\\d{1,4}(?!\\w))?"), TIME);
+        shapes.put(EPOCH, TIME);
         shapes.put(Pattern.compile(edge + "\\d+(\\.\\d+)? ?(ms|[uµn]s|s|secs?|seconds?|milliseconds?)\\b"), TIME);
         shapes.put(Pattern.compile(edge + "(?!000\\d*\\b)(?=[A-Fa-f]*\\d)\\p{XDigit}{8,}+(?![A-Za-z0-9])"), "<id>");
         shapes.put(Pattern.compile(edge + "(?=[A-Za-z]*\\d+[A-Za-z]+\\d)[A-Za-z0-9]{10,}+"), "<id>");

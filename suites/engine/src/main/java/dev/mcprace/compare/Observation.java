@@ -65,8 +65,7 @@ public record Observation(
     public static Observation of(
             Scenario scenario, History history, Ledger ledger, List<Snapshot> snapshots, String dir, Hints hints) {
         List<Call> calls = scenario.calls();
-        Normalizer normalizer = new Normalizer(
-                dir, hints, Markers.in(calls.stream().map(Call::params).toArray(JsonNode[]::new)));
+        Normalizer normalizer = new Normalizer(dir, hints, calls);
         Observation seen = new Observation(
                 Call.labels(calls),
                 new LinkedHashMap<>(),

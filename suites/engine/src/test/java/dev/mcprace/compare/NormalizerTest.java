@@ -3,9 +3,11 @@ package dev.mcprace.compare;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mcprace.base.IssuedSecrets;
+import dev.mcprace.base.Json;
 import dev.mcprace.model.Hints;
+import dev.mcprace.scenario.Call;
 import dev.mcprace.wire.Markers;
-import java.util.Set;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -21,7 +23,8 @@ class NormalizerTest {
     @ParameterizedTest
     @ValueSource(strings = {"iVBOR/w0K+", "iVBOR_w0K-"})
     void aLineOfBase64KeepsOnlyTheMarkersThatWereSent(String letters) {
-        Normalizer normalizer = new Normalizer("/scratch", Hints.NONE, Set.of("zqbbbbbb"));
+        Normalizer normalizer = new Normalizer(
+                "/scratch", Hints.NONE, List.of(Call.plain("a", 0, "tools/call", Json.object("text", "zqbbbbbb"))));
         String line = letters.repeat(3) + "zqgvfvGt" + letters.repeat(3) + "\n";
 
         assertThat(Markers.in(normalizer.text(line + line.replace("zqgvfvGt", "zqbbbbbb"))))

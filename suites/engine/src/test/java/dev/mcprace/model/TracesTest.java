@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class TracesTest {
     private static TraceEntry entry(Kind kind, String point, int rank) {
-        return new TraceEntry(kind, "a", "store.js", 1, point, rank, false, false, false, null);
+        return new TraceEntry(kind, "a", "store.js", 1, point, rank, false, false, false, null, null);
     }
 
     @ParameterizedTest

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param blocking whether no other call could run while it waits here
  * @param held whether it is waiting here now
  * @param awaits where it is held, or where a held call overtakes it: the server's own functions that await each other there, the outermost first
+ * @param stack for a read or a write: the server's own functions that led to it, the innermost first
  */
 public record TraceEntry(
         Kind kind,
@@ -26,7 +27,8 @@ public record TraceEntry(
         boolean truncates,
         boolean blocking,
         boolean held,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Await> awaits) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Await> awaits,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Frame> stack) {
     public enum Kind {
         READ,
         WRITE,
@@ -57,9 +59,16 @@ public record TraceEntry(
     /** A line that awaits. {@code next} is the line that follows it, or 0 if its function has none or that is not known. */
     public record Await(String file, int line, String function, int next) {}
 
+    /** A line of a function that is running. {@code start} is the same for all lines of that function. */
+    public record Frame(String file, int line, int start) {
+        public boolean inSameFunction(Frame other) {
+            return file.equals(other.file) && start == other.start;
+        }
+    }
+
     /** A read or a write that is seen from outside the process, and so has no line. */
     public static TraceEntry access(Kind kind, String path, String point, boolean held) {
-        return new TraceEntry(kind, path, "", 0, point, 0, false, false, held, null);
+        return new TraceEntry(kind, path, "", 0, point, 0, false, false, held, null, null);
     }
 
     public boolean isAccess() {

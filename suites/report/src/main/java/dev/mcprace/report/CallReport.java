@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
 import dev.mcprace.campaign.SingleCall;
-import dev.mcprace.check.Interleaving;
+import dev.mcprace.check.Move;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.TraceEntry;
 import dev.mcprace.model.Traces;
@@ -86,10 +86,7 @@ public record CallReport(SingleCall made, Secrets secrets) {
                             case UNKNOWN -> "No hook saw all of its steps.";
                         });
         steps().forEach(step -> lines.hanging(
-                2,
-                2,
-                new Interleaving.Move((name(step.kind()) + " " + step.path()).strip(), step.file(), step.line())
-                        .toString()));
+                2, 2, new Move((name(step.kind()) + " " + step.path()).strip(), step.file(), step.line()).toString()));
         return lines.toString();
     }
 

@@ -3,9 +3,10 @@ package dev.mcprace.report;
 import static java.util.stream.Collectors.joining;
 
 import dev.mcprace.base.Text;
-import dev.mcprace.campaign.Grading;
+import dev.mcprace.campaign.Settings;
 import dev.mcprace.check.Hint;
 import dev.mcprace.check.Interleaving;
+import dev.mcprace.check.Move;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Suspicion;
 import dev.mcprace.confirm.Counterexample;
@@ -17,10 +18,11 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** One finding for a terminal: what was lost, the calls, the difference that matters, and what to do. It fits a screen. */
-record FindingText(Finding finding, Grading grading, Secrets secrets) {
+record FindingText(Finding finding, Settings settings, Secrets secrets) {
     private static final int MOST_LINES = 25;
     private static final int LEAST_FOR_CALLS = 6;
     private static final int MOST_DETAIL_LINES = 8;
+    private static final int MOST_SOURCE_LINES = 3;
 
     /** The last lines are those that name files, and are not wrapped. */
     String render(List<String> last) {
@@ -66,7 +68,8 @@ record FindingText(Finding finding, Grading grading, Secrets secrets) {
         return lines.hanging(
                         0,
                         2,
-                        grading.label(finding) + " " + finding.rule().id() + " (" + suspicion.basis() + ")   " + count)
+                        settings.grading().label(finding) + " " + finding.rule().id() + " (" + suspicion.basis()
+                                + ")   " + count)
                 .wrapped(2, suspicion.summary());
     }
 
@@ -108,13 +111,13 @@ record FindingText(Finding finding, Grading grading, Secrets secrets) {
                 .filter(tool -> !smallest.tools().contains(tool))
                 .toList();
         if (!others.isEmpty()) {
-            lines.exact(Text.clip(
-                    "  Also seen in races with "
+            lines.wrapped(
+                    2,
+                    "Also seen in races with "
                             + (others.size() > 2
-                                    ? others.size() + " other tools or methods"
+                                    ? String.join(", ", others.subList(0, 2)) + " and " + (others.size() - 2) + " more"
                                     : String.join(" and ", others))
-                            + ".",
-                    Lines.WIDTH));
+                            + ".");
         }
         if (!rule.clause().isEmpty()) {
             lines.wrapped(
@@ -123,6 +126,21 @@ record FindingText(Finding finding, Grading grading, Secrets secrets) {
         inside.flatMap(Interleaving::toFix)
                 .ifPresent(move -> lines.exact(
                         "  Source: " + SourcePaths.relative(move.file()).orElse(move.file()) + ":" + move.line()));
+        inside.filter(story -> settings.target().container() == null).ifPresent(story -> quote(story, lines));
         return lines;
+    }
+
+    /** The text of the lines between which the rival got in. */
+    private void quote(Interleaving story, Lines lines) {
+        story.moves().stream()
+                .filter(move -> !move.byRival())
+                .map(Move::outer)
+                .flatMap(move -> Stream.ofNullable(
+                                SourceFiles.around(move.file(), move.line()).get(move.line()))
+                        .map(code -> "    " + move.place() + "  "
+                                + secrets.scrub(code).strip()))
+                .distinct()
+                .limit(MOST_SOURCE_LINES)
+                .forEach(line -> lines.exact(Text.clip(line, Lines.WIDTH)));
     }
 }

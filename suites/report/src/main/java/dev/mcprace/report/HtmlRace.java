@@ -6,6 +6,7 @@ import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Interleaving;
+import dev.mcprace.check.Move;
 import dev.mcprace.confirm.Counterexample;
 import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
@@ -18,22 +19,24 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A forced schedule as two lanes of steps: the call that was held, and what ran meanwhile. */
+/** A race as two lanes of steps: the call that waited, and what ran meanwhile. */
 record HtmlRace(Counterexample counterexample, boolean sourceIsHere, Secrets secrets) {
     private static final int LONGEST_TEXT = 400;
     private static final int LONGEST_LINE = 160;
 
-    /** Empty if no call was held. */
+    /** Empty if no call was held or seen to await. */
     Optional<JsonNode> values() {
         Evidence evidence = counterexample.evidence();
-        Optional<String> atFault = Interleaving.callAtFault(evidence).map(Call::label);
+        Optional<String> atFault = Interleaving.callAtFault(evidence)
+                .map(Call::label)
+                .or(() -> Interleaving.firstAwait(evidence).map(Event.Traced::call));
         List<Exchange> calls = evidence
                 .exchanges(Call.labels(evidence.scenario().burst()))
                 .stream()
                 .sorted(Comparator.comparing(call -> !atFault.equals(Optional.of(call.call()))))
                 .toList();
         return Interleaving.of(evidence)
-                .filter(story -> calls.size() > 1 && evidence.history().did(Action.HOLD))
+                .filter(story -> calls.size() > 1 && atFault.isPresent())
                 .map(story -> Json.object(
                         "first",
                         title(calls.subList(0, 1)),
@@ -63,8 +66,8 @@ record HtmlRace(Counterexample counterexample, boolean sourceIsHere, Secrets sec
                 .filter(at -> held.call()
                         .equals(counterexample.scenario().burst().get(0).label()))
                 .findFirst()
-                .orElse(Long.MAX_VALUE);
-        List<Interleaving.Move> moves = story.moves();
+                .orElse(counterexample.evidence().history().did(Action.HOLD) ? Long.MAX_VALUE : 0);
+        List<Move> moves = story.moves();
         int turn = (int) moves.stream().takeWhile(move -> !move.byRival()).count();
         return Stream.of(
                         Stream.of(said(held, "calls " + Timeline.request(held), false)),
@@ -99,9 +102,10 @@ record HtmlRace(Counterexample counterexample, boolean sourceIsHere, Secrets sec
                 Text.clip(counterexample.evidence().portable(secrets.scrub(name(call) + " " + what)), LONGEST_TEXT));
     }
 
-    private JsonNode step(Interleaving.Move move, Interleaving story) {
+    private JsonNode step(Move move, Interleaving story) {
+        Move shown = move.outer();
         List<ObjectNode> lines = (sourceIsHere
-                        ? SourceFiles.around(move.file(), move.line())
+                        ? SourceFiles.around(shown.file(), shown.line())
                         : Map.<Integer, String>of())
                 .entrySet().stream()
                         .map(line -> Json.object(
@@ -110,7 +114,7 @@ record HtmlRace(Counterexample counterexample, boolean sourceIsHere, Secrets sec
                                 "code",
                                 Text.clip(secrets.scrub(line.getValue()), LONGEST_LINE),
                                 "here",
-                                line.getKey() == move.line()))
+                                line.getKey() == shown.line()))
                         .toList();
         return Json.object(
                 "rival",

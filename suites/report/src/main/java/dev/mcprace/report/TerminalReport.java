@@ -53,7 +53,7 @@ public final class TerminalReport {
                 folded.add(finding.rule().id());
             } else {
                 text.append('\n')
-                        .append(new FindingText(finding, grading, secrets)
+                        .append(new FindingText(finding, result.settings(), secrets)
                                 .render(files.isEmpty() ? List.of() : stored(finding, files.get(i), replay)));
             }
         }
@@ -156,7 +156,7 @@ public final class TerminalReport {
 
     /** One finding as the terminal shows it, for the other reports. */
     static String describe(Finding finding, CampaignResult result, Secrets secrets) {
-        return new FindingText(finding, result.settings().grading(), secrets)
+        return new FindingText(finding, result.settings(), secrets)
                 .render(List.of())
                 .strip();
     }

@@ -61,7 +61,7 @@ public final class RuntimeHook implements Hook {
             "mcprace_hook/tasks.py",
             "mcprace_hook/threads.py");
     private static final int MOST_EXCUSES = 3;
-    private static final int MOST_AWAITS = 20;
+    private static final int MOST_FRAMES = 20;
     private static final int MOST_UNTAKEN = 10_000;
     private static final int LONGEST_TEXT = 500;
 
@@ -214,12 +214,20 @@ public final class RuntimeHook implements Hook {
 
     private static TraceEntry entry(TraceEntry.Kind kind, JsonNode json) {
         List<TraceEntry.Await> awaits = StreamSupport.stream(json.path("awaits").spliterator(), false)
-                .limit(MOST_AWAITS)
+                .limit(MOST_FRAMES)
                 .map(await -> new TraceEntry.Await(
                         text(await, "file"),
                         await.path("line").asInt(),
                         text(await, "function"),
                         await.path("next").asInt()))
+                .toList();
+        List<TraceEntry.Frame> stack = json.path("stack")
+                .valueStream()
+                .limit(MOST_FRAMES)
+                .map(frame -> new TraceEntry.Frame(
+                        text(frame, "file"),
+                        frame.path("line").asInt(),
+                        frame.path("start").asInt()))
                 .toList();
         return new TraceEntry(
                 kind,
@@ -231,7 +239,8 @@ public final class RuntimeHook implements Hook {
                 json.path("truncates").asBoolean(),
                 json.path("blocking").asBoolean(),
                 json.path("held").asBoolean(),
-                awaits.isEmpty() ? null : awaits);
+                awaits.isEmpty() ? null : awaits,
+                stack.isEmpty() ? null : stack);
     }
 
     private static String text(JsonNode json, String field) {

@@ -11,6 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+MOST_FRAMES = 5
 PATH_ARGUMENT = {"open": 0, "os.rename": 1, "os.remove": 0, "os.truncate": 0, "os.listdir": 0, "os.scandir": 0}
 
 
@@ -24,10 +25,9 @@ def accessed(event: str, args: tuple[Any, ...]) -> None:
         call.report(kind="wanted_file", path=os.path.basename(file), point=file, blocking=True)
     flags = args[2] if event == "open" else 0
     writes = bool(flags & (os.O_WRONLY | os.O_RDWR)) if event == "open" else event not in ("os.listdir", "os.scandir")
-    stack = [(frame.f_code.co_filename, frame.f_lineno) for frame in source.frames(sys._getframe())]
-    callers = [one for one in stack if source.is_own(one[0])] or getattr(plan.local, "submitters", [])
-    callers = callers or [one for one in stack if source.package(one[0])]
-    at: dict[str, Any] = source.place(*callers[0]) if callers else {"file": "", "line": 0}
+    own = [source.within(frame) for frame in source.own_callers()] + getattr(plan.local, "submitters", [])
+    libraries = (source.at(frame) for frame in source.frames(sys._getframe()) if source.package(frame.f_code.co_filename))
+    at = source.place(own[0]["file"], own[0]["line"]) if own else next(libraries, {"file": "", "line": 0})
     point = call.point(event, at) if writes else ""
     held = call.is_held_at(point)
     truncates = bool(flags & os.O_TRUNC) and not flags & os.O_EXCL
@@ -35,7 +35,8 @@ def accessed(event: str, args: tuple[Any, ...]) -> None:
         # The first half of what the call would do, which cannot be seen from here otherwise.
         os.close(os.open(file, flags, 0o600))
     kind, path = "write" if writes else "read", os.path.relpath(file, state)
-    call.report(kind=kind, path=path, point=point, truncates=truncates, held=held, blocking=not threads.on_worker(), **at)
+    blocking, stack = not threads.on_worker(), own[:MOST_FRAMES]
+    call.report(kind=kind, path=path, point=point, truncates=truncates, held=held, blocking=blocking, stack=stack, **at)
     if held:
         call.plan.hold_thread()
 

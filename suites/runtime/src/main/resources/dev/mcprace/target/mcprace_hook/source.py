@@ -89,6 +89,10 @@ def at(frame: FrameType) -> dict[str, Any]:
     return place(frame.f_code.co_filename, frame.f_lineno)
 
 
+def within(frame: FrameType) -> dict[str, Any]:
+    return {**at(frame), "start": frame.f_code.co_firstlineno}
+
+
 def awaiting(frame: FrameType) -> dict[str, Any]:
     return {**at(frame), "function": frame.f_code.co_name, "next": next_line(frame.f_code.co_filename, frame.f_lineno)}
 

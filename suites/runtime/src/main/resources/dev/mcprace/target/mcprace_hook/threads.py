@@ -193,7 +193,7 @@ def install() -> None:
         call = plan.current() if plan.poll() else None
         start = gate_start(call, sys._getframe(1))
         # A job may be a library's own function, whose accesses then belong to the line that handed it over.
-        submitters = [(frame.f_code.co_filename, frame.f_lineno) for frame in source.own_callers()] if call else []
+        submitters = [source.within(frame) for frame in source.own_callers()] if call else []
 
         def run() -> Any:
             local.pooled = getattr(pool, "_max_workers", 1) > 1

@@ -12,6 +12,7 @@ const source = require("./source.cjs");
 /** @typedef {{before?: Entry, amid?: Entry, after: Entry, file: string, mode?: number}} Gates */
 /** @typedef {(...results: any[]) => void} Done */
 
+const MOST_FRAMES = 5;
 const { closeSync, openSync } = fs;
 const { open } = fs.promises;
 /** The file behind each descriptor that was opened during a plan. @type {Map<number, string>} */
@@ -56,7 +57,8 @@ function gatesOf(call, name, args) {
   const state = process.env.MCPRACE_HOOK_STATE ?? "";
   const inState = state !== "" && (file + path.sep).startsWith(state + path.sep);
   if (inState && access.kind !== "write") comparisons.sought(call, file);
-  const at = source.here();
+  const frames = source.ownFrames();
+  const at = source.here(frames);
   const point = call.point(name, at);
   const truncates = named && (access.flags === "w" || access.flags === "w+");
   /** @param {string} when @param {number} rank @returns {Entry} */
@@ -64,7 +66,8 @@ function gatesOf(call, name, args) {
   /** @type {Gates} */
   const gates = { after: wait("after ", access.kind === "read" || BY_NAME.includes(name) ? 0 : 2), file, mode: typeof access.mode === "number" ? access.mode : undefined };
   if (inState && access.kind) {
-    gates.before = { kind: access.kind, path: path.relative(state, file), point, rank: access.kind === "write" ? 0 : 2, truncates, ...at };
+    const stack = frames.slice(0, MOST_FRAMES).map(({ file, line, start }) => ({ file, line, start }));
+    gates.before = { kind: access.kind, path: path.relative(state, file), point, rank: access.kind === "write" ? 0 : 2, truncates, stack, ...at };
   } else if (access.kind === "write" || ((inState || state === "") && (access.kind || BY_NAME.includes(name)))) {
     gates.before = wait("", 2);
   }

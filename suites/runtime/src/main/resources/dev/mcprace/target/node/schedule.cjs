@@ -11,7 +11,7 @@ const { Awaits } = require("./awaits.cjs");
 const source = require("./source.cjs");
 
 /** @typedef {import("./source.cjs").Source} Source */
-/** @typedef {Source & {kind: string, point?: string, path?: string, rank?: number, truncates?: boolean, blocking?: boolean, onlyIfAwaited?: boolean}} Entry */
+/** @typedef {Source & {kind: string, point?: string, path?: string, rank?: number, truncates?: boolean, blocking?: boolean, onlyIfAwaited?: boolean, stack?: object[]}} Entry */
 /** @typedef {"expecting" | "busy" | "waiting" | "idle"} Activity As in Hook.java. */
 /** @typedef {() => Activity | undefined} Wait Gives nothing once it is over. */
 /**

@@ -6,7 +6,7 @@ const path = require("node:path");
 const url = require("node:url");
 
 /** @typedef {{file: string, line: number}} Source */
-/** @typedef {Source & {name: string, body: string}} Frame `body` is the same for all frames of one function. */
+/** @typedef {Source & {name: string, body: string, start: number}} Frame `body` and `start` are the same for all frames of one function. */
 
 const HOOK = path.dirname(__dirname) + path.sep;
 const LIBRARY = `${path.sep}node_modules${path.sep}`;
@@ -72,9 +72,10 @@ function ownFrame(site) {
   const line = site.getLineNumber() ?? 1;
   const entry = sourceMapOf(built)?.findEntry(line - 1, (site.getColumnNumber() ?? 1) - 1);
   const source = entry && "originalSource" in entry && entry.originalSource ? { file: asPath(entry.originalSource), line: entry.originalLine + 1 } : { file: built, line };
-  const body = `${built}:${site.getEnclosingLineNumber()}:${site.getEnclosingColumnNumber()}`;
+  const start = site.getEnclosingLineNumber() ?? 0;
+  const body = `${built}:${start}:${site.getEnclosingColumnNumber()}`;
   // A bundle holds its libraries too.
-  return isOwn(source.file) ? { ...source, name: site.getFunctionName() ?? "", body } : undefined;
+  return isOwn(source.file) ? { ...source, name: site.getFunctionName() ?? "", body, start } : undefined;
 }
 
 /** The callers of a function that is running, the innermost first. @param {Function} callee */
@@ -98,8 +99,8 @@ function ownFrames() {
 }
 
 /** @returns {Source} */
-function here() {
-  const { file, line } = ownFrames()[0] ?? NOWHERE;
+function here(frames = ownFrames()) {
+  const { file, line } = frames[0] ?? NOWHERE;
   return { file, line };
 }
 
