@@ -120,8 +120,8 @@ final class Workflows {
                 .stream();
     }
 
-    /** The call on the record that the step has acted on. Empty if they act on different kinds of thing. */
-    private static Stream<CallTemplate> following(CallTemplate call, CallTemplate step) {
+    /** The call on the record that the step has acted on, as it may be already. Empty if they act on different kinds of thing. */
+    static Stream<CallTemplate> following(CallTemplate call, CallTemplate step) {
         Map<String, CallTemplate.Source> sources = new LinkedHashMap<>(call.sources());
         sources.replaceAll((pointer, source) -> step.sources().keySet().stream()
                 .filter(own -> !CallTemplate.isPrerequisite(own)
@@ -130,7 +130,9 @@ final class Workflows {
                 .min(Comparator.comparing(own -> !own.equals(pointer)))
                 .map(own -> new CallTemplate.Source(step, false, own))
                 .orElse(source));
-        return sources.equals(call.sources()) ? Stream.empty() : Stream.of(call.withSources(sources));
+        return Stream.of(call.withSources(sources))
+                .filter(next -> sources.values().stream()
+                        .anyMatch(source -> source.template().equals(step)));
     }
 
     /** The tool, and the argument or part of its reply, where this value is first seen. */
