@@ -22,7 +22,6 @@ record FindingText(Finding finding, Settings settings, Secrets secrets) {
     private static final int MOST_LINES = 25;
     private static final int LEAST_FOR_CALLS = 6;
     private static final int MOST_DETAIL_LINES = 8;
-    private static final int MOST_SOURCE_LINES = 3;
 
     /** The last lines are those that name files, and are not wrapped. */
     String render(List<String> last) {
@@ -36,15 +35,17 @@ record FindingText(Finding finding, Settings settings, Secrets secrets) {
         Lines advice = advice(new Lines(shown));
         Lines files = new Lines(secrets::scrub);
         last.forEach(files::exact);
-        String tail = "\n" + shortened(details.toString()) + advice + files;
+        String explanation = shortened(details.toString()) + advice;
         Lines calls = new Lines(shown);
         Timeline.draw(
                 smallest,
                 shown,
                 (int) Math.max(
-                        LEAST_FOR_CALLS, MOST_LINES - (head + tail).lines().count()),
+                        LEAST_FOR_CALLS,
+                        MOST_LINES - (head + "\n" + explanation + files).lines().count()),
                 calls);
-        return calls.toString().isEmpty() ? head + tail.substring(1) : head + calls + tail;
+        // The source takes no room from the calls, which the explanation refers to.
+        return head + (calls.toString().isEmpty() ? "" : calls + "\n") + explanation + source() + files;
     }
 
     /** A trace says most at its end. */
@@ -126,21 +127,27 @@ record FindingText(Finding finding, Settings settings, Secrets secrets) {
         inside.flatMap(Interleaving::toFix)
                 .ifPresent(move -> lines.exact(
                         "  Source: " + SourcePaths.relative(move.file()).orElse(move.file()) + ":" + move.line()));
-        inside.filter(story -> settings.target().container() == null).ifPresent(story -> quote(story, lines));
         return lines;
     }
 
     /** The text of the lines between which the rival got in. */
-    private void quote(Interleaving story, Lines lines) {
-        story.moves().stream()
-                .filter(move -> !move.byRival())
-                .map(Move::outer)
+    private Lines source() {
+        Lines lines = new Lines(secrets::scrub);
+        List<Move> own =
+                Interleaving.of(finding.smallest().evidence())
+                        .filter(story -> settings.target().container() == null)
+                        .stream()
+                        .flatMap(story -> story.moves().stream())
+                        .filter(move -> !move.byRival())
+                        .map(Move::outer)
+                        .toList();
+        Stream.concat(own.stream().limit(1), own.stream().skip(Math.max(1, own.size() - 1)))
                 .flatMap(move -> Stream.ofNullable(
                                 SourceFiles.around(move.file(), move.line()).get(move.line()))
                         .map(code -> "    " + move.place() + "  "
                                 + secrets.scrub(code).strip()))
                 .distinct()
-                .limit(MOST_SOURCE_LINES)
                 .forEach(line -> lines.exact(Text.clip(line, Lines.WIDTH)));
+        return lines;
     }
 }
