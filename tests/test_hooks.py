@@ -47,7 +47,7 @@ def test_a_narrow_race_is_held_and_its_lines_are_named(home, server):
     assert result.returncode == 1, result.stdout
     assert re.search(f" at {source}:{read}[;,] ", prose(result))
     assert f"Source: {source}:{write}" in result.stdout
-    assert f"{source}:{write}  {(home / source).read_text().splitlines()[write - 1].strip()}" in result.stdout
+    assert f"> {source}:{write} {' '.join((home / source).read_text().splitlines()[write - 1].split())}" in prose(result)
     if server != "python-memory":
         assert f"{source}:{read}, for the call at {source}:{line_with(home / source, 'loads')}; " in prose(result)
     assert f"{source}:{write}<pre>" in (home / "out/report.html").read_text()

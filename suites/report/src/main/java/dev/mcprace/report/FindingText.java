@@ -2,11 +2,9 @@ package dev.mcprace.report;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.mcprace.base.Text;
 import dev.mcprace.campaign.Settings;
 import dev.mcprace.check.Hint;
 import dev.mcprace.check.Interleaving;
-import dev.mcprace.check.Move;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Suspicion;
 import dev.mcprace.confirm.Counterexample;
@@ -17,7 +15,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** One finding for a terminal: what was lost, the calls, the difference that matters, and what to do. It fits a screen. */
+/** One finding for a terminal: what was lost, the calls, the difference that matters, and what to do. Without its source, it fits a screen. */
 record FindingText(Finding finding, Settings settings, Secrets secrets) {
     private static final int MOST_LINES = 25;
     private static final int LEAST_FOR_CALLS = 6;
@@ -44,8 +42,12 @@ record FindingText(Finding finding, Settings settings, Secrets secrets) {
                         LEAST_FOR_CALLS,
                         MOST_LINES - (head + "\n" + explanation + files).lines().count()),
                 calls);
+        String source = Interleaving.of(smallest.evidence())
+                .filter(story -> settings.target().container() == null)
+                .map(story -> SourcePassage.of(story, secrets))
+                .orElse("");
         // The source takes no room from the calls, which the explanation refers to.
-        return head + (calls.toString().isEmpty() ? "" : calls + "\n") + explanation + source() + files;
+        return head + (calls.toString().isEmpty() ? "" : calls + "\n") + explanation + source + files;
     }
 
     /** A trace says most at its end. */
@@ -127,27 +129,6 @@ record FindingText(Finding finding, Settings settings, Secrets secrets) {
         inside.flatMap(Interleaving::toFix)
                 .ifPresent(move -> lines.exact(
                         "  Source: " + SourcePaths.relative(move.file()).orElse(move.file()) + ":" + move.line()));
-        return lines;
-    }
-
-    /** The text of the lines between which the rival got in. */
-    private Lines source() {
-        Lines lines = new Lines(secrets::scrub);
-        List<Move> own =
-                Interleaving.of(finding.smallest().evidence())
-                        .filter(story -> settings.target().container() == null)
-                        .stream()
-                        .flatMap(story -> story.moves().stream())
-                        .filter(move -> !move.byRival())
-                        .map(Move::outer)
-                        .toList();
-        Stream.concat(own.stream().limit(1), own.stream().skip(Math.max(1, own.size() - 1)))
-                .flatMap(move -> Stream.ofNullable(
-                                SourceFiles.around(move.file(), move.line()).get(move.line()))
-                        .map(code -> "    " + move.place() + "  "
-                                + secrets.scrub(code).strip()))
-                .distinct()
-                .forEach(line -> lines.exact(Text.clip(line, Lines.WIDTH)));
         return lines;
     }
 }

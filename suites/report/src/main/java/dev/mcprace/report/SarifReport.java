@@ -115,8 +115,10 @@ final class SarifReport {
         // The line to fix comes last.
         List<ObjectNode> lines = inside.stream()
                 .flatMap(story -> Stream.concat(
-                        story.moves().stream().filter(move -> !move.equals(story.culprit())),
-                        Stream.of(story.culprit())))
+                        story.moves().stream()
+                                .filter(move ->
+                                        story.toFix().filter(move::equals).isEmpty()),
+                        story.toFix().stream()))
                 .flatMap(move ->
                         SourcePaths.inRepository(move.file()).filter(uri -> new File(move.file()).isAbsolute()).stream()
                                 .map(uri -> location(uri, Math.max(1, move.line()))
