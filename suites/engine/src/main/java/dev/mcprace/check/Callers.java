@@ -38,6 +38,14 @@ record Callers(@Nullable Frame ofRead, @Nullable Frame ofWrite) {
         return stack(access).stream().skip(1).findFirst().orElse(null);
     }
 
+    /** The line of this source file that led to an access which was made in another. */
+    static @Nullable Frame inFile(TraceEntry access, String file) {
+        return stack(access).stream()
+                .filter(frame -> frame.file().equals(file) && !access.file().equals(file))
+                .findFirst()
+                .orElse(null);
+    }
+
     private static List<Frame> stack(TraceEntry access) {
         return requireNonNullElse(access.stack(), List.of());
     }

@@ -97,9 +97,17 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit, Stri
         String first = evidence.scenario().nameOf(tick.call());
         Move awaited = move(first + " first awaited", tick);
         Move meanwhile = new Move(others(evidence, tick) + " ran meanwhile", "", 0, true);
+        Optional<Move> wrote = evidence.history()
+                .all(Event.Traced.class)
+                .filter(traced ->
+                        traced.call().equals(tick.call()) && traced.entry().kind() == Kind.WRITE)
+                .reduce((earlier, last) -> last)
+                .map(write -> move(first + " then wrote " + place(write), write)
+                        .calledFrom(Callers.inFile(write.entry(), awaited.file())));
         return new Interleaving(
-                awaited + ". " + meanwhile + ": any await lets in a request that came at the same moment.",
-                List.of(awaited, meanwhile, new Move(first + " went on", "", 0)),
+                awaited + ". " + meanwhile + ": any await lets in a request that came at the same moment."
+                        + wrote.map(move -> " " + move + ".").orElse(""),
+                List.of(awaited, meanwhile, wrote.orElse(new Move(first + " went on", "", 0))),
                 awaited,
                 "");
     }

@@ -149,7 +149,7 @@ public final class Holds {
                 .orElse(seen);
     }
 
-    /** Two calls that take turns between microtasks have no gate to be held at. The first await of one names the place. */
+    /** Two calls that take turns between microtasks have no gate to be held at. The first await of one names the place, with the last write after it. */
     static Counterexample withFirstAwait(Tester tester, Counterexample seen) {
         Scenario scenario = seen.scenario();
         if (scenario.hold().isPresent()
@@ -162,15 +162,21 @@ public final class Holds {
         List<TraceEntry> trace =
                 tester.traced(scenario).map(Holds::traceOfFirst).orElse(List.of());
         Evidence evidence = seen.evidence();
+        Optional<TraceEntry> write = trace.stream()
+                .dropWhile(entry -> entry.kind() != TraceEntry.Kind.TICK)
+                .filter(entry ->
+                        entry.kind() == TraceEntry.Kind.WRITE && !entry.file().isEmpty())
+                .reduce((earlier, last) -> last);
         return trace.stream()
                 .filter(entry -> entry.kind() == TraceEntry.Kind.TICK
                         && !entry.file().isEmpty()
                         && Traces.classOf(trace) == CallClass.ONE_TURN)
                 .findFirst()
-                .flatMap(entry -> evidence.ledger()
+                .flatMap(tick -> evidence.ledger()
                         .find(scenario.burst().get(0).label())
-                        .map(first -> new Event.Traced(first.sentAt(), first.call(), entry)))
-                .map(traced -> new History(Stream.concat(evidence.history().events().stream(), Stream.of(traced))
+                        .map(first -> Stream.concat(Stream.of(tick), write.stream())
+                                .map(entry -> new Event.Traced(first.sentAt(), first.call(), entry))))
+                .map(traced -> new History(Stream.concat(evidence.history().events().stream(), traced)
                         .toList()))
                 .map(history -> new Counterexample(
                         seen.suspicion(),

@@ -2,6 +2,7 @@ package dev.mcprace.check;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mcprace.history.TraceEntry;
 import dev.mcprace.history.TraceEntry.Frame;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -29,6 +30,25 @@ class CallersTest {
                 .isEqualTo(new Callers(handler(41), null));
         assertThat(Callers.of(List.of(handler(41), DISPATCH), List.of(handler(43), DISPATCH)))
                 .isEqualTo(Callers.NONE);
+    }
+
+    @Test
+    void anAccessInAnotherFileIsLedBackToTheFileThatAwaited() {
+        TraceEntry write = new TraceEntry(
+                TraceEntry.Kind.WRITE,
+                "notes",
+                "store.js",
+                21,
+                "",
+                0,
+                false,
+                true,
+                false,
+                null,
+                List.of(SAVE, handler(43), DISPATCH));
+
+        assertThat(Callers.inFile(write, "tools.js")).isEqualTo(handler(43));
+        assertThat(Callers.inFile(write, "store.js")).isNull();
     }
 
     @Test
