@@ -60,6 +60,18 @@ def test_a_write_that_politely_does_nothing_alone_gets_the_call_that_it_needs(tm
     assert [call["tool"] for call in example] == ["open_workspace", "add_note"]
 
 
+def test_many_tools_get_only_the_calls_that_they_need_and_a_read_that_opens_is_not_looked_through(tmp_path):
+    options = ["--json", "--allow-writes", "--cwd", "{dir}", "--seed", 1, "--out", tmp_path]
+    result = run(*MCPRACE, "learn", *options, "--", "node", ROOT / "fixtures/real/decks.js", stderr=None)
+
+    examples = {tool["tool"]: tool["example"] for tool in json.loads(result.stdout)["tools"]}
+    assert [call["tool"] for call in examples["add_video"]] == ["create_deck", "switch_deck", "add_video"]
+    assert examples["add_video"][-1]["arguments"]["caption"].startswith("{marker:")
+    assert "add_video" in [call["tool"] for call in examples["update_video"]]
+    readers = json.loads((tmp_path / "mcprace-model.json").read_text())["model"]["readers"]
+    assert {reader["params"].get("name") for reader in readers} - {None} == {"list_decks", "list_shapes"}
+
+
 def test_the_first_races_have_an_unmarked_read_to_show_a_lost_write(tmp_path):
     options = ["--allow-writes", "--env", "MEMORY_FILE_PATH={dir}/memory.jsonl", "--fail-fast", "--seed", 1]
     server = ["node", *expand("@npm/memory-2025.4.25/dist/index.js")]

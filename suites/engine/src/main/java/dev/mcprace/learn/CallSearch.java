@@ -45,6 +45,7 @@ final class CallSearch {
     private final Agenda agenda;
     private final Linker linker;
     private final SeedRows seedRows;
+    private final BooleanSupplier cheapResets;
     private final Random random;
     private final List<Tool> tools = new ArrayList<>();
     private final List<Tool> heldBack = new ArrayList<>();
@@ -54,7 +55,9 @@ final class CallSearch {
             LearningOptions brief,
             TargetSpec target,
             Function<Scenario, Run> runner,
+            BooleanSupplier cheapResets,
             Random random) {
+        this.cheapResets = cheapResets;
         this.endpoint = endpoint;
         this.policy = brief.policy();
         this.target = target;
@@ -275,7 +278,11 @@ final class CallSearch {
                 .limit(trials.many() ? 0 : Long.MAX_VALUE)
                 .forEach(linker::linkPatiently);
         if (throwaway) {
-            new Prerequisites(trials, soloCalls).find(among(wanted), simplestFirst(tools), last);
+            Prerequisites prerequisites = new Prerequisites(trials, soloCalls, cheapResets.getAsBoolean());
+            prerequisites.find(among(wanted), simplestFirst(tools), last);
+            if (prerequisites.shrink(last)) {
+                linker.rebuildState(simplestFirst(tools));
+            }
             search(wanted.and(tool -> !trials.refused(tool)), Integer.MAX_VALUE, () -> !last.passed(), last);
         }
         // A reply that only reads like a refusal may be none, so such a tool is watched and raced like any other.

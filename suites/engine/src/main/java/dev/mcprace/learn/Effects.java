@@ -29,7 +29,6 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Sorts calls into writers and readers by what they are seen to do, since most servers annotate neither. */
@@ -120,6 +119,7 @@ final class Effects {
         fresh.stream()
                 .filter(template -> !template.solo().writes() && canObserve(template))
                 .forEach(observers::add);
+        dropMarkedReadsThatWrite();
         Map<String, Integer> futile = new HashMap<>();
         Predicate<CallTemplate> hopeful = template -> !many
                 || template.is(CallTemplate.Trait.GIVEN)
@@ -195,11 +195,13 @@ final class Effects {
         if (!unmarked.isEmpty() && !deadline.passed()) {
             List<CallTemplate> seeing = unmarkedReads.among(unmarked, usable);
             seeing.forEach(reader -> observers.add(reader.asReader()));
+            dropMarkedReadsThatWrite();
             // Some that show the state change it too. Those are looked for first without each other, since what one
             // does from among the reads would be remembered as noise. The rest have to do so twice, as noise can look
             // like it once.
             for (Predicate<CallTemplate> writes : List.<Predicate<CallTemplate>>of(
-                    reader -> changesOthers(reader, seeing, unchanged),
+                    reader -> throwaway
+                            && keep(reader, new ReadsThatWrite(this, policy).changeOfOthers(reader, seeing, unchanged)),
                     reader -> !effective.contains(reader)
                             && change(reader, false).isPresent()
                             && changes(reader, false))) {
@@ -211,38 +213,17 @@ final class Effects {
         }
     }
 
+    private void dropMarkedReadsThatWrite() {
+        List.copyOf(observers).stream()
+                .filter(trials.templates::contains)
+                .filter(new ReadsThatWrite(this, policy)::keepsWhatItOpens)
+                .forEach(reader -> observers.removeIf(observer -> observer.key().equals(reader.key())));
+    }
+
     /** Whether it comes late in a chain, with a choice that no effective call has. */
     private boolean isNewStatus(CallTemplate template) {
         return template.depth() > 1
                 && effective.stream().noneMatch(known -> known.variant().equals(template.variant()));
-    }
-
-    /**
-     * A call that takes the next task, or moves a record on, would use up its own effect if it were among the reads. So it is
-     * watched without any that may be of its kind, on a store with something in it.
-     */
-    private boolean changesOthers(CallTemplate reader, List<CallTemplate> suspects, List<CallTemplate> unproved) {
-        // In memory, nothing has shown a write until now.
-        List<CallTemplate> creators = CallTemplate.creators(
-                Stream.concat(effective.stream(), unproved.stream().filter(other -> !suspects.contains(other)))
-                        .toList());
-        Set<String> doubtful = suspects.stream()
-                .filter(other -> other.key().equals(reader.key()) || !Wording.seemsToRead(other, policy))
-                .map(CallTemplate::key)
-                .collect(Collectors.toSet());
-        Supplier<Optional<Watcher.StateView>> once = () -> watch(
-                        planner -> {
-                            creators.stream()
-                                    .filter(creator -> reader.keyless())
-                                    .limit(MOST_UNEVEN)
-                                    .forEach(planner::ahead);
-                            return planner.call(reader);
-                        },
-                        possibleReaders().stream()
-                                .filter(other -> !doubtful.contains(other.key()))
-                                .toList())
-                .filter(sight -> sight.changed() && !sight.onlyLogged());
-        return throwaway && !Wording.seemsToRead(reader, policy) && once.get().isPresent() && keep(reader, once.get());
     }
 
     private static boolean canObserve(CallTemplate template) {
@@ -293,7 +274,7 @@ final class Effects {
         return watch(plan, possibleReaders());
     }
 
-    private Optional<Watcher.StateView> watch(Function<Planner, Call> plan, List<CallTemplate> readers) {
+    Optional<Watcher.StateView> watch(Function<Planner, Call> plan, List<CallTemplate> readers) {
         Optional<Watcher.StateView> sight = watcher.watch(planners, plan, readers, throwaway && startAnew);
         // What a read says of an empty store is a success too. On a new process, no limiter has answered in its place.
         sight.filter(seen -> throwaway && startAnew)

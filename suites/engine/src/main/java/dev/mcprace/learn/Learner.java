@@ -96,7 +96,8 @@ public final class Learner {
         };
         this.solo = scenario -> inMode.apply(scenario, Mode.solo(WaitLimit.FULL));
         this.planners = () -> new Planner(random.nextLong(), endpoint.revision());
-        this.search = new CallSearch(endpoint, brief, runner.spec(), this::withFewStarts, random);
+        this.search =
+                new CallSearch(endpoint, brief, runner.spec(), this::withFewStarts, runner::resetsCheaply, random);
         this.examples =
                 new Examples(search.trials, search.soloCalls, runner.spec().throwaway());
         this.watcher = newWatcher();
@@ -123,7 +124,7 @@ public final class Learner {
     }
 
     private Run withFewStarts(Scenario scenario, Mode mode) {
-        if (!scenario.start().pristine()) {
+        if (!scenario.start().pristine() || runner.resetsCheaply()) {
             return inMode.apply(scenario, mode);
         }
         long began = runner.world().clock().nanos();

@@ -46,6 +46,21 @@ final class Linker {
                 .map(alternatives -> alternatives.get(0));
     }
 
+    /** A refusal may name the kind of thing that it wants, as "this is no chart" does. The write that has that word in its name makes one. */
+    Stream<CallTemplate> ofNamedKind(Lead lead) {
+        Refusal refusal = lead.refusal();
+        Set<String> kinds = new HashSet<>(Links.stems(lead.tool().label()));
+        kinds.retainAll(refusal == null ? Set.of() : Links.stems(refusal.plain()));
+        return guesses(
+                        lead,
+                        providers(lead.tool(), false).values().stream()
+                                .filter(provider -> !Collections.disjoint(kinds, Links.stems(provider.tool())))
+                                .toList())
+                .stream()
+                .limit(2)
+                .map(alternatives -> alternatives.get(0));
+    }
+
     /** The rest of them. */
     Stream<CallTemplate> all(Lead lead) {
         List<List<CallTemplate>> guesses =

@@ -8,23 +8,27 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /**
  * Finds the calls that worked only because of what earlier ones had left, such as an open project or a table, and which
- * calls those were. Races start on a new process, where such a call would fail every time and test nothing.
+ * calls those were. Races start on a new process, where such a call would fail every time  and test nothing.
+ *
+ * @param cheapResets whether a doubt can be settled on a new process
  */
-record Prerequisites(TriedCalls trials, SoloCalls soloCalls) {
+record Prerequisites(TriedCalls trials, SoloCalls soloCalls, boolean cheapResets) {
     private static final int MOST = 6;
+    private static final int FEW = 2;
 
     /** Of the wanted tools. Any tool may be what one of them needs. */
     void find(List<Tool> wanted, List<Tool> simplestFirst, Deadline deadline) {
         WastefulWrites accidents = new WastefulWrites(List.copyOf(trials.templates));
         List<CallTemplate> calls = simplestFirst.stream()
                 .flatMap(tool -> trials.accepted(tool).stream()
-                        .filter(template ->
-                                !trials.complaining(tool).contains(template) && !(trials.many() && template.linked())))
+                        .filter(template -> !trials.complaining(tool).contains(template)
+                                && (cheapResets || !trials.many() || !template.linked())))
                 .filter(template -> template.millis() < TriedCalls.SLOW_MILLIS
                         && template.prerequisites().isEmpty()
                         && !accidents.guessesAnId(template))
@@ -46,13 +50,60 @@ record Prerequisites(TriedCalls trials, SoloCalls soloCalls) {
         // later calls.
         List<CallTemplate> needless = needy.stream()
                 .filter(call -> !deadline.passed()
-                        && calls.stream().anyMatch(other -> alike(other, call) && !needy.contains(other)))
+                        && calls.stream()
+                                .anyMatch(other -> alike(other, call)
+                                        && !needy.contains(other)
+                                        && (!cheapResets || !other.linked() || worksAnew(other, List.of()))))
                 .toList();
         trials.templates.removeAll(needless);
         needy.removeAll(needless);
         if (!needy.isEmpty() || wanted.size() == simplestFirst.size()) {
             attribute(calls.stream().filter(call -> !needless.contains(call)).toList(), needy, simplestFirst, deadline);
         }
+    }
+
+    /**
+     * Each call was given all that had enabled any other, which a race would pay for at every try. This cuts the long lists
+     * down, each try on a new process. False if there was none.
+     */
+    boolean shrink(Deadline deadline) {
+        List<CallTemplate> burdened = trials.templates.stream()
+                .filter(call -> cheapResets && call.prerequisites().size() > FEW && !call.is(CallTemplate.Trait.GIVEN))
+                .toList();
+        // What one call needs, the next mostly needs too.
+        List<List<CallTemplate>> chains = new ArrayList<>(List.of(List.of()));
+        for (CallTemplate call : burdened) {
+            if (deadline.passed()) {
+                break;
+            }
+            chains.stream()
+                    .filter(chain -> worksAnew(call, chain))
+                    .findFirst()
+                    .or(() -> shortened(call).map(chain -> {
+                        chains.add(chain);
+                        chains.sort(Comparator.comparingInt(List::size));
+                        return chain;
+                    }))
+                    .ifPresent(chain -> replace(call, chain));
+        }
+        return !burdened.isEmpty();
+    }
+
+    /** Empty if it needs them all, or fails even after them. */
+    private Optional<List<CallTemplate>> shortened(CallTemplate call) {
+        List<CallTemplate> needed = call.prerequisites();
+        for (int i = needed.size() - 1; i >= 0; i--) {
+            List<CallTemplate> fewer = new ArrayList<>(needed);
+            fewer.remove(i);
+            needed = worksAnew(call, fewer) ? fewer : needed;
+        }
+        return Optional.of(needed)
+                .filter(chain -> chain.size() < call.prerequisites().size());
+    }
+
+    private boolean worksAnew(CallTemplate call, List<CallTemplate> chain) {
+        soloCalls.startAnew(true);
+        return works(call.after(chain));
     }
 
     /** With the same fields and the same choices. */

@@ -87,6 +87,7 @@ final class Proposers {
                                 lead -> linker.likeliest(lead)
                                         .flatMap(linked -> workflows.withOtherChoice(lead.tool(), linked)))
                         .onlyIf(soloCalls::onOwnState),
+                Proposer.of(1, REFUSED, WITH_NEWS, linker::ofNamedKind),
                 Proposer.of(2, REFUSED, REPEATING, Repairs::again),
                 Proposer.of(2, REFUSED_FROM_START, NEVER, lead -> seedRows.apply(lead.tool())),
                 Proposer.of(2, IDLE, NEVER, optional::allTexts),

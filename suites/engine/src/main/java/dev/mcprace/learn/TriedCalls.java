@@ -336,14 +336,12 @@ final class TriedCalls {
         Map<String, CallTemplate.Source> needed = new LinkedHashMap<>(guess.sources());
         needed.entrySet()
                 .removeIf(link -> link.getValue().inReply()
-                        && link.getValue().template().solo().writes()
-                        && !link.getValue()
-                                .template()
-                                .keys()
-                                .contains(link.getValue().selector())
+                        && mayBeIncidental(link.getKey(), link.getValue())
                         && !Markers.in(guess.params().at(link.getKey())).isEmpty());
         List<CallTemplate> first = guess.sources().entrySet().stream()
                 .filter(link -> CallTemplate.isPrerequisite(link.getKey()) || !needed.containsKey(link.getKey()))
+                .filter(link -> CallTemplate.isPrerequisite(link.getKey())
+                        || link.getValue().template().solo().writes())
                 .map(link -> link.getValue().template())
                 .distinct()
                 .toList();
@@ -351,6 +349,13 @@ final class TriedCalls {
                 .filter(plain -> needed.size() < guess.sources().size()
                         && guess.solo().writes()
                         && toolOf(guess).filter(this::refused).isPresent());
+    }
+
+    /** A word of a write's reply that is no id, or an id in a field that asks for none. */
+    private static boolean mayBeIncidental(String pointer, CallTemplate.Source source) {
+        CallTemplate provider = source.template();
+        return (provider.solo().writes() && !provider.keys().contains(source.selector()))
+                || (Field.at(source.selector()).isKey() && !Field.at(pointer).isKey());
     }
 
     /**
@@ -408,7 +413,11 @@ final class TriedCalls {
                 keys.add(selector);
             }
         });
-        boolean counts = keys.stream().anyMatch(selector -> number(first, selector) < number(second, selector));
+        boolean counts = first.offers().keySet().stream()
+                .filter(selector -> first.solo().writes()
+                        ? keys.contains(selector)
+                        : Field.at(selector).isKey())
+                .anyMatch(selector -> number(first, selector) < number(second, selector));
         return (counts ? first.with(CallTemplate.Trait.COUNTS) : first)
                 .withKeys(keys)
                 .with(new Call.Solo(
