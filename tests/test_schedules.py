@@ -82,7 +82,9 @@ def test_a_stale_cache_is_put_down_to_the_await_of_the_read(tmp_path):
 def test_a_race_between_microtasks_has_its_await_too(tmp_path):
     result = run(*MCPRACE, *RACE, "--", *command("awaits.js microtask"), cwd=tmp_path)
 
-    assert f"A first awaited at awaits.js:{line_with(REAL / 'awaits.js', '// checks')}" in prose(result)
+    awaited = f"A first awaited at awaits.js:{line_with(REAL / 'awaits.js', '// checks')}"
+    assert awaited in prose(result)
+    assert awaited in prose(run(*MCPRACE, "replay", "out", "--out", tmp_path / "again", cwd=tmp_path))
     assert run(*MCPRACE, *RACE, "--", *command("awaits.js microtask"), "locked", cwd=tmp_path).returncode == 0
 
 

@@ -201,7 +201,9 @@ public final class Replay {
             raced.addAll(evidence.exchanges(Call.labels(scenario.burst())).stream()
                     .filter(call -> call.isToolCall() && call.reply().isPresent())
                     .toList());
-            shown(trial.get()).ifPresent(found -> seen.add(new Counterexample(found, evidence)));
+            shown(trial.get())
+                    .map(found -> new Counterexample(found, evidence))
+                    .ifPresent(found -> seen.add(seen.isEmpty() ? Holds.withFirstAwait(tester, found) : found));
             boolean forced = evidence.history().did(Action.HOLD);
             if (!seen.isEmpty()) {
                 wanted = times != null ? times : forced ? 0 : HitRate.LEAST_TRIES;

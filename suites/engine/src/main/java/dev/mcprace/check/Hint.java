@@ -76,7 +76,8 @@ public final class Hint {
                         .results()
                         .map(MatchResult::group)
                         .distinct())
-                .filter(tick -> !seen.add(tick))
+                // Two calls of a correct server meet in one second all the time.
+                .filter(tick -> !tick.matches("\\d{10}") && !seen.add(tick))
                 .findFirst()
                 .map(
                         tick -> "Two calls got " + tick

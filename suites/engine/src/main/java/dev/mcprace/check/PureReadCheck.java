@@ -30,19 +30,22 @@ final class PureReadCheck implements Check.OfFrames {
             return Stream.empty();
         }
         List<Call> burst = evidence.scenario().burst();
+        Normalizer normalizer = new Normalizer(
+                "{dir}", evidence.profiles().hints(), evidence.scenario().calls());
         return burst.stream()
                 .flatMap(call -> burst.stream()
                         .filter(other -> !sameQuestion(call, other))
-                        .flatMap(other -> changed(call, other, evidence).stream()))
+                        .flatMap(other -> changed(call, other, evidence, normalizer).stream()))
                 .min(Comparator.comparing(found -> found.rule() != Rule.WRONG_CALLER))
                 .stream();
     }
 
-    private static Optional<Suspicion> changed(Call call, Call other, Evidence evidence) {
+    private static Optional<Suspicion> changed(Call call, Call other, Evidence evidence, Normalizer normalizer) {
         List<Exchange> both = evidence.exchanges(List.of(call.label(), other.label()));
-        JsonNode own = stableAnswer(call, evidence).orElse(null);
-        JsonNode theirs = stableAnswer(other, evidence).orElse(null);
-        JsonNode given = both.size() == 2 ? answer(both.get(0), evidence).orElse(null) : null;
+        JsonNode own = stableAnswer(call, evidence, normalizer).orElse(null);
+        JsonNode theirs = stableAnswer(other, evidence, normalizer).orElse(null);
+        JsonNode given =
+                both.size() == 2 ? answer(both.get(0), evidence, normalizer).orElse(null) : null;
         if (own == null || theirs == null || given == null || own.equals(theirs)) {
             return Optional.empty();
         }
@@ -81,7 +84,7 @@ final class PureReadCheck implements Check.OfFrames {
     }
 
     /** The one answer that it got each time that it was alone. */
-    private static Optional<JsonNode> stableAnswer(Call call, Evidence evidence) {
+    private static Optional<JsonNode> stableAnswer(Call call, Evidence evidence, Normalizer normalizer) {
         Scenario scenario = evidence.scenario();
         List<Optional<JsonNode>> answers = evidence
                 .exchanges(Stream.concat(Step.calls(scenario.setUp()).stream(), scenario.reads().stream())
@@ -89,16 +92,16 @@ final class PureReadCheck implements Check.OfFrames {
                         .map(Call::label)
                         .toList())
                 .stream()
-                .map(exchange -> answer(exchange, evidence))
+                .map(exchange -> answer(exchange, evidence, normalizer))
                 .toList();
         return answers.size() >= LEAST_SAMPLES && Set.copyOf(answers).size() == 1 ? answers.get(0) : Optional.empty();
     }
 
     /** Empty for a failure, which other checks judge. */
-    private static Optional<JsonNode> answer(Exchange exchange, Evidence evidence) {
+    private static Optional<JsonNode> answer(Exchange exchange, Evidence evidence, Normalizer normalizer) {
         Hints hints = evidence.profiles().hints();
         return exchange.reply()
                 .filter(reply -> !hints.isFailure(reply) && exchange.accepted())
-                .map(reply -> new Normalizer("{dir}", hints, evidence.scenario().calls()).value(reply.payload()));
+                .map(reply -> normalizer.value(reply.payload()));
     }
 }

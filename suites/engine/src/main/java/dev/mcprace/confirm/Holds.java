@@ -149,8 +149,8 @@ public final class Holds {
                 .orElse(seen);
     }
 
-    /** Two calls that take turns between microtasks have no gate to be held at. The first await of one names the place, with the last write after it. */
-    static Counterexample withFirstAwait(Tester tester, Counterexample seen) {
+    /** Two calls that take turns between microtasks have no gate to be held at. The first await of one names the place, with the writes after it. */
+    public static Counterexample withFirstAwait(Tester tester, Counterexample seen) {
         Scenario scenario = seen.scenario();
         if (scenario.hold().isPresent()
                 || !isOneSend(scenario)
@@ -162,11 +162,11 @@ public final class Holds {
         List<TraceEntry> trace =
                 tester.traced(scenario).map(Holds::traceOfFirst).orElse(List.of());
         Evidence evidence = seen.evidence();
-        Optional<TraceEntry> write = trace.stream()
+        List<TraceEntry> writes = trace.stream()
                 .dropWhile(entry -> entry.kind() != TraceEntry.Kind.TICK)
                 .filter(entry ->
                         entry.kind() == TraceEntry.Kind.WRITE && !entry.file().isEmpty())
-                .reduce((earlier, last) -> last);
+                .toList();
         return trace.stream()
                 .filter(entry -> entry.kind() == TraceEntry.Kind.TICK
                         && !entry.file().isEmpty()
@@ -174,7 +174,7 @@ public final class Holds {
                 .findFirst()
                 .flatMap(tick -> evidence.ledger()
                         .find(scenario.burst().get(0).label())
-                        .map(first -> Stream.concat(Stream.of(tick), write.stream())
+                        .map(first -> Stream.concat(Stream.of(tick), writes.stream())
                                 .map(entry -> new Event.Traced(first.sentAt(), first.call(), entry))))
                 .map(traced -> new History(Stream.concat(evidence.history().events().stream(), traced)
                         .toList()))

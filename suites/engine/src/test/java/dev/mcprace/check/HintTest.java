@@ -16,6 +16,8 @@ class HintTest {
                 .contains("1798898892887");
         assertThat(Hint.ofSameTick(List.of("[1798898892887, 1798898892887]", "[1798898892888]")))
                 .isEmpty();
+        assertThat(Hint.ofSameTick(List.of("{\"at\":1798898892}", "{\"at\":1798898892}")))
+                .isEmpty();
         assertThat(Hint.ofSameTick(List.of("{\"id\":7}", "{\"id\":7}"))).isEmpty();
     }
 

@@ -30,7 +30,8 @@ record FindingText(Finding finding, Settings settings, Secrets secrets) {
         String head = head(new Lines(shown)).blank().toString();
         Lines details = new Lines(shown);
         smallest.suspicion().details().forEach(detail -> details.hanging(2, detail.startsWith(" ") ? 4 : 0, detail));
-        Lines advice = advice(new Lines(shown));
+        Optional<Interleaving> inside = Interleaving.of(smallest.evidence());
+        Lines advice = advice(inside, new Lines(shown));
         Lines files = new Lines(secrets::scrub);
         last.forEach(files::exact);
         String explanation = shortened(details.toString()) + advice;
@@ -42,8 +43,7 @@ record FindingText(Finding finding, Settings settings, Secrets secrets) {
                         LEAST_FOR_CALLS,
                         MOST_LINES - (head + "\n" + explanation + files).lines().count()),
                 calls);
-        String source = Interleaving.of(smallest.evidence())
-                .filter(story -> settings.target().container() == null)
+        String source = inside.filter(story -> settings.target().container() == null)
                 .map(story -> SourcePassage.of(story, secrets))
                 .orElse("");
         // The source takes no room from the calls, which the explanation refers to.
@@ -101,10 +101,9 @@ record FindingText(Finding finding, Settings settings, Secrets secrets) {
                         + SourceFiles.sdkIn(trace).map(sdk -> ", " + sdk + ".").orElse(" or the transport code.");
     }
 
-    private Lines advice(Lines lines) {
+    private Lines advice(Optional<Interleaving> inside, Lines lines) {
         Counterexample smallest = finding.smallest();
         Rule rule = finding.rule();
-        Optional<Interleaving> inside = Interleaving.of(smallest.evidence());
         inside.ifPresent(moves -> lines.wrapped(2, moves.sentence()));
         if (finding.serial()) {
             lines.wrapped(2, "This is no race: it also happens one call at a time.");
