@@ -69,7 +69,7 @@ def test_many_tools_get_only_the_calls_that_they_need_and_a_read_that_opens_is_n
     assert examples["add_video"][-1]["arguments"]["caption"].startswith("{marker:")
     assert "add_video" in [call["tool"] for call in examples["update_video"]]
     readers = json.loads((tmp_path / "mcprace-model.json").read_text())["model"]["readers"]
-    assert {reader["params"].get("name") for reader in readers} - {None} == {"list_decks", "list_shapes"}
+    assert {reader["params"].get("name") for reader in readers} - {None} == {"get_deck", "list_decks", "list_shapes"}
 
 
 def test_the_first_races_have_an_unmarked_read_to_show_a_lost_write(tmp_path):

@@ -201,9 +201,13 @@ public final class Replay {
             raced.addAll(evidence.exchanges(Call.labels(scenario.burst())).stream()
                     .filter(call -> call.isToolCall() && call.reply().isPresent())
                     .toList());
-            shown(trial.get())
-                    .map(found -> new Counterexample(found, evidence))
-                    .ifPresent(found -> seen.add(seen.isEmpty() ? Holds.withFirstAwait(tester, found) : found));
+            shown(trial.get()).ifPresent(found -> {
+                seen.add(new Counterexample(found, evidence));
+                // The trace takes another run, and a stop during it must not lose what was seen.
+                if (seen.size() == 1) {
+                    seen.set(0, Holds.withFirstAwait(tester, seen.get(0)));
+                }
+            });
             boolean forced = evidence.history().did(Action.HOLD);
             if (!seen.isEmpty()) {
                 wanted = times != null ? times : forced ? 0 : HitRate.LEAST_TRIES;

@@ -103,7 +103,7 @@ record Prerequisites(TriedCalls trials, SoloCalls soloCalls, boolean cheapResets
 
     private boolean worksAnew(CallTemplate call, List<CallTemplate> chain) {
         soloCalls.startAnew(true);
-        return works(call.after(chain));
+        return works(after(call, chain));
     }
 
     /** With the same fields and the same choices. */
@@ -183,11 +183,16 @@ record Prerequisites(TriedCalls trials, SoloCalls soloCalls, boolean cheapResets
     }
 
     private CallTemplate replace(CallTemplate call, List<CallTemplate> enablers) {
-        CallTemplate known = call.after(enablers.stream()
+        CallTemplate known = after(call, enablers);
+        trials.templates.replaceAll(template -> template.equals(call) ? known : template);
+        return known;
+    }
+
+    /** The enablers come without prerequisites of their own, so the list has to hold those too. */
+    private static CallTemplate after(CallTemplate call, List<CallTemplate> enablers) {
+        return call.after(enablers.stream()
                 .filter(earlier -> !earlier.equals(call))
                 .map(earlier -> earlier.after(List.of()))
                 .toList());
-        trials.templates.replaceAll(template -> template.equals(call) ? known : template);
-        return known;
     }
 }

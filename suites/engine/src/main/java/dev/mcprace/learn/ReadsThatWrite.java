@@ -14,8 +14,8 @@ import java.util.stream.Stream;
 record ReadsThatWrite(Effects effects, Policy policy) {
     /** One that is marked as a read, and gives a new handle at each call, may keep what it opens. */
     boolean keepsWhatItOpens(CallTemplate reader) {
-        return reader.repliesVary()
-                && effects.watch(planner -> planner.call(reader), readersOtherThan(CallTemplate::repliesVary))
+        return givesNewHandles(reader)
+                && effects.watch(planner -> planner.call(reader), readersOtherThan(ReadsThatWrite::givesNewHandles))
                         .filter(sight -> !sight.readers().isEmpty())
                         .isPresent();
     }
@@ -46,7 +46,12 @@ record ReadsThatWrite(Effects effects, Policy policy) {
 
     /** A reply that counts up outweighs a name that says it only reads. */
     private boolean mayWrite(CallTemplate reader) {
-        return reader.repliesVary() || !Wording.seemsToRead(reader, policy);
+        return givesNewHandles(reader) || !Wording.seemsToRead(reader, policy);
+    }
+
+    /** The id in the reply of a linked read counts up too, but only since each try has a record made for it. */
+    private static boolean givesNewHandles(CallTemplate reader) {
+        return reader.repliesVary() && !reader.linked();
     }
 
     private List<CallTemplate> readersOtherThan(Predicate<CallTemplate> doubtful) {
