@@ -72,6 +72,14 @@ def test_many_tools_get_only_the_calls_that_they_need_and_a_read_that_opens_is_n
     assert {reader["params"].get("name") for reader in readers} - {None} == {"get_deck", "list_decks", "list_shapes"}
 
 
+def test_a_quota_is_learned_though_refusals_are_slow(tmp_path):
+    options = ["--allow-writes", "--cwd", "{dir}", "--seed", 1, "--out", tmp_path]
+    run(*MCPRACE, "learn", *options, "--", "node", ROOT / "fixtures/real/seats.js")
+
+    writers = json.loads((tmp_path / "mcprace-model.json").read_text())["model"]["writers"]
+    assert any("SCARCE" in writer["traits"] for writer in writers)
+
+
 def test_the_first_races_have_an_unmarked_read_to_show_a_lost_write(tmp_path):
     options = ["--allow-writes", "--env", "MEMORY_FILE_PATH={dir}/memory.jsonl", "--fail-fast", "--seed", 1]
     server = ["node", *expand("@npm/memory-2025.4.25/dist/index.js")]

@@ -2,6 +2,7 @@ package dev.mcprace.campaign;
 
 import dev.mcprace.workload.Aim;
 import dev.mcprace.workload.PairRaces;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,12 @@ final class PairBatches {
     private final Predicate<String> atomic;
     private final Predicate<String> writes;
     private final Map<String, Integer> rivalsOf;
+
+    /**
+     * The tools that were seen to take a sample away. In a batch, one would have the calls after it refused, and wipe out what
+     * those before it did to each other.
+     */
+    final Set<String> takingSamples = new HashSet<>();
 
     PairBatches(Map<List<String>, Pair> pairs, Predicate<String> atomic, Predicate<String> writes) {
         this.writes = writes;
@@ -88,7 +95,9 @@ final class PairBatches {
 
     /** The pair, and then whichever tool adds most pairs that owe this aim. */
     private List<String> cover(Pair first, Aim aim) {
-        Predicate<String> welcome = first.atomic || amongAtomicTools(first) ? atomic : tool -> true;
+        Predicate<String> welcome = first.atomic
+                ? atomic
+                : tool -> !takingSamples.contains(tool) && (atomic.test(tool) || !amongAtomicTools(first));
         List<Pair> wanting = owing(aim).filter(pair -> !alone(pair, aim)).toList();
         SortedSet<String> chosen = new TreeSet<>(first.tools);
         while (chosen.size() < width(first)) {
@@ -134,12 +143,17 @@ final class PairBatches {
         return pair.self()
                 || !way.point().isEmpty()
                 || width(pair) <= PairRaces.NARROW
+                || (!pair.atomic && pair.tools.stream().anyMatch(takingSamples::contains))
                 || pair.tools.stream().allMatch(tool -> unsafe(tool, tool));
     }
 
     /** While a tool with many rivals is held, several of them pass, one after the other. */
     private boolean sharesHold(Pair pair, Aim way) {
-        return !pair.self() && !way.point().isEmpty() && hasManyRivals(pair.held(way)) && !pair.heldAlone;
+        return !pair.self()
+                && !way.point().isEmpty()
+                && hasManyRivals(pair.held(way))
+                && !pair.heldAlone
+                && pair.tools.stream().noneMatch(tool -> takingSamples.contains(tool) && !tool.equals(pair.held(way)));
     }
 
     /** A batch covers about a quarter of the pairs that its width allows. */

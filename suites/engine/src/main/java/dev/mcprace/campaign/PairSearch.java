@@ -1,11 +1,14 @@
 package dev.mcprace.campaign;
 
+import dev.mcprace.artifact.Samples;
+import dev.mcprace.compare.Comparison;
 import dev.mcprace.confirm.Trial;
 import dev.mcprace.history.Action;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.model.ServerModel;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
+import dev.mcprace.scenario.Step;
 import dev.mcprace.workload.Aim;
 import dev.mcprace.workload.PairAims;
 import dev.mcprace.workload.PairRaces;
@@ -209,6 +212,18 @@ final class PairSearch implements Source {
                 .isPresent();
     }
 
+    /** Whether a sample that its calls share was gone at the end. */
+    private static boolean tookASample(Trial trial) {
+        Comparison compared = trial.evidence().comparison();
+        return compared != null
+                && trial.scenario().observation().contains(new Step.Look())
+                && trial.scenario().burst().stream()
+                        .filter(call -> Samples.ownFilesIn(call.params()).isEmpty())
+                        .flatMap(call -> Samples.namedIn(call.params()).stream())
+                        .anyMatch(sample ->
+                                compared.observed().items().keySet().stream().noneMatch(item -> item.contains(sample)));
+    }
+
     private static boolean allWorked(Pair pair, Trial trial) {
         return trial
                 .evidence()
@@ -227,6 +242,9 @@ final class PairSearch implements Source {
             laterPaths.traced(traced, trial);
         } else {
             Map.Entry<Pair, Aim> first = planned.entrySet().iterator().next();
+            if (first.getKey().self() && tookASample(trial)) {
+                batches.takingSamples.add(first.getKey().tools.get(0));
+            }
             raced(trial, standing);
             boolean held = trial.evidence().history().did(Action.HOLD);
             if (spareRounds == 0

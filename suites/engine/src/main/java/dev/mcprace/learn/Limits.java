@@ -72,7 +72,10 @@ record Limits(
         List<Supplier<Optional<CallTemplate>>> searches = new ArrayList<>();
         searches.add(() -> scarceAmount(base, deadline));
         // One with no marker of its own may still use up what it names, as a sale does a stock.
-        searches.add(() -> lastPlace(base, 2, LARGEST_QUOTA));
+        // One that takes its sample away works once, which a few calls show, and refusals can be slow.
+        searches.add(() -> base.mayTakeSample() && timesAccepted(base, 2, 0, true) == 1
+                ? Optional.empty()
+                : lastPlace(base, 2, LARGEST_QUOTA));
         Set<String> variants = new HashSet<>();
         own.stream()
                 .filter(template -> actsOnAChild(template) && variants.add(template.variant()))
@@ -154,8 +157,8 @@ record Limits(
         Scenario scenario = planner.scenario(Learner.NAME, steps);
         Run first = runner.apply(scenario.starting(start -> start.pristine(pristine)));
         // One slow run may be the machine's doing, which must not hide a quota.
-        Run run = first.complete() ? first : runner.apply(scenario.starting(start -> start.pristine(true)));
-        if (!run.complete()) {
+        Run run = tells(first, calls) ? first : runner.apply(scenario.starting(start -> start.pristine(true)));
+        if (!tells(run, calls)) {
             slowingDown.add(base.key());
             return -1;
         }
@@ -169,6 +172,16 @@ record Limits(
                         .filter(Exchange::accepted)
                         .isPresent());
         return setUp && worked.lastIndexOf(true) == count - 1 ? count : -1;
+    }
+
+    /** A server may take far longer to refuse than to answer, and a run that was given up among refusals has its count. */
+    private boolean tells(Run run, List<Call> calls) {
+        return run.complete()
+                || calls.stream()
+                                .flatMap(call -> run.ledger().find(call.label()).stream())
+                                .filter(call -> call.reply().isPresent() && !succeeded.test(call))
+                                .count()
+                        > 1;
     }
 
     private Optional<CallTemplate> search(

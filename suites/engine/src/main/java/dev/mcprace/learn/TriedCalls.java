@@ -52,6 +52,7 @@ final class TriedCalls {
     private final Map<String, CallTemplate> complaining = new LinkedHashMap<>();
     private final Map<String, List<CallTemplate>> prerequisites = new HashMap<>();
     private final List<Tool> tools;
+    private final Map<String, Boolean> seemsToWrite = new HashMap<>();
     private final SoloCalls soloCalls;
     private final ShuffledLists shuffledLists;
     private final Policy policy;
@@ -198,10 +199,21 @@ final class TriedCalls {
         }
         return accepted(tool).stream()
                         .anyMatch(template -> Json.anyText(template.params(), text -> text.startsWith(TargetSpec.DIR)))
-                || 2L * changingFiles.size()
-                        >= tools.stream()
-                                .filter(other -> policy.writes(other) && Wording.seemsToWrite(other) && !refused(other))
-                                .count();
+                || 2L * changingFiles.size() >= workingWrites();
+    }
+
+    /** How many tools seem to write and have a call that works. The search asks this for each tool at each of its steps. */
+    private long workingWrites() {
+        Map<String, List<CallTemplate>> byName = templates.stream()
+                .filter(CallTemplate::accepted)
+                .collect(Collectors.groupingBy(
+                        template -> template.params().path("name").asText()));
+        return tools.stream()
+                .filter(tool -> seemsToWrite.computeIfAbsent(
+                                tool.label(), label -> policy.writes(tool) && Wording.seemsToWrite(tool))
+                        && byName.getOrDefault(tool.name(), List.of()).stream()
+                                .anyMatch(template -> template.calls(tool)))
+                .count();
     }
 
     /** The user's pools replace what was drawn, and supply the optional fields that they name. */

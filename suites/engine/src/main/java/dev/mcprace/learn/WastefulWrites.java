@@ -41,9 +41,7 @@ record WastefulWrites(List<CallTemplate> templates) {
         sources.replaceAll((pointer, source) -> {
             CallTemplate provider = source.template();
             CallTemplate sound = templates.stream()
-                    .filter(other -> unsound(provider, storing)
-                            && other.key().equals(provider.key())
-                            && !unsound(other, storing))
+                    .filter(other -> other.sameTool(provider) && unsound(provider, storing) && !unsound(other, storing))
                     .findFirst()
                     .orElse(provider);
             return depth == 0
@@ -60,7 +58,7 @@ record WastefulWrites(List<CallTemplate> templates) {
     /** A small number names something only while the things of earlier calls are still there. */
     boolean guessesAnId(CallTemplate template) {
         return templates.stream()
-                .filter(other -> !other.sources().isEmpty() && other.key().equals(template.key()))
+                .filter(other -> !other.sources().isEmpty() && other.sameTool(template))
                 .flatMap(other -> other.sources().keySet().stream())
                 .anyMatch(pointer -> template.params().at(pointer).isNumber()
                         && !template.sources().containsKey(pointer));
@@ -75,7 +73,7 @@ record WastefulWrites(List<CallTemplate> templates) {
                         && !link.getValue().template().namesSample()
                         && template.prerequisites().isEmpty()
                         && templates.stream()
-                                .filter(other -> other.key().equals(template.key()))
+                                .filter(other -> other.sameTool(template))
                                 .flatMap(other -> other.origin(link.getKey()).stream())
                                 .anyMatch(origin ->
                                         !origin.inReply() || origin.template().bringsMarker()));

@@ -291,8 +291,10 @@ final class Watcher {
                                 .count()
                         > 1)
                 .toList();
-        List<Observation> looks =
-                IntStream.range(0, 4).mapToObj(look -> look(run, moving, look)).toList();
+        List<Snapshot> recent = Snapshot.withoutOldLines(changingFiles(run));
+        List<Observation> looks = IntStream.range(0, 4)
+                .mapToObj(look -> look(run, recent, moving, look))
+                .toList();
         List<String> changed =
                 noise(looks, moving).differences(looks.get(1), looks.get(2), Noise.View.UNORDERED).stream()
                         .filter(item -> looks.get(0).failed().contains(item)
@@ -377,10 +379,18 @@ final class Watcher {
 
     /** One round of the reads, under their own labels, with the files that ever changed as they were then. */
     Observation look(Run run, List<Call> reads, int round) {
+        return look(run, changingFiles(run), reads, round);
+    }
+
+    private static List<Snapshot> changingFiles(Run run) {
         List<Snapshot> snapshots = run.snapshots();
         Set<String> changing = snapshots.stream()
                 .flatMap(files -> files.changedSince(snapshots.get(0)).stream())
                 .collect(Collectors.toSet());
+        return snapshots.stream().map(files -> files.only(changing)).toList();
+    }
+
+    private Observation look(Run run, List<Snapshot> snapshots, List<Call> reads, int round) {
         Observation all = Observation.of(
                 Scenario.of(
                         Learner.NAME,
@@ -390,11 +400,7 @@ final class Watcher {
                                 .toList())),
                 run.history(),
                 run.ledger(),
-                snapshots.stream()
-                        .skip(round)
-                        .limit(1)
-                        .map(files -> files.only(changing))
-                        .toList(),
+                snapshots.stream().skip(round).limit(1).toList(),
                 run.dir(),
                 hints);
         UnaryOperator<String> plain = item -> Observation.isFile(item) ? item : item.substring(0, item.indexOf('@'));

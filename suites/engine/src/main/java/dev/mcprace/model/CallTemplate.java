@@ -248,6 +248,11 @@ public record CallTemplate(
         return Profiles.key(method, params);
     }
 
+    /** Whether the two have one {@link #key}. Their names mostly tell, which is much quicker. */
+    public boolean sameTool(CallTemplate other) {
+        return params.path("name").equals(other.params.path("name")) && key().equals(other.key());
+    }
+
     /** As {@link Call#tool}. */
     public String tool() {
         return Actions.label(Exchange.subject(method, params), params);

@@ -84,10 +84,13 @@ final class BlockedPipes implements Workload {
                                         .flatMap(BlockedPipes::split))
                         .tries(2)));
         if (endpoint.launched()) {
-            // Any one tool may be the one that logs, so the first try has them all.
+            // Any one tool may be the one that logs, so the first try has them all. Those that may take a sample
+            // away come last, or the others would only be refused.
             List<List<CallTemplate>> tools = CallTemplate.byTool(model.quickTools());
             Arbitrary<Scenario> ofEach = batches.each(IntStream.range(0, LOGGING_CALLS)
-                    .mapToObj(n -> Batches.anyOf(tools.get(n % tools.size())))
+                    .mapToObj(n -> tools.get(n % tools.size()))
+                    .sorted(Comparator.comparing(own -> own.stream().anyMatch(CallTemplate::mayTakeSample)))
+                    .map(Batches::anyOf)
                     .toList());
             all.add(Generator.inTurn(
                     "unread stderr",

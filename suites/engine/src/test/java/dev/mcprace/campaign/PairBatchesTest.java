@@ -9,6 +9,8 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tools are named for what they are: atomic reads, atomic writes, and writes that wait. */
 class PairBatchesTest {
@@ -45,6 +47,20 @@ class PairBatchesTest {
         assertThat(batches.around(pair, BURST).tools()).hasSize(16).doesNotContain("yields1", "yields2");
         pair.halvings++;
         assertThat(batches.around(pair, BURST).tools()).hasSize(12).doesNotContain("yields1", "yields2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aToolThatTakesTheSampleAwayMeetsEachRivalAlone(boolean holding) {
+        Aim aim = holding ? HOLD : BURST;
+        PairBatches batches = batches(aim, 4, 9, 1);
+        batches.takingSamples.add("write1");
+
+        assertThat(batches.around(pairs.get(List.of("write0", "yields0")), aim).tools())
+                .contains("write2")
+                .doesNotContain("write1");
+        assertThat(batches.around(pairs.get(List.of("write1", "yields0")), aim).tools())
+                .containsExactly("write1", "yields0");
     }
 
     @Test

@@ -17,6 +17,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -68,6 +69,9 @@ public final class Snapshot {
             return name().toLowerCase(Locale.ROOT);
         }
     }
+
+    /** Of a file that only grows, this much of its end is kept as the context of what comes. */
+    private static final int RECENT_BYTES = 1024;
 
     private final SortedMap<String, byte[]> files;
     private final SortedSet<String> folders;
@@ -181,6 +185,33 @@ public final class Snapshot {
         kept.keySet()
                 .removeIf(name -> names.stream().noneMatch(other -> other.startsWith(name) || name.startsWith(other)));
         return new Snapshot(kept, folders, others, whole);
+    }
+
+    /**
+     * The same looks, without the old lines of each text file that only grew. What differs between them stays, and a long log
+     * then costs no more to compare than a short one.
+     */
+    public static List<Snapshot> withoutOldLines(List<Snapshot> looks) {
+        Map<String, Integer> starts = new HashMap<>();
+        looks.stream()
+                .limit(1)
+                .forEach(first -> first.files.forEach((name, bytes) -> {
+                    if (bytes.length > RECENT_BYTES
+                            && looks.stream().allMatch(look -> look.extendsFileOf(first, name))) {
+                        String old = new String(bytes, StandardCharsets.ISO_8859_1);
+                        starts.put(
+                                name, old.contains("\0") ? 0 : old.lastIndexOf('\n', bytes.length - RECENT_BYTES) + 1);
+                    }
+                }));
+        return looks.stream()
+                .map(look -> {
+                    SortedMap<String, byte[]> cut = new TreeMap<>(look.files);
+                    cut.replaceAll((name, bytes) -> starts.containsKey(name)
+                            ? Arrays.copyOfRange(bytes, starts.get(name), bytes.length)
+                            : bytes);
+                    return new Snapshot(cut, look.folders, look.others, look.whole);
+                })
+                .toList();
     }
 
     /** Equal for equal contents. */

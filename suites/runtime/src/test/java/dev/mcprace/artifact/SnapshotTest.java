@@ -12,6 +12,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -38,6 +40,25 @@ class SnapshotTest {
                 .isEqualTo(format);
         assertThat(Content.of(name, torn.replace('~', '\n').getBytes(UTF_8)).problem())
                 .isNotEmpty();
+    }
+
+    @Test
+    void aTextThatOnlyGrewLosesItsOldLinesAndNoOtherFileDoes() {
+        String old = "an old line\n".repeat(1000);
+        Function<String, Snapshot> look = news -> Snapshot.of(
+                Map.of(
+                        "log", (old + news).getBytes(UTF_8),
+                        "journal", ("\0" + old + news).getBytes(UTF_8),
+                        "rewritten", (news + old).getBytes(UTF_8)),
+                List.of());
+
+        List<Snapshot> recent = Snapshot.withoutOldLines(List.of(look.apply(""), look.apply("new\n")));
+
+        String before = new String(recent.get(0).files().get("log"), UTF_8);
+        assertThat(before).startsWith("an old line\n").hasSizeLessThan(1100);
+        assertThat(recent.get(1).files().get("log")).asString(UTF_8).isEqualTo(before + "new\n");
+        assertThat(recent.get(1).files().get("journal")).hasSize(old.length() + 5);
+        assertThat(recent.get(1).files().get("rewritten")).hasSize(old.length() + 4);
     }
 
     @Test
