@@ -30,8 +30,10 @@ record ReadsThatWrite(Effects effects, Policy policy) {
         List<CallTemplate> creators = CallTemplate.creators(Stream.concat(
                         effects.effective().stream(), unproved.stream().filter(other -> !suspects.contains(other)))
                 .toList());
-        Set<String> doubtful =
-                suspects.stream().filter(this::mayWrite).map(CallTemplate::key).collect(Collectors.toSet());
+        Set<String> doubtful = suspects.stream()
+                .filter(other -> givesNewHandles(other) || !Wording.seemsToRead(other, policy))
+                .map(CallTemplate::key)
+                .collect(Collectors.toSet());
         Supplier<Optional<Watcher.StateView>> once = () -> effects.watch(
                         planner -> {
                             creators.stream()
@@ -46,7 +48,7 @@ record ReadsThatWrite(Effects effects, Policy policy) {
 
     /** A reply that counts up outweighs a name that says it only reads. */
     private boolean mayWrite(CallTemplate reader) {
-        return givesNewHandles(reader) || !Wording.seemsToRead(reader, policy);
+        return reader.repliesVary() || !Wording.seemsToRead(reader, policy);
     }
 
     /** The id in the reply of a linked read counts up too, but only since each try has a record made for it. */
