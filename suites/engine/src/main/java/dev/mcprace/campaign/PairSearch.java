@@ -6,6 +6,7 @@ import dev.mcprace.confirm.Trial;
 import dev.mcprace.history.Action;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.model.ServerModel;
+import dev.mcprace.model.ToolFacts;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
@@ -220,8 +221,9 @@ final class PairSearch implements Source {
                 && trial.scenario().burst().stream()
                         .filter(call -> Samples.ownFilesIn(call.params()).isEmpty())
                         .flatMap(call -> Samples.namedIn(call.params()).stream())
-                        .anyMatch(sample ->
-                                compared.observed().items().keySet().stream().noneMatch(item -> item.contains(sample)));
+                        .map(sample -> ToolFacts.FILE + sample)
+                        .anyMatch(sample -> compared.observed().items().keySet().stream()
+                                .noneMatch(item -> item.equals(sample) || item.startsWith(sample + "/")));
     }
 
     private static boolean allWorked(Pair pair, Trial trial) {
