@@ -160,6 +160,7 @@ final class Experiments {
     Optional<Entry> next(Depth depth, long millisLeft) {
         if (depth == Depth.SPARE) {
             laterPaths.oweNoMore();
+            tester.keepFewSerialRuns();
             return spare(millisLeft);
         }
         return entries.stream()

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.SerialRuns;
 import dev.mcprace.compare.Comparison;
+import dev.mcprace.compare.Observation;
 import dev.mcprace.history.Outcome;
 import dev.mcprace.model.Profiles;
 import dev.mcprace.model.Replies;
@@ -12,10 +13,13 @@ import dev.mcprace.model.ReplyKind;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 
 /**
  * Finds the successes that learning has missed. A zero in a reply may be a verdict or a position, so a write that works can
@@ -71,6 +75,49 @@ final class DoubtfulReplies {
                 replies.computeIfPresent(key(write), (key, known) -> known.withSuccess(kind));
             }
         });
+        return updated(profiles, replies);
+    }
+
+    /**
+     * The profiles with the replies that have a number where a success had none, as the time that a held call took. No further
+     * run is needed if the write is stored wherever a serial run stores it, whatever else the race has shown.
+     */
+    Profiles withStoredWrites(Profiles profiles, Trial race) {
+        Comparison comparison = race.evidence().comparison();
+        if (comparison == null || race.scenario().disturbs()) {
+            return profiles;
+        }
+        Map<String, Replies> replies = new LinkedHashMap<>(profiles.replies());
+        for (Call write : race.scenario().burst()) {
+            Replies known = replies.getOrDefault(key(write), Replies.none(false));
+            race.evidence()
+                    .ledger()
+                    .find(write.label())
+                    .filter(call -> known.writes() && call.outcome() == Outcome.UNKNOWN)
+                    .flatMap(profiles::kindOf)
+                    .filter(kind -> known.successes().stream().anyMatch(kind::fillsZerosOf)
+                            && isStored(write, race.scenario(), comparison))
+                    .ifPresent(kind -> replies.put(key(write), known.withSuccess(kind)));
+        }
+        return updated(profiles, replies);
+    }
+
+    /** Not merely somewhere, since a log may note a call that was refused. */
+    private static boolean isStored(Call write, Scenario scenario, Comparison comparison) {
+        Set<String> markers = scenario.ownMarkers(write);
+        List<String> reads = Call.labels(scenario.reads());
+        Function<Observation, List<String>> showing = run -> run.items().keySet().stream()
+                .filter(item -> (Observation.isFile(item) || reads.contains(item))
+                        && !Collections.disjoint(markers, run.markers(item::equals)))
+                .toList();
+        List<String> due = comparison.serial().stream()
+                .filter(run -> !run.failed().contains(write.label()))
+                .flatMap(run -> showing.apply(run).stream())
+                .toList();
+        return !due.isEmpty() && showing.apply(comparison.observed()).containsAll(due);
+    }
+
+    private Profiles updated(Profiles profiles, Map<String, Replies> replies) {
         if (replies.equals(profiles.replies())) {
             return profiles;
         }

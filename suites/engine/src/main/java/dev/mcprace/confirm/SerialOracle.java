@@ -43,8 +43,11 @@ final class SerialOracle {
     private static final int MOST_ORDERS = 60;
     private static final int EXTRA_RUNS = 8;
 
-    /** The serial results that are kept, by the length of their text. */
-    private static final long MOST_KEPT_CHARACTERS = 8_000_000;
+    /** The serial results that are kept, by the length of their text. A pair's next way comes after every other pair has had a turn. */
+    private static final long MOST_KEPT_CHARACTERS = 32_000_000;
+
+    /** For work that seldom comes back to a scenario, and may go on for hours. */
+    private static final long FEW_KEPT_CHARACTERS = 2_000_000;
 
     private static final long CLOCK_TICK_MILLIS = 1100;
 
@@ -65,6 +68,7 @@ final class SerialOracle {
     private final Set<String> quotas = new HashSet<>();
 
     private long keptCharacters;
+    private long mostKept = MOST_KEPT_CHARACTERS;
     /** While a known difference is shrunk, its noise is known too, so each order is run once. */
     boolean skimming;
 
@@ -93,6 +97,10 @@ final class SerialOracle {
     /** One that makes its serial runs in another way, and shares what is learned of noise. */
     SerialOracle through(BiFunction<Scenario, Mode, Run> others) {
         return new SerialOracle(clock, others, profiles, salts, noise);
+    }
+
+    void keepFewRuns() {
+        mostKept = FEW_KEPT_CHARACTERS;
     }
 
     void forgetRuns() {
@@ -311,7 +319,7 @@ final class SerialOracle {
                     finished(key.careful ? key.serial : key.serial.starting(start -> start.cold(false)), key.careful);
             cache.put(key, observation);
             keptCharacters += size(key, observation);
-            while (keptCharacters > MOST_KEPT_CHARACTERS) {
+            while (keptCharacters > mostKept) {
                 Key oldest = cache.keySet().iterator().next();
                 keptCharacters -= size(oldest, requireNonNull(cache.remove(oldest)));
             }

@@ -69,6 +69,11 @@ public final class Tester {
         lockstep = new Lockstep(racing, following, () -> profiles, oracle, this::news);
     }
 
+    /** Once the duties are done, each scenario has new calls, so its serial results are of use only for a short while. */
+    public void keepFewSerialRuns() {
+        oracle.keepFewRuns();
+    }
+
     /** A server that logs to its stdout does so in every race. That must neither end a pair's tries nor pass for their verdict. */
     public void ignoreStrayOutput() {
         strayOutputIsKnown = true;
@@ -80,6 +85,14 @@ public final class Tester {
     }
 
     public Trial test(Scenario scenario, WaitLimit patience) {
+        Trial trial = testOnce(scenario, patience);
+        Profiles before = profiles;
+        profiles = doubtful.withStoredWrites(profiles, trial);
+        // It was judged with a write that worked as refused, which would excuse that write's loss.
+        return profiles.equals(before) ? trial : testOnce(scenario, patience);
+    }
+
+    private Trial testOnce(Scenario scenario, WaitLimit patience) {
         if (lockstep != null && Lockstep.suits(scenario)) {
             try {
                 // What earlier races have left is still there, so this one needs markers of its own.

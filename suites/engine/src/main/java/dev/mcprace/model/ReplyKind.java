@@ -67,13 +67,24 @@ public record ReplyKind(@JsonValue List<String> tokens) {
                                 || other.tokens.get(i).equals(ECHO));
     }
 
-    /** Whether the two differ only where one has a zero, which may be a verdict or the first of some positions. */
+    /** Whether the two differ only where one has a zero or a null. That may be a verdict, the first of some positions, or a time too short to measure. */
     public boolean equalsButForZeros(ReplyKind other) {
-        UnaryOperator<String> anyNumber = token -> token.equals(ZERO) ? POSITIVE : token;
+        UnaryOperator<String> anyNumber = token -> isNothing(token) ? POSITIVE : token;
         return tokens.stream()
                 .map(anyNumber)
                 .toList()
                 .equals(other.tokens.stream().map(anyNumber).toList());
+    }
+
+    /** Whether the two differ only where this one has a number, and the other a zero or a null. */
+    public boolean fillsZerosOf(ReplyKind other) {
+        return equalsButForZeros(other)
+                && IntStream.range(0, tokens.size())
+                        .allMatch(i -> !isNothing(tokens.get(i)) || isNothing(other.tokens.get(i)));
+    }
+
+    private static boolean isNothing(String token) {
+        return token.equals(ZERO) || token.equals("null");
     }
 
     /** Those that name a part of the reply, and not a thing that is stored. */

@@ -27,6 +27,15 @@ class ReplyKindTest {
     }
 
     @Test
+    void aNumberFillsAZeroOrANullAndNotTheOtherWayRound() {
+        ReplyKind quick = of("{\"ms\": 0, \"rate\": null}");
+        ReplyKind held = of("{\"ms\": 12, \"rate\": 0.5}");
+
+        assertThat(held.fillsZerosOf(quick)).isTrue();
+        assertThat(quick.fillsZerosOf(held)).isFalse();
+    }
+
+    @Test
     void aRandomIdIsOneWordHoweverManyDashesItHas() {
         assertThat(of("Issued S--x7Qk_9fLm")).isEqualTo(of("Issued Px7Qk-9fLm")).isNotEqualTo(of("Refused Px7Qk-9fLm"));
     }
