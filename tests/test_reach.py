@@ -35,7 +35,7 @@ def test_writes_that_earlier_records_stand_in_the_way_of_are_raced(tmp_path):
 
 @pytest.mark.parametrize(("lock", "code"), [("locked", 0), ("unlocked", 1)])
 def test_a_write_that_says_how_long_it_was_held_has_worked(tmp_path, lock, code):
-    options = ["--allow-writes", "--suite", "state", "--fail-fast", "--seed", 2, "--out", tmp_path]
+    options = ["--allow-writes", "--cwd", "{dir}", "--suite", "state", "--fail-fast", "--seed", 2, "--out", tmp_path]
     result = run(*MCPRACE, "run", *options, "--", "node", ROOT / "fixtures/real/timed.js", lock)
 
     assert result.returncode == code, result.stdout
