@@ -169,3 +169,23 @@ def test_a_kind_from_the_description_is_raced_and_a_log_of_calls_is_no_finding(m
     findings = json.loads((tmp_path / "report.json").read_text())["findings"]
     assert [finding["rule"] for finding in findings if "crash/" not in finding["rule"]] == expected, result.stdout
     assert "raced 2 of 2 write tools" in " ".join(result.stdout.split())
+
+
+def test_a_write_that_is_learned_again_still_gets_the_records_that_it_needs(tmp_path):
+    learn = ["learn", "--json", "--allow-writes", "--cwd", "{dir}", "--seed", 1, "--", "node", ROOT / "fixtures/real/inbox.js"]
+    assert run(*MCPRACE, *learn, cwd=tmp_path).returncode == 0
+    (tmp_path / "mcprace.yaml").write_text("examples: [{tool: clear_notes, arguments: {}}]")
+    again = json.loads(run(*MCPRACE, *learn, cwd=tmp_path, stderr=None).stdout)
+
+    assert "learned again: clear_notes." in again["notes"][0]
+    assert again["gaps"] == []
+
+
+def test_a_write_that_is_refused_in_its_races_has_its_attempt_and_the_whole_reply(tmp_path):
+    options = ["--allow-writes", "--cwd", "{dir}", "--suite", "state", "--skip-tool", "clear_notes", "--seed", 1]
+    result = run(*MCPRACE, "run", *options, "--out", tmp_path, "--", "node", ROOT / "fixtures/real/inbox.js", "shy")
+
+    assert result.returncode == 3, result.stdout
+    [gap] = json.loads((tmp_path / "report.json").read_text())["coverage"]["gaps"]
+    assert (gap["id"], gap["attempt"][-1]["tool"]) == ("pairs save_note", "save_note")
+    assert "Save one note at a time." in gap["reply"]

@@ -1,13 +1,19 @@
 package dev.mcprace.campaign;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.mcprace.base.Text;
+import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Severity;
 import dev.mcprace.confirm.Trial;
 import dev.mcprace.history.Exchange;
+import dev.mcprace.model.FurthestAttempt;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Connections;
+import dev.mcprace.scenario.Step;
+import dev.mcprace.wire.Payload;
 import java.util.List;
-import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One thing that a pass needs, and how much of it has been done.
@@ -17,9 +23,17 @@ import java.util.Optional;
  * @param obstacle why it is open, if it is
  * @param detail what the server or the search had to say of that
  * @param field for a tool, an argument that the user could supply
+ * @param refused the call that did not work in its last race, after that race's set-up
  */
 public record Duty(
-        Kind kind, List<String> names, int needed, int done, Obstacle obstacle, String detail, String field) {
+        Kind kind,
+        List<String> names,
+        int needed,
+        int done,
+        Obstacle obstacle,
+        String detail,
+        String field,
+        @JsonIgnore @Nullable FurthestAttempt refused) {
 
     public enum Kind {
         /** A tool that may write works, and changes something. */
@@ -56,7 +70,7 @@ public record Duty(
     }
 
     static Duty of(Kind kind, List<String> names, int needed) {
-        return new Duty(kind, names, needed, 0, Obstacle.TIME, "", "");
+        return new Duty(kind, names, needed, 0, Obstacle.TIME, "", "", null);
     }
 
     public boolean aboutTools() {
@@ -68,7 +82,7 @@ public record Duty(
     }
 
     Duty plus(int tries) {
-        return new Duty(kind, names, needed, done + tries, obstacle, detail, field);
+        return new Duty(kind, names, needed, done + tries, obstacle, detail, field, refused);
     }
 
     /** A spare try adds nothing, or it would pay for what another shard, or another tool of a probe, has left undone. */
@@ -81,7 +95,7 @@ public record Duty(
     }
 
     Duty blocked(Obstacle by, String why, String argument) {
-        return new Duty(kind, names, needed, done, by, why, argument);
+        return new Duty(kind, names, needed, done, by, why, argument, null);
     }
 
     /** After this trial, the last of several that came to no verdict. */
@@ -95,22 +109,42 @@ public record Duty(
                                         : ""),
                         ""))
                 .findFirst()
-                .orElse(blocked(
-                        Obstacle.UNJUDGED,
-                        trial.unknown()
-                                .orElse(
-                                        trial.suspicions().stream()
-                                                        .noneMatch(suspicion -> suspicion.severity() == Severity.ERROR)
-                                                ? refusal(trial).orElse("the calls were refused or never overlapped")
-                                                : "each try raised a suspicion that a control then explained"),
-                        ""));
+                .or(() -> trial.unknown().map(this::unjudged))
+                .orElseGet(() -> trial.suspicions().stream().anyMatch(found -> found.severity() == Severity.ERROR)
+                        ? unjudged("each try raised a suspicion that a control then explained")
+                        : refusedIn(trial.evidence()));
     }
 
-    private static Optional<String> refusal(Trial trial) {
-        return trial.evidence().exchanges(Call.labels(trial.scenario().burst())).stream()
-                .filter(Exchange::failed)
-                .findFirst()
-                .map(call -> call.subject() + " was refused: " + Text.clip(call.describe(), 160));
+    private Duty unjudged(String why) {
+        return blocked(Obstacle.UNJUDGED, why, "");
+    }
+
+    private Duty refusedIn(Evidence race) {
+        for (Call call : race.scenario().burst()) {
+            Exchange made = race.ledger().find(call.label()).orElse(null);
+            if (made != null && made.failed()) {
+                String reply = Text.clip(race.portable(made.describe()), FurthestAttempt.LONGEST_REPLY);
+                boolean flagged = made.reply().map(Payload::flaggedAsError).orElse(true);
+                String why = made.subject() + (flagged ? " was refused: " : " got a reply unlike its successes: ");
+                List<Call> calls = Stream.concat(Step.calls(race.scenario().setUp()).stream(), Stream.of(call))
+                        .filter(Duty::callsTool)
+                        .toList();
+                return new Duty(
+                        kind,
+                        names,
+                        needed,
+                        done,
+                        Obstacle.UNJUDGED,
+                        why + Text.clip(reply, 160),
+                        "",
+                        callsTool(call) ? new FurthestAttempt(calls, reply, "") : null);
+            }
+        }
+        return unjudged("the calls were refused or never overlapped");
+    }
+
+    private static boolean callsTool(Call call) {
+        return call.method().equals("tools/call");
     }
 
     /** Each of several shards owes its share of the tries. */

@@ -51,6 +51,7 @@ final class Effects {
     private final Set<CallTemplate> watched = Collections.newSetFromMap(new IdentityHashMap<>());
     private final Set<String> watchedKeys = new HashSet<>();
     private final List<CallTemplate> effective = new ArrayList<>();
+    private final List<CallTemplate> savedWrites = new ArrayList<>();
     private final Map<CallTemplate, Exchange> proofs = new HashMap<>();
     private final List<CallTemplate> observers = new ArrayList<>();
     private final Set<String> sensitive = new HashSet<>();
@@ -436,8 +437,16 @@ final class Effects {
         return new TreeSet<>(sensitive);
     }
 
-    /** Takes over the readers that an earlier run found. */
+    /** With the writes that an earlier run found, which a tool that is learned again may need before it. */
+    List<CallTemplate> withSavedWrites(List<CallTemplate> writes) {
+        return Stream.concat(writes.stream(), savedWrites.stream()).distinct().toList();
+    }
+
+    /** Takes over the readers and the writes that an earlier run found. */
     void adopt(SavedModel model) {
+        model.writers().stream()
+                .filter(writer -> !writer.is(CallTemplate.Trait.QUIET))
+                .forEach(savedWrites::add);
         model.readers().stream().filter(reader -> !observers.contains(reader)).forEach(observers::add);
         sensitive.addAll(model.sensitive());
     }

@@ -40,10 +40,13 @@ record HiddenPrerequisites(
     void find(Predicate<CallTemplate> suspect, Deadline deadline) {
         // What one write needs, the next mostly needs too.
         Set<List<CallTemplate>> chains = new LinkedHashSet<>();
-        for (CallTemplate write : writes()) {
+        for (CallTemplate write : oneOfEach(effects.workingWrites())) {
             // One that names nothing is given records to act on by its races.
-            List<CallTemplate> given = write.keyless() ? CallTemplate.creators(effects.workingWrites()) : List.of();
-            if (writes().size() > 1 && suspect.test(write) && !deadline.passed() && !worksAfter(given, write)) {
+            List<CallTemplate> given = write.keyless() ? CallTemplate.creators(allWrites()) : List.of();
+            if (oneOfEach(allWrites()).size() > 1
+                    && suspect.test(write)
+                    && !deadline.passed()
+                    && !worksAfter(given, write)) {
                 chains.stream()
                         .filter(chain -> worksAfter(chain, write))
                         .findFirst()
@@ -57,9 +60,13 @@ record HiddenPrerequisites(
         }
     }
 
-    /** One call of each, of those that will be raced. Those that name least come first, since they are the likeliest to open or make something. */
-    private List<CallTemplate> writes() {
-        return CallTemplate.byTool(effects.workingWrites()).stream()
+    private List<CallTemplate> allWrites() {
+        return effects.withSavedWrites(effects.workingWrites());
+    }
+
+    /** One call of each tool. Those that name least come first, since they are the likeliest to open or make something. */
+    private static List<CallTemplate> oneOfEach(List<CallTemplate> writes) {
+        return CallTemplate.byTool(writes).stream()
                 .map(own -> own.get(0))
                 .filter(write -> write.millis() < TriedCalls.SLOW_MILLIS)
                 .sorted(Comparator.comparing((CallTemplate write) -> !write.keyless())
@@ -69,7 +76,7 @@ record HiddenPrerequisites(
 
     /** The write is made again after each of the others. The one after which it first works may need those before it. */
     private Optional<List<CallTemplate>> chainFor(CallTemplate write) {
-        List<CallTemplate> others = writes().stream()
+        List<CallTemplate> others = oneOfEach(allWrites()).stream()
                 .filter(other -> !other.equals(write) && !other.mayTakeSample())
                 .sorted(Comparator.comparing(other -> Tool.erases(other.tool())))
                 .toList();

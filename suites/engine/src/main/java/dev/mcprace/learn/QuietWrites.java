@@ -65,7 +65,7 @@ final class QuietWrites {
                 .filter(template -> template.millis() < Effects.SLOWEST_MILLIS)
                 .sorted(Comparator.comparing(CallTemplate::bringsMarker))
                 .toList();
-        List<CallTemplate> creators = CallTemplate.creators(effective);
+        List<CallTemplate> creators = CallTemplate.creators(effects.withSavedWrites(effective));
         effects.startAnew();
         for (int records = 1; records <= 2; records++) {
             for (CallTemplate template : tools.stream()
@@ -180,7 +180,7 @@ final class QuietWrites {
     private boolean changesFromStart(CallTemplate template) {
         effects.startAnew();
         return effects.watch(planner -> {
-                    CallTemplate.creators(effective).stream()
+                    CallTemplate.creators(effects.withSavedWrites(effective)).stream()
                             .filter(creator -> creator.prerequisites().isEmpty())
                             .forEach(planner::ahead);
                     return planner.call(template);
@@ -208,7 +208,7 @@ final class QuietWrites {
                     return template.withSources(rest);
                 })
                 .filter(soloCalls::mayCall);
-        Stream<CallTemplate> later = effective.stream()
+        Stream<CallTemplate> later = effects.withSavedWrites(effective).stream()
                 .filter(other -> !other.equals(template)
                         && other.prerequisites().stream().noneMatch(template::equals))
                 .limit(MOST_OTHERS)

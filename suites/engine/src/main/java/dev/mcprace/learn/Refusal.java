@@ -26,10 +26,9 @@ import java.util.stream.Stream;
  * @param blamed the arguments that it quotes, or else those that it names, by JSON pointer
  */
 record Refusal(CallTemplate draft, List<Call> calls, String words, List<String> blamed) {
-    private static final int LONGEST = 4000;
-
     static Refusal of(CallTemplate draft, Exchange exchange, Run run) {
-        String words = Text.clip(exchange.describe(), LONGEST).replace(run.dir(), TargetSpec.DIR);
+        String words =
+                Text.clip(exchange.describe(), FurthestAttempt.LONGEST_REPLY).replace(run.dir(), TargetSpec.DIR);
         List<Call> calls = run.scenario().calls();
         Map<String, JsonNode> sent = Json.leaves(exchange.request().params());
         sent.keySet().retainAll(Links.arguments(draft).keySet());

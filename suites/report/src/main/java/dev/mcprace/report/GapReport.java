@@ -111,8 +111,16 @@ final class GapReport {
     }
 
     private static Optional<FurthestAttempt> furthest(Gap gap, CampaignResult result) {
+        if (gap.duty().kind() == Duty.Kind.PAIR) {
+            // A pair is a gap of both its tools, and only one of them was refused.
+            return Optional.ofNullable(gap.duty().refused())
+                    .filter(attempt -> attempt.calls()
+                            .get(attempt.calls().size() - 1)
+                            .tool()
+                            .equals(gap.subject()));
+        }
         return Optional.ofNullable(result.model())
-                .filter(model -> gap.duty().aboutTools() && gap.duty().kind() != Duty.Kind.PAIR)
+                .filter(model -> gap.duty().aboutTools())
                 .map(model -> model.tools().furthest().get(gap.subject()));
     }
 
