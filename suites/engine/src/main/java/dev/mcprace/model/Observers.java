@@ -99,13 +99,12 @@ public final class Observers {
         Map<String, Object> bindings = new TreeMap<>();
         Json.leaves(reader.params()).forEach((pointer, own) -> {
             CallTemplate.Source source = reader.sources().get(pointer);
-            String selector = source == null ? pointer : source.selector();
-            Optional<CallTemplate.Source> minted = reader.origin(pointer)
-                    .filter(origin -> origin.inReply()
-                            && origin.template().key().equals(Profiles.key(write.method(), write.params())));
-            if (minted.isPresent()) {
-                bindings.put(
-                        pointer, new Call.Reference(write.label(), minted.get().selector()));
+            // The call that made a thing may have another name for it than the calls that have passed it on.
+            Optional<CallTemplate.Source> made = reader.origin(pointer)
+                    .filter(origin -> origin.template().key().equals(Profiles.key(write.method(), write.params())));
+            String selector = source == null ? pointer : made.orElse(source).selector();
+            if (made.filter(CallTemplate.Source::inReply).isPresent()) {
+                bindings.put(pointer, new Call.Reference(write.label(), selector));
             } else if ((source == null || !source.inReply())
                     && pointer.startsWith("/arguments/")
                     && !Actions.chosenAt(reader.params(), pointer)
