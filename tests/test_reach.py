@@ -172,7 +172,8 @@ def test_a_kind_from_the_description_is_raced_and_a_log_of_calls_is_no_finding(m
 
 
 def test_a_write_that_is_learned_again_still_gets_the_records_that_it_needs(tmp_path):
-    learn = ["learn", "--json", "--allow-writes", "--cwd", "{dir}", "--seed", 1, "--", "node", ROOT / "fixtures/real/inbox.js"]
+    options = ["--json", "--allow-writes", "--cwd", "{dir}", "--seed", 1]
+    learn = ["learn", *options, "--", "node", ROOT / "fixtures/real/inbox.js"]
     assert run(*MCPRACE, *learn, cwd=tmp_path).returncode == 0
     (tmp_path / "mcprace.yaml").write_text("examples: [{tool: clear_notes, arguments: {}}]")
     again = json.loads(run(*MCPRACE, *learn, cwd=tmp_path, stderr=None).stdout)
@@ -189,3 +190,14 @@ def test_a_write_that_is_refused_in_its_races_has_its_attempt_and_the_whole_repl
     [gap] = json.loads((tmp_path / "report.json").read_text())["coverage"]["gaps"]
     assert (gap["id"], gap["attempt"][-1]["tool"]) == ("pairs save_note", "save_note")
     assert "Save one note at a time." in gap["reply"]
+
+
+def test_an_example_may_name_what_the_second_of_two_like_examples_made(tmp_path):
+    rooms = [{"tool": "create_room", "arguments": {"name": name}} for name in ("{marker:a}", "{marker:b}")]
+    shelf = {"tool": "create_shelf", "arguments": {"room": "{marker:b}", "name": "top"}}
+    (tmp_path / "mcprace.yaml").write_text(json.dumps({"examples": [*rooms, shelf]}))
+    options = ["--json", "--allow-writes", "--cwd", "{dir}", "--skip-tool", "add_book", "--seed", 1]
+    result = run(*MCPRACE, "learn", *options, "--", "node", ROOT / "fixtures/real/shelves.js", stderr=None, cwd=tmp_path)
+
+    assert result.returncode == 0, result.stdout
+    assert "was not used as an example" not in result.stdout

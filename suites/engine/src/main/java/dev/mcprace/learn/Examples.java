@@ -2,6 +2,7 @@ package dev.mcprace.learn;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.mcprace.base.Json;
 import dev.mcprace.base.Text;
 import dev.mcprace.model.CallTemplate;
@@ -38,6 +39,10 @@ final class Examples {
     private final SoloCalls soloCalls;
     private final boolean throwaway;
     private final Map<String, CallTemplate> learned = new LinkedHashMap<>();
+
+    /** By label, as the user wrote them. Examples that differ only in their markers share one template. */
+    private final Map<String, JsonNode> written = new HashMap<>();
+
     private final Map<String, CallTemplate> byIdentity = new HashMap<>();
     private final Set<String> usedUp = new HashSet<>();
 
@@ -57,6 +62,7 @@ final class Examples {
 
     void learn(List<Cases.Example> examples, Predicate<Cases.Example> allowed, Deadline deadline) {
         for (Cases.Example example : examples) {
+            written.put(example.call().label(), example.call().params());
             Optional<CallTemplate> draft = draft(example.call());
             String problem = deadline.passed()
                     ? Obstacles.OUT_OF_TIME
@@ -180,8 +186,9 @@ final class Examples {
         // A marker that an earlier call has too names what that call made.
         Json.leaves(call.params())
                 .forEach((pointer, value) -> learned.forEach((label, provider) -> Links.arguments(provider)
-                        .forEach((at, theirs) -> {
-                            if (theirs.equals(value)
+                        .keySet()
+                        .forEach(at -> {
+                            if (requireNonNull(written.get(label)).at(at).equals(value)
                                     && !Markers.in(value).isEmpty()
                                     && !provider.key().equals(Profiles.key(call.method(), call.params()))) {
                                 sources.putIfAbsent(
