@@ -201,3 +201,10 @@ def test_an_example_may_name_what_the_second_of_two_like_examples_made(tmp_path)
 
     assert result.returncode == 0, result.stdout
     assert "was not used as an example" not in result.stdout
+
+
+def test_a_sample_that_a_call_names_is_not_among_its_changes():
+    call = ["call", "--json", "save_note", '{"note":"{dir}/mcprace-sample.txt"}', "--allow-writes", "--cwd", "{dir}"]
+    result = run(*MCPRACE, *call, "--", "node", ROOT / "fixtures/real/inbox.js", stderr=None)
+
+    assert [change["what"] for change in json.loads(result.stdout)["changes"]] == ["list_notes"]

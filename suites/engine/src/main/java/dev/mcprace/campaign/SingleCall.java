@@ -76,14 +76,7 @@ public record SingleCall(
                 .map(own -> setUp(solo, planner, own))
                 .toList();
 
-        List<Call> reads = planner.calls(FirstLook.lists(endpoint, policy));
-        Scenario looking = planner.scenario(
-                Learner.NAME, Observers.steps(reads, "", settings.target().hasStore()));
-        // Two looks tell what changes by itself.
-        Run earlier = solo.apply(looking);
-        Run before = solo.apply(looking);
-
-        Run run = solo.apply(planner.scenario(
+        Scenario calling = planner.scenario(
                 Learner.NAME,
                 Step.Hold.NOWHERE,
                 Step.Send.of(new Call(
@@ -93,7 +86,22 @@ public record SingleCall(
                         "tools/call",
                         params,
                         Map.of(),
-                        new Call.Solo(ASSUMED_MILLIS, false, policy.writes(tool))))));
+                        new Call.Solo(ASSUMED_MILLIS, false, policy.writes(tool)))));
+        // A sample that we put there is no change of the call's.
+        if (!calling.samples().isEmpty()) {
+            solo.apply(planner.scenario(
+                    Learner.NAME,
+                    calling.samples().stream().<Step>map(Step.Sample::new).toList()));
+        }
+
+        List<Call> reads = planner.calls(FirstLook.lists(endpoint, policy));
+        Scenario looking = planner.scenario(
+                Learner.NAME, Observers.steps(reads, "", settings.target().hasStore()));
+        // Two looks tell what changes by itself.
+        Run earlier = solo.apply(looking);
+        Run before = solo.apply(looking);
+
+        Run run = solo.apply(calling);
         Exchange call = run.ledger().find(LABEL).orElseThrow(() -> runner.failure("the server ended before the call"));
         return new SingleCall(
                 setUp,
