@@ -87,18 +87,15 @@ public record SingleCall(
                         params,
                         Map.of(),
                         new Call.Solo(ASSUMED_MILLIS, false, policy.writes(tool)))));
-        // A sample that we put there is no change of the call's.
-        if (!calling.samples().isEmpty()) {
-            solo.apply(planner.scenario(
-                    Learner.NAME,
-                    calling.samples().stream().<Step>map(Step.Sample::new).toList()));
-        }
 
         List<Call> reads = planner.calls(FirstLook.lists(endpoint, policy));
         Scenario looking = planner.scenario(
                 Learner.NAME, Observers.steps(reads, "", settings.target().hasStore()));
-        // Two looks tell what changes by itself.
-        Run earlier = solo.apply(looking);
+        // Two looks tell what changes by itself. The first brings the call's samples, which are no change of the
+        // call's.
+        Run earlier = solo.apply(looking.settingUp(Stream.concat(
+                        looking.setUp().stream(), calling.samples().stream().<Step>map(Step.Sample::new))
+                .toList()));
         Run before = solo.apply(looking);
 
         Run run = solo.apply(calling);
