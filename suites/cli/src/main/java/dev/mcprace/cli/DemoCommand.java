@@ -10,7 +10,6 @@ import dev.mcprace.fixtures.FixtureServer;
 import dev.mcprace.world.TargetSpec;
 import dev.mcprace.world.World;
 import java.io.PrintWriter;
-import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -36,7 +35,6 @@ final class DemoCommand implements Callable<Integer> {
         if (options.suites.isEmpty()) {
             options.suites = Set.of("mixed", "state");
         }
-        options.defaultTime = Duration.ofSeconds(20);
         Settings settings = options.settings(
                 new TargetSpec(
                         FixtureServer.command("--demo", "--dir", TargetSpec.DIR), null, Map.of(), Map.of(), null),
