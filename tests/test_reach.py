@@ -208,3 +208,12 @@ def test_a_sample_that_a_call_names_is_not_among_its_changes():
     result = run(*MCPRACE, *call, "--", "node", ROOT / "fixtures/real/inbox.js", stderr=None)
 
     assert [change["what"] for change in json.loads(result.stdout)["changes"]] == ["list_notes"]
+
+
+@pytest.mark.parametrize(("mode", "gaps"), [("refuses", ["tool resolve_conflict"]), ("works", [])])
+def test_a_refusal_that_sets_up_a_store_is_no_write(mode, gaps, tmp_path):
+    options = ["--json", "--allow-writes", "--cwd", "{dir}", "--seed", 1]
+    server = ["node", ROOT / "fixtures/real/lazy-store.js", mode]
+    result = run(*MCPRACE, "learn", *options, "--", *server, stderr=None, cwd=tmp_path)
+
+    assert [gap["id"] for gap in json.loads(result.stdout)["gaps"]] == gaps

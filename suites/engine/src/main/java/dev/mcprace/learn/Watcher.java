@@ -102,14 +102,44 @@ final class Watcher {
         this.files = files;
     }
 
-    /** Empty if the call was never made. If a limiter seems to have answered, it is all done again with pauses. */
+    /** Empty if the call was never made. */
     Optional<StateView> watch(
             Supplier<Planner> planners, Function<Planner, Call> plan, List<CallTemplate> observers, boolean pristine) {
         return watch(planners, plan, observers, pristine, 0);
     }
 
-    /** With this pause before the looks on either side of the call. */
+    /**
+     * With this pause before the looks on either side of the call. A refused call may still set up a store, but only once. So
+     * one that reads like a refusal, and shows in files alone, is watched again after another like it.
+     */
     Optional<StateView> watch(
+            Supplier<Planner> planners,
+            Function<Planner, Call> plan,
+            List<CallTemplate> observers,
+            boolean pristine,
+            long pauseMillis) {
+        return watchAfter(List.of(), planners, plan, observers, pristine, pauseMillis)
+                .flatMap(first -> first.changed()
+                                && first.readers().isEmpty()
+                                && first.call()
+                                        .reply()
+                                        .filter(Wording::complains)
+                                        .isPresent()
+                        ? watchAfter(rehearsal(planners.get(), plan), planners, plan, observers, pristine, pauseMillis)
+                        : Optional.of(first));
+    }
+
+    /** The call with all that it needs, under labels that another plan does not use. */
+    private static List<Step> rehearsal(Planner planner, Function<Planner, Call> plan) {
+        Call call = plan.apply(planner);
+        return Step.inTurn(Stream.concat(planner.setUp().stream(), Stream.of(call))
+                .map(own -> own.relabelled(label -> "r" + label))
+                .toList());
+    }
+
+    /** If a limiter seems to have answered, it is all done again with pauses. */
+    private Optional<StateView> watchAfter(
+            List<Step> before,
             Supplier<Planner> planners,
             Function<Planner, Call> plan,
             List<CallTemplate> observers,
@@ -147,8 +177,9 @@ final class Watcher {
                                         .stream()));
         Scenario scenario =
                 planner.scenario(Learner.NAME, Step.Send.of(call)).starting(start -> start.pristine(pristine));
-        Run run = runner.apply(scenario.settingUp(
-                        Stream.concat(scenario.setUp().stream(), twice.apply(0)).toList())
+        Run run = runner.apply(scenario.settingUp(Stream.of(before.stream(), scenario.setUp().stream(), twice.apply(0))
+                        .flatMap(Function.identity())
+                        .toList())
                 .observing(twice.apply(2).toList()));
         run.ledger().exchanges().stream()
                 .filter(read -> read.isToolCall()
@@ -166,7 +197,7 @@ final class Watcher {
         }
         return pauseMillis == 0
                         && limited.stream().anyMatch(key -> futilePauses.getOrDefault(key, 0) < MOST_FUTILE_PAUSES)
-                ? watch(planners, plan, observers, pristine, REFILL_MILLIS)
+                ? watchAfter(before, planners, plan, observers, pristine, REFILL_MILLIS)
                 : run.ledger()
                         .find(call.label())
                         .map(exchange -> sight(run, exchange, reads, scenario.ownMarkers(call)));
