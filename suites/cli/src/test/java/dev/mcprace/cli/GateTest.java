@@ -167,7 +167,7 @@ class GateTest {
         Fixtures.Result replay = Fixtures.mcprace(
                 "replay", folder.resolve("findings"), "--fail-fast", Fixtures.words("--fault double-reply"));
 
-        assertThat(found.out()).contains("ERROR reply/duplicate").doesNotContain("reproduced 0 of");
+        assertThat(found.out()).contains("ERROR reply/duplicate").doesNotContain("in none of");
         assertThat(replay.code()).as(found.out() + replay.out()).isEqualTo(1);
     }
 

@@ -67,7 +67,9 @@ record FindingText(Finding finding, Settings settings, Secrets secrets) {
         Suspicion suspicion = finding.smallest().suspicion();
         String count = finding.attempts() == 0
                 ? "seen in the search"
-                : "reproduced " + finding.reproduced() + " of " + finding.attempts();
+                : finding.reproduced() == 0
+                        ? "seen in the search, and in none of " + finding.attempts() + " more tries"
+                        : "reproduced " + finding.reproduced() + " of " + finding.attempts();
         return lines.hanging(
                         0,
                         2,
