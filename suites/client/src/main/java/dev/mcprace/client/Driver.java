@@ -57,7 +57,7 @@ final class Driver {
 
     private static ObjectNode operation(Call call) {
         ObjectNode params = call.params();
-        if (!call.method().equals("tools/call")) {
+        if (!call.callsTool()) {
             return params.deepCopy().put("op", call.method().equals("tools/list") ? "tools" : call.method());
         }
         ObjectNode arguments = params.path("arguments").deepCopy();

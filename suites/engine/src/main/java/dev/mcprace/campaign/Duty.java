@@ -127,7 +127,7 @@ public record Duty(
                 boolean flagged = made.reply().map(Payload::flaggedAsError).orElse(true);
                 String why = made.subject() + (flagged ? " was refused: " : " got a reply unlike its successes: ");
                 List<Call> calls = Stream.concat(Step.calls(race.scenario().setUp()).stream(), Stream.of(call))
-                        .filter(Duty::callsTool)
+                        .filter(Call::callsTool)
                         .toList();
                 return new Duty(
                         kind,
@@ -137,14 +137,10 @@ public record Duty(
                         Obstacle.UNJUDGED,
                         why + Text.clip(reply, 160),
                         "",
-                        callsTool(call) ? new FurthestAttempt(calls, reply, "") : null);
+                        call.callsTool() ? new FurthestAttempt(calls, reply, "") : null);
             }
         }
         return unjudged("the calls were refused or never overlapped");
-    }
-
-    private static boolean callsTool(Call call) {
-        return call.method().equals("tools/call");
     }
 
     /** Each of several shards owes its share of the tries. */

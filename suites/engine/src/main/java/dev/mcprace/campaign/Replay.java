@@ -299,9 +299,7 @@ public final class Replay {
                                         .flatMap(step -> step instanceof Step.Invariant invariant
                                                 ? Stream.ofNullable(invariant.read())
                                                 : Stream.empty())),
-                        saved.scenario.calls().stream()
-                                .filter(call -> call.method().equals("tools/call"))
-                                .map(Call::params))
+                        saved.scenario.calls().stream().filter(Call::callsTool).map(Call::params))
                 .filter(params -> Markers.in(params.path("name")).isEmpty()
                         || catalog.tool(params.path("name").asText()).isPresent())
                 .forEach(params -> {

@@ -134,10 +134,7 @@ final class Search {
     private void run(Experiments queue, Experiments.Entry entry) {
         turnTo(entry.source.workload());
         Scenario scenario = entry.scenario();
-        if (scenario.burst().stream()
-                        .filter(call -> call.method().equals("tools/call"))
-                        .count()
-                > 1) {
+        if (scenario.burst().stream().filter(Call::callsTool).count() > 1) {
             stats.costs().racing();
         }
         long start = runner.world().clock().nanos();

@@ -71,11 +71,8 @@ public final class Shrinker {
 
     /** The same with lists in place of its tool calls. If that shows the fault too, it is in no tool. */
     static Scenario withoutTools(Scenario scenario) {
-        return Slices.keeping(
-                        scenario,
-                        call -> scenario.burst().contains(call)
-                                || !call.method().equals("tools/call"))
-                .mapCalls(call -> call.method().equals("tools/call")
+        return Slices.keeping(scenario, call -> scenario.burst().contains(call) || !call.callsTool())
+                .mapCalls(call -> call.callsTool()
                         ? Call.plain(call.label(), call.connection(), "tools/list", Json.object())
                                 .withId(call.id())
                         : call)

@@ -40,13 +40,13 @@ record HiddenPrerequisites(
     void find(Predicate<CallTemplate> suspect, Deadline deadline) {
         // What one write needs, the next mostly needs too.
         Set<List<CallTemplate>> chains = new LinkedHashSet<>();
+        if (oneOfEach(allWrites()).size() < 2) {
+            return;
+        }
         for (CallTemplate write : oneOfEach(effects.workingWrites())) {
             // One that names nothing is given records to act on by its races.
             List<CallTemplate> given = write.keyless() ? CallTemplate.creators(allWrites()) : List.of();
-            if (oneOfEach(allWrites()).size() > 1
-                    && suspect.test(write)
-                    && !deadline.passed()
-                    && !worksAfter(given, write)) {
+            if (suspect.test(write) && !deadline.passed() && !worksAfter(given, write)) {
                 chains.stream()
                         .filter(chain -> worksAfter(chain, write))
                         .findFirst()

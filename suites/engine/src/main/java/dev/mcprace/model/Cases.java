@@ -39,9 +39,7 @@ public record Cases(
             }
             Step.calls(together).forEach(call -> all.add(new Example(where, call, earlier, false)));
             Step.calls(then).forEach(call -> all.add(new Example(where, call, List.of(), false)));
-            return all.stream()
-                    .filter(example -> example.call.method().equals("tools/call"))
-                    .toList();
+            return all.stream().filter(example -> example.call.callsTool()).toList();
         }
     }
 

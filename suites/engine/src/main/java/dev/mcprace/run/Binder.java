@@ -46,8 +46,7 @@ final class Binder {
 
     /** Consent and the policy have judged a command, a URL or a tool's name as it is written, so no reply may change it. */
     private static boolean mayComeFromReply(Call call, String pointer) {
-        return pointer.startsWith("/arguments/")
-                || (call.connection() != Call.OPERATIONS && !call.method().equals("tools/call"));
+        return pointer.startsWith("/arguments/") || (call.connection() != Call.OPERATIONS && !call.callsTool());
     }
 
     /** The thing to act on was not created, and the value that was drawn in its place could be the id of a real one. */

@@ -47,7 +47,7 @@ final class CheapResetProof {
         }
         List<Call> worked = run.scenario().calls().stream()
                 .filter(call -> call.connection() != Call.OPERATIONS
-                        && (call.method().equals("tools/call") || call.method().equals("resources/read"))
+                        && (call.callsTool() || call.method().equals("resources/read"))
                         && run.ledger()
                                 .find(call.label())
                                 .filter(Exchange::accepted)

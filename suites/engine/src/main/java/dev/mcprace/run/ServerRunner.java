@@ -329,7 +329,7 @@ public final class ServerRunner implements Runner {
         if (!processes.setUp
                 && Openings.ownedBy(scenario).isEmpty()
                 && scenario.calls().stream()
-                        .anyMatch(call -> call.method().equals("tools/call") || call.connection() == Call.OPERATIONS)) {
+                        .anyMatch(call -> call.callsTool() || call.connection() == Call.OPERATIONS)) {
             execution.setUp(spec.setup().calls(), timeouts.call(), profiles.hints());
             processes.rememberState();
             processes.setUp = true;

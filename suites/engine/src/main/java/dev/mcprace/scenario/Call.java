@@ -89,6 +89,10 @@ public record Call(
         return withParams(copy);
     }
 
+    public boolean callsTool() {
+        return method.equals("tools/call");
+    }
+
     public String subject() {
         return Exchange.subject(method, params);
     }

@@ -57,7 +57,7 @@ public final class Slices {
         if (dropped.isEmpty()
                 || slice.start().pristine()
                 || slice.start().cold()
-                || slice.calls().stream().noneMatch(call -> call.method().equals("tools/call"))) {
+                || slice.calls().stream().noneMatch(Call::callsTool)) {
             return slice;
         }
         List<Step> setUp = Step.inTurn(dropped);

@@ -106,7 +106,7 @@ final class ShortForm {
     }
 
     private ObjectNode call(Call call) {
-        boolean tool = call.method().equals("tools/call");
+        boolean tool = call.callsTool();
         expressible &= tool
                 ? !Exchange.isProtocol(call.subject()) && !call.params().has("task")
                 : call.method().matches("ping|.*/(list|read|get)")
