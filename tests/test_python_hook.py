@@ -24,6 +24,22 @@ for line in sys.stdin:
     plain = sys.version_info >= (3, 10) and getattr(sys, "_is_gil_enabled", lambda: True)()
     print(json.dumps({"id": json.loads(line)["id"], "result": [plain, sys.version_info >= (3, 11)]}), flush=True)
 """
+TWO_STARTS = """
+import json, sys, threading
+setting, worked = threading.Event(), threading.Event()
+def audit(event, _):
+    if event == "sys.settrace" and threading.current_thread().name == "first" and not setting.is_set():
+        setting.set()
+        worked.wait(0.3)  # It can end early only if the second thread does not wait its turn.
+sys.addaudithook(audit)
+for line in sys.stdin:
+    threading.Thread(name="first").start()
+    setting.wait()
+    second = threading.Thread(target=worked.set)
+    second.start()
+    second.join()
+    print(json.dumps({"id": json.loads(line)["id"], "result": worked.is_set()}), flush=True)
+"""
 SDK = """
 import asyncio, json, sys
 async def serve(answer):
@@ -241,3 +257,9 @@ def test_an_older_task_counts_only_if_own_code_runs_in_it(tmp_path, tool, doubts
     (tmp_path / "server.py").write_text(ON_THE_SDK)
     with Hooked("python3", tmp_path / "server.py") as own:
         assert ungated(own.profile(tool)) == doubts
+
+
+def test_a_thread_may_start_while_another_is_given_its_tracer(tmp_path):
+    (tmp_path / "starts.py").write_text(TWO_STARTS)
+    with Hooked("python3", tmp_path / "starts.py") as own:
+        assert own.replies["start"] is True

@@ -180,6 +180,19 @@ def gate_start(call: plan.Call | None, submitter: FrameType) -> Callable[[], Non
     return start
 
 
+def set_tracers_in_turn() -> None:
+    """CPython 3.11 raises in a thread that sets its tracer while another does, and an audit hook lets the two overlap."""
+    settrace, turn = sys.settrace, threading.RLock()
+
+    def in_turn(tracer: Tracer | None, /) -> None:
+        with turn:
+            settrace(tracer)
+
+    sys.settrace = in_turn  # type: ignore[assignment]
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(before=turn.acquire, after_in_parent=turn.release, after_in_child=turn.release)
+
+
 def install() -> None:
     get, submit = queue.Queue.get, ThreadPoolExecutor.submit
 
@@ -206,5 +219,6 @@ def install() -> None:
 
     queue.Queue.get = hooked_get  # type: ignore[method-assign]
     ThreadPoolExecutor.submit = hooked_submit  # type: ignore[method-assign, assignment]
+    set_tracers_in_turn()
     threading.settrace(first_call)
     plan.listeners.append(watch_comparisons)
