@@ -65,17 +65,19 @@ record FindingText(Finding finding, Settings settings, Secrets secrets) {
 
     private Lines head(Lines lines) {
         Suspicion suspicion = finding.smallest().suspicion();
-        String count = finding.attempts() == 0
-                ? "seen in the search"
-                : finding.reproduced() == 0
-                        ? "seen in the search, and in none of " + finding.attempts() + " more tries"
-                        : "reproduced " + finding.reproduced() + " of " + finding.attempts();
+        String count = finding.attempts() == 0 ? "seen in the search" : reproduction(finding);
         return lines.hanging(
                         0,
                         2,
                         settings.grading().label(finding) + " " + finding.rule().id() + " (" + suspicion.basis()
                                 + ")   " + count)
                 .wrapped(2, suspicion.summary());
+    }
+
+    static String reproduction(Finding finding) {
+        return finding.reproduced() == 0
+                ? "seen in the search, and in none of " + finding.attempts() + " more tries"
+                : "reproduced " + finding.reproduced() + " of " + finding.attempts();
     }
 
     /** Empty where the finding's own lines name the cause. */

@@ -216,7 +216,7 @@ final class HtmlReport {
                 "basis",
                 suspicion.basis().toString(),
                 "reproduced",
-                finding.attempts() == 0 ? "" : finding.reproduced() + " of " + finding.attempts(),
+                finding.attempts() == 0 ? "" : FindingText.reproduction(finding),
                 "summary",
                 suspicion.summary(),
                 "serial",
