@@ -45,6 +45,8 @@ class MinuteTest {
             session/leak         | http --fault leaked-tool-list | 603 | a crowd of handshakes needs a bystander
             session/wrong-answer | http --fault shared-round-state | 703 | only a tool that meets itself shows it
             liveness/blocked-by-reader | --fault chatty-stderr | 701 | only one of the tools logs
+            reply/wrong-caller   | --fault shared-result          | 1012 | only two lists show it
+            reply/wrong-stream   | sse --fault last-client        | 1011 | only a second client shows it
             liveness/lost-reply  | --fault drops-after-pause      | 602 | a pause needs a call that is still at work
             """)
     void anUnluckySeedFindsItToo(String ruleId, String fixture, long seed, String why) {

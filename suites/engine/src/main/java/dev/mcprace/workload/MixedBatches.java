@@ -34,6 +34,19 @@ final class MixedBatches implements Workload {
                                 Combinators.combine(batches.planners(), tool, Draw.oneOf(List.of(4, 16, 32)))
                                         .as(this::rounds))
                         .tries(4)));
+        // A mixed batch has these only by chance: two lists at once, and a second client.
+        List<CallTemplate> lists =
+                model.where(template -> template.accepted() && template.method().endsWith("/list"));
+        if (lists.size() > 1) {
+            generators.add(Generator.of("lists", batches.of(lists)).tries(2));
+        }
+        if (model.endpoint().manyClients()) {
+            generators.add(Generator.of(
+                            "two clients",
+                            batches.of(Batches.anyOf(model.windows()), 8)
+                                    .flatMap(batch -> batches.spread(batch, List.of(2))))
+                    .tries(2));
+        }
         generators.addAll(PureReads.generators(model, name()));
         if (model.endpoint().batches()) {
             generators.add(Generator.of("arrays", batches.mixed(2, 24).map(MixedBatches::asArray))
