@@ -78,6 +78,33 @@ def test_a_stale_cache_is_put_down_to_the_await_of_the_read(tmp_path):
     assert run(*MCPRACE, *RACE, "--", *command("awaits.js cache"), "locked", cwd=tmp_path).returncode == 0
 
 
+def test_a_race_that_no_hold_shows_has_the_lines_of_a_call_made_alone(tmp_path):
+    result = run(*MCPRACE, *RACE, "--", *command("awaits.js waiters"), cwd=tmp_path)
+
+    waits = f"waits at awaits.js:{line_with(REAL / 'awaits.js', '// stores')};"
+    assert "No hold shows it" in prose(result)
+    assert waits in prose(result)
+    assert "if (busy) await busy;" in prose(result)
+    assert "lets several waiters in at once" in prose(result)
+    assert waits in prose(run(*MCPRACE, "replay", "out", "--out", tmp_path / "again", cwd=tmp_path))
+
+
+@slow
+def test_a_read_that_gets_the_answer_of_another_is_held_at_its_await(tmp_path):
+    reads = ["run", "--suite", "mixed", "--fail-fast", "--seed", "1", "--out", "out", "--"]
+    result = run(*MCPRACE, *reads, *command("awaits.js shared"), cwd=tmp_path)
+
+    assert "ERROR reply/wrong-caller" in result.stdout
+    assert f"waited at awaits.js:{line_with(REAL / 'awaits.js', '// looks up')}" in prose(result)
+    assert "more calls" not in result.stdout
+    assert run(*MCPRACE, *reads, *command("awaits.js shared"), "locked", cwd=tmp_path).returncode == 0
+
+
+@slow
+def test_a_lock_that_lets_in_one_waiter_at_a_time_passes(tmp_path):
+    assert run(*MCPRACE, *RACE, "--", *command("awaits.js waiters"), "locked", cwd=tmp_path).returncode == 0
+
+
 @slow
 def test_a_race_between_microtasks_has_its_await_too(tmp_path):
     result = run(*MCPRACE, *RACE, "--", *command("awaits.js microtask"), cwd=tmp_path)

@@ -136,7 +136,7 @@ final class FindingsByCause {
                 && findings.values().stream()
                         .anyMatch(known -> grading.isGrave(known)
                                 && Causes.apply(known.smallest())
-                                && writes.containsAll(known.tools()));
+                                && known.counterexamples().anyMatch(race -> writes.containsAll(race.tools())));
     }
 
     /** A lone call that never ends is graded down once it is confirmed. */

@@ -16,6 +16,7 @@ import dev.mcprace.confirm.Counterexample;
 import dev.mcprace.confirm.Finding;
 import dev.mcprace.confirm.HitRate;
 import dev.mcprace.confirm.Holds;
+import dev.mcprace.confirm.SoloTraces;
 import dev.mcprace.confirm.Tester;
 import dev.mcprace.confirm.Trial;
 import dev.mcprace.history.Action;
@@ -205,7 +206,7 @@ public final class Replay {
                 seen.add(new Counterexample(found, evidence));
                 // The trace takes another run, and a stop during it must not lose what was seen.
                 if (seen.size() == 1) {
-                    seen.set(0, Holds.withFirstAwait(tester, seen.get(0)));
+                    seen.set(0, SoloTraces.added(tester, seen.get(0)));
                 }
             });
             boolean forced = evidence.history().did(Action.HOLD);

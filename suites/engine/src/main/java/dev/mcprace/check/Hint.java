@@ -42,6 +42,10 @@ public final class Hint {
         return temporaryName(evidence)
                 .map(name -> "Likely a shared temporary name: both calls write " + name
                         + ". Give each its own, and lock from the read to the rename.")
+                .or(() -> Interleaving.of(evidence)
+                        .filter(story -> readIsHeld && !story.overwritten().isEmpty())
+                        .map(story -> "Likely a read that also saves: it writes back the " + story.overwritten()
+                                + " that it loaded before the write. Save nothing there, or lock it as a write."))
                 .or(() -> Optional.of(
                                 "Likely a stale cache: the read stores what it loaded before the write. Drop a value if a write came while it was loading.")
                         .filter(hint -> readIsHeld
@@ -64,7 +68,11 @@ public final class Hint {
                                 .stream()
                                 .flatMap(call -> call.reply().stream())
                                 .map(reply -> reply.payload().toString())
-                                .toList()));
+                                .toList()))
+                .or(() -> Optional.of(
+                                "Likely a read-modify-write with no lock, or with one that lets several waiters in at once: it was not shown with two calls.")
+                        .filter(hint -> found.rule() == Rule.LOST_UPDATE
+                                && scenario.burst().size() > 2));
     }
 
     /** From the replies of writes that overlapped. Calls need not interleave to meet in one tick. */

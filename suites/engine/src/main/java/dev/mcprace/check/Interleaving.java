@@ -31,7 +31,9 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit, Stri
         List<Event.Traced> all = evidence.history().all(Event.Traced.class).toList();
         int at = (int) all.stream().takeWhile(traced -> !traced.entry().held()).count();
         if (at == all.size()) {
-            return firstAwait(evidence).map(tick -> withinOneTurn(evidence, tick));
+            return SoloPath.firstStep(evidence)
+                    .filter(first -> first.entry().kind() == Kind.TICK)
+                    .map(tick -> withinOneTurn(evidence, tick));
         }
         Event.Traced held = all.get(at);
         String first = evidence.scenario().nameOf(held.call());
@@ -52,14 +54,9 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit, Stri
                                         : inTurn(paused(evidence, all, at))));
     }
 
-    /** In a race with no hold, the first place where a call gave up its turn. */
-    public static Optional<Event.Traced> firstAwait(Evidence evidence) {
-        return evidence.history()
-                .all(Event.Traced.class)
-                .filter(traced -> traced.entry().kind() == Kind.TICK
-                        && evidence.scenario().hold().isEmpty()
-                        && evidence.scenario().burst().size() > 1)
-                .findFirst();
+    /** For a report. Lines from a call that ran alone are worth showing, but do not tell one cause from another. */
+    public static Optional<Interleaving> toShow(Evidence evidence) {
+        return of(evidence).or(() -> SoloPath.of(evidence));
     }
 
     /** A read whose timer is due after the held write's cannot pass that. The write then falls within the read's wait, which is at fault if harm outlasts the two. */
@@ -128,9 +125,7 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit, Stri
     private static Interleaving waited(Evidence evidence, Event.Traced held) {
         TraceEntry entry = held.entry();
         String first = evidence.scenario().nameOf(held.call());
-        List<Await> awaits = entry.awaits() == null || entry.awaits().isEmpty()
-                ? List.of(new Await(entry.file(), entry.line(), "", 0))
-                : entry.awaits();
+        List<Await> awaits = entry.awaitsOrItself();
         // A request that is held back is itself the act, so what its helper does with the reply is not at fault.
         String tool = evidence.scenario().call(held.call()).map(Call::subject).orElse("");
         boolean helperSends = entry.path().equals("send")
@@ -176,7 +171,7 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit, Stri
         return name.replaceAll("[-_. ]", "").toLowerCase(Locale.ROOT);
     }
 
-    private static String others(Evidence evidence, Event.Traced waiting) {
+    static String others(Evidence evidence, Event.Traced waiting) {
         return evidence.scenario().burst().stream()
                 .filter(call -> !call.label().equals(waiting.call()))
                 .map(call -> evidence.scenario().nameOf(call.label()))

@@ -69,7 +69,7 @@ final class LivenessCheck implements Check.OfFrames {
             return Optional.of(Suspicion.of(
                             Rule.EXIT,
                             Proof.FRAMES,
-                            "The server exited with code " + exited.get().code() + toll,
+                            "The server exited with code " + exited.get().describeCode() + toll,
                             lost)
                     .explained(lastWords(exited.get().stderr())));
         }

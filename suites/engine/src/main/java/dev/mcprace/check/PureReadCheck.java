@@ -57,7 +57,9 @@ final class PureReadCheck implements Check.OfFrames {
             return Optional.empty();
         }
         List<String> details = List.of(
-                "  alone       " + Text.clip(own.toString(), 120), "  overlapped  " + Text.clip(given.toString(), 120));
+                evidence.scenario().nameOf(call.label()) + ", " + call.subject() + ", gives:",
+                "  alone       " + Text.clip(own.toString(), 120),
+                "  overlapped  " + Text.clip(given.toString(), 120));
         if (given.equals(theirs)) {
             return Optional.of(Suspicion.of(
                             Rule.WRONG_CALLER,

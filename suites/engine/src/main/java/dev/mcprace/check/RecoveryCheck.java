@@ -64,7 +64,7 @@ final class RecoveryCheck implements Check.OfFrames {
                 .map(exited -> Suspicion.of(
                                 Rule.UNTIDY_EXIT,
                                 Proof.FRAMES,
-                                "When we hung up, the server exited with code " + exited.code() + ".")
+                                "When we hung up, the server exited with code " + exited.describeCode() + ".")
                         .explained(LivenessCheck.lastWords(exited.stderr())));
     }
 

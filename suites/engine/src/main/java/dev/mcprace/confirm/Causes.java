@@ -7,6 +7,7 @@ import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.SerialRuns;
 import dev.mcprace.check.Severity;
+import dev.mcprace.check.SoloPath;
 import dev.mcprace.model.ToolFacts;
 import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Tells whether two races that harm the state have one cause, so that one fix would mend both. The rule that each breaks does not say. */
 public final class Causes {
@@ -45,6 +47,9 @@ public final class Causes {
                 : heldTool(seen).map(held::contains).orElseGet(() -> needsNoHold(known, held, seen))) {
             return true;
         }
+        if (place(seen).isEmpty() && known.rule() == seen.suspicion().rule() && passesThrough(known, seen)) {
+            return true;
+        }
         Optional<String> place = place(known.smallest());
         return place.isPresent()
                 ? place.equals(place(seen))
@@ -53,6 +58,21 @@ public final class Causes {
                                 .isPresent()
                 : known.rule() == seen.suspicion().rule()
                         && !Collections.disjoint(harmed(known.smallest()), harmed(seen));
+    }
+
+    /** Whether a race that no hold shows harms the finding's store, and a call of it or of one like it writes at the finding's line. */
+    private static boolean passesThrough(Finding known, Counterexample seen) {
+        Optional<String> line = lastLine(Interleaving.of(known.smallest().evidence()));
+        return line.isPresent()
+                && Stream.concat(Stream.of(seen), known.variants().stream())
+                        .anyMatch(race -> line.equals(lastLine(SoloPath.of(race.evidence()))))
+                && !Collections.disjoint(harmed(known.smallest()), harmed(seen));
+    }
+
+    private static Optional<String> lastLine(Optional<Interleaving> story) {
+        return story.map(told -> told.moves().get(told.moves().size() - 1))
+                .filter(move -> !move.file().isEmpty())
+                .map(move -> move.file() + ":" + move.line());
     }
 
     /** Whether holds have shown both with one tool and at the same place, so that only the harm differs. */

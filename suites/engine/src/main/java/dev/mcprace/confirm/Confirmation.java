@@ -345,7 +345,7 @@ public final class Confirmation {
         return Optional.of(
                 uncontrolled()
                         ? new Open(false)
-                        : confirmed(alone.orElseGet(() -> Holds.withFirstAwait(tester, shown.get()))));
+                        : confirmed(alone.orElseGet(() -> SoloTraces.added(tester, shown.get()))));
     }
 
     /**

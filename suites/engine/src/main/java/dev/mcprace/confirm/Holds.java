@@ -1,13 +1,10 @@
 package dev.mcprace.confirm;
 
-import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Interleaving;
 import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
 import dev.mcprace.history.Event;
-import dev.mcprace.history.History;
 import dev.mcprace.history.TraceEntry;
-import dev.mcprace.model.CallClass;
 import dev.mcprace.model.Traces;
 import dev.mcprace.run.WaitLimit;
 import dev.mcprace.scenario.Call;
@@ -106,7 +103,7 @@ public final class Holds {
                 && !scenario.start().twoProcesses();
     }
 
-    private static List<TraceEntry> traceOfFirst(Trial trial) {
+    static List<TraceEntry> traceOfFirst(Trial trial) {
         return trial.scenario().burst().stream()
                 .findFirst()
                 .map(call -> trial.evidence().history().traceOf(call.label()))
@@ -149,47 +146,6 @@ public final class Holds {
                 .orElse(seen);
     }
 
-    /** Two calls that take turns between microtasks have no gate to be held at. The first await of one names the place, with the writes after it. */
-    public static Counterexample withFirstAwait(Tester tester, Counterexample seen) {
-        Scenario scenario = seen.scenario();
-        if (scenario.hold().isPresent()
-                || !isOneSend(scenario)
-                || !scenario.oracle().comparesRuns()
-                || scenario.burst().size() < 2
-                || !tester.runner().hooked()) {
-            return seen;
-        }
-        List<TraceEntry> trace =
-                tester.traced(scenario).map(Holds::traceOfFirst).orElse(List.of());
-        Evidence evidence = seen.evidence();
-        List<TraceEntry> writes = trace.stream()
-                .dropWhile(entry -> entry.kind() != TraceEntry.Kind.TICK)
-                .filter(entry ->
-                        entry.kind() == TraceEntry.Kind.WRITE && !entry.file().isEmpty())
-                .toList();
-        return trace.stream()
-                .filter(entry -> entry.kind() == TraceEntry.Kind.TICK
-                        && !entry.file().isEmpty()
-                        && Traces.classOf(trace) == CallClass.ONE_TURN)
-                .findFirst()
-                .flatMap(tick -> evidence.ledger()
-                        .find(scenario.burst().get(0).label())
-                        .map(first -> Stream.concat(Stream.of(tick), writes.stream())
-                                .map(entry -> new Event.Traced(first.sentAt(), first.call(), entry))))
-                .map(traced -> new History(Stream.concat(evidence.history().events().stream(), traced)
-                        .toList()))
-                .map(history -> new Counterexample(
-                        seen.suspicion(),
-                        new Evidence(
-                                scenario,
-                                history,
-                                evidence.ledger(),
-                                evidence.profiles(),
-                                evidence.comparison(),
-                                evidence.files())))
-                .orElse(seen);
-    }
-
     private static Optional<Counterexample> shows(Tester tester, Counterexample seen, Scenario scenario) {
         return tester.again(scenario, WaitLimit.HURRIED, false).flatMap(trial -> trial.shows(seen.suspicion()));
     }
@@ -205,6 +161,7 @@ public final class Holds {
                                 ? scenario.holding(null)
                                 : scenario)
                 && (rule == Rule.ERROR_UNDER_OVERLAP
+                        || seen.suspicion().proof() == Proof.SOLO_CALLS
                         || (scenario.oracle().comparesRuns()
                                 && (seen.suspicion().proof() == Proof.SERIAL_RUNS || rule == Rule.BROKEN_INVARIANT)));
         if (!suits || !tester.runner().hooked()) {

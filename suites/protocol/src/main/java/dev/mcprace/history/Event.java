@@ -123,7 +123,19 @@ public sealed interface Event {
 
     record Stderr(long at, String text) implements Event {}
 
-    record Exited(long at, int code, String stderr) implements Event {}
+    record Exited(long at, int code, String stderr) implements Event {
+        /** The code, with its meaning if it stands for one of the signals that end a faulty program. */
+        public String describeCode() {
+            return code
+                    + switch (code) {
+                        case 132 -> " (an illegal instruction)";
+                        case 134 -> " (an abort)";
+                        case 137 -> " (killed, as for lack of memory)";
+                        case 139 -> " (a segmentation fault)";
+                        default -> "";
+                    };
+        }
+    }
 
     enum Ending {
         /** The peer finished the stream. */

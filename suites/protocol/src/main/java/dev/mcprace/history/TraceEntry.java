@@ -71,6 +71,16 @@ public record TraceEntry(
         return new TraceEntry(kind, path, "", 0, point, 0, false, false, held, null, null);
     }
 
+    /** The same place, with no call waiting there. */
+    public TraceEntry released() {
+        return new TraceEntry(kind, path, file, line, point, rank, truncates, blocking, false, awaits, stack);
+    }
+
+    /** Its own line stands in where the hook told no awaits. */
+    public List<Await> awaitsOrItself() {
+        return awaits == null || awaits.isEmpty() ? List.of(new Await(file, line, "", 0)) : awaits;
+    }
+
     public boolean isAccess() {
         return kind == Kind.READ || kind == Kind.WRITE;
     }

@@ -30,7 +30,7 @@ record FindingText(Finding finding, Settings settings, Secrets secrets) {
         String head = head(new Lines(shown)).blank().toString();
         Lines details = new Lines(shown);
         smallest.suspicion().details().forEach(detail -> details.hanging(2, detail.startsWith(" ") ? 4 : 0, detail));
-        Optional<Interleaving> inside = Interleaving.of(smallest.evidence());
+        Optional<Interleaving> inside = Interleaving.toShow(smallest.evidence());
         Lines advice = advice(inside, new Lines(shown));
         Lines files = new Lines(secrets::scrub);
         last.forEach(files::exact);

@@ -7,6 +7,7 @@ import dev.mcprace.base.Text;
 import dev.mcprace.check.Evidence;
 import dev.mcprace.check.Interleaving;
 import dev.mcprace.check.Move;
+import dev.mcprace.check.SoloPath;
 import dev.mcprace.confirm.Counterexample;
 import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
@@ -29,13 +30,13 @@ record HtmlRace(Counterexample counterexample, boolean sourceIsHere, Secrets sec
         Evidence evidence = counterexample.evidence();
         Optional<String> atFault = Interleaving.callAtFault(evidence)
                 .map(Call::label)
-                .or(() -> Interleaving.firstAwait(evidence).map(Event.Traced::call));
+                .or(() -> SoloPath.firstStep(evidence).map(Event.Traced::call));
         List<Exchange> calls = evidence
                 .exchanges(Call.labels(evidence.scenario().burst()))
                 .stream()
                 .sorted(Comparator.comparing(call -> !atFault.equals(Optional.of(call.call()))))
                 .toList();
-        return Interleaving.of(evidence)
+        return Interleaving.toShow(evidence)
                 .filter(story -> calls.size() > 1 && atFault.isPresent())
                 .map(story -> Json.object(
                         "first",
@@ -122,7 +123,7 @@ record HtmlRace(Counterexample counterexample, boolean sourceIsHere, Secrets sec
                 "text",
                 move.toString(),
                 "culprit",
-                move.equals(story.culprit()),
+                move.equals(story.culprit()) || shown.equals(story.culprit()),
                 "source",
                 lines.isEmpty() ? List.of() : List.of(Json.object("lines", lines)));
     }

@@ -55,7 +55,7 @@ record HtmlTimeline(Counterexample counterexample, List<Exchange> calls, Secrets
                 "bars",
                 rest.stream().map(call -> bar(call, moments)).toList(),
                 "inside",
-                Interleaving.of(evidence).map(Interleaving::sentence).orElse(""),
+                Interleaving.toShow(evidence).map(Interleaving::sentence).orElse(""),
                 "actions",
                 evidence.history().events().stream()
                         .flatMap(event -> Timeline.action(event, evidence).stream())

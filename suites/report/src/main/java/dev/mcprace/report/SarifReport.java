@@ -111,7 +111,7 @@ final class SarifReport {
     private static ObjectNode result(Finding finding, CampaignResult outcome, String place, Secrets secrets) {
         Grading grading = outcome.settings().grading();
         Markup markup = new Markup(secrets);
-        Optional<Interleaving> inside = Interleaving.of(finding.smallest().evidence());
+        Optional<Interleaving> inside = Interleaving.toShow(finding.smallest().evidence());
         // The line to fix comes last.
         List<ObjectNode> lines = inside.stream()
                 .flatMap(story -> Stream.concat(

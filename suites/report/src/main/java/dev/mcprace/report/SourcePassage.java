@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.mcprace.base.Text;
 import dev.mcprace.check.Interleaving;
 import dev.mcprace.check.Move;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,11 +35,11 @@ final class SourcePassage {
     private static void quote(String file, Set<Integer> marked, Secrets secrets, Lines lines) {
         Map<Integer, String> code = new TreeMap<>();
         marked.forEach(line -> code.putAll(SourceFiles.around(file, line)));
+        if (!code.isEmpty()) {
+            code.putAll(SourceFiles.leadingTo(file, Collections.min(marked)));
+        }
         code.values().removeIf(String::isBlank);
-        int indent = code.values().stream()
-                .mapToInt(text -> text.length() - text.stripLeading().length())
-                .min()
-                .orElse(0);
+        int indent = code.values().stream().mapToInt(SourceFiles::indent).min().orElse(0);
         code.forEach((line, text) -> lines.exact(Text.clip(
                 (marked.contains(line) ? "  > " : "    ") + new Move("", file, line).place() + "  "
                         + secrets.scrub(text.substring(indent)),

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.base.Text;
 import dev.mcprace.check.Evidence;
+import dev.mcprace.check.Proof;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.ShortJson;
 import dev.mcprace.confirm.Counterexample;
@@ -38,7 +39,8 @@ final class Timeline {
     private static Stream<Exchange> calls(Counterexample counterexample) {
         // These repeat calls alone to have something to compare with, which the finding's text sums up.
         boolean selfContained = counterexample.suspicion().rule().family().equals("identity")
-                || counterexample.suspicion().rule() == Rule.LOST_BETWEEN_WORKERS;
+                || counterexample.suspicion().rule() == Rule.LOST_BETWEEN_WORKERS
+                || counterexample.suspicion().proof() == Proof.SOLO_CALLS;
         return counterexample.evidence().ledger().exchanges().stream()
                 .filter(exchange -> (!Labels.isOurs(exchange.call()) && !selfContained)
                         || counterexample.suspicion().calls().contains(exchange.call()))

@@ -12,6 +12,7 @@ const HOOK = path.dirname(__dirname) + path.sep;
 const LIBRARY = `${path.sep}node_modules${path.sep}`;
 const DEEPEST_STACK = 60;
 const LONGEST_STATEMENT = 30;
+const LONGEST_LINE = 400;
 /** @type {Source} */
 const NOWHERE = { file: "", line: 0 };
 
@@ -75,7 +76,10 @@ function ownFrame(site) {
   const start = site.getEnclosingLineNumber() ?? 0;
   const body = `${built}:${start}:${site.getEnclosingColumnNumber()}`;
   // A bundle holds its libraries too.
-  return isOwn(source.file) ? { ...source, name: site.getFunctionName() ?? "", body, start } : undefined;
+  if (!isOwn(source.file)) return undefined;
+  // An installed package may ship its map without its source. Its built line is then the one that can be read, unless it is minified.
+  const unshipped = launched && !linesOf(source.file) && (linesOf(built)?.[line - 1]?.length ?? Infinity) <= LONGEST_LINE;
+  return { ...(unshipped ? { file: built, line } : source), name: site.getFunctionName() ?? "", body, start };
 }
 
 /** The callers of a function that is running, the innermost first. @param {Function} callee */
