@@ -3,9 +3,11 @@ package dev.mcprace.run;
 import dev.mcprace.base.SetupException;
 import dev.mcprace.history.Event;
 import dev.mcprace.wire.Markers;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Notices when a fresh instance knows what an earlier one was told, which means that the state is not in {dir} alone. */
 public final class LeakWatch {
@@ -27,7 +29,9 @@ public final class LeakWatch {
         }
     }
 
-    private final Set<String> writtenEarlier = new HashSet<>();
+    /** Sorted numbers, since a long run writes so many markers that their texts would fill most of the heap. */
+    private int[] writtenEarlier = {};
+
     private final Set<String> writtenHere = new HashSet<>();
     private final Set<String> sentHere = new HashSet<>();
     private String instance = "";
@@ -39,8 +43,9 @@ public final class LeakWatch {
 
     void inspect(Run run, String itsInstance) {
         if (!itsInstance.equals(instance)) {
-            if (writtenEarlier.size() < MOST_REMEMBERED) {
-                writtenEarlier.addAll(writtenHere);
+            writtenHere.removeIf(this::wasWrittenEarlier);
+            if (!writtenHere.isEmpty() && writtenEarlier.length < MOST_REMEMBERED) {
+                writtenEarlier = IntStream.concat(IntStream.of(writtenEarlier), writtenHere.stream().mapToInt(LeakWatch::number)).sorted().toArray();
             }
             writtenHere.clear();
             sentHere.clear();
@@ -49,12 +54,12 @@ public final class LeakWatch {
         // A call's own sample file is there before the call is sent, and any listing shows it.
         run.scenario().samples().forEach(name -> sentHere.addAll(Markers.in(name)));
         for (Event event :
-                writtenEarlier.isEmpty() ? List.<Event>of() : run.history().events()) {
+                writtenEarlier.length == 0 ? List.<Event>of() : run.history().events()) {
             if (event instanceof Event.Sent sent) {
                 sentHere.addAll(Markers.in(sent.frame().text()));
             } else if (event instanceof Event.Received received) {
                 Markers.in(received.frame().text()).stream()
-                        .filter(marker -> writtenEarlier.contains(marker) && !sentHere.contains(marker))
+                        .filter(marker -> wasWrittenEarlier(marker) && !sentHere.contains(marker))
                         .findFirst()
                         .ifPresent(marker -> {
                             throw Leak.returning(marker);
@@ -64,5 +69,14 @@ public final class LeakWatch {
         run.scenario().calls().stream()
                 .filter(call -> call.solo().writes())
                 .forEach(call -> writtenHere.addAll(Markers.in(call.params())));
+    }
+
+    private boolean wasWrittenEarlier(String marker) {
+        return Arrays.binarySearch(writtenEarlier, number(marker)) >= 0;
+    }
+
+    /** Six letters or digits fit into 32 bits. */
+    private static int number(String marker) {
+        return Integer.parseUnsignedInt(marker, 2, Markers.LENGTH, Character.MAX_RADIX);
     }
 }
