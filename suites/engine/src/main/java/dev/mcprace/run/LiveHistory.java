@@ -116,8 +116,12 @@ public final class LiveHistory {
     }
 
     public void pause(long millis) {
+        pauseUnless(() -> false, millis);
+    }
+
+    void pauseUnless(BooleanSupplier needless, long millis) {
         long began = now();
-        until(() -> false, clock().in(millis));
+        until(needless, clock().in(millis));
         sleptNanos += now() - began;
     }
 
