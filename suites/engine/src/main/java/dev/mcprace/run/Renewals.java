@@ -68,6 +68,11 @@ final class Renewals {
         slowResets = millis > Math.max(QUICK_RESET_MILLIS, startMillis / 3) ? slowResets + 1 : 0;
     }
 
+    /** Whether the cold starts that cheap resets are compared with are still to come. */
+    boolean awaitsProof() {
+        return resets.possible() && !proved && spec.isolated();
+    }
+
     /** Whether cheap resets have been proved with a write of this tool. */
     boolean provedWith(String tool) {
         return resets.possible() && proved && proof.covers(tool);
