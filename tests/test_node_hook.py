@@ -134,7 +134,10 @@ def test_calls_over_http_are_told_apart_and_a_port_serves_as_the_channel():
         assert own.hello["token"] == "secret"
 
 
-def test_a_bundle_is_seen_through_its_source_map(tmp_path):
+@pytest.mark.parametrize(("folder", "named"), [(".", "src/waits.ts"), ("node_modules/installed", "bundle.cjs")])
+def test_a_bundle_is_seen_through_its_source_map_unless_a_package_lacks_the_source(tmp_path, folder, named):
+    tmp_path /= folder
+    tmp_path.mkdir(parents=True, exist_ok=True)
     lines = SOURCE.read_text().splitlines()
     # Each line of the map points at the next line of the source.
     mapping = {"version": 3, "sources": ["src/waits.ts"], "names": [], "mappings": "AAAA" + ";AACA" * len(lines)}
@@ -143,7 +146,7 @@ def test_a_bundle_is_seen_through_its_source_map(tmp_path):
     with Hooked("node", tmp_path / "bundle.cjs") as own:
         held = own.begin(own.points(*claim("timer"))[0], claim("timer"))
 
-        assert {frame["file"] for frame in held["awaits"]} == {str(tmp_path / "src/waits.ts")}
+        assert {frame["file"] for frame in held["awaits"]} == {str(tmp_path / named)}
 
 
 def test_it_is_silent_and_lets_the_process_end():
