@@ -101,6 +101,14 @@ def test_a_read_that_gets_the_answer_of_another_is_held_at_its_await(tmp_path):
 
 
 @slow
+def test_a_read_that_saves_the_store_is_not_called_a_cache(tmp_path):
+    result = run(*MCPRACE, *RACE, "--", *command("awaits.js stamp"), cwd=tmp_path)
+
+    assert "a read that also saves: it writes back the notes.json" in prose(result)
+    assert run(*MCPRACE, *RACE, "--", *command("awaits.js stamp"), "locked", cwd=tmp_path).returncode == 0
+
+
+@slow
 def test_a_lock_that_lets_in_one_waiter_at_a_time_passes(tmp_path):
     assert run(*MCPRACE, *RACE, "--", *command("awaits.js waiters"), "locked", cwd=tmp_path).returncode == 0
 

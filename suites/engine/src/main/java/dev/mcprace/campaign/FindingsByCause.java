@@ -136,7 +136,8 @@ final class FindingsByCause {
                 && findings.values().stream()
                         .anyMatch(known -> grading.isGrave(known)
                                 && Causes.apply(known.smallest())
-                                && known.counterexamples().anyMatch(race -> writes.containsAll(race.tools())));
+                                && (known.counterexamples().anyMatch(race -> writes.containsAll(race.tools()))
+                                        || (writes.size() > 1 && known.tools().containsAll(writes))));
     }
 
     /** A lone call that never ends is graded down once it is confirmed. */

@@ -11,9 +11,11 @@ import dev.mcprace.wire.Payload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -35,6 +37,13 @@ public record ReplyKind(@JsonValue List<String> tokens) {
     private static final int LONGEST = 300;
     private static final Pattern WORD =
             Pattern.compile("[A-Za-z0-9_]++(?:(?:-++|[.:/])[A-Za-z0-9_]++)*+|[\\p{L}&&[^A-Za-z]]++");
+
+    /** The tokens of a size's unit, as a word and as a field's text. It changes as a thing grows, which is no verdict. */
+    private static final Set<String> SIZE_UNITS = Stream.of(
+                    "B", "bytes", "Bytes", "kB", "KB", "KiB", "MB", "MiB", "GB", "GiB")
+            .map(ReplyKind::hashed)
+            .flatMap(unit -> Stream.of(unit, hashed(List.of(ONE_TOKEN, unit).toString())))
+            .collect(Collectors.toUnmodifiableSet());
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public ReplyKind {
@@ -180,6 +189,9 @@ public record ReplyKind(@JsonValue List<String> tokens) {
     }
 
     private static boolean covers(String known, String token) {
-        return known.equals(token) || known.equals(ONE_TOKEN) || (known.equals(POSITIVE) && token.startsWith(POSITIVE));
+        return known.equals(token)
+                || known.equals(ONE_TOKEN)
+                || (known.equals(POSITIVE) && token.startsWith(POSITIVE))
+                || (SIZE_UNITS.contains(known) && SIZE_UNITS.contains(token));
     }
 }

@@ -250,7 +250,10 @@ final class Execution {
         return !justCancelled.isEmpty()
                 && clients.access.transport() == Transport.STDIO
                 && justCancelled.stream()
-                        .allMatch(call -> live.ledger.find(call).filter(Exchange::accepted).isPresent());
+                        .allMatch(call -> live.ledger
+                                .find(call)
+                                .filter(Exchange::accepted)
+                                .isPresent());
     }
 
     private void send(Step.Send send) {

@@ -45,7 +45,11 @@ public final class LeakWatch {
         if (!itsInstance.equals(instance)) {
             writtenHere.removeIf(this::wasWrittenEarlier);
             if (!writtenHere.isEmpty() && writtenEarlier.length < MOST_REMEMBERED) {
-                writtenEarlier = IntStream.concat(IntStream.of(writtenEarlier), writtenHere.stream().mapToInt(LeakWatch::number)).sorted().toArray();
+                writtenEarlier = IntStream.concat(
+                                IntStream.of(writtenEarlier),
+                                writtenHere.stream().mapToInt(LeakWatch::number))
+                        .sorted()
+                        .toArray();
             }
             writtenHere.clear();
             sentHere.clear();

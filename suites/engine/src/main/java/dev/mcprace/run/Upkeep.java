@@ -136,7 +136,12 @@ final class Upkeep {
         boolean inARow = !renewals.resets.possible() || (careful && lastWasCareful);
         lastWasCareful = careful;
         processes.target.startAhead(
-                renewals.awaitsProof() || (inARow && scenario.start().pristine() && (careful || !clients.access.restoresFiles())) ? 2 : 1);
+                renewals.awaitsProof()
+                                || (inARow
+                                        && scenario.start().pristine()
+                                        && (careful || !clients.access.restoresFiles()))
+                        ? 2
+                        : 1);
     }
 
     /** Notes whether the process and the connections are still fit for another scenario. */

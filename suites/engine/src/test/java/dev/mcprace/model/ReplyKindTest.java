@@ -36,6 +36,15 @@ class ReplyKindTest {
     }
 
     @Test
+    void aSizeThatHasGrownIntoAnotherUnitIsOfTheSameKind() {
+        assertThat(of("{\"size\": \"812 B\"}").covers(of("{\"size\": \"1.11 KB\"}")))
+                .isTrue();
+        assertThat(of("Wrote 812 bytes").covers(of("Wrote 2 MiB"))).isTrue();
+        assertThat(of("{\"size\": \"812 B\"}").covers(of("{\"size\": \"404 missing\"}")))
+                .isFalse();
+    }
+
+    @Test
     void aRandomIdIsOneWordHoweverManyDashesItHas() {
         assertThat(of("Issued S--x7Qk_9fLm")).isEqualTo(of("Issued Px7Qk-9fLm")).isNotEqualTo(of("Refused Px7Qk-9fLm"));
     }
