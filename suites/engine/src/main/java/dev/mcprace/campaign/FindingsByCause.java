@@ -130,6 +130,7 @@ final class FindingsByCause {
         List<String> writes = seen.scenario().burst().stream()
                 .filter(call -> call.solo().writes())
                 .map(Call::subject)
+                .distinct()
                 .toList();
         return seen.suspicion().rule() == Rule.STAYS_BROKEN
                 && !writes.isEmpty()

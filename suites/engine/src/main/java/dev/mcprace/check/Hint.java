@@ -43,7 +43,7 @@ public final class Hint {
                 .map(name -> "Likely a shared temporary name: both calls write " + name
                         + ". Give each its own, and lock from the read to the rename.")
                 .or(() -> Interleaving.of(evidence)
-                        .filter(story -> readIsHeld && !story.overwritten().isEmpty())
+                        .filter(story -> readIsHeld && story.readAndOverwrote())
                         .map(story -> "Likely a read that also saves: it writes back the " + story.overwritten()
                                 + " that it loaded before the write. Save nothing there, or lock it as a write."))
                 .or(() -> Optional.of(

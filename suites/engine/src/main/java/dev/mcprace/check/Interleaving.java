@@ -262,6 +262,11 @@ public record Interleaving(String sentence, List<Move> moves, Move culprit, Stri
         return Snapshot.holdsRows(path) ? "the " + Snapshot.title(path) : path;
     }
 
+    /** Whether the held call had read the file that it overwrote. Its moves are then that read, the rival's write and its own. */
+    boolean readAndOverwrote() {
+        return !overwritten.isEmpty() && !moves.get(0).byRival();
+    }
+
     /** Where a file was overwritten, that is in the function which both read and wrote it. */
     public Optional<Move> toFix() {
         return Optional.of(overwritten.isEmpty() ? culprit : culprit.outer())

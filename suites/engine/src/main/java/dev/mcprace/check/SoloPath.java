@@ -7,6 +7,7 @@ import dev.mcprace.history.TraceEntry.Kind;
 import dev.mcprace.scenario.Call;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The lines between which a call can be interrupted, as seen when it ran alone. They stand in where no hold shows a race. */
@@ -28,9 +29,7 @@ public final class SoloPath {
                 .map(first -> {
                     List<TraceEntry> steps = evidence.history().traceOf(first.call());
                     String name = evidence.scenario().nameOf(first.call());
-                    List<Move> own = steps.stream()
-                            .filter(step -> step.kind() == Kind.WRITE)
-                            .reduce((earlier, last) -> last)
+                    List<Move> own = lastSave(steps)
                             .map(write -> accesses(name, steps, write))
                             .orElseGet(() -> waits(
                                     name,
@@ -50,6 +49,15 @@ public final class SoloPath {
                             steps.stream().anyMatch(step -> step.kind() == Kind.WRITE) ? to.outer() : from,
                             "");
                 });
+    }
+
+    /** The last write to a file that the call also reads, which a log is not. With none, its last write. */
+    private static Optional<TraceEntry> lastSave(List<TraceEntry> steps) {
+        Predicate<TraceEntry> alsoRead = write -> steps.stream()
+                .anyMatch(read -> read.kind() == Kind.READ && read.path().equals(write.path()));
+        return steps.stream()
+                .filter(step -> step.kind() == Kind.WRITE)
+                .reduce((earlier, later) -> alsoRead.test(earlier) && !alsoRead.test(later) ? earlier : later);
     }
 
     private static List<Move> accesses(String name, List<TraceEntry> steps, TraceEntry write) {

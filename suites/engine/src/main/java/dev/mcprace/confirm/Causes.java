@@ -60,12 +60,15 @@ public final class Causes {
                         && !Collections.disjoint(harmed(known.smallest()), harmed(seen));
     }
 
-    /** Whether a race that no hold shows harms the finding's store, and a call of it or of one like it writes at the finding's line. */
+    /** Whether a race that no hold shows harms the finding's store, and a call of it writes at the finding's line. */
     private static boolean passesThrough(Finding known, Counterexample seen) {
         Optional<String> line = lastLine(Interleaving.of(known.smallest().evidence()));
+        // A sighting is traced only once it is confirmed. Until then, a variant with the same tools speaks for it.
+        Stream<Counterexample> traced = SoloPath.of(seen.evidence()).isPresent()
+                ? Stream.of(seen)
+                : known.variants().stream().filter(variant -> variant.tools().equals(seen.tools()));
         return line.isPresent()
-                && Stream.concat(Stream.of(seen), known.variants().stream())
-                        .anyMatch(race -> line.equals(lastLine(SoloPath.of(race.evidence()))))
+                && traced.anyMatch(race -> line.equals(lastLine(SoloPath.of(race.evidence()))))
                 && !Collections.disjoint(harmed(known.smallest()), harmed(seen));
     }
 

@@ -1,6 +1,7 @@
 package dev.mcprace.confirm;
 
 import dev.mcprace.check.Evidence;
+import dev.mcprace.check.Proof;
 import dev.mcprace.check.Severity;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.History;
@@ -26,6 +27,7 @@ public final class SoloTraces {
         Scenario scenario = seen.scenario();
         if (scenario.hold().isPresent()
                 || scenario.burst().size() < 2
+                || scenario.alreadySerial()
                 || scenario.start().twoProcesses()
                 || seen.withAnyTool()
                 || (seen.suspicion().severity() != Severity.ERROR
@@ -35,7 +37,10 @@ public final class SoloTraces {
         }
         List<String> suspects = seen.suspicion().calls();
         return scenario.burst().stream()
-                .filter(Call::callsTool)
+                .filter(call -> call.callsTool()
+                        && scenario.phases().stream().anyMatch(phase -> phase.size() > 1 && phase.contains(call)))
+                // A read that suffers is mostly not the cause, unless it was asked the same alone.
+                .filter(call -> seen.suspicion().proof() != Proof.SOLO_CALLS || suspects.contains(call.label()))
                 .min(Comparator.comparing((Call call) -> !call.solo().writes())
                         .thenComparing(call -> !suspects.contains(call.label())))
                 .map(call -> with(seen, call, steps(tester, scenario, call)))

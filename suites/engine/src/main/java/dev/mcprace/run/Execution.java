@@ -19,7 +19,6 @@ import dev.mcprace.world.TargetSpec;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +42,6 @@ final class Execution {
     private final Sender sender;
     private final FaultInjector faults;
     private final List<Snapshot> snapshots = new ArrayList<>();
-    private final List<String> justCancelled = new ArrayList<>();
     private @Nullable Step duringNextSend;
     private boolean down;
     private long slowestStepMillis;
@@ -174,9 +172,6 @@ final class Execution {
     }
 
     private void perform(Step step) {
-        if (!(step instanceof Step.Cancel || step instanceof Step.Pause)) {
-            justCancelled.clear();
-        }
         if (step instanceof Step.Send send
                 && send.lead() != Step.Lead.NONE
                 && !send.calls().isEmpty()) {
@@ -218,15 +213,13 @@ final class Execution {
         } else if (step instanceof Step.AwaitNotice) {
             awaitNotice();
         } else if (step instanceof Step.Pause pause) {
-            live.pauseUnless(this::cancelledCallsAreOver, pause.millis());
-            justCancelled.clear();
+            live.pauseUnless(() -> pause.forCancelled() && cancelledCallsAreOver(), pause.millis());
         } else if (step instanceof Step.Settle settle) {
             live.pause(careful ? 2 * settle.millis() + CAREFUL_SETTLING_MILLIS : settle.millis());
         } else if (step instanceof Step.Fence) {
             probe();
         } else if (step instanceof Step.Cancel cancel) {
             sender.cancel(cancel, scenario.cancelsOutOfTurn());
-            Optional.ofNullable(cancel.call()).ifPresent(justCancelled::add);
         } else if (step instanceof Step.Drop drop) {
             sender.pending(drop.call()).ifPresent(link -> link.drop(drop.call()));
         } else if (step instanceof Step.Look) {
@@ -242,18 +235,10 @@ final class Execution {
         }
     }
 
-    /**
-     * A pause right after cancellations is there to outlast their calls, and a result shows that a call has ended. In one
-     * pipe, the closing probe then comes after whatever the cancellations set off.
-     */
+    /** A result shows that a call has ended. In one pipe, the closing probe then comes after whatever its cancellation set off. */
     private boolean cancelledCallsAreOver() {
-        return !justCancelled.isEmpty()
-                && clients.access.transport() == Transport.STDIO
-                && justCancelled.stream()
-                        .allMatch(call -> live.ledger
-                                .find(call)
-                                .filter(Exchange::accepted)
-                                .isPresent());
+        return clients.access.transport() == Transport.STDIO
+                && live.ledger.exchanges().stream().filter(Exchange::abandoned).allMatch(Exchange::accepted);
     }
 
     private void send(Step.Send send) {

@@ -1,7 +1,10 @@
 package dev.mcprace.scenario;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.mcprace.history.Action;
 import dev.mcprace.wire.RequestId;
@@ -175,7 +178,17 @@ public sealed interface Step {
     /** Waits for every reply that is owed. */
     record Await() implements Step {}
 
-    record Pause(long millis) implements Step {}
+    /** One that is {@code forCancelled} only outlasts the calls that were cancelled, and so may end with them. */
+    record Pause(
+            long millis,
+
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) @JsonSetter(nulls = Nulls.AS_EMPTY)
+            boolean forCancelled)
+            implements Step {
+        public Pause(long millis) {
+            this(millis, false);
+        }
+    }
 
     /** Cancels a call on a connection, which need not be the call's own; with no call, cancels the given id. */
     record Cancel(

@@ -146,7 +146,7 @@ public final class Batches {
     }
 
     /** Outlasts calls that we no longer wait for, since their end is when servers trip. */
-    static Step outlast(List<Call> calls) {
+    static Step.Pause outlast(List<Call> calls) {
         long millis =
                 calls.stream().mapToLong(call -> call.solo().millis()).max().orElse(0);
         return new Step.Pause(millis * 5 / 4 + Math.min(30, 10 * Math.max(1, millis)));

@@ -90,6 +90,10 @@ final class Cancellations implements Workload {
         return call -> byHangingUp(endpoint) ? new Step.Drop(call.label()) : Step.Cancel.of(call);
     }
 
+    private static Step outlast(List<Call> cancelled) {
+        return new Step.Pause(Batches.outlast(cancelled).millis(), true);
+    }
+
     /** In mid-call, whether it was sent before its neighbour or after. */
     private static Arbitrary<Scenario> cancellingFirst(Scenario pair, Function<Call, Step> cancel) {
         Call cancelled = pair.burst().get(0);
@@ -98,7 +102,7 @@ final class Cancellations implements Workload {
                         Step.Send.together(calls).staggered(1000),
                         Batches.partWay(cancelled),
                         cancel.apply(cancelled),
-                        Batches.outlast(List.of(cancelled))));
+                        outlast(List.of(cancelled))));
     }
 
     /** Gives up on the last call and on some others: at once, in mid-call, or just as the replies come. */
@@ -123,7 +127,7 @@ final class Cancellations implements Workload {
                             .toList();
                     List<Step> steps = new ArrayList<>(List.of(wait));
                     victims.forEach(call -> steps.add(abandon.apply(call)));
-                    steps.add(Batches.outlast(victims));
+                    steps.add(outlast(victims));
                     return scenario.around(List.of(), steps);
                 });
     }
@@ -139,7 +143,7 @@ final class Cancellations implements Workload {
                 cancel.apply(calls.get(1)),
                 cancel.apply(calls.get(0)),
                 cancel.apply(calls.get(2)),
-                Batches.outlast(calls));
+                outlast(calls));
     }
 
     private static Scenario andWaiting(Scenario pair) {
