@@ -78,6 +78,7 @@ def test_a_stale_cache_is_put_down_to_the_await_of_the_read(tmp_path):
     assert run(*MCPRACE, *RACE, "--", *command("awaits.js cache"), "locked", cwd=tmp_path).returncode == 0
 
 
+@slow
 def test_a_race_that_no_hold_shows_has_the_lines_of_a_call_made_alone(tmp_path):
     result = run(*MCPRACE, *RACE, "--", *command("awaits.js waiters"), cwd=tmp_path)
 

@@ -131,7 +131,7 @@ class IdentitiesTest {
                     .noneMatch(text -> text.contains("anna-secret"));
         }
         assertThat(Fixtures.mcprace("replay", out).err()).contains("credentials of alice and bob were withheld");
-        assertThat(Fixtures.mcprace("replay", out, "--settings", dir.resolve("mcprace.yaml"))
+        assertThat(Fixtures.mcprace("replay", out, "--settings", dir.resolve("mcprace.yaml"), "--times", 20)
                         .out())
                 .contains("reproduced 20 of 20");
     }

@@ -28,7 +28,9 @@ final class SecretIndex {
     /** Such as hunter2, which is neither a word nor a number. */
     private static final Pattern DISTINCT = Pattern.compile("(?=.*\\p{L})(?=.*\\P{L})\\S{4,}");
 
-    private static final Pattern SEPARATOR = Pattern.compile("(?:[\"']?\\s*[:=]\\s*\\[?\\s*| )[\"']?\\z");
+    /** Between a field and its value, also where a line of source compares the two. */
+    private static final Pattern SEPARATOR = Pattern.compile("(?:[\"']?]?\\s*(?:[:=]|[!=]==?)\\s*\\[?\\s*| )[\"']?\\z");
+
     private static final int LONGEST_LEAD = 100;
     private static final Secret CLIPPED = Secret.unnamed("");
 
