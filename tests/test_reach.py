@@ -153,6 +153,14 @@ def test_no_call_is_kept_that_worked_by_accident(seed, tmp_path):
     ]
 
 
+def test_an_update_an_unlinking_and_values_that_only_reads_name_are_found_among_many_tools(tmp_path):
+    options = ["--json", "--allow-writes", "--cwd", "{dir}", "--seed", 1, "--out", tmp_path]
+    result = run(*MCPRACE, "learn", *options, "--", "node", ROOT / "fixtures/real/backlog.js", stderr=None)
+
+    tools = json.loads(result.stdout)["tools"]
+    assert [tool["status"] for tool in tools] == ["done"] * 19, result.stdout
+
+
 def test_one_optional_key_is_linked_and_a_move_gets_two_places(tmp_path):
     options = ["--json", "--allow-writes", "--cwd", "{dir}", "--seed", 1, "--out", tmp_path]
     result = run(*MCPRACE, "learn", *options, "--", "node", ROOT / "fixtures/real/settings.js", stderr=None)

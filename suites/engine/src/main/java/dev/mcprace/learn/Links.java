@@ -38,7 +38,11 @@ final class Links {
     static final int OBVIOUS = 3;
     private static final Pattern TIME = Pattern.compile("\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:");
 
-    record Link(String pointer, CallTemplate.Source source, int affinity) {}
+    record Link(String pointer, CallTemplate.Source source, int affinity) {
+        boolean sameName() {
+            return Links.sameName(pointer, source.selector());
+        }
+    }
 
     private Links() {}
 
@@ -54,7 +58,7 @@ final class Links {
         return providers.stream()
                 .map(provider -> links(draft, schema, provider).stream()
                         .filter(link -> anyName || !link.source.inReply() || namedAlike(link))
-                        .map(link -> quoted.contains(link.pointer) && link.affinity >= OBVIOUS
+                        .map(link -> quoted.contains(link.pointer) && (link.affinity >= OBVIOUS || link.sameName())
                                 ? new Link(link.pointer, link.source, link.affinity + 3 * OBVIOUS)
                                 : link)
                         .sorted(Comparator.comparingInt(link -> -link.affinity))
@@ -69,16 +73,23 @@ final class Links {
                 .toList();
     }
 
-    /** That of its likeliest link, and more for each further argument that it has a value of the same name for. */
+    /** That of its likeliest link, and more for each further argument that it has a likely value for, most under the same name. */
     private static int promise(List<Link> links) {
+        Map<String, Integer> further = new HashMap<>();
+        links.stream()
+                .filter(link -> link.affinity > 2 * OBVIOUS && !link.pointer.equals(links.get(0).pointer))
+                .forEach(link -> further.merge(link.pointer, link.sameName() ? 2 * OBVIOUS : OBVIOUS, Math::max));
         return links.get(0).affinity
-                + OBVIOUS
-                        * (int) links.stream()
-                                .filter(link ->
-                                        link.affinity > 2 * OBVIOUS && !link.pointer.equals(links.get(0).pointer))
-                                .map(Link::pointer)
-                                .distinct()
-                                .count();
+                + further.values().stream().mapToInt(Integer::intValue).sum();
+    }
+
+    /** A nested field also goes by the name of what holds it, as the {@code id} of an item of {@code orders} is an {@code order_id}. */
+    private static boolean sameName(String pointer, String selector) {
+        Set<String> wanted = stems(Field.at(pointer).name());
+        String own = Field.at(selector).name();
+        String holder = Field.at(selector.substring(0, Math.max(0, selector.lastIndexOf('/'))))
+                .name();
+        return !selector.contains("#") && (wanted.equals(stems(own)) || wanted.equals(stems(holder + "_" + own)));
     }
 
     /** A tool that takes made-up values anyway is given an id only where it asks for one. */
@@ -197,7 +208,7 @@ final class Links {
                 + (minted && words.contains("id") ? 1 : 0)
                 + (ownIsPath ? 2 : 0)
                 + (inText && value.asText().length() >= 8 ? 1 : 0);
-        score += words.equals(stems(offered.name()))
+        score += words.equals(stems(offered.name())) || sameName(pointer, source.selector())
                 ? (wanted.isKey() || minted || passedOn ? 4 : 1)
                 : Collections.disjoint(words, stems(offered.name())) ? 0 : 2;
         // "note_id" and "delete_note" both point at "create_note".

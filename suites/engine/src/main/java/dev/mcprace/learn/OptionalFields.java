@@ -53,6 +53,15 @@ record OptionalFields(TriedCalls trials) {
                 Stream.of(drawn));
     }
 
+    /** An update may say the same of an unknown record and of a call with nothing to set, so neither mend alone is progress. */
+    Stream<CallTemplate> withSomethingToSet(Tool tool, CallTemplate linked) {
+        return absent(tool, linked)
+                .filter(field -> linked.solo().writes() && !linked.bringsMarker() && trials.mayWiden(tool))
+                .flatMap(field -> trials.withFields(tool, linked, List.of(field)).stream()
+                        .filter(guess -> guess.bringsMarker() && !new Field(field, "").isPath()))
+                .limit(2);
+    }
+
     /** With every optional text, however deep, beside the values that it has. */
     Stream<CallTemplate> allTexts(Lead lead) {
         JsonNode own = lead.draft().params();

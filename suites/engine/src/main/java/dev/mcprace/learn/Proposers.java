@@ -88,6 +88,13 @@ final class Proposers {
                                         .flatMap(linked -> workflows.withOtherChoice(lead.tool(), linked)))
                         .onlyIf(soloCalls::onOwnState),
                 Proposer.of(1, REFUSED, WITH_NEWS, linker::ofNamedKind),
+                Proposer.of(
+                        2,
+                        REFUSED,
+                        WITH_NEWS,
+                        lead -> linker.likeliest(lead)
+                                .limit(1)
+                                .flatMap(linked -> optional.withSomethingToSet(lead.tool(), linked))),
                 Proposer.of(2, REFUSED, REPEATING, Repairs::again),
                 Proposer.of(2, REFUSED_FROM_START, NEVER, lead -> seedRows.apply(lead.tool())),
                 Proposer.of(2, IDLE, NEVER, optional::allTexts),
