@@ -9,7 +9,9 @@ import dev.mcprace.scenario.Step;
 import dev.mcprace.world.Deadline;
 import dev.mcprace.world.Hook;
 import dev.mcprace.world.Instance;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Sends during which the server is held or ended. Calls are let in one after the other, so that a hook knows whose steps it
@@ -91,14 +93,21 @@ record HookedSends(
 
     /**
      * Waits until the hook has nothing more to expect. A call that is idle is done, or is blocked by the one that is held.
-     * If the hook cannot tell a slow call from a blocked one, it is given a few times its usual time.
+     * If the hook cannot tell a slow call from a blocked one, it is given a few times its usual time from its last new step.
+     * One that only repeats its steps polls for a lock.
      */
     private void awaitRest(List<Call> calls, String atWork) {
         long patience = (careful ? CAREFUL_PASSING_MILLIS : PASSING_MILLIS)
                 + 3L * calls.stream().mapToLong(call -> call.solo().millis()).sum();
         Deadline most = live.clock().in(LONGEST_HOLD_MILLIS + (careful ? REACHING_MILLIS : 0));
+        Set<List<Object>> steps = new HashSet<>();
         for (long stirred = live.now(); !most.passed() && !waiter.over(); live.advance(1)) {
-            boolean stepped = !record(atWork).isEmpty();
+            List<Hook.Seen> seen = record(atWork);
+            boolean stepped = steps.addAll(seen.stream()
+                            .map(Hook.Seen::entry)
+                            .map(entry -> List.<Object>of(entry.kind(), entry.path(), entry.file(), entry.line()))
+                            .toList())
+                    || ((careful || calls.isEmpty()) && !seen.isEmpty());
             boolean owed = calls.stream().anyMatch(this::owed);
             Hook.Activity activity = instance.hook().activity();
             if (stepped || activity == Hook.Activity.BUSY || (activity == Hook.Activity.EXPECTING && owed)) {
