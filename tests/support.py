@@ -17,8 +17,9 @@ __all__ = ["CACHE", "ROOT", "eventually", "expand", "free_port", "install", "jav
 
 JAR = ROOT / "suites/cli/target/mcprace.jar"
 # scripts/test writes the class archive, as a package does at its first run.
-MCPRACE = java(f"-XX:SharedArchiveFile={JAR.with_suffix('.jsa')}", "-Xlog:disable", "-jar", str(JAR))
-FIXTURE = java("-cp", str(JAR), "dev.mcprace.fixtures.FixtureServer")
+ARCHIVE = [f"-XX:SharedArchiveFile={JAR.with_suffix('.jsa')}", "-Xlog:disable"]
+MCPRACE = java(*ARCHIVE, "-jar", str(JAR))
+FIXTURE = java(*ARCHIVE, "-cp", str(JAR), "dev.mcprace.fixtures.FixtureServer")
 K6 = ["--allow-writes", "--env", "MEMORY_FILE_PATH={dir}/memory.jsonl", "--suite", "state", "--tool", "create_entities"]
 K6 += ["--tool", "read_graph", "--fail-fast", "--time", "120s"]
 

@@ -119,7 +119,7 @@ public final class Holds {
                 .filter(entry -> entry.held() && entry.kind() == TraceEntry.Kind.SWITCH)
                 .findFirst();
         List<String> points = held.stream()
-                .flatMap(at -> tester.traced(seen.scenario()).stream()
+                .flatMap(at -> tester.traced(seen.scenario(), Step.Hold.NOWHERE).stream()
                         .flatMap(trial -> traceOfFirst(trial).stream())
                         .filter(entry -> entry.kind() == at.kind()
                                 && entry.rank() == at.rank()
@@ -171,7 +171,9 @@ public final class Holds {
             Optional<Counterexample> best = Optional.empty();
             List<TraceEntry> trace = deadline.passed()
                     ? List.of()
-                    : tester.traced(pair).map(Holds::traceOfFirst).orElse(List.of());
+                    : tester.traced(pair, Step.Hold.NOWHERE)
+                            .map(Holds::traceOfFirst)
+                            .orElse(List.of());
             Set<String> inSource = trace.stream()
                     .filter(entry -> !entry.file().isEmpty())
                     .map(TraceEntry::point)

@@ -9,9 +9,7 @@ import dev.mcprace.history.TraceEntry;
 import dev.mcprace.history.TraceEntry.Kind;
 import dev.mcprace.model.CallClass;
 import dev.mcprace.model.Traces;
-import dev.mcprace.run.WaitLimit;
 import dev.mcprace.scenario.Call;
-import dev.mcprace.scenario.Oracle;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Slices;
 import dev.mcprace.scenario.Step;
@@ -49,9 +47,7 @@ public final class SoloTraces {
 
     /** Its first await if it never leaves one turn of the loop, or else its accesses to files, or else its first and last wait. */
     private static List<TraceEntry> steps(Tester tester, Scenario scenario, Call call) {
-        Scenario alone = Slices.withoutOrphans(scenario.overlapping(Step.Send.of(call)))
-                .observing(List.of())
-                .judgedBy(Oracle.REPLIES);
+        Scenario alone = Slices.withoutOrphans(scenario.overlapping(Step.Send.of(call)));
         List<TraceEntry> trace = trace(tester, alone, Step.Hold.NOWHERE);
         List<TraceEntry> inSource =
                 trace.stream().filter(entry -> !entry.file().isEmpty()).toList();
@@ -78,9 +74,7 @@ public final class SoloTraces {
     }
 
     private static List<TraceEntry> trace(Tester tester, Scenario alone, Step.Hold hold) {
-        return tester.again(alone.holding(hold), WaitLimit.HURRIED, false)
-                .map(Holds::traceOfFirst)
-                .orElse(List.of());
+        return tester.traced(alone, hold).map(Holds::traceOfFirst).orElse(List.of());
     }
 
     private static Counterexample with(Counterexample seen, Call call, List<TraceEntry> steps) {

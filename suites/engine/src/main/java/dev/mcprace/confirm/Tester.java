@@ -166,11 +166,8 @@ public final class Tester {
     }
 
     /** Its calls in turn under a hook, with no serial runs. */
-    Optional<Trial> traced(Scenario scenario) {
-        return again(
-                scenario.holding(Step.Hold.NOWHERE).observing(List.of()).judgedBy(Oracle.REPLIES),
-                WaitLimit.HURRIED,
-                false);
+    Optional<Trial> traced(Scenario scenario, Step.Hold hold) {
+        return again(scenario.holding(hold).observing(List.of()).judgedBy(Oracle.REPLIES), WaitLimit.HURRIED, false);
     }
 
     public Optional<Trial> lateExit() {

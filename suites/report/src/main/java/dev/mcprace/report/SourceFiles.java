@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -36,10 +37,10 @@ final class SourceFiles {
         return shown.containsKey(line) ? shown : Map.of();
     }
 
-    private static Map<Integer, String> between(String file, int first, int last) {
+    private static SortedMap<Integer, String> between(String file, int first, int last) {
         List<String> lines =
                 SOURCE.matcher(file).matches() ? text(new File(file)).lines().toList() : List.of();
-        Map<Integer, String> shown = new TreeMap<>();
+        SortedMap<Integer, String> shown = new TreeMap<>();
         IntStream.rangeClosed(Math.max(1, first), Math.min(lines.size(), last))
                 .forEach(number -> shown.put(number, Text.clip(lines.get(number - 1), 20 * LONGEST_LINE)));
         return shown;
@@ -47,7 +48,7 @@ final class SourceFiles {
 
     /** From the head of the line's function, as far as that is near, since a check often stands well above its await. */
     static Map<Integer, String> leadingTo(String file, int line) {
-        Map<Integer, String> near = between(file, line - LONGEST_LEAD, line);
+        SortedMap<Integer, String> near = between(file, line - LONGEST_LEAD, line);
         int depth = indent(near.getOrDefault(line, ""));
         int head = line;
         while (near.containsKey(head - 1)) {
@@ -59,7 +60,7 @@ final class SourceFiles {
                 depth = indent(text);
             }
         }
-        return between(file, head, line);
+        return new TreeMap<>(near.tailMap(head));
     }
 
     static int indent(String text) {
