@@ -202,8 +202,8 @@ public final class Replay {
             raced.addAll(evidence.exchanges(Call.labels(scenario.burst())).stream()
                     .filter(call -> call.isToolCall() && call.reply().isPresent())
                     .toList());
-            shown(trial.get()).ifPresent(found -> {
-                seen.add(new Counterexample(found, evidence));
+            shown(trial.get()).or(() -> tester.lateExit().flatMap(this::shown)).ifPresent(found -> {
+                seen.add(found);
                 // The trace takes another run, and a stop during it must not lose what was seen.
                 if (seen.size() == 1) {
                     seen.set(0, SoloTraces.added(tester, seen.get(0)));
@@ -270,6 +270,9 @@ public final class Replay {
         if (rate == null || isHeld()) {
             return "";
         }
+        if (rate.hits() == 0) {
+            return " It was seen in the search and never repeated, so this pass proves little.";
+        }
         long percent = (long)
                 Math.floor(100 * (1 - rate.chanceToHide(runs - sweep.schedules().size())));
         return " It showed in " + rate.hits() + " of " + rate.tries()
@@ -332,7 +335,7 @@ public final class Replay {
     }
 
     /** The saved fault, or else any other error: a scenario that now fails in another way has not been fixed. */
-    private Optional<Suspicion> shown(Trial trial) {
+    private Optional<Counterexample> shown(Trial trial) {
         Rule rule = saved.kind.rule();
         return trial.suspicions().stream()
                 .map(found ->
@@ -340,6 +343,7 @@ public final class Replay {
                 .filter(found -> found.rule() == rule
                         || (found.severity() == Severity.ERROR
                                 && (found.proof() == Proof.FRAMES || found.proof() == Proof.SERIAL_RUNS)))
-                .min(Comparator.comparing(found -> found.rule() != rule));
+                .min(Comparator.comparing(found -> found.rule() != rule))
+                .map(found -> new Counterexample(found, trial.evidence()));
     }
 }

@@ -207,7 +207,8 @@ public final class Confirmation {
                                                 ? 1
                                                 : 0))
                 .toList();
-        return quick.or(() -> reproduce(likeliest))
+        return quick.or(() -> reproduceLate(again))
+                .or(() -> reproduce(likeliest))
                 .flatMap(this::settle)
                 .or(this::explained)
                 .or(() -> ownState.stream()
@@ -289,6 +290,20 @@ public final class Confirmation {
                 .stream()
                 .flatMap(scenario -> repetitions.hurried(scenario, QUICK_TRIES, deadline).stream())
                 .findFirst();
+    }
+
+    private Optional<Counterexample> reproduceLate(Reenactments again) {
+        Deadline deadline = huntingTime();
+        for (Scenario cause : again.lateCauses()) {
+            Optional<Counterexample> seen = repetitions.hurried(cause, 1, deadline);
+            if (seen.isPresent()) {
+                return Optional.of(Reenactments.withMeasuredWait(seen.get()))
+                        .filter(shorter -> !shorter.equals(seen.get().scenario()))
+                        .flatMap(shorter -> repetitions.hurried(shorter, 1, deadline))
+                        .or(() -> seen);
+            }
+        }
+        return Optional.empty();
     }
 
     /** These take turns. */

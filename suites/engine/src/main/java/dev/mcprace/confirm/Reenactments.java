@@ -2,10 +2,13 @@ package dev.mcprace.confirm;
 
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
+import dev.mcprace.history.Event;
+import dev.mcprace.history.History;
 import dev.mcprace.scenario.ProcessHistory;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -16,7 +19,46 @@ import java.util.stream.Stream;
  */
 record Reenactments(Counterexample first, ProcessHistory earlier) {
     private static final long LINGERING_MILLIS = 300;
+    private static final long LATEST_EXIT_MILLIS = 2000;
+    private static final int MOST_LATE_CAUSES = 3;
     private static final long IDLE_MILLIS = 2100;
+
+    /**
+     * The scenario itself, and then the latest that gave up on a call. Each of those is followed by a wait that ends with an exit. It is long, so that an exit
+     * cannot land in the next try and be put down to that one.
+     */
+    List<Scenario> lateCauses() {
+        if (first.suspicion().rule() != Rule.EXIT || first.suspicion().severity() != Severity.ERROR) {
+            return List.of();
+        }
+        List<Scenario> latestFirst = new ArrayList<>(earlier.scenarios());
+        latestFirst.add(first.scenario());
+        Collections.reverse(latestFirst);
+        return Stream.concat(
+                        Stream.of(first.scenario()).filter(scenario -> !abandons(scenario)),
+                        latestFirst.stream()
+                                .filter(Reenactments::abandons)
+                                .limit(MOST_LATE_CAUSES)
+                                .map(cause -> cause.around(List.of(), List.of(new Step.Pause(LATEST_EXIT_MILLIS)))))
+                .toList();
+    }
+
+    private static boolean abandons(Scenario scenario) {
+        return scenario.overlap().stream().anyMatch(step -> step instanceof Step.Cancel || step instanceof Step.Drop);
+    }
+
+    /** One of those, with a wait of twice what the exit took. Each smaller try that misses has to sit through it. */
+    static Scenario withMeasuredWait(Counterexample late) {
+        History history = late.evidence().history();
+        long sent = history.all(Event.Sent.class).mapToLong(Event::at).min().orElse(0);
+        long exited = history.all(Event.Exited.class).mapToLong(Event::at).max().orElse(sent);
+        Step wait =
+                new Step.Pause(Math.min(LATEST_EXIT_MILLIS, LINGERING_MILLIS / 3 + 2 * (exited - sent) / 1_000_000));
+        return late.scenario()
+                .overlapping(late.scenario().overlap().stream()
+                        .map(step -> step.equals(new Step.Pause(LATEST_EXIT_MILLIS)) ? wait : step)
+                        .toList());
+    }
 
     /**
      * The scenario itself. Nobody waits for a cancelled call, so an exit may be the late work of this scenario or of an
