@@ -12,15 +12,21 @@ import dev.mcprace.campaign.Verdict;
 import dev.mcprace.check.Rule;
 import dev.mcprace.check.Severity;
 import dev.mcprace.confirm.Finding;
+import dev.mcprace.report.FindingFile;
 import dev.mcprace.scenario.Call;
+import dev.mcprace.scenario.Step;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What was seen is never dropped: it is confirmed from the state in which it was seen, refuted, or left open. */
 class SuspicionsTest {
@@ -110,6 +116,38 @@ class SuspicionsTest {
                 .as(Fixtures.describe(result))
                 .isNotEmpty()
                 .allMatch(gap -> gap.duty().kind() == Duty.Kind.PROBE);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3})
+    void anExitLongAfterACancellationIsPutDownToItAndReplays(int seed) {
+        Fixtures.mcprace(
+                "run", "--fail-fast", "--seed", seed, "--out", out, Fixtures.words("--fault crash-long-after-cancel"));
+        Path finding = out.resolve("findings/liveness-exit-1.json");
+
+        assertThat(FindingFile.read(finding).scenario().overlap()).anyMatch(Step.Cancel.class::isInstance);
+        assertThat(Fixtures.mcprace("replay", finding, "--times", 1, "--out", out.resolve("again"))
+                        .code())
+                .isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"--fault, 1", "--twin, 0"})
+    void aServerWithNoHookIsFrozenInACrowd(String kind, int code) {
+        Fixtures.Result result = Fixtures.mcprace(
+                "run",
+                "--no-hooks",
+                "--suite",
+                "freezes",
+                "--seed",
+                1,
+                "--out",
+                out,
+                Fixtures.words(kind + " drops-after-pause --only-in-a-crowd"));
+
+        assertThat(result.code()).as(result.out()).isEqualTo(code);
+        assertThat(Fixtures.report(out).path("findings").findValuesAsText("rule"))
+                .isEqualTo(Collections.nCopies(code, "liveness/lost-reply"));
     }
 
     @Test

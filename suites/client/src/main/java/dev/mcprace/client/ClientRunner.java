@@ -112,6 +112,7 @@ public final class ClientRunner implements DrivenClient {
                 false,
                 true,
                 false,
+                false,
                 "ping",
                 false,
                 false,

@@ -98,6 +98,8 @@ final class Probe implements Source {
             nextTurn(Duty::closed);
         } else if (standing == Findings.Standing.TOLERATED) {
             nextTurn(duty -> duty.tried(shard));
+        } else if (judged && generator.moot().test(trial.evidence().history())) {
+            nextTurn(Duty::closed);
         } else if (judged && (generator.condition().test(trial.evidence().history()) || failedAttempts > 0)) {
             // A condition that two attempts did not reach is out of reach, which the report says.
             nextTurn(duty -> duty.tried(shard));

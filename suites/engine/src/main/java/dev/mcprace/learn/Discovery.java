@@ -184,6 +184,7 @@ public final class Discovery {
                 runner.access().manySessions(),
                 runner.spec().launched(),
                 runner.canFreeze(),
+                runner.hookedInside(),
                 runner.access().probeMethod(),
                 batches,
                 onlyBatches,

@@ -10,6 +10,7 @@ import dev.mcprace.wire.Revision;
  * @param sessions whether the server keeps a session for each connection
  * @param manyClients whether several connections can be open at once
  * @param launched whether we started the server, and so can restart and signal it
+ * @param hooked whether it runs on Node.js or Python with our hook inside
  * @param probeMethod the request that asks for a sign of life
  * @param batches whether it answers JSON-RPC batch arrays
  * @param onlyBatches whether this revision is visited for its batch arrays alone
@@ -24,6 +25,7 @@ public record Endpoint(
         boolean manyClients,
         boolean launched,
         boolean freezable,
+        boolean hooked,
         String probeMethod,
         boolean batches,
         boolean onlyBatches,

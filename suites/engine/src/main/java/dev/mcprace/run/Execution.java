@@ -111,7 +111,7 @@ final class Execution {
             }
             faults.relent();
             waiter.await(exchange -> true);
-            faults.restoreCredentials();
+            faults.restore();
         }
         faults.noteBackPressure();
         faults.awaitExit();

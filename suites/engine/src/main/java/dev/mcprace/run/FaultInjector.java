@@ -37,6 +37,7 @@ final class FaultInjector {
     private final List<Responder.Ask> ignored = new ArrayList<>();
     private final Set<Integer> borrowed = new HashSet<>();
     private boolean stderrStalled;
+    private boolean onOneCore;
 
     FaultInjector(Processes processes, Clients clients, LiveHistory live, Sender sender) {
         this.processes = processes;
@@ -64,6 +65,10 @@ final class FaultInjector {
                 stalled.clear();
                 stderrStalled = false;
                 processes.current().nemesis().resumeStderr();
+            }
+            case ONE_CORE -> {
+                onOneCore = true;
+                processes.current().nemesis().keepToOneCore(true);
             }
             case HOLD_ANSWERS -> live.responder().hold();
             case EXPIRE_TOKEN -> processes.current().nemesis().expireUpstreamToken(true);
@@ -97,8 +102,12 @@ final class FaultInjector {
                 });
     }
 
-    /** Once the replies are in, since a request takes its credentials as it goes out. */
-    void restoreCredentials() {
+    /** Once the replies are in, since a request takes its credentials as it goes out, and the cores matter until it is answered. */
+    void restore() {
+        if (onOneCore) {
+            onOneCore = false;
+            processes.current().nemesis().keepToOneCore(false);
+        }
         borrowed.forEach(connection -> clients.get(connection).link.speakAs(Connections.userOf(connection)));
         borrowed.clear();
         processes.current().nemesis().expireUpstreamToken(false);

@@ -232,6 +232,10 @@ public final class ServerRunner implements Runner {
         return hooked;
     }
 
+    public boolean hookedInside() {
+        return processes.current().hook().inside();
+    }
+
     /** Why the hooks see less of this server than they could. */
     public List<String> hookExcuses() {
         return processes.current().hook().excuses();

@@ -1,5 +1,6 @@
 package dev.mcprace.run;
 
+import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.Labels;
@@ -7,6 +8,7 @@ import dev.mcprace.history.Ledger;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.world.Deadline;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -24,6 +26,10 @@ import java.util.function.Supplier;
 public final class Waiter {
 
     private static final int SOLO_FACTOR = 3;
+
+    /** A server that takes calls in turn answers some before it has run this many. Else a crowd would never be overdue. */
+    private static final int MOST_BEFORE_A_REPLY = 64;
+
     /** Long enough for one sample of the server's work, which extends the wait if it is busy. */
     private static final long UNSAFE_ID_MILLIS = 180;
 
@@ -113,7 +119,10 @@ public final class Waiter {
             long allowed = base
                     + SOLO_FACTOR
                             * owed.stream()
-                                    .mapToLong(exchange -> soloMillis(exchange.call()))
+                                    .map(exchange -> soloMillis(exchange.call()))
+                                    .sorted(Comparator.reverseOrder())
+                                    .limit(MOST_BEFORE_A_REPLY)
+                                    .mapToLong(Long::longValue)
                                     .sum();
 
             boolean patient = patience.waitsForTimeout()
@@ -129,7 +138,10 @@ public final class Waiter {
                     ? cpuMillis.get()
                     : OptionalLong.empty();
             if (over() || (quiet >= limit && used.isEmpty())) {
-                giveUp(owed, quiet, allowed, patient);
+                // Solo times are of all cores, so on one core only a server that is seen to rest is overdue.
+                boolean slowedByUs =
+                        live.history().did(Action.ONE_CORE) && cpuMillis.get().isPresent();
+                giveUp(owed, quiet, slowedByUs ? Long.MAX_VALUE : allowed, patient);
                 return;
             }
             long before = live.now();

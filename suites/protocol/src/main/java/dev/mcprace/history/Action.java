@@ -6,6 +6,7 @@ public enum Action {
     BLOCKED("the server's output is full"),
     RESUME("read again"),
     STALL_STDERR("stop reading stderr"),
+    ONE_CORE("keep the server to one core"),
     FREEZE("freeze the server"),
     THAW("thaw the server"),
     HOLD("hold the first call inside the server"),

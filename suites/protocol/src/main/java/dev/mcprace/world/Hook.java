@@ -58,6 +58,11 @@ public interface Hook {
      */
     default void admit(String call, long horizonMillis) {}
 
+    /** Whether it is inside the server's runtime, and does not only look on from outside. */
+    default boolean inside() {
+        return false;
+    }
+
     /** What it has seen since it was last asked. */
     List<Seen> take();
 

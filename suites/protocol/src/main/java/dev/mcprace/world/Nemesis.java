@@ -8,6 +8,9 @@ public interface Nemesis {
 
     void thaw();
 
+    /** Keeps all its threads to one core, as a container's limit may, or gives it back those that it had. */
+    default void keepToOneCore(boolean wanted) {}
+
     /** SIGKILL. */
     void kill();
 

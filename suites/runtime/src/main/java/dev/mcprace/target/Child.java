@@ -26,6 +26,8 @@ public interface Child {
 
     void freeze();
 
+    default void keepToOneCore(boolean wanted) {}
+
     void thaw();
 
     /** To all of its processes. */

@@ -23,6 +23,11 @@ final class Hooks implements Hook {
     }
 
     @Override
+    public boolean inside() {
+        return all.stream().anyMatch(Hook::inside);
+    }
+
+    @Override
     public void admit(String call, long horizonMillis) {
         active.forEach(hook -> hook.admit(call, horizonMillis));
     }

@@ -25,6 +25,11 @@ record Life(
     }
 
     @Override
+    public void keepToOneCore(boolean wanted) {
+        origin.keepToOneCore(wanted);
+    }
+
+    @Override
     public void freeze() {
         origin.freeze();
     }

@@ -62,6 +62,7 @@ final class LocalProcess implements Child {
     private final boolean sandboxed;
     private final CompletableFuture<Integer> exitCode;
     private volatile boolean frozen;
+    private @Nullable Affinity ownCores;
     private @Nullable Signaller signaller;
     private boolean stopped;
 
@@ -153,6 +154,17 @@ final class LocalProcess implements Child {
             signal("CONT");
         }
         frozen = false;
+    }
+
+    @Override
+    public synchronized void keepToOneCore(boolean wanted) {
+        if (wanted && ownCores == null) {
+            ownCores = Affinity.of(process.toHandle()).orElse(null);
+        }
+        if (ownCores != null && !stopped) {
+            (wanted ? ownCores.one(process.pid()) : ownCores)
+                    .apply(tree().stream().filter(ProcessHandle::isAlive).toList());
+        }
     }
 
     @Override

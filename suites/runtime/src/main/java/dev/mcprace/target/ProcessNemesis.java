@@ -39,6 +39,13 @@ record ProcessNemesis(@Nullable Child child, Valve stderr, Path dir, Attachments
     }
 
     @Override
+    public void keepToOneCore(boolean wanted) {
+        if (child != null) {
+            child.keepToOneCore(wanted);
+        }
+    }
+
+    @Override
     public void kill() {
         requireNonNull(child).send(Child.Signal.KILL);
     }

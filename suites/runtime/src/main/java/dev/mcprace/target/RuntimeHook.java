@@ -140,6 +140,11 @@ public final class RuntimeHook implements Hook {
     }
 
     @Override
+    public boolean inside() {
+        return !runtimes().isEmpty();
+    }
+
+    @Override
     public synchronized void admit(String call, long horizonMillis) {
         order(Json.object("do", "admit", "call", call, "horizon", horizonMillis), Activity.EXPECTING);
     }

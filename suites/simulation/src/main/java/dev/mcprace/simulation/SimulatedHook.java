@@ -85,6 +85,11 @@ final class SimulatedHook implements Hook {
     }
 
     @Override
+    public boolean inside() {
+        return true;
+    }
+
+    @Override
     public void admit(String call, long horizonMillis) {
         calls.add(new Call(call, horizonMillis * 1_000_000, clock));
     }
