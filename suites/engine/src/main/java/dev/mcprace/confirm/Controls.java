@@ -52,7 +52,8 @@ final class Controls {
 
     /**
      * Every order, at least this often. A quota or a lifetime ends whichever call comes last, so the control's process
-     * also gets older than the one that failed.
+     * also gets older than the one that failed. With no least number, it is only asked whether a fault needs overlap, and
+     * a wide batch gets as many orders as there is time for.
      */
     Optional<Counterexample> thoroughly(Counterexample seen, int leastRuns, Run.Age failedAt) {
         return run(seen, MOST_ORDERS, leastRuns, tester.runner().spec().launched() ? failedAt : Run.Age.NEW);
@@ -82,7 +83,7 @@ final class Controls {
         Run.Age wanted =
                 seen.scenario().start().cold() || seen.scenario().start().pristine() ? Run.Age.NEW : failedAt;
         for (int run = 0; !runEnds.passed(); run++) {
-            if (run >= Math.max(controls.size(), leastRuns)) {
+            if (run >= Math.max(controls.size(), leastRuns) || (leastRuns == 0 && run > 0 && enough.passed())) {
                 if (enough.passed()
                         || !ages
                         || (age.calls() >= 2 * wanted.calls() && age.millis() >= wanted.millis())) {
