@@ -158,7 +158,7 @@ def test_an_update_an_unlinking_and_values_that_only_reads_name_are_found_among_
     result = run(*MCPRACE, "learn", *options, "--", "node", ROOT / "fixtures/real/backlog.js", stderr=None)
 
     tools = json.loads(result.stdout)["tools"]
-    assert [tool["status"] for tool in tools] == ["done"] * 19, result.stdout
+    assert [tool["status"] for tool in tools] == ["done"] * 21, result.stdout
 
 
 def test_one_optional_key_is_linked_and_a_move_gets_two_places(tmp_path):

@@ -82,7 +82,7 @@ final class Linker {
 
     private static List<List<CallTemplate>> guesses(Lead lead, Collection<CallTemplate> providers) {
         Refusal refusal = lead.refusal();
-        List<String> quoted = refusal != null && refusal.quotesAnArgument() ? refusal.blamed() : List.of();
+        List<String> quoted = refusal == null ? List.of() : refusal.quoted();
         return Links.guesses(lead.draft(), lead.tool().inputSchema(), List.copyOf(providers), true, quoted);
     }
 

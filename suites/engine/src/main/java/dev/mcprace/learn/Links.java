@@ -36,11 +36,12 @@ final class Links {
     private static final int MOST_PROVIDERS = 5;
     private static final int MOST_GUESSES = 8;
     static final int OBVIOUS = 3;
+    private static final Pattern UUID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
     private static final Pattern TIME = Pattern.compile("\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:");
 
     record Link(String pointer, CallTemplate.Source source, int affinity) {
         boolean sameName() {
-            return Links.sameName(pointer, source.selector());
+            return Links.sameName(pointer, source);
         }
     }
 
@@ -52,12 +53,19 @@ final class Links {
         return guesses(draft, schema, providers, anyName, List.of());
     }
 
-    /** The arguments whose made-up values a refusal has quoted are the first to get an obvious link. */
+    /**
+     * The arguments whose made-up values a refusal has quoted are the first to get an obvious link. The links that the draft
+     * has were then let through, and give way only to very likely ones.
+     */
     static List<List<CallTemplate>> guesses(
             CallTemplate draft, JsonNode schema, List<CallTemplate> providers, boolean anyName, List<String> quoted) {
         return providers.stream()
                 .map(provider -> links(draft, schema, provider).stream()
                         .filter(link -> anyName || !link.source.inReply() || namedAlike(link))
+                        .filter(link -> quoted.isEmpty()
+                                || quoted.contains(link.pointer)
+                                || !draft.sources().containsKey(link.pointer)
+                                || link.affinity > 2 * OBVIOUS)
                         .map(link -> quoted.contains(link.pointer) && (link.affinity >= OBVIOUS || link.sameName())
                                 ? new Link(link.pointer, link.source, link.affinity + 3 * OBVIOUS)
                                 : link)
@@ -83,13 +91,21 @@ final class Links {
                 + further.values().stream().mapToInt(Integer::intValue).sum();
     }
 
-    /** A nested field also goes by the name of what holds it, as the {@code id} of an item of {@code orders} is an {@code order_id}. */
-    private static boolean sameName(String pointer, String selector) {
+    /**
+     * A nested field also goes by the name of what holds it, as the {@code id} of an item of {@code orders} is an
+     * {@code order_id}. That adds nothing to a tool named for orders, whose list must not go before the call that makes one.
+     */
+    private static boolean sameName(String pointer, CallTemplate.Source source) {
         Set<String> wanted = stems(Field.at(pointer).name());
+        String selector = source.selector();
         String own = Field.at(selector).name();
         String holder = Field.at(selector.substring(0, Math.max(0, selector.lastIndexOf('/'))))
                 .name();
-        return !selector.contains("#") && (wanted.equals(stems(own)) || wanted.equals(stems(holder + "_" + own)));
+        return !selector.contains("#")
+                && (wanted.equals(stems(own))
+                        || (wanted.equals(stems(holder + "_" + own))
+                                && Collections.disjoint(
+                                        wanted, stems(source.template().tool()))));
     }
 
     /** A tool that takes made-up values anyway is given an id only where it asks for one. */
@@ -198,6 +214,13 @@ final class Links {
                         && !TIME.matcher(own.asText()).lookingAt())) {
             return 0;
         }
+        // A saved model keeps no values of replies.
+        if (!value.isNull()
+                && UUID.matcher(own.asText()).matches()
+                && !UUID.matcher(value.asText()).matches()
+                && source.inReply()) {
+            return 0;
+        }
         // What its provider had to take from a third call is a key, whatever it is called.
         boolean passedOn = !source.inReply() && source.template().sources().containsKey(source.selector());
         Set<String> words = stems(wanted.name());
@@ -208,7 +231,7 @@ final class Links {
                 + (minted && words.contains("id") ? 1 : 0)
                 + (ownIsPath ? 2 : 0)
                 + (inText && value.asText().length() >= 8 ? 1 : 0);
-        score += words.equals(stems(offered.name())) || sameName(pointer, source.selector())
+        score += words.equals(stems(offered.name())) || sameName(pointer, source)
                 ? (wanted.isKey() || minted || passedOn ? 4 : 1)
                 : Collections.disjoint(words, stems(offered.name())) ? 0 : 2;
         // "note_id" and "delete_note" both point at "create_note".

@@ -18,6 +18,7 @@ import dev.mcprace.world.TargetSpec;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -26,6 +27,8 @@ import java.util.stream.Stream;
  * @param blamed the arguments that it quotes, or else those that it names, by JSON pointer
  */
 record Refusal(CallTemplate draft, List<Call> calls, String words, List<String> blamed) {
+    private static final Pattern ID = Pattern.compile("(?=.*\\d)[\\w-]{6,64}");
+
     static Refusal of(CallTemplate draft, Exchange exchange, Run run) {
         String words =
                 Text.clip(exchange.describe(), FurthestAttempt.LONGEST_REPLY).replace(run.dir(), TargetSpec.DIR);
@@ -33,8 +36,7 @@ record Refusal(CallTemplate draft, List<Call> calls, String words, List<String> 
         Map<String, JsonNode> sent = Json.leaves(exchange.request().params());
         sent.keySet().retainAll(Links.arguments(draft).keySet());
         List<String> quoted = sent.keySet().stream()
-                .filter(pointer ->
-                        !Collections.disjoint(Markers.in(requireNonNull(sent.get(pointer))), Markers.in(words)))
+                .filter(pointer -> quotes(words, requireNonNull(sent.get(pointer))))
                 .toList();
         Refusal refusal = new Refusal(draft, calls, words, quoted);
         return quoted.isEmpty()
@@ -47,6 +49,23 @@ record Refusal(CallTemplate draft, List<Call> calls, String words, List<String> 
                                         refusal.names(Field.at(pointer).name()))
                                 .toList())
                 : refusal;
+    }
+
+    /** An id of a fixed form has no marker, and is told from a word of the refusal's own by its digits. */
+    private static boolean quotes(String words, JsonNode value) {
+        return !Collections.disjoint(Markers.in(value), Markers.in(words))
+                || (value.isTextual() && ID.matcher(value.asText()).matches() && words.contains(value.asText()));
+    }
+
+    /** The arguments whose made-up values it turns down. */
+    List<String> quoted() {
+        return blamed.stream()
+                .filter(pointer -> quotesAnArgument()
+                        || (!draft.sources().containsKey(pointer)
+                                && ID.matcher(draft.params().at(pointer).asText())
+                                        .matches()
+                                && Markers.in(draft.params().at(pointer)).isEmpty()))
+                .toList();
     }
 
     /** Without the escapes of JSON. */

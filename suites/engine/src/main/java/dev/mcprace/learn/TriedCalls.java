@@ -309,12 +309,35 @@ final class TriedCalls {
                 .pinned(guess)
                 .or(() -> withoutErasers(guess))
                 .flatMap(this::keepIfAccepted)
+                .or(() -> withPlainProviders(guess)
+                        .flatMap(draft -> keepIf(draft, other -> other.changedFiles() == attempt.changedFiles())))
                 .orElseGet(() -> {
                     Optional<CallTemplate> plain = withOwnValues(guess)
                             .flatMap(draft -> keepIf(draft, other -> other.changedFiles() == attempt.changedFiles()));
                     CallTemplate linked = keepAsItIs(guess, attempt);
                     return plain.orElse(linked);
                 });
+    }
+
+    /**
+     * The call that made an id may have taken its name from a third call by accident. Each use of the id would then make
+     * that call too, and so records that nothing needs. The same call with no links is tried in its place.
+     */
+    private Optional<CallTemplate> withPlainProviders(CallTemplate guess) {
+        Map<String, CallTemplate.Source> sources = new LinkedHashMap<>(guess.sources());
+        sources.replaceAll((pointer, source) -> templates.stream()
+                .filter(plain -> source.inReply()
+                        && source.template().linked()
+                        && plain.accepted()
+                        && plain.depth() == 0
+                        && plain.keys().contains(source.selector())
+                        && form(plain).equals(form(source.template())))
+                .findFirst()
+                .map(plain -> new CallTemplate.Source(plain, true, source.selector(), source.ordinal()))
+                .orElse(source));
+        return Optional.of(guess.withSources(sources))
+                .filter(plainer -> !sources.equals(guess.sources())
+                        && toolOf(guess).filter(this::refused).isPresent());
     }
 
     /** A fixed word that an eraser was given, such as a column's name, needs no call of it, which might erase this call's record. */
