@@ -4,16 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mcprace.campaign.Campaign;
 import dev.mcprace.campaign.CampaignResult;
+import dev.mcprace.campaign.Duty;
 import dev.mcprace.campaign.Progress;
 import dev.mcprace.campaign.Stats;
 import dev.mcprace.campaign.Verdict;
 import dev.mcprace.run.Cost;
 import dev.mcprace.simulation.SimulatedWorld;
 import java.time.Duration;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a pass costs where a start takes 2 s. The simulated world has no forks or reloads, so each new server is a cold start. */
 class CostTest {
@@ -69,6 +74,45 @@ class CostTest {
         assertThat(result.duties().totals(result.settings().shard()).writeToolsRaced())
                 .isEqualTo(2);
         assertThat(result.model().cutShortAtMillis()).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {15, 20, 25})
+    void learningThatGoesOnAndRunsOutOfTimeLosesNoWriteThatWorked(int runsBeforeTheStall) {
+        SimulatedWorld world = new SimulatedWorld(1);
+        AtomicInteger runs = new AtomicInteger();
+        AtomicBoolean raced = new AtomicBoolean();
+        AtomicInteger laterRuns = new AtomicInteger();
+        Progress stallingTwice = new Progress() {
+            @Override
+            public void status(String doing, Stats stats, int findings) {
+                boolean learning = doing.contains("learning");
+                raced.compareAndSet(false, !learning && runs.get() > runsBeforeTheStall);
+                if (learning && runs.incrementAndGet() == runsBeforeTheStall) {
+                    world.clock().sleep(120_000);
+                } else if (learning && raced.get() && laterRuns.incrementAndGet() == 1) {
+                    world.clock().sleep(100_000);
+                }
+            }
+        };
+
+        CampaignResult result = Campaign.run(
+                world,
+                Fixtures.settings("--twin unlocked-book --twin unlocked-quota", "state", null, 0, 10),
+                stallingTwice);
+
+        List<Duty> duties = result.duties().all();
+        List<String> racedWithItself = duties.stream()
+                .filter(duty -> duty.kind() == Duty.Kind.PAIR
+                        && duty.done() > 0
+                        && Set.copyOf(duty.names()).size() == 1)
+                .map(duty -> duty.names().get(0))
+                .toList();
+        assertThat(laterRuns).hasPositiveValue();
+        assertThat(racedWithItself).isNotEmpty();
+        assertThat(duties)
+                .filteredOn(duty -> duty.kind() == Duty.Kind.WRITE && racedWithItself.containsAll(duty.names()))
+                .allMatch(duty -> duty.done() > 0);
     }
 
     @Test

@@ -32,6 +32,8 @@ import java.util.stream.Stream;
 /** Calls everything that the policy allows, one call at a time, until it has found arguments that the server accepts. */
 final class CallSearch {
 
+    private static final double VARIANTS_SHARE = 0.15;
+
     final SoloCalls soloCalls;
     final TriedCalls trials;
     final Map<String, String> untested = new TreeMap<>();
@@ -283,7 +285,13 @@ final class CallSearch {
             if (prerequisites.shrink(last)) {
                 linker.rebuildState(simplestFirst(tools));
             }
-            search(wanted.and(tool -> !trials.refused(tool)), Integer.MAX_VALUE, () -> !last.passed(), last);
+            // No write is raced before it has been watched, so further variants must leave time for that.
+            Deadline variantsEnd = last.share(VARIANTS_SHARE);
+            search(
+                    wanted.and(tool -> !trials.refused(tool)),
+                    Integer.MAX_VALUE,
+                    () -> !softDeadline.passed() || !variantsEnd.passed(),
+                    last);
         }
         // A reply that only reads like a refusal may be none, so such a tool is watched and raced like any other.
         tools.stream()

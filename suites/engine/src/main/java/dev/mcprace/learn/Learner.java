@@ -29,6 +29,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
@@ -174,14 +175,14 @@ public final class Learner {
                     .map(example -> example.call().subject())
                     .collect(Collectors.toSet());
             // The user's scenarios bring their own writes, so the search is for the reads that judge them.
-            Predicate<String> searched = name -> !brief.onlyCases()
+            Predicate<String> searched = label -> !brief.onlyCases()
                     || endpoint.catalog()
-                            .tool(name)
+                            .tool(Actions.toolOf(label))
                             .filter(tool -> brief.policy().writes(tool) && !Wording.namedLikeARead(tool))
                             .isEmpty();
             model = explore(
                     searched,
-                    searched.or(named::contains),
+                    searched.or(Actions.among(named)),
                     budget,
                     softDeadline,
                     last,
@@ -197,8 +198,24 @@ public final class Learner {
         Deadline softDeadline = deadline.share(SEARCHING_SHARE);
         Deadline last = deadline.share(WATCHING_SHARE);
         search.begin(List.of(), softDeadline, last);
-        Set<String> unfinished = Reuse.unfinished(sofar);
-        SavedModel model = resume(sofar.without(unfinished), unfinished, budget, softDeadline, last);
+        Set<String> listed = brief.policy().callable(endpoint.catalog().tools()).stream()
+                .map(Tool::label)
+                .collect(Collectors.toSet());
+        // Actions that only a refusal lists are found again only with their whole tool.
+        Set<String> unfinished = Reuse.unfinished(sofar)
+                .map(label -> listed.contains(label) ? label : Actions.toolOf(label))
+                .collect(Collectors.toCollection(TreeSet::new));
+        SavedModel later = resume(sofar.without(unfinished), unfinished, budget, softDeadline, last);
+        // What the time did not reach again stays as it was known.
+        Set<String> unreached = Stream.of(later.untested(), later.tools().idle())
+                .flatMap(reasons -> reasons.entrySet().stream())
+                .filter(reason -> reason.getValue().equals(Obstacles.OUT_OF_TIME))
+                .map(Map.Entry::getKey)
+                .filter(label ->
+                        sofar.templates().stream().anyMatch(call -> call.tool().equals(label)))
+                .collect(Collectors.toSet());
+        SavedModel model =
+                unreached.isEmpty() ? later : later.without(unreached).plus(sofar, unreached);
         return new Learned(measured(model, List.of()), model);
     }
 
@@ -229,22 +246,16 @@ public final class Learner {
         if (outdated.isEmpty()) {
             return kept;
         }
-        search.trials.templates.removeIf(
-                template -> template.callsTool() && !outdated.contains(Actions.toolOf(template.tool())));
+        Predicate<String> again = Actions.among(outdated);
+        search.trials.templates.removeIf(template -> template.callsTool() && !again.test(template.tool()));
         kept.templates().stream()
                 .filter(template -> template.callsTool() && template.accepted() && template.ordinary())
                 .forEach(search.trials.templates::add);
-        boolean newReads = outdated.stream()
-                .flatMap(name -> endpoint.catalog().tool(name).stream())
+        boolean newReads = brief.policy().callable(endpoint.catalog().tools()).stream()
+                .filter(tool -> again.test(tool.label()))
                 .anyMatch(tool -> !brief.policy().writes(tool) || Wording.namedLikeARead(tool));
         return kept.plus(
-                explore(
-                        outdated::contains,
-                        name -> newReads || outdated.contains(name),
-                        budget,
-                        softDeadline,
-                        last,
-                        () -> false),
+                explore(again, label -> newReads || again.test(label), budget, softDeadline, last, () -> false),
                 outdated);
     }
 
@@ -288,7 +299,7 @@ public final class Learner {
         return new Watcher(this::withFewStarts, brief.hints(), runner.spec().hasStore(), search.trials::changesFiles);
     }
 
-    /** Searches for the calls of some tools and watches those of some, each by name. */
+    /** Searches for the calls of some tools and watches those of some, each by label. */
     private SavedModel explore(
             Predicate<String> searched,
             Predicate<String> watched,
@@ -297,9 +308,9 @@ public final class Learner {
             Deadline last,
             BooleanSupplier interlude) {
         Set<String> unmet = new HashSet<>();
-        Predicate<Tool> wanted = tool -> searched.test(tool.name()) || unmet.contains(tool.name());
+        Predicate<Tool> wanted = tool -> searched.test(tool.label()) || unmet.contains(tool.name());
         Supplier<List<CallTemplate>> calls = () -> search.trials.templates.stream()
-                .filter(template -> !template.solo().writes() || watched.test(Actions.toolOf(template.tool())))
+                .filter(template -> !template.solo().writes() || watched.test(template.tool()))
                 .toList();
         brief.operations().forEach(search::require);
         if (brief.onlyCases()
@@ -338,7 +349,7 @@ public final class Learner {
                         last)
                 .stream()
                 .filter(template -> !template.solo().writes()
-                        || watched.test(Actions.toolOf(template.tool()))
+                        || watched.test(template.tool())
                         || search.late.stream().anyMatch(template::calls))
                 .toList();
         return saved(

@@ -113,7 +113,7 @@ record Reuse(
         brief.cases().allExamples().stream()
                 .filter(example -> !known.contains(form(example.call().params())))
                 .forEach(example -> names.add(example.call().subject()));
-        names.addAll(unfinished(saved));
+        unfinished(saved).map(Actions::toolOf).forEach(names::add);
         calls(saved)
                 .filter(call -> !stillGiven(call, given)
                         || !(admissible(call)
@@ -132,8 +132,8 @@ record Reuse(
         return names;
     }
 
-    /** By name, the tools of which more time may show more. */
-    static Set<String> unfinished(SavedModel saved) {
+    /** By label, the tools of which more time may show more. */
+    static Stream<String> unfinished(SavedModel saved) {
         return Stream.of(
                         saved.untested().keySet().stream(),
                         saved.tools().idle().keySet().stream(),
@@ -141,9 +141,7 @@ record Reuse(
                                 .filter(writer -> writer.is(CallTemplate.Trait.QUIET))
                                 .map(CallTemplate::tool))
                 .flatMap(some -> some)
-                .filter(label -> saved.cutShortAtMillis() > 0)
-                .map(Actions::toolOf)
-                .collect(Collectors.toCollection(TreeSet::new));
+                .filter(label -> saved.cutShortAtMillis() > 0);
     }
 
     private static String form(JsonNode params) {

@@ -81,6 +81,13 @@ public record Profiles(
                 : Markers.blanked(method + " " + name.asText() + (action.isEmpty() ? "" : " " + action));
     }
 
+    /** That of the calls with this label. */
+    public static String keyOf(String label) {
+        String name = Actions.toolOf(label);
+        return "tools/call " + name
+                + (name.equals(label) ? "" : " " + label.substring(name.length() + 2, label.length() - 1));
+    }
+
     public static String key(Message request) {
         return key(request.method(), request.params());
     }

@@ -32,11 +32,11 @@ public record SavedModel(
         ToolFacts tools,
         Map<String, String> untested,
         List<String> notes) {
-    /** Without all that it says of these tools, by name. */
+    /** Without all that it says of these tools, by name or by label. */
     public SavedModel without(Set<String> names) {
-        Predicate<String> label = tool -> !names.contains(Actions.toolOf(tool));
+        Predicate<String> label = Actions.among(names).negate();
         Predicate<String> key =
-                call -> names.stream().noneMatch(name -> (call + " ").startsWith("tools/call " + name + " "));
+                call -> names.stream().noneMatch(name -> (call + " ").startsWith(Profiles.keyOf(name) + " "));
         UnaryOperator<List<CallTemplate>> others =
                 calls -> calls.stream().filter(call -> label.test(call.tool())).toList();
         return new SavedModel(
@@ -61,7 +61,8 @@ public record SavedModel(
 
     /** With what has since been learned of these tools, of which it says nothing itself. Any write may show in a new read. */
     public SavedModel plus(SavedModel later, Set<String> names) {
-        Predicate<CallTemplate> isNew = call -> names.contains(Actions.toolOf(call.tool()));
+        Predicate<String> label = Actions.among(names);
+        Predicate<CallTemplate> isNew = call -> label.test(call.tool());
         Map<String, Set<String>> footprints = new TreeMap<>(tools.footprints());
         later.tools
                 .footprints()
@@ -70,7 +71,6 @@ public record SavedModel(
                         more,
                         (one, other) -> Stream.concat(one.stream(), other.stream())
                                 .collect(Collectors.toCollection(TreeSet::new))));
-        Predicate<String> label = tool -> names.contains(Actions.toolOf(tool));
         return new SavedModel(
                 later.fingerprint,
                 later.cutShortAtMillis,

@@ -6,6 +6,8 @@ import dev.mcprace.base.Limit;
 import dev.mcprace.base.Text;
 import dev.mcprace.wire.Markers;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** Many servers put several operations into one tool, chosen by a field. Each is then treated as a tool of its own. */
@@ -94,5 +96,10 @@ public final class Actions {
     /** The tool of a label, without its action. */
     public static String toolOf(String label) {
         return ACTION_IN_LABEL.matcher(label).replaceFirst("");
+    }
+
+    /** Tests a label. The name of a tool stands for all of its actions. */
+    public static Predicate<String> among(Set<String> namesOrLabels) {
+        return label -> namesOrLabels.contains(label) || namesOrLabels.contains(toolOf(label));
     }
 }
