@@ -225,3 +225,11 @@ def test_a_refusal_that_sets_up_a_store_is_no_write(mode, gaps, tmp_path):
     result = run(*MCPRACE, "learn", *options, "--", *server, stderr=None, cwd=tmp_path)
 
     assert [gap["id"] for gap in json.loads(result.stdout)["gaps"]] == gaps
+
+
+def test_a_named_tool_an_address_another_kind_of_file_an_example_and_a_glob_are_found(tmp_path):
+    options = ["--json", "--allow-writes", "--cwd", "{dir}", "--allow-tool", "add_source", "--seed", 1, "--out", tmp_path]
+    result = run(*MCPRACE, "learn", *options, "--", "node", ROOT / "fixtures/real/imports.js", stderr=None)
+
+    tools = json.loads(result.stdout)["tools"]
+    assert [(tool["status"], tool["writes"]) for tool in tools] == [("done", True)] * 4 + [("done", False), ("done", True)]

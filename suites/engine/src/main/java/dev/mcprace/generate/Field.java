@@ -1,6 +1,7 @@
 package dev.mcprace.generate;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.base.Memo;
 import dev.mcprace.base.Text;
 import dev.mcprace.catalog.Policy;
 import java.util.Collections;
@@ -14,6 +15,11 @@ import java.util.stream.Stream;
 /** What a field's name and description suggest about the value that it wants. */
 public record Field(String name, String description) {
     private static final Pattern POSITIONS = Pattern.compile("(/\\d+)+$");
+    private static final Memo<Field> BY_POINTER = new Memo<>(pointer -> {
+        String path = POSITIONS.matcher(pointer).replaceFirst("");
+        return new Field(path.substring(path.lastIndexOf('/') + 1), "");
+    });
+
     private static final Set<String> PATH = Set.of(
             "path",
             "paths",
@@ -95,8 +101,7 @@ public record Field(String name, String description) {
 
     /** The field that a JSON pointer ends in, passing over array positions. */
     public static Field at(String pointer) {
-        String path = POSITIONS.matcher(pointer).replaceFirst("");
-        return new Field(path.substring(path.lastIndexOf('/') + 1), "");
+        return BY_POINTER.of(pointer);
     }
 
     private boolean named(Set<String> words) {
@@ -112,6 +117,16 @@ public record Field(String name, String description) {
 
     public boolean takesFiles() {
         return named(Set.of("file", "files", "filename", "filepath", "paths"));
+    }
+
+    /** Whether it picks files by a pattern. */
+    public boolean isGlob() {
+        return Text.words(name + " " + description).stream()
+                .anyMatch(Set.of("glob", "globs", "wildcard", "wildcards")::contains);
+    }
+
+    public boolean isAddress() {
+        return named(Set.of("url", "uri"));
     }
 
     /** Whether it may name something to read from. */

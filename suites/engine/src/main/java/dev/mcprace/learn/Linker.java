@@ -1,17 +1,20 @@
 package dev.mcprace.learn;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.mcprace.artifact.Samples;
 import dev.mcprace.catalog.Policy;
 import dev.mcprace.catalog.Tool;
 import dev.mcprace.generate.Field;
 import dev.mcprace.model.CallTemplate;
 import dev.mcprace.model.ReplyKind;
+import dev.mcprace.wire.Markers;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +35,9 @@ final class Linker {
     private final Set<String> tried = new HashSet<>();
 
     private final Set<String> lucky = new HashSet<>();
+
+    /** By lead and provider. Each new call that works has all leads drawn again. */
+    private final Map<Lead, Map<CallTemplate, List<Links.Link>>> links = new IdentityHashMap<>();
 
     Linker(TriedCalls trials, SoloCalls soloCalls, Policy policy) {
         this.soloCalls = soloCalls;
@@ -80,10 +86,17 @@ final class Linker {
                         provider -> guesses(lead, List.of(provider)).stream().map(alternatives -> alternatives.get(0)));
     }
 
-    private static List<List<CallTemplate>> guesses(Lead lead, Collection<CallTemplate> providers) {
+    private List<List<CallTemplate>> guesses(Lead lead, Collection<CallTemplate> providers) {
         Refusal refusal = lead.refusal();
         List<String> quoted = refusal == null ? List.of() : refusal.quoted();
-        return Links.guesses(lead.draft(), lead.tool().inputSchema(), List.copyOf(providers), true, quoted);
+        Map<CallTemplate, List<Links.Link>> known = links.computeIfAbsent(lead, any -> new IdentityHashMap<>());
+        return Links.guesses(
+                lead.draft(),
+                provider -> known.computeIfAbsent(
+                        provider, any -> Links.links(lead.draft(), lead.tool().inputSchema(), provider)),
+                List.copyOf(providers),
+                true,
+                quoted);
     }
 
     /** A tool that takes no arguments, such as one that takes the next task, may only have lacked something to act on. */
@@ -212,7 +225,22 @@ final class Linker {
                         .limit(needy && !trials.many() ? providers.size() : 2))
                 .takeWhile(alternatives -> trials.accepted(tool).size()
                         < (trials.many() ? accepted.size() + 1 : needy ? Integer.MAX_VALUE : MOST_PER_TOOL))
-                .map(alternatives -> alternatives.stream().filter(apt).toList());
+                .map(alternatives -> alternatives.stream()
+                        .filter(apt.and(Linker::takesSomethingNew))
+                        .toList());
+    }
+
+    /** The path of a sample is the same whichever call it is taken from, so that link would only lengthen the set-up. */
+    private static boolean takesSomethingNew(CallTemplate guess) {
+        return guess.sources().entrySet().stream()
+                .filter(link -> !CallTemplate.isPrerequisite(link.getKey()))
+                .map(Map.Entry::getValue)
+                .anyMatch(source ->
+                        source.inReply() || !isSample(source.template().params().at(source.selector())));
+    }
+
+    private static boolean isSample(JsonNode value) {
+        return !Samples.namedIn(value).isEmpty() && Markers.in(value).isEmpty();
     }
 
     /** A position names a thing only where a reply has given it under that name. */

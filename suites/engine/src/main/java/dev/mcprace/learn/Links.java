@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -50,7 +51,7 @@ final class Links {
     /** For each likely provider, guesses in the order in which to try them. */
     static List<List<CallTemplate>> guesses(
             CallTemplate draft, JsonNode schema, List<CallTemplate> providers, boolean anyName) {
-        return guesses(draft, schema, providers, anyName, List.of());
+        return guesses(draft, provider -> links(draft, schema, provider), providers, anyName, List.of());
     }
 
     /**
@@ -58,9 +59,13 @@ final class Links {
      * has were then let through, and give way only to very likely ones.
      */
     static List<List<CallTemplate>> guesses(
-            CallTemplate draft, JsonNode schema, List<CallTemplate> providers, boolean anyName, List<String> quoted) {
+            CallTemplate draft,
+            Function<CallTemplate, List<Link>> linksTo,
+            List<CallTemplate> providers,
+            boolean anyName,
+            List<String> quoted) {
         return providers.stream()
-                .map(provider -> links(draft, schema, provider).stream()
+                .map(provider -> linksTo.apply(provider).stream()
                         .filter(link -> anyName || !link.source.inReply() || namedAlike(link))
                         .filter(link -> quoted.isEmpty()
                                 || quoted.contains(link.pointer)

@@ -37,20 +37,28 @@ record OptionalFields(TriedCalls trials) {
                 : absent(lead.tool(), lead.draft())
                         .limit(MOST_GUESSES)
                         .flatMap(field -> trials.withFields(lead.tool(), lead.draft(), List.of(field)).stream()
-                                .flatMap(drawn -> suggestedFirst(lead.tool(), drawn, field)));
+                                .flatMap(drawn ->
+                                        Stream.concat(suggested(lead.tool(), drawn, field), Stream.of(drawn))));
+    }
+
+    /** A refusal that blames nothing may be for a field that was left out. One whose description has an example is quickly tried. */
+    Stream<CallTemplate> withExamples(Tool tool, Refusal refusal) {
+        return absent(tool, refusal.draft())
+                .filter(field -> refusal.blamed().isEmpty())
+                .flatMap(field -> trials.withFields(tool, refusal.draft(), List.of(field)).stream()
+                        .flatMap(drawn -> suggested(tool, drawn, field)))
+                .limit(2);
     }
 
     /** Where its description has an example, a made-up text seldom has the form that it wants. */
-    private Stream<CallTemplate> suggestedFirst(Tool tool, CallTemplate drawn, String field) {
+    private Stream<CallTemplate> suggested(Tool tool, CallTemplate drawn, String field) {
         String pointer = Json.child("/arguments", field);
-        return Stream.concat(
-                Field.in(tool.inputSchema(), pointer).suggestions().stream()
-                        .filter(example -> (!drawn.solo().writes() || trials.mayWiden(tool))
-                                && drawn.params().at(pointer).isTextual()
-                                && !Field.at(pointer).isPath())
-                        .limit(2)
-                        .flatMap(example -> Drafts.with(drawn, tool, pointer, Json.tree(example)).stream()),
-                Stream.of(drawn));
+        return Field.in(tool.inputSchema(), pointer).suggestions().stream()
+                .filter(example -> (!drawn.solo().writes() || trials.mayWiden(tool))
+                        && drawn.params().at(pointer).isTextual()
+                        && !Field.at(pointer).isPath())
+                .limit(2)
+                .flatMap(example -> Drafts.with(drawn, tool, pointer, Json.tree(example)).stream());
     }
 
     /** An update may say the same of an unknown record and of a call with nothing to set, so neither mend alone is progress. */

@@ -39,6 +39,7 @@ final class Proposers {
         Workflows workflows = new Workflows(trials, soloCalls, variations);
         OptionalFields optional = new OptionalFields(trials);
         OneKey oneKey = new OneKey(trials);
+        NamedTools namedTools = new NamedTools(trials, soloCalls);
         return List.of(
                 Proposer.of(0, REFUSED_FROM_START, NEVER, lead -> Stream.of(lead.draft())),
                 Proposer.of(0, REFUSED_FROM_START, NEVER, lead -> variations.slower(lead.tool())),
@@ -66,6 +67,9 @@ final class Proposers {
                 Proposer.mending(1, Repairs::withOtherPosition),
                 Proposer.mending(1, Repairs::withLongerList),
                 Proposer.of(1, REFUSED, NEVER, samples::blamedFile),
+                Proposer.mending(1, samples::atAddress),
+                Proposer.mending(1, SampleGuesses::ofNamedType),
+                Proposer.of(1, IDLE, WITH_NEWS, namedTools::after).onlyIf(soloCalls::onOwnState),
                 Proposer.of(1, IDLE, NEVER, optional::otherModes),
                 Proposer.of(1, IDLE, WITH_NEWS, oneKey::guesses),
                 Proposer.of(1, IDLE, NEVER, repairs::withNextPosition),
@@ -96,6 +100,7 @@ final class Proposers {
                                 .limit(1)
                                 .flatMap(linked -> optional.withSomethingToSet(lead.tool(), linked))),
                 Proposer.of(2, REFUSED, REPEATING, Repairs::again),
+                Proposer.mending(2, optional::withExamples),
                 Proposer.of(2, REFUSED_FROM_START, NEVER, lead -> seedRows.apply(lead.tool())),
                 Proposer.of(2, IDLE, NEVER, optional::allTexts),
                 Proposer.of(2, IDLE, NEVER, optional::flagsTurned),
@@ -103,6 +108,7 @@ final class Proposers {
                 Proposer.of(2, REFUSED_OR_IDLE, NEVER, lead -> samples.filesInside(lead.tool(), lead.draft())),
                 Proposer.of(2, REFUSED_OR_IDLE, NEVER, comparisons::guesses).onlyIf(soloCalls::onOwnState),
                 Proposer.of(3, REFUSED, NEVER, samples::files),
+                Proposer.of(3, REFUSED, WITH_NEWS, namedTools::after).onlyIf(soloCalls::onOwnState),
                 Proposer.of(3, REFUSED_FROM_START, WITH_NEWS, oneKey::guesses),
                 Proposer.of(3, REFUSED_FROM_START, NEVER, lead -> variations.otherStyles(lead.tool())),
                 Proposer.of(3, VARIANT, NEVER, lead -> variations.usualStyles(lead.tool())),

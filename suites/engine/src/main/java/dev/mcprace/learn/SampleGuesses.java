@@ -34,6 +34,7 @@ final class SampleGuesses {
             words("pptx", "pptx|powerpoint|presentation"),
             words("ipynb", "ipynb|jupyter|notebook"),
             words("zip", "zip|archive"),
+            words("tar", "tar|tarball"),
             words(Samples.REPOSITORY, "git"),
             words(Samples.FOLDER, "dir|directory|directories|folder"));
 
@@ -109,6 +110,33 @@ final class SampleGuesses {
                                 .get(0))));
     }
 
+    /** A made-up address leads nowhere, and one in our own folder leads to a sample. */
+    Stream<CallTemplate> atAddress(Tool tool, Refusal refusal) {
+        return refusal.blamed().stream()
+                .filter(pointer -> allowed && Field.at(pointer).isAddress())
+                .limit(1)
+                .flatMap(pointer -> Stream.of("", "file://")
+                        .map(scheme -> scheme
+                                + inFolder(types(Field.in(tool.inputSchema(), pointer), tool)
+                                        .get(0)))
+                        .flatMap(address -> Drafts.with(refusal.draft(), tool, pointer, Json.tree(address)).stream()));
+    }
+
+    /** In place of a sample that was turned down, one of another kind that the refusal names. */
+    static Stream<CallTemplate> ofNamedType(Tool tool, Refusal refusal) {
+        CallTemplate draft = refusal.draft();
+        return Samples.namedIn(draft.params()).stream()
+                .filter(given -> !refusal.words().contains(given))
+                .limit(1)
+                .flatMap(given -> typesIn(refusal.plain()).stream()
+                        .filter(type -> !type.equals(Samples.FOLDER) && !type.equals(Samples.REPOSITORY))
+                        .map(Samples::name)
+                        .filter(other -> !other.equals(given))
+                        .limit(1)
+                        .map(other -> Json.mapText(draft.params(), text -> text.replace(given, other))))
+                .flatMap(params -> Drafts.of(draft, tool, params, draft.sources()).stream());
+    }
+
     /**
      * A call that names a sample folder or repository, with a file in there for a field that takes files: a new one of the
      * call's own, or else the one that the sample has.
@@ -156,7 +184,7 @@ final class SampleGuesses {
         Refusal refusal = lead.refusal();
         if (!Samples.namedIn(lead.draft().params()).isEmpty()) {
             return Stream.concat(
-                    withWord(lead, lead.draft()), refusal == null ? Stream.empty() : withOptionalWord(lead));
+                    withWord(lead, matchingAllFiles(lead)), refusal == null ? Stream.empty() : withOptionalWord(lead));
         }
         // It found its file, and not the text in it.
         return refusal == null || refusal.blamed().stream().allMatch(pointer -> isPath(lead, pointer))
@@ -166,8 +194,29 @@ final class SampleGuesses {
                                 && isPath(lead, pointer)
                                 && !Field.at(pointer).isOutput())
                         .limit(1)
-                        .flatMap(pointer -> with(lead, pointer, inFolder(Samples.TEXT)))
+                        .flatMap(pointer -> with(lead, pointer, inFolder(serversType(lead, pointer))))
                         .flatMap(draft -> withWord(lead, draft).limit(2));
+    }
+
+    /** A made-up pattern picks no file of a sample folder. */
+    private static CallTemplate matchingAllFiles(Lead lead) {
+        CallTemplate draft = lead.draft();
+        return Links.arguments(draft).entrySet().stream()
+                .filter(argument -> !draft.solo().writes()
+                        && Markers.PATTERN.matcher(argument.getValue().asText()).matches()
+                        && Field.in(lead.tool().inputSchema(), argument.getKey())
+                                .isGlob())
+                .findFirst()
+                .flatMap(glob -> Drafts.with(draft, lead.tool(), glob.getKey(), Json.tree("*")))
+                .orElse(draft);
+    }
+
+    /** The kind of file that both this field and the server are about, or else plain text. */
+    private String serversType(Lead lead, String pointer) {
+        return types(Field.in(lead.tool().inputSchema(), pointer), lead.tool()).stream()
+                .filter(type -> serversTypes.contains(type) && !type.equals(Samples.FOLDER))
+                .findFirst()
+                .orElse(Samples.TEXT);
     }
 
     /** What it looks for may be one of several optional fields. */

@@ -386,11 +386,11 @@ final class TriedCalls {
                         && toolOf(guess).filter(this::refused).isPresent());
     }
 
-    /** A word of a write's reply that is no id, or an id in a field that asks for none. */
+    /** A word of a write's reply that is no id, or any value in a field that asks for none. */
     private static boolean mayBeIncidental(String pointer, CallTemplate.Source source) {
         CallTemplate provider = source.template();
         return (provider.solo().writes() && !provider.keys().contains(source.selector()))
-                || (Field.at(source.selector()).isKey() && !Field.at(pointer).isKey());
+                || !Field.at(pointer).isKey();
     }
 
     /**

@@ -15,6 +15,7 @@ final class Wording {
     // The escapes are the Chinese and Japanese words for an error and a failure.
     private static final Pattern COMPLAINT = Pattern.compile(
             "^\\W*(error|failed|failure|invalid|unknown|cannot|can't|could not|couldn't|unable|exception|refused|denied|no such)\\b"
+                    + "|^[\\w ]{1,40} failed:"
                     + "|\\b(not found|does not exist|doesn't exist|already exists|access denied|permission denied|is not valid|error:)|\\u932F\\u8AA4|\\u9519\\u8BEF|\\u5931[\\u6557\\u8D25]",
             Pattern.CASE_INSENSITIVE);
     private static final int LONGEST_COMPLAINT = 400;

@@ -80,7 +80,9 @@ final class Workflows {
         return pointers.stream()
                 .flatMap(pointer -> choices(tool, step, pointer)
                         .filter(refusal::names)
-                        .flatMap(choice -> Drafts.with(step, tool, pointer, Json.tree(choice)).stream()));
+                        .flatMap(choice -> Drafts.with(step, tool, pointer, Json.tree(choice)).stream()))
+                // It is never made alone, and a race needs a time for each call of its set-up.
+                .map(other -> other.with(step.solo()));
     }
 
     /** Those of the schema, or those that a refusal has listed beside the one that this call has. */

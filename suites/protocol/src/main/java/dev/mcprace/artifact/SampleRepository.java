@@ -19,11 +19,32 @@ import java.util.zip.DeflaterInputStream;
 
 /**
  * A git repository with something for each command to act on: a commit, a second branch that is one commit ahead, a staged
- * file, a changed one and an untracked one. Its author is set, since git has no other in a scratch home.
+ * file, a changed one, an untracked one and a remote. Its author is set, since git has no other in a scratch home.
  */
 final class SampleRepository {
     private static final String AUTHOR = "mcprace <mcprace@example.invalid> 1577836800 +0000";
     private static final int FILE_MODE = 0100644;
+
+    /**
+     * It is its own remote, so nothing leaves the folder. A pull brings the second branch, a push makes a third, and a rebase
+     * puts the changed files aside.
+     */
+    private static final String CONFIG = """
+            [core]
+            \trepositoryformatversion = 0
+            [user]
+            \tname = mcprace
+            \temail = mcprace@example.invalid
+            [remote "origin"]
+            \turl = .
+            \tfetch = +refs/heads/*:refs/remotes/origin/*
+            \tpush = refs/heads/main:refs/heads/pushed
+            [branch "main"]
+            \tremote = origin
+            \tmerge = refs/heads/%s
+            [rebase]
+            \tautoStash = true
+            """;
 
     private final Map<String, byte[]> files = new TreeMap<>();
 
@@ -39,9 +60,7 @@ final class SampleRepository {
         made.put(".git/refs/heads/main", first + "\n");
         made.put(".git/refs/heads/" + word, made.commit(branch, "parent " + first + "\n") + "\n");
         made.put(".git/HEAD", "ref: refs/heads/main\n");
-        made.put(
-                ".git/config",
-                "[core]\n\trepositoryformatversion = 0\n[user]\n\tname = mcprace\n\temail = mcprace@example.invalid\n");
+        made.put(".git/config", CONFIG.formatted(word));
         tracked.put("staged.txt", "staged\n");
         made.index(tracked);
         tracked.forEach(made::put);

@@ -28,7 +28,7 @@ public final class Samples {
     public static final String REPOSITORY = "repository";
     /** The endings of their names. */
     public static final List<String> TYPES = List.of(
-            TEXT, "md", "json", "csv", "pdf", "png", "docx", "xlsx", "pptx", "ipynb", "zip", REPOSITORY, FOLDER);
+            TEXT, "md", "json", "csv", "pdf", "png", "docx", "xlsx", "pptx", "ipynb", "zip", "tar", REPOSITORY, FOLDER);
 
     private static final String PREFIX = "mcprace-sample.";
     private static final Pattern OWN_FILE = Pattern.compile(
