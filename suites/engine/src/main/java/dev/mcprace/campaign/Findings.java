@@ -138,7 +138,9 @@ final class Findings {
         boolean lasting = seen.suspicion().rule() == Rule.STAYS_BROKEN
                 && tester.runner().spec().launched();
         // What is only inferred takes many controls, which must not keep the duties waiting once the verdict is in.
-        boolean urgent = grave(seen) && !(seen.suspicion().proof() == Proof.INFERRED && runFails());
+        boolean urgent = grave(seen)
+                && !(seen.suspicion().proof() == Proof.INFERRED && runFails())
+                && !likelyOnlySlow(seen, earlier);
         if ((urgent && !lasting) || findings.has(seen)) {
             return false;
         }
@@ -159,6 +161,13 @@ final class Findings {
             follow(kept.tester, kept.seen, kept.earlier);
         }
         return true;
+    }
+
+    /** A tool that is silent where no calls ever overlapped ends as a warning, and that takes whole timeouts to confirm. */
+    private static boolean likelyOnlySlow(Counterexample seen, ProcessHistory earlier) {
+        return seen.scenario().alreadySerial()
+                && earlier.scenarios().stream().allMatch(Scenario::alreadySerial)
+                && seen.awaitsATool();
     }
 
     private boolean runFails() {
@@ -393,8 +402,9 @@ final class Findings {
     }
 
     /**
-     * Once one silence has been waited out in full, or a tool is known to be slow, or replies are known to go astray, the rest need not be. While a lost
-     * reply is open, the next gets as long as a confirmation would, since it is one.
+     * Once one silence has been waited out in full, or a tool is known to be slow, or replies are known to go astray, the rest need not be.
+     * Nor need a disturbed server that is known to exit, which may do so only at the next request. While a lost reply is open,
+     * the next gets as long as a confirmation would, since it is one.
      */
     WaitLimit patience(Scenario scenario) {
         if (scenario.calls().stream().map(Call::subject).anyMatch(findings.slowTools()::contains)
@@ -402,8 +412,9 @@ final class Findings {
                         .anyMatch(finding -> Set.of(Rule.LOST_REPLY, Rule.HANG, Rule.STAYS_BROKEN)
                                         .contains(finding.rule())
                                 || (finding.severity() == Severity.ERROR
-                                        && Checks.explainsSilence(
-                                                finding.smallest().suspicion())))) {
+                                        && (Checks.explainsSilence(
+                                                        finding.smallest().suspicion())
+                                                || (finding.rule() == Rule.EXIT && scenario.disturbs()))))) {
             return WaitLimit.BRIEF;
         }
         return open.keySet().stream().anyMatch(cause -> cause.rule() == Rule.LOST_REPLY)

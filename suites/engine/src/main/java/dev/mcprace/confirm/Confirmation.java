@@ -431,14 +431,6 @@ public final class Confirmation {
 
     /** The spec sets no deadline, so a lone tool call that takes too long is only doubtful. */
     private static Counterexample slowIfOnlyThat(Counterexample shown) {
-        Suspicion suspicion = shown.suspicion();
-        Scenario scenario = shown.scenario();
-        boolean ordinaryCalls =
-                !scenario.testsClient() && scenario.calls().stream().allMatch(call -> call.id() == null);
-        boolean stillPending = shown.evidence().exchanges(suspicion.calls()).stream()
-                .anyMatch(exchange -> exchange.isToolCall() && exchange.owed());
-        return ordinaryCalls && stillPending && (suspicion.rule() == Rule.LOST_REPLY || suspicion.rule() == Rule.HANG)
-                ? new Counterexample(suspicion.as(Rule.SLOW_CALL), shown.evidence())
-                : shown;
+        return shown.awaitsATool() ? new Counterexample(shown.suspicion().as(Rule.SLOW_CALL), shown.evidence()) : shown;
     }
 }

@@ -58,4 +58,13 @@ public record Counterexample(Suspicion suspicion, Evidence evidence) {
                         || scenario().disturbs()
                         || scenario().calls().stream().anyMatch(call -> call.id() != null));
     }
+
+    /** Whether it is the silence of a tool call, in a scenario whose ids are all ordinary. */
+    public boolean awaitsATool() {
+        return (suspicion.rule() == Rule.LOST_REPLY || suspicion.rule() == Rule.HANG)
+                && !scenario().testsClient()
+                && scenario().calls().stream().allMatch(call -> call.id() == null)
+                && evidence.exchanges(suspicion.calls()).stream()
+                        .anyMatch(exchange -> exchange.isToolCall() && exchange.owed());
+    }
 }

@@ -47,13 +47,19 @@ record Reenactments(Counterexample first, ProcessHistory earlier) {
         return scenario.overlap().stream().anyMatch(step -> step instanceof Step.Cancel || step instanceof Step.Drop);
     }
 
-    /** One of those, with a wait of twice what the exit took. Each smaller try that misses has to sit through it. */
+    /**
+     * One of those, with a wait of twice what the exit took. Each smaller try that misses has to sit through it. An exit that
+     * outlasted the wait was set off by the next request, and so needs next to none.
+     */
     static Scenario withMeasuredWait(Counterexample late) {
         History history = late.evidence().history();
         long sent = history.all(Event.Sent.class).mapToLong(Event::at).min().orElse(0);
         long exited = history.all(Event.Exited.class).mapToLong(Event::at).max().orElse(sent);
-        Step wait =
-                new Step.Pause(Math.min(LATEST_EXIT_MILLIS, LINGERING_MILLIS / 3 + 2 * (exited - sent) / 1_000_000));
+        long millis = (exited - sent) / 1_000_000;
+        Step wait = new Step.Pause(
+                millis >= LATEST_EXIT_MILLIS
+                        ? LINGERING_MILLIS
+                        : Math.min(LATEST_EXIT_MILLIS, LINGERING_MILLIS / 3 + 2 * millis));
         return late.scenario()
                 .overlapping(late.scenario().overlap().stream()
                         .map(step -> step.equals(new Step.Pause(LATEST_EXIT_MILLIS)) ? wait : step)
