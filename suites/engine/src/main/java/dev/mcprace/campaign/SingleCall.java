@@ -27,6 +27,7 @@ import dev.mcprace.scenario.Call;
 import dev.mcprace.scenario.Scenario;
 import dev.mcprace.scenario.Step;
 import dev.mcprace.world.World;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -48,7 +49,30 @@ public record SingleCall(
     private static final String LABEL = "call";
 
     /** A file, a table or a read, as it was before and after. What did not exist is a missing node. */
-    public record Change(String what, JsonNode before, JsonNode after) {}
+    public record Change(String what, JsonNode before, JsonNode after) {
+        /** Without the fields and the items that have stayed, among which one changed row would be lost. */
+        static Change narrowed(String what, JsonNode before, JsonNode after) {
+            return new Change(what, beyond(before, after), beyond(after, before));
+        }
+
+        private static JsonNode beyond(JsonNode own, JsonNode other) {
+            if (own.isObject() && other.isObject()) {
+                ObjectNode rest = Json.object();
+                own.propertyStream()
+                        .filter(field -> !field.getValue().equals(other.path(field.getKey())))
+                        .forEach(field ->
+                                rest.set(field.getKey(), beyond(field.getValue(), other.path(field.getKey()))));
+                return rest;
+            }
+            if (own.isArray() && other.isArray()) {
+                List<JsonNode> rest = new ArrayList<>(own.valueStream().toList());
+                other.forEach(rest::remove);
+                // Where only the order has changed, all of it tells.
+                return rest.isEmpty() && own.size() == other.size() ? own : Json.tree(rest);
+            }
+            return own;
+        }
+    }
 
     public static SingleCall make(World world, Settings settings, String name, ObjectNode arguments) {
         settings.requireSafeWrites(settings.policy().allowWrites());
@@ -161,7 +185,7 @@ public record SingleCall(
                 .filter(item -> !Objects.equals(
                         noise.apply(before, Noise.View.MASKED).get(item),
                         noise.apply(after, Noise.View.MASKED).get(item)))
-                .map(item -> new Change(
+                .map(item -> Change.narrowed(
                         Observation.isFile(item)
                                 ? Snapshot.title(item.substring(Observation.FILE.length()))
                                 : reads.get(Call.labels(reads).indexOf(item)).tool(),
