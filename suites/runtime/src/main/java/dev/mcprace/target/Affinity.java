@@ -1,12 +1,7 @@
 package dev.mcprace.target;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.mcprace.base.Platform;
 import java.io.IOException;
 import java.math.BigInteger;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -18,15 +13,9 @@ record Affinity(BigInteger mask) {
     private static final long SETTING_MILLIS = 2000;
 
     static Optional<Affinity> of(ProcessHandle process) {
-        try {
-            return ALLOWED.matcher(new String(Files.readAllBytes(Path.of("/proc/" + process.pid() + "/status")), UTF_8))
-                    .results()
-                    .filter(found -> Platform.HAS_PROC)
-                    .findFirst()
-                    .map(found -> new Affinity(new BigInteger(found.group(1).replace(",", ""), 16)));
-        } catch (IOException goneOrNotLinux) {
-            return Optional.empty();
-        }
+        return Usage.status(process)
+                .flatMap(status -> ALLOWED.matcher(status).results().findFirst())
+                .map(found -> new Affinity(new BigInteger(found.group(1).replace(",", ""), 16)));
     }
 
     /** One of them. The number chooses it, so that servers which are tested side by side do not all get the same. */

@@ -16,16 +16,15 @@ import java.util.regex.Pattern;
 public record Usage(long threads, long residentBytes) {
     static Optional<Usage> of(List<ProcessHandle> tree) {
         return tree.stream()
-                .filter(process -> Platform.HAS_PROC)
-                .flatMap(process -> of(process).stream())
+                .flatMap(process -> status(process).stream())
+                .map(status -> new Usage(field(status, "Threads"), field(status, "VmRSS") * 1024))
                 .reduce((one, other) ->
                         new Usage(one.threads + other.threads, one.residentBytes + other.residentBytes));
     }
 
-    private static Optional<Usage> of(ProcessHandle process) {
+    static Optional<String> status(ProcessHandle process) {
         try (InputStream in = new FileInputStream("/proc/" + process.pid() + "/status")) {
-            String status = new String(in.readAllBytes(), UTF_8);
-            return Optional.of(new Usage(field(status, "Threads"), field(status, "VmRSS") * 1024));
+            return Optional.of(new String(in.readAllBytes(), UTF_8)).filter(status -> Platform.HAS_PROC);
         } catch (IOException goneOrNotLinux) {
             return Optional.empty();
         }
