@@ -155,3 +155,10 @@ def test_a_rare_end_of_a_race_is_put_down_to_what_a_hold_shows(tmp_path):
     assert (tmp_path / "garbled").exists()
     assert rules(tmp_path / "out") == ["state/lost-update"], result.stdout
     assert "suspected" not in result.stdout
+
+
+@pytest.mark.parametrize(("turns", "found"), [("once", []), ("twice", ["state/duplicate"])])
+def test_a_long_critical_section_passes_and_two_in_a_row_do_not(tmp_path, turns, found):
+    result = run(*MCPRACE, *RACE, "--", "node", REAL / "sections.js", turns, cwd=tmp_path)
+
+    assert (result.returncode, rules(tmp_path / "out")) == (len(found), found), result.stdout

@@ -51,6 +51,7 @@ final class PairSearch implements Source {
     private final AtomicPairs atomicPairs;
     private final PairBatches batches;
     private final UnreachedPoints unreached;
+    private final CriticalSections sections;
     private Map<Pair, Aim> planned = new LinkedHashMap<>();
 
     /** The race whose calls are being made in turn under the hook, in its place. */
@@ -58,8 +59,8 @@ final class PairSearch implements Source {
 
     private int spareRounds;
     private boolean anyTwoTried;
-    private long callsWithItself;
-    private long callsWithOthers;
+    private long nanosWithItself;
+    private long nanosWithOthers;
 
     /**
      * Each shard takes its share of a pair's aims.
@@ -74,6 +75,7 @@ final class PairSearch implements Source {
         this.duties = duties;
         this.shard = shard;
         this.unreached = new UnreachedPoints(pairs.values(), duties, shard);
+        this.sections = new CriticalSections(model.state().traces(), duties, shard);
         this.atomicPairs = new AtomicPairs(pairs.values(), duties, shard);
         List<Duty> likeliestFirst = duties.all().stream()
                 .sorted(Comparator.comparing(duty -> !(duty.kind() == Duty.Kind.PAIR
@@ -142,7 +144,8 @@ final class PairSearch implements Source {
             addSpareRound();
         }
         Pair first = next();
-        Aim aim = first.owed.iterator().next();
+        Aim aim =
+                spareRounds == 0 ? sections.next(first) : first.owed.iterator().next();
         Aim varied = aim.after(first.misses, first.refusals);
         PairBatches.Batch batch = batches.around(first, aim);
         List<String> tools = batch.tools();
@@ -172,13 +175,16 @@ final class PairSearch implements Source {
     }
 
     /**
-     * Most races need only one tool, and pairs of two grow as the square, so a tool with itself gets most of the calls. After
-     * its likeliest ways it is finished before the next, so that a run which is cut short has settled some.
+     * Most races need only one tool, and pairs of two grow as the square, so a tool with itself gets most of the time. After
+     * its likeliest ways it is finished before the next, so that a run which is cut short has settled some. One that was seen
+     * to change nothing has its first try, and then waits for the writes.
      */
     private Pair next() {
-        boolean self = anyWriteUntried() || (!untried() && callsWithItself <= SHARE_WITH_ITSELF * callsWithOthers);
+        boolean self = anyWriteUntried() || (!untried() && nanosWithItself <= SHARE_WITH_ITSELF * nanosWithOthers);
         return open().min(Comparator.comparing((Pair pair) -> pair.self() != self)
                         .thenComparing(pair -> !pair.lead)
+                        .thenComparing(
+                                pair -> pair.self() && pair.done + pair.misses > 0 && aims.quiet(pair.tools.get(0)))
                         .thenComparingInt(pair -> pair.self()
                                 ? Math.min(LIKELIEST_WAYS, pair.done + pair.misses)
                                 : pair.done + pair.misses)
@@ -237,6 +243,13 @@ final class PairSearch implements Source {
     }
 
     @Override
+    public void took(long nanos) {
+        boolean self = planned.keySet().stream().allMatch(Pair::self);
+        nanosWithItself += self ? nanos : 0;
+        nanosWithOthers += self ? 0 : nanos;
+    }
+
+    @Override
     public void ran(Trial trial, Findings.Standing standing) {
         anyTwoTried |= !planned.keySet().stream().allMatch(Pair::self);
         if (traced != null) {
@@ -247,7 +260,11 @@ final class PairSearch implements Source {
             if (first.getKey().self() && tookASample(trial)) {
                 batches.takingSamples.add(first.getKey().tools.get(0));
             }
+            boolean asAimed = first.getKey().misses == 0;
             raced(trial, standing);
+            if (asAimed && standing == Findings.Standing.CLEAR) {
+                noteSection(first.getKey(), first.getValue(), trial);
+            }
             boolean held = trial.evidence().history().did(Action.HOLD);
             if (spareRounds == 0
                     && (held
@@ -258,6 +275,14 @@ final class PairSearch implements Source {
         }
         if (spareRounds == 0) {
             atomicPairs.settle();
+        }
+    }
+
+    private void noteSection(Pair pair, Aim way, Trial trial) {
+        List<Exchange> burst =
+                trial.evidence().exchanges(Call.labels(trial.scenario().burst()));
+        if (spareRounds == 0 && CriticalSections.tells(way) && burst.size() == 2 && !pair.owed.contains(way)) {
+            sections.note(pair, way, CriticalSections.meeting(trial.evidence().history(), burst.get(1)));
         }
     }
 
@@ -285,10 +310,7 @@ final class PairSearch implements Source {
     private void raced(Trial trial, Findings.Standing standing) {
         boolean alone = planned.size() == 1
                 && trial.scenario().burst().stream().map(Call::tool).distinct().count() <= 2;
-        int calls = trial.scenario().calls().size();
-        boolean self = planned.keySet().stream().allMatch(Pair::self);
-        callsWithItself += self ? calls : 0;
-        callsWithOthers += self ? 0 : calls;
+
         Set<List<String>> raced = standing == Findings.Standing.CLEAR ? Pairs.raced(trial) : Set.of();
         boolean held = standing == Findings.Standing.CLEAR && trial.unknown().isEmpty();
         // What a tool that can interleave has spoiled is not held against the atomic pairs of its batch.

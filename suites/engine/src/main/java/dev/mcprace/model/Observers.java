@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +46,11 @@ public final class Observers {
                 }
             }
         }
-        return List.copyOf(reads.values());
+        // Two readers may come to the same call, and a second look at one state shows nothing new.
+        Set<List<Object>> made = new HashSet<>();
+        return reads.values().stream()
+                .filter(read -> made.add(List.of(read.method(), read.params(), read.references())))
+                .toList();
     }
 
     /** At most this many of the reads. Each write gets one that is known to show it before any gets two. */
@@ -53,12 +58,20 @@ public final class Observers {
         if (reads.size() <= most) {
             return reads;
         }
+        // Another filter or format of one list is less news than another tool.
+        Set<String> lists = new HashSet<>();
+        List<Call> further = reads.stream()
+                .filter(read ->
+                        read.references().isEmpty() && Markers.in(read.params()).isEmpty() && !lists.add(read.tool()))
+                .toList();
         Map<String, Integer> ranks = new HashMap<>();
         for (String write : writes.stream().map(Call::tool).distinct().toList()) {
             List<Call> own = reads.stream()
                     .filter(read -> tools.shows(read.tool(), write))
-                    .sorted(Comparator.comparing(read ->
-                            !tools.footprints().getOrDefault(write, Set.of()).contains(read.tool())))
+                    .sorted(Comparator.comparing((Call read) -> !tools.footprints()
+                                    .getOrDefault(write, Set.of())
+                                    .contains(read.tool()))
+                            .thenComparing(further::contains))
                     .toList();
             for (int rank = 0; rank < own.size(); rank++) {
                 ranks.merge(own.get(rank).label(), rank, Math::min);

@@ -165,6 +165,11 @@ public final class Planner {
         return Markers.blanked(template.params().toString());
     }
 
+    /** Whether each call gets another value in place of this one. */
+    public static boolean renews(JsonNode leaf) {
+        return !renewed(leaf, 1).equals(renewed(leaf, 2));
+    }
+
     private static JsonNode renewed(JsonNode leaf, long salt) {
         return leaf.isTextual() ? TextNode.valueOf(renewed(leaf.asText(), salt)) : leaf;
     }

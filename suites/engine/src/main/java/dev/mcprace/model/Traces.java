@@ -2,6 +2,7 @@ package dev.mcprace.model;
 
 import dev.mcprace.history.TraceEntry;
 import dev.mcprace.history.TraceEntry.Kind;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -78,6 +79,20 @@ public record Traces(Map<String, List<TraceEntry>> byTool) {
                                 .distinct()
                                 .limit(MOST_SWITCHES))
                 .toList();
+    }
+
+    /** The points of each of its calls, in the order in which it came to them. */
+    public List<List<String>> paths(String tool) {
+        List<List<String>> paths = new ArrayList<>();
+        for (TraceEntry entry : of(tool)) {
+            if (paths.isEmpty() || entry.kind() == Kind.BEGAN) {
+                paths.add(new ArrayList<>());
+            }
+            if (entry.canHold()) {
+                paths.get(paths.size() - 1).add(entry.point());
+            }
+        }
+        return paths;
     }
 
     /** Of a call that only reads, as a search through many files does. Each loop is held in its first passes and its last. */

@@ -101,6 +101,13 @@ final class Conflicts {
         return Arguments.valid(model.inputSchema(call.params()), longer.params().path("arguments")) ? longer : call;
     }
 
+    /** Whether two of its calls differ in a value of their own. Only then can they be made to share one. */
+    static boolean drawsAValue(CallTemplate template) {
+        return template.slot() != null
+                || free(template.params(), template).stream()
+                        .anyMatch(pointer -> Planner.renews(template.params().at(pointer)));
+    }
+
     /** The arguments that come from no other call. */
     static List<String> free(JsonNode params, CallTemplate template) {
         return Json.leaves(params).keySet().stream()

@@ -37,12 +37,19 @@ public record PairAims(ServerModel model) {
         Set<CallClass> classes = classesOf(one, other);
         boolean atomic = Set.of(CallClass.ATOMIC, CallClass.ONE_TURN).containsAll(classes);
         List<Aim.Keys> keys = self
-                ? keysOf(one)
+                ? keysOf(model.state().writersOf(one))
                 : atomic ? List.of(Aim.Keys.ONE_RECORD) : List.of(Aim.Keys.ONE_RECORD, Aim.Keys.APART);
         List<Aim> bursts = bursts(one, other, classes, keys);
         List<Aim> holds = model.state().resettable()
                 ? Stream.concat(
-                                preemptions(one, other, false, keys),
+                                preemptions(
+                                        one,
+                                        other,
+                                        false,
+                                        self
+                                                ? keysOf(PairRaces.held(
+                                                        model.state().writersOf(one)))
+                                                : keys),
                                 preemptions(other, one, true, self ? List.of() : keys))
                         .toList()
                 : List.of();
@@ -172,7 +179,8 @@ public record PairAims(ServerModel model) {
                         .isEmpty();
         // A tool that names nothing, such as one that takes the next task, is also held where only one is left.
         List<Integer> rounds = tool.equals(rival)
-                        && model.state().writersOf(tool).stream().anyMatch(CallTemplate::keyless)
+                        && model.state().writersOf(tool).stream()
+                                .anyMatch(call -> call.keyless() && !call.namesSample())
                         && !CallTemplate.creators(model.state().provenWriters()).isEmpty()
                 ? List.of(0, PairRaces.ROUND_WITH_ONE_LEFT)
                 : List.of(0);
@@ -188,17 +196,16 @@ public record PairAims(ServerModel model) {
     }
 
     /** Most tools that were seen to change nothing only read, so they are not worth a sample. */
-    private boolean quiet(String tool) {
+    public boolean quiet(String tool) {
         return !model.state().writersOf(tool).isEmpty()
                 && model.state().provenWriters().stream()
                         .noneMatch(writer -> writer.tool().equals(tool));
     }
 
-    /** Those that differ for this tool. With no serial orders, one write could not be told to have rightly overwritten another. */
-    private List<Aim.Keys> keysOf(String tool) {
-        boolean linked = model.state().writersOf(tool).stream().anyMatch(CallTemplate::linked);
-        boolean free = model.state().writersOf(tool).stream()
-                .anyMatch(writer -> !Conflicts.free(writer.params(), writer).isEmpty());
+    /** Those that differ for these calls. With no serial orders, one write could not be told to have rightly overwritten another. */
+    private List<Aim.Keys> keysOf(List<CallTemplate> calls) {
+        boolean linked = calls.stream().anyMatch(CallTemplate::linked);
+        boolean free = calls.stream().anyMatch(Conflicts::drawsAValue);
         return Stream.of(Aim.Keys.values())
                 .filter(keys -> model.state().resettable() || keys == Aim.Keys.APART)
                 .filter(keys -> (linked || !keys.shareRecord()) && (free || !keys.shareValue()))

@@ -94,8 +94,9 @@ public final class PairRaces {
 
     private Scenario sameTool(Planner planner, List<CallTemplate> own, Aim aim) {
         CallTemplate template = choose(planner, own, aim);
-        // A tool that names nothing, such as one that takes the next task, needs something to act on.
-        if (template.keyless()) {
+        // A tool that names nothing, such as one that takes the next task, needs something to act on. A sample
+        // has that, and is added to only for the further bursts.
+        if (template.keyless() && !(template.namesSample() && aim.round() == 0)) {
             CallTemplate.creators(facts.provenWriters())
                     .forEach(creator ->
                             Collections.nCopies((aim.round() + 2) % 3, creator).forEach(planner::ahead));
@@ -130,20 +131,30 @@ public final class PairRaces {
      */
     private static CallTemplate choose(Planner planner, List<CallTemplate> own, Aim aim) {
         int round = aim.round();
+        List<CallTemplate> simple = candidates(own, !aim.point().isEmpty(), round);
+        return round >= Math.max(2, simple.size()) && planner.chance(0.3)
+                ? planner.oneOf(own)
+                : simple.get(Math.floorMod(-round, simple.size()));
+    }
+
+    /** The call of a write that is held at each of its points, if it has any. */
+    static List<CallTemplate> held(List<CallTemplate> own) {
+        return candidates(own, true, 0).stream().limit(1).toList();
+    }
+
+    private static List<CallTemplate> candidates(List<CallTemplate> own, boolean forHold, int round) {
         List<CallTemplate> simple = Batches.shallowest(own);
         // A hold is tried once, so its write has to leave something that can be missed.
-        if (!aim.point().isEmpty() && simple.stream().anyMatch(CallTemplate::bringsMarker)) {
+        if (forHold && simple.stream().anyMatch(CallTemplate::bringsMarker)) {
             simple = simple.stream().filter(CallTemplate::bringsMarker).toList();
         }
         // Calls that act on the sample as a whole use it up, so that the second is refused however they interleave.
         Predicate<CallTemplate> ownFile =
                 call -> !Samples.ownFilesIn(call.params()).isEmpty();
-        if (!aim.point().isEmpty() && round == 0 && simple.stream().anyMatch(ownFile)) {
+        if (forHold && round == 0 && simple.stream().anyMatch(ownFile)) {
             simple = simple.stream().filter(ownFile).toList();
         }
-        return round >= Math.max(2, simple.size()) && planner.chance(0.3)
-                ? planner.oneOf(own)
-                : simple.get(Math.floorMod(-round, simple.size()));
+        return simple;
     }
 
     private static Set<String> fields(CallTemplate template) {
