@@ -4,29 +4,50 @@ import dev.mcprace.history.Action;
 import dev.mcprace.history.Event;
 import dev.mcprace.history.Exchange;
 import dev.mcprace.history.History;
-import dev.mcprace.history.TraceEntry;
 import dev.mcprace.model.Traces;
 import dev.mcprace.workload.Aim;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
- * A rival on another record that cannot pass a held call waits for a lock that is not the record's. Points in a row at which
- * that happens are a critical section. A rival that waits at two of them has the same schedule at each point between.
+ * A rival on another record that cannot pass a held call waits for a lock that is not the record's. The points that the call
+ * then comes to before the rival stirs are a critical section. A rival that waits from one of them to another enters at the
+ * same place from each point between.
  */
 final class CriticalSections {
-    /** What became of a rival on another record. */
-    enum Meeting {
-        WAITED,
-        PASSED,
-        /** The call did not come to the point. */
-        NONE
+    /**
+     * What became of a rival on another record.
+     *
+     * @param held false if the call did not come to the point
+     * @param waitedAt that point and the later ones, for as long as the rival waited. Empty if it passed
+     */
+    record Meeting(boolean held, Set<String> waitedAt) {
+        /** A rival that has touched a file before it waits may have met what differs from point to point. */
+        static Meeting of(History history, Exchange first, Exchange rival) {
+            long released = history.all(Event.Acted.class)
+                    .filter(acted -> acted.action() == Action.RELEASE)
+                    .mapToLong(Event::at)
+                    .findFirst()
+                    .orElse(Long.MAX_VALUE);
+            List<Event.Traced> steps = history.all(Event.Traced.class).toList();
+            long stirred = steps.stream()
+                    .filter(step -> step.call().equals(rival.call())
+                            && (step.at() > released || step.entry().isAccess()))
+                    .mapToLong(Event::at)
+                    .reduce(rival.endedAt(), Math::min);
+            return new Meeting(
+                    history.did(Action.HOLD),
+                    steps.stream()
+                            .filter(step -> rival.accepted() && stirred > released && step.at() < stirred)
+                            .filter(step -> step.call().equals(first.call()))
+                            .dropWhile(step -> !step.entry().held())
+                            .map(step -> step.entry().point())
+                            .collect(Collectors.toSet()));
+        }
     }
 
     private record Point(String tool, String name) {}
@@ -35,7 +56,9 @@ final class CriticalSections {
     private final Duties duties;
     private final Shard shard;
     private final Map<Pair, Map<Point, Meeting>> meetings = new HashMap<>();
-    private final Set<Point> locked = new HashSet<>();
+
+    /** The first meeting at each point in which any rival waited. */
+    private final Map<Point, Meeting> locked = new HashMap<>();
 
     CriticalSections(Traces traces, Duties duties, Shard shard) {
         this.traces = traces;
@@ -43,30 +66,14 @@ final class CriticalSections {
         this.shard = shard;
     }
 
-    /** Of a hold with one rival. One that has read a file before it waits may have seen what differs from point to point. */
-    static Meeting meeting(History history, Exchange rival) {
-        return history.all(Event.Acted.class)
-                .filter(acted -> acted.action() == Action.RELEASE)
-                .findFirst()
-                .map(release -> rival.accepted()
-                                && rival.endedAt() > release.at()
-                                && history.all(Event.Traced.class)
-                                        .noneMatch(step -> step.at() < release.at()
-                                                && step.call().equals(rival.call())
-                                                && step.entry().kind() == TraceEntry.Kind.READ)
-                        ? Meeting.WAITED
-                        : Meeting.PASSED)
-                .orElse(Meeting.NONE);
-    }
-
     /** The way that the pair should take next. Where a lock has been met, the holds that may spare others go first. */
     Aim next(Pair pair) {
         Aim usual = pair.owed.iterator().next();
         String tool = pair.held(usual);
-        if (usual.point().isEmpty() || locked.stream().noneMatch(point -> point.tool.equals(tool))) {
+        if (usual.point().isEmpty() || locked.keySet().stream().noneMatch(point -> point.tool.equals(tool))) {
             return usual;
         }
-        Set<String> inside = between(pair, tool, point -> true);
+        Set<String> inside = between(pair, tool, locked);
         return pair.owed.stream()
                 .filter(way -> tells(way) && pair.held(way).equals(tool) && !inside.contains(way.point()))
                 .findFirst()
@@ -81,39 +88,48 @@ final class CriticalSections {
     void note(Pair pair, Aim way, Meeting meeting) {
         String tool = pair.held(way);
         Point point = new Point(tool, way.point());
-        meetings.computeIfAbsent(pair, any -> new HashMap<>()).put(point, meeting);
-        if (meeting == Meeting.WAITED) {
-            locked.add(point);
+        Map<Point, Meeting> own = meetings.computeIfAbsent(pair, any -> new HashMap<>());
+        own.put(point, meeting);
+        if (!meeting.waitedAt.isEmpty()) {
+            locked.putIfAbsent(point, meeting);
         }
-        Set<String> needless = between(pair, tool, end -> met(pair, end, Meeting.WAITED));
+        Set<String> needless = between(pair, tool, own);
         pair.waive(other -> pair.held(other).equals(tool) && needless.contains(other.point()), duties, shard);
     }
 
-    private boolean met(Pair pair, Point point, Meeting meeting) {
-        return meetings.getOrDefault(pair, Map.of()).get(point) == meeting;
-    }
-
-    /** The points that lie between two such ends of one section. */
-    private Set<String> between(Pair pair, String tool, Predicate<Point> isEnd) {
+    /**
+     * The points between two of these meetings in one section. A thread may take a lock again ahead of one that waits for it, so
+     * some rival must have waited at each point between too.
+     */
+    private Set<String> between(Pair pair, String tool, Map<Point, Meeting> ends) {
+        Map<Point, Meeting> own = meetings.getOrDefault(pair, Map.of());
         Set<String> owed = pair.aims.stream()
                 .filter(way -> pair.held(way).equals(tool))
                 .map(Aim::point)
                 .collect(Collectors.toSet());
         Set<String> inside = new HashSet<>();
-        for (List<String> path : traces.paths(tool)) {
-            // From the first end of the present section on.
-            List<String> section = new ArrayList<>();
-            for (String name : path) {
-                Point point = new Point(tool, name);
-                if (!owed.contains(name) || met(pair, point, Meeting.NONE)) {
-                    continue;
-                }
-                if (!locked.contains(point) || met(pair, point, Meeting.PASSED)) {
-                    section.clear();
-                } else if (isEnd.test(point) || !section.isEmpty()) {
-                    section.stream().skip(1).filter(any -> isEnd.test(point)).forEach(inside::add);
-                    section.add(name);
-                }
+        for (List<String> names : traces.paths(tool)) {
+            List<Point> path = names.stream()
+                    .filter(owed::contains)
+                    .map(name -> new Point(tool, name))
+                    .filter(point -> !own.containsKey(point) || own.get(point).held)
+                    .toList();
+            for (int first = 0; first < path.size(); first++) {
+                Meeting start = ends.get(path.get(first));
+                List<Point> section = path.stream()
+                        .skip(first)
+                        .takeWhile(point -> start != null
+                                && start.waitedAt.contains(point.name)
+                                && locked.containsKey(point)
+                                && !(own.containsKey(point)
+                                        && own.get(point).waitedAt.isEmpty()))
+                        .toList();
+                int last = section.stream().map(ends::containsKey).toList().lastIndexOf(true);
+                section.stream()
+                        .limit(Math.max(0, last))
+                        .skip(1)
+                        .map(Point::name)
+                        .forEach(inside::add);
             }
         }
         return inside;

@@ -282,7 +282,8 @@ final class PairSearch implements Source {
         List<Exchange> burst =
                 trial.evidence().exchanges(Call.labels(trial.scenario().burst()));
         if (spareRounds == 0 && CriticalSections.tells(way) && burst.size() == 2 && !pair.owed.contains(way)) {
-            sections.note(pair, way, CriticalSections.meeting(trial.evidence().history(), burst.get(1)));
+            sections.note(
+                    pair, way, CriticalSections.Meeting.of(trial.evidence().history(), burst.get(0), burst.get(1)));
         }
     }
 

@@ -98,7 +98,7 @@ record ToolDuties(ServerModel model, Settings settings, boolean racingState) {
                 && untested.stream().filter(policy::writes).allMatch(withheld);
         for (Tool tool : untested) {
             String why = model.untested().getOrDefault(tool.label(), "no call of it was found that works again");
-            boolean hurried = why.equals(Obstacles.OUT_OF_TIME) || why.endsWith(Obstacles.SHORT_OF_TIME);
+            boolean hurried = Obstacles.isTime(why);
             boolean owed = !withheld.test(tool) || (noWriteLeft && policy.writes(tool));
             all.add(Duty.of(policy.writes(tool) ? Duty.Kind.WRITE : Duty.Kind.READ, List.of(tool.label()), owed ? 1 : 0)
                     .blocked(

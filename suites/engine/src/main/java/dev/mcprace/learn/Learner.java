@@ -209,10 +209,12 @@ public final class Learner {
         // What the time did not reach again stays as it was known.
         Set<String> unreached = Stream.of(later.untested(), later.tools().idle())
                 .flatMap(reasons -> reasons.entrySet().stream())
-                .filter(reason -> reason.getValue().equals(Obstacles.OUT_OF_TIME))
+                .filter(reason -> Obstacles.isTime(reason.getValue()))
                 .map(Map.Entry::getKey)
-                .filter(label ->
-                        sofar.templates().stream().anyMatch(call -> call.tool().equals(label)))
+                .filter(label -> sofar.templates().stream()
+                        .filter(CallTemplate::accepted)
+                        .map(CallTemplate::tool)
+                        .anyMatch(Actions.among(Set.of(label))))
                 .collect(Collectors.toSet());
         SavedModel model =
                 unreached.isEmpty() ? later : later.without(unreached).plus(sofar, unreached);
@@ -315,7 +317,7 @@ public final class Learner {
         brief.operations().forEach(search::require);
         if (brief.onlyCases()
                 || brief.cases().allExamples().stream()
-                        .anyMatch(example -> searched.test(example.call().subject()))) {
+                        .anyMatch(example -> searched.test(example.call().tool()))) {
             examples.learn(
                     brief.cases().allExamples(),
                     example -> !example.recorded() || search.mayCall(example.call()),

@@ -18,6 +18,11 @@ public final class Obstacles {
 
     private Obstacles() {}
 
+    /** Whether more time may remove it. */
+    public static boolean isTime(String obstacle) {
+        return obstacle.equals(OUT_OF_TIME) || obstacle.endsWith(SHORT_OF_TIME);
+    }
+
     /** Why this tool will not be called, if it will not. It needs no server. */
     public static Optional<String> of(Tool tool, Endpoint endpoint, Policy policy) {
         return policy.objection(tool)

@@ -122,19 +122,36 @@ final class SampleGuesses {
                         .flatMap(address -> Drafts.with(refusal.draft(), tool, pointer, Json.tree(address)).stream()));
     }
 
-    /** In place of a sample that was turned down, one of another kind that the refusal names. */
-    static Stream<CallTemplate> ofNamedType(Tool tool, Refusal refusal) {
-        CallTemplate draft = refusal.draft();
-        return Samples.namedIn(draft.params()).stream()
-                .filter(given -> !refusal.words().contains(given))
+    /** In place of a file that was turned down, one of another kind that the refusal names. */
+    Stream<CallTemplate> ofNamedType(Lead lead) {
+        return Stream.ofNullable(lead.refusal())
+                .flatMap(refusal -> typesIn(refusal.plain()).stream())
+                .filter(type -> !type.equals(Samples.FOLDER)
+                        && !type.equals(Samples.REPOSITORY)
+                        && !Samples.namedIn(lead.draft().params()).contains(Samples.name(type)))
                 .limit(1)
-                .flatMap(given -> typesIn(refusal.plain()).stream()
-                        .filter(type -> !type.equals(Samples.FOLDER) && !type.equals(Samples.REPOSITORY))
-                        .map(Samples::name)
-                        .filter(other -> !other.equals(given))
-                        .limit(1)
-                        .map(other -> Json.mapText(draft.params(), text -> text.replace(given, other))))
-                .flatMap(params -> Drafts.of(draft, tool, params, draft.sources()).stream());
+                .flatMap(type -> input(lead).flatMap(pointer -> with(lead, pointer, inFolder(type))));
+    }
+
+    /** A made-up pattern picks no file. So a read that takes one looks for the sample's word in all files of a sample folder. */
+    Stream<CallTemplate> search(Lead lead) {
+        return Links.arguments(lead.draft()).keySet().stream()
+                .filter(pointer -> !lead.draft().solo().writes()
+                        && Field.in(lead.tool().inputSchema(), pointer).isGlob())
+                .limit(1)
+                .flatMap(glob -> input(lead)
+                        .flatMap(pointer -> with(lead, pointer, inFolder(Samples.FOLDER)))
+                        .flatMap(draft -> Drafts.with(draft, lead.tool(), glob, Json.tree("*")).stream()))
+                .flatMap(draft ->
+                        Stream.concat(Stream.of(draft), withWord(lead, draft).limit(2)));
+    }
+
+    /** The first path that it may read from. */
+    private Stream<String> input(Lead lead) {
+        return Links.arguments(lead.draft()).keySet().stream()
+                .filter(pointer ->
+                        allowed && isPath(lead, pointer) && !Field.at(pointer).isOutput())
+                .limit(1);
     }
 
     /**
@@ -184,31 +201,14 @@ final class SampleGuesses {
         Refusal refusal = lead.refusal();
         if (!Samples.namedIn(lead.draft().params()).isEmpty()) {
             return Stream.concat(
-                    withWord(lead, matchingAllFiles(lead)), refusal == null ? Stream.empty() : withOptionalWord(lead));
+                    withWord(lead, lead.draft()), refusal == null ? Stream.empty() : withOptionalWord(lead));
         }
         // It found its file, and not the text in it.
         return refusal == null || refusal.blamed().stream().allMatch(pointer -> isPath(lead, pointer))
                 ? Stream.empty()
-                : Links.arguments(lead.draft()).keySet().stream()
-                        .filter(pointer -> allowed
-                                && isPath(lead, pointer)
-                                && !Field.at(pointer).isOutput())
-                        .limit(1)
+                : input(lead)
                         .flatMap(pointer -> with(lead, pointer, inFolder(serversType(lead, pointer))))
                         .flatMap(draft -> withWord(lead, draft).limit(2));
-    }
-
-    /** A made-up pattern picks no file of a sample folder. */
-    private static CallTemplate matchingAllFiles(Lead lead) {
-        CallTemplate draft = lead.draft();
-        return Links.arguments(draft).entrySet().stream()
-                .filter(argument -> !draft.solo().writes()
-                        && Markers.PATTERN.matcher(argument.getValue().asText()).matches()
-                        && Field.in(lead.tool().inputSchema(), argument.getKey())
-                                .isGlob())
-                .findFirst()
-                .flatMap(glob -> Drafts.with(draft, lead.tool(), glob.getKey(), Json.tree("*")))
-                .orElse(draft);
     }
 
     /** The kind of file that both this field and the server are about, or else plain text. */

@@ -9,6 +9,7 @@ import dev.mcprace.workload.Aim;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -31,7 +32,8 @@ class CriticalSectionsTest {
 
     /**
      * Holds the tool "a" until nothing is owed, and gives the points that were held with these keys. At each point, the
-     * rival on another record waits (w) or passes (p), or the call does not come there (n).
+     * rival on another record waits (w) or passes (p), or the call does not come there (n). One that waits enters at the next
+     * point where it would pass, or where the call takes the lock again (W).
      */
     private String held(String rival, String meetings, Aim.Keys keys) {
         List<Aim> aims = POINTS.stream()
@@ -47,11 +49,7 @@ class CriticalSectionsTest {
             made.add(way);
             pair.paid(way, duties, Shard.WHOLE);
             if (CriticalSections.tells(way)) {
-                sections.note(
-                        pair,
-                        way,
-                        Map.of('w', Meeting.WAITED, 'p', Meeting.PASSED, 'n', Meeting.NONE)
-                                .get(meetings.charAt(POINTS.indexOf(way.point()))));
+                sections.note(pair, way, meeting(meetings, POINTS.indexOf(way.point())));
             }
         }
         assertThat(duties.gaps(Shard.WHOLE)).isEmpty();
@@ -64,8 +62,21 @@ class CriticalSectionsTest {
                         .toList());
     }
 
+    private static Meeting meeting(String meetings, int at) {
+        int enters = at
+                + meetings.substring(at).replaceFirst("^([wW][wn]*)?.*", "$1").length();
+        return new Meeting(meetings.charAt(at) != 'n', Set.copyOf(POINTS.subList(at, enters)));
+    }
+
     @ParameterizedTest
-    @CsvSource({"wwwwwww, 06", "pwwwwwp, 0156", "wwwpwww, 02346", "wwnwwww, 026", "wpwpwpw, 0123456", "ppppppp, 0123456"
+    @CsvSource({
+        "wwwwwww, 06",
+        "wwWwwWw, 012456",
+        "pwwwwwp, 0156",
+        "wwwpwww, 02346",
+        "wwnwwww, 026",
+        "wpwpwpw, 0123456",
+        "ppppppp, 0123456"
     })
     void onlyTheEndsOfASectionAreHeldOnOneRecord(String meetings, String points) {
         assertThat(held("a", meetings, Aim.Keys.ONE_RECORD)).isEqualTo(points);
@@ -84,8 +95,8 @@ class CriticalSectionsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"ppppppp", "wpppppp", "ppppppw"})
-    void oneThatTakesNoLockMeetsEveryPoint(String meetings) {
+    @CsvSource({"ppppppp", "wpppppp", "ppppppw", "wwpppww"})
+    void oneThatDoesNotWaitFromEndToEndMeetsEveryPoint(String meetings) {
         held("a", "wwwwwww", Aim.Keys.APART);
 
         assertThat(held("b", meetings, Aim.Keys.ONE_RECORD)).isEqualTo("0123456");

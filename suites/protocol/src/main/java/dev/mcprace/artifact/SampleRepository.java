@@ -26,7 +26,7 @@ final class SampleRepository {
     private static final int FILE_MODE = 0100644;
 
     /**
-     * It is its own remote, so nothing leaves the folder. A pull brings the second branch, a push makes a third, and a rebase
+     * It is its own remote, so nothing leaves the folder. That is named, since "." may be the user's project. A pull brings the second branch, a push makes a third, and a rebase
      * puts the changed files aside.
      */
     private static final String CONFIG = """
@@ -36,7 +36,7 @@ final class SampleRepository {
             \tname = mcprace
             \temail = mcprace@example.invalid
             [remote "origin"]
-            \turl = .
+            \turl = ../%s
             \tfetch = +refs/heads/*:refs/remotes/origin/*
             \tpush = refs/heads/main:refs/heads/pushed
             [branch "main"]
@@ -60,7 +60,7 @@ final class SampleRepository {
         made.put(".git/refs/heads/main", first + "\n");
         made.put(".git/refs/heads/" + word, made.commit(branch, "parent " + first + "\n") + "\n");
         made.put(".git/HEAD", "ref: refs/heads/main\n");
-        made.put(".git/config", CONFIG.formatted(word));
+        made.put(".git/config", CONFIG.formatted(Samples.name(Samples.REPOSITORY), word));
         tracked.put("staged.txt", "staged\n");
         made.index(tracked);
         tracked.forEach(made::put);
