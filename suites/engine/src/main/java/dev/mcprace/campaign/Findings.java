@@ -183,9 +183,9 @@ final class Findings {
         return one.seen.scenario().calls().size();
     }
 
-    /** The time to keep for what waits. */
-    long waitingMillis() {
-        return waiting.values().stream()
+    /** The time to keep for the errors and for these warnings that wait. */
+    long waitingMillis(Predicate<Counterexample> warnings) {
+        return waiting(warnings)
                 .collect(Collectors.toMap(
                         one -> findings.causeOf(one.seen, false),
                         one -> budget.allowanceMillis(one.seen.suspicion().severity()),
@@ -196,10 +196,13 @@ final class Findings {
                 .sum();
     }
 
+    private Stream<Waiting> waiting(Predicate<Counterexample> warnings) {
+        return waiting.values().stream().filter(one -> grave(one.seen) || warnings.test(one.seen));
+    }
+
     /** Follows up the gravest and smallest of the errors and of these warnings that wait. False if none does. */
     boolean followWaiting(Predicate<Counterexample> warnings) {
-        Optional<Waiting> next = waiting.values().stream()
-                .filter(one -> grave(one.seen) || warnings.test(one.seen))
+        Optional<Waiting> next = waiting(warnings)
                 .min(Comparator.comparing((Waiting one) -> !grave(one.seen)).thenComparingInt(Findings::size));
         next.ifPresent(one -> {
             waiting.remove(inquiry(one.seen));

@@ -98,9 +98,11 @@ final class Search {
     /** Works the queue to this depth, or until the deadline. */
     void work(Experiments queue, Experiments.Depth depth, Deadline until) {
         int failedOpenings = 0;
+        // With no --time, a warning must not take what the last duties need. It has the grace.
+        Predicate<Counterexample> warnings = seen -> !settings.untilDone() || depth == Experiments.Depth.OPTIONAL;
         while (goesOn() && !until.passed()) {
-            if (budget.runEnds().millisLeft() < 2 * findings.waitingMillis()) {
-                followWaiting();
+            if (budget.runEnds().millisLeft() < 2 * findings.waitingMillis(warnings)) {
+                followWaiting(warnings);
                 continue;
             }
             Experiments.Entry entry = queue.next(depth, until.millisLeft())

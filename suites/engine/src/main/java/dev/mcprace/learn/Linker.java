@@ -37,7 +37,8 @@ final class Linker {
     private final Set<String> lucky = new HashSet<>();
 
     /** By lead and provider. Each new call that works has all leads drawn again. */
-    private final Map<Lead, Map<CallTemplate, List<Links.Link>>> links = new IdentityHashMap<>();
+    private final IdentityHashMap<Lead, IdentityHashMap<CallTemplate, List<Links.Link>>> links =
+            new IdentityHashMap<>();
 
     Linker(TriedCalls trials, SoloCalls soloCalls, Policy policy) {
         this.soloCalls = soloCalls;
@@ -89,7 +90,8 @@ final class Linker {
     private List<List<CallTemplate>> guesses(Lead lead, Collection<CallTemplate> providers) {
         Refusal refusal = lead.refusal();
         List<String> quoted = refusal == null ? List.of() : refusal.quoted();
-        Map<CallTemplate, List<Links.Link>> known = links.computeIfAbsent(lead, any -> new IdentityHashMap<>());
+        IdentityHashMap<CallTemplate, List<Links.Link>> known =
+                links.computeIfAbsent(lead, any -> new IdentityHashMap<>());
         return Links.guesses(
                 lead.draft(),
                 provider -> known.computeIfAbsent(
