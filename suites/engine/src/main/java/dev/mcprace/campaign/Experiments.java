@@ -68,7 +68,6 @@ final class Experiments {
             next = null;
             taken++;
             nanos += moreNanos;
-            source.took(moreNanos);
         }
 
         /** As measured, or else from its first scenario. */

@@ -59,8 +59,8 @@ final class PairSearch implements Source {
 
     private int spareRounds;
     private boolean anyTwoTried;
-    private long nanosWithItself;
-    private long nanosWithOthers;
+    private long callsWithItself;
+    private long callsWithOthers;
 
     /**
      * Each shard takes its share of a pair's aims.
@@ -175,12 +175,12 @@ final class PairSearch implements Source {
     }
 
     /**
-     * Most races need only one tool, and pairs of two grow as the square, so a tool with itself gets most of the time. After
+     * Most races need only one tool, and pairs of two grow as the square, so a tool with itself gets most of the calls. After
      * its likeliest ways it is finished before the next, so that a run which is cut short has settled some. One that was seen
      * to change nothing has its first try, and then waits for the writes.
      */
     private Pair next() {
-        boolean self = anyWriteUntried() || (!untried() && nanosWithItself <= SHARE_WITH_ITSELF * nanosWithOthers);
+        boolean self = anyWriteUntried() || (!untried() && callsWithItself <= SHARE_WITH_ITSELF * callsWithOthers);
         return open().min(Comparator.comparing((Pair pair) -> pair.self() != self)
                         .thenComparing(pair -> !pair.lead)
                         .thenComparing(
@@ -240,13 +240,6 @@ final class PairSearch implements Source {
                         .toList()))
                 .stream()
                 .allMatch(Exchange::accepted);
-    }
-
-    @Override
-    public void took(long nanos) {
-        boolean self = planned.keySet().stream().allMatch(Pair::self);
-        nanosWithItself += self ? nanos : 0;
-        nanosWithOthers += self ? 0 : nanos;
     }
 
     @Override
@@ -311,7 +304,10 @@ final class PairSearch implements Source {
     private void raced(Trial trial, Findings.Standing standing) {
         boolean alone = planned.size() == 1
                 && trial.scenario().burst().stream().map(Call::tool).distinct().count() <= 2;
-
+        int calls = trial.scenario().calls().size();
+        boolean self = planned.keySet().stream().allMatch(Pair::self);
+        callsWithItself += self ? calls : 0;
+        callsWithOthers += self ? 0 : calls;
         Set<List<String>> raced = standing == Findings.Standing.CLEAR ? Pairs.raced(trial) : Set.of();
         boolean held = standing == Findings.Standing.CLEAR && trial.unknown().isEmpty();
         // What a tool that can interleave has spoiled is not held against the atomic pairs of its batch.

@@ -25,9 +25,6 @@ interface Source {
     /** The next experiment. A seed and a model fix it, whatever the timing. */
     Scenario plan(long seed);
 
-    /** How long the experiment that it planned last has taken, with its serial runs. */
-    default void took(long nanos) {}
-
     void ran(Trial trial, Findings.Standing standing);
 
     /** The server will not have the second process that it needs, which answers its question. */
