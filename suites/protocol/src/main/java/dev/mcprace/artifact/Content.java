@@ -78,7 +78,11 @@ public record Content(String format, JsonNode value, String problem) {
             return new Content(
                     TEXT,
                     TextNode.valueOf(text),
-                    String.valueOf(e.getMessage()).lines().findFirst().orElse("it does not parse"));
+                    String.valueOf(e.getMessage())
+                            .lines()
+                            .findFirst()
+                            .orElse("it does not parse")
+                            .replaceFirst("^Trailing token.*", "More text follows its end."));
         }
     }
 
