@@ -2,6 +2,7 @@ package dev.mcprace.base;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.BufferedOutputStream;
 import java.io.File;
@@ -12,9 +13,11 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 
 /** Removes and writes files without following links or leaving half of one behind. */
@@ -30,12 +33,29 @@ public final class Folders {
     }
 
     public static void empty(Path folder) {
+        emptyAround(folder, Set.of());
+    }
+
+    /** These files, named by their real paths, stay where they are and lose only their content. */
+    public static void emptyAround(Path folder, Set<Path> kept) {
         folder.toFile().setWritable(true);
-        File[] children = folder.toFile().listFiles();
-        if (children != null) {
-            for (File child : children) {
-                delete(child.toPath());
+        for (File child : requireNonNullElse(folder.toFile().listFiles(), new File[0])) {
+            Path path = child.toPath();
+            if (kept.contains(path)) {
+                truncate(path);
+            } else if (kept.stream().anyMatch(file -> file.startsWith(path))) {
+                emptyAround(path, kept);
+            } else {
+                delete(path);
             }
+        }
+    }
+
+    private static void truncate(Path file) {
+        try {
+            Files.write(file, new byte[0], StandardOpenOption.TRUNCATE_EXISTING, LinkOption.NOFOLLOW_LINKS);
+        } catch (IOException e) {
+            throw new SetupException("cannot write to " + file + ": " + SetupException.reason(e), e);
         }
     }
 

@@ -6,7 +6,6 @@ import dev.mcprace.base.SetupException;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 
 /** Where an instance keeps its state: the scratch folder, and any database. */
 public interface StateStore {
@@ -18,16 +17,6 @@ public interface StateStore {
 
     /** Notes the present state. What it gives puts that back under the running server, or else answers false. */
     BooleanSupplier checkpoint();
-
-    /** A checkpoint of a folder, given the way to put files in place of what is there. */
-    static BooleanSupplier restoring(Snapshot files, Consumer<Snapshot> restore) {
-        return () -> {
-            if (files.restorable()) {
-                restore.accept(files);
-            }
-            return files.restorable();
-        };
-    }
 
     /** The first rows of a query that only reads. */
     default List<JsonNode> query(String sql) {

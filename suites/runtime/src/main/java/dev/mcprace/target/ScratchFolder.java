@@ -7,6 +7,8 @@ import dev.mcprace.world.StateStore;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
@@ -50,11 +52,17 @@ public record ScratchFolder(Path path, Runnable refresh, Supplier<List<ProcessHa
 
     @Override
     public BooleanSupplier checkpoint() {
-        BooleanSupplier restore = StateStore.restoring(snapshot(), contents -> {
-            Folders.empty(path);
-            contents.writeTo(path);
-        });
-        return () -> !HeldFiles.any(path, users.get()) && restore.getAsBoolean();
+        Snapshot files = snapshot();
+        return () -> files.restorable() && restore(files);
+    }
+
+    private boolean restore(Snapshot files) {
+        Optional<Set<Path>> logs = HeldFiles.onlyLogs(path, users.get());
+        if (logs.isPresent()) {
+            Folders.emptyAround(path, logs.get());
+            files.writeTo(path);
+        }
+        return logs.isPresent();
     }
 
     @Override

@@ -46,7 +46,13 @@ final class MemoryFolder implements StateStore {
 
     @Override
     public BooleanSupplier checkpoint() {
-        return StateStore.restoring(snapshot(), this::restore);
+        Snapshot start = snapshot();
+        return () -> {
+            if (start.restorable()) {
+                restore(start);
+            }
+            return start.restorable();
+        };
     }
 
     void restore(Snapshot contents) {
