@@ -162,3 +162,11 @@ def test_a_long_critical_section_passes_and_two_in_a_row_do_not(tmp_path, turns,
     result = run(*MCPRACE, *RACE, "--", "node", REAL / "sections.js", turns, cwd=tmp_path)
 
     assert (result.returncode, rules(tmp_path / "out")) == (len(found), found), result.stdout
+
+
+@pytest.mark.parametrize(("tool", "code"), [("load_pages", 0), ("issue_ticket", 1)])
+def test_equal_calls_may_share_a_count_of_cache_hits_but_no_ticket(tmp_path, tool, code):
+    result = run(*MCPRACE, *RACE, "--", "node", REAL / "counts.js", tool, cwd=tmp_path)
+
+    assert result.returncode == code, result.stdout
+    assert ("state/duplicate" in rules(tmp_path / "out")) == bool(code), result.stdout

@@ -135,6 +135,18 @@ public final class SerialRuns {
         return !agreeing(Noise.View.MASKED, this::isFinal).isEmpty();
     }
 
+    /** Whether the overlapping calls all get one reply when they are made in turn. */
+    public boolean answerAlike() {
+        return !serial.isEmpty()
+                && serial.stream()
+                        .map(run -> noise.apply(run, Noise.View.MASKED))
+                        .allMatch(replies -> Call.labels(burst).stream()
+                                        .map(replies::get)
+                                        .distinct()
+                                        .count()
+                                == 1);
+    }
+
     /** The serial runs that agree, and in which none of these writes succeeded. */
     List<Observation> agreeingWithout(List<Call> writes) {
         return agreeing(Noise.View.MASKED, item -> true).stream()

@@ -164,7 +164,8 @@ public final class Confirmation {
     }
 
     private Result reproduceAndTest(Optional<Counterexample> alone) {
-        if (new StateControls(tester).sharedASave(first)) {
+        StateControls variations = new StateControls(tester);
+        if (variations.sharedASave(first) || variations.countedWorkDoneOnce(first)) {
             return new Refuted();
         }
         Optional<Counterexample> pinned = Holds.pin(tester, first, allowance().share(0.6));

@@ -53,6 +53,36 @@ public record StateControls(Tester tester) {
                 .isPresent();
     }
 
+    /**
+     * Equal calls that got the same numbers may share an id, or may both have filled a cache. An id is another for each
+     * further call. Numbers that stay as they are after the first call only count its work, and are masked from now on.
+     */
+    boolean countedWorkDoneOnce(Counterexample seen) {
+        Scenario scenario = seen.scenario();
+        Comparison compared = seen.evidence().comparison();
+        List<Call> burst = scenario.burst();
+        if (seen.suspicion().rule() != Rule.DUPLICATE
+                || compared == null
+                || burst.stream()
+                                .map(call -> List.of(call.params(), call.references()))
+                                .distinct()
+                                .count()
+                        != 1
+                || compared.serial().stream().anyMatch(run -> !run.failed().isEmpty())
+                || !new SerialRuns(scenario, compared).endExplained()) {
+            return false;
+        }
+        Call first = burst.get(0).labelled(burst.get(0).label() + ".first").withId(null);
+        Scenario later = scenario.holding(null)
+                .settingUp(Stream.concat(scenario.setUp().stream(), Step.inTurn(List.of(first)).stream())
+                        .toList());
+        return tester.again(later, WaitLimit.BRIEF, false)
+                        .map(trial -> trial.evidence().comparison())
+                        .filter(warm -> new SerialRuns(later, warm).answerAlike())
+                        .isPresent()
+                && tester.explainsWithoutPlacesOfOrder(seen);
+    }
+
     private static boolean onlyCountsAreShort(Evidence evidence) {
         Comparison comparison = evidence.comparison();
         return comparison != null

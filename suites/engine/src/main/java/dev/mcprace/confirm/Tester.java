@@ -207,11 +207,27 @@ public final class Tester {
         Comparison comparison = requireNonNull(control.comparison());
         Observation observed = comparison.observed();
         Observation closest = new SerialRuns(control.scenario(), comparison).closest();
+        return explainsWithMasks(seen, control, control.scenario().reads(), List.of(observed, closest));
+    }
+
+    /** The same for all that the replies of its overlapping calls differ in from one serial order to another. */
+    boolean explainsWithoutPlacesOfOrder(Counterexample seen) {
+        return explainsWithMasks(
+                seen,
+                seen.evidence(),
+                seen.scenario().burst(),
+                requireNonNull(seen.evidence().comparison()).serial());
+    }
+
+    private boolean explainsWithMasks(Counterexample seen, Evidence source, List<Call> calls, List<Observation> runs) {
         Map<String, Set<String>> masks = oracle.noise.masks;
         Map<String, Set<String>> before = new TreeMap<>();
         masks.forEach((kind, places) -> before.put(kind, new TreeSet<>(places)));
-        for (String read : Call.labels(control.scenario().reads())) {
-            oracle.noise.learn(control.scenario(), observed, List.of(observed.only(read), closest.only(read)));
+        for (String call : Call.labels(calls)) {
+            oracle.noise.learn(
+                    source.scenario(),
+                    requireNonNull(source.comparison()).observed(),
+                    runs.stream().map(run -> run.only(call)).toList());
         }
         boolean explained = explainsOnSecondLook(seen);
         if (!explained) {
