@@ -18,6 +18,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -142,15 +143,18 @@ final class Strace implements Hook {
             Process started = builder.start();
             tracer = started;
             Tail said = new Tail(complaints);
-            long attached = 0;
+            List<String> lines = new ArrayList<>();
+            Function<String, Long> saying =
+                    words -> lines.stream().filter(line -> line.contains(words)).count();
+            // It goes on with the others where one refuses, as a process does that is traced already.
             for (Deadline enough = SystemClock.INSTANCE.in(ATTACHING_MILLIS);
-                    attached < count && started.isAlive() && !enough.passed(); ) {
+                    saying.apply(" attached") + saying.apply("attach: ptrace(") < count
+                            && started.isAlive()
+                            && !enough.passed(); ) {
                 Threads.sleep(1);
-                attached += said.lines().stream()
-                        .filter(line -> line.contains(" attached"))
-                        .count();
+                lines.addAll(said.lines());
             }
-            return attached >= count;
+            return saying.apply(" attached") >= count;
         } catch (IOException e) {
             return false;
         }
