@@ -108,6 +108,10 @@ def test_samples_logs_and_caches_do_not_stop_a_run(home, server, means):
     assert (home / ".chores.json").read_text() == CHORES
 
 
+def test_a_server_that_has_only_asked_whether_its_file_exists_uses_the_folder(home):
+    assert_tested(home, mcprace(home, "outside.py settings", "strace"))
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("means", ["strace", "neither"])
 def test_a_start_folder_is_tested_only_if_the_server_reads_that_copy(home, means):

@@ -100,6 +100,8 @@ final class DataGuard implements AutoCloseable {
             T result = work.apply(runner, endpoint);
             check();
             return result;
+        } catch (Guard.LookAgain unsure) {
+            return onOneProcess(work, traced);
         }
     }
 
@@ -120,6 +122,8 @@ final class DataGuard implements AutoCloseable {
             watched.use(Access.to(endpoint, StateFacts.Reset.RESTART));
             watched.greet(endpoint.revision(), settings.timeouts().start());
             judge(known, watched, endpoint);
+        } catch (Guard.LookAgain unsure) {
+            look(known, endpoint, traced);
         }
     }
 

@@ -6,6 +6,11 @@ import java.util.Optional;
 
 /** Keeps one run from changing the files that were there before it, outside {@code {dir}}. */
 public interface Guard extends AutoCloseable {
+    /** The first look saw too little to object or not. The next target that is watched will show enough. */
+    final class LookAgain extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
+
     /** A target for the run itself, in which the hooks refuse such a change. */
     Target target(TargetSpec spec);
 
@@ -21,6 +26,7 @@ public interface Guard extends AutoCloseable {
      *
      * @param shown what its reads have returned
      * @param ownWords what it says whatever its data, such as its list of tools
+     * @throws LookAgain at most once
      */
     Optional<String> objection(List<JsonNode> shown, String ownWords);
 

@@ -88,6 +88,11 @@ final class DataSources {
                         "HOME", Objects.requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"))));
     }
 
+    /** If so, fewer files count as sources. */
+    boolean usesFolder() {
+        return usesFolder;
+    }
+
     List<Source> found() {
         return candidates.stream()
                 .flatMap(one -> evidence(one).map(why -> new Source(one, why)).stream())

@@ -56,6 +56,7 @@ final class FileGuard implements Guard {
     private OpenedFiles opened = new OpenedFiles(folder.resolve("trace"));
     private @Nullable RealInstance watched;
     private int looks;
+    private boolean tracesLookUps;
     private volatile boolean cleared;
 
     FileGuard(TargetSpec described) {
@@ -102,7 +103,7 @@ final class FileGuard implements Guard {
     public Target watched(TargetSpec spec, boolean traced) {
         opened = new OpenedFiles(folder.resolve("trace-" + ++looks));
         watched = null;
-        TargetSpec launched = ordered(spec, traced ? opened.tracing(spec.command()) : spec.command());
+        TargetSpec launched = ordered(spec, traced ? opened.tracing(spec.command(), tracesLookUps) : spec.command());
         return new GuardedTarget(launched, this::watch) {
             @Override
             public Instance fresh() {
@@ -184,8 +185,15 @@ final class FileGuard implements Guard {
         Set<String> read = Set.copyOf(listed("read"));
         DataSources sources = new DataSources(
                 described, instance.dir(), processes, opened, this::isOlder, !hooked.isEmpty(), shown, ownWords);
+        List<Source> found = sources.found();
+        // It may have found {dir} empty by a look-up, which only a slower trace shows.
+        if (!found.isEmpty() && opened.traced() && !sources.usesFolder() && !tracesLookUps) {
+            tracesLookUps = true;
+            processes.forEach(ProcessHandle::destroyForcibly);
+            throw new LookAgain();
+        }
         // Where the way to a file leads through a hook, so does a write, and samples that are only read do no harm.
-        Map<Boolean, List<Source>> guarded = sources.found().stream()
+        Map<Boolean, List<Source>> guarded = found.stream()
                 .collect(Collectors.partitioningBy(
                         source -> read.contains(source.opened().file().toString())
                                 || source.opened().onlyReadBy(hooked)));

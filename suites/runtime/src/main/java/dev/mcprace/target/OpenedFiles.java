@@ -66,8 +66,12 @@ final class OpenedFiles {
         trace = new Tail(traceFile);
     }
 
-    /** The command under strace, if there is one. With -D the server is still our own child. */
-    List<String> tracing(List<String> command) {
+    /**
+     * The command under strace, if there is one. With -D the server is still our own child.
+     *
+     * @param lookUps whether to trace also where it asks about a path. Python does so five times for each file that it opens
+     */
+    List<String> tracing(List<String> command, boolean lookUps) {
         List<String> options = List.of(
                 "-D",
                 "-f",
@@ -76,7 +80,7 @@ final class OpenedFiles {
                 "-y",
                 "-xx",
                 "-e",
-                "trace=%file",
+                lookUps ? "trace=%file" : "trace=/^open|^mkdir|access",
                 "-A",
                 "-o",
                 trace.file.toString());
