@@ -170,3 +170,12 @@ def test_equal_calls_may_share_a_count_of_cache_hits_but_no_ticket(tmp_path, too
 
     assert result.returncode == code, result.stdout
     assert ("state/duplicate" in rules(tmp_path / "out")) == bool(code), result.stdout
+
+
+def test_an_exit_on_a_cancellation_does_not_hide_a_segmentation_fault(tmp_path):
+    options = ["--suite", "cancel", "--suite", "mixed", "--seed", "1", "--out", "out"]
+    result = run(*MCPRACE, "run", *options, "--", "node", REAL / "two-exits.js", cwd=tmp_path)
+
+    assert result.stdout.count("ERROR liveness/exit") == 2, result.stdout
+    assert "exited with code 139" in result.stdout
+    assert "exited with code 1." in result.stdout

@@ -6,6 +6,7 @@ import dev.mcprace.check.Suspicion;
 import dev.mcprace.confirm.Causes;
 import dev.mcprace.confirm.Counterexample;
 import dev.mcprace.confirm.Finding;
+import dev.mcprace.history.Event;
 import dev.mcprace.scenario.Call;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -72,7 +73,7 @@ final class FindingsByCause {
         Cause own = new Cause(
                 suspicion.rule(),
                 suspicion.basis(),
-                suspicion.cause(),
+                crashedInNativeCode(seen) ? "native code" : suspicion.cause(),
                 serial,
                 grading.baseline().knows(seen),
                 Causes.apply(seen) && !serial ? seen.tools() : List.of());
@@ -99,6 +100,12 @@ final class FindingsByCause {
                 .map(Map.Entry::getKey)
                 .findFirst()
                 .orElse(ofItsRule.size() < MOST_CAUSES_OF_A_RULE ? own : ofItsRule.get(0));
+    }
+
+    /** An SDK's exit on a cancellation must not hide that. */
+    private static boolean crashedInNativeCode(Counterexample seen) {
+        return seen.suspicion().rule() == Rule.EXIT
+                && seen.evidence().history().all(Event.Exited.class).anyMatch(Event.Exited::inNativeCode);
     }
 
     /** Which harm a race does is left to chance, so a baseline that knows the race accepts each. */

@@ -6,6 +6,7 @@ import dev.mcprace.wire.Frame;
 import dev.mcprace.wire.RequestId;
 import dev.mcprace.wire.Revision;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -125,6 +126,11 @@ public sealed interface Event {
 
     record Exited(long at, int code, String stderr) implements Event {
         /** The code, with its meaning if it stands for one of the signals that end a faulty program. */
+        /** By an illegal instruction, an abort, a bus or an arithmetic error, or a segmentation fault. One bug can end in any. */
+        public boolean inNativeCode() {
+            return Set.of(132, 134, 135, 136, 139).contains(code);
+        }
+
         public String describeCode() {
             return code
                     + switch (code) {
