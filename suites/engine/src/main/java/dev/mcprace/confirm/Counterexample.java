@@ -38,7 +38,7 @@ public record Counterexample(Suspicion suspicion, Evidence evidence) {
         return mayNeedNoTool(suspicion, scenario())
                 && !scenario().calls().isEmpty()
                 && scenario().calls().stream()
-                        .allMatch(call -> call.method().matches("ping|initialize|server/discover|tools/list"));
+                        .allMatch(call -> call.method().matches("ping|initialize|server/discover|.*/list"));
     }
 
     static boolean mayNeedNoTool(Suspicion suspicion, Scenario scenario) {

@@ -107,13 +107,19 @@ record Refusal(CallTemplate draft, List<Call> calls, String words, List<String> 
     }
 
     boolean names(String field) {
-        return (" " + String.join(" ", Text.words(plain())) + " ")
+        return (" " + String.join(" ", Text.words(withoutToolName())) + " ")
                 .contains(" " + String.join(" ", Text.words(field)) + " ");
     }
 
     /** Whether it has each word of the field's name, as "no row by that index" has of {@code row_index}. */
     boolean speaksOf(String field) {
-        return Text.words(plain()).containsAll(Text.words(field));
+        return Text.words(withoutToolName()).containsAll(Text.words(field));
+    }
+
+    /** An SDK puts it ahead of each error, and {@code set_status} says nothing against a status. */
+    private String withoutToolName() {
+        String name = draft.params().path("name").asText();
+        return Text.words(name).size() > 1 ? plain().replace(name, " ") : plain();
     }
 
     /**
@@ -141,18 +147,25 @@ record Refusal(CallTemplate draft, List<Call> calls, String words, List<String> 
                         .equals(Markers.blanked(other.draft.params().at(pointer).toString()));
     }
 
-    /** Its field is an argument that it blames, or else one that it names and that was left out. */
+    /** Its field is an argument that it blames, or else one that it names and that was left out, or whose text it repeats. */
     FurthestAttempt asAttempt(Tool tool) {
         return new FurthestAttempt(
                 calls,
                 words,
-                Stream.concat(
+                Stream.of(
                                 blamed.stream().map(pointer -> Field.at(pointer).name()),
                                 tool.inputSchema()
                                         .path("properties")
                                         .propertyStream()
                                         .map(Map.Entry::getKey)
-                                        .filter(this::names))
+                                        .filter(this::names),
+                                draft.params()
+                                        .path("arguments")
+                                        .propertyStream()
+                                        .filter(argument -> argument.getValue().isTextual()
+                                                && names(argument.getValue().asText()))
+                                        .map(Map.Entry::getKey))
+                        .flatMap(fields -> fields)
                         .findFirst()
                         .orElse(""));
     }

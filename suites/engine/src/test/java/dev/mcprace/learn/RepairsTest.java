@@ -52,6 +52,25 @@ class RepairsTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"set_deal_stage: deal ANNA not found, deal_id", "set_deal_stage: that stage is closed, stage"})
+    void theNameOfTheToolBlamesNoField(String said, String field) {
+        JsonNode text = Json.object("type", "string");
+        Tool tool = new Tool(Json.object(
+                "name",
+                "set_deal_stage",
+                "inputSchema",
+                Json.object("properties", Json.object("stage", text, "deal_id", text))));
+        JsonNode arguments = Json.object("stage", "won", "deal_id", "anna");
+        CallTemplate draft = CallTemplate.draft(
+                "tools/call", Json.object("name", tool.name(), "arguments", arguments), Map.of(), true);
+
+        assertThat(new Refusal(draft, List.of(), said, List.of())
+                        .asAttempt(tool)
+                        .field())
+                .isEqualTo(field);
+    }
+
+    @ParameterizedTest
     @CsvSource({"false, false, 2", "true, false, 0", "false, true, 0"})
     void aWordOfASeriesGoesToNoWriteThatCouldReachOthersRecords(boolean realState, boolean confined, int guesses) {
         Tool tool = new Tool(Json.object("name", "purge", "description", "Takes done, stale or failed jobs."));
